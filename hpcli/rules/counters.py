@@ -1,0 +1,67 @@
+"""Spell Points and counters: spent, regained and refilled."""
+
+from collections.abc import Container
+
+from .errors import BadInput, Refused
+from .fields import FrozenMap
+from .names import find_one, typed
+from .party import Counter, Creature
+from .scene import Scene, rule
+from .words import lookup, suggest
+
+
+@rule
+def spend(scene: Scene, name: str, amount: str | int, *, counter: str | None = None) -> None:
+    """Spend Spell Points or a counter, which never overdraw."""
+    creature = find_one(scene.party, name)
+    key, pool = _pool(creature, counter)
+    points, label = scene.points(amount), key or "SP"
+    if points > pool.now:
+        raise Refused(f"{creature.name} has only {pool.now} {label}, and cannot spend {points}.")
+    left = pool.now - points
+    scene.tell("spend", creature, f"{creature.name} spends {points} {label}: {left} of {pool.max} left.")
+    scene.put(_holding(creature, key, left))
+
+
+@rule
+def regain(scene: Scene, name: str, amount: str | int, *, counter: str | None = None) -> None:
+    """Regain Spell Points or a counter, up to the maximum."""
+    creature = find_one(scene.party, name)
+    key, pool = _pool(creature, counter)
+    now = min(pool.now + scene.points(amount), pool.max)
+    scene.tell(
+        "regain", creature, f"{creature.name} regains {now - pool.now} {key or 'SP'}: {now} of {pool.max}."
+    )
+    scene.put(_holding(creature, key, now))
+
+
+def refill(scene: Scene, creature: Creature, refills: Container[str]) -> Creature:
+    for key, counter in creature.counters.items():
+        if counter.refill in refills and counter.now < counter.max:
+            scene.tell("regain", creature, f"{creature.name} has {counter.max} {key} again.")
+            creature = scene.put(_holding(creature, key, counter.max))
+    return creature
+
+
+def _pool(creature: Creature, counter: str | None) -> tuple[str | None, Counter]:
+    """The counter that is meant and its key, or else the Spell Points."""
+    setter = f"hp set {typed(creature.key)}"
+    if counter is None:
+        if not creature.max_sp:
+            raise Refused(
+                f"{creature.name} has no Spell Points. Name a --counter, or use `{setter} max_sp=4`."
+            )
+        return None, Counter(creature.sp, creature.max_sp)
+    key = lookup(counter, creature.counters)
+    if key is None:
+        made = f"Make it with `{setter} counters.{typed(counter)}=2`."
+        mend = suggest(counter, creature.counters) if creature.counters else made
+        raise BadInput(f"{creature.name} has no counter {counter!r}. {mend}")
+    return key, creature.counters[key]
+
+
+def _holding(creature: Creature, key: str | None, now: int) -> Creature:
+    if key is None:
+        return creature._replace(sp=now)
+    counters = {**creature.counters, key: creature.counters[key]._replace(now=now)}
+    return creature._replace(counters=FrozenMap(counters))

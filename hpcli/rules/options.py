@@ -1,0 +1,66 @@
+"""What each recovery would do for one character, found by playing it over every fall of the dice."""
+
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+from .aids import POTION, Aid, aids
+from .chance import outcomes
+from .dice import parse_amount
+from .errors import BadInput, Refused
+from .party import Creature, Party
+from .states import is_able, is_dead, is_dying
+
+MAX_OUTCOMES = 50_000
+
+
+class Prospect(NamedTuple):
+    least: int
+    mean: Fraction
+    most: int
+    revives: Fraction | None  # None where the character is not dying
+    in_time: Fraction
+
+
+class Option(NamedTuple):
+    aid: Aid
+    prospect: Prospect | None
+    why_not: str | None = None
+
+
+def options(party: Party, patient: Creature, potion: str = POTION) -> list[Option]:
+    """Best first: the likeliest to revive, then the most healing, then the cheapest and quickest."""
+    # The price of magic changes no pool, so its d100 need not multiply the outcomes.
+    free = party.rules._replace(magic=party.rules.magic._replace(mutation_percent=0))
+    party = party._replace(rules=free)
+    found = [_weigh(party, patient, aid) for aid in aids(party, patient, str(parse_amount(potion)))]
+    return sorted(found, key=_rank)
+
+
+def _rank(option: Option) -> tuple[object, ...]:
+    aid, prospect = option.aid, option.prospect
+    if prospect is None:
+        return (True,)
+    return False, -(prospect.revives or 0), -prospect.mean, aid.magic, aid.minutes, aid.rounds
+
+
+def _weigh(party: Party, patient: Creature, aid: Aid) -> Option:
+    rules, key = party.rules, patient.key
+    healed: set[int] = set()
+    mean = revives = in_time = whole = Fraction(0)
+    try:
+        for outcome, chance in islice(outcomes(lambda dice: aid.play(party, dice)), MAX_OUTCOMES):
+            after = outcome.party.creatures[key]
+            points = sum(event.amount for event in outcome.events if (event.kind, event.who) == ("heal", key))
+            healed.add(points)
+            mean += chance * points
+            revives += chance * is_able(rules, after)
+            in_time += chance * (not is_dead(rules, after))
+            whole += chance
+    except Refused as refusal:
+        return Option(aid, None, str(refusal))
+    if whole != 1:
+        raise BadInput(f"The {aid.name} has too many outcomes to weigh. The limit is {MAX_OUTCOMES:,}.")
+    return Option(
+        aid, Prospect(min(healed), mean, max(healed), revives if is_dying(rules, patient) else None, in_time)
+    )

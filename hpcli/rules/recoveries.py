@@ -1,0 +1,73 @@
+"""The meal, the drink and the table's own recoveries: one rule, driven by their settings."""
+
+from .dice import Amount, called_out
+from .eligibility import helper, partakers, pass_over, spend_use
+from .errors import BadInput
+from .healing import mend, mend_by_magic, missing
+from .names import Names
+from .party import Creature
+from .scene import Scene, rule
+from .settings import Recovery
+from .states import able_friends, is_dying
+from .words import count, duration, lookup, suggest
+
+
+@rule
+def use(
+    scene: Scene, recovery: str, names: Names = (), *, by: str | None = None, roll: int | None = None
+) -> None:
+    """Apply `meal`, `drink` or one of `[rules.recoveries]` to those named, or to the party."""
+    known = scene.rules.all_recoveries
+    name = lookup(recovery, known)
+    if name is None:
+        raise BadInput(f"There is no recovery {recovery!r}. {suggest(recovery, known)}")
+    terms = known[name]
+    scene.require_enabled(terms.enabled, f"recoveries.{name}" if name in scene.rules.recoveries else name)
+    if terms.minutes:
+        scene.require_peace(f"the {name}")
+    giver = helper(scene, by) if by else None
+    takers = partakers(scene, names, lambda creature: _objection(scene, name, terms, creature))
+    served = [_serve(scene, name, terms, taker, giver, roll) for taker in takers]
+    if any(served) and terms.minutes:
+        scene.tell("time", None, f"The {name} takes {duration(terms.minutes)}.")
+        scene.pass_time(terms.minutes)
+
+
+def _objection(scene: Scene, name: str, terms: Recovery, creature: Creature) -> str | None:
+    if terms.per_day is not None and creature.times_used(name) >= terms.per_day:
+        had = f"today's {name}" if terms.per_day == 1 else f"the {name} {count(terms.per_day, 'time')} today"
+        return f"has had {had}; `hp rest` or `hp newday` returns it"
+    if is_dying(scene.rules, creature):
+        if not terms.dying:
+            return f"is dying, and the {name} is not for the dying"
+        if terms.friend and not able_friends(scene.party):
+            return f"is dying, and no friend is able to give the {name}"
+    return None
+
+
+def _serve(
+    scene: Scene, name: str, terms: Recovery, taker: Creature, giver: Creature | None, at_table: int | None
+) -> bool:
+    """Whether the recovery did the taker any good."""
+    amount = taker.hit_dice if terms.heals == "hit dice" else terms.heals
+    if at_table is not None:
+        if not isinstance(amount, Amount):
+            raise BadInput(f"The {name} heals fully and rolls no dice. Leave out --roll.")
+        called_out(amount, at_table)
+    need = missing(scene.rules, taker, magic=terms.magic)
+    helps = need and (not isinstance(amount, Amount) or amount.most > 0)
+    if not helps and not any(map(taker.has, (*terms.ends, *(["bleeding"] if terms.magic else [])))):
+        pass_over(scene, taker, f"would gain nothing from the {name}, and saves it")
+        return False
+
+    if not giver and terms.friend and is_dying(scene.rules, taker):
+        giver = able_friends(scene.party)[0]
+    source = f" from {giver.name}'s {name}" if giver else f" from the {name}"
+    if isinstance(amount, Amount):
+        roll = scene.roll(amount, at_table)
+        need, source = roll.points, f"{source} ({roll})" if amount.handfuls else source
+    if terms.per_day is not None:
+        taker = spend_use(scene, taker, name)
+    (mend_by_magic if terms.magic else mend)(scene, taker, need, source=source)
+    scene.end_conditions(taker, lambda condition: lookup(condition.name, terms.ends) is not None)
+    return True

@@ -1,0 +1,194 @@
+"""Reading and changing a creature's fields by name: `hp get` and `hp set`."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from typing import Any
+
+from . import order
+from .errors import BadInput, Refused
+from .fields import ListOf, MapOf, Place, kinds, plain, pools, text
+from .mending import mend_references
+from .names import find, typed
+from .party import Counter, Creature, Party
+from .reading import checked, read_creature
+from .scene import Event, Scene, rule
+from .settings import condition_name
+from .states import cause_of_death, is_immortal, life_points, state
+from .turns import turns_left
+from .words import fold, listing, lookup, suggest
+
+FIELDS = kinds(Creature)
+_ASSIGNMENT = re.compile(r"(?P<field>[^=]+?)\s*(?P<sign>[+-]?)=(?P<value>.*)", re.DOTALL)
+
+
+def facts(party: Party, creature: Creature) -> dict[str, Any]:
+    """Every field of a creature as plain data, and what follows from them."""
+    lp = life_points(party.rules, creature)
+    derived = {
+        "state": state(party.rules, creature),
+        "bloodied": creature.bloodied,
+        "turns_left": turns_left(party, creature),
+        "initiative": party.fight.initiative.get(creature.key) if party.fight else None,
+    }
+    in_force = {
+        "lp": lp,
+        "max_lp": None if lp is None else creature.max_lp,
+        "dead": derived["state"] == "dead",
+    }
+    return {"name": creature.name, **derived, **dict.fromkeys(FIELDS), **plain(creature), **in_force}
+
+
+def get_field(party: Party, creature: Creature, field: str) -> Any:
+    """A value by its dotted name, such as `hp`, `state` or `counters.rage.now`."""
+    value: Any = {**creature.own, **facts(party, creature)}
+    for part in field.split("."):
+        choices = value if isinstance(value, dict) else {}
+        key = lookup(part, choices)
+        if key is None:
+            raise BadInput(f"{creature.name} has no field {field!r}. {suggest(part, choices)}")
+        value = choices[key]
+    return value
+
+
+def require_nobody(party: Party, unwanted: Sequence[str]) -> list[Event]:
+    """Refuse if a character is in one of these states or has one of these conditions."""
+    characters, failures = party.characters.values(), []
+    events = [Event("check", None, "The party file is valid.")]
+    for word in unwanted:
+        name = condition_name(word, Place())
+        if found := [c.name for c in characters if _is(party, c, name)]:
+            failures.append(f"{listing(found, most=8)} {'is' if len(found) == 1 else 'are'} {name}.")
+        events.append(Event("check", None, f"Nobody is {name}."))
+    if failures:
+        raise Refused(" ".join(failures))
+    return events
+
+
+def _is(party: Party, creature: Creature, name: str) -> bool:
+    now = state(party.rules, creature)
+    return name == now or (
+        now != "dead" and (creature.has(name) or (name == "bloodied" and creature.bloodied))
+    )
+
+
+@rule
+def set_fields(scene: Scene, name: str, assignments: Sequence[str]) -> None:
+    """Apply `FIELD=VALUE`, `FIELD+=VALUE` and `FIELD-=VALUE`. A new maximum keeps the pool, or caps it."""
+    for creature in find(scene.party, name, dead=True):
+        _edit(scene, scene.creatures[creature.key], assignments)
+    order.admit_newcomers(scene)
+    at = Place()
+    mended = mend_references(scene.party, at)
+    if at.warnings:
+        raise BadInput("\n".join(map(str, at.warnings)))
+    scene.creatures, scene.fight = dict(mended.creatures), mended.fight
+
+
+def _edit(scene: Scene, old: Creature, assignments: Sequence[str]) -> None:
+    before = plain(old) | plain(old.own)
+    sheet = plain(before)
+    if not old.max_sp:
+        del sheet["sp"]  # so that a first max_sp starts full
+    fields = dict.fromkeys(_assign(scene, old, sheet, assignment) for assignment in assignments)
+    new = checked(lambda at: read_creature(old.key, sheet, at, foe=old.foe))
+    for pool, maximum in pools(Creature).items():
+        if pool in fields and pool in sheet and not getattr(new, maximum):
+            raise BadInput(f"{old.name} has no {maximum}. Set {maximum} too.")
+    if is_immortal(scene.rules, new):
+        raise Refused(f"These rules have no Death Points, so {old.name} needs max_lp.")
+    if old.dead and not new.dead and (cause := cause_of_death(scene.rules, new)):
+        raise Refused(f"{old.name} would still be dead, at {cause}. Use `hp revive {typed(old.key)}`.")
+    if scene.rules.death.points:
+        new = new._replace(death_points=min(new.death_points, scene.rules.death.points))
+    after = plain(new) | plain(new.own)
+    for field in fields | before | after:
+        was, now = spell(before.get(field)), spell(after.get(field))
+        if was != now or field in fields:
+            change = f"{was} -> {now}" if was != now else f"stays {now}"
+            scene.tell("set", old, f"{old.name}: {field} {change}.")
+    scene.put(new)
+
+
+def _assign(scene: Scene, creature: Creature, sheet: dict[str, Any], assignment: str) -> str:
+    """Make one change to a sheet of plain data, and return the field that it is under."""
+    parts = _ASSIGNMENT.fullmatch(assignment)
+    if not parts:
+        raise BadInput(f"{assignment!r} sets nothing. Write FIELD=VALUE with no spaces, such as max_hp=20.")
+    head, *rest = parts["field"].split(".")
+    settable = [*FIELDS, *creature.own, "notes"]
+    field = lookup(head, settable)
+    if field is None:
+        raise BadInput(f"{head!r} is not a field that can be set. {suggest(head, settable)}")
+    kind, written = FIELDS.get(field), parts["value"].strip()
+    if field == "counters" and len(rest) == 1 and written[:1] not in ("", "{"):
+        # A bare number is what the counter stands at, and the maximum of a new one.
+        if not lookup(rest[0], sheet.setdefault(field, {})):
+            sheet[field][rest[0]] = {"max": written}
+        rest.append("now")
+    table, key = sheet, field
+    for part in rest:
+        table = table.setdefault(key, {})
+        if not isinstance(table, dict):
+            raise BadInput(f"{key} has no parts. Write {key}=VALUE.")
+        key = lookup(part, table) or part
+    if field == "counters" and len(rest) == 2 and not lookup(key, kinds(Counter)):
+        raise BadInput(f"A counter has no {key!r}. {suggest(key, kinds(Counter))}")
+
+    if not written and not parts["sign"]:
+        table.pop(key, None)
+    elif isinstance(kind, ListOf) or isinstance(table.get(key), list):
+        table[key] = _list(table.get(key, []), parts["sign"], written, split=field != "mutations")
+    elif parts["sign"]:
+        table[key] = _sum(scene, table.get(key, 0), parts["sign"], written, key)
+    elif kind is text:
+        table[key] = written
+    else:
+        table[key] = _literal(written) if kind is None or isinstance(kind, MapOf) else written
+    return field
+
+
+def _sum(scene: Scene, now: object, sign: str, written: str, key: str) -> int:
+    if type(now) is not int:
+        raise BadInput(f"{key} is not a number, so {sign}= cannot change it. Use =.")
+    points = scene.points(written)
+    return now + points if sign == "+" else now - points
+
+
+def _list(now: list[Any], sign: str, written: str, *, split: bool) -> list[Any]:
+    value = _literal(written)
+    words = [word.strip() for word in written.split(",")] if split else [written]
+    items = value if isinstance(value, list) else [value] if isinstance(value, dict) else words
+    if sign != "-":
+        return now + items if sign else items
+    for item in items:
+        if not any(_label(held) == _label(item) for held in now):
+            raise BadInput(f"{item!r} is not in that list. {suggest(str(item), map(_label, now))}")
+    return [held for held in now if _label(held) not in map(_label, items)]
+
+
+def _label(item: object) -> str:
+    return fold(str(item.get("name") if isinstance(item, dict) else item))
+
+
+def _literal(written: str) -> Any:
+    """A value in TOML's spelling, or else the text itself."""
+    try:
+        return written if "#" in written else tomllib.loads(f"value = {written}")["value"]
+    except (ValueError, RecursionError):
+        return written
+
+
+def spell(value: object) -> str:
+    """A plain value on one line, for people."""
+    if isinstance(value, dict):
+        parts = [
+            f"{key} ({spell(item)})" if isinstance(item, dict) else f"{key} {spell(item)}"
+            for key, item in value.items()
+            if key != "name"
+        ]
+        name = spell(value["name"]) if "name" in value else ""
+        return f"{name} ({', '.join(parts)})" if name and parts else name or ", ".join(parts) or "none"
+    if isinstance(value, list):
+        return ", ".join(map(spell, value)) or "none"
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

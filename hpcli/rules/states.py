@@ -1,0 +1,59 @@
+"""Well, bloodied, dying or dead: worked out from the pools, never stored."""
+
+from .party import Creature, Party
+from .settings import Rules
+
+STATES = ("well", "bloodied", "dying", "dead")
+
+
+def life_points(rules: Rules, creature: Creature) -> int | None:
+    """The creature's LP, or None where it has none that count."""
+    return creature.lp if rules.life_points and not creature.foe else None
+
+
+def cause_of_death(rules: Rules, creature: Creature) -> str | None:
+    """The death limit that the creature has reached, if any."""
+    if creature.foe:
+        return "0 HP" if creature.hp == 0 else None
+    if 0 < rules.death.points <= creature.death_points:
+        return f"{creature.death_points} of {rules.death.points} Death Points"
+    lp, limit = life_points(rules, creature), rules.death.at_lp
+    if lp is None or limit == "never":
+        return None
+    return f"{lp} LP" if lp <= (limit if isinstance(limit, int) else -(creature.max_lp or 0)) else None
+
+
+def state(rules: Rules, creature: Creature) -> str:
+    """One of `well`, `bloodied`, `dying` and `dead`."""
+    if creature.dead or cause_of_death(rules, creature):
+        return "dead"
+    lp = life_points(rules, creature)
+    if (lp is not None and lp <= 0) or (creature.hp == 0 and (rules.dying_at == "hp" or lp is None)):
+        return "dying"
+    return "bloodied" if creature.bloodied else "well"
+
+
+def is_dead(rules: Rules, creature: Creature) -> bool:
+    return state(rules, creature) == "dead"
+
+
+def is_dying(rules: Rules, creature: Creature) -> bool:
+    return state(rules, creature) == "dying"
+
+
+def is_able(rules: Rules, creature: Creature) -> bool:
+    return not creature.foe and state(rules, creature) in ("well", "bloodied")
+
+
+def is_immortal(rules: Rules, creature: Creature) -> bool:
+    """With neither Death Points nor LP, nothing could kill a character."""
+    return not creature.foe and not rules.death.points and life_points(rules, creature) is None
+
+
+def living(party: Party) -> list[Creature]:
+    return [creature for creature in party.creatures.values() if not is_dead(party.rules, creature)]
+
+
+def able_friends(party: Party, of: Creature | None = None) -> list[Creature]:
+    others = (creature for creature in party.creatures.values() if not of or creature.key != of.key)
+    return [creature for creature in others if is_able(party.rules, creature)]

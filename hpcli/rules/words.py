@@ -1,0 +1,62 @@
+"""Matching words as people type them, and putting them into sentences."""
+
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+
+
+def lower(word: str) -> str:
+    """The spelling under which a condition, damage type or counter is known."""
+    return unicodedata.normalize("NFC", word).lower().strip()
+
+
+@lru_cache(maxsize=4096)
+def fold(word: str) -> str:
+    """Equal for words that differ only in letter case, or in `-`, `_` and space."""
+    return lower(word).casefold().replace("-", "_").replace(" ", "_")
+
+
+def slug(name: str) -> str:
+    """A form of the name that no shell needs quoted: `Goblin [boss]` gives `goblin-boss`."""
+    kept = (char if unicodedata.category(char)[0] in "LMN" else " " for char in lower(name))
+    return "-".join("".join(kept).split())
+
+
+def lookup(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that the word means, as the choice is spelled."""
+    return next((choice for choice in choices if fold(choice) == fold(word)), None)
+
+
+def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    folded = {fold(choice): choice for choice in choices}
+    return next((folded[match] for match in get_close_matches(fold(word), folded, 1, cutoff)), None)
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The mend for an unknown word: the likely one, or else what there is to choose from."""
+    choices = list(choices)
+    if likely := closest(word, choices):
+        return f"Did you mean {likely}?"
+    return f"Choose from {listing(choices, 'or', most=30)}." if choices else "There are none."
+
+
+def listing(words: Iterable[str], joint: str = "and", *, most: int | None = None) -> str:
+    items = list(words)
+    if most is not None and len(items) > most + 1:
+        items[most:] = [f"{len(items) - most} more"]
+    return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def count(number: float, noun: str) -> str:
+    return f"{number:,.10g} {noun}{'' if number == 1 else 's'}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def duration(minutes: int) -> str:
+    hours, rest = divmod(minutes, 60)
+    parts = [f"{hours} h" if hours else "", f"{rest} min" if rest or not hours else ""]
+    return " ".join(parts).strip()
