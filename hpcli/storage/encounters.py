@@ -1,0 +1,32 @@
+"""Reading the foes of a prepared encounter."""
+
+from functools import partial
+from pathlib import Path
+
+from ..rules.errors import BadInput, BadParty
+from ..rules.fields import Place, entries
+from ..rules.roster import Recruits, read_recruits
+from ..rules.words import closest, lookup
+from . import disk
+from .syntax import parse
+
+
+def load_encounter(path: Path) -> tuple[list[Recruits], list[str]]:
+    """The foes, and warnings. A bad encounter is bad input: the party file is not at fault."""
+    at = Place()
+    try:
+        data = parse(disk.read_text(path, str(path)), str(path))
+    except BadParty as error:
+        raise BadInput(str(error)) from None
+    at.read(entries, data)
+    side = lookup("foes", data) or "foes"
+    for key in data:
+        if key != side and closest(key, ["foes"], cutoff=0.7):
+            (at / key).warn("this is not loaded. Did you mean foes?")
+    sheets = (at / side).read(entries, data.get(side, {})) or {}
+    if not sheets:
+        at.problem("there are no foes in it. Give each a table such as [foes.goblin].")
+    foes = [(at / side / key).read(partial(read_recruits, key), sheet) for key, sheet in sheets.items()]
+    if at.problems:
+        raise BadInput("\n".join(f"{path}: {remark}" for remark in at.problems + at.warnings))
+    return [recruits for recruits in foes if recruits], [f"{path}: {warning}" for warning in at.warnings]

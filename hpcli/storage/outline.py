@@ -1,0 +1,107 @@
+"""Where each statement of a valid TOML text begins and ends, so that one can change and the rest stay."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..rules.errors import BadParty
+from ..rules.fields import KeyPath
+
+_QUOTED = r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'"""
+_STRING = rf""""{{3}}(?:\\.|[^\\])*?"{{3,5}}|'{{3}}.*?'{{3,5}}|{_QUOTED}"""
+_PART = rf"(?:[\w-]+|{_QUOTED})"
+_KEY = rf"{_PART}(?:[ \t]*\.[ \t]*{_PART})*"
+
+TOKEN = re.compile(rf"""{_STRING}|#[^\r\n]*|[\[\]{{}},\n]|[^\s\[\]{{}},#"']+""", re.DOTALL)
+ASSIGNMENT = re.compile(rf"(?P<key>{_KEY})[ \t]*=[ \t]*")
+_START = re.compile(
+    r"(?P<lead>(?:[ \t]*+(?:#[^\n]*)?\r?\n)*+)"
+    rf"(?P<head>[ \t]*(?:\[\[?[ \t]*(?P<table>{_KEY})[ \t]*\]\]?|{ASSIGNMENT.pattern}))?"
+)
+
+Identity = tuple[KeyPath, bool, int]
+
+
+class Statement(NamedTuple):
+    """A table header, a key with its value, or the end of the text."""
+
+    path: KeyPath
+    section: KeyPath  # the header that it stands under, or is
+    lead: str  # the blank and comment lines above
+    head: str = ""  # `[table]`, or `key = `
+    value: str = ""
+    tail: str = ""  # the comment and the line end
+
+    @property
+    def is_header(self) -> bool:
+        return bool(self.head) and not self.value
+
+    @property
+    def text(self) -> str:
+        return self.lead + self.head + self.value + self.tail
+
+    @property
+    def indent(self) -> str:
+        return self.head[: len(self.head) - len(self.head.lstrip())]
+
+
+@lru_cache(maxsize=4)
+def outline(text: str) -> tuple[Statement, ...]:
+    """The statements, whose texts add up to the whole. The last holds only the closing comments."""
+    statements = []
+    section: KeyPath = ()
+    position = 0
+    while (start := _START.match(text, position)) and start["head"]:
+        end = start.end()
+        if start["table"]:
+            path = section = key_path(start["table"])
+        else:
+            path, end = section + key_path(start["key"]), _value_end(text, end)
+        tail = text[end : text.find("\n", end) + 1 or len(text)]
+        statements.append(
+            Statement(path, section, start["lead"], start["head"], text[start.end() : end], tail)
+        )
+        position = end + len(tail)
+    return (*statements, Statement((), (), text[position:]))
+
+
+def identified(text: str) -> dict[Identity, Statement]:
+    """The statements, under keys that hold from one version of a file to the next."""
+    seen: Counter[tuple[KeyPath, bool]] = Counter()
+    statements = {}
+    for statement in outline(text):
+        kind = statement.path, statement.is_header
+        seen[kind] += 1
+        statements[(*kind, seen[kind])] = statement
+    return statements
+
+
+@lru_cache(maxsize=1024)
+def key_path(key: str) -> KeyPath:
+    try:
+        parts = re.findall(_PART, key)
+        return tuple(tomllib.loads(f"k = {part}")["k"] if part[0] in "\"'" else part for part in parts)
+    except tomllib.TOMLDecodeError:
+        raise BadParty(f"The key {key} has an escape that hp cannot follow. Write it as \\uXXXX.") from None
+
+
+def _value_end(text: str, start: int) -> int:
+    depth, end = 0, start
+    for token in TOKEN.finditer(text, start):
+        first = token[0][0]
+        if not depth and first in "#\n":
+            break
+        depth += (first in "[{") - (first in "]}")
+        end = token.end()
+    return end
+
+
+def comments(text: str) -> Iterator[str]:
+    return (token[0].rstrip() for token in TOKEN.finditer(text) if token[0][0] == "#")
+
+
+def line_end(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"

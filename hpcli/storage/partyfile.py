@@ -1,0 +1,121 @@
+"""Finding the party file, reading it, and writing the text for a changed party."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from ..rules.errors import BadParty
+from ..rules.fields import Place
+from ..rules.mending import mend_references
+from ..rules.party import Party
+from ..rules.reading import read_literally
+from ..rules.words import lookup
+from . import disk
+from .patch import patch
+from .syntax import Data, parse, same
+from .writer import updated
+
+FILE_NAME = "party.toml"
+
+
+class Reading(NamedTuple):
+    """A text, and what it says."""
+
+    text: str
+    data: Data
+    as_written: Party
+    party: Party  # with whatever a hand edit broke put right
+    warnings: list[str]
+
+
+def nearest() -> Path | None:
+    """The `party.toml` here or above."""
+    here = Path.cwd()
+    paths = (Path(*[".."] * depth, FILE_NAME) for depth in range(len(here.parts)))
+    return next((path for path in paths if path.is_symlink() or path.exists()), None)
+
+
+def locate(given: Path | None) -> Path:
+    path = given or nearest()
+    if path is None:
+        raise BadParty(
+            f"There is no {FILE_NAME} here or above. Make one with `hp init`, or name one with -f."
+        )
+    if not path.is_file():
+        cause = "is not a file" if path.exists() else "does not exist"
+        raise BadParty(f"{path} {cause}. Check -f and HP_FILE, or make a party file with `hp init`.")
+    return path
+
+
+def template(*, example: bool, system: str) -> str:
+    """The text of a new party file."""
+    name = "party.example.toml" if example else "party.blank.toml"
+    text = (Path(__file__).parents[1] / name).read_text(encoding="utf-8")
+    data = parse(text, name)
+    return patch(text, data, data | {"rules": {"system": system}})
+
+
+def load(path: Path) -> Reading:
+    return read(disk.read_text(path, str(path)), str(path), path)
+
+
+def read(text: str, label: str, path: Path | None = None) -> Reading:
+    """Read a party, or list all its problems. Without a `path`, a mutation file is not opened."""
+    data, at = parse(text, label), Place()
+    as_written = read_literally(_with_mutation_table(data, path, at), at)
+    party = as_written if at.problems else mend_references(as_written, at)
+    warnings = [f"{label}: {warning}" for warning in at.warnings]
+    if at.problems:
+        raise BadParty("\n".join([*(f"{label}: {problem}" for problem in at.problems), *warnings]))
+    return Reading(text, data, as_written, party, warnings)
+
+
+def _with_mutation_table(data: Data, path: Path | None, at: Place) -> Data:
+    """The data with a file name under `rules.magic.mutations` replaced by that file's lines."""
+    top = table = dict(data)
+    for name in ("rules", "magic"):
+        key = lookup(name, table)
+        if key is None or not isinstance(table[key], dict):
+            return data
+        table[key] = dict(table[key])
+        table, at = table[key], at / key
+    key = lookup("mutations", table)
+    if key is None or not isinstance(table[key], str):
+        return data
+    name = table.pop(key)
+    if path:
+        try:
+            lines = [line.strip() for line in disk.read_text(path.resolve().parent / name, name).splitlines()]
+        except BadParty as error:
+            (at / key).problem(str(error))
+            return top
+        if mutations := [line for line in lines if line and not line.startswith("#")]:
+            table[key] = mutations
+        else:
+            (at / key).problem(f"{name} lists no mutation. Write one on each line.")
+    return top
+
+
+def rewrite(before: Reading, party: Party, path: Path) -> str:
+    """The text for the changed party, proven to read back as that party with all else as it was."""
+    data = updated(before.data, before.as_written, party)
+    text = patch(before.text, before.data, data)
+    try:
+        after = read(text, str(path), path)
+    except BadParty as error:
+        raise BadParty(f"Nothing changed, because the result would not be a valid party:\n{error}") from None
+    if after.party != party or not same_data(after.data, data):
+        raise BadParty(
+            f"{path} is laid out in a way that hp cannot change safely. Nothing changed. "
+            "Give each creature a table of its own, such as [characters.marcus]."
+        )
+    return text
+
+
+def same_data(one: Data, other: Data) -> bool:
+    """A table without a header of its own vanishes with its last key, so empty tables do not count."""
+
+    def pruned(table: Data) -> Data:
+        inner = {key: pruned(item) if isinstance(item, dict) else item for key, item in table.items()}
+        return {key: item for key, item in inner.items() if item != {}}
+
+    return same(one, other) or same(pruned(one), pruned(other))

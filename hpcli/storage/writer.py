@@ -1,0 +1,104 @@
+"""What a change to the party means for the file's data, in the user's own spelling."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..rules.fields import is_record, plain, pools, values
+from ..rules.party import Condition, Counter, Creature, Party
+from ..rules.words import lookup
+from .syntax import Data
+
+# What a new record spells out even at its default, because it changes often.
+_OFTEN = {"hp", "max_hp", "round", "now", "max", "refill"}
+_OFTEN_FOR_CHARACTERS = {"level", "hit_die", "cha", "death_points", "conditions", "used_today"}
+
+
+def updated(data: Data, old: Party, new: Party) -> Data:
+    """`data`, which reads as `old`, changed as little as will make it read as `new`."""
+
+    def tables(party: Party) -> Data:
+        return {
+            "clock": party.clock,
+            "characters": party.characters,
+            "foes": party.foes,
+            "fight": party.fight,
+        }
+
+    return _table(data, tables(old), tables(new))
+
+
+def _changed(written: Any, old: Any, new: Any) -> Any:
+    if old is None or (isinstance(new, Condition | Counter) and not isinstance(written, dict)):
+        return _fresh(new)
+    if is_record(new):
+        return _record(written or {}, old, new)
+    if isinstance(new, Mapping) and isinstance(old, Mapping):
+        return _table(written or {}, old, new)
+    if type(new) is tuple:
+        return _list(written if isinstance(written, list) else [written] if old else [], old, new)
+    return _fresh(new)
+
+
+def _table(written: Data, old: Mapping[str, Any], new: Mapping[str, Any]) -> Data:
+    table = dict(written)
+    for name in {**old, **new}:
+        before, after = old.get(name), new.get(name)
+        if before is not after and (before != after or isinstance(before, bool) != isinstance(after, bool)):
+            key = name if name in written else lookup(name, written) or name
+            if after is None:
+                table.pop(key, None)
+            else:
+                table[key] = _changed(written.get(key), before, after)
+    return table
+
+
+def _record(written: Data, old: Any, new: Any) -> Data:
+    before, after = _fields(old), _fields(new)
+    for pool, maximum in pools(new.__class__).items():
+        # A pool that is left out, or too high, would follow its maximum.
+        held = written.get(lookup(pool, written) or pool)
+        if before[maximum] != after[maximum] and str(held) != str(after[pool]):
+            before[pool] = None
+    return _table(written, before, after)
+
+
+def _fields(record: Any) -> Data:
+    fields = values(record)
+    return fields | {"dead": record.dead or None, **record.own} if isinstance(record, Creature) else fields
+
+
+def _list(written: list[Any], old: tuple[Any, ...], new: tuple[Any, ...]) -> list[Any]:
+    unused = list(zip(old, written, strict=True))
+    items = []
+    for item in new:
+        match = next((pair for pair in unused if _identity(pair[0]) == _identity(item)), None)
+        if match:
+            unused.remove(match)
+            items.append(match[1] if match[0] == item else _changed(match[1], match[0], item))
+        else:
+            items.append(_fresh(item))
+    return items
+
+
+def _identity(item: object) -> object:
+    return item.name if isinstance(item, Condition) else item
+
+
+def _fresh(value: Any) -> Any:
+    """A value that the file has never held, without the defaults that nobody needs to see."""
+    if isinstance(value, Mapping):
+        return {key: _fresh(item) for key, item in value.items()}
+    if type(value) is tuple:
+        return list(map(_fresh, value))
+    if not is_record(value):
+        return plain(value)
+    blank, often = _fields(type(value)()), set(_OFTEN)
+    if isinstance(value, Creature):
+        blank["name"] = value.key
+        often |= (set() if value.foe else _OFTEN_FOR_CHARACTERS) | ({"sp"} if value.max_sp else set())
+    kept = {
+        name: _fresh(item)
+        for name, item in _fields(value).items()
+        if name in often or item != blank.get(name)
+    }
+    return kept["name"] if isinstance(value, Condition) and len(kept) == 1 else kept
