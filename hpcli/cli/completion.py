@@ -1,0 +1,70 @@
+"""What the shell offers at the Tab key, from the party file."""
+
+import re
+from collections.abc import Callable, Iterable
+
+import typer
+
+from ..rules.conditions import SUGGESTED
+from ..rules.defences import DAMAGE_TYPES
+from ..rules.errors import HpError
+from ..rules.names import SIDES, typed
+from ..rules.party import Party
+from ..rules.sheets import FIELDS
+from ..rules.states import STATES
+from ..storage import partyfile
+
+Source = Callable[[Party], Iterable[str]]
+
+
+def offer(*sources: Source) -> Callable[[typer.Context, str], list[str]]:
+    def complete(ctx: typer.Context, incomplete: str) -> list[str]:
+        try:
+            party = partyfile.load(partyfile.locate(ctx.obj.file)).party
+        except (HpError, OSError):
+            party = Party()
+        # Some shells evaluate what is offered, so only plain words are.
+        words = (word.replace(" ", "-") for source in sources for word in source(party))
+        plain = (word for word in dict.fromkeys(words) if re.fullmatch(r"\w[\w.-]*", word))
+        # Typer keeps only what starts with the very letters typed, and hp reads any letter case.
+        return [
+            incomplete + word[len(incomplete) :]
+            for word in plain
+            if word.lower().startswith(incomplete.lower())
+        ]
+
+    return complete
+
+
+def creatures(party: Party) -> Iterable[str]:
+    return map(typed, party.creatures)
+
+
+def sides(party: Party) -> Iterable[str]:
+    return SIDES if party.foes else SIDES[:1]
+
+
+def conditions(party: Party) -> Iterable[str]:
+    return [*(held.name for creature in party.creatures.values() for held in creature.conditions), *SUGGESTED]
+
+
+def states(party: Party) -> Iterable[str]:
+    return STATES
+
+
+def damage_types(party: Party) -> Iterable[str]:
+    yield from DAMAGE_TYPES
+    for c in party.creatures.values():
+        yield from (*c.immune, *c.resist, *c.vulnerable, *c.affinity, *c.absorb)
+
+
+def recoveries(party: Party) -> Iterable[str]:
+    return (name for name, terms in party.rules.all_recoveries.items() if terms.enabled)
+
+
+def counters(party: Party) -> Iterable[str]:
+    return (name for creature in party.creatures.values() for name in creature.counters)
+
+
+def fields(party: Party) -> Iterable[str]:
+    return FIELDS

@@ -1,0 +1,82 @@
+"""The one way in, and the one boundary at which errors become messages and exit codes."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from ..display.report import Report, complain, print_json, show, show_json
+from ..rules.errors import BadInput, BadParty, HpError
+from ..storage.disk import reason
+from . import transaction, tree
+from .actions import Action, Move, Options, Question
+
+
+def run(words: Sequence[str]) -> int:
+    """Run one command line and return its exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    options, code = Options(words), 0
+    try:
+        try:
+            code = _perform(options)
+        except HpError as error:
+            code = error.exit_code
+            complain(f"Error: {error}")
+            if options.json or "--json" in words:  # parsing may have stopped short of it
+                print_json({"error": {"code": code, "message": str(error)}})
+        print(end="", flush=True)
+    except OSError as cause:
+        # Output that stays buffered would fail again at exit.
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())
+        if not isinstance(cause, BrokenPipeError):
+            complain(f"Error: the output cannot be written: {reason(cause)}.")
+            code = code or (0 if options.saved else BadParty.exit_code)
+    return code
+
+
+def _perform(options: Options) -> int:
+    action = _parse(options)
+    if isinstance(action, int):
+        return action
+    report: Report | None
+    try:
+        if isinstance(action, Move):
+            report = transaction.play(options, [("", action)])
+        elif isinstance(action, Question):
+            report = transaction.ask(options, action)
+        else:
+            report = action.do(options)
+    except BrokenPipeError:
+        raise
+    except OSError as cause:
+        raise BadParty(f"{cause.filename or 'A file'}: {reason(cause)}. Check it and its folder.") from None
+    if report and options.json:
+        show_json(report)
+    elif report and not options.quiet:
+        show(report)
+    return 0
+
+
+def _parse(options: Options) -> Action | int:
+    """The action, or an exit code where help or the like has been printed."""
+    words = options.words
+    if any(re.search("[\ud800-\udfff]", word) for word in words):
+        raise BadInput("The command line is not valid text. Check the terminal's encoding.")
+    if words[:1] in (["-h"], ["--help"], ["help"]):
+        words = [*words[1:], "--help"]
+    try:
+        action: Action | int | None = tree.root().main(
+            words, prog_name="hp", standalone_mode=False, obj=options
+        )
+    except typer.TyperException as error:
+        raise tree.misuse(error) from None
+    if action is None:
+        from .party import status
+
+        return status()
+    return action

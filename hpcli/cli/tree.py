@@ -1,0 +1,221 @@
+"""The tree of commands. Only the one that is called is imported and built."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import typer
+from typer import Option
+from typer._click import Command, Context, HelpFormatter, Parameter
+from typer.core import TyperArgument, TyperCommand, TyperGroup
+from typer.main import get_command
+
+from .. import __version__
+from ..rules.errors import BadInput
+from ..rules.words import closest
+
+
+class Family(NamedTuple):
+    """Commands under one word, such as `fight start` and `fight end`."""
+
+    help: str
+    members: tuple[str, ...]
+
+
+# Each group of the help screen is a module of this package, with a function for each command.
+GROUPS = {
+    "party": ("status", "init", "add", "set", "remove", "rules", "roll"),
+    "harm": ("damage", "endturn", "kill", "revive", "shield", "condition", "spend", "regain"),
+    "recover": (
+        "breath",
+        "recoup",
+        "rest",
+        "meal",
+        "speech",
+        "slap",
+        "drink",
+        "heal",
+        "potion",
+        "use",
+        "newday",
+    ),
+    "fight": ("foe", "fight", "initiative", "turn", "watch"),
+    "history": ("undo", "redo", "log", "diff", "git"),
+    "scripts": ("run", "get", "check"),
+    "advice": ("options", "odds"),
+}
+FAMILIES = {
+    "condition": Family(
+        "Add or remove a condition.\n\nExample:\n  hp condition add marcus dazed", ("add", "remove")
+    ),
+    "foe": Family(
+        "Add foes, by hand or from a file.\n\nExample:\n  hp foe add wolf --hp 2d8", ("add", "load")
+    ),
+    "fight": Family("Start or end a fight.\n\nExample:\n  hp fight start", ("start", "end")),
+    "git": Family("Let git merge party files.\n\nExample:\n  hp git setup", ("setup", "merge")),
+}
+COMMON = ("file", "json", "quiet", "dry_run", "seed", "commit")
+_MODULES = {name: module for module, names in GROUPS.items() for name in names}
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"hp {__version__}")
+        raise typer.Exit
+
+
+def hp(
+    file: Annotated[
+        Path | None,
+        Option(
+            "--file", "-f", metavar="FILE", help="The party file; else HP_FILE, else the nearest party.toml."
+        ),
+    ] = None,
+    json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    quiet: Annotated[bool, Option("--quiet", "-q", help="Print nothing but problems.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", "-n", help="Show the result and write nothing.")] = False,
+    seed: Annotated[
+        str | None, Option("--seed", metavar="SEED", help="Repeatable dice; also HP_SEED.")
+    ] = None,
+    commit: Annotated[
+        bool, Option("--commit", help="Commit the party file to git; also HP_COMMIT=1.")
+    ] = False,
+    version: Annotated[bool, Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Track harm and recovery at the table. Alone, hp shows the party.
+
+    Example:
+      hp init --example
+      hp damage marcus 5
+      hp speech --cha-roll 14
+    """
+
+
+class _Common(Command):
+    """Takes the common options wherever they stand, and puts the examples last in the help."""
+
+    def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
+        rest = super().parse_args(ctx, args)
+        for name in COMMON:
+            if (value := ctx.params.pop(name, None)) and ctx.obj:
+                setattr(ctx.obj, name, Path(value) if name == "file" else value)
+        return rest
+
+    def format_epilog(self, ctx: Context, formatter: HelpFormatter) -> None:
+        formatter.write(f"\nExample:\n{self.epilog}\n")
+
+
+class _Command(_Common, TyperCommand):
+    def collect_usage_pieces(self, ctx: Context) -> list[str]:
+        arguments = (str(param.metavar) for param in self.params if isinstance(param, TyperArgument))
+        return [*arguments, "[OPTIONS]"]
+
+
+class _Group(_Common, TyperGroup):
+    """The root, or a family."""
+
+    def list_commands(self, ctx: Context) -> list[str]:
+        return list(FAMILIES[self.name].members if self.name in FAMILIES else _MODULES)
+
+    def get_command(self, ctx: Context, cmd_name: str) -> Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        return command(self.name, cmd_name) if self.name in FAMILIES else command(cmd_name)
+
+    def resolve_command(self, ctx: Context, args: list[str]) -> tuple[str | None, Command | None, list[str]]:
+        if not ctx.resilient_parsing:
+            known(args[0], self.list_commands(ctx), ctx.command_path)
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
+        groups: Mapping[str, Sequence[str]] = GROUPS
+        if self.name in FAMILIES:
+            groups = {"commands": self.list_commands(ctx)}
+        for title, names in groups.items():
+            commands = ((name, self.get_command(ctx, name)) for name in names)
+            with formatter.section(title.capitalize()):
+                formatter.write_dl([(f"{name:10}", c.get_short_help_str(66)) for name, c in commands if c])
+
+
+def _app(**settings: Any) -> typer.Typer:
+    # Rich help is slow to import, and drops anything in square brackets.
+    return typer.Typer(rich_markup_mode=None, **settings)
+
+
+def _documented(docstring: str | None) -> dict[str, Any]:
+    text, _, example = inspect.cleandoc(docstring or "").partition("\n\nExample:\n")
+    return {"help": text, "epilog": example}
+
+
+@cache
+def root() -> Command:
+    settings = {"help_option_names": ["-h", "--help"]}
+    app = _app(name="hp", cls=_Group, context_settings=settings, invoke_without_command=True)
+    app.callback(**_documented(hp.__doc__))(hp)
+    return get_command(app)
+
+
+def _common_options() -> list[Parameter]:
+    return [option for option in root().params if option.name in COMMON]
+
+
+@cache
+def command(*path: str, scripted: bool = False) -> Command:
+    """One command. In a script it has no options but its own."""
+    built: Command
+    if len(path) == 1 and path[0] in FAMILIES:
+        built = _Group(name=path[0], rich_markup_mode=None, **_documented(FAMILIES[path[0]].help))
+    else:
+        module, name = import_module(f"{__package__}.{_MODULES[path[0]]}"), "_".join(path)
+        function: Callable[..., object] = getattr(module, f"{name}_", None) or getattr(module, name)
+        # Typer would take a negative initiative for an option.
+        settings = {"ignore_unknown_options": name == "initiative"}
+        app = _app(add_completion=False)
+        documented = _documented(function.__doc__)
+        app.command(
+            path[-1], cls=_Command, context_settings=settings, add_help_option=not scripted, **documented
+        )(function)
+        built = get_command(app)
+    if not scripted:
+        built.params += _common_options()
+    return built
+
+
+def known(name: str, names: Sequence[str], parent: str) -> None:
+    if name not in names:
+        likely = closest(name, names)
+        mend = f"Did you mean `{parent} {likely}`?" if likely else f"`{parent} -h` lists them."
+        raise BadInput(f"There is no command {name!r}. {mend}")
+
+
+def parse_line(words: list[str]) -> Any:
+    """The action for one line of a script."""
+    known(words[0], list(_MODULES), "hp")
+    length = 2 if words[0] in FAMILIES else 1
+    if length == 2:
+        known("".join(words[1:2]), FAMILIES[words[0]].members, f"hp {words[0]}")
+    scripted = command(*words[:length], scripted=True)
+    try:
+        return scripted.invoke(scripted.make_context(" ".join(["hp", *words[:length]]), words[length:]))
+    except typer.TyperException as error:
+        option = getattr(error, "option_name", None)
+        if any(option in common.opts for common in _common_options()):
+            raise BadInput(f"{option} holds for a whole script. Give it to `hp run`.") from None
+        raise misuse(error) from None
+
+
+def misuse(error: typer.TyperException) -> BadInput:
+    if re.fullmatch(r"-[0-9d]", getattr(error, "option_name", "")):
+        return BadInput(
+            "An amount cannot be negative. `hp damage` takes HP away, and `hp heal` gives them back."
+        )
+    context, message = getattr(error, "ctx", None), error.format_message().rstrip(".")
+    if context and message.startswith("Missing argument"):
+        # With NAME... before AMOUNT, Typer would blame the wrong one.
+        usage = " ".join([context.command_path, *context.command.collect_usage_pieces(context)[:-1]])
+        message = f"Something is missing. The command is `{usage}`"
+    return BadInput(f"{message}. See `{context.command_path if context else 'hp'} -h`.")

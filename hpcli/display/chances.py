@@ -1,0 +1,125 @@
+"""Options, odds and distributions: as tables and bars, and as JSON with exact fractions."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from ..rules.dice import Amount
+from ..rules.odds import Odds
+from ..rules.options import Option, Prospect
+from ..rules.party import Creature, Party
+from ..rules.settings import Magic
+from ..rules.states import state
+from ..rules.turns import turns_left
+from ..rules.words import count, duration, listing
+from .layout import Cell, Row, Screen, bar
+
+_ENDINGS = {"standing": "green", "dying": "yellow", "dead": "red"}
+
+
+def percent(chance: Fraction) -> str:
+    """Never 0% or 100% for what is only nearly so."""
+    if chance in (0, 1):
+        return f"{100 * chance}%"
+    if not Fraction(1, 10_000) <= chance <= Fraction(9_999, 10_000):
+        return "<0.01%" if chance < Fraction(1, 2) else ">99.99%"
+    return f"{float(chance):.2%}"
+
+
+def options_json(party: Party, patient: Creature, options: list[Option]) -> dict[str, Any]:
+    def entry(option: Option) -> dict[str, Any]:
+        aid = option.aid
+        figures = option.prospect._asdict() if option.prospect else dict.fromkeys(Prospect._fields)
+        return {
+            "name": aid.name,
+            "available": option.prospect is not None,
+            "why_not": option.why_not,
+            **{name: str(value) if isinstance(value, Fraction) else value for name, value in figures.items()},
+            "by": [giver.key for giver in aid.givers],
+            "minutes": aid.minutes,
+            "rounds": 0 if aid.minutes else aid.rounds,
+            "price": _price(party.rules.magic) if aid.magic else None,
+            "command": aid.command,
+        }
+
+    return {"turns_left": turns_left(party, patient), "options": list(map(entry, options))}
+
+
+def draw_options(screen: Screen, party: Party, patient: Creature, options: list[Option]) -> None:
+    left, condition = turns_left(party, patient), state(party.rules, patient)
+    outlook = f"{count(left, 'turn')} to live" if left else f"{patient.hp} of {patient.max_hp} HP"
+    screen.say(f"{patient.name} is {condition}, with {outlook}.", "bold")
+    rows = []
+    for aid, prospect, _ in options:
+        if prospect:
+            revives, in_time = prospect.revives, prospect.in_time
+            timely = {0: "no", 1: "yes"}[int(in_time)] if in_time in (0, 1) else percent(in_time)
+            cells = (
+                aid.name,
+                duration(aid.minutes) if aid.minutes else count(aid.rounds, "round"),
+                str(prospect.least),
+                f"{float(prospect.mean):.1f}",
+                str(prospect.most),
+                "" if revives is None else percent(revives),
+                "" if revives is None else timely,
+            )
+            givers = listing((giver.name for giver in aid.givers), "or", most=5)
+            asides = [f"from {givers}"] * bool(givers) + [f"price: {_price(party.rules.magic)}"] * aid.magic
+            rows.append(Row([*map(Cell, cells), Cell()], "; ".join([f"`{aid.command}`", *asides])))
+    screen.say()
+    screen.grid(["Recovery", "Takes", ">Least", ">Mean", ">Most", ">Back up", "In time", ""], rows)
+    if barred := [Row([Cell(aid.name), Cell(why_not, "dim")]) for aid, _, why_not in options if why_not]:
+        screen.say()
+        screen.grid(["Not now", "Why"], barred)
+
+
+def _price(magic: Magic) -> str:
+    parts = [count(magic.pounds, "pound")] * bool(magic.pounds)
+    parts += [f"a {magic.mutation_percent}% chance to mutate"] * bool(magic.mutation_percent)
+    return listing(parts) or "none"
+
+
+def odds_json(odds: Odds) -> dict[str, Any]:
+    endings = {
+        plan: {name: str(chance) for name, chance in ending._asdict().items()} if ending else None
+        for plan, ending in odds.endings.items()
+    }
+    return {"odds": endings, "why_not": odds.why_not, "best": odds.best}
+
+
+def draw_odds(screen: Screen, odds: Odds) -> None:
+    width, rows = max(min(screen.width - 36, 40), 4), []
+    for plan, ending in odds.endings.items():
+        for number, (name, chance) in enumerate(ending._asdict().items() if ending else ()):
+            label = Cell("" if number else plan, "bold")
+            drawn = Cell(bar(screen.glyphs, chance, width), _ENDINGS[name])
+            rows.append(Row([label, Cell(name), drawn, Cell(percent(chance)), Cell()]))
+    screen.grid(["Plan", "Ends", "", ">Chance", ""], rows)
+    screen.say()
+    for plan, why in odds.why_not.items():
+        screen.say(f"{plan} is not available: {why}")
+    if len(set(odds.endings.values()) - {None}) > 1:
+        screen.say(f"Best: {odds.best}, by the least chance of death, then the most of standing.", "bold")
+    else:
+        screen.say(f"Best: {odds.best}. No drink changes the outcome.", "bold")
+
+
+def mean(chances: Mapping[int, Fraction]) -> Fraction:
+    return sum((total * chance for total, chance in chances.items()), Fraction(0))
+
+
+def draw_distribution(screen: Screen, amount: Amount, chances: Mapping[int, Fraction]) -> None:
+    screen.say(
+        f"{amount}: {amount.least} to {amount.most}, with a mean of {float(mean(chances)):.2f}.", "bold"
+    )
+    peak, at_least, rows = max(chances.values()), Fraction(1), []
+    width = max(min(screen.width - 30, 50), 4)
+    for total, chance in chances.items():
+        drawn = bar(screen.glyphs, float(chance / peak), width).rstrip(screen.glyphs.empty)
+        rows.append(
+            Row(
+                [Cell(str(total)), Cell(percent(chance)), Cell(percent(at_least), "dim"), Cell(drawn, "cyan")]
+            )
+        )
+        at_least -= chance
+    screen.grid([">Total", ">Chance", ">At least", ""], rows)

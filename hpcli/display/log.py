@@ -1,0 +1,96 @@
+"""The story so far: as a log, as a Markdown recap and as a chart."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from ..rules.story import Fortunes, Pools, Step
+from ..rules.words import count
+from .layout import Cell, Row, Screen
+from .report import STYLES, events_json
+from .text import harmless
+
+_CHART_HEIGHT = 4
+NOTHING_YET = "Nothing has happened yet."
+
+
+def _chapters(steps: Sequence[Step]) -> Iterator[tuple[str, Iterator[Step]]]:
+    for (day, round), chapter in groupby(steps, lambda step: (step.day, step.round)):
+        yield f"Day {day}" + (f", round {round}" if round else ""), chapter
+
+
+def draw_log(screen: Screen, steps: Sequence[Step]) -> None:
+    if not steps:
+        screen.say(NOTHING_YET)
+    for title, chapter in _chapters(steps):
+        screen.say(title, "bold")
+        for step in chapter:
+            for number, event in enumerate(step.events):
+                screen.say(f"{' ' if number else '-'} {event.text}", STYLES.get(event.kind, ""), indent=2)
+
+
+def log_json(steps: Sequence[Step]) -> list[dict[str, object]]:
+    return [{"day": step.day, "round": step.round, "events": events_json(step.events)} for step in steps]
+
+
+def markdown(title: str, steps: Sequence[Step], cast: Sequence[Fortunes]) -> str:
+    lines = [f"# {_escaped(title)}"]
+    for heading, chapter in _chapters(steps):
+        lines += ["", f"## {heading}", ""]
+        for step in chapter:
+            if told := [event.text for event in step.events if event.kind not in ("passed_over", "reminder")]:
+                lines.append(f"- {_escaped(' '.join(told))}")
+    if not steps:
+        lines += ["", NOTHING_YET]
+    if cast:
+        lines += [
+            "",
+            "## The toll",
+            "",
+            "| Character | Damage taken | Healing | Closest call |",
+            "|---|--:|--:|---|",
+        ]
+        lines += (
+            f"| {_escaped(f.name)} | {f.damage} | {f.healing} | {closest_call(f.closest_call)} |"
+            for f in cast
+        )
+    return "\n".join(lines)
+
+
+def closest_call(pools: Pools | None) -> str:
+    if pools is None:
+        return "none"
+    parts = [pools.state] if pools.state in ("dying", "dead") else []
+    parts.append(f"{pools.hp} of {pools.max_hp} HP")
+    if pools.lp is not None and not pools.hp:
+        parts.append(f"{pools.lp} LP")
+    if pools.death_points:
+        parts.append(count(pools.death_points, "Death Point"))
+    return ", ".join(parts)
+
+
+def _escaped(text: str) -> str:
+    text = re.sub(r"[\\`*_\[\]<>|#~&$]|^[-+=]|:(?=\w+:|//)", r"\\\g<0>", harmless(text).strip())
+    return re.sub(r"^(\d+)([.)])", r"\1\\\2", text)
+
+
+def draw_chart(screen: Screen, cast: Sequence[Fortunes]) -> None:
+    """One column for each change of HP. Where there are too many, a column shows the lowest of several."""
+    if not cast:
+        screen.say(NOTHING_YET)
+    levels, room = screen.glyphs.levels, screen.width - 10
+    fine = len(levels) - 1
+    for number, fortunes in enumerate(cast):
+        hp, stride = fortunes.hp, -(-len(fortunes.hp) // room)
+        lows = [min(hp[start : start + stride]) for start in range(0, len(hp), stride)]
+        heights = [-(-low * _CHART_HEIGHT * fine // fortunes.max_hp) for low in lows]
+        wide, rows = min(room // len(lows), 3), []
+        for row in reversed(range(_CHART_HEIGHT)):
+            drawn = "".join(levels[min(max(height - row * fine, 0), fine)] * wide for height in heights)
+            label = str(fortunes.max_hp) if row == _CHART_HEIGHT - 1 else ""
+            rows.append(Row([Cell(label, "dim"), Cell(drawn.rstrip(), "green" if row > 1 else "yellow")]))
+        rows.append(Row([Cell("0", "dim"), Cell(screen.glyphs.rule * wide * len(lows), "dim")]))
+        if number:
+            screen.say()
+        screen.say(f"{fortunes.name}: {hp[0]} HP at first, {min(hp)} at worst, {hp[-1]} now", "bold")
+        screen.grid([">", ""], rows)

@@ -1,0 +1,87 @@
+"""One creature's whole sheet, and the rules in force."""
+
+from collections.abc import Iterator
+
+from ..rules.fields import is_record, leaves, plain, values
+from ..rules.party import Creature, Party
+from ..rules.settings import SYSTEMS, Rules
+from ..rules.sheets import spell
+from ..rules.states import life_points, state
+from ..rules.words import count
+from .layout import Cell, Row, Screen, bar
+from .table import COLOURS, death_track, notes
+
+_DEFENCES = ("immune", "resist", "vulnerable", "affinity", "absorb", "reduction", "threshold")
+
+
+def draw_sheet(screen: Screen, party: Party, creature: Creature, *, players: bool = False) -> None:
+    condition = state(party.rules, creature)
+    screen.say(f"{creature.name} ({creature.key}): {condition}", f"bold {COLOURS[condition]}")
+    if not (players and creature.foe):
+        lines = _lines(screen, party, creature)
+        screen.grid(["", ""], [Row([Cell(f"  {label}", "dim"), Cell(text)]) for label, text in lines if text])
+
+
+def _lines(screen: Screen, party: Party, creature: Creature) -> Iterator[tuple[str, str]]:
+    pools = {
+        "HP": (creature.hp, creature.max_hp),
+        "LP": (life_points(party.rules, creature), creature.max_lp),
+        "SP": (creature.sp, creature.max_sp),
+    }
+    for label, (now, most) in pools.items():
+        if now is not None and most:
+            yield label, f"{bar(screen.glyphs, max(now, 0) / most, 16)} {now}/{most}"
+    yield "Death", death_track(screen.glyphs, party, creature)
+    yield "Conditions", ", ".join(notes(party, creature))
+    if not creature.foe:
+        left = {use: limit - creature.times_used(use) for use, limit in party.rules.daily_uses.items()}
+        yield "Left today", ", ".join(use + f" x{n}" * (n > 1) for use, n in left.items() if n > 0)
+        yield "Used today", ", ".join(creature.used_today)
+        yield "Level", f"{creature.level}, Hit Die {creature.hit_die}"
+    yield "Abilities", f"cha {creature.cha}, awr {creature.awr}"
+    for defence in _DEFENCES:
+        if held := getattr(creature, defence):
+            yield defence.capitalize(), spell(plain(held))
+    yield "Group", creature.group or ""
+    yield "Gained", count(creature.pounds_gained, "pound") if creature.pounds_gained else ""
+    for mutation in creature.mutations:
+        yield "Mutation", mutation
+    for key, value in creature.own.items():
+        for number, line in enumerate(spell(value).splitlines()):
+            yield "" if number else screen.shorten(key, 24), line
+
+
+def overrides(rules: Rules) -> list[str]:
+    """The settings that differ from their system's."""
+    defaults = leaves(plain(SYSTEMS[rules.system]))
+    return [".".join(path) for path, value in leaves(plain(rules)).items() if defaults.get(path) != value]
+
+
+def settings(record: object, prefix: str = "") -> Iterator[tuple[str, object, str]]:
+    """Each setting's dotted name, value and meaning."""
+    for name, value in values(record).items():
+        if is_record(value):
+            yield from settings(value, f"{prefix}{name}.")
+        elif isinstance(value, dict):
+            for key, recovery in value.items():
+                yield from settings(recovery, f"{prefix}{name}.{key}.")
+        else:
+            yield prefix + name, value, type(record).__annotations__[name].__metadata__[1]
+
+
+def draw_rules(screen: Screen, rules: Rules) -> None:
+    changed, rows = overrides(rules), []
+    defaults = {name: value for name, value, _ in settings(SYSTEMS[rules.system])}
+
+    def shown(name: str, value: object) -> str:
+        if name == "magic.mutations" and isinstance(value, tuple):
+            return f"{len(value)} listed" if value else "built in"
+        return "no limit" if value is None else spell(plain(value))
+
+    for name, value, meaning in settings(rules):
+        house = name in changed
+        was = f"; the system has {shown(name, defaults[name])}" if house and name in defaults else ""
+        value_cell = Cell(screen.shorten(shown(name, value), 16), "cyan" if house else "", changed=house)
+        rows.append(Row([Cell(name), value_cell, Cell(meaning + was, "dim")]))
+    screen.grid(["Setting", "Value", "Meaning"], rows)
+    screen.say("* set by the party file" if changed else "The party file overrides nothing.", "dim")
