@@ -1,0 +1,119 @@
+"""Time whole `hp` processes, each in turn with its yardstick, and print the median ratios.
+
+Usage: python benchmarks/run.py [PAIRS]
+"""
+
+import compileall
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import hpcli
+
+HP = [shutil.which("hp", path=Path(sys.executable).parent) or "hp"]
+BARE = [sys.executable, str(Path(__file__).with_name("bare.py").resolve())]
+HIT = ["damage", "c1", "1"]
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("HP_")}
+SHEET = """
+[characters.c{number}]
+name = "Character {number}"  # a comment
+level = 2
+hit_die = "d8"
+cha = 1
+hp = {hp}
+max_hp = {hp}
+lp = 10
+max_lp = 10
+death_points = 0
+conditions = []
+used_today = []
+"""
+
+
+class Job(NamedTuple):
+    folder: Path
+    command: list[str]
+    prepare: list[str] | None = None  # run before it, untimed
+
+    def seconds(self) -> float:
+        if self.prepare:
+            Job(self.folder, self.prepare).seconds()
+        start = time.perf_counter()
+        subprocess.run(self.command, cwd=self.folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, check=True)
+        return time.perf_counter() - start
+
+
+def party(scratch: Path, size: int, hp: int = 50_000) -> Path:
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    sheets = (SHEET.format(number=number, hp=hp) for number in range(size))
+    (folder / "party.toml").write_text("".join(sheets), encoding="utf-8")
+    return folder
+
+
+def with_long_journal(folder: Path) -> Path:
+    Job(folder, HP + HIT).seconds()
+    journal = folder / ".hp" / "party.toml.journal"
+    line = journal.read_bytes()
+    with journal.open("ab") as stream:
+        stream.writelines(line for _ in range(100_000))
+        stream.flush()
+        os.fsync(stream.fileno())  # or the first timed save would pay for this
+    return folder
+
+
+def with_script(folder: Path) -> Path:
+    kinds = ("damage c{} 1d6+{}", "heal c{} 1d4+{}", "damage c{} {} --type fire", "shield c{} {}", "endturn")
+    lines = (kinds[number % 5].format(number % 6, number // 30) for number in range(1000))
+    (folder / "script").write_text("\n".join(lines), encoding="utf-8")
+    return folder
+
+
+def comparisons(scratch: Path) -> Iterator[tuple[str, str, float, Job, Job]]:
+    """What is timed, what against, the most that their ratio should be, and the two jobs."""
+    for size in (6, 60):
+        for flags, limit in (([], 1.25), (["-q"], 1.0), (["--json"], 1.0)):
+            work = f"`{' '.join(['hp damage', *flags])}`, {size} characters"
+            jobs = Job(party(scratch, size), HP + HIT + flags), Job(party(scratch, size), BARE + HIT)
+            yield work, "the bare script", limit, *jobs
+    hit = Job(party(scratch, 6), HP + HIT)
+    script = Job(with_script(party(scratch, 6)), [*HP, "run", "script"])
+    yield "`hp run` of 1,000 commands", "one command", 4, script, hit
+    long = with_long_journal(party(scratch, 6))
+    yield "`hp damage` after 100,000 journal entries", "a short journal", 1.1, Job(long, HP + HIT), hit
+    undos = [Job(folder, [*HP, "undo"], prepare=HP + HIT) for folder in (long, party(scratch, 6))]
+    yield "`hp undo` after 100,000 journal entries", "a short journal", 1.1, undos[0], undos[1]
+    crowds = [Job(party(scratch, size), HP + HIT) for size in (600, 60)]
+    yield "`hp damage`, 600 characters", "60 characters", 10, crowds[0], crowds[1]
+    folder = party(scratch, 6, hp=60)
+    odds = Job(folder, [*HP, "odds", "c1", "--hit", "2d6+3", "--rounds", "10", "--chance", "60"])
+    yield "`hp odds`, ten rounds of 2d6+3 against 60 HP", "`hp status`", 5, odds, Job(folder, [*HP, "status"])
+
+
+def peak_mebibytes(job: Job) -> float:
+    process = subprocess.Popen(job.command, cwd=job.folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL)
+    usage = os.wait4(process.pid, 0)[2]
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def main(pairs: int) -> None:
+    compileall.compile_dir(Path(hpcli.__file__).parent, quiet=1)  # as an installer does
+    print("| Work | Against | Median ratio | At most |\n|---|---|--:|--:|")
+    with tempfile.TemporaryDirectory() as scratch:
+        for work, against, limit, job, yardstick in comparisons(Path(scratch)):
+            _warm_up, *ratios = (job.seconds() / yardstick.seconds() for _ in range(pairs + 1))
+            missed = " (missed)" * (median(ratios) > limit)
+            print(f"| {work} | {against} | {median(ratios):.2f}{missed} | {limit:g} |", flush=True)
+        if hasattr(os, "wait4"):  # Windows has none
+            peak = peak_mebibytes(Job(party(Path(scratch), 600), HP + HIT))
+            print(f"\nPeak memory with 600 characters: {peak:.0f} MiB (at most 100).")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 21)

@@ -1,0 +1,90 @@
+from fractions import Fraction
+
+import pytest
+
+FRIEND = "max_hp = 9"
+
+
+def options(hp, name="a"):
+    return {option["name"]: option for option in hp.json(f"options {name}")["options"]}
+
+
+def test_the_odds_of_the_example(example):
+    shown = example.json("odds marcus --hit 1d8 --chance 60 --rounds 3")
+    assert shown["odds"] == {
+        "no-drink": {"standing": "571/4000", "dying": "13689/16000", "dead": "27/16000"},
+        "drink-now": {"standing": "23311/64000", "dying": "81369/128000", "dead": "9/128000"},
+        "save-drink": {"standing": "75377/128000", "dying": "26307/64000", "dead": "9/128000"},
+    }
+    assert "Best: save-drink" in example("odds marcus --hit 1d8 --chance 60")
+
+
+@pytest.mark.parametrize(
+    ("rules", "sheet", "standing"),
+    [
+        ("", "awr = 0", "1/3"),
+        ("", "shield = 2", "2/3"),
+        ("", "immune = 'fire'", "1"),
+        ("", "conditions = { name = 'bleeding', damage = '1d2' }", "1/12"),
+        ("dying_at = 'lp'", "max_lp = 3", "5/6"),
+    ],
+)
+def test_house_rules_shields_and_defences_count(hp, rules, sheet, standing):
+    hp.party(rules, a=f"max_hp = 3, {sheet}", b=FRIEND)
+    assert hp.json("odds a --hit 1d6 --rounds 1 --type fire")["odds"]["no-drink"]["standing"] == standing
+
+
+def test_the_saved_drink_is_poured_once_even_if_two_are_allowed(hp):
+    hp.party("drink = { per_day = 2, heals = 1 }", a="max_hp = 1", b=FRIEND)
+    assert hp.json("odds a --hit 1 --rounds 2")["odds"]["save-drink"]["dying"] == "1"
+
+
+def test_a_plan_that_is_not_available_says_why(hp):
+    shown = hp.party(a="hp = 3, max_hp = 9").json("odds a --hit 1d4")
+    assert shown["odds"]["save-drink"] is None
+    assert "no friend" in shown["why_not"]["save-drink"]
+    assert shown["best"] == "drink-now"
+    hp("drink a")
+    assert "drink-now is not available: a has had today's drink" in hp("odds a --hit 1d4")
+
+
+def test_large_questions(hp):
+    hp.party(a="max_hp = 60, max_lp = 10", b=FRIEND)
+    for ending in hp.json("odds a --hit 2d6+3 --rounds 10 --chance 62.5%")["odds"].values():
+        assert sum(map(Fraction, ending.values())) == 1
+    assert "the limit is" in hp.fails("odds a --hit 30d100 --rounds 50", 2)
+    assert "0 to 100" in hp.fails("odds a --hit 1 --chance 101", 2)
+
+
+def test_options_for_the_dying(hp):
+    hp.party(a="hp = 0, max_hp = 16, lp = -1, max_lp = 6, death_points = 7", b=FRIEND, c=FRIEND)(
+        "fight start"
+    )
+    assert hp("options a").startswith("a is dying, with 1 turn to live.")
+    found = options(hp)
+    assert list(found)[:4] == ["potion", "drink", "slap-by-two", "slap"]
+    promised = {"available": True, "why_not": None, "mean": "7/2", "revives": "5/6", "by": ["b", "c"]}
+    assert promised.items() <= found["drink"].items()
+    assert (found["slap"]["revives"], found["slap"]["in_time"]) == ("0", "0")
+    assert found["potion"]["price"] == "1 pound and a 5% chance to mutate"
+    assert (found["rest"]["available"], "in a fight" in found["rest"]["why_not"]) == (False, True)
+
+
+def test_a_speech_is_weighed_over_the_check_and_the_hit_dice(hp):
+    hp.party(a="hp = 1, max_hp = 99, level = 2, hit_die = 4, cha = 5", b=FRIEND)
+    speech = options(hp)["speech"]
+    assert (speech["least"], speech["most"], speech["revives"]) == (2, 11, None)
+    assert Fraction(speech["mean"]) == Fraction(9 * 2 + 10 * 5 + 1 * 8, 20)
+
+
+def test_each_offered_command_works(hp):
+    hp.party("recoveries.salve.heals = '1d4'", a="hp = 0, max_hp = 16", b=FRIEND, c=FRIEND)
+    found = options(hp)
+    assert (len(found), found["salve"]["mean"]) == (10, "5/2")
+    for option in found.values():
+        hp(option["command"].removeprefix("hp ") + " -n")
+    hp("slap a --by c")
+    assert (options(hp)["slap-by-two"]["command"], options(hp)["slap"]["available"]) == (
+        "hp slap a --by b",
+        False,
+    )

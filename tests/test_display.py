@@ -1,0 +1,120 @@
+import os
+import signal
+import unicodedata
+
+import pytest
+from rich.cells import cell_len
+
+from hpcli.cli.watching import reports
+
+NASTY = ["[/x] :skull: [bold]", "\x1b[31mred\x07", "a\u202eb\nc", "-rf", "a|b <i>*c*", "q\"\\'"]
+
+
+@pytest.fixture
+def melee(example):
+    example("add Zoë --hp 120 --lp 12 --sp 10", "add 李雷 --hp 9", "foe add 'Goblin [boss]' --hp 30")
+    example(
+        "foe add 'Skeletal Archer of the Barrow' --hp 9 --count 11",
+        "fight start marcus=30",
+        "damage marcus zoe 14",
+    )
+    example("condition add zoe 'skel*' burning --damage 1d4 --turns 2", "damage 李雷 9")
+    return example
+
+
+@pytest.mark.parametrize("width", [60, 80, 120])
+def test_everything_fits_the_terminal(melee, monkeypatch, width):
+    monkeypatch.setenv("COLUMNS", str(width))
+    commands = ["endturn", "status zoe", "rules", "log", "log --chart", "odds zoe --hit 1d6", "options 李雷"]
+    for command in commands:
+        assert max(map(cell_len, melee(command).splitlines())) <= width
+
+
+def test_five_characters_and_twelve_foes_at_80_columns(melee):
+    lines = melee("status").splitlines()
+    rows = [
+        line for line in lines if any(state in line for state in (" well", " bloodied", " DYING", " dead"))
+    ]
+    assert len(rows) == 17
+    assert len({cell_len(row[: row.index("/")].rstrip("0123456789 ")) for row in rows}) == 1
+    assert sum(row.startswith("▶") for row in rows) == 1
+    assert all(any(name in row for row in rows) for name in ("Zoë", "李雷", "Goblin [boss]", "…11"))
+    assert lines.count("") == 1
+
+
+def test_the_table_drops_unused_columns_and_marks_changes(hp):
+    hp.party("system = 'mythcraft'", a="max_hp = 10", b="max_hp = 10")
+    assert hp("damage a 6").splitlines()[-4:] == [
+        "Name  HP                 State",
+        "─────────────────────────────────",
+        "a     ████░░░░░░   4/10* bloodied*",
+        "b     ██████████  10/10  well",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("commands", "advice"),
+    [
+        (["status"], "`hp drink marcus` or `hp slap marcus`"),
+        (["endturn"] * 7, "`hp drink marcus` or `hp slap marcus --by avery --by wren`"),
+        (["kill avery wren"], "`hp breath marcus` or `hp meal marcus`"),
+        (["kill avery wren", "fight start"], "`hp potion marcus AMOUNT`"),
+    ],
+)
+def test_the_dying_get_a_command_that_would_help(example, commands, advice):
+    assert f"Try {advice}." in " ".join(example("damage marcus 3", *commands).split())
+
+
+def test_a_narrow_encoding_and_no_color(melee):
+    settings = {"PYTHONIOENCODING": "cp1252", "NO_COLOR": "1"}
+    out, err = melee.spawn("status", env=os.environ | settings).communicate()
+    assert err == b""
+    assert all(words in out.decode("cp1252") for words in ("Zoë", "\\u674e\\u96f7", "####", "0/8 8 turns"))
+    assert b"\x1b" not in out
+
+
+@pytest.mark.parametrize("text", NASTY)
+def test_users_text_stays_text(hp, text):
+    hp("init", ["add", "--hp=9", "--", text])
+    hp(["set", "--", text, f"mutations+={text}"], ["condition", "add", "--", text, text])
+    [sheet] = hp.data["characters"].values()
+    assert (sheet.get("name"), sheet["mutations"], sheet["conditions"]) == (text, [text], [text])
+    shown = [hp(command) for command in ("status", "status party", "log", "log --markdown", "get party name")]
+    shown += [hp.text, hp.fails(["revive", "--", text], 1), hp("undo")]
+    for output in shown:
+        assert not [char for char in output if unicodedata.category(char) in ("Cc", "Cf") and char != "\n"]
+    assert not text.isprintable() or text in shown[0]
+
+
+def test_markdown_is_escaped(hp):
+    hp("init", ["add", "--hp=9", "--", "-a|b <i>*c* [x](y)"])
+    assert "\n| \\-a\\|b \\<i\\>\\*c\\* \\[x\\](y) | 0 | 0 |" in hp("log --markdown")
+
+
+def test_watch_redraws_on_change_and_keeps_the_last_good_table(example, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    looks = reports(example.file, players=True)
+
+    def look():
+        return next(looks) or next(looks)
+
+    assert look().party.creatures["wren"].hp == 8
+    assert look() is None
+    example("foe add lurker --hp 3 --hidden")
+    assert look() is None
+    example("damage wren 1")
+    assert look().party.creatures["wren"].hp == 7
+    example.edit("max_hp = 3", "max_hp = 'half done'")
+    broken = look()
+    assert broken.party.creatures["wren"].hp == 7
+    assert broken.events[0].text == "The party file is being edited. This is the last good table."
+    example.edit("'half done'", "4")
+    assert not look().events
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGINT")
+def test_watch_leaves_cleanly_on_ctrl_c(example):
+    process = example.spawn("watch", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    assert process.stdout.readline().startswith(b"The Lantern Company")
+    process.send_signal(signal.SIGINT)
+    assert (process.communicate()[1], process.returncode) == (b"", 0)

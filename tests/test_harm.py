@@ -1,0 +1,121 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("now", "most", "state"), [(8, 16, "bloodied"), (8, 17, "bloodied"), (9, 17, "well")]
+)
+def test_the_bloodied_line(hp, now, most, state):
+    assert hp.party(a=f"hp = {now}, max_hp = {most}").sheet("a", "state") == state
+
+
+def test_death_points_come_by_turn_and_by_hit_and_stop_at_the_limit(hp):
+    hp.party(a="hp = 5, max_hp = 16", b="max_hp = 9")("damage a 9")
+    assert hp.sheet("a", "state death_points turns_left lp") == ("dying", 0, 8, None)
+    assert "A round passes for everybody" in hp.told("endturn")
+    hp("endturn b", "damage a 0", "damage a 1", "damage a 1", "damage a 1")
+    assert hp.sheet("a", "death_points turns_left") == (7, 1)
+    hp("damage a 1")
+    assert hp.sheet("a", "state death_points") == ("dead", 8)
+    assert hp.data["characters"]["a"]["dead"] is True
+
+
+def test_only_revive_helps_the_dead(hp):
+    hp.party(a="hp = 0, max_hp = 9, lp = -2, max_lp = 5, death_points = 3", b="max_hp = 9")("kill a")
+    for command in ("damage a 1", "potion a 9", "rest a", "drink a", "kill a", "shield a 1", "endturn a"):
+        assert "hp revive a" in hp.fails(command, 1)
+    hp("rest", "damage party 1")
+    assert hp.sheet("a", "state hp") == ("dead", 0)
+    assert "not dead" in hp.fails("revive b", 1)
+    hp("revive party")
+    assert hp.sheet("a", "state hp lp death_points") == ("bloodied", 1, 1, 0)
+    assert "dead" not in hp.text
+
+
+@pytest.mark.parametrize(
+    ("rules", "commands", "expected"),
+    [
+        ("", ["damage a 9"], ("dying", -1, 0)),
+        ("", ["damage a 13"], ("dead", -5, 0)),
+        ("death.at_lp = -10", ["damage a 17"], ("dying", -9, 0)),
+        ("death.at_lp = -10", ["damage a 18"], ("dead", -10, 0)),
+        ("death.at_lp = 'never'", ["damage a 1000000", "damage a 1000000"], ("dying", -1_000_000, 2)),
+        ("life_points = false", ["damage a 99"], ("dying", None, 0)),
+        ("dying_at = 'lp'", ["damage a 7"], ("bloodied", 1, 0)),
+        ("dying_at = 'lp'", ["damage a 8"], ("dying", 0, 0)),
+        ("death.points = 2", ["damage a 3", "endturn", "endturn"], ("dead", 5, 2)),
+        ("death.per_turn = 3", ["damage a 3", "endturn"], ("dying", 5, 3)),
+        ("death.per_hit = 5", ["damage a 3", "damage a 1"], ("dying", 4, 5)),
+        ("death.bleed = 2", ["damage a 3", "endturn"], ("dying", 3, 1)),
+        ("system = 'mythcraft'", ["damage a 12"], ("dying", None, 0)),
+        ("system = 'mythcraft'", ["damage a 13"], ("dying", None, 4)),
+        ("system = 'mythcraft'", ["damage a 3", "damage a 10"], ("dying", None, 6)),
+        ("system = 'goblin-punch'", ["damage a 11", "endturn"], ("dying", -4, 0)),
+        ("system = 'goblin-punch'", ["damage a 11", "endturn", "endturn"], ("dead", -5, 0)),
+    ],
+)
+def test_death_settings(hp, rules, commands, expected):
+    hp.party(rules, a="hp = 3, max_hp = 10, max_lp = 5")(*commands)
+    assert hp.sheet("a", "state lp death_points") == expected
+
+
+@pytest.mark.parametrize(
+    ("defences", "options", "taken", "classic"),
+    [
+        ("awr = 0", "--half", 6, 6),
+        ("awr = 0", "--half --saved a", 6, 6),
+        ("immune = 'elemental'", "", 0, 0),
+        ("immune = 'cold'", "", 11, 11),
+        ("threshold = 11", "", 11, 11),
+        ("threshold = 11", "--half", 0, 0),
+        ("affinity = 'fire', reduction = 2, absorb = { fire = 1, elemental = 3 }", "", 1, 1),
+        ("resist = 'Fire'", "", 11, 6),
+        ("resist = 'fire'", "--saved a", 0, 3),
+        ("vulnerable = 'fire', immune = 'fire', resist = 'fire', threshold = 50, reduction = 5", "", 11, 22),
+        ("vulnerable = 'fire', affinity = 'fire', absorb = { fire = 2 }", "", 4, 10),
+        ("reduction = 20", "", 0, 0),
+    ],
+)
+def test_defences(hp, defences, options, taken, classic):
+    for rules, expected in (("", taken), ("damage.classic = true", classic)):
+        hp.party(rules, a=f"max_hp = 40, {defences}")(f"damage a 11 --type FIRE {options}")
+        assert hp.sheet("a", "hp") == 40 - expected
+
+
+def test_an_area_attack_rolls_once_and_shows_each_sum(hp):
+    hp.party(a="max_hp = 40, shield = 2", b="max_hp = 40, reduction = 1", c="max_hp = 40, resist = 'fire'")
+    assert hp.told("damage party a 4d6 --roll 15 --type fire --saved b") == (
+        "Rolled 4d6 = 15. a takes 15 fire damage: 2 Shield HP and 13 HP. "
+        "b takes 7 fire damage (15, halved: 8, reduction 1: 7). "
+        "c takes 15 fire damage (15, resist only changes the attack roll: 15)."
+    )
+    assert "not a target" in hp.fails("damage a 1 --saved b", 2)
+    assert "Did you mean fire?" in hp.told("damage a 1 --type fier")
+
+
+def test_a_shield_does_not_stack_and_spares_the_dying_a_death_point(hp):
+    hp.party(a="hp = 0, max_hp = 9")("shield a 7", "damage a 4", "shield a 2")
+    assert hp.sheet("a", "shield death_points") == (3, 0)
+    hp("damage a 4")
+    assert hp.sheet("a", "shield death_points") == (0, 2)
+
+
+def test_a_foe_dies_at_0_hp(hp):
+    hp.party(foes={"rat": "max_hp = 3, max_lp = 9"})("damage rat 3")
+    assert hp.sheet("rat", "state lp death_points") == ("dead", None, 0)
+
+
+def test_turns_left_counts_bleeding_as_a_hit(hp):
+    hp.party(a="hp = 0, max_hp = 9, conditions = { name = 'bleeding', damage = '1d4' }")
+    assert hp.sheet("a", "turns_left") == 3
+    hp("endturn", "endturn")
+    assert hp.sheet("a", "state") == "dying"
+    hp("endturn")
+    assert hp.sheet("a", "state") == "dead"
+
+
+def test_spell_points_neither_overdraw_nor_overflow(hp):
+    hp.party(a="max_hp = 9, max_sp = 4", b="max_hp = 9")("spend a 3")
+    assert "only 1 SP" in hp.fails("spend a 2", 1)
+    assert "regains 3 SP: 4 of 4" in hp.told("regain a 9")
+    assert "no Spell Points" in hp.fails("spend b 1", 1)
+    assert "counters.rage=2" in hp.fails("spend b 1 --counter rage", 2)

@@ -1,0 +1,237 @@
+"""Seeded random play and fuzzing. For a longer run: HP_TEST_SEEDS=500 pytest tests/test_properties.py"""
+
+import json
+import os
+import random
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from conftest import EXAMPLE, ROOT
+
+from hpcli.rules import BadInput, RandomDice
+from hpcli.rules.dice import parse_amount
+from hpcli.storage.outline import comments, outline
+from hpcli.storage.syntax import parse
+
+seeds = pytest.mark.parametrize("seed", range(int(os.environ.get("HP_TEST_SEEDS", "12"))))
+
+INLINE = """\ufeffname = 'Inline' # one
+[rules]
+system = 'SYSTEM'
+recoveries.bandage = { heals = '1d4', per_day = 2, ends = 'bleeding' }
+
+[Characters] # two
+marcus = { Max-HP = '16', max_lp = 4, conditions = 'Fatigue' } # three
+avery.max_hp = 9.0
+wren = {max_hp=6,max_lp=3,max_sp=4,counters.rage=2}
+avery.max_lp = 5 # four
+avery.conditions = [
+    'cursed', # five
+    { name = 'dazed', turns = 3, why = 'a club' }
+]
+
+# six
+[loot]
+gp = 3""".replace("\n", "\r\n")
+
+COMMANDS = """
+damage WHO N | damage WHO WHO 2d6 --type fire | damage party 1d4 | damage WHO N --half | endturn | endturn
+endturn | endturn WHO | heal WHO N | potion WHO 1d8 | potion WHO N --wounds --mutation-roll 1 | breath
+recoup | recoup WHO | rest | rest WHO | rest --sleep 2 | meal | speech --now | slap WHO
+slap WHO --by WHO --by WHO | drink WHO | newday | use bandage WHO | kill WHO | revive WHO | shield WHO N
+spend wren 1 | regain wren N | spend WHO 1 --counter rage | condition add WHO bleeding --damage 1d2
+condition add WHO dazed --turns 2 | condition remove WHO dazed | condition add party marked --until-end WHO
+condition add WHO fatigued --until-start WHO | set WHO max_hp=1N | set WHO counters.rage=N
+set WHO max_lp=N | set WHO group=pack | add Tom --hp 9 --lp 3 | remove tom | remove rat-1
+foe add rat --hp 1d6 --count 2 --group | foe add wolf --hp 9 | fight start | fight start --surprised WHO
+fight end | fight end --clear | initiative WHO N | turn WHO
+"""
+
+
+def random_command(chaos):
+    command = chaos.choice(re.split(r" \| |\n", COMMANDS.strip()))
+    everybody = ["marcus", "avery", "wren"] * 2 + ["tom", "rat-1", "rat-2", "wolf"]
+    command = re.sub("WHO", lambda _: chaos.choice(everybody), command)
+    return f"{command.replace('N', str(chaos.randint(1, 9)))} --seed {chaos.random()}"
+
+
+def random_party(hp, chaos):
+    system = chaos.choice(["combined", "mythcraft", "goblin-punch"])
+    hp.write(chaos.choice([EXAMPLE.replace('"combined"', f'"{system}"'), INLINE.replace("SYSTEM", system)]))
+
+
+def sheets(party):
+    return party["characters"] | party["foes"]
+
+
+def check_invariants(command, before, after):
+    for key, sheet in sheets(after).items():
+        assert 0 <= sheet["hp"] <= sheet["max_hp"]
+        assert 0 <= sheet["sp"] <= sheet["max_sp"]
+        assert 0 <= sheet["death_points"] <= 8
+        assert all(0 <= counter["now"] <= counter["max"] for counter in sheet["counters"].values())
+        assert sheet["slap_pending"] is None or sheet["state"] == "dying"
+        old = sheets(before).get(key, sheet)
+        assert old["state"] != "dead" or sheet["state"] == "dead" or command.startswith("revive")
+        if sheet["lp"] is not None:
+            assert sheet["lp"] <= sheet["max_lp"]
+            assert sheet["lp"] <= max(old["lp"], 1) or command.startswith("potion")
+
+
+def check_untouched_lines(before, after):
+    old, new = (text.removeprefix("\ufeff") for text in (before, after))
+    new_data, old_data = parse(new, "new"), parse(old, "old")
+
+    def value(data, path):
+        for key in path:
+            data = data.get(key) if isinstance(data, dict) else None
+        return data
+
+    rest = iter(statement.head + statement.value + statement.tail.rstrip() for statement in outline(new))
+    for statement in outline(old):
+        if statement.value and value(old_data, statement.path) == value(new_data, statement.path):
+            assert statement.head + statement.value + statement.tail.rstrip() in rest
+    assert list(comments(old)) == list(comments(new))
+    assert ("\r\n" in before) == ("\n" not in after.replace("\r\n", ""))
+
+
+@seeds
+def test_random_play_holds_the_invariants_and_can_all_be_undone(hp, seed):
+    chaos = random.Random(seed)
+    random_party(hp, chaos)
+    texts, party = [hp.text], hp.json()["party"]
+    for _ in range(60):
+        command = random_command(chaos)
+        result = hp.attempt(f"{command} --json")
+        if result.code:
+            assert (result.code in (1, 2), hp.text) == (True, texts[-1]), (command, result.err)
+            continue
+        after = json.loads(result.out)["party"]
+        assert (result.err, hp.json()["party"]) == ("", after)
+        check_invariants(command, party, after)
+        check_untouched_lines(texts[-1], hp.text)
+        texts += [hp.text] * (hp.text != texts[-1])
+        party = after
+    hp("status", "status party", "log --markdown", "log --chart")
+    for text in reversed(texts[:-1]):
+        hp("undo -q")
+        assert hp.text == text
+    hp(f"redo {len(texts) - 1}")
+    assert hp.text == texts[-1]
+
+    hp.file.write_bytes(hp.text.replace("name = ", "by_hand = 1 # kept\nname = ", 1).encode())
+    hp(f"undo {len(texts) - 1}")
+    assert parse(hp.text.removeprefix("\ufeff"), "") == parse(texts[0].removeprefix("\ufeff"), "") | {
+        "by_hand": 1
+    }
+    assert sorted(comments(hp.text)) == sorted([*comments(texts[0]), "# kept"])
+
+
+@seeds
+def test_any_two_evenings_merge_or_conflict_and_keep_their_comments(hp, seed):
+    chaos = random.Random(seed)
+    random_party(hp, chaos)
+    base = hp.text
+    Path("base").write_bytes(base.encode())
+    for side in ("ours", "theirs"):
+        hp.write(base)
+        for _ in range(chaos.randint(1, 6)):
+            hp.attempt(random_command(chaos))
+        lines = hp.text.split("\n")
+        lines.insert(chaos.randrange(1, len(lines)), f"# by {side}" + "\r" * ("\r" in base))
+        Path(side).write_bytes("\n".join(lines).encode())
+    code = hp.attempt("git merge base ours theirs").code
+    text = Path("ours").read_text(encoding="utf-8")
+    assert (code, "<<<<<<<" in text) in ((0, False), (1, True))
+    assert {*comments(base), "# by ours", "# by theirs"} <= set(comments(text))
+    if not code:
+        hp("check -f ours")
+
+
+SCRAPS = [
+    *"[]{}=,.#'\"\\\n\r\t -+*0\x00\x1b\u2028é",
+    *[
+        "d6",
+        "-1",
+        "1e99",
+        "nan",
+        "true",
+        "[]",
+        "{}",
+        '""',
+        "2001-01-01",
+        "9" * 30,
+        "'''",
+        "[[a]]",
+        "\n[fight]\n",
+    ],
+]
+
+
+def mangled(chaos, text):
+    """The text with a few lines, values or characters replaced."""
+    for _ in range(chaos.randint(1, 3)):
+        pattern = chaos.choice([r"(?s).", r"\w+", r"(?<== )[^,}\n]+", r"(?<== )[^,}\n]+", r".*\n"])
+        spans = list(re.finditer(pattern, text)) or [re.match("", text)]
+        span = chaos.choice(spans)
+        text = (
+            text[: span.start()]
+            + chaos.choice([chaos.choice(SCRAPS), chaos.choice(spans)[0], ""])
+            + text[span.end() :]
+        )
+    return text
+
+
+@seeds
+def test_any_amount_is_read_or_refused(seed):
+    chaos = random.Random(seed)
+    for _ in range(500):
+        with suppress(BadInput):
+            amount = parse_amount(
+                "".join(chaos.choices([*"0123469dD+-% ", "kh", "kl", "d6"], k=chaos.randint(0, 8)))
+            )
+            assert amount.least <= RandomDice(seed).roll(amount).total <= amount.most
+            assert parse_amount(str(amount)) == amount
+
+
+@seeds
+def test_any_party_file_is_read_or_refused(hp, seed):
+    chaos = random.Random(seed)
+    samples = [
+        (ROOT / "tests/format-1/party.toml").read_text(encoding="utf-8"),
+        INLINE.replace("SYSTEM", "combined"),
+    ]
+    for _ in range(25):
+        hp.file.write_bytes(mangled(chaos, chaos.choice(samples)).encode())
+        readable = hp.attempt("status").code
+        assert readable in (0, 3)
+        for command in ("endturn", random_command(chaos), "status party --players"):
+            result = hp.attempt(command)
+            assert (result.code == 3) == bool(readable), (command, result.err)
+
+
+@seeds
+def test_any_script_or_encounter_is_played_or_refused(example, seed):
+    chaos = random.Random(seed)
+    encounter = (ROOT / "docs/examples/ambush.toml").read_text(encoding="utf-8")
+    for _ in range(25):
+        script = random_command(chaos).partition(" --seed")[0]
+        for command, text in (("run", script), ("foe load", encounter)):
+            Path("input").write_bytes(mangled(chaos, text).encode())
+            code = example.write(EXAMPLE).attempt(f"{command} input").code
+            assert code == 0 or (code in (1, 2) and example.text == EXAMPLE)
+
+
+@seeds
+def test_any_journal_undoes_only_what_happened(example, seed):
+    chaos = random.Random(seed)
+    example("damage marcus 1", "damage avery 1", "damage wren 1", "undo", "damage wren 2")
+    played, journal = example.text, example.journal.read_text(encoding="utf-8")
+    for _ in range(10):
+        example.write(played).journal.write_bytes(mangled(chaos, journal).encode())
+        example("log --markdown")
+        assert {example.attempt(command).code for command in ("undo", "undo", "undo")} <= {0, 1}
+        hurt = [example.sheet(key, "hp") for key in ("marcus", "avery", "wren")]
+        assert all(now in known for now, known in zip(hurt, ((2, 3), (5, 6), (6, 8)), strict=True))
