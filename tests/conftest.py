@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -17,6 +18,8 @@ from hpcli.cli.main import run
 ROOT = Path(__file__).parents[1]
 EXAMPLE = (ROOT / "party.example.toml").read_text(encoding="utf-8")
 PROGRAM = [sys.executable, "-m", "hpcli"]
+
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 
 
 class Result(NamedTuple):
@@ -93,9 +96,9 @@ class Table:
         return subprocess.Popen([*PROGRAM, *shlex.split(command)], **options)
 
 
-def git(*arguments, check=True):
+def git(*arguments):
     done = subprocess.run(["git", *arguments], capture_output=True, encoding="utf-8")
-    assert not (check and done.returncode), done.stderr + done.stdout
+    assert done.returncode == 0, done.stderr + done.stdout
     return done.stdout
 
 
@@ -128,6 +131,8 @@ def example(hp):
 
 @pytest.fixture
 def repo(example):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     git("init", "-q", "-b", "main")
     git("add", "party.toml")
     git("commit", "-q", "-m", "Begin")

@@ -62,7 +62,7 @@ def test_the_table_drops_unused_columns_and_marks_changes(hp):
     ],
 )
 def test_the_dying_get_a_command_that_would_help(example, commands, advice):
-    assert f"Try {advice}." in " ".join(example("damage marcus 3", *commands).split())
+    assert f"To get Marcus up, try {advice}." in " ".join(example("damage marcus 3", *commands).split())
 
 
 def test_a_narrow_encoding_and_no_color(melee):

@@ -1,7 +1,9 @@
 from pathlib import Path
 
 import pytest
-from conftest import EXAMPLE, git
+from conftest import EXAMPLE, git, needs_git
+
+pytestmark = needs_git
 
 
 def test_commit_takes_the_party_file_alone(repo):

@@ -9,8 +9,7 @@ from ..rules.party import Creature, Party
 from ..rules.scene import Event
 from ..rules.sheets import facts
 from ..rules.states import is_dying, state
-from ..rules.turns import turns_left
-from ..rules.words import count, listing
+from ..rules.words import listing
 from .layout import Screen, View
 from .text import harmless_lines
 
@@ -76,15 +75,13 @@ def draw(screen: Screen, report: Report) -> None:
 
 
 def _advice(party: Party) -> list[str]:
-    """For each of the dying, how long they have and what to type."""
+    """For each of the dying, what to type."""
     lines = []
     for creature in [c for c in party.creatures.values() if is_dying(party.rules, c)][:_MOST_ADVISED]:
         from ..rules.aids import first_aid
 
-        left = turns_left(party, creature)
-        outlook = f"has {count(left, 'turn')} to live" if left else "is dying"
         commands = listing((f"`{command}`" for command in first_aid(party, creature)), "or")
-        lines.append(f"{creature.name} {outlook}. Try {commands}.")
+        lines.append(f"To get {creature.name} up, try {commands}.")
     return lines
 
 

@@ -1,0 +1,143 @@
+"""Bring the manual up to date with the program: `make docs`.
+
+The `console` blocks of a page are played in order on a fresh example party, and their output is
+replaced with the real one. A part between `<!-- name -->` and `<!-- /name -->` is generated whole.
+"""
+
+import io
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import chdir
+from pathlib import Path
+
+from rich.console import Console
+from typer.core import TyperArgument
+
+from hpcli.cli import transaction, tree
+from hpcli.cli.actions import Options
+from hpcli.display.report import draw
+from hpcli.display.sheet import settings
+from hpcli.display.terminal import Terminal
+from hpcli.rules.fields import plain
+from hpcli.rules.settings import SYSTEMS, Rules
+from hpcli.storage.syntax import write_value
+
+DOCS = Path(__file__).resolve().parent
+ROOT = DOCS.parent
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+SEED = "manual"
+PICTURE = [
+    "foe add Goblin --hp 2d6+2 --count 3",
+    "fight start avery=17 goblins=12 marcus=9 wren=4",
+    "damage goblin-1 20",
+    "damage goblin-2 5",
+    "drink avery",
+    "condition add goblin-3 prone",
+    "endturn",
+    "damage marcus 5",
+    "endturn",
+    "endturn",
+]
+
+
+def rebuilt(page: Path) -> str:
+    text = page.read_text(encoding="utf-8")
+    for name, generate in (("commands", command_reference), ("settings", settings_table)):
+        start, end = f"<!-- {name} -->\n", f"<!-- /{name} -->"
+        if start in text:
+            text = (
+                text.partition(start)[0] + start + "\n".join(generate()) + "\n" + end + text.partition(end)[2]
+            )
+    with tempfile.TemporaryDirectory() as folder:
+        set_the_table(Path(folder))
+        return re.sub(
+            r"(?ms)(?<=^```console\n).*?(?=^```)", lambda block: replay(block[0], Path(folder)), text
+        )
+
+
+def set_the_table(folder: Path) -> None:
+    shutil.copytree(DOCS / "examples", folder, dirs_exist_ok=True)
+    shutil.copy(ROOT / "party.example.toml", folder / "party.toml")
+
+
+def replay(block: str, folder: Path) -> str:
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("HP_", "GIT_"))}
+    environment |= {"HP_SEED": SEED, "COLUMNS": "80", "PYTHONIOENCODING": "utf-8", "TTY_COMPATIBLE": "0"}
+    environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_AUTHOR_NAME": "GM", "GIT_COMMITTER_NAME": "GM"}
+    environment["EMAIL"] = "gm@example.com"
+    shown = ""
+    for line in re.findall(r"(?m)^\$ (.*)", block):
+        program, *words = shlex.split(line, comments=True)
+        command = [sys.executable, "-m", "hpcli", *words] if program == "hp" else [program, *words]
+        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8")
+        output = done.stdout + done.stderr
+        shown += f"$ {line}\n{output}" + "\n" * bool(output)
+    return shown.rstrip("\n") + "\n"
+
+
+def command_paths(names: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    for name in names:
+        family = tree.FAMILIES.get(name)
+        yield from [(name, member) for member in family.members] if family else [(name,)]
+
+
+def command_reference() -> Iterator[str]:
+    for group, names in tree.GROUPS.items():
+        yield from ("", f"## {group.capitalize()}")
+        for path in command_paths(names):
+            command = tree.command(*path, scripted=True)
+            arguments = [str(param.metavar) for param in command.params if isinstance(param, TyperArgument)]
+            yield from ("", f"### `{' '.join(['hp', *path, *arguments])}`", "", str(command.help), "")
+            for param in command.params:
+                flag = [] if isinstance(param, TyperArgument) else param.opts
+                usage = " ".join([*flag, param.metavar or ""]).strip()
+                default = f" Default: {param.default}." if param.default else ""
+                required = " Required." if flag and param.required else ""
+                yield f"- `{usage}`: {getattr(param, 'help', '')}{default}{required}"
+            example = (line.strip() for line in str(command.epilog).splitlines())
+            yield from (*[""] * bool(command.params), "```sh", *example, "```")
+    yield ""
+
+
+def settings_table() -> Iterator[str]:
+    yield f"| Setting | {' | '.join(SYSTEMS)} | Meaning |"
+    yield "|---|---|---|---|---|"
+    systems = [{name: value for name, value, _ in settings(rules)} for rules in SYSTEMS.values()]
+    for name, _, meaning in list(settings(Rules()))[1:]:
+        cells = (
+            "built in" if system[name] == () else f"`{write_value(plain(system[name]))}`"
+            for system in systems
+        )
+        yield f"| `{name}` | {' | '.join(cells)} | {meaning} |"
+
+
+def picture() -> str:
+    """The table in the middle of a fight, as the terminal draws it."""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        set_the_table(Path(folder))
+        options = Options()
+        options.file, options.seed, options.commit = Path("party.toml"), SEED, False
+        for line in PICTURE:
+            report = transaction.play(options, [("", tree.parse_line(line.split()))])
+    console = Console(record=True, width=90, file=io.StringIO())
+    terminal = Terminal(console)
+    terminal.say(f"$ hp {PICTURE[-1]}", "bold")
+    draw(terminal, report)
+    terminal.flush()
+    svg = console.export_svg(title="hp", unique_id="hp")
+    # The picture fetches no font.
+    return re.sub(r"(?s)@font-face \{.*?\}\s*", "", svg).replace(
+        "Fira Code, monospace", "DejaVu Sans Mono, Menlo, monospace"
+    )
+
+
+if __name__ == "__main__":
+    for path in PAGES:
+        path.write_text(rebuilt(path), encoding="utf-8")
+    (DOCS / "table.svg").write_text(picture(), encoding="utf-8")

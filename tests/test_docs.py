@@ -1,0 +1,63 @@
+"""The manual and the help agree with the program. After a change, `make docs` mends what it can."""
+
+import doctest
+import re
+import runpy
+import shutil
+from pathlib import Path
+
+import pytest
+from conftest import EXAMPLE, ROOT, needs_git
+
+from hpcli.cli import tree
+from hpcli.rules.sheets import FIELDS
+
+build = runpy.run_path(str(ROOT / "docs/build.py"))
+pages = pytest.mark.parametrize("page", build["PAGES"], ids=lambda page: page.name)
+COMMANDS = [path for names in tree.GROUPS.values() for path in build["command_paths"](names)]
+
+
+@needs_git
+@pages
+def test_a_page_shows_what_the_program_prints(page):
+    assert page.read_text(encoding="utf-8") == build["rebuilt"](page)
+
+
+@pages
+def test_a_pages_links_and_toml_are_good(hp, page):
+    text = page.read_text(encoding="utf-8")
+    assert all((page.parent / link).exists() for link in re.findall(r"\]\((?!http)([^)#]+)", text))
+    for block in re.findall(r"(?s)```toml\n(.*?)```", text):
+        assert hp.write(block).attempt("check").err == ""
+
+
+@pytest.mark.parametrize("path", COMMANDS, ids=" ".join)
+def test_each_commands_example_works(repo, path, monkeypatch):
+    def interrupt(seconds):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("hpcli.cli.watching.time.sleep", interrupt if path == ("watch",) else lambda _: None)
+    shutil.copytree(ROOT / "docs/examples", repo.folder, dirs_exist_ok=True)
+    for side in ("base", "ours", "theirs"):
+        Path(f"{side}.toml").write_text(EXAMPLE, encoding="utf-8")
+    lines = repo(" ".join([*path, "-h"])).partition("Example:\n")[2].splitlines()
+    assert any(line.split()[1 : len(path) + 1] == list(path) for line in lines)
+    for line in lines:
+        if path == ("init",):
+            repo.file.unlink()
+        repo(line.strip().removeprefix("hp "))
+
+
+def test_every_field_is_in_the_manual():
+    page = (ROOT / "docs/party-file.md").read_text(encoding="utf-8")
+    assert [field for field in FIELDS if f"`{field}`" not in page] == []
+
+
+def test_the_manual_shows_the_makefile_that_is_tested():
+    makefile = (ROOT / "docs/examples/campaign.mk").read_text(encoding="utf-8")
+    assert makefile in (ROOT / "docs/scripts.md").read_text(encoding="utf-8")
+
+
+def test_the_library_example():
+    results = doctest.testfile(str(ROOT / "docs/architecture.md"), module_relative=False, encoding="utf-8")
+    assert (results.failed, results.attempted > 0) == (0, True)
