@@ -162,6 +162,8 @@ def test_all_problems_are_listed_at_once(hp):
         (b"format = 2\nfuture = {}", "Upgrade hp"),
         (b"# ok\nname = Us", "line 2 is not TOML"),
         ("name = \u201cUs\u201d".encode(), "straight"),
+        ("name\u00a0= 'Us'".encode(), "invisible character U+00A0"),
+        (b"# old Mac\rname = 'Us'\r", "bare CR"),
         (b"name = 'a'\nname = 'b'", "only once"),
         ("# ok\nname = 'Zoë'".encode("cp1252"), "line 2 is not UTF-8"),
         ("name = 'Us'".encode("utf-16"), "not UTF-8"),
@@ -178,6 +180,10 @@ def test_all_problems_are_listed_at_once(hp):
 def test_a_file_that_cannot_be_read(hp, content, cause):
     hp.file.write_bytes(content)
     assert cause in hp.fails("status", 3)
+
+
+def test_a_blank_name_is_the_key(hp):
+    assert hp.party(a="name = '', max_hp = 9").sheet("a", "name") == "a"
 
 
 def test_warnings(hp):

@@ -109,6 +109,11 @@ def text(value: object, at: Place) -> str:
     return value
 
 
+def title(value: object, at: Place) -> str:
+    """A name to show, where a blank one is as good as none."""
+    return "" if isinstance(value, str) and not value.strip() else text(value, at)
+
+
 def word(value: object, at: Place) -> str:
     spelled = lower(text(value, at))
     if "," in spelled:

@@ -18,6 +18,7 @@ from .fields import (
     positive,
     signed,
     text,
+    title,
     word,
 )
 from .settings import Rules, condition_name
@@ -56,7 +57,7 @@ class Creature(NamedTuple):
 
     key: str = ""
     foe: bool = False
-    name: Annotated[str, text] = ""
+    name: Annotated[str, title] = ""
     level: Annotated[int, positive] = 1
     hit_die: Annotated[str, one_die] = "d6"
     cha: Annotated[int, signed] = 0

@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 from .conditions import DERIVED
 from .errors import BadInput, BadParty
-from .fields import Place, Record, entries, positive, text
+from .fields import Place, Record, entries, positive, title
 from .mending import mend_references
 from .party import Clock, Creature, Fight, Party
 from .settings import Rules, house_rules
@@ -40,7 +40,7 @@ def _side(value: object, at: Place, *, foe: bool) -> list[Creature]:
 
 class _File(NamedTuple):
     format: Annotated[int, positive] = FORMAT
-    name: Annotated[str, text] = ""
+    name: Annotated[str, title] = ""
     rules: Annotated[Rules, house_rules] = Rules()
     clock: Annotated[Clock, Record(Clock())] = Clock()
     characters: Annotated[tuple[Creature, ...], partial(_side, foe=False)] = ()

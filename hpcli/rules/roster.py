@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from . import order, turns
 from .dice import Amount
 from .errors import BadInput, Refused
-from .fields import Number, Place, amount, entries, flag
+from .fields import Number, Place, amount, entries, flag, title
 from .names import SIDES, Names, find, numbering, typed
 from .party import Creature
 from .reading import checked, read_creature
@@ -82,7 +82,7 @@ def read_recruits(key: str, value: object, at: Place) -> Recruits:
         (at / "max_hp").problem(f"{max_hp} will not do. A foe has at least 1 HP.")
     copies = (at / "count").read(Number(1, MAX_COPIES), take("count", 1)) or 1
     group = (at / "group").read(flag, take("group", False)) or False
-    sheet["name"] = take("name", key)
+    sheet["name"] = (at / "name").read(title, take("name", "")) or key
     read_creature(key, {**sheet, "max_hp": max(max_hp.most, 1)}, at, foe=True)
     return Recruits(new_key(key), sheet, max_hp, copies, group)
 

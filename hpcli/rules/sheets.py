@@ -7,7 +7,7 @@ from typing import Any
 
 from . import order
 from .errors import BadInput, Refused
-from .fields import ListOf, MapOf, Place, kinds, plain, pools, text
+from .fields import ListOf, MapOf, Place, kinds, plain, pools
 from .mending import mend_references
 from .names import find, typed
 from .party import Counter, Creature, Party
@@ -141,8 +141,6 @@ def _assign(scene: Scene, creature: Creature, sheet: dict[str, Any], assignment:
         table[key] = _list(table.get(key, []), parts["sign"], written, split=field != "mutations")
     elif parts["sign"]:
         table[key] = _sum(scene, table.get(key, 0), parts["sign"], written, key)
-    elif kind is text:
-        table[key] = written
     else:
         table[key] = _literal(written) if kind is None or isinstance(kind, MapOf) else written
     return field

@@ -50,6 +50,10 @@ def _syntax_error(text: str, label: str, error: Exception) -> BadParty:
     mend = 'Write key = value, with text in straight "quotes".'
     if cause.startswith(("Cannot", "Duplicate")):
         mend = "Give each key and table only once."
+    elif re.search(r"\r(?!\n)", text):
+        mend = "A line ends in a bare CR. Save the file with LF or CRLF line ends."
+    elif odd := re.search(r"[^\S \t\r]|[\ufeff\u200b]", lines[number - 1]):
+        mend = f"It holds the invisible character U+{ord(odd[0]):04X}. Retype the line."
     return BadParty(f"{label}: line {number} is not TOML ({cause}): {lines[number - 1].strip()[:80]}\n{mend}")
 
 
