@@ -34,6 +34,7 @@ _ROOMY = _Fit(bar=16, name=28, words=True)
 _FITS = (
     _Fit(bar=10, name=28),
     _Fit(bar=6, name=16),
+    _Fit(bar=4, name=16),
     _Fit(bar=6, name=16, pips=False),
     _Fit(bar=4, name=13, pips=False),
     _Fit(bar=0, name=13, pips=False),
