@@ -70,6 +70,15 @@ def test_options_for_the_dying(hp):
     assert (found["rest"]["available"], "in a fight" in found["rest"]["why_not"]) == (False, True)
 
 
+def test_for_the_dying_the_quickest_sure_thing_comes_first(hp):
+    assert list(options(hp.party(a="hp = 0, max_hp = 16", b=FRIEND)))[:4] == [
+        "drink",
+        "slap",
+        "potion",
+        "speech",
+    ]
+
+
 def test_a_speech_is_weighed_over_the_check_and_the_hit_dice(hp):
     hp.party(a="hp = 1, max_hp = 99, level = 2, hit_die = 4, cha = 5", b=FRIEND)
     speech = options(hp)["speech"]

@@ -17,6 +17,8 @@ from hpcli import rules
         ("dani", ["daniel"]),
         ("'old tom'", ["tom"]),
         ("old_t", ["tom"]),
+        ("boss", ["goblin-boss"]),
+        ("dan,tom", ["dan", "tom"]),
         ("ZOE\u0308", ["zoë"]),
         ("zoe", ["zoë"]),
         ("'Goblin [boss]'", ["goblin-boss"]),
@@ -36,13 +38,18 @@ def test_names(hp, name, struck):
     ("command", "mend"),
     [
         ("damage avery marcsu 1", "Did you mean marcus?"),
-        ("damage '' 1", "Choose from marcus, avery or wren"),
+        ("damage '' 1", "Choose from marcus, avery, wren, party or foes"),
         ("damage marcus -3", "cannot be negative"),
         ("damage marcus -1d6", "cannot be negative"),
         ("damage marcus", "hp damage NAME... AMOUNT"),
         ("damage marcus five", "such as 7"),
         ("dmage marcus 1", "Did you mean `hp damage`?"),
-        ("fight begin", "`hp fight -h`"),
+        ("fight begin", "comes start or end"),
+        ("hit marcus 1", "Did you mean `hp damage`?"),
+        ("damage marcus 5 fire", "after --type"),
+        ("set marcus max_hp=+6", "max_hp+=6"),
+        ("set marcus gold=5", "by hand first"),
+        ("spend wren rage", "counters.rage=2"),
         ("slap party", "Name one creature"),
         ("speech --roll 9", "--roll marcus=9"),
         ("add party --hp 3", "Choose another"),
@@ -63,6 +70,7 @@ def test_a_bad_command_line_names_the_mend(example, command, mend):
 
 def test_an_ambiguous_name_offers_the_plural(example):
     example("foe add goblin --hp 3 --count 2")
+    assert "Nobody is called '2'" in example.fails("damage marcus 2 1", 2)
     assert "goblin-1 or goblin-2. Type more of the name, or goblins" in example.fails("damage gob 1", 2)
 
 
@@ -145,7 +153,11 @@ def test_init_never_overwrites(hp):
 
 
 def test_a_party_of_ones_own(hp):
-    hp("init --system Goblin_Punch", "add 'Old Tom' --hp 14 --lp 9 --sp 2 --level 2 --hit-die 8 --cha -1")
+    hp(
+        "init Larks --system Goblin_Punch",
+        "add 'Old Tom' --hp 14 --lp 9 --sp 2 --level 2 --hit-die 8 --cha -1",
+    )
+    assert (hp.data["name"], hp.data["rules"]) == ("Larks", {"system": "goblin-punch"})
     assert hp.text.endswith(
         '\n\n[characters.old-tom]\nname = "Old Tom"\nlevel = 2\nhit_die = "d8"\ncha = -1\n'
         "hp = 14\nmax_hp = 14\n"

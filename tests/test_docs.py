@@ -3,6 +3,7 @@
 import doctest
 import re
 import runpy
+import shlex
 import shutil
 from pathlib import Path
 
@@ -46,6 +47,14 @@ def test_each_commands_example_works(repo, path, monkeypatch):
         if path == ("init",):
             repo.file.unlink()
         repo(line.strip().removeprefix("hp "))
+
+
+def test_the_readmes_evening(hp):
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    evening = re.search(r"(?s)## An evening.*?```sh\n(.*?)```", readme)[1]
+    for line in filter(None, evening.splitlines()):
+        hp(shlex.split(line, comments=True)[1:])
+    assert hp.sheet("marcus", "level state") == (3, "well")
 
 
 def test_every_field_is_in_the_manual():

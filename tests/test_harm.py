@@ -119,3 +119,10 @@ def test_spell_points_neither_overdraw_nor_overflow(hp):
     assert "regains 3 SP: 4 of 4" in hp.told("regain a 9")
     assert "no Spell Points" in hp.fails("spend b 1", 1)
     assert "counters.rage=2" in hp.fails("spend b 1 --counter rage", 2)
+
+
+def test_a_counter_is_spent_by_its_name(hp):
+    hp.party(a="max_hp = 9, counters = { blessing = 5, rage = 2 }")
+    assert "--counter blessing or --counter rage" in hp.fails("spend a 1", 1)
+    hp("spend a rage", "spend a 3 --counter bless", "regain a --counter blessing")
+    assert (hp("get a counters.rage.now"), hp("get a counters.blessing.now")) == ("1\n", "3\n")

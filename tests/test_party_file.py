@@ -195,6 +195,7 @@ def test_warnings(hp):
         deathpoints = 1
         lp = 3
         used_today = "drnk"
+        resistances = "fire"
         xp = 1
         gp = 1
         notes = [1, { any = 2001-01-01 }]
@@ -205,6 +206,7 @@ def test_warnings(hp):
     expected = [
         "mean max_hp?",
         "mean death_points?",
+        "mean resist?",
         "counts as 9",
         "without max_lp",
         "[foes.stray]",

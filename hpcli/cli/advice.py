@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from ..display import chances
-from ..display.report import Report
+from ..display.report import Report, warn
 from ..rules.aids import POTION
 from ..rules.dice import Dice
 from ..rules.errors import BadInput
@@ -58,6 +58,8 @@ def odds(
     percent = re.fullmatch(r"([0-9]{1,3}(?:\.[0-9]{1,4})?)%?", chance)
     if not percent:
         raise BadInput(f"{chance!r} is not a percentage. Give --chance from 0 to 100, such as 60 or 62.5.")
+    if re.fullmatch(r"0\.[0-9]+", chance):
+        warn([f"--chance is a percentage, so {chance} is less than one in a hundred."])
 
     def answer(party: Party, dice: Dice) -> Report:
         target = find_one(party, name)

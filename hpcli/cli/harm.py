@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..rules import conditions, counters, harm, turns
+from ..rules.dice import looks_like_amount
 from . import completion
 from .actions import Move, move
 from .completion import offer
@@ -24,6 +25,16 @@ Counter = Annotated[
         "--counter",
         metavar="COUNTER",
         help="A counter, in place of SP.",
+        autocompletion=offer(completion.counters),
+    ),
+]
+
+
+Uses = Annotated[
+    str,
+    Argument(
+        metavar="[AMOUNT]",
+        help="How many. A counter's name means one of it.",
         autocompletion=offer(completion.counters),
     ),
 ]
@@ -141,19 +152,29 @@ def condition_remove(names: Afflicted, condition: Condition) -> Move:
     return move(conditions.remove_condition, names, condition)
 
 
-def spend(name: Name, amount: Amount, counter: Counter = None) -> Move:
+def spend(name: Name, amount: Uses = "1", counter: Counter = None) -> Move:
     """Spend Spell Points, or uses of a counter.
 
     Example:
       hp spend wren 2
+      hp set marcus counters.rage=3
+      hp spend marcus rage
+      hp spend marcus 2 --counter rage
     """
+    amount, counter = _uses(amount, counter)
     return move(counters.spend, name, amount, counter=counter)
 
 
-def regain(name: Name, amount: Amount, counter: Counter = None) -> Move:
+def regain(name: Name, amount: Uses = "1", counter: Counter = None) -> Move:
     """Regain Spell Points, or uses of a counter.
 
     Example:
       hp regain wren 1
     """
+    amount, counter = _uses(amount, counter)
     return move(counters.regain, name, amount, counter=counter)
+
+
+def _uses(amount: str, counter: str | None) -> tuple[str, str | None]:
+    """`hp spend marcus rage` is short for `hp spend marcus 1 --counter rage`."""
+    return (amount, counter) if counter or looks_like_amount(amount) else ("1", amount)

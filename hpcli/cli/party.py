@@ -47,6 +47,7 @@ def status(names: AnyNames = None, players: Players = False) -> Question:
 
 
 def init(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="The party's name.")] = None,
     example: Annotated[bool, Option("--example", help="Start with three characters.")] = False,
     system: Annotated[
         str,
@@ -62,12 +63,12 @@ def init(
 
     Example:
       hp init --example
-      hp init --system mythcraft
+      hp init "The Mud Larks" --system mythcraft
     """
 
     def do(options: Options) -> Report:
         path = options.file or Path(partyfile.FILE_NAME)
-        text = partyfile.template(example=example, system=Choice(*SYSTEMS)(system, Place()))
+        text = partyfile.template(name, example=example, system=Choice(*SYSTEMS)(system, Place()))
         if path.exists() or path.is_symlink():
             raise Refused(f"{path} is there already, and stays as it is. Name another file with -f.")
         repository = transaction.repository(options, path)

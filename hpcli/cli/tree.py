@@ -16,7 +16,7 @@ from typer.main import get_command
 
 from .. import __version__
 from ..rules.errors import BadInput
-from ..rules.words import closest
+from ..rules.words import closest, listing
 
 
 class Family(NamedTuple):
@@ -59,6 +59,17 @@ FAMILIES = {
     "git": Family("Let git merge party files.\n\nExample:\n  hp git setup", ("setup", "merge")),
 }
 COMMON = ("file", "json", "quiet", "dry_run", "seed", "commit")
+# What people try first, where the nearest spelling would mislead them.
+_GUESSES = {
+    "hit": "damage",
+    "next": "endturn",
+    "cast": "spend",
+    "lunch": "meal",
+    "sleep": "rest",
+    "levelup": "set NAME level+=1 max_hp+=N",
+    "recap": "log --markdown",
+    "commit": "COMMAND --commit",
+}
 _MODULES = {name: module for module, names in GROUPS.items() for name in names}
 
 
@@ -187,8 +198,13 @@ def command(*path: str, scripted: bool = False) -> Command:
 
 def known(name: str, names: Sequence[str], parent: str) -> None:
     if name not in names:
-        likely = closest(name, names)
-        mend = f"Did you mean `{parent} {likely}`?" if likely else f"`{parent} -h` lists them."
+        likely = _GUESSES.get(name) if parent == "hp" else None
+        if likely := likely or closest(name, names, cutoff=0.7):
+            mend = f"Did you mean `{parent} {likely}`?"
+        else:
+            mend = (
+                "`hp -h` lists them." if parent == "hp" else f"After `{parent}` comes {listing(names, 'or')}."
+            )
         raise BadInput(f"There is no command {name!r}. {mend}")
 
 

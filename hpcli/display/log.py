@@ -11,6 +11,7 @@ from .report import STYLES, events_json
 from .text import harmless
 
 _CHART_HEIGHT = 4
+_NOT_RECAPPED = ("passed_over", "reminder", "turn", "up", "round")
 NOTHING_YET = "Nothing has happened yet."
 
 
@@ -38,7 +39,7 @@ def markdown(title: str, steps: Sequence[Step], cast: Sequence[Fortunes]) -> str
     for heading, chapter in _chapters(steps):
         lines += ["", f"## {heading}", ""]
         for step in chapter:
-            if told := [event.text for event in step.events if event.kind not in ("passed_over", "reminder")]:
+            if told := [event.text for event in step.events if event.kind not in _NOT_RECAPPED]:
                 lines.append(f"- {_escaped(' '.join(told))}")
     if not steps:
         lines += ["", NOTHING_YET]

@@ -9,7 +9,7 @@ from ..rules.sheets import spell
 from ..rules.states import life_points, state
 from ..rules.words import count
 from .layout import Cell, Row, Screen, bar
-from .table import COLOURS, death_track, notes
+from .table import COLOURS, death_track, meaning, notes
 
 _DEFENCES = ("immune", "resist", "vulnerable", "affinity", "absorb", "reduction", "threshold")
 
@@ -35,7 +35,7 @@ def _lines(screen: Screen, party: Party, creature: Creature) -> Iterator[tuple[s
     yield "Conditions", ", ".join(notes(party, creature))
     if not creature.foe:
         left = {use: limit - creature.times_used(use) for use, limit in party.rules.daily_uses.items()}
-        yield "Left today", ", ".join(use + f" x{n}" * (n > 1) for use, n in left.items() if n > 0)
+        yield "Left today", ", ".join(meaning(use) + f" x{n}" * (n > 1) for use, n in left.items() if n > 0)
         yield "Used today", ", ".join(creature.used_today)
         yield "Level", f"{creature.level}, Hit Die {creature.hit_die}"
     yield "Abilities", f"cha {creature.cha}, awr {creature.awr}"
@@ -78,10 +78,10 @@ def draw_rules(screen: Screen, rules: Rules) -> None:
             return f"{len(value)} listed" if value else "built in"
         return "no limit" if value is None else spell(plain(value))
 
-    for name, value, meaning in settings(rules):
+    for name, value, purpose in settings(rules):
         house = name in changed
         was = f"; the system has {shown(name, defaults[name])}" if house and name in defaults else ""
         value_cell = Cell(screen.shorten(shown(name, value), 16), "cyan" if house else "", changed=house)
-        rows.append(Row([Cell(name), value_cell, Cell(meaning + was, "dim")]))
+        rows.append(Row([Cell(name), value_cell, Cell(purpose + was, "dim")]))
     screen.grid(["Setting", "Value", "Meaning"], rows)
     screen.say("* set by the party file" if changed else "The party file overrides nothing.", "dim")

@@ -60,8 +60,13 @@ def draw(screen: Screen, party: Party, before: Party | None = None, *, players: 
             break
     screen.grid(titles, rows)
     if not fit.words and any(row.cells[-2].text for row in rows):
-        legend = (f"{letter} {_USES[use][1] if use in _USES else use}" for use, letter in letters.items())
-        screen.say(f"Left today: {', '.join(legend)}", "dim")
+        legend = ", ".join(f"{letter} {meaning(use)}" for use, letter in letters.items())
+        changed = any(cell.changed and cell.text for row in rows for cell in row.cells)
+        screen.say(f"Left today: {legend}." + " * changed" * changed, "dim")
+
+
+def meaning(use: str) -> str:
+    return _USES[use][1] if use in _USES else use
 
 
 def _heading(party: Party) -> list[str]:

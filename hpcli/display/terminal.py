@@ -6,6 +6,7 @@ user wrote is ever read as markup.
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile, takewhile
 
 from rich.cells import cell_len, chop_cells
 from rich.console import Console
@@ -14,6 +15,8 @@ from rich.style import Style
 
 from .layout import ASCII, UNICODE, Cell, Row
 from .text import harmless
+
+Span = tuple[str, str]  # text and style
 
 _GAP = 2
 _NARROWEST_COLUMN = 24  # with less room than this, a last column goes under its row
@@ -54,16 +57,20 @@ class Terminal:
         return sum(width + _GAP for width in fixed if width) + (rest or -1) <= self.width
 
     def grid(self, titles: Sequence[str], rows: Sequence[Row]) -> None:
-        widths = self._widths(titles, rows)
-        start = sum(width + _GAP for width in widths[:-1] if width)
-        if any(title.removeprefix(">") for title in titles):
-            heading = [Cell(title.removeprefix(">"), "bold") for title in titles]
-            if not widths[-1] or start + len(heading[-1].text) > self.width:
-                heading[-1] = Cell()
-            self._row(titles, widths, Row(heading))
-            self._line([(self.glyphs.rule * min(start + (widths[-1] or -_GAP), self.width), "dim")])
+        *widths, last = self._widths(titles, rows)
+        start = sum(width + _GAP for width in widths if width)
+        cramped = self.width - start < min(last, _NARROWEST_COLUMN)
+        heading = [Cell(title.removeprefix(">"), "bold") for title in titles]
+        if any(cell.text for cell in heading):
+            last = 0 if cramped else last
+            self._row(self._columns(titles, widths, heading), heading[-1] if last else Cell())
+            self._line([(self.glyphs.rule * min(start + (last or -_GAP), self.width), "dim")])
+        unnamed = takewhile(lambda pair: not pair[0].text, zip(heading, widths, strict=False))
+        indent = sum(width + _GAP for _, width in unnamed if width) + _GAP
         for row in rows:
-            self._row(titles, widths, row)
+            self._row(self._columns(titles, widths, row.cells), row.cells[-1], indent if cramped else None)
+            if row.below:
+                self.say(row.below, "dim", indent=4)
 
     def _widths(self, titles: Sequence[str], rows: Sequence[Row]) -> list[int]:
         widths = []
@@ -72,9 +79,8 @@ class Terminal:
             widths.append(widest and max(widest, len(title.removeprefix(">"))))
         return widths
 
-    def _row(self, titles: Sequence[str], widths: list[int], row: Row) -> None:
-        *cells, last = row.cells
-        spans, start = [], 0
+    def _columns(self, titles: Sequence[str], widths: list[int], cells: Sequence[Cell]) -> list[Span]:
+        spans = []
         for title, width, cell in zip(titles, widths, cells, strict=False):
             if width:
                 text = self._safe(cell.text)
@@ -83,29 +89,24 @@ class Terminal:
                 marked, style = _marked(cell._replace(text=text))
                 after = padding - before + _GAP - len(marked) + len(text)
                 spans += [(" " * before, ""), (marked, style), (" " * after, "")]
-                start += width + _GAP
+        return spans
+
+    def _row(self, spans: list[Span], last: Cell, indent: int | None = None) -> None:
+        """With an `indent`, the last column has no room: its text follows the row's, or goes under it."""
         text, style = _marked(last._replace(text=self._safe(last.text)))
-        if text and self.width - start < min(cell_len(text), _NARROWEST_COLUMN):
-            # No room in its column: it takes that of the empty cells before it, or else the next line.
-            while spans and not spans[-1][0].strip():
-                start -= len(spans.pop()[0])
-            spans.append((" " * _GAP, ""))
-            start += _GAP
-            if start + cell_len(text) > self.width:
+        if text and indent is not None:
+            spans = [*_trimmed(spans), (" " * _GAP, "")]
+            if _width(spans) + cell_len(text) > self.width:
                 self._line(spans)
-                spans, start = [(" " * 8, "")], 8
+                spans = [(" " * indent, "")]
+        start = _width(spans)
         for line in _wrap(text, self.width - start):
             self._line([*spans, (line, style)])
             spans = [(" " * start, "")]
-        if row.below:
-            self.say(row.below, "dim", indent=4)
 
-    def _line(self, spans: list[tuple[str, str]]) -> None:
-        while spans and not spans[-1][0].strip():
-            spans.pop()
-        self._segments += (
-            Segment(text, Style.parse(style) if style else None) for text, style in spans if text
-        )
+    def _line(self, spans: list[Span]) -> None:
+        for text, style in _trimmed(spans):
+            self._segments.append(Segment(text, Style.parse(style) if style and text else None))
         self._segments.append(Segment.line())
 
     def _safe(self, text: str) -> str:
@@ -116,7 +117,15 @@ class Terminal:
         )
 
 
-def _marked(cell: Cell) -> tuple[str, str]:
+def _trimmed(spans: list[Span]) -> list[Span]:
+    return list(dropwhile(lambda span: not span[0].strip(), reversed(spans)))[::-1]
+
+
+def _width(spans: list[Span]) -> int:
+    return cell_len("".join(text for text, _ in spans))
+
+
+def _marked(cell: Cell) -> Span:
     """A changed cell stands out with or without colour."""
     return (f"{cell.text}*", f"{cell.style} bold") if cell.changed and cell.text else (cell.text, cell.style)
 

@@ -10,7 +10,14 @@ from .sheets import spell
 from .states import state
 from .words import capital, duration
 
-_UNITS = {"hp": "HP", "lp": "LP", "sp": "SP", "shield": "Shield HP", "death_points": "Death Points"}
+_UNITS = {
+    "hp": "HP",
+    "lp": "LP",
+    "sp": "SP",
+    "shield": "Shield HP",
+    "death_points": "Death Points",
+    "pounds_gained": "pounds gained",
+}
 _STATES = {"well": "well", "bloodied": "Bloodied", "dying": "dying", "dead": "dead"}
 
 
@@ -35,7 +42,8 @@ def compare(old: Party, new: Party) -> Iterator[Event]:
 
 def _changes(old: Party, was: Creature, new: Party, now: Creature) -> Iterator[str]:
     def fields(creature: Creature) -> dict[str, object]:
-        told_apart = {"conditions": None, "dead": None}
+        counters = {name: f"{counter.now}/{counter.max}" for name, counter in creature.counters.items()}
+        told_apart = {"conditions": None, "dead": None, "counters": counters}
         return dict(plain(creature) | told_apart | plain(creature.own))
 
     for name, before, after in _differences(fields(was), fields(now)):

@@ -7,7 +7,7 @@ from .fields import FrozenMap
 from .names import find_one, typed
 from .party import Counter, Creature
 from .scene import Scene, rule
-from .words import lookup, suggest
+from .words import fold, listing, lookup, suggest
 
 
 @rule
@@ -47,12 +47,12 @@ def _pool(creature: Creature, counter: str | None) -> tuple[str | None, Counter]
     """The counter that is meant and its key, or else the Spell Points."""
     setter = f"hp set {typed(creature.key)}"
     if counter is None:
-        if not creature.max_sp:
-            raise Refused(
-                f"{creature.name} has no Spell Points. Name a --counter, or use `{setter} max_sp=4`."
-            )
-        return None, Counter(creature.sp, creature.max_sp)
-    key = lookup(counter, creature.counters)
+        if creature.max_sp:
+            return None, Counter(creature.sp, creature.max_sp)
+        held = listing((f"--counter {name}" for name in creature.counters), "or")
+        raise Refused(f"{creature.name} has no Spell Points. Use {held or f'`{setter} max_sp=4`'}.")
+    started = [name for name in creature.counters if fold(name).startswith(fold(counter))]
+    key = lookup(counter, started) or (started[0] if counter and len(started) == 1 else None)
     if key is None:
         made = f"Make it with `{setter} counters.{typed(counter)}=2`."
         mend = suggest(counter, creature.counters) if creature.counters else made

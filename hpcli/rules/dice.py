@@ -123,6 +123,10 @@ def called_out(amount: Amount, total: int) -> Roll:
     return Roll(amount, total)
 
 
+def looks_like_amount(text: str) -> bool:
+    return _TERM.match(text) is not None
+
+
 @lru_cache(maxsize=256)
 def parse_amount(text: str | int) -> Amount:
     """Read `7`, `d20`, `2D6 + 3`, `1d6 + -1`, `4d6kh3`, `2d20kl1` or `d%`."""

@@ -16,6 +16,16 @@ from .words import closest, fold, listing, lookup, lower, suggest
 T = TypeVar("T")
 KeyPath = tuple[str, ...]
 
+# What other games call our fields. Taken for the user's own keys, they would silently do nothing.
+_OTHER_GAMES = {
+    "current_hp": "hp",
+    "temp_hp": "shield",
+    "immunities": "immune",
+    "resistance": "resist",
+    "resistances": "resist",
+    "vulnerabilities": "vulnerable",
+}
+
 
 class FrozenMap(dict[str, T]):
     """A mapping that nobody changes, so that a record which holds one can be hashed."""
@@ -244,7 +254,8 @@ def _fill(now: int | None, most: int | None, maximum: str, at: Place) -> int | N
 
 @cache
 def _misspelt(key: str, record: type) -> str | None:
-    return None if fold(key) == "notes" else closest(key, kinds(record), cutoff=0.8)
+    meant = _OTHER_GAMES.get(fold(key), key)
+    return None if fold(key) == "notes" else closest(meant, kinds(record), cutoff=0.8)
 
 
 @cache

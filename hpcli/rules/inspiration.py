@@ -12,7 +12,7 @@ from .scene import Scene, rule
 from .states import able_friends, is_dying
 
 SPEECH_MINUTES = 1
-_INSPIRED = "has been inspired today; `hp rest` or `hp newday` ends that"
+_INSPIRED = "has been inspired today, by a speech or a slap; `hp rest` or `hp newday` ends that"
 
 
 @rule

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from .dice import looks_like_amount
 from .errors import BadInput, Refused
 from .party import Creature, Party
 from .states import is_dead
@@ -71,20 +72,41 @@ def _match(party: Party, name: str) -> tuple[list[Creature], bool]:
         return [c for c in everybody if c.foe == (word == "foes")], False
     if not found and (several := [c for c in everybody if _among(word, c)]):
         return several, False
-    if not found and (loose := _loose(name)):
-        spelled = [(c, (_loose(c.key), _loose(c.name))) for c in everybody]
-        found = [c for c, forms in spelled if loose in forms] or [
-            c for c, forms in spelled if any(form.startswith(loose) for form in forms)
-        ]
+    if not found and "," in name:
+        listed = [_match(party, part) for part in name.split(",")]
+        return [c for creatures, _ in listed for c in creatures], all(by_name for _, by_name in listed)
+    found = found or _roughly(name, everybody)
     if len(found) > 1:
         choices = listing((typed(c.key) for c in found), "or", most=8)
         stems = {numbering(c.key)[0] for c in found}
         everyone = f", or {slug(stems.pop())}s for all of them" if len(stems) == 1 else ""
         raise BadInput(f"{name!r} could be {choices}. Type more of the name{everyone}.")
     if not found:
-        mend = suggest(name, map(typed, party.creatures)) if everybody else "Add somebody with `hp add`."
+        mend = (
+            suggest(name, [*map(typed, party.creatures), *SIDES])
+            if everybody
+            else "Add somebody with `hp add`."
+        )
+        if looks_like_amount(name):
+            mend = "Names come first. An amount comes last, with no spaces, and a damage type after --type."
         raise BadInput(f"Nobody is called {name!r}. {mend}")
     return found, True
+
+
+def _roughly(name: str, everybody: list[Creature]) -> list[Creature]:
+    """The whole name but for accents and punctuation; else its start; else the start of a later word."""
+    if not (loose := _loose(name)):
+        return []
+    forms = [
+        (creature, form) for creature in everybody for form in (_loose(creature.key), _loose(creature.name))
+    ]
+    found = (
+        [creature for creature, form in forms if form == loose]
+        or [creature for creature, form in forms if form.startswith(loose)]
+        # A stray number must not mean Goblin 5.
+        or [creature for creature, form in forms if f"-{loose}" in form and not looks_like_amount(name)]
+    )
+    return list({creature.key: creature for creature in found}.values())
 
 
 def _among(word: str, creature: Creature) -> bool:

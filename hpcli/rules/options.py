@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .aids import POTION, Aid, aids
 from .chance import outcomes
 from .dice import parse_amount
-from .errors import BadInput, Refused
+from .errors import BadInput, HpError
 from .party import Creature, Party
 from .states import is_able, is_dead, is_dying
 
@@ -29,7 +29,7 @@ class Option(NamedTuple):
 
 
 def options(party: Party, patient: Creature, potion: str = POTION) -> list[Option]:
-    """Best first: the likeliest to revive, then the most healing, then the cheapest and quickest."""
+    """Best first: for the dying the likeliest to revive and then the quickest; else the most healing."""
     # The price of magic changes no pool, so its d100 need not multiply the outcomes.
     free = party.rules._replace(magic=party.rules.magic._replace(mutation_percent=0))
     party = party._replace(rules=free)
@@ -41,7 +41,10 @@ def _rank(option: Option) -> tuple[object, ...]:
     aid, prospect = option.aid, option.prospect
     if prospect is None:
         return (True,)
-    return False, -(prospect.revives or 0), -prospect.mean, aid.magic, aid.minutes, aid.rounds
+    cost = aid.minutes, aid.magic, aid.rounds
+    if prospect.revives is None:
+        return False, -prospect.mean, cost
+    return False, -prospect.revives, cost, -prospect.mean
 
 
 def _weigh(party: Party, patient: Creature, aid: Aid) -> Option:
@@ -57,7 +60,7 @@ def _weigh(party: Party, patient: Creature, aid: Aid) -> Option:
             revives += chance * is_able(rules, after)
             in_time += chance * (not is_dead(rules, after))
             whole += chance
-    except Refused as refusal:
+    except HpError as refusal:
         return Option(aid, None, str(refusal))
     if whole != 1:
         raise BadInput(f"The {aid.name} has too many outcomes to weigh. The limit is {MAX_OUTCOMES:,}.")

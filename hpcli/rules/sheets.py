@@ -7,7 +7,7 @@ from typing import Any
 
 from . import order
 from .errors import BadInput, Refused
-from .fields import ListOf, MapOf, Place, kinds, plain, pools
+from .fields import ListOf, MapOf, Place, kinds, plain, pools, signed
 from .mending import mend_references
 from .names import find, typed
 from .party import Counter, Creature, Party
@@ -16,7 +16,7 @@ from .scene import Event, Scene, rule
 from .settings import condition_name
 from .states import cause_of_death, is_immortal, life_points, state
 from .turns import turns_left
-from .words import fold, listing, lookup, suggest
+from .words import closest, fold, listing, lookup, suggest
 
 FIELDS = kinds(Creature)
 _ASSIGNMENT = re.compile(r"(?P<field>[^=]+?)\s*(?P<sign>[+-]?)=(?P<value>.*)", re.DOTALL)
@@ -119,8 +119,16 @@ def _assign(scene: Scene, creature: Creature, sheet: dict[str, Any], assignment:
     settable = [*FIELDS, *creature.own, "notes"]
     field = lookup(head, settable)
     if field is None:
-        raise BadInput(f"{head!r} is not a field that can be set. {suggest(head, settable)}")
+        likely = closest(head, settable)
+        mend = (
+            f"Did you mean {likely}?"
+            if likely
+            else "A key of your own goes into the party file by hand first."
+        )
+        raise BadInput(f"{head!r} is not a field that can be set. {mend}")
     kind, written = FIELDS.get(field), parts["value"].strip()
+    if re.match(r"\+[0-9]", written) and not parts["sign"] and kind is not signed:
+        raise BadInput(f"{assignment!r} could set or add. Write {parts['field']}+={written[1:]} to add.")
     if field == "counters" and len(rest) == 1 and written[:1] not in ("", "{"):
         # A bare number is what the counter stands at, and the maximum of a new one.
         if not lookup(rest[0], sheet.setdefault(field, {})):

@@ -46,12 +46,12 @@ def locate(given: Path | None) -> Path:
     return path
 
 
-def template(*, example: bool, system: str) -> str:
+def template(name: str | None, *, example: bool, system: str) -> str:
     """The text of a new party file."""
-    name = "party.example.toml" if example else "party.blank.toml"
-    text = (Path(__file__).parents[1] / name).read_text(encoding="utf-8")
-    data = parse(text, name)
-    return patch(text, data, data | {"rules": {"system": system}})
+    source = Path(__file__).parents[1] / ("party.example.toml" if example else "party.blank.toml")
+    text = source.read_text(encoding="utf-8")
+    data = parse(text, source.name)
+    return patch(text, data, data | {"name": name or data["name"], "rules": {"system": system}})
 
 
 def load(path: Path) -> Reading:
