@@ -34,6 +34,20 @@ def test_house_rules_shields_and_defences_count(hp, rules, sheet, standing):
     assert hp.json("odds a --hit 1d6 --rounds 1 --type fire")["odds"]["no-drink"]["standing"] == standing
 
 
+@pytest.mark.parametrize(("awaited", "now", "standing"), [("c", 3, "1"), ("c", 2, "0"), ("a", 2, "1")])
+def test_a_condition_ends_on_anothers_turn_as_in_real_play(hp, awaited, now, standing):
+    hp.party(a=FRIEND, b=f"hp = {now}, max_hp = 9", c=FRIEND)
+    hp(f"condition add b burning --damage 2 --until-start {awaited}")
+    assert hp.json("odds b --hit 0 --rounds 3")["odds"]["no-drink"]["standing"] == standing
+    hp("endturn", "endturn", "endturn")
+    assert hp.sheet("b", "state") == ("bloodied" if standing == "1" else "dying")
+
+
+def test_a_recovery_too_large_to_weigh_does_not_hide_the_others(hp):
+    found = options(hp.party(a="hp = 1, max_hp = 9, level = 200, hit_die = 12", b=FRIEND))
+    assert ("too many outcomes" in found["speech"]["why_not"], found["drink"]["available"]) == (True, True)
+
+
 def test_the_saved_drink_is_poured_once_even_if_two_are_allowed(hp):
     hp.party("drink = { per_day = 2, heals = 1 }", a="max_hp = 1", b=FRIEND)
     assert hp.json("odds a --hit 1 --rounds 2")["odds"]["save-drink"]["dying"] == "1"

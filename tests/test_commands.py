@@ -49,6 +49,9 @@ def test_names(hp, name, struck):
         ("damage marcus 5 fire", "after --type"),
         ("set marcus max_hp=+6", "max_hp+=6"),
         ("set marcus gold=5", "by hand first"),
+        ("set marcus counters=3 counters.a=2", "has no parts"),
+        ("damage marcus 1 --type fire,cold", "several types"),
+        ("speech --cha-roll 99999999", "to 1,000,000"),
         ("spend wren rage", "counters.rage=2"),
         ("slap party", "Name one creature"),
         ("speech --roll 9", "--roll marcus=9"),
@@ -198,6 +201,17 @@ def test_a_party_of_ones_own(hp):
 def test_set_and_get(hp, changes, field, value):
     hp.party(a="max_hp = 16, xp = 100")(f"set a {changes}")
     assert hp(f"get a {field}") == f"{value}\n"
+
+
+def test_a_characters_name_has_no_plural(hp):
+    assert (
+        hp.party(jo="max_hp = 9", josephine="max_hp = 9").told("damage jos 1") == "josephine takes 1 damage."
+    )
+
+
+def test_set_changes_the_dead_only_by_name(example):
+    example("kill marcus", "set party level+=1", "set marcus cha=5")
+    assert (example.sheet("marcus", "level cha"), example.sheet("wren", "level")) == ((2, 5), 3)
 
 
 def test_set_does_not_half_revive(hp):

@@ -87,3 +87,8 @@ def test_a_seed_repeats_but_two_potions_differ(hp, monkeypatch):
     rolled = first.split(".")[0]
     assert hp.told("potion a 3d1000").startswith(rolled)
     assert not hp.told("potion a 3d1000").startswith(rolled)
+
+
+def test_a_seed_is_mixed_with_any_change_to_a_sheet(hp):
+    hp.party(a="max_hp = 9")
+    assert len({hp.told("set a max_hp+=3d1000 --seed 1").split(".")[0] for _ in range(3)}) == 3

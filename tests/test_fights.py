@@ -90,6 +90,44 @@ def test_a_newcomer_acts_when_its_place_comes(trio, initiative, expected):
     assert turns(trio, 3) == expected
 
 
+def test_a_newcomer_acts_though_whoever_is_up_has_moved_last(trio):
+    trio("initiative a 1", "foe add orc --hp 5", "initiative orc 7")
+    assert turns(trio, 4) == ["b1", "orc1", "c1", "b2"]
+
+
+def test_removing_the_last_living_member_of_the_group_that_is_up(hp):
+    hp.party(a="max_hp = 9")("foe add rat --hp 9 --count 2 --group", "fight start a=1 rats=9", "kill rat-1")
+    assert "during a fight" in hp.fails("set rat-2 group=", 1)
+    hp("remove rat-2")
+    assert up(hp) == "a1"
+
+
+def test_an_encounter_in_the_party_files_own_words(example):
+    sheet = "max_hp = 2\ngroup = 'pack'\nconditions = { name = 'charmed', until_start = 'Wren' }\n"
+    (example.folder / "pack.toml").write_text(f"[foes.x]\n{sheet}[foes.y]\n{sheet}")
+    example("foe load pack.toml")
+    assert (example("get y group"), example.data["foes"]["x"]["conditions"][0]["until_start"]) == (
+        "pack\n",
+        "wren",
+    )
+    example("remove wren")
+    assert "waits for Wren" in example.fails("foe load pack.toml", 2)
+    (example.folder / "horde.toml").write_text("foes.x = { max_hp = 1, count = 1000 }\nfoes.y.max_hp = 1")
+    assert "too many foes" in example.fails("foe load horde.toml", 2)
+
+
+def test_warnings_and_problems_name_no_hidden_foe_to_the_players(hp):
+    for sheet in ("max_hp = 9, hpp = 1", "max_hp = -9"):
+        result = hp.party(foes={"dragon": f"hidden = true, {sheet}"}).attempt("status --players --json")
+        assert "hp check" in result.err
+        assert "dragon" not in result.out + result.err
+
+
+def test_even_an_instant_meal_is_refused_in_a_fight(hp):
+    hp.party("meal.minutes = 0", a="hp = 1, max_hp = 9")("fight start")
+    assert "in a fight" in hp.fails("meal", 1)
+
+
 def test_removing_whoever_is_up_starts_the_next_turn(trio):
     trio("remove a b")
     assert (up(trio), trio.sheet("c", "hp")) == ("c1", 18)

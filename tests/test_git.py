@@ -134,6 +134,31 @@ def test_fields_of_one_inline_table_merge(hp):
     assert merged(hp, *sides) == (0, "[characters]\na = { hp = 4, max_hp = 12 }\n")
 
 
+def test_the_users_own_arrays_of_tables_merge_in_place(hp):
+    base = BASE + "[[sessions]]\nn = 1 # first\n\n[[sessions]]\nn = 2\nx = 1\n"
+    theirs = base.replace("first\n", "first\nx = 5\n") + "\n[[sessions]]\nn = 3 # new\n"
+    assert merged(hp, base, base.replace("5", "4"), theirs) == (0, theirs.replace("hp = 5", "hp = 4"))
+
+
+def test_a_removed_and_changed_creature_is_shown_as_it_was_written(hp):
+    rest = "[characters.b]\nmax_hp = 1\n"
+    changed = BASE.replace("5", "4 # ouch")
+    assert merged(hp, BASE + rest, rest, changed + rest) == (
+        1,
+        f"<<<<<<< ours\n=======\n{changed}>>>>>>> theirs\n{rest}",
+    )
+
+
+def test_commit_takes_earlier_changes_even_if_the_command_has_none(repo):
+    repo("damage wren 1", "damage wren 0 --commit")
+    assert git("status", "--short") == ""
+
+
+def test_diff_tells_of_initiative(repo):
+    repo("fight start marcus=30 --commit", "initiative marcus 31")
+    assert repo("diff") == "Marcus: initiative 30 -> 31\n"
+
+
 def test_one_field_with_two_values_is_a_conflict_around_that_field(hp):
     code, text = merged(hp, BASE, BASE.replace("5", "4"), BASE.replace("5", "3").replace("9", "12"))
     assert (code, text) == (

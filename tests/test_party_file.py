@@ -102,10 +102,27 @@ LAYOUTS = {
         "damage a 1",
         "[characters]\na = {\n  max_hp = 9, # tough\n  hp = 8,\n}\n",
     ),
-    "an array of tables becomes a list": (
-        "[characters.a]\nmax_hp = 9\n[[characters.a.conditions]]\nname = 'dazed' # a club\nturns = 2\n",
+    "an array of tables": (
+        "[characters.a]\nmax_hp = 9\n[[characters.a.conditions]]\nname = 'bleeding'\n"
+        "[[characters.a.conditions]]\nname = 'dazed' # a club\nturns = 2\n",
+        "run script",
+        "[characters.a]\nmax_hp = 9\n[[characters.a.conditions]]\nname = 'dazed' # a club\nturns = 1\n"
+        '\n[[characters.a.conditions]]\nname = "prone"\n',
+    ),
+    "the last of an array of tables": (
+        "[characters.a]\nmax_hp = 9\n[[characters.a.conditions]]\nname = 'dazed' # a club\nturns = 1\n",
         "endturn",
-        '[characters.a]\nmax_hp = 9\nconditions = [{ name = "dazed", turns = 1 }]\n# a club\n',
+        "[characters.a]\nmax_hp = 9\nconditions = []\n# a club\n",
+    ),
+    "a pool that waited for its maximum": (
+        "[characters.a]\nmax_hp = 9\nlp = 4\nAC = 1\nac = 2\n",
+        "set a max_lp=10",
+        "[characters.a]\nmax_hp = 9\nlp = 4\nAC = 1\nac = 2\nmax_lp = 10\n",
+    ),
+    "a pool goes with its maximum": (
+        "[characters.a]\nmax_hp = 9\nlp = 4\nmax_lp = 5\n",
+        "set a max_lp=",
+        "[characters.a]\nmax_hp = 9\n",
     ),
 }
 

@@ -32,7 +32,16 @@ avery.conditions = [
     { name = 'dazed', turns = 3, why = 'a club' }
 ]
 
+[[Characters.ann.conditions]]
+name = 'cursed'
+[Characters.ann]
+max_hp = 7
+max_lp = 7
+
 # six
+[[sessions]]
+n = 1
+[[sessions]]
 [loot]
 gp = 3""".replace("\n", "\r\n")
 
@@ -52,7 +61,7 @@ fight end | fight end --clear | initiative WHO N | turn WHO
 
 def random_command(chaos):
     command = chaos.choice(re.split(r" \| |\n", COMMANDS.strip()))
-    everybody = ["marcus", "avery", "wren"] * 2 + ["tom", "rat-1", "rat-2", "wolf"]
+    everybody = ["marcus", "avery", "wren"] * 2 + ["ann", "tom", "rat-1", "rat-2", "wolf"]
     command = re.sub("WHO", lambda _: chaos.choice(everybody), command)
     return f"{command.replace('N', str(chaos.randint(1, 9)))} --seed {chaos.random()}"
 
@@ -86,7 +95,7 @@ def check_untouched_lines(before, after):
 
     def value(data, path):
         for key in path:
-            data = data.get(key) if isinstance(data, dict) else None
+            data = data.get(key) if isinstance(data, dict) else data  # a whole array of tables
         return data
 
     rest = iter(statement.head + statement.value + statement.tail.rstrip() for statement in outline(new))

@@ -36,6 +36,7 @@ class Question(NamedTuple):
 
     answer: Callable[[Party, Dice], Report]
     needs_party: bool = True
+    players: bool = False  # it gets the party as they may see it
 
 
 class Chore(NamedTuple):

@@ -13,7 +13,6 @@ from ..rules.errors import Refused
 from ..rules.fields import Choice, Place, plain
 from ..rules.names import find
 from ..rules.party import Party
-from ..rules.players import for_players
 from ..rules.scene import Event
 from ..rules.settings import SYSTEMS
 from ..storage import disk, partyfile
@@ -32,7 +31,6 @@ def status(names: AnyNames = None, players: Players = False) -> Question:
     """
 
     def answer(party: Party, dice: Dice) -> Report:
-        party = for_players(party) if players else party
         if not names:
             return Report(party, players=players)
         from ..display.sheet import draw_sheet
@@ -43,7 +41,7 @@ def status(names: AnyNames = None, players: Players = False) -> Question:
         ]
         return Report(party, views=views, table=not views, players=players)
 
-    return Question(answer)
+    return Question(answer, players=players)
 
 
 def init(

@@ -62,6 +62,8 @@ def _actions(text: str, source: str) -> Iterator[tuple[str, Move | Question]]:
             action = None if words[0] == "run" else tree.parse_line(words)
             if not isinstance(action, Move | Question):
                 raise BadInput(f"`hp {words[0]}` makes no sense in a script. Run it by itself.")
+            if isinstance(action, Question) and action.players:
+                raise BadInput("A script tells everything, so it has no --players. Run that by itself.")
         yield label, action
 
 

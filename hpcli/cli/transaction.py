@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from ..rules.dice import Dice, RandomDice
 from ..rules.errors import BadParty, HpError
 from ..rules.fields import plain
 from ..rules.party import Party
+from ..rules.players import for_players
 from ..rules.scene import Event
 from ..rules.story import headline, remember
 from ..storage import disk, partyfile
@@ -30,14 +31,11 @@ DRY_RUN = Event("note", None, "This was a dry run: nothing is saved.")
 class Transaction:
     """The party file, read under its lock."""
 
-    def __init__(self, options: Options, stack: ExitStack) -> None:
-        self.options, self.path = options, partyfile.locate(options.file)
-        self._repository = repository(options, self.path)
-        if not options.dry_run:
-            stack.enter_context(disk.locked(self.path))
-        self._content = disk.read_bytes(self.path, str(self.path))
-        self.reading = partyfile.read(disk.decode(self._content, str(self.path)), str(self.path), self.path)
-        self.journal = Journal(self.path)
+    def __init__(self, options: Options, path: Path, repository: "Repository | None") -> None:
+        self.options, self.path, self._repository = options, path, repository
+        self._content = disk.read_bytes(path, str(path))
+        self.reading = partyfile.read(disk.decode(self._content, str(path)), str(path), path)
+        self.journal = Journal(path)
         warn(self.reading.warnings)
 
     def save(self, text: str, events: list[Event], note: Callable[[], None]) -> None:
@@ -51,14 +49,19 @@ class Transaction:
             note()
         except OSError as cause:
             warn([f"the party is saved, but undo will not know of it: {disk.reason(cause)}."])
-        if self._repository:
+        self.commit(events)
+
+    def commit(self, events: list[Event]) -> None:
+        if self._repository and not self.options.dry_run:
             self._repository.commit(commit_message(events))
 
 
 @contextmanager
 def transaction(options: Options) -> Iterator[Transaction]:
-    with ExitStack() as stack:
-        yield Transaction(options, stack)
+    path = partyfile.locate(options.file)
+    destination = repository(options, path)
+    with nullcontext() if options.dry_run else disk.locked(path):
+        yield Transaction(options, path, destination)
 
 
 def play(options: Options, actions: Iterable[tuple[str, Move | Question]]) -> Report:
@@ -83,9 +86,11 @@ def play(options: Options, actions: Iterable[tuple[str, Move | Question]]) -> Re
             text = partyfile.rewrite(file.reading, party, file.path)
             entry = Entry(shlex.join(options.words), steps, *excerpts(file.reading.text, text))
             file.save(text, events, lambda: file.journal.record(entry))
-        elif not events and not views:
-            events.append(Event("note", None, "Nothing changes."))
-    return Report(party, events, before, views)
+        else:
+            file.commit([Event("edit", None, "Update the party.")])  # it may hold earlier changes
+    return Report(
+        party, events if events or views else [Event("note", None, "Nothing changes.")], before, views
+    )
 
 
 @contextmanager
@@ -98,7 +103,7 @@ def labelled(label: str) -> Iterator[None]:
 
 def ask(options: Options, question: Question) -> Report:
     try:
-        party = read(options)
+        party = read(options, players=question.players)
     except BadParty:
         if question.needs_party:
             raise
@@ -106,33 +111,26 @@ def ask(options: Options, question: Question) -> Report:
     return question.answer(party, dice_for(options, party))
 
 
-def read(options: Options) -> Party:
+def read(options: Options, *, players: bool = False) -> Party:
     """A reader needs no lock, since a save is one rename."""
-    reading = partyfile.load(partyfile.locate(options.file))
-    warn(reading.warnings)
-    return reading.party
+    path = partyfile.locate(options.file)
+    # What is wrong with the file could name a hidden foe.
+    discreet = f"{path} needs the game master's eye. `hp check` says why."
+    try:
+        reading = partyfile.load(path)
+    except BadParty as error:
+        raise (BadParty(discreet) if players else error) from None
+    warn([discreet] if players and reading.warnings else reading.warnings)
+    return for_players(reading.party) if players else reading.party
 
 
 def dice_for(options: Options, party: Party) -> Dice:
     """A seed is mixed with the state of play, so that two potions in one Makefile roll differently."""
     if options.seed is None:
         return RandomDice()
-    pools = [
-        (
-            c.key,
-            c.hp,
-            c.lp,
-            c.sp,
-            c.shield,
-            c.death_points,
-            c.pounds_gained,
-            c.used_today,
-            plain(c.conditions),
-        )
-        for c in party.creatures.values()
-    ]
-    fight = party.fight and (party.fight.round, party.fight.turn)
-    return RandomDice(ascii([options.seed, party.clock.day, party.clock.minutes, fight, pools]))
+    # Defaults are left out, so that a field added in a later release changes no roll.
+    state = plain([party.clock, party.fight, party.creatures], defaults=False)
+    return RandomDice(ascii([options.seed, state]))
 
 
 def repository(options: Options, path: Path) -> "Repository | None":

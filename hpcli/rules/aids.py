@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from . import order
 from .dice import Dice, HighDice
 from .errors import HpError, Refused
 from .healing import heal
@@ -12,9 +11,9 @@ from .names import typed
 from .party import Creature, Party
 from .recoveries import use
 from .rests import breath, recoup, rest
-from .scene import Outcome, Scene, rule
+from .scene import Outcome, rule
 from .states import able_friends, is_able, is_dying
-from .turns import finish, start
+from .turns import take_turn
 
 POTION = "1d8"  # the rules name no potion, so advice has to assume one
 
@@ -59,7 +58,7 @@ def _inspirations(party: Party, patient: Creature, friends: tuple[Creature, ...]
 
     def slap_alone(party: Party, dice: Dice) -> Outcome:
         begun = slap(party, dice, key)
-        return _next_turn(begun.party, dice, key)
+        return rule(take_turn)(begun.party, dice, key)
 
     yield Aid("slap", f"hp slap {who}", slap_alone, rounds=2, givers=fresh)
 
@@ -77,13 +76,6 @@ def _inspirations(party: Party, patient: Creature, friends: tuple[Creature, ...]
 
     command = f"hp slap {who}" + "".join(f" --by {typed(friend)}" for friend in pair)
     yield Aid("slap-by-two", command, slap_together, givers=seconds if pending else friends)
-
-
-@rule
-def _next_turn(scene: Scene, key: str) -> None:
-    if not scene.fight or key not in order.acting(scene.creatures, scene.fight):
-        start(scene, key)
-    finish(scene, key)
 
 
 def first_aid(party: Party, patient: Creature, most: int = 2) -> list[str]:

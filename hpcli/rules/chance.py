@@ -14,6 +14,7 @@ from .errors import BadInput
 T = TypeVar("T")
 
 MAX_STEPS = 5_000_000  # additions of large numbers: about a second
+MAX_OUTCOMES = 20_000
 
 
 @lru_cache(maxsize=64)
@@ -76,11 +77,14 @@ class _ScriptedDice:
 
     def __init__(self, totals: tuple[int, ...], branches: list[tuple[int, ...]]) -> None:
         self._totals, self._branches = totals, branches
-        self._rolled = 0
+        self._rolled, self._outcomes = 0, 1
         self.chance = Fraction(1)
 
     def roll(self, amount: Amount) -> Roll:
         chances = distribution(amount)
+        self._outcomes *= len(chances)
+        if self._outcomes > MAX_OUTCOMES:
+            raise BadInput(f"These dice have too many outcomes to weigh. The limit is {MAX_OUTCOMES:,}.")
         if self._rolled == len(self._totals):
             first, *others = chances
             self._branches.extend((*self._totals, total) for total in others)

@@ -1,6 +1,6 @@
 """The difference between two parties, in the game's words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from .conditions import describe
 from .fields import leaves, plain
@@ -18,7 +18,6 @@ _UNITS = {
     "death_points": "Death Points",
     "pounds_gained": "pounds gained",
 }
-_STATES = {"well": "well", "bloodied": "Bloodied", "dying": "dying", "dead": "dead"}
 
 
 def compare(old: Party, new: Party) -> Iterator[Event]:
@@ -48,13 +47,16 @@ def _changes(old: Party, was: Creature, new: Party, now: Creature) -> Iterator[s
 
     for name, before, after in _differences(fields(was), fields(now)):
         yield f"{before} -> {after} {_UNITS[name]}" if name in _UNITS else f"{name} {before} -> {after}"
-    if state(old.rules, was) != state(new.rules, now):
-        yield f"now {_STATES[state(new.rules, now)]}"
+    if state(old.rules, was) != (verdict := state(new.rules, now)):
+        yield f"now {capital(verdict) if verdict == 'bloodied' else verdict}"
+    if old.fight and new.fight:
+        rolls = ({"initiative": fight.initiative.get(now.key)} for fight in (old.fight, new.fight))
+        yield from (f"{name} {before} -> {after}" for name, before, after in _differences(*rolls))
     yield from (f"now {describe(new, held)}" for held in now.conditions if held not in was.conditions)
     yield from (f"no longer {capital(held.name)}" for held in was.conditions if not now.has(held.name))
 
 
-def _differences(old: dict[str, object], new: dict[str, object]) -> Iterator[tuple[str, str, str]]:
+def _differences(old: Mapping[str, object], new: Mapping[str, object]) -> Iterator[tuple[str, str, str]]:
     before, after = leaves(old), leaves(new)
     for path in before | after:
         if before.get(path) != after.get(path):

@@ -1,8 +1,9 @@
 """Conditions: any name will do, and any of them can deal damage or run out."""
 
+from .defences import damage_type
 from .dice import parse_amount
 from .errors import Refused
-from .fields import Place, positive, word
+from .fields import Place, positive
 from .names import Names, find, find_one
 from .party import Condition, Party
 from .scene import Scene, rule
@@ -41,7 +42,7 @@ def add_condition(
     added = Condition(
         name=_stored_name(condition),
         damage=None if damage is None else parse_amount(damage),
-        type=word(type, Place()) if type else None,
+        type=damage_type(type),
         turns=None if turns is None else positive(turns, Place()),
         until_start=find_one(party, until_start).key if until_start else None,
         until_end=find_one(party, until_end).key if until_end else None,

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from .errors import BadInput
 from .party import Creature
 from .settings import Rules
-from .words import fold
+from .words import fold, lower
 
 FAMILIES = {
     "physical": ("blunt", "sharp"),
@@ -12,6 +13,12 @@ FAMILIES = {
     "energy": ("necrotic", "psychic", "radiant", "sonic"),
 }
 DAMAGE_TYPES = tuple(name for family, members in FAMILIES.items() for name in (family, *members))
+
+
+def damage_type(typed: str | None) -> str | None:
+    if typed and "," in typed:
+        raise BadInput(f"{typed!r} is several types. Deal each with a command of its own.")
+    return lower(typed or "") or None
 
 
 def half(points: int) -> int:

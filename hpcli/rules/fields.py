@@ -5,7 +5,7 @@ all follow that declaration. A kind accepts a value as people write it, or says 
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -171,13 +171,13 @@ class ListOf:
         return tuple(item for item in items if item is not None)
 
 
-def entries(value: object, at: Place) -> dict[str, Any]:
-    """A table in which no two keys mean the same."""
+def entries(value: object, at: Place, fields: Container[str] | None = None) -> dict[str, Any]:
+    """A table in which no two keys mean the same, or with `fields` the same one of those."""
     if not isinstance(value, dict):
         raise wrong(value, "a table of keys and values")
     first: dict[str, str] = {}
     for key in value:
-        if first.setdefault(fold(key), key) != key:
+        if first.setdefault(fold(key), key) != key and (fields is None or fold(key) in fields):
             (at / key).problem(f"this is a second key for {first[fold(key)]}. Delete or rename one of them.")
     return value
 
@@ -208,7 +208,7 @@ class Record(Generic[T]):
         declared = kinds(self.record)
         if self.shorthand and not isinstance(value, dict):
             value = {self.required: value}
-        table = entries(value, at)
+        table = entries(value, at, declared)
         given, own = {}, {}
         for key, item in table.items():
             name = fold(key)
@@ -246,7 +246,7 @@ def _fill(now: int | None, most: int | None, maximum: str, at: Place) -> int | N
         return most
     if most is None:
         at.warn(f"this is unused without {maximum}. Add {maximum}.")
-        return None
+        return now
     if now > most and not at.problems:
         at.warn(f"{now} is above {maximum}, and counts as {most}.")
     return min(now, most)
@@ -280,17 +280,18 @@ def values(record: object) -> dict[str, Any]:
     return {name: getattr(record, name) for name in kinds(declaring)}
 
 
-def plain(value: Any) -> Any:
+def plain(value: Any, *, defaults: bool = True) -> Any:
     """A value as the dicts, lists, strings and numbers that its kind would read back."""
     if isinstance(value, int | str):
         return value
     if isinstance(value, Amount):
         return str(value) if value.handfuls else value.bonus
     if is_record(value):
-        return {name: plain(item) for name, item in values(value).items() if item is not None}
+        left_out = {} if defaults else values(type(value)())
+        value = {name: item for name, item in values(value).items() if item not in (None, left_out.get(name))}
     if isinstance(value, Mapping):
-        return {key: plain(item) for key, item in value.items()}
-    return [plain(item) for item in value] if isinstance(value, tuple | list) else value
+        return {key: plain(item, defaults=defaults) for key, item in value.items()}
+    return [plain(item, defaults=defaults) for item in value] if isinstance(value, tuple | list) else value
 
 
 def leaves(data: Mapping[str, Any], path: KeyPath = ()) -> dict[KeyPath, Any]:

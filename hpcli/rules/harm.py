@@ -1,14 +1,14 @@
 """Damage, Death Points, shields and death."""
 
 from . import order
-from .defences import DAMAGE_TYPES, defend
+from .defences import DAMAGE_TYPES, damage_type, defend
 from .dice import MAX_NUMBER
 from .errors import BadInput, Refused
 from .names import Names, find, targets
 from .party import Creature
 from .scene import Scene, rule
 from .states import is_dead, is_dying, life_points
-from .words import closest, count, listing, lower
+from .words import closest, count, listing
 
 
 @rule
@@ -28,7 +28,7 @@ def damage(
     for saver, by_name in savers:
         if by_name and saver not in struck:
             raise BadInput(f"{saver.name} saved, but is not a target. Name them before the amount too.")
-    type = lower(type or "") or None
+    type = damage_type(type)
     if type and type not in DAMAGE_TYPES and (likely := closest(type, DAMAGE_TYPES, cutoff=0.75)):
         scene.tell("note", None, f"{type!r} counts as a damage type of its own. Did you mean {likely}?")
     points = scene.points(amount, roll)

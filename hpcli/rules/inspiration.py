@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from .dice import Amount, called_out, die
 from .eligibility import helper, partakers, pass_over, spend_use
 from .errors import BadInput, Refused
+from .fields import Place, signed
 from .healing import mend, missing
 from .names import Names, find_one, typed
 from .party import Creature, Party
-from .scene import Scene, rule
+from .scene import Event, Scene, rule
 from .states import able_friends, is_dying
 
 SPEECH_MINUTES = 1
@@ -45,7 +46,6 @@ def speech(
         return
 
     verdict = _check(scene, speaker, cha_roll)
-    scene.events.insert(0, scene.events.pop())  # the speech is told before those whom it passes over
     bonus = scene.rules.speech.bonus if verdict == "superb" else 0
     spend_use(scene, speaker, "inspire")
     for listener in listeners:
@@ -80,12 +80,15 @@ def _check(scene: Scene, speaker: Creature, cha_roll: int | None) -> str:
         shown = f"{roll}, against cha {speaker.cha}"
     else:
         # A player's result may hold bonuses that hp knows nothing of, so any number stands.
-        roll = scene.roll(die(20, speaker.cha) if cha_roll is None else Amount(bonus=cha_roll))
+        roll = scene.roll(
+            die(20, speaker.cha) if cha_roll is None else Amount(bonus=signed(cha_roll, Place()))
+        )
         superb, passed = roll.total >= settings.superb, roll.total >= settings.dc
         shown = f"{roll}, against DC {settings.dc}"
     verdict = "superb" if superb else "passed" if passed else "failed"
     quality = {"superb": "a superb", "passed": "an inspiring", "failed": "a poor"}[verdict]
-    scene.tell("speech", speaker, f"{speaker.name} gives {quality} speech ({shown}).")
+    # The speech is told before those whom it passes over.
+    scene.events.insert(0, Event("speech", speaker.key, f"{speaker.name} gives {quality} speech ({shown})."))
     return verdict
 
 

@@ -114,9 +114,9 @@ def _among(word: str, creature: Creature) -> bool:
         pattern = word.replace("[", "[[]")
         return fnmatchcase(fold(creature.key), pattern) or fnmatchcase(fold(creature.name), pattern)
     stem = numbering(creature.key)[0]
-    return word in (f"{stem}s", f"{stem}es", re.sub("y$", "ies", stem), re.sub("fe?$", "ves", stem)) and (
-        word != stem
-    )
+    plurals = {f"{stem}s", f"{stem}es", re.sub("y$", "ies", stem), re.sub("fe?$", "ves", stem)} - {stem}
+    # `jos` is the start of Josephine, not the plural of a character called Jo.
+    return word in plurals and (creature.foe or stem != fold(creature.key))
 
 
 def _loose(name: str) -> str:

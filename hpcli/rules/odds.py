@@ -8,6 +8,7 @@ from math import lcm, prod
 from typing import NamedTuple
 
 from .chance import distribution, outcomes
+from .defences import damage_type
 from .dice import Amount, Dice, HighDice, parse_amount
 from .errors import BadInput, Refused
 from .fields import FrozenMap
@@ -16,8 +17,7 @@ from .party import Creature, Party
 from .recoveries import use
 from .scene import Scene
 from .states import able_friends, is_dead, is_dying, life_points, state
-from .turns import finish, start
-from .words import lower
+from .turns import alone, take_turn
 
 MAX_ROUNDS = 100
 MAX_PLAYS = 200_000  # plays of a rule: a few seconds
@@ -53,7 +53,7 @@ def odds(
     if not 1 <= rounds <= MAX_ROUNDS:
         raise BadInput(f"Give --rounds from 1 to the limit of {MAX_ROUNDS}.")
     _refuse_if_large(party, target, blow, rounds)
-    ordeal = _Ordeal(party, target, blow, chance, lower(type or "") or None)
+    ordeal = _Ordeal(party, target, blow, chance, damage_type(type))
     endings: dict[str, Ending | None] = {}
     why_not = {}
     for plan, play in (
@@ -76,7 +76,7 @@ class _Ordeal:
     ) -> None:
         friends = {friend.key: friend for friend in able_friends(party, target)[:1]}
         self.party = party._replace(creatures=friends, fight=None)
-        self.target = target._replace(own=FrozenMap())
+        self.target = alone(party, target)._replace(own=FrozenMap())
         self.blow, self.chance, self.type = blow, chance, type
         self.struck, self.turn = cache(self._struck), cache(self._turn)
         self.drink, self.poured = cache(self._drink), cache(self._poured)
@@ -123,13 +123,12 @@ class _Ordeal:
         return _ways([*landed, (creature, 1 - self.chance)])
 
     def _turn(self, creature: Creature) -> tuple[int, Spread]:
-        def take_turn(dice: Dice) -> Creature:
+        def play(dice: Dice) -> Creature:
             scene = Scene(self._with(creature), dice)
-            start(scene, creature.key)
-            finish(scene, creature.key)
+            take_turn(scene, creature.key)
             return scene.creatures[creature.key]
 
-        return _certain(creature) if creature.dead else _ways(list(outcomes(take_turn)))
+        return _certain(creature) if creature.dead else _ways(list(outcomes(play)))
 
     def _ending(self, steps: list[Step], first: Creature) -> Ending:
         spread = Counter({first: 1})

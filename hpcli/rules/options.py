@@ -1,17 +1,14 @@
 """What each recovery would do for one character, found by playing it over every fall of the dice."""
 
 from fractions import Fraction
-from itertools import islice
 from typing import NamedTuple
 
 from .aids import POTION, Aid, aids
 from .chance import outcomes
 from .dice import parse_amount
-from .errors import BadInput, HpError
+from .errors import HpError
 from .party import Creature, Party
 from .states import is_able, is_dead, is_dying
-
-MAX_OUTCOMES = 50_000
 
 
 class Prospect(NamedTuple):
@@ -50,20 +47,17 @@ def _rank(option: Option) -> tuple[object, ...]:
 def _weigh(party: Party, patient: Creature, aid: Aid) -> Option:
     rules, key = party.rules, patient.key
     healed: set[int] = set()
-    mean = revives = in_time = whole = Fraction(0)
+    mean = revives = in_time = Fraction(0)
     try:
-        for outcome, chance in islice(outcomes(lambda dice: aid.play(party, dice)), MAX_OUTCOMES):
+        for outcome, chance in outcomes(lambda dice: aid.play(party, dice)):
             after = outcome.party.creatures[key]
             points = sum(event.amount for event in outcome.events if (event.kind, event.who) == ("heal", key))
             healed.add(points)
             mean += chance * points
             revives += chance * is_able(rules, after)
             in_time += chance * (not is_dead(rules, after))
-            whole += chance
     except HpError as refusal:
         return Option(aid, None, str(refusal))
-    if whole != 1:
-        raise BadInput(f"The {aid.name} has too many outcomes to weigh. The limit is {MAX_OUTCOMES:,}.")
     return Option(
         aid, Prospect(min(healed), mean, max(healed), revives if is_dying(rules, patient) else None, in_time)
     )

@@ -84,8 +84,9 @@ def move(scene: Scene, fight: Fight, band: list[str], initiative: int) -> Fight:
     due = waiting(scene.creatures, fight)
     fight = placed(scene.creatures, fight, band, initiative)
     if band[0] in (fight.joined or ()):
-        to_come = fight.order.index(band[0]) > fight.order.index(fight.turn)
-        due = [key for key in due if key not in band] + (band if to_come else [])
+        due = [key for key in due if key not in band]
+        reached = min(map(fight.order.index, [fight.turn, *due[:1]]))  # whoever is up may have moved too
+        due += band if fight.order.index(band[0]) > reached else []
     return with_waiting(scene.creatures, fight, due)
 
 

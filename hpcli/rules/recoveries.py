@@ -23,7 +23,7 @@ def use(
         raise BadInput(f"There is no recovery {recovery!r}. {suggest(recovery, known)}")
     terms = known[name]
     scene.require_enabled(terms.enabled, f"recoveries.{name}" if name in scene.rules.recoveries else name)
-    if terms.minutes:
+    if terms.minutes or terms.leisurely:
         scene.require_peace(f"the {name}")
     giver = helper(scene, by) if by else None
     takers = partakers(scene, names, lambda creature: _objection(scene, name, terms, creature))
@@ -49,25 +49,26 @@ def _serve(
     scene: Scene, name: str, terms: Recovery, taker: Creature, giver: Creature | None, at_table: int | None
 ) -> bool:
     """Whether the recovery did the taker any good."""
-    amount = taker.hit_dice if terms.heals == "hit dice" else terms.heals
+    heals = taker.hit_dice if terms.heals == "hit dice" else terms.heals
+    dice = heals if isinstance(heals, Amount) else None
     if at_table is not None:
-        if not isinstance(amount, Amount):
+        if dice is None:
             raise BadInput(f"The {name} heals fully and rolls no dice. Leave out --roll.")
-        called_out(amount, at_table)
+        called_out(dice, at_table)
     need = missing(scene.rules, taker, magic=terms.magic)
-    helps = need and (not isinstance(amount, Amount) or amount.most > 0)
-    if not helps and not any(map(taker.has, (*terms.ends, *(["bleeding"] if terms.magic else [])))):
+    cures = any(map(taker.has, terms.ends)) or (terms.magic and taker.has("bleeding"))
+    if min(need, dice.most if dice else need) <= 0 and not cures:
         pass_over(scene, taker, f"would gain nothing from the {name}, and saves it")
         return False
 
     if not giver and terms.friend and is_dying(scene.rules, taker):
         giver = able_friends(scene.party)[0]
+    roll = scene.roll(dice, at_table) if dice else None
     source = f" from {giver.name}'s {name}" if giver else f" from the {name}"
-    if isinstance(amount, Amount):
-        roll = scene.roll(amount, at_table)
-        need, source = roll.points, f"{source} ({roll})" if amount.handfuls else source
+    if roll and roll.amount.handfuls:
+        source += f" ({roll})"
     if terms.per_day is not None:
         taker = spend_use(scene, taker, name)
-    (mend_by_magic if terms.magic else mend)(scene, taker, need, source=source)
+    (mend_by_magic if terms.magic else mend)(scene, taker, roll.points if roll else need, source=source)
     scene.end_conditions(taker, lambda condition: lookup(condition.name, terms.ends) is not None)
     return True

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from . import order, turns
 from .dice import Amount
 from .errors import BadInput, Refused
-from .fields import Number, Place, amount, entries, flag, title
+from .fields import Number, Place, amount, entries, flag, text, title
+from .mending import mend_references
 from .names import SIDES, Names, find, numbering, typed
 from .party import Creature
 from .reading import checked, read_creature
@@ -24,7 +25,7 @@ class Recruits(NamedTuple):
     sheet: Mapping[str, Any]
     max_hp: Amount
     copies: int = 1
-    group: bool = False
+    group: bool | str = False  # a string names the group, as in a party file
 
 
 @rule
@@ -46,6 +47,8 @@ def add_character(scene: Scene, name: str, sheet: Mapping[str, Any]) -> None:
 @rule
 def add_foes(scene: Scene, encounter: Sequence[Recruits]) -> None:
     """Add foes, each with its own roll of HP. Copies are numbered on from the highest that is there."""
+    if sum(recruits.copies for recruits in encounter) > MAX_COPIES:
+        raise BadInput(f"That is too many foes at once. The limit is {MAX_COPIES:,}.")
     for recruits in encounter:
         for key, name, group in _copies(scene, recruits):
             roll = scene.roll(recruits.max_hp)
@@ -54,17 +57,28 @@ def add_foes(scene: Scene, encounter: Sequence[Recruits]) -> None:
             scene.creatures[key] = foe
             dice = f" ({roll})" if roll.amount.handfuls else ""
             scene.tell("add", foe, f"{name} appears with {foe.hp} HP{dice}.")
+    admit(scene)
+
+
+def admit(scene: Scene) -> None:
+    """After a change to the sheets: place the newcomers, and find whom the sheets name."""
     order.admit_newcomers(scene)
+    at = Place()
+    mended = mend_references(scene.party, at)
+    if at.warnings:
+        raise BadInput("\n".join(map(str, at.warnings)))
+    scene.creatures, scene.fight = dict(mended.creatures), mended.fight
 
 
 def _copies(scene: Scene, recruits: Recruits) -> list[tuple[str, str, str | None]]:
     """The key, name and group of each new foe."""
     key, name = recruits.key, recruits.sheet["name"]
     numbers = [number for stem, number in map(numbering, scene.creatures) if stem == fold(key)]
+    named = recruits.group if isinstance(recruits.group, str) else None
     if recruits.copies == 1 and not numbers and not lookup(key, scene.creatures):
-        return [(key, name, None)]
+        return [(key, name, named)]
     first = max(numbers, default=0) + 1
-    group = f"{key}-{first}" if recruits.group else None
+    group = named or (f"{key}-{first}" if recruits.group else None)
     return [(f"{key}-{n}", f"{name} {n}", group) for n in range(first, first + recruits.copies)]
 
 
@@ -81,7 +95,10 @@ def read_recruits(key: str, value: object, at: Place) -> Recruits:
     if max_hp.most < 1:
         (at / "max_hp").problem(f"{max_hp} will not do. A foe has at least 1 HP.")
     copies = (at / "count").read(Number(1, MAX_COPIES), take("count", 1)) or 1
-    group = (at / "group").read(flag, take("group", False)) or False
+    grouped = take("group", False)
+    group: bool | str | None = Place().read(flag, grouped)
+    if group is None:
+        group = (at / "group").read(text, grouped) or False
     sheet["name"] = (at / "name").read(title, take("name", "")) or key
     read_creature(key, {**sheet, "max_hp": max(max_hp.most, 1)}, at, foe=True)
     return Recruits(new_key(key), sheet, max_hp, copies, group)
@@ -116,7 +133,7 @@ def _dismiss(scene: Scene, leavers: list[Creature]) -> None:
     if not fight.order:
         scene.fight = None
         scene.tell("fight", None, "With nobody left, the fight ends.")
-    elif fight.turn not in gone:
+    elif gone.isdisjoint(acting) or fight.turn in comrades:
         scene.fight = order.with_waiting(scene.creatures, fight, due)
     elif comrades:
         scene.fight = order.with_waiting(scene.creatures, fight._replace(turn=comrades[0]), due)

@@ -21,6 +21,7 @@ from .fields import (
     word,
     wrong,
 )
+from .words import lookup
 
 D6 = die(6)
 
@@ -119,6 +120,7 @@ class Recovery(NamedTuple):
     magic: Annotated[bool, flag, "it is magical healing"] = False
     ends: Annotated[tuple[str, ...], ListOf(condition_name), "conditions that it ends"] = ()
     enabled: Annotated[bool, flag, "it is allowed"] = True
+    leisurely: bool = False  # refused in a fight, however few its minutes
 
 
 _SYSTEM = Choice("combined", "mythcraft", "goblin-punch")
@@ -146,7 +148,7 @@ class Rules(NamedTuple):
         """The meal and the drink, then the table's own."""
         meal, drink = self.meal, self.drink
         return {
-            "meal": Recovery("full", meal.per_day, meal.minutes, enabled=meal.enabled),
+            "meal": Recovery("full", meal.per_day, meal.minutes, enabled=meal.enabled, leisurely=True),
             "drink": Recovery(drink.heals, drink.per_day, friend=True, enabled=drink.enabled),
             **self.recoveries,
         }
@@ -183,6 +185,6 @@ SYSTEMS = {
 
 def house_rules(value: object, at: Place) -> Rules:
     """The chosen system's values, under whatever the table overrides."""
-    record = Record(Rules(), strict=True)
-    system = record(value, Place()).system
-    return record(value, at, SYSTEMS[system])
+    named = value.get(lookup("system", value)) if isinstance(value, dict) else None
+    defaults = SYSTEMS[Place().read(_SYSTEM, named) or "combined"]
+    return Record(defaults, strict=True)(value, at)

@@ -5,16 +5,15 @@ import tomllib
 from collections.abc import Sequence
 from typing import Any
 
-from . import order
 from .errors import BadInput, Refused
 from .fields import ListOf, MapOf, Place, kinds, plain, pools, signed
-from .mending import mend_references
-from .names import find, typed
+from .names import targets, typed
 from .party import Counter, Creature, Party
 from .reading import checked, read_creature
+from .roster import admit
 from .scene import Event, Scene, rule
 from .settings import condition_name
-from .states import cause_of_death, is_immortal, life_points, state
+from .states import cause_of_death, is_dead, is_immortal, life_points, state
 from .turns import turns_left
 from .words import closest, fold, listing, lookup, suggest
 
@@ -75,14 +74,10 @@ def _is(party: Party, creature: Creature, name: str) -> bool:
 @rule
 def set_fields(scene: Scene, name: str, assignments: Sequence[str]) -> None:
     """Apply `FIELD=VALUE`, `FIELD+=VALUE` and `FIELD-=VALUE`. A new maximum keeps the pool, or caps it."""
-    for creature in find(scene.party, name, dead=True):
-        _edit(scene, scene.creatures[creature.key], assignments)
-    order.admit_newcomers(scene)
-    at = Place()
-    mended = mend_references(scene.party, at)
-    if at.warnings:
-        raise BadInput("\n".join(map(str, at.warnings)))
-    scene.creatures, scene.fight = dict(mended.creatures), mended.fight
+    for creature, by_name in targets(scene.party, name, dead=True):
+        if by_name or not is_dead(scene.rules, creature):
+            _edit(scene, scene.creatures[creature.key], assignments)
+    admit(scene)
 
 
 def _edit(scene: Scene, old: Creature, assignments: Sequence[str]) -> None:
@@ -91,10 +86,14 @@ def _edit(scene: Scene, old: Creature, assignments: Sequence[str]) -> None:
     if not old.max_sp:
         del sheet["sp"]  # so that a first max_sp starts full
     fields = dict.fromkeys(_assign(scene, old, sheet, assignment) for assignment in assignments)
+    if "max_lp" in fields and "max_lp" not in sheet and "lp" not in fields:
+        sheet.pop("lp", None)
     new = checked(lambda at: read_creature(old.key, sheet, at, foe=old.foe))
     for pool, maximum in pools(Creature).items():
         if pool in fields and pool in sheet and not getattr(new, maximum):
             raise BadInput(f"{old.name} has no {maximum}. Set {maximum} too.")
+    if scene.fight and new.group != old.group:
+        raise Refused("Groups stay as they are during a fight, so that nobody gains or loses a turn.")
     if is_immortal(scene.rules, new):
         raise Refused(f"These rules have no Death Points, so {old.name} needs max_lp.")
     if old.dead and not new.dead and (cause := cause_of_death(scene.rules, new)):
@@ -131,14 +130,12 @@ def _assign(scene: Scene, creature: Creature, sheet: dict[str, Any], assignment:
         raise BadInput(f"{assignment!r} could set or add. Write {parts['field']}+={written[1:]} to add.")
     if field == "counters" and len(rest) == 1 and written[:1] not in ("", "{"):
         # A bare number is what the counter stands at, and the maximum of a new one.
-        if not lookup(rest[0], sheet.setdefault(field, {})):
-            sheet[field][rest[0]] = {"max": written}
+        counters = _part(sheet, field)
+        counters.setdefault(lookup(rest[0], counters) or rest[0], {"max": written})
         rest.append("now")
     table, key = sheet, field
     for part in rest:
-        table = table.setdefault(key, {})
-        if not isinstance(table, dict):
-            raise BadInput(f"{key} has no parts. Write {key}=VALUE.")
+        table = _part(table, key)
         key = lookup(part, table) or part
     if field == "counters" and len(rest) == 2 and not lookup(key, kinds(Counter)):
         raise BadInput(f"A counter has no {key!r}. {suggest(key, kinds(Counter))}")
@@ -152,6 +149,13 @@ def _assign(scene: Scene, creature: Creature, sheet: dict[str, Any], assignment:
     else:
         table[key] = _literal(written) if kind is None or isinstance(kind, MapOf) else written
     return field
+
+
+def _part(table: dict[str, Any], key: str) -> dict[str, Any]:
+    part = table.setdefault(key, {})
+    if not isinstance(part, dict):
+        raise BadInput(f"{key} has no parts. Write {key}=VALUE.")
+    return part
 
 
 def _sum(scene: Scene, now: object, sign: str, written: str, key: str) -> int:

@@ -8,7 +8,7 @@ STATES = ("well", "bloodied", "dying", "dead")
 
 def life_points(rules: Rules, creature: Creature) -> int | None:
     """The creature's LP, or None where it has none that count."""
-    return creature.lp if rules.life_points and not creature.foe else None
+    return creature.lp if rules.life_points and creature.max_lp and not creature.foe else None
 
 
 def cause_of_death(rules: Rules, creature: Creature) -> str | None:

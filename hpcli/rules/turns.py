@@ -1,5 +1,7 @@
 """What a turn does as it starts and as it ends, and whose turn comes next."""
 
+from itertools import takewhile
+
 from . import order
 from .conditions import DAMAGE_TYPE, describe
 from .counters import refill
@@ -26,8 +28,7 @@ def end_turn(scene: Scene, names: Names = ()) -> None:
     passes = f"A turn passes for {order.names_of(creatures)}." if names else "A round passes for everybody."
     scene.tell("turn", None, passes)
     for creature in creatures:
-        start(scene, creature.key)
-        finish(scene, creature.key)
+        take_turn(scene, creature.key)
 
 
 def _end_fight_turn(scene: Scene, fight: Fight, names: Names) -> None:
@@ -38,7 +39,7 @@ def _end_fight_turn(scene: Scene, fight: Fight, names: Names) -> None:
             raise Refused(f"It is not {creature.name}'s turn. `hp endturn` alone ends the turn of {who}.")
     scene.tell("turn", scene.creatures[fight.turn], f"The turn ends for {who}.")
     for key in acting:
-        finish(scene, key)
+        _finish(scene, key)
     advance(scene, fight, order.waiting(scene.creatures, fight))
 
 
@@ -56,7 +57,7 @@ def advance(scene: Scene, fight: Fight, due: list[str]) -> None:
         scene.tell("round", None, f"Round {fight.round} begins.")
     key = upcoming[0].key
     for creature in give_turn(scene, fight, key, due[due.index(key) :]):
-        start(scene, creature.key)
+        _start(scene, creature.key)
         _remind(scene, scene.creatures[creature.key])
 
 
@@ -83,7 +84,14 @@ def _remind(scene: Scene, creature: Creature) -> None:
         scene.tell("reminder", creature, f"{creature.name} is {listing(facts)}.")
 
 
-def start(scene: Scene, key: str) -> None:
+def take_turn(scene: Scene, key: str) -> None:
+    """A whole turn, or the rest of one that has started."""
+    if not scene.fight or key not in order.acting(scene.creatures, scene.fight):
+        _start(scene, key)
+    _finish(scene, key)
+
+
+def _start(scene: Scene, key: str) -> None:
     for other in scene.afflicted():
         other = scene.end_conditions(other, lambda held: held.until_start == key)
         marked = tuple(
@@ -100,7 +108,7 @@ def start(scene: Scene, key: str) -> None:
             creature = hit(scene, creature, roll.points, type, source=source)
 
 
-def finish(scene: Scene, key: str) -> None:
+def _finish(scene: Scene, key: str) -> None:
     creature, death = scene.creatures[key], scene.rules.death
     if is_dying(scene.rules, creature):
         creature = gain_death_points(scene, creature, death.per_turn, "a turn spent dying")
@@ -121,6 +129,27 @@ def finish(scene: Scene, key: str) -> None:
         scene.end_conditions(other, lambda held: held.until_end == key and bool(held.ending))
 
 
+def alone(party: Party, creature: Creature) -> Creature:
+    """The creature made fit to take turns with nobody else around.
+
+    A condition that waits for another's turn ends before the creature's next turn, or else with it.
+    """
+    if not any(condition.timed for condition in creature.conditions):
+        return creature
+    fight, key = party.fight, creature.key
+    acting = order.acting(party.creatures, fight) if fight else []
+    coming = [*order.waiting(party.creatures, fight), *fight.order] if fight and acting else party.creatures
+    sooner = set() if key in acting else set(takewhile(key.__ne__, coming))
+    kept = []
+    for held in creature.conditions:
+        others = {held.until_start, held.until_end} - {None, key}
+        if not others:
+            kept.append(held)
+        elif not (others & sooner or held.ending):
+            kept.append(held._replace(until_start=None, until_end=None, turns=1))
+    return creature._replace(conditions=tuple(kept))
+
+
 def turns_left(party: Party, creature: Creature) -> int | None:
     """In which of their turns the dying die, if nobody helps and their conditions roll high.
 
@@ -129,12 +158,11 @@ def turns_left(party: Party, creature: Creature) -> int | None:
     if not is_dying(party.rules, creature):
         return None
     key = creature.key
-    started = party.fight is not None and key in order.acting(party.creatures, party.fight)
-    scene = Scene(party._replace(creatures={key: creature._replace(slap_pending=None)}), HighDice())
+    scene = Scene(party, HighDice())
+    scene.creatures[key] = alone(party, creature)._replace(slap_pending=None)
     for turn in range(1, HORIZON + 1):
-        if turn > 1 or not started:
-            start(scene, key)
-        finish(scene, key)
+        take_turn(scene, key)
+        scene.creatures, scene.fight = {key: scene.creatures[key]}, None
         if scene.creatures[key].dead:
             return turn
     return None

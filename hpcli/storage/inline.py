@@ -1,20 +1,19 @@
 """Editing inside one value, an array or an inline table, and keeping its layout and comments."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
-from ..rules.fields import KeyPath
 from ..rules.words import lookup
-from .outline import ASSIGNMENT, TOKEN, key_path, line_end
-from .syntax import Data, same, write_key, write_value
+from .outline import ASSIGNMENT, TOKEN, Address, key_path, line_end
+from .syntax import same, write_key, write_value
 
 
 class Edit(NamedTuple):
     """TOML has no null, so None means that the key is absent."""
 
-    path: KeyPath
+    path: Address
     old: Any
     new: Any
 
@@ -25,7 +24,7 @@ class _Item(NamedTuple):
     comma: int | None
 
 
-def edits(old: Data, new: Data, path: KeyPath = ()) -> Iterator[Edit]:
+def edits(old: dict[Any, Any], new: dict[Any, Any], path: Address = ()) -> Iterator[Edit]:
     for key in old | new:
         before, after = old.get(key), new.get(key)
         if before is after:
@@ -64,8 +63,7 @@ def _edit_table(text: str, edit: Edit) -> str:
 
 def _edit_array(text: str, old: list[Any], new: list[Any]) -> str:
     quoting = next((token for token in TOKEN.findall(text) if token[0] in "\"'"), "")
-    matcher = SequenceMatcher(None, list(map(_identity, old)), list(map(_identity, new)), autojunk=False)
-    for action, start, end, new_start, new_end in reversed(matcher.get_opcodes()):
+    for action, start, end, new_start, new_end in reversed(aligned(old, new)):
         if action != "equal":
             for index, value in enumerate(new[new_start:new_end], end):
                 text = _insert(text, index, write_value(value, like=quoting))
@@ -78,6 +76,13 @@ def _edit_array(text: str, old: list[Any], new: list[Any]) -> str:
                 edited = edit_value(text[item.start : item.end], Edit((), old[index], value))
                 text = text[: item.start] + edited + text[item.end :]
     return text
+
+
+def aligned(old: list[Any], new: list[Any]) -> Sequence[tuple[str, int, int, int, int]]:
+    """Which runs of items stay, go and come, as difflib's opcodes."""
+    return SequenceMatcher(
+        None, list(map(_identity, old)), list(map(_identity, new)), autojunk=False
+    ).get_opcodes()
 
 
 def _identity(item: object) -> str:

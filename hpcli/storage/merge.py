@@ -33,12 +33,13 @@ def merge(base: str, ours: str, theirs: str, *, strict: bool = False) -> Merge:
     conflicts: list[KeyPath] = []
     our_way = _merge_data(old, mine, other, (), conflicts, strict)
     their_way = _merge_data(old, other, mine, (), [], strict) if conflicts else our_way
-    fresh = [said for text in (ours, theirs) for said in _new_comments(base, text)]
-    for draft in (_graft(base, ours, theirs), ours):
-        try:
-            return Merge(_finish(draft, our_way, fresh), _finish(draft, their_way, fresh), conflicts)
-        except BadParty:
-            continue  # the sides laid out one table in two ways, so our layout alone must do
+    for draft in (_graft(base, ours, theirs, conflicts), ours):
+        texts = [text for way in (our_way, their_way) if (text := _patched(draft, way)) is not None]
+        if len(texts) == 2:  # else the sides laid out one table in two ways, and our layout alone must do
+            present = "\n".join(said for text in texts for said in comments(text))
+            fresh = dict.fromkeys(_new_comments(base, ours) + _new_comments(base, theirs))
+            homeless = [said for said in fresh if said not in present]
+            return Merge(_ending_with(texts[0], homeless), _ending_with(texts[1], homeless), conflicts)
     raise BadParty("The two sides are laid out too differently to be merged.")
 
 
@@ -68,21 +69,26 @@ def _is_whole(path: KeyPath) -> bool:
     return bool(path) and (fold(path[0]), len(path)) in (("characters", 2), ("foes", 2), ("fight", 1))
 
 
-def _finish(draft: str, data: Data, fresh_comments: list[str]) -> str:
-    text = patch(draft, parse(draft, "merge"), data)
-    if not same_data(parse(text, "merge"), data):
-        raise BadParty("The draft cannot be patched.")
-    # A new comment whose line is gone still has to stand somewhere.
-    present, newline = "\n".join(comments(text)), line_end(text)
-    homeless = "".join(said + newline for said in dict.fromkeys(fresh_comments) if said not in present)
-    return text + (newline if homeless and not text.endswith("\n") else "") + homeless
+def _patched(draft: str, data: Data) -> str | None:
+    try:
+        text = patch(draft, parse(draft, "merge"), data)
+        return text if same_data(parse(text, "merge"), data) else None
+    except BadParty:
+        return None
+
+
+def _ending_with(text: str, homeless: list[str]) -> str:
+    """A new comment whose line is gone still has to stand somewhere."""
+    newline = line_end(text)
+    gap = newline if homeless and not text.endswith("\n") else ""
+    return text + gap + "".join(said + newline for said in homeless)
 
 
 def _new_comments(base: str, text: str) -> list[str]:
     return list(Counter(comments(text)) - Counter(comments(base)))
 
 
-def _graft(base: str, ours: str, theirs: str) -> str:
+def _graft(base: str, ours: str, theirs: str, conflicts: list[KeyPath]) -> str:
     newline, open_ended = line_end(ours), bool(ours) and not ours.endswith("\n")
 
     def statements(text: str) -> dict[Identity, Statement]:
@@ -90,6 +96,9 @@ def _graft(base: str, ours: str, theirs: str) -> str:
         return identified(text + newline if text and not text.endswith("\n") else text)
 
     old, mine, other = map(statements, (base, ours, theirs))
+    for identity in old.keys() - (mine.keys() & other.keys()):
+        if any(identity[0][: len(path)] == path for path in conflicts):
+            del old[identity]  # counted as new, it stays in the draft for the side that kept it
     order, previous = list(mine), None
     for identity, statement in other.items():
         if identity not in old and identity not in mine:

@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -22,14 +21,15 @@ _START = re.compile(
     rf"(?P<head>[ \t]*(?:\[\[?[ \t]*(?P<table>{_KEY})[ \t]*\]\]?|{ASSIGNMENT.pattern}))?"
 )
 
-Identity = tuple[KeyPath, bool, int]
+Address = tuple[str | int, ...]  # keys, and the index of each [[table]] on the way
+Identity = tuple[Address, bool]
 
 
 class Statement(NamedTuple):
     """A table header, a key with its value, or the end of the text."""
 
-    path: KeyPath
-    section: KeyPath  # the header that it stands under, or is
+    path: Address
+    section: Address  # the header that it stands under, or is
     lead: str  # the blank and comment lines above
     head: str = ""  # `[table]`, or `key = `
     value: str = ""
@@ -52,12 +52,15 @@ class Statement(NamedTuple):
 def outline(text: str) -> tuple[Statement, ...]:
     """The statements, whose texts add up to the whole. The last holds only the closing comments."""
     statements = []
-    section: KeyPath = ()
+    section: Address = ()
+    latest: dict[Address, int] = {}
     position = 0
     while (start := _START.match(text, position)) and start["head"]:
         end = start.end()
         if start["table"]:
-            path = section = key_path(start["table"])
+            path = section = _address(
+                key_path(start["table"]), latest, start["head"].lstrip().startswith("[[")
+            )
         else:
             path, end = section + key_path(start["key"]), _value_end(text, end)
         tail = text[end : text.find("\n", end) + 1 or len(text)]
@@ -68,15 +71,21 @@ def outline(text: str) -> tuple[Statement, ...]:
     return (*statements, Statement((), (), text[position:]))
 
 
+def _address(keys: KeyPath, latest: dict[Address, int], adds_entry: bool) -> Address:
+    """Where a header leads. `latest` holds the last index of each array of tables so far."""
+    address: Address = ()
+    for depth, key in enumerate(keys, 1):
+        address += (key,)
+        if adds_entry and depth == len(keys):
+            latest[address] = latest.get(address, -1) + 1
+        if address in latest:
+            address += (latest[address],)
+    return address
+
+
 def identified(text: str) -> dict[Identity, Statement]:
     """The statements, under keys that hold from one version of a file to the next."""
-    seen: Counter[tuple[KeyPath, bool]] = Counter()
-    statements = {}
-    for statement in outline(text):
-        kind = statement.path, statement.is_header
-        seen[kind] += 1
-        statements[(*kind, seen[kind])] = statement
-    return statements
+    return {(statement.path, statement.is_header): statement for statement in outline(text)}
 
 
 @lru_cache(maxsize=1024)

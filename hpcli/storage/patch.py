@@ -6,10 +6,11 @@ So statements are placed here, by the outline.
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
 
-from ..rules.fields import KeyPath
-from .inline import Edit, edit_value, edits
-from .outline import Statement, comments, line_end, outline
+from .inline import Edit, aligned, edit_value, edits
+from .outline import Address, Statement, comments, line_end, outline
 from .syntax import Data, write_key, write_value
 
 _HEADER_DEPTH = 2  # [characters.marcus] gets a header; a table deeper than that is written inline
@@ -21,8 +22,8 @@ def patch(text: str, old: Data, new: Data) -> str:
     newline = line_end(text)
     open_ended = bool(text) and not text.endswith("\n")
     draft = _Draft(text + newline if open_ended else text, newline)
-    additions: dict[KeyPath, Data] = defaultdict(dict)
-    for edit in edits(old, new):
+    additions: dict[Address, dict[Any, Any]] = defaultdict(dict)
+    for edit in draft.by_entry(edits(old, new)):
         if not draft.edit_in_place(edit):
             draft.delete(edit)
             if edit.new is not None:
@@ -34,6 +35,18 @@ def patch(text: str, old: Data, new: Data) -> str:
     return patched.removesuffix(newline) if open_ended else patched
 
 
+def _entries(old: list[Any], new: object) -> dict[int, Data] | None:
+    """The new entries by the index of the old one that each continues, unless they can be no [[tables]]."""
+    if not isinstance(new, list) or not all(isinstance(entry, dict) for entry in new):
+        return None
+    entries: dict[int, Data] = {}
+    for _, start, end, new_start, new_end in aligned(old, new):
+        if new_end - new_start > end - start and end < len(old):
+            return dict(enumerate(new))  # an entry can only be added last, so all move up
+        entries.update(enumerate(new[new_start:new_end], start))
+    return entries
+
+
 class _Draft:
     def __init__(self, text: str, newline: str) -> None:
         self.original = outline(text)
@@ -41,13 +54,21 @@ class _Draft:
         self.newline = newline
         self.new_keys: dict[int, str] = defaultdict(str)  # by the statement that they follow
         self.new_tables: dict[int, str] = defaultdict(str)
-        self.values: dict[KeyPath, int] = {}
-        self.under: dict[KeyPath, list[int]] = defaultdict(list)
+        self.values: dict[Address, int] = {}
+        self.under: dict[Address, list[int]] = defaultdict(list)
         for index, statement in enumerate(self.original[:-1]):
             if statement.value:
                 self.values[statement.path] = index
             for length in range(len(statement.path) + 1):
                 self.under[statement.path[:length]].append(index)
+
+    def by_entry(self, changes: Iterable[Edit]) -> Iterator[Edit]:
+        """The edits, with a change to an array of [[tables]] split into changes to its entries."""
+        for edit in changes:
+            entries = _entries(edit.old, edit.new) if (*edit.path, 0) in self.under else None
+            yield from (
+                self.by_entry(edits(dict(enumerate(edit.old)), entries, edit.path)) if entries else [edit]
+            )
 
     def edit_in_place(self, edit: Edit) -> bool:
         for length in range(1, len(edit.path) + (edit.new is not None)):
@@ -72,8 +93,12 @@ class _Draft:
                 above = ""
             self.statements[index] = Statement(gone.path, gone.section, above)
 
-    def add(self, table: KeyPath, added: Data) -> None:
+    def add(self, table: Address, added: dict[Any, Any]) -> None:
         members = self.under[table]
+        if all(isinstance(key, int) for key in added):
+            header = f"{self.newline}[[{write_key(table)}]]{self.newline}"
+            self.new_tables[members[-1]] += "".join(header + self._lines(entry) for entry in added.values())
+            return
         own = [index for index in members if len(self.original[index].section) <= len(table)]
         last = self.original[own[-1]] if own else None
         if len(table) >= _HEADER_DEPTH or (table and any(self._is_inline(index, table) for index in own)):
@@ -90,18 +115,18 @@ class _Draft:
         for key, value in tables.items():
             self.new_tables[end] += self._table((*table, key), value)
 
-    def _is_inline(self, index: int, table: KeyPath) -> bool:
+    def _is_inline(self, index: int, table: Address) -> bool:
         """Whether a statement shows that tables in this one are written without headers."""
         statement = self.original[index]
         return (
             statement.section != table or len(statement.path) > len(table) + 1 or statement.value[:1] == "{"
         )
 
-    def _lines(self, keys: Data, prefix: KeyPath = (), indent: str = "") -> str:
+    def _lines(self, keys: Data, prefix: Address = (), indent: str = "") -> str:
         pairs = (f"{indent}{write_key((*prefix, key))} = {write_value(value)}" for key, value in keys.items())
         return "".join(pair + self.newline for pair in pairs)
 
-    def _table(self, path: KeyPath, table: Data) -> str:
+    def _table(self, path: Address, table: Data) -> str:
         inner = {
             key: item for key, item in table.items() if isinstance(item, dict) and len(path) < _HEADER_DEPTH
         }

@@ -3,10 +3,10 @@
 import math
 import re
 import tomllib
+from collections.abc import Iterable
 from typing import Any
 
 from ..rules.errors import BadParty
-from ..rules.fields import KeyPath
 
 Data = dict[str, Any]
 
@@ -80,8 +80,9 @@ def same(one: object, other: object) -> bool:
     return one is other or (type(one) is type(other) and one == other)
 
 
-def write_key(path: KeyPath) -> str:
-    return ".".join(key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else write_value(key) for key in path)
+def write_key(path: Iterable[str | int]) -> str:
+    keys = (key for key in path if isinstance(key, str))  # an index is never written
+    return ".".join(key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else write_value(key) for key in keys)
 
 
 def write_value(value: Any, like: str = "") -> str:

@@ -57,7 +57,7 @@ def _record(written: Data, old: Any, new: Any) -> Data:
     for pool, maximum in pools(new.__class__).items():
         # A pool that is left out, or too high, would follow its maximum.
         held = written.get(lookup(pool, written) or pool)
-        if before[maximum] != after[maximum] and str(held) != str(after[pool]):
+        if before[maximum] != after[maximum] and after[pool] is not None and str(held) != str(after[pool]):
             before[pool] = None
     return _table(written, before, after)
 
@@ -77,6 +77,10 @@ def _list(written: list[Any], old: tuple[Any, ...], new: tuple[Any, ...]) -> lis
             items.append(match[1] if match[0] == item else _changed(match[1], match[0], item))
         else:
             items.append(_fresh(item))
+    if written and all(isinstance(item, dict) for item in written):
+        return [
+            item if isinstance(item, dict) else {"name": item} for item in items
+        ]  # they may be [[tables]]
     return items
 
 
