@@ -24,7 +24,7 @@ from hpcli.cli.actions import Options
 from hpcli.display.report import draw
 from hpcli.display.sheet import settings
 from hpcli.display.terminal import Terminal
-from hpcli.rules.fields import plain
+from hpcli.rules.records import plain
 from hpcli.rules.settings import SYSTEMS, Rules
 from hpcli.storage.syntax import write_value
 

@@ -134,6 +134,12 @@ def test_help_works_before_and_after(hp, command):
     assert hp(command).startswith("Usage: hp damage NAME... AMOUNT")
 
 
+def test_the_help_lists_the_commands_by_group(hp):
+    assert "\nRecover:\n  breath " in hp("-h")
+    assert "\nCommands:\n  start " in hp("fight -h")
+    assert hp("--version").startswith("hp 1.")
+
+
 def test_reading_creates_nothing(example):
     reads = ("", "status wren", "rules", "get wren hp", "check", "log", "options wren", "odds wren --hit 1")
     example(*reads, "damage wren 1 --dry-run")
@@ -194,6 +200,9 @@ def test_a_party_of_ones_own(hp):
             "now 1, max 2, refill day",
         ),
         ("counters.rage=3 counters.rage=", "counters", "none"),
+        ("'notes=5 # gold'", "notes", "5 # gold"),
+        ("notes=nan", "notes", "nan"),
+        ("""'mutations=["scar #2", "a, b"]'""", "mutations", "scar #2\na, b"),
         ("xp+=50", "xp", "150"),
         ("'notes=owes 5 # gold'", "notes", "owes 5 # gold"),
     ],
@@ -235,7 +244,7 @@ def imported(code):
 
 
 def test_heavy_libraries_load_only_where_they_are_used(example):
-    assert not imported("import hpcli.rules.odds, hpcli.rules.sheets") & {"typer", "rich", "tomlkit"}
+    assert not imported("import hpcli.rules.odds, hpcli.rules.editing") & {"typer", "rich", "tomlkit"}
     quiet = imported("from hpcli.cli.main import run; assert not run('damage marcus 1 -q'.split())")
     assert not quiet & {"rich", "tomlkit", "hpcli.cli.fight", "hpcli.rules.odds"}
 

@@ -7,12 +7,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..display.report import Report
-from ..rules import roster, sheets
+from ..rules import editing, roster
 from ..rules.dice import Dice, parse_amount
 from ..rules.errors import Refused
-from ..rules.fields import Choice, Place, plain
+from ..rules.fields import Choice, Place
 from ..rules.names import find
 from ..rules.party import Party
+from ..rules.records import plain
 from ..rules.scene import Event
 from ..rules.settings import SYSTEMS
 from ..storage import disk, partyfile
@@ -132,7 +133,7 @@ def set_(
       hp set avery resist=fire,cold absorb.toxic=2
       hp set marcus counters.rage=2 counters.rage.refill=recoup
     """
-    return move(sheets.set_fields, name, changes)
+    return move(editing.set_fields, name, changes)
 
 
 def remove(names: Names) -> Move:

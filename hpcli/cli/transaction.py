@@ -11,9 +11,9 @@ from ..display.report import Report, warn
 from ..display.text import harmless
 from ..rules.dice import Dice, RandomDice
 from ..rules.errors import BadParty, HpError
-from ..rules.fields import plain
 from ..rules.party import Party
 from ..rules.players import for_players
+from ..rules.records import plain
 from ..rules.scene import Event
 from ..rules.story import headline, remember
 from ..storage import disk, partyfile

@@ -4,8 +4,9 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..rules.fields import FrozenMap, plain
+from ..rules.fields import FrozenMap
 from ..rules.party import Creature, Party
+from ..rules.records import plain
 from ..rules.scene import Event
 from ..rules.sheets import facts
 from ..rules.states import is_dying, state

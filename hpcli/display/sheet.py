@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..rules.fields import is_record, leaves, plain, values
 from ..rules.party import Creature, Party
+from ..rules.records import is_record, leaves, plain, values
 from ..rules.settings import SYSTEMS, Rules
 from ..rules.sheets import spell
 from ..rules.states import life_points, state

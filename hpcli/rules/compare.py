@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from .conditions import describe
-from .fields import leaves, plain
 from .party import Creature, Party
+from .records import leaves, plain
 from .scene import Event
 from .sheets import spell
 from .states import state

@@ -10,7 +10,6 @@ from .fields import (
     ListOf,
     MapOf,
     Pool,
-    Record,
     amount,
     flag,
     natural,
@@ -21,6 +20,7 @@ from .fields import (
     title,
     word,
 )
+from .records import Record
 from .settings import Rules, condition_name
 from .words import fold
 

@@ -6,9 +6,10 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 from .conditions import DERIVED
 from .errors import BadInput, BadParty
-from .fields import Place, Record, entries, positive, title
+from .fields import Place, entries, positive, title
 from .mending import mend_references
 from .party import Clock, Creature, Fight, Party
+from .records import Record
 from .settings import Rules, house_rules
 from .states import is_immortal
 from .words import fold, lookup, suggest

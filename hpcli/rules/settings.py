@@ -12,7 +12,6 @@ from .fields import (
     MapOf,
     Number,
     Place,
-    Record,
     amount,
     flag,
     natural,
@@ -21,6 +20,7 @@ from .fields import (
     word,
     wrong,
 )
+from .records import Record
 from .words import lookup
 
 D6 = die(6)

@@ -89,6 +89,7 @@ def _new_comments(base: str, text: str) -> list[str]:
 
 
 def _graft(base: str, ours: str, theirs: str, conflicts: list[KeyPath]) -> str:
+    """Our text with their statements and comments worked in. Its values may still be wrong."""
     newline, open_ended = line_end(ours), bool(ours) and not ours.endswith("\n")
 
     def statements(text: str) -> dict[Identity, Statement]:
@@ -103,12 +104,9 @@ def _graft(base: str, ours: str, theirs: str, conflicts: list[KeyPath]) -> str:
     for identity, statement in other.items():
         if identity not in old and identity not in mine:
             position = order.index(previous) + 1 if previous else 0
-            if (
-                not statement.is_header
-                and previous
-                and (mine.get(previous) or other[previous]).section != statement.section
-            ):
-                continue
+            section = (mine.get(previous) or other[previous]).section if previous else ()
+            if not statement.is_header and section != statement.section:
+                continue  # our side lacks its header, so the patch will have to place it
             while (ahead := order[position])[0] and _stays_ahead(mine.get(ahead), ahead in old, statement):
                 position += 1
             order.insert(position, identity)

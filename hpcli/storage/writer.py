@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..rules.fields import is_record, plain, pools, values
 from ..rules.party import Condition, Counter, Creature, Party
+from ..rules.records import is_record, plain, pools, values
 from ..rules.words import lookup
 from .syntax import Data
 
