@@ -125,7 +125,7 @@ def picture() -> str:
         options.file, options.seed, options.commit = Path("party.toml"), SEED, False
         for line in PICTURE:
             report = transaction.play(options, [("", tree.parse_line(line.split()))])
-    console = Console(record=True, width=90, file=io.StringIO())
+    console = Console(record=True, width=96, file=io.StringIO())
     terminal = Terminal(console)
     terminal.say(f"$ hp {PICTURE[-1]}", "bold")
     draw(terminal, report)

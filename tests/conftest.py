@@ -114,6 +114,7 @@ def hp(tmp_path, monkeypatch, capsys):
     }
     settings = {
         "COLUMNS": "80",
+        "HP_SEED": "tests",
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         "GIT_CONFIG_GLOBAL": os.devnull,
         "GIT_CEILING_DIRECTORIES": str(tmp_path.parent),

@@ -92,3 +92,8 @@ def test_a_seed_repeats_but_two_potions_differ(hp, monkeypatch):
 def test_a_seed_is_mixed_with_any_change_to_a_sheet(hp):
     hp.party(a="max_hp = 9")
     assert len({hp.told("set a max_hp+=3d1000 --seed 1").split(".")[0] for _ in range(3)}) == 3
+
+
+def test_without_a_seed_the_dice_are_not_repeated(hp, monkeypatch):
+    monkeypatch.delenv("HP_SEED")
+    assert hp("roll 20d1000") != hp("roll 20d1000")

@@ -1,4 +1,5 @@
 import shutil
+import sys
 
 import pytest
 from conftest import EXAMPLE, ROOT
@@ -81,6 +82,7 @@ def test_a_torn_or_deleted_journal(example):
     assert "Nothing has happened" in example("log")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs sparse files")
 def test_undo_reads_only_the_end_of_the_journal(example):
     example("damage wren 1")
     line = example.journal.read_bytes()
