@@ -92,8 +92,13 @@ def command_reference() -> Iterator[str]:
         yield from ("", f"## {group.capitalize()}")
         for path in command_paths(names):
             command = tree.command(*path, scripted=True)
-            arguments = [str(param.metavar) for param in command.params if isinstance(param, TyperArgument)]
-            yield from ("", f"### `{' '.join(['hp', *path, *arguments])}`", "", str(command.help), "")
+            yield from (
+                "",
+                f"### `{' '.join(['hp', *path, *tree.arguments(command)])}`",
+                "",
+                str(command.help),
+                "",
+            )
             for param in command.params:
                 flag = [] if isinstance(param, TyperArgument) else param.opts
                 usage = " ".join([*flag, param.metavar or ""]).strip()

@@ -100,13 +100,13 @@ def log(
         party = read(options)
         entries = list(islice(Journal(partyfile.locate(options.file)).done(), last))
         steps = [step for entry in reversed(entries) for step in entry.steps]
-        everybody = _everybody(party, steps)
-        keys = [creature.key for creature in find(everybody, name or "party", dead=True)]
-        cast = fortunes(steps, [everybody.creatures[key] for key in keys])
-        steps = concerning(steps, keys) if name else steps
+        followed = find(_everybody(party, steps), name or "party", dead=True)
+        cast = fortunes(steps, followed) if chart or markdown else []
+        steps = concerning(steps, {creature.key for creature in followed}) if name else steps
         view = partial(display.draw_chart, cast=cast) if chart else partial(display.draw_log, steps=steps)
         text = display.markdown(party.name or "The story so far", steps, cast) if markdown else None
-        return Report(party, views=[view], table=False, text=text, data={"log": display.log_json(steps)})
+        data = {"log": display.log_json(steps)} if options.json else {}
+        return Report(party, views=[view], table=False, text=text, data=data)
 
     return Chore(do)
 

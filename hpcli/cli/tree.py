@@ -122,8 +122,7 @@ class _Common(Command):
 
 class _Command(_Common, TyperCommand):
     def collect_usage_pieces(self, ctx: Context) -> list[str]:
-        arguments = (str(param.metavar) for param in self.params if isinstance(param, TyperArgument))
-        return [*arguments, "[OPTIONS]"]
+        return [*arguments(self), "[OPTIONS]"]
 
 
 class _Group(_Common, TyperGroup):
@@ -196,6 +195,11 @@ def command(*path: str, scripted: bool = False) -> Command:
     return built
 
 
+def arguments(of: Command) -> list[str]:
+    """A command's arguments as its usage line shows them."""
+    return [str(param.metavar) for param in of.params if isinstance(param, TyperArgument)]
+
+
 def known(name: str, names: Sequence[str], parent: str) -> None:
     if name not in names:
         likely = _GUESSES.get(name) if parent == "hp" else None
@@ -232,6 +236,6 @@ def misuse(error: typer.TyperException) -> BadInput:
     context, message = getattr(error, "ctx", None), error.format_message().rstrip(".")
     if context and message.startswith("Missing argument"):
         # With NAME... before AMOUNT, Typer would blame the wrong one.
-        usage = " ".join([context.command_path, *context.command.collect_usage_pieces(context)[:-1]])
+        usage = " ".join([context.command_path, *arguments(context.command)])
         message = f"Something is missing. The command is `{usage}`"
     return BadInput(f"{message}. See `{context.command_path if context else 'hp'} -h`.")

@@ -1,5 +1,6 @@
 """What a command has to say, and how that is said to people and to programs."""
 
+import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -96,8 +97,6 @@ def events_json(events: Iterable[Event]) -> list[dict[str, str | None]]:
 
 
 def print_json(data: Mapping[str, Any]) -> None:
-    import json
-
     # A user's own key may hold a date or a NaN, which JSON has only as text.
     text = json.dumps(data, default=str)
     print(json.dumps(json.loads(text, parse_constant=str)) if "NaN" in text or "Infinity" in text else text)

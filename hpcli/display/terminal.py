@@ -19,6 +19,7 @@ from .text import harmless
 Span = tuple[str, str]  # text and style
 
 _GAP = 2
+_HANGING = 2  # the indent of a wrapped sentence
 _NARROWEST_COLUMN = 24  # with less room than this, a last column goes under its row
 _WORD = re.compile(r"\s*(?:`[^`]*`\S*|\S+)")  # a `command` stays on one line
 
@@ -41,9 +42,8 @@ class Terminal:
         self._segments = []
 
     def say(self, text: str = "", style: str = "", indent: int = 0) -> None:
-        hanging = 2
-        for number, line in enumerate(_wrap(self._safe(text), self.width - indent, hanging)):
-            self._line([(" " * (indent + hanging * bool(number)), ""), (line, style)])
+        for number, line in enumerate(_wrap(self._safe(text), self.width - indent, _HANGING)):
+            self._line([(" " * (indent + _HANGING * bool(number)), ""), (line, style)])
 
     def shorten(self, text: str, width: int) -> str:
         text = self._safe(text)

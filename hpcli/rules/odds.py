@@ -16,7 +16,7 @@ from .harm import hit
 from .party import Creature, Party
 from .recoveries import use
 from .scene import Scene
-from .states import able_friends, is_dead, is_dying, life_points, state
+from .states import able_friends, deadly_lp, is_dead, is_dying, life_points, state
 from .turns import alone, take_turn
 
 MAX_ROUNDS = 100
@@ -82,19 +82,18 @@ class _Ordeal:
         self.drink, self.poured = cache(self._drink), cache(self._poured)
 
     def no_drink(self, rounds: int) -> Ending:
-        return self._ending([self.struck, self.turn] * rounds, self.target)
+        return self._ending([self.struck, self.turn] * rounds)
 
     def drink_now(self, rounds: int) -> Ending:
-        return self._ending([self.drink] + [self.struck, self.turn] * rounds, self.target)
+        return self._ending([self.drink] + [self.struck, self.turn] * rounds)
 
     def save_drink(self, rounds: int) -> Ending:
         lp = self.target.lp and min(self.target.lp, 0)
         fallen = self.target._replace(hp=0, lp=lp)
         rules = self.party.rules._replace(death=self.party.rules.death._replace(at_lp="never"))
-        self._use_drink(
-            self._with(fallen)._replace(rules=rules), HighDice()
-        )  # refused, if it cannot be poured
-        return self._ending([self.struck, self.poured, self.turn] * rounds, self.target)
+        # A trial, which is refused if the drink could not be poured.
+        self._use_drink(self._with(fallen)._replace(rules=rules), HighDice())
+        return self._ending([self.struck, self.poured, self.turn] * rounds)
 
     def _with(self, creature: Creature) -> Party:
         return self.party._replace(creatures={**self.party.creatures, creature.key: creature})
@@ -130,8 +129,8 @@ class _Ordeal:
 
         return _certain(creature) if creature.dead else _ways(list(outcomes(play)))
 
-    def _ending(self, steps: list[Step], first: Creature) -> Ending:
-        spread = Counter({first: 1})
+    def _ending(self, steps: list[Step]) -> Ending:
+        spread = Counter({self.target: 1})
         for step in steps:
             spread = _advance(spread, step)
         ways: Counter[str] = Counter()
@@ -180,8 +179,7 @@ def _refuse_if_large(party: Party, target: Creature, blow: Amount, rounds: int) 
     standing = min(reach + faces[-1], target.max_hp + target.shield)
     lp = life_points(rules, target)
     depth = 1 if lp is None else max(reach - target.hp, 0)
-    if lp is not None and rules.death.at_lp != "never":
-        floor = rules.death.at_lp if isinstance(rules.death.at_lp, int) else -(target.max_lp or 0)
+    if lp is not None and (floor := deadly_lp(rules, target)) is not None:
         depth = min(depth, lp - floor)
     marks = max(min(rules.death.points, 3 * rounds), 1)
     timers = min(max((condition.turns or 0 for condition in target.conditions), default=0), rounds) + 1

@@ -11,16 +11,22 @@ def life_points(rules: Rules, creature: Creature) -> int | None:
     return creature.lp if rules.life_points and creature.max_lp and not creature.foe else None
 
 
+def deadly_lp(rules: Rules, creature: Creature) -> int | None:
+    """The LP at or below which the creature dies, if there are any."""
+    limit = rules.death.at_lp
+    if isinstance(limit, int):
+        return limit
+    return None if limit == "never" else -(creature.max_lp or 0)
+
+
 def cause_of_death(rules: Rules, creature: Creature) -> str | None:
     """The death limit that the creature has reached, if any."""
     if creature.foe:
         return "0 HP" if creature.hp == 0 else None
     if 0 < rules.death.points <= creature.death_points:
         return f"{creature.death_points} of {rules.death.points} Death Points"
-    lp, limit = life_points(rules, creature), rules.death.at_lp
-    if lp is None or limit == "never":
-        return None
-    return f"{lp} LP" if lp <= (limit if isinstance(limit, int) else -(creature.max_lp or 0)) else None
+    lp, limit = life_points(rules, creature), deadly_lp(rules, creature)
+    return f"{lp} LP" if lp is not None and limit is not None and lp <= limit else None
 
 
 def state(rules: Rules, creature: Creature) -> str:

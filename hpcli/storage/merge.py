@@ -12,9 +12,8 @@ from ..rules.errors import BadParty
 from ..rules.fields import KeyPath
 from ..rules.words import fold
 from .outline import Identity, Statement, comments, identified, line_end
-from .partyfile import same_data
 from .patch import patch
-from .syntax import Data, parse, same
+from .syntax import Data, parse, same, same_data
 
 
 class Merge(NamedTuple):

@@ -11,7 +11,7 @@ from ..rules.reading import read_literally
 from ..rules.words import lookup
 from . import disk
 from .patch import patch
-from .syntax import Data, parse, same
+from .syntax import Data, parse, same_data
 from .writer import updated
 
 FILE_NAME = "party.toml"
@@ -109,13 +109,3 @@ def rewrite(before: Reading, party: Party, path: Path) -> str:
             "Give each creature a table of its own, such as [characters.marcus]."
         )
     return text
-
-
-def same_data(one: Data, other: Data) -> bool:
-    """A table without a header of its own vanishes with its last key, so empty tables do not count."""
-
-    def pruned(table: Data) -> Data:
-        inner = {key: pruned(item) if isinstance(item, dict) else item for key, item in table.items()}
-        return {key: item for key, item in inner.items() if item != {}}
-
-    return same(one, other) or same(pruned(one), pruned(other))

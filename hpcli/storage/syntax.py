@@ -80,6 +80,16 @@ def same(one: object, other: object) -> bool:
     return one is other or (type(one) is type(other) and one == other)
 
 
+def same_data(one: Data, other: Data) -> bool:
+    """A table without a header of its own vanishes with its last key, so empty tables do not count."""
+
+    def pruned(table: Data) -> Data:
+        inner = {key: pruned(item) if isinstance(item, dict) else item for key, item in table.items()}
+        return {key: item for key, item in inner.items() if item != {}}
+
+    return same(one, other) or same(pruned(one), pruned(other))
+
+
 def write_key(path: Iterable[str | int]) -> str:
     keys = (key for key in path if isinstance(key, str))  # an index is never written
     return ".".join(key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else write_value(key) for key in keys)

@@ -78,9 +78,8 @@ def _list(written: list[Any], old: tuple[Any, ...], new: tuple[Any, ...]) -> lis
         else:
             items.append(_fresh(item))
     if written and all(isinstance(item, dict) for item in written):
-        return [
-            item if isinstance(item, dict) else {"name": item} for item in items
-        ]  # they may be [[tables]]
+        # They may be written as [[tables]], among which a bare name cannot stand.
+        return [item if isinstance(item, dict) else {"name": item} for item in items]
     return items
 
 
