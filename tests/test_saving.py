@@ -113,6 +113,16 @@ def test_a_closed_pipe_loses_nothing(example, command):
     assert (process.communicate()[1], process.returncode, example.sheet("wren", "hp")) == (b"", 0, 7)
 
 
+@posix
+def test_warnings_that_nobody_hears_stay_out_of_the_output(hp):
+    hp.party(a="max_hp = 3, hpp = 1, levl = 1")
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = hp.spawn("get a hp", stderr=writer)
+    os.close(writer)
+    assert (process.communicate()[0], process.returncode) == (b"3\n", 0)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
 @pytest.mark.parametrize(
     ("command", "code"),

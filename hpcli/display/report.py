@@ -125,6 +125,8 @@ def warn(warnings: Iterable[str]) -> None:
 
 
 def complain(message: str) -> None:
+    if sys.stderr is None:
+        return  # print would fall back on standard output
     try:
         print(harmless_lines(message), file=sys.stderr)
     except OSError:
