@@ -21,12 +21,13 @@ from typer.core import TyperArgument
 
 from hpcli.cli import transaction, tree
 from hpcli.cli.actions import Options
+from hpcli.cli.catalogue import GROUPS
 from hpcli.display.report import draw
 from hpcli.display.sheet import settings
 from hpcli.display.terminal import Terminal
-from hpcli.rules.records import plain
-from hpcli.rules.settings import SYSTEMS, Rules
-from hpcli.storage.syntax import write_value
+from hpcli.rules.model.settings import SYSTEMS, Rules
+from hpcli.rules.schema.records import plain
+from hpcli.storage.toml.syntax import write_value
 
 DOCS = Path(__file__).resolve().parent
 ROOT = DOCS.parent
@@ -81,16 +82,10 @@ def replay(block: str, folder: Path) -> str:
     return shown.rstrip("\n") + "\n"
 
 
-def command_paths(names: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    for name in names:
-        family = tree.FAMILIES.get(name)
-        yield from [(name, member) for member in family.members] if family else [(name,)]
-
-
 def command_reference() -> Iterator[str]:
-    for group, names in tree.GROUPS.items():
+    for group, names in GROUPS.items():
         yield from ("", f"## {group.capitalize()}")
-        for path in command_paths(names):
+        for path in map(str.split, names):
             command = tree.command(*path, scripted=True)
             yield from (
                 "",

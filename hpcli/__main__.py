@@ -8,7 +8,7 @@ def main() -> None:
     # Start-up makes many objects and no garbage, so collecting during it, and again at exit, is waste.
     gc.disable()
     try:
-        from .cli.main import run
+        from hpcli.cli.main import run
 
         gc.freeze()
         gc.enable()

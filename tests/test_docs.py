@@ -10,12 +10,11 @@ from pathlib import Path
 import pytest
 from conftest import EXAMPLE, ROOT, needs_git
 
-from hpcli.cli import tree
-from hpcli.rules.sheets import FIELDS
+from hpcli.cli.catalogue import COMMANDS
+from hpcli.rules.sheets.query import FIELDS
 
 build = runpy.run_path(str(ROOT / "docs/build.py"))
 pages = pytest.mark.parametrize("page", build["PAGES"], ids=lambda page: page.name)
-COMMANDS = [path for names in tree.GROUPS.values() for path in build["command_paths"](names)]
 
 
 @needs_git
@@ -32,7 +31,7 @@ def test_a_pages_links_and_toml_are_good(hp, page):
         assert hp.write(block).attempt("check").err == ""
 
 
-@pytest.mark.parametrize("path", COMMANDS, ids=" ".join)
+@pytest.mark.parametrize("path", [tuple(name.split()) for name in COMMANDS], ids=" ".join)
 def test_each_commands_example_works(repo, path, monkeypatch):
     def interrupt(seconds):
         raise KeyboardInterrupt

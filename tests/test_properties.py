@@ -11,9 +11,9 @@ import pytest
 from conftest import EXAMPLE, ROOT
 
 from hpcli.rules import BadInput, RandomDice
-from hpcli.rules.dice import parse_amount
-from hpcli.storage.outline import comments, outline
-from hpcli.storage.syntax import parse
+from hpcli.rules.dice.amounts import parse_amount
+from hpcli.storage.toml.outline import comments, outline
+from hpcli.storage.toml.syntax import parse
 
 seeds = pytest.mark.parametrize("seed", range(int(os.environ.get("HP_TEST_SEEDS", "12"))))
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Concatenate, NamedTuple, ParamSpec
 
-from ..display.report import Report
-from ..rules.dice import Dice
-from ..rules.party import Party
-from ..rules.scene import Outcome
+from hpcli.display.report import Report
+from hpcli.rules.dice.amounts import Dice
+from hpcli.rules.model.party import Party
+from hpcli.rules.play.scene import Outcome
 
 P = ParamSpec("P")
 

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 
 import typer
 
-from ..rules.conditions import SUGGESTED
-from ..rules.defences import DAMAGE_TYPES
-from ..rules.errors import HpError
-from ..rules.names import SIDES, typed
-from ..rules.party import Party
-from ..rules.sheets import FIELDS
-from ..rules.states import STATES
-from ..storage import partyfile
+from hpcli.rules.errors import HpError
+from hpcli.rules.model.party import Party
+from hpcli.rules.model.states import STATES
+from hpcli.rules.play.conditions import SUGGESTED
+from hpcli.rules.play.defences import DAMAGE_TYPES
+from hpcli.rules.play.targets import SIDES, typed
+from hpcli.rules.sheets.query import FIELDS
+from hpcli.storage import partyfile
 
 Source = Callable[[Party], Iterable[str]]
 

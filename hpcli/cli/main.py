@@ -8,9 +8,10 @@ from collections.abc import Sequence
 
 import typer
 
-from ..display.report import Report, complain, print_json, show, show_json
-from ..rules.errors import BadInput, BadParty, HpError
-from ..storage.disk import reason
+from hpcli.display.report import Report, complain, print_json, show, show_json
+from hpcli.rules.errors import BadInput, BadParty, HpError
+from hpcli.storage.disk import reason
+
 from . import transaction, tree
 from .actions import Action, Move, Options, Question
 
@@ -76,7 +77,7 @@ def _parse(options: Options) -> Action | int:
     except typer.TyperException as error:
         raise tree.misuse(error) from None
     if action is None:
-        from .party import status
+        from hpcli.cli.commands.party import status
 
         return status()
     return action

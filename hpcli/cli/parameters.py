@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..rules.errors import BadInput
+from hpcli.rules.errors import BadInput
+
 from .completion import creatures, damage_types, offer, sides
 
 one, several = offer(creatures), offer(creatures, sides)

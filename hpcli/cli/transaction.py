@@ -6,23 +6,24 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..display.layout import View
-from ..display.report import Report, warn
-from ..display.text import harmless
-from ..rules.dice import Dice, RandomDice
-from ..rules.errors import BadParty, HpError
-from ..rules.party import Party
-from ..rules.players import for_players
-from ..rules.records import plain
-from ..rules.scene import Event
-from ..rules.story import headline, remember
-from ..storage import disk, partyfile
-from ..storage.excerpts import excerpts
-from ..storage.journal import Entry, Journal
+from hpcli.display.layout import View
+from hpcli.display.report import Report, warn
+from hpcli.display.text import harmless
+from hpcli.rules.dice.amounts import Dice, RandomDice
+from hpcli.rules.errors import BadParty, HpError
+from hpcli.rules.model.party import Party
+from hpcli.rules.play.scene import Event
+from hpcli.rules.reports.players import for_players
+from hpcli.rules.reports.story import headline, remember
+from hpcli.rules.schema.records import plain
+from hpcli.storage import disk, partyfile
+from hpcli.storage.history.excerpts import excerpts
+from hpcli.storage.history.journal import Entry, Journal
+
 from .actions import Move, Options, Question
 
 if TYPE_CHECKING:
-    from ..storage.git import Repository
+    from hpcli.storage.history.git import Repository
 
 _SUBJECT_LENGTH = 72
 DRY_RUN = Event("note", None, "This was a dry run: nothing is saved.")
@@ -137,7 +138,7 @@ def repository(options: Options, path: Path) -> "Repository | None":
     """Where `--commit` will commit, checked before anything changes."""
     if not options.commit:
         return None
-    from ..storage.git import Repository
+    from hpcli.storage.history.git import Repository
 
     return Repository(path, "--commit")
 

@@ -2,62 +2,24 @@
 
 import inspect
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
-from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import typer
 from typer import Option
 from typer._click import Command, Context, HelpFormatter, Parameter
+from typer._click.exceptions import MissingParameter
 from typer.core import TyperArgument, TyperCommand, TyperGroup
 from typer.main import get_command
 
-from .. import __version__
-from ..rules.errors import BadInput
-from ..rules.words import closest, listing
+from hpcli import __version__
+from hpcli.rules.errors import BadInput
+from hpcli.rules.words import closest, listing
 
+from .catalogue import COMMANDS, FAMILIES, GROUPS, first_words, members
 
-class Family(NamedTuple):
-    """Commands under one word, such as `fight start` and `fight end`."""
-
-    help: str
-    members: tuple[str, ...]
-
-
-# Each group of the help screen is a module of this package, with a function for each command.
-GROUPS = {
-    "party": ("status", "init", "add", "set", "remove", "rules", "roll"),
-    "harm": ("damage", "endturn", "kill", "revive", "shield", "condition", "spend", "regain"),
-    "recover": (
-        "breath",
-        "recoup",
-        "rest",
-        "meal",
-        "speech",
-        "slap",
-        "drink",
-        "heal",
-        "potion",
-        "use",
-        "newday",
-    ),
-    "fight": ("foe", "fight", "initiative", "turn", "watch"),
-    "history": ("undo", "redo", "log", "diff", "git"),
-    "scripts": ("run", "get", "check"),
-    "advice": ("options", "odds"),
-}
-FAMILIES = {
-    "condition": Family(
-        "Add or remove a condition.\n\nExample:\n  hp condition add marcus dazed", ("add", "remove")
-    ),
-    "foe": Family(
-        "Add foes, by hand or from a file.\n\nExample:\n  hp foe add wolf --hp 2d8", ("add", "load")
-    ),
-    "fight": Family("Start or end a fight.\n\nExample:\n  hp fight start", ("start", "end")),
-    "git": Family("Let git merge party files.\n\nExample:\n  hp git setup", ("setup", "merge")),
-}
 COMMON = ("file", "json", "quiet", "dry_run", "seed", "commit")
 # What people try first, where the nearest spelling would mislead them.
 _GUESSES = {
@@ -70,7 +32,6 @@ _GUESSES = {
     "recap": "log --markdown",
     "commit": "COMMAND --commit",
 }
-_MODULES = {name: module for module, names in GROUPS.items() for name in names}
 
 
 def _print_version(wanted: bool) -> None:
@@ -129,7 +90,7 @@ class _Group(_Common, TyperGroup):
     """The root, or a family."""
 
     def list_commands(self, ctx: Context) -> list[str]:
-        return list(FAMILIES[self.name].members if self.name in FAMILIES else _MODULES)
+        return members(self.name) if self.name in FAMILIES else first_words()
 
     def get_command(self, ctx: Context, cmd_name: str) -> Command | None:
         if cmd_name not in self.list_commands(ctx):
@@ -142,7 +103,7 @@ class _Group(_Common, TyperGroup):
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
-        groups: Mapping[str, Sequence[str]] = GROUPS
+        groups = {title: first_words(names) for title, names in GROUPS.items()}
         if self.name in FAMILIES:
             groups = {"commands": self.list_commands(ctx)}
         for title, names in groups.items():
@@ -178,12 +139,11 @@ def command(*path: str, scripted: bool = False) -> Command:
     """One command. In a script it has no options but its own."""
     built: Command
     if len(path) == 1 and path[0] in FAMILIES:
-        built = _Group(name=path[0], rich_markup_mode=None, **_documented(FAMILIES[path[0]].help))
+        built = _Group(name=path[0], rich_markup_mode=None, **_documented(FAMILIES[path[0]]))
     else:
-        module, name = import_module(f"{__package__}.{_MODULES[path[0]]}"), "_".join(path)
-        function: Callable[..., object] = getattr(module, f"{name}_", None) or getattr(module, name)
+        function = COMMANDS[" ".join(path)]()
         # Typer would take a negative initiative for an option.
-        settings = {"ignore_unknown_options": name == "initiative"}
+        settings = {"ignore_unknown_options": path == ("initiative",)}
         app = _app(add_completion=False)
         documented = _documented(function.__doc__)
         app.command(
@@ -204,20 +164,20 @@ def known(name: str, names: Sequence[str], parent: str) -> None:
     if name not in names:
         likely = _GUESSES.get(name) if parent == "hp" else None
         if likely := likely or closest(name, names, cutoff=0.7):
-            mend = f"Did you mean `{parent} {likely}`?"
+            hint = f"Did you mean `{parent} {likely}`?"
         else:
-            mend = (
+            hint = (
                 "`hp -h` lists them." if parent == "hp" else f"After `{parent}` comes {listing(names, 'or')}."
             )
-        raise BadInput(f"There is no command {name!r}. {mend}")
+        raise BadInput(f"There is no command {name!r}. {hint}")
 
 
 def parse_line(words: list[str]) -> Any:
     """The action for one line of a script."""
-    known(words[0], list(_MODULES), "hp")
+    known(words[0], first_words(), "hp")
     length = 2 if words[0] in FAMILIES else 1
     if length == 2:
-        known("".join(words[1:2]), FAMILIES[words[0]].members, f"hp {words[0]}")
+        known("".join(words[1:2]), members(words[0]), f"hp {words[0]}")
     scripted = command(*words[:length], scripted=True)
     try:
         return scripted.invoke(scripted.make_context(" ".join(["hp", *words[:length]]), words[length:]))
@@ -234,7 +194,7 @@ def misuse(error: typer.TyperException) -> BadInput:
             "An amount cannot be negative. `hp damage` takes HP away, and `hp heal` gives them back."
         )
     context, message = getattr(error, "ctx", None), error.format_message().rstrip(".")
-    if context and message.startswith("Missing argument"):
+    if context and isinstance(error, MissingParameter) and isinstance(error.param, TyperArgument):
         # With NAME... before AMOUNT, Typer would blame the wrong one.
         usage = " ".join([context.command_path, *arguments(context.command)])
         message = f"Something is missing. The command is `{usage}`"

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ..display.live import live
-from ..display.report import Report, show_json
-from ..rules.errors import BadParty
-from ..rules.players import for_players
-from ..rules.scene import Event
-from ..storage import partyfile
+from hpcli.display.live import live
+from hpcli.display.report import Report, show_json
+from hpcli.rules.errors import BadParty
+from hpcli.rules.play.scene import Event
+from hpcli.rules.reports.players import for_players
+from hpcli.storage import partyfile
+
 from .actions import Options
 
 _PAUSE = 0.2  # seconds between looks at the file

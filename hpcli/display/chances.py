@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from ..rules.dice import Amount
-from ..rules.odds import Odds
-from ..rules.options import Option, Prospect
-from ..rules.party import Creature, Party
-from ..rules.settings import Magic
-from ..rules.states import state
-from ..rules.turns import turns_left
-from ..rules.words import count, duration, listing
+from hpcli.rules.advice.odds import Odds
+from hpcli.rules.advice.options import Option, Prospect
+from hpcli.rules.dice.amounts import Amount
+from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.settings import Magic
+from hpcli.rules.model.states import state
+from hpcli.rules.play.turns import turns_left
+from hpcli.rules.words import count, duration, listing
+
 from .layout import Cell, Row, Screen, bar
 
 _ENDINGS = {"standing": "green", "dying": "yellow", "dead": "red"}

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from ..rules.story import Fortunes, Pools, Step
-from ..rules.words import count
+from hpcli.rules.reports.story import Pools, Step, Tally
+from hpcli.rules.words import count
+
 from .layout import Cell, Row, Screen
 from .report import STYLES, events_json
 from .text import harmless
@@ -34,7 +35,7 @@ def log_json(steps: Sequence[Step]) -> list[dict[str, object]]:
     return [{"day": step.day, "round": step.round, "events": events_json(step.events)} for step in steps]
 
 
-def markdown(title: str, steps: Sequence[Step], cast: Sequence[Fortunes]) -> str:
+def markdown(title: str, steps: Sequence[Step], cast: Sequence[Tally]) -> str:
     lines = [f"# {_escaped(title)}"]
     for heading, chapter in _chapters(steps):
         lines += ["", f"## {heading}", ""]
@@ -75,23 +76,23 @@ def _escaped(text: str) -> str:
     return re.sub(r"^(\d+)([.)])", r"\1\\\2", text)
 
 
-def draw_chart(screen: Screen, cast: Sequence[Fortunes]) -> None:
+def draw_chart(screen: Screen, cast: Sequence[Tally]) -> None:
     """One column for each change of HP. Where there are too many, a column shows the lowest of several."""
     if not cast:
         screen.say(NOTHING_YET)
     levels, room = screen.glyphs.levels, screen.width - 10
     fine = len(levels) - 1
-    for number, fortunes in enumerate(cast):
-        hp, stride = fortunes.hp, -(-len(fortunes.hp) // room)
+    for number, tally in enumerate(cast):
+        hp, stride = tally.hp, -(-len(tally.hp) // room)
         lows = [min(hp[start : start + stride]) for start in range(0, len(hp), stride)]
-        heights = [-(-low * _CHART_HEIGHT * fine // fortunes.max_hp) for low in lows]
+        heights = [-(-low * _CHART_HEIGHT * fine // tally.max_hp) for low in lows]
         wide, rows = min(room // len(lows), 3), []
         for row in reversed(range(_CHART_HEIGHT)):
             drawn = "".join(levels[min(max(height - row * fine, 0), fine)] * wide for height in heights)
-            label = str(fortunes.max_hp) if row == _CHART_HEIGHT - 1 else ""
+            label = str(tally.max_hp) if row == _CHART_HEIGHT - 1 else ""
             rows.append(Row([Cell(label, "dim"), Cell(drawn.rstrip(), "green" if row > 1 else "yellow")]))
         rows.append(Row([Cell("0", "dim"), Cell(screen.glyphs.rule * wide * len(lows), "dim")]))
         if number:
             screen.say()
-        screen.say(f"{fortunes.name}: {hp[0]} HP at first, {min(hp)} at worst, {hp[-1]} now", "bold")
+        screen.say(f"{tally.name}: {hp[0]} HP at first, {min(hp)} at worst, {hp[-1]} now", "bold")
         screen.grid([">", ""], rows)

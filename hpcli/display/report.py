@@ -5,13 +5,14 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..rules.fields import FrozenMap
-from ..rules.party import Creature, Party
-from ..rules.records import plain
-from ..rules.scene import Event
-from ..rules.sheets import facts
-from ..rules.states import is_dying, state
-from ..rules.words import listing
+from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.states import is_dying, state
+from hpcli.rules.play.scene import Event
+from hpcli.rules.schema.kinds import FrozenMap
+from hpcli.rules.schema.records import plain
+from hpcli.rules.sheets.query import facts
+from hpcli.rules.words import listing
+
 from .layout import Screen, View
 from .text import harmless_lines
 
@@ -80,7 +81,7 @@ def _advice(party: Party) -> list[str]:
     """For each of the dying, what to type."""
     lines = []
     for creature in [c for c in party.creatures.values() if is_dying(party.rules, c)][:_MOST_ADVISED]:
-        from ..rules.aids import first_aid
+        from hpcli.rules.advice.aids import first_aid
 
         commands = listing((f"`{command}`" for command in first_aid(party, creature)), "or")
         lines.append(f"To get {creature.name} up, try {commands}.")

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from ..rules.party import Creature, Party
-from ..rules.records import is_record, leaves, plain, values
-from ..rules.settings import SYSTEMS, Rules
-from ..rules.sheets import spell
-from ..rules.states import life_points, state
-from ..rules.words import count
+from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.settings import SYSTEMS, Rules
+from hpcli.rules.model.states import life_points, state
+from hpcli.rules.schema.records import is_record, leaves, plain, values
+from hpcli.rules.sheets.query import spell
+from hpcli.rules.words import count
+
 from .layout import Cell, Row, Screen, bar
 from .table import COLOURS, death_track, meaning, notes
 

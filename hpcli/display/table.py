@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from ..rules import order
-from ..rules.conditions import describe
-from ..rules.party import Creature, Party
-from ..rules.states import life_points, state
-from ..rules.turns import turns_left
-from ..rules.words import count, duration
+from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.states import life_points, state
+from hpcli.rules.play import order
+from hpcli.rules.play.conditions import describe
+from hpcli.rules.play.turns import turns_left
+from hpcli.rules.words import count, duration
+
 from .layout import Cell, Glyphs, Row, Screen, bar
 
 COLOURS = {"well": "green", "bloodied": "yellow", "dying": "red", "dead": "dim"}

@@ -4,18 +4,18 @@ A rule is a pure function `(party, dice, ...) -> Outcome`. What is listed here i
 the modules underneath are not.
 """
 
-from .dice import RandomDice
+from .dice.amounts import RandomDice
 from .errors import BadInput, BadParty, HpError, Refused
-from .harm import damage
-from .healing import heal
-from .inspiration import slap, speech
-from .party import Creature, Party
-from .reading import read_party
-from .recoveries import use
-from .rests import breath, recoup, rest
-from .scene import Event, Outcome
-from .states import state
-from .turns import end_turn
+from .model.party import Creature, Party
+from .model.states import state
+from .play.harm import damage
+from .play.healing import heal
+from .play.inspiration import slap, speech
+from .play.recoveries import use
+from .play.rests import breath, recoup, rest
+from .play.scene import Event, Outcome
+from .play.turns import end_turn
+from .sheets.read import read_party
 
 __all__ = [
     "BadInput",

@@ -2,7 +2,7 @@
 
 
 class HpError(Exception):
-    """Anything that `hp` explains in a message: the cause, then the mend."""
+    """Anything that `hp` explains in a message: the cause, then a hint."""
 
     exit_code = 1
 

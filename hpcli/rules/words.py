@@ -34,7 +34,7 @@ def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | Non
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
-    """The mend for an unknown word: the likely one, or else what there is to choose from."""
+    """The hint for an unknown word: the likely one, or else what there is to choose from."""
     choices = list(choices)
     if likely := closest(word, choices):
         return f"Did you mean {likely}?"

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from ..rules.errors import BadParty, HpError
+from hpcli.rules.errors import BadParty, HpError
 
 MAX_BYTES = 1024 * 1024
 LOCK_SECONDS = 60
@@ -140,5 +140,5 @@ def _sync_folder(folder: Path) -> None:
 
 
 def _unsaved(path: Path, cause: Exception) -> BadParty:
-    mend = "Check the folder, its permissions and the free space."
-    return BadParty(f"{path} cannot be saved: {reason(cause)}. Nothing changed. {mend}")
+    hint = "Check the folder, its permissions and the free space."
+    return BadParty(f"{path} cannot be saved: {reason(cause)}. Nothing changed. {hint}")

@@ -3,17 +3,18 @@
 from functools import partial
 from pathlib import Path
 
-from ..rules.errors import BadInput, BadParty
-from ..rules.fields import Place, entries
-from ..rules.roster import Recruits, read_recruits
-from ..rules.words import closest, lookup
+from hpcli.rules.errors import BadInput, BadParty
+from hpcli.rules.schema.kinds import Location, entries
+from hpcli.rules.sheets.roster import Recruits, read_recruits
+from hpcli.rules.words import closest, lookup
+from hpcli.storage.toml.syntax import parse
+
 from . import disk
-from .syntax import parse
 
 
 def load_encounter(path: Path) -> tuple[list[Recruits], list[str]]:
     """The foes, and warnings. A bad encounter is bad input: the party file is not at fault."""
-    at = Place()
+    at = Location()
     try:
         data = parse(disk.read_text(path, str(path)), str(path))
     except BadParty as error:

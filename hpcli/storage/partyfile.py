@@ -3,15 +3,16 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ..rules.errors import BadParty
-from ..rules.fields import Place
-from ..rules.mending import mend_references
-from ..rules.party import Party
-from ..rules.reading import read_literally
-from ..rules.words import lookup
+from hpcli.rules.errors import BadParty
+from hpcli.rules.model.party import Party
+from hpcli.rules.schema.kinds import Location
+from hpcli.rules.sheets.read import read_literally
+from hpcli.rules.sheets.repair import repair_references
+from hpcli.rules.words import lookup
+from hpcli.storage.toml.patch import patch
+from hpcli.storage.toml.syntax import Data, parse, same_data
+
 from . import disk
-from .patch import patch
-from .syntax import Data, parse, same_data
 from .writer import updated
 
 FILE_NAME = "party.toml"
@@ -60,16 +61,16 @@ def load(path: Path) -> Reading:
 
 def read(text: str, label: str, path: Path | None = None) -> Reading:
     """Read a party, or list all its problems. Without a `path`, a mutation file is not opened."""
-    data, at = parse(text, label), Place()
+    data, at = parse(text, label), Location()
     as_written = read_literally(_with_mutation_table(data, path, at), at)
-    party = as_written if at.problems else mend_references(as_written, at)
+    party = as_written if at.problems else repair_references(as_written, at)
     warnings = [f"{label}: {warning}" for warning in at.warnings]
     if at.problems:
         raise BadParty("\n".join([*(f"{label}: {problem}" for problem in at.problems), *warnings]))
     return Reading(text, data, as_written, party, warnings)
 
 
-def _with_mutation_table(data: Data, path: Path | None, at: Place) -> Data:
+def _with_mutation_table(data: Data, path: Path | None, at: Location) -> Data:
     """The data with a file name under `rules.magic.mutations` replaced by that file's lines."""
     top = table = dict(data)
     for name in ("rules", "magic"):

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..rules.party import Condition, Counter, Creature, Party
-from ..rules.records import is_record, plain, pools, values
-from ..rules.words import lookup
-from .syntax import Data
+from hpcli.rules.model.party import Condition, Counter, Creature, Party
+from hpcli.rules.schema.records import is_record, plain, pools, values
+from hpcli.rules.words import lookup
+from hpcli.storage.toml.syntax import Data
 
 # What a new record spells out even at its default, because it changes often.
 _OFTEN = {"hp", "max_hp", "round", "now", "max", "refill"}

@@ -1,0 +1,86 @@
+"""Every command, under its group of the help screen. The lambdas put off each import until it is needed."""
+
+from collections.abc import Callable, Iterable
+
+from . import commands
+
+Loader = Callable[[], Callable[..., object]]
+
+GROUPS: dict[str, dict[str, Loader]] = {
+    "party": {
+        "status": lambda: commands.party.status,
+        "init": lambda: commands.party.init,
+        "add": lambda: commands.party.add,
+        "set": lambda: commands.party.set_,
+        "remove": lambda: commands.party.remove,
+        "rules": lambda: commands.party.rules,
+        "roll": lambda: commands.party.roll,
+    },
+    "harm": {
+        "damage": lambda: commands.harm.damage,
+        "endturn": lambda: commands.harm.endturn,
+        "kill": lambda: commands.harm.kill,
+        "revive": lambda: commands.harm.revive,
+        "shield": lambda: commands.harm.shield,
+        "condition add": lambda: commands.harm.condition_add,
+        "condition remove": lambda: commands.harm.condition_remove,
+        "spend": lambda: commands.harm.spend,
+        "regain": lambda: commands.harm.regain,
+    },
+    "recover": {
+        "breath": lambda: commands.recover.breath,
+        "recoup": lambda: commands.recover.recoup,
+        "rest": lambda: commands.recover.rest,
+        "meal": lambda: commands.recover.meal,
+        "speech": lambda: commands.recover.speech,
+        "slap": lambda: commands.recover.slap,
+        "drink": lambda: commands.recover.drink,
+        "heal": lambda: commands.recover.heal,
+        "potion": lambda: commands.recover.potion,
+        "use": lambda: commands.recover.use,
+        "newday": lambda: commands.recover.newday,
+    },
+    "fight": {
+        "foe add": lambda: commands.fight.foe_add,
+        "foe load": lambda: commands.fight.foe_load,
+        "fight start": lambda: commands.fight.fight_start,
+        "fight end": lambda: commands.fight.fight_end,
+        "initiative": lambda: commands.fight.initiative,
+        "turn": lambda: commands.fight.turn,
+        "watch": lambda: commands.fight.watch,
+    },
+    "history": {
+        "undo": lambda: commands.history.undo,
+        "redo": lambda: commands.history.redo,
+        "log": lambda: commands.history.log,
+        "diff": lambda: commands.history.diff,
+        "git setup": lambda: commands.history.git_setup,
+        "git merge": lambda: commands.history.git_merge,
+    },
+    "scripts": {
+        "run": lambda: commands.scripts.run,
+        "get": lambda: commands.scripts.get,
+        "check": lambda: commands.scripts.check,
+    },
+    "advice": {
+        "options": lambda: commands.advice.options,
+        "odds": lambda: commands.advice.odds,
+    },
+}
+COMMANDS = {name: loader for group in GROUPS.values() for name, loader in group.items()}
+
+# The help of each word that has commands under it.
+FAMILIES = {
+    "condition": "Add or remove a condition.\n\nExample:\n  hp condition add marcus dazed",
+    "foe": "Add foes, by hand or from a file.\n\nExample:\n  hp foe add wolf --hp 2d8",
+    "fight": "Start or end a fight.\n\nExample:\n  hp fight start",
+    "git": "Let git merge party files.\n\nExample:\n  hp git setup",
+}
+
+
+def first_words(names: Iterable[str] = COMMANDS) -> list[str]:
+    return list(dict.fromkeys(name.partition(" ")[0] for name in names))
+
+
+def members(family: str) -> list[str]:
+    return [name.partition(" ")[2] for name in COMMANDS if name.startswith(f"{family} ")]

@@ -1,0 +1,16 @@
+"""One module for each group of the help screen. A module is imported when it is first named."""
+
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+__all__ = ["advice", "fight", "harm", "history", "party", "recover", "scripts"]
+
+if TYPE_CHECKING:
+    from . import advice, fight, harm, history, party, recover, scripts
+else:
+
+    def __getattr__(name: str) -> ModuleType:
+        if name not in __all__:
+            raise AttributeError(name)
+        return import_module(f"{__name__}.{name}")

@@ -1,0 +1,74 @@
+"""Commands that answer the table's questions. They write nothing."""
+
+import re
+from fractions import Fraction
+from functools import partial
+from typing import Annotated
+
+from typer import Option
+
+from hpcli.cli.actions import Question
+from hpcli.cli.parameters import DamageType, Name
+from hpcli.display import chances
+from hpcli.display.report import Report, warn
+from hpcli.rules.advice.aids import POTION
+from hpcli.rules.advice.odds import odds as weigh_plans
+from hpcli.rules.advice.options import options as weigh_options
+from hpcli.rules.dice.amounts import Dice
+from hpcli.rules.errors import BadInput
+from hpcli.rules.model.party import Party
+from hpcli.rules.play.scene import Event
+from hpcli.rules.play.targets import find_one
+from hpcli.rules.words import count
+
+
+def options(
+    name: Name,
+    potion: Annotated[str, Option("--potion", metavar="AMOUNT", help="What a potion would heal.")] = POTION,
+) -> Question:
+    """Weigh every recovery for one character, best first.
+
+    Example:
+      hp options marcus
+    """
+
+    def answer(party: Party, dice: Dice) -> Report:
+        patient = find_one(party, name)
+        weighed = weigh_options(party, patient, potion)
+        view = partial(chances.draw_options, party=party, patient=patient, options=weighed)
+        return Report(party, views=[view], table=False, data=chances.options_json(party, patient, weighed))
+
+    return Question(answer)
+
+
+def odds(
+    name: Name,
+    hit: Annotated[str, Option("--hit", metavar="AMOUNT", help="The damage of each round's hit.")],
+    chance: Annotated[str, Option("--chance", metavar="PERCENT", help="How often it lands.")] = "100",
+    rounds: Annotated[int, Option("--rounds", metavar="N", help="How many rounds.")] = 3,
+    type: DamageType = None,
+) -> Question:
+    """Drink now, or save it? The exact odds of each plan.
+
+    Each round the hit lands with its chance, and then the character takes a turn.
+
+    Example:
+      hp odds marcus --hit 1d8 --chance 60 --rounds 3
+    """
+    percent = re.fullmatch(r"([0-9]{1,3}(?:\.[0-9]{1,4})?)%?", chance)
+    if not percent:
+        raise BadInput(f"{chance!r} is not a percentage. Give --chance from 0 to 100, such as 60 or 62.5.")
+    if re.fullmatch(r"0\.[0-9]+", chance):
+        warn([f"--chance is a percentage, so {chance} is less than one in a hundred."])
+
+    def answer(party: Party, dice: Dice) -> Report:
+        target = find_one(party, name)
+        weighed = weigh_plans(party, target, hit, chance=Fraction(percent[1]) / 100, rounds=rounds, type=type)
+        ordeal = f"{count(rounds, 'round')} of {hit}, landing {percent[1]}% of the time"
+        event = Event(
+            "odds", target.key, f"{target.name}, at {target.hp} of {target.max_hp} HP, faces {ordeal}."
+        )
+        view = partial(chances.draw_odds, odds=weighed)
+        return Report(party, [event], views=[view], table=False, data=chances.odds_json(weighed))
+
+    return Question(answer)

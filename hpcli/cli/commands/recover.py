@@ -1,0 +1,169 @@
+"""Commands that heal."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from hpcli.cli import completion
+from hpcli.cli.actions import Move, move
+from hpcli.cli.parameters import Amount, AnyNames, Name, Names, Roll, numbers_by_name, one
+from hpcli.rules.play import healing, inspiration, recoveries, rests
+
+By = Annotated[
+    str | None, Option("--by", metavar="NAME", help="The friend who gives it.", autocompletion=one)
+]
+Wounds = Annotated[bool, Option("--wounds", help="Let the magic fill LP before HP.")]
+MutationRoll = Annotated[
+    int | None, Option("--mutation-roll", metavar="N", help="The d100, if it was rolled at the table.")
+]
+
+
+def breath(names: AnyNames = None) -> Move:
+    """Catch your Breath: the dying come round and Bleeding ends.
+
+    Example:
+      hp breath
+    """
+    return move(rests.breath, names or ())
+
+
+def recoup(names: AnyNames = None) -> Move:
+    """Recoup: some HP for the Bloodied, and one Death Point less.
+
+    Example:
+      hp recoup
+    """
+    return move(rests.recoup, names or ())
+
+
+def rest(
+    names: AnyNames = None,
+    hours: Annotated[float | None, Option("--hours", metavar="H", help="How long, if cut short.")] = None,
+    sleep: Annotated[float | None, Option("--sleep", metavar="H", help="How much of it asleep.")] = None,
+) -> Move:
+    """Take a Rest: full HP and SP, no Death Points, and a new day.
+
+    Example:
+      hp rest
+      hp rest avery --sleep 4
+    """
+    return move(rests.rest, names or (), hours=hours, sleep=sleep)
+
+
+def meal(names: AnyNames = None) -> Move:
+    """Eat a good meal for full HP, once a day.
+
+    Example:
+      hp meal
+    """
+    return move(recoveries.use, "meal", names or ())
+
+
+def speech(
+    names: AnyNames = None,
+    by: By = None,
+    cha_roll: Annotated[
+        int | None, Option("--cha-roll", metavar="N", help="The check's result, with all bonuses.")
+    ] = None,
+    roll: Annotated[
+        list[str] | None, Option("--roll", metavar="NAME=N", help="A listener's own Hit Dice; repeatable.")
+    ] = None,
+    now: Annotated[bool, Option("--now", help="In a fight: its six rounds have passed.")] = False,
+) -> Move:
+    """Give an inspiring speech: listeners regain their Hit Dice.
+
+    Without --by, the able character with the highest cha speaks.
+
+    Example:
+      hp speech --cha-roll 14 --roll marcus=9
+    """
+    rolls = numbers_by_name(roll, "--roll marcus=9")
+    return move(inspiration.speech, names or (), by=by, cha_roll=cha_roll, rolls=rolls, now=now)
+
+
+def slap(
+    name: Name,
+    by: Annotated[
+        list[str] | None, Option("--by", metavar="NAME", help="Who slaps; once or twice.", autocompletion=one)
+    ] = None,
+    roll: Roll = None,
+) -> Move:
+    """Slap the dying awake: two rounds for one friend, one for two.
+
+    Example:
+      hp damage marcus 5
+      hp slap marcus --by avery --by wren
+    """
+    return move(inspiration.slap, name, by=by or (), roll=roll)
+
+
+def drink(name: Name, by: By = None, roll: Roll = None) -> Move:
+    """Take a gulp of liquor, once a day. The dying need it poured.
+
+    Example:
+      hp drink marcus --roll 4
+    """
+    return move(recoveries.use, "drink", name, by=by, roll=roll)
+
+
+def heal(
+    names: Names,
+    amount: Amount,
+    magic: Annotated[bool, Option("--magic", help="Mend LP too, at the price of magic.")] = False,
+    wounds: Wounds = False,
+    mutation_roll: MutationRoll = None,
+    roll: Roll = None,
+) -> Move:
+    """Heal by an amount. Without magic, LP rise no higher than 1.
+
+    Example:
+      hp heal marcus avery 1d4+1
+    """
+    return move(
+        healing.heal, names, amount, magic=magic, wounds=wounds, mutation_roll=mutation_roll, roll=roll
+    )
+
+
+def potion(
+    names: Names,
+    amount: Amount,
+    wounds: Wounds = False,
+    mutation_roll: MutationRoll = None,
+    roll: Roll = None,
+) -> Move:
+    """Heal by magic, which fattens and may mutate.
+
+    Example:
+      hp potion marcus 2d4+2
+    """
+    return heal(names, amount, magic=True, wounds=wounds, mutation_roll=mutation_roll, roll=roll)
+
+
+def use(
+    recovery: Annotated[
+        str,
+        Argument(
+            metavar="RECOVERY",
+            help="One of [rules.recoveries], meal or drink.",
+            autocompletion=completion.offer(completion.recoveries),
+        ),
+    ],
+    names: Names,
+    by: By = None,
+    roll: Roll = None,
+) -> Move:
+    """Apply one of the table's own recoveries, such as a bandage.
+
+    Example:
+      hp use drink marcus avery
+    """
+    return move(recoveries.use, recovery, names, by=by, roll=roll)
+
+
+def newday() -> Move:
+    """Start the next day without a Rest: daily uses return.
+
+    Example:
+      hp newday
+    """
+    return move(rests.new_day)

@@ -1,0 +1,138 @@
+"""Commands for Makefiles and scripts."""
+
+import re
+import shlex
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from hpcli.cli import completion, transaction, tree
+from hpcli.cli.actions import Chore, Move, Options, Question
+from hpcli.cli.completion import offer
+from hpcli.cli.parameters import Name
+from hpcli.display.report import Report, warn
+from hpcli.display.text import harmless
+from hpcli.rules.dice.amounts import Dice
+from hpcli.rules.errors import BadInput
+from hpcli.rules.model.party import Party
+from hpcli.rules.model.states import STATES
+from hpcli.rules.play.conditions import SUGGESTED
+from hpcli.rules.play.scene import Event
+from hpcli.rules.play.targets import find_one
+from hpcli.rules.sheets.query import get_field, require_nobody, spell
+from hpcli.rules.words import closest, lookup
+from hpcli.storage import disk
+
+# As in a shell, `#` begins a comment only where a word would begin.
+_CODE = re.compile(r"""(?:\s*+(?!#)(?:[^\s'"\\]|\\.|'[^']*+'|"(?:\\.|[^"\\])*+")++)*+\s*""")
+
+
+def run(
+    script: Annotated[
+        Path, Argument(metavar="FILE", allow_dash=True, help="The script; - for standard input.")
+    ],
+) -> Chore:
+    """Play one command a line: all of them, or none.
+
+    Lines have shell quoting, # comments and an optional leading hp. The whole script is one undo step.
+
+    Example:
+      hp run evening.hp
+    """
+
+    def do(options: Options) -> Report:
+        piped = str(script) == "-"
+        label = "standard input" if piped else str(script)
+        text = disk.read_text(sys.stdin.buffer if piped else script, label, BadInput)
+        return transaction.play(options, _actions(text, label))
+
+    return Chore(do)
+
+
+def _actions(text: str, source: str) -> Iterator[tuple[str, Move | Question]]:
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        label = f"{source}, line {number}: "
+        with transaction.labelled(label):
+            if not (words := _words(line)):
+                continue
+            # Refused by name too, so that the reason is this one even where arguments are missing.
+            action = None if words[0] == "run" else tree.parse_line(words)
+            if not isinstance(action, Move | Question):
+                raise BadInput(f"`hp {words[0]}` makes no sense in a script. Run it by itself.")
+            if isinstance(action, Question) and action.players:
+                raise BadInput("A script tells everything, so it has no --players. Run that by itself.")
+        yield label, action
+
+
+def _words(line: str) -> list[str]:
+    code = _CODE.match(line)
+    assert code
+    if line[code.end() : code.end() + 1] not in ("", "#"):
+        raise BadInput(
+            "A quote is not closed, or the line ends in a backslash. Keep each command on one line."
+        )
+    words = shlex.split(code[0]) if re.search(r"""['"\\]""", code[0]) else code[0].split()
+    return words[1:] if words[:1] == ["hp"] else words
+
+
+def get(
+    name: Name,
+    field: Annotated[
+        str,
+        Argument(
+            metavar="FIELD",
+            help="Such as hp, state, turns_left or counters.rage.now.",
+            autocompletion=offer(
+                completion.fields, lambda _: ("state", "bloodied", "turns_left", "initiative")
+            ),
+        ),
+    ],
+) -> Question:
+    """Print one bare value. A list gets a line for each item.
+
+    Example:
+      hp get marcus hp
+      hp get marcus state
+    """
+
+    def answer(party: Party, dice: Dice) -> Report:
+        creature = find_one(party, name, dead=True)
+        value = get_field(party, creature, field)
+        items = value if isinstance(value, list) else [] if value is None else [value]
+        names = (item.get("name", item) if isinstance(item, dict) else item for item in items)
+        event = Event("get", creature.key, f"{creature.name}: {field} is {spell(value)}.")
+        return Report(
+            party, [event], text="\n".join(harmless(spell(item)) for item in names), data={"value": value}
+        )
+
+    return Question(answer)
+
+
+def check(
+    nobody: Annotated[
+        list[str] | None,
+        Option(
+            "--nobody",
+            metavar="STATE",
+            help="Exit 1 if a character is in this state or has this condition; repeatable.",
+            autocompletion=offer(completion.states, completion.conditions),
+        ),
+    ] = None,
+) -> Question:
+    """Check that the party file is valid.
+
+    Example:
+      hp check --nobody dying --nobody dead
+    """
+
+    for word in nobody or ():
+        if not lookup(word, (*STATES, *SUGGESTED)) and (likely := closest(word, STATES, cutoff=0.7)):
+            warn([f"{word!r} counts as a condition of your own. Did you mean {likely}?"])
+
+    def answer(party: Party, dice: Dice) -> Report:
+        return Report(party, require_nobody(party, nobody or ()), table=False)
+
+    return Question(answer)

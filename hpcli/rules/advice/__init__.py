@@ -1,0 +1,1 @@
+"""What would happen: the rules of `play`, tried over every fall of the dice."""

@@ -1,0 +1,193 @@
+"""Drink now, or save it? The exact chances of each plan, from the real rules."""
+
+from collections import Counter
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
+from math import lcm, prod
+from typing import NamedTuple
+
+from hpcli.rules.dice.amounts import Amount, Dice, HighDice, parse_amount
+from hpcli.rules.dice.exact import distribution, outcomes
+from hpcli.rules.errors import BadInput, Refused
+from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.states import able_friends, deadly_lp, is_dead, is_dying, life_points, state
+from hpcli.rules.play.defences import damage_type
+from hpcli.rules.play.harm import hit
+from hpcli.rules.play.recoveries import use
+from hpcli.rules.play.scene import Scene
+from hpcli.rules.play.turns import alone, take_turn
+from hpcli.rules.schema.kinds import FrozenMap
+
+MAX_ROUNDS = 100
+MAX_PLAYS = 200_000  # plays of a rule: a few seconds
+
+Spread = Counter[Creature]  # in how many ways the character can be so
+Step = Callable[[Creature], tuple[int, Spread]]  # all the ways, and where they lead
+
+
+class Ending(NamedTuple):
+    standing: Fraction
+    dying: Fraction
+    dead: Fraction
+
+
+class Odds(NamedTuple):
+    endings: dict[str, Ending | None]
+    why_not: dict[str, str]
+
+    @property
+    def best(self) -> str:
+        """The least chance of death, then the most of standing. A tie keeps the drink."""
+        ranks = {plan: (end.dead, -end.standing) for plan, end in self.endings.items() if end}
+        return min(ranks, key=lambda plan: (ranks[plan], plan == "drink-now"))
+
+
+def odds(
+    party: Party, target: Creature, amount: str, *, chance: Fraction, rounds: int, type: str | None = None
+) -> Odds:
+    """Each round the hit lands with that chance, and then the target takes a turn."""
+    blow = parse_amount(amount)
+    if not 0 <= chance <= 1:
+        raise BadInput("A chance is a percentage. Give --chance from 0 to 100.")
+    if not 1 <= rounds <= MAX_ROUNDS:
+        raise BadInput(f"Give --rounds from 1 to the limit of {MAX_ROUNDS}.")
+    _refuse_if_large(party, target, blow, rounds)
+    ordeal = _Ordeal(party, target, blow, chance, damage_type(type))
+    endings: dict[str, Ending | None] = {}
+    why_not = {}
+    for plan, play in (
+        ("no-drink", ordeal.no_drink),
+        ("drink-now", ordeal.drink_now),
+        ("save-drink", ordeal.save_drink),
+    ):
+        try:
+            endings[plan] = play(rounds)
+        except Refused as refusal:
+            endings[plan], why_not[plan] = None, str(refusal)
+    return Odds(endings, why_not)
+
+
+class _Ordeal:
+    """The target and one able friend, out of any fight, under the same blow round after round."""
+
+    def __init__(
+        self, party: Party, target: Creature, blow: Amount, chance: Fraction, type: str | None
+    ) -> None:
+        friends = {friend.key: friend for friend in able_friends(party, target)[:1]}
+        self.party = party._replace(creatures=friends, fight=None)
+        self.target = alone(party, target)._replace(own=FrozenMap())
+        self.blow, self.chance, self.type = blow, chance, type
+        self.struck, self.turn = cache(self._struck), cache(self._turn)
+        self.drink, self.poured = cache(self._drink), cache(self._poured)
+
+    def no_drink(self, rounds: int) -> Ending:
+        return self._ending([self.struck, self.turn] * rounds)
+
+    def drink_now(self, rounds: int) -> Ending:
+        return self._ending([self.drink] + [self.struck, self.turn] * rounds)
+
+    def save_drink(self, rounds: int) -> Ending:
+        lp = self.target.lp and min(self.target.lp, 0)
+        fallen = self.target._replace(hp=0, lp=lp)
+        rules = self.party.rules._replace(death=self.party.rules.death._replace(at_lp="never"))
+        # A trial, which is refused if the drink could not be poured.
+        self._use_drink(self._with(fallen)._replace(rules=rules), HighDice())
+        return self._ending([self.struck, self.poured, self.turn] * rounds)
+
+    def _with(self, creature: Creature) -> Party:
+        return self.party._replace(creatures={**self.party.creatures, creature.key: creature})
+
+    def _use_drink(self, party: Party, dice: Dice) -> Creature:
+        if self.target.foe:
+            raise Refused(f"{self.target.name} is a foe, and has no drink.")
+        return use(party, dice, "drink", self.target.key).party.creatures[self.target.key]
+
+    def _drink(self, creature: Creature) -> tuple[int, Spread]:
+        return _ways(list(outcomes(lambda dice: self._use_drink(self._with(creature), dice))))
+
+    def _poured(self, creature: Creature) -> tuple[int, Spread]:
+        saved = creature.used_today == self.target.used_today
+        return self.drink(creature) if saved and is_dying(self.party.rules, creature) else _certain(creature)
+
+    def _struck(self, creature: Creature) -> tuple[int, Spread]:
+        if is_dead(self.party.rules, creature):
+            return _certain(creature)
+        party = self._with(creature)
+
+        def strike(dice: Dice) -> Creature:
+            return hit(Scene(party, dice), creature, dice.roll(self.blow).points, self.type)
+
+        landed = [(after, self.chance * share) for after, share in outcomes(strike)]
+        return _ways([*landed, (creature, 1 - self.chance)])
+
+    def _turn(self, creature: Creature) -> tuple[int, Spread]:
+        def play(dice: Dice) -> Creature:
+            scene = Scene(self._with(creature), dice)
+            take_turn(scene, creature.key)
+            return scene.creatures[creature.key]
+
+        return _certain(creature) if creature.dead else _ways(list(outcomes(play)))
+
+    def _ending(self, steps: list[Step]) -> Ending:
+        spread = Counter({self.target: 1})
+        for step in steps:
+            spread = _advance(spread, step)
+        ways: Counter[str] = Counter()
+        for creature, weight in spread.items():
+            ways[state(self.party.rules, creature)] += weight
+        shares = (ways["well"] + ways["bloodied"], ways["dying"], ways["dead"])
+        return Ending(*(Fraction(share, ways.total()) for share in shares))
+
+
+def _certain(creature: Creature) -> tuple[int, Spread]:
+    return 1, Counter({creature: 1})
+
+
+def _ways(results: list[tuple[Creature, Fraction]]) -> tuple[int, Spread]:
+    """Chances as whole numbers over one denominator, which add up far faster than fractions."""
+    whole = lcm(*(chance.denominator for _, chance in results))
+    spread: Spread = Counter()
+    for creature, chance in results:
+        if chance:
+            # How somebody died makes no difference from here on.
+            same = Creature(creature.key, dead=True) if creature.dead else creature
+            spread[same] += chance.numerator * (whole // chance.denominator)
+    return whole, spread
+
+
+def _advance(spread: Spread, step: Step) -> Spread:
+    branches = [(weight, *step(creature)) for creature, weight in spread.items()]
+    common = lcm(*(whole for _, whole, _ in branches))
+    after: Spread = Counter()
+    for weight, whole, results in branches:
+        scale = weight * (common // whole)
+        for creature, ways in results.items():
+            after[creature] += scale * ways
+    return after
+
+
+def _refuse_if_large(party: Party, target: Creature, blow: Amount, rounds: int) -> None:
+    """Estimate the work before any is done: the states within reach, times the ways out of each."""
+    rules = party.rules
+    ticking = [condition.damage for condition in target.conditions if condition.damage is not None]
+    amounts = [blow, *ticking, rules.drink.heals]
+    faces = [len(distribution(amount)) for amount in amounts]
+    reach = (rounds * sum(max(amount.most, 0) for amount in amounts[:-1]) + 1) * (
+        2 if target.vulnerable else 1
+    )
+    standing = min(reach + faces[-1], target.max_hp + target.shield)
+    lp = life_points(rules, target)
+    depth = 1 if lp is None else max(reach - target.hp, 0)
+    if lp is not None and (floor := deadly_lp(rules, target)) is not None:
+        depth = min(depth, lp - floor)
+    marks = max(min(rules.death.points, 3 * rounds), 1)
+    timers = min(max((condition.turns or 0 for condition in target.conditions), default=0), rounds) + 1
+    states = 2 * (standing + depth * marks) * timers
+    ways_out = faces[0] + prod(faces[1:-1]) + faces[-1] // 4
+    plays = states * ways_out * (1 + rounds // 10)
+    if plays > MAX_PLAYS:
+        raise BadInput(
+            f"That is too large to answer exactly: about {plays:,} plays of the rules, and the limit is "
+            f"{MAX_PLAYS:,}. Ask about fewer rounds or smaller dice."
+        )

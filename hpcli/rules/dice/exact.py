@@ -1,0 +1,104 @@
+"""Exact probability: the distribution of an amount, and every outcome of a rule."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from itertools import accumulate
+from math import comb
+from typing import TypeVar
+
+from hpcli.rules.errors import BadInput
+
+from .amounts import Amount, Dice, Handful, Roll
+
+T = TypeVar("T")
+
+MAX_STEPS = 5_000_000  # additions of large numbers: about a second
+MAX_OUTCOMES = 20_000
+
+
+@lru_cache(maxsize=64)
+def distribution(amount: Amount) -> dict[int, Fraction]:
+    """The chance of each total, from the least to the most."""
+    spread = amount.most - amount.least + 1
+    steps = sum(_steps(handful) for handful in amount.handfuls)
+    steps += sum(spread * handful.keep * handful.sides for handful in amount.handfuls[1:])
+    if steps > MAX_STEPS:
+        raise BadInput(
+            f"{amount} is too large for exact odds: it needs {steps:,} steps, "
+            f"and the limit is {MAX_STEPS:,}. Use fewer or smaller dice."
+        )
+    ways = Counter({amount.bonus: 1})
+    for handful in amount.handfuls:
+        totals = _sum_of_kept(handful) if handful.keep < handful.dice else _sum_of_all(handful)
+        joined: Counter[int] = Counter()
+        for so_far, first in ways.items():
+            for total, second in totals.items():
+                joined[so_far + handful.sign * total] += first * second
+        ways = joined
+    whole = ways.total()
+    return {total: Fraction(ways[total], whole) for total in sorted(ways)}
+
+
+def _steps(handful: Handful) -> int:
+    dice, sides, keep = handful.dice, handful.sides, handful.keep
+    return dice * dice * sides if keep == dice else sides * keep * (keep * keep * sides // 4 + dice * 10)
+
+
+def _sum_of_all(handful: Handful) -> Mapping[int, int]:
+    ways, sides = [1], handful.sides
+    for _ in range(handful.dice):
+        running = list(accumulate([0] * sides + ways + [0] * (sides - 1)))
+        ways = [high - low for high, low in zip(running[sides:], running, strict=False)]
+    return dict(enumerate(ways, handful.dice))
+
+
+def _sum_of_kept(handful: Handful) -> Mapping[int, int]:
+    """Deal out the faces from the kept end, counting how many dice show each, until enough are kept."""
+    faces = range(1, handful.sides + 1) if handful.lowest else range(handful.sides, 0, -1)
+    done: Counter[int] = Counter()
+    open_hands: list[Counter[int]] = [Counter() for _ in range(handful.keep)]  # by the dice dealt so far
+    open_hands[0][0] = 1
+    for position, face in enumerate(faces, 1):
+        later_faces = handful.sides - position
+        for dealt in reversed(range(handful.keep)):
+            left, wanted = handful.dice - dealt, handful.keep - dealt
+            too_few = sum(comb(left, shown) * later_faces ** (left - shown) for shown in range(wanted))
+            enough = (later_faces + 1) ** left - too_few
+            for total, ways in open_hands[dealt].items():
+                done[total + wanted * face] += ways * enough
+                for shown in range(1, wanted):
+                    open_hands[dealt + shown][total + shown * face] += ways * comb(left, shown)
+    return done
+
+
+class _ScriptedDice:
+    """Dice that give set totals, then the least of each roll, and note the branches not taken."""
+
+    def __init__(self, totals: tuple[int, ...], branches: list[tuple[int, ...]]) -> None:
+        self._totals, self._branches = totals, branches
+        self._rolled, self._outcomes = 0, 1
+        self.chance = Fraction(1)
+
+    def roll(self, amount: Amount) -> Roll:
+        chances = distribution(amount)
+        self._outcomes *= len(chances)
+        if self._outcomes > MAX_OUTCOMES:
+            raise BadInput(f"These dice have too many outcomes to weigh. The limit is {MAX_OUTCOMES:,}.")
+        if self._rolled == len(self._totals):
+            first, *others = chances
+            self._branches.extend((*self._totals, total) for total in others)
+            self._totals += (first,)
+        total = self._totals[self._rolled]
+        self.chance = self.chance * chances[total] if self._rolled else chances[total]
+        self._rolled += 1
+        return Roll(amount, total)
+
+
+def outcomes(play: Callable[[Dice], T]) -> Iterator[tuple[T, Fraction]]:
+    """Play once for every way that the dice can fall, and give each result with its chance."""
+    branches: list[tuple[int, ...]] = [()]
+    while branches:
+        dice = _ScriptedDice(branches.pop(), branches)
+        yield play(dice), dice.chance

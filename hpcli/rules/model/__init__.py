@@ -1,0 +1,1 @@
+"""What there is: the party, its house rules, and the states that follow from them."""

@@ -1,0 +1,190 @@
+"""The house rules. A system is only a set of values for them."""
+
+from collections.abc import Mapping
+from typing import Annotated, NamedTuple
+
+from hpcli.rules.dice.amounts import MAX_NUMBER, Amount, die
+from hpcli.rules.schema.kinds import (
+    Choice,
+    FrozenMap,
+    Kind,
+    ListOf,
+    Location,
+    MapOf,
+    Number,
+    amount,
+    flag,
+    natural,
+    signed,
+    text,
+    word,
+    wrong,
+)
+from hpcli.rules.schema.records import Record
+from hpcli.rules.words import lookup
+
+D6 = die(6)
+
+
+def condition_name(value: object, at: Location) -> str:
+    name = word(value, at)
+    return "fatigued" if name == "fatigue" else name
+
+
+def _mutation_table(value: object, at: Location) -> tuple[str, ...]:
+    if not isinstance(value, list) or not value:
+        raise wrong(value, "a list of at least one mutation, or the name of a text file")
+    return ListOf(text)(value, at)
+
+
+def _section(defaults: object) -> Kind:
+    return Record(defaults, strict=True)
+
+
+_LP_LIMIT = Choice("minus-max", "never", otherwise=(Number(-MAX_NUMBER, 0), "a number from 0 down"))
+_HEALS = Choice("full", "hit dice", otherwise=(amount, 'an amount such as "1d4"'))
+
+
+class Death(NamedTuple):
+    points: Annotated[int, natural, "Death Points that kill; 0 turns them off"] = 8
+    per_turn: Annotated[int, natural, "Death Points for a turn spent dying"] = 1
+    per_hit: Annotated[int, natural, "Death Points for a hit while dying"] = 2
+    massive: Annotated[int, natural, "Death Points for massive damage"] = 0
+    bleed: Annotated[int, natural, "LP lost in a turn spent dying"] = 0
+    at_lp: Annotated[int | str, _LP_LIMIT, "LP that kill: minus-max, a number or never"] = "minus-max"
+    fatigue_blocks_recoup: Annotated[bool, flag, "the Fatigued Recoup no Death Point"] = False
+
+
+class Breath(NamedTuple):
+    enabled: Annotated[bool, flag, "Catch your Breath is allowed"] = True
+    minutes: Annotated[int, natural, "how long a breath takes"] = 5
+
+
+class Recoup(NamedTuple):
+    enabled: Annotated[bool, flag, "the Recoup is allowed"] = True
+    minutes: Annotated[int, natural, "how long a Recoup takes"] = 60
+    round: Annotated[str, Choice("up", "down"), "its quarter of max HP rounds up or down"] = "up"
+
+
+class Rest(NamedTuple):
+    hours: Annotated[int, natural, "hours that a Rest takes"] = 8
+    sleep: Annotated[int, natural, "hours of it asleep"] = 6
+    lp: Annotated[int, natural, "LP that a Rest mends above 1"] = 0
+
+
+class Meal(NamedTuple):
+    enabled: Annotated[bool, flag, "the meal is allowed"] = True
+    minutes: Annotated[int, natural, "how long a meal takes"] = 60
+    per_day: Annotated[int, natural, "meals that heal, each day"] = 1
+
+
+class Speech(NamedTuple):
+    enabled: Annotated[bool, flag, "the speech is allowed"] = True
+    dc: Annotated[int, signed, "the check that passes"] = 10
+    superb: Annotated[int, signed, "the check that is superb"] = 20
+    bonus: Annotated[int, natural, "extra healing of a superb speech"] = 3
+    check: Annotated[str, Choice("over", "under"), "roll over the dc, or under cha"] = "over"
+    speaker_heals: Annotated[bool, flag, "the speaker is healed too"] = False
+    reaches_dying: Annotated[bool, flag, "the dying hear it"] = True
+
+
+class Slap(NamedTuple):
+    enabled: Annotated[bool, flag, "the slap is allowed"] = True
+    heals: Annotated[Amount, amount, "what a slap heals"] = D6
+
+
+class Drink(NamedTuple):
+    enabled: Annotated[bool, flag, "the drink is allowed"] = True
+    heals: Annotated[Amount, amount, "what a drink heals"] = D6
+    per_day: Annotated[int, natural, "drinks that heal, each day"] = 1
+
+
+class Magic(NamedTuple):
+    mutation_percent: Annotated[int, Number(0, 100), "chance that magical healing mutates"] = 5
+    pounds: Annotated[int, natural, "weight gained by magical healing"] = 1
+    mutations: Annotated[tuple[str, ...], _mutation_table, "a list, or a text file with one a line"] = ()
+
+
+class Damage(NamedTuple):
+    classic: Annotated[bool, flag, "resist halves and vulnerable doubles"] = False
+
+
+class Recovery(NamedTuple):
+    """A way to heal that is all data: the meal, the drink, and each of the table's own."""
+
+    heals: Annotated[Amount | str, _HEALS, "an amount, hit dice or full"] = "full"
+    per_day: Annotated[int | None, natural, "uses each day"] = None
+    minutes: Annotated[int, natural, "how long it takes"] = 0
+    dying: Annotated[bool, flag, "it may be used on the dying"] = True
+    friend: Annotated[bool, flag, "the dying need an able friend to give it"] = False
+    magic: Annotated[bool, flag, "it is magical healing"] = False
+    ends: Annotated[tuple[str, ...], ListOf(condition_name), "conditions that it ends"] = ()
+    enabled: Annotated[bool, flag, "it is allowed"] = True
+    leisurely: bool = False  # refused in a fight, however few its minutes
+
+
+_SYSTEM = Choice("combined", "mythcraft", "goblin-punch")
+_RECOVERIES = MapOf(Record(Recovery(), required="heals", strict=True))
+
+
+class Rules(NamedTuple):
+    system: Annotated[str, _SYSTEM, "the set of defaults"] = "combined"
+    life_points: Annotated[bool, flag, "damage runs on into Life Points"] = True
+    dying_at: Annotated[str, Choice("hp", "lp"), "the pool whose end starts the dying"] = "hp"
+    death: Annotated[Death, _section(Death())] = Death()
+    breath: Annotated[Breath, _section(Breath())] = Breath()
+    recoup: Annotated[Recoup, _section(Recoup())] = Recoup()
+    rest: Annotated[Rest, _section(Rest())] = Rest()
+    meal: Annotated[Meal, _section(Meal())] = Meal()
+    speech: Annotated[Speech, _section(Speech())] = Speech()
+    slap: Annotated[Slap, _section(Slap())] = Slap()
+    drink: Annotated[Drink, _section(Drink())] = Drink()
+    magic: Annotated[Magic, _section(Magic())] = Magic()
+    damage: Annotated[Damage, _section(Damage())] = Damage()
+    recoveries: Annotated[Mapping[str, Recovery], _RECOVERIES] = FrozenMap()
+
+    @property
+    def all_recoveries(self) -> dict[str, Recovery]:
+        """The meal and the drink, then the table's own."""
+        meal, drink = self.meal, self.drink
+        return {
+            "meal": Recovery("full", meal.per_day, meal.minutes, enabled=meal.enabled, leisurely=True),
+            "drink": Recovery(drink.heals, drink.per_day, friend=True, enabled=drink.enabled),
+            **self.recoveries,
+        }
+
+    @property
+    def daily_uses(self) -> dict[str, int]:
+        """How often in a day each character may do each limited thing."""
+        limits = {name: r.per_day for name, r in self.all_recoveries.items() if r.enabled and r.per_day}
+        return limits | ({"inspire": 1, "inspired": 1} if self.speech.enabled or self.slap.enabled else {})
+
+
+SYSTEMS = {
+    "combined": Rules(),
+    "mythcraft": Rules(
+        system="mythcraft",
+        life_points=False,
+        death=Death(massive=4),
+        meal=Meal(enabled=False),
+        speech=Speech(enabled=False),
+        slap=Slap(enabled=False),
+        drink=Drink(enabled=False),
+        magic=Magic(mutation_percent=0, pounds=0),
+    ),
+    "goblin-punch": Rules(
+        system="goblin-punch",
+        dying_at="lp",
+        death=Death(points=0, bleed=1),
+        breath=Breath(enabled=False),
+        recoup=Recoup(enabled=False),
+        damage=Damage(classic=True),
+    ),
+}
+
+
+def house_rules(value: object, at: Location) -> Rules:
+    """The chosen system's values, under whatever the table overrides."""
+    named = value.get(lookup("system", value)) if isinstance(value, dict) else None
+    defaults = SYSTEMS[Location().read(_SYSTEM, named) or "combined"]
+    return Record(defaults, strict=True)(value, at)

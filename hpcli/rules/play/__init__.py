@@ -1,0 +1,1 @@
+"""What happens: the rules of the game, each played on a `Scene`."""

@@ -1,0 +1,122 @@
+"""Ordinary healing, magical healing, and the price of magic."""
+
+from hpcli.rules.dice.amounts import called_out, die
+from hpcli.rules.errors import BadInput
+from hpcli.rules.model.party import Creature
+from hpcli.rules.model.settings import Rules
+from hpcli.rules.model.states import is_dying, life_points
+from hpcli.rules.words import count, listing
+
+from .scene import Scene, rule
+from .targets import Names, find
+
+D100 = die(100)
+
+
+@rule
+def heal(
+    scene: Scene,
+    names: Names,
+    amount: str | int,
+    *,
+    magic: bool = False,
+    wounds: bool = False,
+    roll: int | None = None,
+    mutation_roll: int | None = None,
+) -> None:
+    """Roll the amount once and heal each target by it. Magic mends LP too, at a price."""
+    if not magic and (wounds or mutation_roll is not None):
+        raise BadInput("Only magic mends wounds or mutates. Add --magic, or use `hp potion`.")
+    if mutation_roll is not None:
+        called_out(D100, mutation_roll)
+    patients = find(scene.party, names)
+    points = scene.points(amount, roll)
+    for patient in patients:
+        if magic:
+            restore_by_magic(scene, patient, points, wounds=wounds, mutation_roll=mutation_roll)
+        else:
+            restore(scene, patient, points)
+
+
+def missing(rules: Rules, creature: Creature, *, magic: bool = False) -> int:
+    """The most points of healing that the creature could use."""
+    lp = life_points(rules, creature)
+    ceiling = (creature.max_lp or 1) if magic else 1
+    return creature.max_hp - creature.hp + (0 if lp is None else max(ceiling - lp, 0))
+
+
+def restore(
+    scene: Scene,
+    patient: Creature,
+    points: int,
+    *,
+    magic: bool = False,
+    wounds: bool = False,
+    source: str = "",
+) -> Creature:
+    """Raise LP to 1, then fill HP. Magic goes on to fill LP, or with `wounds` does that before HP."""
+    rules = scene.rules
+    lp = life_points(rules, patient)
+    used = min(points, missing(rules, patient, magic=magic))
+    lp_first = 0 if lp is None else max(((patient.max_lp or 1) if wounds else 1) - lp, 0)
+    to_hp = min(max(used - lp_first, 0), patient.max_hp - patient.hp)
+    to_lp = used - to_hp
+    healed = patient._replace(hp=patient.hp + to_hp, lp=patient.lp if lp is None else lp + to_lp)
+
+    text = f"{patient.name} regains {gains(to_hp, to_lp)}{source}"
+    if used < points:
+        wounded = missing(rules, healed, magic=True)
+        text += f", not {points}: {'only magic lifts LP above 1' if wounded else 'that is full health'}"
+    scene.tell("heal", patient, f"{text}.", used)
+    if lp is not None and lp < 1 <= lp + to_lp and is_dying(rules, healed):
+        scene.tell("note", patient, f"Reaching 1 LP brings {patient.name} round, with 1 HP.")
+        healed = healed._replace(hp=1)
+    return scene.put(healed)
+
+
+def gains(hp: int, lp: int) -> str:
+    return listing(f"{points} {pool}" for points, pool in ((lp, "LP"), (hp, "HP")) if points) or "nothing"
+
+
+def restore_by_magic(
+    scene: Scene,
+    patient: Creature,
+    points: int,
+    *,
+    wounds: bool = False,
+    mutation_roll: int | None = None,
+    source: str = "",
+) -> Creature:
+    healed = restore(scene, patient, points, magic=True, wounds=wounds, source=source)
+    healed = stop_bleeding(scene, healed)
+    return healed if healed.foe or healed == patient else _pay_for_magic(scene, healed, mutation_roll)
+
+
+def stop_bleeding(scene: Scene, creature: Creature) -> Creature:
+    return scene.end_conditions(creature, lambda condition: condition.name == "bleeding")
+
+
+def _pay_for_magic(scene: Scene, patient: Creature, mutation_roll: int | None) -> Creature:
+    magic = scene.rules.magic
+    if magic.pounds:
+        scene.tell("weight", patient, f"{patient.name} gains {count(magic.pounds, 'pound')}.")
+        patient = patient._replace(pounds_gained=patient.pounds_gained + magic.pounds)
+    if magic.mutation_percent:
+        roll = scene.roll(D100, mutation_roll)
+        if roll.total > magic.mutation_percent:
+            scene.tell(
+                "roll", patient, f"{patient.name} does not mutate ({roll}, over {magic.mutation_percent})."
+            )
+        else:
+            mutation = _draw_mutation(scene, patient)
+            scene.tell("mutation", patient, f"{patient.name} mutates ({roll}): {mutation}.")
+            patient = patient._replace(mutations=(*patient.mutations, mutation))
+    return scene.put(patient)
+
+
+def _draw_mutation(scene: Scene, patient: Creature) -> str:
+    from .mutations import MUTATIONS
+
+    table = scene.rules.magic.mutations or MUTATIONS
+    fresh = [mutation for mutation in table if mutation not in patient.mutations] or table
+    return fresh[scene.roll(die(len(fresh))).total - 1]

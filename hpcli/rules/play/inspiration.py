@@ -1,0 +1,155 @@
+"""The speech and the slap, which share two daily limits: to inspire, and to be inspired."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from hpcli.rules.dice.amounts import Amount, called_out, die
+from hpcli.rules.errors import BadInput, Refused
+from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.states import able_friends, is_dying
+from hpcli.rules.schema.kinds import Location, signed
+
+from .eligibility import helper, partakers, pass_over, spend_use
+from .healing import missing, restore
+from .scene import Event, Scene, rule
+from .targets import Names, find_one, typed
+
+SPEECH_MINUTES = 1
+_INSPIRED = "has been inspired today, by a speech or a slap; `hp rest` or `hp newday` ends that"
+
+
+@rule
+def speech(
+    scene: Scene,
+    names: Names = (),
+    *,
+    by: str | None = None,
+    cha_roll: int | None = None,
+    rolls: Mapping[str, int] | None = None,
+    now: bool = False,
+) -> None:
+    """An inspiring speech: each listener regains their Hit Dice."""
+    scene.require_enabled(scene.rules.speech.enabled, "speech")
+    if scene.fight and not now:
+        raise Refused("A speech takes six rounds. Once they have passed, add --now.")
+    at_table = {}
+    for name, total in (rolls or {}).items():
+        roller = find_one(scene.party, name)
+        at_table[roller.key] = called_out(roller.hit_dice, total).total
+    speaker = _inspirer(scene, by, max)
+    listeners = []
+    for creature in partakers(scene, names, lambda creature: _deafness(scene, speaker, creature)):
+        if missing(scene.rules, creature):
+            listeners.append(creature)
+        else:
+            pass_over(scene, creature, "has no HP to regain")
+    if not listeners:
+        scene.tell("note", speaker, f"A speech would heal nobody, so {speaker.name} saves it.")
+        return
+
+    verdict = _check(scene, speaker, cha_roll)
+    bonus = scene.rules.speech.bonus if verdict == "superb" else 0
+    spend_use(scene, speaker, "inspire")
+    for listener in listeners:
+        dice = listener.hit_dice
+        if verdict == "failed":
+            points, shown = dice.least, f"the least of {dice}"
+        else:
+            roll = scene.roll(dice, at_table.get(listener.key))
+            points, shown = roll.points + bonus, f"{roll}{f', plus {bonus}' if bonus else ''}"
+        restore(scene, spend_use(scene, listener, "inspired"), points, source=f" ({shown})")
+    scene.pass_time(SPEECH_MINUTES)
+
+
+def _deafness(scene: Scene, speaker: Creature, creature: Creature) -> str | None:
+    """Why the speech would not reach a creature."""
+    settings = scene.rules.speech
+    if creature.key == speaker.key and not settings.speaker_heals:
+        return "is the speaker, and only listeners heal"
+    if creature.times_used("inspired"):
+        return _INSPIRED
+    if is_dying(scene.rules, creature) and not settings.reaches_dying:
+        return "is dying and cannot hear, since speech.reaches_dying is false"
+    return None
+
+
+def _check(scene: Scene, speaker: Creature, cha_roll: int | None) -> str:
+    """Whether the speech is `failed`, `passed` or `superb`."""
+    settings = scene.rules.speech
+    if settings.check == "under":
+        roll = scene.roll(die(20), cha_roll)
+        superb, passed = roll.total == 1, roll.total <= speaker.cha
+        shown = f"{roll}, against cha {speaker.cha}"
+    else:
+        # A player's result may hold bonuses that hp knows nothing of, so any number stands.
+        roll = scene.roll(
+            die(20, speaker.cha) if cha_roll is None else Amount(bonus=signed(cha_roll, Location()))
+        )
+        superb, passed = roll.total >= settings.superb, roll.total >= settings.dc
+        shown = f"{roll}, against DC {settings.dc}"
+    verdict = "superb" if superb else "passed" if passed else "failed"
+    quality = {"superb": "a superb", "passed": "an inspiring", "failed": "a poor"}[verdict]
+    # The speech is told before those whom it passes over.
+    scene.events.insert(0, Event("speech", speaker.key, f"{speaker.name} gives {quality} speech ({shown})."))
+    return verdict
+
+
+@rule
+def slap(scene: Scene, name: str, *, by: Sequence[str] = (), roll: int | None = None) -> None:
+    """Slap the dying awake. One friend takes two rounds over it; two friends take one."""
+    scene.require_enabled(scene.rules.slap.enabled, "slap")
+    target = find_one(scene.party, name)
+    friends = [helper(scene, friend) for friend in ([by] if isinstance(by, str) else by)]
+    if len(friends) > 2 or len({friend.key for friend in friends}) < len(friends):
+        raise BadInput("One friend slaps, or two different ones. Give --by once or twice.")
+    if not is_dying(scene.rules, target):
+        raise Refused(f"{target.name} is not dying, and a slap helps only the dying.")
+    if target.slap_pending is not None:
+        _join_slap(scene, target, friends)
+        return
+    if target.times_used("inspired"):
+        raise Refused(f"{target.name} {_INSPIRED}.")
+
+    first = _inspirer(scene, friends[0].key if friends else None, min)
+    rolled = scene.roll(scene.rules.slap.heals, roll)
+    spend_use(scene, first, "inspire")
+    target = spend_use(scene, target, "inspired")
+    target = scene.put(target._replace(slap_pending=rolled.points, slap_by=first.key))
+    if len(friends) == 2:
+        scene.tell("slap", target, f"{first.name} and {friends[1].name} slap {target.name} ({rolled}).")
+        land_slap(scene, target)
+    else:
+        lands = f"It lands when {target.name}'s next turn ends, or at once if another friend joins in."
+        scene.tell("slap", target, f"{first.name} starts to slap {target.name} ({rolled}). {lands}")
+
+
+def _join_slap(scene: Scene, target: Creature, friends: list[Creature]) -> None:
+    joiner = next((friend for friend in friends if friend.key != target.slap_by), None)
+    if joiner is None:
+        command = f"hp slap {typed(target.key)} --by FRIEND"
+        raise Refused(f"{target.name} is being slapped already. Another friend can join in with `{command}`.")
+    scene.tell("slap", target, f"{joiner.name} joins in the slap, which was rolled at {target.slap_pending}.")
+    land_slap(scene, target)
+
+
+def land_slap(scene: Scene, target: Creature) -> Creature:
+    if target.slap_pending is None:
+        return target
+    slapped = target._replace(slap_pending=None, slap_by=None)
+    return restore(scene, slapped, target.slap_pending, source=" from the slap")
+
+
+def inspirers(party: Party) -> list[Creature]:
+    """Who could still speak or slap today."""
+    return [friend for friend in able_friends(party) if not friend.times_used("inspire")]
+
+
+def _inspirer(scene: Scene, by: str | None, choose: Callable[..., Creature]) -> Creature:
+    """The one named, or the one that `choose` picks by `cha`."""
+    if by is None:
+        if candidates := inspirers(scene.party):
+            return choose(candidates, key=lambda friend: friend.cha)
+        raise Refused("Nobody is able who has not inspired today. `hp rest` or `hp newday` returns that use.")
+    creature = helper(scene, by)
+    if creature.times_used("inspire"):
+        raise Refused(f"{creature.name} has inspired today. Name somebody else with --by.")
+    return creature

@@ -1,0 +1,75 @@
+"""The meal, the drink and the table's own recoveries: one rule, driven by their settings."""
+
+from hpcli.rules.dice.amounts import Amount, called_out
+from hpcli.rules.errors import BadInput
+from hpcli.rules.model.party import Creature
+from hpcli.rules.model.settings import Recovery
+from hpcli.rules.model.states import able_friends, is_dying
+from hpcli.rules.words import count, duration, lookup, suggest
+
+from .eligibility import helper, partakers, pass_over, spend_use
+from .healing import missing, restore, restore_by_magic
+from .scene import Scene, rule
+from .targets import Names
+
+
+@rule
+def use(
+    scene: Scene, recovery: str, names: Names = (), *, by: str | None = None, roll: int | None = None
+) -> None:
+    """Apply `meal`, `drink` or one of `[rules.recoveries]` to those named, or to the party."""
+    known = scene.rules.all_recoveries
+    name = lookup(recovery, known)
+    if name is None:
+        raise BadInput(f"There is no recovery {recovery!r}. {suggest(recovery, known)}")
+    terms = known[name]
+    scene.require_enabled(terms.enabled, f"recoveries.{name}" if name in scene.rules.recoveries else name)
+    if terms.minutes or terms.leisurely:
+        scene.require_peace(f"the {name}")
+    giver = helper(scene, by) if by else None
+    takers = partakers(scene, names, lambda creature: _objection(scene, name, terms, creature))
+    served = [_serve(scene, name, terms, taker, giver, roll) for taker in takers]
+    if any(served) and terms.minutes:
+        scene.tell("time", None, f"The {name} takes {duration(terms.minutes)}.")
+        scene.pass_time(terms.minutes)
+
+
+def _objection(scene: Scene, name: str, terms: Recovery, creature: Creature) -> str | None:
+    if terms.per_day is not None and creature.times_used(name) >= terms.per_day:
+        had = f"today's {name}" if terms.per_day == 1 else f"the {name} {count(terms.per_day, 'time')} today"
+        return f"has had {had}; `hp rest` or `hp newday` returns it"
+    if is_dying(scene.rules, creature):
+        if not terms.dying:
+            return f"is dying, and the {name} is not for the dying"
+        if terms.friend and not able_friends(scene.party):
+            return f"is dying, and no friend is able to give the {name}"
+    return None
+
+
+def _serve(
+    scene: Scene, name: str, terms: Recovery, taker: Creature, giver: Creature | None, at_table: int | None
+) -> bool:
+    """Whether the recovery did the taker any good."""
+    heals = taker.hit_dice if terms.heals == "hit dice" else terms.heals
+    dice = heals if isinstance(heals, Amount) else None
+    if at_table is not None:
+        if dice is None:
+            raise BadInput(f"The {name} heals fully and rolls no dice. Leave out --roll.")
+        called_out(dice, at_table)
+    need = missing(scene.rules, taker, magic=terms.magic)
+    cures = any(map(taker.has, terms.ends)) or (terms.magic and taker.has("bleeding"))
+    if min(need, dice.most if dice else need) <= 0 and not cures:
+        pass_over(scene, taker, f"would gain nothing from the {name}, and saves it")
+        return False
+
+    if not giver and terms.friend and is_dying(scene.rules, taker):
+        giver = able_friends(scene.party)[0]
+    roll = scene.roll(dice, at_table) if dice else None
+    source = f" from {giver.name}'s {name}" if giver else f" from the {name}"
+    if roll and roll.amount.handfuls:
+        source += f" ({roll})"
+    if terms.per_day is not None:
+        taker = spend_use(scene, taker, name)
+    (restore_by_magic if terms.magic else restore)(scene, taker, roll.points if roll else need, source=source)
+    scene.end_conditions(taker, lambda condition: lookup(condition.name, terms.ends) is not None)
+    return True

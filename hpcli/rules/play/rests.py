@@ -1,0 +1,157 @@
+"""MythCraft's three rests, each of which begins with the one before, and the new day."""
+
+from hpcli.rules.errors import BadInput
+from hpcli.rules.model.party import Clock, Creature
+from hpcli.rules.model.states import life_points, living
+from hpcli.rules.words import count, duration, listing
+
+from .counters import refill
+from .eligibility import partakers
+from .healing import gains, stop_bleeding
+from .scene import Scene, rule
+from .targets import Names
+
+_MOST_HOURS = 1_000
+
+
+@rule
+def breath(scene: Scene, names: Names = ()) -> None:
+    """Catch your Breath: the dying come round, and Bleeding ends."""
+    scene.require_enabled(scene.rules.breath.enabled, "breath")
+    scene.require_peace("a breath")
+    for creature in _gather(scene, names, "A breath", scene.rules.breath.minutes):
+        _breathe(scene, creature)
+
+
+@rule
+def recoup(scene: Scene, names: Names = ()) -> None:
+    """Recoup: a breath, a quarter of max HP for the Bloodied, and one Death Point less."""
+    scene.require_enabled(scene.rules.recoup.enabled, "recoup")
+    scene.require_peace("a Recoup")
+    _recoup_together(scene, names)
+
+
+@rule
+def rest(scene: Scene, names: Names = (), *, hours: float | None = None, sleep: float | None = None) -> None:
+    """Take a Rest: a Recoup, then full HP and SP. When the whole party rests, a new day begins."""
+    needed = scene.rules.rest
+    hours = max(needed.hours, needed.sleep, sleep or 0) if hours is None else hours
+    sleep = min(needed.sleep, hours) if sleep is None else sleep
+    if not 0 <= sleep <= hours <= _MOST_HOURS:
+        raise BadInput(f"Give --hours from 0 to {_MOST_HOURS:,}, and no more --sleep than --hours.")
+    scene.require_peace("a Rest")
+    if hours < needed.hours or sleep < needed.sleep:
+        _rest_too_short(scene, names, hours)
+        return
+    sleepers = _gather(scene, names, "A Rest", round(hours * 60))
+    for creature in sleepers:
+        _rest(scene, creature)
+    if sleepers and len(sleepers) == sum(not creature.foe for creature in living(scene.party)):
+        _begin_day(scene)
+
+
+@rule
+def new_day(scene: Scene) -> None:
+    """Start the next day, which returns daily uses and heals nobody."""
+    _begin_day(scene)
+
+
+def _gather(scene: Scene, names: Names, what: str, minutes: int) -> list[Creature]:
+    resting = partakers(scene, names)
+    if resting:
+        who = listing((creature.name for creature in resting), most=6) if names else "the party"
+        scene.tell("recovery", None, f"{what} for {who}: {duration(minutes)}.")
+        scene.pass_time(minutes)
+    return resting
+
+
+def _rest_too_short(scene: Scene, names: Names, hours: float) -> None:
+    rules = scene.rules
+    needs = f"A Rest needs {count(rules.rest.hours, 'hour')}, {rules.rest.sleep} of them asleep"
+    if rules.recoup.enabled and hours * 60 >= rules.recoup.minutes:
+        scene.tell("note", None, f"{needs}, so this is only a Recoup.")
+        _recoup_together(scene, names)
+    else:
+        partakers(scene, names)
+        why = "this is too short even for a Recoup" if rules.recoup.enabled else "these rules have no Recoup"
+        scene.tell("note", None, f"{needs}, and {why}.")
+
+
+def _recoup_together(scene: Scene, names: Names) -> None:
+    for creature in _gather(scene, names, "A Recoup", scene.rules.recoup.minutes):
+        _lift_death_point(scene, _regain_quarter(scene, _breathe(scene, creature)))
+        refill(scene, scene.creatures[creature.key], ("recoup",))
+
+
+def _breathe(scene: Scene, creature: Creature) -> Creature:
+    lp = life_points(scene.rules, creature)
+    to_hp, to_lp = int(creature.hp == 0), 0 if lp is None else max(1 - lp, 0)
+    creature = _regain(scene, creature, to_hp, to_lp, " with a breath")
+    return refill(scene, stop_bleeding(scene, creature), ("turn", "breath"))
+
+
+def _regain_quarter(scene: Scene, creature: Creature) -> Creature:
+    quarter = (creature.max_hp + (3 if scene.rules.recoup.round == "up" else 0)) // 4
+    points = min(quarter, creature.max_hp // 2 - creature.hp)
+    if points > 0:
+        stop = f", not {quarter}: a Recoup stops at the Bloodied line" if points < quarter else ""
+        return _regain(scene, creature, points, 0, stop or f", a quarter of {creature.max_hp}")
+    if creature.hp < creature.max_hp:
+        text = f"{creature.name} regains no HP: a Recoup stops at the Bloodied line."
+        scene.tell("passed_over", creature, text)
+    return creature
+
+
+def _lift_death_point(scene: Scene, creature: Creature) -> Creature:
+    if not creature.death_points:
+        return creature
+    if scene.rules.death.fatigue_blocks_recoup and creature.has("fatigued"):
+        scene.tell("note", creature, f"{creature.name} is Fatigued, so the Recoup lifts no Death Point.")
+        return creature
+    left = creature.death_points - 1
+    scene.tell("death_points", creature, f"{creature.name} loses 1 Death Point: {left or 'none'} left.")
+    return scene.put(creature._replace(death_points=left))
+
+
+def _rest(scene: Scene, creature: Creature) -> None:
+    # The Recoup's HP are not told apart, since the Rest fills HP anyway.
+    creature = _breathe(scene, creature)
+    lp = life_points(scene.rules, creature)
+    to_lp = 0 if lp is None else min(scene.rules.rest.lp, (creature.max_lp or 1) - lp)
+    creature = _regain(scene, creature, creature.max_hp - creature.hp, to_lp)
+    if lp is not None and creature.lp != creature.max_lp and not to_lp:
+        scene.tell(
+            "note", creature, f"{creature.name} stays at {lp} of {creature.max_lp} LP: only magic mends LP."
+        )
+    if creature.sp < creature.max_sp:
+        scene.tell("regain", creature, f"{creature.name} regains {creature.max_sp - creature.sp} SP.")
+    if creature.shield:
+        scene.tell("shield", creature, f"{creature.name}'s Shield HP fades.")
+    if creature.has("fatigued"):
+        creature = _lift_death_point(scene, creature)
+        if creature.death_points:
+            scene.tell(
+                "note", creature, f"The Rest lifts {creature.name}'s fatigue instead of the Death Points."
+            )
+    elif creature.death_points:
+        scene.tell("death_points", creature, f"{creature.name} loses all Death Points.")
+        creature = creature._replace(death_points=0)
+    creature = scene.put(creature._replace(sp=creature.max_sp, shield=0, used_today=()))
+    creature = scene.end_conditions(creature, lambda held: held.timed or held.name == "fatigued")
+    refill(scene, creature, ("recoup", "rest"))
+
+
+def _regain(scene: Scene, creature: Creature, hp: int, lp: int, why: str = "") -> Creature:
+    if not hp and not lp:
+        return creature
+    scene.tell("heal", creature, f"{creature.name} regains {gains(hp, lp)}{why}.", hp + lp)
+    return scene.put(
+        creature._replace(hp=creature.hp + hp, lp=None if creature.lp is None else creature.lp + lp)
+    )
+
+
+def _begin_day(scene: Scene) -> None:
+    scene.clock = Clock(day=scene.clock.day + 1)
+    scene.tell("day", None, f"Day {scene.clock.day} begins, and daily uses return.")
+    for creature in list(scene.creatures.values()):
+        refill(scene, scene.put(creature._replace(used_today=())), ("day",))

@@ -1,0 +1,76 @@
+"""The difference between two parties, in the game's words."""
+
+from collections.abc import Iterator, Mapping
+
+from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.states import state
+from hpcli.rules.play.conditions import describe
+from hpcli.rules.play.scene import Event
+from hpcli.rules.schema.records import leaves, plain
+from hpcli.rules.sheets.query import spell
+from hpcli.rules.words import capital, duration
+
+_UNITS = {
+    "hp": "HP",
+    "lp": "LP",
+    "sp": "SP",
+    "shield": "Shield HP",
+    "death_points": "Death Points",
+    "pounds_gained": "pounds gained",
+}
+
+
+def compare(old: Party, new: Party) -> Iterator[Event]:
+    for key in {**old.creatures, **new.creatures}:
+        was, now = old.creatures.get(key), new.creatures.get(key)
+        if was and now:
+            if changes := ", ".join(_changes(old, was, new, now)):
+                yield Event("change", key, f"{now.name}: {changes}")
+        elif now:
+            yield Event("add", key, f"{now.name}: new, with {now.hp} of {now.max_hp} HP")
+        elif was:
+            yield Event("remove", key, f"{was.name}: removed")
+    for label, tell in (("Name", _name), ("Time", _time), ("Fight", _fight)):
+        if tell(old) != tell(new):
+            yield Event(label.lower(), None, f"{label}: {tell(old)} -> {tell(new)}")
+    if old.fight and new.fight and old.fight.order != new.fight.order:
+        yield Event("fight", None, f"Order: {', '.join(new.creatures[key].name for key in new.fight.order)}")
+    for name, before, after in _differences(plain(old.rules), plain(new.rules)):
+        yield Event("rules", None, f"Rules: {name} {before} -> {after}")
+
+
+def _changes(old: Party, was: Creature, new: Party, now: Creature) -> Iterator[str]:
+    def fields(creature: Creature) -> dict[str, object]:
+        counters = {name: f"{counter.now}/{counter.max}" for name, counter in creature.counters.items()}
+        told_apart = {"conditions": None, "dead": None, "counters": counters}
+        return dict(plain(creature) | told_apart | plain(creature.own))
+
+    for name, before, after in _differences(fields(was), fields(now)):
+        yield f"{before} -> {after} {_UNITS[name]}" if name in _UNITS else f"{name} {before} -> {after}"
+    if state(old.rules, was) != (verdict := state(new.rules, now)):
+        yield f"now {capital(verdict) if verdict == 'bloodied' else verdict}"
+    if old.fight and new.fight:
+        rolls = ({"initiative": fight.initiative.get(now.key)} for fight in (old.fight, new.fight))
+        yield from (f"{name} {before} -> {after}" for name, before, after in _differences(*rolls))
+    yield from (f"now {describe(new, held)}" for held in now.conditions if held not in was.conditions)
+    yield from (f"no longer {capital(held.name)}" for held in was.conditions if not now.has(held.name))
+
+
+def _differences(old: Mapping[str, object], new: Mapping[str, object]) -> Iterator[tuple[str, str, str]]:
+    before, after = leaves(old), leaves(new)
+    for path in before | after:
+        if before.get(path) != after.get(path):
+            yield ".".join(path), spell(before.get(path)), spell(after.get(path))
+
+
+def _name(party: Party) -> str:
+    return party.name or "none"
+
+
+def _time(party: Party) -> str:
+    return f"day {party.clock.day}, {duration(party.clock.minutes)}"
+
+
+def _fight(party: Party) -> str:
+    fight = party.fight
+    return f"round {fight.round}, {party.creatures[fight.turn].name}'s turn" if fight else "none"

@@ -1,0 +1,103 @@
+"""What is remembered of each command, and what it adds up to for each character."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable
+from itertools import groupby
+from typing import NamedTuple
+
+from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.states import STATES, life_points, state
+from hpcli.rules.play.scene import Event, Outcome
+
+_ASIDES = ("roll", "note", "passed_over", "reminder", "time", "initiative")
+
+
+class Pools(NamedTuple):
+    """How a creature stood at one moment."""
+
+    key: str
+    name: str
+    foe: bool
+    hp: int
+    max_hp: int
+    lp: int | None
+    death_points: int
+    state: str
+
+
+class Step(NamedTuple):
+    day: int
+    round: int | None
+    events: tuple[Event, ...]
+    before: tuple[Pools, ...]  # of those whom the step changed
+    after: tuple[Pools, ...]
+
+
+class Tally(NamedTuple):
+    """One creature's part in a story."""
+
+    name: str
+    damage: int
+    healing: int
+    closest_call: Pools | None
+    hp: list[int]
+    max_hp: int
+
+
+def remember(before: Party, outcome: Outcome) -> Step:
+    after, fight = outcome.party, before.fight or outcome.party.fight
+    old, new = before.creatures, after.creatures
+    changed = [
+        key for key in {**old, **new} if old.get(key) is not new.get(key) and old.get(key) != new.get(key)
+    ]
+    moments = _pools(before, changed), _pools(after, changed)
+    return Step(before.clock.day, fight.round if fight else None, outcome.events, *moments)
+
+
+def _pools(party: Party, keys: list[str]) -> tuple[Pools, ...]:
+    rules, creatures = party.rules, filter(None, map(party.creatures.get, keys))
+    return tuple(
+        Pools(c.key, c.name, c.foe, c.hp, c.max_hp, life_points(rules, c), c.death_points, state(rules, c))
+        for c in creatures
+    )
+
+
+def headline(events: Iterable[Event]) -> list[str]:
+    """The sentences that say what happened, without those that only explain."""
+    events = list(events)
+    return [event.text for event in events if event.kind not in _ASIDES] or [event.text for event in events]
+
+
+def concerning(steps: Iterable[Step], keys: Container[str | None]) -> list[Step]:
+    """What befell some creatures, with the dice that were rolled for it."""
+    return [
+        step._replace(
+            events=tuple(e for e in step.events if e.who in keys or (e.kind, e.who) == ("roll", None))
+        )
+        for step in steps
+        if any(event.who in keys for event in step.events)
+    ]
+
+
+def tallies(steps: Iterable[Step], cast: Iterable[Creature]) -> list[Tally]:
+    moments: dict[str, list[Pools]] = defaultdict(list)
+    totals: Counter[tuple[str | None, str]] = Counter()
+    for step in steps:
+        for pools in step.before + step.after:
+            moments[pools.key].append(pools)
+        for event in step.events:
+            totals[event.who, event.kind] += event.amount
+    found = []
+    for creature in cast:
+        key, lived = creature.key, moments[creature.key]
+        hp = [*(pools.hp for pools in lived), creature.hp]
+        closest = max(lived, key=_danger, default=None)
+        changes = [value for value, _ in groupby(hp)]
+        most = max(creature.max_hp, *hp)
+        found.append(Tally(creature.name, totals[key, "damage"], totals[key, "heal"], closest, changes, most))
+    return found
+
+
+def _danger(pools: Pools) -> tuple[int, ...]:
+    dying_marks = pools.death_points if pools.state == "dying" else 0
+    return STATES.index(pools.state), dying_marks, -pools.hp - (pools.lp or 0)

@@ -1,0 +1,182 @@
+"""The kinds of value that a record's fields hold.
+
+A field is declared once, as `Annotated[type, kind]`. The party file, `hp set`, `hp get` and the JSON
+all follow that declaration. A kind accepts a value as people write it, or says what is wrong with it.
+"""
+
+import re
+from collections.abc import Callable, Container
+from typing import Any, NamedTuple, TypeVar
+
+from hpcli.rules.dice.amounts import MAX_NUMBER, MAX_SIDES, Amount, parse_amount
+from hpcli.rules.errors import BadInput
+from hpcli.rules.words import fold, listing, lookup, lower
+
+T = TypeVar("T")
+KeyPath = tuple[str, ...]
+
+
+class FrozenMap(dict[str, T]):
+    """A mapping that nobody changes, so that a record which holds one can be hashed."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
+class Finding(NamedTuple):
+    path: KeyPath
+    text: str
+
+    def __str__(self) -> str:
+        return f"{'.'.join(self.path)}: {self.text}" if self.path else self.text
+
+
+class Location:
+    """Where a value stands in the data, and the remarks that the whole reading has gathered."""
+
+    def __init__(self, path: KeyPath = (), within: "Location | None" = None) -> None:
+        self.path = path
+        self.problems: list[Finding] = within.problems if within else []
+        self.warnings: list[Finding] = within.warnings if within else []
+
+    def __truediv__(self, key: str) -> "Location":
+        return Location((*self.path, key), self)
+
+    def problem(self, text: str) -> None:
+        self.problems.append(Finding(self.path, text))
+
+    def warn(self, text: str) -> None:
+        self.warnings.append(Finding(self.path, text))
+
+    def read(self, kind: Callable[[Any, "Location"], T], value: object) -> T | None:
+        """Note a wrong value and go on, so that all problems are listed at once."""
+        try:
+            return kind(value, self)
+        except BadInput as error:
+            self.problem(str(error))
+            return None
+
+
+Kind = Callable[[Any, Location], Any]
+
+
+def wrong(value: object, wanted: str) -> BadInput:
+    shown = "a table" if isinstance(value, dict) else "a list" if isinstance(value, list) else value
+    if isinstance(value, int) and abs(value) > 10**30:
+        shown = "so long a number"
+    elif isinstance(value, bool | str):
+        shown = repr(value[:40]) if isinstance(value, str) else str(value).lower()
+    return BadInput(f"{shown} will not do. Write {wanted}.")
+
+
+class Number:
+    def __init__(self, least: int = 0, most: int = MAX_NUMBER) -> None:
+        self.least, self.most = least, most
+
+    def __call__(self, value: object, at: Location) -> int:
+        number = value
+        if isinstance(value, str) and re.fullmatch(r"\s*[+-]?[0-9]{1,20}(\.0)?\s*", value):
+            number = float(value)
+        if isinstance(number, float) and number.is_integer():
+            number = int(number)
+        if type(number) is not int or not self.least <= number <= self.most:
+            raise wrong(value, f"a whole number from {self.least:,} to {self.most:,}")
+        return number
+
+
+class Pool(Number):
+    """A number that starts at another field, its maximum, and never passes it."""
+
+    def __init__(self, maximum: str, least: int = 0) -> None:
+        super().__init__(least)
+        self.maximum = maximum
+
+
+natural, positive, signed = Number(), Number(1), Number(-MAX_NUMBER)
+
+
+def flag(value: object, at: Location) -> bool:
+    spelled = fold(str(value)) if isinstance(value, bool | str) else ""
+    if spelled not in ("true", "yes", "false", "no"):
+        raise wrong(value, "true or false")
+    return spelled in ("true", "yes")
+
+
+def text(value: object, at: Location) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise wrong(value, "some text, in quotes")
+    return value
+
+
+def title(value: object, at: Location) -> str:
+    """A name to show, where a blank one is as good as none."""
+    return "" if isinstance(value, str) and not value.strip() else text(value, at)
+
+
+def word(value: object, at: Location) -> str:
+    spelled = lower(text(value, at))
+    if "," in spelled:
+        raise wrong(value, 'one name to a string, and several as a list: ["one", "another"]')
+    return spelled
+
+
+def amount(value: object, at: Location) -> Amount:
+    return parse_amount(value if isinstance(value, str) else natural(value, at))
+
+
+def one_die(value: object, at: Location) -> str:
+    try:
+        sides = re.sub(r"(?i)^\s*1?d", "", value) if isinstance(value, str) else value
+        return f"d{Number(1, MAX_SIDES)(sides, at)}"
+    except BadInput:
+        raise wrong(value, f'one die of up to {MAX_SIDES:,} sides, such as "d8"') from None
+
+
+class Choice:
+    """One of some fixed words, or else a value of another kind."""
+
+    def __init__(self, *words: str, otherwise: tuple[Kind, str] | None = None) -> None:
+        self.words, self.otherwise = words, otherwise
+
+    def __call__(self, value: object, at: Location) -> Any:
+        if isinstance(value, str) and (found := lookup(value, self.words)):
+            return found
+        wanted = [f'"{choice}"' for choice in self.words]
+        if self.otherwise:
+            kind, described = self.otherwise
+            try:
+                return kind(value, at)
+            except BadInput:
+                wanted.append(described)
+        raise wrong(value, listing(wanted, "or"))
+
+
+class ListOf:
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+
+    def __call__(self, value: object, at: Location) -> tuple[Any, ...]:
+        items = (at.read(self.kind, item) for item in (value if isinstance(value, list) else [value]))
+        return tuple(item for item in items if item is not None)
+
+
+def entries(value: object, at: Location, fields: Container[str] | None = None) -> dict[str, Any]:
+    """A table in which no two keys mean the same, or with `fields` the same one of those."""
+    if not isinstance(value, dict):
+        raise wrong(value, "a table of keys and values")
+    first: dict[str, str] = {}
+    for key in value:
+        if first.setdefault(fold(key), key) != key and (fields is None or fold(key) in fields):
+            (at / key).problem(f"this is a second key for {first[fold(key)]}. Delete or rename one of them.")
+    return value
+
+
+class MapOf:
+    """A table whose keys the user chooses."""
+
+    def __init__(self, kind: Kind, spell: Callable[[str], str] = lower) -> None:
+        self.kind, self.spell = kind, spell
+
+    def __call__(self, value: object, at: Location) -> FrozenMap[Any]:
+        read = {self.spell(key): (at / key).read(self.kind, item) for key, item in entries(value, at).items()}
+        return FrozenMap({key: item for key, item in read.items() if item is not None})

@@ -1,0 +1,133 @@
+"""Records whose fields are declared with their kinds: read from plain data, and turned back into it."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+from hpcli.rules.dice.amounts import Amount
+from hpcli.rules.words import closest, fold, lookup, suggest
+
+from .kinds import FrozenMap, KeyPath, Kind, Location, Pool, entries
+
+T = TypeVar("T")
+
+# What other games call our fields. Taken for the user's own keys, they would silently do nothing.
+_OTHER_GAMES = {
+    "current_hp": "hp",
+    "temp_hp": "shield",
+    "immunities": "immune",
+    "resistance": "resist",
+    "resistances": "resist",
+    "vulnerabilities": "vulnerable",
+}
+
+
+class Record(Generic[T]):
+    """A table whose keys are the declared fields of a record."""
+
+    def __init__(
+        self, blank: T, *, required: str = "", shorthand: bool = False, strict: bool = False
+    ) -> None:
+        """With `shorthand`, a bare value means the required field. With `strict`, no other key is allowed."""
+        self.blank, self.required, self.shorthand, self.strict = blank, required, shorthand, strict
+        self.record: type = type(blank)
+
+    def __call__(self, value: object, at: Location, base: T | None = None) -> T:
+        blank: Any = base or self.blank
+        declared = kinds(self.record)
+        if self.shorthand and not isinstance(value, dict):
+            value = {self.required: value}
+        table = entries(value, at, declared)
+        given, own = {}, {}
+        for key, item in table.items():
+            name = fold(key)
+            if name not in declared:
+                own[key] = item
+                self._unknown(key, at / key)
+            elif (
+                read := (at / key).read(_with_defaults(declared[name], getattr(blank, name)), item)
+            ) is not None:
+                given[name] = read
+        if self.required and not lookup(self.required, table):
+            at.problem(f"{self.required} is missing. Add a line `{self.required} = ...`.")
+        for name, maximum in pools(self.record).items():
+            given[name] = _fill(
+                given.get(name), given.get(maximum, getattr(blank, maximum)), maximum, at / name
+            )
+        if own and "own" in blank._fields:
+            given["own"] = FrozenMap(own)
+        record: T = blank._replace(**given)
+        return record
+
+    def _unknown(self, key: str, at: Location) -> None:
+        record = self.record
+        if self.strict:
+            at.problem(f"there is no such setting. {suggest(key, kinds(record))}")
+        elif likely := _misspelt(key, record):
+            at.warn(f"this key is not one that hp reads. Did you mean {likely}?")
+
+
+def _with_defaults(kind: Kind, base: object) -> Kind:
+    """A nested record takes its defaults from the record around it."""
+    return (lambda value, at: kind(value, at, base)) if isinstance(kind, Record) else kind
+
+
+def _fill(now: int | None, most: int | None, maximum: str, at: Location) -> int | None:
+    if now is None:
+        return most
+    if most is None:
+        at.warn(f"this is unused without {maximum}. Add {maximum}.")
+        return now
+    if now > most and not at.problems:
+        at.warn(f"{now} is above {maximum}, and counts as {most}.")
+    return min(now, most)
+
+
+@cache
+def _misspelt(key: str, record: type) -> str | None:
+    meant = _OTHER_GAMES.get(fold(key), key)
+    return None if fold(key) == "notes" else closest(meant, kinds(record), cutoff=0.8)
+
+
+@cache
+def kinds(record: type) -> dict[str, Kind]:
+    """The fields of a record that stand in the party file."""
+    hints = record.__annotations__.items()
+    return {name: hint.__metadata__[0] for name, hint in hints if hasattr(hint, "__metadata__")}
+
+
+@cache
+def pools(record: type) -> dict[str, str]:
+    """The name of each pool's maximum."""
+    return {name: kind.maximum for name, kind in kinds(record).items() if isinstance(kind, Pool)}
+
+
+def is_record(value: object) -> bool:
+    return hasattr(value, "_fields") and not isinstance(value, Amount)
+
+
+def values(record: object) -> dict[str, Any]:
+    declaring: type = type(record)
+    return {name: getattr(record, name) for name in kinds(declaring)}
+
+
+def plain(value: Any, *, defaults: bool = True) -> Any:
+    """A value as the dicts, lists, strings and numbers that its kind would read back."""
+    if isinstance(value, int | str):
+        return value
+    if isinstance(value, Amount):
+        return str(value) if value.handfuls else value.bonus
+    if is_record(value):
+        left_out = {} if defaults else values(type(value)())
+        value = {name: item for name, item in values(value).items() if item not in (None, left_out.get(name))}
+    if isinstance(value, Mapping):
+        return {key: plain(item, defaults=defaults) for key, item in value.items()}
+    return [plain(item, defaults=defaults) for item in value] if isinstance(value, tuple | list) else value
+
+
+def leaves(data: Mapping[str, Any], path: KeyPath = ()) -> dict[KeyPath, Any]:
+    """Nested tables as one flat table."""
+    flat = {}
+    for key, value in data.items():
+        flat.update(leaves(value, (*path, key)) if isinstance(value, dict) else {(*path, key): value})
+    return flat

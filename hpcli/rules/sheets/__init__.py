@@ -1,0 +1,1 @@
+"""Sheets as data: reading, repairing, editing and asking about them."""

@@ -1,0 +1,102 @@
+"""From the data of a party file to a `Party`, with everything that is wrong with it."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+from hpcli.rules.errors import BadInput, BadParty
+from hpcli.rules.model.party import Clock, Creature, Fight, Party
+from hpcli.rules.model.settings import Rules, house_rules
+from hpcli.rules.model.states import is_immortal
+from hpcli.rules.play.conditions import DERIVED
+from hpcli.rules.schema.kinds import Location, entries, positive, title
+from hpcli.rules.schema.records import Record
+from hpcli.rules.words import fold, lookup, suggest
+
+from .repair import repair_references
+
+T = TypeVar("T")
+
+FORMAT = 1
+_BUILT_IN = ("breath", "recoup", "rest", "meal", "speech", "slap", "drink", "potion", "inspire", "inspired")
+_CREATURE = Record(Creature(), required="max_hp")
+
+
+def read_creature(key: str, value: object, at: Location, *, foe: bool) -> Creature:
+    creature = _CREATURE(value, at)
+    for condition in creature.conditions:
+        if condition.name in DERIVED:
+            (at / "conditions").problem(f"take {condition.name} out of this list. {DERIVED[condition.name]}")
+    return creature._replace(key=key, foe=foe, name=creature.name or key)
+
+
+def _side(value: object, at: Location, *, foe: bool) -> list[Creature]:
+    found = []
+    for key, sheet in entries(value, at).items():
+        if not key.strip():
+            (at / key).problem("this key is blank. Give the creature a key.")
+        elif creature := (at / key).read(partial(read_creature, key, foe=foe), sheet):
+            found.append(creature)
+    return found
+
+
+class _File(NamedTuple):
+    format: Annotated[int, positive] = FORMAT
+    name: Annotated[str, title] = ""
+    rules: Annotated[Rules, house_rules] = Rules()
+    clock: Annotated[Clock, Record(Clock())] = Clock()
+    characters: Annotated[tuple[Creature, ...], partial(_side, foe=False)] = ()
+    foes: Annotated[tuple[Creature, ...], partial(_side, foe=True)] = ()
+    fight: Annotated[Fight | None, Record(Fight())] = None
+    own: Mapping[str, Any] | None = None
+
+
+def read_literally(data: Mapping[str, Any], at: Location) -> Party:
+    """The party as it is written, even where it names somebody who is gone."""
+    version = Location().read(positive, data.get(lookup("format", data) or "format", FORMAT))
+    if version and version > FORMAT:
+        (at / "format").problem(f"this file is in format {version}, and this hp reads {FORMAT}. Upgrade hp.")
+        return Party()
+    file = Record(_File())(dict(data), at)
+    for key, value in (file.own or {}).items():
+        if fold(key) != "notes" and isinstance(value, dict) and lookup("max_hp", value):
+            (at / key).warn(f"this looks like a creature. Move it to [characters.{key}] or [foes.{key}].")
+    for name in file.rules.recoveries:
+        if name in _BUILT_IN:
+            (at / "rules" / "recoveries" / name).problem("that name is built in. Give yours another.")
+    characters = {fold(creature.key) for creature in file.characters}
+    for foe in file.foes:
+        if fold(foe.key) in characters:
+            (at / "foes" / foe.key).problem("a character has this key too. Rename one of them.")
+    uses = [*file.rules.all_recoveries, "inspire", "inspired"]
+    for creature in file.characters:
+        _check_character(file.rules, creature, uses, at / "characters" / creature.key)
+    creatures = {creature.key: creature for creature in (*file.characters, *file.foes)}
+    return Party(file.name, file.rules, file.clock, creatures, file.fight)
+
+
+def _check_character(rules: Rules, creature: Creature, uses: list[str], at: Location) -> None:
+    if is_immortal(rules, creature):
+        hint = "Add max_lp" if rules.life_points else "Set life_points = true under [rules]"
+        at.problem(f"with no Death Points and no LP, nothing could kill them. {hint}, or set death.points.")
+    for use in creature.used_today:
+        if not lookup(use, uses):
+            (at / "used_today").warn(f"{use!r} is not a daily use. {suggest(use, uses)}")
+
+
+def read_party(data: Mapping[str, Any]) -> Party:
+    """Make a party from data in the party file's shape, or raise `BadParty` with every problem in it."""
+    at = Location()
+    party = read_literally(data, at)
+    if at.problems:
+        raise BadParty("\n".join(map(str, at.problems)))
+    return repair_references(party, at)
+
+
+def checked(read: Callable[[Location], T]) -> T:
+    """Read values that were typed in a command, where a problem is bad input."""
+    at = Location()
+    value = read(at)
+    if at.problems:
+        raise BadInput("\n".join(map(str, at.problems)))
+    return value

@@ -1,0 +1,142 @@
+"""Who is in the party file: adding characters and foes, and removing them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from hpcli.rules.dice.amounts import Amount
+from hpcli.rules.errors import BadInput, Refused
+from hpcli.rules.model.party import Creature
+from hpcli.rules.model.states import is_dead, is_immortal
+from hpcli.rules.play import order, turns
+from hpcli.rules.play.scene import Scene, rule
+from hpcli.rules.play.targets import SIDES, Names, find, numbering, typed
+from hpcli.rules.schema.kinds import Location, Number, amount, entries, flag, text, title
+from hpcli.rules.words import fold, lookup, slug
+
+from .read import checked, read_creature
+from .repair import repair_references
+
+MAX_COPIES = 1_000
+
+
+class Recruits(NamedTuple):
+    """Foes of one kind, before their HP are rolled."""
+
+    key: str
+    sheet: Mapping[str, Any]
+    max_hp: Amount
+    copies: int = 1
+    group: bool | str = False  # a string names the group, as in a party file
+
+
+@rule
+def add_character(scene: Scene, name: str, sheet: Mapping[str, Any]) -> None:
+    """Add a character, whose sheet has the keys of the party file."""
+    key = new_key(name)
+    if taken := lookup(key, scene.creatures):
+        raise Refused(
+            f"{scene.creatures[taken].name} is here already. Change them with `hp set {typed(taken)}`."
+        )
+    creature = checked(lambda at: read_creature(key, {"name": name.strip(), **sheet}, at, foe=False))
+    if is_immortal(scene.rules, creature):
+        raise BadInput(f"These rules have no Death Points, so {creature.name} needs Life Points. Add --lp.")
+    scene.creatures = {**scene.party.characters, key: creature, **scene.party.foes}
+    scene.tell("add", creature, f"{creature.name} joins the party with {creature.max_hp} HP.")
+    order.admit_newcomers(scene)
+
+
+@rule
+def add_foes(scene: Scene, encounter: Sequence[Recruits]) -> None:
+    """Add foes, each with its own roll of HP. Copies are numbered on from the highest that is there."""
+    if sum(recruits.copies for recruits in encounter) > MAX_COPIES:
+        raise BadInput(f"That is too many foes at once. The limit is {MAX_COPIES:,}.")
+    for recruits in encounter:
+        for key, name, group in _copies(scene, recruits):
+            roll = scene.roll(recruits.max_hp)
+            sheet = {**recruits.sheet, "max_hp": max(roll.total, 1)}
+            foe = read_creature(key, sheet, Location(), foe=True)._replace(name=name, group=group)
+            scene.creatures[key] = foe
+            dice = f" ({roll})" if roll.amount.handfuls else ""
+            scene.tell("add", foe, f"{name} appears with {foe.hp} HP{dice}.")
+    admit(scene)
+
+
+def admit(scene: Scene) -> None:
+    """After a change to the sheets: place the newcomers, and find whom the sheets name."""
+    order.admit_newcomers(scene)
+    at = Location()
+    repaired = repair_references(scene.party, at)
+    if at.warnings:
+        raise BadInput("\n".join(map(str, at.warnings)))
+    scene.creatures, scene.fight = dict(repaired.creatures), repaired.fight
+
+
+def _copies(scene: Scene, recruits: Recruits) -> list[tuple[str, str, str | None]]:
+    """The key, name and group of each new foe."""
+    key, name = recruits.key, recruits.sheet["name"]
+    numbers = [number for stem, number in map(numbering, scene.creatures) if stem == fold(key)]
+    named = recruits.group if isinstance(recruits.group, str) else None
+    if recruits.copies == 1 and not numbers and not lookup(key, scene.creatures):
+        return [(key, name, named)]
+    first = max(numbers, default=0) + 1
+    group = named or (f"{key}-{first}" if recruits.group else None)
+    return [(f"{key}-{n}", f"{name} {n}", group) for n in range(first, first + recruits.copies)]
+
+
+def read_recruits(key: str, value: object, at: Location) -> Recruits:
+    """A foe's sheet in an encounter, where `max_hp` may be dice and `count` and `group` may be given."""
+    sheet = dict(entries(value, at))
+
+    def take(field: str, default: object) -> object:
+        return sheet.pop(lookup(field, sheet) or field, default)
+
+    if not lookup("max_hp", sheet):
+        at.problem('max_hp is missing. Give a number, or dice such as "2d6".')
+    max_hp = (at / "max_hp").read(amount, take("max_hp", 1)) or Amount(bonus=1)
+    if max_hp.most < 1:
+        (at / "max_hp").problem(f"{max_hp} will not do. A foe has at least 1 HP.")
+    copies = (at / "count").read(Number(1, MAX_COPIES), take("count", 1)) or 1
+    grouped = take("group", False)
+    group: bool | str | None = Location().read(flag, grouped)
+    if group is None:
+        group = (at / "group").read(text, grouped) or False
+    sheet["name"] = (at / "name").read(title, take("name", "")) or key
+    read_creature(key, {**sheet, "max_hp": max(max_hp.most, 1)}, at, foe=True)
+    return Recruits(new_key(key), sheet, max_hp, copies, group)
+
+
+def new_key(name: str) -> str:
+    key = slug(name) or name.strip()
+    if not key or key in SIDES:
+        raise BadInput(f"{name!r} cannot be a name: `party` and `foes` mean several. Choose another.")
+    return key
+
+
+@rule
+def remove(scene: Scene, names: Names) -> None:
+    """Take creatures out of the party file. Removing whoever is up starts the next turn."""
+    leavers = find(scene.party, names, dead=True)
+    for creature in leavers:
+        scene.tell("remove", creature, f"{creature.name} is removed.")
+        scene.release(creature)
+    _dismiss(scene, leavers)
+
+
+def _dismiss(scene: Scene, leavers: list[Creature]) -> None:
+    gone, before = {creature.key for creature in leavers}, scene.creatures
+    scene.creatures = {key: creature for key, creature in before.items() if key not in gone}
+    if not (fight := scene.fight):
+        return
+    due = [key for key in order.waiting(before, fight) if key not in gone]
+    acting = order.acting(before, fight)
+    comrades = [key for key in acting if key not in gone and not is_dead(scene.rules, before[key])]
+    fight = order.without(fight, gone)
+    if not fight.order:
+        scene.fight = None
+        scene.tell("fight", None, "With nobody left, the fight ends.")
+    elif gone.isdisjoint(acting) or fight.turn in comrades:
+        scene.fight = order.with_waiting(scene.creatures, fight, due)
+    elif comrades:
+        scene.fight = order.with_waiting(scene.creatures, fight._replace(turn=comrades[0]), due)
+    else:
+        turns.advance(scene, fight._replace(waiting=None), due)

@@ -1,0 +1,133 @@
+"""The journal: one line of JSON for each command, undo and redo. It only grows, and is read from its end.
+
+A line is written after the party file, so the journal may lack something that happened but never
+holds something that did not. A line that fails its checksum is passed over.
+"""
+
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from hpcli.rules.errors import Refused
+from hpcli.rules.play.scene import Event
+from hpcli.rules.reports.story import Pools, Step
+from hpcli.storage import disk
+
+from .excerpts import Excerpt
+
+FORMAT = 1
+_BLOCK = 64 * 1024
+_SEAL = b',"crc":"%08x"}'
+_SEAL_LENGTH = len(_SEAL % 0)
+
+
+class Entry(NamedTuple):
+    """A command that changed the party."""
+
+    command: str
+    steps: list[Step]
+    before: Excerpt
+    after: Excerpt
+    id: int = 0
+
+
+class Journal:
+    def __init__(self, party_file: Path) -> None:
+        self._party_file = party_file
+        self.path = disk.own_file(party_file, "journal")
+
+    def record(self, entry: Entry) -> None:
+        steps = [
+            {
+                **step._asdict(),
+                "events": [event._asdict() for event in step.events],
+                "before": [pools._asdict() for pools in step.before],
+                "after": [pools._asdict() for pools in step.after],
+            }
+            for step in entry.steps
+        ]
+        before, after = entry.before._asdict(), entry.after._asdict()
+        self._append({"command": entry.command, "steps": steps, "before": before, "after": after})
+
+    def mark(self, action: str, entries: list[Entry]) -> None:
+        """Note an `undo` or a `redo` of these entries."""
+        self._append({action: [entry.id for entry in entries]})
+
+    def done(self) -> Iterator[Entry]:
+        """What has happened and is not undone, newest first."""
+        return (_entry(record) for record, undone, _ in self._commands() if not undone)
+
+    def undone(self) -> list[Entry]:
+        """What can be redone, next first. A new command ends that."""
+        found = []
+        for record, undone, recent in self._commands():
+            if not undone:
+                break
+            if recent:
+                found.append(_entry(record))
+        return found[::-1]
+
+    def _commands(self) -> Iterator[tuple[dict[str, Any], bool, bool]]:
+        """Each command, newest first; whether it is undone; and whether that was since the last command."""
+        marks: dict[int, tuple[bool, bool]] = {}
+        recent = True
+        for record in self._records():
+            if "command" in record:
+                yield record, *marks.pop(record["id"], (False, False))
+                recent = False
+            for number in record.get("undo", record.get("redo", ())):
+                marks.setdefault(number, ("undo" in record, recent))
+
+    def _append(self, record: dict[str, Any]) -> None:
+        disk.touch_like(self._party_file, self.path)
+        with self.path.open("a+b") as stream:
+            size = stream.seek(0, os.SEEK_END)
+            stream.seek(max(size - 1, 0))
+            torn = stream.read(1) not in (b"", b"\n")
+            # Its offset is a number that no other line has, and costs no reading.
+            body = json.dumps({"format": FORMAT, "id": size, **record}, separators=(",", ":")).encode()[:-1]
+            stream.write(b"\n" * torn + body + _SEAL % crc32(body) + b"\n")
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        for line in map(bytes.strip, self._lines()):
+            if line[-_SEAL_LENGTH:] != _SEAL % crc32(line[:-_SEAL_LENGTH]):
+                continue
+            if not line.startswith(b'{"format":%d,' % FORMAT):
+                raise Refused(
+                    f"A newer hp wrote {self.path}. Upgrade hp, or delete that file to start afresh."
+                )
+            yield json.loads(line)
+
+    def _lines(self) -> Iterator[bytes]:
+        try:
+            with self.path.open("rb") as stream:
+                end, pending = stream.seek(0, os.SEEK_END), b""
+                while end:
+                    start = stream.seek(max(end - max(_BLOCK, len(pending)), 0))
+                    pending, *lines = (stream.read(end - start) + pending).split(b"\n")
+                    yield from reversed(lines)
+                    end = start
+                yield pending
+        except FileNotFoundError:
+            return
+        except OSError as cause:
+            raise Refused(f"{self.path} cannot be read: {disk.reason(cause)}. Mend or delete it.") from None
+
+
+def _entry(record: dict[str, Any]) -> Entry:
+    steps = [
+        Step(
+            step["day"],
+            step["round"],
+            tuple(Event(**event) for event in step["events"]),
+            tuple(Pools(**pools) for pools in step["before"]),
+            tuple(Pools(**pools) for pools in step["after"]),
+        )
+        for step in record["steps"]
+    ]
+    return Entry(
+        record["command"], steps, Excerpt(**record["before"]), Excerpt(**record["after"]), record["id"]
+    )

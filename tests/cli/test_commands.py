@@ -1,0 +1,266 @@
+"""What every command shares: names, options, JSON and exit codes. And the Party group."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from conftest import EXAMPLE, ROOT
+
+from hpcli import rules
+
+
+@pytest.mark.parametrize(
+    ("name", "struck"),
+    [
+        ("DAN", ["dan"]),
+        ("dani", ["daniel"]),
+        ("'old tom'", ["tom"]),
+        ("old_t", ["tom"]),
+        ("boss", ["goblin-boss"]),
+        ("dan,tom", ["dan", "tom"]),
+        ("ZOE\u0308", ["zoë"]),
+        ("zoe", ["zoë"]),
+        ("'Goblin [boss]'", ["goblin-boss"]),
+        ("goblins goblin-1", ["goblin-1"]),
+        ("'gob*'", ["goblin-1", "goblin-boss"]),
+        ("'*[boss]'", ["goblin-boss"]),
+        ("foes dan", ["goblin-1", "goblin-boss", "dan"]),
+    ],
+)
+def test_names(hp, name, struck):
+    hp.party(dan="max_hp = 9", daniel="max_hp = 9", tom="name = 'Old Tom', max_hp = 9")
+    hp("add Zoë --hp 9", "foe add goblin --hp 9 --count 2", "foe add 'Goblin [boss]' --hp 9", "kill goblin-2")
+    assert [event["who"] for event in hp.json(f"damage {name} 1")["events"]] == struck
+
+
+@pytest.mark.parametrize(
+    ("command", "mend"),
+    [
+        ("damage avery marcsu 1", "Did you mean marcus?"),
+        ("damage '' 1", "Choose from marcus, avery, wren, party or foes"),
+        ("damage marcus -3", "cannot be negative"),
+        ("damage marcus -1d6", "cannot be negative"),
+        ("damage marcus", "hp damage NAME... AMOUNT"),
+        ("damage marcus five", "such as 7"),
+        ("dmage marcus 1", "Did you mean `hp damage`?"),
+        ("fight begin", "comes start or end"),
+        ("hit marcus 1", "Did you mean `hp damage`?"),
+        ("damage marcus 5 fire", "after --type"),
+        ("set marcus max_hp=+6", "max_hp+=6"),
+        ("set marcus gold=5", "by hand first"),
+        ("set marcus counters=3 counters.a=2", "has no parts"),
+        ("damage marcus 1 --type fire,cold", "several types"),
+        ("speech --cha-roll 99999999", "to 1,000,000"),
+        ("spend wren rage", "counters.rage=2"),
+        ("slap party", "Name one creature"),
+        ("speech --roll 9", "--roll marcus=9"),
+        ("add party --hp 3", "Choose another"),
+        ("add Tom --hp 0", "from 1 to"),
+        ("init --system dnd", "goblin-punch"),
+        ("set marcus hp 3", "FIELD=VALUE"),
+        ("set marcus mx_hp=3", "Did you mean max_hp?"),
+        ("set marcus hp-=9", "from 0 to"),
+        ("set marcus sp=3", "Set max_sp too"),
+        ("set marcus name+=x", "not a number"),
+        ("set marcus counters.rage.refil=day", "Did you mean refill?"),
+        ("get marcus stat", "Did you mean state?"),
+    ],
+)
+def test_a_bad_command_line_names_the_mend(example, command, mend):
+    assert mend in example.fails(command, 2)
+
+
+def test_an_ambiguous_name_offers_the_plural(example):
+    example("foe add goblin --hp 3 --count 2")
+    assert "Nobody is called '2'" in example.fails("damage marcus 2 1", 2)
+    assert "goblin-1 or goblin-2. Type more of the name, or goblins" in example.fails("damage gob 1", 2)
+
+
+def test_json_has_the_promised_shape(example):
+    shown = example.json("damage marcus 5")
+    assert shown["events"][0] == {
+        "kind": "damage",
+        "who": "marcus",
+        "text": "Marcus takes 5 damage: 3 HP and 2 LP.",
+    }
+    party = shown["party"]
+    promised = {
+        "name": "Marcus",
+        "state": "dying",
+        "bloodied": True,
+        "hp": 0,
+        "max_hp": 16,
+        "lp": 8,
+        "max_lp": 10,
+        "sp": 0,
+        "max_sp": 0,
+        "shield": 0,
+        "death_points": 0,
+        "conditions": [],
+        "used_today": [],
+        "slap_pending": None,
+        "mutations": [],
+        "pounds_gained": 0,
+        "counters": {},
+    }
+    assert promised.items() <= party.pop("characters")["marcus"].items()
+    clock = {"day": 1, "minutes": 0}
+    assert party == {
+        "name": "The Lantern Company",
+        "system": "combined",
+        "clock": clock,
+        "foes": {},
+        "fight": None,
+    }
+
+
+@pytest.mark.parametrize(
+    ("command", "code"), [("slap wren", 1), ("damage --bogus", 2), ("-f nowhere.toml", 3)]
+)
+def test_errors_in_json(example, command, code):
+    result = example.attempt(f"{command} --json")
+    error = json.loads(result.out)["error"]
+    assert (result.code, error["code"], f"Error: {error['message']}\n") == (code, code, result.err)
+
+
+@pytest.mark.parametrize("command", ["-qn condition add wren prone", "condition -q add wren prone -n"])
+def test_common_options_work_anywhere(example, command):
+    assert (example(command), example.text) == ("", EXAMPLE)
+
+
+@pytest.mark.parametrize("command", ["-h damage", "damage -h", "help damage"])
+def test_help_works_before_and_after(hp, command):
+    assert hp(command).startswith("Usage: hp damage NAME... AMOUNT")
+
+
+def test_the_help_lists_the_commands_by_group(hp):
+    assert "\nRecover:\n  breath " in hp("-h")
+    assert "\nCommands:\n  start " in hp("fight -h")
+    assert hp("--version").startswith("hp 1.")
+
+
+def test_reading_creates_nothing(example):
+    reads = ("", "status wren", "rules", "get wren hp", "check", "log", "options wren", "odds wren --hit 1")
+    example(*reads, "damage wren 1 --dry-run")
+    assert [path.name for path in example.folder.iterdir()] == ["party.toml"]
+
+
+def test_which_file(example, monkeypatch):
+    (example.folder / "deep/er").mkdir(parents=True)
+    monkeypatch.chdir("deep/er")
+    example("damage wren 1", "init --example -f other.toml")
+    monkeypatch.setenv("HP_FILE", "other.toml")
+    assert (example("get wren hp"), example("get wren hp -f ../../party.toml")) == ("8\n", "7\n")
+
+
+def test_init_never_overwrites(hp):
+    assert "hp init" in hp.fails("status", 3)
+    hp("init --example")
+    assert hp.text == EXAMPLE == (ROOT / "hpcli/party.example.toml").read_text(encoding="utf-8")
+    assert "is there already" in hp.fails("init", 1)
+
+
+def test_a_party_of_ones_own(hp):
+    hp(
+        "init Larks --system Goblin_Punch",
+        "add 'Old Tom' --hp 14 --lp 9 --sp 2 --level 2 --hit-die 8 --cha -1",
+    )
+    assert (hp.data["name"], hp.data["rules"]) == ("Larks", {"system": "goblin-punch"})
+    assert hp.text.endswith(
+        '\n\n[characters.old-tom]\nname = "Old Tom"\nlevel = 2\nhit_die = "d8"\ncha = -1\n'
+        "hp = 14\nmax_hp = 14\n"
+        "lp = 9\nmax_lp = 9\nsp = 2\nmax_sp = 2\ndeath_points = 0\nconditions = []\nused_today = []\n",
+    )
+    assert "here already" in hp.fails("add old_tom --hp 1 --lp 1", 1)
+    assert "Add --lp" in hp.fails("add Ann --hp 1", 2)
+
+
+@pytest.mark.parametrize(
+    ("changes", "field", "value"),
+    [
+        ("max_hp=30", "hp", "16"),
+        ("max_hp=5", "hp", "5"),
+        ("hp=20 MAX-HP+=4d1", "hp", "20"),
+        ("hp=99", "hp", "16"),
+        ("hp-=16", "state", "dying"),
+        ("death_points=99", "death_points", "8"),
+        ("max_sp=3", "sp", "3"),
+        ("max_lp=4", "lp", "4"),
+        ("cha=-2", "cha", "-2"),
+        ("name=12", "name", "12"),
+        ("hidden=true", "hidden", "true"),
+        ("immune=fire,Cold immune+=toxic immune-=FIRE", "immune", "cold\ntoxic"),
+        ("'mutations+=horns, small'", "mutations", "horns, small"),
+        ("absorb.fire=3 absorb.fire+=1", "absorb.fire", "4"),
+        ("counters.rage=3 counters.rage-=1", "counters.rage.now", "2"),
+        (
+            "'counters.rage={ max = 2, refill = \"day\" }' counters.rage=1",
+            "counters.rage",
+            "now 1, max 2, refill day",
+        ),
+        ("counters.rage=3 counters.rage=", "counters", "none"),
+        ("'notes=5 # gold'", "notes", "5 # gold"),
+        ("notes=nan", "notes", "nan"),
+        ("""'mutations=["scar #2", "a, b"]'""", "mutations", "scar #2\na, b"),
+        ("xp+=50", "xp", "150"),
+        ("'notes=owes 5 # gold'", "notes", "owes 5 # gold"),
+    ],
+)
+def test_set_and_get(hp, changes, field, value):
+    hp.party(a="max_hp = 16, xp = 100")(f"set a {changes}")
+    assert hp(f"get a {field}") == f"{value}\n"
+
+
+def test_a_characters_name_has_no_plural(hp):
+    assert (
+        hp.party(jo="max_hp = 9", josephine="max_hp = 9").told("damage jos 1") == "josephine takes 1 damage."
+    )
+
+
+def test_set_changes_the_dead_only_by_name(example):
+    example("kill marcus", "set party level+=1", "set marcus cha=5")
+    assert (example.sheet("marcus", "level cha"), example.sheet("wren", "level")) == ((2, 5), 3)
+
+
+def test_set_does_not_half_revive(hp):
+    hp.party(a="max_hp = 9")("set a death_points=8")
+    assert "hp revive a" in hp.fails("set a dead=false", 1)
+
+
+def test_check(example):
+    assert "Did you mean dying?" in example.attempt("check --nobody dieing").err
+    example("check --nobody dying --nobody prone", "damage marcus 3", "condition add wren prone")
+    assert "Marcus is dying. Wren is prone." in example.fails("check --nobody Dying --nobody prone", 1)
+    assert "Marcus and Avery are bloodied" in example.fails("check --nobody bloodied", 1)
+
+
+def imported(code):
+    done = subprocess.run(
+        [sys.executable, "-c", f"import sys; {code}; print(*sys.modules)"], capture_output=True
+    )
+    assert done.returncode == 0, done.stderr
+    return set(done.stdout.decode().split())
+
+
+def test_heavy_libraries_load_only_where_they_are_used(example):
+    assert not imported("import hpcli.rules.advice.odds, hpcli.rules.sheets.edit") & {
+        "typer",
+        "rich",
+        "tomlkit",
+    }
+    quiet = imported("from hpcli.cli.main import run; assert not run('damage marcus 1 -q'.split())")
+    assert not quiet & {"rich", "tomlkit", "hpcli.cli.commands.fight", "hpcli.rules.advice.odds"}
+
+
+def test_the_public_library():
+    promised = (
+        "BadInput BadParty Creature Event HpError Outcome Party RandomDice Refused breath damage end_turn"
+    )
+    promised += " heal read_party recoup rest slap speech state use"
+    assert rules.__all__ == promised.split()
+    party = rules.read_party({"characters": {"a": {"max_hp": 9}}})
+    after, events = rules.damage(party, rules.RandomDice(), "a", 4)
+    assert (party.creatures["a"].hp, after.creatures["a"].hp, events[0].amount) == (9, 5, 4)
+    with pytest.raises(rules.BadParty, match="max_hp is missing"):
+        rules.read_party({"characters": {"a": {}}})

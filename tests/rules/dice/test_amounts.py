@@ -1,0 +1,99 @@
+from fractions import Fraction
+
+import icepool
+import pytest
+
+from hpcli.rules import BadInput, RandomDice
+from hpcli.rules.dice.amounts import parse_amount
+from hpcli.rules.dice.exact import distribution
+
+
+@pytest.mark.parametrize(
+    ("text", "spelled", "least", "most"),
+    [
+        ("7", "7", 7, 7),
+        ("0", "0", 0, 0),
+        ("d20", "1d20", 1, 20),
+        ("2D6 + 3", "2d6+3", 5, 15),
+        ("1d6 + -1", "1d6-1", 0, 5),
+        ("1d4-5", "1d4-5", -4, -1),
+        ("4d6kh3", "4d6kh3", 3, 18),
+        ("2d20KL1", "2d20kl1", 1, 20),
+        ("d%", "1d100", 1, 100),
+        ("10-1d4", "10-1d4", 6, 9),
+        ("1d8-1d4+1", "1d8-1d4+1", -2, 8),
+    ],
+)
+def test_amounts(text, spelled, least, most):
+    amount = parse_amount(text)
+    assert (str(amount), amount.least, amount.most) == (spelled, least, most)
+    assert parse_amount(spelled) == amount
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        *((text, "not an amount") for text in ("", "d", "2d", "1 2", "1d6+", "1.5", "1d6x2", "\u0663")),
+        *((text, "negative") for text in ("-3", "3-5", "-1d6")),
+        ("1d0", "no d0"),
+        ("1d1001", "1,000 sides"),
+        ("600d6+401d6", "too many dice"),
+        ("1000001", "1,000,000"),
+        ("2d6kh3", "no more than you throw"),
+        ("1+" * 100 + "1", "200 characters"),
+    ],
+)
+def test_bad_amounts(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        parse_amount(text)
+
+
+def test_a_roll_keeps_every_die():
+    roll = RandomDice(1).roll(parse_amount("4d6kh3-2d4kl1+2"))
+    assert roll.faces == ((1, 6, 5, 2), (2, 2))
+    assert str(roll) == "4d6kh3-2d4kl1+2 [1, 6, 5, 2] [2, 2] = 13"
+
+
+@pytest.mark.parametrize(
+    ("text", "oracle"),
+    [
+        ("d20", icepool.d20),
+        ("3d6+2", 3 @ icepool.d6 + 2),
+        ("20d12", 20 @ icepool.d12),
+        ("4d6kh3", icepool.d6.highest(4, 3)),
+        ("2d20kl1", icepool.d20.lowest(2, 1)),
+        ("9d8kl4", icepool.d8.lowest(9, 4)),
+        ("7d10kh5-3d4kl2+1d6-1", icepool.d10.highest(7, 5) - icepool.d4.lowest(3, 2) + icepool.d6 - 1),
+    ],
+)
+def test_distributions_agree_with_icepool(text, oracle):
+    expected = {total: Fraction(ways, oracle.denominator()) for total, ways in oracle.items()}
+    assert distribution(parse_amount(text)) == expected
+
+
+def test_roll_needs_no_party_file(hp):
+    assert hp("roll 2d1+1") == "Rolled 2d1+1 [1, 1] = 3.\n"
+    assert hp.json("roll 2d2 --odds")["odds"] == {"2": "1/4", "3": "1/2", "4": "1/4"}
+    assert "50.00%" in hp("roll 2d2 --odds")
+    assert "limit" in hp.fails("roll 1000d1000 --odds", 2)
+    assert not list(hp.folder.iterdir())
+
+
+def test_a_seed_repeats_but_two_potions_differ(hp, monkeypatch):
+    hp.party(a="hp = 1, max_hp = 9000")
+    first = hp.told("potion a 3d1000 --seed 7 -n")
+    monkeypatch.setenv("HP_SEED", "7")
+    hp.edit("[rules]", "# a comment changes no die\n[rules]")
+    rolled = first.split(".")[0]
+    assert hp.told("potion a 3d1000").startswith(rolled)
+    assert not hp.told("potion a 3d1000").startswith(rolled)
+
+
+def test_a_seed_is_mixed_with_any_change_to_a_sheet(hp):
+    hp.party(a="max_hp = 9")
+    assert len({hp.told("set a max_hp+=3d1000 --seed 1").split(".")[0] for _ in range(3)}) == 3
+
+
+def test_without_a_seed_the_dice_are_not_repeated(hp, monkeypatch):
+    monkeypatch.delenv("HP_SEED")
+    assert hp("roll 20d1000") != hp("roll 20d1000")

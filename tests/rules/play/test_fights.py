@@ -1,0 +1,296 @@
+import json
+import random
+from collections import Counter
+
+import pytest
+from conftest import ROOT
+
+from hpcli.rules import RandomDice, Refused, end_turn, read_party, state
+from hpcli.rules.play.fights import set_initiative, start_fight
+from hpcli.rules.play.harm import kill
+from hpcli.rules.sheets.read import checked
+from hpcli.rules.sheets.roster import add_foes, read_recruits, remove
+
+BURNING = "max_hp = 20, conditions = { name = 'burning', damage = 2 }"
+
+
+def up(hp):
+    fight = hp.json()["party"]["fight"]
+    return f"{fight['turn']}{fight['round']}"
+
+
+def turns(hp, count):
+    return [hp("endturn") and up(hp) for _ in range(count)]
+
+
+@pytest.fixture
+def trio(hp):
+    hp.party(a=BURNING, b=BURNING, c=BURNING)("fight start a=15 b=10 c=5")
+    return hp
+
+
+def test_ties_go_to_awr_then_to_the_file_with_the_party_first(hp):
+    hp.party(b="max_hp = 9", a="max_hp = 9", foes={"x": "max_hp = 9", "y": "max_hp = 9, awr = 1"})
+    assert hp.json("fight start party=10 foes=10")["party"]["fight"]["order"] == ["y", "b", "a", "x"]
+
+
+def test_initiative_is_rolled_with_awr(hp):
+    assert "1d20+99" in hp.party(a="max_hp = 9", b="max_hp = 9, awr = 99").told("fight start a=99")
+    assert up(hp) == "b1"
+
+
+def test_a_turn_changes_at_most_two_lines(example):
+    example("fight start --surprised avery")
+    for _ in range(7):
+        before = example.text.splitlines()
+        example("endturn")
+        assert 1 <= sum(a != b for a, b in zip(before, example.text.splitlines(), strict=True)) <= 2
+
+
+def test_what_a_fight_refuses(trio):
+    for command in ("fight start", "breath", "recoup", "rest", "meal"):
+        assert "hp fight end" in trio.fails(command, 1)
+    assert "--now" in trio.fails("speech", 1)
+    assert "not b's turn" in trio.fails("endturn b", 1)
+    trio("speech --now", "endturn a", "fight end")
+    assert "hp fight start" in trio.fails("turn a", 1)
+
+
+@pytest.mark.parametrize(
+    ("surprised", "expected"), [("a", ["b1", "a2", "b2"]), ("party", ["a2", "b2", "a3"])]
+)
+def test_the_surprised_have_no_turn_in_round_1(hp, surprised, expected):
+    hp.party(a="max_hp = 9", b="max_hp = 9")(f"fight start a=2 b=1 --surprised {surprised}")
+    assert [up(hp), *turns(hp, 2)] == expected
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ("initiative a 1", ["c1", "b2", "c2", "a2"]),
+        ("initiative b -1", ["c1", "a2", "c2", "b2"]),
+        ("initiative b 20", ["c1", "b2", "a2", "c2"]),
+        ("initiative c 20", ["c1", "c2", "a2", "b2"]),
+        ("kill b", ["c1", "a2", "c2", "a3"]),
+        ("kill c", ["a2", "b2", "a3", "b3"]),
+        ("remove a", ["c1", "b2", "c2", "b3"]),
+    ],
+)
+def test_changes_neither_skip_nor_repeat_a_turn(trio, change, expected):
+    trio("endturn", change)
+    assert (up(trio), trio.sheet("b", "hp"), trio.sheet("c", "hp")) == ("b1", 18, 20)
+    assert turns(trio, 4) == expected
+
+
+@pytest.mark.parametrize(
+    ("initiative", "expected"), [(12, ["c1", "a2", "wolf2"]), (7, ["wolf1", "c1", "a2"])]
+)
+def test_a_newcomer_acts_when_its_place_comes(trio, initiative, expected):
+    trio("endturn", "foe add wolf --hp 5", f"initiative wolf {initiative}")
+    assert turns(trio, 3) == expected
+
+
+def test_a_newcomer_acts_though_whoever_is_up_has_moved_last(trio):
+    trio("initiative a 1", "foe add orc --hp 5", "initiative orc 7")
+    assert turns(trio, 4) == ["b1", "orc1", "c1", "b2"]
+
+
+def test_removing_the_last_living_member_of_the_group_that_is_up(hp):
+    hp.party(a="max_hp = 9")("foe add rat --hp 9 --count 2 --group", "fight start a=1 rats=9", "kill rat-1")
+    assert "during a fight" in hp.fails("set rat-2 group=", 1)
+    hp("remove rat-2")
+    assert up(hp) == "a1"
+
+
+def test_an_encounter_in_the_party_files_own_words(example):
+    sheet = "max_hp = 2\ngroup = 'pack'\nconditions = { name = 'charmed', until_start = 'Wren' }\n"
+    (example.folder / "pack.toml").write_text(f"[foes.x]\n{sheet}[foes.y]\n{sheet}")
+    example("foe load pack.toml")
+    assert (example("get y group"), example.data["foes"]["x"]["conditions"][0]["until_start"]) == (
+        "pack\n",
+        "wren",
+    )
+    example("remove wren")
+    assert "waits for Wren" in example.fails("foe load pack.toml", 2)
+    (example.folder / "horde.toml").write_text("foes.x = { max_hp = 1, count = 1000 }\nfoes.y.max_hp = 1")
+    assert "too many foes" in example.fails("foe load horde.toml", 2)
+
+
+def test_warnings_and_problems_name_no_hidden_foe_to_the_players(hp):
+    for sheet in ("max_hp = 9, hpp = 1", "max_hp = -9"):
+        result = hp.party(foes={"dragon": f"hidden = true, {sheet}"}).attempt("status --players --json")
+        assert "hp check" in result.err
+        assert "dragon" not in result.out + result.err
+
+
+def test_even_an_instant_meal_is_refused_in_a_fight(hp):
+    hp.party("meal.minutes = 0", a="hp = 1, max_hp = 9")("fight start")
+    assert "in a fight" in hp.fails("meal", 1)
+
+
+def test_removing_whoever_is_up_starts_the_next_turn(trio):
+    trio("remove a b")
+    assert (up(trio), trio.sheet("c", "hp")) == ("c1", 18)
+    assert trio.json("remove c")["party"]["fight"] is None
+
+
+def test_turn_moves_without_effects(trio):
+    trio("turn c")
+    assert (trio.sheet("c", "hp"), turns(trio, 1)) == (20, ["a2"])
+
+
+def test_endturn_ends_when_everybody_is_dead(trio):
+    trio("kill party")
+    assert "Nobody is left" in trio.told("endturn")
+    trio("revive c")
+    assert turns(trio, 1) == ["c1"]
+
+
+def test_endturn_says_who_is_up_and_what_to_remember(hp):
+    hp.party(a="max_hp = 9", b="hp = 0, max_hp = 9, death_points = 6, conditions = 'dazed'")(
+        "fight start a=2 b=1"
+    )
+    assert hp.told("endturn").endswith("b is up. b is dying with 2 turns left and still Dazed.")
+
+
+def test_a_group_shares_one_turn(hp):
+    hp.party(a="max_hp = 9")("foe add Rat --hp 9 --count 3 --group", "condition add rats burning --damage 1")
+    hp("fight start a=1 rat-2=9")
+    assert [hp.sheet(f"rat-{n}", "hp") for n in (1, 2, 3)] == [8, 8, 8]
+    hp("remove rat-1", "kill rat-3")
+    assert (up(hp), hp.sheet("rat-2", "hp")) == ("rat-21", 8)
+    assert turns(hp, 2) == ["a1", "rat-22"]
+    hp("fight end")
+    assert list(hp.data["foes"]) == ["rat-2"]
+    assert hp.json("fight start") and not hp.json("fight end --clear")["party"]["foes"]
+
+
+def test_copies_are_numbered_on_and_each_rolls_its_own_hp(hp):
+    hp.party()(
+        "foe add Wolf --hp 5",
+        "foe add wolf --hp 9d99 --count 3 --seed 1",
+        "remove wolf-2",
+        "foe add wolf --hp 1",
+    )
+    foes = hp.json("damage wolves 0")["party"]["foes"]
+    assert list(foes) == ["wolf", "wolf-3", "wolf-4", "wolf-5"]
+    assert foes["wolf-3"]["max_hp"] != foes["wolf-4"]["max_hp"]
+    assert "at least 1 HP" in hp.fails("foe add rat --hp 0", 2)
+
+
+def test_loading_an_encounter(example):
+    example(["foe", "load", str(ROOT / "docs/examples/ambush.toml")])
+    foes = example.data["foes"]
+    assert list(foes) == ["goblin-1", "goblin-2", "goblin-3", "goblin-4", "shaman", "lurker"]
+    assert (foes["goblin-4"]["group"], foes["shaman"]["armor"], foes["lurker"]["hidden"]) == (
+        "goblin-1",
+        12,
+        True,
+    )
+    (example.folder / "bad.toml").write_text("[foes.a]\nmax_hp = '2x6'\n[foes.b]\ncount = 0\nawr = 'keen'")
+    problems = example.fails("foe load bad.toml", 2)
+    assert all(
+        f"bad.toml: foes.{where}" in problems for where in ("a.max_hp", "b: max_hp", "b.count", "b.awr")
+    )
+
+
+def test_until_end_waits_for_a_turn_that_begins_later(trio):
+    trio("condition add b marked --until-end a", "condition add b guarded --until-start a")
+    seen = [trio("endturn") and trio.sheet("b", "conditions")[1:] for _ in range(4)]
+    assert seen == [["marked", "guarded"], ["marked", "guarded"], ["marked"], []]
+
+
+@pytest.mark.parametrize("command", ["kill c", "remove c"])
+def test_a_condition_ends_with_the_creature_that_it_waits_for(trio, command):
+    trio("condition add a marked --until-end c", command)
+    assert trio.sheet("a", "conditions") == ["burning"]
+
+
+def test_conditions_deal_typed_damage_count_down_and_replace(hp):
+    hp.party(a="max_hp = 20, immune = 'fire', absorb = { toxic = 1 }")
+    hp("condition add a burning --damage 5", "condition add a Poisoned --damage 9")
+    hp("condition add a poisoned --damage 3 --type toxic --turns 2", "endturn", "endturn", "endturn")
+    assert hp.sheet("a", "hp conditions") == (16, ["burning"])
+    assert "follows from HP" in hp.fails("condition add a Bloodied", 1)
+    assert "Did you mean burning?" in hp.fails("condition remove a burnign", 1)
+    assert "Did you mean dazed?" in hp.told("condition add a dazd")
+    hp("condition remove a BURNING")
+    assert hp.sheet("a", "conditions") == ["dazd"]
+
+
+@pytest.mark.parametrize(
+    ("command", "refilled"),
+    [
+        ("endturn", "turn"),
+        ("breath", "turn breath"),
+        ("recoup", "turn breath recoup"),
+        ("rest a", "turn breath recoup rest"),
+        ("rest", "turn breath recoup rest day"),
+        ("newday", "day"),
+    ],
+)
+def test_counters_refill(hp, command, refilled):
+    hp.party(a="max_hp = 9", b="max_hp = 9")
+    for name in ("turn", "breath", "recoup", "rest", "day", "never"):
+        hp(f"set a counters.{name}=2 counters.{name}.refill={name}", f"spend a 2 --counter {name}")
+    hp(command)
+    assert [name for name, counter in hp.sheet("a", "counters").items() if counter["now"]] == refilled.split()
+
+
+def test_players_learn_nothing_of_hidden_foes_or_of_any_foes_numbers(example):
+    example("foe add Lurker --hp 9 --hidden", "foe add Ogre --hp 777", "fight start lurker=30")
+    example("damage ogre 444", "condition add marcus marked --until-end lurker")
+    shown = example.json("status --players")["party"]
+    assert (shown["foes"], shown["fight"]["turn"]) == ({"ogre": {"name": "Ogre", "state": "bloodied"}}, None)
+    for text in (json.dumps(shown), example("status --players"), example("status --players party foes")):
+        assert not any(secret in text.lower() for secret in ("lurker", "777", "333"))
+    assert "lurker" not in example.fails("status --players lurk", 2)
+
+
+def test_a_hand_edited_fight_is_mended_with_a_warning(trio):
+    trio("endturn", "condition add a marked --until-start b")
+    trio.edit("b = { max_hp", "d = { max_hp")
+    result = trio.attempt("status")
+    assert all(
+        words in result.err for words in ("key b", "d is not in the order", "passes to c", "marked waits")
+    )
+    assert turns(trio, 2) == ["d1", "a2"]
+    assert trio.attempt("status").err == ""
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_whoever_is_there_for_a_whole_round_gets_exactly_one_turn(seed):
+    chaos, dice = random.Random(seed), RandomDice(seed)
+    ticking = {"max_hp": 9000, "conditions": {"name": "burning", "damage": 1}}
+    outcome = start_fight(read_party({"characters": dict.fromkeys("abcde", ticking)}), dice)
+    round_number, started, rounds_checked = 1, Counter(), 0
+    present = set(outcome.party.creatures)
+    while outcome.party.fight and rounds_checked < 6:
+        party = outcome.party
+        alive = [key for key, creature in party.creatures.items() if state(party.rules, creature) != "dead"]
+        present &= set(alive)
+        for event in outcome.events:
+            if event.kind == "round":
+                assert all(started[key] == 1 for key in present)
+                assert max(started.values(), default=0) <= 1
+                round_number, started, present = round_number + 1, Counter(), set(alive)
+                rounds_checked += 1
+            started[event.who] += event.kind == "damage"  # Burning marks the start of each turn
+        assert party.fight.round == round_number
+        sheet = ticking | {"count": chaos.randint(1, 3), "group": chaos.random() < 0.5}
+        name = f"foe{chaos.random():.6f}"
+        recruits = checked(lambda at: read_recruits(name, sheet, at))  # noqa: B023
+        somebody = chaos.choice(alive or list(party.creatures))
+        rule, *arguments = chaos.choice(
+            [
+                *[(end_turn,)] * 6,
+                (add_foes, [recruits]),
+                (kill, somebody),
+                (remove, chaos.choice(list(party.creatures))),
+                (set_initiative, somebody, chaos.randint(1, 20)),
+            ]
+        )
+        try:
+            outcome = rule(party, dice, *arguments)
+        except Refused:
+            outcome = outcome._replace(events=())

@@ -1,0 +1,248 @@
+import pytest
+
+from hpcli.rules.play.mutations import MUTATIONS
+
+DOWN = "hp = 0, max_hp = 16, lp = -2, max_lp = 6"
+FRIEND = "max_hp = 10"
+
+
+def test_the_example_evening(example):
+    example("damage marcus 5")
+    assert example.sheet("marcus", "state lp") == ("dying", 8)
+    example("endturn", "speech --cha-roll 14 --roll marcus=9 --roll avery=3")
+    assert (example.sheet("marcus", "hp death_points"), example.sheet("avery", "hp")) == ((9, 1), 9)
+    example("rest")
+    assert example.sheet("marcus", "hp lp death_points") == (16, 8, 0)
+
+
+def test_a_recoup_stops_at_the_bloodied_line(example):
+    assert "Avery regains 2 HP, not 4: a Recoup stops at the Bloodied line." in example("recoup")
+    assert (example.sheet("marcus", "hp"), example.sheet("avery", "hp")) == (7, 8)
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("heal a 2", (0, 0)),
+        ("heal a 3", (1, 1)),
+        ("heal a 5", (2, 1)),
+        ("heal a 99", (16, 1)),
+        ("potion a 21", (16, 3)),
+        ("heal a 99 --magic", (16, 6)),
+        ("potion a 5 --wounds", (1, 3)),
+        ("potion a 11 --wounds", (3, 6)),
+        ("breath", (1, 1)),
+        ("meal", (16, 1)),
+        ("drink a --roll 6", (3, 1)),
+    ],
+)
+def test_where_healing_goes(hp, command, expected):
+    hp.party(a=f"{DOWN}, death_points = 3", b=FRIEND)(command)
+    assert hp.sheet("a", "hp lp death_points") == (*expected, 3)
+
+
+def test_one_lp_is_enough_where_0_hp_is_not_dying(hp):
+    hp.party("system = 'goblin-punch'", a=DOWN)("heal a 3")
+    assert hp.sheet("a", "hp lp state") == (0, 1, "bloodied")
+
+
+@pytest.mark.parametrize(
+    ("rules", "command", "expected", "clock"),
+    [
+        ("breath.minutes = 2", "breath", (1, 3, 0), (1, 2)),
+        ("", "recoup", (6, 2, 0), (1, 60)),
+        ("recoup = { round = 'down', minutes = 30 }", "recoup", (5, 2, 0), (1, 30)),
+        ("", "rest", (17, 0, 4), (2, 0)),
+        ("", "rest a", (17, 0, 4), (1, 480)),
+        ("", "rest a b --hours 9", (17, 0, 4), (2, 0)),
+        ("", "rest --sleep 5.5", (6, 2, 0), (1, 60)),
+        ("", "rest --hours 1", (6, 2, 0), (1, 60)),
+        ("", "rest --hours 0.5", (0, 3, 0), (1, 0)),
+        ("rest = { hours = 4, sleep = 2 }", "rest --hours 4 --sleep 2", (17, 0, 4), (2, 0)),
+        ("recoup.enabled = false", "rest --hours 7", (0, 3, 0), (1, 0)),
+        ("recoup.enabled = false", "rest", (17, 0, 4), (2, 0)),
+        ("meal.minutes = 20", "meal", (17, 3, 0), (1, 20)),
+        ("", "newday", (0, 3, 0), (2, 0)),
+    ],
+)
+def test_rests_and_the_clock(hp, rules, command, expected, clock):
+    hp.party(rules, a="hp = 0, max_hp = 17, death_points = 3, sp = 0, max_sp = 4", b=FRIEND)(command)
+    assert hp.sheet("a", "hp death_points sp") == expected
+    assert tuple(hp.json()["party"]["clock"].values()) == clock
+
+
+@pytest.mark.parametrize(("blocks", "left"), [("false", 4), ("true", 5)])
+@pytest.mark.parametrize("command", ["recoup", "rest"])
+def test_the_fatigued_keep_their_death_points(hp, command, blocks, left):
+    hp.party(
+        f"death.fatigue_blocks_recoup = {blocks}", a="max_hp = 9, death_points = 5, conditions = 'Fatigue'"
+    )
+    hp(command)
+    assert hp.sheet("a", "death_points conditions") == (left, [] if command == "rest" else ["fatigued"])
+
+
+def test_a_rest_ends_what_is_timed_and_mends_lp_only_by_house_rule(hp):
+    conditions = "['cursed', 'bleeding', { name = 'dazed', turns = 3 }, { name = 'x', until_end = 'a' }]"
+    hp.party("rest.lp = 2", a=f"{DOWN}, shield = 3, used_today = 'meal', conditions = {conditions}")("rest")
+    assert hp.sheet("a", "lp shield used_today conditions") == (3, 0, [], ["cursed"])
+    hp("rest", "rest")
+    assert hp.sheet("a", "lp") == 6
+
+
+@pytest.mark.parametrize("hours", ["--hours -1", "--hours nan", "--hours inf", "--hours 4 --sleep 6"])
+def test_impossible_hours(example, hours):
+    assert "--hours" in example.fails(f"rest {hours}", 2)
+
+
+@pytest.mark.parametrize("name", ["breath", "recoup", "meal", "speech", "slap", "drink"])
+def test_a_recovery_that_is_off_names_its_setting(hp, name):
+    hp.party(f"{name}.enabled = false", a=DOWN, b=FRIEND)
+    assert f"{name}.enabled = true" in hp.fails(f"{name} a", 1)
+
+
+def test_daily_limits(hp):
+    hp.party("drink = { per_day = 2, heals = 2 }\nmeal.per_day = 2", a="hp = 1, max_hp = 16", b=FRIEND)
+    hp("drink a", "drink a")
+    assert "2 times today" in hp.fails("drink a", 1)
+    assert hp.sheet("a", "hp") == 5
+    hp("meal", "damage a 1", "meal", "damage a 1")
+    assert "2 times today" in hp.told("meal")
+    assert hp.sheet("a", "hp used_today") == (15, ["drink", "drink", "meal", "meal"])
+    hp("newday", "drink a")
+    assert (hp.sheet("a", "used_today"), hp.sheet("b", "used_today")) == (["drink"], [])
+
+
+@pytest.mark.parametrize("command", ["meal", "drink a", "speech --cha-roll 15", "potion a 5"])
+def test_what_would_heal_nothing_costs_nothing(hp, command):
+    before = hp.party(a=FRIEND, b=FRIEND).text
+    hp(command)
+    assert hp.text == before
+
+
+def test_the_dying_need_an_able_friend_to_pour(hp):
+    hp.party(a=DOWN, b=DOWN, foes={"rat": FRIEND})
+    assert "no friend" in hp.fails("drink a", 1)
+    assert "b is dying" in hp.fails("drink a --by b", 1)
+    assert "rat is a foe" in hp.fails("drink a --by rat", 1)
+    assert "rat is a foe" in hp.fails("drink rat", 1)
+    hp("breath b")
+    assert "1 to 6" in hp.fails("drink a --roll 7", 2)
+    assert "from b's drink" in hp.told("drink a")
+
+
+@pytest.mark.parametrize(
+    ("rules", "check", "healed"),
+    [
+        ("", 9, 2),
+        ("", -3, 2),
+        ("", 10, 7),
+        ("", 20, 10),
+        ("speech = { dc = 12, superb = 15, bonus = 1 }", 11, 2),
+        ("speech = { dc = 12, superb = 15, bonus = 1 }", 15, 8),
+        ("speech.check = 'under'", 14, 2),
+        ("speech.check = 'under'", 13, 7),
+        ("speech.check = 'under'", 1, 10),
+    ],
+)
+def test_a_speech_fails_passes_or_is_superb(hp, rules, check, healed):
+    hp.party(rules, a="hp = 1, max_hp = 20, level = 2, hit_die = 4", b="hp = 1, max_hp = 9, cha = 13")
+    hp(f"speech --cha-roll {check} --roll a=7")
+    assert hp.sheet("a", "hp used_today") == (1 + healed, ["inspired"])
+    assert hp.sheet("b", "hp used_today") == (1, ["inspire"])
+
+
+def test_who_speaks_and_who_hears(hp):
+    rules = "speech = { speaker_heals = true, reaches_dying = false }"
+    hp.party(rules, a=f"{DOWN}, cha = 9", b="hp = 1, max_hp = 9, cha = 2", c="hp = 1, max_hp = 9, cha = 2")
+    assert "reaches_dying" in hp.fails("speech a", 1)
+    assert "b gives a" in (told := hp.told("speech"))
+    assert "1d20+2 [" in told
+    assert [hp.sheet(key, "used_today") for key in "abc"] == [[], ["inspire", "inspired"], ["inspired"]]
+    assert "has inspired today" in hp.fails("speech --by b", 1)
+    assert "has been inspired" in hp.fails("speech b", 1)
+
+
+def test_one_friends_slap_lands_after_the_turns_death_point(hp):
+    hp.party("slap.heals = '1d8'", a=DOWN, b=f"{FRIEND}, cha = 2", c=FRIEND)("slap a --roll 8")
+    assert hp.sheet("a", "hp slap_pending slap_by") == (0, 8, "c")
+    assert "--by FRIEND" in hp.fails("slap a --by c", 1)
+    hp("endturn a")
+    assert hp.sheet("a", "hp death_points") == (5, 1)
+    assert "slap_" not in hp.text
+    hp("damage a 5")
+    assert "has been inspired" in hp.fails("slap a", 1)
+
+
+@pytest.mark.parametrize(
+    "commands", [["slap a --by b --by c --roll 5"], ["slap a --by b --roll 5", "slap a --by c"]]
+)
+def test_two_friends_slap_at_once_and_the_first_pays(hp, commands):
+    hp.party(a=DOWN, b=FRIEND, c=FRIEND)(*commands)
+    assert hp.sheet("a", "hp death_points slap_pending") == (2, 0, None)
+    assert (hp.sheet("b", "used_today"), hp.sheet("c", "used_today")) == (["inspire"], [])
+
+
+@pytest.mark.parametrize(("command", "expected"), [("endturn", ("dead", 0)), ("breath", ("bloodied", 1))])
+def test_a_pending_slap_is_dropped(hp, command, expected):
+    hp.party(a=f"{DOWN}, death_points = 7", b=FRIEND)("slap a --roll 6", command, "endturn")
+    assert hp.sheet("a", "state hp slap_pending") == (*expected, None)
+
+
+def test_bad_slaps(hp):
+    hp.party(a=DOWN, b=FRIEND)
+    assert "not dying" in hp.fails("slap b", 1)
+    assert "two different" in hp.fails("slap a --by b --by b", 2)
+
+
+def test_the_price_of_magic(hp):
+    rules = "magic = { mutation_percent = 10, pounds = 3, mutations = ['horns', 'gills'] }"
+    hp.party(rules, a="hp = 1, max_hp = 16, conditions = 'bleeding'", foes={"rat": "hp = 1, max_hp = 9"})
+    hp("potion a 1 --mutation-roll 11")
+    assert hp.sheet("a", "pounds_gained mutations conditions") == (3, [], [])
+    hp("potion a rat 1 --mutation-roll 10", "potion a 1 --mutation-roll 1")
+    assert sorted(hp.sheet("a", "mutations")) == ["gills", "horns"]
+    assert hp.sheet("rat", "hp pounds_gained mutations") == (2, 0, [])
+    assert "1 to 100" in hp.fails("potion a 1 --mutation-roll 0", 2)
+    assert "--magic" in hp.fails("heal a 1 --wounds", 2)
+
+
+def test_mutations_are_built_in_or_come_from_a_file(hp):
+    hp.party(a="hp = 1, max_hp = 16")("potion a 1 --mutation-roll 5")
+    assert hp.sheet("a", "mutations")[0] in MUTATIONS
+    assert len(set(MUTATIONS)) >= 50
+    hp.party("magic.mutations = 'ours.txt'", a="hp = 1, max_hp = 16")
+    assert "ours.txt cannot be read" in hp.fails("status", 3)
+    (hp.folder / "ours.txt").write_bytes("\ufeff# the table's own\r\n\r\n  a crête \r\n".encode())
+    hp("potion a 1 --mutation-roll 5")
+    assert hp.sheet("a", "mutations") == ["a crête"]
+
+
+OWN = """
+    recoveries.bandage = { heals = "1d4", per_day = 1, minutes = 10, ends = "bleeding" }
+    recoveries.second-wind = { heals = "hit dice", dying = false }
+    recoveries.miracle = { heals = "full", magic = true }
+"""
+
+
+def test_the_tables_own_recoveries(hp):
+    hp.party(OWN, a=f"{DOWN}, level = 3", b="max_hp = 9, conditions = 'bleeding'")
+    assert "B bandage" in hp("status")
+    assert "recoveries.bandage.heals" in hp("rules")
+    assert "not for the dying" in hp.fails("use second_wind a", 1)
+    hp("use bandage party --roll 4")
+    assert hp.sheet("b", "conditions used_today") == ([], ["bandage"])
+    assert hp.json()["party"]["clock"]["minutes"] == 10
+    assert "has had today's bandage" in hp.fails("use bandage a", 1)
+    hp("use second-wind a --roll 3", "use second-wind a --roll 3")
+    assert hp.sheet("a", "hp lp") == (7, 1)
+    hp("newday", "fight start", "use miracle a")
+    assert hp.sheet("a", "hp lp pounds_gained") == (16, 6, 1)
+    assert "in a fight" in hp.fails("use bandage a", 1)
+    assert "Did you mean bandage?" in hp.fails("use bandaid a", 2)
+
+
+def test_rules_shows_what_the_file_overrides(hp):
+    hp.party("system = 'MythCraft'\ndeath.points = 6", a=FRIEND)
+    shown = hp.json("rules")
+    assert (shown["overrides"], shown["rules"]["death"]["massive"]) == (["death.points"], 4)
+    assert " 6* " in hp("rules")

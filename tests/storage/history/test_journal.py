@@ -1,0 +1,149 @@
+import shutil
+import sys
+
+import pytest
+from conftest import EXAMPLE, ROOT
+
+
+def test_undo_says_what_it_takes_back_and_redo_rolls_no_dice(example):
+    example("damage avery 1", "potion marcus 3d4 --mutation-roll 1")
+    after = example.text
+    assert example.told("undo").startswith("Undid `hp potion marcus 3d4 --mutation-roll 1`:")
+    example("undo")
+    assert example.text == EXAMPLE
+    assert "nothing to undo" in example.fails("undo", 1)
+    assert "`hp redo 2`" in example.fails("redo 3", 1)
+    example("redo -n", "redo 2")
+    assert example.text == after
+
+
+def test_a_new_command_ends_the_redo(example):
+    example("damage wren 1", "damage wren 2", "undo", "damage avery 1")
+    assert "nothing to redo" in example.fails("redo", 1)
+    example("undo 2", "redo")
+    assert (example.sheet("wren", "hp"), example.sheet("avery", "hp")) == (7, 6)
+    example("redo")
+    assert (example.sheet("wren", "hp"), example.sheet("avery", "hp")) == (7, 5)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "damage marcus 30",
+        "remove marcus",
+        "remove wren",
+        "remove avery",
+        "add Tom --hp 3",
+        "fight start",
+        "rest",
+    ],
+)
+def test_a_hand_edit_to_other_fields_survives(example, command):
+    example(command)
+    played = example.text
+    edits = [("Lantern", "Candle"), ("[clock]", "# Time flies\n[clock]")]
+    expected = EXAMPLE
+    for old, new in edits:
+        example.edit(old, new)
+        expected, played = expected.replace(old, new, 1), played.replace(old, new, 1)
+    example("undo")
+    assert example.text == expected
+    example("redo")
+    assert example.text == played
+
+
+def test_a_hand_edit_on_the_same_line_survives(hp):
+    hp.party(a="hp = 9, max_hp = 9")("damage a 2")
+    hp.edit("max_hp = 9 }", "max_hp = 12 } # levelled")
+    hp("undo")
+    assert "a = { hp = 9, max_hp = 12 } # levelled" in hp.text
+
+
+@pytest.mark.parametrize("value", [1, 3])
+def test_a_hand_edit_to_the_same_field_refuses_the_undo(example, value):
+    example("damage marcus 1")
+    example.edit("hp = 2 ", f"hp = {value} ")
+    assert "characters.marcus.hp changed since" in example.fails("undo", 1)
+
+
+def test_a_new_character_who_was_edited_is_not_undone(example):
+    example("add Tom --hp 3")
+    example.edit('name = "Tom"', 'name = "Tom"\nnotes = "a long story"')
+    assert "characters.tom" in example.fails("undo", 1)
+
+
+def test_a_torn_or_deleted_journal(example):
+    example("damage avery 1", "damage wren 1")
+    example.journal.write_bytes(example.journal.read_bytes()[:-40])
+    example("damage marcus 1", "log", "undo 2")
+    assert [example.sheet(key, "hp") for key in ("marcus", "avery", "wren")] == [3, 6, 7]
+    shutil.rmtree(example.journal.parent)
+    assert "nothing to undo" in example.fails("undo", 1)
+    assert "Nothing has happened" in example("log")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs sparse files")
+def test_undo_reads_only_the_end_of_the_journal(example):
+    example("damage wren 1")
+    line = example.journal.read_bytes()
+    with example.journal.open("wb") as sparse:
+        sparse.seek(1 << 36)  # far more than could be read
+        sparse.write(b"\n" + line)
+    example("damage wren 1", "undo 2")
+    assert example.text == EXAMPLE
+
+
+def test_a_journal_of_a_later_format_is_not_misread(example, monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr("hpcli.storage.history.journal.FORMAT", 2)
+        example("damage wren 1")
+    assert "Upgrade hp" in example.fails("undo", 1)
+
+
+@pytest.fixture
+def evening(example):
+    example("fight start marcus=30", "damage marcus wren 2d4 --roll 5", "endturn", "damage avery 1", "undo")
+    example("fight end", "rest", "damage marcus 2", "remove wren")
+    return example
+
+
+def test_the_log_is_by_day_and_round_without_what_was_undone(evening):
+    log = evening("log")
+    assert [line for line in log.splitlines() if line[0] != " "] == ["Day 1, round 1", "Day 1", "Day 2"]
+    assert "Avery takes" not in log
+    wren = evening("log wren")
+    assert "Rolled 2d4 = 5." in wren
+    assert "Marcus" not in wren
+    assert len(evening.json("log --last 2")["log"]) == 2
+
+
+def test_the_recap_and_the_chart(evening):
+    recap = evening("log --markdown")
+    assert recap.startswith("# The Lantern Company\n\n## Day 1, round 1\n")
+    assert (
+        "| Marcus | 7 | 16 | dying, 0 of 16 HP, 8 LP, 1 Death Point |\n| Avery | 0 | 10 | 6 of 16 HP |"
+        in recap
+    )
+    title, top, *_, bottom, _ = evening("log marcus --chart").splitlines()
+    assert (title, top, bottom) == (
+        "Marcus: 3 HP at first, 0 at worst, 14 now",
+        "16        ███▄▄▄",
+        "    ▆▆▆   ██████",
+    )
+
+
+def test_files_of_format_1_open_whole(hp):
+    """These files were written by the first release. They must never be regenerated."""
+    kept = ROOT / "tests/format-1"
+    hp.journal.parent.mkdir()
+    shutil.copy(kept / "party.toml", hp.file)
+    shutil.copy(kept / "party.toml.journal", hp.journal)
+    assert hp.attempt("check").err == ""
+    assert hp.sheet("marcus", "state slap_pending death_points") == ("dying", 4, 1)
+    assert hp.sheet("wren", "counters pounds_gained") == ({"luck": {"now": 1, "max": 2, "refill": "day"}}, 1)
+    assert hp.json()["party"]["fight"]["turn"] == "avery"
+    assert "Wren mutates" in hp("log")
+    hp("redo")
+    assert hp.sheet("avery", "hp") == 5
+    hp("undo 16")
+    assert hp.file.read_bytes() == (kept / "before.toml").read_bytes()

@@ -1,0 +1,152 @@
+"""Whatever goes wrong during a save, the party is the old one or the new one."""
+
+import errno
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from conftest import EXAMPLE
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions, links or signals")
+
+STEPS = ["pathlib.Path.mkdir", "pathlib.Path.touch", "os.fsync", "pathlib.Path.chmod", "os.replace"]
+AFTER_THE_RENAME = ["hpcli.storage.disk._sync_folder", "hpcli.storage.history.journal.Journal._append"]
+
+
+def test_forty_simultaneous_hits_all_land(hp):
+    hp.party(a="max_hp = 100")
+    processes = [hp.spawn("damage a 1 -q") for _ in range(40)]
+    assert [(*process.communicate(), process.returncode) for process in processes] == [(b"", b"", 0)] * 40
+    assert hp.sheet("a", "hp") == 60
+    hp("undo 40")
+    assert hp.sheet("a", "hp") == 100
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EACCES])
+@pytest.mark.parametrize("step", STEPS)
+def test_a_failure_before_the_rename_changes_nothing(example, monkeypatch, step, code):
+    def fail(*args, **options):
+        raise OSError(code, os.strerror(code))
+
+    with monkeypatch.context() as broken:
+        broken.setattr(step, fail)
+        assert os.strerror(code).lower() in example.fails("damage wren 1", 3)
+    assert not list(example.folder.glob(".hp/*.new"))
+    assert "nothing to undo" in example.fails("undo", 1)
+
+
+def test_a_journal_that_cannot_be_written_costs_only_the_undo(example):
+    example.journal.mkdir(parents=True)
+    result = example.attempt("damage wren 1")
+    assert (result.code, example.sheet("wren", "hp")) == (0, 7)
+    assert "undo will not know" in result.err
+
+
+@posix
+@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
+@pytest.mark.parametrize("step", STEPS + AFTER_THE_RENAME)
+def test_a_kill_at_each_step(example, step, stop):
+    example("damage avery 1")
+    program = f"""
+import signal, sys, unittest.mock
+from hpcli.__main__ import main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.argv[1:] = ["damage", "wren", "1"]
+with unittest.mock.patch("{step}", lambda *args, **options: signal.raise_signal(signal.{stop})):
+    main()
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True)
+    assert (done.returncode, done.stderr) == (130 if stop == "SIGINT" else -signal.SIGKILL, b"")
+    wren = 7 if step in AFTER_THE_RENAME else 8
+    assert "damage avery 1" in example("undo")
+    assert (example.sheet("avery", "hp"), example.sheet("wren", "hp")) == (6, wren)
+
+
+@posix
+def test_a_disk_that_fills_half_way_through(example):
+    import resource
+
+    def fill_up():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
+
+    for command in ("damage wren 1", "init --example -f new.toml"):
+        process = example.spawn(
+            command, preexec_fn=fill_up, env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+        )
+        assert b"cannot be saved" in process.communicate()[1]
+        assert (process.returncode, example.text) == (3, EXAMPLE)
+    assert not (example.folder / "new.toml").exists()
+
+
+def test_a_read_only_file_stays_as_it_is(example):
+    example.file.chmod(0o444)
+    assert "read-only" in example.fails("damage wren 1", 3)
+
+
+def test_an_edit_during_a_command_is_not_overwritten(example, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda _: example.edit("Wren", "Robin"))
+    assert example.attempt("damage wren 1").code == 3
+    assert example.text == EXAMPLE.replace("Wren", "Robin", 1)
+
+
+@posix
+def test_a_symlink_and_permissions_survive(example):
+    example.file.chmod(0o640)
+    (example.folder / "links").mkdir()
+    link = example.folder / "links/here.toml"
+    link.symlink_to(example.file)
+    example("damage wren 1 -f links/here.toml")
+    assert link.is_symlink()
+    assert (example.sheet("wren", "hp"), example.file.stat().st_mode & 0o777) == (7, 0o640)
+    assert not example.journal.stat().st_mode & 0o007
+
+
+@posix
+@pytest.mark.parametrize("command", ["damage wren 1", "damage wren 1 --json"])
+def test_a_closed_pipe_loses_nothing(example, command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = example.spawn(command, stdout=writer)
+    os.close(writer)
+    assert (process.communicate()[1], process.returncode, example.sheet("wren", "hp")) == (b"", 0, 7)
+
+
+@posix
+def test_warnings_that_nobody_hears_stay_out_of_the_output(hp):
+    hp.party(a="max_hp = 3, hpp = 1, levl = 1")
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = hp.spawn("get a hp", stderr=writer)
+    os.close(writer)
+    assert (process.communicate()[0], process.returncode) == (b"3\n", 0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
+@pytest.mark.parametrize(
+    ("command", "code"),
+    [
+        ("status -f huge", 3),
+        ("run huge", 2),
+        ("foe load huge", 2),
+        ("damage wren 999999999d999999999", 2),
+        ("foe add rat --hp 1 --count 999999999", 2),
+        ("set wren max_hp=999999999", 2),
+        ("roll 1000d1000kh500 --odds", 2),
+        ("odds wren --hit 100d100 --rounds 100", 2),
+        ("odds wren --hit 1 --rounds 999999999", 2),
+    ],
+)
+def test_each_limit_refuses_under_a_cap_on_memory_and_time(example, command, code):
+    import resource
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (256 << 20, 256 << 20))
+        resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+
+    with open("huge", "wb") as sparse:
+        sparse.truncate(1 << 30)
+    process = example.spawn(command, preexec_fn=cap)
+    assert process.communicate()[1].startswith(b"Error: ")
+    assert process.returncode == code
