@@ -1,10 +1,15 @@
 """The shape of the code."""
 
 import ast
+import re
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
+from typing import get_args
 
 from conftest import ROOT
+
+from hpcli.display.hints import WORDING
+from hpcli.rules.errors import Remedy
 
 # Each may import only itself and those before it.
 LAYERS = """
@@ -42,3 +47,20 @@ def test_the_core_knows_no_file_terminal_or_clock():
     outer = {"typer", "rich", "tomlkit", "yaml", "os", "pathlib", "subprocess", "sys", "time", "datetime"}
     core = [module for module in SOURCES if module.startswith("hpcli.rules.")]
     assert [(module, name) for module in core for name in imports(module) if name in outer] == []
+
+
+def test_the_core_spells_no_command_or_option():
+    spelled = [
+        (module, node.value)
+        for module, tree in SOURCES.items()
+        if module.startswith("hpcli.rules.")
+        for parent in ast.walk(tree)
+        for node in ast.iter_child_nodes(parent)
+        if isinstance(node, ast.Constant) and not isinstance(parent, ast.Expr)  # a docstring may
+        if re.search(r"`hp |(^|\s)--[a-z]", str(node.value))
+    ]
+    assert spelled == []
+
+
+def test_every_remedy_has_its_words():
+    assert set(WORDING) == set(get_args(Remedy))

@@ -89,6 +89,18 @@ def check_invariants(command, before, after):
             assert sheet["lp"] <= max(old["lp"], 1) or command.startswith("potion")
 
 
+def check_facts(events, before, after):
+    """The events account for every point, and know whom they mention."""
+    old, new = sheets(before), sheets(after)
+    for key, sheet in (old | new).items():
+        mentions = [event for event in events if re.search(rf"\b{sheet['name']}\b(?! \d)", event["text"])]
+        assert all(key in event["about"] for event in mentions)
+    for key in old.keys() & new.keys():
+        for pool in ("hp", "sp", "shield", "death_points"):
+            told = sum(event["pools"].get(pool, 0) for event in events if event["who"] == key)
+            assert told == (new[key][pool] or 0) - (old[key][pool] or 0), (pool, events)
+
+
 def check_untouched_lines(before, after):
     old, new = (text.removeprefix("\ufeff") for text in (before, after))
     new_data, old_data = parse(new, "new"), parse(old, "old")
@@ -118,6 +130,7 @@ def test_random_play_holds_the_invariants_and_can_all_be_undone(hp, seed):
             assert (result.code in (1, 2), hp.text) == (True, texts[-1]), (command, result.err)
             continue
         after = json.loads(result.out)["party"]
+        check_facts(json.loads(result.out)["events"], party, after)
         assert (result.err, hp.json()["party"]) == ("", after)
         check_invariants(command, party, after)
         check_untouched_lines(texts[-1], hp.text)

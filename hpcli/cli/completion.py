@@ -7,11 +7,12 @@ import typer
 
 from hpcli.rules.errors import HpError
 from hpcli.rules.model.party import Party
+from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.states import STATES
 from hpcli.rules.play.conditions import SUGGESTED
 from hpcli.rules.play.defences import DAMAGE_TYPES
-from hpcli.rules.play.targets import SIDES, typed
 from hpcli.rules.sheets.query import FIELDS
+from hpcli.rules.words import typed
 from hpcli.storage import partyfile
 
 Source = Callable[[Party], Iterable[str]]

@@ -8,7 +8,9 @@ from collections.abc import Sequence
 
 import typer
 
-from hpcli.display.report import Report, complain, print_json, show, show_json
+from hpcli.display.data import print_json, show_json
+from hpcli.display.hints import explain
+from hpcli.display.report import Report, complain, show
 from hpcli.rules.errors import BadInput, BadParty, HpError
 from hpcli.storage.disk import reason
 
@@ -26,9 +28,9 @@ def run(words: Sequence[str]) -> int:
             code = _perform(options)
         except HpError as error:
             code = error.exit_code
-            complain(f"Error: {error}")
+            complain(f"Error: {explain(error)}")
             if options.json or "--json" in words:  # parsing may have stopped short of it
-                print_json({"error": {"code": code, "message": str(error)}})
+                print_json({"error": {"code": code, "message": explain(error)}})
         print(end="", flush=True)
     except OSError as cause:
         # Output that stays buffered would fail again at exit.
@@ -55,7 +57,9 @@ def _perform(options: Options) -> int:
     except BrokenPipeError:
         raise
     except OSError as cause:
-        raise BadParty(f"{cause.filename or 'A file'}: {reason(cause)}. Check it and its folder.") from None
+        raise BadParty(
+            f"{cause.filename or 'A file'}: {reason(cause)}.", "Check it and its folder."
+        ) from None
     if report and options.json:
         show_json(report)
     elif report and not options.quiet:
@@ -67,7 +71,7 @@ def _parse(options: Options) -> Action | int:
     """The action, or an exit code where help or the like has been printed."""
     words = options.words
     if any(re.search("[\ud800-\udfff]", word) for word in words):
-        raise BadInput("The command line is not valid text. Check the terminal's encoding.")
+        raise BadInput("The command line is not valid text.", "Check the terminal's encoding.")
     if words[:1] in (["-h"], ["--help"], ["help"]):
         words = [*words[1:], "--help"]
     try:

@@ -35,6 +35,6 @@ def numbers_by_name(pairs: list[str] | None, example: str) -> dict[str, int]:
     for pair in pairs or ():
         parts = re.fullmatch(r"(.+)=\s*([+-]?[0-9]{1,9})", pair)
         if not parts:
-            raise BadInput(f"{pair!r} is not a name and a number. Write it as {example}.")
+            raise BadInput(f"{pair!r} is not a name and a number.", f"Write it as {example}.")
         numbers[parts[1]] = int(parts[2])
     return numbers

@@ -10,9 +10,9 @@ from hpcli.display.layout import View
 from hpcli.display.report import Report, warn
 from hpcli.display.text import harmless
 from hpcli.rules.dice.amounts import Dice, RandomDice
-from hpcli.rules.errors import BadParty, HpError
+from hpcli.rules.errors import BadParty, HpError, Message
 from hpcli.rules.model.party import Party
-from hpcli.rules.play.scene import Event
+from hpcli.rules.play.events import Event
 from hpcli.rules.reports.players import for_players
 from hpcli.rules.reports.story import headline, remember
 from hpcli.rules.schema.records import plain
@@ -49,7 +49,7 @@ class Transaction:
         try:
             note()
         except OSError as cause:
-            warn([f"the party is saved, but undo will not know of it: {disk.reason(cause)}."])
+            warn([Message(f"the party is saved, but undo will not know of it: {disk.reason(cause)}.")])
         self.commit(events)
 
     def commit(self, events: list[Event]) -> None:
@@ -99,7 +99,7 @@ def labelled(label: str) -> Iterator[None]:
     try:
         yield
     except HpError as error:
-        raise type(error)(f"{label}{error}") from None
+        raise error.labelled(label) from None
 
 
 def ask(options: Options, question: Question) -> Report:
@@ -121,7 +121,7 @@ def read(options: Options, *, players: bool = False) -> Party:
         reading = partyfile.load(path)
     except BadParty as error:
         raise (BadParty(discreet) if players else error) from None
-    warn([discreet] if players and reading.warnings else reading.warnings)
+    warn([Message(discreet)] if players and reading.warnings else reading.warnings)
     return for_players(reading.party) if players else reading.party
 
 

@@ -169,7 +169,7 @@ def known(name: str, names: Sequence[str], parent: str) -> None:
             hint = (
                 "`hp -h` lists them." if parent == "hp" else f"After `{parent}` comes {listing(names, 'or')}."
             )
-        raise BadInput(f"There is no command {name!r}. {hint}")
+        raise BadInput(f"There is no command {name!r}.", hint)
 
 
 def parse_line(words: list[str]) -> Any:
@@ -184,18 +184,18 @@ def parse_line(words: list[str]) -> Any:
     except typer.TyperException as error:
         option = getattr(error, "option_name", None)
         if any(option in common.opts for common in _common_options()):
-            raise BadInput(f"{option} holds for a whole script. Give it to `hp run`.") from None
+            raise BadInput(f"{option} holds for a whole script.", "Give it to `hp run`.") from None
         raise misuse(error) from None
 
 
 def misuse(error: typer.TyperException) -> BadInput:
     if re.fullmatch(r"-[0-9d]", getattr(error, "option_name", "")):
         return BadInput(
-            "An amount cannot be negative. `hp damage` takes HP away, and `hp heal` gives them back."
+            "An amount cannot be negative.", "`hp damage` takes HP away, and `hp heal` gives them back."
         )
     context, message = getattr(error, "ctx", None), error.format_message().rstrip(".")
     if context and isinstance(error, MissingParameter) and isinstance(error.param, TyperArgument):
         # With NAME... before AMOUNT, Typer would blame the wrong one.
         usage = " ".join([context.command_path, *arguments(context.command)])
         message = f"Something is missing. The command is `{usage}`"
-    return BadInput(f"{message}. See `{context.command_path if context else 'hp'} -h`.")
+    return BadInput(f"{message}.", f"See `{context.command_path if context else 'hp'} -h`.")

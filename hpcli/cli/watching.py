@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from hpcli.display.data import show_json
 from hpcli.display.live import live
-from hpcli.display.report import Report, show_json
+from hpcli.display.report import Report
 from hpcli.rules.errors import BadParty
-from hpcli.rules.play.scene import Event
+from hpcli.rules.play.events import Event
 from hpcli.rules.reports.players import for_players
 from hpcli.storage import partyfile
 

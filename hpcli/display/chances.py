@@ -10,9 +10,10 @@ from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Magic
 from hpcli.rules.model.states import state
-from hpcli.rules.play.turns import turns_left
+from hpcli.rules.play.outlook import turns_left
 from hpcli.rules.words import count, duration, listing
 
+from .hints import command_for, explain
 from .layout import Cell, Row, Screen, bar
 
 _ENDINGS = {"standing": "green", "dying": "yellow", "dead": "red"}
@@ -34,13 +35,13 @@ def options_json(party: Party, patient: Creature, options: list[Option]) -> dict
         return {
             "name": aid.name,
             "available": option.prospect is not None,
-            "why_not": option.why_not,
+            "why_not": option.why_not and explain(option.why_not),
             **{name: str(value) if isinstance(value, Fraction) else value for name, value in figures.items()},
             "by": [giver.key for giver in aid.givers],
             "minutes": aid.minutes,
             "rounds": 0 if aid.minutes else aid.rounds,
             "price": _price(party.rules.magic) if aid.magic else None,
-            "command": aid.command,
+            "command": command_for(aid),
         }
 
     return {"turns_left": turns_left(party, patient), "options": list(map(entry, options))}
@@ -66,10 +67,12 @@ def draw_options(screen: Screen, party: Party, patient: Creature, options: list[
             )
             givers = listing((giver.name for giver in aid.givers), "or", most=5)
             asides = [f"from {givers}"] * bool(givers) + [f"price: {_price(party.rules.magic)}"] * aid.magic
-            rows.append(Row([*map(Cell, cells), Cell()], "; ".join([f"`{aid.command}`", *asides])))
+            rows.append(Row([*map(Cell, cells), Cell()], "; ".join([f"`{command_for(aid)}`", *asides])))
     screen.say()
     screen.grid(["Recovery", "Takes", ">Least", ">Mean", ">Most", ">Back up", "In time", ""], rows)
-    if barred := [Row([Cell(aid.name), Cell(why_not, "dim")]) for aid, _, why_not in options if why_not]:
+    if barred := [
+        Row([Cell(aid.name), Cell(explain(why_not), "dim")]) for aid, _, why_not in options if why_not
+    ]:
         screen.say()
         screen.grid(["Not now", "Why"], barred)
 
@@ -85,7 +88,11 @@ def odds_json(odds: Odds) -> dict[str, Any]:
         plan: {name: str(chance) for name, chance in ending._asdict().items()} if ending else None
         for plan, ending in odds.endings.items()
     }
-    return {"odds": endings, "why_not": odds.why_not, "best": odds.best}
+    return {
+        "odds": endings,
+        "why_not": {plan: explain(why) for plan, why in odds.why_not.items()},
+        "best": odds.best,
+    }
 
 
 def draw_odds(screen: Screen, odds: Odds) -> None:
@@ -98,7 +105,7 @@ def draw_odds(screen: Screen, odds: Odds) -> None:
     screen.grid(["Plan", "Ends", "", ">Chance", ""], rows)
     screen.say()
     for plan, why in odds.why_not.items():
-        screen.say(f"{plan} is not available: {why}")
+        screen.say(f"{plan} is not available: {explain(why)}")
     if len(set(odds.endings.values()) - {None}) > 1:
         screen.say(f"Best: {odds.best}, by the least chance of death, then the most of standing.", "bold")
     else:

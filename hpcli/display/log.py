@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from hpcli.rules.play.events import EventKind
 from hpcli.rules.reports.story import Pools, Step, Tally
 from hpcli.rules.words import count
 
+from .data import events_json
 from .layout import Cell, Row, Screen
-from .report import STYLES, events_json
+from .report import STYLES
 from .text import harmless
 
 _CHART_HEIGHT = 4
-_NOT_RECAPPED = ("passed_over", "reminder", "turn", "up", "round")
+_NOT_RECAPPED: tuple[EventKind, ...] = ("passed_over", "reminder", "turn", "up", "round")
 NOTHING_YET = "Nothing has happened yet."
 
 
@@ -62,7 +64,7 @@ def markdown(title: str, steps: Sequence[Step], cast: Sequence[Tally]) -> str:
 def closest_call(pools: Pools | None) -> str:
     if pools is None:
         return "none"
-    parts = [pools.state] if pools.state in ("dying", "dead") else []
+    parts: list[str] = [pools.state] if pools.state in ("dying", "dead") else []
     parts.append(f"{pools.hp} of {pools.max_hp} HP")
     if pools.lp is not None and not pools.hp:
         parts.append(f"{pools.lp} LP")

@@ -1,22 +1,21 @@
 """What a command has to say, and how that is said to people and to programs."""
 
-import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.states import is_dying, state
-from hpcli.rules.play.scene import Event
-from hpcli.rules.schema.kinds import FrozenMap
-from hpcli.rules.schema.records import plain
-from hpcli.rules.sheets.query import facts
+from hpcli.rules.errors import Message
+from hpcli.rules.frozen import FrozenMap
+from hpcli.rules.model.party import Party
+from hpcli.rules.model.states import is_dying
+from hpcli.rules.play.events import Event, EventKind
 from hpcli.rules.words import listing
 
+from .hints import command_for, with_hint
 from .layout import Screen, View
 from .text import harmless_lines
 
-STYLES = {
+STYLES: dict[EventKind, str] = {
     "roll": "dim",
     "initiative": "dim",
     "passed_over": "dim",
@@ -61,7 +60,7 @@ def show(report: Report) -> None:
 
 def draw(screen: Screen, report: Report) -> None:
     party = report.party if report.table else None
-    sentences = [(event.text, STYLES.get(event.kind, "")) for event in report.events]
+    sentences = [(with_hint(event.text, event.hint), STYLES.get(event.kind, "")) for event in report.events]
     if party and not report.players:
         sentences += ((line, "yellow") for line in _advice(party))
     for text, style in sentences:
@@ -70,7 +69,7 @@ def draw(screen: Screen, report: Report) -> None:
     if party:
         from . import table
 
-        views.append(lambda screen: table.draw(screen, party, report.before, players=report.players))
+        views.append(lambda screen: table.draw(screen, party, report.before))
     for number, view in enumerate(views):
         if number or sentences:
             screen.say()
@@ -83,46 +82,15 @@ def _advice(party: Party) -> list[str]:
     for creature in [c for c in party.creatures.values() if is_dying(party.rules, c)][:_MOST_ADVISED]:
         from hpcli.rules.advice.aids import first_aid
 
-        commands = listing((f"`{command}`" for command in first_aid(party, creature)), "or")
+        helps = (aid._replace(amount=aid.amount and "AMOUNT") for aid in first_aid(party, creature))
+        commands = listing((f"`{command_for(aid)}`" for aid in helps), "or")
         lines.append(f"To get {creature.name} up, try {commands}.")
     return lines
 
 
-def show_json(report: Report) -> None:
-    party = _party_json(report.party, report.players) if report.party else None
-    print_json({"events": events_json(report.events), "party": party, **report.data})
-
-
-def events_json(events: Iterable[Event]) -> list[dict[str, str | None]]:
-    return [{"kind": event.kind, "who": event.who, "text": event.text} for event in events]
-
-
-def print_json(data: Mapping[str, Any]) -> None:
-    # A user's own key may hold a date or a NaN, which JSON has only as text.
-    text = json.dumps(data, default=str)
-    print(json.dumps(json.loads(text, parse_constant=str)) if "NaN" in text or "Infinity" in text else text)
-
-
-def _party_json(party: Party, players: bool) -> dict[str, Any]:
-    def sheet(creature: Creature) -> dict[str, Any]:
-        if players and creature.foe:
-            return {"name": creature.name, "state": state(party.rules, creature)}
-        return facts(party, creature)
-
-    fight = party.fight
-    return {
-        "name": party.name,
-        "system": party.rules.system,
-        "clock": plain(party.clock),
-        "characters": {key: sheet(creature) for key, creature in party.characters.items()},
-        "foes": {key: sheet(creature) for key, creature in party.foes.items()},
-        "fight": fight and {"round": fight.round, "turn": fight.turn or None, "order": fight.order},
-    }
-
-
-def warn(warnings: Iterable[str]) -> None:
+def warn(warnings: Iterable[Message]) -> None:
     for warning in warnings:
-        complain(f"Warning: {warning}")
+        complain(f"Warning: {with_hint(*warning)}")
 
 
 def complain(message: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import SYSTEMS, Rules
 from hpcli.rules.model.states import life_points, state
-from hpcli.rules.schema.records import is_record, leaves, plain, values
+from hpcli.rules.schema.records import declarations, is_record, leaves, plain, values
 from hpcli.rules.sheets.query import spell
 from hpcli.rules.words import count
 
@@ -15,10 +15,10 @@ from .table import COLOURS, death_track, meaning, notes
 _DEFENCES = ("immune", "resist", "vulnerable", "affinity", "absorb", "reduction", "threshold")
 
 
-def draw_sheet(screen: Screen, party: Party, creature: Creature, *, players: bool = False) -> None:
+def draw_sheet(screen: Screen, party: Party, creature: Creature) -> None:
     condition = state(party.rules, creature)
     screen.say(f"{creature.name} ({creature.key}): {condition}", f"bold {COLOURS[condition]}")
-    if not (players and creature.foe):
+    if not creature.veiled:
         lines = _lines(screen, party, creature)
         screen.grid(["", ""], [Row([Cell(f"  {label}", "dim"), Cell(text)]) for label, text in lines if text])
 
@@ -34,7 +34,7 @@ def _lines(screen: Screen, party: Party, creature: Creature) -> Iterator[tuple[s
             yield label, f"{bar(screen.glyphs, max(now, 0) / most, 16)} {now}/{most}"
     yield "Death", death_track(screen.glyphs, party, creature)
     yield "Conditions", ", ".join(notes(party, creature))
-    if not creature.foe:
+    if creature.nature.recovers:
         left = {use: limit - creature.times_used(use) for use, limit in party.rules.daily_uses.items()}
         yield "Left today", ", ".join(meaning(use) + f" x{n}" * (n > 1) for use, n in left.items() if n > 0)
         yield "Used today", ", ".join(creature.used_today)
@@ -60,6 +60,7 @@ def overrides(rules: Rules) -> list[str]:
 
 def settings(record: object, prefix: str = "") -> Iterator[tuple[str, object, str]]:
     """Each setting's dotted name, value and meaning."""
+    declaring: type = type(record)
     for name, value in values(record).items():
         if is_record(value):
             yield from settings(value, f"{prefix}{name}.")
@@ -67,7 +68,7 @@ def settings(record: object, prefix: str = "") -> Iterator[tuple[str, object, st
             for key, recovery in value.items():
                 yield from settings(recovery, f"{prefix}{name}.{key}.")
         else:
-            yield prefix + name, value, type(record).__annotations__[name].__metadata__[1]
+            yield prefix + name, value, declarations(declaring)[name][1]
 
 
 def draw_rules(screen: Screen, rules: Rules) -> None:

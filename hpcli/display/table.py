@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.states import life_points, state
+from hpcli.rules.model.states import State, life_points, state
 from hpcli.rules.play import order
 from hpcli.rules.play.conditions import describe
-from hpcli.rules.play.turns import turns_left
+from hpcli.rules.play.outlook import turns_left
 from hpcli.rules.words import count, duration
 
 from .layout import Cell, Glyphs, Row, Screen, bar
 
-COLOURS = {"well": "green", "bloodied": "yellow", "dying": "red", "dead": "dim"}
+COLOURS: dict[State, str] = {"well": "green", "bloodied": "yellow", "dying": "red", "dead": "dim"}
 
 _TITLES = ("", ">", "Name", "HP", ">", "State", ">LP", ">SP", "Death", "Left today", "Conditions")
 _USES = {
@@ -43,18 +43,18 @@ _FITS = (
 )
 
 
-def draw(screen: Screen, party: Party, before: Party | None = None, *, players: bool = False) -> None:
+def draw(screen: Screen, party: Party, before: Party | None = None) -> None:
     """The roomiest table that fits, in which the cells that differ from `before` stand out."""
     screen.say(f" {screen.glyphs.dot} ".join(_heading(party)), "bold")
     if not party.creatures:
-        screen.say("Nobody is here yet." + ("" if players else " Try `hp add Marcus --hp 16 --lp 10`."))
+        screen.say("Nobody is here yet." + " Try `hp add Marcus --hp 16 --lp 10`.")
         return
     letters = _letters(party)
     fight = party.fight
     keys = dict.fromkeys((*(fight.order if fight else ()), *party.creatures))
     acting = order.acting(party.creatures, fight) if fight else []
     for fit in (_ROOMY, *_FITS) if screen.width >= 110 else _FITS:
-        painter = _Painter(screen, fit, letters, players)
+        painter = _Painter(screen, fit, letters)
         rows = [painter.row(party, before, key, up=key in acting) for key in keys]
         titles = ["Today" if title == "Left today" and not fit.words else title for title in _TITLES]
         if screen.fits(titles, rows, whole=fit.words):
@@ -90,8 +90,8 @@ def _letters(party: Party) -> dict[str, str]:
 
 
 class _Painter:
-    def __init__(self, screen: Screen, fit: _Fit, letters: dict[str, str], players: bool) -> None:
-        self.screen, self.fit, self.letters, self.players = screen, fit, letters, players
+    def __init__(self, screen: Screen, fit: _Fit, letters: dict[str, str]) -> None:
+        self.screen, self.fit, self.letters = screen, fit, letters
 
     def row(self, party: Party, before: Party | None, key: str, *, up: bool) -> Row:
         creature = party.creatures[key]
@@ -105,7 +105,10 @@ class _Painter:
         dead = state(party.rules, creature) == "dead"
         initiative = party.fight.initiative.get(key) if party.fight else None
         style = "dim strike" if dead else "bold" if up else ""
-        name = Cell(self.screen.shorten(creature.name, self.fit.name), style + " magenta" * creature.foe)
+        name = Cell(
+            self.screen.shorten(creature.name, self.fit.name),
+            style + " magenta" * (creature.nature.side == "foes"),
+        )
         marker = Cell(self.screen.glyphs.up if up else "", "bold cyan")
         return Row([marker, Cell("" if initiative is None else str(initiative), "dim"), name, *cells])
 
@@ -113,7 +116,7 @@ class _Painter:
         condition = state(party.rules, creature)
         colour, dead = COLOURS[condition], condition == "dead"
         verdict = Cell(condition.upper() if condition == "dying" else condition, colour)
-        if self.players and creature.foe:
+        if creature.veiled:
             return [Cell(), Cell(), verdict, *[Cell()] * 5]
         lp = life_points(party.rules, creature)
         wounds = "dim" if dead else "red" if (lp or 0) <= 0 else "yellow" if lp != creature.max_lp else ""
@@ -129,7 +132,11 @@ class _Painter:
             Cell(
                 death_track(self.screen.glyphs, party, creature, pips=self.fit.pips), "dim" if dead else "red"
             ),
-            Cell("" if dead or creature.foe or not self.fit.extras else self._daily(party, creature)),
+            Cell(
+                ""
+                if dead or not creature.nature.recovers or not self.fit.extras
+                else self._daily(party, creature)
+            ),
             Cell("" if dead else ", ".join(notes(party, creature)), "cyan"),
         ]
 
@@ -146,7 +153,7 @@ def death_track(glyphs: Glyphs, party: Party, creature: Creature, *, pips: bool 
     """Death Points, and for the dying the turns left to live."""
     limit, left = party.rules.death.points, turns_left(party, creature)
     points, parts = min(creature.death_points, limit), []
-    if limit and not creature.foe and (points or state(party.rules, creature) == "dying"):
+    if limit and creature.nature.lingers and (points or state(party.rules, creature) == "dying"):
         drawn = pips and limit <= _MOST_PIPS
         parts.append(glyphs.pip * points + glyphs.no_pip * (limit - points) if drawn else f"{points}/{limit}")
     return " ".join([*parts, count(left, "turn")] if left else parts)

@@ -8,12 +8,13 @@ from .dice.amounts import RandomDice
 from .errors import BadInput, BadParty, HpError, Refused
 from .model.party import Creature, Party
 from .model.states import state
+from .play.events import Event
 from .play.harm import damage
 from .play.healing import heal
 from .play.inspiration import slap, speech
 from .play.recoveries import use
 from .play.rests import breath, recoup, rest
-from .play.scene import Event, Outcome
+from .play.scene import Outcome
 from .play.turns import end_turn
 from .sheets.read import read_party
 

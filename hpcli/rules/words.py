@@ -1,5 +1,7 @@
 """Matching words as people type them, and putting them into sentences."""
 
+import re
+import shlex
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -21,6 +23,11 @@ def slug(name: str) -> str:
     """A form of the name that no shell needs quoted: `Goblin [boss]` gives `goblin-boss`."""
     kept = (char if unicodedata.category(char)[0] in "LMN" else " " for char in lower(name))
     return "-".join("".join(kept).split())
+
+
+def typed(key: str) -> str:
+    """The plainest spelling of a key that still means it, for a suggestion."""
+    return key if re.fullmatch(r"\w[\w.-]*", key) else slug(key) or shlex.quote(key)
 
 
 def lookup(word: str, choices: Iterable[str]) -> str | None:

@@ -19,17 +19,17 @@ def read_bytes(source: Path | BinaryIO, label: str, error: type[HpError] = BadPa
         with source.open("rb") if isinstance(source, Path) else source as stream:
             return stream.read(MAX_BYTES + 1)
     except (OSError, ValueError) as cause:
-        raise error(f"{label} cannot be read: {reason(cause)}. Check its name and permissions.") from None
+        raise error(f"{label} cannot be read: {reason(cause)}.", "Check its name and permissions.") from None
 
 
 def decode(content: bytes, label: str, error: type[HpError] = BadParty) -> str:
     if len(content) > MAX_BYTES:
-        raise error(f"{label} is larger than the limit of 1 MiB. Move some of it to another file.")
+        raise error(f"{label} is larger than the limit of 1 MiB.", "Move some of it to another file.")
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as cause:
         line = cause.object.count(b"\n", 0, cause.start) + 1
-        raise error(f"{label}: line {line} is not UTF-8. Save the file as UTF-8.") from None
+        raise error(f"{label}: line {line} is not UTF-8.", "Save the file as UTF-8.") from None
 
 
 def read_text(source: Path | BinaryIO, label: str, error: type[HpError] = BadParty) -> str:
@@ -73,7 +73,9 @@ def locked(party_file: Path) -> Iterator[None]:
     except (OSError, ThreadError) as cause:
         raise _unsaved(party_file, cause) from None
     if not acquired:
-        raise BadParty(f"Another hp has held {party_file} for {LOCK_SECONDS} seconds. End it, and try again.")
+        raise BadParty(
+            f"Another hp has held {party_file} for {LOCK_SECONDS} seconds.", "End it, and try again."
+        )
     try:
         yield
     finally:
@@ -84,12 +86,12 @@ def replace(party_file: Path, content: bytes, *, expected: bytes) -> None:
     """Put new content in place of what was read, under the lock."""
     real, draft = party_file.resolve(), own_file(party_file, "new")
     if len(content) > MAX_BYTES:
-        raise BadParty(f"{party_file} would grow past the limit of 1 MiB. Nothing changed.")
+        raise BadParty(f"{party_file} would grow past the limit of 1 MiB.", "Nothing changed.")
     try:
         status = real.stat()
         # A rename would succeed on a read-only file, and root may write to any.
         if not status.st_mode & 0o222 or not os.access(real, os.W_OK):
-            raise BadParty(f"{party_file} is read-only. Nothing changed. Make it writable.")
+            raise BadParty(f"{party_file} is read-only. Nothing changed.", "Make it writable.")
         draft.unlink(missing_ok=True)
         touch_like(real, draft)
         with draft.open("wb") as stream:
@@ -103,7 +105,7 @@ def replace(party_file: Path, content: bytes, *, expected: bytes) -> None:
         draft.chmod(stat.S_IMODE(status.st_mode))
         # An editor takes no lock.
         if real.read_bytes() != expected:
-            raise BadParty(f"{party_file} was edited while hp worked. Nothing changed. Try again.")
+            raise BadParty(f"{party_file} was edited while hp worked. Nothing changed.", "Try again.")
         os.replace(draft, real)
     except OSError as cause:
         raise _unsaved(party_file, cause) from None
@@ -141,4 +143,4 @@ def _sync_folder(folder: Path) -> None:
 
 def _unsaved(path: Path, cause: Exception) -> BadParty:
     hint = "Check the folder, its permissions and the free space."
-    return BadParty(f"{path} cannot be saved: {reason(cause)}. Nothing changed. {hint}")
+    return BadParty(f"{path} cannot be saved: {reason(cause)}. Nothing changed.", hint)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from hpcli.rules.errors import BadParty
+from hpcli.rules.errors import BadParty, Message
 from hpcli.rules.model.party import Party
 from hpcli.rules.schema.kinds import Location
 from hpcli.rules.sheets.read import read_literally
@@ -25,7 +25,7 @@ class Reading(NamedTuple):
     data: Data
     as_written: Party
     party: Party  # with whatever a hand edit broke put right
-    warnings: list[str]
+    warnings: list[Message]
 
 
 def nearest() -> Path | None:
@@ -39,11 +39,11 @@ def locate(given: Path | None) -> Path:
     path = given or nearest()
     if path is None:
         raise BadParty(
-            f"There is no {FILE_NAME} here or above. Make one with `hp init`, or name one with -f."
+            f"There is no {FILE_NAME} here or above.", "Make one with `hp init`, or name one with -f."
         )
     if not path.is_file():
         cause = "is not a file" if path.exists() else "does not exist"
-        raise BadParty(f"{path} {cause}. Check -f and HP_FILE, or make a party file with `hp init`.")
+        raise BadParty(f"{path} {cause}.", "Check -f and HP_FILE, or make a party file with `hp init`.")
     return path
 
 
@@ -64,9 +64,9 @@ def read(text: str, label: str, path: Path | None = None) -> Reading:
     data, at = parse(text, label), Location()
     as_written = read_literally(_with_mutation_table(data, path, at), at)
     party = as_written if at.problems else repair_references(as_written, at)
-    warnings = [f"{label}: {warning}" for warning in at.warnings]
+    warnings = [warning.labelled(f"{label}: ") for warning in at.warnings]
     if at.problems:
-        raise BadParty("\n".join([*(f"{label}: {problem}" for problem in at.problems), *warnings]))
+        raise BadParty.listing([*(problem.labelled(f"{label}: ") for problem in at.problems), *warnings])
     return Reading(text, data, as_written, party, warnings)
 
 
@@ -103,10 +103,11 @@ def rewrite(before: Reading, party: Party, path: Path) -> str:
     try:
         after = read(text, str(path), path)
     except BadParty as error:
-        raise BadParty(f"Nothing changed, because the result would not be a valid party:\n{error}") from None
+        cause = "Nothing changed, because the result would not be a valid party:"
+        raise BadParty(cause, more=error.messages) from None
     if after.party != party or not same_data(after.data, data):
         raise BadParty(
-            f"{path} is laid out in a way that hp cannot change safely. Nothing changed. "
-            "Give each creature a table of its own, such as [characters.marcus]."
+            f"{path} is laid out in a way that hp cannot change safely.",
+            "Nothing changed. Give each creature a table of its own, such as [characters.marcus].",
         )
     return text

@@ -98,7 +98,9 @@ def _fresh(value: Any) -> Any:
     blank, often = _fields(type(value)()), set(_OFTEN)
     if isinstance(value, Creature):
         blank["name"] = value.key
-        often |= (set() if value.foe else _OFTEN_FOR_CHARACTERS) | ({"sp"} if value.max_sp else set())
+        often |= (_OFTEN_FOR_CHARACTERS if value.nature.recovers else set()) | (
+            {"sp"} if value.max_sp else set()
+        )
     kept = {
         name: _fresh(item)
         for name, item in _fields(value).items()

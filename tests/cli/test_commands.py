@@ -83,6 +83,10 @@ def test_json_has_the_promised_shape(example):
         "kind": "damage",
         "who": "marcus",
         "text": "Marcus takes 5 damage: 3 HP and 2 LP.",
+        "amount": 5,
+        "pools": {"hp": -3, "lp": -2},
+        "roll": None,
+        "about": ["marcus"],
     }
     party = shown["party"]
     promised = {

@@ -240,3 +240,8 @@ def test_warnings(hp):
 def test_a_wrong_rewrite_is_caught_before_it_is_saved(example, monkeypatch):
     monkeypatch.setattr("hpcli.storage.toml.patch.edit_value", lambda text, edit: "1")
     assert "cannot change safely" in example.fails("damage marcus 1", 3)
+
+
+def test_a_rewrite_that_does_not_read_back_is_not_saved(example, monkeypatch):
+    monkeypatch.setattr("hpcli.storage.toml.patch.edit_value", lambda *_: "'junk'")
+    assert "would not be a valid party" in example.fails("damage marcus 1", 3)

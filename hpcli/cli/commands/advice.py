@@ -15,9 +15,9 @@ from hpcli.rules.advice.aids import POTION
 from hpcli.rules.advice.odds import odds as weigh_plans
 from hpcli.rules.advice.options import options as weigh_options
 from hpcli.rules.dice.amounts import Dice
-from hpcli.rules.errors import BadInput
+from hpcli.rules.errors import BadInput, Message
 from hpcli.rules.model.party import Party
-from hpcli.rules.play.scene import Event
+from hpcli.rules.play.events import Event
 from hpcli.rules.play.targets import find_one
 from hpcli.rules.words import count
 
@@ -57,16 +57,19 @@ def odds(
     """
     percent = re.fullmatch(r"([0-9]{1,3}(?:\.[0-9]{1,4})?)%?", chance)
     if not percent:
-        raise BadInput(f"{chance!r} is not a percentage. Give --chance from 0 to 100, such as 60 or 62.5.")
+        raise BadInput(f"{chance!r} is not a percentage.", "Give --chance from 0 to 100, such as 60 or 62.5.")
     if re.fullmatch(r"0\.[0-9]+", chance):
-        warn([f"--chance is a percentage, so {chance} is less than one in a hundred."])
+        warn([Message(f"--chance is a percentage, so {chance} is less than one in a hundred.")])
 
     def answer(party: Party, dice: Dice) -> Report:
         target = find_one(party, name)
         weighed = weigh_plans(party, target, hit, chance=Fraction(percent[1]) / 100, rounds=rounds, type=type)
         ordeal = f"{count(rounds, 'round')} of {hit}, landing {percent[1]}% of the time"
         event = Event(
-            "odds", target.key, f"{target.name}, at {target.hp} of {target.max_hp} HP, faces {ordeal}."
+            "odds",
+            target.key,
+            f"{target.name}, at {target.hp} of {target.max_hp} HP, faces {ordeal}.",
+            about=(target.key,),
         )
         view = partial(chances.draw_odds, odds=weighed)
         return Report(party, [event], views=[view], table=False, data=chances.odds_json(weighed))

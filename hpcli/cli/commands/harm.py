@@ -9,7 +9,7 @@ from hpcli.cli.actions import Move, move
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import Amount, DamageType, Name, Names, Roll, one, several
 from hpcli.rules.dice.amounts import looks_like_amount
-from hpcli.rules.play import conditions, counters, harm, turns
+from hpcli.rules.play import conditions, counters, dying, harm, turns
 
 # The shell cannot know where the names end and the condition begins, so it offers both.
 Afflicted = Annotated[
@@ -84,7 +84,7 @@ def kill(names: Names) -> Move:
     Example:
       hp kill marcus
     """
-    return move(harm.kill, names)
+    return move(dying.kill, names)
 
 
 def revive(names: Names) -> Move:
@@ -94,7 +94,7 @@ def revive(names: Names) -> Move:
       hp kill marcus
       hp revive marcus
     """
-    return move(harm.revive, names)
+    return move(dying.revive, names)
 
 
 def shield(names: Names, amount: Amount) -> Move:

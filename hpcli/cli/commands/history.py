@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -13,7 +13,7 @@ from hpcli.cli.transaction import DRY_RUN, read, transaction
 from hpcli.display.report import Report, warn
 from hpcli.rules.errors import BadInput, BadParty, Refused
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.play.scene import Event
+from hpcli.rules.play.events import Event
 from hpcli.rules.play.targets import find
 from hpcli.rules.reports.story import Step, concerning, headline, tallies
 from hpcli.rules.words import count
@@ -48,15 +48,15 @@ def redo(times: Times = 1) -> Chore:
     return Chore(partial(_travel, times=times, action="redo"))
 
 
-def _travel(options: Options, times: int, action: str) -> Report:
+def _travel(options: Options, times: int, action: Literal["undo", "redo"]) -> Report:
     forward = action == "redo"
     with transaction(options) as file:
         entries = list(islice(file.journal.undone() if forward else file.journal.done(), times))
         if not entries:
-            raise Refused(f"There is nothing to {action}. `hp log` shows what has happened.")
+            raise Refused(f"There is nothing to {action}.", "`hp log` shows what has happened.")
         if len(entries) < times:
             there = f"{count(len(entries), 'command')} to {action}"
-            raise Refused(f"The journal has only {there}. Use `hp {action} {len(entries)}`.")
+            raise Refused(f"The journal has only {there}.", f"Use `hp {action} {len(entries)}`.")
         text, events = file.reading.text, []
         for entry in entries:
             text = replay(text, entry, forward=forward)
@@ -69,7 +69,7 @@ def _travel(options: Options, times: int, action: str) -> Report:
             party = partyfile.read(text, str(file.path), file.path).party
         except BadParty as error:
             raise Refused(
-                f"With the edits made since, that {action} would spoil the party:\n{error}"
+                f"With the edits made since, that {action} would spoil the party:", more=error.messages
             ) from None
         file.save(text, events, lambda: file.journal.mark(action, entries))
     return Report(party, events, file.reading.party)
@@ -92,7 +92,7 @@ def log(
       hp log --markdown
     """
     if markdown and chart:
-        raise BadInput("The chart is for the terminal. Give --markdown or --chart, not both.")
+        raise BadInput("The chart is for the terminal.", "Give --markdown or --chart, not both.")
 
     def do(options: Options) -> Report:
         from hpcli.display import log as display
@@ -114,7 +114,7 @@ def log(
 def _everybody(party: Party, steps: list[Step]) -> Party:
     """The party with those who have left it, since they still have a story."""
     gone = {
-        pools.key: Creature(pools.key, pools.foe, pools.name, hp=pools.hp, max_hp=pools.max_hp)
+        pools.key: Creature(pools.key, pools.foe, name=pools.name, hp=pools.hp, max_hp=pools.max_hp)
         for step in steps
         for pools in step.before + step.after
         if pools.key not in party.creatures

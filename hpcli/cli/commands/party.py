@@ -15,7 +15,7 @@ from hpcli.rules.dice.amounts import Dice, parse_amount
 from hpcli.rules.errors import Refused
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.settings import SYSTEMS
-from hpcli.rules.play.scene import Event
+from hpcli.rules.play.events import Event, thrown
 from hpcli.rules.play.targets import find
 from hpcli.rules.schema.kinds import Choice, Location
 from hpcli.rules.schema.records import plain
@@ -37,9 +37,7 @@ def status(names: AnyNames = None, players: Players = False) -> Question:
         from hpcli.display.sheet import draw_sheet
 
         creatures = find(party, names, dead=True)
-        views = [
-            partial(draw_sheet, party=party, creature=creature, players=players) for creature in creatures
-        ]
+        views = [partial(draw_sheet, party=party, creature=creature) for creature in creatures]
         return Report(party, views=views, table=not views, players=players)
 
     return Question(answer, players=players)
@@ -69,7 +67,7 @@ def init(
         path = options.file or Path(partyfile.FILE_NAME)
         text = partyfile.template(name, example=example, system=Choice(*SYSTEMS)(system, Location()))
         if path.exists() or path.is_symlink():
-            raise Refused(f"{path} is there already, and stays as it is. Name another file with -f.")
+            raise Refused(f"{path} is there already, and stays as it is.", "Name another file with -f.")
         repository = transaction.repository(options, path)
         events = [Event("init", None, f"Made {path}.")]
         if options.dry_run:
@@ -176,7 +174,9 @@ def roll(
     def throw(party: Party, dice: Dice) -> Report:
         rolled = dice.roll(parsed)
         data = {"total": rolled.total, "dice": rolled.faces}
-        return Report(party, [Event("roll", None, f"Rolled {rolled}.")], table=False, data=data)
+        return Report(
+            party, [Event("roll", None, f"Rolled {rolled}.", roll=thrown(rolled))], table=False, data=data
+        )
 
     def weigh(party: Party, dice: Dice) -> Report:
         from hpcli.display.chances import draw_distribution, mean

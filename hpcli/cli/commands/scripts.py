@@ -16,11 +16,11 @@ from hpcli.cli.parameters import Name
 from hpcli.display.report import Report, warn
 from hpcli.display.text import harmless
 from hpcli.rules.dice.amounts import Dice
-from hpcli.rules.errors import BadInput
+from hpcli.rules.errors import BadInput, Message
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.states import STATES
 from hpcli.rules.play.conditions import SUGGESTED
-from hpcli.rules.play.scene import Event
+from hpcli.rules.play.events import Event
 from hpcli.rules.play.targets import find_one
 from hpcli.rules.sheets.query import get_field, require_nobody, spell
 from hpcli.rules.words import closest, lookup
@@ -61,9 +61,9 @@ def _actions(text: str, source: str) -> Iterator[tuple[str, Move | Question]]:
             # Refused by name too, so that the reason is this one even where arguments are missing.
             action = None if words[0] == "run" else tree.parse_line(words)
             if not isinstance(action, Move | Question):
-                raise BadInput(f"`hp {words[0]}` makes no sense in a script. Run it by itself.")
+                raise BadInput(f"`hp {words[0]}` makes no sense in a script.", "Run it by itself.")
             if isinstance(action, Question) and action.players:
-                raise BadInput("A script tells everything, so it has no --players. Run that by itself.")
+                raise BadInput("A script tells everything, so it has no --players.", "Run that by itself.")
         yield label, action
 
 
@@ -72,7 +72,7 @@ def _words(line: str) -> list[str]:
     assert code
     if line[code.end() : code.end() + 1] not in ("", "#"):
         raise BadInput(
-            "A quote is not closed, or the line ends in a backslash. Keep each command on one line."
+            "A quote is not closed, or the line ends in a backslash.", "Keep each command on one line."
         )
     words = shlex.split(code[0]) if re.search(r"""['"\\]""", code[0]) else code[0].split()
     return words[1:] if words[:1] == ["hp"] else words
@@ -103,7 +103,9 @@ def get(
         value = get_field(party, creature, field)
         items = value if isinstance(value, list) else [] if value is None else [value]
         names = (item.get("name", item) if isinstance(item, dict) else item for item in items)
-        event = Event("get", creature.key, f"{creature.name}: {field} is {spell(value)}.")
+        event = Event(
+            "get", creature.key, f"{creature.name}: {field} is {spell(value)}.", about=(creature.key,)
+        )
         return Report(
             party, [event], text="\n".join(harmless(spell(item)) for item in names), data={"value": value}
         )
@@ -130,7 +132,7 @@ def check(
 
     for word in nobody or ():
         if not lookup(word, (*STATES, *SUGGESTED)) and (likely := closest(word, STATES, cutoff=0.7)):
-            warn([f"{word!r} counts as a condition of your own. Did you mean {likely}?"])
+            warn([Message(f"{word!r} counts as a condition of your own.", f"Did you mean {likely}?")])
 
     def answer(party: Party, dice: Dice) -> Report:
         return Report(party, require_nobody(party, nobody or ()), table=False)

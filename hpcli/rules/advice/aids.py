@@ -1,4 +1,4 @@
-"""Every way to help one character, as a command to type and the rule that it would play."""
+"""Every way to help one character, with the rule that it would play."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -12,35 +12,38 @@ from hpcli.rules.play.inspiration import SPEECH_MINUTES, inspirers, slap, speech
 from hpcli.rules.play.recoveries import use
 from hpcli.rules.play.rests import breath, recoup, rest
 from hpcli.rules.play.scene import Outcome, rule
-from hpcli.rules.play.targets import typed
-from hpcli.rules.play.turns import take_turn
+from hpcli.rules.play.upkeep import take_turn
 
 POTION = "1d8"  # the rules name no potion, so advice has to assume one
 
 
 class Aid(NamedTuple):
     name: str
-    command: str
+    patient: str
     play: Callable[[Party, Dice], Outcome]
     minutes: int = 0
     rounds: int = 1
-    givers: tuple[Creature, ...] = ()
+    givers: tuple[Creature, ...] = ()  # who could give it
+    by: tuple[str, ...] = ()  # whom `play` names to give it
+    amount: str = ""
     magic: bool = False
+    house_rule: bool = False
 
 
 def aids(party: Party, patient: Creature, potion: str = POTION) -> Iterator[Aid]:
-    rules, key, who = party.rules, patient.key, typed(patient.key)
+    rules, key = party.rules, patient.key
     friends = tuple(able_friends(party, patient))
     for name, terms in rules.all_recoveries.items():
-        command = f"hp use {typed(name)} {who}" if name in rules.recoveries else f"hp {name} {who}"
         givers = friends if terms.friend and is_dying(rules, patient) else ()
-        yield Aid(name, command, _using(name, key), terms.minutes, givers=givers, magic=terms.magic)
+        aid = Aid(name, key, _using(name, key), terms.minutes, givers=givers, magic=terms.magic)
+        yield aid._replace(house_rule=name in rules.recoveries)
     yield from _inspirations(party, patient, friends)
-    yield Aid("breath", f"hp breath {who}", lambda p, dice: breath(p, dice, key), rules.breath.minutes)
-    yield Aid("recoup", f"hp recoup {who}", lambda p, dice: recoup(p, dice, key), rules.recoup.minutes)
-    yield Aid("rest", f"hp rest {who}", lambda p, dice: rest(p, dice, key), rules.rest.hours * 60)
-    command = f"hp potion {who} {potion}"
-    yield Aid("potion", command, lambda p, dice: heal(p, dice, key, potion, magic=True), magic=True)
+    yield Aid("breath", key, lambda p, dice: breath(p, dice, key), rules.breath.minutes)
+    yield Aid("recoup", key, lambda p, dice: recoup(p, dice, key), rules.recoup.minutes)
+    yield Aid("rest", key, lambda p, dice: rest(p, dice, key), rules.rest.hours * 60)
+    yield Aid(
+        "potion", key, lambda p, dice: heal(p, dice, key, potion, magic=True), amount=potion, magic=True
+    )
 
 
 def _using(name: str, key: str) -> Callable[[Party, Dice], Outcome]:
@@ -48,19 +51,21 @@ def _using(name: str, key: str) -> Callable[[Party, Dice], Outcome]:
 
 
 def _inspirations(party: Party, patient: Creature, friends: tuple[Creature, ...]) -> Iterator[Aid]:
-    key, who = patient.key, typed(patient.key)
+    key = patient.key
     fresh = tuple(friend for friend in inspirers(party) if friend.key != key)
 
     speakers = tuple(inspirers(party)) if party.rules.speech.speaker_heals else fresh
     speaker = max(speakers, key=lambda friend: friend.cha).key if speakers else None
-    command = f"hp speech {who}" + (f" --by {typed(speaker)}" if speaker else "")
-    yield Aid("speech", command, lambda p, d: speech(p, d, key, by=speaker), SPEECH_MINUTES, givers=speakers)
+    by = (speaker,) if speaker else ()
+    yield Aid(
+        "speech", key, lambda p, d: speech(p, d, key, by=speaker), SPEECH_MINUTES, givers=speakers, by=by
+    )
 
     def slap_alone(party: Party, dice: Dice) -> Outcome:
         begun = slap(party, dice, key)
         return rule(take_turn)(begun.party, dice, key)
 
-    yield Aid("slap", f"hp slap {who}", slap_alone, rounds=2, givers=fresh)
+    yield Aid("slap", key, slap_alone, rounds=2, givers=fresh)
 
     pending = patient.slap_pending is not None
     first = [] if pending or not fresh else [min(fresh, key=lambda friend: friend.cha).key]
@@ -74,22 +79,19 @@ def _inspirations(party: Party, patient: Creature, friends: tuple[Creature, ...]
             raise Refused("There is no second friend who is able to join in.")
         return slap(party, dice, key, by=pair)
 
-    command = f"hp slap {who}" + "".join(f" --by {typed(friend)}" for friend in pair)
-    yield Aid("slap-by-two", command, slap_together, givers=seconds if pending else friends)
+    yield Aid("slap-by-two", key, slap_together, givers=seconds if pending else friends, by=tuple(pair))
 
 
-def first_aid(party: Party, patient: Creature, most: int = 2) -> list[str]:
-    """The quickest commands that could get a dying character back up. Magic is the last resort."""
-    commands: dict[str, str] = {}
+def first_aid(party: Party, patient: Creature, most: int = 2) -> list[Aid]:
+    """The quickest ways that could get a dying character back up. Magic is the last resort."""
+    found: dict[str, Aid] = {}
     for aid in sorted(aids(party, patient), key=lambda aid: (aid.magic, aid.minutes)):
         try:
             after = aid.play(party, HighDice()).party
         except HpError:
             continue
-        if aid.name == "potion":
-            commands["potion"] = f"hp potion {typed(patient.key)} AMOUNT"
-        elif is_able(party.rules, after.creatures[patient.key]):
-            commands.setdefault(aid.name.removesuffix("-by-two"), aid.command)
-        if len(commands) == most:
+        if aid.amount or is_able(party.rules, after.creatures[patient.key]):  # a large enough potion will do
+            found.setdefault(aid.name.removesuffix("-by-two"), aid)
+        if len(found) == most:
             break
-    return list(commands.values())
+    return list(found.values())

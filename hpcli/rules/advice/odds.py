@@ -9,21 +9,28 @@ from typing import NamedTuple
 
 from hpcli.rules.dice.amounts import Amount, Dice, HighDice, parse_amount
 from hpcli.rules.dice.exact import distribution, outcomes
-from hpcli.rules.errors import BadInput, Refused
+from hpcli.rules.errors import BadInput, Hint, Refused
+from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.states import able_friends, deadly_lp, is_dead, is_dying, life_points, state
+from hpcli.rules.model.states import State, able_friends, deadly_lp, is_dead, is_dying, life_points, state
 from hpcli.rules.play.defences import damage_type
 from hpcli.rules.play.harm import hit
+from hpcli.rules.play.outlook import alone
 from hpcli.rules.play.recoveries import use
 from hpcli.rules.play.scene import Scene
-from hpcli.rules.play.turns import alone, take_turn
-from hpcli.rules.schema.kinds import FrozenMap
+from hpcli.rules.play.upkeep import take_turn
 
 MAX_ROUNDS = 100
 MAX_PLAYS = 200_000  # plays of a rule: a few seconds
 
+# What the estimate of that work supposes.
+_DEATH_POINTS_A_ROUND = 3  # two for a hit and one for the turn
+_DRINK_STATES = 2  # drunk, or still saved
+_STATES_FOR_EACH_POUR = 4  # only the dying are poured a drink: about one state in four
+_ROUNDS_PER_REPLAY = 10  # results are cached, and adding them up for ten rounds costs about one play more
+
 Spread = Counter[Creature]  # in how many ways the character can be so
-Step = Callable[[Creature], tuple[int, Spread]]  # all the ways, and where they lead
+Stage = Callable[[Creature], tuple[int, Spread]]  # all the ways, and where they lead
 
 
 class Ending(NamedTuple):
@@ -34,7 +41,7 @@ class Ending(NamedTuple):
 
 class Odds(NamedTuple):
     endings: dict[str, Ending | None]
-    why_not: dict[str, str]
+    why_not: dict[str, Refused]
 
     @property
     def best(self) -> str:
@@ -49,9 +56,9 @@ def odds(
     """Each round the hit lands with that chance, and then the target takes a turn."""
     blow = parse_amount(amount)
     if not 0 <= chance <= 1:
-        raise BadInput("A chance is a percentage. Give --chance from 0 to 100.")
+        raise BadInput("A chance is a percentage.", Hint("set_chance"))
     if not 1 <= rounds <= MAX_ROUNDS:
-        raise BadInput(f"Give --rounds from 1 to the limit of {MAX_ROUNDS}.")
+        raise BadInput(f"{rounds} rounds cannot be weighed.", Hint("set_rounds", str(MAX_ROUNDS)))
     _refuse_if_large(party, target, blow, rounds)
     ordeal = _Ordeal(party, target, blow, chance, damage_type(type))
     endings: dict[str, Ending | None] = {}
@@ -64,7 +71,7 @@ def odds(
         try:
             endings[plan] = play(rounds)
         except Refused as refusal:
-            endings[plan], why_not[plan] = None, str(refusal)
+            endings[plan], why_not[plan] = None, refusal
     return Odds(endings, why_not)
 
 
@@ -99,7 +106,7 @@ class _Ordeal:
         return self.party._replace(creatures={**self.party.creatures, creature.key: creature})
 
     def _use_drink(self, party: Party, dice: Dice) -> Creature:
-        if self.target.foe:
+        if not self.target.nature.recovers:
             raise Refused(f"{self.target.name} is a foe, and has no drink.")
         return use(party, dice, "drink", self.target.key).party.creatures[self.target.key]
 
@@ -129,11 +136,11 @@ class _Ordeal:
 
         return _certain(creature) if creature.dead else _ways(list(outcomes(play)))
 
-    def _ending(self, steps: list[Step]) -> Ending:
+    def _ending(self, steps: list[Stage]) -> Ending:
         spread = Counter({self.target: 1})
         for step in steps:
             spread = _advance(spread, step)
-        ways: Counter[str] = Counter()
+        ways: Counter[State] = Counter()
         for creature, weight in spread.items():
             ways[state(self.party.rules, creature)] += weight
         shares = (ways["well"] + ways["bloodied"], ways["dying"], ways["dead"])
@@ -156,7 +163,7 @@ def _ways(results: list[tuple[Creature, Fraction]]) -> tuple[int, Spread]:
     return whole, spread
 
 
-def _advance(spread: Spread, step: Step) -> Spread:
+def _advance(spread: Spread, step: Stage) -> Spread:
     branches = [(weight, *step(creature)) for creature, weight in spread.items()]
     common = lcm(*(whole for _, whole, _ in branches))
     after: Spread = Counter()
@@ -181,13 +188,14 @@ def _refuse_if_large(party: Party, target: Creature, blow: Amount, rounds: int) 
     depth = 1 if lp is None else max(reach - target.hp, 0)
     if lp is not None and (floor := deadly_lp(rules, target)) is not None:
         depth = min(depth, lp - floor)
-    marks = max(min(rules.death.points, 3 * rounds), 1)
+    marks = max(min(rules.death.points, _DEATH_POINTS_A_ROUND * rounds), 1)
     timers = min(max((condition.turns or 0 for condition in target.conditions), default=0), rounds) + 1
-    states = 2 * (standing + depth * marks) * timers
-    ways_out = faces[0] + prod(faces[1:-1]) + faces[-1] // 4
-    plays = states * ways_out * (1 + rounds // 10)
+    states = _DRINK_STATES * (standing + depth * marks) * timers
+    ways_out = faces[0] + prod(faces[1:-1]) + faces[-1] // _STATES_FOR_EACH_POUR
+    plays = states * ways_out * (1 + rounds // _ROUNDS_PER_REPLAY)
     if plays > MAX_PLAYS:
         raise BadInput(
             f"That is too large to answer exactly: about {plays:,} plays of the rules, and the limit is "
-            f"{MAX_PLAYS:,}. Ask about fewer rounds or smaller dice."
+            f"{MAX_PLAYS:,}.",
+            "Ask about fewer rounds or smaller dice.",
         )

@@ -23,7 +23,7 @@ class Prospect(NamedTuple):
 class Option(NamedTuple):
     aid: Aid
     prospect: Prospect | None
-    why_not: str | None = None
+    why_not: HpError | None = None
 
 
 def options(party: Party, patient: Creature, potion: str = POTION) -> list[Option]:
@@ -58,7 +58,7 @@ def _weigh(party: Party, patient: Creature, aid: Aid) -> Option:
             revives += chance * is_able(rules, after)
             in_time += chance * (not is_dead(rules, after))
     except HpError as refusal:
-        return Option(aid, None, str(refusal))
+        return Option(aid, None, refusal)
     return Option(
         aid, Prospect(min(healed), mean, max(healed), revives if is_dying(rules, patient) else None, in_time)
     )

@@ -42,6 +42,10 @@ class Amount(NamedTuple):
     bonus: int = 0
 
     @property
+    def has_dice(self) -> bool:
+        return bool(self.handfuls)
+
+    @property
     def least(self) -> int:
         return self.bonus + sum(h.keep * min(h.sign, h.sign * h.sides) for h in self.handfuls)
 
@@ -119,7 +123,9 @@ def die(sides: int, bonus: int = 0) -> Amount:
 def called_out(amount: Amount, total: int) -> Roll:
     """The total of real dice, which must be one that they can show."""
     if not amount.least <= total <= max(amount.most, 0):
-        raise BadInput(f"{amount} cannot roll {total}. Give a total from {amount.least} to {amount.most}.")
+        raise BadInput(
+            f"{amount} cannot roll {total}.", f"Give a total from {amount.least} to {amount.most}."
+        )
     return Roll(amount, total)
 
 
@@ -132,12 +138,12 @@ def parse_amount(text: str | int) -> Amount:
     """Read `7`, `d20`, `2D6 + 3`, `1d6 + -1`, `4d6kh3`, `2d20kl1` or `d%`."""
     text = str(text).strip()
     if len(text) > MAX_LENGTH:
-        raise BadInput(f"An amount has at most {MAX_LENGTH} characters. Shorten it.")
+        raise BadInput(f"An amount has at most {MAX_LENGTH} characters.", "Shorten it.")
     handfuls, bonus, position = [], 0, 0
     while position < len(text) or not position:
         term = _TERM.match(text, position)
         if not term or (position and not term["signs"]):
-            raise BadInput(f"{text!r} is not an amount. Give a number or dice, such as 7, d20 or 2d6+3.")
+            raise BadInput(f"{text!r} is not an amount.", "Give a number or dice, such as 7, d20 or 2d6+3.")
         sign = -1 if term["signs"].count("-") == 1 else 1
         if term["number"]:
             bonus += sign * int(term["number"])
@@ -146,11 +152,11 @@ def parse_amount(text: str | int) -> Amount:
         position = term.end()
     amount = Amount(tuple(handfuls), bonus)
     if (bonus < 0 and not any(h.sign > 0 for h in handfuls)) or (text.startswith("-") and amount.most < 0):
-        raise BadInput(f"{text} is negative. Give an amount of 0 or more.")
+        raise BadInput(f"{text} is negative.", "Give an amount of 0 or more.")
     if sum(h.dice for h in handfuls) > MAX_DICE:
-        raise BadInput(f"{text} is too many dice. The limit is {MAX_DICE:,}.")
+        raise BadInput(f"{text} is too many dice.", f"The limit is {MAX_DICE:,}.")
     if max(amount.most, -amount.least) > MAX_NUMBER:
-        raise BadInput(f"{text} is too large. The limit is {MAX_NUMBER:,}.")
+        raise BadInput(f"{text} is too large.", f"The limit is {MAX_NUMBER:,}.")
     return amount
 
 
@@ -159,9 +165,9 @@ def _handful(term: re.Match[str], sign: int) -> Handful:
     sides = 100 if term["sides"] == "%" else int(term["sides"])
     keep = int(term["keep"] or 1) if term["end"] else dice
     if not 1 <= sides <= MAX_SIDES:
-        raise BadInput(f"There is no d{sides}. A die has 1 to {MAX_SIDES:,} sides.")
+        raise BadInput(f"There is no d{sides}.", f"A die has 1 to {MAX_SIDES:,} sides.")
     if not 1 <= keep <= dice:
         raise BadInput(
-            f"{term[0].strip()} cannot be rolled. Keep at least one die, and no more than you throw."
+            f"{term[0].strip()} cannot be rolled.", "Keep at least one die, and no more than you throw."
         )
     return Handful(dice, sides, keep, keep < dice and term["end"] in "lL", sign)

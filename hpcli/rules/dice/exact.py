@@ -27,7 +27,8 @@ def distribution(amount: Amount) -> dict[int, Fraction]:
     if steps > MAX_STEPS:
         raise BadInput(
             f"{amount} is too large for exact odds: it needs {steps:,} steps, "
-            f"and the limit is {MAX_STEPS:,}. Use fewer or smaller dice."
+            f"and the limit is {MAX_STEPS:,}.",
+            "Use fewer or smaller dice.",
         )
     ways = Counter({amount.bonus: 1})
     for handful in amount.handfuls:
@@ -85,7 +86,7 @@ class _ScriptedDice:
         chances = distribution(amount)
         self._outcomes *= len(chances)
         if self._outcomes > MAX_OUTCOMES:
-            raise BadInput(f"These dice have too many outcomes to weigh. The limit is {MAX_OUTCOMES:,}.")
+            raise BadInput("These dice have too many outcomes to weigh.", f"The limit is {MAX_OUTCOMES:,}.")
         if self._rolled == len(self._totals):
             first, *others = chances
             self._branches.extend((*self._totals, total) for total in others)

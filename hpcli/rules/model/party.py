@@ -1,12 +1,12 @@
 """The party and everything in it, as immutable records."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from hpcli.rules.dice.amounts import MAX_NUMBER, Amount, parse_amount
+from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.schema.kinds import (
     Choice,
-    FrozenMap,
     ListOf,
     MapOf,
     Pool,
@@ -23,9 +23,10 @@ from hpcli.rules.schema.kinds import (
 from hpcli.rules.schema.records import Record
 from hpcli.rules.words import fold
 
+from .roles import CHARACTER, FOE, Nature
 from .settings import Rules, condition_name
 
-REFILLS = ("turn", "breath", "recoup", "rest", "day", "never")
+Refill = Literal["turn", "breath", "recoup", "rest", "day", "never"]
 
 
 class Condition(NamedTuple):
@@ -42,11 +43,16 @@ class Condition(NamedTuple):
     def timed(self) -> bool:
         return bool(self.turns or self.until_start or self.until_end)
 
+    @property
+    def awaited(self) -> tuple[str, ...]:
+        """The keys of those whose turn ends it."""
+        return tuple(key for key in (self.until_start, self.until_end) if key)
+
 
 class Counter(NamedTuple):
     now: Annotated[int, Pool("max")] = 0
     max: Annotated[int, natural] = 0
-    refill: Annotated[str, Choice(*REFILLS)] = "rest"
+    refill: Annotated[Refill, Choice(*get_args(Refill))] = "rest"
 
 
 _CONDITIONS = ListOf(Record(Condition(), required="name", shorthand=True))
@@ -57,7 +63,8 @@ class Creature(NamedTuple):
     """A character or a foe."""
 
     key: str = ""
-    foe: bool = False
+    foe: bool = False  # whether it stands under [foes]; the rules ask its `nature`
+    veiled: bool = False  # in the players' party: its numbers are stand-ins
     name: Annotated[str, title] = ""
     level: Annotated[int, positive] = 1
     hit_die: Annotated[str, one_die] = "d6"
@@ -89,6 +96,14 @@ class Creature(NamedTuple):
     hidden: Annotated[bool, flag] = False
     group: Annotated[str | None, text] = None
     own: Mapping[str, Any] = FrozenMap()  # the user's own keys
+
+    @property
+    def section(self) -> str:
+        return "foes" if self.foe else "characters"
+
+    @property
+    def nature(self) -> Nature:
+        return FOE if self.foe else CHARACTER
 
     @property
     def bloodied(self) -> bool:

@@ -1,12 +1,12 @@
 """The house rules. A system is only a set of values for them."""
 
 from collections.abc import Mapping
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple, get_args
 
 from hpcli.rules.dice.amounts import MAX_NUMBER, Amount, die
+from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.schema.kinds import (
     Choice,
-    FrozenMap,
     Kind,
     ListOf,
     Location,
@@ -63,7 +63,9 @@ class Breath(NamedTuple):
 class Recoup(NamedTuple):
     enabled: Annotated[bool, flag, "the Recoup is allowed"] = True
     minutes: Annotated[int, natural, "how long a Recoup takes"] = 60
-    round: Annotated[str, Choice("up", "down"), "its quarter of max HP rounds up or down"] = "up"
+    round: Annotated[
+        Literal["up", "down"], Choice("up", "down"), "its quarter of max HP rounds up or down"
+    ] = "up"
 
 
 class Rest(NamedTuple):
@@ -83,7 +85,9 @@ class Speech(NamedTuple):
     dc: Annotated[int, signed, "the check that passes"] = 10
     superb: Annotated[int, signed, "the check that is superb"] = 20
     bonus: Annotated[int, natural, "extra healing of a superb speech"] = 3
-    check: Annotated[str, Choice("over", "under"), "roll over the dc, or under cha"] = "over"
+    check: Annotated[Literal["over", "under"], Choice("over", "under"), "roll over the dc, or under cha"] = (
+        "over"
+    )
     speaker_heals: Annotated[bool, flag, "the speaker is healed too"] = False
     reaches_dying: Annotated[bool, flag, "the dying hear it"] = True
 
@@ -123,14 +127,15 @@ class Recovery(NamedTuple):
     leisurely: bool = False  # refused in a fight, however few its minutes
 
 
-_SYSTEM = Choice("combined", "mythcraft", "goblin-punch")
+System = Literal["combined", "mythcraft", "goblin-punch"]
+_SYSTEM = Choice(*get_args(System))
 _RECOVERIES = MapOf(Record(Recovery(), required="heals", strict=True))
 
 
 class Rules(NamedTuple):
-    system: Annotated[str, _SYSTEM, "the set of defaults"] = "combined"
+    system: Annotated[System, _SYSTEM, "the set of defaults"] = "combined"
     life_points: Annotated[bool, flag, "damage runs on into Life Points"] = True
-    dying_at: Annotated[str, Choice("hp", "lp"), "the pool whose end starts the dying"] = "hp"
+    dying_at: Annotated[Literal["hp", "lp"], Choice("hp", "lp"), "the pool whose end starts the dying"] = "hp"
     death: Annotated[Death, _section(Death())] = Death()
     breath: Annotated[Breath, _section(Breath())] = Breath()
     recoup: Annotated[Recoup, _section(Recoup())] = Recoup()

@@ -1,14 +1,17 @@
 """Well, bloodied, dying or dead: worked out from the pools, never stored."""
 
+from typing import Literal, get_args
+
 from .party import Creature, Party
 from .settings import Rules
 
-STATES = ("well", "bloodied", "dying", "dead")
+State = Literal["well", "bloodied", "dying", "dead"]
+STATES: tuple[State, ...] = get_args(State)
 
 
 def life_points(rules: Rules, creature: Creature) -> int | None:
     """The creature's LP, or None where it has none that count."""
-    return creature.lp if rules.life_points and creature.max_lp and not creature.foe else None
+    return creature.lp if rules.life_points and creature.max_lp and creature.nature.lingers else None
 
 
 def deadly_lp(rules: Rules, creature: Creature) -> int | None:
@@ -21,7 +24,7 @@ def deadly_lp(rules: Rules, creature: Creature) -> int | None:
 
 def cause_of_death(rules: Rules, creature: Creature) -> str | None:
     """The death limit that the creature has reached, if any."""
-    if creature.foe:
+    if not creature.nature.lingers:
         return "0 HP" if creature.hp == 0 else None
     if 0 < rules.death.points <= creature.death_points:
         return f"{creature.death_points} of {rules.death.points} Death Points"
@@ -29,7 +32,7 @@ def cause_of_death(rules: Rules, creature: Creature) -> str | None:
     return f"{lp} LP" if lp is not None and limit is not None and lp <= limit else None
 
 
-def state(rules: Rules, creature: Creature) -> str:
+def state(rules: Rules, creature: Creature) -> State:
     """One of `well`, `bloodied`, `dying` and `dead`."""
     if creature.dead or cause_of_death(rules, creature):
         return "dead"
@@ -48,12 +51,12 @@ def is_dying(rules: Rules, creature: Creature) -> bool:
 
 
 def is_able(rules: Rules, creature: Creature) -> bool:
-    return not creature.foe and state(rules, creature) in ("well", "bloodied")
+    return creature.nature.recovers and state(rules, creature) in ("well", "bloodied")
 
 
 def is_immortal(rules: Rules, creature: Creature) -> bool:
     """With neither Death Points nor LP, nothing could kill a character."""
-    return not creature.foe and not rules.death.points and life_points(rules, creature) is None
+    return creature.nature.lingers and not rules.death.points and life_points(rules, creature) is None
 
 
 def living(party: Party) -> list[Creature]:

@@ -1,7 +1,7 @@
 """Conditions: any name will do, and any of them can deal damage or run out."""
 
 from hpcli.rules.dice.amounts import parse_amount
-from hpcli.rules.errors import Refused
+from hpcli.rules.errors import Hint, Message, Refused
 from hpcli.rules.model.party import Condition, Party
 from hpcli.rules.model.settings import condition_name
 from hpcli.rules.schema.kinds import Location, positive
@@ -12,9 +12,9 @@ from .scene import Scene, rule
 from .targets import Names, find, find_one
 
 DERIVED = {
-    "bloodied": "Bloodied follows from HP, at half the maximum or less. Use `hp damage` or `hp heal`.",
-    "dying": "Dying follows from HP and LP. Use `hp damage` or `hp heal`.",
-    "dead": "Dead is not a condition. Use `hp kill` or `hp revive`.",
+    "bloodied": Message("Bloodied follows from HP, at half the maximum or less.", Hint("change_pools")),
+    "dying": Message("Dying follows from HP and LP.", Hint("change_pools")),
+    "dead": Message("Dead is not a condition.", Hint("kill_or_revive")),
 }
 DAMAGE_TYPE = {"bleeding": "physical", "burning": "fire"}
 SUGGESTED = (
@@ -50,7 +50,9 @@ def add_condition(
     )
     for creature in creatures:
         held = tuple(added if fold(old.name) == fold(added.name) else old for old in creature.conditions)
-        scene.tell("condition", creature, f"{creature.name} is {describe(party, added)}.")
+        scene.tell(
+            "condition", creature, f"{creature.name} is {describe(party, added)}.", about=added.awaited
+        )
         scene.put(creature._replace(conditions=held if added in held else (*held, added)))
     if added.name not in SUGGESTED and (likely := closest(added.name, SUGGESTED, cutoff=0.8)):
         scene.tell("note", None, f"{added.name!r} counts as a condition of your own. Did you mean {likely}?")
@@ -63,7 +65,7 @@ def remove_condition(scene: Scene, names: Names, condition: str) -> None:
     if not any(creature.has(name) for creature in creatures):
         held = dict.fromkeys(old.name for creature in creatures for old in creature.conditions)
         who = listing((creature.name for creature in creatures), "or", most=6) or "anybody"
-        raise Refused(f"{capital(name)} is not among the conditions of {who}. {suggest(name, held)}")
+        raise Refused(f"{capital(name)} is not among the conditions of {who}.", suggest(name, held))
     for creature in creatures:
         scene.end_conditions(creature, lambda old: fold(old.name) == fold(name))
 
@@ -84,5 +86,5 @@ def describe(party: Party, condition: Condition) -> str:
 def _stored_name(condition: str) -> str:
     name = condition_name(condition, Location())
     if name in DERIVED:
-        raise Refused(DERIVED[name])
+        raise Refused(*DERIVED[name])
     return name

@@ -17,7 +17,7 @@ DAMAGE_TYPES = tuple(name for family, members in FAMILIES.items() for name in (f
 
 def damage_type(typed: str | None) -> str | None:
     if typed and "," in typed:
-        raise BadInput(f"{typed!r} is several types. Deal each with a command of its own.")
+        raise BadInput(f"{typed!r} is several types.", "Deal each with a command of its own.")
     return lower(typed or "") or None
 
 

@@ -2,29 +2,28 @@
 
 from collections.abc import Callable
 
-from hpcli.rules.errors import Refused
+from hpcli.rules.errors import Hint, Message, Refused
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.states import is_able, state
 
 from .scene import Scene
 from .targets import Names, find_one, targets
 
+Objection = Callable[[Creature], Message | None]  # its cause follows the creature's name
 
-def partakers(
-    scene: Scene, names: Names, objection: Callable[[Creature], str | None] = lambda _: None
-) -> list[Creature]:
+
+def partakers(scene: Scene, names: Names, objection: Objection = lambda _: None) -> list[Creature]:
     """Those named, or else the living party. An objection to somebody named is a refusal."""
     allowed = []
     for creature, by_name in targets(scene.party, names or "party"):
-        reason = (
-            "is a foe, and has no part in the party's recoveries" if creature.foe else objection(creature)
-        )
+        outsider = Message("is a foe, and has no part in the party's recoveries")
+        reason = objection(creature) if creature.nature.recovers else outsider
         if not reason:
             allowed.append(creature)
         elif by_name:
-            raise Refused(f"{creature.name} {reason}.")
+            raise Refused(f"{creature.name} {reason.cause}.", reason.hint)
         else:
-            pass_over(scene, creature, reason)
+            pass_over(scene, creature, reason.cause)
     return allowed
 
 
@@ -33,11 +32,11 @@ def pass_over(scene: Scene, creature: Creature, reason: str) -> None:
 
 
 def helper(scene: Scene, name: str) -> Creature:
-    """The one named with `--by`, who must be able."""
+    """The one who is named to give help, and who must be able."""
     creature = find_one(scene.party, name, dead=True)
     if not is_able(scene.rules, creature):
-        what = "a foe" if creature.foe else state(scene.rules, creature)
-        raise Refused(f"{creature.name} is {what} and cannot help. Name an able friend with --by.")
+        what = state(scene.rules, creature) if creature.nature.recovers else "a foe"
+        raise Refused(f"{creature.name} is {what} and cannot help.", Hint("name_helper"))
     return creature
 
 

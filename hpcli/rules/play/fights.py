@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 
-from hpcli.rules.errors import BadInput, Refused
+from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.model.party import Fight
 from hpcli.rules.model.states import is_dead, living
 from hpcli.rules.schema.kinds import Location, signed
 from hpcli.rules.words import count
 
 from . import order, turns
+from .events import keys_of, names_of
 from .scene import Scene, rule
 from .targets import Names, find
 
@@ -17,7 +18,7 @@ from .targets import Names, find
 def start_fight(scene: Scene, initiative: Mapping[str, int] | None = None, *, surprised: Names = ()) -> None:
     """Roll initiative for whoever is not given one, and start the first turn."""
     if scene.fight:
-        raise Refused(f"A fight is on, in round {scene.fight.round}. End it first with `hp fight end`.")
+        raise Refused(f"A fight is on, in round {scene.fight.round}.", Hint("end_fight"))
     party = scene.party
     given = {
         creature.key: signed(number, Location())
@@ -26,21 +27,21 @@ def start_fight(scene: Scene, initiative: Mapping[str, int] | None = None, *, su
     }
     ambushed = {creature.key for creature in find(party, surprised)}
     if not living(party):
-        raise Refused("Nobody is there to fight. Use `hp add` or `hp foe add`.")
+        raise Refused("Nobody is there to fight.", Hint("add_creature"))
     scene.tell("fight", None, "A fight begins.")
     fight = Fight()
     for band in order.bands(living(party)):
         keys = [creature.key for creature in band]
         numbers = {given[key] for key in keys if key in given}
         if len(numbers) > 1:
-            raise BadInput(f"{order.names_of(band)} share one turn. Give them one initiative.")
+            raise BadInput(f"{names_of(band)} share one turn.", "Give them one initiative.")
         number = numbers.pop() if numbers else order.roll_initiative(scene, band)
         fight = order.placed(scene.creatures, fight, keys, number)
         if not ambushed.isdisjoint(keys):
             fight = fight._replace(surprised=(*(fight.surprised or ()), *keys))
     if fight.surprised:
-        who = order.names_of(scene.creatures[key] for key in fight.surprised)
-        scene.tell("surprise", None, f"Surprised, with no turn in round 1: {who}.")
+        who = names_of(scene.creatures[key] for key in fight.surprised)
+        scene.tell("surprise", None, f"Surprised, with no turn in round 1: {who}.", about=fight.surprised)
     turns.advance(scene, fight, list(fight.order))
 
 
@@ -48,13 +49,12 @@ def start_fight(scene: Scene, initiative: Mapping[str, int] | None = None, *, su
 def end_fight(scene: Scene, *, clear: bool = False) -> None:
     """End the fight, and remove the dead foes or with `clear` all of them."""
     fight = _current(scene)
-    scene.fight = None
+    scene.set_fight(None)
     scene.tell("fight", None, f"The fight ends after {count(fight.round, 'round')}.")
     if gone := [foe for foe in scene.party.foes.values() if clear or is_dead(scene.rules, foe)]:
-        scene.tell("remove", None, f"Cleared away: {order.names_of(gone)}.")
+        scene.tell("remove", None, f"Cleared away: {names_of(gone)}.", about=keys_of(gone))
     for foe in gone:
-        scene.release(foe)
-        del scene.creatures[foe.key]
+        scene.remove(foe)
 
 
 @rule
@@ -64,9 +64,9 @@ def set_initiative(scene: Scene, name: str, number: int) -> None:
     for leader, *_ in order.bands(find(scene.party, name)):
         band = order.band_of(scene.creatures, fight, leader.key)
         fight = order.move(scene, fight, band, signed(number, Location()))
-        who = order.names_of(scene.creatures[key] for key in band)
-        scene.tell("initiative", leader, f"Initiative for {who}: {number}.")
-    scene.fight = fight
+        who = names_of(scene.creatures[key] for key in band)
+        scene.tell("initiative", leader, f"Initiative for {who}: {number}.", about=band)
+    scene.set_fight(fight)
 
 
 @rule
@@ -75,7 +75,7 @@ def set_turn(scene: Scene, name: str) -> None:
     fight = _current(scene)
     bands = order.bands(find(scene.party, name))
     if len(bands) != 1:
-        raise BadInput(f"{name!r} does not mean one turn. Name one living creature, or one group.")
+        raise BadInput(f"{name!r} does not mean one turn.", "Name one living creature, or one group.")
     key = bands[0][0].key
     if key not in order.acting(scene.creatures, fight):
         turns.give_turn(scene, fight, key, list(fight.order[fight.order.index(key) :]))
@@ -83,5 +83,5 @@ def set_turn(scene: Scene, name: str) -> None:
 
 def _current(scene: Scene) -> Fight:
     if not scene.fight:
-        raise Refused("No fight is on. Start one with `hp fight start`.")
+        raise Refused("No fight is on.", Hint("start_fight"))
     return scene.fight

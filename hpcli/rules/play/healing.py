@@ -1,12 +1,14 @@
 """Ordinary healing, magical healing, and the price of magic."""
 
 from hpcli.rules.dice.amounts import called_out, die
-from hpcli.rules.errors import BadInput
+from hpcli.rules.errors import BadInput, Hint
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.settings import Rules
-from hpcli.rules.model.states import is_dying, life_points
+from hpcli.rules.model.states import life_points
 from hpcli.rules.words import count, listing
 
+from .dying import come_round
+from .events import NO_SOURCE, Source
 from .scene import Scene, rule
 from .targets import Names, find
 
@@ -26,7 +28,7 @@ def heal(
 ) -> None:
     """Roll the amount once and heal each target by it. Magic mends LP too, at a price."""
     if not magic and (wounds or mutation_roll is not None):
-        raise BadInput("Only magic mends wounds or mutates. Add --magic, or use `hp potion`.")
+        raise BadInput("Only magic mends wounds or mutates.", Hint("add_magic"))
     if mutation_roll is not None:
         called_out(D100, mutation_roll)
     patients = find(scene.party, names)
@@ -52,7 +54,7 @@ def restore(
     *,
     magic: bool = False,
     wounds: bool = False,
-    source: str = "",
+    source: Source = NO_SOURCE,
 ) -> Creature:
     """Raise LP to 1, then fill HP. Magic goes on to fill LP, or with `wounds` does that before HP."""
     rules = scene.rules
@@ -63,15 +65,12 @@ def restore(
     to_lp = used - to_hp
     healed = patient._replace(hp=patient.hp + to_hp, lp=patient.lp if lp is None else lp + to_lp)
 
-    text = f"{patient.name} regains {gains(to_hp, to_lp)}{source}"
+    text = f"{patient.name} regains {gains(to_hp, to_lp)}{source.text}"
     if used < points:
         wounded = missing(rules, healed, magic=True)
         text += f", not {points}: {'only magic lifts LP above 1' if wounded else 'that is full health'}"
-    scene.tell("heal", patient, f"{text}.", used)
-    if lp is not None and lp < 1 <= lp + to_lp and is_dying(rules, healed):
-        scene.tell("note", patient, f"Reaching 1 LP brings {patient.name} round, with 1 HP.")
-        healed = healed._replace(hp=1)
-    return scene.put(healed)
+    scene.tell("heal", patient, f"{text}.", amount=used, becomes=healed, roll=source.roll, about=source.about)
+    return scene.put(come_round(scene, patient, healed))
 
 
 def gains(hp: int, lp: int) -> str:
@@ -85,11 +84,15 @@ def restore_by_magic(
     *,
     wounds: bool = False,
     mutation_roll: int | None = None,
-    source: str = "",
+    source: Source = NO_SOURCE,
 ) -> Creature:
     healed = restore(scene, patient, points, magic=True, wounds=wounds, source=source)
     healed = stop_bleeding(scene, healed)
-    return healed if healed.foe or healed == patient else _pay_for_magic(scene, healed, mutation_roll)
+    return (
+        _pay_for_magic(scene, healed, mutation_roll)
+        if healed.nature.recovers and healed != patient
+        else healed
+    )
 
 
 def stop_bleeding(scene: Scene, creature: Creature) -> Creature:
@@ -105,11 +108,14 @@ def _pay_for_magic(scene: Scene, patient: Creature, mutation_roll: int | None) -
         roll = scene.roll(D100, mutation_roll)
         if roll.total > magic.mutation_percent:
             scene.tell(
-                "roll", patient, f"{patient.name} does not mutate ({roll}, over {magic.mutation_percent})."
+                "roll",
+                patient,
+                f"{patient.name} does not mutate ({roll}, over {magic.mutation_percent}).",
+                roll=roll,
             )
         else:
             mutation = _draw_mutation(scene, patient)
-            scene.tell("mutation", patient, f"{patient.name} mutates ({roll}): {mutation}.")
+            scene.tell("mutation", patient, f"{patient.name} mutates ({roll}): {mutation}.", roll=roll)
             patient = patient._replace(mutations=(*patient.mutations, mutation))
     return scene.put(patient)
 

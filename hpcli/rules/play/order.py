@@ -1,13 +1,13 @@
 """The turn order: who stands where, who shares a turn, and who is still to act."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 
 from hpcli.rules.dice.amounts import die
+from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Fight
 from hpcli.rules.model.states import living
-from hpcli.rules.schema.kinds import FrozenMap
-from hpcli.rules.words import listing
 
+from .events import keys_of, names_of
 from .scene import Scene
 
 Creatures = Mapping[str, Creature]
@@ -44,17 +44,20 @@ def with_waiting(creatures: Creatures, fight: Fight, keys: Iterable[str]) -> Fig
     return usual if due == waiting(creatures, usual) else fight._replace(waiting=tuple(due))
 
 
-def without(fight: Fight, gone: set[str]) -> Fight:
-    def kept(keys: tuple[str, ...] | None) -> tuple[str, ...]:
-        return tuple(key for key in keys or () if key not in gone)
-
+def with_lists(fight: Fight, change: Callable[[tuple[str, ...]], Iterable[str]]) -> Fight:
+    """The fight with each of its lists of keys changed alike."""
     return fight._replace(
-        order=kept(fight.order),
-        surprised=kept(fight.surprised) or None,
-        waiting=None if fight.waiting is None else kept(fight.waiting),
-        joined=kept(fight.joined) or None,
-        initiative=FrozenMap({key: roll for key, roll in fight.initiative.items() if key not in gone}),
+        order=tuple(change(fight.order)),
+        surprised=tuple(change(fight.surprised or ())) or None,
+        waiting=None if fight.waiting is None else tuple(change(fight.waiting)),
+        joined=tuple(change(fight.joined or ())) or None,
     )
+
+
+def only(fight: Fight, kept: Container[str]) -> Fight:
+    """The fight without anybody else. Whose turn it is, is the caller's to settle."""
+    rolls = FrozenMap({key: roll for key, roll in fight.initiative.items() if key in kept})
+    return with_lists(fight, lambda keys: (key for key in keys if key in kept))._replace(initiative=rolls)
 
 
 def placed(creatures: Creatures, fight: Fight, band: list[str], initiative: int) -> Fight:
@@ -73,7 +76,9 @@ def placed(creatures: Creatures, fight: Fight, band: list[str], initiative: int)
 
 def roll_initiative(scene: Scene, band: list[Creature]) -> int:
     roll = scene.roll(die(20, band[0].awr))
-    scene.tell("initiative", band[0], f"Initiative for {names_of(band)}: {roll}.")
+    scene.tell(
+        "initiative", band[0], f"Initiative for {names_of(band)}: {roll}.", roll=roll, about=keys_of(band)
+    )
     return roll.total
 
 
@@ -102,8 +107,4 @@ def admit_newcomers(scene: Scene) -> None:
         else:
             fight = fight._replace(joined=(*(fight.joined or ()), *keys))
             fight = move(scene, fight, keys, roll_initiative(scene, band))
-    scene.fight = fight
-
-
-def names_of(band: Iterable[Creature]) -> str:
-    return listing((creature.name for creature in band), most=4)
+    scene.set_fight(fight)

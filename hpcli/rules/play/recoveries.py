@@ -1,16 +1,18 @@
 """The meal, the drink and the table's own recoveries: one rule, driven by their settings."""
 
 from hpcli.rules.dice.amounts import Amount, called_out
-from hpcli.rules.errors import BadInput
+from hpcli.rules.errors import BadInput, Hint, Message
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.settings import Recovery
 from hpcli.rules.model.states import able_friends, is_dying
 from hpcli.rules.words import count, duration, lookup, suggest
 
 from .eligibility import helper, partakers, pass_over, spend_use
+from .events import coming_from
 from .healing import missing, restore, restore_by_magic
 from .scene import Scene, rule
 from .targets import Names
+from .time import pass_time
 
 
 @rule
@@ -21,7 +23,7 @@ def use(
     known = scene.rules.all_recoveries
     name = lookup(recovery, known)
     if name is None:
-        raise BadInput(f"There is no recovery {recovery!r}. {suggest(recovery, known)}")
+        raise BadInput(f"There is no recovery {recovery!r}.", suggest(recovery, known))
     terms = known[name]
     scene.require_enabled(terms.enabled, f"recoveries.{name}" if name in scene.rules.recoveries else name)
     if terms.minutes or terms.leisurely:
@@ -31,18 +33,18 @@ def use(
     served = [_serve(scene, name, terms, taker, giver, roll) for taker in takers]
     if any(served) and terms.minutes:
         scene.tell("time", None, f"The {name} takes {duration(terms.minutes)}.")
-        scene.pass_time(terms.minutes)
+        pass_time(scene, terms.minutes)
 
 
-def _objection(scene: Scene, name: str, terms: Recovery, creature: Creature) -> str | None:
+def _objection(scene: Scene, name: str, terms: Recovery, creature: Creature) -> Message | None:
     if terms.per_day is not None and creature.times_used(name) >= terms.per_day:
         had = f"today's {name}" if terms.per_day == 1 else f"the {name} {count(terms.per_day, 'time')} today"
-        return f"has had {had}; `hp rest` or `hp newday` returns it"
+        return Message(f"has had {had}", Hint("next_day"))
     if is_dying(scene.rules, creature):
         if not terms.dying:
-            return f"is dying, and the {name} is not for the dying"
+            return Message(f"is dying, and the {name} is not for the dying")
         if terms.friend and not able_friends(scene.party):
-            return f"is dying, and no friend is able to give the {name}"
+            return Message(f"is dying, and no friend is able to give the {name}")
     return None
 
 
@@ -54,7 +56,7 @@ def _serve(
     dice = heals if isinstance(heals, Amount) else None
     if at_table is not None:
         if dice is None:
-            raise BadInput(f"The {name} heals fully and rolls no dice. Leave out --roll.")
+            raise BadInput(f"The {name} heals fully and rolls no dice.", Hint("omit_roll"))
         called_out(dice, at_table)
     need = missing(scene.rules, taker, magic=terms.magic)
     cures = any(map(taker.has, terms.ends)) or (terms.magic and taker.has("bleeding"))
@@ -65,9 +67,11 @@ def _serve(
     if not giver and terms.friend and is_dying(scene.rules, taker):
         giver = able_friends(scene.party)[0]
     roll = scene.roll(dice, at_table) if dice else None
-    source = f" from {giver.name}'s {name}" if giver else f" from the {name}"
-    if roll and roll.amount.handfuls:
-        source += f" ({roll})"
+    source = (
+        coming_from(f"{giver.name}'s {name}", roll, (giver.key,))
+        if giver
+        else coming_from(f"the {name}", roll)
+    )
     if terms.per_day is not None:
         taker = spend_use(scene, taker, name)
     (restore_by_magic if terms.magic else restore)(scene, taker, roll.points if roll else need, source=source)

@@ -1,15 +1,17 @@
 """MythCraft's three rests, each of which begins with the one before, and the new day."""
 
-from hpcli.rules.errors import BadInput
-from hpcli.rules.model.party import Clock, Creature
+from hpcli.rules.errors import BadInput, Hint
+from hpcli.rules.model.party import Creature
 from hpcli.rules.model.states import life_points, living
 from hpcli.rules.words import count, duration, listing
 
 from .counters import refill
+from .dying import recoup_death_point, rest_death_points
 from .eligibility import partakers
 from .healing import gains, stop_bleeding
 from .scene import Scene, rule
 from .targets import Names
+from .time import pass_time
 
 _MOST_HOURS = 1_000
 
@@ -38,7 +40,7 @@ def rest(scene: Scene, names: Names = (), *, hours: float | None = None, sleep: 
     hours = max(needed.hours, needed.sleep, sleep or 0) if hours is None else hours
     sleep = min(needed.sleep, hours) if sleep is None else sleep
     if not 0 <= sleep <= hours <= _MOST_HOURS:
-        raise BadInput(f"Give --hours from 0 to {_MOST_HOURS:,}, and no more --sleep than --hours.")
+        raise BadInput("No Rest has those hours.", Hint("set_hours", str(_MOST_HOURS)))
     scene.require_peace("a Rest")
     if hours < needed.hours or sleep < needed.sleep:
         _rest_too_short(scene, names, hours)
@@ -46,22 +48,27 @@ def rest(scene: Scene, names: Names = (), *, hours: float | None = None, sleep: 
     sleepers = _gather(scene, names, "A Rest", round(hours * 60))
     for creature in sleepers:
         _rest(scene, creature)
-    if sleepers and len(sleepers) == sum(not creature.foe for creature in living(scene.party)):
-        _begin_day(scene)
+    if sleepers and len(sleepers) == sum(creature.nature.recovers for creature in living(scene.party)):
+        pass_time(scene, 0, new_day=True)
 
 
 @rule
 def new_day(scene: Scene) -> None:
     """Start the next day, which returns daily uses and heals nobody."""
-    _begin_day(scene)
+    pass_time(scene, 0, new_day=True)
 
 
 def _gather(scene: Scene, names: Names, what: str, minutes: int) -> list[Creature]:
     resting = partakers(scene, names)
     if resting:
         who = listing((creature.name for creature in resting), most=6) if names else "the party"
-        scene.tell("recovery", None, f"{what} for {who}: {duration(minutes)}.")
-        scene.pass_time(minutes)
+        scene.tell(
+            "recovery",
+            None,
+            f"{what} for {who}: {duration(minutes)}.",
+            about=[c.key for c in resting if names],
+        )
+        pass_time(scene, minutes)
     return resting
 
 
@@ -79,7 +86,7 @@ def _rest_too_short(scene: Scene, names: Names, hours: float) -> None:
 
 def _recoup_together(scene: Scene, names: Names) -> None:
     for creature in _gather(scene, names, "A Recoup", scene.rules.recoup.minutes):
-        _lift_death_point(scene, _regain_quarter(scene, _breathe(scene, creature)))
+        recoup_death_point(scene, _regain_quarter(scene, _breathe(scene, creature)))
         refill(scene, scene.creatures[creature.key], ("recoup",))
 
 
@@ -102,17 +109,6 @@ def _regain_quarter(scene: Scene, creature: Creature) -> Creature:
     return creature
 
 
-def _lift_death_point(scene: Scene, creature: Creature) -> Creature:
-    if not creature.death_points:
-        return creature
-    if scene.rules.death.fatigue_blocks_recoup and creature.has("fatigued"):
-        scene.tell("note", creature, f"{creature.name} is Fatigued, so the Recoup lifts no Death Point.")
-        return creature
-    left = creature.death_points - 1
-    scene.tell("death_points", creature, f"{creature.name} loses 1 Death Point: {left or 'none'} left.")
-    return scene.put(creature._replace(death_points=left))
-
-
 def _rest(scene: Scene, creature: Creature) -> None:
     # The Recoup's HP are not told apart, since the Rest fills HP anyway.
     creature = _breathe(scene, creature)
@@ -123,19 +119,13 @@ def _rest(scene: Scene, creature: Creature) -> None:
         scene.tell(
             "note", creature, f"{creature.name} stays at {lp} of {creature.max_lp} LP: only magic mends LP."
         )
-    if creature.sp < creature.max_sp:
-        scene.tell("regain", creature, f"{creature.name} regains {creature.max_sp - creature.sp} SP.")
+    if spent := creature.max_sp - creature.sp:
+        text = f"{creature.name} regains {spent} SP."
+        scene.tell("regain", creature, text, amount=spent, becomes=creature._replace(sp=creature.max_sp))
     if creature.shield:
-        scene.tell("shield", creature, f"{creature.name}'s Shield HP fades.")
-    if creature.has("fatigued"):
-        creature = _lift_death_point(scene, creature)
-        if creature.death_points:
-            scene.tell(
-                "note", creature, f"The Rest lifts {creature.name}'s fatigue instead of the Death Points."
-            )
-    elif creature.death_points:
-        scene.tell("death_points", creature, f"{creature.name} loses all Death Points.")
-        creature = creature._replace(death_points=0)
+        text = f"{creature.name}'s Shield HP fades."
+        scene.tell("shield", creature, text, becomes=creature._replace(shield=0))
+    creature = rest_death_points(scene, creature)
     creature = scene.put(creature._replace(sp=creature.max_sp, shield=0, used_today=()))
     creature = scene.end_conditions(creature, lambda held: held.timed or held.name == "fatigued")
     refill(scene, creature, ("recoup", "rest"))
@@ -144,14 +134,7 @@ def _rest(scene: Scene, creature: Creature) -> None:
 def _regain(scene: Scene, creature: Creature, hp: int, lp: int, why: str = "") -> Creature:
     if not hp and not lp:
         return creature
-    scene.tell("heal", creature, f"{creature.name} regains {gains(hp, lp)}{why}.", hp + lp)
-    return scene.put(
-        creature._replace(hp=creature.hp + hp, lp=None if creature.lp is None else creature.lp + lp)
-    )
-
-
-def _begin_day(scene: Scene) -> None:
-    scene.clock = Clock(day=scene.clock.day + 1)
-    scene.tell("day", None, f"Day {scene.clock.day} begins, and daily uses return.")
-    for creature in list(scene.creatures.values()):
-        refill(scene, scene.put(creature._replace(used_today=())), ("day",))
+    healed = creature._replace(hp=creature.hp + hp, lp=None if creature.lp is None else creature.lp + lp)
+    text = f"{creature.name} regains {gains(hp, lp)}{why}."
+    scene.tell("heal", creature, text, amount=hp + lp, becomes=healed)
+    return scene.put(healed)

@@ -1,24 +1,27 @@
 """How a rule is written: it works on a scene, and `@rule` makes a pure function of it."""
 
-from collections.abc import Callable
+import inspect
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
+from types import MappingProxyType
 from typing import Concatenate, NamedTuple, ParamSpec
 
 from hpcli.rules.dice.amounts import Amount, Dice, Roll, called_out, parse_amount
-from hpcli.rules.errors import Refused
-from hpcli.rules.model.party import Condition, Creature, Party
+from hpcli.rules.errors import Hint, Refused
+from hpcli.rules.frozen import FrozenMap
+from hpcli.rules.model.party import Clock, Condition, Creature, Fight, Party
+from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import cause_of_death, state
 from hpcli.rules.words import capital
 
+from .events import Event, EventKind, pool_changes, thrown
+
 P = ParamSpec("P")
-
-
-class Event(NamedTuple):
-    """Something that happened. `amount` is the points of a `damage` or a `heal`."""
-
-    kind: str
-    who: str | None
-    text: str
-    amount: int = 0
+_PARTY_AND_DICE = [
+    inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY, annotation=annotation)
+    for name, annotation in (("party", Party), ("dice", Dice))
+]
 
 
 class Outcome(NamedTuple):
@@ -27,20 +30,59 @@ class Outcome(NamedTuple):
 
 
 class Scene:
-    """A working copy of the party, with the dice and the story so far."""
+    """A party in play, with the dice and the story so far. Only its methods change it."""
 
     def __init__(self, party: Party, dice: Dice) -> None:
-        self.rules, self.clock, self.fight = party.rules, party.clock, party.fight
-        self.creatures = dict(party.creatures)
-        self.events: list[Event] = []
-        self._name, self._dice = party.name, dice
+        self._creatures, self._dice = dict(party.creatures), dice
+        self._party = party._replace(creatures=MappingProxyType(self._creatures))
+        self._events: list[Event] = []
+        # For each key, who has had a condition that waits for their turn. It spares each turn a search.
+        self._awaiting: dict[str, dict[str, None]] = defaultdict(dict)
+        for creature in party.creatures.values():
+            if creature.conditions:
+                self._store(creature)
 
     @property
     def party(self) -> Party:
-        return Party(self._name, self.rules, self.clock, self.creatures, self.fight)
+        """The party as it stands. Its creatures follow later changes."""
+        return self._party
 
-    def tell(self, kind: str, who: Creature | None, text: str, amount: int = 0) -> None:
-        self.events.append(Event(kind, who.key if who else None, text, amount))
+    @property
+    def rules(self) -> Rules:
+        return self._party.rules
+
+    @property
+    def clock(self) -> Clock:
+        return self._party.clock
+
+    @property
+    def fight(self) -> Fight | None:
+        return self._party.fight
+
+    @property
+    def creatures(self) -> Mapping[str, Creature]:
+        return self._party.creatures
+
+    def outcome(self) -> Outcome:
+        return Outcome(self._party._replace(creatures=FrozenMap(self._creatures)), tuple(self._events))
+
+    def tell(
+        self,
+        kind: EventKind,
+        who: Creature | None,
+        text: str,
+        *,
+        amount: int = 0,
+        becomes: Creature | None = None,
+        roll: Roll | None = None,
+        about: Iterable[str] = (),
+        hint: Hint | None = None,
+    ) -> None:
+        """Add to the story. `becomes` is `who` afterwards, and `about` has the keys of others in the text."""
+        key = who.key if who else None
+        pools = pool_changes(who, becomes) if who and becomes else FrozenMap()
+        mentioned = tuple(dict.fromkeys([key, *about] if key else about))
+        self._events.append(Event(kind, key, text, amount, pools, thrown(roll), mentioned, hint))
 
     def roll(self, amount: Amount, at_table: int | None = None) -> Roll:
         return self._dice.roll(amount) if at_table is None else called_out(amount, at_table)
@@ -48,25 +90,40 @@ class Scene:
     def points(self, amount: str | int, at_table: int | None = None) -> int:
         """Roll an amount once, in the open."""
         roll = self.roll(parse_amount(amount), at_table)
-        if roll.amount.handfuls:
-            self.tell("roll", None, f"Rolled {roll}{', which counts as 0' if roll.total < 0 else ''}.")
+        if roll.amount.has_dice:
+            self.tell("roll", None, f"Rolled {roll}{', which counts as 0' * (roll.total < 0)}.", roll=roll)
         return roll.points
 
-    def pass_time(self, minutes: int) -> None:
-        self.clock = self.clock._replace(minutes=self.clock.minutes + minutes)
+    def set_fight(self, fight: Fight | None) -> None:
+        self._party = self._party._replace(fight=fight)
+
+    def set_clock(self, clock: Clock) -> None:
+        """For `time.pass_time` alone, which draws the consequences."""
+        self._party = self._party._replace(clock=clock)
+
+    def add(self, creature: Creature) -> None:
+        """A newcomer goes last in its part of the file."""
+        self._store(creature)
+        if not creature.foe:
+            for key in self._party.foes:
+                self._creatures[key] = self._creatures.pop(key)
+
+    def remove(self, creature: Creature) -> None:
+        self.release(creature)
+        del self._creatures[creature.key]
 
     def put(self, creature: Creature) -> Creature:
         """Store a changed creature, and let all follow that a change of state brings."""
-        was, now = state(self.rules, self.creatures[creature.key]), state(self.rules, creature)
+        was, now = state(self.rules, self._creatures[creature.key]), state(self.rules, creature)
         if now != "dying" and creature.slap_pending is not None:
             creature = creature._replace(slap_pending=None, slap_by=None)
             self.tell("note", creature, f"The slap that {creature.name} had coming is dropped.")
-        self.creatures[creature.key] = creature
+        self._store(creature)
         if now == was:
             return creature
         if now == "dead":
             cause = cause_of_death(self.rules, creature)
-            self.creatures[creature.key] = creature._replace(dead=True)
+            self._store(creature._replace(dead=True))
             self.tell("death", creature, f"{creature.name} dies{f' at {cause}' if cause else ''}.")
             self.release(creature)
         elif now == "dying":
@@ -75,43 +132,50 @@ class Scene:
             self.tell("recovered", creature, f"{creature.name} is no longer dying.")
         elif (was, now) == ("well", "bloodied"):
             self.tell("bloodied", creature, f"{creature.name} is Bloodied.")
-        return self.creatures[creature.key]
+        return self._creatures[creature.key]
+
+    def _store(self, creature: Creature) -> None:
+        self._creatures[creature.key] = creature
+        for condition in creature.conditions:
+            for key in condition.awaited:
+                self._awaiting[key][creature.key] = None
 
     def end_conditions(self, creature: Creature, ends: Callable[[Condition], bool]) -> Creature:
-        creature = self.creatures[creature.key]
-        if ended := [condition for condition in creature.conditions if ends(condition)]:
-            for condition in ended:
-                self.tell("condition", creature, f"{creature.name} is no longer {capital(condition.name)}.")
-            kept = tuple(condition for condition in creature.conditions if condition not in ended)
-            creature = self.creatures[creature.key] = creature._replace(conditions=kept)
-        return creature
+        creature = self._creatures[creature.key]
+        ended = list(filter(ends, creature.conditions))
+        for condition in ended:
+            self.tell("condition", creature, f"{creature.name} is no longer {capital(condition.name)}.")
+        kept = tuple(condition for condition in creature.conditions if not ends(condition))
+        return self.put(creature._replace(conditions=kept)) if ended else creature
+
+    def awaiting(self, key: str) -> list[Creature]:
+        """Those who may have a condition that waits for this creature's turn."""
+        return [self._creatures[other] for other in self._awaiting.get(key, ()) if other in self._creatures]
 
     def release(self, gone: Creature) -> None:
         """End the conditions that wait for a turn which will not come."""
-        for creature in self.afflicted():
-            self.end_conditions(creature, lambda held: gone.key in (held.until_start, held.until_end))
-
-    def afflicted(self) -> list[Creature]:
-        return [creature for creature in self.creatures.values() if creature.conditions]
+        for creature in self.awaiting(gone.key):
+            self.end_conditions(creature, lambda held: gone.key in held.awaited)
 
     def require_enabled(self, enabled: bool, setting: str) -> None:
         if not enabled:
             name = setting.rpartition(".")[2]
-            raise Refused(f"These rules have no {name}. Set `{setting}.enabled = true` under [rules].")
+            raise Refused(f"These rules have no {name}.", f"Set `{setting}.enabled = true` under [rules].")
 
     def require_peace(self, what: str) -> None:
         if self.fight:
-            raise Refused(f"There is no time for {what} in a fight. End it with `hp fight end`.")
+            raise Refused(f"There is no time for {what} in a fight.", Hint("end_fight"))
 
 
 def rule(play: Callable[Concatenate[Scene, P], None]) -> Callable[Concatenate[Party, Dice, P], Outcome]:
     """Turn `play(scene, ...)` into `rule(party, dice, ...) -> Outcome`, which leaves `party` as it was."""
 
+    @wraps(play)
     def pure(party: Party, dice: Dice, /, *args: P.args, **options: P.kwargs) -> Outcome:
         scene = Scene(party, dice)
         play(scene, *args, **options)
-        return Outcome(scene.party, tuple(scene.events))
+        return scene.outcome()
 
-    # Not functools.wraps, which would show `scene` in the signature.
-    pure.__name__, pure.__qualname__, pure.__doc__ = play.__name__, play.__qualname__, play.__doc__
+    _, *arguments = inspect.signature(play).parameters.values()
+    vars(pure)["__signature__"] = inspect.Signature([*_PARTY_AND_DICE, *arguments], return_annotation=Outcome)
     return pure

@@ -1,19 +1,17 @@
 """Who a typed name means."""
 
 import re
-import shlex
 import unicodedata
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from hpcli.rules.dice.amounts import looks_like_amount
-from hpcli.rules.errors import BadInput, Refused
+from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.states import is_dead
-from hpcli.rules.words import fold, listing, slug, suggest
-
-SIDES = ("party", "foes")
+from hpcli.rules.words import fold, listing, slug, suggest, typed
 
 Names = str | Sequence[str]
 
@@ -35,7 +33,7 @@ def targets(party: Party, names: Names, *, dead: bool = False) -> list[Target]:
         return list(found.values())
     for creature, by_name in found.values():
         if by_name and is_dead(party.rules, creature):
-            raise Refused(f"{creature.name} is dead. Only `hp revive {typed(creature.key)}` helps.")
+            raise Refused(f"{creature.name} is dead.", Hint("revive", creature.key))
     return [target for target in found.values() if not is_dead(party.rules, target.creature)]
 
 
@@ -47,13 +45,8 @@ def find_one(party: Party, name: str, *, dead: bool = False) -> Creature:
     found = find(party, name, dead=dead)
     if len(found) != 1:
         meant = listing((typed(creature.key) for creature in found), most=8) or "nobody alive"
-        raise BadInput(f"{name!r} means {meant}. Name one creature here.")
+        raise BadInput(f"{name!r} means {meant}.", "Name one creature here.")
     return found[0]
-
-
-def typed(key: str) -> str:
-    """What to type in a shell to name a creature."""
-    return key if re.fullmatch(r"\w[\w.-]*", key) else slug(key) or shlex.quote(key)
 
 
 def numbering(key: str) -> tuple[str, int]:
@@ -66,31 +59,46 @@ def _match(party: Party, name: str) -> tuple[list[Creature], bool]:
     """The creatures that a name means, and whether it is one creature's own."""
     if name in party.creatures:
         return [party.creatures[name]], True
-    everybody, word = list(party.creatures.values()), fold(name)
-    found = [c for c in everybody if fold(c.key) == word] or [c for c in everybody if fold(c.name) == word]
-    if not found and word in SIDES:
-        return [c for c in everybody if c.foe == (word == "foes")], False
-    if not found and (several := [c for c in everybody if _among(word, c)]):
+    everybody = list(party.creatures.values())
+    found = _exactly(name, everybody)
+    if not found and (several := _several(name, everybody)) is not None:
         return several, False
     if not found and "," in name:
         listed = [_match(party, part) for part in name.split(",")]
         return [c for creatures, _ in listed for c in creatures], all(by_name for _, by_name in listed)
     found = found or _roughly(name, everybody)
-    if len(found) > 1:
-        choices = listing((typed(c.key) for c in found), "or", most=8)
-        stems = {numbering(c.key)[0] for c in found}
-        everyone = f", or {slug(stems.pop())}s for all of them" if len(stems) == 1 else ""
-        raise BadInput(f"{name!r} could be {choices}. Type more of the name{everyone}.")
-    if not found:
-        hint = (
-            suggest(name, [*map(typed, party.creatures), *SIDES])
-            if everybody
-            else "Add somebody with `hp add`."
-        )
-        if looks_like_amount(name):
-            hint = "Names come first. An amount comes last, with no spaces, and a damage type after --type."
-        raise BadInput(f"Nobody is called {name!r}. {hint}")
+    if len(found) != 1:
+        raise _ambiguous(name, found) if found else _unknown(name, party)
     return found, True
+
+
+def _exactly(name: str, everybody: list[Creature]) -> list[Creature]:
+    word = fold(name)
+    return [c for c in everybody if fold(c.key) == word] or [c for c in everybody if fold(c.name) == word]
+
+
+def _several(name: str, everybody: list[Creature]) -> list[Creature] | None:
+    """Those whom a side, a plural or a pattern means. A side may be empty."""
+    word = fold(name)
+    if word in SIDES:
+        return [creature for creature in everybody if creature.nature.side == word]
+    return [creature for creature in everybody if _among(word, creature)] or None
+
+
+def _ambiguous(name: str, found: list[Creature]) -> BadInput:
+    choices = listing((typed(c.key) for c in found), "or", most=8)
+    stems = {numbering(c.key)[0] for c in found}
+    everyone = f", or {slug(stems.pop())}s for all of them" if len(stems) == 1 else ""
+    return BadInput(f"{name!r} could be {choices}.", f"Type more of the name{everyone}.")
+
+
+def _unknown(name: str, party: Party) -> BadInput:
+    cause = f"Nobody is called {name!r}."
+    if looks_like_amount(name):
+        return BadInput(cause, Hint("word_order"))
+    if not party.creatures:
+        return BadInput(cause, Hint("add_creature"))
+    return BadInput(cause, suggest(name, [*map(typed, party.creatures), *SIDES]))
 
 
 def _roughly(name: str, everybody: list[Creature]) -> list[Creature]:
@@ -116,7 +124,7 @@ def _among(word: str, creature: Creature) -> bool:
     stem = numbering(creature.key)[0]
     plurals = {f"{stem}s", f"{stem}es", re.sub("y$", "ies", stem), re.sub("fe?$", "ves", stem)} - {stem}
     # `jos` is the start of Josephine, not the plural of a character called Jo.
-    return word in plurals and (creature.foe or stem != fold(creature.key))
+    return word in plurals and (creature.nature.side == "foes" or stem != fold(creature.key))
 
 
 def _loose(name: str) -> str:

@@ -1,22 +1,19 @@
-"""What a turn does as it starts and as it ends, and whose turn comes next."""
+"""Whose turn comes next."""
 
-from itertools import takewhile
+from collections.abc import Mapping
 
-from hpcli.rules.dice.amounts import HighDice
-from hpcli.rules.errors import Refused
-from hpcli.rules.model.party import Creature, Fight, Party
-from hpcli.rules.model.states import is_dead, is_dying, life_points, living
-from hpcli.rules.words import capital, count, listing
+from hpcli.rules.errors import Hint, Refused
+from hpcli.rules.model.party import Creature, Fight
+from hpcli.rules.model.states import is_dead, is_dying, living
+from hpcli.rules.words import count, listing
 
 from . import order
-from .conditions import DAMAGE_TYPE, describe
-from .counters import refill
-from .harm import gain_death_points, hit, lose_lp
-from .inspiration import land_slap
+from .conditions import describe
+from .events import keys_of, names_of
+from .outlook import turns_left
 from .scene import Scene, rule
 from .targets import Names, find, targets
-
-HORIZON = 100  # turns that `turns_left` looks ahead
+from .upkeep import finish_turn, start_turn, take_turn
 
 
 @rule
@@ -26,39 +23,42 @@ def end_turn(scene: Scene, names: Names = ()) -> None:
         _end_fight_turn(scene, scene.fight, names)
         return
     creatures = find(scene.party, names) if names else living(scene.party)
-    passes = f"A turn passes for {order.names_of(creatures)}." if names else "A round passes for everybody."
-    scene.tell("turn", None, passes)
+    if names:
+        scene.tell("turn", None, f"A turn passes for {names_of(creatures)}.", about=keys_of(creatures))
+    else:
+        scene.tell("turn", None, "A round passes for everybody.")
     for creature in creatures:
         take_turn(scene, creature.key)
 
 
 def _end_fight_turn(scene: Scene, fight: Fight, names: Names) -> None:
     acting = order.acting(scene.creatures, fight)
-    who = order.names_of(_alive(scene, acting) or [scene.creatures[fight.turn]])
+    up = _alive(scene, acting) or [scene.creatures[fight.turn]]
     for creature, by_name in targets(scene.party, names, dead=True):
         if creature.key not in acting and (by_name or not is_dead(scene.rules, creature)):
-            raise Refused(f"It is not {creature.name}'s turn. `hp endturn` alone ends the turn of {who}.")
-    scene.tell("turn", scene.creatures[fight.turn], f"The turn ends for {who}.")
+            raise Refused(f"It is not {creature.name}'s turn, but that of {names_of(up)}.", Hint("pass_turn"))
+    scene.tell("turn", scene.creatures[fight.turn], f"The turn ends for {names_of(up)}.", about=keys_of(up))
     for key in acting:
-        _finish(scene, key)
+        finish_turn(scene, key)
     advance(scene, fight, order.waiting(scene.creatures, fight))
 
 
 def advance(scene: Scene, fight: Fight, due: list[str]) -> None:
     """Start the turn of the first living creature that is due, or else the next round."""
-    upcoming = _alive(scene, [key for key in due if fight.round > 1 or key not in (fight.surprised or ())])
+    surprised = set(fight.surprised or ()) if fight.round == 1 else ()
+    upcoming = _alive(scene, [key for key in due if key not in surprised])
     if not upcoming:
         due = list(fight.order)
         upcoming = _alive(scene, due)
         if not upcoming:
-            scene.fight = fight if fight.turn in due else fight._replace(turn=due[0])
-            scene.tell("note", None, "Nobody is left to take a turn. End the fight with `hp fight end`.")
+            scene.set_fight(fight if fight.turn in due else fight._replace(turn=due[0]))
+            scene.tell("note", None, "Nobody is left to take a turn.", hint=Hint("end_fight"))
             return
         fight = fight._replace(round=fight.round + 1, joined=None)
         scene.tell("round", None, f"Round {fight.round} begins.")
     key = upcoming[0].key
     for creature in give_turn(scene, fight, key, due[due.index(key) :]):
-        _start(scene, creature.key)
+        start_turn(scene, creature.key)
         _remind(scene, scene.creatures[creature.key])
 
 
@@ -66,10 +66,30 @@ def give_turn(scene: Scene, fight: Fight, key: str, due: list[str]) -> list[Crea
     """Move the turn, without any of its effects, and return who is up."""
     band = order.band_of(scene.creatures, fight, key)
     joined = tuple(other for other in fight.joined or () if other not in band)
-    scene.fight = order.with_waiting(scene.creatures, fight._replace(turn=key, joined=joined or None), due)
+    scene.set_fight(order.with_waiting(scene.creatures, fight._replace(turn=key, joined=joined or None), due))
     up = _alive(scene, band)
-    scene.tell("up", scene.creatures[key], f"{order.names_of(up)} {'is' if len(up) == 1 else 'are'} up.")
+    text = f"{names_of(up)} {'is' if len(up) == 1 else 'are'} up."
+    scene.tell("up", scene.creatures[key], text, about=keys_of(up))
     return up
+
+
+def withdraw(scene: Scene, before: Mapping[str, Creature], gone: set[str]) -> None:
+    """Take creatures out of the fight. If it was their turn, the next one starts."""
+    if not (fight := scene.fight):
+        return
+    due = [key for key in order.waiting(before, fight) if key not in gone]
+    acting = order.acting(before, fight)
+    comrades = [key for key in acting if key not in gone and not is_dead(scene.rules, before[key])]
+    fight = order.only(fight, before.keys() - gone)
+    if not fight.order:
+        scene.set_fight(None)
+        scene.tell("fight", None, "With nobody left, the fight ends.")
+    elif gone.isdisjoint(acting) or fight.turn in comrades:
+        scene.set_fight(order.with_waiting(scene.creatures, fight, due))
+    elif comrades:
+        scene.set_fight(order.with_waiting(scene.creatures, fight._replace(turn=comrades[0]), due))
+    else:
+        advance(scene, fight._replace(waiting=None), due)
 
 
 def _alive(scene: Scene, keys: list[str]) -> list[Creature]:
@@ -82,88 +102,5 @@ def _remind(scene: Scene, creature: Creature) -> None:
         left = turns_left(scene.party, creature)
         facts.insert(0, f"dying with {count(left, 'turn')} left" if left else "dying")
     if facts and not is_dead(scene.rules, creature):
-        scene.tell("reminder", creature, f"{creature.name} is {listing(facts)}.")
-
-
-def take_turn(scene: Scene, key: str) -> None:
-    """A whole turn, or the rest of one that has started."""
-    if not scene.fight or key not in order.acting(scene.creatures, scene.fight):
-        _start(scene, key)
-    _finish(scene, key)
-
-
-def _start(scene: Scene, key: str) -> None:
-    for other in scene.afflicted():
-        other = scene.end_conditions(other, lambda held: held.until_start == key)
-        marked = tuple(
-            held._replace(ending=True) if held.until_end == key else held for held in other.conditions
-        )
-        if marked != other.conditions:
-            scene.put(other._replace(conditions=marked))
-    creature = refill(scene, scene.creatures[key], ("turn",))
-    for condition in creature.conditions:
-        if condition.damage is not None and not is_dead(scene.rules, creature):
-            roll = scene.roll(condition.damage)
-            source = f" from {capital(condition.name)}" + (f" ({roll})" if roll.amount.handfuls else "")
-            type = condition.type or DAMAGE_TYPE.get(condition.name)
-            creature = hit(scene, creature, roll.points, type, source=source)
-
-
-def _finish(scene: Scene, key: str) -> None:
-    creature, death = scene.creatures[key], scene.rules.death
-    if is_dying(scene.rules, creature):
-        creature = gain_death_points(scene, creature, death.per_turn, "a turn spent dying")
-        if death.bleed and life_points(scene.rules, creature) is not None:
-            scene.tell("damage", creature, f"{creature.name} bleeds away {death.bleed} LP.", death.bleed)
-            creature = lose_lp(creature, death.bleed)
-    creature = scene.put(creature)
-    if is_dead(scene.rules, creature):
-        return
-    creature = land_slap(scene, creature)
-    if creature.conditions:
-        creature = scene.end_conditions(creature, lambda held: held.turns == 1)
-        counted = (
-            held._replace(turns=held.turns - 1) if held.turns else held for held in creature.conditions
-        )
-        scene.put(creature._replace(conditions=tuple(counted)))
-    for other in scene.afflicted():
-        scene.end_conditions(other, lambda held: held.until_end == key and bool(held.ending))
-
-
-def alone(party: Party, creature: Creature) -> Creature:
-    """The creature made fit to take turns with nobody else around.
-
-    A condition that waits for another's turn ends before the creature's next turn, or else with it.
-    """
-    if not any(condition.timed for condition in creature.conditions):
-        return creature
-    fight, key = party.fight, creature.key
-    acting = order.acting(party.creatures, fight) if fight else []
-    coming = [*order.waiting(party.creatures, fight), *fight.order] if fight and acting else party.creatures
-    sooner = set() if key in acting else set(takewhile(key.__ne__, coming))
-    kept = []
-    for held in creature.conditions:
-        others = {held.until_start, held.until_end} - {None, key}
-        if not others:
-            kept.append(held)
-        elif not (others & sooner or held.ending):
-            kept.append(held._replace(until_start=None, until_end=None, turns=1))
-    return creature._replace(conditions=tuple(kept))
-
-
-def turns_left(party: Party, creature: Creature) -> int | None:
-    """In which of their turns the dying die, if nobody helps and their conditions roll high.
-
-    None for anybody else, and where no death is in sight.
-    """
-    if not is_dying(party.rules, creature):
-        return None
-    key = creature.key
-    scene = Scene(party, HighDice())
-    scene.creatures[key] = alone(party, creature)._replace(slap_pending=None)
-    for turn in range(1, HORIZON + 1):
-        take_turn(scene, key)
-        scene.creatures, scene.fight = {key: scene.creatures[key]}, None
-        if scene.creatures[key].dead:
-            return turn
-    return None
+        awaited = [key for condition in creature.conditions for key in condition.awaited]
+        scene.tell("reminder", creature, f"{creature.name} is {listing(facts)}.", about=awaited)

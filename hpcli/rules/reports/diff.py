@@ -1,11 +1,11 @@
 """The difference between two parties, in the game's words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import state
 from hpcli.rules.play.conditions import describe
-from hpcli.rules.play.scene import Event
+from hpcli.rules.play.events import Event, EventKind, pool_changes
 from hpcli.rules.schema.records import leaves, plain
 from hpcli.rules.sheets.query import spell
 from hpcli.rules.words import capital, duration
@@ -25,16 +25,23 @@ def compare(old: Party, new: Party) -> Iterator[Event]:
         was, now = old.creatures.get(key), new.creatures.get(key)
         if was and now:
             if changes := ", ".join(_changes(old, was, new, now)):
-                yield Event("change", key, f"{now.name}: {changes}")
+                yield Event(
+                    "change", key, f"{now.name}: {changes}", pools=pool_changes(was, now), about=(key,)
+                )
         elif now:
-            yield Event("add", key, f"{now.name}: new, with {now.hp} of {now.max_hp} HP")
+            yield Event("add", key, f"{now.name}: new, with {now.hp} of {now.max_hp} HP", about=(key,))
         elif was:
-            yield Event("remove", key, f"{was.name}: removed")
-    for label, tell in (("Name", _name), ("Time", _time), ("Fight", _fight)):
+            yield Event("remove", key, f"{was.name}: removed", about=(key,))
+    aspects: dict[EventKind, Callable[[Party], str]] = {"name": _name, "time": _time, "fight": _fight}
+    for kind, tell in aspects.items():
         if tell(old) != tell(new):
-            yield Event(label.lower(), None, f"{label}: {tell(old)} -> {tell(new)}")
+            turns = (party.fight.turn for party in (old, new) if party.fight and kind == "fight")
+            yield Event(
+                kind, None, f"{capital(kind)}: {tell(old)} -> {tell(new)}", about=tuple(dict.fromkeys(turns))
+            )
     if old.fight and new.fight and old.fight.order != new.fight.order:
-        yield Event("fight", None, f"Order: {', '.join(new.creatures[key].name for key in new.fight.order)}")
+        names = ", ".join(new.creatures[key].name for key in new.fight.order)
+        yield Event("fight", None, f"Order: {names}", about=new.fight.order)
     for name, before, after in _differences(plain(old.rules), plain(new.rules)):
         yield Event("rules", None, f"Rules: {name} {before} -> {after}")
 

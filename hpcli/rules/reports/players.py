@@ -1,26 +1,40 @@
 """The party as the players may see it."""
 
+from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.settings import Rules
+from hpcli.rules.model.states import State, state
 from hpcli.rules.play import order
+
+_STAND_IN_HP: dict[State, int] = {"well": 2, "bloodied": 1, "dead": 0}  # of 2, which gives the same state
 
 
 def for_players(party: Party) -> Party:
-    """Without the hidden, or any trace of them. While one of them is up, it is nobody's turn."""
+    """With no trace of the hidden, nor of a foe's numbers. While the hidden are up, nobody is."""
     hidden = {key for key, creature in party.creatures.items() if creature.hidden}
-
-    def unmarked(creature: Creature) -> Creature:
-        conditions = tuple(
-            held._replace(until_start=None, until_end=None, ending=None)
-            if hidden & {held.until_start, held.until_end}
-            else held
-            for held in creature.conditions
-        )
-        slap_by = None if creature.slap_by in hidden else creature.slap_by
-        return creature._replace(conditions=conditions, slap_by=slap_by)
-
+    seen = {
+        key: _veiled(party.rules, creature) if creature.nature.secret else _unlinked(creature, hidden)
+        for key, creature in party.creatures.items()
+        if key not in hidden
+    }
     fight = party.fight
     if fight:
-        seen = [key for key in order.acting(party.creatures, fight) if key not in hidden]
-        fight = order.without(fight, hidden)._replace(turn=seen[0] if seen else "")
-    creatures = {key: unmarked(creature) for key, creature in party.creatures.items() if key not in hidden}
-    return party._replace(creatures=creatures, fight=fight)
+        up = [key for key in order.acting(party.creatures, fight) if key in seen]
+        fight = order.only(fight, seen)._replace(turn=up[0] if up else "")
+    return party._replace(creatures=FrozenMap(seen), fight=fight)
+
+
+def _veiled(rules: Rules, creature: Creature) -> Creature:
+    """A new sheet, so that a field which is added later is secret until it is named here."""
+    hp = _STAND_IN_HP[state(rules, creature)]
+    return Creature(creature.key, creature.foe, True, creature.name, hp=hp, max_hp=2, group=creature.group)
+
+
+def _unlinked(creature: Creature, hidden: set[str]) -> Creature:
+    conditions = tuple(
+        held._replace(until_start=None, until_end=None, ending=None) if hidden & set(held.awaited) else held
+        for held in creature.conditions
+    )
+    return creature._replace(
+        conditions=conditions, slap_by=None if creature.slap_by in hidden else creature.slap_by
+    )

@@ -6,10 +6,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.states import STATES, life_points, state
-from hpcli.rules.play.scene import Event, Outcome
+from hpcli.rules.model.states import STATES, State, life_points, state
+from hpcli.rules.play.events import Event, EventKind
+from hpcli.rules.play.scene import Outcome
 
-_ASIDES = ("roll", "note", "passed_over", "reminder", "time", "initiative")
+_ASIDES: tuple[EventKind, ...] = ("roll", "note", "passed_over", "reminder", "time", "initiative")
 
 
 class Pools(NamedTuple):
@@ -22,7 +23,7 @@ class Pools(NamedTuple):
     max_hp: int
     lp: int | None
     death_points: int
-    state: str
+    state: State
 
 
 class Step(NamedTuple):

@@ -6,54 +6,43 @@ all follow that declaration. A kind accepts a value as people write it, or says 
 
 import re
 from collections.abc import Callable, Container
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from hpcli.rules.dice.amounts import MAX_NUMBER, MAX_SIDES, Amount, parse_amount
-from hpcli.rules.errors import BadInput
+from hpcli.rules.errors import BadInput, Hint, Message
+from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.words import fold, listing, lookup, lower
 
 T = TypeVar("T")
 KeyPath = tuple[str, ...]
 
 
-class FrozenMap(dict[str, T]):
-    """A mapping that nobody changes, so that a record which holds one can be hashed."""
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self.items()))
-
-
-class Finding(NamedTuple):
-    path: KeyPath
-    text: str
-
-    def __str__(self) -> str:
-        return f"{'.'.join(self.path)}: {self.text}" if self.path else self.text
-
-
 class Location:
-    """Where a value stands in the data, and the remarks that the whole reading has gathered."""
+    """Where a value stands in the data, and what the whole reading has found wrong so far."""
 
     def __init__(self, path: KeyPath = (), within: "Location | None" = None) -> None:
         self.path = path
-        self.problems: list[Finding] = within.problems if within else []
-        self.warnings: list[Finding] = within.warnings if within else []
+        self.problems: list[Message] = within.problems if within else []
+        self.warnings: list[Message] = within.warnings if within else []
 
     def __truediv__(self, key: str) -> "Location":
         return Location((*self.path, key), self)
 
-    def problem(self, text: str) -> None:
-        self.problems.append(Finding(self.path, text))
+    def problem(self, cause: str, hint: str | Hint = "") -> None:
+        self.problems.append(self._message(cause, hint))
 
-    def warn(self, text: str) -> None:
-        self.warnings.append(Finding(self.path, text))
+    def warn(self, cause: str, hint: str | Hint = "") -> None:
+        self.warnings.append(self._message(cause, hint))
+
+    def _message(self, cause: str, hint: str | Hint) -> Message:
+        return Message(f"{'.'.join(self.path)}: {cause}" if self.path else cause, hint)
 
     def read(self, kind: Callable[[Any, "Location"], T], value: object) -> T | None:
         """Note a wrong value and go on, so that all problems are listed at once."""
         try:
             return kind(value, self)
         except BadInput as error:
-            self.problem(str(error))
+            self.problem(error.cause, error.hint)
             return None
 
 
@@ -66,7 +55,7 @@ def wrong(value: object, wanted: str) -> BadInput:
         shown = "so long a number"
     elif isinstance(value, bool | str):
         shown = repr(value[:40]) if isinstance(value, str) else str(value).lower()
-    return BadInput(f"{shown} will not do. Write {wanted}.")
+    return BadInput(f"{shown} will not do.", f"Write {wanted}.")
 
 
 class Number:

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, get_type_hints
 
 from hpcli.rules.dice.amounts import Amount
+from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.words import closest, fold, lookup, suggest
 
-from .kinds import FrozenMap, KeyPath, Kind, Location, Pool, entries
+from .kinds import KeyPath, Kind, Location, Pool, entries
 
 T = TypeVar("T")
 
@@ -55,7 +56,7 @@ class Record(Generic[T]):
                 given.get(name), given.get(maximum, getattr(blank, maximum)), maximum, at / name
             )
         if own and "own" in blank._fields:
-            given["own"] = FrozenMap(own)
+            given["own"] = FrozenMap(plain(own))  # a copy, which the caller's data cannot change
         record: T = blank._replace(**given)
         return record
 
@@ -91,9 +92,7 @@ def _misspelt(key: str, record: type) -> str | None:
 
 @cache
 def kinds(record: type) -> dict[str, Kind]:
-    """The fields of a record that stand in the party file."""
-    hints = record.__annotations__.items()
-    return {name: hint.__metadata__[0] for name, hint in hints if hasattr(hint, "__metadata__")}
+    return {name: declared[0] for name, declared in declarations(record).items()}
 
 
 @cache
@@ -116,7 +115,7 @@ def plain(value: Any, *, defaults: bool = True) -> Any:
     if isinstance(value, int | str):
         return value
     if isinstance(value, Amount):
-        return str(value) if value.handfuls else value.bonus
+        return str(value) if value.has_dice else value.bonus
     if is_record(value):
         left_out = {} if defaults else values(type(value)())
         value = {name: item for name, item in values(value).items() if item not in (None, left_out.get(name))}
@@ -131,3 +130,10 @@ def leaves(data: Mapping[str, Any], path: KeyPath = ()) -> dict[KeyPath, Any]:
     for key, value in data.items():
         flat.update(leaves(value, (*path, key)) if isinstance(value, dict) else {(*path, key): value})
     return flat
+
+
+@cache
+def declarations(record: type) -> dict[str, tuple[Any, ...]]:
+    """The fields of a record that stand in the party file, each with what its annotation declares."""
+    hints = get_type_hints(record, include_extras=True).items()  # also where annotations are postponed
+    return {name: hint.__metadata__ for name, hint in hints if hasattr(hint, "__metadata__")}

@@ -7,8 +7,8 @@ from hpcli.rules.errors import BadInput, Refused
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import condition_name
 from hpcli.rules.model.states import life_points, state
-from hpcli.rules.play.scene import Event
-from hpcli.rules.play.turns import turns_left
+from hpcli.rules.play.events import Event
+from hpcli.rules.play.outlook import turns_left
 from hpcli.rules.schema.kinds import Location
 from hpcli.rules.schema.records import kinds, plain
 from hpcli.rules.words import listing, lookup, suggest
@@ -18,6 +18,8 @@ FIELDS = kinds(Creature)
 
 def facts(party: Party, creature: Creature) -> dict[str, Any]:
     """Every field of a creature as plain data, and what follows from them."""
+    if creature.veiled:
+        return {"name": creature.name, "state": state(party.rules, creature)}
     lp = life_points(party.rules, creature)
     derived = {
         "state": state(party.rules, creature),
@@ -40,7 +42,7 @@ def get_field(party: Party, creature: Creature, field: str) -> Any:
         choices = value if isinstance(value, dict) else {}
         key = lookup(part, choices)
         if key is None:
-            raise BadInput(f"{creature.name} has no field {field!r}. {suggest(part, choices)}")
+            raise BadInput(f"{creature.name} has no field {field!r}.", suggest(part, choices))
         value = choices[key]
     return value
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from hpcli.rules.errors import BadInput, BadParty
+from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Clock, Creature, Fight, Party
 from hpcli.rules.model.settings import Rules, house_rules
 from hpcli.rules.model.states import is_immortal
@@ -26,7 +27,8 @@ def read_creature(key: str, value: object, at: Location, *, foe: bool) -> Creatu
     creature = _CREATURE(value, at)
     for condition in creature.conditions:
         if condition.name in DERIVED:
-            (at / "conditions").problem(f"take {condition.name} out of this list. {DERIVED[condition.name]}")
+            cause, remedy = DERIVED[condition.name]
+            (at / "conditions").problem(f"take {condition.name} out of this list. {cause}", remedy)
     return creature._replace(key=key, foe=foe, name=creature.name or key)
 
 
@@ -72,7 +74,7 @@ def read_literally(data: Mapping[str, Any], at: Location) -> Party:
     for creature in file.characters:
         _check_character(file.rules, creature, uses, at / "characters" / creature.key)
     creatures = {creature.key: creature for creature in (*file.characters, *file.foes)}
-    return Party(file.name, file.rules, file.clock, creatures, file.fight)
+    return Party(file.name, file.rules, file.clock, FrozenMap(creatures), file.fight)
 
 
 def _check_character(rules: Rules, creature: Creature, uses: list[str], at: Location) -> None:
@@ -89,7 +91,7 @@ def read_party(data: Mapping[str, Any]) -> Party:
     at = Location()
     party = read_literally(data, at)
     if at.problems:
-        raise BadParty("\n".join(map(str, at.problems)))
+        raise BadParty.listing(at.problems)
     return repair_references(party, at)
 
 
@@ -98,5 +100,5 @@ def checked(read: Callable[[Location], T]) -> T:
     at = Location()
     value = read(at)
     if at.problems:
-        raise BadInput("\n".join(map(str, at.problems)))
+        raise BadInput.listing(at.problems)
     return value

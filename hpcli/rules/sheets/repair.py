@@ -1,24 +1,20 @@
 """Putting right a hand edit that leaves a fight or a condition naming somebody who is gone."""
 
-from collections.abc import Iterable
-
+from hpcli.rules.errors import Hint
+from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Fight, Party
 from hpcli.rules.model.states import living
 from hpcli.rules.play import order
-from hpcli.rules.play.targets import typed
-from hpcli.rules.schema.kinds import FrozenMap, Location
+from hpcli.rules.schema.kinds import Location
 from hpcli.rules.words import fold, listing
 
 
 def repair_references(party: Party, at: Location) -> Party:
     """The party with every name spelled as its key, and a warning for each that means nobody."""
-    keys = {fold(key): key for key in party.creatures}
     alive = {fold(creature.key): creature.key for creature in living(party)}
     creatures = {key: _repair_creature(creature, alive, at) for key, creature in party.creatures.items()}
-    party = party._replace(creatures=creatures)
-    return (
-        party._replace(fight=_repair_fight(party, party.fight, keys, at / "fight")) if party.fight else party
-    )
+    party = party._replace(creatures=FrozenMap(creatures))
+    return party._replace(fight=_repair_fight(party, party.fight, at / "fight")) if party.fight else party
 
 
 def _repair_creature(creature: Creature, keys: dict[str, str], at: Location) -> Creature:
@@ -28,7 +24,7 @@ def _repair_creature(creature: Creature, keys: dict[str, str], at: Location) -> 
     for condition in creature.conditions:
         awaited = (condition.until_start, condition.until_end)
         if gone := [name for name in awaited if name and fold(name) not in keys]:
-            place = at / ("foes" if creature.foe else "characters") / creature.key / "conditions"
+            place = at / creature.section / creature.key / "conditions"
             place.warn(f"{condition.name} waits for {listing(gone)}, who is dead or gone, so it has ended.")
         else:
             start, end = (name and keys[fold(name)] for name in awaited)
@@ -36,39 +32,55 @@ def _repair_creature(creature: Creature, keys: dict[str, str], at: Location) -> 
     return creature._replace(conditions=tuple(kept))
 
 
-def _repair_fight(party: Party, fight: Fight, keys: dict[str, str], at: Location) -> Fight | None:
-    def known(names: Iterable[str] | None) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(keys[fold(name)] for name in names or () if fold(name) in keys))
-
-    named = (fight.turn, *fight.order, *(fight.surprised or ()), *(fight.waiting or ()), *fight.initiative)
-    if gone := dict.fromkeys(name for name in named if name and fold(name) not in keys):
+def _repair_fight(party: Party, written: Fight, at: Location) -> Fight | None:
+    spelled = _respelled(written, {fold(key): key for key in party.creatures})
+    named = (
+        spelled.turn,
+        *spelled.order,
+        *(spelled.surprised or ()),
+        *(spelled.waiting or ()),
+        *spelled.initiative,
+    )
+    if gone := dict.fromkeys(key for key in named if key and key not in party.creatures):
         at.warn(f"nobody has the key {listing(gone, 'or')}, so the fight goes on without them.")
-    present = dict.fromkeys(known(fight.order))
+    fight = order.only(spelled, party.creatures)
+    fight = fight._replace(order=_whole_order(party, fight, at))
+    if not fight.order:
+        return None
+    return fight if fight.turn in fight.order else _pass_turn(party, fight, spelled, at)
+
+
+def _respelled(fight: Fight, keys: dict[str, str]) -> Fight:
+    """The fight with each name as its key, if it has one, and once only."""
+
+    def spelled(name: str) -> str:
+        return keys.get(fold(name), name)
+
+    rolls = FrozenMap({spelled(name): roll for name, roll in fight.initiative.items()})
+    fight = order.with_lists(fight, lambda names: dict.fromkeys(map(spelled, names)))
+    return fight._replace(turn=spelled(fight.turn), initiative=rolls)
+
+
+def _whole_order(party: Party, fight: Fight, at: Location) -> tuple[str, ...]:
+    """The order with all the living in it, and with those together who share a turn."""
+    present = dict.fromkeys(fight.order)
     for creature in living(party):
         if creature.key not in present:
-            command = f"hp initiative {typed(creature.key)} N"
-            at.warn(f"{creature.name} is not in the order, and goes last. Move them with `{command}`.")
+            at.warn(
+                f"{creature.name} is not in the order, and goes last.", Hint("place_in_order", creature.key)
+            )
             present[creature.key] = None
-    if not present:
-        return None
-    bands = order.bands(party.creatures[key] for key in present)
-    repaired = fight._replace(
-        order=tuple(creature.key for band in bands for creature in band),
-        surprised=known(fight.surprised) or None,
-        waiting=None if fight.waiting is None else known(fight.waiting),
-        joined=known(fight.joined) or None,
-        initiative=FrozenMap(
-            {keys[fold(n)]: roll for n, roll in fight.initiative.items() if fold(n) in keys}
-        ),
+    return tuple(c.key for band in order.bands(party.creatures[key] for key in present) for c in band)
+
+
+def _pass_turn(party: Party, fight: Fight, written: Fight, at: Location) -> Fight:
+    """Give the turn of somebody who is gone to whoever came next."""
+    later = (
+        written.order[written.order.index(written.turn) :] if written.turn in written.order else written.order
     )
-    turn = keys.get(fold(fight.turn))
-    if turn in present:
-        return repaired._replace(turn=turn)
-    written = [fold(name) for name in fight.order]
-    later = written[written.index(fold(fight.turn)) :] if fold(fight.turn) in written else written
-    upcoming = [key for key in known(later if fight.waiting is None else fight.waiting) if key in present]
-    if not upcoming and written:
-        repaired = repaired._replace(round=fight.round + 1, waiting=None, joined=None)
-    turn = (upcoming or repaired.order)[0]
-    at.warn(f"the turn passes to {party.creatures[turn].name}. Move it with `hp turn NAME`.")
-    return repaired._replace(turn=turn)
+    upcoming = [key for key in (later if written.waiting is None else written.waiting) if key in fight.order]
+    if not upcoming and written.order:
+        fight = fight._replace(round=fight.round + 1, waiting=None, joined=None)
+    turn = (upcoming or fight.order)[0]
+    at.warn(f"the turn passes to {party.creatures[turn].name}.", Hint("set_turn"))
+    return fight._replace(turn=turn)

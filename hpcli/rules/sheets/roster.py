@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from hpcli.rules.dice.amounts import Amount
-from hpcli.rules.errors import BadInput, Refused
-from hpcli.rules.model.party import Creature
-from hpcli.rules.model.states import is_dead, is_immortal
+from hpcli.rules.errors import BadInput, Hint, Refused
+from hpcli.rules.model.roles import SIDES
+from hpcli.rules.model.states import is_immortal
 from hpcli.rules.play import order, turns
+from hpcli.rules.play.events import keys_of
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.play.targets import SIDES, Names, find, numbering, typed
+from hpcli.rules.play.targets import Names, find, numbering
 from hpcli.rules.schema.kinds import Location, Number, amount, entries, flag, text, title
 from hpcli.rules.words import fold, lookup, slug
 
@@ -34,13 +35,12 @@ def add_character(scene: Scene, name: str, sheet: Mapping[str, Any]) -> None:
     """Add a character, whose sheet has the keys of the party file."""
     key = new_key(name)
     if taken := lookup(key, scene.creatures):
-        raise Refused(
-            f"{scene.creatures[taken].name} is here already. Change them with `hp set {typed(taken)}`."
-        )
+        raise Refused(f"{scene.creatures[taken].name} is here already.", Hint("edit_sheet", taken))
     creature = checked(lambda at: read_creature(key, {"name": name.strip(), **sheet}, at, foe=False))
     if is_immortal(scene.rules, creature):
-        raise BadInput(f"These rules have no Death Points, so {creature.name} needs Life Points. Add --lp.")
-    scene.creatures = {**scene.party.characters, key: creature, **scene.party.foes}
+        cause = f"These rules have no Death Points, so {creature.name} needs Life Points."
+        raise BadInput(cause, Hint("add_life_points"))
+    scene.add(creature)
     scene.tell("add", creature, f"{creature.name} joins the party with {creature.max_hp} HP.")
     order.admit_newcomers(scene)
 
@@ -49,15 +49,15 @@ def add_character(scene: Scene, name: str, sheet: Mapping[str, Any]) -> None:
 def add_foes(scene: Scene, encounter: Sequence[Recruits]) -> None:
     """Add foes, each with its own roll of HP. Copies are numbered on from the highest that is there."""
     if sum(recruits.copies for recruits in encounter) > MAX_COPIES:
-        raise BadInput(f"That is too many foes at once. The limit is {MAX_COPIES:,}.")
+        raise BadInput("That is too many foes at once.", f"The limit is {MAX_COPIES:,}.")
     for recruits in encounter:
         for key, name, group in _copies(scene, recruits):
             roll = scene.roll(recruits.max_hp)
             sheet = {**recruits.sheet, "max_hp": max(roll.total, 1)}
             foe = read_creature(key, sheet, Location(), foe=True)._replace(name=name, group=group)
-            scene.creatures[key] = foe
-            dice = f" ({roll})" if roll.amount.handfuls else ""
-            scene.tell("add", foe, f"{name} appears with {foe.hp} HP{dice}.")
+            scene.add(foe)
+            dice = f" ({roll})" if roll.amount.has_dice else ""
+            scene.tell("add", foe, f"{name} appears with {foe.hp} HP{dice}.", roll=roll)
     admit(scene)
 
 
@@ -67,8 +67,11 @@ def admit(scene: Scene) -> None:
     at = Location()
     repaired = repair_references(scene.party, at)
     if at.warnings:
-        raise BadInput("\n".join(map(str, at.warnings)))
-    scene.creatures, scene.fight = dict(repaired.creatures), repaired.fight
+        raise BadInput.listing(at.warnings)
+    for key, creature in repaired.creatures.items():
+        if creature is not scene.creatures[key]:
+            scene.put(creature)
+    scene.set_fight(repaired.fight)
 
 
 def _copies(scene: Scene, recruits: Recruits) -> list[tuple[str, str, str | None]]:
@@ -108,7 +111,7 @@ def read_recruits(key: str, value: object, at: Location) -> Recruits:
 def new_key(name: str) -> str:
     key = slug(name) or name.strip()
     if not key or key in SIDES:
-        raise BadInput(f"{name!r} cannot be a name: `party` and `foes` mean several. Choose another.")
+        raise BadInput(f"{name!r} cannot be a name: `party` and `foes` mean several.", "Choose another.")
     return key
 
 
@@ -116,27 +119,8 @@ def new_key(name: str) -> str:
 def remove(scene: Scene, names: Names) -> None:
     """Take creatures out of the party file. Removing whoever is up starts the next turn."""
     leavers = find(scene.party, names, dead=True)
+    before = dict(scene.creatures)
     for creature in leavers:
         scene.tell("remove", creature, f"{creature.name} is removed.")
-        scene.release(creature)
-    _dismiss(scene, leavers)
-
-
-def _dismiss(scene: Scene, leavers: list[Creature]) -> None:
-    gone, before = {creature.key for creature in leavers}, scene.creatures
-    scene.creatures = {key: creature for key, creature in before.items() if key not in gone}
-    if not (fight := scene.fight):
-        return
-    due = [key for key in order.waiting(before, fight) if key not in gone]
-    acting = order.acting(before, fight)
-    comrades = [key for key in acting if key not in gone and not is_dead(scene.rules, before[key])]
-    fight = order.without(fight, gone)
-    if not fight.order:
-        scene.fight = None
-        scene.tell("fight", None, "With nobody left, the fight ends.")
-    elif gone.isdisjoint(acting) or fight.turn in comrades:
-        scene.fight = order.with_waiting(scene.creatures, fight, due)
-    elif comrades:
-        scene.fight = order.with_waiting(scene.creatures, fight._replace(turn=comrades[0]), due)
-    else:
-        turns.advance(scene, fight._replace(waiting=None), due)
+        scene.remove(creature)
+    turns.withdraw(scene, before, set(keys_of(leavers)))

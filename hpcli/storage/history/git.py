@@ -23,7 +23,9 @@ class Repository:
     def __init__(self, party_file: Path, purpose: str) -> None:
         self.file = party_file.resolve()
         if self._git("rev-parse", "--is-inside-work-tree").stdout.strip() != b"true":
-            raise BadInput(f"{purpose} needs a git repository, and {party_file} is in none. Run `git init`.")
+            raise BadInput(
+                f"{purpose} needs a git repository, and {party_file} is in none.", "Run `git init`."
+            )
 
     def commit(self, message: str) -> None:
         """Commit the party file alone. Whatever else is staged stays staged."""
@@ -44,7 +46,7 @@ class Repository:
         tree = self._git("rev-parse", "--verify", "--quiet", f"{named.stdout.decode().strip()}^{{tree}}")
         if named.returncode or tree.returncode:
             raise BadInput(
-                f"Git knows no revision {revision!r}. Name a commit, branch or tag, such as HEAD~1."
+                f"Git knows no revision {revision!r}.", "Name a commit, branch or tag, such as HEAD~1."
             )
         blob = self._git("cat-file", "blob", f"{tree.stdout.decode().strip()}:./{self.file.name}")
         return disk.decode(blob.stdout, f"{self.file.name} in {revision}")
@@ -79,7 +81,7 @@ class Repository:
             return subprocess.run(command, cwd=self.file.parent, input=given.encode(), capture_output=True)
         except OSError as cause:
             raise BadInput(
-                f"Git cannot be run: {disk.reason(cause)}. Install it, and put it on the PATH."
+                f"Git cannot be run: {disk.reason(cause)}.", "Install it, and put it on the PATH."
             ) from None
 
 

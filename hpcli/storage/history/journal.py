@@ -8,17 +8,18 @@ import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
 from hpcli.rules.errors import Refused
-from hpcli.rules.play.scene import Event
-from hpcli.rules.reports.story import Pools, Step
+from hpcli.rules.reports.story import Step
 from hpcli.storage import disk
 
+from .encoding import decode_excerpt, decode_step, encode_excerpt, encode_step
 from .excerpts import Excerpt
 
-FORMAT = 1
+FORMAT = 2
+_READABLE = tuple(b'{"format":%d,' % number for number in range(1, FORMAT + 1))
 _BLOCK = 64 * 1024
 _SEAL = b',"crc":"%08x"}'
 _SEAL_LENGTH = len(_SEAL % 0)
@@ -40,19 +41,11 @@ class Journal:
         self.path = disk.own_file(party_file, "journal")
 
     def record(self, entry: Entry) -> None:
-        steps = [
-            {
-                **step._asdict(),
-                "events": [event._asdict() for event in step.events],
-                "before": [pools._asdict() for pools in step.before],
-                "after": [pools._asdict() for pools in step.after],
-            }
-            for step in entry.steps
-        ]
-        before, after = entry.before._asdict(), entry.after._asdict()
+        steps = list(map(encode_step, entry.steps))
+        before, after = encode_excerpt(entry.before), encode_excerpt(entry.after)
         self._append({"command": entry.command, "steps": steps, "before": before, "after": after})
 
-    def mark(self, action: str, entries: list[Entry]) -> None:
+    def mark(self, action: Literal["undo", "redo"], entries: list[Entry]) -> None:
         """Note an `undo` or a `redo` of these entries."""
         self._append({action: [entry.id for entry in entries]})
 
@@ -95,9 +88,9 @@ class Journal:
         for line in map(bytes.strip, self._lines()):
             if line[-_SEAL_LENGTH:] != _SEAL % crc32(line[:-_SEAL_LENGTH]):
                 continue
-            if not line.startswith(b'{"format":%d,' % FORMAT):
+            if not line.startswith(_READABLE):
                 raise Refused(
-                    f"A newer hp wrote {self.path}. Upgrade hp, or delete that file to start afresh."
+                    f"A newer hp wrote {self.path}.", "Upgrade hp, or delete that file to start afresh."
                 )
             yield json.loads(line)
 
@@ -114,20 +107,11 @@ class Journal:
         except FileNotFoundError:
             return
         except OSError as cause:
-            raise Refused(f"{self.path} cannot be read: {disk.reason(cause)}. Mend or delete it.") from None
+            raise Refused(
+                f"{self.path} cannot be read: {disk.reason(cause)}.", "Mend or delete it."
+            ) from None
 
 
 def _entry(record: dict[str, Any]) -> Entry:
-    steps = [
-        Step(
-            step["day"],
-            step["round"],
-            tuple(Event(**event) for event in step["events"]),
-            tuple(Pools(**pools) for pools in step["before"]),
-            tuple(Pools(**pools) for pools in step["after"]),
-        )
-        for step in record["steps"]
-    ]
-    return Entry(
-        record["command"], steps, Excerpt(**record["before"]), Excerpt(**record["after"]), record["id"]
-    )
+    before, after = decode_excerpt(record["before"]), decode_excerpt(record["after"])
+    return Entry(record["command"], list(map(decode_step, record["steps"])), before, after, record["id"])

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from hpcli.rules.errors import BadParty, Refused
+from hpcli.rules.errors import BadParty, Message, Refused
 from hpcli.rules.words import listing
 from hpcli.storage import disk, partyfile
 
 from .merge import merge, with_markers
 
 
-def merge_files(base: Path, ours: Path, theirs: Path, *, write: bool) -> list[str]:
+def merge_files(base: Path, ours: Path, theirs: Path, *, write: bool) -> list[Message]:
     """Return the result's warnings. A conflict is written with markers, and then raised."""
     content = disk.read_bytes(ours, str(ours))
     mine = disk.decode(content, str(ours))

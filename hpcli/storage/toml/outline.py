@@ -94,7 +94,9 @@ def key_path(key: str) -> KeyPath:
         parts = re.findall(_PART, key)
         return tuple(tomllib.loads(f"k = {part}")["k"] if part[0] in "\"'" else part for part in parts)
     except tomllib.TOMLDecodeError:
-        raise BadParty(f"The key {key} has an escape that hp cannot follow. Write it as \\uXXXX.") from None
+        raise BadParty(
+            f"The key {key} has an escape that hp cannot follow.", "Write it as \\uXXXX."
+        ) from None
 
 
 def _value_end(text: str, start: int) -> int:

@@ -22,16 +22,16 @@ def parse(text: str, label: str) -> Data:
             data = _parse_newer(text, label, error)
         return dict(_comparable(data, 0))
     except RecursionError:
-        raise BadParty(f"{label}: values are nested more than {MAX_DEPTH} deep. Flatten them.") from None
+        raise BadParty(f"{label}: values are nested more than {MAX_DEPTH} deep.", "Flatten them.") from None
     except ValueError:
-        raise BadParty(f"{label}: a number has too many digits for TOML. Put it in quotes.") from None
+        raise BadParty(f"{label}: a number has too many digits for TOML.", "Put it in quotes.") from None
 
 
 def _parse_newer(text: str, label: str, first_error: Exception) -> Data:
     if marker := re.search(r"^(<{7}|>{7}|={7}\r?$)", text, re.MULTILINE):
         line = text.count("\n", 0, marker.start()) + 1
         raise BadParty(
-            f"{label}: line {line} is a git conflict marker. Keep one side and delete the markers."
+            f"{label}: line {line} is a git conflict marker.", "Keep one side and delete the markers."
         )
     import tomlkit
     from tomlkit.exceptions import TOMLKitError

@@ -6,8 +6,8 @@ import pytest
 from conftest import ROOT
 
 from hpcli.rules import RandomDice, Refused, end_turn, read_party, state
+from hpcli.rules.play.dying import kill
 from hpcli.rules.play.fights import set_initiative, start_fight
-from hpcli.rules.play.harm import kill
 from hpcli.rules.sheets.read import checked
 from hpcli.rules.sheets.roster import add_foes, read_recruits, remove
 
@@ -294,3 +294,19 @@ def test_whoever_is_there_for_a_whole_round_gets_exactly_one_turn(seed):
             outcome = rule(party, dice, *arguments)
         except Refused:
             outcome = outcome._replace(events=())
+
+
+def test_a_hidden_slapper_does_not_show_to_the_players(hp):
+    hp.party(a="hp = 0, max_hp = 9", ghost="max_hp = 9, hidden = true")("slap a --by ghost")
+    assert hp.sheet("a", "slap_by") == "ghost"
+    assert "ghost" not in hp("status --players --json") + hp("status --players a")
+
+
+def test_a_newcomer_joins_its_group_and_shares_its_turn(hp):
+    hp.party(a="max_hp = 9", b="max_hp = 9", foes={"x": "max_hp = 9, group = 'pack'"})
+    (hp.folder / "more.toml").write_text("foes.y = { max_hp = 3, group = 'pack' }")
+    hp("fight start a=9 x=5 b=1")
+    assert "Initiative" not in hp.told("foe load more.toml")
+    assert (hp.data["fight"]["order"], hp.sheet("y", "initiative")) == (["a", "x", "y", "b"], 5)
+    assert "x and y are up" in hp.told("endturn")
+    assert turns(hp, 2) == ["b1", "a2"]

@@ -123,6 +123,19 @@ def test_spell_points_neither_overdraw_nor_overflow(hp):
 
 def test_a_counter_is_spent_by_its_name(hp):
     hp.party(a="max_hp = 9, counters = { blessing = 5, rage = 2 }")
-    assert "--counter blessing or --counter rage" in hp.fails("spend a 1", 1)
+    assert "blessing or rage" in hp.fails("spend a 1", 1)
     hp("spend a rage", "spend a 3 --counter bless", "regain a --counter blessing")
     assert (hp("get a counters.rage.now"), hp("get a counters.blessing.now")) == ("1\n", "3\n")
+
+
+@pytest.mark.parametrize(
+    ("family", "members"),
+    [
+        ("physical", "blunt sharp"),
+        ("elemental", "cold corrosive fire lightning toxic"),
+        ("energy", "necrotic psychic radiant sonic"),
+    ],
+)
+def test_a_family_of_damage_covers_its_members(hp, family, members):
+    hp.party(a=f"max_hp = 9, immune = '{family}'")(*(f"damage a 1 --type {name}" for name in members.split()))
+    assert hp.sheet("a", "hp") == 9

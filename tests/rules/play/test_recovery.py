@@ -246,3 +246,8 @@ def test_rules_shows_what_the_file_overrides(hp):
     shown = hp.json("rules")
     assert (shown["overrides"], shown["rules"]["death"]["massive"]) == (["death.points"], 4)
     assert " 6* " in hp("rules")
+
+
+def test_a_rest_by_part_of_the_party_returns_their_daily_uses_alone(hp):
+    hp.party(a="max_hp = 9, used_today = 'drink'", b="max_hp = 9, used_today = 'drink'")("rest a")
+    assert (hp.sheet("a", "used_today"), hp.sheet("b", "used_today")) == ([], ["drink"])

@@ -186,3 +186,8 @@ def test_git_status_shows_the_party_file_alone(repo):
     repo("damage wren 1")
     assert git("status", "--short", "--untracked-files=all") == " M party.toml\n"
     assert git("show", "HEAD:party.toml") == EXAMPLE
+
+
+def test_a_table_that_the_sides_laid_out_in_two_ways_keeps_our_layout(hp):
+    ours, theirs = BASE + "gear = { rope = 1 }\n", BASE + "[characters.a.gear] # theirs\nlamp = 2\n"
+    assert merged(hp, BASE, ours, theirs) == (0, BASE + "gear = { rope = 1, lamp = 2 }\n# theirs\n")

@@ -1,3 +1,4 @@
+import json
 import shutil
 import sys
 
@@ -95,7 +96,7 @@ def test_undo_reads_only_the_end_of_the_journal(example):
 
 def test_a_journal_of_a_later_format_is_not_misread(example, monkeypatch):
     with monkeypatch.context() as later:
-        later.setattr("hpcli.storage.history.journal.FORMAT", 2)
+        later.setattr("hpcli.storage.history.journal.FORMAT", 99)
         example("damage wren 1")
     assert "Upgrade hp" in example.fails("undo", 1)
 
@@ -147,3 +148,10 @@ def test_files_of_format_1_open_whole(hp):
     assert hp.sheet("avery", "hp") == 5
     hp("undo 16")
     assert hp.file.read_bytes() == (kept / "before.toml").read_bytes()
+
+
+def test_the_journal_keeps_the_facts_under_names_of_its_own(example):
+    told = example.json("drink marcus")["events"]
+    line = json.loads(example.journal.read_bytes())
+    assert list(line["steps"][0]["events"][0]) == ["kind", "who", "text", "amount", "pools", "roll", "about"]
+    assert example.json("log")["log"][0]["events"] == told

@@ -1,0 +1,52 @@
+"""What a command says to programs: one JSON object."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from hpcli.rules.model.party import Party
+from hpcli.rules.play.events import Event
+from hpcli.rules.schema.records import plain
+from hpcli.rules.sheets.query import facts
+
+from .hints import with_hint
+from .report import Report
+
+
+def show_json(report: Report) -> None:
+    party = party_json(report.party) if report.party else None
+    print_json({"events": events_json(report.events), "party": party, **report.data})
+
+
+def print_json(data: Mapping[str, Any]) -> None:
+    # A user's own key may hold a date or a NaN, which JSON has only as text.
+    text = json.dumps(data, default=str)
+    print(json.dumps(json.loads(text, parse_constant=str)) if "NaN" in text or "Infinity" in text else text)
+
+
+def events_json(events: Iterable[Event]) -> list[dict[str, Any]]:
+    return [
+        {
+            "kind": event.kind,
+            "who": event.who,
+            "text": with_hint(event.text, event.hint),
+            "amount": event.amount,
+            "pools": event.pools,
+            "roll": event.roll
+            and {"dice": event.roll.dice, "faces": event.roll.faces, "total": event.roll.total},
+            "about": event.about,
+        }
+        for event in events
+    ]
+
+
+def party_json(party: Party) -> dict[str, Any]:
+    fight = party.fight
+    return {
+        "name": party.name,
+        "system": party.rules.system,
+        "clock": plain(party.clock),
+        "characters": {key: facts(party, creature) for key, creature in party.characters.items()},
+        "foes": {key: facts(party, creature) for key, creature in party.foes.items()},
+        "fight": fight and {"round": fight.round, "turn": fight.turn or None, "order": fight.order},
+    }

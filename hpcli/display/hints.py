@@ -1,0 +1,57 @@
+"""The core's hints, spelled as the commands and options that carry them out."""
+
+from typing import TYPE_CHECKING
+
+from hpcli.rules.errors import Hint, HpError, Remedy
+from hpcli.rules.words import listing, typed
+
+if TYPE_CHECKING:
+    from hpcli.rules.advice.aids import Aid
+
+# `{0}` is a hint's first fact, and `{any}` all of them as a choice.
+WORDING: dict[Remedy, str] = {
+    "add_creature": "Add somebody with `hp add` or `hp foe add`.",
+    "add_counter": "Make it with `hp set {0} counters.{1}=2`.",
+    "add_life_points": "Add --lp.",
+    "add_magic": "Add --magic, or use `hp potion`.",
+    "change_pools": "Use `hp damage` or `hp heal`.",
+    "edit_sheet": "Change them with `hp set {0}`.",
+    "end_fight": "End the fight with `hp fight end`.",
+    "join_slap": "Another friend can join in with `hp slap {0} --by FRIEND`.",
+    "kill_or_revive": "Use `hp kill` or `hp revive`.",
+    "name_counter": "Name a counter: {any}.",
+    "name_helper": "Name another friend with --by.",
+    "name_slappers": "Give --by once or twice.",
+    "next_day": "`hp rest` or `hp newday` returns that use.",
+    "omit_roll": "Leave out --roll.",
+    "only_heal": "For the living there is `hp heal`.",
+    "pass_turn": "`hp endturn` alone ends it.",
+    "place_in_order": "Move them with `hp initiative {0} N`.",
+    "revive": "Only `hp revive {0}` helps.",
+    "set_chance": "Give --chance from 0 to 100.",
+    "set_field": "Use `hp set {0} {1}=4`.",
+    "set_hours": "Give --hours from 0 to {0}, and no more --sleep than --hours.",
+    "set_rounds": "Give --rounds from 1 to {0}.",
+    "set_turn": "Move it with `hp turn NAME`.",
+    "speak_now": "Once they have passed, add --now.",
+    "start_fight": "Start one with `hp fight start`.",
+    "word_order": "Names come first. An amount comes last, with no spaces, and a damage type after --type.",
+}
+
+
+def with_hint(text: str, hint: str | Hint | None) -> str:
+    if isinstance(hint, Hint):
+        facts = list(map(typed, hint.facts))
+        hint = WORDING[hint.remedy].format(*facts, any=listing(facts, "or"))
+    return f"{text} {hint}" if hint else text
+
+
+def explain(error: HpError) -> str:
+    return "\n".join(with_hint(*message) for message in error.messages)
+
+
+def command_for(aid: "Aid") -> str:
+    """What to type to give an aid."""
+    verb = f"use {typed(aid.name)}" if aid.house_rule else aid.name.removesuffix("-by-two")
+    words = ["hp", verb, typed(aid.patient), aid.amount, *(f"--by {typed(friend)}" for friend in aid.by)]
+    return " ".join(filter(None, words))

@@ -1,0 +1,22 @@
+"""A mapping that cannot change, so that records can share it and be hashed."""
+
+from typing import Any, NoReturn, TypeVar
+
+T = TypeVar("T")
+
+
+class FrozenMap(dict[str, T]):
+    """It is a dict, which is quick to read and which `json` can write."""
+
+    __slots__ = ()
+
+    def _refuse(self, *args: object, **options: object) -> NoReturn:
+        raise TypeError("A party cannot be changed in place. Play a rule on it, which returns a new one.")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FrozenMap, (dict(self),)  # copy and pickle would otherwise fill it item by item

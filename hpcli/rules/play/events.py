@@ -1,0 +1,82 @@
+"""What the rules tell: a sentence for people, and the facts behind it for programs."""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from hpcli.rules.dice.amounts import Roll
+from hpcli.rules.errors import Hint
+from hpcli.rules.frozen import FrozenMap
+from hpcli.rules.model.party import Creature
+from hpcli.rules.words import listing
+
+EventKind = Literal[
+    # A creature's pools and state
+    "damage", "heal", "shield", "spend", "regain", "death_points",
+    "bloodied", "dying", "recovered", "death", "revive",
+    # Recoveries
+    "recovery", "speech", "slap", "passed_over", "weight", "mutation",
+    # Turns and time
+    "fight", "surprise", "initiative", "round", "up", "turn", "reminder", "condition", "time", "day",
+    # Sheets
+    "add", "remove", "set",
+    # Asides
+    "roll", "note",
+    # Told of the party and its file, by no rule
+    "change", "name", "rules", "check", "get", "odds", "init", "edit", "git",
+    "undo", "redo", "retold", "problem", "upgrade",
+]  # fmt: skip
+
+POOLS = ("shield", "hp", "lp", "sp", "death_points")
+
+
+class Thrown(NamedTuple):
+    """Dice as they fell. `faces` is empty where they were rolled at the table."""
+
+    dice: str
+    faces: tuple[tuple[int, ...], ...]
+    total: int
+
+
+class Event(NamedTuple):
+    """Something that happened."""
+
+    kind: EventKind
+    who: str | None  # the key of the creature that it happened to
+    text: str
+    amount: int = 0  # the points of damage or healing, or the uses of a counter
+    pools: Mapping[str, int] = FrozenMap()  # what each of their pools gained, or if negative lost
+    roll: Thrown | None = None
+    about: tuple[str, ...] = ()  # the keys of all the creatures that the text mentions
+    hint: Hint | None = None
+
+
+class Source(NamedTuple):
+    """Where harm or healing came from: words for the sentence, and the facts in them."""
+
+    text: str = ""
+    roll: Roll | None = None
+    about: tuple[str, ...] = ()
+
+
+NO_SOURCE = Source()
+
+
+def coming_from(origin: str, roll: Roll | None = None, about: tuple[str, ...] = ()) -> Source:
+    return Source(f" from {origin}" + (f" ({roll})" if roll and roll.amount.has_dice else ""), roll, about)
+
+
+def thrown(roll: Roll | None) -> Thrown | None:
+    return Thrown(str(roll.amount), roll.faces, roll.total) if roll and roll.amount.has_dice else None
+
+
+def pool_changes(before: Creature, after: Creature) -> FrozenMap[int]:
+    changes = {pool: (getattr(after, pool) or 0) - (getattr(before, pool) or 0) for pool in POOLS}
+    return FrozenMap({pool: change for pool, change in changes.items() if change})
+
+
+def names_of(creatures: Iterable[Creature]) -> str:
+    return listing((creature.name for creature in creatures), most=4)
+
+
+def keys_of(creatures: Iterable[Creature]) -> list[str]:
+    return [creature.key for creature in creatures]

@@ -1,0 +1,34 @@
+"""Changes as they are typed: `FIELD=VALUE`, `FIELD+=VALUE` and `FIELD-=VALUE`."""
+
+import re
+from typing import Any, NamedTuple
+
+import tomli
+
+from hpcli.rules.errors import BadInput
+from hpcli.rules.schema.kinds import KeyPath
+
+_ASSIGNMENT = re.compile(r"(?P<field>[^=]+?)(?P<sign>[+-]?)=(?P<value>.*)", re.DOTALL)
+
+
+class Assignment(NamedTuple):
+    path: KeyPath
+    sign: str  # "+", "-", or nothing
+    value: str
+
+
+def read_assignment(text: str, example: str = "max_hp=20") -> Assignment:
+    parts = _ASSIGNMENT.fullmatch(text)
+    if not parts:
+        raise BadInput(f"{text!r} sets nothing.", f"Write FIELD=VALUE with no spaces, such as {example}.")
+    return Assignment(tuple(parts["field"].strip().split(".")), parts["sign"], parts["value"].strip())
+
+
+def literal(written: str) -> Any:
+    """A value in TOML's spelling, or else the text itself."""
+    try:
+        # In brackets, a `#` outside quotes is an error rather than a comment that swallows the rest.
+        [value] = tomli.loads(f"value = [{written}]")["value"]
+        return value if value == value else written  # "nan" is a word
+    except (ValueError, RecursionError):
+        return written

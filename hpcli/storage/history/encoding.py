@@ -1,0 +1,88 @@
+"""The journal's own names for what it keeps. They stay as they are, whatever a record's fields are called.
+
+Format 1 is format 2 without the facts of an event.
+"""
+
+from typing import Any
+
+from hpcli.rules.frozen import FrozenMap
+from hpcli.rules.play.events import Event, Thrown
+from hpcli.rules.reports.story import Pools, Step
+
+from .excerpts import Excerpt
+
+Json = dict[str, Any]
+
+
+def encode_step(step: Step) -> Json:
+    return {
+        "day": step.day,
+        "round": step.round,
+        "events": list(map(_encode_event, step.events)),
+        "before": list(map(_encode_pools, step.before)),
+        "after": list(map(_encode_pools, step.after)),
+    }
+
+
+def decode_step(data: Json) -> Step:
+    return Step(
+        day=data["day"],
+        round=data["round"],
+        events=tuple(map(_decode_event, data["events"])),
+        before=tuple(map(_decode_pools, data["before"])),
+        after=tuple(map(_decode_pools, data["after"])),
+    )
+
+
+def _encode_event(event: Event) -> Json:
+    roll = event.roll and {"dice": event.roll.dice, "faces": event.roll.faces, "total": event.roll.total}
+    facts = {"amount": event.amount, "pools": event.pools, "roll": roll, "about": event.about}
+    told = {"kind": event.kind, "who": event.who, "text": event.text}
+    return told | {name: fact for name, fact in facts.items() if fact}
+
+
+def _decode_event(data: Json) -> Event:
+    roll, who = data.get("roll"), data["who"]
+    return Event(
+        kind=data["kind"],
+        who=who,
+        text=data["text"],
+        amount=data.get("amount", 0),
+        pools=FrozenMap(data.get("pools", ())),
+        roll=roll and Thrown(dice=roll["dice"], faces=tuple(map(tuple, roll["faces"])), total=roll["total"]),
+        about=tuple(data.get("about", [who] if who else [])),
+    )
+
+
+def _encode_pools(pools: Pools) -> Json:
+    return {
+        "key": pools.key,
+        "name": pools.name,
+        "foe": pools.foe,
+        "hp": pools.hp,
+        "max_hp": pools.max_hp,
+        "lp": pools.lp,
+        "death_points": pools.death_points,
+        "state": pools.state,
+    }
+
+
+def _decode_pools(data: Json) -> Pools:
+    return Pools(
+        key=data["key"],
+        name=data["name"],
+        foe=data["foe"],
+        hp=data["hp"],
+        max_hp=data["max_hp"],
+        lp=data["lp"],
+        death_points=data["death_points"],
+        state=data["state"],
+    )
+
+
+def encode_excerpt(excerpt: Excerpt) -> Json:
+    return {"checksum": excerpt.checksum, "parts": excerpt.parts}
+
+
+def decode_excerpt(data: Json) -> Excerpt:
+    return Excerpt(checksum=data["checksum"], parts=data["parts"])
