@@ -78,7 +78,7 @@ def with_script(folder: Path) -> Path:
 def comparisons(scratch: Path) -> Iterator[tuple[str, str, float, Job, Job]]:
     """What is timed, what against, the most that their ratio should be, and the two jobs."""
     for size in (6, 60):
-        for flags, limit in (([], 1.25), (["-q"], 1.0), (["--json"], 1.0)):
+        for flags, limit in (([], 1.05), (["-q"], 1.0), (["--json"], 1.0)):
             work = f"`{' '.join(['hp damage', *flags])}`, {size} characters"
             jobs = Job(party(scratch, size), HP + HIT + flags), Job(party(scratch, size), BARE + HIT)
             yield work, "the bare script", limit, *jobs

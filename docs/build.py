@@ -24,7 +24,7 @@ from hpcli.cli.actions import Options
 from hpcli.cli.catalogue import GROUPS
 from hpcli.display.report import draw
 from hpcli.display.sheet import settings
-from hpcli.display.terminal import Terminal
+from hpcli.display.terminal import Screen
 from hpcli.rules.model.settings import SYSTEMS, Rules
 from hpcli.rules.schema.records import plain
 from hpcli.storage.toml.syntax import write_value
@@ -126,7 +126,7 @@ def picture() -> str:
         for line in PICTURE:
             report = transaction.play(options, [("", tree.parse_line(line.split()))])
     console = Console(record=True, width=96, file=io.StringIO())
-    terminal = Terminal(console)
+    terminal = Screen(console)
     terminal.say(f"$ hp {PICTURE[-1]}", "bold")
     draw(terminal, report)
     terminal.flush()

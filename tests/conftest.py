@@ -6,12 +6,12 @@ import shlex
 import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
 
 import pytest
+import tomli
 
 from hpcli.cli.main import run
 
@@ -52,7 +52,7 @@ class Table:
 
     @property
     def data(self):
-        return tomllib.loads(self.text)
+        return tomli.loads(self.text)
 
     def edit(self, old, new):
         assert old in self.text
@@ -100,6 +100,13 @@ def git(*arguments):
     done = subprocess.run(["git", *arguments], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr + done.stdout
     return done.stdout
+
+
+def merged(hp, base, ours, theirs):
+    """The merge driver's exit code, and the text that it leaves."""
+    for name, text in (("base", base), ("ours", ours), ("theirs", theirs)):
+        Path(name).write_bytes(text.encode())
+    return hp.attempt("git merge base ours theirs").code, Path("ours").read_bytes().decode()
 
 
 @pytest.fixture

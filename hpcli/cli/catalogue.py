@@ -12,6 +12,7 @@ GROUPS: dict[str, dict[str, Loader]] = {
         "init": lambda: commands.party.init,
         "add": lambda: commands.party.add,
         "set": lambda: commands.party.set_,
+        "columns": lambda: commands.party.columns,
         "remove": lambda: commands.party.remove,
         "rules": lambda: commands.party.rules,
         "roll": lambda: commands.party.roll,

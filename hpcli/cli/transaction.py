@@ -6,8 +6,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hpcli.display.layout import View
-from hpcli.display.report import Report, warn
+from hpcli.display.report import Report, View, warn
 from hpcli.display.text import harmless
 from hpcli.rules.dice.amounts import Dice, RandomDice
 from hpcli.rules.errors import BadParty, HpError, Message
@@ -16,6 +15,7 @@ from hpcli.rules.play.events import Event
 from hpcli.rules.reports.players import for_players
 from hpcli.rules.reports.story import headline, remember
 from hpcli.rules.schema.records import plain
+from hpcli.rules.sheets.formats import upgraded
 from hpcli.storage import disk, partyfile
 from hpcli.storage.history.excerpts import excerpts
 from hpcli.storage.history.journal import Entry, Journal
@@ -37,7 +37,7 @@ class Transaction:
         self._content = disk.read_bytes(path, str(path))
         self.reading = partyfile.read(disk.decode(self._content, str(path)), str(path), path)
         self.journal = Journal(path)
-        warn(self.reading.warnings)
+        warn(self.reading.warnings + ([] if options.quiet else self.reading.notices))
 
     def save(self, text: str, events: list[Event], note: Callable[[], None]) -> None:
         """Write the party, then let `note` write the journal: the party file is the truth."""
@@ -75,7 +75,7 @@ def play(options: Options, actions: Iterable[tuple[str, Move | Question]]) -> Re
         for label, action in actions:
             with labelled(label):
                 if isinstance(action, Move):
-                    outcome = action.play(party, dice)
+                    outcome = upgraded(party, action.play(party, dice))
                     events += outcome.events
                     steps.append(remember(party, outcome))
                     party = outcome.party
@@ -84,7 +84,8 @@ def play(options: Options, actions: Iterable[tuple[str, Move | Question]]) -> Re
                     events += answer.events
                     views += answer.views
         if party != before:
-            text = partyfile.rewrite(file.reading, party, file.path)
+            text, upgrade = partyfile.rewrite(file.reading, party, file.path)
+            events += upgrade
             entry = Entry(shlex.join(options.words), steps, *excerpts(file.reading.text, text))
             file.save(text, events, lambda: file.journal.record(entry))
         else:
@@ -121,8 +122,11 @@ def read(options: Options, *, players: bool = False) -> Party:
         reading = partyfile.load(path)
     except BadParty as error:
         raise (BadParty(discreet) if players else error) from None
-    warn([Message(discreet)] if players and reading.warnings else reading.warnings)
-    return for_players(reading.party) if players else reading.party
+    if players:
+        warn([Message(discreet)] if reading.warnings else [])
+        return for_players(reading.party)
+    warn(reading.warnings + ([] if options.quiet else reading.notices))
+    return reading.party
 
 
 def dice_for(options: Options, party: Party) -> Dice:

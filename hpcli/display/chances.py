@@ -1,9 +1,12 @@
 """Options, odds and distributions: as tables and bars, and as JSON with exact fractions."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from hpcli.rules.advice.aids import Aid
 from hpcli.rules.advice.odds import Odds
 from hpcli.rules.advice.options import Option, Prospect
 from hpcli.rules.dice.amounts import Amount
@@ -14,7 +17,10 @@ from hpcli.rules.play.outlook import turns_left
 from hpcli.rules.words import count, duration, listing
 
 from .hints import command_for, explain
-from .layout import Cell, Row, Screen, bar
+from .layout import Cell, Column, bar
+
+if TYPE_CHECKING:
+    from .terminal import Screen
 
 _ENDINGS = {"standing": "green", "dying": "yellow", "dead": "red"}
 
@@ -51,30 +57,32 @@ def draw_options(screen: Screen, party: Party, patient: Creature, options: list[
     left, condition = turns_left(party, patient), state(party.rules, patient)
     outlook = f"{count(left, 'turn')} to live" if left else f"{patient.hp} of {patient.max_hp} HP"
     screen.say(f"{patient.name} is {condition}, with {outlook}.", "bold")
-    rows = []
-    for aid, prospect, _ in options:
-        if prospect:
-            revives, in_time = prospect.revives, prospect.in_time
-            timely = {0: "no", 1: "yes"}[int(in_time)] if in_time in (0, 1) else percent(in_time)
-            cells = (
-                aid.name,
-                duration(aid.minutes) if aid.minutes else count(aid.rounds, "round"),
-                str(prospect.least),
-                f"{float(prospect.mean):.1f}",
-                str(prospect.most),
-                "" if revives is None else percent(revives),
-                "" if revives is None else timely,
-            )
-            givers = listing((giver.name for giver in aid.givers), "or", most=5)
-            asides = [f"from {givers}"] * bool(givers) + [f"price: {_price(party.rules.magic)}"] * aid.magic
-            rows.append(Row([*map(Cell, cells), Cell()], "; ".join([f"`{command_for(aid)}`", *asides])))
-    screen.say()
-    screen.grid(["Recovery", "Takes", ">Least", ">Mean", ">Most", ">Back up", "In time", ""], rows)
-    if barred := [
-        Row([Cell(aid.name), Cell(explain(why_not), "dim")]) for aid, _, why_not in options if why_not
-    ]:
-        screen.say()
-        screen.grid(["Not now", "Why"], barred)
+    offered = [(aid, prospect) for aid, prospect, _ in options if prospect]
+    figures = [Column(title, right=True) for title in ("Least", "Mean", "Most", "Back up")]
+    tables: list[tuple[list[Column | str], list[list[Cell]]]] = [
+        (["Recovery", "Takes", *figures, "In time"], [_figures(*pair) for pair in offered]),
+        (["Recovery", "How"], [[Cell(aid.name), Cell(_how(party, aid))] for aid, _ in offered]),
+        (["Not now", "Why"], [[Cell(aid.name), Cell(explain(why), "dim")] for aid, _, why in options if why]),
+    ]
+    for columns, rows in tables:
+        if rows:
+            screen.say()
+            screen.grid(columns, rows)
+
+
+def _figures(aid: Aid, prospect: Prospect) -> list[Cell]:
+    takes = duration(aid.minutes) if aid.minutes else count(aid.rounds, "round")
+    texts = [aid.name, takes, str(prospect.least), f"{float(prospect.mean):.1f}", str(prospect.most), "", ""]
+    if prospect.revives is not None:
+        timely = {"0%": "no", "100%": "yes"}.get(percent(prospect.in_time), percent(prospect.in_time))
+        texts[-2:] = percent(prospect.revives), timely
+    return list(map(Cell, texts))
+
+
+def _how(party: Party, aid: Aid) -> str:
+    givers = listing((giver.name for giver in aid.givers), "or", most=5)
+    asides = [f"from {givers}"] * bool(givers) + [f"price: {_price(party.rules.magic)}"] * aid.magic
+    return "; ".join([f"`{command_for(aid)}`", *asides])
 
 
 def _price(magic: Magic) -> str:
@@ -101,8 +109,8 @@ def draw_odds(screen: Screen, odds: Odds) -> None:
         for number, (name, chance) in enumerate(ending._asdict().items() if ending else ()):
             label = Cell("" if number else plan, "bold")
             drawn = Cell(bar(screen.glyphs, chance, width), _ENDINGS[name])
-            rows.append(Row([label, Cell(name), drawn, Cell(percent(chance)), Cell()]))
-    screen.grid(["Plan", "Ends", "", ">Chance", ""], rows)
+            rows.append([label, Cell(name), drawn, Cell(percent(chance))])
+    screen.grid(["Plan", "Ends", "", Column("Chance", right=True)], rows)
     screen.say()
     for plan, why in odds.why_not.items():
         screen.say(f"{plan} is not available: {explain(why)}")
@@ -125,9 +133,7 @@ def draw_distribution(screen: Screen, amount: Amount, chances: Mapping[int, Frac
     for total, chance in chances.items():
         drawn = bar(screen.glyphs, float(chance / peak), width).rstrip(screen.glyphs.empty)
         rows.append(
-            Row(
-                [Cell(str(total)), Cell(percent(chance)), Cell(percent(at_least), "dim"), Cell(drawn, "cyan")]
-            )
+            [Cell(str(total)), Cell(percent(chance)), Cell(percent(at_least), "dim"), Cell(drawn, "cyan")]
         )
         at_least -= chance
-    screen.grid([">Total", ">Chance", ">At least", ""], rows)
+    screen.grid([*(Column(title, right=True) for title in ("Total", "Chance", "At least")), ""], rows)

@@ -43,10 +43,12 @@ def events_json(events: Iterable[Event]) -> list[dict[str, Any]]:
 def party_json(party: Party) -> dict[str, Any]:
     fight = party.fight
     return {
+        "format": party.format,
         "name": party.name,
         "system": party.rules.system,
         "clock": plain(party.clock),
         "characters": {key: facts(party, creature) for key, creature in party.characters.items()},
         "foes": {key: facts(party, creature) for key, creature in party.foes.items()},
         "fight": fight and {"round": fight.round, "turn": fight.turn or None, "order": fight.order},
+        "table": plain(party.table),
     }

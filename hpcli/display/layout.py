@@ -1,7 +1,6 @@
-"""What views are made of: cells, rows and glyphs, and the screen that takes them."""
+"""What views are made of: cells, columns and glyphs."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 
 class Glyphs(NamedTuple):
@@ -26,29 +25,11 @@ class Cell(NamedTuple):
     changed: bool = False
 
 
-class Row(NamedTuple):
-    cells: Sequence[Cell]
-    below: str = ""
-
-
-class Screen(Protocol):
-    width: int
-    glyphs: Glyphs
-
-    def say(self, text: str = "", style: str = "", indent: int = 0) -> None:
-        """A paragraph, wrapped."""
-
-    def grid(self, titles: Sequence[str], rows: Sequence[Row]) -> None:
-        """A table. Empty columns are dropped, a title after `>` aligns right, and the last column wraps."""
-
-    def fits(self, titles: Sequence[str], rows: Sequence[Row], *, whole: bool = False) -> bool:
-        """Whether a table fits the width: without its last column, or `whole`."""
-
-    def shorten(self, text: str, width: int) -> str:
-        """Cut the middle out of a text that is too wide, since a name's end holds its number."""
-
-
-View = Callable[[Screen], None]
+class Column(NamedTuple):
+    title: str = ""
+    right: bool = False
+    width: int = 0  # at least; without one, a column with no text is dropped
+    tight: bool = False  # it is never marked as changed, and needs no room for that
 
 
 def bar(glyphs: Glyphs, share: float, width: int) -> str:

@@ -1,17 +1,23 @@
 """The story so far: as a log, as a Markdown recap and as a chart."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from hpcli.rules.play.events import EventKind
 from hpcli.rules.reports.story import Pools, Step, Tally
 from hpcli.rules.words import count
 
 from .data import events_json
-from .layout import Cell, Row, Screen
+from .layout import Cell, Column
 from .report import STYLES
 from .text import harmless
+
+if TYPE_CHECKING:
+    from .terminal import Screen
 
 _CHART_HEIGHT = 4
 _NOT_RECAPPED: tuple[EventKind, ...] = ("passed_over", "reminder", "turn", "up", "round")
@@ -92,9 +98,9 @@ def draw_chart(screen: Screen, cast: Sequence[Tally]) -> None:
         for row in reversed(range(_CHART_HEIGHT)):
             drawn = "".join(levels[min(max(height - row * fine, 0), fine)] * wide for height in heights)
             label = str(tally.max_hp) if row == _CHART_HEIGHT - 1 else ""
-            rows.append(Row([Cell(label, "dim"), Cell(drawn.rstrip(), "green" if row > 1 else "yellow")]))
-        rows.append(Row([Cell("0", "dim"), Cell(screen.glyphs.rule * wide * len(lows), "dim")]))
+            rows.append([Cell(label, "dim"), Cell(drawn, "green" if row > 1 else "yellow")])
+        rows.append([Cell("0", "dim"), Cell(screen.glyphs.rule * wide * len(lows), "dim")])
         if number:
             screen.say()
         screen.say(f"{tally.name}: {hp[0]} HP at first, {min(hp)} at worst, {hp[-1]} now", "bold")
-        screen.grid([">", ""], rows)
+        screen.grid([Column(right=True), ""], rows)

@@ -1,8 +1,8 @@
 """What a command has to say, and how that is said to people and to programs."""
 
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hpcli.rules.errors import Message
 from hpcli.rules.frozen import FrozenMap
@@ -12,8 +12,12 @@ from hpcli.rules.play.events import Event, EventKind
 from hpcli.rules.words import listing
 
 from .hints import command_for, with_hint
-from .layout import Screen, View
 from .text import harmless_lines
+
+if TYPE_CHECKING:
+    from .terminal import Screen
+
+View = Callable[["Screen"], None]
 
 STYLES: dict[EventKind, str] = {
     "roll": "dim",
@@ -51,14 +55,14 @@ def show(report: Report) -> None:
     if report.text is not None:
         print(harmless_lines(report.text))
         return
-    from .terminal import Terminal
+    from .terminal import Screen
 
-    terminal = Terminal()
-    draw(terminal, report)
-    terminal.flush()
+    screen = Screen()
+    draw(screen, report)
+    screen.flush()
 
 
-def draw(screen: Screen, report: Report) -> None:
+def draw(screen: "Screen", report: Report) -> None:
     party = report.party if report.table else None
     sentences = [(with_hint(event.text, event.hint), STYLES.get(event.kind, "")) for event in report.events]
     if party and not report.players:

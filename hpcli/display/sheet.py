@@ -1,26 +1,32 @@
 """One creature's whole sheet, and the rules in force."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import SYSTEMS, Rules
-from hpcli.rules.model.states import life_points, state
+from hpcli.rules.model.states import life_points
 from hpcli.rules.schema.records import declarations, is_record, leaves, plain, values
 from hpcli.rules.sheets.query import spell
 from hpcli.rules.words import count
 
-from .layout import Cell, Row, Screen, bar
-from .table import COLOURS, death_track, meaning, notes
+from .labels import death_track, meaning, notes, verdict
+from .layout import Cell, bar
+
+if TYPE_CHECKING:
+    from .terminal import Screen
 
 _DEFENCES = ("immune", "resist", "vulnerable", "affinity", "absorb", "reduction", "threshold")
 
 
 def draw_sheet(screen: Screen, party: Party, creature: Creature) -> None:
-    condition = state(party.rules, creature)
-    screen.say(f"{creature.name} ({creature.key}): {condition}", f"bold {COLOURS[condition]}")
+    word, colour = verdict(party.rules, creature)
+    screen.say(f"{creature.name} ({creature.key}): {word}", f"bold {colour}")
     if not creature.veiled:
         lines = _lines(screen, party, creature)
-        screen.grid(["", ""], [Row([Cell(f"  {label}", "dim"), Cell(text)]) for label, text in lines if text])
+        screen.grid(["", ""], [[Cell(f"  {label}", "dim"), Cell(text)] for label, text in lines if text])
 
 
 def _lines(screen: Screen, party: Party, creature: Creature) -> Iterator[tuple[str, str]]:
@@ -84,6 +90,6 @@ def draw_rules(screen: Screen, rules: Rules) -> None:
         house = name in changed
         was = f"; the system has {shown(name, defaults[name])}" if house and name in defaults else ""
         value_cell = Cell(screen.shorten(shown(name, value), 16), "cyan" if house else "", changed=house)
-        rows.append(Row([Cell(name), value_cell, Cell(purpose + was, "dim")]))
+        rows.append([Cell(name), value_cell, Cell(purpose + was, "dim")])
     screen.grid(["Setting", "Value", "Meaning"], rows)
     screen.say("* set by the party file" if changed else "The party file overrides nothing.", "dim")

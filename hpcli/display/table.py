@@ -1,73 +1,66 @@
-"""The party table."""
+"""The party table.
 
+Its columns follow from the names and the maximums, so they stay put from one turn to the next. Whatever
+comes and goes is in the last column, which wraps.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.states import State, life_points, state
+from hpcli.rules.model.states import is_dead, life_points, state
 from hpcli.rules.play import order
-from hpcli.rules.play.conditions import describe
-from hpcli.rules.play.outlook import turns_left
-from hpcli.rules.words import count, duration
+from hpcli.rules.sheets.query import spell
+from hpcli.rules.words import duration, lookup
 
-from .layout import Cell, Glyphs, Row, Screen, bar
+from .labels import COLOURS, DAILY_USES, death_track, meaning, notes, verdict
+from .layout import Cell, Column, Glyphs, bar
+from .terminal import Screen
 
-COLOURS: dict[State, str] = {"well": "green", "bloodied": "yellow", "dying": "red", "dead": "dim"}
-
-_TITLES = ("", ">", "Name", "HP", ">", "State", ">LP", ">SP", "Death", "Left today", "Conditions")
-_USES = {
-    "meal": ("M", "meal"),
-    "drink": ("D", "drink"),
-    "inspire": ("S", "speak or slap"),
-    "inspired": ("I", "be inspired"),
-}
-_MOST_PIPS = 10
+_WORDY = 110  # from this width on, daily uses are shown by name rather than by letter
+_WIDEST_OWN = 12
 
 
 class _Fit(NamedTuple):
     bar: int
     name: int
-    words: bool = False  # daily uses by name rather than by letter
-    pips: bool = True
+    room: int = 22  # what it leaves for the conditions
+    words: bool = False
     extras: bool = True  # SP and daily uses, which the sheet has too
 
 
-_ROOMY = _Fit(bar=16, name=28, words=True)
 _FITS = (
+    _Fit(bar=16, name=28, words=True),
     _Fit(bar=10, name=28),
-    _Fit(bar=6, name=16),
-    _Fit(bar=4, name=16),
-    _Fit(bar=6, name=16, pips=False),
-    _Fit(bar=4, name=13, pips=False),
-    _Fit(bar=0, name=13, pips=False),
-    _Fit(bar=0, name=9, pips=False, extras=False),
+    _Fit(bar=6, name=20),
+    _Fit(bar=4, name=16, room=18),
+    _Fit(bar=0, name=14, room=16),
+    _Fit(bar=0, name=12, room=16, extras=False),
+    _Fit(bar=0, name=8, room=0, extras=False),
 )
 
 
+class _Part(NamedTuple):
+    """A column, and what it shows of a creature."""
+
+    column: Column
+    cell: Callable[[Party, Creature], Cell]
+
+
 def draw(screen: Screen, party: Party, before: Party | None = None) -> None:
-    """The roomiest table that fits, in which the cells that differ from `before` stand out."""
+    """The cells that differ from `before` stand out."""
     screen.say(f" {screen.glyphs.dot} ".join(_heading(party)), "bold")
     if not party.creatures:
-        screen.say("Nobody is here yet." + " Try `hp add Marcus --hp 16 --lp 10`.")
+        screen.say("Nobody is here yet. Try `hp add Marcus --hp 16 --lp 10`.")
         return
-    letters = _letters(party)
-    fight = party.fight
-    keys = dict.fromkeys((*(fight.order if fight else ()), *party.creatures))
-    acting = order.acting(party.creatures, fight) if fight else []
-    for fit in (_ROOMY, *_FITS) if screen.width >= 110 else _FITS:
-        painter = _Painter(screen, fit, letters)
-        rows = [painter.row(party, before, key, up=key in acting) for key in keys]
-        titles = ["Today" if title == "Left today" and not fit.words else title for title in _TITLES]
-        if screen.fits(titles, rows, whole=fit.words):
-            break
-    screen.grid(titles, rows)
-    if not fit.words and any(row.cells[-2].text for row in rows):
-        legend = ", ".join(f"{letter} {meaning(use)}" for use, letter in letters.items())
-        changed = any(cell.changed and cell.text for row in rows for cell in row.cells)
-        screen.say(f"Left today: {legend}." + " * changed" * changed, "dim")
-
-
-def meaning(use: str) -> str:
-    return _USES[use][1] if use in _USES else use
+    fit, parts = _layout(screen, party)
+    keys = dict.fromkeys((*(party.fight.order if party.fight else ()), *party.creatures))
+    rows = [_row(parts, party, before, key) for key in keys]
+    screen.grid([part.column for part in parts], rows)
+    if not fit.words and any(part.column.title == "Today" for part in parts):
+        legend = ", ".join(f"{letter} {meaning(use)}" for use, letter in _letters(party).items())
+        screen.say(f"Left today: {legend}.", "dim")
 
 
 def _heading(party: Party) -> list[str]:
@@ -79,96 +72,128 @@ def _heading(party: Party) -> list[str]:
     return [part for part in parts if part]
 
 
+def _row(parts: list[_Part], party: Party, before: Party | None, key: str) -> list[Cell]:
+    creature = party.creatures[key]
+    cells = [part.cell(party, creature) for part in parts]
+    if not before or before.creatures.get(key, creature) == creature:
+        return cells
+    return [
+        cell._replace(changed=not column.tight and cell.text != show(before, before.creatures[key]).text)
+        for cell, (column, show) in zip(cells, parts, strict=True)
+    ]
+
+
+def _layout(screen: Screen, party: Party) -> tuple[_Fit, list[_Part]]:
+    """The roomiest columns that leave room for the conditions."""
+    for fit in _FITS if screen.width >= _WORDY else _FITS[1:]:
+        parts = [part for part in _parts(screen, party, fit) if part.column.width]
+        if _width(parts) + fit.room <= screen.width:
+            break
+    while len(parts) > 2 and _width(parts) + len("Conditions") > screen.width:
+        parts.pop()
+    return fit, [*parts, _Part(Column("Conditions"), partial(_conditions, screen.glyphs))]
+
+
+def _width(parts: list[_Part]) -> int:
+    return sum(part.column.width + 1 + (not part.column.tight) for part in parts)
+
+
+def _parts(screen: Screen, party: Party, fit: _Fit) -> Iterator[_Part]:
+    """Every column but the last. One that nobody uses has no width."""
+    fight, everybody = party.fight, party.creatures.values()
+    shown = [creature for creature in everybody if not creature.veiled]
+
+    def column(title: str, texts: Iterable[str], *, right: bool = True, tight: bool = False) -> Column:
+        widest = max(map(screen.measure, set(texts)), default=0)
+        return Column(title, right, widest and max(widest, screen.measure(title)), tight)
+
+    acting = set(order.acting(party.creatures, fight)) if fight else set()
+    if fight:
+        yield _Part(
+            Column(width=1, tight=True), lambda _, c: Cell(screen.glyphs.up * (c.key in acting), "bold cyan")
+        )
+        rolls = column("", ["00", *map(str, fight.initiative.values())], tight=True)
+        yield _Part(rolls, lambda _, c: Cell(str(fight.initiative.get(c.key, "")), "dim"))
+    names = (screen.shorten(creature.name, fit.name) for creature in everybody)
+    yield _Part(column("Name", names, right=False, tight=True), partial(_name, screen, fit, acting))
+    yield _Part(Column(width=fit.bar if shown else 0, tight=True), partial(_bar, screen.glyphs, fit))
+    yield _Part(column("HP", (f"{c.max_hp}/{c.max_hp}" for c in shown)), _hp)
+    yield _Part(Column("State", width=len("bloodied")), _state)
+    lives = [(c.lp, c.max_lp or 0) for c in shown if life_points(party.rules, c) is not None]
+    lowest = (f"{lp}/{most}" for now, most in lives for lp in (now, most, 1 - most))
+    yield _Part(column("LP", lowest), _lp)
+    if fit.extras:
+        yield _Part(column("SP", (f"{c.max_sp}/{c.max_sp}" for c in shown if c.max_sp)), _sp)
+        daily = partial(_daily, screen.glyphs, fit, _letters(party))
+        uses = (daily(party, c._replace(dead=False)).text for c in shown)
+        yield _Part(column("Left today" if fit.words else "Today", uses, right=False), daily)
+    for key in party.table.columns:
+        own = partial(_own, screen, key)
+        yield _Part(column(screen.shorten(key, _WIDEST_OWN), (own(party, c).text for c in shown)), own)
+
+
+def _name(screen: Screen, fit: _Fit, acting: set[str], party: Party, creature: Creature) -> Cell:
+    style = "dim strike" if is_dead(party.rules, creature) else "bold" if creature.key in acting else ""
+    return Cell(
+        screen.shorten(creature.name, fit.name), style + " magenta" * (creature.nature.side == "foes")
+    )
+
+
+def _bar(glyphs: Glyphs, fit: _Fit, party: Party, creature: Creature) -> Cell:
+    now = state(party.rules, creature)
+    share = 0 if now == "dead" else creature.hp / creature.max_hp
+    return Cell() if creature.veiled else Cell(bar(glyphs, share, fit.bar), COLOURS[now])
+
+
+def _hp(party: Party, creature: Creature) -> Cell:
+    return Cell(
+        "" if creature.veiled else f"{creature.hp}/{creature.max_hp}", COLOURS[state(party.rules, creature)]
+    )
+
+
+def _state(party: Party, creature: Creature) -> Cell:
+    return Cell(*verdict(party.rules, creature))
+
+
+def _lp(party: Party, creature: Creature) -> Cell:
+    lp = life_points(party.rules, creature)
+    if lp is None or is_dead(party.rules, creature):
+        return Cell()
+    return Cell(f"{lp}/{creature.max_lp}", "red" if lp <= 0 else "yellow" if lp != creature.max_lp else "")
+
+
+def _sp(party: Party, creature: Creature) -> Cell:
+    return Cell(f"{creature.sp}/{creature.max_sp}" if creature.max_sp else "", "cyan")
+
+
+def _own(screen: Screen, key: str, party: Party, creature: Creature) -> Cell:
+    found = lookup(key, creature.own)
+    return Cell("" if found is None else screen.shorten(spell(creature.own[found]), _WIDEST_OWN))
+
+
 def _letters(party: Party) -> dict[str, str]:
     """A letter of its own for each daily use."""
     uses = party.rules.daily_uses
-    letters = {use: _USES[use][0] for use in uses if use in _USES}
+    letters = {use: DAILY_USES[use][0] for use in uses if use in DAILY_USES}
     for use in uses:
         free = (char for char in use.upper() if char.isalpha() and char not in letters.values())
         letters.setdefault(use, next(free, use))
     return letters
 
 
-class _Painter:
-    def __init__(self, screen: Screen, fit: _Fit, letters: dict[str, str]) -> None:
-        self.screen, self.fit, self.letters = screen, fit, letters
-
-    def row(self, party: Party, before: Party | None, key: str, *, up: bool) -> Row:
-        creature = party.creatures[key]
-        cells = self._cells(party, creature)
-        if before and before.creatures.get(key, creature) != creature:
-            old = self._cells(before, before.creatures[key])
-            cells = [
-                cell._replace(changed=cell.text != was.text) for cell, was in zip(cells, old, strict=True)
-            ]
-            cells[0] = cells[0]._replace(changed=False)  # the number beside the bar has the mark
-        dead = state(party.rules, creature) == "dead"
-        initiative = party.fight.initiative.get(key) if party.fight else None
-        style = "dim strike" if dead else "bold" if up else ""
-        name = Cell(
-            self.screen.shorten(creature.name, self.fit.name),
-            style + " magenta" * (creature.nature.side == "foes"),
-        )
-        marker = Cell(self.screen.glyphs.up if up else "", "bold cyan")
-        return Row([marker, Cell("" if initiative is None else str(initiative), "dim"), name, *cells])
-
-    def _cells(self, party: Party, creature: Creature) -> list[Cell]:
-        condition = state(party.rules, creature)
-        colour, dead = COLOURS[condition], condition == "dead"
-        verdict = Cell(condition.upper() if condition == "dying" else condition, colour)
-        if creature.veiled:
-            return [Cell(), Cell(), verdict, *[Cell()] * 5]
-        lp = life_points(party.rules, creature)
-        wounds = "dim" if dead else "red" if (lp or 0) <= 0 else "yellow" if lp != creature.max_lp else ""
-        return [
-            Cell(bar(self.screen.glyphs, 0 if dead else creature.hp / creature.max_hp, self.fit.bar), colour),
-            Cell(f"{creature.hp}/{creature.max_hp}", colour),
-            verdict,
-            Cell("" if lp is None else f"{lp}/{creature.max_lp}", wounds),
-            Cell(
-                f"{creature.sp}/{creature.max_sp}" if creature.max_sp and self.fit.extras else "",
-                "dim" if dead else "cyan",
-            ),
-            Cell(
-                death_track(self.screen.glyphs, party, creature, pips=self.fit.pips), "dim" if dead else "red"
-            ),
-            Cell(
-                ""
-                if dead or not creature.nature.recovers or not self.fit.extras
-                else self._daily(party, creature)
-            ),
-            Cell("" if dead else ", ".join(notes(party, creature)), "cyan"),
-        ]
-
-    def _daily(self, party: Party, creature: Creature) -> str:
-        limits, shown = party.rules.daily_uses, []
-        for use, letter in self.letters.items():
-            left = max(limits.get(use, 0) - creature.times_used(use), 0)
-            label = (use if self.fit.words else letter) + (str(left) if limits.get(use, 0) > 1 else "")
-            shown.append(label if left > 0 else self.screen.glyphs.dot * len(label))
-        return " ".join(shown) if self.fit.words else "".join(shown)
+def _daily(glyphs: Glyphs, fit: _Fit, letters: dict[str, str], party: Party, creature: Creature) -> Cell:
+    if creature.dead or not creature.nature.recovers:
+        return Cell()
+    limits, shown = party.rules.daily_uses, []
+    for use, letter in letters.items():
+        left = max(limits.get(use, 0) - creature.times_used(use), 0)
+        label = (use if fit.words else letter) + (str(left) if limits.get(use, 0) > 1 else "")
+        shown.append(label if left > 0 else glyphs.dot * len(label))
+    return Cell(" ".join(shown) if fit.words else "".join(shown))
 
 
-def death_track(glyphs: Glyphs, party: Party, creature: Creature, *, pips: bool = True) -> str:
-    """Death Points, and for the dying the turns left to live."""
-    limit, left = party.rules.death.points, turns_left(party, creature)
-    points, parts = min(creature.death_points, limit), []
-    if limit and creature.nature.lingers and (points or state(party.rules, creature) == "dying"):
-        drawn = pips and limit <= _MOST_PIPS
-        parts.append(glyphs.pip * points + glyphs.no_pip * (limit - points) if drawn else f"{points}/{limit}")
-    return " ".join([*parts, count(left, "turn")] if left else parts)
-
-
-def notes(party: Party, creature: Creature) -> list[str]:
-    fight = party.fight
-    flags = {
-        f"shield {creature.shield}": creature.shield,
-        f"slap for {creature.slap_pending} coming": creature.slap_pending is not None,
-        "surprised": fight and fight.round == 1 and creature.key in (fight.surprised or ()),
-        "hidden": creature.hidden,
-    }
-    return [
-        *(describe(party, condition) for condition in creature.conditions),
-        *(note for note, holds in flags.items() if holds),
-        *(f"{name} {counter.now}/{counter.max}" for name, counter in creature.counters.items()),
-    ]
+def _conditions(glyphs: Glyphs, party: Party, creature: Creature) -> Cell:
+    if is_dead(party.rules, creature):
+        return Cell()
+    track = death_track(glyphs, party, creature)
+    return Cell(", ".join(filter(None, [track, *notes(party, creature)])), "red" if track else "cyan")

@@ -2,8 +2,9 @@
 
 import re
 
-# Control characters, line separators, direction overrides, and the stand-ins for undecodable bytes.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Control characters, line separators, direction overrides, the stand-ins for undecodable bytes, and the
+# one private character that the screen uses.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\ue000]")
 
 
 def harmless(text: str) -> str:

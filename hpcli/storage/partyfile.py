@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from hpcli.rules.errors import BadParty, Message
 from hpcli.rules.model.party import Party
+from hpcli.rules.play.events import Event
 from hpcli.rules.schema.kinds import Location
+from hpcli.rules.sheets.formats import dormant_notices
 from hpcli.rules.sheets.read import read_literally
 from hpcli.rules.sheets.repair import repair_references
 from hpcli.rules.words import lookup
@@ -26,6 +28,7 @@ class Reading(NamedTuple):
     as_written: Party
     party: Party  # with whatever a hand edit broke put right
     warnings: list[Message]
+    notices: list[Message]  # worth a line, but not under --quiet
 
 
 def nearest() -> Path | None:
@@ -67,7 +70,7 @@ def read(text: str, label: str, path: Path | None = None) -> Reading:
     warnings = [warning.labelled(f"{label}: ") for warning in at.warnings]
     if at.problems:
         raise BadParty.listing([*(problem.labelled(f"{label}: ") for problem in at.problems), *warnings])
-    return Reading(text, data, as_written, party, warnings)
+    return Reading(text, data, as_written, party, warnings, dormant_notices(at, label))
 
 
 def _with_mutation_table(data: Data, path: Path | None, at: Location) -> Data:
@@ -96,8 +99,18 @@ def _with_mutation_table(data: Data, path: Path | None, at: Location) -> Data:
     return top
 
 
-def rewrite(before: Reading, party: Party, path: Path) -> str:
-    """The text for the changed party, proven to read back as that party with all else as it was."""
+def rewrite(before: Reading, party: Party, path: Path) -> tuple[str, list[Event]]:
+    """The text for the changed party, and word of an upgrade if it needed one."""
+    if party.format == before.party.format:
+        return _rewritten(before, party, path), []
+    from .upgrade import upgrade
+
+    text, told = upgrade(before.text, str(path))
+    return _rewritten(read(text, str(path), path), party, path), [told] if told else []
+
+
+def _rewritten(before: Reading, party: Party, path: Path) -> str:
+    """It is proven to read back as that party, with all else as it was."""
     data = updated(before.data, before.as_written, party)
     text = patch(before.text, before.data, data)
     try:

@@ -22,6 +22,7 @@ def updated(data: Data, old: Party, new: Party) -> Data:
             "characters": party.characters,
             "foes": party.foes,
             "fight": party.fight,
+            "table": party.table,
         }
 
     return _table(data, tables(old), tables(new))

@@ -111,6 +111,8 @@ def test_json_has_the_promised_shape(example):
     assert promised.items() <= party.pop("characters")["marcus"].items()
     clock = {"day": 1, "minutes": 0}
     assert party == {
+        "format": 2,
+        "table": {"columns": []},
         "name": "The Lantern Company",
         "system": "combined",
         "clock": clock,

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import unicodedata
 
@@ -36,7 +37,7 @@ def test_five_characters_and_twelve_foes_at_80_columns(melee):
         line for line in lines if any(state in line for state in (" well", " bloodied", " DYING", " dead"))
     ]
     assert len(rows) == 17
-    assert len({cell_len(row[: row.index("/")].rstrip("0123456789 ")) for row in rows}) == 1
+    assert len({cell_len(re.match(r".*?/\d+", row)[0]) for row in rows}) == 1
     assert sum(row.startswith("▶") for row in rows) == 1
     assert all(any(name in row for row in rows) for name in ("Zoë", "李雷", "Goblin [boss]", "…11"))
     assert lines.count("") == 1
@@ -45,10 +46,10 @@ def test_five_characters_and_twelve_foes_at_80_columns(melee):
 def test_the_table_drops_unused_columns_and_marks_changes(hp):
     hp.party("system = 'mythcraft'", a="max_hp = 10", b="max_hp = 10")
     assert hp("damage a 6").splitlines()[-4:] == [
-        "Name  HP                 State",
-        "─────────────────────────────────",
-        "a     ████░░░░░░   4/10* bloodied*",
-        "b     ██████████  10/10  well",
+        "Name               HP  State",
+        "────────────────────────────────",
+        "a    ████░░░░░░  4/10* bloodied*",
+        "b    ██████████ 10/10  well",
     ]
 
 
@@ -69,7 +70,7 @@ def test_a_narrow_encoding_and_no_color(melee):
     settings = {"PYTHONIOENCODING": "cp1252", "NO_COLOR": "1"}
     out, err = melee.spawn("status", env=os.environ | settings).communicate()
     assert err == b""
-    assert all(words in out.decode("cp1252") for words in ("Zoë", "\\u674e\\u96f7", "####", "0/8 8 turns"))
+    assert all(words in out.decode("cp1252") for words in ("Zoë", "\\u674e\\u96f7", "........ 8 turns"))
     assert b"\x1b" not in out
 
 

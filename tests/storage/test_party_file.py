@@ -176,7 +176,7 @@ def test_all_problems_are_listed_at_once(hp):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"format = 2\nfuture = {}", "Upgrade hp"),
+        (b"format = 3\nfuture = {}", "Upgrade hp"),
         (b"# ok\nname = Us", "line 2 is not TOML"),
         ("name = \u201cUs\u201d".encode(), "straight"),
         ("name\u00a0= 'Us'".encode(), "invisible character U+00A0"),
@@ -238,7 +238,7 @@ def test_warnings(hp):
 
 
 def test_a_wrong_rewrite_is_caught_before_it_is_saved(example, monkeypatch):
-    monkeypatch.setattr("hpcli.storage.toml.patch.edit_value", lambda text, edit: "1")
+    monkeypatch.setattr("hpcli.storage.toml.patch.edit_value", lambda *_: "1")
     assert "cannot change safely" in example.fails("damage marcus 1", 3)
 
 

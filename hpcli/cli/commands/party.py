@@ -134,6 +134,18 @@ def set_(
     return move(edit.set_fields, name, changes)
 
 
+def columns(
+    keys: Annotated[list[str], Argument(metavar="KEY...", help="Keys of your own, or none.")],
+) -> Move:
+    """Show keys of your own in the table.
+
+    Example:
+      hp columns armor xp
+      hp columns none
+    """
+    return move(edit.set_columns, [] if keys == ["none"] else keys)
+
+
 def remove(names: Names) -> Move:
     """Take characters or foes out of the party file.
 

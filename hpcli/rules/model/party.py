@@ -137,6 +137,12 @@ class Fight(NamedTuple):
     initiative: Annotated[Mapping[str, int], MapOf(signed, spell=str)] = FrozenMap()
 
 
+class Layout(NamedTuple):
+    """The party file's `[table]`."""
+
+    columns: Annotated[tuple[str, ...], ListOf(text)] = ()
+
+
 class Party(NamedTuple):
     """All that a party file says. `creatures` holds the characters, then the foes, in file order."""
 
@@ -145,6 +151,8 @@ class Party(NamedTuple):
     clock: Clock = Clock()
     creatures: Mapping[str, Creature] = FrozenMap()
     fight: Fight | None = None
+    table: Layout = Layout()
+    format: int = 1
 
     @property
     def characters(self) -> dict[str, Creature]:

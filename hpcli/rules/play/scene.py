@@ -10,7 +10,7 @@ from typing import Concatenate, NamedTuple, ParamSpec
 from hpcli.rules.dice.amounts import Amount, Dice, Roll, called_out, parse_amount
 from hpcli.rules.errors import Hint, Refused
 from hpcli.rules.frozen import FrozenMap
-from hpcli.rules.model.party import Clock, Condition, Creature, Fight, Party
+from hpcli.rules.model.party import Clock, Condition, Creature, Fight, Layout, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import cause_of_death, state
 from hpcli.rules.words import capital
@@ -100,6 +100,9 @@ class Scene:
     def set_clock(self, clock: Clock) -> None:
         """For `time.pass_time` alone, which draws the consequences."""
         self._party = self._party._replace(clock=clock)
+
+    def set_table(self, table: Layout) -> None:
+        self._party = self._party._replace(table=table)
 
     def add(self, creature: Creature) -> None:
         """A newcomer goes last in its part of the file."""

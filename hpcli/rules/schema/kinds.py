@@ -6,7 +6,7 @@ all follow that declaration. A kind accepts a value as people write it, or says 
 
 import re
 from collections.abc import Callable, Container
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from hpcli.rules.dice.amounts import MAX_NUMBER, MAX_SIDES, Amount, parse_amount
 from hpcli.rules.errors import BadInput, Hint, Message
@@ -16,17 +16,25 @@ from hpcli.rules.words import fold, listing, lookup, lower
 T = TypeVar("T")
 KeyPath = tuple[str, ...]
 
+FORMAT = 2  # the latest
+
 
 class Location:
     """Where a value stands in the data, and what the whole reading has found wrong so far."""
 
-    def __init__(self, path: KeyPath = (), within: "Location | None" = None) -> None:
-        self.path = path
-        self.problems: list[Message] = within.problems if within else []
-        self.warnings: list[Message] = within.warnings if within else []
+    def __init__(self, format: int = FORMAT) -> None:
+        self.format = format
+        self.path: KeyPath = ()
+        self.problems: list[Message] = []
+        self.warnings: list[Message] = []
+        # The user's keys that a later format takes, each with the keys beside it.
+        self.clashes: dict[KeyPath, set[str]] = {}
+        self.dormant: list[KeyPath] = []  # what a later format would give a meaning
 
     def __truediv__(self, key: str) -> "Location":
-        return Location((*self.path, key), self)
+        inside = object.__new__(Location)
+        inside.__dict__ = self.__dict__ | {"path": (*self.path, key)}
+        return inside
 
     def problem(self, cause: str, hint: str | Hint = "") -> None:
         self.problems.append(self._message(cause, hint))
@@ -47,6 +55,17 @@ class Location:
 
 
 Kind = Callable[[Any, Location], Any]
+
+
+class Since(NamedTuple):
+    """Marks a field that came with a later format. In an earlier one, its key is the user's."""
+
+    format: int
+
+
+def accepts(kind: Kind, value: object) -> bool:
+    trial = Location()
+    return trial.read(kind, value) is not None and not trial.problems
 
 
 def wrong(value: object, wanted: str) -> BadInput:

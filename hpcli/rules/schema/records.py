@@ -8,7 +8,7 @@ from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.words import closest, fold, lookup, suggest
 
-from .kinds import KeyPath, Kind, Location, Pool, entries
+from .kinds import FORMAT, KeyPath, Kind, Location, Pool, Since, accepts, entries
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ class Record(Generic[T]):
 
     def __call__(self, value: object, at: Location, base: T | None = None) -> T:
         blank: Any = base or self.blank
-        declared = kinds(self.record)
+        declared = kinds(self.record, at.format)
         if self.shorthand and not isinstance(value, dict):
             value = {self.required: value}
         table = entries(value, at, declared)
@@ -44,7 +44,7 @@ class Record(Generic[T]):
             name = fold(key)
             if name not in declared:
                 own[key] = item
-                self._unknown(key, at / key)
+                self._unknown(key, table, at / key)
             elif (
                 read := (at / key).read(_with_defaults(declared[name], getattr(blank, name)), item)
             ) is not None:
@@ -60,11 +60,15 @@ class Record(Generic[T]):
         record: T = blank._replace(**given)
         return record
 
-    def _unknown(self, key: str, at: Location) -> None:
+    def _unknown(self, key: str, table: dict[str, Any], at: Location) -> None:
         record = self.record
-        if self.strict:
+        if later := kinds(record).get(fold(key)):
+            at.clashes.setdefault(at.path, set()).update(table)
+            if accepts(later, table[key]):
+                at.dormant.append(at.path)
+        elif self.strict:
             at.problem(f"there is no such setting. {suggest(key, kinds(record))}")
-        elif likely := _misspelt(key, record):
+        elif likely := _misspelt(key, record, at.format):
             at.warn(f"this key is not one that hp reads. Did you mean {likely}?")
 
 
@@ -85,14 +89,19 @@ def _fill(now: int | None, most: int | None, maximum: str, at: Location) -> int 
 
 
 @cache
-def _misspelt(key: str, record: type) -> str | None:
+def _misspelt(key: str, record: type, format: int) -> str | None:
     meant = _OTHER_GAMES.get(fold(key), key)
-    return None if fold(key) == "notes" else closest(meant, kinds(record), cutoff=0.8)
+    return None if fold(key) == "notes" else closest(meant, kinds(record, format), cutoff=0.8)
 
 
 @cache
-def kinds(record: type) -> dict[str, Kind]:
-    return {name: declared[0] for name, declared in declarations(record).items()}
+def kinds(record: type, format: int = FORMAT) -> dict[str, Kind]:
+    """The kind of each field that a format has."""
+    return {
+        name: kind
+        for name, (kind, *marks) in declarations(record).items()
+        if not any(isinstance(mark, Since) and mark.format > format for mark in marks)
+    }
 
 
 @cache

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from hpcli.rules.errors import BadInput, Hint, Refused
-from hpcli.rules.model.party import Counter, Creature
+from hpcli.rules.model.party import Counter, Creature, Layout
 from hpcli.rules.model.states import cause_of_death, is_dead, is_immortal
 from hpcli.rules.play.events import POOLS
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.play.targets import targets
 from hpcli.rules.schema.kinds import KeyPath, ListOf, MapOf, signed
 from hpcli.rules.schema.records import kinds, plain, pools
-from hpcli.rules.words import closest, fold, lookup, suggest
+from hpcli.rules.words import closest, fold, listing, lookup, suggest
 
 from .assignments import Assignment, literal, read_assignment
 from .query import FIELDS, spell
@@ -142,3 +142,17 @@ def _list(now: list[Any], sign: str, written: str, *, split: bool) -> list[Any]:
 
 def _label(item: object) -> str:
     return fold(str(item.get("name") if isinstance(item, dict) else item))
+
+
+@rule
+def set_columns(scene: Scene, keys: Sequence[str]) -> None:
+    """Choose which of the user's own keys the table shows."""
+    columns = tuple(dict.fromkeys(part.strip() for key in keys for part in key.split(",") if part.strip()))
+    for key in columns:
+        owned = any(lookup(key, creature.own) for creature in scene.creatures.values())
+        if not owned and lookup(key, FIELDS):
+            raise BadInput(
+                f"{key} is one of hp's fields.", "A column shows a key of your own, such as armor."
+            )
+    scene.set_table(Layout(columns))
+    scene.tell("set", None, f"The table shows {listing(columns) or 'none of your own keys'}.")

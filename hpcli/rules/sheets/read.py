@@ -6,11 +6,11 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 from hpcli.rules.errors import BadInput, BadParty
 from hpcli.rules.frozen import FrozenMap
-from hpcli.rules.model.party import Clock, Creature, Fight, Party
+from hpcli.rules.model.party import Clock, Creature, Fight, Layout, Party
 from hpcli.rules.model.settings import Rules, house_rules
 from hpcli.rules.model.states import is_immortal
 from hpcli.rules.play.conditions import DERIVED
-from hpcli.rules.schema.kinds import Location, entries, positive, title
+from hpcli.rules.schema.kinds import FORMAT, Location, Since, entries, positive, title
 from hpcli.rules.schema.records import Record
 from hpcli.rules.words import fold, lookup, suggest
 
@@ -18,7 +18,6 @@ from .repair import repair_references
 
 T = TypeVar("T")
 
-FORMAT = 1
 _BUILT_IN = ("breath", "recoup", "rest", "meal", "speech", "slap", "drink", "potion", "inspire", "inspired")
 _CREATURE = Record(Creature(), required="max_hp")
 
@@ -43,21 +42,30 @@ def _side(value: object, at: Location, *, foe: bool) -> list[Creature]:
 
 
 class _File(NamedTuple):
-    format: Annotated[int, positive] = FORMAT
+    format: Annotated[int, positive] = 1
     name: Annotated[str, title] = ""
     rules: Annotated[Rules, house_rules] = Rules()
     clock: Annotated[Clock, Record(Clock())] = Clock()
     characters: Annotated[tuple[Creature, ...], partial(_side, foe=False)] = ()
     foes: Annotated[tuple[Creature, ...], partial(_side, foe=True)] = ()
     fight: Annotated[Fight | None, Record(Fight())] = None
+    table: Annotated[Layout, Record(Layout()), Since(2)] = Layout()
     own: Mapping[str, Any] | None = None
+
+
+def read_format(data: Mapping[str, Any], at: Location) -> bool:
+    """Read the rest in the format that a file says it is in. False if that is too new."""
+    at.format = Location().read(positive, data.get(lookup("format", data) or "format", 1)) or 1
+    if at.format > FORMAT:
+        (at / "format").problem(
+            f"this file is in format {at.format}, and this hp reads {FORMAT}.", "Upgrade hp."
+        )
+    return at.format <= FORMAT
 
 
 def read_literally(data: Mapping[str, Any], at: Location) -> Party:
     """The party as it is written, even where it names somebody who is gone."""
-    version = Location().read(positive, data.get(lookup("format", data) or "format", FORMAT))
-    if version and version > FORMAT:
-        (at / "format").problem(f"this file is in format {version}, and this hp reads {FORMAT}. Upgrade hp.")
+    if not read_format(data, at):
         return Party()
     file = Record(_File())(dict(data), at)
     for key, value in (file.own or {}).items():
@@ -74,7 +82,7 @@ def read_literally(data: Mapping[str, Any], at: Location) -> Party:
     for creature in file.characters:
         _check_character(file.rules, creature, uses, at / "characters" / creature.key)
     creatures = {creature.key: creature for creature in (*file.characters, *file.foes)}
-    return Party(file.name, file.rules, file.clock, FrozenMap(creatures), file.fight)
+    return Party(file.name, file.rules, file.clock, FrozenMap(creatures), file.fight, file.table, file.format)
 
 
 def _check_character(rules: Rules, creature: Creature, uses: list[str], at: Location) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from hpcli.rules.errors import BadParty, Message, Refused
 from hpcli.rules.words import listing
 from hpcli.storage import disk, partyfile
+from hpcli.storage.upgrade import upgrade
 
 from .merge import merge, with_markers
 
@@ -16,7 +17,7 @@ def merge_files(base: Path, ours: Path, theirs: Path, *, write: bool) -> list[Me
     old, other = (disk.read_text(path, str(path)) for path in (base, theirs))
     conflict, warnings = None, []
     try:
-        merged = merge(old, mine, other)
+        merged = merge(*_in_one_format(old, mine, other))
         text = merged.ours
         if merged.conflicts:
             text = with_markers(merged.ours, merged.theirs)
@@ -30,3 +31,9 @@ def merge_files(base: Path, ours: Path, theirs: Path, *, write: bool) -> list[Me
     if conflict:
         raise Refused(f"{conflict}\nChoose between the conflict markers, then run `hp check`.")
     return warnings
+
+
+def _in_one_format(*texts: str) -> list[str]:
+    """If one version is in the latest format, all are brought to it, so that a key means one thing."""
+    upgrades = [upgrade(text, label) for text, label in zip(texts, ("base", "ours", "theirs"), strict=True)]
+    return list(texts) if all(told for _, told in upgrades) else [text for text, _ in upgrades]

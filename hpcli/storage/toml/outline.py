@@ -1,12 +1,12 @@
 """Where each statement of a valid TOML text begins and ends, so that one can change and the rest stay."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from hpcli.rules.errors import BadParty
+import tomli
+
 from hpcli.rules.schema.kinds import KeyPath
 
 _QUOTED = r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'"""
@@ -14,6 +14,7 @@ _STRING = rf""""{{3}}(?:\\.|[^\\])*?"{{3,5}}|'{{3}}.*?'{{3,5}}|{_QUOTED}"""
 _PART = rf"(?:[\w-]+|{_QUOTED})"
 _KEY = rf"{_PART}(?:[ \t]*\.[ \t]*{_PART})*"
 
+KEY_PART = re.compile(_PART)
 TOKEN = re.compile(rf"""{_STRING}|#[^\r\n]*|[\[\]{{}},\n]|[^\s\[\]{{}},#"']+""", re.DOTALL)
 ASSIGNMENT = re.compile(rf"(?P<key>{_KEY})[ \t]*=[ \t]*")
 _START = re.compile(
@@ -90,13 +91,9 @@ def identified(text: str) -> dict[Identity, Statement]:
 
 @lru_cache(maxsize=1024)
 def key_path(key: str) -> KeyPath:
-    try:
-        parts = re.findall(_PART, key)
-        return tuple(tomllib.loads(f"k = {part}")["k"] if part[0] in "\"'" else part for part in parts)
-    except tomllib.TOMLDecodeError:
-        raise BadParty(
-            f"The key {key} has an escape that hp cannot follow.", "Write it as \\uXXXX."
-        ) from None
+    return tuple(
+        tomli.loads(f"k = {part}")["k"] if part[0] in "\"'" else part for part in KEY_PART.findall(key)
+    )
 
 
 def _value_end(text: str, start: int) -> int:

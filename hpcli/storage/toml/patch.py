@@ -9,7 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .inline import Edit, aligned, edit_value, edits
+from hpcli.rules.words import lookup
+
+from .inline import Edit, aligned, edit_value, edits, holder
 from .outline import Address, Statement, comments, line_end, outline
 from .syntax import Data, write_key, write_value
 
@@ -23,11 +25,16 @@ def patch(text: str, old: Data, new: Data) -> str:
     open_ended = bool(text) and not text.endswith("\n")
     draft = _Draft(text + newline if open_ended else text, newline)
     additions: dict[Address, dict[Any, Any]] = defaultdict(dict)
+    inside: dict[Address, list[Edit]] = defaultdict(list)
     for edit in draft.by_entry(edits(old, new)):
-        if not draft.edit_in_place(edit):
+        if key := holder(edit, draft.values):
+            inside[key].append(edit._replace(path=edit.path[len(key) :]))
+        else:
             draft.delete(edit)
             if edit.new is not None:
                 additions[edit.path[:-1]][edit.path[-1]] = edit.new
+    for key, changes in inside.items():
+        draft.edit_in_place(key, changes)
     # Deepest first, so that a table's new keys come before a new table that follows it.
     for table in sorted(additions, key=len, reverse=True):
         draft.add(table, additions[table])
@@ -40,10 +47,14 @@ def _entries(old: list[Any], new: object) -> dict[int, Data] | None:
     if not isinstance(new, list) or not all(isinstance(entry, dict) for entry in new):
         return None
     entries: dict[int, Data] = {}
-    for _, start, end, new_start, new_end in aligned(old, new):
-        if new_end - new_start > end - start and end < len(old):
+    continued, index = aligned(old, new), -1
+    named = all(lookup("name", entry) for entry in old)
+    for position, entry in enumerate(new):
+        # A new entry goes last. One without a name is more likely the next old one, changed.
+        fresh = max(index + 1, len(old)) if named else index + 1
+        if (index := continued.get(position, fresh)) in entries or index < next(reversed(entries), -1):
             return dict(enumerate(new))  # an entry can only be added last, so all move up
-        entries.update(enumerate(new[new_start:new_end], start))
+        entries[index] = entry
     return entries
 
 
@@ -70,14 +81,9 @@ class _Draft:
                 self.by_entry(edits(dict(enumerate(edit.old)), entries, edit.path)) if entries else [edit]
             )
 
-    def edit_in_place(self, edit: Edit) -> bool:
-        for length in range(1, len(edit.path) + (edit.new is not None)):
-            if (index := self.values.get(edit.path[:length])) is not None:
-                statement = self.statements[index]
-                value = edit_value(statement.value, edit._replace(path=edit.path[length:]))
-                self.statements[index] = statement._replace(value=value)
-                return True
-        return False
+    def edit_in_place(self, key: Address, changes: list[Edit]) -> None:
+        statement = self.statements[self.values[key]]
+        self.statements[self.values[key]] = statement._replace(value=edit_value(statement.value, changes))
 
     def delete(self, edit: Edit) -> None:
         """A table takes the comments inside it along. Those above it stay, as do a single key's."""
@@ -94,26 +100,42 @@ class _Draft:
             self.statements[index] = Statement(gone.path, gone.section, above)
 
     def add(self, table: Address, added: dict[Any, Any]) -> None:
-        members = self.under[table]
         if all(isinstance(key, int) for key in added):
-            header = f"{self.newline}[[{write_key(table)}]]{self.newline}"
-            self.new_tables[members[-1]] += "".join(header + self._lines(entry) for entry in added.values())
+            self._add_entries(table, added.values())
             return
-        own = [index for index in members if len(self.original[index].section) <= len(table)]
-        last = self.original[own[-1]] if own else None
-        if len(table) >= _HEADER_DEPTH or (table and any(self._is_inline(index, table) for index in own)):
-            tables = {}
-        else:
-            tables = {key: value for key, value in added.items() if isinstance(value, dict)}
-        keys = {key: value for key, value in added.items() if key not in tables}
-        end = members[-1] if members and table else len(self.original) - 1
-        if last or not table:
-            prefix, indent = (table[len(last.section) :], last.indent) if last else ((), "")
-            self.new_keys[own[-1] if own else -1] += self._lines(keys, prefix, indent)
+        headed = self._gives_headers(table)
+        tables = {key: value for key, value in added.items() if headed and isinstance(value, dict)}
+        self._add_keys(table, {key: value for key, value in added.items() if key not in tables})
+        self.new_tables[self._end(table)] += "".join(
+            self._table((*table, key), tables[key]) for key in tables
+        )
+
+    def _add_entries(self, array: Address, entries: Iterable[Data]) -> None:
+        header = f"{self.newline}[[{write_key(array)}]]{self.newline}"
+        self.new_tables[self._end(array)] += "".join(header + self._lines(entry) for entry in entries)
+
+    def _add_keys(self, table: Address, keys: Data) -> None:
+        """After the table's last key and in its manner, or else under a new header."""
+        if own := self._own_statements(table):
+            last = self.original[own[-1]]
+            self.new_keys[own[-1]] += self._lines(keys, table[len(last.section) :], last.indent)
+        elif not table:
+            self.new_keys[-1] += self._lines(keys)
         elif keys:
-            self.new_tables[end] += self._table(table, keys)
-        for key, value in tables.items():
-            self.new_tables[end] += self._table((*table, key), value)
+            self.new_tables[self._end(table)] += self._table(table, keys)
+
+    def _own_statements(self, table: Address) -> list[int]:
+        """The table's header and keys, without those under the header of a table inside it."""
+        return [index for index in self.under[table] if len(self.original[index].section) <= len(table)]
+
+    def _end(self, table: Address) -> int:
+        """The statement that a new table inside this one follows."""
+        return self.under[table][-1] if table and self.under[table] else len(self.original) - 1
+
+    def _gives_headers(self, table: Address) -> bool:
+        """Whether a new table inside this one gets a header."""
+        inline = table and any(self._is_inline(index, table) for index in self._own_statements(table))
+        return len(table) < _HEADER_DEPTH and not inline
 
     def _is_inline(self, index: int, table: Address) -> bool:
         """Whether a statement shows that tables in this one are written without headers."""

@@ -2,9 +2,10 @@
 
 import math
 import re
-import tomllib
 from collections.abc import Iterable
 from typing import Any
+
+import tomli
 
 from hpcli.rules.errors import BadParty
 
@@ -15,46 +16,31 @@ MAX_DEPTH = 40
 
 def parse(text: str, label: str) -> Data:
     try:
-        try:
-            # Nine times as fast as tomlkit, which is left the files that need TOML 1.1.
-            data = tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
-            data = _parse_newer(text, label, error)
-        return dict(_comparable(data, 0))
+        return dict(_comparable(tomli.loads(text), 0))
+    except tomli.TOMLDecodeError as error:
+        raise _syntax_error(text, label, error) from None
     except RecursionError:
         raise BadParty(f"{label}: values are nested more than {MAX_DEPTH} deep.", "Flatten them.") from None
     except ValueError:
         raise BadParty(f"{label}: a number has too many digits for TOML.", "Put it in quotes.") from None
 
 
-def _parse_newer(text: str, label: str, first_error: Exception) -> Data:
-    if marker := re.search(r"^(<{7}|>{7}|={7}\r?$)", text, re.MULTILINE):
-        line = text.count("\n", 0, marker.start()) + 1
-        raise BadParty(
-            f"{label}: line {line} is a git conflict marker.", "Keep one side and delete the markers."
-        )
-    import tomlkit
-    from tomlkit.exceptions import TOMLKitError
-
-    try:
-        return tomlkit.parse(text).unwrap()
-    except TOMLKitError:
-        raise _syntax_error(text, label, first_error) from None
-
-
-def _syntax_error(text: str, label: str, error: Exception) -> BadParty:
+def _syntax_error(text: str, label: str, error: tomli.TOMLDecodeError) -> BadParty:
     lines = text.rstrip().split("\n")
-    cause, _, position = str(error).rpartition(" (at ")
-    found = re.search(r"line (\d+)", position)
-    number = min(int(found[1]), len(lines)) if found else len(lines)
+    number = min(error.lineno, len(lines))
+    line = lines[number - 1]
+    if re.match(r"<{7}|>{7}|\|{7}|={7}\r?$", line):
+        return BadParty(
+            f"{label}: line {number} is a git conflict marker.", "Keep one side and delete the markers."
+        )
     hint = 'Write key = value, with text in straight "quotes".'
-    if cause.startswith(("Cannot", "Duplicate")):
+    if error.msg.startswith(("Cannot", "Duplicate")):
         hint = "Give each key and table only once."
     elif re.search(r"\r(?!\n)", text):
         hint = "A line ends in a bare CR. Save the file with LF or CRLF line ends."
-    elif odd := re.search(r"[^\S \t\r]|[\ufeff\u200b]", lines[number - 1]):
+    elif odd := re.search(r"[^\S \t\r]|[\ufeff\u200b]", line):
         hint = f"It holds the invisible character U+{ord(odd[0]):04X}. Retype the line."
-    return BadParty(f"{label}: line {number} is not TOML ({cause}): {lines[number - 1].strip()[:80]}\n{hint}")
+    return BadParty(f"{label}: line {number} is not TOML ({error.msg}): {line.strip()[:80]}\n{hint}")
 
 
 def _comparable(value: Any, depth: int) -> Any:

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from conftest import EXAMPLE, git, needs_git
+from conftest import EXAMPLE, git, merged, needs_git
 
 pytestmark = needs_git
 
@@ -82,12 +82,6 @@ def test_setup_quotes_an_odd_file_name(repo):
     Path("our [1]").mkdir()
     repo("init -f 'our [1]/a party.toml'", "git setup -f 'our [1]/a party.toml'")
     assert git("check-attr", "merge", "our [1]/a party.toml").endswith("merge: hp\n")
-
-
-def merged(hp, base, ours, theirs):
-    for name, text in (("base", base), ("ours", ours), ("theirs", theirs)):
-        Path(name).write_bytes(text.encode())
-    return hp.attempt("git merge base ours theirs").code, Path("ours").read_bytes().decode()
 
 
 BASE = "[characters.a]\nhp = 5\nmax_hp = 9\n"

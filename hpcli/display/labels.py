@@ -1,0 +1,54 @@
+"""The words and colours that the table and the sheet share."""
+
+from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.settings import Rules
+from hpcli.rules.model.states import State, is_dying, state
+from hpcli.rules.play.conditions import describe
+from hpcli.rules.play.outlook import turns_left
+from hpcli.rules.words import count
+
+from .layout import Glyphs
+
+COLOURS: dict[State, str] = {"well": "green", "bloodied": "yellow", "dying": "red", "dead": "dim"}
+DAILY_USES = {
+    "meal": ("M", "meal"),
+    "drink": ("D", "drink"),
+    "inspire": ("S", "speak or slap"),
+    "inspired": ("I", "be inspired"),
+}
+_MOST_PIPS = 10
+
+
+def meaning(use: str) -> str:
+    return DAILY_USES[use][1] if use in DAILY_USES else use
+
+
+def verdict(rules: Rules, creature: Creature) -> tuple[str, str]:
+    """How a creature is, in a word and a colour."""
+    now = state(rules, creature)
+    return now.upper() if now == "dying" else now, COLOURS[now]
+
+
+def death_track(glyphs: Glyphs, party: Party, creature: Creature) -> str:
+    """Death Points, and for the dying the turns left to live."""
+    limit, left = party.rules.death.points, turns_left(party, creature)
+    points, parts = min(creature.death_points, limit), []
+    if limit and creature.nature.lingers and (points or is_dying(party.rules, creature)):
+        pips = glyphs.pip * points + glyphs.no_pip * (limit - points) if limit <= _MOST_PIPS else ""
+        parts.append(pips or f"{points}/{limit} Death Points")
+    return " ".join([*parts, count(left, "turn")] if left else parts)
+
+
+def notes(party: Party, creature: Creature) -> list[str]:
+    fight = party.fight
+    flags = {
+        f"shield {creature.shield}": creature.shield,
+        f"slap for {creature.slap_pending} coming": creature.slap_pending is not None,
+        "surprised": fight and fight.round == 1 and creature.key in (fight.surprised or ()),
+        "hidden": creature.hidden,
+    }
+    return [
+        *(describe(party, condition) for condition in creature.conditions),
+        *(note for note, holds in flags.items() if holds),
+        *(f"{name} {counter.now}/{counter.max}" for name, counter in creature.counters.items()),
+    ]

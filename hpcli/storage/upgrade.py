@@ -1,0 +1,24 @@
+"""Bringing the text of a party file to the latest format."""
+
+from hpcli.rules.play.events import Event
+from hpcli.rules.schema.kinds import FORMAT, Location
+from hpcli.rules.sheets.formats import free_name, renaming
+from hpcli.rules.sheets.read import read_literally
+from hpcli.rules.words import lookup
+from hpcli.storage.toml.patch import patch
+from hpcli.storage.toml.rename import rename
+from hpcli.storage.toml.syntax import parse
+
+
+def upgrade(text: str, label: str) -> tuple[str, Event | None]:
+    """The text in the latest format, where it says all that it said before, and what to tell of that."""
+    data, at = parse(text, label), Location()
+    read_literally(data, at)
+    if at.format >= FORMAT:
+        return text, None
+    renames = {path: free_name(path[-1], neighbours) for path, neighbours in at.clashes.items()}
+    text = rename(text, renames)
+    data = parse(text, label)
+    text = patch(text, data, data | {lookup("format", data) or "format": FORMAT})
+    renamed = renaming((path[-1], name) for path, name in renames.items())
+    return text, Event("upgrade", None, f"The party file is now in format {FORMAT}. {renamed}".strip())

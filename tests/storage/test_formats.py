@@ -1,0 +1,61 @@
+"""A file in format 1 means for good what it meant, and is upgraded only when it must be."""
+
+import re
+
+import pytest
+from conftest import merged
+
+OLD = "# Ours\n[characters.a]\nmax_hp = 9\nxp = 3\n"
+
+CLASHES = {
+    "a header": (
+        "[table] # oak\nlegs = 4 # sturdy\n[table.top]\n",
+        "[my_table] # oak\nlegs = 4 # sturdy\n[my_table.top]\n",
+    ),
+    "an array of tables": ("[[Table]]\nn = 1\n[[Table]]\n", "[[my_Table]]\nn = 1\n[[my_Table]]\n"),
+    "a name that is taken": ("[table]\n[my_table]\n", "[my_my_table]\n[my_table]\n"),
+}
+
+
+def test_a_command_that_needs_no_new_key_leaves_format_1_alone(hp):
+    hp.write(OLD + "[table]\nlegs = 4\n")("damage a 1", "fight start", "endturn", "columns none")
+    assert ("format" not in hp.data, hp.data["table"], hp.json()["party"]["format"]) == (True, {"legs": 4}, 1)
+
+
+@pytest.mark.parametrize(("before", "after"), CLASHES.values(), ids=CLASHES)
+def test_the_first_new_key_upgrades_the_file_and_undo_takes_it_all_back(hp, before, after):
+    told = hp.write(OLD + before).told("columns xp")
+    assert "now in format 2" in told
+    assert "is now my_" in told
+    assert hp.text == f'format = 2\n{OLD}{after}\n[table]\ncolumns = ["xp"]\n'
+    assert re.search(r" xp\n.*\n.* 3\n", hp("status"))
+    hp("undo")
+    assert hp.text == OLD + before
+
+
+def test_a_dotted_key_is_renamed_in_place(hp):
+    hp.write("format = 1 # old\n'table' . legs = 4\n" + OLD)("columns xp")
+    assert hp.text.startswith("format = 2 # old\nmy_table . legs = 4\n")
+
+
+def test_a_key_that_format_2_would_switch_on_gets_one_line(hp):
+    hp.write(OLD + "[table]\ncolumns = ['xp']\n")
+    result = hp.attempt("status")
+    assert result.err == "Warning: party.toml: `format = 2` at the top would switch on table.\n"
+    assert " xp" not in result.out
+    assert hp.attempt("damage a 1 -q").err == hp.write("table = 4\n" + OLD).attempt("status").err == ""
+
+
+def test_a_merge_of_two_formats_gives_format_2(hp):
+    base = OLD + "[table]\nlegs = 4\n"
+    hp.write(base)("columns xp")
+    code, text = merged(hp, base, base.replace("legs = 4", "legs = 3"), hp.text)
+    assert (code, text) == (0, hp.text.replace("legs = 4", "legs = 3"))
+
+
+def test_a_column_is_a_key_of_ones_own_and_foes_keep_theirs_from_the_players(example):
+    assert "one of hp's fields" in example.fails("columns hp", 2)
+    example.edit("[clock]", "[foes.orc]\nmax_hp = 9\narmor = 17\n[clock]")
+    example("columns armor")
+    assert "17" in example("status")
+    assert ("chain" in example("status --players"), "17" in example("status --players")) == (True, False)
