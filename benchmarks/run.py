@@ -10,7 +10,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -96,6 +97,40 @@ def comparisons(scratch: Path) -> Iterator[tuple[str, str, float, Job, Job]]:
     yield "`hp odds`, ten rounds of 2d6+3 against 60 HP", "`hp status`", 5, odds, Job(folder, [*HP, "status"])
 
 
+def growth(scratch: Path) -> Iterator[tuple[str, str, float, Job, Job]]:
+    """Ten times the work, against the work."""
+    hero, ailing = "characters.a.max_hp = 9\n", 'max_hp = 9, conditions = [{ name = "dazed", turns = 9 }]'
+
+    def foes(count: int, sheet: str = "max_hp = 9") -> str:
+        return ", ".join(f"f{number} = {{ {sheet} }}" for number in range(count))
+
+    def fight(count: int) -> str:
+        order = [f"f{number}" for number in range(count)]
+        return f"{hero}foes = {{ {foes(count)} }}\nfight = {{ turn = 'a', order = {['a', *order]} }}"
+
+    rows: list[tuple[str, str, int, Callable[[int], str]]] = [
+        ("damage foes 1", "foes in one inline table", 1000, lambda n: f"foes = {{ {foes(n)} }}"),
+        (
+            "set a conditions=",
+            "conditions",
+            4000,
+            lambda n: f"{hero}characters.a.conditions = {list(map(hex, range(n)))}",
+        ),
+        ("endturn", "creatures with a condition", 2000, lambda n: f"foes = {{ {foes(n, ailing)} }}"),
+        ("initiative foes 3", "foes", 1000, fight),
+        ("foe add rat --hp 3 --count {}", "foes in the fight", 1000, fight),
+        ("status a", "spaces after its notes", 100_000, lambda n: f"{hero}characters.a.notes = 'x{' ' * n}'"),
+    ]
+    for command, what, size, text in rows:
+        jobs = []
+        for count in (size, size // 10):
+            folder = Path(tempfile.mkdtemp(dir=scratch))
+            (folder / "start.toml").write_text(text(count), encoding="utf-8")
+            reset = [sys.executable, "-c", "import shutil; shutil.copy('start.toml', 'party.toml')"]
+            jobs.append(Job(folder, HP + command.format(count).split(), prepare=reset))
+        yield f"`hp {command.format(size)}`, {size:,} {what}", "a tenth of that", 10, jobs[0], jobs[1]
+
+
 def peak_mebibytes(job: Job) -> float:
     process = subprocess.Popen(job.command, cwd=job.folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL)
     usage = os.wait4(process.pid, 0)[2]
@@ -106,13 +141,15 @@ def main(pairs: int) -> None:
     compileall.compile_dir(Path(hpcli.__file__).parent, quiet=1)  # as an installer does
     print("| Work | Against | Median ratio | At most |\n|---|---|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
-        for work, against, limit, job, yardstick in comparisons(Path(scratch)):
+        for work, against, limit, job, yardstick in chain(comparisons(Path(scratch)), growth(Path(scratch))):
             _warm_up, *ratios = (job.seconds() / yardstick.seconds() for _ in range(pairs + 1))
             missed = " (missed)" * (median(ratios) > limit)
             print(f"| {work} | {against} | {median(ratios):.2f}{missed} | {limit:g} |", flush=True)
         if hasattr(os, "wait4"):  # Windows has none
             peak = peak_mebibytes(Job(party(Path(scratch), 600), HP + HIT))
             print(f"\nPeak memory with 600 characters: {peak:.0f} MiB (at most 100).")
+            peak = peak_mebibytes(Job(with_long_journal(party(Path(scratch), 6)), [*HP, "log"]))
+            print(f"Peak memory of `hp log` with 100,000 entries: {peak:.0f} MiB (at most 100).")
 
 
 if __name__ == "__main__":

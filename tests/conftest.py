@@ -19,6 +19,9 @@ ROOT = Path(__file__).parents[1]
 EXAMPLE = (ROOT / "party.example.toml").read_text(encoding="utf-8")
 PROGRAM = [sys.executable, "-m", "hpcli"]
 
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions, links or signals")
+# For a longer run: HP_TEST_SEEDS=500 pytest
+seeds = pytest.mark.parametrize("seed", range(int(os.environ.get("HP_TEST_SEEDS", "12"))))
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 
 
@@ -36,7 +39,8 @@ class Table:
         self.journal = folder / ".hp" / "party.toml.journal"
 
     def write(self, text):
-        self.file.write_bytes(dedent(text).lstrip("\n").encode())
+        """An indented block is set flush. Anything else stays as it is, CRLF included."""
+        self.file.write_bytes((dedent(text).lstrip("\n") if text.startswith("\n ") else text).encode())
         return self
 
     def party(self, rules="", foes=None, **characters):

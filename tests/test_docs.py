@@ -61,9 +61,10 @@ def test_every_field_is_in_the_manual():
     assert [field for field in FIELDS if f"`{field}`" not in page] == []
 
 
-def test_the_manual_shows_the_makefile_that_is_tested():
-    makefile = (ROOT / "docs/examples/campaign.mk").read_text(encoding="utf-8")
-    assert makefile in (ROOT / "docs/scripts.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", ["campaign.mk", "pre-commit"])
+def test_the_manual_shows_the_examples_that_are_tested(name):
+    example = (ROOT / "docs/examples" / name).read_text(encoding="utf-8")
+    assert example in (ROOT / "docs/scripts.md").read_text(encoding="utf-8")
 
 
 def test_the_library_example():

@@ -1,78 +1,18 @@
-"""Seeded random play and fuzzing. For a longer run: HP_TEST_SEEDS=500 pytest tests/test_properties.py"""
+"""Seeded random play and fuzzing."""
 
 import json
-import os
 import random
 import re
 from contextlib import suppress
 from pathlib import Path
 
-import pytest
-from conftest import EXAMPLE, ROOT
+from chaos import INLINE, random_command, random_party, sheets
+from conftest import EXAMPLE, ROOT, seeds
 
 from hpcli.rules import BadInput, RandomDice
 from hpcli.rules.dice.amounts import parse_amount
 from hpcli.storage.toml.outline import comments, outline
 from hpcli.storage.toml.syntax import parse
-
-seeds = pytest.mark.parametrize("seed", range(int(os.environ.get("HP_TEST_SEEDS", "12"))))
-
-INLINE = """\ufeffname = 'Inline' # one
-[rules]
-system = 'SYSTEM'
-recoveries.bandage = { heals = '1d4', per_day = 2, ends = 'bleeding' }
-
-[Characters] # two
-marcus = { Max-HP = '16', max_lp = 4, conditions = 'Fatigue' } # three
-avery.max_hp = 9.0
-wren = {max_hp=6,max_lp=3,max_sp=4,counters.rage=2}
-avery.max_lp = 5 # four
-avery.conditions = [
-    'cursed', # five
-    { name = 'dazed', turns = 3, why = 'a club' }
-]
-
-[[Characters.ann.conditions]]
-name = 'cursed'
-[Characters.ann]
-max_hp = 7
-max_lp = 7
-
-# six
-[[sessions]]
-n = 1
-[[sessions]]
-[loot]
-gp = 3""".replace("\n", "\r\n")
-
-COMMANDS = """
-damage WHO N | damage WHO WHO 2d6 --type fire | damage party 1d4 | damage WHO N --half | endturn | endturn
-endturn | endturn WHO | heal WHO N | potion WHO 1d8 | potion WHO N --wounds --mutation-roll 1 | breath
-recoup | recoup WHO | rest | rest WHO | rest --sleep 2 | meal | speech --now | slap WHO
-slap WHO --by WHO --by WHO | drink WHO | newday | use bandage WHO | kill WHO | revive WHO | shield WHO N
-spend wren 1 | regain wren N | spend WHO 1 --counter rage | condition add WHO bleeding --damage 1d2
-condition add WHO dazed --turns 2 | condition remove WHO dazed | condition add party marked --until-end WHO
-condition add WHO fatigued --until-start WHO | set WHO max_hp=1N | set WHO counters.rage=N
-set WHO max_lp=N | set WHO group=pack | add Tom --hp 9 --lp 3 | remove tom | remove rat-1
-foe add rat --hp 1d6 --count 2 --group | foe add wolf --hp 9 | fight start | fight start --surprised WHO
-fight end | fight end --clear | initiative WHO N | turn WHO
-"""
-
-
-def random_command(chaos):
-    command = chaos.choice(re.split(r" \| |\n", COMMANDS.strip()))
-    everybody = ["marcus", "avery", "wren"] * 2 + ["ann", "tom", "rat-1", "rat-2", "wolf"]
-    command = re.sub("WHO", lambda _: chaos.choice(everybody), command)
-    return f"{command.replace('N', str(chaos.randint(1, 9)))} --seed {chaos.random()}"
-
-
-def random_party(hp, chaos):
-    system = chaos.choice(["combined", "mythcraft", "goblin-punch"])
-    hp.write(chaos.choice([EXAMPLE.replace('"combined"', f'"{system}"'), INLINE.replace("SYSTEM", system)]))
-
-
-def sheets(party):
-    return party["characters"] | party["foes"]
 
 
 def check_invariants(command, before, after):
@@ -149,27 +89,6 @@ def test_random_play_holds_the_invariants_and_can_all_be_undone(hp, seed):
         "by_hand": 1
     }
     assert sorted(comments(hp.text)) == sorted([*comments(texts[0]), "# kept"])
-
-
-@seeds
-def test_any_two_evenings_merge_or_conflict_and_keep_their_comments(hp, seed):
-    chaos = random.Random(seed)
-    random_party(hp, chaos)
-    base = hp.text
-    Path("base").write_bytes(base.encode())
-    for side in ("ours", "theirs"):
-        hp.write(base)
-        for _ in range(chaos.randint(1, 6)):
-            hp.attempt(random_command(chaos))
-        lines = hp.text.split("\n")
-        lines.insert(chaos.randrange(1, len(lines)), f"# by {side}" + "\r" * ("\r" in base))
-        Path(side).write_bytes("\n".join(lines).encode())
-    code = hp.attempt("git merge base ours theirs").code
-    text = Path("ours").read_text(encoding="utf-8")
-    assert (code, "<<<<<<<" in text) in ((0, False), (1, True))
-    assert {*comments(base), "# by ours", "# by theirs"} <= set(comments(text))
-    if not code:
-        hp("check -f ours")
 
 
 SCRAPS = [

@@ -11,6 +11,7 @@ from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.states import STATES
 from hpcli.rules.play.conditions import SUGGESTED
 from hpcli.rules.play.defences import DAMAGE_TYPES
+from hpcli.rules.reports.players import for_players
 from hpcli.rules.sheets.query import FIELDS
 from hpcli.rules.words import typed
 from hpcli.storage import partyfile
@@ -24,6 +25,8 @@ def offer(*sources: Source) -> Callable[[typer.Context, str], list[str]]:
             party = partyfile.load(partyfile.locate(ctx.obj.file)).party
         except (HpError, OSError):
             party = Party()
+        if ctx.params.get("players"):
+            party = for_players(party)
         # Some shells evaluate what is offered, so only plain words are.
         words = (word.replace(" ", "-") for source in sources for word in source(party))
         plain = (word for word in dict.fromkeys(words) if re.fullmatch(r"\w[\w.-]*", word))

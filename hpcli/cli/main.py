@@ -1,5 +1,6 @@
 """The one way in, and the one boundary at which errors become messages and exit codes."""
 
+import errno
 import io
 import os
 import re
@@ -8,7 +9,7 @@ from collections.abc import Sequence
 
 import typer
 
-from hpcli.display.data import print_json, show_json
+from hpcli.display.data import print_json, report_json
 from hpcli.display.hints import explain
 from hpcli.display.report import Report, complain, show
 from hpcli.rules.errors import BadInput, BadParty, HpError
@@ -21,7 +22,9 @@ from .actions import Action, Move, Options, Question
 def run(words: Sequence[str]) -> int:
     """Run one command line and return its exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        # A file or a pipe gets UTF-8, where Windows would give it a code page.
+        chosen = sys.stdout.isatty() or "PYTHONIOENCODING" in os.environ
+        sys.stdout.reconfigure(encoding=None if chosen else "utf-8", errors="backslashreplace")
     options, code = Options(words), 0
     try:
         try:
@@ -36,7 +39,7 @@ def run(words: Sequence[str]) -> int:
         # Output that stays buffered would fail again at exit.
         with open(os.devnull, "wb") as nowhere:
             os.dup2(nowhere.fileno(), sys.stdout.fileno())
-        if not isinstance(cause, BrokenPipeError):
+        if not _is_closed_pipe(cause):
             complain(f"Error: the output cannot be written: {reason(cause)}.")
             code = code or (0 if options.saved else BadParty.exit_code)
     return code
@@ -54,14 +57,14 @@ def _perform(options: Options) -> int:
             report = transaction.ask(options, action)
         else:
             report = action.do(options)
-    except BrokenPipeError:
-        raise
     except OSError as cause:
+        if _is_closed_pipe(cause):
+            raise
         raise BadParty(
             f"{cause.filename or 'A file'}: {reason(cause)}.", "Check it and its folder."
         ) from None
     if report and options.json:
-        show_json(report)
+        print_json(report_json(report))
     elif report and not options.quiet:
         show(report)
     return 0
@@ -80,8 +83,16 @@ def _parse(options: Options) -> Action | int:
         )
     except typer.TyperException as error:
         raise tree.misuse(error) from None
+    except SystemExit as stop:
+        # Typer answers a closed pipe with exit code 1, which here means "refused".
+        raise stop.__context__ if isinstance(stop.__context__, BrokenPipeError) else stop from None
     if action is None:
         from hpcli.cli.commands.party import status
 
         return status()
     return action
+
+
+def _is_closed_pipe(cause: OSError) -> bool:
+    on_windows = sys.platform == "win32" and cause.errno == errno.EINVAL and cause.filename is None
+    return on_windows or isinstance(cause, BrokenPipeError)

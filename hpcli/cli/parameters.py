@@ -14,7 +14,7 @@ one, several = offer(creatures), offer(creatures, sides)
 Name = Annotated[str, Argument(metavar="NAME", help="A key or name, or its start.", autocompletion=one)]
 Names = Annotated[
     list[str],
-    Argument(metavar="NAME...", help="Names, party, foes, goblins or 'gob*'.", autocompletion=several),
+    Argument(metavar="NAME...", help='Names, party, foes, goblins or "gob*".', autocompletion=several),
 ]
 AnyNames = Annotated[
     list[str] | None,

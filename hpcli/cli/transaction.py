@@ -148,7 +148,7 @@ def repository(options: Options, path: Path) -> "Repository | None":
 
 
 def commit_message(events: list[Event]) -> str:
-    first, *more = (harmless(sentence).strip() for sentence in headline(events))
+    first, *more = (harmless(event.text).strip() for event in headline(events))
     subject = first if len(first) <= _SUBJECT_LENGTH else f"{first[: _SUBJECT_LENGTH - 3]}... "
     for sentence in more:
         if len(f"{subject} {sentence}") > _SUBJECT_LENGTH:

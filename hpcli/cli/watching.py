@@ -1,11 +1,14 @@
 """`hp watch`: redraw the table whenever the party file changes."""
 
+import signal
+import sys
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from itertools import groupby
 from pathlib import Path
 
-from hpcli.display.data import show_json
+from hpcli.display.data import print_json, report_json
 from hpcli.display.live import live
 from hpcli.display.report import Report
 from hpcli.rules.errors import BadParty
@@ -20,13 +23,23 @@ _PAUSE = 0.2  # seconds between looks at the file
 
 def watch_file(options: Options, *, players: bool) -> None:
     looks = reports(partyfile.locate(options.file), players=players)
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), tidy_on_sigterm():
         if options.json:
-            for report in filter(None, looks):
-                show_json(report)
-                print(end="", flush=True)
+            # A line that repeats the last would tell that a secret had changed.
+            for data, _ in groupby(map(report_json, filter(None, looks))):
+                print_json(data)
         else:
             live(looks)
+
+
+@contextmanager
+def tidy_on_sigterm() -> Iterator[None]:
+    """Being ended from outside unwinds the stack too, which restores the terminal."""
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 def reports(path: Path, *, players: bool) -> Iterator[Report | None]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from hpcli.rules.advice.aids import Aid
 from hpcli.rules.advice.odds import Odds
 from hpcli.rules.advice.options import Option, Prospect
 from hpcli.rules.dice.amounts import Amount
+from hpcli.rules.dice.exact import distribution, mean, ways_to_roll
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Magic
 from hpcli.rules.model.states import state
@@ -18,6 +20,14 @@ from hpcli.rules.words import count, duration, listing
 
 from .hints import command_for, explain
 from .layout import Cell, Column, bar
+
+_MOST_ROWS = 100
+
+
+def fraction(chance: Fraction) -> str:
+    """Such as `7/2`. It goes by way of Decimal, since `str` refuses an int of thousands of digits."""
+    return f"{Decimal(chance.numerator)}/{Decimal(chance.denominator)}".removesuffix("/1")
+
 
 if TYPE_CHECKING:
     from .terminal import Screen
@@ -42,7 +52,10 @@ def options_json(party: Party, patient: Creature, options: list[Option]) -> dict
             "name": aid.name,
             "available": option.prospect is not None,
             "why_not": option.why_not and explain(option.why_not),
-            **{name: str(value) if isinstance(value, Fraction) else value for name, value in figures.items()},
+            **{
+                name: fraction(value) if isinstance(value, Fraction) else value
+                for name, value in figures.items()
+            },
             "by": [giver.key for giver in aid.givers],
             "minutes": aid.minutes,
             "rounds": 0 if aid.minutes else aid.rounds,
@@ -93,7 +106,7 @@ def _price(magic: Magic) -> str:
 
 def odds_json(odds: Odds) -> dict[str, Any]:
     endings = {
-        plan: {name: str(chance) for name, chance in ending._asdict().items()} if ending else None
+        plan: {name: fraction(chance) for name, chance in ending._asdict().items()} if ending else None
         for plan, ending in odds.endings.items()
     }
     return {
@@ -120,20 +133,25 @@ def draw_odds(screen: Screen, odds: Odds) -> None:
         screen.say(f"Best: {odds.best}. No drink changes the outcome.", "bold")
 
 
-def mean(chances: Mapping[int, Fraction]) -> Fraction:
-    return sum((total * chance for total, chance in chances.items()), Fraction(0))
-
-
-def draw_distribution(screen: Screen, amount: Amount, chances: Mapping[int, Fraction]) -> None:
+def draw_distribution(screen: Screen, amount: Amount, counted: Mapping[int, int]) -> None:
+    """Where there are too many totals, a row holds a run of them."""
     screen.say(
-        f"{amount}: {amount.least} to {amount.most}, with a mean of {float(mean(chances)):.2f}.", "bold"
+        f"{amount}: {amount.least} to {amount.most}, with a mean of {float(mean(counted)):.2f}.", "bold"
     )
-    peak, at_least, rows = max(chances.values()), Fraction(1), []
-    width = max(min(screen.width - 30, 50), 4)
-    for total, chance in chances.items():
-        drawn = bar(screen.glyphs, float(chance / peak), width).rstrip(screen.glyphs.empty)
-        rows.append(
-            [Cell(str(total)), Cell(percent(chance)), Cell(percent(at_least), "dim"), Cell(drawn, "cyan")]
-        )
-        at_least -= chance
+    totals, stride = list(counted), -(-len(counted) // _MOST_ROWS)
+    runs = [totals[start : start + stride] for start in range(0, len(totals), stride)]
+    weights = [sum(counted[total] for total in run) for run in runs]
+    whole = left = sum(weights)
+    width, rows = max(min(screen.width - 26 - 2 * len(str(amount.most)), 50), 4), []
+    for run, weight in zip(runs, weights, strict=True):
+        label = str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}"
+        drawn = bar(screen.glyphs, weight / max(weights), width).rstrip(screen.glyphs.empty)
+        chance, at_least = percent(Fraction(weight, whole)), percent(Fraction(left, whole))
+        rows.append([Cell(label), Cell(chance), Cell(at_least, "dim"), Cell(drawn, "cyan")])
+        left -= weight
     screen.grid([*(Column(title, right=True) for title in ("Total", "Chance", "At least")), ""], rows)
+
+
+def distribution_json(amount: Amount) -> dict[str, Any]:
+    chances = {total: fraction(chance) for total, chance in distribution(amount).items()}
+    return {"odds": chances, "mean": fraction(mean(ways_to_roll(amount)))}

@@ -1,7 +1,7 @@
 """What a command says to programs: one JSON object."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from hpcli.rules.model.party import Party
@@ -13,15 +13,24 @@ from .hints import with_hint
 from .report import Report
 
 
-def show_json(report: Report) -> None:
-    party = party_json(report.party) if report.party else None
-    print_json({"events": events_json(report.events), "party": party, **report.data})
-
-
 def print_json(data: Mapping[str, Any]) -> None:
+    """An iterator among the values is written as a list, one item at a time."""
+    for number, (key, value) in enumerate(data.items()):
+        print(", " if number else "{", json.dumps(key), ": ", sep="", end="")
+        if isinstance(value, Iterator):
+            print("[", end="")
+            for position, item in enumerate(value):
+                print(", " * bool(position) + _encoded(item), end="")
+            print("]", end="")
+        else:
+            print(_encoded(value), end="")
+    print("}", flush=True)
+
+
+def _encoded(value: object) -> str:
     # A user's own key may hold a date or a NaN, which JSON has only as text.
-    text = json.dumps(data, default=str)
-    print(json.dumps(json.loads(text, parse_constant=str)) if "NaN" in text or "Infinity" in text else text)
+    text = json.dumps(value, default=str)
+    return json.dumps(json.loads(text, parse_constant=str)) if "NaN" in text or "Infinity" in text else text
 
 
 def events_json(events: Iterable[Event]) -> list[dict[str, Any]]:
@@ -52,3 +61,8 @@ def party_json(party: Party) -> dict[str, Any]:
         "fight": fight and {"round": fight.round, "turn": fight.turn or None, "order": fight.order},
         "table": plain(party.table),
     }
+
+
+def report_json(report: Report) -> dict[str, Any]:
+    party = party_json(report.party) if report.party else None
+    return {"events": events_json(report.events), "party": party, **report.data()}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -20,37 +20,41 @@ if TYPE_CHECKING:
     from .terminal import Screen
 
 _CHART_HEIGHT = 4
+_MOST_LINES_HELD = 1_000
 _NOT_RECAPPED: tuple[EventKind, ...] = ("passed_over", "reminder", "turn", "up", "round")
 NOTHING_YET = "Nothing has happened yet."
 
 
-def _chapters(steps: Sequence[Step]) -> Iterator[tuple[str, Iterator[Step]]]:
+def _chapters(steps: Iterable[Step]) -> Iterator[tuple[str, Iterator[Step]]]:
     for (day, round), chapter in groupby(steps, lambda step: (step.day, step.round)):
         yield f"Day {day}" + (f", round {round}" if round else ""), chapter
 
 
-def draw_log(screen: Screen, steps: Sequence[Step]) -> None:
-    if not steps:
-        screen.say(NOTHING_YET)
+def draw_log(screen: Screen, steps: Iterable[Step]) -> None:
+    title = None
     for title, chapter in _chapters(steps):
         screen.say(title, "bold")
         for step in chapter:
             for number, event in enumerate(step.events):
                 screen.say(f"{' ' if number else '-'} {event.text}", STYLES.get(event.kind, ""), indent=2)
+            if len(screen.lines) > _MOST_LINES_HELD:
+                screen.flush()
+    if title is None:
+        screen.say(NOTHING_YET)
 
 
-def log_json(steps: Sequence[Step]) -> list[dict[str, object]]:
-    return [{"day": step.day, "round": step.round, "events": events_json(step.events)} for step in steps]
+def log_json(steps: Iterable[Step]) -> Iterator[dict[str, object]]:
+    return ({"day": step.day, "round": step.round, "events": events_json(step.events)} for step in steps)
 
 
-def markdown(title: str, steps: Sequence[Step], cast: Sequence[Tally]) -> str:
+def markdown(title: str, steps: Iterable[Step], cast: Sequence[Tally]) -> str:
     lines = [f"# {_escaped(title)}"]
     for heading, chapter in _chapters(steps):
         lines += ["", f"## {heading}", ""]
         for step in chapter:
             if told := [event.text for event in step.events if event.kind not in _NOT_RECAPPED]:
                 lines.append(f"- {_escaped(' '.join(told))}")
-    if not steps:
+    if len(lines) == 1:
         lines += ["", NOTHING_YET]
     if cast:
         lines += [

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hpcli.rules.errors import Message
-from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.states import is_dying
 from hpcli.rules.play.events import Event, EventKind
@@ -47,7 +46,7 @@ class Report(NamedTuple):
     views: Sequence[View] = ()  # drawn after the sentences
     table: bool = True
     text: str | None = None  # printed bare, in place of all else
-    data: Mapping[str, Any] = FrozenMap()  # further keys of the JSON
+    data: Callable[[], Mapping[str, Any]] = dict  # further keys of the JSON, worked out only if it is wanted
     players: bool = False
 
 

@@ -16,7 +16,7 @@ from .text import harmless
 
 Line = list[Segment]
 
-_NARROWEST = 20
+_NARROWEST, _USUAL_WIDTH = 20, 80
 _HANGING = 2  # the indent of a wrapped sentence
 _GLUE = "\ue000"  # a space that rich neither breaks at nor strips
 
@@ -31,7 +31,9 @@ class Screen:
 
     def __init__(self, console: Console | None = None) -> None:
         self.console = console or _Console(highlight=False, markup=False, emoji=False)
-        self.width = self.console.width = max(self.console.width, _NARROWEST)
+        if self.console.width < _NARROWEST:
+            self.console.width = _NARROWEST if self.console.width else _USUAL_WIDTH  # 0 means unknown
+        self.width = self.console.width
         self.glyphs = ASCII if self.console.options.ascii_only else UNICODE
         self.lines: list[Line] = []
         self._encoding = self.console.encoding

@@ -4,13 +4,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hpcli.rules.errors import BadParty, Message
-from hpcli.rules.model.party import Party
+from hpcli.rules.model.party import Fight, Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.schema.kinds import Location
+from hpcli.rules.schema.records import kinds
 from hpcli.rules.sheets.formats import dormant_notices
-from hpcli.rules.sheets.read import read_literally
+from hpcli.rules.sheets.read import is_creature, read_literally
 from hpcli.rules.sheets.repair import repair_references
-from hpcli.rules.words import lookup
+from hpcli.rules.words import fold, lookup
+from hpcli.storage.toml.outline import Address
 from hpcli.storage.toml.patch import patch
 from hpcli.storage.toml.syntax import Data, parse, same_data
 
@@ -59,7 +61,7 @@ def template(name: str | None, *, example: bool, system: str) -> str:
 
 
 def load(path: Path) -> Reading:
-    return read(disk.read_text(path, str(path)), str(path), path)
+    return read(disk.read_file(path, str(path)), str(path), path)
 
 
 def read(text: str, label: str, path: Path | None = None) -> Reading:
@@ -88,7 +90,7 @@ def _with_mutation_table(data: Data, path: Path | None, at: Location) -> Data:
     name = table.pop(key)
     if path:
         try:
-            lines = [line.strip() for line in disk.read_text(path.resolve().parent / name, name).splitlines()]
+            lines = [line.strip() for line in disk.read_file(path.resolve().parent / name, name).splitlines()]
         except BadParty as error:
             (at / key).problem(str(error))
             return top
@@ -112,7 +114,9 @@ def rewrite(before: Reading, party: Party, path: Path) -> tuple[str, list[Event]
 def _rewritten(before: Reading, party: Party, path: Path) -> str:
     """It is proven to read back as that party, with all else as it was."""
     data = updated(before.data, before.as_written, party)
-    text = patch(before.text, before.data, data)
+    text = patch(
+        before.text, before.data, data, takes_comments=is_creature, leaves=_own_keys_of_fight(before)
+    )
     try:
         after = read(text, str(path), path)
     except BadParty as error:
@@ -124,3 +128,10 @@ def _rewritten(before: Reading, party: Party, path: Path) -> str:
             "Nothing changed. Give each creature a table of its own, such as [characters.marcus].",
         )
     return text
+
+
+def _own_keys_of_fight(reading: Reading) -> dict[Address, Data]:
+    key, fields = lookup("fight", reading.data), kinds(Fight, reading.party.format)
+    return (
+        {(key,): {k: value for k, value in reading.data[key].items() if fold(k) not in fields}} if key else {}
+    )

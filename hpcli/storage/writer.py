@@ -1,11 +1,12 @@
 """What a change to the party means for the file's data, in the user's own spelling."""
 
+from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import Any
 
 from hpcli.rules.model.party import Condition, Counter, Creature, Party
 from hpcli.rules.schema.records import is_record, plain, pools, values
-from hpcli.rules.words import lookup
+from hpcli.rules.words import fold, lookup
 from hpcli.storage.toml.syntax import Data
 
 # What a new record spells out even at its default, because it changes often.
@@ -41,11 +42,11 @@ def _changed(written: Any, old: Any, new: Any) -> Any:
 
 
 def _table(written: Data, old: Mapping[str, Any], new: Mapping[str, Any]) -> Data:
-    table = dict(written)
+    table, spelled = dict(written), {fold(key): key for key in reversed(written)}
     for name in {**old, **new}:
         before, after = old.get(name), new.get(name)
         if before is not after and (before != after or isinstance(before, bool) != isinstance(after, bool)):
-            key = name if name in written else lookup(name, written) or name
+            key = name if name in written else spelled.get(fold(name), name)
             if after is None:
                 table.pop(key, None)
             else:
@@ -69,13 +70,14 @@ def _fields(record: Any) -> Data:
 
 
 def _list(written: list[Any], old: tuple[Any, ...], new: tuple[Any, ...]) -> list[Any]:
-    unused = list(zip(old, written, strict=True))
+    unused: dict[str, deque[tuple[Any, Any]]] = defaultdict(deque)
+    for item, spelled in zip(old, written, strict=True):
+        unused[_identity(item)].append((item, spelled))
     items = []
     for item in new:
-        match = next((pair for pair in unused if _identity(pair[0]) == _identity(item)), None)
-        if match:
-            unused.remove(match)
-            items.append(match[1] if match[0] == item else _changed(match[1], match[0], item))
+        if matches := unused[_identity(item)]:
+            was, spelled = matches.popleft()
+            items.append(spelled if was == item else _changed(spelled, was, item))
         else:
             items.append(_fresh(item))
     if written and all(isinstance(item, dict) for item in written):
@@ -84,8 +86,8 @@ def _list(written: list[Any], old: tuple[Any, ...], new: tuple[Any, ...]) -> lis
     return items
 
 
-def _identity(item: object) -> object:
-    return item.name if isinstance(item, Condition) else item
+def _identity(item: Any) -> str:
+    return item.name if isinstance(item, Condition) else str(item)
 
 
 def _fresh(value: Any) -> Any:

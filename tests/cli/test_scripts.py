@@ -57,12 +57,17 @@ def test_a_script_from_standard_input(example):
         ("hp condition add wren cu", ["cursed"]),
         ("hp damage wren 1 --type s", ["sharp", "sonic", "silver"]),
         ("hp use b", ["bandage"]),
+        ("hp status l", ["lurker"]),
+        ("hp status --players l", []),
     ],
 )
 def test_completion(hp, line, offered):
     hp.party(
         "recoveries.bandage.heals = 1",
-        foes={'"Goblin [boss]"': "max_hp = 1, immune = ['silver', 's$(x)'], conditions = 'cursed'"},
+        foes={
+            '"Goblin [boss]"': "max_hp = 1, immune = ['silver', 's$(x)'], conditions = 'cursed'",
+            "lurker": "max_hp = 1, hidden = true",
+        },
         **dict.fromkeys(("marcus", "avery", "wren"), "max_hp = 9"),
     )
     asked = {"_HP_COMPLETE": "complete_bash", "COMP_WORDS": line, "COMP_CWORD": str(line.count(" "))}

@@ -4,6 +4,7 @@ import signal
 import unicodedata
 
 import pytest
+from conftest import posix
 from rich.cells import cell_len
 
 from hpcli.cli.watching import reports
@@ -119,3 +120,37 @@ def test_watch_leaves_cleanly_on_ctrl_c(example):
     assert process.stdout.readline().startswith(b"The Lantern Company")
     process.send_signal(signal.SIGINT)
     assert (process.communicate()[1], process.returncode) == (b"", 0)
+
+
+def test_a_width_of_zero_is_no_width(example, monkeypatch):
+    usual = example("status")
+    monkeypatch.setenv("COLUMNS", "0")
+    assert example("status") == usual
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page(example):
+    example("add 李雷 --hp 3")
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONIOENCODING"}
+    narrow = environment | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    assert "李雷" in example.spawn("log --markdown", env=narrow).communicate()[0].decode()
+
+
+@posix
+def test_sigterm_takes_watch_off_the_alternate_screen(example):
+    process = example.spawn("watch", env=os.environ | {"TTY_COMPATIBLE": "1", "TERM": "xterm"})
+    assert b"\x1b[?1049h" in process.stdout.readline()
+    process.terminate()
+    assert (b"\x1b[?1049l" in process.stdout.read(), process.wait()) == (True, 143)
+
+
+def test_the_players_json_has_no_line_for_a_secret(example, monkeypatch):
+    example("foe add ogre --hp 30")
+    edits = [("Wren", "Robin"), ("max_hp = 30", "max_hp = 31\ngroup = 'x'"), ("hp = 30", "hp = 29")]
+
+    def meanwhile(seconds):
+        if not edits:
+            raise KeyboardInterrupt
+        example.edit(*edits.pop())
+
+    monkeypatch.setattr("time.sleep", meanwhile)
+    assert len(example("watch --players --json").splitlines()) == 2

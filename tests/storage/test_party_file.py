@@ -114,6 +114,32 @@ LAYOUTS = {
         "endturn",
         "[characters.a]\nmax_hp = 9\nconditions = []\n# a club\n",
     ),
+    "a counter's own table": (
+        "[characters.a]\nmax_hp = 9\n[characters.a.counters.rage] # old\n# twice a day\nmax = 2 # at most\n",
+        "set a counters.rage=",
+        "[characters.a]\nmax_hp = 9\n# old\n# twice a day\n# at most\n",
+    ),
+    "a condition on several lines": (
+        "[characters.a]\nmax_hp = 9\nconditions = [{\n  name = 'dazed', # a club\n  turns = 1,\n}]\n",
+        "endturn",
+        "[characters.a]\nmax_hp = 9\n# a club\nconditions = []\n",
+    ),
+    "a fight's comments and own keys": (
+        "[characters.a]\nmax_hp = 9\n\n[fight] # the bridge\nturn = 'a' # slow\n"
+        "order = ['a']\nground = 'mud'\n",
+        "fight end",
+        '[characters.a]\nmax_hp = 9\n\n# the bridge\n# slow\n# fight.ground = "mud"\n',
+    ),
+    "escapes of TOML 1.1 in a key": (
+        '[characters."\\x61"]\n"max\\x5fhp" = 9\n"\\e" = 1\n',
+        "set a max_hp=12",
+        '[characters."\\x61"]\n"max\\x5fhp" = 12\n"\\e" = 1\nhp = 9\n',
+    ),
+    "a rule of equals signs in a string": (
+        "[characters]\na = {\n  max_hp = 9, notes = '''\n=======\n''',\n}\n",
+        "set a max_hp=8 hp=8",
+        "[characters]\na = {\n  max_hp = 8, notes = '''\n=======\n''', hp = 8,\n}\n",
+    ),
     "a pool that waited for its maximum": (
         "[characters.a]\nmax_hp = 9\nlp = 4\nAC = 1\nac = 2\n",
         "set a max_lp=10",
@@ -189,6 +215,8 @@ def test_all_problems_are_listed_at_once(hp):
         (b"rules.system = 'goblin-punch'\ncharacters.a.max_hp = 3", "nothing could kill them"),
         (b"#" * (1024 * 1024 + 1), "1 MiB"),
         (b"notes = " + b"[" * 5000 + b"]" * 5000, "nested"),
+        (b"a." * 40_000 + b"a = 1", "nested"),
+        (b"[a]\n[b]\nc = { d = 1, }\n[a]\n", "line 4 is not TOML"),
         (b"notes = " + b"9" * 5000, "too many digits"),
         (b"notes = 0x" + b"f" * 5000, "too many digits"),
     ],

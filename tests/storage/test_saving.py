@@ -3,13 +3,13 @@
 import errno
 import os
 import signal
+import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from conftest import EXAMPLE
-
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions, links or signals")
+from conftest import EXAMPLE, posix
 
 STEPS = ["pathlib.Path.mkdir", "pathlib.Path.touch", "os.fsync", "pathlib.Path.chmod", "os.replace"]
 AFTER_THE_RENAME = ["hpcli.storage.disk._sync_folder", "hpcli.storage.history.journal.Journal._append"]
@@ -104,13 +104,17 @@ def test_a_symlink_and_permissions_survive(example):
 
 
 @posix
-@pytest.mark.parametrize("command", ["damage wren 1", "damage wren 1 --json"])
+@pytest.mark.parametrize("command", ["damage wren 1", "damage wren 1 --json", "-h", "log --json"])
 def test_a_closed_pipe_loses_nothing(example, command):
     reader, writer = os.pipe()
     os.close(reader)
     process = example.spawn(command, stdout=writer)
     os.close(writer)
-    assert (process.communicate()[1], process.returncode, example.sheet("wren", "hp")) == (b"", 0, 7)
+    assert (process.communicate()[1], process.returncode, example.sheet("wren", "hp")) == (
+        b"",
+        0,
+        7 if "damage" in command else 8,
+    )
 
 
 @posix
@@ -135,6 +139,7 @@ def test_warnings_that_nobody_hears_stay_out_of_the_output(hp):
         ("set wren max_hp=999999999", 2),
         ("roll 1000d1000kh500 --odds", 2),
         ("odds wren --hit 100d100 --rounds 100", 2),
+        ("odds wren --hit 1000d6kh1 --rounds 100 --chance 10.5", 2),
         ("odds wren --hit 1 --rounds 999999999", 2),
     ],
 )
@@ -150,3 +155,56 @@ def test_each_limit_refuses_under_a_cap_on_memory_and_time(example, command, cod
     process = example.spawn(command, preexec_fn=cap)
     assert process.communicate()[1].startswith(b"Error: ")
     assert process.returncode == code
+
+
+@posix
+def test_the_merge_drivers_write_is_whole_or_not_at_all(example):
+    import resource
+
+    for name in ("base", "theirs"):
+        Path(name).write_text(EXAMPLE.replace("Wren", name))
+    process = example.spawn(
+        "git merge base party.toml theirs",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)),
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+    )
+    assert b"cannot be saved" in process.communicate()[1]
+    assert (example.text, sorted(os.listdir())) == (EXAMPLE, ["base", "party.toml", "theirs"])
+
+
+@posix
+def test_the_tools_files_are_as_open_to_a_group_as_the_folder_and_the_party(example):
+    example.folder.chmod(0o2770)
+    example.file.chmod(0o660)
+    example.spawn("damage wren 1", umask=0o077).communicate()
+    own = example.journal.parent
+    assert stat.S_IMODE(own.stat().st_mode) & 0o777 == 0o770
+    assert {stat.S_IMODE(path.stat().st_mode) for path in own.iterdir()} == {0o660}
+
+
+def test_a_lock_that_cannot_be_made_is_named(example):
+    Path(".hp").write_text("")
+    assert ".hp" in example.fails("damage wren 1", 3)
+
+
+def test_a_save_waits_for_a_reader_where_the_system_makes_it(example, monkeypatch):
+    refusals, rename = [PermissionError()] * 3, os.replace
+
+    def reluctant(*paths):
+        if refusals:
+            raise refusals.pop()
+        rename(*paths)
+
+    monkeypatch.setattr("hpcli.storage.disk._RETRIES", 5)
+    monkeypatch.setattr("os.replace", reluctant)
+    example("damage wren 1")
+    assert example.sheet("wren", "hp") == 7
+
+
+@posix
+def test_what_would_hang_or_is_closed_is_refused(hp):
+    hp.party(a="max_hp = 9")
+    process = hp.spawn("run -", preexec_fn=lambda: os.close(0))
+    assert (b"Standard input is closed" in process.communicate()[1], process.returncode) == (True, 2)
+    os.mkfifo("pipe")
+    assert "not an ordinary file" in hp.party("magic.mutations = 'pipe'").fails("status", 3)

@@ -36,7 +36,9 @@ def options(
         patient = find_one(party, name)
         weighed = weigh_options(party, patient, potion)
         view = partial(chances.draw_options, party=party, patient=patient, options=weighed)
-        return Report(party, views=[view], table=False, data=chances.options_json(party, patient, weighed))
+        return Report(
+            party, views=[view], table=False, data=partial(chances.options_json, party, patient, weighed)
+        )
 
     return Question(answer)
 
@@ -72,6 +74,6 @@ def odds(
             about=(target.key,),
         )
         view = partial(chances.draw_odds, odds=weighed)
-        return Report(party, [event], views=[view], table=False, data=chances.odds_json(weighed))
+        return Report(party, [event], views=[view], table=False, data=partial(chances.odds_json, weighed))
 
     return Question(answer)

@@ -1,7 +1,7 @@
 """Commands that look back, take back, and work with git."""
 
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,7 +11,7 @@ from hpcli.cli.actions import Chore, Options
 from hpcli.cli.parameters import one
 from hpcli.cli.transaction import DRY_RUN, read, transaction
 from hpcli.display.report import Report, warn
-from hpcli.rules.errors import BadInput, BadParty, Refused
+from hpcli.rules.errors import BadInput, BadParty, Message, Refused
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.play.targets import find
@@ -19,7 +19,7 @@ from hpcli.rules.reports.story import Step, concerning, headline, tallies
 from hpcli.rules.words import count
 from hpcli.storage import disk, partyfile
 from hpcli.storage.history.journal import Journal
-from hpcli.storage.history.undo import replay
+from hpcli.storage.history.undo import Replayed, replay
 
 Times = Annotated[int, Argument(metavar="[N]", min=1, max=1_000_000, help="How many commands.")]
 _MOST_RETOLD = 8
@@ -51,28 +51,47 @@ def redo(times: Times = 1) -> Chore:
 def _travel(options: Options, times: int, action: Literal["undo", "redo"]) -> Report:
     forward = action == "redo"
     with transaction(options) as file:
-        entries = list(islice(file.journal.undone() if forward else file.journal.done(), times))
-        if not entries:
-            raise Refused(f"There is nothing to {action}.", "`hp log` shows what has happened.")
-        if len(entries) < times:
-            there = f"{count(len(entries), 'command')} to {action}"
-            raise Refused(f"The journal has only {there}.", f"Use `hp {action} {len(entries)}`.")
-        text, events = file.reading.text, []
-        for entry in entries:
-            text = replay(text, entry, forward=forward)
-            events.append(Event(action, None, f"{'Redid' if forward else 'Undid'} `hp {entry.command}`:"))
-            told = headline(event for step in entry.steps for event in step.events)
-            if len(told) > _MOST_RETOLD:
-                told[_MOST_RETOLD - 1 :] = [f"And {len(told) - _MOST_RETOLD + 1} more."]
-            events += (Event("retold", None, f"  {sentence}") for sentence in told)
+        entries = iter(file.journal.undone()) if forward else file.journal.done()
+        replayed = _enough(replay(file.reading.text, entries, forward=forward), times, action)
+        events = [event for step in replayed for event in _retold(step, action)]
         try:
-            party = partyfile.read(text, str(file.path), file.path).party
+            party = partyfile.read(replayed[-1].text, str(file.path), file.path).party
         except BadParty as error:
-            raise Refused(
-                f"With the edits made since, that {action} would spoil the party:", more=error.messages
-            ) from None
-        file.save(text, events, lambda: file.journal.mark(action, entries))
+            cause = f"With the edits made since, that {action} would spoil the party:"
+            raise Refused(cause, more=error.messages) from None
+        file.save(
+            replayed[-1].text, events, lambda: file.journal.mark(action, [step.entry for step in replayed])
+        )
     return Report(party, events, file.reading.party)
+
+
+def _enough(steps: Iterator[Replayed], times: int, action: str) -> list[Replayed]:
+    """So many steps, besides those that are passed."""
+    taken, played = [], 0
+    for step in steps:
+        taken.append(step)
+        played += not step.passed
+        if played == times:
+            return taken
+    if played:
+        raise Refused(
+            f"The journal has only {count(played, 'command')} to {action}.", f"Use `hp {action} {played}`."
+        )
+    passed = f"`hp {taken[0].entry.command}` is {action}ne already, and there" if taken else "There"
+    raise Refused(f"{passed} is nothing to {action}.", "`hp log` shows what has happened.")
+
+
+def _retold(step: Replayed, action: Literal["undo", "redo"]) -> Iterator[Event]:
+    command = f"`hp {step.entry.command}`"
+    if step.passed:
+        yield Event("note", None, f"Passed {command}, which is {action}ne already.")
+        return
+    yield Event(action, None, f"{'Redid' if action == 'redo' else 'Undid'} {command}:")
+    told = headline(event for played in step.entry.steps for event in played.events)
+    shown = told if len(told) <= _MOST_RETOLD else told[: _MOST_RETOLD - 1]
+    yield from (Event("retold", None, f"  {event.text}", about=event.about) for event in shown)
+    if more := len(told) - len(shown):
+        yield Event("retold", None, f"  And {more} more.")
 
 
 def log(
@@ -98,32 +117,39 @@ def log(
         from hpcli.display import log as display
 
         party = read(options)
-        entries = list(islice(Journal(partyfile.locate(options.file)).done(), last))
-        steps = [step for entry in reversed(entries) for step in entry.steps]
-        followed = find(_everybody(party, steps), name or "party", dead=True)
-        cast = tallies(steps, followed) if chart or markdown else []
-        steps = concerning(steps, {creature.key for creature in followed}) if name else steps
+        story = Journal(partyfile.locate(options.file)).story(last)
+        followed = (
+            find(_everybody(party, story()), name or "party", dead=True) if name or chart or markdown else []
+        )
+        cast = tallies(story(), followed) if chart or markdown else []
+        steps = concerning(story(), {creature.key for creature in followed}) if name else story()
         view = partial(display.draw_chart, cast=cast) if chart else partial(display.draw_log, steps=steps)
-        text = display.markdown(party.name or "The story so far", steps, cast) if markdown else None
-        data = {"log": display.log_json(steps)} if options.json else {}
-        return Report(party, views=[view], table=False, text=text, data=data)
+        text = (
+            display.markdown(party.name or "The story so far", steps, cast)
+            if markdown and not options.json
+            else None
+        )
+        return Report(
+            party, views=[view], table=False, text=text, data=lambda: {"log": display.log_json(steps)}
+        )
 
     return Chore(do)
 
 
-def _everybody(party: Party, steps: list[Step]) -> Party:
+def _everybody(party: Party, steps: Iterable[Step]) -> Party:
     """The party with those who have left it, since they still have a story."""
     gone = {
-        pools.key: Creature(pools.key, pools.foe, name=pools.name, hp=pools.hp, max_hp=pools.max_hp)
+        pools.key: pools
         for step in steps
         for pools in step.before + step.after
         if pools.key not in party.creatures
     }
-    return party._replace(creatures={**party.creatures, **gone})
+    shades = {key: Creature(key, p.foe, name=p.name, hp=p.hp, max_hp=p.max_hp) for key, p in gone.items()}
+    return party._replace(creatures={**party.creatures, **shades})
 
 
 def diff(
-    old: Annotated[str, Argument(metavar="[REV]", help="The earlier revision.")] = "HEAD",
+    old: Annotated[str, Argument(metavar="[REV]", help="The earlier revision, or A..B.")] = "HEAD",
     new: Annotated[
         str | None, Argument(metavar="[REV]", help="The later one; else the file as it is.")
     ] = None,
@@ -143,10 +169,13 @@ def diff(
         repository = Repository(path, "`hp diff`")
 
         def party_in(revision: str) -> Party:
-            return partyfile.read(repository.show(revision), f"{path} in {revision}").party
+            if (text := repository.show(revision)) is None:
+                warn([Message(f"{path} is not in {revision}, which counts as an empty party.")])
+            return partyfile.read(text or "", f"{path} in {revision}").party
 
-        later = party_in(new) if new else partyfile.read(disk.read_text(path, str(path)), str(path)).party
-        events = list(compare(party_in(old), later))
+        first, last = (old, new) if new else repository.ends_of(old)
+        later = party_in(last) if last else partyfile.read(disk.read_text(path, str(path)), str(path)).party
+        events = list(compare(party_in(first), later))
         return Report(later, events, table=False, text=None if events else "No difference.")
 
     return Chore(do)

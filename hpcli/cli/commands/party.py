@@ -21,6 +21,7 @@ from hpcli.rules.schema.kinds import Choice, Location
 from hpcli.rules.schema.records import plain
 from hpcli.rules.sheets import edit, roster
 from hpcli.storage import disk, partyfile
+from hpcli.storage.history.journal import Journal
 
 
 def status(names: AnyNames = None, players: Players = False) -> Question:
@@ -74,6 +75,10 @@ def init(
             events.append(transaction.DRY_RUN)
         else:
             disk.create(path, text)
+            if old := Journal(path).set_aside():
+                events.append(
+                    Event("note", None, f"The journal of an earlier party is set aside as {old.name}.")
+                )
             options.saved = True
             if repository:
                 repository.commit(transaction.commit_message(events))
@@ -166,7 +171,7 @@ def rules() -> Question:
         from hpcli.display.sheet import draw_rules, overrides
 
         data = {"rules": plain(party.rules), "overrides": overrides(party.rules)}
-        return Report(party, views=[partial(draw_rules, rules=party.rules)], table=False, data=data)
+        return Report(party, views=[partial(draw_rules, rules=party.rules)], table=False, data=lambda: data)
 
     return Question(answer)
 
@@ -187,16 +192,18 @@ def roll(
         rolled = dice.roll(parsed)
         data = {"total": rolled.total, "dice": rolled.faces}
         return Report(
-            party, [Event("roll", None, f"Rolled {rolled}.", roll=thrown(rolled))], table=False, data=data
+            party,
+            [Event("roll", None, f"Rolled {rolled}.", roll=thrown(rolled))],
+            table=False,
+            data=lambda: data,
         )
 
     def weigh(party: Party, dice: Dice) -> Report:
-        from hpcli.display.chances import draw_distribution, mean
-        from hpcli.rules.dice.exact import distribution
 
-        chances = distribution(parsed)
-        data = {"odds": {total: str(chance) for total, chance in chances.items()}, "mean": str(mean(chances))}
-        view = partial(draw_distribution, amount=parsed, chances=chances)
-        return Report(party, views=[view], table=False, data=data)
+        from hpcli.display.chances import distribution_json, draw_distribution
+        from hpcli.rules.dice.exact import ways_to_roll
+
+        view = partial(draw_distribution, amount=parsed, counted=ways_to_roll(parsed))
+        return Report(party, views=[view], table=False, data=lambda: distribution_json(parsed))
 
     return Question(weigh if odds else throw, needs_party=False)

@@ -27,7 +27,7 @@ from hpcli.rules.words import closest, lookup
 from hpcli.storage import disk
 
 # As in a shell, `#` begins a comment only where a word would begin.
-_CODE = re.compile(r"""(?:\s*+(?!#)(?:[^\s'"\\]|\\.|'[^']*+'|"(?:\\.|[^"\\])*+")++)*+\s*""")
+_CODE = re.compile(r"""(?>(?:\s*(?!#)(?>(?:[^\s'"\\]|\\.|'[^']*'|"(?:\\.|[^"\\])*")+))*)\s*""")
 
 
 def run(
@@ -46,6 +46,8 @@ def run(
     def do(options: Options) -> Report:
         piped = str(script) == "-"
         label = "standard input" if piped else str(script)
+        if piped and sys.stdin is None:
+            raise BadInput("Standard input is closed.", "Pipe a script in, or name its file.")
         text = disk.read_text(sys.stdin.buffer if piped else script, label, BadInput)
         return transaction.play(options, _actions(text, label))
 
@@ -107,7 +109,10 @@ def get(
             "get", creature.key, f"{creature.name}: {field} is {spell(value)}.", about=(creature.key,)
         )
         return Report(
-            party, [event], text="\n".join(harmless(spell(item)) for item in names), data={"value": value}
+            party,
+            [event],
+            text="\n".join(harmless(spell(item)) for item in names),
+            data=lambda: {"value": value},
         )
 
     return Question(answer)

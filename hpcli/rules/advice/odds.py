@@ -8,7 +8,7 @@ from math import lcm, prod
 from typing import NamedTuple
 
 from hpcli.rules.dice.amounts import Amount, Dice, HighDice, parse_amount
-from hpcli.rules.dice.exact import distribution, outcomes
+from hpcli.rules.dice.exact import outcomes, ways_to_roll
 from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
@@ -25,6 +25,7 @@ MAX_PLAYS = 200_000  # plays of a rule: a few seconds
 
 # What the estimate of that work supposes.
 _DEATH_POINTS_A_ROUND = 3  # two for a hit and one for the turn
+_BIT_PRODUCTS_PER_PLAY = 200_000_000  # long multiplication that takes as long as one play
 _DRINK_STATES = 2  # drunk, or still saved
 _STATES_FOR_EACH_POUR = 4  # only the dying are poured a drink: about one state in four
 _ROUNDS_PER_REPLAY = 10  # results are cached, and adding them up for ten rounds costs about one play more
@@ -179,7 +180,7 @@ def _refuse_if_large(party: Party, target: Creature, blow: Amount, rounds: int) 
     rules = party.rules
     ticking = [condition.damage for condition in target.conditions if condition.damage is not None]
     amounts = [blow, *ticking, rules.drink.heals]
-    faces = [len(distribution(amount)) for amount in amounts]
+    faces = [len(ways_to_roll(amount)) for amount in amounts]
     reach = (rounds * sum(max(amount.most, 0) for amount in amounts[:-1]) + 1) * (
         2 if target.vulnerable else 1
     )
@@ -193,6 +194,9 @@ def _refuse_if_large(party: Party, target: Creature, blow: Amount, rounds: int) 
     states = _DRINK_STATES * (standing + depth * marks) * timers
     ways_out = faces[0] + prod(faces[1:-1]) + faces[-1] // _STATES_FOR_EACH_POUR
     plays = states * ways_out * (1 + rounds // _ROUNDS_PER_REPLAY)
+    # Each round multiplies every weight, which grows by a round's bits each time, by a number of that size.
+    bits = sum(sum(ways_to_roll(amount).values()).bit_length() for amount in amounts[:-1])
+    plays += states * ways_out * (rounds * bits) ** 2 // _BIT_PRODUCTS_PER_PLAY
     if plays > MAX_PLAYS:
         raise BadInput(
             f"That is too large to answer exactly: about {plays:,} plays of the rules, and the limit is "

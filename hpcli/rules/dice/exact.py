@@ -21,6 +21,18 @@ MAX_OUTCOMES = 20_000
 @lru_cache(maxsize=64)
 def distribution(amount: Amount) -> dict[int, Fraction]:
     """The chance of each total, from the least to the most."""
+    counted = ways_to_roll(amount)
+    whole = sum(counted.values())
+    return {total: Fraction(ways, whole) for total, ways in counted.items()}
+
+
+def mean(counted: Mapping[int, int]) -> Fraction:
+    return Fraction(sum(total * ways for total, ways in counted.items()), sum(counted.values()))
+
+
+@lru_cache(maxsize=64)
+def ways_to_roll(amount: Amount) -> dict[int, int]:
+    """In how many ways the dice give each total, from the least to the most."""
     spread = amount.most - amount.least + 1
     steps = sum(_steps(handful) for handful in amount.handfuls)
     steps += sum(spread * handful.keep * handful.sides for handful in amount.handfuls[1:])
@@ -38,8 +50,7 @@ def distribution(amount: Amount) -> dict[int, Fraction]:
             for total, second in totals.items():
                 joined[so_far + handful.sign * total] += first * second
         ways = joined
-    whole = ways.total()
-    return {total: Fraction(ways[total], whole) for total in sorted(ways)}
+    return dict(sorted(ways.items()))
 
 
 def _steps(handful: Handful) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from hpcli.rules.errors import BadInput, Hint, Refused
-from hpcli.rules.model.party import Fight
+from hpcli.rules.model.party import Creature, Fight
 from hpcli.rules.model.states import is_dead, living
 from hpcli.rules.schema.kinds import Location, signed
 from hpcli.rules.words import count
@@ -25,24 +25,27 @@ def start_fight(scene: Scene, initiative: Mapping[str, int] | None = None, *, su
         for name, number in (initiative or {}).items()
         for creature in find(party, name)
     }
-    ambushed = {creature.key for creature in find(party, surprised)}
-    if not living(party):
+    ambushed = set(keys_of(find(party, surprised)))
+    if not (bands := order.bands(living(party))):
         raise Refused("Nobody is there to fight.", Hint("add_creature"))
     scene.tell("fight", None, "A fight begins.")
-    fight = Fight()
-    for band in order.bands(living(party)):
-        keys = [creature.key for creature in band]
-        numbers = {given[key] for key in keys if key in given}
-        if len(numbers) > 1:
-            raise BadInput(f"{names_of(band)} share one turn.", "Give them one initiative.")
-        number = numbers.pop() if numbers else order.roll_initiative(scene, band)
-        fight = order.placed(scene.creatures, fight, keys, number)
-        if not ambushed.isdisjoint(keys):
-            fight = fight._replace(surprised=(*(fight.surprised or ()), *keys))
-    if fight.surprised:
-        who = names_of(scene.creatures[key] for key in fight.surprised)
-        scene.tell("surprise", None, f"Surprised, with no turn in round 1: {who}.", about=fight.surprised)
+    fight = order.placed(scene.creatures, Fight(), [_placing(scene, band, given) for band in bands])
+    if caught := [c for band in bands if not ambushed.isdisjoint(keys_of(band)) for c in band]:
+        fight = fight._replace(surprised=tuple(keys_of(caught)))
+        scene.tell(
+            "surprise",
+            None,
+            f"Surprised, with no turn in round 1: {names_of(caught)}.",
+            about=keys_of(caught),
+        )
     turns.advance(scene, fight, list(fight.order))
+
+
+def _placing(scene: Scene, band: list[Creature], given: Mapping[str, int]) -> order.Placing:
+    numbers = {given[creature.key] for creature in band if creature.key in given}
+    if len(numbers) > 1:
+        raise BadInput(f"{names_of(band)} share one turn.", "Give them one initiative.")
+    return order.Placing(keys_of(band), numbers.pop() if numbers else order.roll_initiative(scene, band))
 
 
 @rule
@@ -58,15 +61,15 @@ def end_fight(scene: Scene, *, clear: bool = False) -> None:
 
 
 @rule
-def set_initiative(scene: Scene, name: str, number: int) -> None:
+def set_initiative(scene: Scene, names: Names, number: int) -> None:
     """Move somebody in the order. It stays the same creature's turn."""
-    fight = _current(scene)
-    for leader, *_ in order.bands(find(scene.party, name)):
-        band = order.band_of(scene.creatures, fight, leader.key)
-        fight = order.move(scene, fight, band, signed(number, Location()))
-        who = names_of(scene.creatures[key] for key in band)
-        scene.tell("initiative", leader, f"Initiative for {who}: {number}.", about=band)
-    scene.set_fight(fight)
+    fight, named = _current(scene), set(keys_of(find(scene.party, names)))
+    placings = []
+    for band in order.bands(scene.creatures[key] for key in fight.order):
+        if not named.isdisjoint(keys := keys_of(band)):
+            placings.append(order.Placing(keys, signed(number, Location())))
+            scene.tell("initiative", band[0], f"Initiative for {names_of(band)}: {number}.", about=keys)
+    scene.set_fight(order.moved(scene.creatures, fight, placings))
 
 
 @rule

@@ -7,7 +7,7 @@ from hpcli.rules.words import closest, listing
 
 from . import dying
 from .defences import DAMAGE_TYPES, damage_type, defend
-from .events import NO_SOURCE, Source
+from .events import NO_SOURCE, Source, keys_of
 from .scene import Scene, rule
 from .targets import Names, find, targets
 
@@ -26,8 +26,9 @@ def damage(
     """Roll the amount once, and let each target take it through their own defences."""
     struck = find(scene.party, names)
     savers = targets(scene.party, saved, dead=True)
+    in_reach = set(keys_of(struck))
     for saver, by_name in savers:
-        if by_name and saver not in struck:
+        if by_name and saver.key not in in_reach:
             raise BadInput(f"{saver.name} saved, but is not a target.", "Name them before the amount too.")
     type = damage_type(type)
     if type and type not in DAMAGE_TYPES and (likely := closest(type, DAMAGE_TYPES, cutoff=0.75)):

@@ -1,6 +1,9 @@
 """The turn order: who stands where, who shares a turn, and who is still to act."""
 
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections import deque
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
 
 from hpcli.rules.dice.amounts import die
 from hpcli.rules.frozen import FrozenMap
@@ -60,18 +63,32 @@ def only(fight: Fight, kept: Container[str]) -> Fight:
     return with_lists(fight, lambda keys: (key for key in keys if key in kept))._replace(initiative=rolls)
 
 
-def placed(creatures: Creatures, fight: Fight, band: list[str], initiative: int) -> Fight:
-    """The fight with a band at its initiative. Nobody else moves."""
-    rolls = FrozenMap({**fight.initiative, **dict.fromkeys(band, initiative)})
+def besides(keys: Iterable[str] | None, others: Iterable[str]) -> tuple[str, ...] | None:
+    left_out = set(others)
+    return tuple(key for key in keys or () if key not in left_out) or None
+
+
+class Placing(NamedTuple):
+    band: list[str]
+    initiative: int
+
+
+def placed(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> Fight:
+    """The fight with each band before the first that it outranks. Nobody else moves."""
+    moved = {key: initiative for band, initiative in placings for key in band}
+    rolls = FrozenMap({**fight.initiative, **moved})
     file_order = {key: position for position, key in enumerate(creatures)}
 
-    def rank(key: str) -> tuple[int, int, int]:
-        return -rolls.get(key, 0), -creatures[key].awr, file_order[key]
+    def rank(band: list[str]) -> tuple[int, int, int]:
+        return -rolls.get(band[0], 0), -creatures[band[0]].awr, file_order[band[0]]
 
-    others = [key for key in fight.order if key not in band]
-    leaders = (other[0].key for other in bands(creatures[key] for key in others))
-    position = next((others.index(key) for key in leaders if rank(key) > rank(band[0])), len(others))
-    return fight._replace(order=(*others[:position], *band, *others[position:]), initiative=rolls)
+    coming = deque(sorted((band for band, _ in placings), key=rank))
+    order: list[str] = []
+    for band in map(keys_of, bands(creatures[key] for key in fight.order if key not in moved)):
+        while coming and rank(coming[0]) < rank(band):
+            order += coming.popleft()
+        order += band
+    return fight._replace(order=(*order, *chain.from_iterable(coming)), initiative=rolls)
 
 
 def roll_initiative(scene: Scene, band: list[Creature]) -> int:
@@ -82,29 +99,32 @@ def roll_initiative(scene: Scene, band: list[Creature]) -> int:
     return roll.total
 
 
-def move(scene: Scene, fight: Fight, band: list[str], initiative: int) -> Fight:
-    """Give a band a new place, so that nobody gains or loses a turn by it.
+def moved(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> Fight:
+    """Give bands new places, so that nobody gains or loses a turn by it.
 
     Newcomers are the exception: they act this round only if their place is still to come.
     """
-    due = waiting(scene.creatures, fight)
-    fight = placed(scene.creatures, fight, band, initiative)
-    if band[0] in (fight.joined or ()):
-        due = [key for key in due if key not in band]
-        reached = min(map(fight.order.index, [fight.turn, *due[:1]]))  # whoever is up may have moved too
-        due += band if fight.order.index(band[0]) > reached else []
-    return with_waiting(scene.creatures, fight, due)
+    joined, due = set(fight.joined or ()), set(waiting(creatures, fight))
+    newcomers = {key for band, _ in placings if band[0] in joined for key in band}
+    # Whoever joins a band acts with it.
+    due = due.union(*(band for band, _ in placings if band[0] in due)) - newcomers
+    fight = placed(creatures, fight, placings)
+    # Whoever is up may have moved too, so the round has reached them or the first who is due.
+    reached = next(place for place, key in enumerate(fight.order) if key == fight.turn or key in due)
+    return with_waiting(creatures, fight, due | newcomers.intersection(fight.order[reached + 1 :]))
 
 
 def admit_newcomers(scene: Scene) -> None:
     """Give a place in the fight to each living creature that has none."""
     if not (fight := scene.fight):
         return
-    for band in bands(creature for creature in living(scene.party) if creature.key not in fight.order):
-        keys = [creature.key for creature in band]
-        if comrades := [key for key in band_of(scene.creatures, fight, keys[0]) if key not in keys]:
-            fight = move(scene, fight, comrades + keys, fight.initiative.get(comrades[0], 0))
-        else:
-            fight = fight._replace(joined=(*(fight.joined or ()), *keys))
-            fight = move(scene, fight, keys, roll_initiative(scene, band))
-    scene.set_fight(fight)
+    present, placings, joined = set(fight.order), [], list(fight.joined or ())
+    newcomers = [creature for creature in living(scene.party) if creature.key not in present]
+    for band in bands([*(scene.creatures[key] for key in fight.order), *newcomers]):
+        if band[0].key not in present:
+            placings.append(Placing(keys_of(band), roll_initiative(scene, band)))
+            joined += keys_of(band)
+        elif band[-1].key not in present:
+            placings.append(Placing(keys_of(band), fight.initiative.get(band[0].key, 0)))
+    if placings:
+        scene.set_fight(moved(scene.creatures, fight._replace(joined=tuple(joined) or None), placings))

@@ -34,8 +34,9 @@ def end_turn(scene: Scene, names: Names = ()) -> None:
 def _end_fight_turn(scene: Scene, fight: Fight, names: Names) -> None:
     acting = order.acting(scene.creatures, fight)
     up = _alive(scene, acting) or [scene.creatures[fight.turn]]
+    allowed = set(acting)
     for creature, by_name in targets(scene.party, names, dead=True):
-        if creature.key not in acting and (by_name or not is_dead(scene.rules, creature)):
+        if creature.key not in allowed and (by_name or not is_dead(scene.rules, creature)):
             raise Refused(f"It is not {creature.name}'s turn, but that of {names_of(up)}.", Hint("pass_turn"))
     scene.tell("turn", scene.creatures[fight.turn], f"The turn ends for {names_of(up)}.", about=keys_of(up))
     for key in acting:
@@ -65,8 +66,8 @@ def advance(scene: Scene, fight: Fight, due: list[str]) -> None:
 def give_turn(scene: Scene, fight: Fight, key: str, due: list[str]) -> list[Creature]:
     """Move the turn, without any of its effects, and return who is up."""
     band = order.band_of(scene.creatures, fight, key)
-    joined = tuple(other for other in fight.joined or () if other not in band)
-    scene.set_fight(order.with_waiting(scene.creatures, fight._replace(turn=key, joined=joined or None), due))
+    joined = order.besides(fight.joined, band)
+    scene.set_fight(order.with_waiting(scene.creatures, fight._replace(turn=key, joined=joined), due))
     up = _alive(scene, band)
     text = f"{names_of(up)} {'is' if len(up) == 1 else 'are'} up."
     scene.tell("up", scene.creatures[key], text, about=keys_of(up))

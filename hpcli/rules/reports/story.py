@@ -1,7 +1,7 @@
 """What is remembered of each command, and what it adds up to for each character."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -63,40 +63,41 @@ def _pools(party: Party, keys: list[str]) -> tuple[Pools, ...]:
     )
 
 
-def headline(events: Iterable[Event]) -> list[str]:
-    """The sentences that say what happened, without those that only explain."""
+def headline(events: Iterable[Event]) -> list[Event]:
+    """The events that say what happened, without those that only explain."""
     events = list(events)
-    return [event.text for event in events if event.kind not in _ASIDES] or [event.text for event in events]
+    return [event for event in events if event.kind not in _ASIDES] or events
 
 
-def concerning(steps: Iterable[Step], keys: Container[str | None]) -> list[Step]:
+def concerning(steps: Iterable[Step], keys: Container[str | None]) -> Iterator[Step]:
     """What befell some creatures, with the dice that were rolled for it."""
-    return [
-        step._replace(
-            events=tuple(e for e in step.events if e.who in keys or (e.kind, e.who) == ("roll", None))
-        )
-        for step in steps
-        if any(event.who in keys for event in step.events)
-    ]
+    for step in steps:
+        if any(event.who in keys for event in step.events):
+            yield step._replace(
+                events=tuple(e for e in step.events if e.who in keys or (e.kind, e.who) == ("roll", None))
+            )
 
 
 def tallies(steps: Iterable[Step], cast: Iterable[Creature]) -> list[Tally]:
-    moments: dict[str, list[Pools]] = defaultdict(list)
-    totals: Counter[tuple[str | None, str]] = Counter()
+    hp: dict[str, list[int]] = defaultdict(list)
+    closest: dict[str, Pools] = {}
+    totals: Counter[tuple[str | None, EventKind]] = Counter()
     for step in steps:
         for pools in step.before + step.after:
-            moments[pools.key].append(pools)
+            hp[pools.key].append(pools.hp)
+            closest[pools.key] = max(closest.get(pools.key, pools), pools, key=_danger)
         for event in step.events:
             totals[event.who, event.kind] += event.amount
-    found = []
-    for creature in cast:
-        key, lived = creature.key, moments[creature.key]
-        hp = [*(pools.hp for pools in lived), creature.hp]
-        closest = max(lived, key=_danger, default=None)
-        changes = [value for value, _ in groupby(hp)]
-        most = max(creature.max_hp, *hp)
-        found.append(Tally(creature.name, totals[key, "damage"], totals[key, "heal"], closest, changes, most))
-    return found
+
+    def tally(creature: Creature) -> Tally:
+        key = creature.key
+        changes = [value for value, _ in groupby([*hp[key], creature.hp])]
+        most = max(creature.max_hp, *changes)
+        return Tally(
+            creature.name, totals[key, "damage"], totals[key, "heal"], closest.get(key), changes, most
+        )
+
+    return list(map(tally, cast))
 
 
 def _danger(pools: Pools) -> tuple[int, ...]:

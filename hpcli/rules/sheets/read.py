@@ -1,6 +1,6 @@
 """From the data of a party file to a `Party`, with everything that is wrong with it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeVar
 
@@ -110,3 +110,8 @@ def checked(read: Callable[[Location], T]) -> T:
     if at.problems:
         raise BadInput.listing(at.problems)
     return value
+
+
+def is_creature(path: Sequence[object]) -> bool:
+    """Whether a path in a party file leads to a sheet."""
+    return len(path) == 2 and fold(str(path[0])) in ("characters", "foes")

@@ -50,8 +50,12 @@ def add_foes(scene: Scene, encounter: Sequence[Recruits]) -> None:
     """Add foes, each with its own roll of HP. Copies are numbered on from the highest that is there."""
     if sum(recruits.copies for recruits in encounter) > MAX_COPIES:
         raise BadInput("That is too many foes at once.", f"The limit is {MAX_COPIES:,}.")
+    highest: dict[str, int] = {}
+    for key in scene.creatures:
+        _count_copy(highest, key)
     for recruits in encounter:
-        for key, name, group in _copies(scene, recruits):
+        for key, name, group in _copies(recruits, highest):
+            _count_copy(highest, key)
             roll = scene.roll(recruits.max_hp)
             sheet = {**recruits.sheet, "max_hp": max(roll.total, 1)}
             foe = read_creature(key, sheet, Location(), foe=True)._replace(name=name, group=group)
@@ -74,16 +78,22 @@ def admit(scene: Scene) -> None:
     scene.set_fight(repaired.fight)
 
 
-def _copies(scene: Scene, recruits: Recruits) -> list[tuple[str, str, str | None]]:
+def _copies(recruits: Recruits, highest: Mapping[str, int]) -> list[tuple[str, str, str | None]]:
     """The key, name and group of each new foe."""
     key, name = recruits.key, recruits.sheet["name"]
-    numbers = [number for stem, number in map(numbering, scene.creatures) if stem == fold(key)]
     named = recruits.group if isinstance(recruits.group, str) else None
-    if recruits.copies == 1 and not numbers and not lookup(key, scene.creatures):
+    if recruits.copies == 1 and fold(key) not in highest:
         return [(key, name, named)]
-    first = max(numbers, default=0) + 1
+    first = highest.get(fold(key), 0) + 1
     group = named or (f"{key}-{first}" if recruits.group else None)
     return [(f"{key}-{n}", f"{name} {n}", group) for n in range(first, first + recruits.copies)]
+
+
+def _count_copy(highest: dict[str, int], key: str) -> None:
+    """Note a key that is taken, and the highest number of each kind."""
+    stem, number = numbering(key)
+    highest[stem] = max(highest.get(stem, 0), number)
+    highest.setdefault(fold(key), 0)
 
 
 def read_recruits(key: str, value: object, at: Location) -> Recruits:

@@ -4,9 +4,11 @@ A line is written after the party file, so the journal may lack something that h
 holds something that did not. A line that fails its checksum is passed over.
 """
 
+import itertools
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from zlib import crc32
@@ -53,6 +55,28 @@ class Journal:
         """What has happened and is not undone, newest first."""
         return (_entry(record) for record, undone, _ in self._commands() if not undone)
 
+    def story(self, last: int | None = None) -> Callable[[], Iterator[Step]]:
+        """A reader of the steps that stand, oldest first. It holds only one entry at a time."""
+        offsets = list(
+            islice((record["offset"] for record, undone, _ in self._commands() if not undone), last)
+        )
+
+        def steps() -> Iterator[Step]:
+            if offsets:
+                with self.path.open("rb") as stream:
+                    for offset in reversed(offsets):
+                        stream.seek(offset)
+                        yield from map(decode_step, json.loads(stream.readline().strip())["steps"])
+
+        return steps
+
+    def set_aside(self) -> Path | None:
+        """Keep the journal of a party that is gone from telling the story of a new one."""
+        if not self.path.exists():
+            return None
+        names = (self.path.with_name(f"{self.path.name}.{number}") for number in itertools.count(1))
+        return self.path.rename(next(path for path in names if not path.exists()))
+
     def undone(self) -> list[Entry]:
         """What can be redone, next first. A new command ends that."""
         found = []
@@ -85,25 +109,29 @@ class Journal:
             stream.write(b"\n" * torn + body + _SEAL % crc32(body) + b"\n")
 
     def _records(self) -> Iterator[dict[str, Any]]:
-        for line in map(bytes.strip, self._lines()):
+        for offset, line in self._lines():
             if line[-_SEAL_LENGTH:] != _SEAL % crc32(line[:-_SEAL_LENGTH]):
                 continue
             if not line.startswith(_READABLE):
                 raise Refused(
                     f"A newer hp wrote {self.path}.", "Upgrade hp, or delete that file to start afresh."
                 )
-            yield json.loads(line)
+            yield json.loads(line) | {"offset": offset}
 
-    def _lines(self) -> Iterator[bytes]:
+    def _lines(self) -> Iterator[tuple[int, bytes]]:
+        """Each line and its offset, last first."""
         try:
             with self.path.open("rb") as stream:
                 end, pending = stream.seek(0, os.SEEK_END), b""
                 while end:
                     start = stream.seek(max(end - max(_BLOCK, len(pending)), 0))
+                    offset = end + len(pending) + 1
                     pending, *lines = (stream.read(end - start) + pending).split(b"\n")
-                    yield from reversed(lines)
+                    for line in reversed(lines):
+                        offset -= len(line) + 1
+                        yield offset, line.strip()
                     end = start
-                yield pending
+                yield 0, pending.strip()
         except FileNotFoundError:
             return
         except OSError as cause:

@@ -1,7 +1,7 @@
 """Where each statement of a valid TOML text begins and ends, so that one can change and the rest stay."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ KEY_PART = re.compile(_PART)
 TOKEN = re.compile(rf"""{_STRING}|#[^\r\n]*|[\[\]{{}},\n]|[^\s\[\]{{}},#"']+""", re.DOTALL)
 ASSIGNMENT = re.compile(rf"(?P<key>{_KEY})[ \t]*=[ \t]*")
 _START = re.compile(
-    r"(?P<lead>(?:[ \t]*+(?:#[^\n]*)?\r?\n)*+)"
+    r"(?P<lead>(?>(?:[ \t]*+(?:#[^\n]*)?\r?\n)*))"
     rf"(?P<head>[ \t]*(?:\[\[?[ \t]*(?P<table>{_KEY})[ \t]*\]\]?|{ASSIGNMENT.pattern}))?"
 )
 
@@ -113,3 +113,17 @@ def comments(text: str) -> Iterator[str]:
 
 def line_end(text: str) -> str:
     return "\r\n" if "\r\n" in text else "\n"
+
+
+def closed(text: str) -> str:
+    """The text with a line end after its last line."""
+    return text + line_end(text) if text and not text.endswith("\n") else text
+
+
+def text_lines(text: str) -> list[str]:
+    """The lines with their ends. Unlike `splitlines`, it knows only the line ends of TOML."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def comment_lines(said: Iterable[str], newline: str, indent: str = "") -> str:
+    return "".join(indent + comment + newline for comment in said)

@@ -5,32 +5,43 @@ So statements are placed here, by the outline.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from hpcli.rules.words import lookup
 
 from .inline import Edit, aligned, edit_value, edits, holder
-from .outline import Address, Statement, comments, line_end, outline
+from .outline import Address, Statement, closed, comment_lines, comments, line_end, outline
 from .syntax import Data, write_key, write_value
 
 _HEADER_DEPTH = 2  # [characters.marcus] gets a header; a table deeper than that is written inline
 _CLOSING_COMMENTS = re.compile(r"(?:[ \t]*#[^\n]*\n)+(?=[ \t]*\r?\n)|")
 
 
-def patch(text: str, old: Data, new: Data) -> str:
-    """`old` is what the text parses to."""
-    newline = line_end(text)
-    open_ended = bool(text) and not text.endswith("\n")
-    draft = _Draft(text + newline if open_ended else text, newline)
+def patch(
+    text: str,
+    old: Data,
+    new: Data,
+    *,
+    takes_comments: Callable[[Address], bool] = lambda _: False,
+    leaves: Mapping[Address, Data] | None = None,
+) -> str:
+    """`old` is what the text parses to.
+
+    What is deleted leaves its comments behind, unless `takes_comments` says that they go with it. It also
+    leaves, as comments, the keys that `leaves` has for it.
+    """
+    draft = _Draft(closed(text), line_end(text))
     additions: dict[Address, dict[Any, Any]] = defaultdict(dict)
     inside: dict[Address, list[Edit]] = defaultdict(list)
     for edit in draft.by_entry(edits(old, new)):
         if key := holder(edit, draft.values):
             inside[key].append(edit._replace(path=edit.path[len(key) :]))
+        elif edit.new is None and takes_comments(edit.path):
+            draft.erase(edit.path)
         else:
-            draft.delete(edit)
+            draft.delete(edit.path, (leaves or {}).get(edit.path, {}))
             if edit.new is not None:
                 additions[edit.path[:-1]][edit.path[-1]] = edit.new
     for key, changes in inside.items():
@@ -38,8 +49,7 @@ def patch(text: str, old: Data, new: Data) -> str:
     # Deepest first, so that a table's new keys come before a new table that follows it.
     for table in sorted(additions, key=len, reverse=True):
         draft.add(table, additions[table])
-    patched = draft.text()
-    return patched.removesuffix(newline) if open_ended else patched
+    return draft.text() if closed(text) == text else draft.text().removesuffix(draft.newline)
 
 
 def _entries(old: list[Any], new: object) -> dict[int, Data] | None:
@@ -83,21 +93,30 @@ class _Draft:
 
     def edit_in_place(self, key: Address, changes: list[Edit]) -> None:
         statement = self.statements[self.values[key]]
-        self.statements[self.values[key]] = statement._replace(value=edit_value(statement.value, changes))
+        value = edit_value(statement.value, changes)
+        orphans = Counter(comments(statement.value)) - Counter(comments(value))
+        lead = statement.lead + comment_lines(orphans.elements(), self.newline, statement.indent)
+        self.statements[self.values[key]] = statement._replace(lead=lead, value=value)
 
-    def delete(self, edit: Edit) -> None:
-        """A table takes the comments inside it along. Those above it stay, as do a single key's."""
-        whole_table = isinstance(edit.old, dict) and edit.new is None
-        for position, index in enumerate(self.under[edit.path]):
+    def delete(self, path: Address, kept: Data) -> None:
+        """Leave only the comments, and what is `kept` as further ones."""
+        members = self.under[path]
+        for index in members:
             gone = self.statements[index]
-            above = gone.lead if "#" in gone.lead or (gone.value and not whole_table) else ""
-            if not whole_table:
-                above += "".join(
-                    gone.indent + said + self.newline for said in comments(gone.value + gone.tail)
-                )
-            elif position and not gone.is_header:
-                above = ""
-            self.statements[index] = Statement(gone.path, gone.section, above)
+            said = list(comments(gone.value + gone.tail))
+            if index == members[-1]:
+                said += (f"# {write_key((*path, key))} = {write_value(value)}" for key, value in kept.items())
+            above = gone.lead if "#" in gone.lead or gone.value or said else ""
+            self.statements[index] = Statement(
+                gone.path, gone.section, above + comment_lines(said, self.newline, gone.indent)
+            )
+
+    def erase(self, path: Address) -> None:
+        """A table goes with the comments inside it. Those above a header of it stay."""
+        for position, index in enumerate(self.under[path]):
+            gone = self.statements[index]
+            stays = "#" in gone.lead and (gone.is_header or not position)
+            self.statements[index] = Statement(gone.path, gone.section, gone.lead if stays else "")
 
     def add(self, table: Address, added: dict[Any, Any]) -> None:
         if all(isinstance(key, int) for key in added):

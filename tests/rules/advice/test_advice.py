@@ -111,3 +111,8 @@ def test_each_offered_command_works(hp):
         "hp slap a --by b",
         False,
     )
+
+
+def test_fractions_of_thousands_of_digits(hp):
+    ending = hp.party(a="max_hp = 60").json("odds a --hit 1000d6kh1 --rounds 12")["odds"]["no-drink"]
+    assert len(ending["dying"]) > 10_000

@@ -97,3 +97,8 @@ def test_a_seed_is_mixed_with_any_change_to_a_sheet(hp):
 def test_without_a_seed_the_dice_are_not_repeated(hp, monkeypatch):
     monkeypatch.delenv("HP_SEED")
     assert hp("roll 20d1000") != hp("roll 20d1000")
+
+
+def test_a_wide_distribution_is_drawn_in_runs(hp):
+    lines = hp("roll 5d1000 --odds").splitlines()
+    assert (len(lines), lines[3].split()[:3]) == (103, ["5", "to", "54"])

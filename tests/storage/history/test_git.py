@@ -1,7 +1,10 @@
+import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import EXAMPLE, git, merged, needs_git
+from conftest import EXAMPLE, ROOT, git, needs_git, posix
 
 pytestmark = needs_git
 
@@ -60,7 +63,8 @@ def test_diff_speaks_the_games_language(repo):
         "rat: new, with 2 of 2 HP",
     ]
     assert "Time: day 1, 0 min -> day 2, 0 min" in repo("diff HEAD~1 main")
-    for revision in ("nowhere", "--output=x", "HEAD~1..HEAD", "HEAD:party.toml"):
+    assert repo("diff HEAD~1..HEAD") == repo("diff HEAD~1...") == repo("diff HEAD~1 HEAD")
+    for revision in ("nowhere", "--output=x", "^HEAD", "HEAD:party.toml"):
         assert "no revision" in repo.fails(["diff", "--", revision], 2)
 
 
@@ -84,65 +88,6 @@ def test_setup_quotes_an_odd_file_name(repo):
     assert git("check-attr", "merge", "our [1]/a party.toml").endswith("merge: hp\n")
 
 
-BASE = "[characters.a]\nhp = 5\nmax_hp = 9\n"
-MERGES = {
-    "neighbouring lines": (
-        "[characters.a]\nhp = 4\nmax_hp = 9\n",
-        "[characters.a]\nhp = 5\nmax_hp = 12\n",
-        "[characters.a]\nhp = 4\nmax_hp = 12\n",
-    ),
-    "the same change": (BASE.replace("5", "4"),) * 3,
-    "new keys and tables with comments": (
-        BASE + "xp = 1 # ours\n\n# Our B\n[characters.b]\nmax_hp = 1\n",
-        BASE + "# their purse\ngp = 2\n\n# Their C\n[characters.c]\nmax_hp = 2 # frail\n# The end\n",
-        BASE + "xp = 1 # ours\n# their purse\ngp = 2\n\n# Our B\n[characters.b]\nmax_hp = 1\n"
-        "\n# Their C\n[characters.c]\nmax_hp = 2 # frail\n# The end\n",
-    ),
-    "a comment on a line that the other side changed": (
-        "# Ours\n[characters.a]\nhp = 4\nmax_hp = 9 # a\n",
-        "# Theirs\n[characters.a]\nhp = 5 # ouch\nmax_hp = 9 # b\n",
-        "# Ours\n# Theirs\n[characters.a]\nhp = 4 # ouch\n# b\nmax_hp = 9 # a\n",
-    ),
-    "other line ends": (
-        "[characters.a]\r\nhp = 4\r\nmax_hp = 9\r\n",
-        BASE + "gp = 2",
-        "[characters.a]\r\nhp = 4\r\nmax_hp = 9\r\ngp = 2\r\n",
-    ),
-    "another layout": (
-        BASE.replace("5", "4"),
-        "[characters]\na = { hp = 5, max_hp = 12 } # short\n",
-        "[characters]\na = { hp = 4, max_hp = 12 } # short\n",
-    ),
-}
-
-
-@pytest.mark.parametrize(("ours", "theirs", "result"), MERGES.values(), ids=MERGES)
-def test_clean_merges(hp, ours, theirs, result):
-    assert merged(hp, BASE, ours, theirs) == (0, result)
-
-
-def test_fields_of_one_inline_table_merge(hp):
-    sides = (
-        f"[characters]\na = {{ hp = {now}, max_hp = {most} }}\n" for now, most in ((5, 9), (4, 9), (5, 12))
-    )
-    assert merged(hp, *sides) == (0, "[characters]\na = { hp = 4, max_hp = 12 }\n")
-
-
-def test_the_users_own_arrays_of_tables_merge_in_place(hp):
-    base = BASE + "[[sessions]]\nn = 1 # first\n\n[[sessions]]\nn = 2\nx = 1\n"
-    theirs = base.replace("first\n", "first\nx = 5\n") + "\n[[sessions]]\nn = 3 # new\n"
-    assert merged(hp, base, base.replace("5", "4"), theirs) == (0, theirs.replace("hp = 5", "hp = 4"))
-
-
-def test_a_removed_and_changed_creature_is_shown_as_it_was_written(hp):
-    rest = "[characters.b]\nmax_hp = 1\n"
-    changed = BASE.replace("5", "4 # ouch")
-    assert merged(hp, BASE + rest, rest, changed + rest) == (
-        1,
-        f"<<<<<<< ours\n=======\n{changed}>>>>>>> theirs\n{rest}",
-    )
-
-
 def test_commit_takes_earlier_changes_even_if_the_command_has_none(repo):
     repo("damage wren 1", "damage wren 0 --commit")
     assert git("status", "--short") == ""
@@ -153,35 +98,123 @@ def test_diff_tells_of_initiative(repo):
     assert repo("diff") == "Marcus: initiative 30 -> 31\n"
 
 
-def test_one_field_with_two_values_is_a_conflict_around_that_field(hp):
-    code, text = merged(hp, BASE, BASE.replace("5", "4"), BASE.replace("5", "3").replace("9", "12"))
-    assert (code, text) == (
-        1,
-        "[characters.a]\n<<<<<<< ours\nhp = 4\n=======\nhp = 3\n>>>>>>> theirs\nmax_hp = 12\n",
-    )
-
-
-@pytest.mark.parametrize(
-    ("ours", "theirs"),
-    [
-        (BASE.replace("5", "4"), ""),
-        (BASE + "[characters.b]\nmax_hp = 1\n", BASE + "[foes.b]\nmax_hp = 1\n"),
-        (BASE + "[rules]\nsystem = 'mythcraft'\n", BASE + "not toml\n"),
-    ],
-    ids=["removed and changed", "not a valid party", "not TOML"],
-)
-def test_other_conflicts(hp, ours, theirs):
-    code, text = merged(hp, BASE, ours, theirs)
-    assert code == 1
-    assert {"<<<<<<< ours", *ours.splitlines(), *theirs.splitlines()} <= set(text.splitlines())
-
-
 def test_git_status_shows_the_party_file_alone(repo):
     repo("damage wren 1")
     assert git("status", "--short", "--untracked-files=all") == " M party.toml\n"
     assert git("show", "HEAD:party.toml") == EXAMPLE
 
 
-def test_a_table_that_the_sides_laid_out_in_two_ways_keeps_our_layout(hp):
-    ours, theirs = BASE + "gear = { rope = 1 }\n", BASE + "[characters.a.gear] # theirs\nlamp = 2\n"
-    assert merged(hp, BASE, ours, theirs) == (0, BASE + "gear = { rope = 1, lamp = 2 }\n# theirs\n")
+def failing(*arguments):
+    assert subprocess.run(["git", *arguments], capture_output=True).returncode
+
+
+def diverge(repo):
+    """Leave `side` and `main` with hits that conflict."""
+    git("checkout", "-q", "-b", "side")
+    repo("damage wren 1 --commit")
+    git("checkout", "-q", "main")
+    repo("damage wren 2 --commit", "damage wren 1 --commit")
+
+
+@pytest.mark.parametrize(
+    ("operation", "name"),
+    [
+        ("merge side", "a merge"),
+        ("revert HEAD~1", "a revert"),
+        ("cherry-pick side", "a cherry-pick"),
+        ("rebase side", "a rebase"),
+        ("rebase --apply side", "a rebase"),
+        ("merge --squash side", "a conflict"),
+    ],
+)
+def test_commit_touches_nothing_while_git_is_in_the_middle_of_something(repo, operation, name):
+    diverge(repo)
+    failing(*operation.split())
+    repo.write(EXAMPLE)
+
+    def state():
+        return git("ls-files", "--stage"), git("rev-parse", "HEAD"), sorted(os.listdir(".git"))
+
+    before = state()
+    result = repo.attempt("damage avery 1 --commit")
+    assert (result.code, repo.sheet("avery", "hp"), state()) == (4, 5, before)
+    assert f"in the middle of {name}" in result.err
+
+
+def test_a_textconv_hides_no_change_from_commit(repo):
+    Path(".git/info").mkdir(exist_ok=True)
+    Path(".git/info/attributes").write_text("party.toml diff=blind\n")
+    git("config", "diff.blind.textconv", "true")
+    repo("damage wren 1 --commit")
+    assert git("rev-list", "--count", "HEAD") == "2\n"
+
+
+def test_gits_own_words_are_passed_on(repo, monkeypatch):
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("LC_ALL", "C")
+    message = repo.fails("damage wren 1 --commit", 2)
+    assert ("dubious ownership" in message, "git init" in message) == (True, False)
+
+
+def test_diff_follows_a_moved_file(repo):
+    Path("camp").mkdir()
+    git("mv", "party.toml", "camp/us.toml")
+    assert repo("diff -f camp/us.toml") == "No difference.\n"
+    git("commit", "-q", "-m", "Move")
+    repo("damage wren 1 --commit -f camp/us.toml")
+    assert repo("diff HEAD~2 -f camp/us.toml") == "Wren: 8 -> 7 HP\n"
+    repo("init -f new.toml")
+    assert "is not in HEAD" in repo.attempt("diff -f new.toml").err
+
+
+def test_diff_does_not_take_a_missing_object_for_an_empty_party(repo):
+    blob = git("rev-parse", "HEAD:party.toml").strip()
+    loose = Path(".git/objects", blob[:2], blob[2:])
+    loose.chmod(0o600)
+    loose.unlink()
+    assert "Git says" in repo.fails("diff", 2)
+
+
+@posix
+def test_diff_reads_through_a_smudge_filter(repo):
+    Path(".git/info").mkdir(exist_ok=True)
+    Path(".git/info/attributes").write_text("party.toml filter=veil\n")
+    for direction in ("clean", "smudge"):
+        git("config", f"filter.veil.{direction}", "tr a-z n-za-m")
+    repo("damage wren 1 --commit", "damage wren 1")
+    assert repo("diff") == "Wren: 7 -> 6 HP\n"
+
+
+def test_a_hook_of_a_linked_worktree_commits_the_party_where_it_is(repo, monkeypatch):
+    git("worktree", "add", "-q", "linked")
+    monkeypatch.setenv("GIT_DIR", git("-C", "linked", "rev-parse", "--absolute-git-dir").strip())
+    monkeypatch.chdir("linked")
+    Path("camp").mkdir()
+    repo("init -f camp/us.toml --commit")
+    assert git("ls-tree", "-r", "--name-only", "HEAD").split() == ["camp/us.toml", "party.toml"]
+
+
+@posix
+def test_the_manuals_hook_checks_what_is_staged_in_any_folder(repo):
+    Path(".git/hooks").mkdir(exist_ok=True)
+    Path(shutil.copy(ROOT / "docs/examples/pre-commit", ".git/hooks")).chmod(0o755)
+    Path("our camp").mkdir()
+    git("mv", "party.toml", "our camp")
+    git("commit", "-q", "-m", "Move")
+    party = Path("our camp/party.toml")
+    party.write_text("broken")
+    git("add", str(party))
+    party.write_text(EXAMPLE)
+    failing("commit", "-m", "Broken")
+    repo(["damage", "wren", "1", "--commit", "-f", str(party)])
+
+
+@pytest.mark.parametrize("moved", [False, True])
+def test_a_conflict_has_markers_even_if_hp_has_moved(repo, moved):
+    repo("git setup")
+    if moved:
+        git("config", "merge.hp.driver", "/gone" + git("config", "merge.hp.driver").strip())
+    diverge(repo)
+    failing("merge", "side")
+    assert [repo.text.count(text) for text in ("<<<<<<< ", "hp = 5\n", "hp = 7\n")] == [1, 1, 1]

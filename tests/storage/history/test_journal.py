@@ -60,11 +60,34 @@ def test_a_hand_edit_on_the_same_line_survives(hp):
     assert "a = { hp = 9, max_hp = 12 } # levelled" in hp.text
 
 
-@pytest.mark.parametrize("value", [1, 3])
-def test_a_hand_edit_to_the_same_field_refuses_the_undo(example, value):
+def test_a_hand_edit_to_the_same_field_refuses_the_undo(example):
     example("damage marcus 1")
-    example.edit("hp = 2 ", f"hp = {value} ")
+    example.edit("hp = 2 ", "hp = 1 ")
     assert "characters.marcus.hp changed since" in example.fails("undo", 1)
+
+
+@pytest.mark.parametrize("taken_back", [["damage avery 1"], ["damage avery 1", "damage avery 2", "rest"]])
+def test_steps_that_git_has_taken_back_are_passed(example, taken_back):
+    committed = example("damage wren 1") and example.text
+    example(*taken_back)
+    told = example.write(committed).told("undo")
+    assert (told.count("undone already"), example.text) == (len(taken_back), EXAMPLE)
+
+
+def test_a_step_that_a_hand_edit_has_taken_back_is_passed(example):
+    example("damage wren 1", "damage marcus 1")
+    example.edit("hp = 2 ", "hp = 3 # mended ")
+    assert "Passed `hp damage marcus 1`" in example.told("undo")
+    assert (example.sheet("wren", "hp"), example.sheet("marcus", "hp")) == (8, 3)
+
+
+def test_a_new_party_does_not_inherit_the_old_journal(example):
+    for number in (1, 2):
+        example("add Tom --hp 3")
+        example.file.unlink()
+        assert f"set aside as party.toml.journal.{number}" in example.told("init New")
+    assert "nothing to undo" in example.fails("undo", 1)
+    assert "Nothing has happened" in example("log")
 
 
 def test_a_new_character_who_was_edited_is_not_undone(example):
