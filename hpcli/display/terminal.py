@@ -32,7 +32,7 @@ class Screen:
     def __init__(self, console: Console | None = None) -> None:
         self.console = console or _Console(highlight=False, markup=False, emoji=False)
         if self.console.width < _NARROWEST:
-            self.console.width = _NARROWEST if self.console.width else _USUAL_WIDTH  # 0 means unknown
+            self.console.width = _NARROWEST if self.console.width > 0 else _USUAL_WIDTH  # 0 means unknown
         self.width = self.console.width
         self.glyphs = ASCII if self.console.options.ascii_only else UNICODE
         self.lines: list[Line] = []
