@@ -124,7 +124,7 @@ def picture() -> str:
         options = Options()
         options.file, options.seed, options.commit = Path("party.toml"), SEED, False
         for line in PICTURE:
-            report = transaction.play(options, [("", tree.parse_line(line.split()))])
+            report = transaction.play(options, [(transaction.Line(), tree.parse_line(line.split(), options))])
     console = Console(record=True, width=96, file=io.StringIO())
     terminal = Screen(console)
     terminal.say(f"$ hp {PICTURE[-1]}", "bold")

@@ -10,7 +10,7 @@ from chaos import INLINE, random_command, random_party, sheets
 from conftest import EXAMPLE, ROOT, seeds
 
 from hpcli.rules import BadInput, RandomDice
-from hpcli.rules.dice.amounts import parse_amount
+from hpcli.rules.dice.notation import parse_amount
 from hpcli.storage.toml.outline import comments, outline
 from hpcli.storage.toml.syntax import parse
 
@@ -71,7 +71,7 @@ def test_random_play_holds_the_invariants_and_can_all_be_undone(hp, seed):
             continue
         after = json.loads(result.out)["party"]
         check_facts(json.loads(result.out)["events"], party, after)
-        assert (result.err, hp.json()["party"]) == ("", after)
+        assert (re.sub(r".* capped at .*\n", "", result.err), hp.json()["party"]) == ("", after)
         check_invariants(command, party, after)
         check_untouched_lines(texts[-1], hp.text)
         texts += [hp.text] * (hp.text != texts[-1])
@@ -131,9 +131,9 @@ def test_any_amount_is_read_or_refused(seed):
     for _ in range(500):
         with suppress(BadInput):
             amount = parse_amount(
-                "".join(chaos.choices([*"0123469dD+-% ", "kh", "kl", "d6"], k=chaos.randint(0, 8)))
+                "".join(chaos.choices([*"0123469dD+-% ", *"*/()!x", "kh", "dl", "d6"], k=chaos.randint(0, 8)))
             )
-            assert amount.least <= RandomDice(seed).roll(amount).total <= amount.most
+            assert amount.explodes or amount.least <= RandomDice(seed).roll(amount).total <= amount.most
             assert parse_amount(str(amount)) == amount
 
 

@@ -9,6 +9,10 @@ from hpcli.display.report import Report
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.scene import Outcome
+from hpcli.rules.play.targets import Except
+from hpcli.storage import partyfile
+
+from . import phrases
 
 P = ParamSpec("P")
 
@@ -20,9 +24,18 @@ class Options:
         self.words = list(words)
         self.file = Path(name) if (name := os.environ.get("HP_FILE")) else None
         self.seed = os.environ.get("HP_SEED") or None
-        self.commit = os.environ.get("HP_COMMIT", "").lower() in ("1", "true", "yes")
+        self.commit, self.brief = _is_on("HP_COMMIT"), _is_on("HP_BRIEF")
         self.json = self.quiet = self.dry_run = False
         self.saved = False  # from then on, no failure may claim that nothing changed
+
+    @property
+    def folder(self) -> Path:
+        """Where the party file is, or would be."""
+        return (self.file or partyfile.nearest() or Path()).parent
+
+
+def _is_on(variable: str) -> bool:
+    return os.environ.get(variable, "").lower() in ("1", "true", "yes")
 
 
 class Move(NamedTuple):
@@ -50,3 +63,33 @@ Action = Move | Question | Chore
 
 def move(rule: Callable[Concatenate[Party, Dice, P], Outcome], /, *args: P.args, **options: P.kwargs) -> Move:
     return Move(lambda party, dice: rule(party, dice, *args, **options))
+
+
+def move_on(
+    rule: Callable[Concatenate[Party, Dice, list[str], P], Outcome],
+    words: Sequence[str] | None,
+    but: Sequence[str] | None,
+    /,
+    *args: P.args,
+    **options: P.kwargs,
+) -> Move:
+    """A move whose rule takes names first. Leaving somebody out of nobody means out of the party."""
+    words = words or (["party"] if but else [])
+    return Move(lambda party, dice: rule(party, dice, phrases.names(party, words, but), *args, **options))
+
+
+def move_by(
+    rule: Callable[Concatenate[Party, Dice, list[str], str, P], Outcome],
+    words: Sequence[str],
+    but: Sequence[str] | None,
+    /,
+    *args: P.args,
+    **options: P.kwargs,
+) -> Move:
+    """A move whose rule takes names and an amount."""
+
+    def play(party: Party, dice: Dice) -> Outcome:
+        names, amount = phrases.split(party, words, phrases.amount)
+        return rule(party, dice, [*names, *map(Except, but or ())], amount, *args, **options)
+
+    return Move(play)

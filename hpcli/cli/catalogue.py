@@ -1,6 +1,9 @@
 """Every command, under its group of the help screen. The lambdas put off each import until it is needed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+
+from hpcli.rules.errors import BadInput, Correction
+from hpcli.rules.words import closest, listing, starting
 
 from . import commands
 
@@ -85,3 +88,40 @@ def first_words(names: Iterable[str] = COMMANDS) -> list[str]:
 
 def members(family: str) -> list[str]:
     return [name.partition(" ")[2] for name in COMMANDS if name.startswith(f"{family} ")]
+
+
+ALIASES = {
+    "d": "damage",
+    "dmg": "damage",
+    "hit": "damage",
+    "n": "endturn",
+    "next": "endturn",
+    "h": "heal",
+    "c": "condition",
+    "u": "undo",
+    "rm": "remove",
+}
+# The member of a family that is meant where none is named.
+DEFAULTS = {"condition": "add"}
+
+
+def resolve(words: Sequence[str], family: str | None = None) -> tuple[str, list[str]]:
+    """The command or family that the first word means, and the words that are left for it."""
+    word, names = "".join(words[:1]), members(family) if family else first_words()
+    if (name := ALIASES.get(word.lower(), word.lower())) in names:
+        return name, list(words[1:])
+    if family in DEFAULTS:
+        return DEFAULTS[family], list(words)
+    said = f"{family} {word}" if family else word
+    likely = starting(word, names) or [closest(word, names, cutoff=0.7) or ""]
+    guesses = [f"{family or ''} {name}".strip() for name in likely if name]
+    hint = (
+        f"After `hp {family}` comes {listing(names, 'or')}."
+        if family
+        else ""
+        if guesses
+        else "`hp -h` lists them."
+    )
+    raise BadInput(
+        f"There is no command {word!r}.", hint, corrections=(Correction(said, guess) for guess in guesses)
+    )

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 import typer
 
 from hpcli.rules.errors import HpError
+from hpcli.rules.model.afflictions import SUGGESTED
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.states import STATES
-from hpcli.rules.play.conditions import SUGGESTED
-from hpcli.rules.play.defences import DAMAGE_TYPES
+from hpcli.rules.play.damage_types import known_types
 from hpcli.rules.reports.players import for_players
 from hpcli.rules.sheets.query import FIELDS
 from hpcli.rules.words import typed
@@ -57,9 +57,7 @@ def states(party: Party) -> Iterable[str]:
 
 
 def damage_types(party: Party) -> Iterable[str]:
-    yield from DAMAGE_TYPES
-    for c in party.creatures.values():
-        yield from (*c.immune, *c.resist, *c.vulnerable, *c.affinity, *c.absorb)
+    return known_types(party)
 
 
 def recoveries(party: Party) -> Iterable[str]:

@@ -11,8 +11,8 @@ import typer
 
 from hpcli.display.data import print_json, report_json
 from hpcli.display.hints import explain
-from hpcli.display.report import Report, complain, show
-from hpcli.rules.errors import BadInput, BadParty, HpError
+from hpcli.display.report import Report, complain, show, warn
+from hpcli.rules.errors import BadInput, BadParty, HpError, Message
 from hpcli.storage.disk import reason
 
 from . import transaction, tree
@@ -31,9 +31,10 @@ def run(words: Sequence[str]) -> int:
             code = _perform(options)
         except HpError as error:
             code = error.exit_code
-            complain(f"Error: {explain(error)}")
+            message = explained(error, options)
+            complain(f"Error: {message}")
             if options.json or "--json" in words:  # parsing may have stopped short of it
-                print_json({"error": {"code": code, "message": explain(error)}})
+                print_json({"error": {"code": code, "message": message}})
         print(end="", flush=True)
     except OSError as cause:
         # Output that stays buffered would fail again at exit.
@@ -45,6 +46,15 @@ def run(words: Sequence[str]) -> int:
     return code
 
 
+def explained(error: HpError, options: Options) -> str:
+    """The message, with the lines that would work. The players' view is given no guess at who is there."""
+    if "--players" in options.words or not (error.corrections or isinstance(error, BadInput)):
+        return explain(error)
+    from .guesses import likely_lines
+
+    return explain(error, likely_lines(error, options))
+
+
 def _perform(options: Options) -> int:
     action = _parse(options)
     if isinstance(action, int):
@@ -52,7 +62,7 @@ def _perform(options: Options) -> int:
     report: Report | None
     try:
         if isinstance(action, Move):
-            report = transaction.play(options, [("", action)])
+            report = transaction.play(options, [(transaction.Line(), action)])
         elif isinstance(action, Question):
             report = transaction.ask(options, action)
         else:
@@ -63,10 +73,15 @@ def _perform(options: Options) -> int:
         raise BadParty(
             f"{cause.filename or 'A file'}: {reason(cause)}.", "Check it and its folder."
         ) from None
+    warn(
+        Message(event.text, event.hint or "")
+        for event in (report.events if report else ())
+        if event.kind == "warning"
+    )
     if report and options.json:
         print_json(report_json(report))
     elif report and not options.quiet:
-        show(report)
+        show(report, brief=options.brief)
     return 0
 
 

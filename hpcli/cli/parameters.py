@@ -1,20 +1,26 @@
 """Arguments and options that several commands share."""
 
-import re
 from typing import Annotated
 
 from typer import Argument, Option
-
-from hpcli.rules.errors import BadInput
 
 from .completion import creatures, damage_types, offer, sides
 
 one, several = offer(creatures), offer(creatures, sides)
 
-Name = Annotated[str, Argument(metavar="NAME", help="A key or name, or its start.", autocompletion=one)]
+# One name may be several words.
+Name = Annotated[list[str], Argument(metavar="NAME", help="A key or name, or its start.", autocompletion=one)]
+But = Annotated[
+    list[str] | None,
+    Option("--except", metavar="NAME", help="Leave somebody out; repeatable.", autocompletion=several),
+]
 Names = Annotated[
     list[str],
-    Argument(metavar="NAME...", help='Names, party, foes, goblins or "gob*".', autocompletion=several),
+    Argument(
+        metavar="NAME...",
+        help="Names such as marcus, g3, g2-4, goblins, party or foes.",
+        autocompletion=several,
+    ),
 ]
 AnyNames = Annotated[
     list[str] | None,
@@ -24,17 +30,12 @@ Amount = Annotated[str, Argument(metavar="AMOUNT", help="A number or dice, such 
 Roll = Annotated[int | None, Option("--roll", metavar="N", help="The total, if real dice were rolled.")]
 DamageType = Annotated[
     str | None,
-    Option("--type", metavar="TYPE", help="A damage type, such as fire.", autocompletion=offer(damage_types)),
+    Option(
+        "--type",
+        "-t",
+        metavar="TYPE",
+        help="A damage type, such as fire.",
+        autocompletion=offer(damage_types),
+    ),
 ]
 Players = Annotated[bool, Option("--players", help="Show foes only by state, and no hidden ones.")]
-
-
-def numbers_by_name(pairs: list[str] | None, example: str) -> dict[str, int]:
-    """Read words such as `marcus=14`."""
-    numbers = {}
-    for pair in pairs or ():
-        parts = re.fullmatch(r"(.+)=\s*([+-]?[0-9]{1,9})", pair)
-        if not parts:
-            raise BadInput(f"{pair!r} is not a name and a number.", f"Write it as {example}.")
-        numbers[parts[1]] = int(parts[2])
-    return numbers

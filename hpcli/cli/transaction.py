@@ -1,11 +1,12 @@
 """One change to the party file: lock, read, apply, verify, save, journal, commit."""
 
 import shlex
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from hpcli.display.hints import corrected_lines, explain
 from hpcli.display.report import Report, View, warn
 from hpcli.display.text import harmless
 from hpcli.rules.dice.amounts import Dice, RandomDice
@@ -27,6 +28,13 @@ if TYPE_CHECKING:
 
 _SUBJECT_LENGTH = 72
 DRY_RUN = Event("note", None, "This was a dry run: nothing is saved.")
+
+
+class Line(NamedTuple):
+    """Where in a script an action comes from."""
+
+    label: str = ""
+    words: Sequence[str] = ()
 
 
 class Transaction:
@@ -65,15 +73,15 @@ def transaction(options: Options) -> Iterator[Transaction]:
         yield Transaction(options, path, destination)
 
 
-def play(options: Options, actions: Iterable[tuple[str, Move | Question]]) -> Report:
-    """Play the actions in turn, and save all of them or none. Each comes with a label for its errors."""
+def play(options: Options, actions: Iterable[tuple[Line, Move | Question]]) -> Report:
+    """Play the actions in turn, and save all of them or none."""
     with transaction(options) as file:
         before = party = file.reading.party
         dice, steps = dice_for(options, party), []
         events: list[Event] = []
         views: list[View] = []
-        for label, action in actions:
-            with labelled(label):
+        for line, action in actions:
+            with labelled(line):
                 if isinstance(action, Move):
                     outcome = upgraded(party, action.play(party, dice))
                     events += outcome.events
@@ -96,11 +104,16 @@ def play(options: Options, actions: Iterable[tuple[str, Move | Question]]) -> Re
 
 
 @contextmanager
-def labelled(label: str) -> Iterator[None]:
+def labelled(line: Line) -> Iterator[None]:
+    """An error in a script names its line, and its corrections are to that line."""
     try:
         yield
     except HpError as error:
-        raise error.labelled(label) from None
+        raise (
+            type(error)(line.label + explain(error, corrected_lines(error, line.words)))
+            if line.label
+            else error
+        ) from None
 
 
 def ask(options: Options, question: Question) -> Report:

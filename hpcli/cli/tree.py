@@ -1,8 +1,6 @@
 """The tree of commands. Only the one that is called is imported and built."""
 
 import inspect
-import re
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,27 +9,19 @@ import typer
 from typer import Option
 from typer._click import Command, Context, HelpFormatter, Parameter
 from typer._click.exceptions import MissingParameter
+from typer._click.parser import _OptionParser, _ParsingState
 from typer.core import TyperArgument, TyperCommand, TyperGroup
 from typer.main import get_command
 
 from hpcli import __version__
-from hpcli.rules.errors import BadInput
-from hpcli.rules.words import closest, listing
+from hpcli.rules.dice.notation import looks_like_amount
+from hpcli.rules.errors import BadInput, Correction
+from hpcli.rules.words import closest, fold
 
-from .catalogue import COMMANDS, FAMILIES, GROUPS, first_words, members
+from .actions import Options
+from .catalogue import ALIASES, COMMANDS, FAMILIES, GROUPS, first_words, members, resolve
 
-COMMON = ("file", "json", "quiet", "dry_run", "seed", "commit")
-# What people try first, where the nearest spelling would mislead them.
-_GUESSES = {
-    "hit": "damage",
-    "next": "endturn",
-    "cast": "spend",
-    "lunch": "meal",
-    "sleep": "rest",
-    "levelup": "set NAME level+=1 max_hp+=N",
-    "recap": "log --markdown",
-    "commit": "COMMAND --commit",
-}
+COMMON = ("file", "json", "quiet", "brief", "dry_run", "seed", "commit")
 
 
 def _print_version(wanted: bool) -> None:
@@ -49,6 +39,9 @@ def hp(
     ] = None,
     json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
     quiet: Annotated[bool, Option("--quiet", "-q", help="Print nothing but problems.")] = False,
+    brief: Annotated[
+        bool, Option("--brief", help="Print the sentences and no table; also HP_BRIEF=1.")
+    ] = False,
     dry_run: Annotated[bool, Option("--dry-run", "-n", help="Show the result and write nothing.")] = False,
     seed: Annotated[
         str | None, Option("--seed", metavar="SEED", help="Repeatable dice; also HP_SEED.")
@@ -81,7 +74,36 @@ class _Common(Command):
         formatter.write(f"\nExample:\n{self.epilog}\n")
 
 
+class _Parser(_OptionParser):
+    """Typer's own would split `-1d6` into flags, and keep only the last value of a repeated option."""
+
+    def _process_opts(self, arg: str, state: _ParsingState) -> None:
+        if looks_like_amount(arg):
+            state.largs.append(arg)
+            return
+        earlier, seen = dict(state.opts), len(state.order)
+        super()._process_opts(arg, state)
+        for option in state.order[seen:]:
+            name = option.name or ""
+            first, second = earlier.get(name), state.opts[name]
+            if isinstance(first, str) and name not in COMMON and fold(first) != fold(second):
+                # Each reading is the line without the other value.
+                spellings = (
+                    f"{flag}{gap}{value}" for value in (second, first) for flag in option.opts for gap in " ="
+                )
+                cause = f"{option.opts[0]} is given twice, as {first} and as {second}."
+                raise BadInput(
+                    cause, "Give it once.", corrections=(Correction(said, "") for said in spellings)
+                )
+
+
 class _Command(_Common, TyperCommand):
+    def make_parser(self, ctx: Context) -> _OptionParser:
+        parser = _OptionParser(ctx) if ctx.resilient_parsing else _Parser(ctx)
+        for param in self.get_params(ctx):
+            param.add_to_parser(parser, ctx)
+        return parser
+
     def collect_usage_pieces(self, ctx: Context) -> list[str]:
         return [*arguments(self), "[OPTIONS]"]
 
@@ -98,9 +120,13 @@ class _Group(_Common, TyperGroup):
         return command(self.name, cmd_name) if self.name in FAMILIES else command(cmd_name)
 
     def resolve_command(self, ctx: Context, args: list[str]) -> tuple[str | None, Command | None, list[str]]:
-        if not ctx.resilient_parsing:
-            known(args[0], self.list_commands(ctx), ctx.command_path)
-        return super().resolve_command(ctx, args)
+        try:
+            name, rest = resolve(args, self.name if self.name in FAMILIES else None)
+        except BadInput:
+            if not ctx.resilient_parsing:
+                raise
+            return None, None, args
+        return name, self.get_command(ctx, name), rest
 
     def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
         groups = {title: first_words(names) for title, names in GROUPS.items()}
@@ -109,7 +135,13 @@ class _Group(_Common, TyperGroup):
         for title, names in groups.items():
             commands = ((name, self.get_command(ctx, name)) for name in names)
             with formatter.section(title.capitalize()):
-                formatter.write_dl([(f"{name:10}", c.get_short_help_str(66)) for name, c in commands if c])
+                formatter.write_dl(
+                    [(f"{_with_aliases(name):19}", c.get_short_help_str(57)) for name, c in commands if c]
+                )
+
+
+def _with_aliases(name: str) -> str:
+    return ", ".join([name, *(alias for alias, meant in ALIASES.items() if meant == name)])
 
 
 def _app(**settings: Any) -> typer.Typer:
@@ -142,13 +174,9 @@ def command(*path: str, scripted: bool = False) -> Command:
         built = _Group(name=path[0], rich_markup_mode=None, **_documented(FAMILIES[path[0]]))
     else:
         function = COMMANDS[" ".join(path)]()
-        # Typer would take a negative initiative for an option.
-        settings = {"ignore_unknown_options": path == ("initiative",)}
         app = _app(add_completion=False)
         documented = _documented(function.__doc__)
-        app.command(
-            path[-1], cls=_Command, context_settings=settings, add_help_option=not scripted, **documented
-        )(function)
+        app.command(path[-1], cls=_Command, add_help_option=not scripted, **documented)(function)
         built = get_command(app)
     if not scripted:
         built.params += _common_options()
@@ -160,27 +188,16 @@ def arguments(of: Command) -> list[str]:
     return [str(param.metavar) for param in of.params if isinstance(param, TyperArgument)]
 
 
-def known(name: str, names: Sequence[str], parent: str) -> None:
-    if name not in names:
-        likely = _GUESSES.get(name) if parent == "hp" else None
-        if likely := likely or closest(name, names, cutoff=0.7):
-            hint = f"Did you mean `{parent} {likely}`?"
-        else:
-            hint = (
-                "`hp -h` lists them." if parent == "hp" else f"After `{parent}` comes {listing(names, 'or')}."
-            )
-        raise BadInput(f"There is no command {name!r}.", hint)
-
-
-def parse_line(words: list[str]) -> Any:
+def parse_line(words: list[str], options: Options) -> Any:
     """The action for one line of a script."""
-    known(words[0], first_words(), "hp")
-    length = 2 if words[0] in FAMILIES else 1
-    if length == 2:
-        known("".join(words[1:2]), members(words[0]), f"hp {words[0]}")
-    scripted = command(*words[:length], scripted=True)
+    name, rest = resolve(words)
+    path = [name]
+    if name in FAMILIES:
+        member, rest = resolve(rest, name)
+        path.append(member)
+    scripted = command(*path, scripted=True)
     try:
-        return scripted.invoke(scripted.make_context(" ".join(["hp", *words[:length]]), words[length:]))
+        return scripted.invoke(scripted.make_context(" ".join(["hp", *path]), rest, obj=options))
     except typer.TyperException as error:
         option = getattr(error, "option_name", None)
         if any(option in common.opts for common in _common_options()):
@@ -189,13 +206,14 @@ def parse_line(words: list[str]) -> Any:
 
 
 def misuse(error: typer.TyperException) -> BadInput:
-    if re.fullmatch(r"-[0-9d]", getattr(error, "option_name", "")):
-        return BadInput(
-            "An amount cannot be negative.", "`hp damage` takes HP away, and `hp heal` gives them back."
-        )
+    unknown_option = getattr(error, "option_name", "")
+    meant = closest(unknown_option, getattr(error, "possibilities", None) or ())
+    corrections = [Correction(unknown_option, meant)] if meant else []
     context, message = getattr(error, "ctx", None), error.format_message().rstrip(".")
     if context and isinstance(error, MissingParameter) and isinstance(error.param, TyperArgument):
         # With NAME... before AMOUNT, Typer would blame the wrong one.
         usage = " ".join([context.command_path, *arguments(context.command)])
         message = f"Something is missing. The command is `{usage}`"
-    return BadInput(f"{message}.", f"See `{context.command_path if context else 'hp'} -h`.")
+    return BadInput(
+        f"{message}.", f"See `{context.command_path if context else 'hp'} -h`.", corrections=corrections
+    )

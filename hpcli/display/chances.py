@@ -75,7 +75,14 @@ def draw_options(screen: Screen, party: Party, patient: Creature, options: list[
     tables: list[tuple[list[Column | str], list[list[Cell]]]] = [
         (["Recovery", "Takes", *figures, "In time"], [_figures(*pair) for pair in offered]),
         (["Recovery", "How"], [[Cell(aid.name), Cell(_how(party, aid))] for aid, _ in offered]),
-        (["Not now", "Why"], [[Cell(aid.name), Cell(explain(why), "dim")] for aid, _, why in options if why]),
+        (
+            ["Not now", "Why"],
+            [
+                [Cell(aid.name), Cell(explain(why), "dim")]
+                for aid, _, why in options
+                if why and aid.is_enabled(party.rules)
+            ],
+        ),
     ]
     for columns, rows in tables:
         if rows:

@@ -1,5 +1,8 @@
 """The core's hints, spelled as the commands and options that carry them out."""
 
+import re
+import shlex
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from hpcli.rules.errors import Hint, HpError, Remedy
@@ -7,6 +10,8 @@ from hpcli.rules.words import listing, typed
 
 if TYPE_CHECKING:
     from hpcli.rules.advice.aids import Aid
+
+_MOST_TRIES = 3
 
 # `{0}` is a hint's first fact, and `{any}` all of them as a choice.
 WORDING: dict[Remedy, str] = {
@@ -35,7 +40,10 @@ WORDING: dict[Remedy, str] = {
     "set_turn": "Move it with `hp turn NAME`.",
     "speak_now": "Once they have passed, add --now.",
     "start_fight": "Start one with `hp fight start`.",
-    "word_order": "Names come first. An amount comes last, with no spaces, and a damage type after --type.",
+    "word_order": "Names come first, and then the amount.",
+    "one_roll": "Leave out --roll, and give each part as a number.",
+    "say_new": "For a key of your own, add --new.",
+    "set_initiative": "Use `hp initiative NAME N`.",
 }
 
 
@@ -46,8 +54,30 @@ def with_hint(text: str, hint: str | Hint | None) -> str:
     return f"{text} {hint}" if hint else text
 
 
-def explain(error: HpError) -> str:
-    return "\n".join(with_hint(*message) for message in error.messages)
+def explain(error: HpError, lines: Sequence[str] = ()) -> str:
+    """`lines` are what to type instead."""
+    text = "\n".join(with_hint(*message) for message in error.messages)
+    tries = listing((f"`hp {line}`" for line in lines), "or", most=_MOST_TRIES)
+    return f"{text}\nTry {tries}." if lines else text
+
+
+def corrected_lines(error: HpError, words: Sequence[str]) -> list[str]:
+    """The line that failed, once with each of the error's corrections."""
+    return [line for correction in error.corrections if (line := _corrected(words, *correction))]
+
+
+def _corrected(words: Sequence[str], said: str, meant: str) -> str | None:
+    spelled = [shlex.quote(word) for word in words]
+    for start in range(len(words)):
+        end = start + 1
+        while end < len(words) and said.startswith(f"{' '.join(words[start:end])} "):
+            end += 1
+        if " ".join(words[start:end]) == said:
+            return " ".join(filter(None, [*spelled[:start], meant, *spelled[end:]]))
+    # It may be a part of a word, as in `tom,wren` and `wren=12`.
+    part = rf"(?<![^\s,='\[]){re.escape(said)}(?![^\s,=+.'\]-])"
+    line, found = re.subn(part, lambda _: meant, " ".join(spelled), count=1)
+    return line if found and said and " " not in meant else None
 
 
 def command_for(aid: "Aid") -> str:

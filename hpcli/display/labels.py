@@ -2,7 +2,8 @@
 
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Rules
-from hpcli.rules.model.states import State, is_dying, state
+from hpcli.rules.model.states import State, is_dying, life_points, state
+from hpcli.rules.play import order
 from hpcli.rules.play.conditions import describe
 from hpcli.rules.play.outlook import turns_left
 from hpcli.rules.words import count
@@ -25,8 +26,17 @@ def meaning(use: str) -> str:
 
 def verdict(rules: Rules, creature: Creature) -> tuple[str, str]:
     """How a creature is, in a word and a colour."""
-    now = state(rules, creature)
+    now, lp = state(rules, creature), life_points(rules, creature)
+    if now == "well" and lp is not None and 2 * lp <= (creature.max_lp or 0):
+        return "wounded", "yellow"
     return now.upper() if now == "dying" else now, COLOURS[now]
+
+
+def is_up(party: Party, creature: Creature) -> bool:
+    fight = party.fight
+    return bool(
+        fight and fight.turn and order.turn_of(creature) == order.turn_of(party.creatures[fight.turn])
+    )
 
 
 def death_track(glyphs: Glyphs, party: Party, creature: Creature) -> str:
@@ -39,7 +49,7 @@ def death_track(glyphs: Glyphs, party: Party, creature: Creature) -> str:
     return " ".join([*parts, count(left, "turn")] if left else parts)
 
 
-def notes(party: Party, creature: Creature) -> list[str]:
+def notes(party: Party, creature: Creature, *, full_counters: bool = True) -> list[str]:
     fight = party.fight
     flags = {
         f"shield {creature.shield}": creature.shield,
@@ -50,5 +60,9 @@ def notes(party: Party, creature: Creature) -> list[str]:
     return [
         *(describe(party, condition) for condition in creature.conditions),
         *(note for note, holds in flags.items() if holds),
-        *(f"{name} {counter.now}/{counter.max}" for name, counter in creature.counters.items()),
+        *(
+            f"{name} {counter.now}/{counter.max}"
+            for name, counter in creature.counters.items()
+            if full_counters or counter.now < counter.max
+        ),
     ]

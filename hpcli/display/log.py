@@ -13,7 +13,7 @@ from hpcli.rules.words import count
 
 from .data import events_json
 from .layout import Cell, Column
-from .report import STYLES
+from .sentences import STYLES
 from .text import harmless
 
 if TYPE_CHECKING:

@@ -6,37 +6,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hpcli.rules.errors import Message
 from hpcli.rules.model.party import Party
-from hpcli.rules.model.states import is_dying
-from hpcli.rules.play.events import Event, EventKind
-from hpcli.rules.words import listing
+from hpcli.rules.play.events import Event
 
-from .hints import command_for, with_hint
-from .text import harmless_lines
+from .hints import with_hint
+from .sentences import Sentence, advice, sentences
+from .text import harmless, harmless_lines
 
 if TYPE_CHECKING:
     from .terminal import Screen
 
-View = Callable[["Screen"], None]
+_PROMPTS = 2  # lines: the one that was typed, and the next
+_ROOM_FOR_SENTENCES = 5  # that the table leaves even to fewer, so that its height stays put
 
-STYLES: dict[EventKind, str] = {
-    "roll": "dim",
-    "initiative": "dim",
-    "passed_over": "dim",
-    "heal": "green",
-    "bloodied": "yellow",
-    "dying": "bold red",
-    "death_points": "red",
-    "death": "bold red",
-    "recovered": "bold green",
-    "mutation": "magenta",
-    "up": "bold cyan",
-    "problem": "bold yellow",
-    "retold": "dim",
-    "round": "bold",
-    "undo": "bold",
-    "redo": "bold",
-}
-_MOST_ADVISED = 6
+View = Callable[["Screen"], None]
 
 
 class Report(NamedTuple):
@@ -48,47 +30,58 @@ class Report(NamedTuple):
     text: str | None = None  # printed bare, in place of all else
     data: Callable[[], Mapping[str, Any]] = dict  # further keys of the JSON, worked out only if it is wanted
     players: bool = False
+    whole: bool = False  # the table is the answer: it folds none of the living, and has its legend
+
+    def sentences(self) -> list[Sentence]:
+        known = [party.creatures for party in (self.before, self.party) if party]
+        said = list(
+            sentences(self.events, {key: c.name for creatures in known for key, c in creatures.items()})
+        )
+        return (
+            [*said, *advice(self.party, self.events)]
+            if self.party and self.table and not self.players
+            else said
+        )
 
 
-def show(report: Report) -> None:
+def show(report: Report, *, brief: bool = False) -> None:
     if report.text is not None:
         print(harmless_lines(report.text))
-        return
-    from .terminal import Screen
+    elif brief and report.events and not report.views:
+        for sentence in report.sentences():
+            print(harmless(sentence.text).replace("\u00a0", " "))
+    else:
+        from .terminal import Screen
 
-    screen = Screen()
-    draw(screen, report)
-    screen.flush()
+        screen = Screen()
+        warnings = sum(event.kind == "warning" for event in report.events)
+        height = screen.console.height - _PROMPTS - 2 * warnings if screen.console.is_terminal else None
+        draw(screen, report._replace(table=False) if brief and report.views else report, height)
+        screen.flush()
 
 
-def draw(screen: "Screen", report: Report) -> None:
-    party = report.party if report.table else None
-    sentences = [(with_hint(event.text, event.hint), STYLES.get(event.kind, "")) for event in report.events]
-    if party and not report.players:
-        sentences += ((line, "yellow") for line in _advice(party))
-    for text, style in sentences:
-        screen.say(text, style)
-    views = list(report.views)
-    if party:
-        from . import table
-
-        views.append(lambda screen: table.draw(screen, party, report.before))
-    for number, view in enumerate(views):
-        if number or sentences:
-            screen.say()
+def draw(
+    screen: "Screen", report: Report, height: int | None = None, *, spare: int = _ROOM_FOR_SENTENCES
+) -> None:
+    """The sentences, the views and the table. Within a `height`, the table makes room for the sentences."""
+    for sentence in report.sentences():
+        screen.say(*sentence)
+    for view in report.views:
+        screen.gap()
         view(screen)
+    if not (report.party and report.table):
+        return
+    from . import table
 
-
-def _advice(party: Party) -> list[str]:
-    """For each of the dying, what to type."""
-    lines = []
-    for creature in [c for c in party.creatures.values() if is_dying(party.rules, c)][:_MOST_ADVISED]:
-        from hpcli.rules.advice.aids import first_aid
-
-        helps = (aid._replace(amount=aid.amount and "AMOUNT") for aid in first_aid(party, creature))
-        commands = listing((f"`{command_for(aid)}`" for aid in helps), "or")
-        lines.append(f"To get {creature.name} up, try {commands}.")
-    return lines
+    said = screen.take()
+    room = None if height is None or report.whole else height - max(len(said), spare) - 1
+    table.draw(screen, report.party, report.before, room=room, legend=report.whole)
+    drawn = screen.take()
+    # Where both cannot fit, the sentences go last, so that they are what stays on the screen.
+    for block in (drawn, said) if height and len(said) + 1 + len(drawn) > height else (said, drawn):
+        if block:
+            screen.gap()
+            screen.lines += block
 
 
 def warn(warnings: Iterable[Message]) -> None:

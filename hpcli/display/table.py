@@ -14,12 +14,14 @@ from hpcli.rules.play import order
 from hpcli.rules.sheets.query import spell
 from hpcli.rules.words import duration, lookup
 
-from .labels import COLOURS, DAILY_USES, death_track, meaning, notes, verdict
+from .folding import Folding
+from .labels import COLOURS, DAILY_USES, death_track, is_up, meaning, notes, verdict
 from .layout import Cell, Column, Glyphs, bar
 from .terminal import Screen
 
 _WORDY = 110  # from this width on, daily uses are shown by name rather than by letter
 _WIDEST_OWN = 12
+_HEADING_LINES = 2  # the titles and their rule
 
 
 class _Fit(NamedTuple):
@@ -48,19 +50,34 @@ class _Part(NamedTuple):
     cell: Callable[[Party, Creature], Cell]
 
 
-def draw(screen: Screen, party: Party, before: Party | None = None) -> None:
-    """The cells that differ from `before` stand out."""
+def draw(
+    screen: Screen,
+    party: Party,
+    before: Party | None = None,
+    *,
+    room: int | None = None,
+    legend: bool = False,
+) -> None:
+    """The cells that differ from `before` stand out. Foes are folded until the table has `room` lines."""
+    start = len(screen.lines)
     screen.say(f" {screen.glyphs.dot} ".join(_heading(party)), "bold")
     if not party.creatures:
         screen.say("Nobody is here yet. Try `hp add Marcus --hp 16 --lp 10`.")
         return
     fit, parts = _layout(screen, party)
     keys = dict.fromkeys((*(party.fight.order if party.fight else ()), *party.creatures))
-    rows = [_row(parts, party, before, key) for key in keys]
-    screen.grid([part.column for part in parts], rows)
-    if not fit.words and any(part.column.title == "Today" for part in parts):
-        legend = ", ".join(f"{letter} {meaning(use)}" for use, letter in _letters(party).items())
-        screen.say(f"Left today: {legend}.", "dim")
+    folding = Folding(screen, party, before, list(keys))
+    rows = {key: _row(parts, party, before, key) for key in folding.candidates(room)}
+    if room is not None:
+        last = screen.width - _width(parts[:-1])
+        heights = {key: screen.height_of(f"{row[-1].text}*", last) for key, row in rows.items()}
+        folding.fit(heights, room - (len(screen.lines) - start) - _HEADING_LINES)
+    screen.grid([part.column for part in parts], [rows[key] for key in folding.shown()])
+    for line in folding.lines():
+        screen.say(*line)
+    if legend and not fit.words and any(part.column.title == "Today" for part in parts):
+        letters = ", ".join(f"{letter} {meaning(use)}" for use, letter in _letters(party).items())
+        screen.say(f"Left today: {letters}.", "dim")
 
 
 def _heading(party: Party) -> list[str]:
@@ -196,4 +213,7 @@ def _conditions(glyphs: Glyphs, party: Party, creature: Creature) -> Cell:
     if is_dead(party.rules, creature):
         return Cell()
     track = death_track(glyphs, party, creature)
-    return Cell(", ".join(filter(None, [track, *notes(party, creature)])), "red" if track else "cyan")
+    return Cell(
+        ", ".join(filter(None, [track, *notes(party, creature, full_counters=is_up(party, creature))])),
+        "red" if track else "cyan",
+    )

@@ -38,10 +38,21 @@ class Screen:
         self.lines: list[Line] = []
         self._encoding = self.console.encoding
 
+    def take(self) -> list[Line]:
+        taken, self.lines = self.lines, []
+        return taken
+
     def flush(self) -> None:
-        segments = [segment for line in self.lines for segment in (*line, Segment.line())]
+        segments = [segment for line in self.take() for segment in (*line, Segment.line())]
         self.console.print(Segments(segments), crop=False, end="")
-        self.lines = []
+
+    def gap(self) -> None:
+        """A blank line between two blocks."""
+        if self.lines:
+            self.lines.append([])
+
+    def height_of(self, text: str, width: int) -> int:
+        return 1 if self.measure(text) <= width else len(self._wrapped(self.safe(text), width))
 
     def say(self, text: str = "", style: str = "", indent: int = 0) -> None:
         """A paragraph, wrapped."""
@@ -101,9 +112,12 @@ class Screen:
 
     def safe(self, text: str) -> str:
         """Escaped before it is measured, so that columns line up in any encoding."""
-        text = harmless(text)
-        return (
-            text if text.isascii() else text.encode(self._encoding, "backslashreplace").decode(self._encoding)
+        if text.isascii():
+            return harmless(text)
+        text = harmless(text).replace("\u00a0", _GLUE)
+        return _GLUE.join(
+            part.encode(self._encoding, "backslashreplace").decode(self._encoding)
+            for part in text.split(_GLUE)
         )
 
 

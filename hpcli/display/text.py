@@ -2,9 +2,8 @@
 
 import re
 
-# Control characters, line separators, direction overrides, the stand-ins for undecodable bytes, and the
-# one private character that the screen uses.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\ue000]")
+# Control characters, line separators, direction overrides, and the stand-ins for undecodable bytes.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def harmless(text: str) -> str:
@@ -14,3 +13,8 @@ def harmless(text: str) -> str:
 
 def harmless_lines(text: str) -> str:
     return "\n".join(map(harmless, text.split("\n")))
+
+
+def unbroken(text: str) -> str:
+    """With no-break spaces, which the screen draws as spaces."""
+    return text.replace(" ", "\u00a0")

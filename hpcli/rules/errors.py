@@ -1,6 +1,6 @@
 """What can go wrong: a cause, and a hint at what to do about it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, Self
 
 # What only the caller can put into words, since it takes a command or an option to do.
@@ -31,6 +31,9 @@ Remedy = Literal[
     "speak_now",
     "start_fight",
     "word_order",
+    "one_roll",
+    "say_new",
+    "set_initiative",
 ]
 
 
@@ -63,22 +66,32 @@ class Message(NamedTuple):
         return f"{self.cause} {self.hint}" if self.hint and isinstance(self.hint, str) else self.cause
 
 
+class Correction(NamedTuple):
+    """What the caller might have said in place of what they did."""
+
+    said: str
+    meant: str
+
+
 class HpError(Exception):
     """Anything that `hp` explains in a message. Each kind carries the exit code that `hp` ends with."""
 
     exit_code = 1
 
-    def __init__(self, cause: str = "", hint: str | Hint = "", more: Sequence[Message] = ()) -> None:
-        self.cause, self.hint = cause, hint
+    def __init__(
+        self,
+        cause: str = "",
+        hint: str | Hint = "",
+        more: Sequence[Message] = (),
+        corrections: Iterable[Correction] = (),
+    ) -> None:
+        self.cause, self.hint, self.corrections = cause, hint, tuple(corrections)
         self.messages = (Message(cause, hint), *more)
         super().__init__("\n".join(map(str, self.messages)))
 
     @classmethod
     def listing(cls, messages: Sequence[Message]) -> Self:
         return cls(*messages[0], more=messages[1:])
-
-    def labelled(self, label: str) -> Self:
-        return self.listing([self.messages[0].labelled(label), *self.messages[1:]])
 
 
 class Refused(HpError):

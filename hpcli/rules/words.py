@@ -3,9 +3,24 @@
 import re
 import shlex
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
+
+from .errors import BadInput, Correction
+
+# Letters whose mark Unicode does not count as an accent.
+_UNDECOMPOSED = {
+    "ø": "o",
+    "ł": "l",
+    "đ": "d",
+    "ð": "d",
+    "ħ": "h",
+    "\u0131": "i",
+    "æ": "ae",
+    "œ": "oe",
+    "þ": "th",
+}
 
 
 def lower(word: str) -> str:
@@ -23,6 +38,13 @@ def slug(name: str) -> str:
     """A form of the name that no shell needs quoted: `Goblin [boss]` gives `goblin-boss`."""
     kept = (char if unicodedata.category(char)[0] in "LMN" else " " for char in lower(name))
     return "-".join("".join(kept).split())
+
+
+@lru_cache(maxsize=4096)
+def unadorned(name: str) -> str:
+    """A slug without accents, so that `zoe` finds Zoë and `soren` Søren."""
+    letters = unicodedata.normalize("NFD", slug(name).casefold())
+    return "".join(_UNDECOMPOSED.get(char, char) for char in letters if not unicodedata.combining(char))
 
 
 def typed(key: str) -> str:
@@ -43,9 +65,25 @@ def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | Non
 def suggest(word: str, choices: Iterable[str]) -> str:
     """The hint for an unknown word: the likely one, or else what there is to choose from."""
     choices = list(choices)
-    if likely := closest(word, choices):
-        return f"Did you mean {likely}?"
-    return f"Choose from {listing(choices, 'or', most=30)}." if choices else "There are none."
+    likely = closest(word, choices)
+    return f"Did you mean {likely}?" if likely else choose_from(choices)
+
+
+def choose_from(choices: Sequence[str]) -> str:
+    return f"Choose from {listing(choices, 'or', most=12)}." if choices else "There are none."
+
+
+def unknown(cause: str, word: str, choices: Iterable[str]) -> BadInput:
+    """The error for a word that is none of the choices."""
+    choices = list(choices)
+    likely = closest(word, choices)
+    return BadInput(cause, suggest(word, choices), corrections=[Correction(word, likely)] if likely else ())
+
+
+def starting(word: str, choices: Iterable[str]) -> list[str]:
+    """The choice that the word is, or else those that it starts."""
+    started = [choice for choice in choices if word and fold(choice).startswith(fold(word))]
+    return [choice for choice in started if fold(choice) == fold(word)][:1] or started
 
 
 def listing(words: Iterable[str], joint: str = "and", *, most: int | None = None) -> str:

@@ -19,6 +19,7 @@ def updated(data: Data, old: Party, new: Party) -> Data:
 
     def tables(party: Party) -> Data:
         return {
+            "rules": party.overrides,
             "clock": party.clock,
             "characters": party.characters,
             "foes": party.foes,

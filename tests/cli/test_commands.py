@@ -1,8 +1,10 @@
 """What every command shares: names, options, JSON and exit codes. And the Party group."""
 
 import json
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from conftest import EXAMPLE, ROOT
@@ -43,12 +45,9 @@ def test_names(hp, name, struck):
         ("damage marcus -1d6", "cannot be negative"),
         ("damage marcus", "hp damage NAME... AMOUNT"),
         ("damage marcus five", "such as 7"),
-        ("dmage marcus 1", "Did you mean `hp damage`?"),
+        ("dmage marcus 1", "Try `hp damage marcus 1`"),
         ("fight begin", "comes start or end"),
-        ("hit marcus 1", "Did you mean `hp damage`?"),
-        ("damage marcus 5 fire", "after --type"),
         ("set marcus max_hp=+6", "max_hp+=6"),
-        ("set marcus gold=5", "by hand first"),
         ("set marcus counters=3 counters.a=2", "has no parts"),
         ("damage marcus 1 --type fire,cold", "several types"),
         ("speech --cha-roll 99999999", "to 1,000,000"),
@@ -73,7 +72,7 @@ def test_a_bad_command_line_names_the_mend(example, command, mend):
 
 def test_an_ambiguous_name_offers_the_plural(example):
     example("foe add goblin --hp 3 --count 2")
-    assert "Nobody is called '2'" in example.fails("damage marcus 2 1", 2)
+    assert "'1' is not understood" in example.fails("damage marcus 2 1", 2)
     assert "goblin-1 or goblin-2. Type more of the name, or goblins" in example.fails("damage gob 1", 2)
 
 
@@ -270,3 +269,51 @@ def test_the_public_library():
     assert (party.creatures["a"].hp, after.creatures["a"].hp, events[0].amount) == (9, 5, 4)
     with pytest.raises(rules.BadParty, match="max_hp is missing"):
         rules.read_party({"characters": {"a": {}}})
+
+
+def test_set_makes_keys_of_ones_own_but_not_of_slips(hp):
+    hp.party(a="max_hp = 9, ar = 13, armor = 1", b="max_hp = 9")
+    assert hp.attempt("set party xp+=200 ac=12 gold=5").err == ""
+    assert hp.data["characters"]["b"] == {"max_hp": 9, "xp": 200, "ac": 12, "gold": 5}
+    for slip, meant in (("armour", "armor"), ("max", "max_hp"), ("temp_hp", "shield")):
+        assert f"Did you mean {meant}? For a key of your own, add --new" in hp.fails(f"set b {slip}=2", 2)
+    assert "hp initiative" in hp.fails("set b initiative=2", 2)
+    hp("set b armour=2 --new")
+    assert hp("get b armour") == "2\n"
+
+
+def test_set_warns_of_a_cap_and_tells_only_what_changed(hp):
+    hp.party(a="max_hp = 9, counters = { rage = 2, luck = 3 }")
+    assert "Raise max_hp" in hp.attempt("set a hp=12 -q").err
+    assert "Raise counters.rage.max" in hp.attempt("set a counters.rage=5").err
+    assert hp.told("set a counters.rage=1") == "a: counters.rage.now 2 -> 1."
+
+
+def test_house_rules_are_set_and_cleared(example):
+    assert (
+        example.told("rules rest.lp=1 drink.heals=1d8")
+        == "Rules: rest.lp 0 -> 1. Rules: drink.heals 1d6 -> 1d8."
+    )
+    example("rules system=mythcraft drink.heals=")
+    assert (example.json("rules")["overrides"], example.data["rules"]["system"]) == (["rest.lp"], "mythcraft")
+    assert "Did you mean points?" in example.fails("rules death.pionts=3", 2)
+    assert "nothing could kill" in example.fails("rules death.points=0", 1)
+    example("undo 2")
+    assert example.text == EXAMPLE
+
+
+def test_an_encounter_is_found_by_its_name_and_checked_as_one(example, monkeypatch):
+    Path("encounters").mkdir()
+    Path("notes").mkdir()
+    shutil.copy(ROOT / "docs/examples/ambush.toml", "encounters")
+    for given in ("ambush", "encounters/ambush.toml", "-f encounters/ambush.toml"):
+        assert "a valid encounter of 6 foes" in example(f"check {given}")
+    assert "party file is valid" in example("check party.toml")
+    monkeypatch.chdir("notes")
+    assert "Try `hp foe load ambush`" in example.fails("foe load ambsh", 2)
+    example("foe load ambush")
+    assert len(example.data["foes"]) == 6
+
+
+def test_the_help_lists_each_short_command_beside_its_own(hp):
+    assert all(f"  {names} " in hp("-h") for names in ("damage, d, dmg, hit", "endturn, n, next", "undo, u"))

@@ -55,7 +55,7 @@ def test_a_script_from_standard_input(example):
         ("hp -f party.toml slap marcus --by w", ["wren"]),
         ("hp kill g", ["goblin-boss"]),
         ("hp condition add wren cu", ["cursed"]),
-        ("hp damage wren 1 --type s", ["sharp", "sonic", "silver"]),
+        ("hp damage wren 1 --type s", ["sharp", "sonic", "slashing", "silver"]),
         ("hp use b", ["bandage"]),
         ("hp status l", ["lurker"]),
         ("hp status --players l", []),

@@ -57,9 +57,9 @@ def test_the_table_drops_unused_columns_and_marks_changes(hp):
 @pytest.mark.parametrize(
     ("commands", "advice"),
     [
-        (["status"], "`hp drink marcus` or `hp slap marcus`"),
+        ([], "`hp drink marcus` or `hp slap marcus`"),
         (["endturn"] * 7, "`hp drink marcus` or `hp slap marcus --by avery --by wren`"),
-        (["kill avery wren"], "`hp breath marcus` or `hp meal marcus`"),
+        (["kill avery wren", "endturn"], "`hp breath marcus` or `hp meal marcus`"),
         (["kill avery wren", "fight start"], "`hp potion marcus AMOUNT`"),
     ],
 )
@@ -154,3 +154,59 @@ def test_the_players_json_has_no_line_for_a_secret(example, monkeypatch):
 
     monkeypatch.setattr("time.sleep", meanwhile)
     assert len(example("watch --players --json").splitlines()) == 2
+
+
+def test_the_hint_and_the_legend_come_only_when_they_are_wanted(example):
+    example("fight start wren=3 marcus=2 avery=1", "damage marcus 3")
+    assert ["To get" in example(command) for command in ("d avery 1", "n", "status", "n")] == [0, 1, 1, 0]
+    assert ["Left today" in example(command) for command in ("", "status", "n")] == [1, 1, 0]
+
+
+@pytest.fixture
+def crowd(example, monkeypatch):
+    """Five characters and twelve foes, in a terminal of 80 by 24."""
+    example("add Ana --hp 20 --lp 9", "add Brakka --hp 30 --lp 9", "foe add Goblin --hp 2d6 --count 11")
+    example("foe add Ogre --hp 59", "set ogre counters.roar=1")
+    for name, value in {"LINES": "24", "TTY_COMPATIBLE": "1", "NO_COLOR": "1", "TERM": "xterm"}.items():
+        monkeypatch.setenv(name, value)
+    return lambda command: re.sub(r"\x1b\[[\d;]*m", "", example(command)).splitlines()
+
+
+def test_a_result_fits_the_terminal_and_its_columns_stay_put(crowd):
+    commands = ["fight start", "d foes 1", "c goblins burning --damage 1 --turns 3", "n", "d foes 4 fire"]
+    screens = list(map(crowd, [*commands, "d marcus 5", *["n"] * 6, "d foes 9"]))
+    assert max(map(len, screens)) <= 22
+    assert (
+        len({line.partition("Conditions")[0].rstrip() for s in screens for line in s if "State" in line}) == 1
+    )
+    assert screens[1][0] == "Each of Goblin 1-11 and Ogre takes 1 damage."
+    assert screens[-1][-1] == "Dead: Goblin 1-11" or any(
+        "▶" in line and "dead" in line for line in screens[-1]
+    )
+
+
+def test_sentences_that_cannot_fit_with_the_table_come_after_it(crowd, monkeypatch):
+    monkeypatch.setenv("LINES", "9")
+    assert crowd("d ana 1")[-1] == "Ana takes 1 damage."
+
+
+def test_brief_prints_the_sentences_alone(example, monkeypatch):
+    assert example("d wren 1 --brief") == "Wren takes 1 damage.\n"
+    monkeypatch.setenv("HP_BRIEF", "1")
+    assert (example("d wren 1"), "Avery" in example("status")) == ("Wren takes 1 damage.\n", True)
+
+
+def test_a_full_counter_shows_only_while_its_owner_is_up(hp):
+    hp.party(a="max_hp = 9, counters = { rage = 2, luck = 2 }", b="max_hp = 9")("spend a luck")
+    assert [word in hp("fight start b=2 a=1") for word in ["rage"]] + ["luck 1/2" in hp("")] == [False, True]
+    assert "rage 2/2" in hp("n")
+
+
+def test_low_lp_do_not_read_as_well(hp):
+    hp.party(a="max_hp = 9, lp = 5, max_lp = 10")
+    assert ("wounded" in hp("status"), hp.sheet("a", "state")) == (True, "well")
+
+
+def test_options_leave_out_what_the_rules_turn_off(hp):
+    hp.party("system = 'mythcraft'", a="hp = 0, max_hp = 9", b="max_hp = 9")
+    assert not any(word in hp("options a") for word in ("drink", "slap", "speech", "meal"))

@@ -183,6 +183,7 @@ def test_all_problems_are_listed_at_once(hp):
     lines = hp.fails("damage a 1", 3).removeprefix("Error: ").splitlines()
     expected = """
         rules.death.pionts: there is no such setting. Did you mean points?
+        rules.recoveries.drink: that name is built in.
         characters.a.MAX-HP: this is a second key for max_hp.
         characters.a.hp: -1 will not do. Write a whole number from 0
         characters.a.hit_die: '2d8' will not do. Write one die
@@ -192,7 +193,6 @@ def test_all_problems_are_listed_at_once(hp):
         characters.b.resist: 'fire, cold' will not do.
         characters.b: max_hp is missing.
         foes.A.max_hp: 1000001 will not do.
-        rules.recoveries.drink: that name is built in.
         foes.A: a character has this key too.
     """
     for line, start in zip(lines, dedent(expected).strip().splitlines(), strict=True):

@@ -33,7 +33,7 @@ def options(
     """
 
     def answer(party: Party, dice: Dice) -> Report:
-        patient = find_one(party, name)
+        patient = find_one(party, " ".join(name))
         weighed = weigh_options(party, patient, potion)
         view = partial(chances.draw_options, party=party, patient=patient, options=weighed)
         return Report(
@@ -64,7 +64,7 @@ def odds(
         warn([Message(f"--chance is a percentage, so {chance} is less than one in a hundred.")])
 
     def answer(party: Party, dice: Dice) -> Report:
-        target = find_one(party, name)
+        target = find_one(party, " ".join(name))
         weighed = weigh_plans(party, target, hit, chance=Fraction(percent[1]) / 100, rounds=rounds, type=type)
         ordeal = f"{count(rounds, 'round')} of {hit}, landing {percent[1]}% of the time"
         event = Event(

@@ -3,19 +3,21 @@
 from pathlib import Path
 from typing import Annotated
 
+import typer
 from typer import Argument, Option
 
-from hpcli.cli.actions import Chore, Move, Options, move
-from hpcli.cli.parameters import Name, Players, numbers_by_name, several
+from hpcli.cli.actions import Chore, Move, Options, move, move_on
+from hpcli.cli.parameters import But, Name, Names, Players, several
+from hpcli.cli.phrases import new_name, numbers_by_name
 from hpcli.display.report import warn
 from hpcli.rules.play import fights
 from hpcli.rules.sheets import roster
 from hpcli.rules.sheets.read import checked
-from hpcli.storage.encounters import load_encounter
+from hpcli.storage.encounters import find_encounter, load_encounter
 
 
 def foe_add(
-    name: Annotated[str, Argument(metavar="NAME", help="What it is called.")],
+    words: Annotated[list[str], Argument(metavar="NAME", help="What it is called.")],
     hp: Annotated[str, Option("--hp", metavar="AMOUNT", help="Hit Points; dice are rolled for each copy.")],
     count: Annotated[int, Option("--count", metavar="N", help="How many.")] = 1,
     group: Annotated[bool, Option("--group", help="Give the copies one turn.")] = False,
@@ -27,20 +29,24 @@ def foe_add(
     Example:
       hp foe add goblin --hp 2d6 --count 4 --group
     """
+    name = new_name(words)
     sheet = {"name": name.strip(), "max_hp": hp, "count": count, "group": group, "awr": awr, "hidden": hidden}
     return move(roster.add_foes, [checked(lambda at: roster.read_recruits(name, sheet, at))])
 
 
 def foe_load(
+    ctx: typer.Context,
     encounter: Annotated[Path, Argument(metavar="FILE", help="A file of [foes.*] tables.")],
 ) -> Move:
     """Add the foes of a prepared encounter.
 
+    It is looked for here, beside the party file and in encounters/ there, with or without .toml.
+
     Example:
-      hp foe load ambush.toml
+      hp foe load ambush
     """
-    foes, warnings = load_encounter(encounter)
-    warn(warnings)
+    foes, warnings, notices = load_encounter(find_encounter(encounter, ctx.obj.folder))
+    warn(warnings + ([] if ctx.obj.quiet else notices))
     return move(roster.add_foes, foes)
 
 
@@ -73,14 +79,16 @@ def fight_end(clear: Annotated[bool, Option("--clear", help="Remove the living f
     return move(fights.end_fight, clear=clear)
 
 
-def initiative(name: Name, number: Annotated[int, Argument(metavar="N", help="The new initiative.")]) -> Move:
+def initiative(
+    names: Names, number: Annotated[int, Argument(metavar="N", help="The new initiative.")], but: But = None
+) -> Move:
     """Move somebody in the order. Nobody gains or loses a turn.
 
     Example:
       hp fight start
       hp initiative wren 18
     """
-    return move(fights.set_initiative, name, number)
+    return move_on(fights.set_initiative, names, but, number)
 
 
 def turn(name: Name) -> Move:
@@ -90,7 +98,7 @@ def turn(name: Name) -> Move:
       hp fight start
       hp turn avery
     """
-    return move(fights.set_turn, name)
+    return move(fights.set_turn, " ".join(name))
 
 
 def watch(players: Players = False) -> Chore:

@@ -1,15 +1,20 @@
 """Commands that hurt, tire and kill."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option
 
-from hpcli.cli import completion
-from hpcli.cli.actions import Move, move
+from hpcli.cli import completion, phrases
+from hpcli.cli.actions import Move, move_by, move_on
 from hpcli.cli.completion import offer
-from hpcli.cli.parameters import Amount, DamageType, Name, Names, Roll, one, several
-from hpcli.rules.dice.amounts import looks_like_amount
+from hpcli.cli.parameters import Amount, But, DamageType, Names, Roll, one, several
+from hpcli.rules.dice.amounts import Dice
+from hpcli.rules.model.party import Party
 from hpcli.rules.play import conditions, counters, dying, harm, turns
+from hpcli.rules.play.scene import Outcome
+from hpcli.rules.play.targets import Except
 
 # The shell cannot know where the names end and the condition begins, so it offers both.
 Afflicted = Annotated[
@@ -31,19 +36,27 @@ Counter = Annotated[
 
 
 Uses = Annotated[
-    str,
+    list[str],
     Argument(
-        metavar="[AMOUNT]",
-        help="How many. A counter's name means one of it.",
-        autocompletion=offer(completion.counters),
+        metavar="NAME [AMOUNT] [COUNTER]",
+        help="Who, how many (1 if left out) and of what (SP if left out).",
+        autocompletion=offer(completion.creatures, completion.counters),
     ),
 ]
 
 
 def damage(
     names: Names,
-    amount: Amount,
+    amount: Annotated[
+        str,
+        Argument(
+            metavar="AMOUNT", help="A number or dice, and then its type: 7, 2d6 fire, 12 sharp + 5 radiant."
+        ),
+    ],
     type: DamageType = None,
+    using: Annotated[
+        list[str] | None, Option("--with", metavar="WORD", help="What deals it, such as silver; repeatable.")
+    ] = None,
     half: Annotated[bool, Option("--half", help="Halve it for every target.")] = False,
     saved: Annotated[
         list[str] | None,
@@ -52,20 +65,43 @@ def damage(
         ),
     ] = None,
     roll: Roll = None,
+    but: But = None,
 ) -> Move:
     """Deal damage: one roll, and each target's own defences.
 
     Example:
       hp damage marcus 5
-      hp damage party 3d6 --type fire --saved wren
+      hp d party 3d6 fire --saved wren
+      hp d wren 2 sharp + 1d4 toxic
     """
-    return move(harm.damage, names, amount, type=type, half=half, saved=saved or (), roll=roll)
+    words = [word.strip() for words in using or () for word in words.split(",")]
+
+    def play(party: Party, dice: Dice) -> Outcome:
+        who, ((first, kind), *plus) = phrases.split(
+            party, [*names, amount], partial(phrases.blow, party, type)
+        )
+        who += map(Except, but or ())
+        return harm.damage(
+            party,
+            dice,
+            who,
+            first,
+            type=kind,
+            half=half,
+            saved=saved or (),
+            roll=roll,
+            plus=plus,
+            using=words,
+        )
+
+    return Move(play)
 
 
 def endturn(
     names: Annotated[
         list[str] | None, Argument(metavar="[NAME...]", help="Whose turn ends.", autocompletion=several)
     ] = None,
+    but: But = None,
 ) -> Move:
     """End a turn: the dying gain Death Points and conditions tick.
 
@@ -75,35 +111,35 @@ def endturn(
     Example:
       hp endturn
     """
-    return move(turns.end_turn, names or ())
+    return move_on(turns.end_turn, names or (["party", "foes"] if but else []), but)
 
 
-def kill(names: Names) -> Move:
+def kill(names: Names, but: But = None) -> Move:
     """Kill outright.
 
     Example:
       hp kill marcus
     """
-    return move(dying.kill, names)
+    return move_on(dying.kill, names, but)
 
 
-def revive(names: Names) -> Move:
+def revive(names: Names, but: But = None) -> Move:
     """Bring the dead back, with 1 HP and no Death Points.
 
     Example:
       hp kill marcus
       hp revive marcus
     """
-    return move(dying.revive, names)
+    return move_on(dying.revive, names, but)
 
 
-def shield(names: Names, amount: Amount) -> Move:
+def shield(names: Names, amount: Amount, but: But = None) -> Move:
     """Give Shield HP. They do not stack: the higher stays.
 
     Example:
       hp shield avery 1d6+2
     """
-    return move(harm.shield, names, amount)
+    return move_by(harm.shield, [*names, amount], but)
 
 
 def condition_add(
@@ -122,17 +158,19 @@ def condition_add(
         str | None,
         Option("--until-end", metavar="NAME", help="End as their next turn ends.", autocompletion=one),
     ] = None,
+    but: But = None,
 ) -> Move:
     """Give a condition, in place of one of the same name.
 
     Example:
-      hp condition add avery fatigued
+      hp c avery prone
       hp condition add marcus burning --damage 1d4 --turns 2
       hp condition add party rallied --until-start wren
     """
-    return move(
+    return move_on(
         conditions.add_condition,
         names,
+        but,
         condition,
         damage=damage,
         type=type,
@@ -142,39 +180,40 @@ def condition_add(
     )
 
 
-def condition_remove(names: Afflicted, condition: Condition) -> Move:
+def condition_remove(names: Afflicted, condition: Condition, but: But = None) -> Move:
     """End a condition.
 
     Example:
       hp condition add avery prone
       hp condition remove avery prone
     """
-    return move(conditions.remove_condition, names, condition)
+    return move_on(conditions.remove_condition, names, but, condition)
 
 
-def spend(name: Name, amount: Uses = "1", counter: Counter = None) -> Move:
+def spend(words: Uses, counter: Counter = None) -> Move:
     """Spend Spell Points, or uses of a counter.
 
     Example:
       hp spend wren 2
       hp set marcus counters.rage=3
       hp spend marcus rage
-      hp spend marcus 2 --counter rage
+      hp spend marcus 2 rage
     """
-    amount, counter = _uses(amount, counter)
-    return move(counters.spend, name, amount, counter=counter)
+    return _counting(counters.spend, words, counter)
 
 
-def regain(name: Name, amount: Uses = "1", counter: Counter = None) -> Move:
+def regain(words: Uses, counter: Counter = None) -> Move:
     """Regain Spell Points, or uses of a counter.
 
     Example:
       hp regain wren 1
     """
-    amount, counter = _uses(amount, counter)
-    return move(counters.regain, name, amount, counter=counter)
+    return _counting(counters.regain, words, counter)
 
 
-def _uses(amount: str, counter: str | None) -> tuple[str, str | None]:
-    """`hp spend marcus rage` is short for `hp spend marcus 1 --counter rage`."""
-    return (amount, counter) if counter or looks_like_amount(amount) else ("1", amount)
+def _counting(rule: Callable[..., Outcome], words: list[str], option: str | None) -> Move:
+    def play(party: Party, dice: Dice) -> Outcome:
+        name, amount, counter = phrases.uses(party, words, option)
+        return rule(party, dice, name, amount, counter=counter)
+
+    return Move(play)

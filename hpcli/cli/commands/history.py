@@ -7,8 +7,9 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from hpcli.cli import phrases
 from hpcli.cli.actions import Chore, Options
-from hpcli.cli.parameters import one
+from hpcli.cli.parameters import But, several
 from hpcli.cli.transaction import DRY_RUN, read, transaction
 from hpcli.display.report import Report, warn
 from hpcli.rules.errors import BadInput, BadParty, Message, Refused
@@ -96,13 +97,14 @@ def _retold(step: Replayed, action: Literal["undo", "redo"]) -> Iterator[Event]:
 
 def log(
     name: Annotated[
-        str | None, Argument(metavar="[NAME]", help="Only what befell them.", autocompletion=one)
+        list[str] | None, Argument(metavar="[NAME...]", help="Only what befell them.", autocompletion=several)
     ] = None,
     markdown: Annotated[bool, Option("--markdown", help="A recap to commit or share.")] = False,
     chart: Annotated[bool, Option("--chart", help="Draw each character's HP over time.")] = False,
     last: Annotated[
         int | None, Option("--last", metavar="N", min=1, max=1_000_000, help="Only the last N commands.")
     ] = None,
+    but: But = None,
 ) -> Chore:
     """Show what has happened, with the dice, by day and round.
 
@@ -118,11 +120,10 @@ def log(
 
         party = read(options)
         story = Journal(partyfile.locate(options.file)).story(last)
-        followed = (
-            find(_everybody(party, story()), name or "party", dead=True) if name or chart or markdown else []
-        )
+        everybody = _everybody(party, story()) if name or but or chart or markdown else party
+        followed = find(everybody, phrases.names(everybody, name or ["party"], but), dead=True)
         cast = tallies(story(), followed) if chart or markdown else []
-        steps = concerning(story(), {creature.key for creature in followed}) if name else story()
+        steps = concerning(story(), {creature.key for creature in followed}) if name or but else story()
         view = partial(display.draw_chart, cast=cast) if chart else partial(display.draw_log, steps=steps)
         text = (
             display.markdown(party.name or "The story so far", steps, cast)

@@ -1,30 +1,34 @@
 """Commands that make and show the party."""
 
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from hpcli.cli import transaction
-from hpcli.cli.actions import Chore, Move, Options, Question, move
-from hpcli.cli.completion import fields, offer
-from hpcli.cli.parameters import Amount, AnyNames, Name, Names, Players
+from hpcli.cli import completion, phrases, transaction
+from hpcli.cli.actions import Chore, Move, Options, Question, move, move_on
+from hpcli.cli.completion import offer
+from hpcli.cli.parameters import AnyNames, But, Names, Players
+from hpcli.cli.phrases import new_name
 from hpcli.display.report import Report
-from hpcli.rules.dice.amounts import Dice, parse_amount
-from hpcli.rules.errors import Refused
+from hpcli.rules.dice.amounts import Dice
+from hpcli.rules.dice.notation import parse_amount
+from hpcli.rules.errors import BadInput, Correction, Refused
 from hpcli.rules.model.party import Party
+from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.settings import SYSTEMS
 from hpcli.rules.play.events import Event, thrown
 from hpcli.rules.play.targets import find
 from hpcli.rules.schema.kinds import Choice, Location
 from hpcli.rules.schema.records import plain
-from hpcli.rules.sheets import edit, roster
+from hpcli.rules.sheets import configure, edit, roster
 from hpcli.storage import disk, partyfile
 from hpcli.storage.history.journal import Journal
 
 
-def status(names: AnyNames = None, players: Players = False) -> Question:
+def status(names: AnyNames = None, players: Players = False, but: But = None) -> Question:
     """Show the party table, or with names their whole sheets.
 
     Example:
@@ -33,11 +37,11 @@ def status(names: AnyNames = None, players: Players = False) -> Question:
     """
 
     def answer(party: Party, dice: Dice) -> Report:
-        if not names:
-            return Report(party, players=players)
+        if not names and not but:
+            return Report(party, players=players, whole=True)
         from hpcli.display.sheet import draw_sheet
 
-        creatures = find(party, names, dead=True)
+        creatures = find(party, phrases.names(party, names or SIDES, but), dead=True)
         views = [partial(draw_sheet, party=party, creature=creature) for creature in creatures]
         return Report(party, views=views, table=not views, players=players)
 
@@ -45,7 +49,7 @@ def status(names: AnyNames = None, players: Players = False) -> Question:
 
 
 def init(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="The party's name.")] = None,
+    words: Annotated[list[str] | None, Argument(metavar="[NAME]", help="The party's name.")] = None,
     example: Annotated[bool, Option("--example", help="Start with three characters.")] = False,
     system: Annotated[
         str,
@@ -64,11 +68,19 @@ def init(
       hp init "The Mud Larks" --system mythcraft
     """
 
+    is_initiative = bool(words and words[1:] and words[-1].isdigit())
+
     def do(options: Options) -> Report:
         path = options.file or Path(partyfile.FILE_NAME)
-        text = partyfile.template(name, example=example, system=Choice(*SYSTEMS)(system, Location()))
+        text = partyfile.template(
+            " ".join(words or ()), example=example, system=Choice(*SYSTEMS)(system, Location())
+        )
         if path.exists() or path.is_symlink():
-            raise Refused(f"{path} is there already, and stays as it is.", "Name another file with -f.")
+            raise Refused(
+                f"{path} is there already, and stays as it is.",
+                "Name another file with -f.",
+                corrections=[Correction("init", "initiative")] * is_initiative,
+            )
         repository = transaction.repository(options, path)
         events = [Event("init", None, f"Made {path}.")]
         if options.dry_run:
@@ -88,7 +100,7 @@ def init(
 
 
 def add(
-    name: Annotated[str, Argument(metavar="NAME", help="The character's name.")],
+    words: Annotated[list[str], Argument(metavar="NAME", help="The character's name.")],
     hp: Annotated[int, Option("--hp", metavar="N", help="Maximum Hit Points.")],
     lp: Annotated[int | None, Option("--lp", metavar="N", help="Maximum Life Points.")] = None,
     sp: Annotated[int | None, Option("--sp", metavar="N", help="Maximum Spell Points.")] = None,
@@ -114,20 +126,27 @@ def add(
         "awr": awr,
     }
     return move(
-        roster.add_character, name, {field: value for field, value in sheet.items() if value is not None}
+        roster.add_character,
+        new_name(words),
+        {field: value for field, value in sheet.items() if value is not None},
     )
 
 
 def set_(
-    name: Name,
-    changes: Annotated[
+    words: Annotated[
         list[str],
         Argument(
-            metavar="FIELD=VALUE...", help="Also += and -=. No value clears it.", autocompletion=offer(fields)
+            metavar="NAME... FIELD=VALUE...",
+            help="Also += and -=. No value clears it.",
+            autocompletion=offer(completion.creatures, completion.fields),
         ),
     ],
+    new: Annotated[
+        bool, Option("--new", help="Make a key of your own, though it is near a known one.")
+    ] = False,
+    but: But = None,
 ) -> Move:
-    """Change fields of a sheet, with no rule applied.
+    """Change fields of a sheet, or keys of your own, with no rule applied.
 
     A new maximum keeps the current value, or caps it.
 
@@ -135,8 +154,15 @@ def set_(
       hp set marcus level+=1 max_hp+=1d8
       hp set avery resist=fire,cold absorb.toxic=2
       hp set marcus counters.rage=2 counters.rage.refill=recoup
+      hp set party xp+=200
     """
-    return move(edit.set_fields, name, changes)
+    names = [words[0], *takewhile(lambda word: "=" not in word, words[1:])]
+    if not (changes := words[len(names) :]):
+        corrections = [Correction(" ".join(words[-2:]), "=".join(words[-2:]))] * (len(words) > 2)
+        raise BadInput(
+            "That sets nothing.", "Write NAME FIELD=VALUE, such as marcus max_hp=20.", corrections=corrections
+        )
+    return move_on(edit.set_fields, names, but, changes, new=new)
 
 
 def columns(
@@ -148,23 +174,29 @@ def columns(
       hp columns armor xp
       hp columns none
     """
-    return move(edit.set_columns, [] if keys == ["none"] else keys)
+    return move(configure.set_columns, [] if keys == ["none"] else keys)
 
 
-def remove(names: Names) -> Move:
+def remove(names: Names, but: But = None) -> Move:
     """Take characters or foes out of the party file.
 
     Example:
       hp remove avery
     """
-    return move(roster.remove, names)
+    return move_on(roster.remove, names, but)
 
 
-def rules() -> Question:
-    """Show the rules in force, and which the party file overrides.
+def rules(
+    changes: Annotated[
+        list[str] | None,
+        Argument(metavar="[SETTING=VALUE...]", help="House rules to set. No value clears one."),
+    ] = None,
+) -> Move | Question:
+    """Show the rules in force, or set house rules.
 
     Example:
       hp rules
+      hp rules rest.lp=1
     """
 
     def answer(party: Party, dice: Dice) -> Report:
@@ -173,11 +205,11 @@ def rules() -> Question:
         data = {"rules": plain(party.rules), "overrides": overrides(party.rules)}
         return Report(party, views=[partial(draw_rules, rules=party.rules)], table=False, data=lambda: data)
 
-    return Question(answer)
+    return move(configure.set_rules, changes) if changes else Question(answer)
 
 
 def roll(
-    amount: Amount,
+    words: Annotated[list[str], Argument(metavar="AMOUNT", help="Dice, such as 2d6+3.")],
     odds: Annotated[bool, Option("--odds", help="Draw the exact distribution instead.")] = False,
 ) -> Question:
     """Roll dice and show each one. It needs no party file.
@@ -186,7 +218,7 @@ def roll(
       hp roll 4d6kh3
       hp roll 2d6+3 --odds
     """
-    parsed = parse_amount(amount)
+    parsed = parse_amount(" ".join(words))
 
     def throw(party: Party, dice: Dice) -> Report:
         rolled = dice.roll(parsed)

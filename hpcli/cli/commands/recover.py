@@ -1,13 +1,18 @@
 """Commands that heal."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from typer import Argument, Option
 
 from hpcli.cli import completion
-from hpcli.cli.actions import Move, move
-from hpcli.cli.parameters import Amount, AnyNames, Name, Names, Roll, numbers_by_name, one
+from hpcli.cli.actions import Move, move, move_by, move_on
+from hpcli.cli.parameters import Amount, AnyNames, But, Name, Names, Roll, one
+from hpcli.cli.phrases import numbers_by_name
+from hpcli.rules.dice.amounts import Dice
+from hpcli.rules.model.party import Party
 from hpcli.rules.play import healing, inspiration, recoveries, rests
+from hpcli.rules.play.scene import Outcome
 
 By = Annotated[
     str | None, Option("--by", metavar="NAME", help="The friend who gives it.", autocompletion=one)
@@ -18,28 +23,29 @@ MutationRoll = Annotated[
 ]
 
 
-def breath(names: AnyNames = None) -> Move:
+def breath(names: AnyNames = None, but: But = None) -> Move:
     """Catch your Breath: the dying come round and Bleeding ends.
 
     Example:
       hp breath
     """
-    return move(rests.breath, names or ())
+    return move_on(rests.breath, names, but)
 
 
-def recoup(names: AnyNames = None) -> Move:
+def recoup(names: AnyNames = None, but: But = None) -> Move:
     """Recoup: some HP for the Bloodied, and one Death Point less.
 
     Example:
       hp recoup
     """
-    return move(rests.recoup, names or ())
+    return move_on(rests.recoup, names, but)
 
 
 def rest(
     names: AnyNames = None,
     hours: Annotated[float | None, Option("--hours", metavar="H", help="How long, if cut short.")] = None,
     sleep: Annotated[float | None, Option("--sleep", metavar="H", help="How much of it asleep.")] = None,
+    but: But = None,
 ) -> Move:
     """Take a Rest: full HP and SP, no Death Points, and a new day.
 
@@ -47,16 +53,16 @@ def rest(
       hp rest
       hp rest avery --sleep 4
     """
-    return move(rests.rest, names or (), hours=hours, sleep=sleep)
+    return move_on(rests.rest, names, but, hours=hours, sleep=sleep)
 
 
-def meal(names: AnyNames = None) -> Move:
+def meal(names: AnyNames = None, but: But = None) -> Move:
     """Eat a good meal for full HP, once a day.
 
     Example:
       hp meal
     """
-    return move(recoveries.use, "meal", names or ())
+    return move_on(_using("meal"), names, but)
 
 
 def speech(
@@ -69,6 +75,7 @@ def speech(
         list[str] | None, Option("--roll", metavar="NAME=N", help="A listener's own Hit Dice; repeatable.")
     ] = None,
     now: Annotated[bool, Option("--now", help="In a fight: its six rounds have passed.")] = False,
+    but: But = None,
 ) -> Move:
     """Give an inspiring speech: listeners regain their Hit Dice.
 
@@ -78,7 +85,7 @@ def speech(
       hp speech --cha-roll 14 --roll marcus=9
     """
     rolls = numbers_by_name(roll, "--roll marcus=9")
-    return move(inspiration.speech, names or (), by=by, cha_roll=cha_roll, rolls=rolls, now=now)
+    return move_on(inspiration.speech, names, but, by=by, cha_roll=cha_roll, rolls=rolls, now=now)
 
 
 def slap(
@@ -94,16 +101,16 @@ def slap(
       hp damage marcus 5
       hp slap marcus --by avery --by wren
     """
-    return move(inspiration.slap, name, by=by or (), roll=roll)
+    return move(inspiration.slap, " ".join(name), by=by or (), roll=roll)
 
 
-def drink(name: Name, by: By = None, roll: Roll = None) -> Move:
+def drink(names: Names, by: By = None, roll: Roll = None, but: But = None) -> Move:
     """Take a gulp of liquor, once a day. The dying need it poured.
 
     Example:
       hp drink marcus --roll 4
     """
-    return move(recoveries.use, "drink", name, by=by, roll=roll)
+    return move_on(_using("drink", by, roll), names, but)
 
 
 def heal(
@@ -113,14 +120,21 @@ def heal(
     wounds: Wounds = False,
     mutation_roll: MutationRoll = None,
     roll: Roll = None,
+    but: But = None,
 ) -> Move:
     """Heal by an amount. Without magic, LP rise no higher than 1.
 
     Example:
       hp heal marcus avery 1d4+1
     """
-    return move(
-        healing.heal, names, amount, magic=magic, wounds=wounds, mutation_roll=mutation_roll, roll=roll
+    return move_by(
+        healing.heal,
+        [*names, amount],
+        but,
+        magic=magic,
+        wounds=wounds,
+        mutation_roll=mutation_roll,
+        roll=roll,
     )
 
 
@@ -130,13 +144,14 @@ def potion(
     wounds: Wounds = False,
     mutation_roll: MutationRoll = None,
     roll: Roll = None,
+    but: But = None,
 ) -> Move:
     """Heal by magic, which fattens and may mutate.
 
     Example:
       hp potion marcus 2d4+2
     """
-    return heal(names, amount, magic=True, wounds=wounds, mutation_roll=mutation_roll, roll=roll)
+    return heal(names, amount, magic=True, wounds=wounds, mutation_roll=mutation_roll, roll=roll, but=but)
 
 
 def use(
@@ -151,13 +166,14 @@ def use(
     names: Names,
     by: By = None,
     roll: Roll = None,
+    but: But = None,
 ) -> Move:
     """Apply one of the table's own recoveries, such as a bandage.
 
     Example:
       hp use drink marcus avery
     """
-    return move(recoveries.use, recovery, names, by=by, roll=roll)
+    return move_on(_using(recovery, by, roll), names, but)
 
 
 def newday() -> Move:
@@ -167,3 +183,9 @@ def newday() -> Move:
       hp newday
     """
     return move(rests.new_day)
+
+
+def _using(
+    recovery: str, by: str | None = None, roll: int | None = None
+) -> Callable[[Party, Dice, list[str]], Outcome]:
+    return lambda party, dice, names: recoveries.use(party, dice, recovery, names, by=by, roll=roll)

@@ -1,33 +1,31 @@
 """Commands for Makefiles and scripts."""
 
 import re
-import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
+import typer
 from typer import Argument, Option
 
 from hpcli.cli import completion, transaction, tree
 from hpcli.cli.actions import Chore, Move, Options, Question
 from hpcli.cli.completion import offer
+from hpcli.cli.lines import split_line
 from hpcli.cli.parameters import Name
 from hpcli.display.report import Report, warn
 from hpcli.display.text import harmless
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.errors import BadInput, Message
+from hpcli.rules.model.afflictions import SUGGESTED
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.states import STATES
-from hpcli.rules.play.conditions import SUGGESTED
 from hpcli.rules.play.events import Event
 from hpcli.rules.play.targets import find_one
 from hpcli.rules.sheets.query import get_field, require_nobody, spell
-from hpcli.rules.words import closest, lookup
+from hpcli.rules.words import closest, count, lookup
 from hpcli.storage import disk
-
-# As in a shell, `#` begins a comment only where a word would begin.
-_CODE = re.compile(r"""(?>(?:\s*(?!#)(?>(?:[^\s'"\\]|\\.|'[^']*'|"(?:\\.|[^"\\])*")+))*)\s*""")
 
 
 def run(
@@ -49,35 +47,25 @@ def run(
         if piped and sys.stdin is None:
             raise BadInput("Standard input is closed.", "Pipe a script in, or name its file.")
         text = disk.read_text(sys.stdin.buffer if piped else script, label, BadInput)
-        return transaction.play(options, _actions(text, label))
+        return transaction.play(options, _actions(text, label, options))
 
     return Chore(do)
 
 
-def _actions(text: str, source: str) -> Iterator[tuple[str, Move | Question]]:
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        label = f"{source}, line {number}: "
-        with transaction.labelled(label):
-            if not (words := _words(line)):
+def _actions(text: str, source: str, options: Options) -> Iterator[tuple[transaction.Line, Move | Question]]:
+    for number, written in enumerate(re.split(r"\r\n?|\n", text), 1):
+        line = transaction.Line(f"{source}, line {number}: ")
+        with transaction.labelled(line):
+            if not (words := split_line(written)):
                 continue
+        with transaction.labelled(line := line._replace(words=words)):
             # Refused by name too, so that the reason is this one even where arguments are missing.
-            action = None if words[0] == "run" else tree.parse_line(words)
+            action = None if words[0] == "run" else tree.parse_line(words, options)
             if not isinstance(action, Move | Question):
                 raise BadInput(f"`hp {words[0]}` makes no sense in a script.", "Run it by itself.")
             if isinstance(action, Question) and action.players:
                 raise BadInput("A script tells everything, so it has no --players.", "Run that by itself.")
-        yield label, action
-
-
-def _words(line: str) -> list[str]:
-    code = _CODE.match(line)
-    assert code
-    if line[code.end() : code.end() + 1] not in ("", "#"):
-        raise BadInput(
-            "A quote is not closed, or the line ends in a backslash.", "Keep each command on one line."
-        )
-    words = shlex.split(code[0]) if re.search(r"""['"\\]""", code[0]) else code[0].split()
-    return words[1:] if words[:1] == ["hp"] else words
+        yield line, action
 
 
 def get(
@@ -101,7 +89,7 @@ def get(
     """
 
     def answer(party: Party, dice: Dice) -> Report:
-        creature = find_one(party, name, dead=True)
+        creature = find_one(party, " ".join(name), dead=True)
         value = get_field(party, creature, field)
         items = value if isinstance(value, list) else [] if value is None else [value]
         names = (item.get("name", item) if isinstance(item, dict) else item for item in items)
@@ -119,6 +107,8 @@ def get(
 
 
 def check(
+    ctx: typer.Context,
+    path: Annotated[Path | None, Argument(metavar="[FILE]", help="A party file or an encounter.")] = None,
     nobody: Annotated[
         list[str] | None,
         Option(
@@ -128,8 +118,8 @@ def check(
             autocompletion=offer(completion.states, completion.conditions),
         ),
     ] = None,
-) -> Question:
-    """Check that the party file is valid.
+) -> Question | Chore:
+    """Check that the party file, or an encounter, is valid.
 
     Example:
       hp check --nobody dying --nobody dead
@@ -142,4 +132,16 @@ def check(
     def answer(party: Party, dice: Dice) -> Report:
         return Report(party, require_nobody(party, nobody or ()), table=False)
 
-    return Question(answer)
+    def do(options: Options) -> Report:
+        from hpcli.storage import encounters
+
+        options.file = file = encounters.find_encounter(path, options.folder) if path else ctx.obj.file
+        if not encounters.is_encounter(file):
+            return transaction.ask(options, Question(answer))
+        foes, warnings, notices = encounters.load_encounter(file)
+        warn(warnings + ([] if options.quiet else notices))
+        text = f"{file} is a valid encounter of {count(sum(kind.copies for kind in foes), 'foe')}."
+        return Report(events=[Event("check", None, text)])
+
+    in_script = ctx.parent is None
+    return Chore(do) if path or (ctx.obj.file and not in_script) else Question(answer)

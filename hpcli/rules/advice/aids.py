@@ -6,6 +6,7 @@ from typing import NamedTuple
 from hpcli.rules.dice.amounts import Dice, HighDice
 from hpcli.rules.errors import HpError, Refused
 from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import able_friends, is_able, is_dying
 from hpcli.rules.play.healing import heal
 from hpcli.rules.play.inspiration import SPEECH_MINUTES, inspirers, slap, speech
@@ -28,6 +29,12 @@ class Aid(NamedTuple):
     amount: str = ""
     magic: bool = False
     house_rule: bool = False
+
+    def is_enabled(self, rules: Rules) -> bool:
+        setting = rules.all_recoveries.get(self.name) or getattr(
+            rules, self.name.removesuffix("-by-two"), None
+        )
+        return bool(getattr(setting, "enabled", True))
 
 
 def aids(party: Party, patient: Creature, potion: str = POTION) -> Iterator[Aid]:

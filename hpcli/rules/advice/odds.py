@@ -7,13 +7,15 @@ from functools import cache
 from math import lcm, prod
 from typing import NamedTuple
 
-from hpcli.rules.dice.amounts import Amount, Dice, HighDice, parse_amount
+from hpcli.rules.dice.amounts import Amount, Dice, HighDice
 from hpcli.rules.dice.exact import outcomes, ways_to_roll
+from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import State, able_friends, deadly_lp, is_dead, is_dying, life_points, state
-from hpcli.rules.play.defences import damage_type
+from hpcli.rules.play.damage_types import damage_type
+from hpcli.rules.play.defences import simple_blow
 from hpcli.rules.play.harm import hit
 from hpcli.rules.play.outlook import alone
 from hpcli.rules.play.recoveries import use
@@ -124,7 +126,7 @@ class _Ordeal:
         party = self._with(creature)
 
         def strike(dice: Dice) -> Creature:
-            return hit(Scene(party, dice), creature, dice.roll(self.blow).points, self.type)
+            return hit(Scene(party, dice), creature, simple_blow(dice.roll(self.blow).points, self.type))
 
         landed = [(after, self.chance * share) for after, share in outcomes(strike)]
         return _ways([*landed, (creature, 1 - self.chance)])

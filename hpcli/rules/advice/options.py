@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from hpcli.rules.dice.amounts import parse_amount
 from hpcli.rules.dice.exact import outcomes
+from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import HpError
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_able, is_dead, is_dying

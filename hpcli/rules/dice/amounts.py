@@ -1,7 +1,6 @@
 """Amounts such as `2d6+3`, and the dice that roll them."""
 
-import re
-from functools import lru_cache
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from hpcli.rules.errors import BadInput
@@ -12,13 +11,6 @@ if TYPE_CHECKING:
 MAX_NUMBER = 1_000_000
 MAX_DICE = 1_000
 MAX_SIDES = 1_000
-MAX_LENGTH = 200
-
-_TERM = re.compile(
-    r"\s*(?P<signs>(?:[+-]\s*){0,2})"
-    r"(?:(?P<dice>\d*)d(?P<sides>\d+|%)(?:k(?P<end>[hl])(?P<keep>\d*))?|(?P<number>\d+))\s*",
-    re.ASCII | re.IGNORECASE,
-)
 
 
 class Handful(NamedTuple):
@@ -29,32 +21,74 @@ class Handful(NamedTuple):
     keep: int
     lowest: bool = False
     sign: int = 1
+    explodes: bool = False  # each highest face earns another die
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        return self.keep, self.keep * self.sides
 
     def __str__(self) -> str:
         keep = f"k{'l' if self.lowest else 'h'}{self.keep}" if self.keep < self.dice else ""
-        return f"{'+' if self.sign > 0 else '-'}{self.dice}d{self.sides}{keep}"
+        return f"{self.dice}d{self.sides}{keep}{'!' * self.explodes}"
+
+
+class Product(NamedTuple):
+    """One amount times another, or divided by it."""
+
+    left: "Amount"
+    right: "Amount"
+    divides: bool = False
+    sign: int = 1
+
+    def of(self, left: int, right: int) -> int:
+        return -(-left // right) if self.divides else left * right  # a division rounds up, as all halves do
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        corners = [self.of(left, right) for left in self.left.bounds for right in self.right.bounds]
+        return min(corners), max(corners)
+
+    def __str__(self) -> str:
+        left, right = str(self.left), str(self.right)
+        left = f"({left})" if "+" in left or "-" in left else left
+        return left + "*/"[self.divides] + (right if right.isalnum() else f"({right})")
 
 
 class Amount(NamedTuple):
     """A number, or dice and a bonus."""
 
-    handfuls: tuple[Handful, ...] = ()
+    terms: tuple[Handful | Product, ...] = ()
     bonus: int = 0
 
     @property
     def has_dice(self) -> bool:
-        return bool(self.handfuls)
+        return bool(self.terms)
+
+    @property
+    def handfuls(self) -> Iterator[Handful]:
+        for term in self.terms:
+            yield from (term,) if isinstance(term, Handful) else (*term.left.handfuls, *term.right.handfuls)
+
+    @property
+    def explodes(self) -> bool:
+        return any(handful.explodes for handful in self.handfuls)
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """The least and the most that it gives while no die explodes."""
+        ends = [sorted(term.sign * end for end in term.bounds) for term in self.terms]
+        return self.bonus + sum(low for low, _ in ends), self.bonus + sum(high for _, high in ends)
 
     @property
     def least(self) -> int:
-        return self.bonus + sum(h.keep * min(h.sign, h.sign * h.sides) for h in self.handfuls)
+        return self.bounds[0]
 
     @property
     def most(self) -> int:
-        return self.bonus + sum(h.keep * max(h.sign, h.sign * h.sides) for h in self.handfuls)
+        return self.bounds[1]
 
     def __str__(self) -> str:
-        dice = "".join(map(str, self.handfuls))
+        dice = "".join(f"{'+' if term.sign > 0 else '-'}{term}" for term in self.terms)
         if dice.startswith("-") or not dice:
             return f"{self.bonus}{dice}"
         return dice[1:] + (f"{self.bonus:+}" if self.bonus else "")
@@ -70,10 +104,10 @@ class Roll(NamedTuple):
     @property
     def points(self) -> int:
         """The total as harm or healing, which is never below 0."""
-        return max(self.total, 0)
+        return min(max(self.total, 0), MAX_NUMBER)
 
     def __str__(self) -> str:
-        if not self.amount.handfuls:
+        if not self.amount.has_dice:
             return str(self.total)
         shown = "".join(f" [{', '.join(map(str, faces))}]" for faces in self.faces)
         return f"{self.amount}{shown} = {self.total}"
@@ -93,24 +127,36 @@ class RandomDice:
         self._random: Random | None = None
 
     def roll(self, amount: Amount) -> Roll:
-        faces = tuple(tuple(self._throw(h.sides) for _ in range(h.dice)) for h in amount.handfuls)
-        kept = (
-            h.sign * sum(sorted(thrown, reverse=not h.lowest)[: h.keep])
-            for h, thrown in zip(amount.handfuls, faces, strict=True)
-        )
-        return Roll(amount, amount.bonus + sum(kept), faces)
+        faces: list[tuple[int, ...]] = []
+        total = self._total(amount, faces)
+        return Roll(amount, total, tuple(faces))
 
-    def _throw(self, sides: int) -> int:
+    def _total(self, amount: Amount, faces: list[tuple[int, ...]]) -> int:
+        total = amount.bonus
+        for term in amount.terms:
+            if isinstance(term, Product):
+                total += term.sign * term.of(self._total(term.left, faces), self._total(term.right, faces))
+            else:
+                faces.append(tuple(face for _ in range(term.dice) for face in self._throws(term)))
+                kept = faces[-1] if term.explodes else sorted(faces[-1], reverse=not term.lowest)[: term.keep]
+                total += term.sign * sum(kept)
+        return total
+
+    def _throws(self, handful: Handful) -> Iterator[int]:
+        """One die, and those that it earns."""
         if self._random is None:
             from random import Random
 
             self._random = Random(self._seed)
-        # random() is the one method whose sequence Python keeps from version to version.
-        return int(self._random.random() * sides) + 1
+        while True:
+            # random() is the one method whose sequence Python keeps from version to version.
+            yield (face := int(self._random.random() * handful.sides) + 1)
+            if face < handful.sides or not handful.explodes:
+                return
 
 
 class HighDice:
-    """Dice that always give their most: the best healing, and the worst harm."""
+    """Dice that always give their most, short of exploding: the best healing, and the worst harm."""
 
     def roll(self, amount: Amount) -> Roll:
         return Roll(amount, amount.most)
@@ -122,52 +168,7 @@ def die(sides: int, bonus: int = 0) -> Amount:
 
 def called_out(amount: Amount, total: int) -> Roll:
     """The total of real dice, which must be one that they can show."""
-    if not amount.least <= total <= max(amount.most, 0):
-        raise BadInput(
-            f"{amount} cannot roll {total}.", f"Give a total from {amount.least} to {amount.most}."
-        )
+    least, most = amount.least, MAX_NUMBER if amount.explodes else amount.most
+    if not least <= total <= max(most, 0):
+        raise BadInput(f"{amount} cannot roll {total}.", f"Give a total from {least} to {most}.")
     return Roll(amount, total)
-
-
-def looks_like_amount(text: str) -> bool:
-    return _TERM.match(text) is not None
-
-
-@lru_cache(maxsize=256)
-def parse_amount(text: str | int) -> Amount:
-    """Read `7`, `d20`, `2D6 + 3`, `1d6 + -1`, `4d6kh3`, `2d20kl1` or `d%`."""
-    text = str(text).strip()
-    if len(text) > MAX_LENGTH:
-        raise BadInput(f"An amount has at most {MAX_LENGTH} characters.", "Shorten it.")
-    handfuls, bonus, position = [], 0, 0
-    while position < len(text) or not position:
-        term = _TERM.match(text, position)
-        if not term or (position and not term["signs"]):
-            raise BadInput(f"{text!r} is not an amount.", "Give a number or dice, such as 7, d20 or 2d6+3.")
-        sign = -1 if term["signs"].count("-") == 1 else 1
-        if term["number"]:
-            bonus += sign * int(term["number"])
-        else:
-            handfuls.append(_handful(term, sign))
-        position = term.end()
-    amount = Amount(tuple(handfuls), bonus)
-    if (bonus < 0 and not any(h.sign > 0 for h in handfuls)) or (text.startswith("-") and amount.most < 0):
-        raise BadInput(f"{text} is negative.", "Give an amount of 0 or more.")
-    if sum(h.dice for h in handfuls) > MAX_DICE:
-        raise BadInput(f"{text} is too many dice.", f"The limit is {MAX_DICE:,}.")
-    if max(amount.most, -amount.least) > MAX_NUMBER:
-        raise BadInput(f"{text} is too large.", f"The limit is {MAX_NUMBER:,}.")
-    return amount
-
-
-def _handful(term: re.Match[str], sign: int) -> Handful:
-    dice = int(term["dice"] or 1)
-    sides = 100 if term["sides"] == "%" else int(term["sides"])
-    keep = int(term["keep"] or 1) if term["end"] else dice
-    if not 1 <= sides <= MAX_SIDES:
-        raise BadInput(f"There is no d{sides}.", f"A die has 1 to {MAX_SIDES:,} sides.")
-    if not 1 <= keep <= dice:
-        raise BadInput(
-            f"{term[0].strip()} cannot be rolled.", "Keep at least one die, and no more than you throw."
-        )
-    return Handful(dice, sides, keep, keep < dice and term["end"] in "lL", sign)

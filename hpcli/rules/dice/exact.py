@@ -6,11 +6,12 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 from math import comb
+from operator import add, sub
 from typing import TypeVar
 
 from hpcli.rules.errors import BadInput
 
-from .amounts import Amount, Dice, Handful, Roll
+from .amounts import Amount, Dice, Handful, Product, Roll
 
 T = TypeVar("T")
 
@@ -33,29 +34,49 @@ def mean(counted: Mapping[int, int]) -> Fraction:
 @lru_cache(maxsize=64)
 def ways_to_roll(amount: Amount) -> dict[int, int]:
     """In how many ways the dice give each total, from the least to the most."""
-    spread = amount.most - amount.least + 1
-    steps = sum(_steps(handful) for handful in amount.handfuls)
-    steps += sum(spread * handful.keep * handful.sides for handful in amount.handfuls[1:])
-    if steps > MAX_STEPS:
+    if amount.explodes:
+        raise BadInput(f"{amount} has no highest total, so its odds cannot be exact.", "Leave out the !.")
+    if (steps := _steps(amount)) > MAX_STEPS:
         raise BadInput(
-            f"{amount} is too large for exact odds: it needs {steps:,} steps, "
-            f"and the limit is {MAX_STEPS:,}.",
-            "Use fewer or smaller dice.",
+            f"{amount} is too large for exact odds: it needs {steps:,} steps.",
+            f"The limit is {MAX_STEPS:,}. Use fewer or smaller dice.",
         )
-    ways = Counter({amount.bonus: 1})
-    for handful in amount.handfuls:
-        totals = _sum_of_kept(handful) if handful.keep < handful.dice else _sum_of_all(handful)
-        joined: Counter[int] = Counter()
-        for so_far, first in ways.items():
-            for total, second in totals.items():
-                joined[so_far + handful.sign * total] += first * second
-        ways = joined
+    ways: Mapping[int, int] = {amount.bonus: 1}
+    for term in amount.terms:
+        if isinstance(term, Product):
+            totals = _combined(ways_to_roll(term.left), ways_to_roll(term.right), term.of)
+        else:
+            totals = _sum_of_kept(term) if term.keep < term.dice else _sum_of_all(term)
+        ways = _combined(ways, totals, add if term.sign > 0 else sub)
     return dict(sorted(ways.items()))
 
 
-def _steps(handful: Handful) -> int:
-    dice, sides, keep = handful.dice, handful.sides, handful.keep
+def _combined(
+    one: Mapping[int, int], other: Mapping[int, int], how: Callable[[int, int], int]
+) -> Mapping[int, int]:
+    ways: Counter[int] = Counter()
+    for left, first in one.items():
+        for right, second in other.items():
+            ways[how(left, right)] += first * second
+    return ways
+
+
+def _steps(amount: Amount) -> int:
+    """About how many additions its odds take: those of each term, and those that join the terms."""
+    joining = sum(_spread(amount) * _spread(term) for term in amount.terms[1:])
+    return joining + sum(map(_steps_of_term, amount.terms))
+
+
+def _steps_of_term(term: Handful | Product) -> int:
+    if isinstance(term, Product):
+        return _steps(term.left) + _steps(term.right) + _spread(term.left) * _spread(term.right)
+    dice, sides, keep = term.dice, term.sides, term.keep
     return dice * dice * sides if keep == dice else sides * keep * (keep * keep * sides // 4 + dice * 10)
+
+
+def _spread(part: Amount | Handful | Product) -> int:
+    least, most = part.bounds
+    return most - least + 1
 
 
 def _sum_of_all(handful: Handful) -> Mapping[int, int]:

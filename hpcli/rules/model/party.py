@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, NamedTuple, get_args
 
-from hpcli.rules.dice.amounts import MAX_NUMBER, Amount, parse_amount
+from hpcli.rules.dice.amounts import MAX_NUMBER, Amount
+from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.schema.kinds import (
     Choice,
@@ -153,6 +154,7 @@ class Party(NamedTuple):
     fight: Fight | None = None
     table: Layout = Layout()
     format: int = 1
+    overrides: Mapping[str, Any] = FrozenMap()  # `[rules]` as it is written
 
     @property
     def characters(self) -> dict[str, Creature]:

@@ -1,13 +1,14 @@
 """Conditions: any name will do, and any of them can deal damage or run out."""
 
-from hpcli.rules.dice.amounts import parse_amount
+from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import Hint, Message, Refused
+from hpcli.rules.model.afflictions import SUGGESTED
 from hpcli.rules.model.party import Condition, Party
 from hpcli.rules.model.settings import condition_name
 from hpcli.rules.schema.kinds import Location, positive
-from hpcli.rules.words import capital, closest, count, fold, listing, suggest
+from hpcli.rules.words import capital, closest, count, fold, listing, starting, suggest
 
-from .defences import damage_type
+from .damage_types import damage_type, doubt_type
 from .scene import Scene, rule
 from .targets import Names, find, find_one
 
@@ -17,12 +18,6 @@ DERIVED = {
     "dead": Message("Dead is not a condition.", Hint("kill_or_revive")),
 }
 DAMAGE_TYPE = {"bleeding": "physical", "burning": "fire"}
-SUGGESTED = (
-    *("bleeding", "blinded", "broken", "burning", "charmed", "chilled", "concealed", "dazed", "deafened"),
-    *("demoralized", "enthralled", "fatigued", "frightened", "grappled", "helpless", "invisible"),
-    *("paralyzed", "pinned", "prone", "protected", "rallied", "restrained", "shaken", "sickened"),
-    *("slowed", "staggered", "stunned", "suffocating", "taunted", "unconscious"),
-)
 
 
 @rule
@@ -50,10 +45,12 @@ def add_condition(
     )
     for creature in creatures:
         held = tuple(added if fold(old.name) == fold(added.name) else old for old in creature.conditions)
-        scene.tell(
-            "condition", creature, f"{creature.name} is {describe(party, added)}.", about=added.awaited
-        )
+        replaced = [old for old, new in zip(creature.conditions, held, strict=True) if old != new]
+        text = ", in place of ".join(describe(party, condition) for condition in (added, *replaced))
+        about = [key for condition in (added, *replaced) for key in condition.awaited]
+        scene.tell("condition", creature, f"{creature.name} is {text}.", about=about)
         scene.put(creature._replace(conditions=held if added in held else (*held, added)))
+    doubt_type(scene, added.type)
     if added.name not in SUGGESTED and (likely := closest(added.name, SUGGESTED, cutoff=0.8)):
         scene.tell("note", None, f"{added.name!r} counts as a condition of your own. Did you mean {likely}?")
 
@@ -62,8 +59,10 @@ def add_condition(
 def remove_condition(scene: Scene, names: Names, condition: str) -> None:
     """End a condition, which at least one of those named must have."""
     creatures, name = find(scene.party, names, dead=True), _stored_name(condition)
+    held = dict.fromkeys(old.name for creature in creatures for old in creature.conditions)
+    if len(started := starting(name, held)) == 1 and name not in SUGGESTED:
+        [name] = started
     if not any(creature.has(name) for creature in creatures):
-        held = dict.fromkeys(old.name for creature in creatures for old in creature.conditions)
         who = listing((creature.name for creature in creatures), "or", most=6) or "anybody"
         raise Refused(f"{capital(name)} is not among the conditions of {who}.", suggest(name, held))
     for creature in creatures:

@@ -5,7 +5,7 @@ from collections.abc import Container
 from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Counter, Creature, Refill
-from hpcli.rules.words import fold, lookup, suggest
+from hpcli.rules.words import fold, starting, unknown
 
 from .scene import Scene, rule
 from .targets import find_one
@@ -54,13 +54,14 @@ def _pool(creature: Creature, counter: str | None) -> tuple[str | None, Counter]
         held = creature.counters
         remedy = Hint("name_counter", *held) if held else Hint("set_field", creature.key, "max_sp")
         raise Refused(f"{creature.name} has no Spell Points.", remedy)
-    started = [name for name in creature.counters if fold(name).startswith(fold(counter))]
-    key = lookup(counter, started) or (started[0] if counter and len(started) == 1 else None)
-    if key is None:
-        made = Hint("add_counter", creature.key, counter)
-        hint = suggest(counter, creature.counters) if creature.counters else made
-        raise BadInput(f"{creature.name} has no counter {counter!r}.", hint)
-    return key, creature.counters[key]
+    if len(keys := starting(counter, creature.counters)) == 1:
+        return keys[0], creature.counters[keys[0]]
+    if fold(counter) == "sp":
+        return _pool(creature, None)
+    cause = f"{creature.name} has no counter {counter!r}."
+    if not creature.counters:
+        raise BadInput(cause, Hint("add_counter", creature.key, counter))
+    raise unknown(cause, counter, keys or creature.counters)
 
 
 def _holding(creature: Creature, key: str | None, now: int) -> Creature:

@@ -20,7 +20,7 @@ EventKind = Literal[
     # Sheets
     "add", "remove", "set",
     # Asides
-    "roll", "note",
+    "roll", "note", "warning",
     # Told of the party and its file, by no rule
     "change", "name", "rules", "check", "get", "odds", "init", "edit", "git",
     "undo", "redo", "retold", "problem", "upgrade",

@@ -1,12 +1,16 @@
 """Damage and shields."""
 
-from hpcli.rules.errors import BadInput
+from collections.abc import Sequence
+
+from hpcli.rules.dice.notation import parse_amount
+from hpcli.rules.errors import BadInput, Hint
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.states import life_points
-from hpcli.rules.words import closest, listing
+from hpcli.rules.words import listing, lower
 
 from . import dying
-from .defences import DAMAGE_TYPES, damage_type, defend
+from .damage_types import canonical, damage_type, doubt_type, typed_defences
+from .defences import Blow, Defended, Part, defend
 from .events import NO_SOURCE, Source, keys_of
 from .scene import Scene, rule
 from .targets import Names, find, targets
@@ -22,50 +26,71 @@ def damage(
     half: bool = False,
     saved: Names = (),
     roll: int | None = None,
+    plus: Sequence[tuple[str | int, str | None]] = (),
+    using: Sequence[str] = (),
 ) -> None:
-    """Roll the amount once, and let each target take it through their own defences."""
+    """Roll the amount once, and let each target take it through their own defences.
+
+    `plus` has further amounts and types of the same blow. `using` says what deals it, such as silver.
+    """
     struck = find(scene.party, names)
-    savers = targets(scene.party, saved, dead=True)
-    in_reach = set(keys_of(struck))
+    savers, in_reach = targets(scene.party, saved, dead=True), set(keys_of(struck))
     for saver, by_name in savers:
         if by_name and saver.key not in in_reach:
             raise BadInput(f"{saver.name} saved, but is not a target.", "Name them before the amount too.")
-    type = damage_type(type)
-    if type and type not in DAMAGE_TYPES and (likely := closest(type, DAMAGE_TYPES, cutoff=0.75)):
-        scene.tell("note", None, f"{type!r} counts as a damage type of its own. Did you mean {likely}?")
-    points = scene.points(amount, roll)
+    blow = Blow(_rolled(scene, [(amount, type), *plus], roll), tuple(map(lower, using)))
     halved = {saver.creature.key for saver in savers}
     for target in struck:
-        hit(scene, scene.creatures[target.key], points, type, halved=half or target.key in halved)
+        hit(scene, scene.creatures[target.key], blow, halved=half or target.key in halved)
+        if not any(part.type for part in blow.parts) and (unused := typed_defences(target)):
+            text = f"{target.name} has defences that were not applied, since the blow has no type"
+            scene.tell("note", target, f"{text}: {listing(unused, most=4)}.")
+
+
+def _rolled(
+    scene: Scene, parts: list[tuple[str | int, str | None]], at_table: int | None
+) -> tuple[Part, ...]:
+    """Parts of one type are added up, so that each defence counts once."""
+    with_dice = [index for index, (amount, _) in enumerate(parts) if parse_amount(amount).has_dice] or [0]
+    if at_table is not None and len(with_dice) > 1:
+        raise BadInput("One total cannot stand for the dice of several parts.", Hint("one_roll"))
+    found: dict[str | None, Part] = {}
+    for index, (amount, word) in enumerate(parts):
+        doubt_type(scene, type := damage_type(word))
+        points = scene.points(amount, at_table if index == with_dice[0] else None)
+        alike = found.get(type and canonical(type), Part(0, type))
+        found[type and canonical(type)] = alike._replace(points=alike.points + points)
+    return tuple(found.values())
 
 
 def hit(
-    scene: Scene,
-    target: Creature,
-    points: int,
-    type: str | None,
-    *,
-    halved: bool = False,
-    source: Source = NO_SOURCE,
+    scene: Scene, target: Creature, blow: Blow, *, halved: bool = False, source: Source = NO_SOURCE
 ) -> Creature:
-    rules = scene.rules
-    steps = list(defend(rules, target, points, type, halved=halved))
-    taken = steps[-1][1] if steps else points
+    parts = defend(scene.rules, target, blow, halved=halved)
+    taken = sum(part.left for part in parts)
     to_shield = min(taken, target.shield)
     to_hp = min(taken - to_shield, target.hp)
-    excess = taken - to_shield - to_hp
-    lp = life_points(rules, target)
-    to_lp = 0 if lp is None else excess
+    to_lp = 0 if life_points(scene.rules, target) is None else taken - to_shield - to_hp
 
-    text = f"{target.name} takes {taken or 'no'} {f'{type} ' if type else ''}damage{source.text}"
-    if steps:
-        text += f" ({points}, {', '.join(f'{step}: {left}' for step, left in steps)})"
+    text = f"{target.name} takes {_account(blow, parts, source)}"
     if to_shield or to_lp:
         losses = ((to_shield, "Shield HP"), (to_hp, "HP"), (to_lp, "LP"))
         text += f": {listing(f'{lost} {pool}' for lost, pool in losses if lost)}"
     hurt = dying.lose_lp(target._replace(shield=target.shield - to_shield, hp=target.hp - to_hp), to_lp)
     scene.tell("damage", target, f"{text}.", amount=taken, becomes=hurt, roll=source.roll)
     return scene.put(dying.after_blow(scene, target, hurt, past_shield=taken - to_shield))
+
+
+def _account(blow: Blow, parts: list[Defended], source: Source) -> str:
+    """Such as `7 fire damage (15, halved: 8, reduction 1: 7)`."""
+    taken, mixed = sum(part.left for part in parts), len(parts) > 1
+    type = None if mixed else parts[0].type
+    text = f"{taken or 'no'} {f'{type} ' if type else ''}damage{source.text}"
+    text += f" with {listing(blow.using)}" if blow.using else ""
+    sums = (
+        ", ".join([f"{p.rolled} {p.type or 'untyped'}" if mixed else str(p.rolled), *p.steps]) for p in parts
+    )
+    return f"{text} ({'; '.join(sums)})" if mixed or parts[0].steps else text
 
 
 @rule

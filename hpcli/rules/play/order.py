@@ -1,7 +1,7 @@
 """The turn order: who stands where, who shares a turn, and who is still to act."""
 
 from collections import deque
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -17,11 +17,16 @@ Creatures = Mapping[str, Creature]
 
 
 def bands(creatures: Iterable[Creature]) -> list[list[Creature]]:
-    """Those who share a turn: each group, and everybody else alone."""
-    found: dict[tuple[bool, str], list[Creature]] = {}
+    """Those who share a turn."""
+    found: dict[Hashable, list[Creature]] = {}
     for creature in creatures:
-        found.setdefault((creature.group is None, creature.group or creature.key), []).append(creature)
+        found.setdefault(turn_of(creature), []).append(creature)
     return list(found.values())
+
+
+def turn_of(creature: Creature) -> Hashable:
+    """Equal for those who share a turn: each group, and everybody else alone."""
+    return ("group", creature.group) if creature.group else creature.key
 
 
 def band_of(creatures: Creatures, fight: Fight, key: str) -> list[str]:

@@ -5,7 +5,7 @@ from hpcli.rules.errors import BadInput, Hint, Message
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.settings import Recovery
 from hpcli.rules.model.states import able_friends, is_dying
-from hpcli.rules.words import count, duration, lookup, suggest
+from hpcli.rules.words import count, duration, lookup, unknown
 
 from .eligibility import helper, partakers, pass_over, spend_use
 from .events import coming_from
@@ -23,7 +23,7 @@ def use(
     known = scene.rules.all_recoveries
     name = lookup(recovery, known)
     if name is None:
-        raise BadInput(f"There is no recovery {recovery!r}.", suggest(recovery, known))
+        raise unknown(f"There is no recovery {recovery!r}.", recovery, known)
     terms = known[name]
     scene.require_enabled(terms.enabled, f"recoveries.{name}" if name in scene.rules.recoveries else name)
     if terms.minutes or terms.leisurely:

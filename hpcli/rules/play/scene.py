@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from types import MappingProxyType
-from typing import Concatenate, NamedTuple, ParamSpec
+from typing import Any, Concatenate, NamedTuple, ParamSpec
 
-from hpcli.rules.dice.amounts import Amount, Dice, Roll, called_out, parse_amount
+from hpcli.rules.dice.amounts import Amount, Dice, Roll, called_out
+from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Clock, Condition, Creature, Fight, Layout, Party
@@ -100,6 +101,9 @@ class Scene:
     def set_clock(self, clock: Clock) -> None:
         """For `time.pass_time` alone, which draws the consequences."""
         self._party = self._party._replace(clock=clock)
+
+    def set_rules(self, rules: Rules, overrides: Mapping[str, Any]) -> None:
+        self._party = self._party._replace(rules=rules, overrides=FrozenMap(overrides))
 
     def set_table(self, table: Layout) -> None:
         self._party = self._party._replace(table=table)

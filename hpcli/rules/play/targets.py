@@ -1,19 +1,27 @@
 """Who a typed name means."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from hpcli.rules.dice.amounts import looks_like_amount
-from hpcli.rules.errors import BadInput, Hint, Refused
+from hpcli.rules.dice.notation import looks_like_amount
+from hpcli.rules.errors import BadInput, Correction, Hint, Refused
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.states import is_dead
-from hpcli.rules.words import fold, listing, slug, suggest, typed
+from hpcli.rules.words import fold, listing, slug, typed, unadorned, unknown
+
+from . import copies, order
+from .events import keys_of
 
 Names = str | Sequence[str]
+
+
+class Except(str):
+    """Among names, one that leaves somebody out."""
+
+    __slots__ = ()
 
 
 class Target(NamedTuple):
@@ -24,17 +32,29 @@ class Target(NamedTuple):
 def targets(party: Party, names: Names, *, dead: bool = False) -> list[Target]:
     """Everybody that the names mean, once each. Without `dead`, naming one of the dead is refused."""
     found: dict[str, Target] = {}
+    left_out: list[str] = []
     for name in [names] if isinstance(names, str) else names:
         creatures, by_name = _match(party, name)
-        for creature in creatures:
-            if by_name or creature.key not in found:
-                found[creature.key] = Target(creature, by_name)
+        if isinstance(name, Except):
+            left_out += keys_of(creatures)
+        else:
+            found |= {c.key: Target(c, by_name) for c in creatures if by_name or c.key not in found}
+    for key in left_out:
+        found.pop(key, None)
     if dead:
         return list(found.values())
     for creature, by_name in found.values():
         if by_name and is_dead(party.rules, creature):
             raise Refused(f"{creature.name} is dead.", Hint("revive", creature.key))
     return [target for target in found.values() if not is_dead(party.rules, target.creature)]
+
+
+def is_whole_name(party: Party, name: str) -> bool:
+    """Whether a name is somebody's key or name, or its plural, with nothing left out."""
+    everybody, bare = list(party.creatures.values()), unadorned(name)
+    return any(bare in (unadorned(c.key), unadorned(c.name)) for c in everybody) or bool(
+        copies.plural(name, everybody)
+    )
 
 
 def find(party: Party, names: Names, *, dead: bool = False) -> list[Creature]:
@@ -49,27 +69,34 @@ def find_one(party: Party, name: str, *, dead: bool = False) -> Creature:
     return found[0]
 
 
-def numbering(key: str) -> tuple[str, int]:
-    """`goblin-3` is copy 3 of `goblin`, and `goblin` is copy 1."""
-    copy = re.fullmatch(r"(.+)_([0-9]{1,9})", fold(key))
-    return (copy[1], int(copy[2])) if copy else (fold(key), 1)
-
-
 def _match(party: Party, name: str) -> tuple[list[Creature], bool]:
     """The creatures that a name means, and whether it is one creature's own."""
     if name in party.creatures:
         return [party.creatures[name]], True
     everybody = list(party.creatures.values())
-    found = _exactly(name, everybody)
-    if not found and (several := _several(name, everybody)) is not None:
+    if found := _exactly(name, everybody):
+        return _one(name, found), True
+    if name == ".":
+        return _whoever_is_up(party)
+    if (several := _several(name, everybody)) is not None:
         return several, False
-    if not found and "," in name:
-        listed = [_match(party, part) for part in name.split(",")]
+    if len(parts := _listed(party, name)) > 1:
+        listed = [_match(party, part) for part in parts]
         return [c for creatures, _ in listed for c in creatures], all(by_name for _, by_name in listed)
-    found = found or _roughly(name, everybody)
-    if len(found) != 1:
-        raise _ambiguous(name, found) if found else _unknown(name, party)
-    return found, True
+    if found := _roughly(name, everybody):
+        return _one(name, found), True
+    if some := copies.numbered(name, everybody):
+        return some
+    if found := copies.plural(name, everybody, roughly=True):
+        return found, False
+    raise _unknown(name, party)
+
+
+def _whoever_is_up(party: Party) -> tuple[list[Creature], bool]:
+    if not party.fight:
+        raise BadInput("`.` means whoever is up, and no fight is on.", "Give a name.")
+    up = [party.creatures[key] for key in order.acting(party.creatures, party.fight)]
+    return up, len(up) == 1
 
 
 def _exactly(name: str, everybody: list[Creature]) -> list[Creature]:
@@ -82,14 +109,23 @@ def _several(name: str, everybody: list[Creature]) -> list[Creature] | None:
     word = fold(name)
     if word in SIDES:
         return [creature for creature in everybody if creature.nature.side == word]
-    return [creature for creature in everybody if _among(word, creature)] or None
+    if "*" in word or "?" in word:
+        pattern = word.replace("[", "[[]")
+        return [
+            c for c in everybody if fnmatchcase(fold(c.key), pattern) or fnmatchcase(fold(c.name), pattern)
+        ] or None
+    return None if "," in name else copies.plural(name, everybody) or None
 
 
-def _ambiguous(name: str, found: list[Creature]) -> BadInput:
-    choices = listing((typed(c.key) for c in found), "or", most=8)
-    stems = {numbering(c.key)[0] for c in found}
-    everyone = f", or {slug(stems.pop())}s for all of them" if len(stems) == 1 else ""
-    return BadInput(f"{name!r} could be {choices}.", f"Type more of the name{everyone}.")
+def _listed(party: Party, name: str) -> list[str]:
+    """The names between commas. A bare number belongs to the name before it, as in `g1,3`."""
+    parts: list[str] = []
+    for part in name.split(","):
+        if parts and re.fullmatch(copies.NUMBERS, part) and part not in party.creatures:
+            parts[-1] += f",{part}"
+        else:
+            parts.append(part)
+    return parts
 
 
 def _unknown(name: str, party: Party) -> BadInput:
@@ -98,37 +134,35 @@ def _unknown(name: str, party: Party) -> BadInput:
         return BadInput(cause, Hint("word_order"))
     if not party.creatures:
         return BadInput(cause, Hint("add_creature"))
-    return BadInput(cause, suggest(name, [*map(typed, party.creatures), *SIDES]))
+    if fold(name) in ("all", "everyone", "everybody"):
+        meant = ("party", "foes", "party,foes")
+        return BadInput(
+            cause, "Say party, foes or both.", corrections=(Correction(name, word) for word in meant)
+        )
+    return unknown(cause, name, [*map(typed, party.creatures), *SIDES])
 
 
 def _roughly(name: str, everybody: list[Creature]) -> list[Creature]:
-    """The whole name but for accents and punctuation; else its start; else the start of a later word."""
-    if not (loose := _loose(name)):
+    """The whole name but for accents and punctuation; else its start, a later word's, or each word's."""
+    if set(name) & set("*?,") or not (bare := unadorned(name)):
         return []
-    forms = [
-        (creature, form) for creature in everybody for form in (_loose(creature.key), _loose(creature.name))
-    ]
-    found = (
-        [creature for creature, form in forms if form == loose]
-        or [creature for creature, form in forms if form.startswith(loose)]
-        # A stray number must not mean Goblin 5.
-        or [creature for creature, form in forms if f"-{loose}" in form and not looks_like_amount(name)]
+    # A number is whole: `goblin-1` is not the start of Goblin 12.
+    start = re.escape(bare) + r"(?!\d)" * bare[-1].isdigit()
+    # A stray number must not mean Goblin 5.
+    patterns = [f"^{start}$", f"^{start}", *[f"-{start}"] * (not looks_like_amount(name))]
+    patterns.append("^" + start.replace(r"\-", "[^-]*-"))
+    for pattern in map(re.compile, patterns):
+        if found := [
+            c for c in everybody if pattern.search(unadorned(c.key)) or pattern.search(unadorned(c.name))
+        ]:
+            return found
+    return []
+
+
+def _one(name: str, found: list[Creature]) -> list[Creature]:
+    if len(found) == 1:
+        return found
+    stems = {copies.numbering(creature.key)[0] for creature in found}
+    raise copies.ambiguous(
+        name, [typed(c.key) for c in found], f"{slug(stems.pop())}s" if len(stems) == 1 else ""
     )
-    return list({creature.key: creature for creature in found}.values())
-
-
-def _among(word: str, creature: Creature) -> bool:
-    if "*" in word or "?" in word:
-        pattern = word.replace("[", "[[]")
-        return fnmatchcase(fold(creature.key), pattern) or fnmatchcase(fold(creature.name), pattern)
-    stem = numbering(creature.key)[0]
-    plurals = {f"{stem}s", f"{stem}es", re.sub("y$", "ies", stem), re.sub("fe?$", "ves", stem)} - {stem}
-    # `jos` is the start of Josephine, not the plural of a character called Jo.
-    return word in plurals and (creature.nature.side == "foes" or stem != fold(creature.key))
-
-
-def _loose(name: str) -> str:
-    """Without accents and punctuation, so that `zoe` finds Zoë."""
-    if "*" in name or "?" in name:
-        return ""
-    return "".join(c for c in unicodedata.normalize("NFD", slug(name)) if not unicodedata.combining(c))

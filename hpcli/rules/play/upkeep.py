@@ -7,6 +7,7 @@ from hpcli.rules.words import capital
 from . import order
 from .conditions import DAMAGE_TYPE
 from .counters import refill
+from .defences import simple_blow
 from .dying import after_turn
 from .events import coming_from
 from .harm import hit
@@ -37,7 +38,10 @@ def start_turn(scene: Scene, key: str) -> None:
             roll = scene.roll(condition.damage)
             type = condition.type or DAMAGE_TYPE.get(condition.name)
             creature = hit(
-                scene, creature, roll.points, type, source=coming_from(capital(condition.name), roll)
+                scene,
+                creature,
+                simple_blow(roll.points, type),
+                source=coming_from(capital(condition.name), roll),
             )
 
 

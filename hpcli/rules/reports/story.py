@@ -10,7 +10,19 @@ from hpcli.rules.model.states import STATES, State, life_points, state
 from hpcli.rules.play.events import Event, EventKind
 from hpcli.rules.play.scene import Outcome
 
-_ASIDES: tuple[EventKind, ...] = ("roll", "note", "passed_over", "reminder", "time", "initiative")
+_ASIDES: tuple[EventKind, ...] = (
+    "roll",
+    "note",
+    "warning",
+    "passed_over",
+    "reminder",
+    "time",
+    "initiative",
+    "check",
+    "get",
+    "odds",
+    "upgrade",
+)
 
 
 class Pools(NamedTuple):

@@ -8,7 +8,8 @@ import re
 from collections.abc import Callable, Container
 from typing import Any, NamedTuple, TypeVar
 
-from hpcli.rules.dice.amounts import MAX_NUMBER, MAX_SIDES, Amount, parse_amount
+from hpcli.rules.dice.amounts import MAX_NUMBER, MAX_SIDES, Amount
+from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import BadInput, Hint, Message
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.words import fold, listing, lookup, lower

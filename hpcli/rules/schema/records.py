@@ -68,7 +68,7 @@ class Record(Generic[T]):
                 at.dormant.append(at.path)
         elif self.strict:
             at.problem(f"there is no such setting. {suggest(key, kinds(record))}")
-        elif likely := _misspelt(key, record, at.format):
+        elif likely := misspelt(key, record, at.format):
             at.warn(f"this key is not one that hp reads. Did you mean {likely}?")
 
 
@@ -89,9 +89,12 @@ def _fill(now: int | None, most: int | None, maximum: str, at: Location) -> int 
 
 
 @cache
-def _misspelt(key: str, record: type, format: int) -> str | None:
+def misspelt(key: str, record: type, format: int = FORMAT) -> str | None:
+    """The field that a key is most likely a slip for. Keys as short as `ar` and `xp` never are."""
     meant = _OTHER_GAMES.get(fold(key), key)
-    return None if fold(key) == "notes" else closest(meant, kinds(record, format), cutoff=0.8)
+    return (
+        None if fold(key) == "notes" or len(key) <= 2 else closest(meant, kinds(record, format), cutoff=0.8)
+    )
 
 
 @cache

@@ -32,3 +32,11 @@ def literal(written: str) -> Any:
         return value if value == value else written  # "nan" is a word
     except (ValueError, RecursionError):
         return written
+
+
+def inner_table(table: dict[str, Any], key: str) -> dict[str, Any]:
+    """The table under a key, which is made if there is none."""
+    inner = table.setdefault(key, {})
+    if not isinstance(inner, dict):
+        raise BadInput(f"{key} has no parts.", f"Write {key}=VALUE.")
+    return inner

@@ -1,45 +1,90 @@
 """Changing a creature's fields by name: `hp set`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any
 
-from hpcli.rules.errors import BadInput, Hint, Refused
-from hpcli.rules.model.party import Counter, Creature, Layout
+from hpcli.rules.errors import BadInput, Correction, Hint, Refused
+from hpcli.rules.frozen import FrozenMap
+from hpcli.rules.model.party import Counter, Creature
 from hpcli.rules.model.states import cause_of_death, is_dead, is_immortal
 from hpcli.rules.play.events import POOLS
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.play.targets import targets
-from hpcli.rules.schema.kinds import KeyPath, ListOf, MapOf, signed
-from hpcli.rules.schema.records import kinds, plain, pools
-from hpcli.rules.words import closest, fold, listing, lookup, suggest
+from hpcli.rules.play.targets import Names, targets
+from hpcli.rules.schema.kinds import KeyPath, Kind, ListOf, Location, MapOf, signed
+from hpcli.rules.schema.records import kinds, misspelt, plain, pools
+from hpcli.rules.words import closest, fold, lookup, lower, suggest
 
-from .assignments import Assignment, literal, read_assignment
+from .assignments import Assignment, inner_table, literal, read_assignment
 from .query import FIELDS, spell
 from .read import checked, read_creature
 from .roster import admit
 
+# What `hp get` answers, but that follows from other fields.
+_DERIVED = {
+    "state": Hint("change_pools"),
+    "bloodied": Hint("change_pools"),
+    "turns_left": Hint("change_pools"),
+    "initiative": Hint("set_initiative"),
+    "init": Hint("set_initiative"),
+}
+
 
 @rule
-def set_fields(scene: Scene, name: str, assignments: Sequence[str]) -> None:
-    """Apply `FIELD=VALUE`, `FIELD+=VALUE` and `FIELD-=VALUE`. A new maximum keeps the pool, or caps it."""
-    for creature, by_name in targets(scene.party, name, dead=True):
+def set_fields(scene: Scene, names: Names, assignments: Sequence[str], *, new: bool = False) -> None:
+    """Apply `FIELD=VALUE`, `FIELD+=VALUE` and `FIELD-=VALUE`. A new maximum keeps the pool, or caps it.
+
+    An unknown field becomes a key of the user's own, unless it looks like a slip and is not said to be `new`.
+    """
+    changes = list(map(read_assignment, assignments))
+    in_use = list(dict.fromkeys(key for creature in scene.creatures.values() for key in creature.own))
+    for creature, by_name in targets(scene.party, names, dead=True):
         if by_name or not is_dead(scene.rules, creature):
-            _edit(scene, scene.creatures[creature.key], assignments)
+            spelled = [c._replace(path=(_key(c, creature, in_use, new=new), *c.path[1:])) for c in changes]
+            _edit(scene, scene.creatures[creature.key], spelled)
     admit(scene)
 
 
-def _edit(scene: Scene, old: Creature, assignments: Sequence[str]) -> None:
-    before = plain(old) | plain(old.own)
-    sheet = plain(before)
+def _key(change: Assignment, creature: Creature, in_use: list[str], *, new: bool) -> str:
+    """The key that a change is to: one of the user's own, a field, or a new one."""
+    name = change.path[0]
+    if name in creature.own:
+        return name
+    if key := lookup(name, [*creature.own, *FIELDS, "notes", *in_use]):
+        return key
+    if not name or fold(name) in _DERIVED:
+        raise BadInput(f"{name!r} is not a field that can be set.", _DERIVED.get(fold(name), ""))
+    started = (field for field in FIELDS if field.startswith(f"{fold(name)}_"))
+    likely = misspelt(name, Creature) or next(started, None) or closest(name, [*in_use, "notes"], cutoff=0.8)
+    if likely and len(name) > 2 and not new:
+        cause = f"{name!r} is not a field. Did you mean {likely}?"
+        raise BadInput(cause, Hint("say_new"), corrections=[Correction(name, likely)])
+    return name
+
+
+def _edit(scene: Scene, old: Creature, changes: Sequence[Assignment]) -> None:
+    # Two tables, since in format 1 a key of the user's own may be spelled like a field.
+    sheet, own = plain(old), plain(old.own)
     if not old.max_sp:
         del sheet["sp"]  # so that a first max_sp starts full
-    fields = dict.fromkeys(_assign(scene, old, sheet, read_assignment(text)) for text in assignments)
-    if "max_lp" in fields and "max_lp" not in sheet and "lp" not in fields:
+    keys = dict.fromkeys(change.path[0] for change in changes)
+    for change in changes:
+        is_field = change.path[0] in FIELDS and change.path[0] not in old.own
+        _assign(scene, sheet if is_field else own, change, FIELDS[change.path[0]] if is_field else None)
+    if "max_lp" in keys and "max_lp" not in sheet and "lp" not in keys:
         sheet.pop("lp", None)
-    new = checked(lambda at: read_creature(old.key, sheet, at, foe=old.foe))
+    new = checked(lambda at: read_creature(old.key, sheet, at, foe=old.foe))._replace(own=FrozenMap(own))
+    _require_sound(scene, old, new, [key for key in keys if key in sheet])
+    if scene.rules.death.points:
+        new = new._replace(death_points=min(new.death_points, scene.rules.death.points))
+    _tell_changes(scene, old, new, keys)
+    _warn_of_caps(scene, new, sheet, keys)
+    scene.put(new)
+
+
+def _require_sound(scene: Scene, old: Creature, new: Creature, given: Container[str]) -> None:
     for pool, maximum in pools(Creature).items():
-        if pool in fields and pool in sheet and not getattr(new, maximum):
+        if pool in given and not getattr(new, maximum):
             raise BadInput(f"{old.name} has no {maximum}.", f"Set {maximum} too.")
     if scene.fight and new.group != old.group:
         raise Refused("Groups stay as they are during a fight, so that nobody gains or loses a turn.")
@@ -47,17 +92,38 @@ def _edit(scene: Scene, old: Creature, assignments: Sequence[str]) -> None:
         raise Refused(f"These rules have no Death Points, so {old.name} needs max_lp.")
     if old.dead and not new.dead and (cause := cause_of_death(scene.rules, new)):
         raise Refused(f"{old.name} would still be dead, at {cause}.", Hint("revive", old.key))
-    if scene.rules.death.points:
-        new = new._replace(death_points=min(new.death_points, scene.rules.death.points))
-    after = plain(new) | plain(new.own)
-    for field in fields | before | after:
-        was, now = spell(before.get(field)), spell(after.get(field))
-        if was != now or field in fields:
-            change = f"{was} -> {now}" if was != now else f"stays {now}"
-            changed = old._replace(**{field: getattr(new, field)}) if field in POOLS else None
-            about = [key for sheet in (old, new) for key in _mentioned(sheet, field)]
-            scene.tell("set", old, f"{old.name}: {field} {change}.", becomes=changed, about=about)
-    scene.put(new)
+
+
+def _tell_changes(scene: Scene, old: Creature, new: Creature, keys: Mapping[str, None]) -> None:
+    before, after = (plain(creature) | plain(creature.own) for creature in (old, new))
+    for key in {**keys, **before, **after}:
+        changes = list(_differences(key, before.get(key), after.get(key)))
+        if key in keys and not changes:
+            changes = [f"{key} stays {spell(after.get(key))}"]
+        if changes:
+            changed = old._replace(**{key: getattr(new, key)}) if key in POOLS else None
+            about = [other for sheet in (old, new) for other in _mentioned(sheet, key)]
+            scene.tell("set", old, f"{old.name}: {'; '.join(changes)}.", becomes=changed, about=about)
+
+
+def _differences(name: str, was: Any, now: Any) -> Iterator[str]:
+    if isinstance(was, dict) and isinstance(now, dict):
+        for key in was | now:
+            yield from _differences(f"{name}.{key}", was.get(key), now.get(key))
+    elif spell(was) != spell(now):
+        yield f"{name} {spell(was)} -> {spell(now)}"
+
+
+def _warn_of_caps(scene: Scene, new: Creature, asked: dict[str, Any], keys: Container[str]) -> None:
+    limits = [(pool, asked.get(pool), getattr(new, pool), most) for pool, most in pools(Creature).items()]
+    limits.append(("death_points", asked.get("death_points"), new.death_points, "the rule death.points"))
+    for name, counter in asked.get("counters", {}).items():
+        if isinstance(counter, dict) and (held := new.counters.get(lower(name))):
+            limits.append((f"counters.{name}", counter.get("now"), held.now, f"counters.{name}.max"))
+    for name, wanted, got, maximum in limits:
+        if name.partition(".")[0] in keys and wanted is not None and signed(wanted, Location()) > got:
+            text = f"{new.name} has {name} capped at {got}, not {wanted}. Raise {maximum} for more."
+            scene.tell("warning", new, text)
 
 
 def _mentioned(creature: Creature, field: str) -> list[str]:
@@ -67,17 +133,15 @@ def _mentioned(creature: Creature, field: str) -> list[str]:
     return [creature.slap_by] if field == "slap_by" and creature.slap_by else []
 
 
-def _assign(scene: Scene, creature: Creature, sheet: dict[str, Any], assignment: Assignment) -> str:
-    """Make one change to a sheet of plain data, and return the field that it is under."""
-    field = _field(assignment.path[0], creature)
-    kind, sign, written = FIELDS.get(field), assignment.sign, assignment.value
+def _assign(scene: Scene, sheet: dict[str, Any], change: Assignment, kind: Kind | None) -> None:
+    """Make one change to a table of plain data. A key of the user's own has no kind."""
+    (field, *path), sign, written = change
     if re.match(r"\+[0-9]", written) and not sign and kind is not signed:
-        target = ".".join(assignment.path)
+        target = ".".join(change.path)
         raise BadInput(f"'{target}={written}' could set or add.", f"Write {target}+={written[1:]} to add.")
-    path = _counter_path(sheet, assignment) if field == "counters" else assignment.path[1:]
     table, key = sheet, field
-    for part in path:
-        table = _part(table, key)
+    for part in _counter_path(sheet, change) if kind is FIELDS["counters"] else path:
+        table = inner_table(table, key)
         key = lookup(part, table) or part
 
     if not written and not sign:
@@ -88,37 +152,18 @@ def _assign(scene: Scene, creature: Creature, sheet: dict[str, Any], assignment:
         table[key] = _sum(scene, table.get(key, 0), sign, written, key)
     else:
         table[key] = literal(written) if kind is None or isinstance(kind, MapOf) else written
-    return field
-
-
-def _field(name: str, creature: Creature) -> str:
-    settable = [*FIELDS, *creature.own, "notes"]
-    if field := lookup(name, settable):
-        return field
-    likely = closest(name, settable)
-    hint = (
-        f"Did you mean {likely}?" if likely else "A key of your own goes into the party file by hand first."
-    )
-    raise BadInput(f"{name!r} is not a field that can be set.", hint)
 
 
 def _counter_path(sheet: dict[str, Any], assignment: Assignment) -> KeyPath:
     """The way into `counters`. A bare number is what a counter stands at, and the maximum of a new one."""
     path = assignment.path[1:]
     if len(path) == 1 and assignment.value[:1] not in ("", "{"):
-        counters = _part(sheet, "counters")
+        counters = inner_table(sheet, "counters")
         counters.setdefault(lookup(path[0], counters) or path[0], {"max": assignment.value})
         return (*path, "now")
     if len(path) == 2 and not lookup(path[1], kinds(Counter)):
         raise BadInput(f"A counter has no {path[1]!r}.", suggest(path[1], kinds(Counter)))
     return path
-
-
-def _part(table: dict[str, Any], key: str) -> dict[str, Any]:
-    part = table.setdefault(key, {})
-    if not isinstance(part, dict):
-        raise BadInput(f"{key} has no parts.", f"Write {key}=VALUE.")
-    return part
 
 
 def _sum(scene: Scene, now: object, sign: str, written: str, key: str) -> int:
@@ -142,17 +187,3 @@ def _list(now: list[Any], sign: str, written: str, *, split: bool) -> list[Any]:
 
 def _label(item: object) -> str:
     return fold(str(item.get("name") if isinstance(item, dict) else item))
-
-
-@rule
-def set_columns(scene: Scene, keys: Sequence[str]) -> None:
-    """Choose which of the user's own keys the table shows."""
-    columns = tuple(dict.fromkeys(part.strip() for key in keys for part in key.split(",") if part.strip()))
-    for key in columns:
-        owned = any(lookup(key, creature.own) for creature in scene.creatures.values())
-        if not owned and lookup(key, FIELDS):
-            raise BadInput(
-                f"{key} is one of hp's fields.", "A column shows a key of your own, such as armor."
-            )
-    scene.set_table(Layout(columns))
-    scene.tell("set", None, f"The table shows {listing(columns) or 'none of your own keys'}.")

@@ -11,7 +11,7 @@ from hpcli.rules.model.settings import Rules, house_rules
 from hpcli.rules.model.states import is_immortal
 from hpcli.rules.play.conditions import DERIVED
 from hpcli.rules.schema.kinds import FORMAT, Location, Since, entries, positive, title
-from hpcli.rules.schema.records import Record
+from hpcli.rules.schema.records import Record, plain
 from hpcli.rules.words import fold, lookup, suggest
 
 from .repair import repair_references
@@ -41,10 +41,18 @@ def _side(value: object, at: Location, *, foe: bool) -> list[Creature]:
     return found
 
 
+def read_rules(value: object, at: Location) -> Rules:
+    rules = house_rules(value, at)
+    for name in rules.recoveries:
+        if name in _BUILT_IN:
+            (at / "recoveries" / name).problem("that name is built in. Give yours another.")
+    return rules
+
+
 class _File(NamedTuple):
     format: Annotated[int, positive] = 1
     name: Annotated[str, title] = ""
-    rules: Annotated[Rules, house_rules] = Rules()
+    rules: Annotated[Rules, read_rules] = Rules()
     clock: Annotated[Clock, Record(Clock())] = Clock()
     characters: Annotated[tuple[Creature, ...], partial(_side, foe=False)] = ()
     foes: Annotated[tuple[Creature, ...], partial(_side, foe=True)] = ()
@@ -71,9 +79,6 @@ def read_literally(data: Mapping[str, Any], at: Location) -> Party:
     for key, value in (file.own or {}).items():
         if fold(key) != "notes" and isinstance(value, dict) and lookup("max_hp", value):
             (at / key).warn(f"this looks like a creature. Move it to [characters.{key}] or [foes.{key}].")
-    for name in file.rules.recoveries:
-        if name in _BUILT_IN:
-            (at / "rules" / "recoveries" / name).problem("that name is built in. Give yours another.")
     characters = {fold(creature.key) for creature in file.characters}
     for foe in file.foes:
         if fold(foe.key) in characters:
@@ -81,8 +86,18 @@ def read_literally(data: Mapping[str, Any], at: Location) -> Party:
     uses = [*file.rules.all_recoveries, "inspire", "inspired"]
     for creature in file.characters:
         _check_character(file.rules, creature, uses, at / "characters" / creature.key)
+    overrides = FrozenMap({} if at.problems else plain(data.get(lookup("rules", data) or "rules", {})))
     creatures = {creature.key: creature for creature in (*file.characters, *file.foes)}
-    return Party(file.name, file.rules, file.clock, FrozenMap(creatures), file.fight, file.table, file.format)
+    return Party(
+        file.name,
+        file.rules,
+        file.clock,
+        FrozenMap(creatures),
+        file.fight,
+        file.table,
+        file.format,
+        overrides,
+    )
 
 
 def _check_character(rules: Rules, creature: Creature, uses: list[str], at: Location) -> None:

@@ -8,10 +8,11 @@ from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.states import is_immortal
 from hpcli.rules.play import order, turns
+from hpcli.rules.play.copies import numbering
 from hpcli.rules.play.events import keys_of
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.play.targets import Names, find, numbering
-from hpcli.rules.schema.kinds import Location, Number, amount, entries, flag, text, title
+from hpcli.rules.play.targets import Names, find
+from hpcli.rules.schema.kinds import FORMAT, Location, Number, amount, entries, flag, text, title
 from hpcli.rules.words import fold, lookup, slug
 
 from .read import checked, read_creature
@@ -28,6 +29,7 @@ class Recruits(NamedTuple):
     max_hp: Amount
     copies: int = 1
     group: bool | str = False  # a string names the group, as in a party file
+    format: int = FORMAT  # that of the file which the sheet is from
 
 
 @rule
@@ -58,7 +60,9 @@ def add_foes(scene: Scene, encounter: Sequence[Recruits]) -> None:
             _count_copy(highest, key)
             roll = scene.roll(recruits.max_hp)
             sheet = {**recruits.sheet, "max_hp": max(roll.total, 1)}
-            foe = read_creature(key, sheet, Location(), foe=True)._replace(name=name, group=group)
+            foe = read_creature(key, sheet, Location(recruits.format), foe=True)._replace(
+                name=name, group=group
+            )
             scene.add(foe)
             dice = f" ({roll})" if roll.amount.has_dice else ""
             scene.tell("add", foe, f"{name} appears with {foe.hp} HP{dice}.", roll=roll)
@@ -115,7 +119,7 @@ def read_recruits(key: str, value: object, at: Location) -> Recruits:
         group = (at / "group").read(text, grouped) or False
     sheet["name"] = (at / "name").read(title, take("name", "")) or key
     read_creature(key, {**sheet, "max_hp": max(max_hp.most, 1)}, at, foe=True)
-    return Recruits(new_key(key), sheet, max_hp, copies, group)
+    return Recruits(new_key(key), sheet, max_hp, copies, group, at.format)
 
 
 def new_key(name: str) -> str:

@@ -4,8 +4,8 @@ import icepool
 import pytest
 
 from hpcli.rules import BadInput, RandomDice
-from hpcli.rules.dice.amounts import parse_amount
 from hpcli.rules.dice.exact import distribution
+from hpcli.rules.dice.notation import parse_amount
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,19 @@ from hpcli.rules.dice.exact import distribution
         ("d%", "1d100", 1, 100),
         ("10-1d4", "10-1d4", 6, 9),
         ("1d8-1d4+1", "1d8-1d4+1", -2, 8),
+        ("(2d6 + 3) \u00d7 2", "(2d6+3)*2", 10, 30),
+        ("1d6x10", "1d6*10", 10, 60),
+        ("5d6/2", "5d6/2", 3, 15),
+        ("7/2", "4", 4, 4),
+        ("10-(1d4-1)", "11-1d4", 7, 10),
+        ("4d6k3", "4d6kh3", 3, 18),
+        ("4d6dl1", "4d6kh3", 3, 18),
+        ("4d6dh1", "4d6kl3", 3, 18),
+        ("3d6!", "3d6!", 3, 18),
+        ("2d6 \u2212 1", "2d6-1", 1, 11),
+        ("2d6\u20131", "2d6-1", 1, 11),
+        ("7 (2d6)", "2d6", 2, 12),
+        ("7(2d6) + 3 (1d6)", "2d6+1d6", 3, 18),
     ],
 )
 def test_amounts(text, spelled, least, most):
@@ -33,9 +46,18 @@ def test_amounts(text, spelled, least, most):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        *((text, "not an amount") for text in ("", "d", "2d", "1 2", "1d6+", "1.5", "1d6x2", "\u0663")),
+        *(
+            (text, "not an amount")
+            for text in ("", "d", "2d", "1 2", "1d6+", "1.5", "(1d6", "4d6cs5", "\u0663")
+        ),
         *((text, "negative") for text in ("-3", "3-5", "-1d6")),
         ("1d0", "no d0"),
+        ("4d6cs5", "'cs5' is not understood"),
+        ("4d6r1+2", "'r1\\+2' is not understood"),
+        ("2(3d6)", "could mean 3d6 or 2\\*"),
+        ("6/(1d4-1)", "divide by 0"),
+        ("d1!", "for ever"),
+        ("2d6dl2", "Keep at least one"),
         ("1d1001", "1,000 sides"),
         ("600d6+401d6", "too many dice"),
         ("1000001", "1,000,000"),
@@ -60,6 +82,12 @@ def test_a_roll_keeps_every_die():
         ("d20", icepool.d20),
         ("3d6+2", 3 @ icepool.d6 + 2),
         ("20d12", 20 @ icepool.d12),
+        ("(2d6+3)*2", (2 @ icepool.d6 + 3) * 2),
+        ("8d6/2", (8 @ icepool.d6 + 1) // 2),
+        ("1d4*1d6-1d20/1d4", icepool.d4 * icepool.d6 + (-icepool.d20) // icepool.d4),
+        ("4d6dl1", icepool.d6.pool(4).lowest(drop=1).sum()),
+        ("5d8dh2", icepool.d8.pool(5).highest(drop=2).sum()),
+        ("5d8k2", icepool.d8.highest(5, 2)),
         ("4d6kh3", icepool.d6.highest(4, 3)),
         ("2d20kl1", icepool.d20.lowest(2, 1)),
         ("9d8kl4", icepool.d8.lowest(9, 4)),
@@ -102,3 +130,13 @@ def test_without_a_seed_the_dice_are_not_repeated(hp, monkeypatch):
 def test_a_wide_distribution_is_drawn_in_runs(hp):
     lines = hp("roll 5d1000 --odds").splitlines()
     assert (len(lines), lines[3].split()[:3]) == (103, ["5", "to", "54"])
+
+
+def test_exploding_dice_agree_with_icepool_and_have_no_exact_odds(hp):
+    dice, amount, oracle = RandomDice(1), parse_amount("2d4!"), 2 @ icepool.d4.explode(depth=12)
+    rolls = [dice.roll(amount) for _ in range(20_000)]
+    assert all(sum(roll.faces[0]) == roll.total for roll in rolls)
+    for total in range(2, 20):
+        assert abs(sum(roll.total == total for roll in rolls) / len(rolls) - oracle.probability(total)) < 0.01
+    assert "no highest total" in hp.fails("roll 2d4! --odds", 2)
+    assert "takes 40" in hp.party(a="max_hp = 99").told("damage a 2d4! --roll 40")

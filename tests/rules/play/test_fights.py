@@ -187,7 +187,7 @@ def test_loading_an_encounter(example):
         12,
         True,
     )
-    (example.folder / "bad.toml").write_text("[foes.a]\nmax_hp = '2x6'\n[foes.b]\ncount = 0\nawr = 'keen'")
+    (example.folder / "bad.toml").write_text("[foes.a]\nmax_hp = '2y6'\n[foes.b]\ncount = 0\nawr = 'keen'")
     problems = example.fails("foe load bad.toml", 2)
     assert all(
         f"bad.toml: foes.{where}" in problems for where in ("a.max_hp", "b: max_hp", "b.count", "b.awr")
@@ -310,3 +310,8 @@ def test_a_newcomer_joins_its_group_and_shares_its_turn(hp):
     assert (hp.data["fight"]["order"], hp.sheet("y", "initiative")) == (["a", "x", "y", "b"], 5)
     assert "x and y are up" in hp.told("endturn")
     assert turns(hp, 2) == ["b1", "a2"]
+
+
+def test_replacing_a_condition_says_what_it_replaced(hp):
+    hp.party(a="max_hp = 9")("c a dazed --turns 3")
+    assert hp.told("c a dazed --turns 1") == "a is Dazed (1 turn), in place of Dazed (3 turns)."

@@ -139,3 +139,38 @@ def test_a_counter_is_spent_by_its_name(hp):
 def test_a_family_of_damage_covers_its_members(hp, family, members):
     hp.party(a=f"max_hp = 9, immune = '{family}'")(*(f"damage a 1 --type {name}" for name in members.split()))
     assert hp.sheet("a", "hp") == 9
+
+
+@pytest.mark.parametrize(
+    ("defences", "blow", "taken"),
+    [
+        ("affinity = 'physical'", "12 sharp + 5 radiant", 11),
+        ("threshold = 10, reduction = 2", "6 blunt 6 fire", 10),
+        ("threshold = 10, immune = 'fire'", "6 blunt 6 fire", 0),
+        ("threshold = 20, vulnerable = 'fire'", "6 blunt 6 fire", 6),
+        ("reduction = 5", "2 blunt 6 fire", 3),
+        ("absorb = { fire = 3 }", "4 fire 4 fire", 5),
+        ("awr = 0", "5 blunt 5 fire --half", 5),
+        ("immune = 'toxic'", "9 poison", 0),
+        ("immune = 'Poison'", "9 toxic", 0),
+        (
+            "immune = ['acid', 'electric', 'thunder', 'bludgeoning']",
+            "1 corrosive 1 lightning 1 sonic 1 blunt",
+            0,
+        ),
+        ("immune = 'physical'", "4 slashing 4 piercing", 0),
+        ("immune = 'slashing'", "4 slashing 4 piercing 1 sharp", 5),
+        ("resist = 'Fire 3'", "8 fire --half", 0),
+    ],
+)
+def test_each_part_of_a_blow_meets_its_own_defences(hp, defences, blow, taken):
+    hp.party(a=f"max_hp = 40, {defences}")(f"d a {blow}")
+    assert hp.sheet("a", "hp") == 40 - taken
+
+
+def test_what_a_blow_says_of_types(hp):
+    hp.party(a="max_hp = 40, affinity = 'physical', immune = 'holy'")
+    assert hp.told("d a 12 sharp + 5 rad") == "a takes 11 damage (12 sharp, affinity: 6; 5 radiant)."
+    assert "defences that were not applied" in hp.told("d a 1")
+    assert "no holy damage" in hp.told("d a 1 hol")
+    assert "Did you mean radiant?" in hp.attempt("d a 1 -t rad -q").err

@@ -218,3 +218,9 @@ def test_a_conflict_has_markers_even_if_hp_has_moved(repo, moved):
     diverge(repo)
     failing("merge", "side")
     assert [repo.text.count(text) for text in ("<<<<<<< ", "hp = 5\n", "hp = 7\n")] == [1, 1, 1]
+
+
+def test_a_commits_subject_tells_what_changed_and_not_what_a_check_said(repo):
+    Path("script").write_text("check --nobody dying\nget wren hp\ndamage wren 1")
+    repo("run script --commit")
+    assert git("log", "-1", "--format=%s") == "Wren takes 1 damage\n"

@@ -1,0 +1,67 @@
+"""Which creatures lose their row in the table, and the lines under it that tell of them."""
+
+from collections.abc import Iterator, Mapping
+
+from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.states import is_dead
+from hpcli.rules.play import order
+from hpcli.rules.words import capital
+
+from .labels import verdict
+from .sentences import Sentence, roll_call
+from .terminal import Screen
+from .text import unbroken
+
+_MOST_LISTED = 14
+
+
+class Folding:
+    """Dead foes always go. Where lines are short, living foes follow, those who matter least now first."""
+
+    def __init__(self, screen: Screen, party: Party, before: Party | None, keys: list[str]) -> None:
+        self._screen, self._party, self._before, self._keys = screen, party, before, keys
+        up = set(order.acting(party.creatures, party.fight)) if party.fight else set()
+        foes = [key for key in keys if party.creatures[key].nature.side == "foes"]
+        self._dead = dict.fromkeys(key for key in foes if is_dead(party.rules, party.creatures[key]))
+        if party.fight:
+            self._dead.pop(party.fight.turn, None)  # the marker has to stand somewhere
+        now = keys.index(party.fight.turn) if party.fight and party.fight.turn else 0
+        wait = {key: (place - now) % len(keys) for place, key in enumerate(keys)}
+        living = (key for key in foes if key not in self._dead and (wait[key] or key not in up))
+        self._foldable = sorted(living, key=lambda key: (not self._changed(key), key not in up, wait[key]))
+        self._folded: set[str] = set()
+
+    def _changed(self, key: str) -> bool:
+        creature = self._party.creatures[key]
+        return self._before is not None and self._before.creatures.get(key, creature) != creature
+
+    def candidates(self, room: int | None) -> list[str]:
+        """Who could have a row in so many lines."""
+        while room is not None and len(self._foldable) > max(room, 0):
+            self._folded.add(self._foldable.pop())
+        return self.shown()
+
+    def fit(self, heights: Mapping[str, int], room: int) -> None:
+        def height() -> int:
+            below = sum(self._screen.height_of(line.text, self._screen.width - 2) for line in self.lines())
+            return below + sum(heights[key] for key in self.shown())
+
+        while self._foldable and height() > room:
+            self._folded.add(self._foldable.pop())
+
+    def shown(self) -> list[str]:
+        return [key for key in self._keys if key not in self._dead and key not in self._folded]
+
+    def lines(self) -> Iterator[Sentence]:
+        creatures = self._party.creatures
+        if folded := [creature for key, creature in creatures.items() if key in self._folded]:
+            more = len(folded) - _MOST_LISTED
+            told = [*map(self._brief, folded[:_MOST_LISTED]), *[f"and {more} more"] * (more > 0)]
+            yield Sentence(f"Also: {f' {self._screen.glyphs.dot} '.join(told)}", "magenta")
+        if self._dead:
+            yield Sentence(f"Dead: {roll_call(creatures[key].name for key in self._dead)}", "dim")
+
+    def _brief(self, foe: Creature) -> str:
+        health = verdict(self._party.rules, foe)[0] if foe.veiled else f"{foe.hp}/{foe.max_hp}"
+        conditions = (capital(condition.name) for condition in foe.conditions)
+        return unbroken(" ".join([f"{foe.name}:", health + "*" * self._changed(foe.key), *conditions]))

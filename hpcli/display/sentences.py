@@ -1,0 +1,118 @@
+"""What is said above the table: the events, with like ones folded, and what would help the dying."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from hpcli.rules.model.party import Party
+from hpcli.rules.model.states import is_dying
+from hpcli.rules.play import order
+from hpcli.rules.play.events import Event, EventKind
+from hpcli.rules.words import listing
+
+from .hints import command_for, with_hint
+from .text import unbroken
+
+STYLES: dict[EventKind, str] = {
+    "roll": "dim",
+    "initiative": "dim",
+    "passed_over": "dim",
+    "heal": "green",
+    "bloodied": "yellow",
+    "dying": "bold red",
+    "death_points": "red",
+    "death": "bold red",
+    "recovered": "bold green",
+    "mutation": "magenta",
+    "up": "bold cyan",
+    "problem": "bold yellow",
+    "retold": "dim",
+    "round": "bold",
+    "undo": "bold",
+    "redo": "bold",
+}
+_FEWEST_FOLDED = 3
+_MOST_ADVISED = 3
+
+
+class Sentence(NamedTuple):
+    text: str
+    style: str = ""
+
+
+def sentences(events: Iterable[Event], names: Mapping[str, str]) -> Iterator[Sentence]:
+    """`names` has the name for each key. Warnings are left to standard error."""
+
+    def manner(event: Event) -> str:
+        if event.kind in ("initiative", "add") and event.roll:
+            return event.kind
+        return "subject" if event.who in names and event.text.startswith(f"{names[event.who or '']} ") else ""
+
+    for how, group in groupby((event for event in events if event.kind != "warning"), manner):
+        run = list(group)
+        if how == "subject":
+            yield from _folded(run, names)
+        elif how and len(run) > _FEWEST_FOLDED * 2 and all(event.who in names for event in run):
+            yield _rolled_together(run, names)
+        else:
+            yield from map(_sentence, run)
+
+
+def _sentence(event: Event) -> Sentence:
+    return Sentence(with_hint(event.text, event.hint), STYLES.get(event.kind, ""))
+
+
+def _folded(run: list[Event], names: Mapping[str, str]) -> Iterator[Sentence]:
+    """What befell several alike is said once. Each creature's own events keep their order."""
+    alike: dict[tuple[int, str], list[Event]] = defaultdict(list)
+    so_far: dict[str, int] = defaultdict(int)
+    for event in run:
+        key = event.who or ""
+        so_far[key] += 1
+        alike[so_far[key], event.text.removeprefix(names[key])].append(event)
+    if max(map(len, alike.values())) < _FEWEST_FOLDED:
+        yield from map(_sentence, run)
+        return
+    for (_, predicate), events in sorted(alike.items(), key=lambda item: item[0][0]):
+        who = roll_call(names[event.who or ""] for event in events)
+        yield _sentence(events[0]._replace(text=f"{'Each of ' * (len(events) > 1)}{who}{predicate}"))
+
+
+def _rolled_together(run: list[Event], names: Mapping[str, str]) -> Sentence:
+    """A long run of rolls, each with its total. The log keeps the dice."""
+    rolls = (unbroken(f"{names[event.who or '']} ({event.roll.total})") for event in run if event.roll)
+    opening = "Initiative" if run[0].kind == "initiative" else "These appear, with their HP"
+    return Sentence(f"{opening}: {', '.join(rolls)}.", STYLES.get(run[0].kind, ""))
+
+
+def roll_call(names: Iterable[str]) -> str:
+    """Such as `Orc and Goblin 1-4, 7`."""
+    kinds: dict[str, list[int]] = {}
+    for name in names:
+        copy = re.fullmatch(r"(.+ )([1-9][0-9]{0,8})", name)
+        kinds.setdefault(copy[1] if copy else name, []).extend([int(copy[2])] if copy else [])
+    return listing((stem + ", ".join(_runs(numbers)) for stem, numbers in kinds.items()), most=12)
+
+
+def _runs(numbers: list[int]) -> Iterator[str]:
+    for _, group in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]):
+        run = [str(number) for _, number in group]
+        yield from [f"{run[0]}-{run[-1]}"] if len(run) > 2 else run
+
+
+def advice(party: Party, events: Sequence[Event]) -> Iterator[Sentence]:
+    """What to type for the dying, as they fall and on their turn."""
+    keys = {event.who for event in events if event.kind == "dying"}
+    if party.fight and (not events or any(event.kind == "up" for event in events)):
+        keys.update(order.acting(party.creatures, party.fight))
+    elif not party.fight:
+        keys.update(key for event in events if event.kind == "turn" for key in event.about or party.creatures)
+    dying = (c for key, c in party.creatures.items() if key in keys and is_dying(party.rules, c))
+    for creature in islice(dying, _MOST_ADVISED):
+        from hpcli.rules.advice.aids import first_aid
+
+        helps = (aid._replace(amount=aid.amount and "AMOUNT") for aid in first_aid(party, creature))
+        if commands := listing((f"`{command_for(aid)}`" for aid in helps), "or"):
+            yield Sentence(f"To get {creature.name} up, try {commands}.", "yellow")
