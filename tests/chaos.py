@@ -43,7 +43,11 @@ condition add WHO dazed --turns 2 | condition remove WHO dazed | condition add p
 condition add WHO fatigued --until-start WHO | set WHO max_hp=1N | set WHO counters.rage=N
 set WHO max_lp=N | set WHO group=pack | add Tom --hp 9 --lp 3 | remove tom | remove rat-1
 foe add rat --hp 1d6 --count 2 --group | foe add wolf --hp 9 | fight start | fight start --surprised WHO
-fight end | fight end --clear | initiative WHO N | turn WHO
+fight end | fight end --clear | initiative WHO N | turn WHO | delay | delay --after WHO | fight start --sides
+fight start --reroll | foe add lair --marker --acts-at N --remind Tilts | c WHO frightened N
+c WHO regenerating --heals 1d4 --unless fire | c WHO drained --max-hp -N --until-rest | c WHO suffocating
+c WHO blessed --max-hp N --turns 2 | set WHO counters.rage=2 counters.rage.refill=5-6 | d WHO N sharp + N fire
+set WHO reduction=2/fire remind.hit=Ouch
 """
 
 

@@ -17,7 +17,7 @@ from hpcli.storage.toml.syntax import parse
 
 def check_invariants(command, before, after):
     for key, sheet in sheets(after).items():
-        assert 0 <= sheet["hp"] <= sheet["max_hp"]
+        assert sheet["role"] == "marker" or 0 <= sheet["hp"] <= sheet["max_hp"]
         assert 0 <= sheet["sp"] <= sheet["max_sp"]
         assert 0 <= sheet["death_points"] <= 8
         assert all(0 <= counter["now"] <= counter["max"] for counter in sheet["counters"].values())

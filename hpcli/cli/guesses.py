@@ -56,6 +56,7 @@ _GUESSES = {
     r"(?:use )?potion (.+)": [r"potion \1 1d8"],
     r"(?:fight begin|start|fight)(.*)": [r"fight start\1"],
     r"fight stop|end|fight": ["fight end"],
+    r"delay (?:after )?(\S+)": [r"delay --after \1"],
     r"fight next": ["endturn"],
     r"foe (?:remove|rm) (.+)": [r"remove \1"],
     r"(?:foe|monster) (.+)": [r"foe add \1"],

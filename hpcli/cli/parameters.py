@@ -39,3 +39,13 @@ DamageType = Annotated[
     ),
 ]
 Players = Annotated[bool, Option("--players", help="Show foes only by state, and no hidden ones.")]
+
+
+Using = Annotated[
+    list[str] | None, Option("--with", metavar="WORD", help="What deals it, such as silver; repeatable.")
+]
+
+
+def listed(values: list[str] | None) -> list[str]:
+    """The words of an option that may be repeated, or given a list with commas."""
+    return [word.strip() for value in values or () for word in value.split(",") if word.strip()]

@@ -185,6 +185,18 @@ def _spelled(pieces: Sequence[Piece]) -> str:
     return " + ".join(f"{shlex.quote(text.replace(' ', ''))} {type or _UNTYPED}" for text, type in pieces)
 
 
+def condition(
+    party: Party, words: Sequence[str], but: Sequence[str] | None
+) -> tuple[list[str], str, str | None]:
+    """Names, a condition, and its level if a number follows it."""
+    *who, last = words
+    if not (last.isascii() and last.isdigit()) or len(who) == 1 or who[-1] in party.creatures:
+        return names(party, who, but), last, None
+    if who[-1].isdigit():
+        raise BadInput(f"{who[-1]} is no condition.", "Give the names, the condition, and then any level.")
+    return names(party, who[:-1], but), who[-1], last
+
+
 def uses(party: Party, words: Sequence[str], counter: str | None) -> tuple[str, str, str | None]:
     """A name, then an amount and a counter in either order, of which either may be left out."""
     readings = []

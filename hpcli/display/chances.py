@@ -68,7 +68,7 @@ def options_json(party: Party, patient: Creature, options: list[Option]) -> dict
 
 def draw_options(screen: Screen, party: Party, patient: Creature, options: list[Option]) -> None:
     left, condition = turns_left(party, patient), state(party.rules, patient)
-    outlook = f"{count(left, 'turn')} to live" if left else f"{patient.hp} of {patient.max_hp} HP"
+    outlook = f"{count(left, 'turn')} to live" if left else f"{patient.hp} of {patient.full_hp} HP"
     screen.say(f"{patient.name} is {condition}, with {outlook}.", "bold")
     offered = [(aid, prospect) for aid, prospect, _ in options if prospect]
     figures = [Column(title, right=True) for title in ("Least", "Mean", "Most", "Back up")]

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from hpcli.rules.model.party import Party
+from hpcli.rules.model.party import Fight, Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.schema.records import plain
 from hpcli.rules.sheets.query import facts
@@ -58,7 +58,8 @@ def party_json(party: Party) -> dict[str, Any]:
         "clock": plain(party.clock),
         "characters": {key: facts(party, creature) for key, creature in party.characters.items()},
         "foes": {key: facts(party, creature) for key, creature in party.foes.items()},
-        "fight": fight and {"round": fight.round, "turn": fight.turn or None, "order": fight.order},
+        "fight": fight
+        and {"round": fight.round, "turn": fight.turn or None, "order": fight.order, **_manner(fight)},
         "table": plain(party.table),
     }
 
@@ -66,3 +67,7 @@ def party_json(party: Party) -> dict[str, Any]:
 def report_json(report: Report) -> dict[str, Any]:
     party = party_json(report.party) if report.party else None
     return {"events": events_json(report.events), "party": party, **report.data()}
+
+
+def _manner(fight: Fight) -> dict[str, Any]:
+    return {"sides": bool(fight.sides), "reroll": bool(fight.reroll), "delayed": fight.delayed or ()}

@@ -62,6 +62,6 @@ class Folding:
             yield Sentence(f"Dead: {roll_call(creatures[key].name for key in self._dead)}", "dim")
 
     def _brief(self, foe: Creature) -> str:
-        health = verdict(self._party.rules, foe)[0] if foe.veiled else f"{foe.hp}/{foe.max_hp}"
+        health = f"{foe.hp}/{foe.full_hp}" if foe.shows_hp else verdict(self._party.rules, foe)[0]
         conditions = (capital(condition.name) for condition in foe.conditions)
         return unbroken(" ".join([f"{foe.name}:", health + "*" * self._changed(foe.key), *conditions]))

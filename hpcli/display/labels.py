@@ -3,7 +3,6 @@
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, is_dying, life_points, state
-from hpcli.rules.play import order
 from hpcli.rules.play.conditions import describe
 from hpcli.rules.play.outlook import turns_left
 from hpcli.rules.words import count
@@ -27,16 +26,11 @@ def meaning(use: str) -> str:
 def verdict(rules: Rules, creature: Creature) -> tuple[str, str]:
     """How a creature is, in a word and a colour."""
     now, lp = state(rules, creature), life_points(rules, creature)
+    if creature.nature.bodiless:
+        return "marker", "dim"
     if now == "well" and lp is not None and 2 * lp <= (creature.max_lp or 0):
         return "wounded", "yellow"
     return now.upper() if now == "dying" else now, COLOURS[now]
-
-
-def is_up(party: Party, creature: Creature) -> bool:
-    fight = party.fight
-    return bool(
-        fight and fight.turn and order.turn_of(creature) == order.turn_of(party.creatures[fight.turn])
-    )
 
 
 def death_track(glyphs: Glyphs, party: Party, creature: Creature) -> str:
@@ -55,6 +49,7 @@ def notes(party: Party, creature: Creature, *, full_counters: bool = True) -> li
         f"shield {creature.shield}": creature.shield,
         f"slap for {creature.slap_pending} coming": creature.slap_pending is not None,
         "surprised": fight and fight.round == 1 and creature.key in (fight.surprised or ()),
+        "delaying": fight and creature.key in (fight.delayed or ()),
         "hidden": creature.hidden,
     }
     return [

@@ -27,6 +27,7 @@ STYLES: dict[EventKind, str] = {
     "recovered": "bold green",
     "mutation": "magenta",
     "up": "bold cyan",
+    "reminder": "cyan",
     "problem": "bold yellow",
     "retold": "dim",
     "round": "bold",

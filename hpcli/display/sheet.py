@@ -24,14 +24,17 @@ _DEFENCES = ("immune", "resist", "vulnerable", "affinity", "absorb", "reduction"
 def draw_sheet(screen: Screen, party: Party, creature: Creature) -> None:
     word, colour = verdict(party.rules, creature)
     screen.say(f"{creature.name} ({creature.key}): {word}", f"bold {colour}")
-    if not creature.veiled:
-        lines = _lines(screen, party, creature)
-        screen.grid(["", ""], [[Cell(f"  {label}", "dim"), Cell(text)] for label, text in lines if text])
+    lines = (
+        [("Conditions", ", ".join(notes(party, creature)))]
+        if creature.veiled
+        else _lines(screen, party, creature)
+    )
+    screen.grid(["", ""], [[Cell(f"  {label}", "dim"), Cell(text)] for label, text in lines if text])
 
 
 def _lines(screen: Screen, party: Party, creature: Creature) -> Iterator[tuple[str, str]]:
     pools = {
-        "HP": (creature.hp, creature.max_hp),
+        "HP": (creature.hp if creature.shows_hp else None, creature.full_hp),
         "LP": (life_points(party.rules, creature), creature.max_lp),
         "SP": (creature.sp, creature.max_sp),
     }
@@ -49,6 +52,11 @@ def _lines(screen: Screen, party: Party, creature: Creature) -> Iterator[tuple[s
     for defence in _DEFENCES:
         if held := getattr(creature, defence):
             yield defence.capitalize(), spell(plain(held))
+    for name, counter in creature.counters.items():
+        yield "Refills", f"{name}: {counter.refill}"
+    for moment, text in plain(creature.remind or {}).items():
+        yield f"Remind ({moment})", text
+    yield "Acts at", "" if creature.acts_at is None else str(creature.acts_at)
     yield "Group", creature.group or ""
     yield "Gained", count(creature.pounds_gained, "pound") if creature.pounds_gained else ""
     for mutation in creature.mutations:

@@ -15,7 +15,7 @@ from hpcli.rules.sheets.query import spell
 from hpcli.rules.words import duration, lookup
 
 from .folding import Folding
-from .labels import COLOURS, DAILY_USES, death_track, is_up, meaning, notes, verdict
+from .labels import COLOURS, DAILY_USES, death_track, meaning, notes, verdict
 from .layout import Cell, Column, Glyphs, bar
 from .terminal import Screen
 
@@ -84,7 +84,9 @@ def _heading(party: Party) -> list[str]:
     clock, fight = party.clock, party.fight
     parts = [party.name, f"Day {clock.day}" + (f", {duration(clock.minutes)} spent" if clock.minutes else "")]
     if fight:
-        turn = f", {party.creatures[fight.turn].name}'s turn" if fight.turn else ""
+        up = party.creatures.get(fight.turn)
+        by_side = up and fight.sides and not up.nature.bodiless
+        turn = "" if not up else f", the turn of the {up.nature.side}" if by_side else f", {up.name}'s turn"
         parts.append(f"Round {fight.round}{turn}")
     return [part for part in parts if part]
 
@@ -118,7 +120,7 @@ def _width(parts: list[_Part]) -> int:
 def _parts(screen: Screen, party: Party, fit: _Fit) -> Iterator[_Part]:
     """Every column but the last. One that nobody uses has no width."""
     fight, everybody = party.fight, party.creatures.values()
-    shown = [creature for creature in everybody if not creature.veiled]
+    shown = [creature for creature in everybody if creature.shows_hp]
 
     def column(title: str, texts: Iterable[str], *, right: bool = True, tight: bool = False) -> Column:
         widest = max(map(screen.measure, set(texts)), default=0)
@@ -134,7 +136,7 @@ def _parts(screen: Screen, party: Party, fit: _Fit) -> Iterator[_Part]:
     names = (screen.shorten(creature.name, fit.name) for creature in everybody)
     yield _Part(column("Name", names, right=False, tight=True), partial(_name, screen, fit, acting))
     yield _Part(Column(width=fit.bar if shown else 0, tight=True), partial(_bar, screen.glyphs, fit))
-    yield _Part(column("HP", (f"{c.max_hp}/{c.max_hp}" for c in shown)), _hp)
+    yield _Part(column("HP", (f"{most}/{most}" for c in shown for most in (c.max_hp, c.full_hp))), _hp)
     yield _Part(Column("State", width=len("bloodied")), _state)
     lives = [(c.lp, c.max_lp or 0) for c in shown if life_points(party.rules, c) is not None]
     lowest = (f"{lp}/{most}" for now, most in lives for lp in (now, most, 1 - most))
@@ -146,7 +148,7 @@ def _parts(screen: Screen, party: Party, fit: _Fit) -> Iterator[_Part]:
         yield _Part(column("Left today" if fit.words else "Today", uses, right=False), daily)
     for key in party.table.columns:
         own = partial(_own, screen, key)
-        yield _Part(column(screen.shorten(key, _WIDEST_OWN), (own(party, c).text for c in shown)), own)
+        yield _Part(column(screen.shorten(key, _WIDEST_OWN), (own(party, c).text for c in everybody)), own)
 
 
 def _name(screen: Screen, fit: _Fit, acting: set[str], party: Party, creature: Creature) -> Cell:
@@ -158,13 +160,14 @@ def _name(screen: Screen, fit: _Fit, acting: set[str], party: Party, creature: C
 
 def _bar(glyphs: Glyphs, fit: _Fit, party: Party, creature: Creature) -> Cell:
     now = state(party.rules, creature)
-    share = 0 if now == "dead" else creature.hp / creature.max_hp
-    return Cell() if creature.veiled else Cell(bar(glyphs, share, fit.bar), COLOURS[now])
+    share = 0 if now == "dead" else creature.hp / creature.full_hp
+    return Cell(bar(glyphs, share, fit.bar), COLOURS[now]) if creature.shows_hp else Cell()
 
 
 def _hp(party: Party, creature: Creature) -> Cell:
     return Cell(
-        "" if creature.veiled else f"{creature.hp}/{creature.max_hp}", COLOURS[state(party.rules, creature)]
+        f"{creature.hp}/{creature.full_hp}" if creature.shows_hp else "",
+        COLOURS[state(party.rules, creature)],
     )
 
 
@@ -213,7 +216,8 @@ def _conditions(glyphs: Glyphs, party: Party, creature: Creature) -> Cell:
     if is_dead(party.rules, creature):
         return Cell()
     track = death_track(glyphs, party, creature)
+    up = party.fight is not None and order.is_up(party.creatures, party.fight, creature.key)
     return Cell(
-        ", ".join(filter(None, [track, *notes(party, creature, full_counters=is_up(party, creature))])),
+        ", ".join(filter(None, [track, *notes(party, creature, full_counters=up)])),
         "red" if track else "cyan",
     )

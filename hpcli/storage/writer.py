@@ -4,13 +4,17 @@ from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import Any
 
-from hpcli.rules.model.party import Condition, Counter, Creature, Party
+from hpcli.rules.model.party import Condition, Counter, Creature, Fight, Party, Reminders
 from hpcli.rules.schema.records import is_record, plain, pools, values
 from hpcli.rules.words import fold, lookup
 from hpcli.storage.toml.syntax import Data
 
 # What a new record spells out even at its default, because it changes often.
-_OFTEN = {"hp", "max_hp", "round", "now", "max", "refill"}
+_OFTEN: dict[type, set[str]] = {
+    Creature: {"hp", "max_hp"},
+    Fight: {"round"},
+    Counter: {"now", "max", "refill"},
+}
 _OFTEN_FOR_CHARACTERS = {"level", "hit_die", "cha", "death_points", "conditions", "used_today"}
 
 
@@ -31,7 +35,7 @@ def updated(data: Data, old: Party, new: Party) -> Data:
 
 
 def _changed(written: Any, old: Any, new: Any) -> Any:
-    if old is None or (isinstance(new, Condition | Counter) and not isinstance(written, dict)):
+    if old is None or (isinstance(new, Condition | Counter | Reminders) and not isinstance(written, dict)):
         return _fresh(new)
     if is_record(new):
         return _record(written or {}, old, new)
@@ -57,10 +61,14 @@ def _table(written: Data, old: Mapping[str, Any], new: Mapping[str, Any]) -> Dat
 
 def _record(written: Data, old: Any, new: Any) -> Data:
     before, after = _fields(old), _fields(new)
-    for pool, maximum in pools(new.__class__).items():
+    for pool, kind in pools(new.__class__).items():
         # A pool that is left out, or too high, would follow its maximum.
         held = written.get(lookup(pool, written) or pool)
-        if before[maximum] != after[maximum] and after[pool] is not None and str(held) != str(after[pool]):
+        if (
+            getattr(old, kind.in_force) != getattr(new, kind.in_force)
+            and after[pool] is not None
+            and str(held) != str(after[pool])
+        ):
             before[pool] = None
     return _table(written, before, after)
 
@@ -99,9 +107,10 @@ def _fresh(value: Any) -> Any:
         return list(map(_fresh, value))
     if not is_record(value):
         return plain(value)
-    blank, often = _fields(type(value)()), set(_OFTEN)
+    blank, often = _fields(type(value)()), set(_OFTEN.get(type(value), ()))
     if isinstance(value, Creature):
         blank["name"] = value.key
+        often -= {"hp", "max_hp"} if value.nature.bodiless else set()
         often |= (_OFTEN_FOR_CHARACTERS if value.nature.recovers else set()) | (
             {"sp"} if value.max_sp else set()
         )

@@ -1,13 +1,13 @@
-"""One module for each group of the help screen. A module is imported when it is first named."""
+"""The commands, in about the groups of the help screen. A module is imported when it is first named."""
 
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-__all__ = ["advice", "fight", "harm", "history", "party", "recover", "scripts"]
+__all__ = ["advice", "conditions", "fight", "harm", "history", "party", "recover", "scripts"]
 
 if TYPE_CHECKING:
-    from . import advice, fight, harm, history, party, recover, scripts
+    from . import advice, conditions, fight, harm, history, party, recover, scripts
 else:
 
     def __getattr__(name: str) -> ModuleType:

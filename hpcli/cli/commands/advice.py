@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from hpcli.cli.actions import Question
-from hpcli.cli.parameters import DamageType, Name
+from hpcli.cli.parameters import DamageType, Name, Using, listed
 from hpcli.display import chances
 from hpcli.display.report import Report, warn
 from hpcli.rules.advice.aids import POTION
@@ -49,6 +49,7 @@ def odds(
     chance: Annotated[str, Option("--chance", metavar="PERCENT", help="How often it lands.")] = "100",
     rounds: Annotated[int, Option("--rounds", metavar="N", help="How many rounds.")] = 3,
     type: DamageType = None,
+    using: Using = None,
 ) -> Question:
     """Drink now, or save it? The exact odds of each plan.
 
@@ -65,12 +66,20 @@ def odds(
 
     def answer(party: Party, dice: Dice) -> Report:
         target = find_one(party, " ".join(name))
-        weighed = weigh_plans(party, target, hit, chance=Fraction(percent[1]) / 100, rounds=rounds, type=type)
+        weighed = weigh_plans(
+            party,
+            target,
+            hit,
+            chance=Fraction(percent[1]) / 100,
+            rounds=rounds,
+            type=type,
+            using=listed(using),
+        )
         ordeal = f"{count(rounds, 'round')} of {hit}, landing {percent[1]}% of the time"
         event = Event(
             "odds",
             target.key,
-            f"{target.name}, at {target.hp} of {target.max_hp} HP, faces {ordeal}.",
+            f"{target.name}, at {target.hp} of {target.full_hp} HP, faces {ordeal}.",
             about=(target.key,),
         )
         view = partial(chances.draw_odds, odds=weighed)

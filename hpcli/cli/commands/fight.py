@@ -1,37 +1,74 @@
 """Commands for when swords are drawn."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 from typer import Argument, Option
 
 from hpcli.cli.actions import Chore, Move, Options, move, move_on
-from hpcli.cli.parameters import But, Name, Names, Players, several
+from hpcli.cli.parameters import But, Name, Names, Players, one, several
 from hpcli.cli.phrases import new_name, numbers_by_name
 from hpcli.display.report import warn
+from hpcli.rules.errors import BadInput
+from hpcli.rules.model.party import Moment
 from hpcli.rules.play import fights
+from hpcli.rules.schema.kinds import checked
 from hpcli.rules.sheets import roster
-from hpcli.rules.sheets.read import checked
 from hpcli.storage.encounters import find_encounter, load_encounter
 
 
 def foe_add(
     words: Annotated[list[str], Argument(metavar="NAME", help="What it is called.")],
-    hp: Annotated[str, Option("--hp", metavar="AMOUNT", help="Hit Points; dice are rolled for each copy.")],
+    hp: Annotated[
+        str | None, Option("--hp", metavar="AMOUNT", help="Hit Points; dice are rolled for each copy.")
+    ] = None,
     count: Annotated[int, Option("--count", metavar="N", help="How many.")] = 1,
     group: Annotated[bool, Option("--group", help="Give the copies one turn.")] = False,
-    awr: Annotated[int, Option("--awr", metavar="N", help="Awareness, for initiative.")] = 0,
+    awr: Annotated[int | None, Option("--awr", metavar="N", help="Awareness, for initiative.")] = None,
+    acts_at: Annotated[int | None, Option("--acts-at", metavar="N", help="A fixed initiative.")] = None,
+    remind: Annotated[
+        list[str] | None,
+        Option("--remind", metavar="TEXT", help="Told on its turn; or hit=TEXT, bloodied=TEXT, down=TEXT."),
+    ] = None,
+    marker: Annotated[bool, Option("--marker", help="A turn and reminders, but no HP.")] = False,
     hidden: Annotated[bool, Option("--hidden", help="Leave it out of the players' view.")] = False,
 ) -> Move:
     """Add foes. In a fight they roll initiative and join it.
 
     Example:
       hp foe add goblin --hp 2d6 --count 4 --group
+      hp foe add Lair --marker --acts-at 20 --remind "The floor tilts"
     """
-    name = new_name(words)
-    sheet = {"name": name.strip(), "max_hp": hp, "count": count, "group": group, "awr": awr, "hidden": hidden}
+    if marker == (hp is not None):
+        raise BadInput("A foe has --hp, and a --marker has none.", "Give one of the two.")
+    name = new_name(words).strip()
+    given = {
+        "role": "marker" if marker else None,
+        "max_hp": hp,
+        "awr": awr,
+        "acts_at": acts_at,
+        "hidden": hidden or None,
+    }
+    sheet = {
+        "name": name,
+        "count": count,
+        "group": group,
+        "remind": _reminders(remind or []) or None,
+        **given,
+    }
+    sheet = {key: value for key, value in sheet.items() if value is not None}
     return move(roster.add_foes, [checked(lambda at: roster.read_recruits(name, sheet, at))])
+
+
+def _reminders(texts: list[str]) -> dict[str, str]:
+    """Several for one moment are told together."""
+    reminders: dict[str, list[str]] = {}
+    for text in texts:
+        moment, _, rest = text.partition("=")
+        is_moment = moment in get_args(Moment)
+        reminders.setdefault(moment if is_moment else "turn", []).append(rest if is_moment else text)
+    return {moment: "; ".join(told) for moment, told in reminders.items()}
 
 
 def foe_load(
@@ -59,6 +96,10 @@ def fight_start(
         list[str] | None,
         Option("--surprised", metavar="NAME", help="No turn in round 1; repeatable.", autocompletion=several),
     ] = None,
+    sides: Annotated[
+        bool | None, Option("--sides/--no-sides", help="Give each side one turn, on a d6.")
+    ] = None,
+    reroll: Annotated[bool | None, Option("--reroll/--no-reroll", help="Roll anew for each round.")] = None,
 ) -> Move:
     """Roll initiative for whoever has none, and start round 1.
 
@@ -66,7 +107,13 @@ def fight_start(
       hp foe add wolf --hp 2d8
       hp fight start marcus=15 --surprised avery
     """
-    return move(fights.start_fight, numbers_by_name(initiative, "marcus=15"), surprised=surprised or ())
+    return move(
+        fights.start_fight,
+        numbers_by_name(initiative, "marcus=15"),
+        surprised=surprised or (),
+        sides=sides,
+        reroll=reroll,
+    )
 
 
 def fight_end(clear: Annotated[bool, Option("--clear", help="Remove the living foes too.")] = False) -> Move:
@@ -99,6 +146,21 @@ def turn(name: Name) -> Move:
       hp turn avery
     """
     return move(fights.set_turn, " ".join(name))
+
+
+def delay(
+    after: Annotated[
+        str | None,
+        Option("--after", metavar="NAME", help="Whom to wait for; else everybody.", autocompletion=one),
+    ] = None,
+) -> Move:
+    """Let whoever is up act later in this round, and keep that place.
+
+    Example:
+      hp fight start marcus=30 wren=29
+      hp delay --after wren
+    """
+    return move(fights.delay, after)
 
 
 def watch(players: Players = False) -> Chore:

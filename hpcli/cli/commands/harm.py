@@ -9,21 +9,13 @@ from typer import Argument, Option
 from hpcli.cli import completion, phrases
 from hpcli.cli.actions import Move, move_by, move_on
 from hpcli.cli.completion import offer
-from hpcli.cli.parameters import Amount, But, DamageType, Names, Roll, one, several
+from hpcli.cli.parameters import Amount, But, DamageType, Names, Roll, Using, listed, several
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.model.party import Party
-from hpcli.rules.play import conditions, counters, dying, harm, turns
+from hpcli.rules.play import counters, dying, harm, turns
 from hpcli.rules.play.scene import Outcome
 from hpcli.rules.play.targets import Except
 
-# The shell cannot know where the names end and the condition begins, so it offers both.
-Afflicted = Annotated[
-    list[str],
-    Argument(
-        metavar="NAME...", help="Who.", autocompletion=offer(completion.creatures, completion.conditions)
-    ),
-]
-Condition = Annotated[str, Argument(metavar="CONDITION", help="Any word, such as dazed or bleeding.")]
 Counter = Annotated[
     str | None,
     Option(
@@ -54,9 +46,7 @@ def damage(
         ),
     ],
     type: DamageType = None,
-    using: Annotated[
-        list[str] | None, Option("--with", metavar="WORD", help="What deals it, such as silver; repeatable.")
-    ] = None,
+    using: Using = None,
     half: Annotated[bool, Option("--half", help="Halve it for every target.")] = False,
     saved: Annotated[
         list[str] | None,
@@ -74,7 +64,6 @@ def damage(
       hp d party 3d6 fire --saved wren
       hp d wren 2 sharp + 1d4 toxic
     """
-    words = [word.strip() for words in using or () for word in words.split(",")]
 
     def play(party: Party, dice: Dice) -> Outcome:
         who, ((first, kind), *plus) = phrases.split(
@@ -91,7 +80,7 @@ def damage(
             saved=saved or (),
             roll=roll,
             plus=plus,
-            using=words,
+            using=listed(using),
         )
 
     return Move(play)
@@ -140,54 +129,6 @@ def shield(names: Names, amount: Amount, but: But = None) -> Move:
       hp shield avery 1d6+2
     """
     return move_by(harm.shield, [*names, amount], but)
-
-
-def condition_add(
-    names: Afflicted,
-    condition: Condition,
-    damage: Annotated[
-        str | None, Option("--damage", metavar="AMOUNT", help="Damage at the start of each turn.")
-    ] = None,
-    type: DamageType = None,
-    turns: Annotated[int | None, Option("--turns", metavar="N", help="End after so many own turns.")] = None,
-    until_start: Annotated[
-        str | None,
-        Option("--until-start", metavar="NAME", help="End as their next turn starts.", autocompletion=one),
-    ] = None,
-    until_end: Annotated[
-        str | None,
-        Option("--until-end", metavar="NAME", help="End as their next turn ends.", autocompletion=one),
-    ] = None,
-    but: But = None,
-) -> Move:
-    """Give a condition, in place of one of the same name.
-
-    Example:
-      hp c avery prone
-      hp condition add marcus burning --damage 1d4 --turns 2
-      hp condition add party rallied --until-start wren
-    """
-    return move_on(
-        conditions.add_condition,
-        names,
-        but,
-        condition,
-        damage=damage,
-        type=type,
-        turns=turns,
-        until_start=until_start,
-        until_end=until_end,
-    )
-
-
-def condition_remove(names: Afflicted, condition: Condition, but: But = None) -> Move:
-    """End a condition.
-
-    Example:
-      hp condition add avery prone
-      hp condition remove avery prone
-    """
-    return move_on(conditions.remove_condition, names, but, condition)
 
 
 def spend(words: Uses, counter: Counter = None) -> Move:

@@ -18,7 +18,7 @@ from hpcli.display.report import Report, warn
 from hpcli.display.text import harmless
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.errors import BadInput, Message
-from hpcli.rules.model.afflictions import SUGGESTED
+from hpcli.rules.model.afflictions import FAMILIAR
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.states import STATES
 from hpcli.rules.play.events import Event
@@ -126,7 +126,7 @@ def check(
     """
 
     for word in nobody or ():
-        if not lookup(word, (*STATES, *SUGGESTED)) and (likely := closest(word, STATES, cutoff=0.7)):
+        if not lookup(word, (*STATES, *FAMILIAR)) and (likely := closest(word, STATES, cutoff=0.7)):
             warn([Message(f"{word!r} counts as a condition of your own.", f"Did you mean {likely}?")])
 
     def answer(party: Party, dice: Dice) -> Report:

@@ -7,7 +7,7 @@ from hpcli.rules.dice.amounts import Dice, HighDice
 from hpcli.rules.errors import HpError, Refused
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Rules
-from hpcli.rules.model.states import able_friends, is_able, is_dying
+from hpcli.rules.model.states import able_friends, is_dying, is_standing
 from hpcli.rules.play.healing import heal
 from hpcli.rules.play.inspiration import SPEECH_MINUTES, inspirers, slap, speech
 from hpcli.rules.play.recoveries import use
@@ -97,7 +97,9 @@ def first_aid(party: Party, patient: Creature, most: int = 2) -> list[Aid]:
             after = aid.play(party, HighDice()).party
         except HpError:
             continue
-        if aid.amount or is_able(party.rules, after.creatures[patient.key]):  # a large enough potion will do
+        if aid.amount or is_standing(
+            party.rules, after.creatures[patient.key]
+        ):  # a large enough potion will do
             found.setdefault(aid.name.removesuffix("-by-two"), aid)
         if len(found) == most:
             break

@@ -1,7 +1,7 @@
 """Drink now, or save it? The exact chances of each plan, from the real rules."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
 from math import lcm, prod
@@ -15,7 +15,7 @@ from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import State, able_friends, deadly_lp, is_dead, is_dying, life_points, state
 from hpcli.rules.play.damage_types import damage_type
-from hpcli.rules.play.defences import simple_blow
+from hpcli.rules.play.defences import Blow, Part
 from hpcli.rules.play.harm import hit
 from hpcli.rules.play.outlook import alone
 from hpcli.rules.play.recoveries import use
@@ -54,7 +54,14 @@ class Odds(NamedTuple):
 
 
 def odds(
-    party: Party, target: Creature, amount: str, *, chance: Fraction, rounds: int, type: str | None = None
+    party: Party,
+    target: Creature,
+    amount: str,
+    *,
+    chance: Fraction,
+    rounds: int,
+    type: str | None = None,
+    using: Sequence[str] = (),
 ) -> Odds:
     """Each round the hit lands with that chance, and then the target takes a turn."""
     blow = parse_amount(amount)
@@ -63,7 +70,7 @@ def odds(
     if not 1 <= rounds <= MAX_ROUNDS:
         raise BadInput(f"{rounds} rounds cannot be weighed.", Hint("set_rounds", str(MAX_ROUNDS)))
     _refuse_if_large(party, target, blow, rounds)
-    ordeal = _Ordeal(party, target, blow, chance, damage_type(type))
+    ordeal = _Ordeal(party, target, blow, chance, Blow((Part(0, damage_type(type)),), tuple(using)))
     endings: dict[str, Ending | None] = {}
     why_not = {}
     for plan, play in (
@@ -81,13 +88,11 @@ def odds(
 class _Ordeal:
     """The target and one able friend, out of any fight, under the same blow round after round."""
 
-    def __init__(
-        self, party: Party, target: Creature, blow: Amount, chance: Fraction, type: str | None
-    ) -> None:
+    def __init__(self, party: Party, target: Creature, blow: Amount, chance: Fraction, manner: Blow) -> None:
         friends = {friend.key: friend for friend in able_friends(party, target)[:1]}
         self.party = party._replace(creatures=friends, fight=None)
-        self.target = alone(party, target)._replace(own=FrozenMap())
-        self.blow, self.chance, self.type = blow, chance, type
+        self.target = alone(party, target)._replace(own=FrozenMap(), counters=FrozenMap(), remind=None)
+        self.blow, self.chance, self.manner = blow, chance, manner
         self.struck, self.turn = cache(self._struck), cache(self._turn)
         self.drink, self.poured = cache(self._drink), cache(self._poured)
 
@@ -110,7 +115,7 @@ class _Ordeal:
 
     def _use_drink(self, party: Party, dice: Dice) -> Creature:
         if not self.target.nature.recovers:
-            raise Refused(f"{self.target.name} is a foe, and has no drink.")
+            raise Refused(f"{self.target.name} is a {self.target.role_in_force}, and has no drink.")
         return use(party, dice, "drink", self.target.key).party.creatures[self.target.key]
 
     def _drink(self, creature: Creature) -> tuple[int, Spread]:
@@ -126,7 +131,8 @@ class _Ordeal:
         party = self._with(creature)
 
         def strike(dice: Dice) -> Creature:
-            return hit(Scene(party, dice), creature, simple_blow(dice.roll(self.blow).points, self.type))
+            part = self.manner.parts[0]._replace(points=dice.roll(self.blow).points)
+            return hit(Scene(party, dice), creature, self.manner._replace(parts=(part,)))
 
         landed = [(after, self.chance * share) for after, share in outcomes(strike)]
         return _ways([*landed, (creature, 1 - self.chance)])
@@ -180,20 +186,27 @@ def _advance(spread: Spread, step: Stage) -> Spread:
 def _refuse_if_large(party: Party, target: Creature, blow: Amount, rounds: int) -> None:
     """Estimate the work before any is done: the states within reach, times the ways out of each."""
     rules = party.rules
-    ticking = [condition.damage for condition in target.conditions if condition.damage is not None]
+    ticking = [
+        amount for held in target.conditions for amount in (held.damage, held.heals) if amount is not None
+    ]
     amounts = [blow, *ticking, rules.drink.heals]
     faces = [len(ways_to_roll(amount)) for amount in amounts]
     reach = (rounds * sum(max(amount.most, 0) for amount in amounts[:-1]) + 1) * (
         2 if target.vulnerable else 1
     )
-    standing = min(reach + faces[-1], target.max_hp + target.shield)
+    standing = min(reach + faces[-1], max(target.max_hp, target.full_hp) + target.shield)
     lp = life_points(rules, target)
     depth = 1 if lp is None else max(reach - target.hp, 0)
     if lp is not None and (floor := deadly_lp(rules, target)) is not None:
         depth = min(depth, lp - floor)
     marks = max(min(rules.death.points, _DEATH_POINTS_A_ROUND * rounds), 1)
     timers = min(max((condition.turns or 0 for condition in target.conditions), default=0), rounds) + 1
-    states = _DRINK_STATES * (standing + depth * marks) * timers
+    states = (
+        _DRINK_STATES
+        * (standing + depth * marks)
+        * timers
+        * (2 if any(held.unless for held in target.conditions) else 1)
+    )
     ways_out = faces[0] + prod(faces[1:-1]) + faces[-1] // _STATES_FOR_EACH_POUR
     plays = states * ways_out * (1 + rounds // _ROUNDS_PER_REPLAY)
     # Each round multiplies every weight, which grows by a round's bits each time, by a number of that size.

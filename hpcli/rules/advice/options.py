@@ -6,8 +6,9 @@ from typing import NamedTuple
 from hpcli.rules.dice.exact import outcomes
 from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import HpError
+from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.states import is_able, is_dead, is_dying
+from hpcli.rules.model.states import is_dead, is_dying, is_standing
 
 from .aids import POTION, Aid, aids
 
@@ -30,7 +31,8 @@ def options(party: Party, patient: Creature, potion: str = POTION) -> list[Optio
     """Best first: for the dying the likeliest to revive and then the quickest; else the most healing."""
     # The price of magic changes no pool, so its d100 need not multiply the outcomes.
     free = party.rules._replace(magic=party.rules.magic._replace(mutation_percent=0))
-    party = party._replace(rules=free)
+    patient = patient._replace(counters=FrozenMap())  # nor need a recharge's d6
+    party = party._replace(rules=free, creatures={**party.creatures, patient.key: patient})
     found = [_weigh(party, patient, aid) for aid in aids(party, patient, str(parse_amount(potion)))]
     return sorted(found, key=_rank)
 
@@ -55,7 +57,7 @@ def _weigh(party: Party, patient: Creature, aid: Aid) -> Option:
             points = sum(event.amount for event in outcome.events if (event.kind, event.who) == ("heal", key))
             healed.add(points)
             mean += chance * points
-            revives += chance * is_able(rules, after)
+            revives += chance * is_standing(rules, after)
             in_time += chance * (not is_dead(rules, after))
     except HpError as refusal:
         return Option(aid, None, refusal)

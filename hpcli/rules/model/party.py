@@ -1,7 +1,8 @@
 """The party and everything in it, as immutable records."""
 
+import re
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, NamedTuple, get_args
+from typing import Annotated, Any, Literal, NamedTuple, NewType, get_args
 
 from hpcli.rules.dice.amounts import MAX_NUMBER, Amount
 from hpcli.rules.dice.notation import parse_amount
@@ -9,8 +10,11 @@ from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.schema.kinds import (
     Choice,
     ListOf,
+    Location,
     MapOf,
     Pool,
+    Since,
+    SinceFor,
     amount,
     flag,
     natural,
@@ -20,28 +24,61 @@ from hpcli.rules.schema.kinds import (
     text,
     title,
     word,
+    wrong,
 )
 from hpcli.rules.schema.records import Record
 from hpcli.rules.words import fold
 
-from .roles import CHARACTER, FOE, Nature
+from .afflictions import AFFLICTIONS, HARMLESS, Affliction
+from .roles import NATURES, Nature, Role
 from .settings import Rules, condition_name
 
 Refill = Literal["turn", "breath", "recoup", "rest", "day", "never"]
+Recharge = NewType("Recharge", str)  # the faces of a d6 that refill a counter, such as "5-6"
+Moment = Literal["turn", "hit", "bloodied", "down"]
+
+
+def _recharge(value: object, at: Location) -> Recharge:
+    faces = re.fullmatch(r"\s*([1-6])(?:\s*[-\u2013]\s*([1-6]))?\s*", str(value))
+    if not faces or (faces[2] or "6") < faces[1]:
+        raise wrong(value, 'faces of a d6, such as "5-6"')
+    return Recharge("-".join(filter(None, faces.groups())))
+
+
+def _points_but(value: object, at: Location) -> int | str:
+    """A number, or one with exceptions such as `5/fire`."""
+    if not (isinstance(value, str) and "/" in value):
+        return natural(value, at)
+    points, *exceptions = value.split("/")
+    return "/".join([str(natural(points, at)), *(word(exception, at) for exception in exceptions)])
+
+
+_NEW = Since(2)
+_EXCEPTIONS = SinceFor(2, lambda value: "/" in str(value))
+_LISTED_EXCEPTIONS = _EXCEPTIONS._replace(inert=True)
+_REFILL = Choice(*get_args(Refill), otherwise=(_recharge, 'faces of a d6 such as "5-6"'))
 
 
 class Condition(NamedTuple):
     name: Annotated[str, condition_name] = ""
+    level: Annotated[int | None, positive, _NEW] = None
     damage: Annotated[Amount | None, amount] = None
     type: Annotated[str | None, word] = None
+    heals: Annotated[Amount | None, amount, _NEW] = None
+    unless: Annotated[tuple[str, ...] | None, ListOf(word), _NEW] = None
+    # Set by damage of an `unless` type, and cleared as the creature's turn starts.
+    stopped: Annotated[bool | None, flag, _NEW] = None
+    max_hp: Annotated[int | None, signed, _NEW] = None
     turns: Annotated[int | None, positive] = None
     until_start: Annotated[str | None, text] = None
     until_end: Annotated[str | None, text] = None
     # Set once the `until_end` creature begins a turn: one that was already under way does not count.
     ending: Annotated[bool | None, flag] = None
+    until_rest: Annotated[bool | None, flag, _NEW] = None
 
     @property
     def timed(self) -> bool:
+        """Whether it goes by turns."""
         return bool(self.turns or self.until_start or self.until_end)
 
     @property
@@ -49,15 +86,34 @@ class Condition(NamedTuple):
         """The keys of those whose turn ends it."""
         return tuple(key for key in (self.until_start, self.until_end) if key)
 
+    @property
+    def affliction(self) -> Affliction:
+        return AFFLICTIONS.get(self.name, HARMLESS)
+
 
 class Counter(NamedTuple):
     now: Annotated[int, Pool("max")] = 0
     max: Annotated[int, natural] = 0
-    refill: Annotated[Refill, Choice(*get_args(Refill))] = "rest"
+    refill: Annotated[Refill | Recharge, _REFILL, SinceFor(2, lambda value: value[0].isdigit())] = "rest"
+
+    @property
+    def recharges_on(self) -> range:
+        faces = self.refill
+        return range(int(faces[0]), int(faces[-1]) + 1) if faces[0].isdigit() else range(0)
 
 
-_CONDITIONS = ListOf(Record(Condition(), required="name", shorthand=True))
-_COUNTERS = MapOf(Record(Counter(), required="max", shorthand=True))
+class Reminders(NamedTuple):
+    """What to tell the game master, at each `Moment`."""
+
+    turn: Annotated[str | None, text] = None
+    hit: Annotated[str | None, text] = None
+    bloodied: Annotated[str | None, text] = None
+    down: Annotated[str | None, text] = None
+
+
+_CONDITIONS = ListOf(Record(Condition(), required="name", shorthand="name"))
+_COUNTERS = MapOf(Record(Counter(), required="max", shorthand="max"))
+_REMINDERS = Record(Reminders(), shorthand="turn", strict=True)
 
 
 class Creature(NamedTuple):
@@ -67,11 +123,13 @@ class Creature(NamedTuple):
     foe: bool = False  # whether it stands under [foes]; the rules ask its `nature`
     veiled: bool = False  # in the players' party: its numbers are stand-ins
     name: Annotated[str, title] = ""
+    role: Annotated[Role | None, Choice(*NATURES), _NEW] = None  # None is the usual one of its side
     level: Annotated[int, positive] = 1
     hit_die: Annotated[str, one_die] = "d6"
     cha: Annotated[int, signed] = 0
     awr: Annotated[int, signed] = 0
-    hp: Annotated[int, Pool("max_hp")] = 1
+    acts_at: Annotated[int | None, signed, _NEW] = None
+    hp: Annotated[int, Pool("max_hp", in_force="full_hp")] = 1
     max_hp: Annotated[int, positive] = 1
     lp: Annotated[int | None, Pool("max_lp", least=-MAX_NUMBER)] = None
     max_lp: Annotated[int | None, positive] = None
@@ -86,14 +144,15 @@ class Creature(NamedTuple):
     slap_by: Annotated[str | None, text] = None
     mutations: Annotated[tuple[str, ...], ListOf(text)] = ()
     pounds_gained: Annotated[int, natural] = 0
-    immune: Annotated[tuple[str, ...], ListOf(word)] = ()
-    resist: Annotated[tuple[str, ...], ListOf(word)] = ()
-    vulnerable: Annotated[tuple[str, ...], ListOf(word)] = ()
-    affinity: Annotated[tuple[str, ...], ListOf(word)] = ()
-    absorb: Annotated[Mapping[str, int], MapOf(natural)] = FrozenMap()
-    reduction: Annotated[int, natural] = 0
-    threshold: Annotated[int, natural] = 0
+    immune: Annotated[tuple[str, ...], ListOf(word), _LISTED_EXCEPTIONS] = ()
+    resist: Annotated[tuple[str, ...], ListOf(word), _LISTED_EXCEPTIONS] = ()
+    vulnerable: Annotated[tuple[str, ...], ListOf(word), _LISTED_EXCEPTIONS] = ()
+    affinity: Annotated[tuple[str, ...], ListOf(word), _LISTED_EXCEPTIONS] = ()
+    absorb: Annotated[Mapping[str, int], MapOf(natural), _LISTED_EXCEPTIONS] = FrozenMap()
+    reduction: Annotated[int | str, _points_but, _EXCEPTIONS] = 0
+    threshold: Annotated[int | str, _points_but, _EXCEPTIONS] = 0
     counters: Annotated[Mapping[str, Counter], _COUNTERS] = FrozenMap()
+    remind: Annotated[Reminders | None, _REMINDERS, _NEW] = None
     hidden: Annotated[bool, flag] = False
     group: Annotated[str | None, text] = None
     own: Mapping[str, Any] = FrozenMap()  # the user's own keys
@@ -104,11 +163,26 @@ class Creature(NamedTuple):
 
     @property
     def nature(self) -> Nature:
-        return FOE if self.foe else CHARACTER
+        return NATURES[self.role_in_force]
+
+    @property
+    def role_in_force(self) -> Role:
+        return self.role or ("foe" if self.foe else "hero")
+
+    @property
+    def shows_hp(self) -> bool:
+        return not self.veiled and not self.nature.bodiless
+
+    @property
+    def full_hp(self) -> int:
+        """The maximum in force, which a condition may change."""
+        if not self.conditions:
+            return self.max_hp
+        return min(max(self.max_hp + sum(held.max_hp or 0 for held in self.conditions), 1), MAX_NUMBER)
 
     @property
     def bloodied(self) -> bool:
-        return 2 * self.hp <= self.max_hp
+        return 2 * self.hp <= self.full_hp
 
     @property
     def hit_dice(self) -> Amount:
@@ -135,6 +209,10 @@ class Fight(NamedTuple):
     waiting: Annotated[tuple[str, ...] | None, ListOf(text)] = None
     # This round's newcomers, until they act.
     joined: Annotated[tuple[str, ...] | None, ListOf(text)] = None
+    # Those whose turn has started, and is to go on later in this round.
+    delayed: Annotated[tuple[str, ...] | None, ListOf(text), _NEW] = None
+    sides: Annotated[bool | None, flag, _NEW] = None
+    reroll: Annotated[bool | None, flag, _NEW] = None
     initiative: Annotated[Mapping[str, int], MapOf(signed, spell=str)] = FrozenMap()
 
 

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple, get_args
 
 Side = Literal["party", "foes"]
+Role = Literal["hero", "foe", "marker"]
 
 
 class Nature(NamedTuple):
@@ -10,10 +11,15 @@ class Nature(NamedTuple):
     lingers: bool = False  # it has LP and Death Points, and is dying before it is dead
     recovers: bool = False  # it rests, eats, gives help, and pays the price of magic
     secret: bool = False  # the players see none of its numbers
+    bodiless: bool = False  # it has a turn, but no HP
+    fleeting: bool = False  # it leaves when the fight ends
 
 
-CHARACTER = Nature("party", lingers=True, recovers=True)
-FOE = Nature("foes", secret=True)
+NATURES: dict[Role, Nature] = {
+    "hero": Nature("party", lingers=True, recovers=True),
+    "foe": Nature("foes", secret=True),
+    "marker": Nature("foes", secret=True, bodiless=True, fleeting=True),
+}
 
 
 SIDES: tuple[Side, ...] = get_args(Side)

@@ -52,7 +52,8 @@ class Death(NamedTuple):
     massive: Annotated[int, natural, "Death Points for massive damage"] = 0
     bleed: Annotated[int, natural, "LP lost in a turn spent dying"] = 0
     at_lp: Annotated[int | str, _LP_LIMIT, "LP that kill: minus-max, a number or never"] = "minus-max"
-    fatigue_blocks_recoup: Annotated[bool, flag, "the Fatigued Recoup no Death Point"] = False
+    fatigue: Annotated[int, natural, "Death Points for becoming Fatigued"] = 0
+    fatigue_blocks_recoup: Annotated[bool, flag, "no rest lifts a Death Point of the Fatigued"] = False
 
 
 class Breath(NamedTuple):
@@ -113,6 +114,11 @@ class Damage(NamedTuple):
     classic: Annotated[bool, flag, "resist halves and vulnerable doubles"] = False
 
 
+class Fights(NamedTuple):
+    sides: Annotated[bool, flag, "each side has one turn, on a d6"] = False
+    reroll: Annotated[bool, flag, "initiative is rolled anew for each round"] = False
+
+
 class Recovery(NamedTuple):
     """A way to heal that is all data: the meal, the drink, and each of the table's own."""
 
@@ -146,6 +152,7 @@ class Rules(NamedTuple):
     drink: Annotated[Drink, _section(Drink())] = Drink()
     magic: Annotated[Magic, _section(Magic())] = Magic()
     damage: Annotated[Damage, _section(Damage())] = Damage()
+    fight: Annotated[Fights, _section(Fights())] = Fights()
     recoveries: Annotated[Mapping[str, Recovery], _RECOVERIES] = FrozenMap()
 
     @property
@@ -170,7 +177,7 @@ SYSTEMS = {
     "mythcraft": Rules(
         system="mythcraft",
         life_points=False,
-        death=Death(massive=4),
+        death=Death(massive=4, fatigue=1, fatigue_blocks_recoup=True),
         meal=Meal(enabled=False),
         speech=Speech(enabled=False),
         slap=Slap(enabled=False),

@@ -2,6 +2,8 @@
 
 from typing import Literal, get_args
 
+from hpcli.rules.words import capital
+
 from .party import Creature, Party
 from .settings import Rules
 
@@ -50,8 +52,27 @@ def is_dying(rules: Rules, creature: Creature) -> bool:
     return state(rules, creature) == "dying"
 
 
+def is_standing(rules: Rules, creature: Creature) -> bool:
+    return state(rules, creature) in ("well", "bloodied")
+
+
+def hindrance(rules: Rules, creature: Creature) -> str | None:
+    """What keeps a creature from helping, in words that follow `is`."""
+    if not creature.nature.recovers:
+        return f"a {creature.role_in_force}"
+    if not is_standing(rules, creature):
+        return state(rules, creature)
+    return next((capital(held.name) for held in creature.conditions if held.affliction.disables), None)
+
+
 def is_able(rules: Rules, creature: Creature) -> bool:
-    return creature.nature.recovers and state(rules, creature) in ("well", "bloodied")
+    return hindrance(rules, creature) is None
+
+
+def is_failing(rules: Rules, creature: Creature) -> bool:
+    """Whether each turn brings death nearer, even with no further harm."""
+    choking = creature.nature.lingers and any(held.affliction.death_points for held in creature.conditions)
+    return is_dying(rules, creature) or (choking and not is_dead(rules, creature))
 
 
 def is_immortal(rules: Rules, creature: Creature) -> bool:

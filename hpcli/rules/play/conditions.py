@@ -1,14 +1,17 @@
 """Conditions: any name will do, and any of them can deal damage or run out."""
 
-from hpcli.rules.dice.notation import parse_amount
-from hpcli.rules.errors import Hint, Message, Refused
-from hpcli.rules.model.afflictions import SUGGESTED
-from hpcli.rules.model.party import Condition, Party
+from collections.abc import Mapping
+
+from hpcli.rules.errors import BadInput, Hint, Message, Refused
+from hpcli.rules.model.afflictions import FAMILIAR, SUGGESTED
+from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.model.settings import condition_name
-from hpcli.rules.schema.kinds import Location, positive
-from hpcli.rules.words import capital, closest, count, fold, listing, starting, suggest
+from hpcli.rules.schema.kinds import Location, checked
+from hpcli.rules.schema.records import Record
+from hpcli.rules.words import capital, closest, count, fold, listing, lookup, starting, suggest
 
 from .damage_types import damage_type, doubt_type
+from .dying import gain_death_points
 from .scene import Scene, rule
 from .targets import Names, find, find_one
 
@@ -17,42 +20,48 @@ DERIVED = {
     "dying": Message("Dying follows from HP and LP.", Hint("change_pools")),
     "dead": Message("Dead is not a condition.", Hint("kill_or_revive")),
 }
-DAMAGE_TYPE = {"bleeding": "physical", "burning": "fire"}
 
 
 @rule
-def add_condition(
-    scene: Scene,
-    names: Names,
-    condition: str,
-    *,
-    damage: str | int | None = None,
-    type: str | None = None,
-    turns: int | None = None,
-    until_start: str | None = None,
-    until_end: str | None = None,
-) -> None:
-    """Give a condition, in place of one of the same name."""
-    party = scene.party
-    creatures = find(party, names)
-    added = Condition(
-        name=_stored_name(condition),
-        damage=None if damage is None else parse_amount(damage),
-        type=damage_type(type),
-        turns=None if turns is None else positive(turns, Location()),
-        until_start=find_one(party, until_start).key if until_start else None,
-        until_end=find_one(party, until_end).key if until_end else None,
-    )
+def add_condition(scene: Scene, names: Names, terms: Mapping[str, object]) -> None:
+    """Give a condition, in place of one of the same name. Its terms are those of the party file."""
+    creatures, added = find(scene.party, names), _condition(scene.party, terms)
+    for type in (added.type, *(added.unless or ())):
+        doubt_type(scene, type)
     for creature in creatures:
-        held = tuple(added if fold(old.name) == fold(added.name) else old for old in creature.conditions)
-        replaced = [old for old, new in zip(creature.conditions, held, strict=True) if old != new]
-        text = ", in place of ".join(describe(party, condition) for condition in (added, *replaced))
-        about = [key for condition in (added, *replaced) for key in condition.awaited]
-        scene.tell("condition", creature, f"{creature.name} is {text}.", about=about)
-        scene.put(creature._replace(conditions=held if added in held else (*held, added)))
-    doubt_type(scene, added.type)
-    if added.name not in SUGGESTED and (likely := closest(added.name, SUGGESTED, cutoff=0.8)):
+        if lookup(added.name, (condition_name(entry, Location()) for entry in creature.immune)):
+            scene.tell("passed_over", creature, f"{creature.name} is immune to being {capital(added.name)}.")
+        else:
+            _give(scene, scene.creatures[creature.key], added)
+    if added.level and added.affliction.damage_type and added.damage is None:
+        hint = Hint("give_damage", str(added.level))
+        scene.tell("warning", None, f"{added.level} is only the level of {capital(added.name)}.", hint=hint)
+    if added.name not in FAMILIAR and (likely := closest(added.name, SUGGESTED, cutoff=0.8)):
         scene.tell("note", None, f"{added.name!r} counts as a condition of your own. Did you mean {likely}?")
+
+
+def _condition(party: Party, terms: Mapping[str, object]) -> Condition:
+    given = {name: term for name, term in terms.items() if term is not None}
+    for name in ("until_start", "until_end"):
+        if name in given:
+            given[name] = find_one(party, str(given[name]), markers=True).key
+    damage_type(str(given.get("type", "")))
+    condition = checked(lambda at: Record(Condition())(given, at))
+    if condition.unless and condition.heals is None:
+        raise BadInput("Only healing can be stopped by a type of damage.", Hint("give_heals"))
+    return condition._replace(name=_stored_name(condition.name))
+
+
+def _give(scene: Scene, creature: Creature, added: Condition) -> None:
+    held = tuple(added if fold(old.name) == fold(added.name) else old for old in creature.conditions)
+    told = [added, *(old for old, new in zip(creature.conditions, held, strict=True) if old != new)]
+    text = ", in place of ".join(describe(scene.party, condition) for condition in told)
+    scene.tell(
+        "condition", creature, f"{creature.name} is {text}.", about=[key for c in told for key in c.awaited]
+    )
+    creature = scene.put(creature._replace(conditions=held if added in held else (*held, added)))
+    if added.affliction.wearies:
+        scene.put(gain_death_points(scene, creature, scene.rules.death.fatigue, "fatigue"))
 
 
 @rule
@@ -70,16 +79,24 @@ def remove_condition(scene: Scene, names: Names, condition: str) -> None:
 
 
 def describe(party: Party, condition: Condition) -> str:
-    """Such as `Burning (1d4 a turn, 2 turns)`."""
+    """Such as `Frightened 2`, or `Burning (1d4 a turn, 2 turns)`."""
     terms = []
     if condition.damage is not None:
         terms.append(f"{condition.damage}{f' {condition.type}' if condition.type else ''} a turn")
+    if condition.heals is not None:
+        unless = f" unless {listing(condition.unless, 'or')}" if condition.unless else ""
+        terms.append("stopped" if condition.stopped else f"heals {condition.heals}{unless}")
+    if condition.max_hp:
+        terms.append(f"max HP {condition.max_hp:+}")
     if condition.turns:
         terms.append(count(condition.turns, "turn"))
     for key, moment in ((condition.until_start, "starts"), (condition.until_end, "ends")):
         if key and key in party.creatures:
             terms.append(f"until {party.creatures[key].name}'s turn {moment}")
-    return capital(condition.name) + (f" ({', '.join(terms)})" if terms else "")
+    if condition.until_rest:
+        terms.append("until a Rest")
+    name = f"{capital(condition.name)} {condition.level or ''}".rstrip()
+    return name + (f" ({', '.join(terms)})" if terms else "")
 
 
 def _stored_name(condition: str) -> str:

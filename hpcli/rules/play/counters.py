@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 
+from hpcli.rules.dice.amounts import die
 from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Counter, Creature, Refill
@@ -14,7 +15,7 @@ from .targets import find_one
 @rule
 def spend(scene: Scene, name: str, amount: str | int, *, counter: str | None = None) -> None:
     """Spend Spell Points or a counter, which never overdraw."""
-    creature = find_one(scene.party, name)
+    creature = find_one(scene.party, name, markers=True)
     key, pool = _pool(creature, counter)
     points, label = scene.points(amount), key or "SP"
     if points > pool.now:
@@ -28,7 +29,7 @@ def spend(scene: Scene, name: str, amount: str | int, *, counter: str | None = N
 @rule
 def regain(scene: Scene, name: str, amount: str | int, *, counter: str | None = None) -> None:
     """Regain Spell Points or a counter, up to the maximum."""
-    creature = find_one(scene.party, name)
+    creature = find_one(scene.party, name, markers=True)
     key, pool = _pool(creature, counter)
     now = min(pool.now + scene.points(amount), pool.max)
     refilled = _holding(creature, key, now)
@@ -39,10 +40,25 @@ def regain(scene: Scene, name: str, amount: str | int, *, counter: str | None = 
 
 def refill(scene: Scene, creature: Creature, refills: Container[Refill]) -> Creature:
     for key, counter in creature.counters.items():
-        if counter.refill in refills and counter.now < counter.max:
+        if ("breath" if counter.recharges_on else counter.refill) in refills and counter.now < counter.max:
             text = f"{creature.name} has {counter.max} {key} again."
             scene.tell("regain", creature, text, amount=counter.max - counter.now)
             creature = scene.put(_holding(creature, key, counter.max))
+    return creature
+
+
+def recharge(scene: Scene, creature: Creature) -> Creature:
+    """Roll a d6, in the open, for each spent counter that recharges."""
+    for key, counter in creature.counters.items():
+        if counter.recharges_on and counter.now < counter.max:
+            roll = scene.roll(die(6))
+            if roll.total in counter.recharges_on:
+                text = f"{creature.name} recharges {key} ({roll})."
+                scene.tell("regain", creature, text, amount=counter.max - counter.now, roll=roll)
+                creature = scene.put(_holding(creature, key, counter.max))
+            else:
+                text = f"{creature.name} does not recharge {key} ({roll}, not {counter.refill})."
+                scene.tell("roll", creature, text, roll=roll)
     return creature
 
 

@@ -2,9 +2,10 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
-from hpcli.rules.errors import BadInput
-from hpcli.rules.model.afflictions import SUGGESTED
+from hpcli.rules.errors import BadInput, Hint
+from hpcli.rules.model.afflictions import FAMILIAR
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.words import closest, fold, listing, lookup, lower, starting
 
@@ -26,11 +27,25 @@ SYNONYMS = {
     "magical": "magic",
     "silvered": "silver",
 }
+
+
 _FAMILY_OF = {member: family for family, members in FAMILIES.items() for member in members}
 DAMAGE_TYPES = tuple(
     dict.fromkeys(name for family, members in FAMILIES.items() for name in (family, *members))
 )
 DAMAGE_TYPES += tuple(word for word, name in SYNONYMS.items() if name in DAMAGE_TYPES)
+
+
+class Defence(NamedTuple):
+    """`physical/silver/magic`, or `5/fire`."""
+
+    against: str  # a type, or the points of a reduction or a threshold
+    exceptions: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, written: str | int) -> "Defence":
+        against, *exceptions = map(str.strip, str(written).split("/"))
+        return cls(against, tuple(exceptions))
 
 
 @lru_cache(maxsize=256)
@@ -49,28 +64,32 @@ def covers(defence: str, type: str | None) -> bool:
 
 
 def typed_defences(creature: Creature) -> list[str]:
-    """The words for damage in a creature's defences."""
-    listed = (*creature.immune, *creature.resist, *creature.vulnerable, *creature.affinity, *creature.absorb)
-    return [
-        word
-        for word in dict.fromkeys(re.sub(r" +\d+$", "", entry) for entry in listed)
-        if word not in SUGGESTED
-    ]
+    """The types that a creature has defences against."""
+    words = (re.sub(r" +\d+$", "", Defence.of(entry).against) for entry in _listed(creature))
+    return [word for word in dict.fromkeys(words) if word not in FAMILIAR]
+
+
+def _listed(creature: Creature) -> tuple[str, ...]:
+    return *creature.immune, *creature.resist, *creature.vulnerable, *creature.affinity, *creature.absorb
 
 
 def known_types(party: Party) -> list[str]:
     """Those of the rules, and those of any sheet."""
-    on_sheets = (
-        word
-        for creature in party.creatures.values()
-        for word in (*typed_defences(creature), *(held.type for held in creature.conditions if held.type))
-    )
-    return list(dict.fromkeys((*DAMAGE_TYPES, *on_sheets)))
+    known = list(DAMAGE_TYPES)
+    for creature in party.creatures.values():
+        known += typed_defences(creature)
+        for entry in (*_listed(creature), creature.reduction, creature.threshold):
+            known += Defence.of(entry).exceptions
+        for held in creature.conditions:
+            known += filter(None, (held.type, *(held.unless or ())))
+    return list(dict.fromkeys(known))
 
 
 def damage_type(typed: str | None) -> str | None:
     if typed and "," in typed:
         raise BadInput(f"{typed!r} is several types.", "Give each its own amount, as in 12 sharp + 5 fire.")
+    if fold(typed or "") in ("heal", "heals", "healing", "regen", "regenerate", "regeneration"):
+        raise BadInput(f"{typed!r} is no type of damage.", Hint("heal_instead"))
     return lower(typed or "") or None
 
 

@@ -1,12 +1,13 @@
 """What is left of a blow after a creature's defences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from hpcli.rules.model.party import Creature
+from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Rules
+from hpcli.rules.words import listing
 
-from .damage_types import covers
+from .damage_types import Defence, covers
 
 
 class Part(NamedTuple):
@@ -26,23 +27,37 @@ def simple_blow(points: int, type: str | None) -> Blow:
 
 
 class Defended:
-    """A part of a blow on its way through the defences."""
+    """A part of a blow on its way through a creature's defences."""
 
-    def __init__(self, part: Part, target: Creature) -> None:
+    def __init__(self, part: Part, using: Sequence[str], target: Creature, *, exceptions: bool) -> None:
+        """Without `exceptions`, as in format 1, a slash is only a part of a word."""
         self.type, self.rolled, self.left = part.type, part.points, part.points
+        self._using, self._exceptions = using, exceptions
         self.steps: list[str] = []  # each that bore on it, with the points that it left
         self.stopped = False
         self.vulnerable = self.meets(target.vulnerable)
 
-    def meets(self, defences: Iterable[str]) -> bool:
-        return any(covers(defence, self.type) for defence in defences)
+    def is_any(self, words: Iterable[str]) -> bool:
+        """Whether it is of one of these types, or dealt with one of them."""
+        return any(covers(word, own) for word in words for own in (self.type, *self._using))
 
-    def step(self, name: str, left: int) -> None:
+    def meets(self, defences: Iterable[str]) -> Defence | None:
+        """The defence that bears on it. One without exceptions comes first."""
+        read = (Defence.of(entry) if self._exceptions else Defence(entry) for entry in defences)
+        bearing = (d for d in read if covers(d.against, self.type) and not self.is_any(d.exceptions))
+        return min(bearing, key=lambda defence: len(defence.exceptions), default=None)
+
+    def is_held_by(self, defence: Defence) -> bool:
+        """For a defence against all types."""
+        return not (self.stopped or self.vulnerable or self.is_any(defence.exceptions))
+
+    def step(self, name: str, left: int, defence: Defence | None = None) -> None:
+        loophole = f" except to {listing(defence.exceptions, 'or')}" if defence and defence.exceptions else ""
         self.left = left
-        self.steps.append(f"{name}: {left}")
+        self.steps.append(f"{name}{loophole}: {left}")
 
-    def stop(self, name: str) -> None:
-        self.step(name, 0)
+    def stop(self, name: str, defence: Defence) -> None:
+        self.step(name, 0, defence)
         self.stopped = True
 
 
@@ -50,49 +65,51 @@ def half(points: int) -> int:
     return (points + 1) // 2
 
 
-def defend(rules: Rules, target: Creature, blow: Blow, *, halved: bool) -> list[Defended]:
+def defend(party: Party, target: Creature, blow: Blow, *, halved: bool) -> list[Defended]:
     """Each part meets the defences of its own type. Halving, the threshold and reduction bear on the sum."""
-    parts = [Defended(part, target) for part in blow.parts]
+    parts = [Defended(part, blow.using, target, exceptions=party.format > 1) for part in blow.parts]
     so_far = 0
     for part in parts:
         if halved:
             part.step("halved", half(so_far + part.left) - half(so_far))
             so_far += part.rolled
-        _ward_off(rules, target, part, halved=halved)
-    too_weak, reduction = sum(part.left for part in parts) < target.threshold, target.reduction
+        if not part.vulnerable:
+            _ward_off(party.rules, target, part, halved=halved)
+    threshold, reduction = Defence.of(target.threshold), Defence.of(target.reduction)
+    too_weak, unspent = sum(part.left for part in parts) < int(threshold.against), int(reduction.against)
     for part in parts:
-        if too_weak and not (part.stopped or part.vulnerable):
-            part.stop(f"under threshold {target.threshold}")
-        if not part.stopped:
-            reduction -= _soften(rules, target, part, reduction)
+        if too_weak and part.is_held_by(threshold):
+            part.stop(f"under threshold {threshold.against}", threshold)
+        if part.stopped:
+            continue
+        _scale(party.rules, target, part)
+        if unspent and part.is_held_by(reduction):
+            reduced = min(unspent, part.left)
+            part.step(f"reduction {unspent}", part.left - reduced, reduction)
+            unspent -= reduced
+        absorbing = (
+            (most, found) for entry, most in target.absorb.items() if most and (found := part.meets([entry]))
+        )
+        if best := max(absorbing, default=None):
+            part.step(f"absorb {best[0]}", max(part.left - best[0], 0), best[1])
     return parts
 
 
 def _ward_off(rules: Rules, target: Creature, part: Defended, *, halved: bool) -> None:
-    if part.vulnerable:
-        return
-    if part.meets(target.immune):
-        part.stop("immune")
-    elif part.meets(target.resist) and not rules.damage.classic:
+    if immunity := part.meets(target.immune):
+        part.stop("immune", immunity)
+    elif not rules.damage.classic and (resistance := part.meets(target.resist)):
         if halved:
-            part.stop("resist turns halved damage into none")
+            part.stop("resist turns halved damage into none", resistance)
         else:
-            part.step("resist only changes the attack roll", part.left)
+            part.step("resist only changes the attack roll", part.left, resistance)
 
 
-def _soften(rules: Rules, target: Creature, part: Defended, reduction: int) -> int:
-    """Return how much of the reduction the part has used up."""
-    classic, reduced = rules.damage.classic, 0
-    if part.meets(target.affinity):
-        part.step("affinity", half(part.left))
+def _scale(rules: Rules, target: Creature, part: Defended) -> None:
+    classic = rules.damage.classic
+    if affinity := part.meets(target.affinity):
+        part.step("affinity", half(part.left), affinity)
     if part.vulnerable:
-        part.step("vulnerable", part.left * 2 if classic else part.left)
-    else:
-        if classic and part.meets(target.resist):
-            part.step("resist", half(part.left))
-        if reduction:
-            reduced = min(reduction, part.left)
-            part.step(f"reduction {reduction}", part.left - reduced)
-    if absorbed := max((most for kind, most in target.absorb.items() if part.meets([kind])), default=0):
-        part.step(f"absorb {absorbed}", max(part.left - absorbed, 0))
-    return reduced
+        part.step("vulnerable", part.left * 2 if classic else part.left, part.vulnerable)
+    elif classic and (resistance := part.meets(target.resist)):
+        part.step("resist", half(part.left), resistance)

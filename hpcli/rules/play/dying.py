@@ -16,7 +16,7 @@ def after_blow(scene: Scene, before: Creature, hurt: Creature, *, past_shield: i
     death = scene.rules.death
     if past_shield and is_dying(scene.rules, before):
         hurt = gain_death_points(scene, hurt, death.per_hit, "a hit while dying")
-    if past_shield - before.hp >= before.max_hp:
+    if past_shield - before.hp >= before.full_hp:
         hurt = gain_death_points(scene, hurt, death.massive, "massive damage")
     return hurt
 
@@ -52,10 +52,14 @@ def gain_death_points(scene: Scene, creature: Creature, points: int, reason: str
     return marked
 
 
+def _is_weary(creature: Creature) -> bool:
+    return any(held.affliction.wearies for held in creature.conditions)
+
+
 def recoup_death_point(scene: Scene, creature: Creature) -> Creature:
     if not creature.death_points:
         return creature
-    if scene.rules.death.fatigue_blocks_recoup and creature.has("fatigued"):
+    if scene.rules.death.fatigue_blocks_recoup and _is_weary(creature):
         scene.tell("note", creature, f"{creature.name} is Fatigued, so the Recoup lifts no Death Point.")
         return creature
     eased = creature._replace(death_points=creature.death_points - 1)
@@ -65,8 +69,9 @@ def recoup_death_point(scene: Scene, creature: Creature) -> Creature:
 
 
 def rest_death_points(scene: Scene, creature: Creature) -> Creature:
-    if creature.has("fatigued"):
-        creature = recoup_death_point(scene, creature)
+    if _is_weary(creature):
+        if not scene.rules.death.fatigue_blocks_recoup:
+            creature = recoup_death_point(scene, creature)
         if creature.death_points:
             text = f"The Rest lifts {creature.name}'s fatigue instead of the Death Points."
             scene.tell("note", creature, text)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from hpcli.rules.errors import Hint, Message, Refused
 from hpcli.rules.model.party import Creature
-from hpcli.rules.model.states import is_able, state
+from hpcli.rules.model.states import hindrance
 
 from .scene import Scene
 from .targets import Names, find_one, targets
@@ -16,7 +16,7 @@ def partakers(scene: Scene, names: Names, objection: Objection = lambda _: None)
     """Those named, or else the living party. An objection to somebody named is a refusal."""
     allowed = []
     for creature, by_name in targets(scene.party, names or "party"):
-        outsider = Message("is a foe, and has no part in the party's recoveries")
+        outsider = Message(f"is a {creature.role_in_force}, and has no part in the party's recoveries")
         reason = objection(creature) if creature.nature.recovers else outsider
         if not reason:
             allowed.append(creature)
@@ -34,8 +34,7 @@ def pass_over(scene: Scene, creature: Creature, reason: str) -> None:
 def helper(scene: Scene, name: str) -> Creature:
     """The one who is named to give help, and who must be able."""
     creature = find_one(scene.party, name, dead=True)
-    if not is_able(scene.rules, creature):
-        what = state(scene.rules, creature) if creature.nature.recovers else "a foe"
+    if what := hindrance(scene.rules, creature):
         raise Refused(f"{creature.name} is {what} and cannot help.", Hint("name_helper"))
     return creature
 

@@ -6,17 +6,18 @@ from typing import Literal, NamedTuple
 from hpcli.rules.dice.amounts import Roll
 from hpcli.rules.errors import Hint
 from hpcli.rules.frozen import FrozenMap
-from hpcli.rules.model.party import Creature
+from hpcli.rules.model.party import Creature, Moment
 from hpcli.rules.words import listing
 
 EventKind = Literal[
     # A creature's pools and state
-    "damage", "heal", "shield", "spend", "regain", "death_points",
+    "damage", "heal", "shield", "spend", "regain", "death_points", "maximum",
     "bloodied", "dying", "recovered", "death", "revive",
     # Recoveries
     "recovery", "speech", "slap", "passed_over", "weight", "mutation",
     # Turns and time
-    "fight", "surprise", "initiative", "round", "up", "turn", "reminder", "condition", "time", "day",
+    "fight", "surprise", "initiative", "round", "up", "turn", "delay", "reminder", "condition",
+    "time", "day",
     # Sheets
     "add", "remove", "set",
     # Asides
@@ -80,3 +81,9 @@ def names_of(creatures: Iterable[Creature]) -> str:
 
 def keys_of(creatures: Iterable[Creature]) -> list[str]:
     return [creature.key for creature in creatures]
+
+
+def reminder(moment: Moment, text: str, creatures: list[Creature]) -> Event:
+    keys = tuple(dict.fromkeys(keys_of(creatures)))
+    who = names_of({creature.key: creature for creature in creatures}.values())
+    return Event("reminder", keys[0], f"{who}{'' if moment == 'turn' else f', {moment}'}: {text}", about=keys)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import BadInput, Hint
-from hpcli.rules.model.party import Creature
+from hpcli.rules.model.party import Condition, Creature
 from hpcli.rules.model.states import life_points
-from hpcli.rules.words import listing, lower
+from hpcli.rules.words import capital, listing, lower
 
 from . import dying
 from .damage_types import canonical, damage_type, doubt_type, typed_defences
@@ -66,7 +66,7 @@ def _rolled(
 def hit(
     scene: Scene, target: Creature, blow: Blow, *, halved: bool = False, source: Source = NO_SOURCE
 ) -> Creature:
-    parts = defend(scene.rules, target, blow, halved=halved)
+    parts = defend(scene.party, target, blow, halved=halved)
     taken = sum(part.left for part in parts)
     to_shield = min(taken, target.shield)
     to_hp = min(taken - to_shield, target.hp)
@@ -78,7 +78,25 @@ def hit(
         text += f": {listing(f'{lost} {pool}' for lost, pool in losses if lost)}"
     hurt = dying.lose_lp(target._replace(shield=target.shield - to_shield, hp=target.hp - to_hp), to_lp)
     scene.tell("damage", target, f"{text}.", amount=taken, becomes=hurt, roll=source.roll)
-    return scene.put(dying.after_blow(scene, target, hurt, past_shield=taken - to_shield))
+    if taken:
+        scene.remind(hurt, "hit")
+    hurt = scene.put(dying.after_blow(scene, target, hurt, past_shield=taken - to_shield))
+    return _upset_conditions(scene, hurt, parts) if taken and hurt.conditions and not hurt.dead else hurt
+
+
+def _upset_conditions(scene: Scene, creature: Creature, parts: list[Defended]) -> Creature:
+    """Damage tests some conditions, ends some, and stops the healing of others."""
+    for held in creature.conditions:
+        if held.affliction.tested_by_damage:
+            taken = sum(part.left for part in parts)
+            text = f"{creature.name} is {capital(held.name)}, and has taken {taken} damage."
+            scene.tell("reminder", creature, text)
+
+    def stopped(held: Condition) -> Condition:
+        stops = any(part.left and part.is_any(held.unless or ()) for part in parts)
+        return held._replace(stopped=True) if stops else held
+
+    return scene.change_conditions(scene.cure(creature, "damage"), stopped)
 
 
 def _account(blow: Blow, parts: list[Defended], source: Source) -> str:

@@ -44,7 +44,7 @@ def missing(rules: Rules, creature: Creature, *, magic: bool = False) -> int:
     """The most points of healing that the creature could use."""
     lp = life_points(rules, creature)
     ceiling = (creature.max_lp or 1) if magic else 1
-    return creature.max_hp - creature.hp + (0 if lp is None else max(ceiling - lp, 0))
+    return creature.full_hp - creature.hp + (0 if lp is None else max(ceiling - lp, 0))
 
 
 def restore(
@@ -61,7 +61,7 @@ def restore(
     lp = life_points(rules, patient)
     used = min(points, missing(rules, patient, magic=magic))
     lp_first = 0 if lp is None else max(((patient.max_lp or 1) if wounds else 1) - lp, 0)
-    to_hp = min(max(used - lp_first, 0), patient.max_hp - patient.hp)
+    to_hp = min(max(used - lp_first, 0), patient.full_hp - patient.hp)
     to_lp = used - to_hp
     healed = patient._replace(hp=patient.hp + to_hp, lp=patient.lp if lp is None else lp + to_lp)
 
@@ -87,16 +87,12 @@ def restore_by_magic(
     source: Source = NO_SOURCE,
 ) -> Creature:
     healed = restore(scene, patient, points, magic=True, wounds=wounds, source=source)
-    healed = stop_bleeding(scene, healed)
+    healed = scene.cure(healed, "magic")
     return (
         _pay_for_magic(scene, healed, mutation_roll)
         if healed.nature.recovers and healed != patient
         else healed
     )
-
-
-def stop_bleeding(scene: Scene, creature: Creature) -> Creature:
-    return scene.end_conditions(creature, lambda condition: condition.name == "bleeding")
 
 
 def _pay_for_magic(scene: Scene, patient: Creature, mutation_roll: int | None) -> Creature:

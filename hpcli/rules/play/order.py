@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hpcli.rules.dice.amounts import die
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Fight
-from hpcli.rules.model.states import living
+from hpcli.rules.model.states import is_dead, living
 
 from .events import keys_of, names_of
 from .scene import Scene
@@ -16,27 +16,43 @@ from .scene import Scene
 Creatures = Mapping[str, Creature]
 
 
-def bands(creatures: Iterable[Creature]) -> list[list[Creature]]:
-    """Those who share a turn."""
-    found: dict[Hashable, list[Creature]] = {}
-    for creature in creatures:
-        found.setdefault(turn_of(creature), []).append(creature)
-    return list(found.values())
-
-
-def turn_of(creature: Creature) -> Hashable:
-    """Equal for those who share a turn: each group, and everybody else alone."""
+def turn_of(creatures: Creatures, fight: Fight | None, creature: Creature) -> Hashable:
+    """Equal for those who share a turn: a side where sides take turns, a group, and anybody else alone."""
+    if fight and fight.sides and not (creature.nature.bodiless and creature.acts_at is not None):
+        return "side", creature.nature.side
     return ("group", creature.group) if creature.group else creature.key
 
 
+def bands(creatures: Creatures, fight: Fight | None, keys: Iterable[str]) -> list[list[Creature]]:
+    """Those who share a turn."""
+    found: dict[Hashable, list[Creature]] = {}
+    for key in keys:
+        found.setdefault(turn_of(creatures, fight, creatures[key]), []).append(creatures[key])
+    return list(found.values())
+
+
 def band_of(creatures: Creatures, fight: Fight, key: str) -> list[str]:
-    group = creatures[key].group
-    return [key] if group is None else [other for other in fight.order if creatures[other].group == group]
+    turn = turn_of(creatures, fight, creatures[key])
+    return [other for other in fight.order if turn_of(creatures, fight, creatures[other]) == turn]
+
+
+def surprised(fight: Fight) -> set[str]:
+    return set(fight.surprised or ()) if fight.round == 1 else set()
 
 
 def acting(creatures: Creatures, fight: Fight) -> list[str]:
-    """Whose turn it is."""
-    return band_of(creatures, fight, fight.turn) if fight.turn else []
+    """Whose turn it is. A side's turn goes on without its surprised."""
+    band, idle = band_of(creatures, fight, fight.turn) if fight.turn else [], surprised(fight)
+    return band if fight.turn in idle else [key for key in band if key not in idle]
+
+
+def is_up(creatures: Creatures, fight: Fight, key: str) -> bool:
+    """Whether a creature is among the `acting`, without listing them all."""
+    if not fight.turn or turn_of(creatures, fight, creatures[key]) != turn_of(
+        creatures, fight, creatures[fight.turn]
+    ):
+        return False
+    return key not in (idle := surprised(fight)) or fight.turn in idle
 
 
 def waiting(creatures: Creatures, fight: Fight) -> list[str]:
@@ -59,6 +75,7 @@ def with_lists(fight: Fight, change: Callable[[tuple[str, ...]], Iterable[str]])
         surprised=tuple(change(fight.surprised or ())) or None,
         waiting=None if fight.waiting is None else tuple(change(fight.waiting)),
         joined=tuple(change(fight.joined or ())) or None,
+        delayed=tuple(change(fight.delayed or ())) or None,
     )
 
 
@@ -85,23 +102,39 @@ def placed(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> F
     file_order = {key: position for position, key in enumerate(creatures)}
 
     def rank(band: list[str]) -> tuple[int, int, int]:
-        return -rolls.get(band[0], 0), -creatures[band[0]].awr, file_order[band[0]]
+        """Between sides a tie goes to the party, which is first in the file."""
+        return -rolls.get(band[0], 0), 0 if fight.sides else -creatures[band[0]].awr, file_order[band[0]]
 
     coming = deque(sorted((band for band, _ in placings), key=rank))
     order: list[str] = []
-    for band in map(keys_of, bands(creatures[key] for key in fight.order if key not in moved)):
+    for band in map(keys_of, bands(creatures, fight, (key for key in fight.order if key not in moved))):
         while coming and rank(coming[0]) < rank(band):
             order += coming.popleft()
         order += band
     return fight._replace(order=(*order, *chain.from_iterable(coming)), initiative=rolls)
 
 
-def roll_initiative(scene: Scene, band: list[Creature]) -> int:
-    roll = scene.roll(die(20, band[0].awr))
-    scene.tell(
-        "initiative", band[0], f"Initiative for {names_of(band)}: {roll}.", roll=roll, about=keys_of(band)
-    )
-    return roll.total
+def initiative_of(scene: Scene, fight: Fight, band: list[Creature]) -> Placing:
+    """A band's fixed initiative, or else a new roll."""
+    leader, keys = band[0], keys_of(band)
+    is_side = turn_of(scene.creatures, fight, leader) == ("side", leader.nature.side)
+    if leader.acts_at is not None and not is_side:
+        return Placing(keys, leader.acts_at)
+    roll = scene.roll(die(6) if is_side else die(20, leader.awr))
+    who = f"the {leader.nature.side}" if is_side else names_of(band)
+    scene.tell("initiative", leader, f"Initiative for {who}: {roll}.", roll=roll, about=keys)
+    return Placing(keys, roll.total)
+
+
+def rerolled(scene: Scene, fight: Fight) -> Fight:
+    """The dead keep their number."""
+    placings = [
+        Placing(keys_of(band), fight.initiative.get(band[0].key, 0))
+        if all(is_dead(scene.rules, creature) for creature in band)
+        else initiative_of(scene, fight, band)
+        for band in bands(scene.creatures, fight, fight.order)
+    ]
+    return placed(scene.creatures, fight, placings)
 
 
 def moved(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> Fight:
@@ -124,10 +157,10 @@ def admit_newcomers(scene: Scene) -> None:
     if not (fight := scene.fight):
         return
     present, placings, joined = set(fight.order), [], list(fight.joined or ())
-    newcomers = [creature for creature in living(scene.party) if creature.key not in present]
-    for band in bands([*(scene.creatures[key] for key in fight.order), *newcomers]):
+    newcomers = [creature.key for creature in living(scene.party) if creature.key not in present]
+    for band in bands(scene.creatures, fight, [*fight.order, *newcomers]):
         if band[0].key not in present:
-            placings.append(Placing(keys_of(band), roll_initiative(scene, band)))
+            placings.append(initiative_of(scene, fight, band))
             joined += keys_of(band)
         elif band[-1].key not in present:
             placings.append(Placing(keys_of(band), fight.initiative.get(band[0].key, 0)))

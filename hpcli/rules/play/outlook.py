@@ -2,9 +2,9 @@
 
 from itertools import takewhile
 
-from hpcli.rules.dice.amounts import HighDice
+from hpcli.rules.dice.amounts import Amount, HighDice
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.states import is_dying
+from hpcli.rules.model.states import is_failing
 
 from . import order
 from .scene import Scene
@@ -35,13 +35,17 @@ def alone(party: Party, creature: Creature) -> Creature:
 
 
 def turns_left(party: Party, creature: Creature) -> int | None:
-    """In which of their turns the dying die, if nobody helps and their conditions roll high.
+    """In which of their turns the failing die, if nobody helps and their conditions roll their worst.
 
     None for anybody else, and where no death is in sight.
     """
-    if not is_dying(party.rules, creature):
+    if not is_failing(party.rules, creature):
         return None
-    key, abandoned = creature.key, alone(party, creature)._replace(slap_pending=None)
+    key, abandoned = creature.key, alone(party, creature)
+    worst = (
+        held._replace(heals=held.heals and Amount(bonus=held.heals.least)) for held in abandoned.conditions
+    )
+    abandoned = abandoned._replace(slap_pending=None, conditions=tuple(worst))
     scene = Scene(party._replace(creatures={key: abandoned}, fight=None), HighDice())
     started = has_started(party, key)
     for turn in range(1, HORIZON + 1):

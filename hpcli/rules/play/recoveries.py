@@ -59,7 +59,9 @@ def _serve(
             raise BadInput(f"The {name} heals fully and rolls no dice.", Hint("omit_roll"))
         called_out(dice, at_table)
     need = missing(scene.rules, taker, magic=terms.magic)
-    cures = any(map(taker.has, terms.ends)) or (terms.magic and taker.has("bleeding"))
+    cures = any(map(taker.has, terms.ends)) or (
+        terms.magic and any("magic" in held.affliction.ended_by for held in taker.conditions)
+    )
     if min(need, dice.most if dice else need) <= 0 and not cures:
         pass_over(scene, taker, f"would gain nothing from the {name}, and saves it")
         return False

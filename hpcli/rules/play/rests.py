@@ -1,14 +1,14 @@
 """MythCraft's three rests, each of which begins with the one before, and the new day."""
 
 from hpcli.rules.errors import BadInput, Hint
-from hpcli.rules.model.party import Creature
+from hpcli.rules.model.party import Condition, Creature
 from hpcli.rules.model.states import life_points, living
 from hpcli.rules.words import count, duration, listing
 
 from .counters import refill
 from .dying import recoup_death_point, rest_death_points
 from .eligibility import partakers
-from .healing import gains, stop_bleeding
+from .healing import gains
 from .scene import Scene, rule
 from .targets import Names
 from .time import pass_time
@@ -94,27 +94,35 @@ def _breathe(scene: Scene, creature: Creature) -> Creature:
     lp = life_points(scene.rules, creature)
     to_hp, to_lp = int(creature.hp == 0), 0 if lp is None else max(1 - lp, 0)
     creature = _regain(scene, creature, to_hp, to_lp, " with a breath")
-    return refill(scene, stop_bleeding(scene, creature), ("turn", "breath"))
+    return refill(scene, scene.cure(creature, "breath"), ("turn", "breath"))
 
 
 def _regain_quarter(scene: Scene, creature: Creature) -> Creature:
-    quarter = (creature.max_hp + (3 if scene.rules.recoup.round == "up" else 0)) // 4
-    points = min(quarter, creature.max_hp // 2 - creature.hp)
+    quarter = (creature.full_hp + (3 if scene.rules.recoup.round == "up" else 0)) // 4
+    points = min(quarter, creature.full_hp // 2 - creature.hp)
     if points > 0:
         stop = f", not {quarter}: a Recoup stops at the Bloodied line" if points < quarter else ""
-        return _regain(scene, creature, points, 0, stop or f", a quarter of {creature.max_hp}")
-    if creature.hp < creature.max_hp:
+        return _regain(scene, creature, points, 0, stop or f", a quarter of {creature.full_hp}")
+    if creature.hp < creature.full_hp:
         text = f"{creature.name} regains no HP: a Recoup stops at the Bloodied line."
         scene.tell("passed_over", creature, text)
     return creature
 
 
+def _ends_at_bedtime(condition: Condition) -> bool:
+    """So that the Rest heals to the true maximum."""
+    return condition.timed or bool(condition.until_rest)
+
+
 def _rest(scene: Scene, creature: Creature) -> None:
+    creature = scene.end_conditions(
+        creature, lambda held: _ends_at_bedtime(held) and not held.affliction.wearies
+    )
     # The Recoup's HP are not told apart, since the Rest fills HP anyway.
     creature = _breathe(scene, creature)
     lp = life_points(scene.rules, creature)
     to_lp = 0 if lp is None else min(scene.rules.rest.lp, (creature.max_lp or 1) - lp)
-    creature = _regain(scene, creature, creature.max_hp - creature.hp, to_lp)
+    creature = _regain(scene, creature, creature.full_hp - creature.hp, to_lp)
     if lp is not None and creature.lp != creature.max_lp and not to_lp:
         scene.tell(
             "note", creature, f"{creature.name} stays at {lp} of {creature.max_lp} LP: only magic mends LP."
@@ -127,8 +135,7 @@ def _rest(scene: Scene, creature: Creature) -> None:
         scene.tell("shield", creature, text, becomes=creature._replace(shield=0))
     creature = rest_death_points(scene, creature)
     creature = scene.put(creature._replace(sp=creature.max_sp, shield=0, used_today=()))
-    creature = scene.end_conditions(creature, lambda held: held.timed or held.name == "fatigued")
-    refill(scene, creature, ("recoup", "rest"))
+    refill(scene, scene.cure(creature, "rest"), ("recoup", "rest"))
 
 
 def _regain(scene: Scene, creature: Creature, hp: int, lp: int, why: str = "") -> Creature:

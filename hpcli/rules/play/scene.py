@@ -11,12 +11,13 @@ from hpcli.rules.dice.amounts import Amount, Dice, Roll, called_out
 from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import Hint, Refused
 from hpcli.rules.frozen import FrozenMap
-from hpcli.rules.model.party import Clock, Condition, Creature, Fight, Layout, Party
+from hpcli.rules.model.afflictions import Cure
+from hpcli.rules.model.party import Clock, Condition, Creature, Fight, Layout, Moment, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import cause_of_death, state
 from hpcli.rules.words import capital
 
-from .events import Event, EventKind, pool_changes, thrown
+from .events import Event, EventKind, pool_changes, reminder, thrown
 
 P = ParamSpec("P")
 _PARTY_AND_DICE = [
@@ -37,6 +38,7 @@ class Scene:
         self._creatures, self._dice = dict(party.creatures), dice
         self._party = party._replace(creatures=MappingProxyType(self._creatures))
         self._events: list[Event] = []
+        self._reminders: dict[tuple[Moment, str], list[Creature]] = defaultdict(list)
         # For each key, who has had a condition that waits for their turn. It spares each turn a search.
         self._awaiting: dict[str, dict[str, None]] = defaultdict(dict)
         for creature in party.creatures.values():
@@ -65,7 +67,16 @@ class Scene:
         return self._party.creatures
 
     def outcome(self) -> Outcome:
-        return Outcome(self._party._replace(creatures=FrozenMap(self._creatures)), tuple(self._events))
+        """Reminders come last, where the eye rests."""
+        reminders = (reminder(moment, text, who) for (moment, text), who in self._reminders.items())
+        return Outcome(
+            self._party._replace(creatures=FrozenMap(self._creatures)), (*self._events, *reminders)
+        )
+
+    def remind(self, creature: Creature, moment: Moment) -> None:
+        """A reminder is told once for all who share it."""
+        if text := getattr(creature.remind, moment, None):
+            self._reminders[moment, text].append(creature)
 
     def tell(
         self,
@@ -121,7 +132,10 @@ class Scene:
 
     def put(self, creature: Creature) -> Creature:
         """Store a changed creature, and let all follow that a change of state brings."""
-        was, now = state(self.rules, self._creatures[creature.key]), state(self.rules, creature)
+        old, creature = self._creatures[creature.key], self._capped(creature)
+        was, now = state(self.rules, old), state(self.rules, creature)
+        if was != "dead" and old.hp and (not creature.hp or now == "dead"):
+            self.remind(creature, "down")
         if now != "dying" and creature.slap_pending is not None:
             creature = creature._replace(slap_pending=None, slap_by=None)
             self.tell("note", creature, f"The slap that {creature.name} had coming is dropped.")
@@ -139,7 +153,17 @@ class Scene:
             self.tell("recovered", creature, f"{creature.name} is no longer dying.")
         elif (was, now) == ("well", "bloodied"):
             self.tell("bloodied", creature, f"{creature.name} is Bloodied.")
+            self.remind(creature, "bloodied")
         return self._creatures[creature.key]
+
+    def _capped(self, creature: Creature) -> Creature:
+        if creature.hp <= (most := creature.full_hp):
+            return creature
+        capped = creature._replace(hp=most)
+        self.tell(
+            "maximum", creature, f"{creature.name} is down to the new maximum of {most} HP.", becomes=capped
+        )
+        return capped
 
     def _store(self, creature: Creature) -> None:
         self._creatures[creature.key] = creature
@@ -154,6 +178,17 @@ class Scene:
             self.tell("condition", creature, f"{creature.name} is no longer {capital(condition.name)}.")
         kept = tuple(condition for condition in creature.conditions if not ends(condition))
         return self.put(creature._replace(conditions=kept)) if ended else creature
+
+    def cure(self, creature: Creature, by: Cure) -> Creature:
+        return self.end_conditions(creature, lambda held: by in held.affliction.ended_by)
+
+    def change_conditions(self, creature: Creature, change: Callable[[Condition], Condition]) -> Creature:
+        conditions = tuple(map(change, creature.conditions))
+        return (
+            creature
+            if conditions == creature.conditions
+            else self.put(creature._replace(conditions=conditions))
+        )
 
     def awaiting(self, key: str) -> list[Creature]:
         """Those who may have a condition that waits for this creature's turn."""

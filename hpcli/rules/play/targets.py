@@ -29,8 +29,11 @@ class Target(NamedTuple):
     by_name: bool  # a rule refuses somebody who was named, and passes over one of several
 
 
-def targets(party: Party, names: Names, *, dead: bool = False) -> list[Target]:
-    """Everybody that the names mean, once each. Without `dead`, naming one of the dead is refused."""
+def targets(party: Party, names: Names, *, dead: bool = False, markers: bool = False) -> list[Target]:
+    """Everybody that the names mean, once each. A word for several skips markers.
+
+    Naming one of the dead is refused without `dead`, and naming a marker without that or `markers`.
+    """
     found: dict[str, Target] = {}
     left_out: list[str] = []
     for name in [names] if isinstance(names, str) else names:
@@ -41,9 +44,14 @@ def targets(party: Party, names: Names, *, dead: bool = False) -> list[Target]:
             found |= {c.key: Target(c, by_name) for c in creatures if by_name or c.key not in found}
     for key in left_out:
         found.pop(key, None)
+    found = {
+        key: target for key, target in found.items() if target.by_name or not target.creature.nature.bodiless
+    }
     if dead:
         return list(found.values())
     for creature, by_name in found.values():
+        if creature.nature.bodiless and not markers:
+            raise Refused(f"{creature.name} is a marker: it has a turn, but no HP.")
         if by_name and is_dead(party.rules, creature):
             raise Refused(f"{creature.name} is dead.", Hint("revive", creature.key))
     return [target for target in found.values() if not is_dead(party.rules, target.creature)]
@@ -57,12 +65,12 @@ def is_whole_name(party: Party, name: str) -> bool:
     )
 
 
-def find(party: Party, names: Names, *, dead: bool = False) -> list[Creature]:
-    return [target.creature for target in targets(party, names, dead=dead)]
+def find(party: Party, names: Names, *, dead: bool = False, markers: bool = False) -> list[Creature]:
+    return [target.creature for target in targets(party, names, dead=dead, markers=markers)]
 
 
-def find_one(party: Party, name: str, *, dead: bool = False) -> Creature:
-    found = find(party, name, dead=dead)
+def find_one(party: Party, name: str, *, dead: bool = False, markers: bool = False) -> Creature:
+    found = find(party, name, dead=dead, markers=markers)
     if len(found) != 1:
         meant = listing((typed(creature.key) for creature in found), most=8) or "nobody alive"
         raise BadInput(f"{name!r} means {meant}.", "Name one creature here.")

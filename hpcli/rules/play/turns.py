@@ -1,6 +1,6 @@
 """Whose turn comes next."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from hpcli.rules.errors import Hint, Refused
 from hpcli.rules.model.party import Creature, Fight
@@ -22,13 +22,15 @@ def end_turn(scene: Scene, names: Names = ()) -> None:
     if scene.fight:
         _end_fight_turn(scene, scene.fight, names)
         return
-    creatures = find(scene.party, names) if names else living(scene.party)
+    creatures = find(scene.party, names, markers=True) if names else living(scene.party)
     if names:
         scene.tell("turn", None, f"A turn passes for {names_of(creatures)}.", about=keys_of(creatures))
     else:
         scene.tell("turn", None, "A round passes for everybody.")
     for creature in creatures:
         take_turn(scene, creature.key)
+        if not scene.creatures[creature.key].dead:
+            scene.remind(creature, "turn")
 
 
 def _end_fight_turn(scene: Scene, fight: Fight, names: Names) -> None:
@@ -46,32 +48,58 @@ def _end_fight_turn(scene: Scene, fight: Fight, names: Names) -> None:
 
 def advance(scene: Scene, fight: Fight, due: list[str]) -> None:
     """Start the turn of the first living creature that is due, or else the next round."""
-    surprised = set(fight.surprised or ()) if fight.round == 1 else ()
-    upcoming = _alive(scene, [key for key in due if key not in surprised])
-    if not upcoming:
-        due = list(fight.order)
-        upcoming = _alive(scene, due)
-        if not upcoming:
-            scene.set_fight(fight if fight.turn in due else fight._replace(turn=due[0]))
-            scene.tell("note", None, "Nobody is left to take a turn.", hint=Hint("end_fight"))
-            return
-        fight = fight._replace(round=fight.round + 1, joined=None)
-        scene.tell("round", None, f"Round {fight.round} begins.")
-    key = upcoming[0].key
+    if all(creature.nature.bodiless for creature in _alive(scene, fight.order)):
+        scene.set_fight(fight if fight.turn in fight.order else fight._replace(turn=fight.order[0]))
+        scene.tell("note", None, "Nobody is left to take a turn.", hint=Hint("end_fight"))
+        return
+    if not (upcoming := ready(scene, fight, due)):
+        fight = _next_round(scene, fight)
+        upcoming = _alive(scene, due := list(fight.order))
+    key, resuming = upcoming[0].key, set(fight.delayed or ())
     for creature in give_turn(scene, fight, key, due[due.index(key) :]):
-        start_turn(scene, creature.key)
-        _remind(scene, scene.creatures[creature.key])
+        if creature.key not in resuming:
+            start_turn(scene, creature.key)
+        remind(scene, scene.creatures[creature.key])
+
+
+def ready(scene: Scene, fight: Fight, due: Sequence[str]) -> list[Creature]:
+    """Those of the due who will really get a turn."""
+    idle = order.surprised(fight)
+    return _alive(scene, [key for key in due if key not in idle])
+
+
+def _next_round(scene: Scene, fight: Fight) -> Fight:
+    fight = fight._replace(round=fight.round + 1, joined=None, delayed=None)
+    scene.tell("round", None, f"Round {fight.round} begins.")
+    return order.rerolled(scene, fight) if fight.reroll else fight
 
 
 def give_turn(scene: Scene, fight: Fight, key: str, due: list[str]) -> list[Creature]:
     """Move the turn, without any of its effects, and return who is up."""
-    band = order.band_of(scene.creatures, fight, key)
-    joined = order.besides(fight.joined, band)
-    scene.set_fight(order.with_waiting(scene.creatures, fight._replace(turn=key, joined=joined), due))
+    band = order.acting(scene.creatures, fight := fight._replace(turn=key))
+    fight = fight._replace(
+        joined=order.besides(fight.joined, band), delayed=order.besides(fight.delayed, band)
+    )
+    scene.set_fight(order.with_waiting(scene.creatures, fight, due))
     up = _alive(scene, band)
     text = f"{names_of(up)} {'is' if len(up) == 1 else 'are'} up."
     scene.tell("up", scene.creatures[key], text, about=keys_of(up))
     return up
+
+
+def close_fight(scene: Scene, *, clear: bool = False) -> None:
+    """The dead foes go, or with `clear` all of them, and so does whoever is there only for the fight."""
+    scene.set_fight(None)
+    gone = [
+        creature
+        for creature in scene.creatures.values()
+        if creature.nature.fleeting
+        or (creature.nature.side == "foes" and (clear or is_dead(scene.rules, creature)))
+    ]
+    if gone:
+        scene.tell("remove", None, f"Cleared away: {names_of(gone)}.", about=keys_of(gone))
+    for creature in gone:
+        scene.remove(creature)
 
 
 def withdraw(scene: Scene, before: Mapping[str, Creature], gone: set[str]) -> None:
@@ -82,9 +110,9 @@ def withdraw(scene: Scene, before: Mapping[str, Creature], gone: set[str]) -> No
     acting = order.acting(before, fight)
     comrades = [key for key in acting if key not in gone and not is_dead(scene.rules, before[key])]
     fight = order.only(fight, before.keys() - gone)
-    if not fight.order:
-        scene.set_fight(None)
+    if all(before[key].nature.bodiless for key in fight.order):
         scene.tell("fight", None, "With nobody left, the fight ends.")
+        close_fight(scene)
     elif gone.isdisjoint(acting) or fight.turn in comrades:
         scene.set_fight(order.with_waiting(scene.creatures, fight, due))
     elif comrades:
@@ -93,15 +121,22 @@ def withdraw(scene: Scene, before: Mapping[str, Creature], gone: set[str]) -> No
         advance(scene, fight._replace(waiting=None), due)
 
 
-def _alive(scene: Scene, keys: list[str]) -> list[Creature]:
+def _alive(scene: Scene, keys: Sequence[str]) -> list[Creature]:
     return [scene.creatures[key] for key in keys if not is_dead(scene.rules, scene.creatures[key])]
 
 
-def _remind(scene: Scene, creature: Creature) -> None:
-    facts = [f"still {describe(scene.party, condition)}" for condition in creature.conditions]
-    if is_dying(scene.rules, creature):
-        left = turns_left(scene.party, creature)
-        facts.insert(0, f"dying with {count(left, 'turn')} left" if left else "dying")
-    if facts and not is_dead(scene.rules, creature):
-        awaited = [key for condition in creature.conditions for key in condition.awaited]
+def remind(scene: Scene, creature: Creature) -> None:
+    """What to know of a creature as its turn comes."""
+    if is_dead(scene.rules, creature):
+        return
+    # Healing has just told of itself, and would be told again every turn.
+    lasting = [condition for condition in creature.conditions if condition.heals is None]
+    facts = [f"still {describe(scene.party, condition)}" for condition in lasting]
+    left = turns_left(scene.party, creature)
+    if left or is_dying(scene.rules, creature):
+        plight = "dying" if is_dying(scene.rules, creature) else "failing"
+        facts.insert(0, f"{plight} with {count(left, 'turn')} left" if left else plight)
+    if facts:
+        awaited = [key for condition in lasting for key in condition.awaited]
         scene.tell("reminder", creature, f"{creature.name} is {listing(facts)}.", about=awaited)
+    scene.remind(creature, "turn")

@@ -1,16 +1,16 @@
 """What a creature's turn does as it starts and as it ends."""
 
-from hpcli.rules.model.party import Party
+from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dead
-from hpcli.rules.words import capital
+from hpcli.rules.words import capital, listing
 
 from . import order
-from .conditions import DAMAGE_TYPE
-from .counters import refill
+from .counters import recharge, refill
 from .defences import simple_blow
-from .dying import after_turn
+from .dying import after_turn, gain_death_points
 from .events import coming_from
 from .harm import hit
+from .healing import missing, restore
 from .inspiration import land_slap
 from .scene import Scene
 
@@ -24,25 +24,46 @@ def take_turn(scene: Scene, key: str) -> None:
 
 def has_started(party: Party, key: str) -> bool:
     """Whether a creature is in the middle of its turn."""
-    return party.fight is not None and key in order.acting(party.creatures, party.fight)
+    fight = party.fight
+    return fight is not None and (key in (fight.delayed or ()) or order.is_up(party.creatures, fight, key))
 
 
 def start_turn(scene: Scene, key: str) -> None:
     for other in scene.awaiting(key):
         other = scene.end_conditions(other, lambda held: held.until_start == key)
-        marked = (held._replace(ending=True) if held.until_end == key else held for held in other.conditions)
-        scene.put(other._replace(conditions=tuple(marked)))
-    creature = refill(scene, scene.creatures[key], ("turn",))
+        scene.change_conditions(
+            other, lambda held: held._replace(ending=True) if held.until_end == key else held
+        )
+    creature = _regenerate(scene, recharge(scene, refill(scene, scene.creatures[key], ("turn",))))
     for condition in creature.conditions:
+        name = capital(condition.name)
         if condition.damage is not None and not is_dead(scene.rules, creature):
             roll = scene.roll(condition.damage)
-            type = condition.type or DAMAGE_TYPE.get(condition.name)
-            creature = hit(
-                scene,
+            blow = simple_blow(roll.points, condition.type or condition.affliction.damage_type)
+            creature = hit(scene, creature, blow, source=coming_from(name, roll))
+        if condition.affliction.death_points and not is_dead(scene.rules, creature):
+            creature = scene.put(gain_death_points(scene, creature, condition.affliction.death_points, name))
+
+
+def _regenerate(scene: Scene, creature: Creature) -> Creature:
+    for condition in creature.conditions:
+        if condition.heals is None or not missing(scene.rules, creature) or is_dead(scene.rules, creature):
+            continue
+        if condition.stopped:
+            stoppers = listing(condition.unless or (), "or")
+            scene.tell(
+                "note",
                 creature,
-                simple_blow(roll.points, type),
-                source=coming_from(capital(condition.name), roll),
+                f"{creature.name} regains nothing from {capital(condition.name)}, after {stoppers}.",
             )
+        else:
+            roll = scene.roll(condition.heals)
+            creature = restore(
+                scene, creature, roll.points, source=coming_from(capital(condition.name), roll)
+            )
+    return scene.change_conditions(
+        creature, lambda held: held._replace(stopped=None) if held.stopped else held
+    )
 
 
 def finish_turn(scene: Scene, key: str) -> None:
@@ -52,9 +73,8 @@ def finish_turn(scene: Scene, key: str) -> None:
     creature = land_slap(scene, creature)
     if creature.conditions:
         creature = scene.end_conditions(creature, lambda held: held.turns == 1)
-        counted = (
-            held._replace(turns=held.turns - 1) if held.turns else held for held in creature.conditions
+        scene.change_conditions(
+            creature, lambda held: held._replace(turns=held.turns - 1) if held.turns else held
         )
-        scene.put(creature._replace(conditions=tuple(counted)))
     for other in scene.awaiting(key):
         scene.end_conditions(other, lambda held: held.until_end == key and bool(held.ending))

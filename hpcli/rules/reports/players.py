@@ -1,7 +1,7 @@
 """The party as the players may see it."""
 
 from hpcli.rules.frozen import FrozenMap
-from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, state
 from hpcli.rules.play import order
@@ -26,8 +26,18 @@ def for_players(party: Party) -> Party:
 
 def _veiled(rules: Rules, creature: Creature) -> Creature:
     """A new sheet, so that a field which is added later is secret until it is named here."""
-    hp = _STAND_IN_HP[state(rules, creature)]
-    return Creature(creature.key, creature.foe, True, creature.name, hp=hp, max_hp=2, group=creature.group)
+    return Creature(
+        key=creature.key,
+        foe=creature.foe,
+        veiled=True,
+        name=creature.name,
+        role=creature.role,
+        acts_at=None if creature.acts_at is None else 0,  # with `group`, it says who shares a turn
+        group=creature.group,
+        hp=_STAND_IN_HP[state(rules, creature)],
+        max_hp=2,
+        conditions=tuple(Condition(held.name, held.level) for held in creature.conditions),
+    )
 
 
 def _unlinked(creature: Creature, hidden: set[str]) -> Creature:
@@ -36,5 +46,5 @@ def _unlinked(creature: Creature, hidden: set[str]) -> Creature:
         for held in creature.conditions
     )
     return creature._replace(
-        conditions=conditions, slap_by=None if creature.slap_by in hidden else creature.slap_by
+        conditions=conditions, remind=None, slap_by=None if creature.slap_by in hidden else creature.slap_by
     )

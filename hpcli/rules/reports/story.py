@@ -70,7 +70,7 @@ def remember(before: Party, outcome: Outcome) -> Step:
 def _pools(party: Party, keys: list[str]) -> tuple[Pools, ...]:
     rules, creatures = party.rules, filter(None, map(party.creatures.get, keys))
     return tuple(
-        Pools(c.key, c.name, c.foe, c.hp, c.max_hp, life_points(rules, c), c.death_points, state(rules, c))
+        Pools(c.key, c.name, c.foe, c.hp, c.full_hp, life_points(rules, c), c.death_points, state(rules, c))
         for c in creatures
     )
 

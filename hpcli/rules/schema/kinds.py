@@ -5,7 +5,7 @@ all follow that declaration. A kind accepts a value as people write it, or says 
 """
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from hpcli.rules.dice.amounts import MAX_NUMBER, MAX_SIDES, Amount
@@ -64,6 +64,18 @@ class Since(NamedTuple):
     format: int
 
 
+class SinceFor(NamedTuple):
+    """Marks an older field, some of whose values came with a later format."""
+
+    format: int
+    is_new: Callable[[Any], bool]  # for a list or a table, asked of each word in it
+    inert: bool = False  # an earlier format takes such a value as a mere word, rather than refusing it
+
+    def found_in(self, value: object, besides: Any = None) -> bool:
+        words = set(value).difference(besides or ()) if isinstance(value, tuple | Mapping) else [value]
+        return any(map(self.is_new, words))
+
+
 def accepts(kind: Kind, value: object) -> bool:
     trial = Location()
     return trial.read(kind, value) is not None and not trial.problems
@@ -96,9 +108,10 @@ class Number:
 class Pool(Number):
     """A number that starts at another field, its maximum, and never passes it."""
 
-    def __init__(self, maximum: str, least: int = 0) -> None:
+    def __init__(self, maximum: str, least: int = 0, in_force: str = "") -> None:
+        """`in_force` names a property that stands in for the maximum."""
         super().__init__(least)
-        self.maximum = maximum
+        self.maximum, self.in_force = maximum, in_force or maximum
 
 
 natural, positive, signed = Number(), Number(1), Number(-MAX_NUMBER)
@@ -189,3 +202,12 @@ class MapOf:
     def __call__(self, value: object, at: Location) -> FrozenMap[Any]:
         read = {self.spell(key): (at / key).read(self.kind, item) for key, item in entries(value, at).items()}
         return FrozenMap({key: item for key, item in read.items() if item is not None})
+
+
+def checked(read: Callable[[Location], T]) -> T:
+    """Read values that were typed in a command, where a problem is bad input."""
+    at = Location()
+    value = read(at)
+    if at.problems:
+        raise BadInput.listing(at.problems)
+    return value

@@ -8,7 +8,7 @@ from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.words import closest, fold, lookup, suggest
 
-from .kinds import FORMAT, KeyPath, Kind, Location, Pool, Since, accepts, entries
+from .kinds import FORMAT, KeyPath, Kind, Location, Pool, Since, SinceFor, accepts, entries
 
 T = TypeVar("T")
 
@@ -26,10 +26,8 @@ _OTHER_GAMES = {
 class Record(Generic[T]):
     """A table whose keys are the declared fields of a record."""
 
-    def __init__(
-        self, blank: T, *, required: str = "", shorthand: bool = False, strict: bool = False
-    ) -> None:
-        """With `shorthand`, a bare value means the required field. With `strict`, no other key is allowed."""
+    def __init__(self, blank: T, *, required: str = "", shorthand: str = "", strict: bool = False) -> None:
+        """A bare value means the field `shorthand`. With `strict`, no other key is allowed."""
         self.blank, self.required, self.shorthand, self.strict = blank, required, shorthand, strict
         self.record: type = type(blank)
 
@@ -37,7 +35,7 @@ class Record(Generic[T]):
         blank: Any = base or self.blank
         declared = kinds(self.record, at.format)
         if self.shorthand and not isinstance(value, dict):
-            value = {self.required: value}
+            value = {self.shorthand: value}
         table = entries(value, at, declared)
         given, own = {}, {}
         for key, item in table.items():
@@ -49,15 +47,17 @@ class Record(Generic[T]):
                 read := (at / key).read(_with_defaults(declared[name], getattr(blank, name)), item)
             ) is not None:
                 given[name] = read
+                _check_format(self.record, name, read, at / key)
         if self.required and not lookup(self.required, table):
             at.problem(f"{self.required} is missing. Add a line `{self.required} = ...`.")
-        for name, maximum in pools(self.record).items():
-            given[name] = _fill(
-                given.get(name), given.get(maximum, getattr(blank, maximum)), maximum, at / name
-            )
         if own and "own" in blank._fields:
             given["own"] = FrozenMap(plain(own))  # a copy, which the caller's data cannot change
-        record: T = blank._replace(**given)
+        filled = blank._replace(**given)
+        levels = {
+            name: _fill(given.get(name), getattr(filled, pool.in_force), pool.maximum, at / name)
+            for name, pool in pools(self.record).items()
+        }
+        record: T = filled._replace(**levels) if levels else filled
         return record
 
     def _unknown(self, key: str, table: dict[str, Any], at: Location) -> None:
@@ -108,9 +108,29 @@ def kinds(record: type, format: int = FORMAT) -> dict[str, Kind]:
 
 
 @cache
-def pools(record: type) -> dict[str, str]:
-    """The name of each pool's maximum."""
-    return {name: kind.maximum for name, kind in kinds(record).items() if isinstance(kind, Pool)}
+def pools(record: type) -> dict[str, Pool]:
+    return {name: kind for name, kind in kinds(record).items() if isinstance(kind, Pool)}
+
+
+@cache
+def later_values(record: type) -> dict[str, SinceFor]:
+    return {
+        name: mark
+        for name, marks in declarations(record).items()
+        for mark in marks
+        if isinstance(mark, SinceFor)
+    }
+
+
+def _check_format(record: type, name: str, value: object, at: Location) -> None:
+    later = later_values(record).get(name)
+    if later and at.format < later.format and later.found_in(value):
+        if later.inert:
+            at.dormant.append((*at.path[:-1], f"the exceptions in {name}"))
+        else:
+            at.problem(
+                f"{value!r} needs format {later.format}.", f"Put `format = {later.format}` at the top."
+            )
 
 
 def is_record(value: object) -> bool:

@@ -8,13 +8,13 @@ from hpcli.rules.model.party import Layout
 from hpcli.rules.model.states import is_immortal
 from hpcli.rules.play.events import names_of
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.schema.kinds import KeyPath
+from hpcli.rules.schema.kinds import KeyPath, checked
 from hpcli.rules.schema.records import plain
 from hpcli.rules.words import listing, lookup
 
 from .assignments import Assignment, inner_table, literal, read_assignment
 from .query import FIELDS, spell
-from .read import checked, read_rules
+from .read import read_rules
 
 
 @rule

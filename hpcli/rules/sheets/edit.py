@@ -1,23 +1,24 @@
 """Changing a creature's fields by name: `hp set`."""
 
 import re
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from typing import Any
 
 from hpcli.rules.errors import BadInput, Correction, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Counter, Creature
 from hpcli.rules.model.states import cause_of_death, is_dead, is_immortal
+from hpcli.rules.play import order
 from hpcli.rules.play.events import POOLS
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.play.targets import Names, targets
-from hpcli.rules.schema.kinds import KeyPath, Kind, ListOf, Location, MapOf, signed
-from hpcli.rules.schema.records import kinds, misspelt, plain, pools
+from hpcli.rules.schema.kinds import KeyPath, Kind, ListOf, Location, MapOf, checked, signed
+from hpcli.rules.schema.records import Record, kinds, misspelt, plain, pools
 from hpcli.rules.words import closest, fold, lookup, lower, suggest
 
 from .assignments import Assignment, inner_table, literal, read_assignment
 from .query import FIELDS, spell
-from .read import checked, read_creature
+from .read import read_creature
 from .roster import admit
 
 # What `hp get` answers, but that follows from other fields.
@@ -83,15 +84,19 @@ def _edit(scene: Scene, old: Creature, changes: Sequence[Assignment]) -> None:
 
 
 def _require_sound(scene: Scene, old: Creature, new: Creature, given: Container[str]) -> None:
-    for pool, maximum in pools(Creature).items():
-        if pool in given and not getattr(new, maximum):
-            raise BadInput(f"{old.name} has no {maximum}.", f"Set {maximum} too.")
-    if scene.fight and new.group != old.group:
-        raise Refused("Groups stay as they are during a fight, so that nobody gains or loses a turn.")
+    for pool, kind in pools(Creature).items():
+        if pool in given and not getattr(new, kind.maximum):
+            raise BadInput(f"{old.name} has no {kind.maximum}.", f"Set {kind.maximum} too.")
+    if scene.fight and (new.group != old.group or _turn(scene, new) != _turn(scene, old)):
+        raise Refused("Who shares a turn stays as it is during a fight, so that nobody gains or loses one.")
     if is_immortal(scene.rules, new):
         raise Refused(f"These rules have no Death Points, so {old.name} needs max_lp.")
     if old.dead and not new.dead and (cause := cause_of_death(scene.rules, new)):
         raise Refused(f"{old.name} would still be dead, at {cause}.", Hint("revive", old.key))
+
+
+def _turn(scene: Scene, creature: Creature) -> Hashable:
+    return order.turn_of(scene.creatures, scene.fight, creature)
 
 
 def _tell_changes(scene: Scene, old: Creature, new: Creature, keys: Mapping[str, None]) -> None:
@@ -115,7 +120,9 @@ def _differences(name: str, was: Any, now: Any) -> Iterator[str]:
 
 
 def _warn_of_caps(scene: Scene, new: Creature, asked: dict[str, Any], keys: Container[str]) -> None:
-    limits = [(pool, asked.get(pool), getattr(new, pool), most) for pool, most in pools(Creature).items()]
+    limits = [
+        (pool, asked.get(pool), getattr(new, pool), kind.maximum) for pool, kind in pools(Creature).items()
+    ]
     limits.append(("death_points", asked.get("death_points"), new.death_points, "the rule death.points"))
     for name, counter in asked.get("counters", {}).items():
         if isinstance(counter, dict) and (held := new.counters.get(lower(name))):
@@ -140,6 +147,8 @@ def _assign(scene: Scene, sheet: dict[str, Any], change: Assignment, kind: Kind 
         target = ".".join(change.path)
         raise BadInput(f"'{target}={written}' could set or add.", f"Write {target}+={written[1:]} to add.")
     table, key = sheet, field
+    if kind is FIELDS["remind"] and not path and written[:1] not in ("", "{"):
+        path = ["turn"]  # the other moments stay
     for part in _counter_path(sheet, change) if kind is FIELDS["counters"] else path:
         table = inner_table(table, key)
         key = lookup(part, table) or part
@@ -151,7 +160,11 @@ def _assign(scene: Scene, sheet: dict[str, Any], change: Assignment, kind: Kind 
     elif sign:
         table[key] = _sum(scene, table.get(key, 0), sign, written, key)
     else:
-        table[key] = literal(written) if kind is None or isinstance(kind, MapOf) else written
+        table[key] = (
+            literal(written)
+            if kind is None or isinstance(kind, MapOf) or (isinstance(kind, Record) and not path)
+            else written
+        )
 
 
 def _counter_path(sheet: dict[str, Any], assignment: Assignment) -> KeyPath:

@@ -9,7 +9,7 @@ from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.play.scene import Outcome
 from hpcli.rules.schema.kinds import FORMAT, Location
-from hpcli.rules.schema.records import is_record, kinds, values
+from hpcli.rules.schema.records import is_record, kinds, later_values, values
 from hpcli.rules.words import fold, listing, lookup
 
 
@@ -43,7 +43,7 @@ def _needs_latest(value: Any, old: Any) -> bool:
     if is_record(value):
         record: Any = type(value)
         return any(
-            _needs_latest(item, getattr(old, name, None))
+            _is_new_value(record, name, item, getattr(old, name, None))
             if name in kinds(record, 1)
             else item != record._field_defaults[name]
             for name, item in values(value).items()
@@ -53,6 +53,11 @@ def _needs_latest(value: Any, old: Any) -> bool:
     if type(value) is tuple:
         return any(_needs_latest(item, None) for item in set(value).difference(old or ()))
     return False
+
+
+def _is_new_value(record: type, name: str, value: object, old: object) -> bool:
+    later = later_values(record).get(name)
+    return later.found_in(value, besides=old) if later else _needs_latest(value, old)
 
 
 def _clashes(creature: Creature) -> list[str]:

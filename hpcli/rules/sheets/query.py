@@ -11,7 +11,7 @@ from hpcli.rules.play.events import Event
 from hpcli.rules.play.outlook import turns_left
 from hpcli.rules.schema.kinds import Location
 from hpcli.rules.schema.records import kinds, plain
-from hpcli.rules.words import listing, lookup, suggest
+from hpcli.rules.words import fold, listing, lookup, suggest
 
 FIELDS = kinds(Creature)
 
@@ -19,7 +19,8 @@ FIELDS = kinds(Creature)
 def facts(party: Party, creature: Creature) -> dict[str, Any]:
     """Every field of a creature as plain data, and what follows from them."""
     if creature.veiled:
-        return {"name": creature.name, "state": state(party.rules, creature)}
+        conditions = plain(creature.conditions)
+        return {"name": creature.name, "state": state(party.rules, creature), "conditions": conditions}
     lp = life_points(party.rules, creature)
     derived = {
         "state": state(party.rules, creature),
@@ -28,6 +29,9 @@ def facts(party: Party, creature: Creature) -> dict[str, Any]:
         "initiative": party.fight.initiative.get(creature.key) if party.fight else None,
     }
     in_force = {
+        "role": creature.role_in_force,
+        "hp": None if creature.nature.bodiless else creature.hp,
+        "max_hp": None if creature.nature.bodiless else creature.full_hp,
         "lp": lp,
         "max_lp": None if lp is None else creature.max_lp,
         "dead": derived["state"] == "dead",
@@ -37,7 +41,10 @@ def facts(party: Party, creature: Creature) -> dict[str, Any]:
 
 def get_field(party: Party, creature: Creature, field: str) -> Any:
     """A value by its dotted name, such as `hp`, `state` or `counters.rage.now`."""
-    value: Any = {**creature.own, **facts(party, creature)}
+    known = facts(party, creature)
+    # In an earlier format, a later field's name is still the user's.
+    taken = {fold(key) for key in creature.own} & FIELDS.keys()
+    value: Any = {**creature.own, **{name: fact for name, fact in known.items() if name not in taken}}
     for part in field.split("."):
         choices = value if isinstance(value, dict) else {}
         key = lookup(part, choices)

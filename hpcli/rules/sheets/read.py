@@ -1,34 +1,46 @@
 """From the data of a party file to a `Party`, with everything that is wrong with it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Annotated, Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple
 
-from hpcli.rules.errors import BadInput, BadParty
+from hpcli.rules.errors import BadParty
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Clock, Creature, Fight, Layout, Party
+from hpcli.rules.model.roles import NATURES
 from hpcli.rules.model.settings import Rules, house_rules
 from hpcli.rules.model.states import is_immortal
 from hpcli.rules.play.conditions import DERIVED
 from hpcli.rules.schema.kinds import FORMAT, Location, Since, entries, positive, title
 from hpcli.rules.schema.records import Record, plain
-from hpcli.rules.words import fold, lookup, suggest
+from hpcli.rules.words import choose_from, fold, lookup, suggest
 
 from .repair import repair_references
 
-T = TypeVar("T")
+_MARKER = Record(Creature())
+
 
 _BUILT_IN = ("breath", "recoup", "rest", "meal", "speech", "slap", "drink", "potion", "inspire", "inspired")
 _CREATURE = Record(Creature(), required="max_hp")
 
 
 def read_creature(key: str, value: object, at: Location, *, foe: bool) -> Creature:
-    creature = _CREATURE(value, at)
+    creature = (_MARKER if is_marker(value, at) else _CREATURE)(value, at)
     for condition in creature.conditions:
         if condition.name in DERIVED:
             cause, remedy = DERIVED[condition.name]
             (at / "conditions").problem(f"take {condition.name} out of this list. {cause}", remedy)
+    roles = [role for role, nature in NATURES.items() if (nature.side == "foes") == foe]
+    if creature.role and creature.role not in roles:
+        (at / "role").problem(f"{creature.role} is a role of the other side.", choose_from(roles))
     return creature._replace(key=key, foe=foe, name=creature.name or key)
+
+
+def is_marker(sheet: object, at: Location) -> bool:
+    """A marker needs no max_hp."""
+    return (
+        at.format > 1 and isinstance(sheet, dict) and fold(str(sheet.get(lookup("role", sheet)))) == "marker"
+    )
 
 
 def _side(value: object, at: Location, *, foe: bool) -> list[Creature]:
@@ -116,15 +128,6 @@ def read_party(data: Mapping[str, Any]) -> Party:
     if at.problems:
         raise BadParty.listing(at.problems)
     return repair_references(party, at)
-
-
-def checked(read: Callable[[Location], T]) -> T:
-    """Read values that were typed in a command, where a problem is bad input."""
-    at = Location()
-    value = read(at)
-    if at.problems:
-        raise BadInput.listing(at.problems)
-    return value
 
 
 def is_creature(path: Sequence[object]) -> bool:

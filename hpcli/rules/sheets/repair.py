@@ -29,7 +29,8 @@ def _repair_creature(creature: Creature, keys: dict[str, str], at: Location) -> 
         else:
             start, end = (name and keys[fold(name)] for name in awaited)
             kept.append(condition._replace(until_start=start, until_end=end))
-    return creature._replace(conditions=tuple(kept))
+    repaired = creature._replace(conditions=tuple(kept))
+    return repaired._replace(hp=min(repaired.hp, repaired.full_hp))
 
 
 def _repair_fight(party: Party, written: Fight, at: Location) -> Fight | None:
@@ -70,7 +71,7 @@ def _whole_order(party: Party, fight: Fight, at: Location) -> tuple[str, ...]:
                 f"{creature.name} is not in the order, and goes last.", Hint("place_in_order", creature.key)
             )
             present[creature.key] = None
-    return tuple(c.key for band in order.bands(party.creatures[key] for key in present) for c in band)
+    return tuple(c.key for band in order.bands(party.creatures, fight, present) for c in band)
 
 
 def _pass_turn(party: Party, fight: Fight, written: Fight, at: Location) -> Fight:
@@ -80,7 +81,7 @@ def _pass_turn(party: Party, fight: Fight, written: Fight, at: Location) -> Figh
     )
     upcoming = [key for key in (later if written.waiting is None else written.waiting) if key in fight.order]
     if not upcoming and written.order:
-        fight = fight._replace(round=fight.round + 1, waiting=None, joined=None)
+        fight = fight._replace(round=fight.round + 1, waiting=None, joined=None, delayed=None)
     turn = (upcoming or fight.order)[0]
     at.warn(f"the turn passes to {party.creatures[turn].name}.", Hint("set_turn"))
     return fight._replace(turn=turn)

@@ -12,10 +12,10 @@ from hpcli.rules.play.copies import numbering
 from hpcli.rules.play.events import keys_of
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.play.targets import Names, find
-from hpcli.rules.schema.kinds import FORMAT, Location, Number, amount, entries, flag, text, title
+from hpcli.rules.schema.kinds import FORMAT, Location, Number, amount, checked, entries, flag, text, title
 from hpcli.rules.words import fold, lookup, slug
 
-from .read import checked, read_creature
+from .read import is_marker, read_creature
 from .repair import repair_references
 
 MAX_COPIES = 1_000
@@ -65,7 +65,12 @@ def add_foes(scene: Scene, encounter: Sequence[Recruits]) -> None:
             )
             scene.add(foe)
             dice = f" ({roll})" if roll.amount.has_dice else ""
-            scene.tell("add", foe, f"{name} appears with {foe.hp} HP{dice}.", roll=roll)
+            text = (
+                f"{name} is added, as a marker."
+                if foe.nature.bodiless
+                else f"{name} appears with {foe.hp} HP{dice}."
+            )
+            scene.tell("add", foe, text, roll=roll)
     admit(scene)
 
 
@@ -107,7 +112,7 @@ def read_recruits(key: str, value: object, at: Location) -> Recruits:
     def take(field: str, default: object) -> object:
         return sheet.pop(lookup(field, sheet) or field, default)
 
-    if not lookup("max_hp", sheet):
+    if not lookup("max_hp", sheet) and not is_marker(sheet, at):
         at.problem('max_hp is missing. Give a number, or dice such as "2d6".')
     max_hp = (at / "max_hp").read(amount, take("max_hp", 1)) or Amount(bonus=1)
     if max_hp.most < 1:

@@ -13,7 +13,7 @@ from hpcli.storage.toml.syntax import Data, same
 
 # Keys of one table that only make sense together. A side's hit is in all of them, or in none.
 _STANDING = ("hp", "lp", "shield", "death_points", "dead", "slap_pending", "slap_by")
-_PLACE_IN_ORDER = ("round", "turn", "order", "waiting", "joined", "surprised")
+_PLACE_IN_ORDER = ("round", "turn", "order", "waiting", "joined", "surprised", "delayed", "sides", "reroll")
 _TIME = ("day", "minutes")
 
 

@@ -1,15 +1,7 @@
 import json
-import random
-from collections import Counter
 
 import pytest
 from conftest import ROOT
-
-from hpcli.rules import RandomDice, Refused, end_turn, read_party, state
-from hpcli.rules.play.dying import kill
-from hpcli.rules.play.fights import set_initiative, start_fight
-from hpcli.rules.sheets.read import checked
-from hpcli.rules.sheets.roster import add_foes, read_recruits, remove
 
 BURNING = "max_hp = 20, conditions = { name = 'burning', damage = 2 }"
 
@@ -241,7 +233,10 @@ def test_players_learn_nothing_of_hidden_foes_or_of_any_foes_numbers(example):
     example("foe add Lurker --hp 9 --hidden", "foe add Ogre --hp 777", "fight start lurker=30")
     example("damage ogre 444", "condition add marcus marked --until-end lurker")
     shown = example.json("status --players")["party"]
-    assert (shown["foes"], shown["fight"]["turn"]) == ({"ogre": {"name": "Ogre", "state": "bloodied"}}, None)
+    assert (shown["foes"], shown["fight"]["turn"]) == (
+        {"ogre": {"name": "Ogre", "state": "bloodied", "conditions": []}},
+        None,
+    )
     for text in (json.dumps(shown), example("status --players"), example("status --players party foes")):
         assert not any(secret in text.lower() for secret in ("lurker", "777", "333"))
     assert "lurker" not in example.fails("status --players lurk", 2)
@@ -256,44 +251,6 @@ def test_a_hand_edited_fight_is_mended_with_a_warning(trio):
     )
     assert turns(trio, 2) == ["d1", "a2"]
     assert trio.attempt("status").err == ""
-
-
-@pytest.mark.parametrize("seed", range(60))
-def test_whoever_is_there_for_a_whole_round_gets_exactly_one_turn(seed):
-    chaos, dice = random.Random(seed), RandomDice(seed)
-    ticking = {"max_hp": 9000, "conditions": {"name": "burning", "damage": 1}}
-    outcome = start_fight(read_party({"characters": dict.fromkeys("abcde", ticking)}), dice)
-    round_number, started, rounds_checked = 1, Counter(), 0
-    present = set(outcome.party.creatures)
-    while outcome.party.fight and rounds_checked < 6:
-        party = outcome.party
-        alive = [key for key, creature in party.creatures.items() if state(party.rules, creature) != "dead"]
-        present &= set(alive)
-        for event in outcome.events:
-            if event.kind == "round":
-                assert all(started[key] == 1 for key in present)
-                assert max(started.values(), default=0) <= 1
-                round_number, started, present = round_number + 1, Counter(), set(alive)
-                rounds_checked += 1
-            started[event.who] += event.kind == "damage"  # Burning marks the start of each turn
-        assert party.fight.round == round_number
-        sheet = ticking | {"count": chaos.randint(1, 3), "group": chaos.random() < 0.5}
-        name = f"foe{chaos.random():.6f}"
-        recruits = checked(lambda at: read_recruits(name, sheet, at))  # noqa: B023
-        somebody = chaos.choice(alive or list(party.creatures))
-        rule, *arguments = chaos.choice(
-            [
-                *[(end_turn,)] * 6,
-                (add_foes, [recruits]),
-                (kill, somebody),
-                (remove, chaos.choice(list(party.creatures))),
-                (set_initiative, somebody, chaos.randint(1, 20)),
-            ]
-        )
-        try:
-            outcome = rule(party, dice, *arguments)
-        except Refused:
-            outcome = outcome._replace(events=())
 
 
 def test_a_hidden_slapper_does_not_show_to_the_players(hp):

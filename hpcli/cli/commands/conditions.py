@@ -1,0 +1,94 @@
+"""Commands for conditions."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from hpcli.cli import completion, phrases
+from hpcli.cli.actions import Move, move_on
+from hpcli.cli.completion import offer
+from hpcli.cli.parameters import But, DamageType, listed, one
+from hpcli.rules.dice.amounts import Dice
+from hpcli.rules.model.party import Party
+from hpcli.rules.play import conditions
+from hpcli.rules.play.scene import Outcome
+
+# The shell cannot know where the names end and the condition begins, so it offers both.
+Afflicted = Annotated[
+    list[str],
+    Argument(
+        metavar="NAME...", help="Who.", autocompletion=offer(completion.creatures, completion.conditions)
+    ),
+]
+
+
+def add(
+    names: Afflicted,
+    condition: Annotated[
+        str, Argument(metavar="CONDITION [LEVEL]", help="Any word, such as dazed or frightened 2.")
+    ],
+    damage: Annotated[
+        str | None, Option("--damage", metavar="AMOUNT", help="Damage as each turn starts.")
+    ] = None,
+    type: DamageType = None,
+    heals: Annotated[
+        str | None, Option("--heals", metavar="AMOUNT", help="Healing as each turn starts.")
+    ] = None,
+    unless: Annotated[
+        list[str] | None,
+        Option("--unless", metavar="TYPES", help="Damage that stops that healing for a turn."),
+    ] = None,
+    max_hp: Annotated[
+        int | None, Option("--max-hp", metavar="N", help="A change to the maximum, such as -5.")
+    ] = None,
+    turns: Annotated[int | None, Option("--turns", metavar="N", help="End after so many own turns.")] = None,
+    until_start: Annotated[
+        str | None,
+        Option("--until-start", metavar="NAME", help="End as their next turn starts.", autocompletion=one),
+    ] = None,
+    until_end: Annotated[
+        str | None,
+        Option("--until-end", metavar="NAME", help="End as their next turn ends.", autocompletion=one),
+    ] = None,
+    until_rest: Annotated[bool, Option("--until-rest", help="End as a Rest begins.")] = False,
+    but: But = None,
+) -> Move:
+    """Give a condition, in place of one of the same name.
+
+    Example:
+      hp c avery frightened 2
+      hp condition add marcus burning --damage 1d4 --turns 2
+      hp c party rallied --until-start wren
+      hp c wren regenerating --heals 2 --unless fire,acid
+    """
+    terms = {
+        "damage": damage,
+        "type": type or None,
+        "heals": heals,
+        "unless": listed(unless) or None,
+        "max_hp": max_hp,
+        "turns": turns,
+        "until_start": until_start or None,
+        "until_end": until_end or None,
+        "until_rest": until_rest or None,
+    }
+
+    def play(party: Party, dice: Dice) -> Outcome:
+        who, name, level = phrases.condition(party, [*names, condition], but)
+        return conditions.add_condition(party, dice, who, {"name": name, "level": level, **terms})
+
+    return Move(play)
+
+
+def remove(
+    names: Afflicted,
+    condition: Annotated[str, Argument(metavar="CONDITION", help="Its name, or the start of it.")],
+    but: But = None,
+) -> Move:
+    """End a condition.
+
+    Example:
+      hp condition add avery prone
+      hp condition remove avery prone
+    """
+    return move_on(conditions.remove_condition, names, but, condition)

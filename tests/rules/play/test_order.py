@@ -1,0 +1,123 @@
+"""Delays, sides, rerolls and markers."""
+
+import random
+from collections import Counter, defaultdict
+from contextlib import suppress
+from functools import partial
+
+import pytest
+
+from hpcli.rules import RandomDice, Refused, end_turn, read_party
+from hpcli.rules.model.states import living
+from hpcli.rules.play.dying import kill
+from hpcli.rules.play.events import keys_of
+from hpcli.rules.play.fights import delay, set_initiative, start_fight
+from hpcli.rules.schema.kinds import checked
+from hpcli.rules.sheets.roster import add_foes, read_recruits, remove
+
+BURNING = "max_hp = 20, conditions = { name = 'burning', damage = 2, turns = 5 }"
+
+
+def fight(hp):
+    return hp.json()["party"]["fight"]
+
+
+def test_whoever_delays_goes_last_or_after_somebody_and_keeps_that_place(hp):
+    hp.party(a=BURNING, b=BURNING, c=BURNING)("fight start a=15 b=10 c=5")
+    assert "a delays until after c. b is up." in hp.told("delay")
+    assert (fight(hp)["order"], fight(hp)["delayed"], hp.data["format"]) == (["b", "c", "a"], ["a"], 2)
+    hp("delay --after c", "n")
+    assert "has no turn to come" in hp.fails("delay --after c", 1)
+    hp("n")
+    assert "Nobody else is still to act" in hp.fails("delay", 1)
+    assert [hp.sheet(key, "hp") for key in "abc"] == [18, 18, 18]
+    hp("n")
+    assert (fight(hp)["round"], fight(hp)["order"], hp("get a conditions")) == (
+        2,
+        ["c", "b", "a"],
+        "burning\n",
+    )
+
+
+def test_turns_to_live_know_that_a_delayed_turn_has_started(hp):
+    hp.party(a=f"hp = 0, death_points = 2, {BURNING}", b="max_hp = 9")("fight start a=2 b=1")
+    before = hp.sheet("a", "turns_left")
+    assert hp("delay") and hp.sheet("a", "turns_left") == before == 2
+
+
+def test_sides_take_one_turn_each_and_ties_go_to_the_party(hp):
+    hp.party("fight.sides = true", a=BURNING, b=BURNING, foes={"x": f"awr = 9, {BURNING}", "y": BURNING})
+    assert "a is up" in hp.told("fight start party=3 foes=3 --surprised b")
+    hp("foe add z --hp 3")
+    assert "x, y and z are up" in hp.told("n")
+    assert "a and b are up" in hp.told("n")
+    assert [hp.sheet(key, "hp") for key in "abxy"] == [16, 18, 18, 18]
+    hp("fight end")
+    assert "Initiative for the party: 1d6" in hp.told("fight start")
+    assert not hp("fight end", "fight start --no-sides") or not fight(hp)["sides"]
+
+
+def test_a_reroll_gives_each_round_its_own_order_but_for_a_fixed_initiative(hp):
+    hp.party(a="max_hp = 9", b="max_hp = 9", c="max_hp = 9")("foe add Lair --marker --acts-at 30")
+    hp("fight start --reroll")
+    orders = {tuple(hp(*["n"] * 4) and fight(hp)["order"]) for _ in range(6)}
+    assert (len(orders) > 1, {order[0] for order in orders}, fight(hp)["round"]) == (True, {"lair"}, 7)
+
+
+def test_a_marker_has_a_turn_and_nothing_else(hp):
+    hp.party(a="max_hp = 9")("foe add Lair --marker --acts-at 20 --remind 'The floor tilts'")
+    assert hp.data["foes"]["lair"] == {
+        "name": "Lair",
+        "role": "marker",
+        "acts_at": 20,
+        "remind": {"turn": "The floor tilts"},
+    }
+    assert hp.told("fight start a=1").endswith("Lair is up. Lair: The floor tilts")
+    assert hp.json("d foes 5")["events"][0]["text"] == "Nothing changes."
+    for command in ("d lair 5", "h lair 5", "kill lair", "d . 1"):
+        assert "is a marker" in hp.fails(command, 1)
+    assert hp.sheet("lair", "hp role") == (None, "marker")
+    assert "Nobody is left" in hp("kill a", "n")
+    assert hp.json("remove a")["party"]["foes"] == {}
+    hp("add b --hp 1", "foe add Lair --marker", "fight start", "fight end")
+    assert not hp.data["foes"]
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_in_a_round_each_turn_starts_once_and_ends_once(seed, monkeypatch):
+    chaos, dice, played = random.Random(seed), RandomDice(seed), []
+    for moment in ("start_turn", "finish_turn"):
+        monkeypatch.setattr(
+            f"hpcli.rules.play.turns.{moment}",
+            lambda scene, key, moment=moment: played.append((scene.fight.round, moment, key)),
+        )
+    party = read_party({"format": 2, "characters": {key: {"max_hp": 9} for key in "abcde"}})
+    party = start_fight(party, dice, sides=chaos.random() < 0.3, reroll=chaos.random() < 0.4).party
+    there = defaultdict(list)  # for each round, who was alive after each command that touched it
+    while party.fight and party.fight.round < 7:
+        alive = keys_of(living(party))
+        there[party.fight.round].append(set(alive))
+        if all(party.creatures[key].nature.bodiless for key in alive):
+            break
+        sheet = {"max_hp": 9, "count": chaos.randint(1, 3), "group": chaos.random() < 0.5}
+        sheet = chaos.choice([sheet, sheet, {"role": "marker"}, {"role": "marker", "acts_at": 10}])
+        recruits = checked(partial(read_recruits, f"foe{chaos.random():.6f}", sheet))
+        somebody = chaos.choice(alive)
+        rule, *arguments = chaos.choice(
+            [
+                *[(end_turn,)] * 7,
+                (delay,),
+                (delay, somebody),
+                (add_foes, [recruits]),
+                (kill, somebody),
+                (remove, chaos.choice(list(party.creatures))),
+                (set_initiative, somebody, chaos.randint(1, 20)),
+            ]
+        )
+        with suppress(Refused):
+            party = rule(party, dice, *arguments).party
+    times = Counter(played)
+    assert max(times.values()) == 1
+    for round in list(there)[:-1]:
+        for key in set.intersection(*there[round], there[round + 1][0]):
+            assert played.index((round, "start_turn", key)) < played.index((round, "finish_turn", key))
