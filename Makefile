@@ -17,7 +17,7 @@ test: $(VENV)/installed-dev
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
-	"$(BIN)/pytest"
+	"$(BIN)/pytest" --numprocesses auto
 
 bench: $(VENV)/installed
 	"$(BIN)/python" benchmarks/run.py

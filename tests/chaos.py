@@ -47,7 +47,11 @@ fight end | fight end --clear | initiative WHO N | turn WHO | delay | delay --af
 fight start --reroll | foe add lair --marker --acts-at N --remind Tilts | c WHO frightened N
 c WHO regenerating --heals 1d4 --unless fire | c WHO drained --max-hp -N --until-rest | c WHO suffocating
 c WHO blessed --max-hp N --turns 2 | set WHO counters.rage=2 counters.rage.refill=5-6 | d WHO N sharp + N fire
-set WHO reduction=2/fire remind.hit=Ouch
+set WHO reduction=2/fire remind.hit=Ouch | wait | wait Nh | wait Nd | timer torch Nh
+timer alarm N0m --repeat
+timer torch N0m --repeat | timer torch --stop | supply torches=N rations=2 | supply whiskey=1 potions+=1
+supply rations-=1 | away WHO | back | c WHO poisoned --for Nh | rest --days N | rest --hours N0
+add porter --ally --hp 1d6 --lp 3 | add imp --hp 3 --summoned-by WHO
 """
 
 

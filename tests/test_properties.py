@@ -16,6 +16,9 @@ from hpcli.storage.toml.syntax import parse
 
 
 def check_invariants(command, before, after):
+    assert tuple(before["clock"].values()) <= tuple(after["clock"].values())
+    assert after["clock"]["minutes"] < 24 * 60
+    assert min(after["supplies"].values(), default=0) >= 0
     for key, sheet in sheets(after).items():
         assert sheet["role"] == "marker" or 0 <= sheet["hp"] <= sheet["max_hp"]
         assert 0 <= sheet["sp"] <= sheet["max_sp"]

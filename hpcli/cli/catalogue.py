@@ -42,7 +42,14 @@ GROUPS: dict[str, dict[str, Loader]] = {
         "heal": lambda: commands.recover.heal,
         "potion": lambda: commands.recover.potion,
         "use": lambda: commands.recover.use,
-        "newday": lambda: commands.recover.newday,
+    },
+    "expedition": {
+        "wait": lambda: commands.expedition.wait,
+        "timer": lambda: commands.expedition.timer,
+        "supply": lambda: commands.expedition.supply,
+        "newday": lambda: commands.expedition.newday,
+        "away": lambda: commands.expedition.away,
+        "back": lambda: commands.expedition.back,
     },
     "fight": {
         "foe add": lambda: commands.fight.foe_add,
@@ -57,7 +64,9 @@ GROUPS: dict[str, dict[str, Loader]] = {
     "history": {
         "undo": lambda: commands.history.undo,
         "redo": lambda: commands.history.redo,
-        "log": lambda: commands.history.log,
+        "session": lambda: commands.story.session,
+        "note": lambda: commands.story.note,
+        "log": lambda: commands.story.log,
         "diff": lambda: commands.history.diff,
         "git setup": lambda: commands.history.git_setup,
         "git merge": lambda: commands.history.git_merge,

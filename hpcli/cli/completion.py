@@ -45,7 +45,8 @@ def creatures(party: Party) -> Iterable[str]:
 
 
 def sides(party: Party) -> Iterable[str]:
-    return SIDES if party.foes else SIDES[:1]
+    company = ("heroes", "allies") if any(c.role == "ally" for c in party.creatures.values()) else ()
+    return *(SIDES if party.foes else SIDES[:1]), *company
 
 
 def conditions(party: Party) -> Iterable[str]:

@@ -1,5 +1,6 @@
 """One change to the party file: lock, read, apply, verify, save, journal, commit."""
 
+import itertools
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -14,7 +15,7 @@ from hpcli.rules.errors import BadParty, HpError, Message
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.reports.players import for_players
-from hpcli.rules.reports.story import headline, remember
+from hpcli.rules.reports.story import headline, remember, with_session_numbers
 from hpcli.rules.schema.records import plain
 from hpcli.rules.sheets.formats import upgraded
 from hpcli.storage import disk, partyfile
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from hpcli.storage.history.git import Repository
 
 _SUBJECT_LENGTH = 72
+_UPDATE = Event("edit", None, "Update the party.")  # the file may hold earlier changes
 DRY_RUN = Event("note", None, "This was a dry run: nothing is saved.")
 
 
@@ -51,6 +53,11 @@ class Transaction:
         """Write the party, then let `note` write the journal: the party file is the truth."""
         if self.options.dry_run:
             events.append(DRY_RUN)
+            return
+        if text == self.reading.text:
+            note()  # it is all that there is to save, so its failure is an error
+            self.options.saved = True
+            self.commit([_UPDATE])
             return
         disk.replace(self.path, disk.encode_like(self._content, text), expected=self._content)
         self.options.saved = True
@@ -80,10 +87,13 @@ def play(options: Options, actions: Iterable[tuple[Line, Move | Question]]) -> R
         dice, steps = dice_for(options, party), []
         events: list[Event] = []
         views: list[View] = []
+        sessions = _session_numbers(file.journal)
         for line, action in actions:
             with labelled(line):
                 if isinstance(action, Move):
-                    outcome = upgraded(party, action.play(party, dice))
+                    outcome = with_session_numbers(
+                        upgraded(party, action.play(party, dice)), sessions.__next__
+                    )
                     events += outcome.events
                     steps.append(remember(party, outcome))
                     party = outcome.party
@@ -91,16 +101,25 @@ def play(options: Options, actions: Iterable[tuple[Line, Move | Question]]) -> R
                     answer = action.answer(party, dice)
                     events += answer.events
                     views += answer.views
-        if party != before:
-            text, upgrade = partyfile.rewrite(file.reading, party, file.path)
+        if party != before or any(event.kind in ("session", "memo") for event in events):
+            text, upgrade = (
+                partyfile.rewrite(file.reading, party, file.path)
+                if party != before
+                else (file.reading.text, [])
+            )
             events += upgrade
             entry = Entry(shlex.join(options.words), steps, *excerpts(file.reading.text, text))
             file.save(text, events, lambda: file.journal.record(entry))
         else:
-            file.commit([Event("edit", None, "Update the party.")])  # it may hold earlier changes
+            file.commit([_UPDATE])
     return Report(
         party, events if events or views else [Event("note", None, "Nothing changes.")], before, views
     )
+
+
+def _session_numbers(journal: Journal) -> Iterator[int]:
+    """A generator, so that the journal is read only if a session begins."""
+    yield from itertools.count(journal.last_session() + 1)
 
 
 @contextmanager
@@ -118,27 +137,29 @@ def labelled(line: Line) -> Iterator[None]:
 
 def ask(options: Options, question: Question) -> Report:
     try:
-        party = read(options, players=question.players)
+        party = read(options, discreet=question.players)
     except BadParty:
         if question.needs_party:
             raise
         return question.answer(Party(), dice_for(options, Party()))._replace(party=None)
-    return question.answer(party, dice_for(options, party))
+    return question.answer(for_players(party) if question.players else party, dice_for(options, party))
 
 
-def read(options: Options, *, players: bool = False) -> Party:
-    """A reader needs no lock, since a save is one rename."""
+def read(options: Options, *, discreet: bool = False) -> Party:
+    """A reader needs no lock, since a save is one rename.
+
+    What is wrong with the file could name a hidden foe, so before the players one is `discreet`.
+    """
     path = partyfile.locate(options.file)
-    # What is wrong with the file could name a hidden foe.
-    discreet = f"{path} needs the game master's eye. `hp check` says why."
+    vague = f"{path} needs the game master's eye. `hp check` says why."
     try:
         reading = partyfile.load(path)
     except BadParty as error:
-        raise (BadParty(discreet) if players else error) from None
-    if players:
-        warn([Message(discreet)] if reading.warnings else [])
-        return for_players(reading.party)
-    warn(reading.warnings + ([] if options.quiet else reading.notices))
+        raise (BadParty(vague) if discreet else error) from None
+    if discreet:
+        warn([Message(vague)] if reading.warnings else [])
+    else:
+        warn(reading.warnings + ([] if options.quiet else reading.notices))
     return reading.party
 
 

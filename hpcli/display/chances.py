@@ -16,6 +16,7 @@ from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Magic
 from hpcli.rules.model.states import state
 from hpcli.rules.play.outlook import turns_left
+from hpcli.rules.play.supplies import stock
 from hpcli.rules.words import count, duration, listing
 
 from .hints import command_for, explain
@@ -60,6 +61,7 @@ def options_json(party: Party, patient: Creature, options: list[Option]) -> dict
             "minutes": aid.minutes,
             "rounds": 0 if aid.minutes else aid.rounds,
             "price": _price(party.rules.magic) if aid.magic else None,
+            "left": (stock(party, aid.supply) or (None, None))[1],
             "command": command_for(aid),
         }
 
@@ -102,6 +104,8 @@ def _figures(aid: Aid, prospect: Prospect) -> list[Cell]:
 def _how(party: Party, aid: Aid) -> str:
     givers = listing((giver.name for giver in aid.givers), "or", most=5)
     asides = [f"from {givers}"] * bool(givers) + [f"price: {_price(party.rules.magic)}"] * aid.magic
+    if supply := stock(party, aid.supply):
+        asides.append(f"{supply[0]}: {supply[1]}")
     return "; ".join([f"`{command_for(aid)}`", *asides])
 
 

@@ -44,6 +44,7 @@ def events_json(events: Iterable[Event]) -> list[dict[str, Any]]:
             "roll": event.roll
             and {"dice": event.roll.dice, "faces": event.roll.faces, "total": event.roll.total},
             "about": event.about,
+            "secret": event.secret,
         }
         for event in events
     ]
@@ -61,6 +62,11 @@ def party_json(party: Party) -> dict[str, Any]:
         "fight": fight
         and {"round": fight.round, "turn": fight.turn or None, "order": fight.order, **_manner(fight)},
         "table": plain(party.table),
+        "supplies": party.supplies,
+        "timers": {
+            name: plain(timer) | {"minutes_left": party.clock.left(timer.until)}
+            for name, timer in party.timers.items()
+        },
     }
 
 

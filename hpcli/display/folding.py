@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.states import is_dead
+from hpcli.rules.model.states import is_dead, is_retired
 from hpcli.rules.play import order
-from hpcli.rules.words import capital
+from hpcli.rules.words import capital, roll_call
 
-from .labels import verdict
-from .sentences import Sentence, roll_call
+from .labels import supplies_line, timers_line, verdict
+from .sentences import Sentence
 from .terminal import Screen
 from .text import unbroken
 
@@ -16,7 +16,7 @@ _MOST_LISTED = 14
 
 
 class Folding:
-    """Dead foes always go. Where lines are short, living foes follow, those who matter least now first."""
+    """Dead foes and the away always go. Where lines are short, so do the foes who matter least now."""
 
     def __init__(self, screen: Screen, party: Party, before: Party | None, keys: list[str]) -> None:
         self._screen, self._party, self._before, self._keys = screen, party, before, keys
@@ -27,9 +27,14 @@ class Folding:
             self._dead.pop(party.fight.turn, None)  # the marker has to stand somewhere
         now = keys.index(party.fight.turn) if party.fight and party.fight.turn else 0
         wait = {key: (place - now) % len(keys) for place, key in enumerate(keys)}
-        living = (key for key in foes if key not in self._dead and (wait[key] or key not in up))
+        living = (
+            key
+            for key in foes
+            if key not in self._dead and not party.creatures[key].away and (wait[key] or key not in up)
+        )
         self._foldable = sorted(living, key=lambda key: (not self._changed(key), key not in up, wait[key]))
         self._folded: set[str] = set()
+        self._away = {key: c for key, c in party.creatures.items() if c.away}
 
     def _changed(self, key: str) -> bool:
         creature = self._party.creatures[key]
@@ -50,7 +55,9 @@ class Folding:
             self._folded.add(self._foldable.pop())
 
     def shown(self) -> list[str]:
-        return [key for key in self._keys if key not in self._dead and key not in self._folded]
+        return [
+            key for key in self._keys if not (key in self._dead or key in self._folded or key in self._away)
+        ]
 
     def lines(self) -> Iterator[Sentence]:
         creatures = self._party.creatures
@@ -60,6 +67,11 @@ class Folding:
             yield Sentence(f"Also: {f' {self._screen.glyphs.dot} '.join(told)}", "magenta")
         if self._dead:
             yield Sentence(f"Dead: {roll_call(creatures[key].name for key in self._dead)}", "dim")
+
+        if away := [c.name for c in self._away.values() if not is_retired(self._party.rules, c)]:
+            yield Sentence(f"Away: {roll_call(away)}", "dim")
+        if carried := [line for line in (supplies_line(self._party), timers_line(self._party)) if line]:
+            yield Sentence(f" {self._screen.glyphs.dot} ".join(carried))
 
     def _brief(self, foe: Creature) -> str:
         health = f"{foe.hp}/{foe.full_hp}" if foe.shows_hp else verdict(self._party.rules, foe)[0]

@@ -5,7 +5,7 @@ from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, is_dying, life_points, state
 from hpcli.rules.play.conditions import describe
 from hpcli.rules.play.outlook import turns_left
-from hpcli.rules.words import count
+from hpcli.rules.words import count, duration
 
 from .layout import Glyphs
 
@@ -51,6 +51,8 @@ def notes(party: Party, creature: Creature, *, full_counters: bool = True) -> li
         "surprised": fight and fight.round == 1 and creature.key in (fight.surprised or ()),
         "delaying": fight and creature.key in (fight.delayed or ()),
         "hidden": creature.hidden,
+        creature.role_in_force: creature.role in ("ally", "summon"),
+        "away": creature.away,
     }
     return [
         *(describe(party, condition) for condition in creature.conditions),
@@ -61,3 +63,15 @@ def notes(party: Party, creature: Creature, *, full_counters: bool = True) -> li
             if full_counters or counter.now < counter.max
         ),
     ]
+
+
+def supplies_line(party: Party) -> str:
+    listed = ", ".join(f"{name} {left}" for name, left in party.supplies.items())
+    return listed and f"Supplies: {listed}"
+
+
+def timers_line(party: Party) -> str:
+    listed = ", ".join(
+        f"{name} {duration(party.clock.left(timer.until))}" for name, timer in party.timers.items()
+    )
+    return listed and f"Time left: {listed}"

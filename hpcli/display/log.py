@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from hpcli.rules.play.events import EventKind
+from hpcli.rules.reports.recap import Chapter
 from hpcli.rules.reports.story import Pools, Step, Tally
 from hpcli.rules.words import count
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 _CHART_HEIGHT = 4
 _MOST_LINES_HELD = 1_000
-_NOT_RECAPPED: tuple[EventKind, ...] = ("passed_over", "reminder", "turn", "up", "round")
 NOTHING_YET = "Nothing has happened yet."
 
 
@@ -36,7 +35,11 @@ def draw_log(screen: Screen, steps: Iterable[Step]) -> None:
         screen.say(title, "bold")
         for step in chapter:
             for number, event in enumerate(step.events):
-                screen.say(f"{' ' if number else '-'} {event.text}", STYLES.get(event.kind, ""), indent=2)
+                screen.say(
+                    f"{' ' if number else '-'} {'Secret: ' * event.secret}{event.text}",
+                    STYLES.get(event.kind, ""),
+                    indent=2,
+                )
             if len(screen.lines) > _MOST_LINES_HELD:
                 screen.flush()
     if title is None:
@@ -47,14 +50,12 @@ def log_json(steps: Iterable[Step]) -> Iterator[dict[str, object]]:
     return ({"day": step.day, "round": step.round, "events": events_json(step.events)} for step in steps)
 
 
-def markdown(title: str, steps: Iterable[Step], cast: Sequence[Tally]) -> str:
+def markdown(title: str, chapters: Sequence[Chapter], cast: Sequence[Tally]) -> str:
     lines = [f"# {_escaped(title)}"]
-    for heading, chapter in _chapters(steps):
-        lines += ["", f"## {heading}", ""]
-        for step in chapter:
-            if told := [event.text for event in step.events if event.kind not in _NOT_RECAPPED]:
-                lines.append(f"- {_escaped(' '.join(told))}")
-    if len(lines) == 1:
+    for heading, items in chapters:
+        lines += ["", f"## {_escaped(heading)}", *[""] * bool(items)]
+        lines += (f"{'  ' * item.within_fight}- {_escaped(item.text)}" for item in items)
+    if not chapters:
         lines += ["", NOTHING_YET]
     if cast:
         lines += [
@@ -65,8 +66,8 @@ def markdown(title: str, steps: Iterable[Step], cast: Sequence[Tally]) -> str:
             "|---|--:|--:|---|",
         ]
         lines += (
-            f"| {_escaped(f.name)} | {f.damage} | {f.healing} | {closest_call(f.closest_call)} |"
-            for f in cast
+            f"| {_escaped(t.name)} | {t.damage} | {t.healing} | {closest_call(t.closest_call)} |"
+            for t in cast
         )
     return "\n".join(lines)
 

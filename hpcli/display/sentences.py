@@ -1,6 +1,5 @@
 """What is said above the table: the events, with like ones folded, and what would help the dying."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice
@@ -10,7 +9,7 @@ from hpcli.rules.model.party import Party
 from hpcli.rules.model.states import is_dying
 from hpcli.rules.play import order
 from hpcli.rules.play.events import Event, EventKind
-from hpcli.rules.words import listing
+from hpcli.rules.words import listing, roll_call
 
 from .hints import command_for, with_hint
 from .text import unbroken
@@ -28,6 +27,9 @@ STYLES: dict[EventKind, str] = {
     "mutation": "magenta",
     "up": "bold cyan",
     "reminder": "cyan",
+    "timer": "bold yellow",
+    "session": "bold",
+    "memo": "italic",
     "problem": "bold yellow",
     "retold": "dim",
     "round": "bold",
@@ -49,12 +51,16 @@ def sentences(events: Iterable[Event], names: Mapping[str, str]) -> Iterator[Sen
     def manner(event: Event) -> str:
         if event.kind in ("initiative", "add") and event.roll:
             return event.kind
+        if event.kind == "set" and event.who in names:
+            return "set"
         return "subject" if event.who in names and event.text.startswith(f"{names[event.who or '']} ") else ""
 
     for how, group in groupby((event for event in events if event.kind != "warning"), manner):
         run = list(group)
         if how == "subject":
             yield from _folded(run, names)
+        elif how == "set":
+            yield from _sheet_changes(run, names)
         elif how and len(run) > _FEWEST_FOLDED * 2 and all(event.who in names for event in run):
             yield _rolled_together(run, names)
         else:
@@ -81,26 +87,20 @@ def _folded(run: list[Event], names: Mapping[str, str]) -> Iterator[Sentence]:
         yield _sentence(events[0]._replace(text=f"{'Each of ' * (len(events) > 1)}{who}{predicate}"))
 
 
+def _sheet_changes(run: list[Event], names: Mapping[str, str]) -> Iterator[Sentence]:
+    """A line for each sheet, or for many sheets one paragraph."""
+    lines = []
+    for key, events in groupby(run, lambda event: event.who or ""):
+        changes = (event.text.removeprefix(f"{names[key]}: ").removesuffix(".") for event in events)
+        lines.append(f"{names[key]}: {', '.join(changes)}.")
+    return map(Sentence, lines if len(lines) <= _FEWEST_FOLDED * 2 else [" ".join(lines)])
+
+
 def _rolled_together(run: list[Event], names: Mapping[str, str]) -> Sentence:
     """A long run of rolls, each with its total. The log keeps the dice."""
     rolls = (unbroken(f"{names[event.who or '']} ({event.roll.total})") for event in run if event.roll)
     opening = "Initiative" if run[0].kind == "initiative" else "These appear, with their HP"
     return Sentence(f"{opening}: {', '.join(rolls)}.", STYLES.get(run[0].kind, ""))
-
-
-def roll_call(names: Iterable[str]) -> str:
-    """Such as `Orc and Goblin 1-4, 7`."""
-    kinds: dict[str, list[int]] = {}
-    for name in names:
-        copy = re.fullmatch(r"(.+ )([1-9][0-9]{0,8})", name)
-        kinds.setdefault(copy[1] if copy else name, []).extend([int(copy[2])] if copy else [])
-    return listing((stem + ", ".join(_runs(numbers)) for stem, numbers in kinds.items()), most=12)
-
-
-def _runs(numbers: list[int]) -> Iterator[str]:
-    for _, group in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]):
-        run = [str(number) for _, number in group]
-        yield from [f"{run[0]}-{run[-1]}"] if len(run) > 2 else run
 
 
 def advice(party: Party, events: Sequence[Event]) -> Iterator[Sentence]:

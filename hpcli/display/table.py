@@ -119,7 +119,7 @@ def _width(parts: list[_Part]) -> int:
 
 def _parts(screen: Screen, party: Party, fit: _Fit) -> Iterator[_Part]:
     """Every column but the last. One that nobody uses has no width."""
-    fight, everybody = party.fight, party.creatures.values()
+    fight, everybody = party.fight, [creature for creature in party.creatures.values() if not creature.away]
     shown = [creature for creature in everybody if creature.shows_hp]
 
     def column(title: str, texts: Iterable[str], *, right: bool = True, tight: bool = False) -> Column:

@@ -3,9 +3,10 @@
 import re
 import shlex
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import groupby
 
 from .errors import BadInput, Correction
 
@@ -57,6 +58,28 @@ def lookup(word: str, choices: Iterable[str]) -> str | None:
     return next((choice for choice in choices if fold(choice) == fold(word)), None)
 
 
+def plurals(word: str) -> set[str]:
+    """Every spelling that its plural might have."""
+    irregular = (re.sub("y$", "ies", word), re.sub("fe?$", "ves", word), re.sub("man$", "men", word))
+    return {f"{word}s", f"{word}es", *irregular} - {word}
+
+
+def lookup_noun(word: str, choices: Collection[str]) -> str | None:
+    """The choice that the word means, in the singular or the plural."""
+    alike = (
+        choice
+        for choice in choices
+        if fold(choice) in plurals(fold(word)) or fold(word) in plurals(fold(choice))
+    )
+    return lookup(word, choices) or next(alike, None)
+
+
+def mentions(text: str, name: str) -> bool:
+    """Whether free text holds a name or its plural, as whole words."""
+    bare = unadorned(name)
+    return bool(bare) and any(f"-{form}-" in f"-{unadorned(text)}-" for form in (bare, *plurals(bare)))
+
+
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     folded = {fold(choice): choice for choice in choices}
     return next((folded[match] for match in get_close_matches(fold(word), folded, 1, cutoff)), None)
@@ -102,6 +125,24 @@ def capital(text: str) -> str:
 
 
 def duration(minutes: int) -> str:
-    hours, rest = divmod(minutes, 60)
-    parts = [f"{hours} h" if hours else "", f"{rest} min" if rest or not hours else ""]
-    return " ".join(parts).strip()
+    """Such as `2 d 1 h 30 min`."""
+    days, hours = divmod(minutes // 60, 24)
+    parts = [
+        f"{number} {unit}" for number, unit in ((days, "d"), (hours, "h"), (minutes % 60, "min")) if number
+    ]
+    return " ".join(parts) or "0 min"
+
+
+def roll_call(names: Iterable[str]) -> str:
+    """Such as `Orc and Goblin 1-4, 7`."""
+    kinds: dict[str, list[int]] = {}
+    for name in names:
+        copy = re.fullmatch(r"(.+ )([1-9][0-9]{0,8})", name)
+        kinds.setdefault(copy[1] if copy else name, []).extend([int(copy[2])] if copy else [])
+    return listing((stem + ", ".join(_runs(numbers)) for stem, numbers in kinds.items()), most=12)
+
+
+def _runs(numbers: list[int]) -> Iterator[str]:
+    for _, group in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]):
+        run = [str(number) for _, number in group]
+        yield from [f"{run[0]}-{run[-1]}"] if len(run) > 2 else run

@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import Any
 
+from hpcli.rules.model.clock import Clock, Timer
 from hpcli.rules.model.party import Condition, Counter, Creature, Fight, Party, Reminders
 from hpcli.rules.schema.records import is_record, plain, pools, values
 from hpcli.rules.words import fold, lookup
@@ -13,6 +14,8 @@ from hpcli.storage.toml.syntax import Data
 _OFTEN: dict[type, set[str]] = {
     Creature: {"hp", "max_hp"},
     Fight: {"round"},
+    Clock: {"day", "minutes"},
+    Timer: {"until"},
     Counter: {"now", "max", "refill"},
 }
 _OFTEN_FOR_CHARACTERS = {"level", "hit_die", "cha", "death_points", "conditions", "used_today"}
@@ -29,6 +32,8 @@ def updated(data: Data, old: Party, new: Party) -> Data:
             "foes": party.foes,
             "fight": party.fight,
             "table": party.table,
+            "supplies": party.supplies,
+            "timers": party.timers,
         }
 
     return _table(data, tables(old), tables(new))
@@ -75,7 +80,11 @@ def _record(written: Data, old: Any, new: Any) -> Data:
 
 def _fields(record: Any) -> Data:
     fields = values(record)
-    return fields | {"dead": record.dead or None, **record.own} if isinstance(record, Creature) else fields
+    return (
+        fields | {"dead": record.dead or None, "away": record.away or None, **record.own}
+        if isinstance(record, Creature)
+        else fields
+    )
 
 
 def _list(written: list[Any], old: tuple[Any, ...], new: tuple[Any, ...]) -> list[Any]:

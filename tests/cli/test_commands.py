@@ -86,6 +86,7 @@ def test_json_has_the_promised_shape(example):
         "pools": {"hp": -3, "lp": -2},
         "roll": None,
         "about": ["marcus"],
+        "secret": False,
     }
     party = shown["party"]
     promised = {
@@ -112,6 +113,8 @@ def test_json_has_the_promised_shape(example):
     assert party == {
         "format": 2,
         "table": {"columns": []},
+        "supplies": {},
+        "timers": {},
         "name": "The Lantern Company",
         "system": "combined",
         "clock": clock,

@@ -59,3 +59,29 @@ def test_a_column_is_a_key_of_ones_own_and_foes_keep_theirs_from_the_players(exa
     example("columns armor")
     assert "17" in example("status")
     assert ("chain" in example("status --players"), "17" in example("status --players")) == (True, False)
+
+
+CLASHING = """\ufeff# All of format 2's words, as the user's own
+timers = ["sand", "candle"]  # two
+[characters]
+a = { max_hp = 9, role = "cook", Away = 1, conditions = [{ name = "x", until = "dawn" }] }
+b.max_hp = 9
+b."remind".me = "of this"  # please
+[fight]
+turn = "a"
+order = ["a", "b"]
+sides = 4
+[supplies]  # the cart
+rope = "50 ft"
+""".replace("\n", "\r\n")
+
+
+def test_every_clash_is_renamed_in_place_and_undone_byte_for_byte(hp):
+    hp.write(CLASHING)("supply torches=2")
+    renamed = re.sub(r'\b(timers|role|Away|until|sides|supplies)\b(?= =|\])|"(remind)"', r"my_\1\2", CLASHING)
+    assert (
+        hp.text == renamed.replace("two\r\n", "two\r\nformat = 2\r\n") + "\r\n[supplies]\r\ntorches = 2\r\n"
+    )
+    assert hp.attempt("check").err == ""
+    hp("undo")
+    assert hp.text == CLASHING

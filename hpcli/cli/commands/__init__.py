@@ -4,10 +4,21 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-__all__ = ["advice", "conditions", "fight", "harm", "history", "party", "recover", "scripts"]
+__all__ = [
+    "advice",
+    "conditions",
+    "expedition",
+    "fight",
+    "harm",
+    "history",
+    "party",
+    "recover",
+    "scripts",
+    "story",
+]
 
 if TYPE_CHECKING:
-    from . import advice, conditions, fight, harm, history, party, recover, scripts
+    from . import advice, conditions, expedition, fight, harm, history, party, recover, scripts, story
 else:
 
     def __getattr__(name: str) -> ModuleType:

@@ -9,9 +9,11 @@ from hpcli.cli.actions import Move, move_on
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import But, DamageType, listed, one
 from hpcli.rules.dice.amounts import Dice
+from hpcli.rules.model.clock import stretch
 from hpcli.rules.model.party import Party
 from hpcli.rules.play import conditions
 from hpcli.rules.play.scene import Outcome
+from hpcli.rules.schema.kinds import Location
 
 # The shell cannot know where the names end and the condition begins, so it offers both.
 Afflicted = Annotated[
@@ -51,6 +53,9 @@ def add(
         Option("--until-end", metavar="NAME", help="End as their next turn ends.", autocompletion=one),
     ] = None,
     until_rest: Annotated[bool, Option("--until-rest", help="End as a Rest begins.")] = False,
+    lasting: Annotated[
+        str | None, Option("--for", metavar="DURATION", help="End after so long by the clock.")
+    ] = None,
     but: But = None,
 ) -> Move:
     """Give a condition, in place of one of the same name.
@@ -58,6 +63,7 @@ def add(
     Example:
       hp c avery frightened 2
       hp condition add marcus burning --damage 1d4 --turns 2
+      hp c avery poisoned --for 3d
       hp c party rallied --until-start wren
       hp c wren regenerating --heals 2 --unless fire,acid
     """
@@ -73,9 +79,11 @@ def add(
         "until_rest": until_rest or None,
     }
 
+    minutes = None if lasting is None else stretch(lasting, Location())
+
     def play(party: Party, dice: Dice) -> Outcome:
         who, name, level = phrases.condition(party, [*names, condition], but)
-        return conditions.add_condition(party, dice, who, {"name": name, "level": level, **terms})
+        return conditions.add_condition(party, dice, who, {"name": name, "level": level, **terms}, minutes)
 
     return Move(play)
 

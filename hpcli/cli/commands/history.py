@@ -1,25 +1,21 @@
 """Commands that look back, take back, and work with git."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option
+from typer import Argument
 
-from hpcli.cli import phrases
 from hpcli.cli.actions import Chore, Options
-from hpcli.cli.parameters import But, several
-from hpcli.cli.transaction import DRY_RUN, read, transaction
+from hpcli.cli.transaction import DRY_RUN, transaction
 from hpcli.display.report import Report, warn
-from hpcli.rules.errors import BadInput, BadParty, Message, Refused
-from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.errors import BadParty, Message, Refused
+from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event
-from hpcli.rules.play.targets import find
-from hpcli.rules.reports.story import Step, concerning, headline, tallies
+from hpcli.rules.reports.story import headline
 from hpcli.rules.words import count
 from hpcli.storage import disk, partyfile
-from hpcli.storage.history.journal import Journal
 from hpcli.storage.history.undo import Replayed, replay
 
 Times = Annotated[int, Argument(metavar="[N]", min=1, max=1_000_000, help="How many commands.")]
@@ -93,60 +89,6 @@ def _retold(step: Replayed, action: Literal["undo", "redo"]) -> Iterator[Event]:
     yield from (Event("retold", None, f"  {event.text}", about=event.about) for event in shown)
     if more := len(told) - len(shown):
         yield Event("retold", None, f"  And {more} more.")
-
-
-def log(
-    name: Annotated[
-        list[str] | None, Argument(metavar="[NAME...]", help="Only what befell them.", autocompletion=several)
-    ] = None,
-    markdown: Annotated[bool, Option("--markdown", help="A recap to commit or share.")] = False,
-    chart: Annotated[bool, Option("--chart", help="Draw each character's HP over time.")] = False,
-    last: Annotated[
-        int | None, Option("--last", metavar="N", min=1, max=1_000_000, help="Only the last N commands.")
-    ] = None,
-    but: But = None,
-) -> Chore:
-    """Show what has happened, with the dice, by day and round.
-
-    Example:
-      hp log marcus
-      hp log --markdown
-    """
-    if markdown and chart:
-        raise BadInput("The chart is for the terminal.", "Give --markdown or --chart, not both.")
-
-    def do(options: Options) -> Report:
-        from hpcli.display import log as display
-
-        party = read(options)
-        story = Journal(partyfile.locate(options.file)).story(last)
-        everybody = _everybody(party, story()) if name or but or chart or markdown else party
-        followed = find(everybody, phrases.names(everybody, name or ["party"], but), dead=True)
-        cast = tallies(story(), followed) if chart or markdown else []
-        steps = concerning(story(), {creature.key for creature in followed}) if name or but else story()
-        view = partial(display.draw_chart, cast=cast) if chart else partial(display.draw_log, steps=steps)
-        text = (
-            display.markdown(party.name or "The story so far", steps, cast)
-            if markdown and not options.json
-            else None
-        )
-        return Report(
-            party, views=[view], table=False, text=text, data=lambda: {"log": display.log_json(steps)}
-        )
-
-    return Chore(do)
-
-
-def _everybody(party: Party, steps: Iterable[Step]) -> Party:
-    """The party with those who have left it, since they still have a story."""
-    gone = {
-        pools.key: pools
-        for step in steps
-        for pools in step.before + step.after
-        if pools.key not in party.creatures
-    }
-    shades = {key: Creature(key, p.foe, name=p.name, hp=p.hp, max_hp=p.max_hp) for key, p in gone.items()}
-    return party._replace(creatures={**party.creatures, **shades})
 
 
 def diff(

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from hpcli.cli import completion, phrases, transaction
 from hpcli.cli.actions import Chore, Move, Options, Question, move, move_on
 from hpcli.cli.completion import offer
-from hpcli.cli.parameters import AnyNames, But, Names, Players
+from hpcli.cli.parameters import AnyNames, But, Names, Players, one
 from hpcli.cli.phrases import new_name
 from hpcli.display.report import Report
 from hpcli.rules.dice.amounts import Dice
@@ -21,7 +21,7 @@ from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.settings import SYSTEMS
 from hpcli.rules.play.events import Event, thrown
 from hpcli.rules.play.targets import find
-from hpcli.rules.schema.kinds import Choice, Location
+from hpcli.rules.schema.kinds import Choice, Location, checked
 from hpcli.rules.schema.records import plain
 from hpcli.rules.sheets import configure, edit, roster
 from hpcli.storage import disk, partyfile
@@ -101,7 +101,9 @@ def init(
 
 def add(
     words: Annotated[list[str], Argument(metavar="NAME", help="The character's name.")],
-    hp: Annotated[int, Option("--hp", metavar="N", help="Maximum Hit Points.")],
+    hp: Annotated[
+        str, Option("--hp", metavar="AMOUNT", help="Maximum Hit Points; dice are rolled for each copy.")
+    ],
     lp: Annotated[int | None, Option("--lp", metavar="N", help="Maximum Life Points.")] = None,
     sp: Annotated[int | None, Option("--sp", metavar="N", help="Maximum Spell Points.")] = None,
     level: Annotated[int, Option("--level", metavar="N", help="How many Hit Dice.")] = 1,
@@ -110,13 +112,31 @@ def add(
     ] = "d6",
     cha: Annotated[int, Option("--cha", metavar="N", help="Charisma, for speeches.")] = 0,
     awr: Annotated[int, Option("--awr", metavar="N", help="Awareness, for initiative.")] = 0,
+    count: Annotated[int, Option("--count", metavar="N", help="How many.")] = 1,
+    ally: Annotated[
+        bool, Option("--ally", help="A hireling or companion, and not one of the heroes.")
+    ] = False,
+    summoner: Annotated[
+        str | None,
+        Option(
+            "--summoned-by", metavar="NAME", help="It acts in their turn, for one fight.", autocompletion=one
+        ),
+    ] = None,
 ) -> Move:
     """Add a character, at full health.
 
     Example:
       hp add "Old Tom" --hp 14 --lp 10 --level 2 --hit-die d8
+      hp add Porter --ally --hp 1d6 --lp 4 --count 2
+      hp add Wolf --hp 2d8 --summoned-by wren
     """
-    sheet = {
+    if ally and summoner:
+        raise BadInput("An ally stays, and a summon leaves after the fight.", "Give --ally or --summoned-by.")
+    name = new_name(words).strip()
+    given = {
+        "name": name,
+        "role": "ally" if ally else "summon" if summoner else None,
+        "count": count,
         "max_hp": hp,
         "max_lp": lp,
         "max_sp": sp,
@@ -125,10 +145,9 @@ def add(
         "cha": cha,
         "awr": awr,
     }
+    sheet = {field: value for field, value in given.items() if value is not None}
     return move(
-        roster.add_character,
-        new_name(words),
-        {field: value for field, value in sheet.items() if value is not None},
+        roster.add_characters, checked(lambda at: roster.read_recruits(name, sheet, at, foe=False)), summoner
     )
 
 

@@ -43,8 +43,9 @@ def recoup(names: AnyNames = None, but: But = None) -> Move:
 
 def rest(
     names: AnyNames = None,
-    hours: Annotated[float | None, Option("--hours", metavar="H", help="How long, if cut short.")] = None,
+    hours: Annotated[float | None, Option("--hours", metavar="H", help="How long it lasts.")] = None,
     sleep: Annotated[float | None, Option("--sleep", metavar="H", help="How much of it asleep.")] = None,
+    days: Annotated[int | None, Option("--days", metavar="N", help="So many Rests, told as one.")] = None,
     but: But = None,
 ) -> Move:
     """Take a Rest: full HP and SP, no Death Points, and a new day.
@@ -52,8 +53,9 @@ def rest(
     Example:
       hp rest
       hp rest avery --sleep 4
+      hp rest --days 7
     """
-    return move_on(rests.rest, names, but, hours=hours, sleep=sleep)
+    return move_on(rests.rest, names, but, hours=hours, sleep=sleep, days=days)
 
 
 def meal(names: AnyNames = None, but: But = None) -> Move:
@@ -116,10 +118,11 @@ def drink(names: Names, by: By = None, roll: Roll = None, but: But = None) -> Mo
 def heal(
     names: Names,
     amount: Amount,
-    magic: Annotated[bool, Option("--magic", help="Mend LP too, at the price of magic.")] = False,
+    magic: Annotated[bool, Option("--magic", help="A spell: mend LP too, at the price of magic.")] = False,
     wounds: Wounds = False,
     mutation_roll: MutationRoll = None,
     roll: Roll = None,
+    by: By = None,
     but: But = None,
 ) -> Move:
     """Heal by an amount. Without magic, LP rise no higher than 1.
@@ -135,6 +138,7 @@ def heal(
         wounds=wounds,
         mutation_roll=mutation_roll,
         roll=roll,
+        by=by,
     )
 
 
@@ -144,14 +148,24 @@ def potion(
     wounds: Wounds = False,
     mutation_roll: MutationRoll = None,
     roll: Roll = None,
+    by: By = None,
     but: But = None,
 ) -> Move:
-    """Heal by magic, which fattens and may mutate.
+    """Drink a potion, whose magic fattens and may mutate.
 
     Example:
       hp potion marcus 2d4+2
     """
-    return heal(names, amount, magic=True, wounds=wounds, mutation_roll=mutation_roll, roll=roll, but=but)
+    return move_by(
+        healing.heal,
+        [*names, amount],
+        but,
+        potion=True,
+        wounds=wounds,
+        mutation_roll=mutation_roll,
+        roll=roll,
+        by=by,
+    )
 
 
 def use(
@@ -174,15 +188,6 @@ def use(
       hp use drink marcus avery
     """
     return move_on(_using(recovery, by, roll), names, but)
-
-
-def newday() -> Move:
-    """Start the next day without a Rest: daily uses return.
-
-    Example:
-      hp newday
-    """
-    return move(rests.new_day)
 
 
 def _using(

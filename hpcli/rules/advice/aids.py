@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from hpcli.rules.dice.amounts import Dice, HighDice
 from hpcli.rules.errors import HpError, Refused
+from hpcli.rules.model.clock import TURNS_A_MINUTE
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import able_friends, is_dying, is_standing
 from hpcli.rules.play.healing import heal
 from hpcli.rules.play.inspiration import SPEECH_MINUTES, inspirers, slap, speech
+from hpcli.rules.play.outlook import turns_left
 from hpcli.rules.play.recoveries import use
 from hpcli.rules.play.rests import breath, recoup, rest
 from hpcli.rules.play.scene import Outcome, rule
@@ -29,6 +31,13 @@ class Aid(NamedTuple):
     amount: str = ""
     magic: bool = False
     house_rule: bool = False
+    supply: str = ""
+    steadies: bool = False  # it stops the dying as it starts
+
+    def outlasts(self, turns_to_live: int | None) -> bool:
+        return (
+            not self.steadies and turns_to_live is not None and self.minutes * TURNS_A_MINUTE > turns_to_live
+        )
 
     def is_enabled(self, rules: Rules) -> bool:
         setting = rules.all_recoveries.get(self.name) or getattr(
@@ -43,13 +52,18 @@ def aids(party: Party, patient: Creature, potion: str = POTION) -> Iterator[Aid]
     for name, terms in rules.all_recoveries.items():
         givers = friends if terms.friend and is_dying(rules, patient) else ()
         aid = Aid(name, key, _using(name, key), terms.minutes, givers=givers, magic=terms.magic)
-        yield aid._replace(house_rule=name in rules.recoveries)
+        yield aid._replace(house_rule=name in rules.recoveries, supply=terms.uses)
     yield from _inspirations(party, patient, friends)
-    yield Aid("breath", key, lambda p, dice: breath(p, dice, key), rules.breath.minutes)
-    yield Aid("recoup", key, lambda p, dice: recoup(p, dice, key), rules.recoup.minutes)
-    yield Aid("rest", key, lambda p, dice: rest(p, dice, key), rules.rest.hours * 60)
+    yield Aid("breath", key, lambda p, dice: breath(p, dice, key), rules.breath.minutes, steadies=True)
+    yield Aid("recoup", key, lambda p, dice: recoup(p, dice, key), rules.recoup.minutes, steadies=True)
+    yield Aid("rest", key, lambda p, dice: rest(p, dice, key), rules.rest.hours * 60, steadies=True)
     yield Aid(
-        "potion", key, lambda p, dice: heal(p, dice, key, potion, magic=True), amount=potion, magic=True
+        "potion",
+        key,
+        lambda p, dice: heal(p, dice, key, potion, potion=True),
+        amount=potion,
+        magic=True,
+        supply=rules.potion.uses,
     )
 
 
@@ -92,7 +106,9 @@ def _inspirations(party: Party, patient: Creature, friends: tuple[Creature, ...]
 def first_aid(party: Party, patient: Creature, most: int = 2) -> list[Aid]:
     """The quickest ways that could get a dying character back up. Magic is the last resort."""
     found: dict[str, Aid] = {}
-    for aid in sorted(aids(party, patient), key=lambda aid: (aid.magic, aid.minutes)):
+    left = turns_left(party, patient)
+    timely = (aid for aid in aids(party, patient) if not aid.outlasts(left))
+    for aid in sorted(timely, key=lambda aid: (aid.magic, aid.minutes)):
         try:
             after = aid.play(party, HighDice()).party
         except HpError:

@@ -9,6 +9,7 @@ from hpcli.rules.errors import HpError
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dead, is_dying, is_standing
+from hpcli.rules.play.outlook import turns_left
 
 from .aids import POTION, Aid, aids
 
@@ -40,11 +41,11 @@ def options(party: Party, patient: Creature, potion: str = POTION) -> list[Optio
 def _rank(option: Option) -> tuple[object, ...]:
     aid, prospect = option.aid, option.prospect
     if prospect is None:
-        return (True,)
+        return (2,)
     cost = aid.minutes, aid.magic, aid.rounds
     if prospect.revives is None:
-        return False, -prospect.mean, cost
-    return False, -prospect.revives, cost, -prospect.mean
+        return int(not prospect.in_time), -prospect.mean, cost
+    return int(not prospect.in_time), -prospect.revives, cost, -prospect.mean
 
 
 def _weigh(party: Party, patient: Creature, aid: Aid) -> Option:
@@ -61,6 +62,8 @@ def _weigh(party: Party, patient: Creature, aid: Aid) -> Option:
             in_time += chance * (not is_dead(rules, after))
     except HpError as refusal:
         return Option(aid, None, refusal)
+    if aid.outlasts(turns_left(party, patient)):
+        revives = in_time = Fraction(0)
     return Option(
         aid, Prospect(min(healed), mean, max(healed), revives if is_dying(rules, patient) else None, in_time)
     )

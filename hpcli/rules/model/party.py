@@ -30,6 +30,7 @@ from hpcli.rules.schema.records import Record
 from hpcli.rules.words import fold
 
 from .afflictions import AFFLICTIONS, HARMLESS, Affliction
+from .clock import Clock, Timer
 from .roles import NATURES, Nature, Role
 from .settings import Rules, condition_name
 
@@ -75,6 +76,7 @@ class Condition(NamedTuple):
     # Set once the `until_end` creature begins a turn: one that was already under way does not count.
     ending: Annotated[bool | None, flag] = None
     until_rest: Annotated[bool | None, flag, _NEW] = None
+    until: Annotated[Clock | None, Record(Clock(), required="day"), _NEW] = None
 
     @property
     def timed(self) -> bool:
@@ -124,6 +126,8 @@ class Creature(NamedTuple):
     veiled: bool = False  # in the players' party: its numbers are stand-ins
     name: Annotated[str, title] = ""
     role: Annotated[Role | None, Choice(*NATURES), _NEW] = None  # None is the usual one of its side
+    summoned_by: Annotated[str | None, text, _NEW] = None
+    away: Annotated[bool, flag, _NEW] = False
     level: Annotated[int, positive] = 1
     hit_die: Annotated[str, one_die] = "d6"
     cha: Annotated[int, signed] = 0
@@ -195,11 +199,6 @@ class Creature(NamedTuple):
         return sum(fold(used) == fold(use) for used in self.used_today)
 
 
-class Clock(NamedTuple):
-    day: Annotated[int, natural] = 1
-    minutes: Annotated[int, natural] = 0
-
-
 class Fight(NamedTuple):
     round: Annotated[int, positive] = 1
     turn: Annotated[str, text] = ""
@@ -231,6 +230,8 @@ class Party(NamedTuple):
     creatures: Mapping[str, Creature] = FrozenMap()
     fight: Fight | None = None
     table: Layout = Layout()
+    supplies: Mapping[str, int] = FrozenMap()
+    timers: Mapping[str, Timer] = FrozenMap()
     format: int = 1
     overrides: Mapping[str, Any] = FrozenMap()  # `[rules]` as it is written
 

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple, get_args
 
 Side = Literal["party", "foes"]
-Role = Literal["hero", "foe", "marker"]
+Role = Literal["hero", "ally", "summon", "foe", "marker"]
 
 
 class Nature(NamedTuple):
@@ -17,9 +17,14 @@ class Nature(NamedTuple):
 
 NATURES: dict[Role, Nature] = {
     "hero": Nature("party", lingers=True, recovers=True),
+    "ally": Nature("party", lingers=True, recovers=True),
+    "summon": Nature("party", fleeting=True),
     "foe": Nature("foes", secret=True),
     "marker": Nature("foes", secret=True, bodiless=True, fleeting=True),
 }
 
 
 SIDES: tuple[Side, ...] = get_args(Side)
+
+
+PLURALS: dict[str, Role] = {"heroes": "hero", "allies": "ally", "summons": "summon"}

@@ -17,6 +17,7 @@ from hpcli.rules.schema.kinds import (
     natural,
     signed,
     text,
+    title,
     word,
     wrong,
 )
@@ -35,6 +36,10 @@ def _mutation_table(value: object, at: Location) -> tuple[str, ...]:
     if not isinstance(value, list) or not value:
         raise wrong(value, "a list of at least one mutation, or the name of a text file")
     return ListOf(text)(value, at)
+
+
+def _number_or_dice(value: object, at: Location) -> int | Amount:
+    return amount(value, at) if isinstance(value, str) and "d" in value.lower() else natural(value, at)
 
 
 def _section(defaults: object) -> Kind:
@@ -72,13 +77,14 @@ class Recoup(NamedTuple):
 class Rest(NamedTuple):
     hours: Annotated[int, natural, "hours that a Rest takes"] = 8
     sleep: Annotated[int, natural, "hours of it asleep"] = 6
-    lp: Annotated[int, natural, "LP that a Rest mends above 1"] = 0
+    lp: Annotated[int | Amount, _number_or_dice, "LP that a Rest mends above 1; may be dice"] = 0
 
 
 class Meal(NamedTuple):
     enabled: Annotated[bool, flag, "the meal is allowed"] = True
     minutes: Annotated[int, natural, "how long a meal takes"] = 60
     per_day: Annotated[int, natural, "meals that heal, each day"] = 1
+    uses: Annotated[str, title, "the supply that a meal takes from"] = "rations"
 
 
 class Speech(NamedTuple):
@@ -102,6 +108,11 @@ class Drink(NamedTuple):
     enabled: Annotated[bool, flag, "the drink is allowed"] = True
     heals: Annotated[Amount, amount, "what a drink heals"] = D6
     per_day: Annotated[int, natural, "drinks that heal, each day"] = 1
+    uses: Annotated[str, title, "the supply that a drink takes from"] = "whiskey"
+
+
+class Potion(NamedTuple):
+    uses: Annotated[str, title, "the supply that a potion takes from"] = "potions"
 
 
 class Magic(NamedTuple):
@@ -129,6 +140,7 @@ class Recovery(NamedTuple):
     friend: Annotated[bool, flag, "the dying need an able friend to give it"] = False
     magic: Annotated[bool, flag, "it is magical healing"] = False
     ends: Annotated[tuple[str, ...], ListOf(condition_name), "conditions that it ends"] = ()
+    uses: Annotated[str, title, "the supply that it takes from"] = ""
     enabled: Annotated[bool, flag, "it is allowed"] = True
     leisurely: bool = False  # refused in a fight, however few its minutes
 
@@ -150,6 +162,7 @@ class Rules(NamedTuple):
     speech: Annotated[Speech, _section(Speech())] = Speech()
     slap: Annotated[Slap, _section(Slap())] = Slap()
     drink: Annotated[Drink, _section(Drink())] = Drink()
+    potion: Annotated[Potion, _section(Potion())] = Potion()
     magic: Annotated[Magic, _section(Magic())] = Magic()
     damage: Annotated[Damage, _section(Damage())] = Damage()
     fight: Annotated[Fights, _section(Fights())] = Fights()
@@ -160,8 +173,12 @@ class Rules(NamedTuple):
         """The meal and the drink, then the table's own."""
         meal, drink = self.meal, self.drink
         return {
-            "meal": Recovery("full", meal.per_day, meal.minutes, enabled=meal.enabled, leisurely=True),
-            "drink": Recovery(drink.heals, drink.per_day, friend=True, enabled=drink.enabled),
+            "meal": Recovery(
+                "full", meal.per_day, meal.minutes, uses=meal.uses, enabled=meal.enabled, leisurely=True
+            ),
+            "drink": Recovery(
+                drink.heals, drink.per_day, friend=True, uses=drink.uses, enabled=drink.enabled
+            ),
             **self.recoveries,
         }
 

@@ -58,6 +58,8 @@ def is_standing(rules: Rules, creature: Creature) -> bool:
 
 def hindrance(rules: Rules, creature: Creature) -> str | None:
     """What keeps a creature from helping, in words that follow `is`."""
+    if creature.away:
+        return "away"
     if not creature.nature.recovers:
         return f"a {creature.role_in_force}"
     if not is_standing(rules, creature):
@@ -81,7 +83,12 @@ def is_immortal(rules: Rules, creature: Creature) -> bool:
 
 
 def living(party: Party) -> list[Creature]:
-    return [creature for creature in party.creatures.values() if not is_dead(party.rules, creature)]
+    """Those who are alive, and not away."""
+    return [c for c in party.creatures.values() if not c.away and not is_dead(party.rules, c)]
+
+
+def is_retired(rules: Rules, creature: Creature) -> bool:
+    return creature.away and is_dead(rules, creature)
 
 
 def able_friends(party: Party, of: Creature | None = None) -> list[Creature]:

@@ -8,7 +8,7 @@ from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.model.settings import condition_name
 from hpcli.rules.schema.kinds import Location, checked
 from hpcli.rules.schema.records import Record
-from hpcli.rules.words import capital, closest, count, fold, listing, lookup, starting, suggest
+from hpcli.rules.words import capital, closest, count, duration, fold, listing, lookup, starting, suggest
 
 from .damage_types import damage_type, doubt_type
 from .dying import gain_death_points
@@ -23,9 +23,16 @@ DERIVED = {
 
 
 @rule
-def add_condition(scene: Scene, names: Names, terms: Mapping[str, object]) -> None:
-    """Give a condition, in place of one of the same name. Its terms are those of the party file."""
+def add_condition(
+    scene: Scene, names: Names, terms: Mapping[str, object], minutes: int | None = None
+) -> None:
+    """Give a condition, in place of one of the same name. Its terms are those of the party file.
+
+    With `minutes`, it lasts so long by the clock.
+    """
     creatures, added = find(scene.party, names), _condition(scene.party, terms)
+    if minutes is not None:
+        added = added._replace(until=scene.clock.after(max(minutes, 1)))
     for type in (added.type, *(added.unless or ())):
         doubt_type(scene, type)
     for creature in creatures:
@@ -93,6 +100,8 @@ def describe(party: Party, condition: Condition) -> str:
     for key, moment in ((condition.until_start, "starts"), (condition.until_end, "ends")):
         if key and key in party.creatures:
             terms.append(f"until {party.creatures[key].name}'s turn {moment}")
+    if condition.until:
+        terms.append(duration(party.clock.left(condition.until)))
     if condition.until_rest:
         terms.append("until a Rest")
     name = f"{capital(condition.name)} {condition.level or ''}".rstrip()

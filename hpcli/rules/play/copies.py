@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from hpcli.rules.errors import BadInput, Correction
 from hpcli.rules.model.party import Creature
-from hpcli.rules.words import choose_from, fold, listing, slug, typed, unadorned
+from hpcli.rules.words import choose_from, fold, listing, plurals, slug, typed, unadorned
 
 NUMBERS = r"[0-9]{1,9}(?:-[0-9]{1,9})?"
 
@@ -34,11 +34,6 @@ def _kinds(everybody: Iterable[Creature]) -> Kinds:
     return {stem: copies for stem, copies in kinds.items() if stem in real}
 
 
-def _plurals(stem: str) -> set[str]:
-    irregular = (re.sub("y$", "ies", stem), re.sub("fe?$", "ves", stem), re.sub("man$", "men", stem))
-    return {f"{stem}s", f"{stem}es", *irregular} - {stem}
-
-
 def _tails(stem: str) -> Iterator[str]:
     """`archer` of `goblin_archer`."""
     words = stem.split("_")
@@ -52,8 +47,8 @@ def plural(name: str, everybody: Iterable[Creature], *, roughly: bool = False) -
         return []
     kinds = _kinds(everybody)
     if not roughly:
-        stems = [stem for stem in kinds if word in _plurals(stem)]
-    elif not (stems := [stem for stem in kinds if any(word in _plurals(tail) for tail in _tails(stem))]):
+        stems = [stem for stem in kinds if word in plurals(stem)]
+    elif not (stems := [stem for stem in kinds if any(word in plurals(tail) for tail in _tails(stem))]):
         started = [stem for stem in kinds if len(word) > 2 and stem.startswith(word.removesuffix("s"))]
         stems = started if len(started) == 1 else []
     return list({key: copy for stem in stems for key, (_, copy) in kinds[stem].items()}.values())

@@ -17,9 +17,11 @@ EventKind = Literal[
     "recovery", "speech", "slap", "passed_over", "weight", "mutation",
     # Turns and time
     "fight", "surprise", "initiative", "round", "up", "turn", "delay", "reminder", "condition",
-    "time", "day",
-    # Sheets
-    "add", "remove", "set",
+    "time", "day", "timer",
+    # Sheets and supplies
+    "add", "remove", "set", "away", "back", "supply",
+    # Written into the log by the game master
+    "session", "memo",
     # Asides
     "roll", "note", "warning",
     # Told of the party and its file, by no rule
@@ -49,6 +51,7 @@ class Event(NamedTuple):
     roll: Thrown | None = None
     about: tuple[str, ...] = ()  # the keys of all the creatures that the text mentions
     hint: Hint | None = None
+    secret: bool = False  # it is not for the players, whoever it is about
 
 
 class Source(NamedTuple):

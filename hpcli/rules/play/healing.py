@@ -7,10 +7,11 @@ from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import life_points
 from hpcli.rules.words import count, listing
 
+from . import supplies
 from .dying import come_round
-from .events import NO_SOURCE, Source
+from .events import NO_SOURCE, Source, coming_from
 from .scene import Scene, rule
-from .targets import Names, find
+from .targets import Names, find, find_one
 
 D100 = die(100)
 
@@ -25,19 +26,35 @@ def heal(
     wounds: bool = False,
     roll: int | None = None,
     mutation_roll: int | None = None,
+    potion: bool = False,
+    by: str | None = None,
 ) -> None:
-    """Roll the amount once and heal each target by it. Magic mends LP too, at a price."""
+    """Roll the amount once and heal each target by it. Magic mends LP too, at a price.
+
+    A `potion` is magic that takes from the supplies. `by` names who gives it, for the story.
+    """
+    magic = magic or potion
     if not magic and (wounds or mutation_roll is not None):
         raise BadInput("Only magic mends wounds or mutates.", Hint("add_magic"))
     if mutation_roll is not None:
         called_out(D100, mutation_roll)
     patients = find(scene.party, names)
+    giver = find_one(scene.party, by) if by else None
+    source = coming_from(giver.name + "'s potion" * potion, about=(giver.key,)) if giver else NO_SOURCE
     points = scene.points(amount, roll)
+    needy = [p for p in patients if (points and missing(scene.rules, p, magic=True)) or is_cured_by_magic(p)]
     for patient in patients:
         if magic:
-            restore_by_magic(scene, patient, points, wounds=wounds, mutation_roll=mutation_roll)
+            restore_by_magic(
+                scene, patient, points, wounds=wounds, mutation_roll=mutation_roll, source=source
+            )
         else:
-            restore(scene, patient, points)
+            restore(scene, patient, points, source=source)
+    supplies.take(scene, scene.rules.potion.uses, len(needy) * potion)
+
+
+def is_cured_by_magic(creature: Creature) -> bool:
+    return any("magic" in held.affliction.ended_by for held in creature.conditions)
 
 
 def missing(rules: Rules, creature: Creature, *, magic: bool = False) -> int:

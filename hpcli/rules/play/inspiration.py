@@ -6,6 +6,7 @@ from typing import Literal
 
 from hpcli.rules.dice.amounts import Amount, called_out, die
 from hpcli.rules.errors import BadInput, Hint, Message, Refused
+from hpcli.rules.model.clock import TURNS_A_MINUTE
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import able_friends, is_dying
 from hpcli.rules.schema.kinds import Location, signed
@@ -68,7 +69,8 @@ def speech(
                 Source(f" ({roll}{f', plus {bonus}' if bonus else ''})", roll),
             )
         restore(scene, spend_use(scene, listener, "inspired"), points, source=source)
-    pass_time(scene, SPEECH_MINUTES)
+    if not scene.fight or scene.fight.round <= TURNS_A_MINUTE:  # else the fight has counted its rounds
+        pass_time(scene, SPEECH_MINUTES)
 
 
 def _deafness(scene: Scene, speaker: Creature, creature: Creature) -> Message | None:
@@ -146,7 +148,9 @@ def land_slap(scene: Scene, target: Creature) -> Creature:
     if target.slap_pending is None:
         return target
     slapped = target._replace(slap_pending=None, slap_by=None)
-    return restore(scene, slapped, target.slap_pending, source=coming_from("the slap"))
+    friend = scene.creatures.get(target.slap_by or "")
+    source = coming_from(f"{friend.name}'s slap", about=(friend.key,)) if friend else coming_from("the slap")
+    return restore(scene, slapped, target.slap_pending, source=source)
 
 
 def inspirers(party: Party) -> list[Creature]:

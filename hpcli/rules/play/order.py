@@ -17,10 +17,12 @@ Creatures = Mapping[str, Creature]
 
 
 def turn_of(creatures: Creatures, fight: Fight | None, creature: Creature) -> Hashable:
-    """Equal for those who share a turn: a side where sides take turns, a group, and anybody else alone."""
+    """Equal for those who share a turn: a side where sides take turns, a group, a summoner with summons."""
     if fight and fight.sides and not (creature.nature.bodiless and creature.acts_at is not None):
         return "side", creature.nature.side
-    return ("group", creature.group) if creature.group else creature.key
+    leader = creature.summoned_by or creature.key
+    group = creatures.get(leader, creature).group if creature.summoned_by else creature.group
+    return ("group", group) if group else leader
 
 
 def bands(creatures: Creatures, fight: Fight | None, keys: Iterable[str]) -> list[list[Creature]]:

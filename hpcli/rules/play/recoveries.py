@@ -7,9 +7,10 @@ from hpcli.rules.model.settings import Recovery
 from hpcli.rules.model.states import able_friends, is_dying
 from hpcli.rules.words import count, duration, lookup, unknown
 
+from . import supplies
 from .eligibility import helper, partakers, pass_over, spend_use
 from .events import coming_from
-from .healing import missing, restore, restore_by_magic
+from .healing import is_cured_by_magic, missing, restore, restore_by_magic
 from .scene import Scene, rule
 from .targets import Names
 from .time import pass_time
@@ -30,8 +31,12 @@ def use(
         scene.require_peace(f"the {name}")
     giver = helper(scene, by) if by else None
     takers = partakers(scene, names, lambda creature: _objection(scene, name, terms, creature))
-    served = [_serve(scene, name, terms, taker, giver, roll) for taker in takers]
-    if any(served) and terms.minutes:
+    served = sum(_would_gain(scene, terms, taker) for taker in takers)
+    supplies.require(scene, terms.uses, served)
+    for taker in takers:
+        _serve(scene, name, terms, taker, giver, roll)
+    supplies.take(scene, terms.uses, served)
+    if served and terms.minutes:
         scene.tell("time", None, f"The {name} takes {duration(terms.minutes)}.")
         pass_time(scene, terms.minutes)
 
@@ -48,27 +53,34 @@ def _objection(scene: Scene, name: str, terms: Recovery, creature: Creature) -> 
     return None
 
 
+def _dice(terms: Recovery, taker: Creature) -> Amount | None:
+    """None for a recovery that heals fully."""
+    heals = taker.hit_dice if terms.heals == "hit dice" else terms.heals
+    return heals if isinstance(heals, Amount) else None
+
+
+def _would_gain(scene: Scene, terms: Recovery, taker: Creature) -> bool:
+    dice = _dice(terms, taker)
+    heals = missing(scene.rules, taker, magic=terms.magic) > 0 and (dice is None or dice.most > 0)
+    return heals or any(map(taker.has, terms.ends)) or (terms.magic and is_cured_by_magic(taker))
+
+
 def _serve(
     scene: Scene, name: str, terms: Recovery, taker: Creature, giver: Creature | None, at_table: int | None
-) -> bool:
-    """Whether the recovery did the taker any good."""
-    heals = taker.hit_dice if terms.heals == "hit dice" else terms.heals
-    dice = heals if isinstance(heals, Amount) else None
+) -> None:
+    dice = _dice(terms, taker)
     if at_table is not None:
         if dice is None:
             raise BadInput(f"The {name} heals fully and rolls no dice.", Hint("omit_roll"))
         called_out(dice, at_table)
-    need = missing(scene.rules, taker, magic=terms.magic)
-    cures = any(map(taker.has, terms.ends)) or (
-        terms.magic and any("magic" in held.affliction.ended_by for held in taker.conditions)
-    )
-    if min(need, dice.most if dice else need) <= 0 and not cures:
+    if not _would_gain(scene, terms, taker):
         pass_over(scene, taker, f"would gain nothing from the {name}, and saves it")
-        return False
+        return
 
     if not giver and terms.friend and is_dying(scene.rules, taker):
         giver = able_friends(scene.party)[0]
     roll = scene.roll(dice, at_table) if dice else None
+    points = roll.points if roll else missing(scene.rules, taker, magic=terms.magic)
     source = (
         coming_from(f"{giver.name}'s {name}", roll, (giver.key,))
         if giver
@@ -76,6 +88,5 @@ def _serve(
     )
     if terms.per_day is not None:
         taker = spend_use(scene, taker, name)
-    (restore_by_magic if terms.magic else restore)(scene, taker, roll.points if roll else need, source=source)
+    (restore_by_magic if terms.magic else restore)(scene, taker, points, source=source)
     scene.end_conditions(taker, lambda condition: lookup(condition.name, terms.ends) is not None)
-    return True

@@ -12,7 +12,8 @@ from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.afflictions import Cure
-from hpcli.rules.model.party import Clock, Condition, Creature, Fight, Layout, Moment, Party
+from hpcli.rules.model.clock import Clock, Timer
+from hpcli.rules.model.party import Condition, Creature, Fight, Layout, Moment, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import cause_of_death, state
 from hpcli.rules.words import capital
@@ -89,12 +90,13 @@ class Scene:
         roll: Roll | None = None,
         about: Iterable[str] = (),
         hint: Hint | None = None,
+        secret: bool = False,
     ) -> None:
         """Add to the story. `becomes` is `who` afterwards, and `about` has the keys of others in the text."""
         key = who.key if who else None
         pools = pool_changes(who, becomes) if who and becomes else FrozenMap()
         mentioned = tuple(dict.fromkeys([key, *about] if key else about))
-        self._events.append(Event(kind, key, text, amount, pools, thrown(roll), mentioned, hint))
+        self._events.append(Event(kind, key, text, amount, pools, thrown(roll), mentioned, hint, secret))
 
     def roll(self, amount: Amount, at_table: int | None = None) -> Roll:
         return self._dice.roll(amount) if at_table is None else called_out(amount, at_table)
@@ -112,6 +114,12 @@ class Scene:
     def set_clock(self, clock: Clock) -> None:
         """For `time.pass_time` alone, which draws the consequences."""
         self._party = self._party._replace(clock=clock)
+
+    def set_supplies(self, supplies: Mapping[str, int]) -> None:
+        self._party = self._party._replace(supplies=FrozenMap(supplies))
+
+    def set_timers(self, timers: Mapping[str, Timer]) -> None:
+        self._party = self._party._replace(timers=FrozenMap(timers))
 
     def set_rules(self, rules: Rules, overrides: Mapping[str, Any]) -> None:
         self._party = self._party._replace(rules=rules, overrides=FrozenMap(overrides))
@@ -171,11 +179,13 @@ class Scene:
             for key in condition.awaited:
                 self._awaiting[key][creature.key] = None
 
-    def end_conditions(self, creature: Creature, ends: Callable[[Condition], bool]) -> Creature:
+    def end_conditions(
+        self, creature: Creature, ends: Callable[[Condition], bool], when: str = ""
+    ) -> Creature:
         creature = self._creatures[creature.key]
         ended = list(filter(ends, creature.conditions))
         for condition in ended:
-            self.tell("condition", creature, f"{creature.name} is no longer {capital(condition.name)}.")
+            self.tell("condition", creature, f"{creature.name} is no longer {capital(condition.name)}{when}.")
         kept = tuple(condition for condition in creature.conditions if not ends(condition))
         return self.put(creature._replace(conditions=kept)) if ended else creature
 

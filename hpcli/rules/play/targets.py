@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hpcli.rules.dice.notation import looks_like_amount
 from hpcli.rules.errors import BadInput, Correction, Hint, Refused
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.roles import SIDES
+from hpcli.rules.model.roles import PLURALS, SIDES
 from hpcli.rules.model.states import is_dead
 from hpcli.rules.words import fold, listing, slug, typed, unadorned, unknown
 
@@ -30,9 +30,9 @@ class Target(NamedTuple):
 
 
 def targets(party: Party, names: Names, *, dead: bool = False, markers: bool = False) -> list[Target]:
-    """Everybody that the names mean, once each. A word for several skips markers.
+    """Everybody that the names mean, once each. A word for several skips markers and the away.
 
-    Naming one of the dead is refused without `dead`, and naming a marker without that or `markers`.
+    Naming the dead or the away is refused without `dead`, and a marker without that or `markers`.
     """
     found: dict[str, Target] = {}
     left_out: list[str] = []
@@ -44,9 +44,7 @@ def targets(party: Party, names: Names, *, dead: bool = False, markers: bool = F
             found |= {c.key: Target(c, by_name) for c in creatures if by_name or c.key not in found}
     for key in left_out:
         found.pop(key, None)
-    found = {
-        key: target for key, target in found.items() if target.by_name or not target.creature.nature.bodiless
-    }
+    found = {key: target for key, target in found.items() if target.by_name or _is_there(target.creature)}
     if dead:
         return list(found.values())
     for creature, by_name in found.values():
@@ -54,6 +52,8 @@ def targets(party: Party, names: Names, *, dead: bool = False, markers: bool = F
             raise Refused(f"{creature.name} is a marker: it has a turn, but no HP.")
         if by_name and is_dead(party.rules, creature):
             raise Refused(f"{creature.name} is dead.", Hint("revive", creature.key))
+        if creature.away:
+            raise Refused(f"{creature.name} is away.", Hint("come_back", creature.key))
     return [target for target in found.values() if not is_dead(party.rules, target.creature)]
 
 
@@ -63,6 +63,10 @@ def is_whole_name(party: Party, name: str) -> bool:
     return any(bare in (unadorned(c.key), unadorned(c.name)) for c in everybody) or bool(
         copies.plural(name, everybody)
     )
+
+
+def _is_there(creature: Creature) -> bool:
+    return not creature.away and not creature.nature.bodiless
 
 
 def find(party: Party, names: Names, *, dead: bool = False, markers: bool = False) -> list[Creature]:
@@ -93,6 +97,8 @@ def _match(party: Party, name: str) -> tuple[list[Creature], bool]:
         return [c for creatures, _ in listed for c in creatures], all(by_name for _, by_name in listed)
     if found := _roughly(name, everybody):
         return _one(name, found), True
+    if role := PLURALS.get(fold(name)):
+        return [creature for creature in everybody if creature.role_in_force == role], False
     if some := copies.numbered(name, everybody):
         return some
     if found := copies.plural(name, everybody, roughly=True):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from hpcli.rules.errors import Hint, Refused
+from hpcli.rules.model.clock import TURNS_A_MINUTE
 from hpcli.rules.model.party import Creature, Fight
 from hpcli.rules.model.states import is_dead, is_dying, living
 from hpcli.rules.words import count, listing
@@ -13,6 +14,7 @@ from .events import keys_of, names_of
 from .outlook import turns_left
 from .scene import Scene, rule
 from .targets import Names, find, targets
+from .time import pass_time
 from .upkeep import finish_turn, start_turn, take_turn
 
 
@@ -71,6 +73,7 @@ def ready(scene: Scene, fight: Fight, due: Sequence[str]) -> list[Creature]:
 def _next_round(scene: Scene, fight: Fight) -> Fight:
     fight = fight._replace(round=fight.round + 1, joined=None, delayed=None)
     scene.tell("round", None, f"Round {fight.round} begins.")
+    pass_time(scene, int(fight.round % TURNS_A_MINUTE == 1))  # a minute for each six whole rounds
     return order.rerolled(scene, fight) if fight.reroll else fight
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
+from hpcli.rules.model.clock import Clock
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import state
 from hpcli.rules.play.conditions import describe
@@ -42,8 +43,17 @@ def compare(old: Party, new: Party) -> Iterator[Event]:
     if old.fight and new.fight and old.fight.order != new.fight.order:
         names = ", ".join(new.creatures[key].name for key in new.fight.order)
         yield Event("fight", None, f"Order: {names}", about=new.fight.order)
-    for name, before, after in _differences(plain(old.rules), plain(new.rules)):
-        yield Event("rules", None, f"Rules: {name} {before} -> {after}")
+    tables: dict[tuple[EventKind, str], Callable[[Party], Mapping[str, object]]] = {
+        ("rules", "Rules"): lambda party: plain(party.rules),
+        ("supply", "Supplies"): lambda party: party.supplies,
+        ("timer", "Timers"): lambda party: {
+            name: f"until {_moment(t.until)}" for name, t in party.timers.items()
+        },
+        ("set", "Table"): lambda party: plain(party.table),
+    }
+    for (kind, label), table in tables.items():
+        for name, before, after in _differences(table(old), table(new)):
+            yield Event(kind, None, f"{label}: {name} {before} -> {after}")
 
 
 def _changes(old: Party, was: Creature, new: Party, now: Creature) -> Iterator[str]:
@@ -75,7 +85,11 @@ def _name(party: Party) -> str:
 
 
 def _time(party: Party) -> str:
-    return f"day {party.clock.day}, {duration(party.clock.minutes)}"
+    return _moment(party.clock)
+
+
+def _moment(clock: Clock) -> str:
+    return f"day {clock.day}, {duration(clock.minutes)}"
 
 
 def _fight(party: Party) -> str:

@@ -93,7 +93,9 @@ def misspelt(key: str, record: type, format: int = FORMAT) -> str | None:
     """The field that a key is most likely a slip for. Keys as short as `ar` and `xp` never are."""
     meant = _OTHER_GAMES.get(fold(key), key)
     return (
-        None if fold(key) == "notes" or len(key) <= 2 else closest(meant, kinds(record, format), cutoff=0.8)
+        None
+        if fold(key) == "notes" or fold(key).startswith("my_") or len(key) <= 2
+        else closest(meant, kinds(record, format), cutoff=0.8)
     )
 
 

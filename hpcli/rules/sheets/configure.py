@@ -1,4 +1,4 @@
-"""Changing how the table plays: its house rules and its columns."""
+"""Changing what is the whole party's: its house rules, its columns and its supplies."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,9 +8,9 @@ from hpcli.rules.model.party import Layout
 from hpcli.rules.model.states import is_immortal
 from hpcli.rules.play.events import names_of
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.schema.kinds import KeyPath, checked
+from hpcli.rules.schema.kinds import KeyPath, Location, checked, natural, word
 from hpcli.rules.schema.records import plain
-from hpcli.rules.words import listing, lookup
+from hpcli.rules.words import capital, closest, listing, lookup, lookup_noun, unknown
 
 from .assignments import Assignment, inner_table, literal, read_assignment
 from .query import FIELDS, spell
@@ -68,3 +68,26 @@ def set_columns(scene: Scene, keys: Sequence[str]) -> None:
             )
     scene.set_table(Layout(columns))
     scene.tell("set", None, f"The table shows {listing(columns) or 'none of your own keys'}.")
+
+
+@rule
+def set_supplies(scene: Scene, assignments: Sequence[str]) -> None:
+    """Apply `NAME=N`, `NAME+=N` and `NAME-=N`. With no value, the supply is no longer counted."""
+    for path, sign, written in (read_assignment(text, "torches=6") for text in assignments):
+        supplies, name = dict(scene.party.supplies), word(".".join(path), Location())
+        key = lookup_noun(name, supplies) or name
+        was = supplies.get(key)
+        if not sign and written.startswith("+"):
+            raise BadInput(f"'{name}={written}' could set or add.", f"Write {name}+={written[1:]} to add.")
+        if was is None and (sign == "-" or not written or (sign and closest(name, supplies, cutoff=0.8))):
+            raise unknown(f"There is no supply {name!r}.", name, supplies)
+        if written or sign:
+            points = scene.points(written)
+            supplies[key] = {"": points, "+": (was or 0) + points, "-": (was or 0) - points}[sign]
+            if supplies[key] < 0:
+                raise Refused(f"{capital(key)}: only {was} left, and {points} cannot be taken.")
+            natural(supplies[key], Location())
+        else:
+            del supplies[key]
+        scene.set_supplies(supplies)
+        scene.tell("supply", None, f"{capital(key)}: {spell(was)} -> {spell(supplies.get(key))}.")

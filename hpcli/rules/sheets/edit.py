@@ -7,7 +7,7 @@ from typing import Any
 from hpcli.rules.errors import BadInput, Correction, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Counter, Creature
-from hpcli.rules.model.states import cause_of_death, is_dead, is_immortal
+from hpcli.rules.model.states import cause_of_death, is_dead, is_dying, is_immortal
 from hpcli.rules.play import order
 from hpcli.rules.play.events import POOLS
 from hpcli.rules.play.scene import Scene, rule
@@ -89,6 +89,8 @@ def _require_sound(scene: Scene, old: Creature, new: Creature, given: Container[
             raise BadInput(f"{old.name} has no {kind.maximum}.", f"Set {kind.maximum} too.")
     if scene.fight and (new.group != old.group or _turn(scene, new) != _turn(scene, old)):
         raise Refused("Who shares a turn stays as it is during a fight, so that nobody gains or loses one.")
+    if new.away != old.away and (scene.fight or is_dying(scene.rules, new)):
+        raise Refused("Coming and going has its rules in a fight, and for the dying.", Hint("use_away"))
     if is_immortal(scene.rules, new):
         raise Refused(f"These rules have no Death Points, so {old.name} needs max_lp.")
     if old.dead and not new.dead and (cause := cause_of_death(scene.rules, new)):
@@ -137,7 +139,7 @@ def _mentioned(creature: Creature, field: str) -> list[str]:
     """The keys of others that a field holds."""
     if field == "conditions":
         return [key for condition in creature.conditions for key in condition.awaited]
-    return [creature.slap_by] if field == "slap_by" and creature.slap_by else []
+    return [key] if field in ("slap_by", "summoned_by") and (key := getattr(creature, field)) else []
 
 
 def _assign(scene: Scene, sheet: dict[str, Any], change: Assignment, kind: Kind | None) -> None:

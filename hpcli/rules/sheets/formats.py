@@ -33,7 +33,7 @@ def upgraded(before: Party, outcome: Outcome) -> Outcome:
 
 def _uses_latest(party: Party, before: Party) -> bool:
     changed = _needs_latest(party.creatures, before.creatures) or _needs_latest(party.fight, before.fight)
-    return changed or bool(party.table.columns)
+    return changed or bool(party.table.columns or party.supplies or party.timers)
 
 
 def _needs_latest(value: Any, old: Any) -> bool:

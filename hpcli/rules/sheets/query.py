@@ -6,7 +6,7 @@ from typing import Any
 from hpcli.rules.errors import BadInput, Refused
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import condition_name
-from hpcli.rules.model.states import life_points, state
+from hpcli.rules.model.states import is_retired, life_points, state
 from hpcli.rules.play.events import Event
 from hpcli.rules.play.outlook import turns_left
 from hpcli.rules.schema.kinds import Location
@@ -56,7 +56,7 @@ def get_field(party: Party, creature: Creature, field: str) -> Any:
 
 def require_nobody(party: Party, unwanted: Sequence[str]) -> list[Event]:
     """Refuse if a character is in one of these states or has one of these conditions."""
-    characters, failures = party.characters.values(), []
+    characters, failures = [c for c in party.characters.values() if not is_retired(party.rules, c)], []
     events = [Event("check", None, "The party file is valid.")]
     for word in unwanted:
         name = condition_name(word, Location())

@@ -6,12 +6,13 @@ from typing import Annotated, Any, NamedTuple
 
 from hpcli.rules.errors import BadParty
 from hpcli.rules.frozen import FrozenMap
-from hpcli.rules.model.party import Clock, Creature, Fight, Layout, Party
+from hpcli.rules.model.clock import Clock, Timer
+from hpcli.rules.model.party import Creature, Fight, Layout, Party
 from hpcli.rules.model.roles import NATURES
 from hpcli.rules.model.settings import Rules, house_rules
 from hpcli.rules.model.states import is_immortal
 from hpcli.rules.play.conditions import DERIVED
-from hpcli.rules.schema.kinds import FORMAT, Location, Since, entries, positive, title
+from hpcli.rules.schema.kinds import FORMAT, Location, MapOf, Since, entries, natural, positive, title
 from hpcli.rules.schema.records import Record, plain
 from hpcli.rules.words import choose_from, fold, lookup, suggest
 
@@ -70,6 +71,8 @@ class _File(NamedTuple):
     foes: Annotated[tuple[Creature, ...], partial(_side, foe=True)] = ()
     fight: Annotated[Fight | None, Record(Fight())] = None
     table: Annotated[Layout, Record(Layout()), Since(2)] = Layout()
+    supplies: Annotated[Mapping[str, int], MapOf(natural), Since(2)] = FrozenMap()
+    timers: Annotated[Mapping[str, Timer], MapOf(Record(Timer(), required="until")), Since(2)] = FrozenMap()
     own: Mapping[str, Any] | None = None
 
 
@@ -101,14 +104,16 @@ def read_literally(data: Mapping[str, Any], at: Location) -> Party:
     overrides = FrozenMap({} if at.problems else plain(data.get(lookup("rules", data) or "rules", {})))
     creatures = {creature.key: creature for creature in (*file.characters, *file.foes)}
     return Party(
-        file.name,
-        file.rules,
-        file.clock,
-        FrozenMap(creatures),
-        file.fight,
-        file.table,
-        file.format,
-        overrides,
+        name=file.name,
+        rules=file.rules,
+        clock=file.clock,
+        creatures=FrozenMap(creatures),
+        fight=file.fight,
+        table=file.table,
+        supplies=file.supplies,
+        timers=file.timers,
+        format=file.format,
+        overrides=overrides,
     )
 
 

@@ -5,6 +5,7 @@ from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Fight, Party
 from hpcli.rules.model.states import living
 from hpcli.rules.play import order
+from hpcli.rules.play.events import names_of
 from hpcli.rules.schema.kinds import Location
 from hpcli.rules.words import fold, listing
 
@@ -18,6 +19,8 @@ def repair_references(party: Party, at: Location) -> Party:
 
 
 def _repair_creature(creature: Creature, keys: dict[str, str], at: Location) -> Creature:
+    if creature.summoned_by:
+        creature = creature._replace(summoned_by=keys.get(fold(creature.summoned_by), creature.summoned_by))
     if not any(condition.timed for condition in creature.conditions):
         return creature
     kept = []
@@ -44,7 +47,10 @@ def _repair_fight(party: Party, written: Fight, at: Location) -> Fight | None:
     )
     if gone := dict.fromkeys(key for key in named if key and key not in party.creatures):
         at.warn(f"nobody has the key {listing(gone, 'or')}, so the fight goes on without them.")
-    fight = order.only(spelled, party.creatures)
+    there = {key for key, creature in party.creatures.items() if not creature.away}
+    if away := [party.creatures[key] for key in spelled.order if key in party.creatures and key not in there]:
+        at.warn(f"the fight goes on without {names_of(away)}, who are away.")
+    fight = order.only(spelled, there)
     fight = fight._replace(order=_whole_order(party, fight, at))
     if not fight.order:
         return None

@@ -3,26 +3,33 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from hpcli.rules.dice.amounts import Amount
+from hpcli.rules.dice.amounts import MAX_NUMBER, Amount
 from hpcli.rules.errors import BadInput, Hint, Refused
-from hpcli.rules.model.roles import SIDES
-from hpcli.rules.model.states import is_immortal
+from hpcli.rules.model.roles import SIDES, Role
+from hpcli.rules.model.states import is_dead, is_dying, is_immortal
 from hpcli.rules.play import order, turns
 from hpcli.rules.play.copies import numbering
 from hpcli.rules.play.events import keys_of
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.play.targets import Names, find
-from hpcli.rules.schema.kinds import FORMAT, Location, Number, amount, checked, entries, flag, text, title
+from hpcli.rules.play.targets import Names, find, find_one, targets
+from hpcli.rules.schema.kinds import FORMAT, Location, Number, amount, entries, flag, text, title
 from hpcli.rules.words import fold, lookup, slug
 
 from .read import is_marker, read_creature
 from .repair import repair_references
 
 MAX_COPIES = 1_000
+_ARRIVALS: dict[Role, str] = {
+    "hero": "{} joins the party with {}.",
+    "ally": "{} joins as an ally, with {}.",
+    "summon": "{} is summoned, with {}.",
+    "foe": "{} appears with {}.",
+    "marker": "{} is added, as a marker.",
+}
 
 
 class Recruits(NamedTuple):
-    """Foes of one kind, before their HP are rolled."""
+    """Creatures of one kind, before their HP are rolled."""
 
     key: str
     sheet: Mapping[str, Any]
@@ -33,18 +40,24 @@ class Recruits(NamedTuple):
 
 
 @rule
-def add_character(scene: Scene, name: str, sheet: Mapping[str, Any]) -> None:
-    """Add a character, whose sheet has the keys of the party file."""
-    key = new_key(name)
-    if taken := lookup(key, scene.creatures):
-        raise Refused(f"{scene.creatures[taken].name} is here already.", Hint("edit_sheet", taken))
-    creature = checked(lambda at: read_creature(key, {"name": name.strip(), **sheet}, at, foe=False))
-    if is_immortal(scene.rules, creature):
-        cause = f"These rules have no Death Points, so {creature.name} needs Life Points."
-        raise BadInput(cause, Hint("add_life_points"))
-    scene.add(creature)
-    scene.tell("add", creature, f"{creature.name} joins the party with {creature.max_hp} HP.")
+def add_characters(scene: Scene, recruits: Recruits, summoner: str | None = None) -> None:
+    """Add characters, at full health. Only a hero's name must be new: others are numbered, as foes are."""
+    if summoner is not None:
+        recruits = recruits._replace(sheet={**recruits.sheet, "summoned_by": _summoner(scene, summoner)})
+    if "role" not in recruits.sheet and recruits.copies == 1:
+        if taken := lookup(recruits.key, scene.creatures):
+            raise Refused(f"{scene.creatures[taken].name} is here already.", Hint("edit_sheet", taken))
+        _enlist(scene, recruits, {}, foe=False)
+    else:
+        _enlist(scene, recruits, _highest(scene), foe=False)
     order.admit_newcomers(scene)
+
+
+def _summoner(scene: Scene, name: str) -> str:
+    creature = find_one(scene.party, name)
+    if creature.nature.side != "party":
+        raise Refused(f"{creature.name} is a foe.", "What a foe summons is a foe too.")
+    return creature.summoned_by or creature.key
 
 
 @rule
@@ -52,26 +65,38 @@ def add_foes(scene: Scene, encounter: Sequence[Recruits]) -> None:
     """Add foes, each with its own roll of HP. Copies are numbered on from the highest that is there."""
     if sum(recruits.copies for recruits in encounter) > MAX_COPIES:
         raise BadInput("That is too many foes at once.", f"The limit is {MAX_COPIES:,}.")
+    highest = _highest(scene)
+    for recruits in encounter:
+        _enlist(scene, recruits, highest, foe=True)
+    admit(scene)
+
+
+def _enlist(scene: Scene, recruits: Recruits, highest: dict[str, int], *, foe: bool) -> None:
+    for key, name, group in _copies(recruits, highest):
+        _count_copy(highest, key)
+        roll = scene.roll(recruits.max_hp)
+        sheet = {**recruits.sheet, "max_hp": max(roll.points, 1)}
+        creature = read_creature(key, sheet, Location(recruits.format), foe=foe)._replace(
+            name=name, group=group
+        )
+        if is_immortal(scene.rules, creature):
+            cause = f"These rules have no Death Points, so {name} needs Life Points."
+            raise BadInput(cause, Hint("add_life_points"))
+        scene.add(creature)
+        dice = f" ({roll})" if roll.amount.has_dice else ""
+        scene.tell(
+            "add",
+            creature,
+            _ARRIVALS[creature.role_in_force].format(name, f"{creature.hp} HP{dice}"),
+            roll=roll,
+        )
+
+
+def _highest(scene: Scene) -> dict[str, int]:
     highest: dict[str, int] = {}
     for key in scene.creatures:
         _count_copy(highest, key)
-    for recruits in encounter:
-        for key, name, group in _copies(recruits, highest):
-            _count_copy(highest, key)
-            roll = scene.roll(recruits.max_hp)
-            sheet = {**recruits.sheet, "max_hp": max(roll.total, 1)}
-            foe = read_creature(key, sheet, Location(recruits.format), foe=True)._replace(
-                name=name, group=group
-            )
-            scene.add(foe)
-            dice = f" ({roll})" if roll.amount.has_dice else ""
-            text = (
-                f"{name} is added, as a marker."
-                if foe.nature.bodiless
-                else f"{name} appears with {foe.hp} HP{dice}."
-            )
-            scene.tell("add", foe, text, roll=roll)
-    admit(scene)
+    return highest
 
 
 def admit(scene: Scene) -> None:
@@ -105,8 +130,8 @@ def _count_copy(highest: dict[str, int], key: str) -> None:
     highest.setdefault(fold(key), 0)
 
 
-def read_recruits(key: str, value: object, at: Location) -> Recruits:
-    """A foe's sheet in an encounter, where `max_hp` may be dice and `count` and `group` may be given."""
+def read_recruits(key: str, value: object, at: Location, *, foe: bool = True) -> Recruits:
+    """A sheet as an encounter has it, where `max_hp` may be dice and `count` and `group` may be given."""
     sheet = dict(entries(value, at))
 
     def take(field: str, default: object) -> object:
@@ -116,14 +141,16 @@ def read_recruits(key: str, value: object, at: Location) -> Recruits:
         at.problem('max_hp is missing. Give a number, or dice such as "2d6".')
     max_hp = (at / "max_hp").read(amount, take("max_hp", 1)) or Amount(bonus=1)
     if max_hp.most < 1:
-        (at / "max_hp").problem(f"{max_hp} will not do. A foe has at least 1 HP.")
+        (at / "max_hp").problem(
+            f"{max_hp} will not do.", f"Give at least 1 HP: a number from 1 to {MAX_NUMBER:,}, or dice."
+        )
     copies = (at / "count").read(Number(1, MAX_COPIES), take("count", 1)) or 1
     grouped = take("group", False)
     group: bool | str | None = Location().read(flag, grouped)
     if group is None:
         group = (at / "group").read(text, grouped) or False
     sheet["name"] = (at / "name").read(title, take("name", "")) or key
-    read_creature(key, {**sheet, "max_hp": max(max_hp.most, 1)}, at, foe=True)
+    read_creature(key, {**sheet, "max_hp": max(max_hp.most, 1)}, at, foe=foe)
     return Recruits(new_key(key), sheet, max_hp, copies, group, at.format)
 
 
@@ -143,3 +170,30 @@ def remove(scene: Scene, names: Names) -> None:
         scene.tell("remove", creature, f"{creature.name} is removed.")
         scene.remove(creature)
     turns.withdraw(scene, before, set(keys_of(leavers)))
+
+
+@rule
+def go_away(scene: Scene, names: Names) -> None:
+    """The away take no part until they are back. A dead character who is away is retired."""
+    leavers = [creature for creature in find(scene.party, names, dead=True) if not creature.away]
+    before = dict(scene.creatures)
+    for creature in leavers:
+        if not creature.nature.recovers:
+            raise Refused(f"{creature.name} is a {creature.role_in_force}. Only heroes and allies go away.")
+        if is_dying(scene.rules, creature):
+            raise Refused(f"{creature.name} is dying, and cannot go away.", Hint("ask_options", creature.key))
+        scene.tell(
+            "away", creature, f"{creature.name} is {'retired' if is_dead(scene.rules, creature) else 'away'}."
+        )
+        scene.release(scene.put(scene.creatures[creature.key]._replace(away=True)))
+    turns.withdraw(scene, before, set(keys_of(leavers)))
+
+
+@rule
+def come_back(scene: Scene, names: Names = ()) -> None:
+    """Those named, or all the living who are away. In a fight they roll initiative."""
+    everybody = {key: creature._replace(away=False) for key, creature in scene.creatures.items()}
+    for creature, by_name in targets(scene.party._replace(creatures=everybody), names or "party", dead=True):
+        if scene.creatures[creature.key].away and (by_name or not is_dead(scene.rules, creature)):
+            scene.tell("back", scene.put(creature), f"{creature.name} is back.")
+    order.admit_newcomers(scene)

@@ -1,13 +1,13 @@
 """The journal's own names for what it keeps. They stay as they are, whatever a record's fields are called.
 
-Format 1 is format 2 without the facts of an event.
+Format 1 is format 2 without the facts of an event, and without a step's secrets.
 """
 
 from typing import Any
 
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.play.events import Event, Thrown
-from hpcli.rules.reports.story import Pools, Step
+from hpcli.rules.reports.story import Pools, Secret, Step
 
 from .excerpts import Excerpt
 
@@ -21,6 +21,9 @@ def encode_step(step: Step) -> Json:
         "events": list(map(_encode_event, step.events)),
         "before": list(map(_encode_pools, step.before)),
         "after": list(map(_encode_pools, step.after)),
+        "secrets": [
+            {"key": s.key, "name": s.name, "foe": s.foe, "hidden": s.hidden} for s in step.secrets or ()
+        ],
     }
 
 
@@ -31,12 +34,23 @@ def decode_step(data: Json) -> Step:
         events=tuple(map(_decode_event, data["events"])),
         before=tuple(map(_decode_pools, data["before"])),
         after=tuple(map(_decode_pools, data["after"])),
+        secrets=tuple(map(_decode_secret, data["secrets"])) if "secrets" in data else None,
     )
+
+
+def _decode_secret(data: Json) -> Secret:
+    return Secret(key=data["key"], name=data["name"], foe=data["foe"], hidden=data["hidden"])
 
 
 def _encode_event(event: Event) -> Json:
     roll = event.roll and {"dice": event.roll.dice, "faces": event.roll.faces, "total": event.roll.total}
-    facts = {"amount": event.amount, "pools": event.pools, "roll": roll, "about": event.about}
+    facts = {
+        "amount": event.amount,
+        "pools": event.pools,
+        "roll": roll,
+        "about": event.about,
+        "secret": event.secret,
+    }
     told = {"kind": event.kind, "who": event.who, "text": event.text}
     return told | {name: fact for name, fact in facts.items() if fact}
 
@@ -51,6 +65,7 @@ def _decode_event(data: Json) -> Event:
         pools=FrozenMap(data.get("pools", ())),
         roll=roll and Thrown(dice=roll["dice"], faces=tuple(map(tuple, roll["faces"])), total=roll["total"]),
         about=tuple(data.get("about", [who] if who else [])),
+        secret=data.get("secret", False),
     )
 
 
@@ -64,6 +79,7 @@ def _encode_pools(pools: Pools) -> Json:
         "lp": pools.lp,
         "death_points": pools.death_points,
         "state": pools.state,
+        "hero": pools.hero,
     }
 
 
@@ -77,6 +93,7 @@ def _decode_pools(data: Json) -> Pools:
         lp=data["lp"],
         death_points=data["death_points"],
         state=data["state"],
+        hero=data.get("hero", not data["foe"]),
     )
 
 

@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
 from hpcli.rules.errors import Refused
-from hpcli.rules.reports.story import Step
+from hpcli.rules.reports.story import Step, session_of
 from hpcli.storage import disk
 
 from .encoding import decode_excerpt, decode_step, encode_excerpt, encode_step
@@ -69,6 +69,10 @@ class Journal:
                         yield from map(decode_step, json.loads(stream.readline().strip())["steps"])
 
         return steps
+
+    def last_session(self) -> int:
+        numbers = (session_of(step) for entry in self.done() for step in reversed(entry.steps))
+        return next(filter(None, numbers), 0)
 
     def set_aside(self) -> Path | None:
         """Keep the journal of a party that is gone from telling the story of a new one."""

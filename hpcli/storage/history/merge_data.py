@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Container, Mapping
 from typing import Any
 
-from hpcli.rules.model.party import Clock, Creature
+from hpcli.rules.model.clock import Clock
+from hpcli.rules.model.party import Creature
 from hpcli.rules.schema.kinds import KeyPath, ListOf, Location
 from hpcli.rules.schema.records import Record, kinds
 from hpcli.rules.sheets.read import is_creature
@@ -50,7 +51,8 @@ class DataMerge:
         if is_creature(path) or _is(path, "fight"):
             return None not in versions[1:]  # it cannot be both removed and changed
         counter = len(path) == 4 and is_creature(path[:2]) and fold(path[2]) == "counters"
-        return self.strict or not counter
+        timer = len(path) == 2 and fold(path[0]) == "timers"
+        return self.strict or not (counter or timer)
 
     def _table(self, base: Data, ours: Data, theirs: Data, path: KeyPath) -> Data:
         keys = list(ours | theirs | base)
@@ -83,8 +85,8 @@ def _tied(path: KeyPath) -> tuple[str, ...]:
     return _PLACE_IN_ORDER if _is(path, "fight") else _TIME if _is(path, "clock") else ()
 
 
-def _time(table: Data) -> Clock:
-    return Record(Clock())(table, Location())
+def _time(table: Data) -> int:
+    return Record(Clock())(table, Location()).total
 
 
 def _merge_names(path: KeyPath, *versions: Any) -> list[Any] | None:

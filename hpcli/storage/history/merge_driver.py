@@ -4,7 +4,7 @@ from pathlib import Path
 
 from hpcli.rules.errors import BadParty, Message, Refused
 from hpcli.rules.model.party import Party
-from hpcli.rules.model.states import life_points, state
+from hpcli.rules.model.states import is_dying, life_points, state
 from hpcli.rules.schema.kinds import KeyPath
 from hpcli.rules.words import listing, lookup
 from hpcli.storage import disk, partyfile
@@ -60,7 +60,18 @@ def _strays(merged: str, ours: str, theirs: str) -> list[KeyPath]:
 
 def _standing(party: Party, key: str) -> tuple[object, ...] | None:
     c, rules = party.creatures.get(key), party.rules
-    return (c.hp, life_points(rules, c), c.shield, c.death_points, state(rules, c)) if c else None
+    return (
+        (
+            c.hp,
+            life_points(rules, c),
+            c.shield,
+            c.death_points,
+            state(rules, c),
+            c.away and is_dying(rules, c),
+        )
+        if c
+        else None
+    )
 
 
 def _in_one_format(*texts: str) -> list[str]:

@@ -27,7 +27,9 @@ def replay(text: str, entries: Iterator[Entry], *, forward: bool) -> Iterator[Re
     """Undo the entries one after another, or with `forward` redo them, for as long as the caller asks."""
     for entry in entries:
         old, new = (entry.before, entry.after) if forward else (entry.after, entry.before)
-        if (exact := swap(text, old, new)) is not None:
+        if not old.parts and not new.parts:  # a note, which is in the journal alone
+            yield Replayed(entry, text, passed=False)
+        elif (exact := swap(text, old, new)) is not None:
             yield Replayed(entry, text := exact, passed=False)
         elif _holds_already(text, old, new):
             yield Replayed(entry, text, passed=True)

@@ -143,7 +143,7 @@ def test_the_log_is_by_day_and_round_without_what_was_undone(evening):
 
 def test_the_recap_and_the_chart(evening):
     recap = evening("log --markdown")
-    assert recap.startswith("# The Lantern Company\n\n## Day 1, round 1\n")
+    assert recap.startswith("# The Lantern Company\n\n## Day 1\n\n- A fight of 1 round")
     assert (
         "| Marcus | 7 | 16 | dying, 0 of 16 HP, 8 LP, 1 Death Point |\n| Avery | 0 | 10 | 6 of 16 HP |"
         in recap

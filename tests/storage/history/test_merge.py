@@ -220,3 +220,19 @@ def test_any_two_evenings_merge_into_what_one_side_had_or_conflict_into_valid_ha
         assert Counter(comments(text)) == old + (ours - old) + (theirs - old) - (
             (old - ours) | (old - theirs)
         )
+
+
+def test_a_merge_knows_the_keys_of_an_expedition(hp):
+    base = played(hp, EXAMPLE, "supply torches=4 whiskey=3", "timer alarm 1h")
+    ours, theirs = played(hp, base, "timer torch 2h", "away wren"), played(hp, base, "drink avery", "wait")
+    party = hp.write(merged(hp, base, ours, theirs)[1]).json()["party"]
+    assert (party["supplies"], party["timers"]["torch"]["minutes_left"]) == (
+        {"torches": 3, "whiskey": 2},
+        110,
+    )
+    for one, other in (
+        ("timer alarm 2d", "timer alarm 2h"),
+        ("supply whiskey=9", "drink avery"),
+        ("away wren", "d wren 8"),
+    ):
+        assert merged(hp, base, played(hp, base, one), played(hp, base, other))[0] == 1

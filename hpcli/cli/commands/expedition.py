@@ -1,0 +1,121 @@
+"""Commands for between fights: time, supplies and who is there."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from typer import Argument, Option
+
+from hpcli.cli.actions import Move, Question, move, move_on
+from hpcli.cli.completion import offer
+from hpcli.cli.parameters import AnyNames, But, Names
+from hpcli.display.labels import supplies_line, timers_line
+from hpcli.display.report import Report
+from hpcli.rules.errors import BadInput
+from hpcli.rules.model.clock import stretch
+from hpcli.rules.model.party import Party
+from hpcli.rules.play import time
+from hpcli.rules.play.events import Event, EventKind
+from hpcli.rules.schema.kinds import Location, accepts
+from hpcli.rules.sheets import configure, roster
+
+
+def wait(
+    words: Annotated[
+        list[str] | None,
+        Argument(metavar="[DURATION]", help="Such as 10m, 2h, 1h30m or 3d. Alone, 10 minutes."),
+    ] = None,
+) -> Move:
+    """Let time pass. It heals nobody.
+
+    Example:
+      hp wait
+      hp wait 1h30m
+    """
+    return move(time.wait, stretch(" ".join(words), Location()) if words else time.DUNGEON_TURN)
+
+
+def newday() -> Move:
+    """Start the next day without a Rest: daily uses return.
+
+    Example:
+      hp newday
+    """
+    return move(time.new_day)
+
+
+def timer(
+    words: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[NAME DURATION]",
+            help="What, and for how long.",
+            autocompletion=offer(lambda party: party.timers),
+        ),
+    ] = None,
+    repeat: Annotated[bool, Option("--repeat", help="Start it anew whenever it runs out.")] = False,
+    hidden: Annotated[bool, Option("--hidden", help="Keep it from the players.")] = False,
+    stop: Annotated[bool, Option("--stop", help="Stop it.")] = False,
+) -> Move | Question:
+    """Start or stop a timer. It takes one from a supply of its name.
+
+    Example:
+      hp timer torch 1h
+      hp timer wandering monsters 20m --repeat
+      hp timer torch --stop
+    """
+    if not words and not stop:
+        return _listing("timer", timers_line, "No timer is running.")
+    if stop or not words:
+        return move(time.stop_timer, " ".join(words or ()))
+    starts = (start for start in range(1, len(words)) if accepts(stretch, " ".join(words[start:])))
+    if (start := next(starts, None)) is None:
+        raise BadInput("A timer has a name, and then a duration.", "Write it as `hp timer torch 1h`.")
+    minutes = stretch(" ".join(words[start:]), Location())
+    return move(time.start_timer, " ".join(words[:start]), minutes, repeat=repeat, hidden=hidden)
+
+
+def supply(
+    changes: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[NAME=N...]",
+            help="Also += and -=. No value stops counting it.",
+            autocompletion=offer(lambda party: party.supplies),
+        ),
+    ] = None,
+) -> Move | Question:
+    """List the supplies, or change them.
+
+    Example:
+      hp supply rations=10 whiskey=4 torches=6
+      hp supply potions+=2
+      hp supply
+    """
+    if changes:
+        return move(configure.set_supplies, changes)
+    return _listing("supply", supplies_line, "No supplies are counted. Start with `hp supply torches=6`.")
+
+
+def _listing(kind: EventKind, line: Callable[[Party], str], otherwise: str) -> Question:
+    return Question(
+        lambda party, dice: Report(party, [Event(kind, None, line(party) or otherwise)], table=False)
+    )
+
+
+def away(names: Names, but: But = None) -> Move:
+    """Set characters aside until they are back, or retire the dead.
+
+    Example:
+      hp away wren
+    """
+    return move_on(roster.go_away, names, but)
+
+
+def back(names: AnyNames = None, but: But = None) -> Move:
+    """Bring back those who are away.
+
+    Example:
+      hp away wren
+      hp back wren
+    """
+    return move_on(roster.come_back, names, but)

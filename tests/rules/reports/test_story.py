@@ -1,0 +1,104 @@
+"""Sessions, notes, the recap, and what the players may read."""
+
+import random
+import re
+import shutil
+from pathlib import Path
+
+from chaos import random_command, random_party
+from conftest import ROOT, seeds
+
+
+def test_sessions_and_notes_are_in_the_log_alone_and_can_be_undone(example):
+    Path("script").write_text("session One\nnote First\nsession\nnote Second")
+    stamp = example.file.stat().st_mtime_ns
+    example("note Before", "run script", "session Oops", "undo")
+    assert example.told("session The crypt") == "Session 3: The crypt"
+    assert example.file.stat().st_mtime_ns == stamp
+    example("note Third", "rest", "note Morning")
+    example.edit("Wren", "Robin")
+    example("undo", "redo")
+
+    def notes(options):
+        return re.findall("Before|First|Second|Third|Morning", example(f"log {options}"))
+
+    assert [notes(f"--session {which}") for which in (0, 2, "last")] == [
+        ["Before"],
+        ["Second"],
+        ["Third", "Morning"],
+    ]
+    assert notes("--day 2") == ["Morning"]
+    assert "up to 3" in example.fails("log --session 4", 2)
+
+
+def test_a_recap_tells_the_evening_in_a_few_lines(example):
+    example("session The crypt", "set party xp=0", "note We *went* down", "note --secret It is a trap")
+    example("foe add Ghoul --hp 9 --count 2", "foe add Lurker --hp 5 --hidden", "fight start marcus=30")
+    example("d marcus 4", "slap marcus --by wren --roll 6", "n", "d avery 6", "d ghouls 9", "d lurker 1")
+    example("potion avery 2 --mutation-roll 1 --by marcus", "fight end --clear", "rest")
+    recap = re.sub("mutated: .*", "mutated", example("log --session last --players --markdown"))
+    assert recap.partition("\n\n## The toll")[0].splitlines() == [
+        "# The Lantern Company",
+        "",
+        "## Session 1: The crypt (day 1)",
+        "",
+        "- We \\*went\\* down",
+        "- A fight of 1 round against Ghoul 1, 2. Every foe was slain. The party took 10 damage.",
+        "  - Marcus fell in round 1. Wren got Marcus back up.",
+        "  - Avery fell in round 1. Marcus got Avery back up.",
+        "  - Avery mutated",
+        "- A Rest for the party: 8 h.",
+        "- Day 2 begins, and daily uses return.",
+    ]
+    assert all(secret in example("log --markdown") for secret in ("trap", "Lurker"))
+
+
+def test_an_older_journal_gives_the_players_only_what_is_safe(hp):
+    hp.journal.parent.mkdir()
+    shutil.copy(ROOT / "tests/format-1/party.toml", hp.file)
+    shutil.copy(ROOT / "tests/format-1/party.toml.journal", hp.journal)
+    hp("note Later")
+    told = hp("log --players")
+    foes = [sheet["name"] for sheet in hp.json()["party"]["foes"].values()]
+    assert ("Wren mutates" in told, "Later" in told, [name for name in foes if name in told]) == (
+        True,
+        True,
+        [],
+    )
+
+
+SECRET_PLAY = """
+    foe add Xylurk --hp 7001 --hidden --remind Zzreminder
+    foe add Xylurk --hp 7001 --hidden --count 2 --group
+    foe add Ogre --hp 7001+1d4 --awr 703 --remind hit=Zzreminder --remind Zzreminder | d foes 704+1d4 fire
+    h foes 705 | shield foes 706 | set foes armor=707 reduction=708 counters.roar=709 | spend ogre 701 roar
+    c foes burning --damage 702 --turns 799 | c party marked --until-end xylurk | kill xylurk | n | n | n
+    c ogre regenerating --heals 711 | c foes drained --max-hp -712 | set marcus remind=Zzreminder
+    note --secret Zzsecret | note A xylurk is near | session The Xylurk | timer zzsecret 1 --hidden
+    timer xylurk 1 | fight start --surprised foes | delay | initiative foes 5 | fight end --clear
+    set marcus conditions= | revive foes | d marcus,xylurk 1 | wait | c ogre marked --until-start xylurk
+    remove xylurk
+"""
+
+
+@seeds
+def test_nothing_for_the_players_holds_a_secret(hp, seed):
+    chaos = random.Random(seed)
+    random_party(hp, chaos)
+    lines = re.split(r" \| |\n +", SECRET_PLAY.strip())
+    hp(*lines[:3])
+    for number in range(70):
+        hp.attempt(chaos.choice([chaos.choice(lines), chaos.choice(lines), random_command(chaos)]))
+        if number % 10 == 9:
+            hp.attempt(lines[0])  # so that the name is always that of somebody hidden
+            views = [
+                "status",
+                "status party foes",
+                "log",
+                "log --markdown",
+                "log foes --chart",
+                "log party foes",
+            ]
+            shown = "".join(hp(f"{view} --players{json}") for view in views for json in ("", " --json"))
+            shown = re.sub(r'"(minutes|minutes_left|day)": \d+', "", shown)
+            assert re.findall(r"(?i).{0,60}(?:xylurk|zz|\b7\d\d\d?\b|\b[3-6]\d\d\d\b).{0,20}", shown) == []
