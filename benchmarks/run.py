@@ -97,6 +97,24 @@ def comparisons(scratch: Path) -> Iterator[tuple[str, str, float, Job, Job]]:
     yield "`hp odds`, ten rounds of 2d6+3 against 60 HP", "`hp status`", 5, odds, Job(folder, [*HP, "status"])
 
 
+def bestiaries(scratch: Path) -> Iterator[tuple[str, str, float, Job, Job]]:
+    def importing(monsters: int) -> Job:
+        folder = party(scratch, 6)
+        rows = (
+            f"Troll{f' of Bridge {number}' * bool(number)},84 (8d10+40),15,Claw" for number in range(monsters)
+        )
+        (folder / "monsters.csv").write_text("\n".join(["Name,HP,AC,Attacks", *rows]), encoding="utf-8")
+        clear = [sys.executable, "-c", "import shutil; shutil.rmtree('bestiary', ignore_errors=True)"]
+        return Job(folder, [*HP, "bestiary", "import", "monsters.csv"], prepare=clear)
+
+    def adding(entries: int) -> Job:
+        (job := importing(entries)).seconds()
+        return Job(job.folder, [*HP, "foe", "add", "troll"])
+
+    yield "`hp foe add troll`, 1,000 entries", "one entry", 1.15, adding(1000), adding(1)
+    yield "`hp bestiary import`, 1,000 monsters", "a tenth of that", 10, importing(1000), importing(100)
+
+
 def growth(scratch: Path) -> Iterator[tuple[str, str, float, Job, Job]]:
     """Ten times the work, against the work."""
     hero, ailing = "characters.a.max_hp = 9\n", 'max_hp = 9, conditions = [{ name = "dazed", turns = 9 }]'
@@ -141,7 +159,9 @@ def main(pairs: int) -> None:
     compileall.compile_dir(Path(hpcli.__file__).parent, quiet=1)  # as an installer does
     print("| Work | Against | Median ratio | At most |\n|---|---|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
-        for work, against, limit, job, yardstick in chain(comparisons(Path(scratch)), growth(Path(scratch))):
+        for work, against, limit, job, yardstick in chain(
+            comparisons(Path(scratch)), bestiaries(Path(scratch)), growth(Path(scratch))
+        ):
             _warm_up, *ratios = (job.seconds() / yardstick.seconds() for _ in range(pairs + 1))
             missed = " (missed)" * (median(ratios) > limit)
             print(f"| {work} | {against} | {median(ratios):.2f}{missed} | {limit:g} |", flush=True)

@@ -38,6 +38,7 @@ def test_each_commands_example_works(repo, path, monkeypatch):
 
     monkeypatch.setattr("hpcli.cli.watching.time.sleep", interrupt if path == ("watch",) else lambda _: None)
     shutil.copytree(ROOT / "docs/examples", repo.folder, dirs_exist_ok=True)
+    repo("bestiary import monsters.csv")
     for side in ("base", "ours", "theirs"):
         Path(f"{side}.toml").write_text(EXAMPLE, encoding="utf-8")
     lines = repo(" ".join([*path, "-h"])).partition("Example:\n")[2].splitlines()

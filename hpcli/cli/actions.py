@@ -29,6 +29,10 @@ class Options:
         self.saved = False  # from then on, no failure may claim that nothing changed
 
     @property
+    def bestiary(self) -> Path:
+        return self.folder / "bestiary"
+
+    @property
     def folder(self) -> Path:
         """Where the party file is, or would be."""
         return (self.file or partyfile.nearest() or Path()).parent

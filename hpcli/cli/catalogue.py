@@ -52,8 +52,11 @@ GROUPS: dict[str, dict[str, Loader]] = {
         "back": lambda: commands.expedition.back,
     },
     "fight": {
-        "foe add": lambda: commands.fight.foe_add,
-        "foe load": lambda: commands.fight.foe_load,
+        "foe add": lambda: commands.foes.add,
+        "foe load": lambda: commands.foes.load,
+        "bestiary list": lambda: commands.bestiary.list_,
+        "bestiary show": lambda: commands.bestiary.show,
+        "bestiary import": lambda: commands.bestiary.import_,
         "fight start": lambda: commands.fight.fight_start,
         "fight end": lambda: commands.fight.fight_end,
         "initiative": lambda: commands.fight.initiative,
@@ -86,7 +89,8 @@ COMMANDS = {name: loader for group in GROUPS.values() for name, loader in group.
 # The help of each word that has commands under it.
 FAMILIES = {
     "condition": "Add or remove a condition.\n\nExample:\n  hp condition add marcus dazed",
-    "foe": "Add foes, by hand or from a file.\n\nExample:\n  hp foe add wolf --hp 2d8",
+    "foe": "Add foes, by hand, from a file or from the bestiary.\n\nExample:\n  hp foe add wolf --hp 2d8",
+    "bestiary": "Import monsters, and look them up.\n\nExample:\n  hp bestiary list",
     "fight": "Start or end a fight.\n\nExample:\n  hp fight start",
     "git": "Let git merge party files.\n\nExample:\n  hp git setup",
 }

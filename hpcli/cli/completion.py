@@ -27,17 +27,25 @@ def offer(*sources: Source) -> Callable[[typer.Context, str], list[str]]:
             party = Party()
         if ctx.params.get("players"):
             party = for_players(party)
-        # Some shells evaluate what is offered, so only plain words are.
-        words = (word.replace(" ", "-") for source in sources for word in source(party))
-        plain = (word for word in dict.fromkeys(words) if re.fullmatch(r"\w[\w.-]*", word))
-        # Typer keeps only what starts with the very letters typed, and hp reads any letter case.
-        return [
-            incomplete + word[len(incomplete) :]
-            for word in plain
-            if word.lower().startswith(incomplete.lower())
-        ]
+        return _fitting(incomplete, (word for source in sources for word in source(party)))
 
     return complete
+
+
+def monsters(ctx: typer.Context, incomplete: str) -> list[str]:
+    from hpcli.storage import shelf
+
+    return _fitting(incomplete, shelf.keys(ctx.obj.bestiary))
+
+
+def _fitting(incomplete: str, choices: Iterable[str]) -> list[str]:
+    # Some shells evaluate what is offered, so only plain words are.
+    words = dict.fromkeys(word.replace(" ", "-") for word in choices)
+    plain = (word for word in words if re.fullmatch(r"\w[\w.-]*", word))
+    # Typer keeps only what starts with the very letters typed, and hp reads any letter case.
+    return [
+        incomplete + word[len(incomplete) :] for word in plain if word.lower().startswith(incomplete.lower())
+    ]
 
 
 def creatures(party: Party) -> Iterable[str]:

@@ -12,6 +12,7 @@ from typing import TypeVar
 from hpcli.rules.dice.notation import looks_like_amount, parse_amount
 from hpcli.rules.errors import BadInput, Correction
 from hpcli.rules.model.party import Party
+from hpcli.rules.play.counters import counters_meant
 from hpcli.rules.play.damage_types import DAMAGE_TYPES, canonical, known_types
 from hpcli.rules.play.events import keys_of
 from hpcli.rules.play.targets import Except, find, find_one, is_whole_name
@@ -224,7 +225,7 @@ def uses(party: Party, words: Sequence[str], counter: str | None) -> tuple[str, 
 def _holds(party: Party, name: str, counter: str | None) -> bool:
     keys = _keys(party, [name])
     return len(keys) == 1 and (
-        not counter or bool(starting(counter, [*party.creatures[keys.pop()].counters, "sp"]))
+        counter in (None, "sp") or bool(counters_meant(party.creatures[keys.pop()], counter or ""))
     )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from hpcli.rules.model.party import Creature, Party
@@ -61,7 +61,18 @@ def _lines(screen: Screen, party: Party, creature: Creature) -> Iterator[tuple[s
     yield "Gained", count(creature.pounds_gained, "pound") if creature.pounds_gained else ""
     for mutation in creature.mutations:
         yield "Mutation", mutation
-    for key, value in creature.own.items():
+    yield from _as_written(screen, creature.own)
+
+
+def draw_entry(screen: Screen, key: str, sheet: Mapping[str, object]) -> None:
+    """A monster as the bestiary has it, before its HP are rolled."""
+    screen.say(f"{sheet.get('name', key)} ({key})", "bold")
+    lines = _as_written(screen, {field: value for field, value in sheet.items() if field != "name"})
+    screen.grid(["", ""], [[Cell(f"  {label}", "dim"), Cell(text)] for label, text in lines])
+
+
+def _as_written(screen: Screen, keys: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+    for key, value in keys.items():
         for number, line in enumerate(spell(value).splitlines()):
             yield "" if number else screen.shorten(key, 24), line
 

@@ -20,21 +20,25 @@ _RETRIES = 200 if sys.platform == "win32" else 0
 T = TypeVar("T")
 
 
-def read_bytes(source: Path | BinaryIO, label: str, error: type[HpError] = BadParty) -> bytes:
+def read_bytes(
+    source: Path | BinaryIO, label: str, error: type[HpError] = BadParty, mebibytes: int = 1
+) -> bytes:
     try:
         with _patiently(lambda: source.open("rb")) if isinstance(source, Path) else source as stream:
-            return stream.read(MAX_BYTES + 1)
+            return stream.read(mebibytes * MAX_BYTES + 1)
     except (OSError, ValueError) as cause:
         raise error(f"{label} cannot be read: {reason(cause)}.", "Check its name and permissions.") from None
 
 
-def require_small(size: int, label: str, error: type[HpError] = BadParty) -> None:
-    if size > MAX_BYTES:
-        raise error(f"{label} is larger than the limit of 1 MiB.", "Move some of it to another file.")
+def require_small(size: int, label: str, error: type[HpError] = BadParty, mebibytes: int = 1) -> None:
+    if size > mebibytes * MAX_BYTES:
+        raise error(
+            f"{label} is larger than the limit of {mebibytes} MiB.", "Move some of it to another file."
+        )
 
 
-def decode(content: bytes, label: str, error: type[HpError] = BadParty) -> str:
-    require_small(len(content), label, error)
+def decode(content: bytes, label: str, error: type[HpError] = BadParty, mebibytes: int = 1) -> str:
+    require_small(len(content), label, error, mebibytes)
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as cause:
@@ -46,11 +50,11 @@ def read_text(source: Path | BinaryIO, label: str, error: type[HpError] = BadPar
     return decode(read_bytes(source, label, error), label, error)
 
 
-def read_file(path: Path, label: str, error: type[HpError] = BadParty) -> str:
+def read_file(path: Path, label: str, error: type[HpError] = BadParty, mebibytes: int = 1) -> str:
     """For a file that hp opens unasked, and so must not wait on as it would on a pipe."""
     if os.path.exists(path) and not os.path.isfile(path):
         raise error(f"{label} is not an ordinary file.", "Name a text file.")
-    return read_text(path, label, error)
+    return decode(read_bytes(path, label, error, mebibytes), label, error, mebibytes)
 
 
 def encode_like(original: bytes, text: str) -> bytes:
@@ -180,6 +184,22 @@ def _sync(descriptor: int) -> None:
 
         with suppress(OSError):  # not every file system can
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
+def put(path: Path, text: str) -> None:
+    """Write a whole file or none, in place of whatever has that name, and never through a link."""
+    draft = path.with_name(f".{os.getpid()}.new")
+    try:
+        path.parent.mkdir(exist_ok=True)
+        draft.write_bytes(text.encode())
+        os.replace(draft, path)
+    except OSError as cause:
+        raise BadParty(
+            f"{path} cannot be saved: {reason(cause)}.", "Check its folder and the free space."
+        ) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink(missing_ok=True)
 
 
 def create(path: Path, text: str) -> None:

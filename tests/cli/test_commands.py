@@ -258,7 +258,15 @@ def test_heavy_libraries_load_only_where_they_are_used(example):
         "tomlkit",
     }
     quiet = imported("from hpcli.cli.main import run; assert not run('damage marcus 1 -q'.split())")
-    assert not quiet & {"rich", "tomlkit", "hpcli.cli.commands.fight", "hpcli.rules.advice.odds"}
+    assert not quiet & {
+        "rich",
+        "tomlkit",
+        "yaml",
+        "csv",
+        "hpcli.bestiary",
+        "hpcli.cli.commands.fight",
+        "hpcli.rules.advice.odds",
+    }
 
 
 def test_the_public_library():

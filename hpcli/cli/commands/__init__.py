@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 
 __all__ = [
     "advice",
+    "bestiary",
     "conditions",
     "expedition",
     "fight",
+    "foes",
     "harm",
     "history",
     "party",
@@ -18,7 +20,20 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from . import advice, conditions, expedition, fight, harm, history, party, recover, scripts, story
+    from . import (
+        advice,
+        bestiary,
+        conditions,
+        expedition,
+        fight,
+        foes,
+        harm,
+        history,
+        party,
+        recover,
+        scripts,
+        story,
+    )
 else:
 
     def __getattr__(name: str) -> ModuleType:

@@ -1,90 +1,13 @@
 """Commands for when swords are drawn."""
 
-from pathlib import Path
-from typing import Annotated, get_args
+from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 from hpcli.cli.actions import Chore, Move, Options, move, move_on
 from hpcli.cli.parameters import But, Name, Names, Players, one, several
-from hpcli.cli.phrases import new_name, numbers_by_name
-from hpcli.display.report import warn
-from hpcli.rules.errors import BadInput
-from hpcli.rules.model.party import Moment
+from hpcli.cli.phrases import numbers_by_name
 from hpcli.rules.play import fights
-from hpcli.rules.schema.kinds import checked
-from hpcli.rules.sheets import roster
-from hpcli.storage.encounters import find_encounter, load_encounter
-
-
-def foe_add(
-    words: Annotated[list[str], Argument(metavar="NAME", help="What it is called.")],
-    hp: Annotated[
-        str | None, Option("--hp", metavar="AMOUNT", help="Hit Points; dice are rolled for each copy.")
-    ] = None,
-    count: Annotated[int, Option("--count", metavar="N", help="How many.")] = 1,
-    group: Annotated[bool, Option("--group", help="Give the copies one turn.")] = False,
-    awr: Annotated[int | None, Option("--awr", metavar="N", help="Awareness, for initiative.")] = None,
-    acts_at: Annotated[int | None, Option("--acts-at", metavar="N", help="A fixed initiative.")] = None,
-    remind: Annotated[
-        list[str] | None,
-        Option("--remind", metavar="TEXT", help="Told on its turn; or hit=TEXT, bloodied=TEXT, down=TEXT."),
-    ] = None,
-    marker: Annotated[bool, Option("--marker", help="A turn and reminders, but no HP.")] = False,
-    hidden: Annotated[bool, Option("--hidden", help="Leave it out of the players' view.")] = False,
-) -> Move:
-    """Add foes. In a fight they roll initiative and join it.
-
-    Example:
-      hp foe add goblin --hp 2d6 --count 4 --group
-      hp foe add Lair --marker --acts-at 20 --remind "The floor tilts"
-    """
-    if marker == (hp is not None):
-        raise BadInput("A foe has --hp, and a --marker has none.", "Give one of the two.")
-    name = new_name(words).strip()
-    given = {
-        "role": "marker" if marker else None,
-        "max_hp": hp,
-        "awr": awr,
-        "acts_at": acts_at,
-        "hidden": hidden or None,
-    }
-    sheet = {
-        "name": name,
-        "count": count,
-        "group": group,
-        "remind": _reminders(remind or []) or None,
-        **given,
-    }
-    sheet = {key: value for key, value in sheet.items() if value is not None}
-    return move(roster.add_foes, [checked(lambda at: roster.read_recruits(name, sheet, at))])
-
-
-def _reminders(texts: list[str]) -> dict[str, str]:
-    """Several for one moment are told together."""
-    reminders: dict[str, list[str]] = {}
-    for text in texts:
-        moment, _, rest = text.partition("=")
-        is_moment = moment in get_args(Moment)
-        reminders.setdefault(moment if is_moment else "turn", []).append(rest if is_moment else text)
-    return {moment: "; ".join(told) for moment, told in reminders.items()}
-
-
-def foe_load(
-    ctx: typer.Context,
-    encounter: Annotated[Path, Argument(metavar="FILE", help="A file of [foes.*] tables.")],
-) -> Move:
-    """Add the foes of a prepared encounter.
-
-    It is looked for here, beside the party file and in encounters/ there, with or without .toml.
-
-    Example:
-      hp foe load ambush
-    """
-    foes, warnings, notices = load_encounter(find_encounter(encounter, ctx.obj.folder))
-    warn(warnings + ([] if ctx.obj.quiet else notices))
-    return move(roster.add_foes, foes)
 
 
 def fight_start(

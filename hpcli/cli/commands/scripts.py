@@ -138,7 +138,8 @@ def check(
         options.file = file = encounters.find_encounter(path, options.folder) if path else ctx.obj.file
         if not encounters.is_encounter(file):
             return transaction.ask(options, Question(answer))
-        foes, warnings, notices = encounters.load_encounter(file)
+        options.file = None  # so that the bestiary is that of the nearest party
+        foes, warnings, notices = encounters.load_encounter(file, options.bestiary)
         warn(warnings + ([] if options.quiet else notices))
         text = f"{file} is a valid encounter of {count(sum(kind.copies for kind in foes), 'foe')}."
         return Report(events=[Event("check", None, text)])

@@ -135,3 +135,12 @@ def outcomes(play: Callable[[Dice], T]) -> Iterator[tuple[T, Fraction]]:
     while branches:
         dice = _ScriptedDice(branches.pop(), branches)
         yield play(dice), dice.chance
+
+
+def average(amount: Amount) -> Fraction:
+    """The mean. That of plain dice needs no distribution, however many they are."""
+    if all(
+        isinstance(term, Handful) and term.keep == term.dice and not term.explodes for term in amount.terms
+    ):
+        return Fraction(sum(amount.bounds), 2)
+    return mean(ways_to_roll(amount))

@@ -62,6 +62,13 @@ def recharge(scene: Scene, creature: Creature) -> Creature:
     return creature
 
 
+def counters_meant(creature: Creature, word: str) -> list[str]:
+    """By the start of its name, or else of a later word in it: `breath` for `fire-breath`."""
+    return starting(word, creature.counters) or [
+        key for key in creature.counters if f"_{fold(word)}" in fold(key)
+    ]
+
+
 def _pool(creature: Creature, counter: str | None) -> tuple[str | None, Counter]:
     """The counter that is meant and its key, or else the Spell Points."""
     if counter is None:
@@ -70,7 +77,7 @@ def _pool(creature: Creature, counter: str | None) -> tuple[str | None, Counter]
         held = creature.counters
         remedy = Hint("name_counter", *held) if held else Hint("set_field", creature.key, "max_sp")
         raise Refused(f"{creature.name} has no Spell Points.", remedy)
-    if len(keys := starting(counter, creature.counters)) == 1:
+    if len(keys := counters_meant(creature, counter)) == 1:
         return keys[0], creature.counters[keys[0]]
     if fold(counter) == "sp":
         return _pool(creature, None)

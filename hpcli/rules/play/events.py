@@ -26,7 +26,7 @@ EventKind = Literal[
     "roll", "note", "warning",
     # Told of the party and its file, by no rule
     "change", "name", "rules", "check", "get", "odds", "init", "edit", "git",
-    "undo", "redo", "retold", "problem", "upgrade",
+    "undo", "redo", "retold", "problem", "upgrade", "bestiary",
 ]  # fmt: skip
 
 POOLS = ("shield", "hp", "lp", "sp", "death_points")

@@ -1,0 +1,294 @@
+"""Every stat block here is our own."""
+
+import json
+import os
+import random
+from pathlib import Path
+
+import pytest
+import tomli
+from conftest import ROOT, seeds
+
+BOG_KING = {
+    "Name": "Bog King",
+    "Source": "Our Fens",
+    "HP": {"Value": 52, "Notes": "(8d8+16)"},
+    "AC": {"Value": 14, "Notes": "(mud)"},
+    "InitiativeModifier": 1,
+    "Abilities": {"Dex": 7},
+    "DamageVulnerabilities": ["radiant; cold from church bells"],
+    "DamageResistances": [
+        "acid",
+        "bludgeoning",
+        "piercing",
+        "and slashing from nonmagical weapons that aren't silvered",
+    ],
+    "DamageImmunities": ["poison"],
+    "ConditionImmunities": ["prone"],
+    "Traits": [
+        {
+            "Name": "Regeneration",
+            "Content": "He regains 5 hit points at the start of its turn. After fire, this doesn't function.",
+        },
+        {"Name": "Crown of Reeds", "Content": 'Frogs call him """sire""" \\ always.'},
+    ],
+    "Actions": [
+        {"Name": "Multiattack", "Content": "He makes two attacks."},
+        {
+            "Name": "Sceptre",
+            "Content": "+5 to hit. Hit: 7 (1d8 + 3) bludgeoning damage plus 2 (1d4) acid damage.",
+        },
+        {"Name": "Marsh Gas (Recharge 5-6)", "Content": "DC 13 Constitution, or 10 (3d6) poison damage."},
+        {"Name": "Summon Leeches", "Usage": "2/Day", "Content": "They come."},
+    ],
+    "LegendaryActions": [{"Name": "Wade", "Content": "He moves."}],
+}
+
+
+def entry(key):
+    return tomli.loads(Path(f"bestiary/{key}.toml").read_text(encoding="utf-8"))["foes"][key]
+
+
+def imported(hp, name, content, options=""):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return hp.json(f"bestiary import {name} {options}")
+
+
+def note(fields, name="Thing"):
+    return f"---\ntags: [monster]\n---\n\n```statblock\nname: {name}\n{fields}\n```\n"
+
+
+def test_a_5e_monster_arrives_ready_to_run(example):
+    told = " ".join(event["text"] for event in imported(example, "m.json", json.dumps([BOG_KING]))["events"])
+    assert all(words in told for words in ("1 monster came", "as no rule: 2", "will not double"))
+    sheet = entry("bog-king")
+    notes = sheet.pop("notes")
+    assert sheet == {
+        "name": "Bog King",
+        "max_hp": "8d8+16",
+        "armor": 14,
+        "awr": -1,
+        "immune": ["poison", "prone"],
+        "affinity": ["acid", "physical/magic/silver"],
+        "vulnerable": ["radiant"],
+        "conditions": [{"name": "regenerating", "heals": 5, "unless": ["fire"]}],
+        "counters": {
+            "marsh-gas": {"max": 1, "refill": "5-6"},
+            "summon-leeches": {"max": 2, "refill": "day"},
+            "legendary": {"max": 3, "refill": "turn"},
+        },
+        "remind": {
+            "turn": "2 attacks; Sceptre +5, 1d8+3 bludgeoning + 1d4 acid; Marsh Gas, DC 13 Con, 3d6 poison; "
+            "Summon Leeches"
+        },
+    }
+    kept = ["cold from church bells", BOG_KING["Traits"][1]["Content"], "He moves.", "Our Fens"]
+    assert [words for words in kept if words not in notes] == []
+    example(
+        "foe add bog --average", "d bog 10 slashing", "d bog 10 slashing --with silver", "spend bog gas", "n"
+    )
+    assert example.sheet("bog-king", "hp max_hp") == (42, 52)
+
+
+def test_a_foundry_actor(example):
+    damage = {
+        "resist": "Fire 3, Cold",
+        "vulnerable": "whatever rhymes",
+        "immune": ["toxic"],
+        "absorb": {"sonic": 2, "fire": 0},
+        "reduction": {"value": 4, "bypasses": "Silver or fire"},
+    }
+    bite = {
+        "category": "action",
+        "description": {"value": "<p>+2 vs AR. Hit: [[/damage 1d4+1 sharp avg]].</p>"},
+    }
+    system = {
+        "hp": {"value": 3, "max": 12},
+        "lp": {"max": 9},
+        "attributes": {"awr": 2},
+        "defenses": {"ar": 11},
+    }
+    newt = {
+        "name": "Kiln Newt",
+        "system": system | {"damage": damage},
+        "items": [{"name": "Bite", "system": bite}],
+    }
+    stub = {"name": "Stub", "system": {"hp": {"max": 0}}}
+    assert "empty stub" in imported(example, "a.json", json.dumps([newt, stub]))["skipped"][0]
+    sheet = entry("kiln-newt")
+    assert "Vulnerable: whatever rhymes" in sheet.pop("notes")
+    assert sheet == {
+        "name": "Kiln Newt",
+        "max_hp": 12,
+        "armor": 11,
+        "awr": 2,
+        "resist": ["fire 3", "cold"],
+        "immune": ["toxic"],
+        "absorb": {"sonic": 2},
+        "reduction": "4/silver/fire",
+        "remind": {"turn": "Bite +2 vs AR, 1d4+1 sharp"},
+    }
+
+
+@pytest.mark.parametrize(
+    ("fields", "max_hp"),
+    [
+        ("hit_dice: 6*\nhp: 27", "6d8"),
+        ("hit_dice: 3+1\nhp: 14", "3d8+1"),
+        ("hit_dice: 9** (+8)", "9d8"),
+        ("hit_dice: ½ (1d4 hit points)\nhp: 2", "1d4"),
+        ("hit_dice: 1-1", "1d8-1"),
+        ("hit_dice: 8d10\nhp: 84", 84),
+        ("hit_dice: 4* - 6*\nhp: 20", 20),
+        ("x: &same 7\nhp: *same", 7),
+    ],
+)
+def test_hit_dice_in_a_note(example, fields, max_hp):
+    imported(example, "thing.md", note(fields).replace("\n", "\r\n"))
+    assert entry("thing")["max_hp"] == max_hp
+
+
+@pytest.mark.parametrize(
+    ("text", "heals"),
+    [
+        (
+            "It heals one hit point of damage each round. Damage from acid cannot be regenerated.",
+            (1, ["acid"]),
+        ),
+        ("It regenerates 2 HP per round when in the rain.", None),
+        ("It regenerates 1d6 HP per hour.", None),
+    ],
+)
+def test_only_plain_regeneration_becomes_a_rule(example, text, heals):
+    imported(
+        example,
+        "a.md",
+        f"---\nstatblock: true\nname: A\nhp: 9\ntraits: [{{name: Regeneration, desc: {text}}}]\n---\n",
+    )
+    [condition] = entry("a").get("conditions", [None])
+    assert (condition and (condition["heals"], condition["unless"]), text in entry("a")["notes"]) == (
+        heals,
+        True,
+    )
+
+
+CLEAN = "Name,HP,AC,Init\nMire Hound,9 (2d8),12,3\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeffMy monsters;;;\r\n;;;\r\nMONSTER;Hit Points;Armor Class;Initiative\r\n"
+        "\r\nMire Hound ;9 (2d8);12,0;+3\r\n;;;\r\n",
+        'creature\tmax_hp\tHD\tac\tinit\t\n"Mire Hound"\t9.0\t2\t12\t3\t\n',
+        "name,hp,level,hd,con,ac,init\nMire Hound,9,2,8,10,12,3\n",
+    ],
+)
+def test_a_spreadsheet_as_people_save_it(example, text):
+    imported(example, "m.csv", text)
+    sheet = entry("mire-hound")
+    assert (sheet["max_hp"], sheet["armor"], sheet["awr"]) == ("2d8", 12, 3)
+
+
+def test_one_bad_monster_stops_no_other_and_namesakes_both_arrive(example):
+    rows = "Rat,3,,\nRat,4,,\nOx,lots,,\nEel, Giant,5,1,1\n../../Up,2,,\n"
+    rows += "???,1,,\nFoes,1,,\nCon,1,,\nNil,0,,\nOwl,1.200,,"
+    shown = imported(example, "m.csv", CLEAN + rows)
+    assert list(shown["imported"]) == ["mire-hound", "rat", "rat-b", "up", "con-b", "nil"]
+    causes = ["'lots'", "more cells", "no name", "cannot be a name", "'1.200'"]
+    assert all(cause in said for cause, said in zip(causes, shown["skipped"], strict=True))
+    assert any("lists 0 HP" in event["text"] for event in shown["events"])
+    assert sorted(os.listdir()) == ["bestiary", "m.csv", "party.toml"]
+
+
+def test_an_entry_that_differs_stays_unless_it_is_replaced(example):
+    def fate(options=""):
+        return imported(example, "m.csv", CLEAN, options)["imported"]["mire-hound"]
+
+    assert (fate("-n"), Path("bestiary").exists(), fate(), fate()) == ("added", False, "added", "unchanged")
+    path = Path("bestiary/mire-hound.toml")
+    path.write_text(path.read_text().replace("12", "15"))
+    assert (fate(), entry("mire-hound")["armor"]) == ("kept", 15)
+    assert (fate("--replace"), entry("mire-hound")["armor"]) == ("replaced", 12)
+    assert imported(example, "m.md", note("hp: 3", "Mire Hound"))["imported"] == {"mire-hound-b": "added"}
+
+
+BOMB = "a0: &a0 [x, x, x, x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(30))
+REFUSED = {
+    "aliases": ("m.md", note(f"{BOMB}hp: 3"), "aliases multiply"),
+    "a loop": ("m.md", note("hp: 3\nx: &x [*x]"), "aliases multiply"),
+    "deep YAML": ("m.md", note("hp: " + "[" * 3000), "too deep"),
+    "a tag": ("m.md", note("hp: !!python/object:os.getcwd {}"), "not YAML"),
+    "twice": ("m.md", note("hp: 3\nhp: 4"), "given twice"),
+    "special": ("m.md", note("hp: Special"), "neither a whole number"),
+    "prose": ("m.md", "# Shopping", "no stat block"),
+    "cut JSON": ("m.json", json.dumps([BOG_KING])[:99], "not JSON"),
+    "deep JSON": ("m.json", "[" * 100_000, "not JSON"),
+    "other JSON": ("m.json", '{"name": "left-pad"}', "holds neither"),
+    "no headings": ("m.csv", "a,b\n1,2\n", "no row of headings"),
+    "an open quote": ("m.csv", CLEAN + '"Rat,3,1,1\n', "not CSV"),
+    "two readings": ("m.csv", "Name,Level,HD\nOx,3,8\n", "8d8 or 3d8"),
+    "a code page": ("m.csv", (CLEAN + "Fée,1").encode("cp1252"), "line 3 is not UTF-8"),
+    "another kind": ("m.xlsx", b"PK\x03\x04", "no kind of file"),
+    "too large": ("m.csv", b" " * (32 * 2**20 + 1), "32 MiB"),
+}
+
+
+@pytest.mark.parametrize("case", REFUSED)
+def test_a_file_that_is_refused_leaves_nothing(example, case):
+    name, content, cause = REFUSED[case]
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    assert cause in example.fails(f"bestiary import {name}", 2)
+    assert not Path("bestiary").exists()
+
+
+@seeds
+def test_any_mangled_monster_arrives_whole_or_is_reported(example, seed):
+    chaos = random.Random(seed)
+    oddities = [None, 0, -1, 1e99, True, "", "x", "\x1b\ud800", [], [1], [[]], {}, {"a": {}}, "9" * 30]
+
+    def mangled(value):
+        if chaos.random() < 0.08:
+            return chaos.choice(oddities)
+        if isinstance(value, dict):
+            return {key: mangled(item) for key, item in value.items()}
+        return list(map(mangled, value)) if isinstance(value, list) else value
+
+    shown = imported(example, "m.json", json.dumps([BOG_KING, *(mangled(BOG_KING) for _ in range(15))]))
+    assert len(shown["imported"]) + len(shown["skipped"]) == 16
+    example(*(f"foe add {key} -n" for key in shown["imported"]), "bestiary list")
+
+
+@pytest.fixture
+def stocked(example):
+    example(["bestiary", "import", str(ROOT / "docs/examples/monsters.csv")])
+    Path("bestiary/troll-hag.toml").write_text("[foes.hag]\nname = 'Troll Hag'\nmax_hp = 7\nrole = 'seer'")
+    return example
+
+
+def test_adding_by_name(stocked):
+    stocked("foe add trolls --count 2 --average", "foe add troll hag", "foe add Mire Hound --hp 3 --hidden")
+    stocked("foe add Barrow --hp 1")
+    sheets = [stocked.sheet(key, "max_hp awr") for key in ("troll-2", "troll-hag", "mire-hound", "barrow")]
+    assert (sheets, stocked("get hag my_role")) == ([(45, 1), (7, 0), (3, 3), (1, 0)], "seer\n")
+    assert "troll or troll-hag" in stocked.fails("foe add tro", 2)
+    assert "Try `hp foe add mire-hound`" in stocked.fails("foe add hound", 2)
+    assert "--hp" in stocked.fails("foe add ../party", 2)
+    assert list(stocked.json("bestiary list troll")["bestiary"]) == ["troll", "troll-hag"]
+    assert "under bridges" in stocked("bestiary show troll")
+
+
+@pytest.mark.parametrize("top", ["", "format = 2\n"])
+def test_an_encounter_starts_from_an_entry(stocked, top):
+    Path("bridge.toml").write_text(
+        f"{top}[foes.gruff]\nfrom = 'troll'\nname = 'Gruff'\nAWR = 9\nremind.down = 'Splash'"
+    )
+    stocked("check bridge", "foe load bridge --average")
+    assert stocked.sheet("gruff", "name max_hp awr conditions") == ("Gruff", 45, 9, ["regenerating"])
+    assert list(stocked.sheet("gruff", "remind")) == ["turn", "down"]
+
+
+def test_the_shell_completes_monsters(stocked):
+    asked = {"_HP_COMPLETE": "complete_bash", "COMP_WORDS": "hp foe add tr", "COMP_CWORD": "3"}
+    assert stocked.spawn("", env=os.environ | asked).communicate()[0].split() == [b"troll", b"troll-hag"]
