@@ -17,14 +17,14 @@ from contextlib import chdir
 from pathlib import Path
 
 from rich.console import Console
+from rich.segment import SegmentLines
 from typer.core import TyperArgument
 
-from hpcli.cli import transaction, tree
+from hpcli.cli import tree
 from hpcli.cli.actions import Options
 from hpcli.cli.catalogue import GROUPS
-from hpcli.display.report import draw
+from hpcli.cli.shell.session import Session
 from hpcli.display.sheet import settings
-from hpcli.display.terminal import Screen
 from hpcli.rules.model.settings import SYSTEMS, Rules
 from hpcli.rules.schema.records import plain
 from hpcli.storage.toml.syntax import write_value
@@ -34,16 +34,18 @@ ROOT = DOCS.parent
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
 SEED = "manual"
 PICTURE = [
-    "foe add Goblin --hp 2d6+2 --count 3",
-    "fight start avery=17 goblins=12 marcus=9 wren=4",
-    "damage goblin-1 20",
-    "damage goblin-2 5",
-    "drink avery",
-    "condition add goblin-3 prone",
-    "endturn",
-    "damage marcus 5",
-    "endturn",
-    "endturn",
+    "bestiary import monsters.csv",
+    "supply whiskey=3 torches=5",
+    "timer torch 1h",
+    "foe add goblin --hp 2d6+2 --count 3",
+    "foe add troll",
+    "fight start avery=17 goblins=12 troll=11 marcus=9 wren=4",
+    "d g1,2 20",
+    "c g3 prone",
+    "n",
+    "d marcus 5",
+    "d troll 12 sharp",
+    "n",
 ]
 
 
@@ -95,7 +97,11 @@ def command_reference() -> Iterator[str]:
                 "",
             )
             for param in command.params:
-                flag = [] if isinstance(param, TyperArgument) else param.opts
+                if param.name == "but":
+                    continue  # it is told once, with the names
+                flag = (
+                    [] if isinstance(param, TyperArgument) else [", ".join(param.opts + param.secondary_opts)]
+                )
                 usage = " ".join([*flag, param.metavar or ""]).strip()
                 default = f" Default: {param.default}." if param.default else ""
                 required = " Required." if flag and param.required else ""
@@ -118,19 +124,19 @@ def settings_table() -> Iterator[str]:
 
 
 def picture() -> str:
-    """The table in the middle of a fight, as the terminal draws it."""
+    """The shell in the middle of a fight, as the terminal draws it."""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         set_the_table(Path(folder))
         options = Options()
         options.file, options.seed, options.commit = Path("party.toml"), SEED, False
+        session = Session(options, "utf-8")
+        session.panes.resize(88, 22)
         for line in PICTURE:
-            report = transaction.play(options, [(transaction.Line(), tree.parse_line(line.split(), options))])
-    console = Console(record=True, width=96, file=io.StringIO())
-    terminal = Screen(console)
-    terminal.say(f"$ hp {PICTURE[-1]}", "bold")
-    draw(terminal, report)
-    terminal.flush()
-    svg = console.export_svg(title="hp", unique_id="hp")
+            session.play(line)
+    console = Console(record=True, width=88, file=io.StringIO())
+    console.print(SegmentLines(session.panes.lines(), new_lines=True), end="")
+    console.print("> d troll 7 fire", highlight=False)
+    svg = console.export_svg(title="hp shell", unique_id="hp")
     # The picture fetches no font.
     return re.sub(r"(?s)@font-face \{.*?\}\s*", "", svg).replace(
         "Fira Code, monospace", "DejaVu Sans Mono, Menlo, monospace"
@@ -140,4 +146,4 @@ def picture() -> str:
 if __name__ == "__main__":
     for path in PAGES:
         path.write_text(rebuilt(path), encoding="utf-8")
-    (DOCS / "table.svg").write_text(picture(), encoding="utf-8")
+    (DOCS / "shell.svg").write_text(picture(), encoding="utf-8")

@@ -41,6 +41,8 @@ def test_each_commands_example_works(repo, path, monkeypatch):
     repo("bestiary import monsters.csv")
     for side in ("base", "ours", "theirs"):
         Path(f"{side}.toml").write_text(EXAMPLE, encoding="utf-8")
+    if path == ("shell",):
+        return  # it needs a terminal, which its own tests give it
     lines = repo(" ".join([*path, "-h"])).partition("Example:\n")[2].splitlines()
     assert any(line.split()[1 : len(path) + 1] == list(path) for line in lines)
     for line in lines:
@@ -71,3 +73,10 @@ def test_the_manual_shows_the_examples_that_are_tested(name):
 def test_the_library_example():
     results = doctest.testfile(str(ROOT / "docs/architecture.md"), module_relative=False, encoding="utf-8")
     assert (results.failed, results.attempted > 0) == (0, True)
+
+
+def test_every_line_of_the_crib_works(example):
+    shutil.copytree(ROOT / "docs/examples", example.folder, dirs_exist_ok=True)
+    rows = re.findall(r"(?m)^\| (`.*?`) \|", (ROOT / "docs/crib.md").read_text(encoding="utf-8"))
+    example("bestiary import monsters.csv", *(line for row in rows for line in re.findall("`(.*?)`", row)))
+    assert example.sheet("marcus", "level state") == (3, "well")

@@ -7,6 +7,7 @@ from typing import Concatenate, NamedTuple, ParamSpec
 
 from hpcli.display.report import Report
 from hpcli.rules.dice.amounts import Dice
+from hpcli.rules.errors import BadInput
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.scene import Outcome
 from hpcli.rules.play.targets import Except
@@ -27,6 +28,18 @@ class Options:
         self.commit, self.brief = _is_on("HP_COMMIT"), _is_on("HP_BRIEF")
         self.json = self.quiet = self.dry_run = False
         self.saved = False  # from then on, no failure may claim that nothing changed
+        self.in_shell = False
+
+    def for_line(self, words: Sequence[str]) -> "Options":
+        """Those of one line of `hp shell`, which start from the shell's own."""
+        line = Options(words)
+        line.file, line.seed, line.commit, line.dry_run = self.file, self.seed, self.commit, self.dry_run
+        line.in_shell = True
+        return line
+
+    def require_terminal(self, command: str) -> None:
+        if self.in_shell:
+            raise BadInput(f"`{command}` needs a terminal of its own.", "Run it outside this shell.")
 
     @property
     def bestiary(self) -> Path:

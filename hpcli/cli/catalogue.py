@@ -62,6 +62,7 @@ GROUPS: dict[str, dict[str, Loader]] = {
         "initiative": lambda: commands.fight.initiative,
         "delay": lambda: commands.fight.delay,
         "turn": lambda: commands.fight.turn,
+        "shell": lambda: commands.fight.shell,
         "watch": lambda: commands.fight.watch,
     },
     "history": {
@@ -85,6 +86,22 @@ GROUPS: dict[str, dict[str, Loader]] = {
     },
 }
 COMMANDS = {name: loader for group in GROUPS.values() for name, loader in group.items()}
+
+# What `hp -h` leads with.
+EVENING = (
+    "shell",
+    "status",
+    "foe",
+    "fight",
+    "damage",
+    "endturn",
+    "condition",
+    "heal",
+    "wait",
+    "rest",
+    "undo",
+    "log",
+)
 
 # The help of each word that has commands under it.
 FAMILIES = {

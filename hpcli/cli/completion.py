@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 import typer
 
+from hpcli.rules.dice.notation import looks_like_amount
 from hpcli.rules.errors import HpError
 from hpcli.rules.model.afflictions import SUGGESTED
 from hpcli.rules.model.party import Party
@@ -36,6 +37,14 @@ def monsters(ctx: typer.Context, incomplete: str) -> list[str]:
     from hpcli.storage import shelf
 
     return _fitting(incomplete, shelf.keys(ctx.obj.bestiary))
+
+
+def blow(ctx: typer.Context, incomplete: str) -> list[str]:
+    """Names up to the amount, and types after it."""
+    words = [*(ctx.params.get("names") or ()), ctx.params.get("amount") or ""]
+    return (offer(damage_types) if any(map(looks_like_amount, words)) else offer(creatures, sides))(
+        ctx, incomplete
+    )
 
 
 def _fitting(incomplete: str, choices: Iterable[str]) -> list[str]:

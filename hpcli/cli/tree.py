@@ -10,6 +10,7 @@ from typer import Option
 from typer._click import Command, Context, HelpFormatter, Parameter
 from typer._click.exceptions import MissingParameter
 from typer._click.parser import _OptionParser, _ParsingState
+from typer._click.shell_completion import CompletionItem, _resolve_context, _resolve_incomplete
 from typer.core import TyperArgument, TyperCommand, TyperGroup
 from typer.main import get_command
 
@@ -19,7 +20,7 @@ from hpcli.rules.errors import BadInput, Correction
 from hpcli.rules.words import closest, fold
 
 from .actions import Options
-from .catalogue import ALIASES, COMMANDS, FAMILIES, GROUPS, first_words, members, resolve
+from .catalogue import ALIASES, COMMANDS, DEFAULTS, EVENING, FAMILIES, GROUPS, first_words, members, resolve
 
 COMMON = ("file", "json", "quiet", "brief", "dry_run", "seed", "commit")
 
@@ -72,6 +73,24 @@ class _Common(Command):
 
     def format_epilog(self, ctx: Context, formatter: HelpFormatter) -> None:
         formatter.write(f"\nExample:\n{self.epilog}\n")
+
+    def format_options(self, ctx: Context, formatter: HelpFormatter) -> None:
+        """Its own arguments, options and commands first, and then those of every command."""
+        params = self.get_params(ctx)
+        is_common = [param.name in (*COMMON, "help") or ctx.parent is None for param in params]
+        own = [
+            param.get_help_record(ctx) for param, common in zip(params, is_common, strict=True) if not common
+        ]
+        shared = [
+            param.get_help_record(ctx) for param, common in zip(params, is_common, strict=True) if common
+        ]
+        if own:
+            with formatter.section("Arguments and options"):
+                formatter.write_dl(list(filter(None, own)))
+        if isinstance(self, _Group):
+            self.format_commands(ctx, formatter)
+        with formatter.section("Options of every command"):
+            formatter.write_dl(list(filter(None, shared)))
 
 
 class _Parser(_OptionParser):
@@ -128,15 +147,25 @@ class _Group(_Common, TyperGroup):
             return None, None, args
         return name, self.get_command(ctx, name), rest
 
+    def shell_complete(self, ctx: Context, incomplete: str) -> list[CompletionItem]:
+        """After `hp c` a name may follow at once."""
+        offered = super().shell_complete(ctx, incomplete)
+        if self.name in DEFAULTS:
+            offered += command(self.name, DEFAULTS[self.name]).params[0].shell_complete(ctx, incomplete)
+        return offered
+
     def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
-        groups = {title: first_words(names) for title, names in GROUPS.items()}
+        groups = {"an ordinary evening": list(EVENING)}
+        groups |= {
+            title: [n for n in first_words(names) if n not in EVENING] for title, names in GROUPS.items()
+        }
         if self.name in FAMILIES:
             groups = {"commands": self.list_commands(ctx)}
         for title, names in groups.items():
             commands = ((name, self.get_command(ctx, name)) for name in names)
             with formatter.section(title.capitalize()):
                 formatter.write_dl(
-                    [(f"{_with_aliases(name):19}", c.get_short_help_str(57)) for name, c in commands if c]
+                    [(f"{_with_aliases(name):19}", c.get_short_help_str(200)) for name, c in commands if c]
                 )
 
 
@@ -181,6 +210,13 @@ def command(*path: str, scripted: bool = False) -> Command:
     if not scripted:
         built.params += _common_options()
     return built
+
+
+def completions(words: list[str], started: str, options: Options) -> list[str]:
+    """What could follow some words."""
+    ctx = _resolve_context(root(), {"obj": options}, "hp", words)
+    asked, started = _resolve_incomplete(ctx, words, started)
+    return [item.value for item in asked.shell_complete(ctx, started)]
 
 
 def arguments(of: Command) -> list[str]:

@@ -1,4 +1,4 @@
-"""`hp watch`: redraw the table whenever the party file changes."""
+"""Following the party file as it changes, for `hp watch` and `hp shell`."""
 
 import signal
 import sys
@@ -12,13 +12,14 @@ from hpcli.display.data import print_json, report_json
 from hpcli.display.live import live
 from hpcli.display.report import Report
 from hpcli.rules.errors import BadParty
+from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.reports.players import for_players
 from hpcli.storage import partyfile
 
 from .actions import Options
 
-_PAUSE = 0.2  # seconds between looks at the file
+PAUSE = 0.2  # seconds between looks at the file
 
 
 def watch_file(options: Options, *, players: bool) -> None:
@@ -44,31 +45,47 @@ def tidy_on_sigterm() -> Iterator[None]:
 
 def reports(path: Path, *, players: bool) -> Iterator[Report | None]:
     """For each look at the file, a report if there is anything new to show."""
-    seen: object = ()
-    good = shown = Report(players=players)
+    watcher = Watcher(path, players=players)
     while True:
-        stamp = _stamp(path)
-        if stamp != seen:
-            seen = stamp
-            try:
-                good = report = _look(path, good)
-            except BadParty as error:
-                # The problem could name a hidden foe.
-                cause = "The party file is being edited." if players else str(error).partition("\n")[0]
-                notice = f"{cause} {'This is the last good table.' if good.party else 'Waiting for it.'}"
-                report = good._replace(events=[Event("problem", None, notice)])
-            if report != shown:
-                yield (shown := report)
-        yield None
-        time.sleep(_PAUSE)
+        yield watcher.look()
+        time.sleep(PAUSE)
 
 
-def _look(path: Path, last: Report) -> Report:
-    reading = partyfile.load(path)
-    if not reading.text and last.party:
-        raise BadParty(f"{path} is empty.")  # an editor is half way through saving it
-    party = for_players(reading.party) if last.players else reading.party
-    return last if party == last.party else last._replace(party=party, before=last.party)
+class Watcher:
+    """Follows a party file, and keeps the last good party while an edit is half done."""
+
+    def __init__(self, path: Path, *, players: bool) -> None:
+        self._path, self._players = path, players
+        self._seen: object = ()
+        self._good = self._shown = Report(players=players)
+
+    @property
+    def party(self) -> Party | None:
+        return self._good.party
+
+    def look(self) -> Report | None:
+        """A report if there is anything new to show."""
+        if (stamp := _stamp(self._path)) == self._seen:
+            return None
+        self._seen = stamp
+        try:
+            report = self._good = self._read()
+        except BadParty as error:
+            # The problem could name a hidden foe.
+            cause = "The party file is being edited." if self._players else str(error).partition("\n")[0]
+            notice = f"{cause} {'This is the last good table.' if self.party else 'Waiting for it.'}"
+            report = self._good._replace(events=[Event("problem", None, notice)])
+        if report == self._shown:
+            return None
+        self._shown = report
+        return report
+
+    def _read(self) -> Report:
+        reading = partyfile.load(self._path)
+        if not reading.text and self.party:
+            raise BadParty(f"{self._path} is empty.")  # an editor is half way through saving it
+        party = for_players(reading.party) if self._players else reading.party
+        return self._good if party == self.party else self._good._replace(party=party, before=self.party)
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:

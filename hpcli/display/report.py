@@ -64,11 +64,7 @@ def draw(
     screen: "Screen", report: Report, height: int | None = None, *, spare: int = _ROOM_FOR_SENTENCES
 ) -> None:
     """The sentences, the views and the table. Within a `height`, the table makes room for the sentences."""
-    for sentence in report.sentences():
-        screen.say(*sentence)
-    for view in report.views:
-        screen.gap()
-        view(screen)
+    draw_words(screen, report)
     if not (report.party and report.table):
         return
     from . import table
@@ -82,6 +78,15 @@ def draw(
         if block:
             screen.gap()
             screen.lines += block
+
+
+def draw_words(screen: "Screen", report: Report) -> None:
+    """All but the table."""
+    for sentence in report.sentences():
+        screen.say(*sentence)
+    for view in report.views:
+        screen.gap()
+        view(screen)
 
 
 def warn(warnings: Iterable[Message]) -> None:

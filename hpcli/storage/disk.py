@@ -98,8 +98,7 @@ def locked(party_file: Path) -> Iterator[None]:
     path = own_file(party_file, "lock")
     lock = InterProcessLock(path)
     try:
-        _make_own_folder(party_file, path.parent)
-        touch_like(party_file, path)
+        make_own_file(party_file, "lock")
         acquired = lock.acquire(timeout=LOCK_SECONDS)
     except (OSError, ThreadError) as cause:
         raise _unsaved(party_file, cause, path) from None
@@ -113,7 +112,9 @@ def locked(party_file: Path) -> Iterator[None]:
         lock.release()
 
 
-def _make_own_folder(party_file: Path, folder: Path) -> None:
+def make_own_file(party_file: Path, suffix: str) -> None:
+    """Make one of the tool's files, and `.hp/` for it, if they are not there."""
+    folder = (path := own_file(party_file, suffix)).parent
     with suppress(FileExistsError):
         folder.mkdir()
         status = folder.parent.stat()
@@ -122,6 +123,7 @@ def _make_own_folder(party_file: Path, folder: Path) -> None:
     if not ignore.exists() or not ignore.stat().st_size:
         touch_like(party_file, ignore)
         ignore.write_text("*\n", encoding="utf-8")
+    touch_like(party_file, path)
 
 
 def replace(party_file: Path, content: bytes, *, expected: bytes) -> None:

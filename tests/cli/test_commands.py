@@ -144,6 +144,7 @@ def test_help_works_before_and_after(hp, command):
 
 def test_the_help_lists_the_commands_by_group(hp):
     assert "\nRecover:\n  breath " in hp("-h")
+    assert len(hp("-h").partition("An ordinary evening:\n")[2].partition("\n\n")[0].splitlines()) == 12
     assert "\nCommands:\n  start " in hp("fight -h")
     assert hp("--version").startswith("hp 1.")
 
@@ -263,6 +264,7 @@ def test_heavy_libraries_load_only_where_they_are_used(example):
         "tomlkit",
         "yaml",
         "csv",
+        "prompt_toolkit",
         "hpcli.bestiary",
         "hpcli.cli.commands.fight",
         "hpcli.rules.advice.odds",

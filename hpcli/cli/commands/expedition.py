@@ -103,7 +103,7 @@ def _listing(kind: EventKind, line: Callable[[Party], str], otherwise: str) -> Q
 
 
 def away(names: Names, but: But = None) -> Move:
-    """Set characters aside until they are back, or retire the dead.
+    """Set characters aside, or retire the dead.
 
     Example:
       hp away wren

@@ -1,5 +1,6 @@
 """Commands for when swords are drawn."""
 
+import sys
 from typing import Annotated
 
 from typer import Argument, Option
@@ -7,6 +8,7 @@ from typer import Argument, Option
 from hpcli.cli.actions import Chore, Move, Options, move, move_on
 from hpcli.cli.parameters import But, Name, Names, Players, one, several
 from hpcli.cli.phrases import numbers_by_name
+from hpcli.rules.errors import BadInput
 from hpcli.rules.play import fights
 
 
@@ -77,7 +79,7 @@ def delay(
         Option("--after", metavar="NAME", help="Whom to wait for; else everybody.", autocompletion=one),
     ] = None,
 ) -> Move:
-    """Let whoever is up act later in this round, and keep that place.
+    """Let whoever is up act later, and keep that place.
 
     Example:
       hp fight start marcus=30 wren=29
@@ -96,6 +98,27 @@ def watch(players: Players = False) -> Chore:
     def do(options: Options) -> None:
         from hpcli.cli.watching import watch_file
 
+        options.require_terminal("hp watch")
         watch_file(options, players=players)
+
+    return Chore(do)
+
+
+def shell() -> Chore:
+    """Play at a live prompt, with the table in place.
+
+    It takes the same lines without hp. Each is saved at once, and is one step of undo.
+
+    Example:
+      hp shell
+    """
+
+    def do(options: Options) -> None:
+        options.require_terminal("hp shell")
+        if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+            raise BadInput("The shell needs a terminal.", "To play lines from a pipe, use `hp run -`.")
+        from hpcli.cli.shell.prompt import run_shell
+
+        run_shell(options)
 
     return Chore(do)

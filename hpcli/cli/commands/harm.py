@@ -38,7 +38,14 @@ Uses = Annotated[
 
 
 def damage(
-    names: Names,
+    names: Annotated[
+        list[str],
+        Argument(
+            metavar="NAME...",
+            help="Names such as marcus, g3, g2-4, goblins, party or foes.",
+            autocompletion=completion.blow,
+        ),
+    ],
     amount: Annotated[
         str,
         Argument(
@@ -57,7 +64,7 @@ def damage(
     roll: Roll = None,
     but: But = None,
 ) -> Move:
-    """Deal damage: one roll, and each target's own defences.
+    """Deal damage: one roll, each target's defences.
 
     Example:
       hp damage marcus 5
@@ -92,10 +99,10 @@ def endturn(
     ] = None,
     but: But = None,
 ) -> Move:
-    """End a turn: the dying gain Death Points and conditions tick.
+    """End a turn, and start the next.
 
-    In a fight, the next creature's turn starts. Outside one, a whole turn passes for those named, or a
-    round for everybody.
+    The dying gain Death Points, and conditions tick. Outside a fight, a whole turn passes for those
+    named, or a round for everybody.
 
     Example:
       hp endturn

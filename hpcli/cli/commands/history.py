@@ -97,7 +97,7 @@ def diff(
         str | None, Argument(metavar="[REV]", help="The later one; else the file as it is.")
     ] = None,
 ) -> Chore:
-    """Tell what changed since a git revision, in the game's words.
+    """Tell what changed since a git revision.
 
     Example:
       hp damage marcus 2

@@ -29,7 +29,7 @@ from hpcli.storage.history.journal import Journal
 
 
 def status(names: AnyNames = None, players: Players = False, but: But = None) -> Question:
-    """Show the party table, or with names their whole sheets.
+    """Show the table, or with names whole sheets.
 
     Example:
       hp status
@@ -165,9 +165,9 @@ def set_(
     ] = False,
     but: But = None,
 ) -> Move:
-    """Change fields of a sheet, or keys of your own, with no rule applied.
+    """Change a sheet's fields, or keys of your own.
 
-    A new maximum keeps the current value, or caps it.
+    No rule is applied. A new maximum keeps the current value, or caps it.
 
     Example:
       hp set marcus level+=1 max_hp+=1d8

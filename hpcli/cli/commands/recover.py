@@ -24,7 +24,7 @@ MutationRoll = Annotated[
 
 
 def breath(names: AnyNames = None, but: But = None) -> Move:
-    """Catch your Breath: the dying come round and Bleeding ends.
+    """Catch your Breath: the dying come round.
 
     Example:
       hp breath
@@ -33,7 +33,7 @@ def breath(names: AnyNames = None, but: But = None) -> Move:
 
 
 def recoup(names: AnyNames = None, but: But = None) -> Move:
-    """Recoup: some HP for the Bloodied, and one Death Point less.
+    """Recoup: some HP, and one Death Point less.
 
     Example:
       hp recoup
@@ -48,7 +48,7 @@ def rest(
     days: Annotated[int | None, Option("--days", metavar="N", help="So many Rests, told as one.")] = None,
     but: But = None,
 ) -> Move:
-    """Take a Rest: full HP and SP, no Death Points, and a new day.
+    """Take a Rest: full HP and SP, and a new day.
 
     Example:
       hp rest
@@ -79,7 +79,7 @@ def speech(
     now: Annotated[bool, Option("--now", help="In a fight: its six rounds have passed.")] = False,
     but: But = None,
 ) -> Move:
-    """Give an inspiring speech: listeners regain their Hit Dice.
+    """Give a speech: listeners regain their Hit Dice.
 
     Without --by, the able character with the highest cha speaks.
 
@@ -97,7 +97,9 @@ def slap(
     ] = None,
     roll: Roll = None,
 ) -> Move:
-    """Slap the dying awake: two rounds for one friend, one for two.
+    """Slap the dying awake.
+
+    It takes one friend two rounds, and two friends one.
 
     Example:
       hp damage marcus 5
@@ -182,7 +184,7 @@ def use(
     roll: Roll = None,
     but: But = None,
 ) -> Move:
-    """Apply one of the table's own recoveries, such as a bandage.
+    """Apply a recovery of your own, such as a bandage.
 
     Example:
       hp use drink marcus avery

@@ -44,6 +44,8 @@ def run(
     def do(options: Options) -> Report:
         piped = str(script) == "-"
         label = "standard input" if piped else str(script)
+        if piped:
+            options.require_terminal("hp run -")
         if piped and sys.stdin is None:
             raise BadInput("Standard input is closed.", "Pipe a script in, or name its file.")
         text = disk.read_text(sys.stdin.buffer if piped else script, label, BadInput)

@@ -62,7 +62,7 @@ def log(
     ] = None,
     but: But = None,
 ) -> Chore:
-    """Show what has happened, with the dice, by day and round.
+    """Show what has happened, or write a recap.
 
     Example:
       hp log marcus

@@ -1,0 +1,1 @@
+"""`hp shell`: the same lines without `hp`, under a table that stays in place."""

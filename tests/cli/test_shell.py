@@ -1,0 +1,154 @@
+"""`hp shell` in a real pseudo-terminal, whose screen pyte keeps."""
+
+import os
+import re
+import signal
+import struct
+import time
+from select import select
+
+import pyte
+import pytest
+from conftest import EXAMPLE, ROOT
+
+fcntl, termios = (pytest.importorskip(name, reason="needs a POSIX terminal") for name in ("fcntl", "termios"))
+
+UP, PAGE_DOWN, ESCAPE = "\x1b[A", "\x1b[6~", "\x1b"
+
+
+class Terminal:
+    def __init__(self, hp, command="shell"):
+        self.master, self.slave = os.openpty()
+        self.screen = pyte.Screen(80, 24)
+        self.stream, self.written = pyte.ByteStream(self.screen), b""
+        self.resize(80, 24)
+        self.modes = termios.tcgetattr(self.slave)
+        environment = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.slave)
+        self.process = hp.spawn(
+            command, env=environment | {"TERM": "xterm", "PYTHONIOENCODING": "utf-8"}, **streams
+        )
+        self.until("Tab completes")
+
+    def resize(self, columns, lines):
+        self.screen.resize(lines, columns)
+        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", lines, columns, 0, 0))
+
+    @property
+    def lines(self):
+        return [line.rstrip() for line in self.screen.display]
+
+    def read(self, seconds):
+        while select([self.master], [], [], seconds)[0]:
+            self.written += (data := os.read(self.master, 65536))
+            self.stream.feed(data)
+
+    def until(self, pattern):
+        deadline = time.monotonic() + 30
+        while not re.search(pattern, text := "\n".join(self.lines)):
+            assert time.monotonic() < deadline, text
+            self.read(0.05)
+        return text
+
+    def type(self, keys, until):
+        os.write(self.master, keys.encode())
+        return self.until(until)
+
+    def leaves_cleanly(self, code=0):
+        while self.process.poll() is None:
+            self.read(0.05)
+        self.read(0.05)
+        restored = (
+            termios.tcgetattr(self.slave) == self.modes
+            and self.written.rpartition(b"\x1b[?1049")[2][:1] == b"l"
+        )
+        return self.process.returncode == code and restored
+
+
+@pytest.fixture
+def open_shell():
+    opened = []
+    yield lambda *arguments: opened.append(Terminal(*arguments)) or opened[-1]
+    for terminal in opened:
+        terminal.process.kill()
+        terminal.process.wait()
+        os.close(terminal.master)
+        os.close(terminal.slave)
+
+
+def test_each_line_is_saved_at_once_as_one_step_and_no_lock_is_held(example, open_shell):
+    shell = open_shell(example)
+    shell.type("d wren 1\r", r"Wren .* 7/8\*")
+    shell.type("\r  \rhp d wren 2 fire\r", "Wren takes 2 fire damage")
+    assert shell.lines[0] == "The Lantern Company · Day 1"
+    example("d avery 1")
+    shell.until(r"(?s)Avery .* 5/16\*.*Elsewhere: Avery: 6 -> 5 HP")
+    shell.process.kill()
+    assert (example("undo 2", "get wren hp"), example("undo") and example.text) == ("7\n", EXAMPLE)
+
+
+def test_a_hand_edit_is_followed_and_a_broken_one_waited_out(example, open_shell):
+    shell = open_shell(example)
+    example.edit('name = "Wren"', 'name = "Robin')
+    assert "Wren" in shell.until(r"last\s+good\s+table")
+    example.edit('"Robin', '"Robin"')
+    assert "last good" not in shell.until(r"Robin .* 8/8")
+
+
+def test_a_refused_line_says_why_and_can_be_recalled_and_mended(example, open_shell):
+    shell = open_shell(example)
+    shell.type("d wren 3 fier\r", "no damage type")
+    shell.type(UP, r"> d wren 3 fier\Z")
+    shell.type("\x7f\x7fre\r", "Wren takes 3 fire damage")
+    shell.type("d wren 99", r"99\Z")
+    shell.type("\x03", r"\n>\Z")
+    shell.type("watch\r", "a terminal of its own")
+    shell.type("note Wren's #1 song is Avery's\r", r"\nWren's #1 song is Avery's")
+    shell.type("quit\r", "")
+    assert (shell.leaves_cleanly(), example.sheet("wren", "hp")) == (True, 5)
+    open_shell(example).type(UP * 4, r"> d wren 3 fire\Z")
+
+
+def test_tab_completes_commands_names_types_conditions_and_monsters(example, open_shell):
+    example(["bestiary", "import", str(ROOT / "docs/examples/monsters.csv")])
+    shell = open_shell(example)
+    for keys, line in (
+        ("dam\tma\t5 rad\t", "damage marcus 5 radiant"),
+        ("c av\tfrig\t", "c avery frightened"),
+        ("foe add bar\t", "foe add barrow-wight"),
+    ):
+        shell.type(f"\x03{keys}", rf"> {line}\Z")
+
+
+def test_a_long_answer_can_be_read_whole(example, open_shell):
+    example(*(f"note Line {number}." for number in range(60)))
+    shell = open_shell(example)
+    seen = shell.type("log\r", "PgDn for 40 more")
+    seen += shell.type(PAGE_DOWN, "PgDn for 18 more") + shell.type(PAGE_DOWN, "Line 59")
+    assert all(f"Line {number}." in seen for number in range(60))
+    shell.type(ESCAPE, r"\AThe Lantern Company")
+    shell.type("help\r", "An ordinary evening")
+    shell.type("d wren 1\r", r"(?s)\AThe Lantern Company.*Wren takes")
+
+
+def test_a_crowd_fits_80_by_24_and_survives_a_resize(example, open_shell):
+    example("add Ana --hp 20", "add Brakka --hp 30", "foe add Goblin --hp 2d6 --count 12", "fight start")
+    shell = open_shell(example)
+    text = shell.type("d foes 4\r", "Each of Goblin 1-12 takes 4 damage")
+    assert all(name in text for name in ("Round 1", "Marcus", "Avery", "Wren", "Ana", "Brakka", "> d foes 4"))
+    for columns, lines, shown in ((30, 6, r"\AThe Lantern"), (120, 40, "Left today"), (80, 24, " Today")):
+        shell.resize(columns, lines)
+        shell.process.send_signal(signal.SIGWINCH)
+        shell.type("\x0c", shown)
+    shell.type("\x04", "")
+    assert shell.leaves_cleanly()
+
+
+def test_sigterm_restores_the_terminal(example, open_shell):
+    shell = open_shell(example)
+    shell.process.terminate()
+    assert shell.leaves_cleanly(143)
+
+
+def test_without_a_terminal_it_points_to_run(example):
+    assert "hp run -" in example.fails("shell", 2)
