@@ -11,10 +11,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from itertools import chain
 from pathlib import Path
+from select import select
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import hpcli
 
@@ -51,6 +53,45 @@ class Job(NamedTuple):
         return time.perf_counter() - start
 
 
+class ShellLine:
+    """A line in `hp shell`, on a pseudo-terminal: from Enter until the new screen is drawn."""
+
+    def __init__(self, folder: Path, words: list[str]) -> None:
+        import termios
+
+        self._line = " ".join(words).encode()
+        self._terminal, its_end = os.openpty()
+        termios.tcsetwinsize(its_end, (24, 80))
+        streams: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), its_end)
+        self._process = subprocess.Popen(
+            [*HP, "shell"], cwd=folder, env=ENVIRONMENT | {"TERM": "xterm"}, **streams
+        )
+        os.close(its_end)
+        self._await_screen()
+
+    def _await_screen(self) -> None:
+        """Each redraw ends by showing the cursor."""
+        written = b""
+        while b"\x1b[?25h" not in written:
+            written += os.read(self._terminal, 65536)
+
+    def seconds(self) -> float:
+        os.write(self._terminal, self._line)
+        while select([self._terminal], [], [], 0.1)[0]:  # the echo
+            os.read(self._terminal, 65536)
+        start = time.perf_counter()
+        os.write(self._terminal, b"\r")
+        self._await_screen()
+        return time.perf_counter() - start
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+
+Comparison = tuple[str, str, float, Job | ShellLine, Job]
+
+
 def party(scratch: Path, size: int, hp: int = 50_000) -> Path:
     folder = Path(tempfile.mkdtemp(dir=scratch))
     sheets = (SHEET.format(number=number, hp=hp) for number in range(size))
@@ -76,14 +117,17 @@ def with_script(folder: Path) -> Path:
     return folder
 
 
-def comparisons(scratch: Path) -> Iterator[tuple[str, str, float, Job, Job]]:
+def comparisons(scratch: Path) -> Iterator[Comparison]:
     """What is timed, what against, the most that their ratio should be, and the two jobs."""
     for size in (6, 60):
-        for flags, limit in (([], 1.05), (["-q"], 1.0), (["--json"], 1.0)):
+        for flags, limit in (([], 1.05), (["-q"], 0.8), (["--brief"], 0.8), (["--json"], 0.8)):
             work = f"`{' '.join(['hp damage', *flags])}`, {size} characters"
             jobs = Job(party(scratch, size), HP + HIT + flags), Job(party(scratch, size), BARE + HIT)
             yield work, "the bare script", limit, *jobs
     hit = Job(party(scratch, 6), HP + HIT)
+    if hasattr(os, "openpty"):  # Windows has none
+        with closing(ShellLine(party(scratch, 6), HIT)) as line:
+            yield "a line in `hp shell`", "the same command outside", 0.3, line, hit
     script = Job(with_script(party(scratch, 6)), [*HP, "run", "script"])
     yield "`hp run` of 1,000 commands", "one command", 4, script, hit
     long = with_long_journal(party(scratch, 6))
@@ -97,7 +141,7 @@ def comparisons(scratch: Path) -> Iterator[tuple[str, str, float, Job, Job]]:
     yield "`hp odds`, ten rounds of 2d6+3 against 60 HP", "`hp status`", 5, odds, Job(folder, [*HP, "status"])
 
 
-def bestiaries(scratch: Path) -> Iterator[tuple[str, str, float, Job, Job]]:
+def bestiaries(scratch: Path) -> Iterator[Comparison]:
     def importing(monsters: int) -> Job:
         folder = party(scratch, 6)
         rows = (
@@ -115,7 +159,7 @@ def bestiaries(scratch: Path) -> Iterator[tuple[str, str, float, Job, Job]]:
     yield "`hp bestiary import`, 1,000 monsters", "a tenth of that", 10, importing(1000), importing(100)
 
 
-def growth(scratch: Path) -> Iterator[tuple[str, str, float, Job, Job]]:
+def growth(scratch: Path) -> Iterator[Comparison]:
     """Ten times the work, against the work."""
     hero, ailing = "characters.a.max_hp = 9\n", 'max_hp = 9, conditions = [{ name = "dazed", turns = 9 }]'
 

@@ -8,12 +8,11 @@ import typer
 from hpcli.rules.dice.notation import looks_like_amount
 from hpcli.rules.errors import HpError
 from hpcli.rules.model.afflictions import SUGGESTED
-from hpcli.rules.model.party import Party
+from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.states import STATES
 from hpcli.rules.play.damage_types import known_types
-from hpcli.rules.reports.players import for_players
-from hpcli.rules.sheets.query import FIELDS
+from hpcli.rules.schema.records import kinds
 from hpcli.rules.words import typed
 from hpcli.storage import partyfile
 
@@ -27,6 +26,8 @@ def offer(*sources: Source) -> Callable[[typer.Context, str], list[str]]:
         except (HpError, OSError):
             party = Party()
         if ctx.params.get("players"):
+            from hpcli.rules.reports.players import for_players
+
             party = for_players(party)
         return _fitting(incomplete, (word for source in sources for word in source(party)))
 
@@ -87,4 +88,4 @@ def counters(party: Party) -> Iterable[str]:
 
 
 def fields(party: Party) -> Iterable[str]:
-    return FIELDS
+    return kinds(Creature)

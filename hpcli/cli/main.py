@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Sequence
 
-from hpcli.display.data import print_json, report_json
 from hpcli.display.report import complain, show
 from hpcli.rules.errors import BadParty, HpError
 from hpcli.storage.disk import reason
@@ -25,6 +24,8 @@ def run(words: Sequence[str]) -> int:
         try:
             report = perform(options)
             if report and options.json:
+                from hpcli.display.data import print_json, report_json
+
                 print_json(report_json(report))
             elif report and not options.quiet:
                 show(report, brief=options.brief)
@@ -33,6 +34,8 @@ def run(words: Sequence[str]) -> int:
             message = explained(error, options)
             complain(f"Error: {message}")
             if options.json or "--json" in words:  # parsing may have stopped short of it
+                from hpcli.display.data import print_json
+
                 print_json({"error": {"code": code, "message": message}})
         print(end="", flush=True)
     except OSError as cause:

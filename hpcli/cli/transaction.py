@@ -14,7 +14,6 @@ from hpcli.rules.dice.amounts import Dice, RandomDice
 from hpcli.rules.errors import BadParty, HpError, Message
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event
-from hpcli.rules.reports.players import for_players
 from hpcli.rules.reports.story import headline, remember, with_session_numbers
 from hpcli.rules.schema.records import plain
 from hpcli.rules.sheets.formats import upgraded
@@ -136,6 +135,8 @@ def labelled(line: Line) -> Iterator[None]:
 
 
 def ask(options: Options, question: Question) -> Report:
+    from hpcli.rules.reports.players import for_players
+
     try:
         party = read(options, discreet=question.players)
     except BadParty:

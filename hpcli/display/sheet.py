@@ -103,7 +103,7 @@ def draw_rules(screen: Screen, rules: Rules) -> None:
     def shown(name: str, value: object) -> str:
         if name == "magic.mutations" and isinstance(value, tuple):
             return f"{len(value)} listed" if value else "built in"
-        return "no limit" if value is None else spell(plain(value))
+        return "no limit" if value is None and name.endswith("per_day") else spell(plain(value))
 
     for name, value, purpose in settings(rules):
         house = name in changed

@@ -18,7 +18,7 @@ Line = list[Segment]
 
 _NARROWEST, _USUAL_WIDTH = 20, 80
 _HANGING = 2  # the indent of a wrapped sentence
-_GLUE = "\ue000"  # a space that rich neither breaks at nor strips
+_GLUE = "\u2800"  # a blank that rich neither breaks at nor strips, and measures without its Unicode tables
 
 
 class _Console(Console):

@@ -12,7 +12,7 @@ from hpcli.cli.completion import offer
 from hpcli.cli.parameters import Amount, But, DamageType, Names, Roll, Using, listed, several
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.model.party import Party
-from hpcli.rules.play import counters, dying, harm, turns
+from hpcli.rules.play import counters, dying, harm
 from hpcli.rules.play.scene import Outcome
 from hpcli.rules.play.targets import Except
 
@@ -107,6 +107,8 @@ def endturn(
     Example:
       hp endturn
     """
+    from hpcli.rules.play import turns  # it brings most of the rules with it
+
     return move_on(turns.end_turn, names or (["party", "foes"] if but else []), but)
 
 

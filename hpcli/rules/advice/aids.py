@@ -31,7 +31,7 @@ class Aid(NamedTuple):
     amount: str = ""
     magic: bool = False
     house_rule: bool = False
-    supply: str = ""
+    supply: str | None = None
     steadies: bool = False  # it stops the dying as it starts
 
     def outlasts(self, turns_to_live: int | None) -> bool:

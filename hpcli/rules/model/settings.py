@@ -140,7 +140,7 @@ class Recovery(NamedTuple):
     friend: Annotated[bool, flag, "the dying need an able friend to give it"] = False
     magic: Annotated[bool, flag, "it is magical healing"] = False
     ends: Annotated[tuple[str, ...], ListOf(condition_name), "conditions that it ends"] = ()
-    uses: Annotated[str, title, "the supply that it takes from"] = ""
+    uses: Annotated[str | None, title, "the supply that it takes from"] = None
     enabled: Annotated[bool, flag, "it is allowed"] = True
     leisurely: bool = False  # refused in a fight, however few its minutes
 

@@ -7,13 +7,13 @@ from hpcli.rules.words import capital, lookup_noun
 from .scene import Scene
 
 
-def stock(party: Party, name: str) -> tuple[str, int] | None:
+def stock(party: Party, name: str | None) -> tuple[str, int] | None:
     """A listed supply's key, and how many there are."""
     key = lookup_noun(name, party.supplies) if name else None
     return None if key is None else (key, party.supplies[key])
 
 
-def require(scene: Scene, name: str, wanted: int) -> None:
+def require(scene: Scene, name: str | None, wanted: int) -> None:
     if (found := stock(scene.party, name)) and found[1] < wanted:
         key, left = found
         raise Refused(
@@ -22,7 +22,7 @@ def require(scene: Scene, name: str, wanted: int) -> None:
         )
 
 
-def take(scene: Scene, name: str, wanted: int) -> None:
+def take(scene: Scene, name: str | None, wanted: int) -> None:
     require(scene, name, wanted)
     if wanted and (found := stock(scene.party, name)):
         key, left = found[0], found[1] - wanted

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Generic, TypeVar, get_type_hints
+from typing import Any, ForwardRef, Generic, TypeVar, get_type_hints
 
 from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.frozen import FrozenMap
@@ -169,5 +169,7 @@ def leaves(data: Mapping[str, Any], path: KeyPath = ()) -> dict[KeyPath, Any]:
 @cache
 def declarations(record: type) -> dict[str, tuple[Any, ...]]:
     """The fields of a record that stand in the party file, each with what its annotation declares."""
-    hints = get_type_hints(record, include_extras=True).items()  # also where annotations are postponed
-    return {name: hint.__metadata__ for name, hint in hints if hasattr(hint, "__metadata__")}
+    hints = record.__annotations__
+    if any(isinstance(hint, str | ForwardRef) for hint in hints.values()):  # they are postponed
+        hints = get_type_hints(record, include_extras=True)
+    return {name: hint.__metadata__ for name, hint in hints.items() if hasattr(hint, "__metadata__")}
