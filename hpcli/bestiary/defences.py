@@ -2,6 +2,10 @@
 
 import re
 
+from hpcli.rules.model.afflictions import FAMILIAR
+from hpcli.rules.play.damage_types import DAMAGE_TYPES
+
+_KNOWN = {*DAMAGE_TYPES, *FAMILIAR, "force", "petrified"}
 _WEAPON_TYPES = ("bludgeoning", "piercing", "slashing")
 _FROM_WEAPONS = re.compile(
     r"(?P<types>(?:(?:bludgeoning|piercing|slashing)(?:,? and |, | ))+)(?:damage )?from non[- ]?magical"
@@ -29,7 +33,7 @@ def _clause(clause: str) -> list[str] | None:
         for word in re.split(r" ?(?:,|\band\b) ?", listed)
         if word.strip() not in ("", "-", "\u2014", "none")
     ]
-    if not all(word.isalpha() for word in words):
+    if not _KNOWN.issuperset(words):
         return None
     if qualified:
         types = [name for name in _WEAPON_TYPES if name in qualified["types"]]

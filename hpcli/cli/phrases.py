@@ -5,7 +5,7 @@ A line is split in every way that could be meant. If more than one way fits the 
 
 import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import TypeVar
 
@@ -55,12 +55,19 @@ def _is_one_name(party: Party, words: list[str]) -> bool:
     joined = " ".join(words)
     if all(word in party.creatures for word in words) or not (together := _keys(party, [joined])):
         return False
-    if is_whole_name(party, joined) or not (apart := _keys(party, words)):
-        return True
-    if together >= apart:
+    if any(_is_stray(word, (party.creatures[key].name for key in together)) for word in words):
+        return False
+    if is_whole_name(party, joined) or together >= _keys(party, words):
         return True
     one, several = ",".join(map(typed, sorted(together))), ",".join(words)
     raise _two_readings(joined, [one, several])
+
+
+def _is_stray(word: str, names: Iterable[str]) -> bool:
+    """Names match whatever their punctuation, so the sign in `marcus - 5` would vanish into one."""
+    return bool(re.fullmatch(r"[-+/].*|[\d.]*[-+/]", word)) and not any(
+        word in name.split() for name in names
+    )
 
 
 def _keys(party: Party, names: Sequence[str]) -> set[str]:
@@ -236,12 +243,9 @@ def numbers_by_name(words: Sequence[str] | None, example: str) -> dict[str, int]
         parts = re.fullmatch(r"(.+)=\s*([+-]?[0-9]{1,9})", word)
         if not parts:
             line = " ".join(words or ())
-            meant = (
-                re.sub(r" (\d+)=", r"-\1=", line)
-                if "=" in line
-                else re.sub(r"[ :](-?\d+)\b(?! \d)", r"=\1", line)
-            )
-            corrections = [Correction(line, re.sub(r" (\d+)=", r"-\1=", meant))] * (meant != line)
+            paired = line if "=" in line else re.sub(r"[ :](-?\d+)\b(?! \d)", r"=\1", line)
+            meant = re.sub(r" (\d+)=", r"-\1=", paired)
+            corrections = [Correction(line, meant)] * (meant != line)
             raise BadInput(
                 f"{word!r} is not a name and a number.", f"Write it as {example}.", corrections=corrections
             )

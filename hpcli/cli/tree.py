@@ -243,7 +243,7 @@ def parse_line(words: list[str], options: Options) -> Any:
 
 def misuse(error: typer.TyperException) -> BadInput:
     unknown_option = getattr(error, "option_name", "")
-    meant = closest(unknown_option, getattr(error, "possibilities", None) or ())
+    meant = closest(unknown_option, getattr(error, "possibilities", None) or (), cutoff=0.8)
     corrections = [Correction(unknown_option, meant)] if meant else []
     context, message = getattr(error, "ctx", None), error.format_message().rstrip(".")
     if context and isinstance(error, MissingParameter) and isinstance(error.param, TyperArgument):

@@ -22,7 +22,7 @@ WORDING: dict[Remedy, str] = {
     "ask_options": "`hp options {0}` shows what would help.",
     "come_back": "`hp back {0}` brings them back.",
     "end_condition": "End that with `hp c rm {0} {1}`, or play the turns with `hp endturn`.",
-    "restock": "Name fewer, or add some with `hp supply {0}+=1`.",
+    "restock": "If there are more, count them with `hp supply {0}+=1`.",
     "use_away": "Use `hp away` or `hp back`.",
     "change_pools": "Use `hp damage` or `hp heal`.",
     "edit_sheet": "Change them with `hp set {0}`.",

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hpcli.rules.errors import BadParty, Message
+from hpcli.rules.model.clock import Timer
 from hpcli.rules.model.party import Fight, Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.schema.kinds import Location
@@ -114,9 +115,7 @@ def rewrite(before: Reading, party: Party, path: Path) -> tuple[str, list[Event]
 def _rewritten(before: Reading, party: Party, path: Path) -> str:
     """It is proven to read back as that party, with all else as it was."""
     data = updated(before.data, before.as_written, party)
-    text = patch(
-        before.text, before.data, data, takes_comments=is_creature, leaves=_own_keys_of_fight(before)
-    )
+    text = patch(before.text, before.data, data, takes_comments=is_creature, leaves=_own_keys(before))
     try:
         after = read(text, str(path), path)
     except BadParty as error:
@@ -130,8 +129,16 @@ def _rewritten(before: Reading, party: Party, path: Path) -> str:
     return text
 
 
-def _own_keys_of_fight(reading: Reading) -> dict[Address, Data]:
-    key, fields = lookup("fight", reading.data), kinds(Fight, reading.party.format)
-    return (
-        {(key,): {k: value for k, value in reading.data[key].items() if fold(k) not in fields}} if key else {}
-    )
+def _own_keys(reading: Reading) -> dict[Address, Data]:
+    """The user's keys in the tables that end by themselves: the fight, and each timer."""
+
+    def own(table: Data, record: type) -> Data:
+        fields = kinds(record, reading.party.format)
+        return {key: value for key, value in table.items() if fold(key) not in fields}
+
+    data, found = reading.data, dict[Address, Data]()
+    if key := lookup("fight", data):
+        found[key,] = own(data[key], Fight)
+    if reading.party.timers and (key := lookup("timers", data)):
+        found |= {(key, name): own(timer, Timer) for name, timer in data[key].items()}
+    return found

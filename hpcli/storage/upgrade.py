@@ -4,14 +4,14 @@ from hpcli.rules.play.events import Event
 from hpcli.rules.schema.kinds import FORMAT, Location
 from hpcli.rules.sheets.formats import free_name, renaming
 from hpcli.rules.sheets.read import read_literally
-from hpcli.rules.words import lookup
+from hpcli.rules.words import listing, lookup
 from hpcli.storage.toml.patch import patch
 from hpcli.storage.toml.rename import rename
 from hpcli.storage.toml.syntax import parse
 
 
 def upgrade(text: str, label: str) -> tuple[str, Event | None]:
-    """The text in the latest format, where it says all that it said before, and what to tell of that."""
+    """The text in the latest format, and word of each key that is renamed or means more than it did."""
     data, at = parse(text, label), Location()
     read_literally(data, at)
     if at.format >= FORMAT:
@@ -21,4 +21,6 @@ def upgrade(text: str, label: str) -> tuple[str, Event | None]:
     data = parse(text, label)
     text = patch(text, data, data | {lookup("format", data) or "format": FORMAT})
     renamed = renaming((path[-1], name) for path, name in renames.items())
-    return text, Event("upgrade", None, f"The party file is now in format {FORMAT}. {renamed}".strip())
+    woken = listing(dict.fromkeys(path[-1] for path in at.dormant if path not in at.clashes))
+    told = (f"The party file is now in format {FORMAT}.", renamed, woken and f"That switches on {woken}.")
+    return text, Event("upgrade", None, " ".join(filter(None, told)))

@@ -9,6 +9,8 @@ import pytest
 import tomli
 from conftest import ROOT, seeds
 
+from hpcli.bestiary.defences import read_defences
+
 BOG_KING = {
     "Name": "Bog King",
     "Source": "Our Fens",
@@ -292,3 +294,8 @@ def test_an_encounter_starts_from_an_entry(stocked, top):
 def test_the_shell_completes_monsters(stocked):
     asked = {"_HP_COMPLETE": "complete_bash", "COMP_WORDS": "hp foe add tr", "COMP_CWORD": "3"}
     assert stocked.spawn("", env=os.environ | asked).communicate()[0].split() == [b"troll", b"troll-hag"]
+
+
+@pytest.mark.parametrize("phrase", ["nonmagical", "Yes", "fire, varies"])
+def test_a_word_that_is_no_defence_is_not_made_one(phrase):
+    assert read_defences(phrase) == ([], [phrase])

@@ -200,3 +200,25 @@ def test_the_long_form_and_each_short_form_give_the_same_party(table, seed):
         )
         shortened = table.json(f"{short} -n")["party"]
         assert shortened == table.json(long.replace("WHO", " ".join(who)))["party"], short
+
+
+def test_a_foe_without_a_number_is_not_the_first_copy(example):
+    example("foe add Goblin Boss --hp 50")
+    for line in ("d goblin-1 7", "d g1 7", "remove goblins", "d boss 1 2"):
+        example.fails(line, 2)
+    example("foe add Goblin --hp 9 --count 3")
+    assert example.told("d g1 7").startswith("Goblin 1 takes 7")
+
+
+@pytest.mark.parametrize(
+    "line", ["h marcus - 5", "d marcus - 5", "d goblin 2 - 1", "d goblin 2 / 2", "d goblin 2+ 3"]
+)
+def test_a_sign_does_not_vanish_into_a_name(example, line):
+    example("foe add Goblin --hp 9 --count 3")
+    assert "Error" in example.fails(line, 2)
+
+
+def test_an_unlike_option_is_not_offered(example):
+    assert "--awr 16" not in example.fails("add Bran --hp 9 --armor 16", 2)
+    assert "add Bran --hp 9 --hit-die d6" in example.fails("add Bran --hp 9 --hd d6", 2)
+    assert "xp=1000" in example.fails("set marcus xp=1,000", 2)

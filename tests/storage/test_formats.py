@@ -85,3 +85,8 @@ def test_every_clash_is_renamed_in_place_and_undone_byte_for_byte(hp):
     assert hp.attempt("check").err == ""
     hp("undo")
     assert hp.text == CLASHING
+
+
+def test_an_upgrade_tells_of_the_exceptions_that_it_switches_on(hp):
+    hp.party(ana='max_hp = 20, immune = ["fire/cold"]')
+    assert "That switches on the exceptions in immune." in hp.told("timer torch 1h")

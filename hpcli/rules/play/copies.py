@@ -21,15 +21,15 @@ def numbering(key: str) -> tuple[str, int]:
     return (copy[1], int(copy[2])) if copy else (fold(key), 1)
 
 
-def _kinds(everybody: Iterable[Creature]) -> Kinds:
-    """A lone character is of no kind: `jos` is the start of Josephine, not the plural of Jo."""
+def _kinds(everybody: Iterable[Creature], *, lone_foes: bool = False) -> Kinds:
+    """A kind has a numbered copy: `g1` is not the Goblin Boss, nor `jos` the plural of Jo."""
     kinds: Kinds = defaultdict(dict)
     real = set()
     for creature in everybody:
         for form in (unadorned(creature.name), unadorned(creature.key)):
             stem, number = numbering(form)
             kinds[stem][creature.key] = number, creature
-            if creature.nature.side == "foes" or stem != fold(form):
+            if stem != fold(form) or (lone_foes and creature.nature.side == "foes"):
                 real.add(stem)
     return {stem: copies for stem, copies in kinds.items() if stem in real}
 
@@ -40,16 +40,18 @@ def _tails(stem: str) -> Iterator[str]:
     return ("_".join(words[start:]) for start in range(1, len(words)))
 
 
-def plural(name: str, everybody: Iterable[Creature], *, roughly: bool = False) -> list[Creature]:
+def plural(name: str, everybody: Sequence[Creature], *, roughly: bool = False) -> list[Creature]:
     """The copies that `goblins` means, or with `roughly` those that `archers` or `gobs` does."""
     word = fold(unadorned(name))
     if not word.endswith(("s", "men")):
         return []
-    kinds = _kinds(everybody)
+    kinds = _kinds(everybody, lone_foes=True)
     if not roughly:
         stems = [stem for stem in kinds if word in plurals(stem)]
     elif not (stems := [stem for stem in kinds if any(word in plurals(tail) for tail in _tails(stem))]):
-        started = [stem for stem in kinds if len(word) > 2 and stem.startswith(word.removesuffix("s"))]
+        started = [
+            stem for stem in _kinds(everybody) if len(word) > 2 and stem.startswith(word.removesuffix("s"))
+        ]
         stems = started if len(started) == 1 else []
     return list({key: copy for stem in stems for key, (_, copy) in kinds[stem].items()}.values())
 

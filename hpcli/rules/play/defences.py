@@ -77,6 +77,7 @@ def defend(party: Party, target: Creature, blow: Blow, *, halved: bool) -> list[
             _ward_off(party.rules, target, part, halved=halved)
     threshold, reduction = Defence.of(target.threshold), Defence.of(target.reduction)
     too_weak, unspent = sum(part.left for part in parts) < int(threshold.against), int(reduction.against)
+    absorb = dict(target.absorb)  # what each has left, since it counts once for a blow
     for part in parts:
         if too_weak and part.is_held_by(threshold):
             part.stop(f"under threshold {threshold.against}", threshold)
@@ -88,10 +89,12 @@ def defend(party: Party, target: Creature, blow: Blow, *, halved: bool) -> list[
             part.step(f"reduction {unspent}", part.left - reduced, reduction)
             unspent -= reduced
         absorbing = (
-            (most, found) for entry, most in target.absorb.items() if most and (found := part.meets([entry]))
+            (most, found, entry) for entry, most in absorb.items() if most and (found := part.meets([entry]))
         )
         if best := max(absorbing, default=None):
-            part.step(f"absorb {best[0]}", max(part.left - best[0], 0), best[1])
+            most, defence, entry = best
+            absorb[entry] = max(most - part.left, 0)
+            part.step(f"absorb {most}", max(part.left - most, 0), defence)
     return parts
 
 

@@ -85,7 +85,8 @@ def restore(
     text = f"{patient.name} regains {gains(to_hp, to_lp)}{source.text}"
     if used < points:
         wounded = missing(rules, healed, magic=True)
-        text += f", not {points}: {'only magic lifts LP above 1' if wounded else 'that is full health'}"
+        why = "HP is full, and only magic lifts LP above 1" if wounded else "that is full health"
+        text += f", not {points}: {why}"
     scene.tell("heal", patient, f"{text}.", amount=used, becomes=healed, roll=source.roll, about=source.about)
     return scene.put(come_round(scene, patient, healed))
 

@@ -17,7 +17,7 @@ from .events import keys_of
 from .healing import gains
 from .scene import Scene, rule
 from .targets import Names
-from .time import pass_time, until_dawn
+from .time import pass_time, require_leisure, until_dawn
 
 _MOST_HOURS = 100_000
 MOST_DAYS = 1_000
@@ -72,6 +72,9 @@ def rest(
 def _sleep(scene: Scene, sleepers: list[Creature], hours: float, days: int | None, *, named: bool) -> None:
     everybody = len(sleepers) == sum(creature.nature.recovers for creature in living(scene.party))
     minutes, nights = round(hours * 60), days or 1
+    if days:
+        awake = (c for c in living(scene.party) if c.nature.recovers and c not in sleepers)
+        require_leisure(scene.rules, awake)
     what = "A Rest" if nights == 1 else f"{nights} Rests"
     _announce(scene, what, sleepers if named else [], count(nights, "night") if days else duration(minutes))
     if everybody or days:

@@ -22,9 +22,15 @@ def require(scene: Scene, name: str | None, wanted: int) -> None:
         )
 
 
-def take(scene: Scene, name: str | None, wanted: int) -> None:
+def take(scene: Scene, name: str | None, wanted: int, *, secret: bool = False) -> None:
     require(scene, name, wanted)
     if wanted and (found := stock(scene.party, name)):
         key, left = found[0], found[1] - wanted
         scene.set_supplies({**scene.party.supplies, key: left})
-        scene.tell("supply", None, f"{capital(key)}: {wanted} used, {left or 'none'} left.", amount=wanted)
+        scene.tell(
+            "supply",
+            None,
+            f"{capital(key)}: {wanted} used, {left or 'none'} left.",
+            amount=wanted,
+            secret=secret,
+        )

@@ -1,5 +1,7 @@
 """The clock, which only runs forward. Every rule passes time through `pass_time`."""
 
+from collections.abc import Iterable
+
 from hpcli.rules.errors import BadInput, Hint, Message, Refused
 from hpcli.rules.model.clock import MINUTES_A_DAY, TURNS_A_MINUTE, Clock, Timer
 from hpcli.rules.model.party import Creature
@@ -67,7 +69,7 @@ def _run_timers(scene: Scene) -> None:
         when = f"at {last}" if times == 1 else f"{count(times, 'time')}, last at {last}"
         text = f"{capital(name)} {'came round' if name in timers else 'ran out'} {when}."
         scene.tell("timer", None, text, amount=times, secret=timer.hidden)
-        supplies.take(scene, name, starts)
+        supplies.take(scene, name, starts, secret=timer.hidden)
 
 
 def _moment(clock: Clock) -> str:
@@ -78,12 +80,14 @@ def _moment(clock: Clock) -> str:
 def wait(scene: Scene, minutes: int = DUNGEON_TURN) -> None:
     """Let time pass, if nobody's life runs out with it."""
     scene.require_peace("waiting")
-    if urgent := [
-        message for creature in living(scene.party) if (message := _urgency(scene.rules, creature))
-    ]:
-        raise Refused("There is no time to wait.", more=urgent[:8])
+    require_leisure(scene.rules, living(scene.party))
     scene.tell("time", None, f"The party waits {duration(minutes)}.", amount=minutes)
     pass_time(scene, minutes)
+
+
+def require_leisure(rules: Rules, creatures: Iterable[Creature]) -> None:
+    if urgent := [message for creature in creatures if (message := _urgency(rules, creature))]:
+        raise Refused("There is no time to wait.", more=urgent[:8])
 
 
 def _urgency(rules: Rules, creature: Creature) -> Message | None:
@@ -105,20 +109,23 @@ def new_day(scene: Scene) -> None:
 
 @rule
 def start_timer(scene: Scene, name: str, minutes: int, *, repeat: bool = False, hidden: bool = False) -> None:
-    """Start a timer, or start it anew. It takes one from a supply of its name."""
+    """Start a timer, or start it anew. It takes one from a supply of its name. The hidden stay hidden."""
     if not minutes:
         raise BadInput("A timer runs for at least a minute.", "Give a longer duration.")
     key = lookup_noun(name, scene.party.timers) or lower(text(name, Location()))
-    old, timer = (
-        scene.party.timers.get(key),
-        Timer(scene.clock.after(minutes), minutes if repeat else None, hidden),
-    )
+    old = scene.party.timers.get(key)
+    hidden = hidden or bool(old and old.hidden)
+    timer = Timer(scene.clock.after(minutes), minutes if repeat else None, hidden)
     scene.set_timers({**scene.party.timers, key: timer})
     replaced = f", in place of the {duration(scene.clock.left(old.until))} that it had left" if old else ""
+    once = " It no longer repeats." if old and old.repeat and not repeat else ""
     scene.tell(
-        "time", None, f"{capital(key)}: {'every ' * repeat}{duration(minutes)}{replaced}.", secret=hidden
+        "time",
+        None,
+        f"{capital(key)}: {'every ' * repeat}{duration(minutes)}{replaced}.{once}",
+        secret=hidden,
     )
-    supplies.take(scene, key, 1)
+    supplies.take(scene, key, 1, secret=hidden)
 
 
 @rule

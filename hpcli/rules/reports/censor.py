@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event, EventKind
-from hpcli.rules.words import mentions
 
-from .players import unspeakable
+from .secrets import Unspeakable
 from .story import Secret, Step
 
 # What may be told of a foe as it stands, and what in fewer words.
@@ -23,18 +22,8 @@ _NEVER: tuple[EventKind, ...] = ("reminder", "set", "warning", "upgrade")
 _FREE_TEXT: tuple[EventKind, ...] = ("memo", "session", "timer", "time")
 # An older step does not know whom it mentions. These kinds never named anybody but `who` and their helper.
 _SAFE_IN_OLD_STEPS: tuple[EventKind, ...] = (
-    *(
-        "damage",
-        "heal",
-        "shield",
-        "spend",
-        "regain",
-        "death_points",
-        "bloodied",
-        "dying",
-        "recovered",
-        "death",
-    ),
+    *("damage", "heal", "shield", "spend", "regain"),
+    *("death_points", "bloodied", "dying", "recovered", "death"),
     *("revive", "speech", "slap", "weight", "mutation", "add", "fight", "round", "day", "time"),
 )
 
@@ -44,9 +33,13 @@ class Censor:
         """`party` is the game master's. The whole `story` shows who left while they were still hidden."""
         self._party = party
         self._hidden = {key for key, creature in party.creatures.items() if creature.hidden}
-        latest = {secret.key: secret for step in story for secret in step.secrets or ()}
+        secrets = [secret for step in story for secret in step.secrets or ()]
+        latest = {secret.key: secret for secret in secrets}
         latest |= {key: Secret(key, c.name, c.foe, c.hidden) for key, c in party.creatures.items()}
-        self._unspeakable = unspeakable((secret.name, secret.hidden) for secret in latest.values())
+        self._unspeakable = Unspeakable(
+            hidden=(s.name for s in (*secrets, *latest.values()) if s.hidden and latest[s.key].hidden),
+            seen=(secret.name for secret in latest.values() if not secret.hidden),
+        )
 
     def steps(self, steps: Iterable[Step]) -> Iterator[Step]:
         return (told for told in map(self._step, steps) if told.events)
@@ -71,10 +64,8 @@ class Censor:
         return step._replace(events=tuple(told), before=before, after=after, secrets=secrets)
 
     def _event(self, step: Step, event: Event, foes: Mapping[str, Secret], hidden: set[str]) -> Event | None:
-        betrays = not hidden.isdisjoint(event.about) or (
-            (event.kind in _FREE_TEXT or step.secrets is None)
-            and any(mentions(event.text, name) for name in self._unspeakable)
-        )
+        typed = event.text if step.secrets is None else _typed_part(event, foes)
+        betrays = not hidden.isdisjoint(event.about) or self._unspeakable.is_in(typed)
         if event.kind == "session" and betrays:
             return Event("session", None, f"Session {event.amount}", event.amount)
         if betrays or event.secret or event.kind in _NEVER:
@@ -82,6 +73,13 @@ class Censor:
         if step.secrets is None:
             return event if event.kind in _SAFE_IN_OLD_STEPS else None
         return _of_a_foe(event, foes[event.who].name) if event.who and event.who in foes else event
+
+
+def _typed_part(event: Event, foes: Mapping[str, Secret]) -> str:
+    """What an event holds of notes, and of the names of timers and conditions."""
+    if event.kind == "condition":
+        return event.text.removeprefix(foes[event.who].name if event.who and event.who in foes else "")
+    return event.text if event.kind in _FREE_TEXT else event.text.partition(" from ")[2]
 
 
 def _of_a_foe(event: Event, name: str) -> Event | None:

@@ -1,14 +1,12 @@
 """The party as the players may see it."""
 
-from collections.abc import Iterable
-
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, state
 from hpcli.rules.play import order
-from hpcli.rules.play.copies import numbering
-from hpcli.rules.words import mentions
+
+from .secrets import Unspeakable
 
 _STAND_IN_HP: dict[State, int] = {"well": 2, "bloodied": 1, "dead": 0}  # of 2, which gives the same state
 
@@ -16,8 +14,15 @@ _STAND_IN_HP: dict[State, int] = {"well": 2, "bloodied": 1, "dead": 0}  # of 2, 
 def for_players(party: Party) -> Party:
     """With no trace of the hidden, nor of a foe's numbers. While the hidden are up, nobody is."""
     hidden = {key for key, creature in party.creatures.items() if creature.hidden}
+    unspeakable = Unspeakable(
+        hidden=(creature.name for creature in party.creatures.values() if creature.hidden),
+        seen=(creature.name for creature in party.creatures.values() if not creature.hidden),
+    )
     seen = {
-        key: _veiled(party.rules, creature) if creature.nature.secret else _unlinked(creature, hidden)
+        key: _hushed(
+            _veiled(party.rules, creature) if creature.nature.secret else _unlinked(creature, hidden),
+            unspeakable,
+        )
         for key, creature in party.creatures.items()
         if key not in hidden
     }
@@ -27,21 +32,20 @@ def for_players(party: Party) -> Party:
         fight = order.only(fight, seen)._replace(turn=up[0] if up else "")
         rolls = {key: roll for key, roll in fight.initiative.items() if not seen[key].veiled}
         fight = fight._replace(initiative=FrozenMap(rolls))
-    secret_names = unspeakable((creature.name, creature.hidden) for creature in party.creatures.values())
+
     timers = {
         name: timer
         for name, timer in party.timers.items()
-        if not timer.hidden and not any(mentions(name, secret) for secret in secret_names)
+        if not timer.hidden and not unspeakable.is_in(name)
     }
     return party._replace(creatures=FrozenMap(seen), fight=fight, timers=FrozenMap(timers))
 
 
-def unspeakable(names: Iterable[tuple[str, bool]]) -> set[str]:
-    """Of names and whether each is hidden: the hidden, and their kind where none of it is in sight."""
-    known = list(names)
-    hidden = {name for name, is_hidden in known if is_hidden}
-    kinds_seen = {numbering(name)[0] for name, is_hidden in known if not is_hidden}
-    return hidden | ({numbering(name)[0] for name in hidden} - kinds_seen)
+def _hushed(creature: Creature, unspeakable: Unspeakable) -> Creature:
+    """Without a condition such as `grabbed by lurker`."""
+    return creature._replace(
+        conditions=tuple(held for held in creature.conditions if not unspeakable.is_in(held.name))
+    )
 
 
 def _veiled(rules: Rules, creature: Creature) -> Creature:

@@ -36,7 +36,8 @@ class _Fight:
 
     def follow(self, step: Step, foes: Mapping[str, str]) -> None:
         self.rounds = max(self.rounds, step.round or 0)
-        self.foes |= foes
+        markers = {secret.key for secret in step.secrets or () if secret.marker}
+        self.foes |= {key: name for key, name in foes.items() if key not in markers}
         for event in step.events:
             if event.who and event.who in foes and event.kind == "death":
                 self.slain[event.who] = foes[event.who]
@@ -95,7 +96,7 @@ class Recap:
             mutation = event.text.removeprefix(self._names[key]).partition("): ")[2]
             self._add(step, Item(f"{self._names[key]} mutated: {mutation}", within_fight=in_fight))
         elif event.kind in _ALWAYS or (event.kind in _BETWEEN_FIGHTS and not in_fight):
-            self._add(step, Item(event.text, within_fight=in_fight))
+            self._add(step, Item(f"{'Secret: ' * event.secret}{event.text}", within_fight=in_fight))
 
     def _rescue(self, step: Step, key: str) -> str:
         helps = (

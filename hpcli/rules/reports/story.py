@@ -50,6 +50,7 @@ class Secret(NamedTuple):
     name: str
     foe: bool
     hidden: bool
+    marker: bool = False
 
 
 class Step(NamedTuple):
@@ -95,7 +96,7 @@ def _secrets(
         sheets = [sheet for sheet in (new.get(key), old.get(key)) if sheet]
         hidden = any(sheet.hidden for sheet in sheets)
         if hidden or any(sheet.nature.secret for sheet in sheets):
-            yield Secret(key, sheets[0].name, sheets[0].nature.secret, hidden)
+            yield Secret(key, sheets[0].name, sheets[0].nature.secret, hidden, sheets[0].nature.bodiless)
 
 
 def _pools(party: Party, keys: list[str]) -> tuple[Pools, ...]:

@@ -91,6 +91,10 @@ def _require_sound(scene: Scene, old: Creature, new: Creature, given: Container[
         raise Refused("Who shares a turn stays as it is during a fight, so that nobody gains or loses one.")
     if new.away != old.away and (scene.fight or is_dying(scene.rules, new)):
         raise Refused("Coming and going has its rules in a fight, and for the dying.", Hint("use_away"))
+    if new.role == "summon" != old.role and not new.summoned_by:
+        raise Refused(
+            f"A summon leaves with the fight, and nobody summoned {old.name}.", "Set summoned_by too."
+        )
     if is_immortal(scene.rules, new):
         raise Refused(f"These rules have no Death Points, so {old.name} needs max_lp.")
     if old.dead and not new.dead and (cause := cause_of_death(scene.rules, new)):
@@ -148,6 +152,9 @@ def _assign(scene: Scene, sheet: dict[str, Any], change: Assignment, kind: Kind 
     if re.match(r"\+[0-9]", written) and not sign and kind is not signed:
         target = ".".join(change.path)
         raise BadInput(f"'{target}={written}' could set or add.", f"Write {target}+={written[1:]} to add.")
+    if kind is None and re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", written):
+        number = written.replace(",", "")
+        raise BadInput(f"{written} could be a number or text.", corrections=[Correction(written, number)])
     table, key = sheet, field
     if kind is FIELDS["remind"] and not path and written[:1] not in ("", "{"):
         path = ["turn"]  # the other moments stay

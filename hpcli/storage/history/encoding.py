@@ -22,7 +22,8 @@ def encode_step(step: Step) -> Json:
         "before": list(map(_encode_pools, step.before)),
         "after": list(map(_encode_pools, step.after)),
         "secrets": [
-            {"key": s.key, "name": s.name, "foe": s.foe, "hidden": s.hidden} for s in step.secrets or ()
+            {"key": s.key, "name": s.name, "foe": s.foe, "hidden": s.hidden, "marker": s.marker}
+            for s in step.secrets or ()
         ],
     }
 
@@ -39,7 +40,13 @@ def decode_step(data: Json) -> Step:
 
 
 def _decode_secret(data: Json) -> Secret:
-    return Secret(key=data["key"], name=data["name"], foe=data["foe"], hidden=data["hidden"])
+    return Secret(
+        key=data["key"],
+        name=data["name"],
+        foe=data["foe"],
+        hidden=data["hidden"],
+        marker=data.get("marker", False),
+    )
 
 
 def _encode_event(event: Event) -> Json:

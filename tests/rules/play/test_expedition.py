@@ -192,3 +192,21 @@ def test_the_away_take_no_part(hp):
     hp("rest", "fight start", "back")
     assert (hp.sheet("b", "hp away"), hp.sheet("c", "away"), clock(hp)) == ((20, False), True, (2, 0))
     assert ("b" in hp.data["fight"]["order"], hp.text.count("away")) == (True, 1)
+
+
+@pytest.mark.parametrize("others", ["", "[timers.candle]\nuntil = { day = 9 }\n"])
+def test_own_keys_of_a_timer_become_comments_when_it_ends(example, others):
+    example.write(
+        f'{example.text}\n[timers.torch]\nuntil = {{ day = 1, minutes = 10 }}\nholder = "wren"\n{others}'
+    )
+    example("wait")
+    assert '# timers.torch.holder = "wren"' in example.text
+
+
+def test_days_do_not_pass_over_the_dying(example):
+    example("d avery 8")
+    assert "Avery is dying" in example.fails("rest marcus --days 7", 1)
+
+
+def test_a_hero_becomes_a_summon_only_with_a_summoner(example):
+    assert "nobody summoned" in example.fails("set marcus role=summon", 1)

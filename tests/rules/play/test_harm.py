@@ -174,3 +174,9 @@ def test_what_a_blow_says_of_types(hp):
     assert "defences that were not applied" in hp.told("d a 1")
     assert "no holy damage" in hp.told("d a 1 hol")
     assert "Did you mean radiant?" in hp.attempt("d a 1 -t rad -q").err
+
+
+def test_absorption_counts_once_for_a_blow(hp):
+    hp.party(ana="max_hp = 20, absorb = { sharp = 3 }")
+    hp("d ana 2 slashing + 4 piercing")
+    assert hp.sheet("ana", "hp") == 17

@@ -102,3 +102,36 @@ def test_nothing_for_the_players_holds_a_secret(hp, seed):
             shown = "".join(hp(f"{view} --players{json}") for view in views for json in ("", " --json"))
             shown = re.sub(r'"(minutes|minutes_left|day)": \d+', "", shown)
             assert re.findall(r"(?i).{0,60}(?:xylurk|zz|\b7\d\d\d?\b|\b[3-6]\d\d\d\b).{0,20}", shown) == []
+
+
+def test_no_typed_text_gives_the_hidden_away(example):
+    example(
+        "foe add Goblin Assassin --hp 9 --hidden",
+        "foe add Burning Lurker --hp 9 --hidden",
+        "c wren 'grabbed by lurker' --damage 1",
+        "c marcus burning",
+        "endturn wren",
+        "note The assassin waits on the roof",
+        "timer assassin strikes 5m",
+    )
+    for command in ("status --players", "log --players", "log --players --markdown"):
+        shown = example(command).lower()
+        assert "burning" in shown
+        assert "assassin" not in shown
+        assert "lurker" not in shown
+    example("set assassin name=Stranger")
+    assert "assassin" not in example("log --players").lower()
+
+
+def test_a_hidden_timer_stays_hidden_and_so_does_what_it_uses(example):
+    example("supply poison=3", "timer poison 10m --repeat --hidden", "wait 10m")
+    assert "no longer repeats" in example.told("timer poison 5m")
+    assert example.data["timers"]["poison"]["hidden"]
+    assert "used" not in example("log --players")
+
+
+def test_the_recap_counts_no_marker_and_marks_a_secret(example):
+    example("foe add Rat --hp 2", "foe add Lair --marker --acts-at 0", "fight start", "d rat 5", "fight end")
+    example("note --secret He lies")
+    assert "against Rat. Every foe was slain." in example("log --markdown")
+    assert "Secret: He lies" in example("log --markdown")
