@@ -1,11 +1,12 @@
 """The `hp` program."""
 
 import gc
+import os
 import sys
 
 
 def main() -> None:
-    # Start-up makes many objects and no garbage, so collecting during it, and again at exit, is waste.
+    # Start-up makes many objects and no garbage, so collecting during it is waste.
     gc.disable()
     try:
         from hpcli.cli.main import run
@@ -15,9 +16,9 @@ def main() -> None:
         gc.set_threshold(50_000)
         code = run(sys.argv[1:])
     except KeyboardInterrupt:
-        code = 130
-    gc.freeze()
-    sys.exit(code)
+        sys.exit(130)
+    # All is written and flushed. Taking the interpreter apart would add a twentieth to every command.
+    os._exit(code)
 
 
 if __name__ == "__main__":
