@@ -173,6 +173,28 @@ def test_files_of_format_1_open_whole(hp):
     assert hp.file.read_bytes() == (kept / "before.toml").read_bytes()
 
 
+def test_files_of_format_2_open_whole(hp):
+    """These files were written by release 1.1. They must never be regenerated."""
+    kept = ROOT / "tests/format-2"
+    hp.journal.parent.mkdir()
+    shutil.copy(kept / "party.toml", hp.file)
+    shutil.copy(kept / "party.toml.journal", hp.journal)
+    assert hp.attempt("check").err == ""
+    party = hp.json()["party"]
+    assert party["supplies"] == {"rations": 9, "whiskey": 2, "torches": 3}
+    assert [timer["minutes_left"] for timer in party["timers"].values()] == [35, 15]
+    assert party["fight"]["delayed"] == ["marcus"]
+    assert hp.sheet("wolf", "role summoned_by") == ("summon", "wren")
+    assert hp.sheet("troll", "hp immune conditions") == (33, ["physical/silver"], ["regenerating"])
+    for secret in ("Lurker", "Wandering", "rope"):
+        assert secret in hp("log --session 1")
+        assert secret not in hp("log --session 1 --players")
+    hp("redo")
+    assert hp.sheet("marcus", "hp") == 1
+    hp("undo 23")
+    assert hp.file.read_bytes() == (kept / "before.toml").read_bytes()
+
+
 def test_the_journal_keeps_the_facts_under_names_of_its_own(example):
     told = example.json("drink marcus")["events"]
     line = json.loads(example.journal.read_bytes())
