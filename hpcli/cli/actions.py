@@ -10,7 +10,6 @@ from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.errors import BadInput
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.scene import Outcome
-from hpcli.rules.play.targets import Except
 from hpcli.storage import partyfile
 
 from . import phrases
@@ -106,7 +105,7 @@ def move_by(
     """A move whose rule takes names and an amount."""
 
     def play(party: Party, dice: Dice) -> Outcome:
-        names, amount = phrases.split(party, words, phrases.amount)
-        return rule(party, dice, [*names, *map(Except, but or ())], amount, *args, **options)
+        names, amount = phrases.split(party, words, but, phrases.amount)
+        return rule(party, dice, names, amount, *args, **options)
 
     return Move(play)

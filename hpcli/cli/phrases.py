@@ -48,7 +48,11 @@ def names(party: Party, words: Sequence[str], but: Sequence[str] | None = None) 
         length = next((length for length in lengths if _is_one_name(party, words[:length])), 1)
         found.append(" ".join(words[:length]))
         words = words[length:]
-    return [*found, *map(Except, but or ())]
+    return without(found, but)
+
+
+def without(names: Sequence[str], but: Sequence[str] | None) -> list[str]:
+    return [*names, *map(Except, but or ())]
 
 
 def _is_one_name(party: Party, words: list[str]) -> bool:
@@ -77,8 +81,17 @@ def _keys(party: Party, names: Sequence[str]) -> set[str]:
         return set()
 
 
-def split(party: Party, words: Sequence[str], read: Callable[[Sequence[str]], T]) -> tuple[list[str], T]:
+def split(
+    party: Party, words: Sequence[str], but: Sequence[str] | None, read: Callable[[Sequence[str]], T]
+) -> tuple[list[str], T]:
     """The names, and what `read` makes of the words after them, which begin with an amount."""
+    who, rest = _only_reading(party, words, read)
+    return without(who, but), rest
+
+
+def _only_reading(
+    party: Party, words: Sequence[str], read: Callable[[Sequence[str]], T]
+) -> tuple[list[str], T]:
     starts = [index for index in range(1, len(words)) if looks_like_amount(words[index])]
     readings, bad_names, bad_rest = [], [], []
     for start in reversed(starts or [len(words) - 1]):

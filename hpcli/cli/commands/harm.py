@@ -14,7 +14,6 @@ from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.model.party import Party
 from hpcli.rules.play import counters, dying, harm
 from hpcli.rules.play.scene import Outcome
-from hpcli.rules.play.targets import Except
 
 Counter = Annotated[
     str | None,
@@ -74,9 +73,9 @@ def damage(
 
     def play(party: Party, dice: Dice) -> Outcome:
         who, ((first, kind), *plus) = phrases.split(
-            party, [*names, amount], partial(phrases.blow, party, type)
+            party, [*names, amount], but, partial(phrases.blow, party, type)
         )
-        who += map(Except, but or ())
+
         return harm.damage(
             party,
             dice,

@@ -14,7 +14,7 @@ from hpcli.cli.transaction import read
 from hpcli.display.report import Report
 from hpcli.rules.errors import BadInput
 from hpcli.rules.play.events import keys_of
-from hpcli.rules.play.targets import Except, find
+from hpcli.rules.play.targets import find
 from hpcli.rules.reports import story
 from hpcli.rules.reports.players import for_players
 from hpcli.rules.reports.story import Step
@@ -90,12 +90,10 @@ def log(
             return censor.steps(chosen) if censor else chosen
 
         everybody = story.as_cast(party, steps()) if names or but or chart or markdown else party
-        followed = find(everybody, phrases.names(everybody, names, but), dead=True) if names else []
-        if not names:
-            heroes = [
-                key for key, c in everybody.creatures.items() if c.role_in_force == "hero" and not c.away
-            ]
-            followed = find(everybody, [*heroes, *map(Except, but or ())], dead=True)
+        heroes = [key for key, c in everybody.creatures.items() if c.role_in_force == "hero" and not c.away]
+        followed = find(
+            everybody, phrases.without(phrases.names(everybody, names or ()) or heroes, but), dead=True
+        )
         cast = (
             story.tallies(steps(), (creature for creature in followed if creature.shows_hp))
             if chart or markdown

@@ -16,6 +16,13 @@ class Assignment(NamedTuple):
     sign: str  # "+", "-", or nothing
     value: str
 
+    def require_plain(self) -> None:
+        if not self.sign and re.match(r"\+\s*(?:[0-9(]|d[0-9%])", self.value):
+            field = ".".join(self.path)
+            raise BadInput(
+                f"'{field}={self.value}' could set or add.", f"Write {field}+={self.value[1:]} to add."
+            )
+
 
 def read_assignment(text: str, example: str = "max_hp=20") -> Assignment:
     parts = _ASSIGNMENT.fullmatch(text)

@@ -73,12 +73,13 @@ def set_columns(scene: Scene, keys: Sequence[str]) -> None:
 @rule
 def set_supplies(scene: Scene, assignments: Sequence[str]) -> None:
     """Apply `NAME=N`, `NAME+=N` and `NAME-=N`. With no value, the supply is no longer counted."""
-    for path, sign, written in (read_assignment(text, "torches=6") for text in assignments):
+    for change in (read_assignment(text, "torches=6") for text in assignments):
+        change.require_plain()
+        path, sign, written = change
         supplies, name = dict(scene.party.supplies), word(".".join(path), Location())
         key = lookup_noun(name, supplies) or name
         was = supplies.get(key)
-        if not sign and written.startswith("+"):
-            raise BadInput(f"'{name}={written}' could set or add.", f"Write {name}+={written[1:]} to add.")
+
         if was is None and (sign == "-" or not written or (sign and closest(name, supplies, cutoff=0.8))):
             raise unknown(f"There is no supply {name!r}.", name, supplies)
         if written or sign:

@@ -149,9 +149,8 @@ def _mentioned(creature: Creature, field: str) -> list[str]:
 def _assign(scene: Scene, sheet: dict[str, Any], change: Assignment, kind: Kind | None) -> None:
     """Make one change to a table of plain data. A key of the user's own has no kind."""
     (field, *path), sign, written = change
-    if re.match(r"\+[0-9]", written) and not sign and kind is not signed:
-        target = ".".join(change.path)
-        raise BadInput(f"'{target}={written}' could set or add.", f"Write {target}+={written[1:]} to add.")
+    if kind is not signed:
+        change.require_plain()
     if kind is None and re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", written):
         number = written.replace(",", "")
         raise BadInput(f"{written} could be a number or text.", corrections=[Correction(written, number)])
