@@ -34,7 +34,6 @@ _GUESSES = {
     r"(.+) (?:and|'&') (.+)": [r"\1 \2"],
     r"(.+) (by|except|saved) (.+)": [r"\1 --\2 \3"],
     r"(add .+) --hd (.+)": [r"\1 --hit-die \2"],
-    r"speech ([^-]\S*)(.*)": [r"speech --by \1\2"],
     r"(.+ --(?:saved|except|surprised) \S+) (\S+)": [r"\1,\2"],
     r"heal (.+?)(?: full| max)?": [r"heal \1 999"],
     r"(?:dead|die|slay) (.+)": [r"kill \1"],

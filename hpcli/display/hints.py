@@ -33,6 +33,7 @@ WORDING: dict[Remedy, str] = {
     "join_slap": "Another friend can join in with `hp slap {0} --by FRIEND`.",
     "kill_or_revive": "Use `hp kill` or `hp revive`.",
     "name_counter": "Name a counter: {any}.",
+    "name_speaker": "Names are the listeners. To say who speaks, give --by {0}.",
     "name_helper": "Name another friend with --by.",
     "name_slappers": "Give --by once or twice.",
     "next_day": "`hp rest` or `hp newday` returns that use.",

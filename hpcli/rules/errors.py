@@ -24,6 +24,7 @@ Remedy = Literal[
     "kill_or_revive",
     "name_counter",
     "name_helper",
+    "name_speaker",
     "name_slappers",
     "next_day",
     "omit_roll",

@@ -222,3 +222,7 @@ def test_an_unlike_option_is_not_offered(example):
     assert "--awr 16" not in example.fails("add Bran --hp 9 --armor 16", 2)
     assert "add Bran --hp 9 --hit-die d6" in example.fails("add Bran --hp 9 --hd d6", 2)
     assert "xp=1000" in example.fails("set marcus xp=1,000", 2)
+
+
+def test_naming_the_speaker_as_a_listener_points_to_by(example):
+    assert "--by wren" in example.fails("speech wren", 1)

@@ -77,7 +77,7 @@ def _deafness(scene: Scene, speaker: Creature, creature: Creature) -> Message | 
     """Why the speech would not reach a creature."""
     settings = scene.rules.speech
     if creature.key == speaker.key and not settings.speaker_heals:
-        return Message("is the speaker, and only listeners heal")
+        return Message("is the speaker, and only listeners heal", Hint("name_speaker", creature.key))
     if creature.times_used("inspired"):
         return _INSPIRED
     if is_dying(scene.rules, creature) and not settings.reaches_dying:
