@@ -33,11 +33,14 @@ class Censor:
         """`party` is the game master's. The whole `story` shows who left while they were still hidden."""
         self._party = party
         self._hidden = {key for key, creature in party.creatures.items() if creature.hidden}
-        secrets = [secret for step in story for secret in step.secrets or ()]
-        latest = {secret.key: secret for secret in secrets}
+        latest: dict[str, Secret] = {}
+        ever: set[Secret] = set()  # a hidden foe may have had other names
+        for secret in (secret for step in story for secret in step.secrets or ()):
+            latest[secret.key] = secret
+            ever.add(secret)
         latest |= {key: Secret(key, c.name, c.foe, c.hidden) for key, c in party.creatures.items()}
         self._unspeakable = Unspeakable(
-            hidden=(s.name for s in (*secrets, *latest.values()) if s.hidden and latest[s.key].hidden),
+            hidden=(s.name for s in (*ever, *latest.values()) if s.hidden and latest[s.key].hidden),
             seen=(secret.name for secret in latest.values() if not secret.hidden),
         )
 
