@@ -13,8 +13,10 @@ from hpcli.rules.errors import Remedy
 
 # Each may import only itself and those before it.
 LAYERS = """
-    rules.errors rules.words rules.frozen rules.dice rules.schema rules.model rules.play rules.sheets
-    rules.advice rules.reports storage.toml storage storage.history bestiary display cli
+    rules.errors rules.words rules.frozen rules.dice rules.schema rules.model rules.names
+    rules.play rules.play.resources rules.play.harm rules.play.recovery rules.play.fight
+    rules.sheets rules.advice rules.reports rules.public
+    storage.toml storage storage.history bestiary display cli
 """.split()  # noqa: SIM905
 SOURCES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_bytes())

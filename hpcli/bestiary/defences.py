@@ -3,7 +3,7 @@
 import re
 
 from hpcli.rules.model.afflictions import FAMILIAR
-from hpcli.rules.play.damage_types import DAMAGE_TYPES
+from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
 
 _KNOWN = {*DAMAGE_TYPES, *FAMILIAR, "force", "petrified"}
 _WEAPON_TYPES = ("bludgeoning", "piercing", "slashing")

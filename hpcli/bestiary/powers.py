@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from hpcli.rules.play.damage_types import DAMAGE_TYPES
+from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
 from hpcli.rules.words import slug
 
 from .statblock import Power, StatBlock

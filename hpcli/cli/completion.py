@@ -11,7 +11,7 @@ from hpcli.rules.model.afflictions import SUGGESTED
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.states import STATES
-from hpcli.rules.play.damage_types import known_types
+from hpcli.rules.play.harm.damage_types import known_types
 from hpcli.rules.schema.records import kinds
 from hpcli.rules.words import typed
 from hpcli.storage import partyfile

@@ -11,11 +11,10 @@ from typing import TypeVar
 
 from hpcli.rules.dice.notation import looks_like_amount, parse_amount
 from hpcli.rules.errors import BadInput, Correction
-from hpcli.rules.model.party import Party
-from hpcli.rules.play.counters import counters_meant
-from hpcli.rules.play.damage_types import DAMAGE_TYPES, canonical, known_types
-from hpcli.rules.play.events import keys_of
-from hpcli.rules.play.targets import Except, find, find_one, is_whole_name
+from hpcli.rules.model.party import Party, keys_of
+from hpcli.rules.names.targets import Except, find, find_one, is_whole_name
+from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES, canonical, known_types
+from hpcli.rules.play.resources.counters import counters_meant
 from hpcli.rules.words import closest, fold, listing, lookup, lower, slug, starting, typed
 
 T = TypeVar("T")

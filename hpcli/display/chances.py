@@ -15,8 +15,8 @@ from hpcli.rules.dice.exact import distribution, mean, ways_to_roll
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Magic
 from hpcli.rules.model.states import state
-from hpcli.rules.play.outlook import turns_left
-from hpcli.rules.play.supplies import stock
+from hpcli.rules.play.fight.outlook import turns_left
+from hpcli.rules.play.resources.supplies import stock
 from hpcli.rules.words import count, duration, listing
 
 from .hints import command_for, explain

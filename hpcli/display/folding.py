@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dead, is_retired
-from hpcli.rules.play import order
 from hpcli.rules.words import capital, roll_call
 
 from .labels import supplies_line, timers_line, verdict

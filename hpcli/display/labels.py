@@ -3,8 +3,8 @@
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, is_dying, life_points, state
-from hpcli.rules.play.conditions import describe
-from hpcli.rules.play.outlook import turns_left
+from hpcli.rules.play.fight.outlook import turns_left
+from hpcli.rules.play.harm.conditions import describe
 from hpcli.rules.words import count, duration
 
 from .layout import Glyphs

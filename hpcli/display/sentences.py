@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
+from hpcli.rules.model import order
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.states import is_dying
-from hpcli.rules.play import order
 from hpcli.rules.play.events import Event, EventKind
 from hpcli.rules.words import listing, roll_call
 

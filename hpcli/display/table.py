@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dead, life_points, state
-from hpcli.rules.play import order
 from hpcli.rules.sheets.query import spell
 from hpcli.rules.words import duration, lookup
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from hpcli.rules.errors import BadInput, BadParty, Correction
-from hpcli.rules.play.copies import ambiguous
+from hpcli.rules.names.copies import ambiguous
 from hpcli.rules.schema.kinds import FORMAT, Location
 from hpcli.rules.sheets.read import read_format
 from hpcli.rules.sheets.roster import read_recruits

@@ -17,8 +17,8 @@ from hpcli.rules.advice.options import options as weigh_options
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.errors import BadInput, Message
 from hpcli.rules.model.party import Party
+from hpcli.rules.names.targets import find_one
 from hpcli.rules.play.events import Event
-from hpcli.rules.play.targets import find_one
 from hpcli.rules.words import count
 
 

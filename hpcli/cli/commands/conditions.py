@@ -11,7 +11,7 @@ from hpcli.cli.parameters import But, DamageType, listed, one
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.model.clock import stretch
 from hpcli.rules.model.party import Party
-from hpcli.rules.play import conditions
+from hpcli.rules.play.harm import conditions
 from hpcli.rules.play.scene import Outcome
 from hpcli.rules.schema.kinds import Location
 

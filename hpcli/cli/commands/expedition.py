@@ -13,8 +13,8 @@ from hpcli.display.report import Report
 from hpcli.rules.errors import BadInput
 from hpcli.rules.model.clock import stretch
 from hpcli.rules.model.party import Party
-from hpcli.rules.play import time
 from hpcli.rules.play.events import Event, EventKind
+from hpcli.rules.play.resources import time
 from hpcli.rules.schema.kinds import Location, accepts
 from hpcli.rules.sheets import configure, roster
 

@@ -9,7 +9,7 @@ from hpcli.cli.actions import Chore, Move, Options, move, move_on
 from hpcli.cli.parameters import But, Name, Names, Players, one, several
 from hpcli.cli.phrases import numbers_by_name
 from hpcli.rules.errors import BadInput
-from hpcli.rules.play import fights
+from hpcli.rules.play.fight import fights
 
 
 def fight_start(

@@ -12,7 +12,8 @@ from hpcli.cli.completion import offer
 from hpcli.cli.parameters import Amount, But, DamageType, Names, Roll, Using, listed, several
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.model.party import Party
-from hpcli.rules.play import counters, dying, harm
+from hpcli.rules.play.harm import blows, dying
+from hpcli.rules.play.resources import counters
 from hpcli.rules.play.scene import Outcome
 
 Counter = Annotated[
@@ -76,7 +77,7 @@ def damage(
             party, [*names, amount], but, partial(phrases.blow, party, type)
         )
 
-        return harm.damage(
+        return blows.damage(
             party,
             dice,
             who,
@@ -106,7 +107,7 @@ def endturn(
     Example:
       hp endturn
     """
-    from hpcli.rules.play import turns  # it brings most of the rules with it
+    from hpcli.rules.play.fight import turns  # it brings most of the rules with it
 
     return move_on(turns.end_turn, names or (["party", "foes"] if but else []), but)
 
@@ -136,7 +137,7 @@ def shield(names: Names, amount: Amount, but: But = None) -> Move:
     Example:
       hp shield avery 1d6+2
     """
-    return move_by(harm.shield, [*names, amount], but)
+    return move_by(blows.shield, [*names, amount], but)
 
 
 def spend(words: Uses, counter: Counter = None) -> Move:

@@ -19,8 +19,8 @@ from hpcli.rules.errors import BadInput, Correction, Refused
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.settings import SYSTEMS
+from hpcli.rules.names.targets import find
 from hpcli.rules.play.events import Event, thrown
-from hpcli.rules.play.targets import find
 from hpcli.rules.schema.kinds import Choice, Location, checked
 from hpcli.rules.schema.records import plain
 from hpcli.rules.sheets import configure, edit, roster

@@ -11,7 +11,7 @@ from hpcli.cli.parameters import Amount, AnyNames, But, Name, Names, Roll, one
 from hpcli.cli.phrases import numbers_by_name
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.model.party import Party
-from hpcli.rules.play import healing, inspiration, recoveries, rests
+from hpcli.rules.play.recovery import healing, inspiration, recoveries, rests
 from hpcli.rules.play.scene import Outcome
 
 By = Annotated[

@@ -21,8 +21,8 @@ from hpcli.rules.errors import BadInput, Message
 from hpcli.rules.model.afflictions import FAMILIAR
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.states import STATES
+from hpcli.rules.names.targets import find_one
 from hpcli.rules.play.events import Event
-from hpcli.rules.play.targets import find_one
 from hpcli.rules.sheets.query import get_field, require_nobody, spell
 from hpcli.rules.words import closest, count, lookup
 from hpcli.storage import disk

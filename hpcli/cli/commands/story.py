@@ -13,8 +13,8 @@ from hpcli.cli.parameters import But, Players, several
 from hpcli.cli.transaction import read
 from hpcli.display.report import Report
 from hpcli.rules.errors import BadInput
-from hpcli.rules.play.events import keys_of
-from hpcli.rules.play.targets import find
+from hpcli.rules.model.party import keys_of
+from hpcli.rules.names.targets import find
 from hpcli.rules.reports import story
 from hpcli.rules.reports.players import for_players
 from hpcli.rules.reports.story import Step

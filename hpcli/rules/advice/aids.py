@@ -9,13 +9,13 @@ from hpcli.rules.model.clock import TURNS_A_MINUTE
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import able_friends, is_dying, is_standing
-from hpcli.rules.play.healing import heal
-from hpcli.rules.play.inspiration import SPEECH_MINUTES, inspirers, slap, speech
-from hpcli.rules.play.outlook import turns_left
-from hpcli.rules.play.recoveries import use
-from hpcli.rules.play.rests import breath, recoup, rest
+from hpcli.rules.play.fight.outlook import turns_left
+from hpcli.rules.play.fight.upkeep import take_turn
+from hpcli.rules.play.recovery.healing import heal
+from hpcli.rules.play.recovery.inspiration import SPEECH_MINUTES, inspirers, slap, speech
+from hpcli.rules.play.recovery.recoveries import use
+from hpcli.rules.play.recovery.rests import breath, recoup, rest
 from hpcli.rules.play.scene import Outcome, rule
-from hpcli.rules.play.upkeep import take_turn
 
 POTION = "1d8"  # the rules name no potion, so advice has to assume one
 

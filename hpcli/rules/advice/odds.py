@@ -14,13 +14,13 @@ from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import State, able_friends, deadly_lp, is_dead, is_dying, life_points, state
-from hpcli.rules.play.damage_types import damage_type
-from hpcli.rules.play.defences import Blow, Part
-from hpcli.rules.play.harm import hit
-from hpcli.rules.play.outlook import alone
-from hpcli.rules.play.recoveries import use
+from hpcli.rules.play.fight.outlook import alone
+from hpcli.rules.play.fight.upkeep import take_turn
+from hpcli.rules.play.harm.blows import hit
+from hpcli.rules.play.harm.damage_types import damage_type
+from hpcli.rules.play.harm.defences import Blow, Part
+from hpcli.rules.play.recovery.recoveries import use
 from hpcli.rules.play.scene import Scene
-from hpcli.rules.play.upkeep import take_turn
 
 MAX_ROUNDS = 100
 MAX_PLAYS = 200_000  # plays of a rule: a few seconds

@@ -9,7 +9,7 @@ from hpcli.rules.errors import HpError
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dead, is_dying, is_standing
-from hpcli.rules.play.outlook import turns_left
+from hpcli.rules.play.fight.outlook import turns_left
 
 from .aids import POTION, Aid, aids
 

@@ -1,7 +1,7 @@
 """The party and everything in it, as immutable records."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, NamedTuple, NewType, get_args
 
 from hpcli.rules.dice.amounts import MAX_NUMBER, Amount
@@ -27,7 +27,7 @@ from hpcli.rules.schema.kinds import (
     wrong,
 )
 from hpcli.rules.schema.records import Record
-from hpcli.rules.words import fold
+from hpcli.rules.words import fold, listing
 
 from .afflictions import AFFLICTIONS, HARMLESS, Affliction
 from .clock import Clock, Timer
@@ -242,3 +242,11 @@ class Party(NamedTuple):
     @property
     def foes(self) -> dict[str, Creature]:
         return {key: creature for key, creature in self.creatures.items() if creature.foe}
+
+
+def names_of(creatures: Iterable[Creature]) -> str:
+    return listing((creature.name for creature in creatures), most=4)
+
+
+def keys_of(creatures: Iterable[Creature]) -> list[str]:
+    return [creature.key for creature in creatures]

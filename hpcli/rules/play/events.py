@@ -1,13 +1,12 @@
 """What the rules tell: a sentence for people, and the facts behind it for programs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from hpcli.rules.dice.amounts import Roll
 from hpcli.rules.errors import Hint
 from hpcli.rules.frozen import FrozenMap
-from hpcli.rules.model.party import Creature, Moment
-from hpcli.rules.words import listing
+from hpcli.rules.model.party import Creature, Moment, keys_of, names_of
 
 EventKind = Literal[
     # A creature's pools and state
@@ -76,14 +75,6 @@ def thrown(roll: Roll | None) -> Thrown | None:
 def pool_changes(before: Creature, after: Creature) -> FrozenMap[int]:
     changes = {pool: (getattr(after, pool) or 0) - (getattr(before, pool) or 0) for pool in POOLS}
     return FrozenMap({pool: change for pool, change in changes.items() if change})
-
-
-def names_of(creatures: Iterable[Creature]) -> str:
-    return listing((creature.name for creature in creatures), most=4)
-
-
-def keys_of(creatures: Iterable[Creature]) -> list[str]:
-    return [creature.key for creature in creatures]
 
 
 def reminder(moment: Moment, text: str, creatures: list[Creature]) -> Event:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from hpcli.rules.model.clock import Clock
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import state
-from hpcli.rules.play.conditions import describe
 from hpcli.rules.play.events import Event, EventKind, pool_changes
+from hpcli.rules.play.harm.conditions import describe
 from hpcli.rules.schema.records import leaves, plain
 from hpcli.rules.sheets.query import spell
 from hpcli.rules.words import capital, duration

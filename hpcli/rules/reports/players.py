@@ -1,10 +1,10 @@
 """The party as the players may see it."""
 
 from hpcli.rules.frozen import FrozenMap
+from hpcli.rules.model import order
 from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, state
-from hpcli.rules.play import order
 
 from .secrets import Unspeakable
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from hpcli.rules.model.afflictions import FAMILIAR
-from hpcli.rules.play.copies import numbering
-from hpcli.rules.play.damage_types import DAMAGE_TYPES
+from hpcli.rules.names.copies import numbering
+from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
 from hpcli.rules.words import mentions, unadorned
 
 # A hidden Burning Skeleton must not hide that a hero is burning.

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from hpcli.rules.errors import BadInput, Refused
-from hpcli.rules.model.party import Layout
+from hpcli.rules.model.party import Layout, names_of
 from hpcli.rules.model.states import is_immortal
-from hpcli.rules.play.events import names_of
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema.kinds import KeyPath, Location, checked, natural, word
 from hpcli.rules.schema.records import plain

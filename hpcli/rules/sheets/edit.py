@@ -6,12 +6,12 @@ from typing import Any
 
 from hpcli.rules.errors import BadInput, Correction, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
+from hpcli.rules.model import order
 from hpcli.rules.model.party import Counter, Creature
 from hpcli.rules.model.states import cause_of_death, is_dead, is_dying, is_immortal
-from hpcli.rules.play import order
+from hpcli.rules.names.targets import Names, targets
 from hpcli.rules.play.events import POOLS
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.play.targets import Names, targets
 from hpcli.rules.schema.kinds import KeyPath, Kind, ListOf, Location, MapOf, checked, signed
 from hpcli.rules.schema.records import Record, kinds, misspelt, plain, pools
 from hpcli.rules.words import closest, fold, lookup, lower, suggest

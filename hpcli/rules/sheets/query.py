@@ -8,7 +8,7 @@ from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import condition_name
 from hpcli.rules.model.states import is_retired, life_points, state
 from hpcli.rules.play.events import Event
-from hpcli.rules.play.outlook import turns_left
+from hpcli.rules.play.fight.outlook import turns_left
 from hpcli.rules.schema.kinds import Location
 from hpcli.rules.schema.records import kinds, plain
 from hpcli.rules.words import fold, listing, lookup, suggest

@@ -11,7 +11,7 @@ from hpcli.rules.model.party import Creature, Fight, Layout, Party
 from hpcli.rules.model.roles import NATURES
 from hpcli.rules.model.settings import Rules, house_rules
 from hpcli.rules.model.states import is_immortal
-from hpcli.rules.play.conditions import DERIVED
+from hpcli.rules.play.harm.conditions import DERIVED
 from hpcli.rules.schema.kinds import FORMAT, Location, MapOf, Since, entries, natural, positive, title
 from hpcli.rules.schema.records import Record, plain
 from hpcli.rules.words import choose_from, fold, lookup, suggest

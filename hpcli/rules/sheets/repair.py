@@ -2,10 +2,9 @@
 
 from hpcli.rules.errors import Hint
 from hpcli.rules.frozen import FrozenMap
-from hpcli.rules.model.party import Creature, Fight, Party
+from hpcli.rules.model import order
+from hpcli.rules.model.party import Creature, Fight, Party, names_of
 from hpcli.rules.model.states import living
-from hpcli.rules.play import order
-from hpcli.rules.play.events import names_of
 from hpcli.rules.schema.kinds import Location
 from hpcli.rules.words import fold, listing
 

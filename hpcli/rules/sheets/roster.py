@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 from hpcli.rules.dice.amounts import MAX_NUMBER, Amount
 from hpcli.rules.errors import BadInput, Hint, Refused
+from hpcli.rules.model.party import keys_of
 from hpcli.rules.model.roles import SIDES, Role
 from hpcli.rules.model.states import is_dead, is_dying, is_immortal
-from hpcli.rules.play import order, turns
-from hpcli.rules.play.copies import numbering
-from hpcli.rules.play.events import keys_of
+from hpcli.rules.names.copies import numbering
+from hpcli.rules.names.targets import Names, find, find_one, targets
+from hpcli.rules.play.fight import turns
+from hpcli.rules.play.initiative import admit_newcomers
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.play.targets import Names, find, find_one, targets
 from hpcli.rules.schema.kinds import FORMAT, Location, Number, amount, entries, flag, text, title
 from hpcli.rules.words import fold, lookup, slug
 
@@ -50,7 +51,7 @@ def add_characters(scene: Scene, recruits: Recruits, summoner: str | None = None
         _enlist(scene, recruits, {}, foe=False)
     else:
         _enlist(scene, recruits, _highest(scene), foe=False)
-    order.admit_newcomers(scene)
+    admit_newcomers(scene)
 
 
 def _summoner(scene: Scene, name: str) -> str:
@@ -101,7 +102,7 @@ def _highest(scene: Scene) -> dict[str, int]:
 
 def admit(scene: Scene) -> None:
     """After a change to the sheets: place the newcomers, and find whom the sheets name."""
-    order.admit_newcomers(scene)
+    admit_newcomers(scene)
     at = Location()
     repaired = repair_references(scene.party, at)
     if at.warnings:
@@ -196,4 +197,4 @@ def come_back(scene: Scene, names: Names = ()) -> None:
     for creature, by_name in targets(scene.party._replace(creatures=everybody), names or "party", dead=True):
         if scene.creatures[creature.key].away and (by_name or not is_dead(scene.rules, creature)):
             scene.tell("back", scene.put(creature), f"{creature.name} is back.")
-    order.admit_newcomers(scene)
+    admit_newcomers(scene)

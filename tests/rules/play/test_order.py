@@ -8,10 +8,10 @@ from functools import partial
 import pytest
 
 from hpcli.rules import RandomDice, Refused, end_turn, read_party
+from hpcli.rules.model.party import keys_of
 from hpcli.rules.model.states import living
-from hpcli.rules.play.dying import kill
-from hpcli.rules.play.events import keys_of
-from hpcli.rules.play.fights import delay, set_initiative, start_fight
+from hpcli.rules.play.fight.fights import delay, set_initiative, start_fight
+from hpcli.rules.play.harm.dying import kill
 from hpcli.rules.schema.kinds import checked
 from hpcli.rules.sheets.roster import add_foes, read_recruits, remove
 
@@ -88,7 +88,7 @@ def test_in_a_round_each_turn_starts_once_and_ends_once(seed, monkeypatch):
     chaos, dice, played = random.Random(seed), RandomDice(seed), []
     for moment in ("start_turn", "finish_turn"):
         monkeypatch.setattr(
-            f"hpcli.rules.play.turns.{moment}",
+            f"hpcli.rules.play.fight.turns.{moment}",
             lambda scene, key, moment=moment: played.append((scene.fight.round, moment, key)),
         )
     party = read_party({"format": 2, "characters": {key: {"max_hp": 9} for key in "abcde"}})

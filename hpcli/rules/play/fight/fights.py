@@ -4,15 +4,16 @@ from collections.abc import Mapping
 
 from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
-from hpcli.rules.model.party import Creature, Fight
+from hpcli.rules.model import order
+from hpcli.rules.model.party import Creature, Fight, keys_of, names_of
 from hpcli.rules.model.states import living
+from hpcli.rules.names.targets import Names, find
+from hpcli.rules.play.initiative import initiative_of
+from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema.kinds import Location, signed
 from hpcli.rules.words import count
 
-from . import order, turns
-from .events import keys_of, names_of
-from .scene import Scene, rule
-from .targets import Names, find
+from . import turns
 
 
 @rule
@@ -56,7 +57,7 @@ def _placing(scene: Scene, fight: Fight, band: list[Creature], given: Mapping[st
     numbers = {given[creature.key] for creature in band if creature.key in given}
     if len(numbers) > 1:
         raise BadInput(f"{names_of(band)} share one turn.", "Give them one initiative.")
-    return order.Placing(keys_of(band), numbers.pop()) if numbers else order.initiative_of(scene, fight, band)
+    return order.Placing(keys_of(band), numbers.pop()) if numbers else initiative_of(scene, fight, band)
 
 
 @rule

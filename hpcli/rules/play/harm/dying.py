@@ -4,11 +4,10 @@ from hpcli.rules.dice.amounts import MAX_NUMBER
 from hpcli.rules.errors import Hint, Refused
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.states import is_dead, is_dying, life_points
+from hpcli.rules.names.targets import Names, find, targets
+from hpcli.rules.play.initiative import admit_newcomers
+from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import count
-
-from . import order
-from .scene import Scene, rule
-from .targets import Names, find, targets
 
 
 def after_blow(scene: Scene, before: Creature, hurt: Creature, *, past_shield: int) -> Creature:
@@ -112,4 +111,4 @@ def revive(scene: Scene, names: Names) -> None:
             scene.put(alive)
         elif by_name:
             raise Refused(f"{creature.name} is not dead.", Hint("only_heal"))
-    order.admit_newcomers(scene)
+    admit_newcomers(scene)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from hpcli.rules.errors import BadInput, Hint
 from hpcli.rules.model.afflictions import FAMILIAR
 from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.play.scene import Scene
 from hpcli.rules.words import closest, fold, listing, lookup, lower, starting
-
-from .scene import Scene
 
 FAMILIES = {
     "physical": ("blunt", "sharp"),

@@ -5,15 +5,15 @@ from hpcli.rules.errors import BadInput, Hint, Message
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.settings import Recovery
 from hpcli.rules.model.states import able_friends, is_dying
+from hpcli.rules.names.targets import Names
+from hpcli.rules.play.events import coming_from
+from hpcli.rules.play.resources import supplies
+from hpcli.rules.play.resources.time import pass_time
+from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import count, duration, lookup, unknown
 
-from . import supplies
 from .eligibility import helper, partakers, pass_over, spend_use
-from .events import coming_from
 from .healing import is_cured_by_magic, missing, restore, restore_by_magic
-from .scene import Scene, rule
-from .targets import Names
-from .time import pass_time
 
 
 @rule

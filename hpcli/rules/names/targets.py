@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from hpcli.rules.dice.notation import looks_like_amount
 from hpcli.rules.errors import BadInput, Correction, Hint, Refused
-from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model import order
+from hpcli.rules.model.party import Creature, Party, keys_of
 from hpcli.rules.model.roles import PLURALS, SIDES
 from hpcli.rules.model.states import is_dead
 from hpcli.rules.words import fold, listing, slug, typed, unadorned, unknown
 
-from . import copies, order
-from .events import keys_of
+from . import copies
 
 Names = str | Sequence[str]
 

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from hpcli.rules.errors import Hint, Message, Refused
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.states import hindrance
-
-from .scene import Scene
-from .targets import Names, find_one, targets
+from hpcli.rules.names.targets import Names, find_one, targets
+from hpcli.rules.play.scene import Scene
 
 Objection = Callable[[Creature], Message | None]  # its cause follows the creature's name
 

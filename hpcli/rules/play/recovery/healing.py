@@ -5,13 +5,12 @@ from hpcli.rules.errors import BadInput, Hint
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import life_points
+from hpcli.rules.names.targets import Names, find, find_one
+from hpcli.rules.play.events import NO_SOURCE, Source, coming_from
+from hpcli.rules.play.harm.dying import come_round
+from hpcli.rules.play.resources import supplies
+from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import count, listing
-
-from . import supplies
-from .dying import come_round
-from .events import NO_SOURCE, Source, coming_from
-from .scene import Scene, rule
-from .targets import Names, find, find_one
 
 D100 = die(100)
 

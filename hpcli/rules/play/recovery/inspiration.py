@@ -9,14 +9,14 @@ from hpcli.rules.errors import BadInput, Hint, Message, Refused
 from hpcli.rules.model.clock import TURNS_A_MINUTE
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import able_friends, is_dying
+from hpcli.rules.names.targets import Names, find, find_one
+from hpcli.rules.play.events import Source, coming_from
+from hpcli.rules.play.resources.time import pass_time
+from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema.kinds import Location, signed
 
 from .eligibility import helper, partakers, pass_over, spend_use
-from .events import Source, coming_from
 from .healing import missing, restore
-from .scene import Scene, rule
-from .targets import Names, find, find_one
-from .time import pass_time
 
 Verdict = Literal["failed", "passed", "superb"]
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import BadInput, Hint
-from hpcli.rules.model.party import Condition, Creature
+from hpcli.rules.model.party import Condition, Creature, keys_of
 from hpcli.rules.model.states import life_points
+from hpcli.rules.names.targets import Names, find, targets
+from hpcli.rules.play.events import NO_SOURCE, Source
+from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import capital, listing, lower
 
 from . import dying
 from .damage_types import canonical, damage_type, doubt_type, typed_defences
 from .defences import Blow, Defended, Part, defend
-from .events import NO_SOURCE, Source, keys_of
-from .scene import Scene, rule
-from .targets import Names, find, targets
 
 
 @rule

@@ -3,11 +3,11 @@
 from itertools import takewhile
 
 from hpcli.rules.dice.amounts import Amount, HighDice
+from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_failing
+from hpcli.rules.play.scene import Scene
 
-from . import order
-from .scene import Scene
 from .upkeep import finish_turn, has_started, start_turn
 
 HORIZON = 100  # turns that `turns_left` looks ahead

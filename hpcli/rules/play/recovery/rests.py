@@ -6,18 +6,17 @@ from contextlib import contextmanager
 from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.errors import BadInput, Hint
 from hpcli.rules.model.clock import Clock
-from hpcli.rules.model.party import Condition, Creature
+from hpcli.rules.model.party import Condition, Creature, keys_of
 from hpcli.rules.model.states import is_dead, life_points, living
+from hpcli.rules.names.targets import Names
+from hpcli.rules.play.harm.dying import recoup_death_point, rest_death_points
+from hpcli.rules.play.resources.counters import refill
+from hpcli.rules.play.resources.time import pass_time, require_leisure, until_dawn
+from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import count, duration, listing
 
-from .counters import refill
-from .dying import recoup_death_point, rest_death_points
 from .eligibility import partakers
-from .events import keys_of
 from .healing import gains
-from .scene import Scene, rule
-from .targets import Names
-from .time import pass_time, require_leisure, until_dawn
 
 _MOST_HOURS = 100_000
 MOST_DAYS = 1_000

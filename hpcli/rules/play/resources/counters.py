@@ -6,10 +6,9 @@ from hpcli.rules.dice.amounts import die
 from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Counter, Creature, Refill
+from hpcli.rules.names.targets import find_one
+from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import fold, starting, unknown
-
-from .scene import Scene, rule
-from .targets import find_one
 
 
 @rule

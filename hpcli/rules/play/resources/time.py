@@ -7,12 +7,12 @@ from hpcli.rules.model.clock import MINUTES_A_DAY, TURNS_A_MINUTE, Clock, Timer
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import is_dying, living
+from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema.kinds import Location, text
 from hpcli.rules.words import capital, count, duration, lookup_noun, lower, starting, unknown
 
 from . import supplies
 from .counters import refill
-from .scene import Scene, rule
 
 DUNGEON_TURN = 10  # minutes
 

@@ -6,14 +6,14 @@ from hpcli.rules.errors import BadInput, Hint, Message, Refused
 from hpcli.rules.model.afflictions import FAMILIAR, SUGGESTED
 from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.model.settings import condition_name
+from hpcli.rules.names.targets import Names, find, find_one
+from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema.kinds import Location, checked
 from hpcli.rules.schema.records import Record
 from hpcli.rules.words import capital, closest, count, duration, fold, listing, lookup, starting, suggest
 
 from .damage_types import damage_type, doubt_type
 from .dying import gain_death_points
-from .scene import Scene, rule
-from .targets import Names, find, find_one
 
 DERIVED = {
     "bloodied": Message("Bloodied follows from HP, at half the maximum or less.", Hint("change_pools")),

@@ -1,18 +1,17 @@
 """What a creature's turn does as it starts and as it ends."""
 
+from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dead
+from hpcli.rules.play.events import coming_from
+from hpcli.rules.play.harm.blows import hit
+from hpcli.rules.play.harm.defences import simple_blow
+from hpcli.rules.play.harm.dying import after_turn, gain_death_points
+from hpcli.rules.play.recovery.healing import missing, restore
+from hpcli.rules.play.recovery.inspiration import land_slap
+from hpcli.rules.play.resources.counters import recharge, refill
+from hpcli.rules.play.scene import Scene
 from hpcli.rules.words import capital, listing
-
-from . import order
-from .counters import recharge, refill
-from .defences import simple_blow
-from .dying import after_turn, gain_death_points
-from .events import coming_from
-from .harm import hit
-from .healing import missing, restore
-from .inspiration import land_slap
-from .scene import Scene
 
 
 def take_turn(scene: Scene, key: str) -> None:

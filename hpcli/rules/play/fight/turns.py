@@ -3,18 +3,18 @@
 from collections.abc import Mapping, Sequence
 
 from hpcli.rules.errors import Hint, Refused
+from hpcli.rules.model import order
 from hpcli.rules.model.clock import TURNS_A_MINUTE
-from hpcli.rules.model.party import Creature, Fight
+from hpcli.rules.model.party import Creature, Fight, keys_of, names_of
 from hpcli.rules.model.states import is_dead, is_dying, living
+from hpcli.rules.names.targets import Names, find, targets
+from hpcli.rules.play.harm.conditions import describe
+from hpcli.rules.play.initiative import rerolled
+from hpcli.rules.play.resources.time import pass_time
+from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import count, listing
 
-from . import order
-from .conditions import describe
-from .events import keys_of, names_of
 from .outlook import turns_left
-from .scene import Scene, rule
-from .targets import Names, find, targets
-from .time import pass_time
 from .upkeep import finish_turn, start_turn, take_turn
 
 
@@ -74,7 +74,7 @@ def _next_round(scene: Scene, fight: Fight) -> Fight:
     fight = fight._replace(round=fight.round + 1, joined=None, delayed=None)
     scene.tell("round", None, f"Round {fight.round} begins.")
     pass_time(scene, int(fight.round % TURNS_A_MINUTE == 1))  # a minute for each six whole rounds
-    return order.rerolled(scene, fight) if fight.reroll else fight
+    return rerolled(scene, fight) if fight.reroll else fight
 
 
 def give_turn(scene: Scene, fight: Fight, key: str, due: list[str]) -> list[Creature]:

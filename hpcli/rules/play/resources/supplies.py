@@ -2,9 +2,8 @@
 
 from hpcli.rules.errors import Hint, Refused
 from hpcli.rules.model.party import Party
+from hpcli.rules.play.scene import Scene
 from hpcli.rules.words import capital, lookup_noun
-
-from .scene import Scene
 
 
 def stock(party: Party, name: str | None) -> tuple[str, int] | None:

@@ -1,0 +1,1 @@
+"""Which creatures a typed name means."""

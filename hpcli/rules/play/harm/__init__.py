@@ -1,0 +1,1 @@
+"""What hurts: blows, defences, conditions and dying."""

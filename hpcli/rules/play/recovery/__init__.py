@@ -1,0 +1,1 @@
+"""What heals: magic, rests, meals, drinks, speeches and slaps."""

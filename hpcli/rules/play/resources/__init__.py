@@ -1,0 +1,1 @@
+"""What runs out and comes back: supplies, counters and time."""

@@ -1,0 +1,22 @@
+"""The names that `hpcli.rules` exports. They keep working in every later release."""
+
+from .dice.amounts import RandomDice as RandomDice
+from .errors import BadInput as BadInput
+from .errors import BadParty as BadParty
+from .errors import HpError as HpError
+from .errors import Refused as Refused
+from .model.party import Creature as Creature
+from .model.party import Party as Party
+from .model.states import state as state
+from .play.events import Event as Event
+from .play.fight.turns import end_turn as end_turn
+from .play.harm.blows import damage as damage
+from .play.recovery.healing import heal as heal
+from .play.recovery.inspiration import slap as slap
+from .play.recovery.inspiration import speech as speech
+from .play.recovery.recoveries import use as use
+from .play.recovery.rests import breath as breath
+from .play.recovery.rests import recoup as recoup
+from .play.recovery.rests import rest as rest
+from .play.scene import Outcome as Outcome
+from .sheets.read import read_party as read_party
