@@ -49,7 +49,9 @@ class Job(NamedTuple):
         if self.prepare:
             Job(self.folder, self.prepare).seconds()
         start = time.perf_counter()
-        subprocess.run(self.command, cwd=self.folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(
+            self.command, cwd=self.folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, check=True
+        )
         return time.perf_counter() - start
 
 
@@ -111,7 +113,13 @@ def with_long_journal(folder: Path) -> Path:
 
 
 def with_script(folder: Path) -> Path:
-    kinds = ("damage c{} 1d6+{}", "heal c{} 1d4+{}", "damage c{} {} --type fire", "shield c{} {}", "endturn")
+    kinds = (
+        "damage c{} 1d6+{}",
+        "heal c{} 1d4+{}",
+        "damage c{} {} --type fire",
+        "shield c{} {}",
+        "endturn",
+    )
     lines = (kinds[number % 5].format(number % 6, number // 30) for number in range(1000))
     (folder / "script").write_text("\n".join(lines), encoding="utf-8")
     return folder
@@ -122,7 +130,10 @@ def comparisons(scratch: Path) -> Iterator[Comparison]:
     for size in (6, 60):
         for flags, limit in (([], 1.05), (["-q"], 0.8), (["--brief"], 0.8), (["--json"], 0.8)):
             work = f"`{' '.join(['hp damage', *flags])}`, {size} characters"
-            jobs = Job(party(scratch, size), HP + HIT + flags), Job(party(scratch, size), BARE + HIT)
+            jobs = (
+                Job(party(scratch, size), HP + HIT + flags),
+                Job(party(scratch, size), BARE + HIT),
+            )
             yield work, "the bare script", limit, *jobs
     hit = Job(party(scratch, 6), HP + HIT)
     if hasattr(os, "openpty"):  # Windows has none
@@ -131,24 +142,43 @@ def comparisons(scratch: Path) -> Iterator[Comparison]:
     script = Job(with_script(party(scratch, 6)), [*HP, "run", "script"])
     yield "`hp run` of 1,000 commands", "one command", 4, script, hit
     long = with_long_journal(party(scratch, 6))
-    yield "`hp damage` after 100,000 journal entries", "a short journal", 1.1, Job(long, HP + HIT), hit
+    yield (
+        "`hp damage` after 100,000 journal entries",
+        "a short journal",
+        1.1,
+        Job(long, HP + HIT),
+        hit,
+    )
     undos = [Job(folder, [*HP, "undo"], prepare=HP + HIT) for folder in (long, party(scratch, 6))]
     yield "`hp undo` after 100,000 journal entries", "a short journal", 1.1, undos[0], undos[1]
     crowds = [Job(party(scratch, size), HP + HIT) for size in (600, 60)]
     yield "`hp damage`, 600 characters", "60 characters", 10, crowds[0], crowds[1]
     folder = party(scratch, 6, hp=60)
     odds = Job(folder, [*HP, "odds", "c1", "--hit", "2d6+3", "--rounds", "10", "--chance", "60"])
-    yield "`hp odds`, ten rounds of 2d6+3 against 60 HP", "`hp status`", 5, odds, Job(folder, [*HP, "status"])
+    yield (
+        "`hp odds`, ten rounds of 2d6+3 against 60 HP",
+        "`hp status`",
+        5,
+        odds,
+        Job(folder, [*HP, "status"]),
+    )
 
 
 def bestiaries(scratch: Path) -> Iterator[Comparison]:
     def importing(monsters: int) -> Job:
         folder = party(scratch, 6)
         rows = (
-            f"Troll{f' of Bridge {number}' * bool(number)},84 (8d10+40),15,Claw" for number in range(monsters)
+            f"Troll{f' of Bridge {number}' * bool(number)},84 (8d10+40),15,Claw"
+            for number in range(monsters)
         )
-        (folder / "monsters.csv").write_text("\n".join(["Name,HP,AC,Attacks", *rows]), encoding="utf-8")
-        clear = [sys.executable, "-c", "import shutil; shutil.rmtree('bestiary', ignore_errors=True)"]
+        (folder / "monsters.csv").write_text(
+            "\n".join(["Name,HP,AC,Attacks", *rows]), encoding="utf-8"
+        )
+        clear = [
+            sys.executable,
+            "-c",
+            "import shutil; shutil.rmtree('bestiary', ignore_errors=True)",
+        ]
         return Job(folder, [*HP, "bestiary", "import", "monsters.csv"], prepare=clear)
 
     def adding(entries: int) -> Job:
@@ -156,19 +186,30 @@ def bestiaries(scratch: Path) -> Iterator[Comparison]:
         return Job(job.folder, [*HP, "foe", "add", "troll"])
 
     yield "`hp foe add troll`, 1,000 entries", "one entry", 1.15, adding(1000), adding(1)
-    yield "`hp bestiary import`, 1,000 monsters", "a tenth of that", 10, importing(1000), importing(100)
+    yield (
+        "`hp bestiary import`, 1,000 monsters",
+        "a tenth of that",
+        10,
+        importing(1000),
+        importing(100),
+    )
 
 
 def growth(scratch: Path) -> Iterator[Comparison]:
     """Ten times the work, against the work."""
-    hero, ailing = "characters.a.max_hp = 9\n", 'max_hp = 9, conditions = [{ name = "dazed", turns = 9 }]'
+    hero, ailing = (
+        "characters.a.max_hp = 9\n",
+        'max_hp = 9, conditions = [{ name = "dazed", turns = 9 }]',
+    )
 
     def foes(count: int, sheet: str = "max_hp = 9") -> str:
         return ", ".join(f"f{number} = {{ {sheet} }}" for number in range(count))
 
     def fight(count: int) -> str:
         order = [f"f{number}" for number in range(count)]
-        return f"{hero}foes = {{ {foes(count)} }}\nfight = {{ turn = 'a', order = {['a', *order]} }}"
+        return (
+            f"{hero}foes = {{ {foes(count)} }}\nfight = {{ turn = 'a', order = {['a', *order]} }}"
+        )
 
     rows: list[tuple[str, str, int, Callable[[int], str]]] = [
         ("damage foes 1", "foes in one inline table", 1000, lambda n: f"foes = {{ {foes(n)} }}"),
@@ -178,10 +219,20 @@ def growth(scratch: Path) -> Iterator[Comparison]:
             4000,
             lambda n: f"{hero}characters.a.conditions = {list(map(hex, range(n)))}",
         ),
-        ("endturn", "creatures with a condition", 2000, lambda n: f"foes = {{ {foes(n, ailing)} }}"),
+        (
+            "endturn",
+            "creatures with a condition",
+            2000,
+            lambda n: f"foes = {{ {foes(n, ailing)} }}",
+        ),
         ("initiative foes 3", "foes", 1000, fight),
         ("foe add rat --hp 3 --count {}", "foes in the fight", 1000, fight),
-        ("status a", "spaces after its notes", 100_000, lambda n: f"{hero}characters.a.notes = 'x{' ' * n}'"),
+        (
+            "status a",
+            "spaces after its notes",
+            100_000,
+            lambda n: f"{hero}characters.a.notes = 'x{' ' * n}'",
+        ),
     ]
     for command, what, size, text in rows:
         jobs = []
@@ -190,11 +241,19 @@ def growth(scratch: Path) -> Iterator[Comparison]:
             (folder / "start.toml").write_text(text(count), encoding="utf-8")
             reset = [sys.executable, "-c", "import shutil; shutil.copy('start.toml', 'party.toml')"]
             jobs.append(Job(folder, HP + command.format(count).split(), prepare=reset))
-        yield f"`hp {command.format(size)}`, {size:,} {what}", "a tenth of that", 10, jobs[0], jobs[1]
+        yield (
+            f"`hp {command.format(size)}`, {size:,} {what}",
+            "a tenth of that",
+            10,
+            jobs[0],
+            jobs[1],
+        )
 
 
 def peak_mebibytes(job: Job) -> float:
-    process = subprocess.Popen(job.command, cwd=job.folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        job.command, cwd=job.folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL
+    )
     usage = os.wait4(process.pid, 0)[2]
     return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 

@@ -55,12 +55,19 @@ def rebuilt(page: Path) -> str:
         start, end = f"<!-- {name} -->\n", f"<!-- /{name} -->"
         if start in text:
             text = (
-                text.partition(start)[0] + start + "\n".join(generate()) + "\n" + end + text.partition(end)[2]
+                text.partition(start)[0]
+                + start
+                + "\n".join(generate())
+                + "\n"
+                + end
+                + text.partition(end)[2]
             )
     with tempfile.TemporaryDirectory() as folder:
         set_the_table(Path(folder))
         return re.sub(
-            r"(?ms)(?<=^```console\n).*?(?=^```)", lambda block: replay(block[0], Path(folder)), text
+            r"(?ms)(?<=^```console\n).*?(?=^```)",
+            lambda block: replay(block[0], Path(folder)),
+            text,
         )
 
 
@@ -70,15 +77,28 @@ def set_the_table(folder: Path) -> None:
 
 
 def replay(block: str, folder: Path) -> str:
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(("HP_", "GIT_"))}
-    environment |= {"HP_SEED": SEED, "COLUMNS": "80", "PYTHONIOENCODING": "utf-8", "TTY_COMPATIBLE": "0"}
-    environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_AUTHOR_NAME": "GM", "GIT_COMMITTER_NAME": "GM"}
+    environment = {
+        name: value for name, value in os.environ.items() if not name.startswith(("HP_", "GIT_"))
+    }
+    environment |= {
+        "HP_SEED": SEED,
+        "COLUMNS": "80",
+        "PYTHONIOENCODING": "utf-8",
+        "TTY_COMPATIBLE": "0",
+    }
+    environment |= {
+        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_AUTHOR_NAME": "GM",
+        "GIT_COMMITTER_NAME": "GM",
+    }
     environment["EMAIL"] = "gm@example.com"
     shown = ""
     for line in re.findall(r"(?m)^\$ (.*)", block):
         program, *words = shlex.split(line, comments=True)
         command = [sys.executable, "-m", "hpcli", *words] if program == "hp" else [program, *words]
-        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8")
+        done = subprocess.run(
+            command, cwd=folder, env=environment, capture_output=True, encoding="utf-8"
+        )
         output = done.stdout + done.stderr
         shown += f"$ {line}\n{output}" + "\n" * bool(output)
     return shown.rstrip("\n") + "\n"
@@ -100,7 +120,9 @@ def command_reference() -> Iterator[str]:
                 if param.name == "but":
                     continue  # it is told once, with the names
                 flag = (
-                    [] if isinstance(param, TyperArgument) else [", ".join(param.opts + param.secondary_opts)]
+                    []
+                    if isinstance(param, TyperArgument)
+                    else [", ".join(param.opts + param.secondary_opts)]
                 )
                 usage = " ".join([*flag, param.metavar or ""]).strip()
                 default = f" Default: {param.default}." if param.default else ""

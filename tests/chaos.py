@@ -64,7 +64,11 @@ def random_command(chaos):
 
 def random_party(hp, chaos):
     system = chaos.choice(["combined", "mythcraft", "goblin-punch"])
-    hp.write(chaos.choice([EXAMPLE.replace('"combined"', f'"{system}"'), INLINE.replace("SYSTEM", system)]))
+    hp.write(
+        chaos.choice(
+            [EXAMPLE.replace('"combined"', f'"{system}"'), INLINE.replace("SYSTEM", system)]
+        )
+    )
 
 
 def sheets(party):

@@ -40,14 +40,18 @@ class Table:
 
     def write(self, text):
         """An indented block is set flush. Anything else stays as it is, CRLF included."""
-        self.file.write_bytes((dedent(text).lstrip("\n") if text.startswith("\n ") else text).encode())
+        self.file.write_bytes(
+            (dedent(text).lstrip("\n") if text.startswith("\n ") else text).encode()
+        )
         return self
 
     def party(self, rules="", foes=None, **characters):
         """Write a party from the insides of inline tables."""
         text = f"[rules]\n{dedent(rules)}\n"
         for side, creatures in (("characters", characters), ("foes", foes or {})):
-            text += f"[{side}]\n" + "".join(f"{key} = {{ {fields} }}\n" for key, fields in creatures.items())
+            text += f"[{side}]\n" + "".join(
+                f"{key} = {{ {fields} }}\n" for key, fields in creatures.items()
+            )
         return self.write(text)
 
     @property
@@ -116,7 +120,11 @@ def merged(hp, base, ours, theirs):
 @pytest.fixture
 def hp(tmp_path, monkeypatch, capsys):
     for name in list(os.environ):
-        if name.startswith(("HP_", "GIT_", "MAKE")) or name in ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE"):
+        if name.startswith(("HP_", "GIT_", "MAKE")) or name in (
+            "NO_COLOR",
+            "FORCE_COLOR",
+            "TTY_COMPATIBLE",
+        ):
             monkeypatch.delenv(name)
     identity = {
         f"GIT_{role}_{part}": "gm@example.com"

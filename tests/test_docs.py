@@ -36,7 +36,9 @@ def test_each_commands_example_works(repo, path, monkeypatch):
     def interrupt(seconds):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("hpcli.cli.watching.time.sleep", interrupt if path == ("watch",) else lambda _: None)
+    monkeypatch.setattr(
+        "hpcli.cli.watching.time.sleep", interrupt if path == ("watch",) else lambda _: None
+    )
     shutil.copytree(ROOT / "docs/examples", repo.folder, dirs_exist_ok=True)
     repo("bestiary import monsters.csv")
     for side in ("base", "ours", "theirs"):
@@ -71,12 +73,17 @@ def test_the_manual_shows_the_examples_that_are_tested(name):
 
 
 def test_the_library_example():
-    results = doctest.testfile(str(ROOT / "docs/architecture.md"), module_relative=False, encoding="utf-8")
+    results = doctest.testfile(
+        str(ROOT / "docs/architecture.md"), module_relative=False, encoding="utf-8"
+    )
     assert (results.failed, results.attempted > 0) == (0, True)
 
 
 def test_every_line_of_the_crib_works(example):
     shutil.copytree(ROOT / "docs/examples", example.folder, dirs_exist_ok=True)
     rows = re.findall(r"(?m)^\| (`.*?`) \|", (ROOT / "docs/crib.md").read_text(encoding="utf-8"))
-    example("bestiary import monsters.csv", *(line for row in rows for line in re.findall("`(.*?)`", row)))
+    example(
+        "bestiary import monsters.csv",
+        *(line for row in rows for line in re.findall("`(.*?)`", row)),
+    )
     assert example.sheet("marcus", "level state") == (3, "well")

@@ -35,18 +35,36 @@ def imports(module):
 
 
 def layer(module):
-    return LAYERS.index(max((name for name in LAYERS if f"{module}.".startswith(f"hpcli.{name}.")), key=len))
+    return LAYERS.index(
+        max((name for name in LAYERS if f"{module}.".startswith(f"hpcli.{name}.")), key=len)
+    )
 
 
 def test_imports_run_one_way():
     graph = {module: SOURCES.keys() & set(imports(module)) for module in SOURCES}
-    upward = [(module, other) for module in graph for other in graph[module] if layer(other) > layer(module)]
+    upward = [
+        (module, other)
+        for module in graph
+        for other in graph[module]
+        if layer(other) > layer(module)
+    ]
     assert upward == []
     assert len(list(TopologicalSorter(graph).static_order())) == len(SOURCES)  # a cycle would raise
 
 
 def test_the_core_knows_no_file_terminal_or_clock():
-    outer = {"typer", "rich", "tomlkit", "yaml", "os", "pathlib", "subprocess", "sys", "time", "datetime"}
+    outer = {
+        "typer",
+        "rich",
+        "tomlkit",
+        "yaml",
+        "os",
+        "pathlib",
+        "subprocess",
+        "sys",
+        "time",
+        "datetime",
+    }
     core = [module for module in SOURCES if module.startswith("hpcli.rules.")]
     assert [(module, name) for module in core for name in imports(module) if name in outer] == []
 

@@ -36,7 +36,9 @@ def check_facts(events, before, after):
     """The events account for every point, and know whom they mention."""
     old, new = sheets(before), sheets(after)
     for key, sheet in (old | new).items():
-        mentions = [event for event in events if re.search(rf"\b{sheet['name']}\b(?! \d)", event["text"])]
+        mentions = [
+            event for event in events if re.search(rf"\b{sheet['name']}\b(?! \d)", event["text"])
+        ]
         assert all(key in event["about"] for event in mentions)
     for key in old.keys() & new.keys():
         for pool in ("hp", "sp", "shield", "death_points"):
@@ -53,7 +55,9 @@ def check_untouched_lines(before, after):
             data = data.get(key) if isinstance(data, dict) else data  # a whole array of tables
         return data
 
-    rest = iter(statement.head + statement.value + statement.tail.rstrip() for statement in outline(new))
+    rest = iter(
+        statement.head + statement.value + statement.tail.rstrip() for statement in outline(new)
+    )
     for statement in outline(old):
         if statement.value and value(old_data, statement.path) == value(new_data, statement.path):
             assert statement.head + statement.value + statement.tail.rstrip() in rest
@@ -88,9 +92,9 @@ def test_random_play_holds_the_invariants_and_can_all_be_undone(hp, seed):
 
     hp.file.write_bytes(hp.text.replace("name = ", "by_hand = 1 # kept\nname = ", 1).encode())
     hp(f"undo {len(texts) - 1}")
-    assert parse(hp.text.removeprefix("\ufeff"), "") == parse(texts[0].removeprefix("\ufeff"), "") | {
-        "by_hand": 1
-    }
+    assert parse(hp.text.removeprefix("\ufeff"), "") == parse(
+        texts[0].removeprefix("\ufeff"), ""
+    ) | {"by_hand": 1}
     assert sorted(comments(hp.text)) == sorted([*comments(texts[0]), "# kept"])
 
 
@@ -134,9 +138,16 @@ def test_any_amount_is_read_or_refused(seed):
     for _ in range(500):
         with suppress(BadInput):
             amount = parse_amount(
-                "".join(chaos.choices([*"0123469dD+-% ", *"*/()!x", "kh", "dl", "d6"], k=chaos.randint(0, 8)))
+                "".join(
+                    chaos.choices(
+                        [*"0123469dD+-% ", *"*/()!x", "kh", "dl", "d6"], k=chaos.randint(0, 8)
+                    )
+                )
             )
-            assert amount.explodes or amount.least <= RandomDice(seed).roll(amount).total <= amount.most
+            assert (
+                amount.explodes
+                or amount.least <= RandomDice(seed).roll(amount).total <= amount.most
+            )
             assert parse_amount(str(amount)) == amount
 
 

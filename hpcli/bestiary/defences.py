@@ -2,10 +2,10 @@
 
 import re
 
-from hpcli.rules.model.afflictions import FAMILIAR
+from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
 from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
 
-_KNOWN = {*DAMAGE_TYPES, *FAMILIAR, "force", "petrified"}
+_KNOWN = {*DAMAGE_TYPES, *KNOWN_CONDITIONS, "force", "petrified"}
 _WEAPON_TYPES = ("bludgeoning", "piercing", "slashing")
 _FROM_WEAPONS = re.compile(
     r"(?P<types>(?:(?:bludgeoning|piercing|slashing)(?:,? and |, | ))+)(?:damage )?from non[- ]?magical"
@@ -17,12 +17,12 @@ _FROM_WEAPONS = re.compile(
 def read_defences(phrase: str) -> tuple[list[str], list[str]]:
     """The entries for a sheet, and the clauses that cannot be put as entries."""
     entries: list[str] = []
-    unruled: list[str] = []
+    notes_only: list[str] = []
     for clause in filter(None, map(str.strip, phrase.split(";"))):
         found = _clause(" ".join(clause.lower().replace("\u2019", "'").split()).rstrip("."))
         entries += found or ()
-        unruled += [clause] if found is None else ()
-    return entries, unruled
+        notes_only += [clause] if found is None else ()
+    return entries, notes_only
 
 
 def _clause(clause: str) -> list[str] | None:
@@ -39,6 +39,7 @@ def _clause(clause: str) -> list[str] | None:
         types = [name for name in _WEAPON_TYPES if name in qualified["types"]]
         exceptions = "/".join(filter(None, ["magic", qualified["also"], qualified["metal"]]))
         words += (
-            f"{name}/{exceptions}" for name in (["physical"] if len(types) == len(_WEAPON_TYPES) else types)
+            f"{name}/{exceptions}"
+            for name in (["physical"] if len(types) == len(_WEAPON_TYPES) else types)
         )
     return words

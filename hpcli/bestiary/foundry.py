@@ -10,7 +10,17 @@ from .statblock import Power, StatBlock, Use, prose, table, whole
 
 _USES: dict[str, Use] = {"action": "action", "turn": "action", "reaction": "reaction"}
 _LISTS = ("immune", "resist", "vulnerable", "affinity")
-_FACTS = ("level", "size", "tags", "attributes", "defenses", "movement", "senses", "traits", "actions")
+_FACTS = (
+    "level",
+    "size",
+    "tags",
+    "attributes",
+    "defenses",
+    "movement",
+    "senses",
+    "traits",
+    "actions",
+)
 _WORD = r"[^\W\d]+"
 
 
@@ -26,7 +36,9 @@ def read(actor: dict[str, Any]) -> StatBlock:
         raise BadInput("it has 0 HP, so it is an empty stub")
     # An older schema keeps two of the defences with the conditions.
     older = {
-        key: value for key, value in table(system.get("conditions")).items() if key in (*_LISTS, "absorb")
+        key: value
+        for key, value in table(system.get("conditions")).items()
+        if key in (*_LISTS, "absorb")
     }
     read_apart = {
         key: (_defence(key, value), value)
@@ -43,9 +55,12 @@ def read(actor: dict[str, Any]) -> StatBlock:
         armor=prose(table(system.get("defenses")).get("ar")),
         initiative=whole(table(system.get("attributes")).get("awr"), "awr"),
         fields={key: field for key, (field, _) in read_apart.items() if field},
-        unruled=[f"{key}: {prose(value)}" for key, (field, value) in read_apart.items() if field is None],
+        notes_only=[
+            f"{key}: {prose(value)}" for key, (field, value) in read_apart.items() if field is None
+        ],
         powers=[_power(table(item)) for item in (items if isinstance(items, list) else ())],
-        facts=facts | {"Source": prose({key: source.get(key) for key in ("book", "page", "license")})},
+        facts=facts
+        | {"Source": prose({key: source.get(key) for key in ("book", "page", "license")})},
     )
 
 
@@ -67,7 +82,9 @@ def _defence(key: str, value: object) -> object:
     entries = re.split(r"\s*[,;]\s*", written)
     if key in _LISTS:
         return (
-            entries if all(re.fullmatch(rf"{_WORD}( \d+)?(/{_WORD})*", entry) for entry in entries) else None
+            entries
+            if all(re.fullmatch(rf"{_WORD}( \d+)?(/{_WORD})*", entry) for entry in entries)
+            else None
         )
     if key == "absorb" and all(re.fullmatch(rf"{_WORD} \d{{1,6}}", entry) for entry in entries):
         return {type: int(points) for type, points in map(str.split, entries) if int(points)}
@@ -78,11 +95,15 @@ def _power(item: dict[str, Any]) -> Power:
     system = table(item.get("system"))
     uses = prose(table(system.get("uses")).get("maxFormula"))
     name = prose(item.get("name")) + f" ({uses} uses)" * bool(uses)
-    return Power(_USES.get(prose(system.get("category")), "trait"), name, _text(system.get("description")))
+    return Power(
+        _USES.get(prose(system.get("category")), "trait"), name, _text(system.get("description"))
+    )
 
 
 def _text(value: object) -> str:
     """Without HTML, and with Foundry's `[[/damage 1d6 fire avg]]` as `1d6 fire`."""
     written = prose(list(value.values()) if isinstance(value, dict) and "value" in value else value)
     written = re.sub(r"\[\[/\w+ ([^\[\]]*?)(?: avg)?\]\]", r"\1", written)
-    return prose(html.unescape(re.sub(r"<[^<>]*>", "", re.sub(r"</p>|<br ?/?>|</li>", "\n", written))))
+    return prose(
+        html.unescape(re.sub(r"<[^<>]*>", "", re.sub(r"</p>|<br ?/?>|</li>", "\n", written)))
+    )

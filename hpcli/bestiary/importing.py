@@ -19,20 +19,20 @@ from hpcli.storage.toml.syntax import parse
 from .sheet import Converted, convert
 from .statblock import Skipped, StatBlock
 
-Fate = Literal["added", "replaced", "unchanged", "kept"]
+ImportStatus = Literal["added", "replaced", "unchanged", "kept"]
 
 _LONGEST_KEY = 60
 _HEADER = "# Imported from "
 _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # no file has these names on Windows
 
 
-class Shelved(NamedTuple):
+class Imported(NamedTuple):
     key: str
-    fate: Fate
+    status: ImportStatus
     converted: Converted
 
 
-class Shelver:
+class Importer:
     def __init__(self, folder: Path, *, replace: bool, write: bool) -> None:
         self._folder, self._replace, self._write = folder, replace, write
         self._used: dict[str, int] = defaultdict(
@@ -40,7 +40,7 @@ class Shelver:
         )  # for each name, how many of its keys this import has passed
         self._taken: set[str] = set()
 
-    def shelve(self, block: StatBlock) -> Shelved | Skipped:
+    def add(self, block: StatBlock) -> Imported | Skipped:
         try:
             converted = convert(block)
             header = _HEADER + " ".join(block.origin.rstrip(", ").split())
@@ -48,19 +48,28 @@ class Shelver:
             text = _entry(header, key, converted.sheet)
             os.fsencode(key)
         except UnicodeEncodeError:
-            return Skipped(block.place, "its name cannot be a file's under this locale, which is not UTF-8")
+            return Skipped(
+                block.place, "its name cannot be a file's under this locale, which is not UTF-8"
+            )
         except HpError as error:
             return Skipped(block.place, " ".join(str(error).splitlines()))
         self._taken.add(key)
-        fate: Fate = "added" if old is None else "unchanged" if _says_the_same(old, text) else "kept"
-        fate = "replaced" if fate == "kept" and self._replace else fate
-        if self._write and fate in ("added", "replaced"):
+        status: ImportStatus = (
+            "added" if old is None else "unchanged" if _says_the_same(old, text) else "kept"
+        )
+        status = "replaced" if status == "kept" and self._replace else status
+        if self._write and status in ("added", "replaced"):
             disk.put(self._folder / f"{key}.toml", text)
-        return Shelved(key, fate, converted)
+        return Imported(key, status, converted)
 
     def _place(self, name: str, header: str) -> tuple[str, str | None]:
         """The key for a monster, and the text that is there. A namesake from another source keeps its own."""
-        stem = slug(name).encode()[: _LONGEST_KEY * 2].decode(errors="ignore")[:_LONGEST_KEY].rstrip("-")
+        stem = (
+            slug(name)
+            .encode()[: _LONGEST_KEY * 2]
+            .decode(errors="ignore")[:_LONGEST_KEY]
+            .rstrip("-")
+        )
         if not stem:
             raise BadInput("it has no name with a letter or digit in it")
         free = None
@@ -69,7 +78,9 @@ class Shelver:
             self._used[stem] += 1
             if key not in self._taken and not _RESERVED.fullmatch(key):
                 old = self._text(key)
-                of_another_source = old and old.startswith(_HEADER) and old.splitlines()[0] != header
+                of_another_source = (
+                    old and old.startswith(_HEADER) and old.splitlines()[0] != header
+                )
                 free = None if of_another_source else (key, old)
         return free
 

@@ -38,7 +38,10 @@ def fits(data: object) -> bool:
 
 def read(monster: dict[str, Any]) -> StatBlock:
     armor = table(monster.get("AC"))
-    facts = {"Armor": armor.get("Notes"), **{key: _without_labels(monster.get(key)) for key in _FACTS}}
+    facts = {
+        "Armor": armor.get("Notes"),
+        **{key: _without_labels(monster.get(key)) for key in _FACTS},
+    }
     return StatBlock(
         name=prose(monster["Name"]),
         origin=f"Improved Initiative, {prose(monster.get('Source'))}",
@@ -63,7 +66,9 @@ def _with_usage(listed: object) -> object:
     if not isinstance(listed, list):
         return listed
     return [
-        item | {"Name": f"{item.get('Name')} ({item['Usage']})"} if table(item).get("Usage") else item
+        item | {"Name": f"{item.get('Name')} ({item['Usage']})"}
+        if table(item).get("Usage")
+        else item
         for item in listed
     ]
 

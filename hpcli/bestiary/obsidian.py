@@ -9,7 +9,18 @@ import yaml
 
 from hpcli.rules.errors import BadInput
 
-from .statblock import Found, StatBlock, Use, attempt, hit_dice, hit_points, modifier, powers, prose, whole
+from .statblock import (
+    Found,
+    StatBlock,
+    Use,
+    attempt,
+    hit_dice,
+    hit_points,
+    modifier,
+    powers,
+    prose,
+    whole,
+)
 
 MAX_YAML = 200_000  # characters, also once its aliases are spelled out
 
@@ -32,13 +43,25 @@ _DEFENCES = {
 # What is read into a field, or only says how the note looks.
 _NO_FACTS = (
     *("name", "hp", "ac", "modifier", "attack", "damage", *_POWERS, *_DEFENCES),
-    *("layout", "statblock", "image", "columns", "dice", "render", "aliases", "obsidianuimode", "cssclass"),
+    *(
+        "layout",
+        "statblock",
+        "image",
+        "columns",
+        "dice",
+        "render",
+        "aliases",
+        "obsidianuimode",
+        "cssclass",
+    ),
 )
 
 
 def read(text: str, label: str) -> Iterator[Found]:
     text = text.replace("\r\n", "\n")
-    fences = [part.partition("\n```")[0] for part in re.split(r"(?m)^```statblock[ \t]*\n", text)[1:]]
+    fences = [
+        part.partition("\n```")[0] for part in re.split(r"(?m)^```statblock[ \t]*\n", text)[1:]
+    ]
     front = text[4:].partition("\n---")[0] if text.startswith("---\n") else ""
     if not fences and not re.search(r"(?im)^(statblock|hp|hit_dice):", front):
         raise BadInput(
@@ -56,7 +79,11 @@ def _monster(block: str, front: str) -> StatBlock:
     scores = stats if isinstance(stats, list) and len(stats) == 6 else [None] * 6
     bonus = data.get("initiative", data.get("modifier"))
     to_hit = re.search(r"\[([-+]\d+)\]", prose(data.get("thaco")))
-    attacks = [prose(data.get("attack")), to_hit[1] if to_hit else "", prose(data.get("damage")).strip("-")]
+    attacks = [
+        prose(data.get("attack")),
+        to_hit[1] if to_hit else "",
+        prose(data.get("damage")).strip("-"),
+    ]
     return StatBlock(
         name=prose(data.get("name") or data.get("monster")),
         origin=f"Fantasy Statblocks, {prose(data.get('source'))}",
@@ -67,7 +94,9 @@ def _monster(block: str, front: str) -> StatBlock:
         defences={field: prose(data.get(key)) for key, field in _DEFENCES.items()},
         attacks=", ".join(filter(None, attacks)) if attacks[0] else "",
         powers=[
-            power for key, use in _POWERS.items() for power in powers(use, data.get(key), "name", "desc")
+            power
+            for key, use in _POWERS.items()
+            for power in powers(use, data.get(key), "name", "desc")
         ],
         facts={key: prose(value) for key, value in data.items() if key not in _NO_FACTS},
     )
@@ -83,14 +112,21 @@ def _load(text: str) -> dict[str, Any]:
         if not isinstance(node, yaml.MappingNode):
             return {}
         if _size(node, {}) > MAX_YAML:
-            raise BadInput(f"its YAML's aliases multiply it past the limit of {MAX_YAML:,} characters")
+            raise BadInput(
+                f"its YAML's aliases multiply it past the limit of {MAX_YAML:,} characters"
+            )
         _require_one_value_each(node)
-        return {prose(key).lower(): value for key, value in loader.construct_mapping(node, deep=True).items()}
+        return {
+            prose(key).lower(): value
+            for key, value in loader.construct_mapping(node, deep=True).items()
+        }
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise BadInput(f"line {line} of its stat block is not YAML: {error.problem}") from None
     except (yaml.YAMLError, ValueError, RecursionError):
-        raise BadInput("its YAML holds a value that cannot be read, or is nested too deep") from None
+        raise BadInput(
+            "its YAML holds a value that cannot be read, or is nested too deep"
+        ) from None
 
 
 def _size(node: yaml.Node, known: dict[int, int]) -> int:
@@ -98,7 +134,9 @@ def _size(node: yaml.Node, known: dict[int, int]) -> int:
         return len(node.value) + 1
     if id(node) not in known:
         known[id(node)] = MAX_YAML + 1  # if it holds itself
-        parts = chain.from_iterable(node.value) if isinstance(node, yaml.MappingNode) else node.value
+        parts = (
+            chain.from_iterable(node.value) if isinstance(node, yaml.MappingNode) else node.value
+        )
         known[id(node)] = 1 + sum(_size(part, known) for part in parts)
     return known[id(node)]
 
@@ -106,7 +144,10 @@ def _size(node: yaml.Node, known: dict[int, int]) -> int:
 def _require_one_value_each(node: yaml.MappingNode) -> None:
     seen: dict[str, str] = {}
     for key, value in node.value:
-        if isinstance(value, yaml.ScalarNode) and seen.setdefault(str(key.value), value.value) != value.value:
+        if (
+            isinstance(value, yaml.ScalarNode)
+            and seen.setdefault(str(key.value), value.value) != value.value
+        ):
             raise BadInput(
                 f"its {key.value} is given twice, as {seen[key.value][:20]!r} and {value.value[:20]!r}"
             )

@@ -35,7 +35,9 @@ def counter(power: Power) -> tuple[str, dict[str, object]] | None:
 def counters(block: StatBlock) -> dict[str, dict[str, object]]:
     found = dict(filter(None, map(counter, block.powers)))
     if legendary := [power.text for power in block.powers if power.use == "legendary action"]:
-        said = re.search(r"take (\d) legendary actions", " ".join([*legendary, *block.facts.values()]))
+        said = re.search(
+            r"take (\d) legendary actions", " ".join([*legendary, *block.facts.values()])
+        )
         found["legendary"] = {"max": int(said[1]) if said else _LEGENDARY_ACTIONS, "refill": "turn"}
     return found
 
@@ -46,7 +48,9 @@ def is_regeneration(power: Power) -> bool:
 
 def regeneration(powers: Iterable[Power]) -> dict[str, object] | None:
     """The condition, where the amount is plain and waits on no circumstance."""
-    text = " ".join(f"{power.name}. {power.text}" for power in powers if is_regeneration(power)).lower()
+    text = " ".join(
+        f"{power.name}. {power.text}" for power in powers if is_regeneration(power)
+    ).lower()
     sentences = re.split(r"(?<=[.;])\s", text[:5_000])
     plain_amount = (
         r"^regen(?:eration)? (\d+)\.|(?:regains?|regenerates?|heals?) (?:at a rate of )?(\d+|one) "
@@ -54,14 +58,18 @@ def regeneration(powers: Iterable[Power]) -> dict[str, object] | None:
         r"(?:at the start of (?:its|each)(?: of its)? turn|(?:per|each|every) round)"
     )
     found = next(filter(None, (re.search(plain_amount, sentence) for sentence in sentences)), None)
-    circumstance = r"\b(when|while|only|unless|third)\b|(?<!even )\bif\b(?! it has at least (1|one) hit)"
+    circumstance = (
+        r"\b(when|while|only|unless|third)\b|(?<!even )\bif\b(?! it has at least (1|one) hit)"
+    )
     if not found or re.search(circumstance, re.sub(r"\(.*\)", "", found.string)):
         return None
     amount = found[1] or found[2]
     stopping = " ".join(
         s for s in sentences if re.search(r"n.t function|not function|not be regenerated|except", s)
     )
-    unless = list(dict.fromkeys(re.findall(rf"\b({_TYPE}|holy water|magic|silver|spell)", stopping)))
+    unless = list(
+        dict.fromkeys(re.findall(rf"\b({_TYPE}|holy water|magic|silver|spell)", stopping))
+    )
     return {"name": "regenerating", "heals": _NUMBERS.get(amount) or int(amount)} | (
         {"unless": unless} if unless else {}
     )
@@ -74,15 +82,19 @@ def attack_line(block: StatBlock) -> str:
         for power in block.powers
         if (power.use == "action" and power.name) or "Spellcasting" in power.name
     ]
-    items = block.attacks.split("; ") if block.attacks else list(dict.fromkeys(map(_attack, actions)))
+    items = (
+        block.attacks.split("; ") if block.attacks else list(dict.fromkeys(map(_attack, actions)))
+    )
     line = "; ".join(items).replace("\n", " ")
     if len(line) <= _LONGEST_LINE:
         return line
     # What deals damage goes first.
-    line = "; ".join(sorted(items, key=lambda item: not re.search(r"\dd\d|^\d attacks", item))).replace(
-        "\n", " "
+    line = "; ".join(
+        sorted(items, key=lambda item: not re.search(r"\dd\d|^\d attacks", item))
+    ).replace("\n", " ")
+    whole_items = (
+        line[: _LONGEST_LINE + 1].rpartition(";")[0] or line[:_LONGEST_LINE].rpartition(" ")[0]
     )
-    whole_items = line[: _LONGEST_LINE + 1].rpartition(";")[0] or line[:_LONGEST_LINE].rpartition(" ")[0]
     return f"{whole_items}; see its notes"
 
 

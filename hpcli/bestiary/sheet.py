@@ -18,12 +18,12 @@ _NO_HP = "its source lists 0 HP, so it has 1 until you give it more"
 
 class Converted(NamedTuple):
     sheet: dict[str, Any]
-    unruled: int  # defences and traits that are only in its notes
+    notes_only: int  # defences and traits that are only in its notes
     doubt: str = ""
 
 
 def convert(block: StatBlock) -> Converted:
-    defences, unruled = _defences(block)
+    defences, notes_only = _defences(block)
     regeneration = powers.regeneration(block.powers)
     armor = re.fullmatch(r"(-?\d{1,4})(?: \((.*)\))?", block.armor)
     sheet = {
@@ -37,7 +37,8 @@ def convert(block: StatBlock) -> Converted:
         "counters": powers.counters(block),
         "remind": _reminders(block),
         "notes": _notes(
-            block._replace(facts={"Armor": armor[2] or "" if armor else "", **block.facts}), unruled
+            block._replace(facts={"Armor": armor[2] or "" if armor else "", **block.facts}),
+            notes_only,
         ),
     }
     traits = [
@@ -48,7 +49,7 @@ def convert(block: StatBlock) -> Converted:
         and not (regeneration and powers.is_regeneration(power))
     ]
     kept = {key: value for key, value in sheet.items() if value or (key == "armor" and armor)}
-    return Converted(kept, len(unruled) + len(traits), _NO_HP * (block.hp == 0))
+    return Converted(kept, len(notes_only) + len(traits), _NO_HP * (block.hp == 0))
 
 
 def _max_hp(block: StatBlock) -> int | str:
@@ -64,19 +65,22 @@ def _max_hp(block: StatBlock) -> int | str:
 
 def _defences(block: StatBlock) -> tuple[dict[str, list[str]], list[str]]:
     fields: dict[str, list[str]] = {}
-    unruled = list(block.unruled)
+    notes_only = list(block.notes_only)
     for label, phrase in block.defences.items():
         entries, rest = read_defences(phrase)
         field = label.partition(" ")[0]
         fields[field] = list(dict.fromkeys([*fields.get(field, ()), *entries]))
-        unruled += (f"{'resistance' if field == 'affinity' else label}: {clause}" for clause in rest)
-    return fields, unruled
+        notes_only += (
+            f"{'resistance' if field == 'affinity' else label}: {clause}" for clause in rest
+        )
+    return fields, notes_only
 
 
 def _reminders(block: StatBlock) -> dict[str, str]:
     """Any foe dies at 0 HP, so where its regeneration has a word on that, the game master is told."""
     stubborn = any(
-        powers.is_regeneration(p) and re.search(r"\b0 (hit points|HP)", p.text) for p in block.powers
+        powers.is_regeneration(p) and re.search(r"\b0 (hit points|HP)", p.text)
+        for p in block.powers
     )
     reminders = {
         "turn": powers.attack_line(block),
@@ -85,9 +89,9 @@ def _reminders(block: StatBlock) -> dict[str, str]:
     return {moment: text for moment, text in reminders.items() if text}
 
 
-def _notes(block: StatBlock, unruled: list[str]) -> str:
+def _notes(block: StatBlock, notes_only: list[str]) -> str:
     """Everything word for word, so that nothing is lost in what the rules made of it."""
-    lines = [capital(line) for line in (_NO_HP * (block.hp == 0), *unruled)]
+    lines = [capital(line) for line in (_NO_HP * (block.hp == 0), *notes_only)]
     lines += [f"Attacks: {block.attacks}"] if block.attacks else []
     for use, name, text in dict.fromkeys(block.powers):
         lines.append(f"{name or capital(use)}{f' ({use})' * bool(name and use != 'trait')}: {text}")

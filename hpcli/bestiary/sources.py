@@ -21,10 +21,14 @@ def files(paths: Iterable[Path]) -> list[Path]:
         if not path.exists():
             raise BadInput(f"{path} does not exist.", "Check its name.")
         inside = (
-            file for file in sorted(path.rglob("*")) if file.suffix.lower() in _READERS and file.is_file()
+            file
+            for file in sorted(path.rglob("*"))
+            if file.suffix.lower() in _READERS and file.is_file()
         )
         found += (
-            [file for file in inside if not _is_hidden(file.relative_to(path))] if path.is_dir() else [path]
+            [file for file in inside if not _is_hidden(file.relative_to(path))]
+            if path.is_dir()
+            else [path]
         )
     return list(dict.fromkeys(found))
 
@@ -37,7 +41,9 @@ def read(path: Path) -> list[Found]:
     """A file that cannot be read at all counts as one monster that did not come."""
     try:
         if path.suffix.lower() not in _READERS:
-            raise BadInput(f"{path} is no kind of file that hp imports.", f"It reads {listing(_READERS)}.")
+            raise BadInput(
+                f"{path} is no kind of file that hp imports.", f"It reads {listing(_READERS)}."
+            )
         text = disk.read_file(path, str(path), BadInput, MAX_MEBIBYTES)
         return list(_READERS[path.suffix.lower()](text, str(path))) or [
             Skipped(str(path), "it holds no monster")
@@ -57,7 +63,9 @@ def _json(text: str, label: str) -> Iterator[Found]:
         for item in items
     ]
     if not any(readers):
-        raise BadInput(f"{label} holds neither MythCraft's actors nor Improved Initiative's monsters.")
+        raise BadInput(
+            f"{label} holds neither MythCraft's actors nor Improved Initiative's monsters."
+        )
     for number, (item, reader) in enumerate(zip(items, readers, strict=True), 1):
         name = table(item).get("name") or table(item).get("Name")
         what = f"{label}, {name if isinstance(name, str) else f'item {number}'}"

@@ -10,7 +10,17 @@ from itertools import islice
 from hpcli.rules.errors import BadInput
 from hpcli.rules.words import capital, fold, slug
 
-from .statblock import Found, Power, StatBlock, attempt, hit_dice, hit_points, modifier, prose, whole
+from .statblock import (
+    Found,
+    Power,
+    StatBlock,
+    attempt,
+    hit_dice,
+    hit_points,
+    modifier,
+    prose,
+    whole,
+)
 
 _HEADINGS = {
     "name": ("name", "monster", "creature", "monster-name", "creature-name", "npc"),
@@ -52,19 +62,28 @@ def read(text: str, label: str) -> Iterator[Found]:
         raise BadInput(
             f"{label} is not CSV: {error}.", "Check its quotes, or save it again as CSV."
         ) from None
-    numbered = [(number, row) for number, row in enumerate(rows, above + 2) if any(row) and row != headings]
-    dice = [_cell(list(zip(headings, row, strict=False)), "hd", strict=False) for _, row in numbered]
+    numbered = [
+        (number, row) for number, row in enumerate(rows, above + 2) if any(row) and row != headings
+    ]
+    dice = [
+        _cell(list(zip(headings, row, strict=False)), "hd", strict=False) for _, row in numbered
+    ]
     # With a level beside it, a column of nothing but 6, 8 and 10 is the size of each die.
     sized = "level" in map(slug, headings) and all(
         die.removeprefix("d") in _DIE_SIZES for die in dice if die.strip("0")
     )
-    return (attempt(f"{label}, row {number}", _monster, headings, row, sized) for number, row in numbered)
+    return (
+        attempt(f"{label}, row {number}", _monster, headings, row, sized)
+        for number, row in numbered
+    )
 
 
 def _find_headings(text: str, label: str) -> tuple[str, int]:
     """The delimiter, and how many rows stand above the headings."""
     for delimiter in ",;\t":
-        rows = csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=delimiter, skipinitialspace=True)
+        rows = csv.reader(
+            io.StringIO(text[:100_000], newline=""), delimiter=delimiter, skipinitialspace=True
+        )
         for above, row in enumerate(islice(rows, _MOST_TITLE_ROWS)):
             meanings = set(map(_meaning, row))
             if "name" in meanings and meanings & {"hp", "hd"}:
@@ -78,22 +97,32 @@ def _meaning(heading: str) -> str | None:
 
 def _cell(row: Row, meaning: str, *, strict: bool = True) -> str:
     cells = list(
-        dict.fromkeys(_plainly(cell) for heading, cell in row if cell and _meaning(heading) == meaning)
+        dict.fromkeys(
+            _plainly(cell) for heading, cell in row if cell and _meaning(heading) == meaning
+        )
     )
     if strict and len(cells) > 1:
-        raise BadInput(f"two columns give its {meaning}, as {cells[0][:20]!r} and {cells[1][:20]!r}")
+        raise BadInput(
+            f"two columns give its {meaning}, as {cells[0][:20]!r} and {cells[1][:20]!r}"
+        )
     return "".join(cells[:1])
 
 
 def _plainly(cell: str) -> str:
     """A whole number without the `.00` or `E+01` that a spreadsheet gives it. `1.000` may be a thousand."""
     is_number = re.fullmatch(r"-?\d{1,7}([.,]\d{1,2})?|\d([.,]\d{1,6})?[eE]\+0?\d", cell)
-    return str(int(number)) if is_number and (number := float(cell.replace(",", "."))).is_integer() else cell
+    return (
+        str(int(number))
+        if is_number and (number := float(cell.replace(",", "."))).is_integer()
+        else cell
+    )
 
 
 def _monster(headings: list[str], cells: list[str], sized: bool) -> StatBlock:
     if any(cells[len(headings) :]):
-        raise BadInput("it has more cells than there are headings, so a comma may want quotes around it")
+        raise BadInput(
+            "it has more cells than there are headings, so a comma may want quotes around it"
+        )
     row = list(zip(headings, cells, strict=False))
     if fold(name := _cell(row, "name")) in ("total", "totals", "sum", "average"):
         raise BadInput(f"{name!r} is a sum of the rows, and no monster")
@@ -128,9 +157,9 @@ def _attacks(written: str) -> str:
     try:
         lines = []
         for name, to_hit, bonus, *dice in json.loads(written):
-            thrown = "+".join(f"{dice.count(sides)}d{sides}" for sides in dict.fromkeys(dice))
+            event_roll = "+".join(f"{dice.count(sides)}d{sides}" for sides in dict.fromkeys(dice))
             lines.append(
-                f"{capital(name)} {to_hit:+}, {thrown}{f'{bonus:+}' * bool(bonus)}"
+                f"{capital(name)} {to_hit:+}, {event_roll}{f'{bonus:+}' * bool(bonus)}"
                 if dice
                 else f"{capital(name)} {to_hit:+}, {bonus}"
             )

@@ -31,7 +31,7 @@ class StatBlock(NamedTuple):
     attacks: str = ""  # in a line, where the source has them so
     powers: Sequence[Power] = ()
     facts: Mapping[str, str] = FrozenMap()  # all else, for the notes
-    unruled: Sequence[str] = ()  # defences that the reader could not put as a rule
+    notes_only: Sequence[str] = ()  # defences that the reader could not put as a rule
     place: str = ""  # where in which file it stands
 
 
@@ -56,12 +56,16 @@ def attempt(what: str, read: Callable[..., StatBlock], *arguments: object) -> Fo
 def prose(value: object) -> str:
     """Any value of a source as text, with no character that is not printed but line ends."""
     if isinstance(value, dict):
-        return ", ".join(f"{prose(key)} {text}" for key, item in value.items() if (text := prose(item)))
+        return ", ".join(
+            f"{prose(key)} {text}" for key, item in value.items() if (text := prose(item))
+        )
     if isinstance(value, list):
         return ", ".join(filter(None, map(prose, value)))
     text = "" if value is None else str(value).replace("\r\n", "\n")
     return (
-        text if text.isprintable() else "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+        text
+        if text.isprintable()
+        else "".join(c if c.isprintable() or c == "\n" else " " for c in text)
     ).strip()
 
 
@@ -115,5 +119,7 @@ def hit_dice(value: object) -> str | None:
     if written in ("½", "1/2", "0.5"):
         return "1d4"
     # A bracket holds an attack bonus. `4-6` may as well be a range, so only -1 is taken for a penalty.
-    count = re.fullmatch(r"(\d{1,3})(?:[.,]0+)?\s*(\+\s*\d+|-\s*1)?\s*(?:\((?:AB )?\+\d+\))?", written)
+    count = re.fullmatch(
+        r"(\d{1,3})(?:[.,]0+)?\s*(\+\s*\d+|-\s*1)?\s*(?:\((?:AB )?\+\d+\))?", written
+    )
     return f"{count[1]}d8{count[2] or ''}" if count else None

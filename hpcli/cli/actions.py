@@ -32,13 +32,20 @@ class Options:
     def for_line(self, words: Sequence[str]) -> "Options":
         """Those of one line of `hp shell`, which start from the shell's own."""
         line = Options(words)
-        line.file, line.seed, line.commit, line.dry_run = self.file, self.seed, self.commit, self.dry_run
+        line.file, line.seed, line.commit, line.dry_run = (
+            self.file,
+            self.seed,
+            self.commit,
+            self.dry_run,
+        )
         line.in_shell = True
         return line
 
     def require_terminal(self, command: str) -> None:
         if self.in_shell:
-            raise BadInput(f"`{command}` needs a terminal of its own.", "Run it outside this shell.")
+            raise BadInput(
+                f"`{command}` needs a terminal of its own.", "Run it outside this shell."
+            )
 
     @property
     def bestiary(self) -> Path:
@@ -77,7 +84,9 @@ class Chore(NamedTuple):
 Action = Move | Question | Chore
 
 
-def move(rule: Callable[Concatenate[Party, Dice, P], Outcome], /, *args: P.args, **options: P.kwargs) -> Move:
+def move(
+    rule: Callable[Concatenate[Party, Dice, P], Outcome], /, *args: P.args, **options: P.kwargs
+) -> Move:
     return Move(lambda party, dice: rule(party, dice, *args, **options))
 
 
@@ -91,7 +100,9 @@ def move_on(
 ) -> Move:
     """A move whose rule takes names first. Leaving somebody out of nobody means out of the party."""
     words = words or (["party"] if but else [])
-    return Move(lambda party, dice: rule(party, dice, phrases.names(party, words, but), *args, **options))
+    return Move(
+        lambda party, dice: rule(party, dice, phrases.names(party, words, but), *args, **options)
+    )
 
 
 def move_by(

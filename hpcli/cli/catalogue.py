@@ -154,5 +154,7 @@ def resolve(words: Sequence[str], family: str | None = None) -> tuple[str, list[
         else "`hp -h` lists them."
     )
     raise BadInput(
-        f"There is no command {word!r}.", hint, corrections=(Correction(said, guess) for guess in guesses)
+        f"There is no command {word!r}.",
+        hint,
+        corrections=(Correction(said, guess) for guess in guesses),
     )

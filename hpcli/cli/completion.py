@@ -7,7 +7,7 @@ import typer
 
 from hpcli.rules.dice.notation import looks_like_amount
 from hpcli.rules.errors import HpError
-from hpcli.rules.model.afflictions import SUGGESTED
+from hpcli.rules.model.afflictions import SUGGESTED_CONDITIONS
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.states import STATES
@@ -54,7 +54,9 @@ def _fitting(incomplete: str, choices: Iterable[str]) -> list[str]:
     plain = (word for word in words if re.fullmatch(r"\w[\w.-]*", word))
     # Typer keeps only what starts with the very letters typed, and hp reads any letter case.
     return [
-        incomplete + word[len(incomplete) :] for word in plain if word.lower().startswith(incomplete.lower())
+        incomplete + word[len(incomplete) :]
+        for word in plain
+        if word.lower().startswith(incomplete.lower())
     ]
 
 
@@ -63,12 +65,17 @@ def creatures(party: Party) -> Iterable[str]:
 
 
 def sides(party: Party) -> Iterable[str]:
-    company = ("heroes", "allies") if any(c.role == "ally" for c in party.creatures.values()) else ()
+    company = (
+        ("heroes", "allies") if any(c.role == "ally" for c in party.creatures.values()) else ()
+    )
     return *(SIDES if party.foes else SIDES[:1]), *company
 
 
 def conditions(party: Party) -> Iterable[str]:
-    return [*(held.name for creature in party.creatures.values() for held in creature.conditions), *SUGGESTED]
+    return [
+        *(held.name for creature in party.creatures.values() for held in creature.conditions),
+        *SUGGESTED_CONDITIONS,
+    ]
 
 
 def states(party: Party) -> Iterable[str]:

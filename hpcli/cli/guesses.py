@@ -19,9 +19,7 @@ from .actions import Move, Options, Question
 from .catalogue import ALIASES
 
 _MOST = 2
-_COMMON = (
-    r"(?:^| )(?:--(?:json|quiet|brief|dry-run|commit)|-[qn]+|(?:-f|--file|--seed)[ =](?:'[^']*'|\S+))(?= |$)"
-)
+_COMMON = r"(?:^| )(?:--(?:json|quiet|brief|dry-run|commit)|-[qn]+|(?:-f|--file|--seed)[ =](?:'[^']*'|\S+))(?= |$)"
 
 # What people try first, and what they may mean by it. The first word is spelled out.
 _GUESSES = {
@@ -96,7 +94,9 @@ def _guessed(line: str) -> Iterator[str]:
     line = ALIASES.get(first, first) + space + rest
     matches = ((re.fullmatch(pattern, line), meanings) for pattern, meanings in _GUESSES.items())
     return iter(
-        dict.fromkeys(found.expand(meant) for found, meanings in matches if found for meant in meanings)
+        dict.fromkeys(
+            found.expand(meant) for found, meanings in matches if found for meant in meanings
+        )
     )
 
 

@@ -15,7 +15,8 @@ def split_line(line: str) -> list[str]:
     assert code
     if line[code.end() : code.end() + 1] not in ("", "#"):
         raise BadInput(
-            "A quote is not closed, or the line ends in a backslash.", "Keep each command on one line."
+            "A quote is not closed, or the line ends in a backslash.",
+            "Keep each command on one line.",
         )
     words = shlex.split(code[0]) if re.search(r"""['"\\]""", code[0]) else code[0].split()
     return words[1:] if words[:1] == ["hp"] else words

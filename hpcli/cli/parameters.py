@@ -9,10 +9,14 @@ from .completion import creatures, damage_types, offer, sides
 one, several = offer(creatures), offer(creatures, sides)
 
 # One name may be several words.
-Name = Annotated[list[str], Argument(metavar="NAME", help="A key or name, or its start.", autocompletion=one)]
+Name = Annotated[
+    list[str], Argument(metavar="NAME", help="A key or name, or its start.", autocompletion=one)
+]
 But = Annotated[
     list[str] | None,
-    Option("--except", metavar="NAME", help="Leave somebody out; repeatable.", autocompletion=several),
+    Option(
+        "--except", metavar="NAME", help="Leave somebody out; repeatable.", autocompletion=several
+    ),
 ]
 Names = Annotated[
     list[str],
@@ -24,10 +28,14 @@ Names = Annotated[
 ]
 AnyNames = Annotated[
     list[str] | None,
-    Argument(metavar="[NAME...]", help="Who; all of the party if left out.", autocompletion=several),
+    Argument(
+        metavar="[NAME...]", help="Who; all of the party if left out.", autocompletion=several
+    ),
 ]
 Amount = Annotated[str, Argument(metavar="AMOUNT", help="A number or dice, such as 7 or 2d6+3.")]
-Roll = Annotated[int | None, Option("--roll", metavar="N", help="The total, if real dice were rolled.")]
+Roll = Annotated[
+    int | None, Option("--roll", metavar="N", help="The total, if real dice were rolled.")
+]
 DamageType = Annotated[
     str | None,
     Option(
@@ -42,7 +50,8 @@ Players = Annotated[bool, Option("--players", help="Show foes only by state, and
 
 
 Using = Annotated[
-    list[str] | None, Option("--with", metavar="WORD", help="What deals it, such as silver; repeatable.")
+    list[str] | None,
+    Option("--with", metavar="WORD", help="What deals it, such as silver; repeatable."),
 ]
 
 

@@ -81,7 +81,10 @@ def _keys(party: Party, names: Sequence[str]) -> set[str]:
 
 
 def split(
-    party: Party, words: Sequence[str], but: Sequence[str] | None, read: Callable[[Sequence[str]], T]
+    party: Party,
+    words: Sequence[str],
+    but: Sequence[str] | None,
+    read: Callable[[Sequence[str]], T],
 ) -> tuple[list[str], T]:
     """The names, and what `read` makes of the words after them, which begin with an amount."""
     who, rest = _only_reading(party, words, read)
@@ -108,7 +111,9 @@ def _only_reading(
             return who, rest  # each word is a name by itself, and the last is the amount
         readings.append((who, rest, words[start:]))
     if len(readings) > 1:
-        spelled = (f"{','.join(map(slug, who))} {shlex.quote(' '.join(rest))}" for who, _, rest in readings)
+        spelled = (
+            f"{','.join(map(slug, who))} {shlex.quote(' '.join(rest))}" for who, _, rest in readings
+        )
         raise _two_readings(" ".join(words), list(spelled))
     if readings:
         return readings[0][:2]
@@ -116,21 +121,32 @@ def _only_reading(
 
 
 def _likeliest(
-    party: Party, words: Sequence[str], bad_names: list[BadInput], bad_rest: list[tuple[int, BadInput]]
+    party: Party,
+    words: Sequence[str],
+    bad_names: list[BadInput],
+    bad_rest: list[tuple[int, BadInput]],
 ) -> BadInput:
     """Where the names are good, the fault is in what follows them."""
-    after_good_names = (error for start, error in bad_rest if _keys(party, names(party, words[:start])))
-    return next(chain(after_good_names, reversed(bad_names), (error for _, error in reversed(bad_rest))))
+    after_good_names = (
+        error for start, error in bad_rest if _keys(party, names(party, words[:start]))
+    )
+    return next(
+        chain(after_good_names, reversed(bad_names), (error for _, error in reversed(bad_rest)))
+    )
 
 
 def _misordered(party: Party, words: Sequence[str]) -> BadInput | None:
     """`7 fire g3`, and `g3 fire 7`."""
     line, words = " ".join(words), [word for word in words if word != "to"] or words
     if looks_like_amount(words[0]) and not _keys(party, words[:1]):
-        starts = (index for index in range(1, len(words)) if _keys(party, names(party, words[index:])))
+        starts = (
+            index for index in range(1, len(words)) if _keys(party, names(party, words[index:]))
+        )
         meant = next(([*words[start:], *words[:start]] for start in starts), None)
     else:
-        swapped = len(words) > 2 and lookup(words[-2], DAMAGE_TYPES) and not looks_like_amount(words[-3])
+        swapped = (
+            len(words) > 2 and lookup(words[-2], DAMAGE_TYPES) and not looks_like_amount(words[-3])
+        )
         meant = [*words[:-2], words[-1], words[-2]] if swapped else None
     cause = "Names come first, then the amount, and then its type."
     return BadInput(cause, corrections=[Correction(line, shlex.join(meant))]) if meant else None
@@ -147,7 +163,9 @@ def blow(party: Party, type: str | None, words: Sequence[str]) -> list[Piece]:
     """The parts of `12 sharp + 5 radiant` or `2d6[fire]`. Those without a type have `type`."""
     pieces: list[Piece] = []
     line, pending = " ".join(words), ""
-    for index, part in enumerate(_WORD.split(line)):  # stretches of an amount, and between them words
+    for index, part in enumerate(
+        _WORD.split(line)
+    ):  # stretches of an amount, and between them words
         if index % 2 == 0:
             pending += part
         elif part.lower() in _PLUS:
@@ -160,11 +178,14 @@ def blow(party: Party, type: str | None, words: Sequence[str]) -> list[Piece]:
         if pieces and not type:
             *earlier, (last, kind) = pieces
             raise _two_readings(
-                line, [_spelled([*earlier, (f"{last}+{rest}", kind)]), _spelled([*pieces, (rest, None)])]
+                line,
+                [_spelled([*earlier, (f"{last}+{rest}", kind)]), _spelled([*pieces, (rest, None)])],
             )
         return [*pieces, (rest, type)]
     if type and any(canonical(kind or "") != canonical(type) for _, kind in pieces):
-        raise BadInput(f"{line!r} has a type, and --type gives another.", "Give each amount one type.")
+        raise BadInput(
+            f"{line!r} has a type, and --type gives another.", "Give each amount one type."
+        )
     return pieces
 
 
@@ -172,11 +193,16 @@ def _piece(party: Party, written: str, word: str, *, first: bool) -> Piece:
     text = written.strip().rstrip(",") if first else written.strip(" ,").removeprefix("+").strip()
     if not text and not first:
         corrections = [Correction(word, f"--{word}" if word == "half" else f"--with {word}")]
-        raise BadInput(f"{word!r} follows a type, and has no amount of its own.", corrections=corrections)
-    terms = parse_amount(text or word).terms
-    if word.startswith("[") and len(terms) > 1:  # elsewhere a bracket belongs to the last dice alone
         raise BadInput(
-            f"{word} could be the type of all of {text}, or of its last dice.", "Give each its type."
+            f"{word!r} follows a type, and has no amount of its own.", corrections=corrections
+        )
+    terms = parse_amount(text or word).terms
+    if (
+        word.startswith("[") and len(terms) > 1
+    ):  # elsewhere a bracket belongs to the last dice alone
+        raise BadInput(
+            f"{word} could be the type of all of {text}, or of its last dice.",
+            "Give each its type.",
         )
     return text, _type(party, word.strip("[]").strip())
 
@@ -197,12 +223,15 @@ def _type(party: Party, word: str) -> str | None:
         else f"{word!r} is no damage type that hp knows."
     )
     raise BadInput(
-        cause, corrections=(Correction(word, meant) for meant in (*likely, *[other] * (not started)))
+        cause,
+        corrections=(Correction(word, meant) for meant in (*likely, *[other] * (not started))),
     )
 
 
 def _spelled(pieces: Sequence[Piece]) -> str:
-    return " + ".join(f"{shlex.quote(text.replace(' ', ''))} {type or _UNTYPED}" for text, type in pieces)
+    return " + ".join(
+        f"{shlex.quote(text.replace(' ', ''))} {type or _UNTYPED}" for text, type in pieces
+    )
 
 
 def condition(
@@ -213,7 +242,9 @@ def condition(
     if not (last.isascii() and last.isdigit()) or len(who) == 1 or who[-1] in party.creatures:
         return names(party, who, but), last, None
     if who[-1].isdigit():
-        raise BadInput(f"{who[-1]} is no condition.", "Give the names, the condition, and then any level.")
+        raise BadInput(
+            f"{who[-1]} is no condition.", "Give the names, the condition, and then any level."
+        )
     return names(party, who[:-1], but), who[-1], last
 
 
@@ -229,7 +260,8 @@ def uses(party: Party, words: Sequence[str], counter: str | None) -> tuple[str, 
     if not readings:
         find_one(party, words[0])
         raise BadInput(
-            f"{' '.join(words[1:])!r} is more than an amount and a counter.", "Give one of each at most."
+            f"{' '.join(words[1:])!r} is more than an amount and a counter.",
+            "Give one of each at most.",
         )
     fitting = [reading for reading in readings if _holds(party, reading[0], reading[2])]
     if len(fitting) > 1 and len(words) > 2:
@@ -259,7 +291,9 @@ def numbers_by_name(words: Sequence[str] | None, example: str) -> dict[str, int]
             meant = re.sub(r" (\d+)=", r"-\1=", paired)
             corrections = [Correction(line, meant)] * (meant != line)
             raise BadInput(
-                f"{word!r} is not a name and a number.", f"Write it as {example}.", corrections=corrections
+                f"{word!r} is not a name and a number.",
+                f"Write it as {example}.",
+                corrections=corrections,
             )
         if numbers.setdefault(parts[1], int(parts[2])) != int(parts[2]):
             raise BadInput(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hpcli.display.hints import corrected_lines, explain
 from hpcli.display.report import Report, View, warn
-from hpcli.display.text import harmless
+from hpcli.display.text import escape_controls
 from hpcli.rules.dice.amounts import Dice, RandomDice
 from hpcli.rules.errors import BadParty, HpError, Message
 from hpcli.rules.model.party import Party
@@ -63,7 +63,13 @@ class Transaction:
         try:
             note()
         except OSError as cause:
-            warn([Message(f"the party is saved, but undo will not know of it: {disk.reason(cause)}.")])
+            warn(
+                [
+                    Message(
+                        f"the party is saved, but undo will not know of it: {disk.reason(cause)}."
+                    )
+                ]
+            )
         self.commit(events)
 
     def commit(self, events: list[Event]) -> None:
@@ -112,7 +118,10 @@ def play(options: Options, actions: Iterable[tuple[Line, Move | Question]]) -> R
         else:
             file.commit([_UPDATE])
     return Report(
-        party, events if events or views else [Event("note", None, "Nothing changes.")], before, views
+        party,
+        events if events or views else [Event("note", None, "Nothing changes.")],
+        before,
+        views,
     )
 
 
@@ -143,7 +152,9 @@ def ask(options: Options, question: Question) -> Report:
         if question.needs_party:
             raise
         return question.answer(Party(), dice_for(options, Party()))._replace(party=None)
-    return question.answer(for_players(party) if question.players else party, dice_for(options, party))
+    return question.answer(
+        for_players(party) if question.players else party, dice_for(options, party)
+    )
 
 
 def read(options: Options, *, discreet: bool = False) -> Party:
@@ -183,10 +194,12 @@ def repository(options: Options, path: Path) -> "Repository | None":
 
 
 def commit_message(events: list[Event]) -> str:
-    first, *more = (harmless(event.text).strip() for event in headline(events))
+    first, *more = (escape_controls(event.text).strip() for event in headline(events))
     subject = first if len(first) <= _SUBJECT_LENGTH else f"{first[: _SUBJECT_LENGTH - 3]}... "
     for sentence in more:
         if len(f"{subject} {sentence}") > _SUBJECT_LENGTH:
             break
         subject += f" {sentence}"
-    return "\n".join([subject.removesuffix(".").strip(), "", *(harmless(event.text) for event in events)])
+    return "\n".join(
+        [subject.removesuffix(".").strip(), "", *(escape_controls(event.text) for event in events)]
+    )

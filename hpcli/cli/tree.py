@@ -20,7 +20,17 @@ from hpcli.rules.errors import BadInput, Correction
 from hpcli.rules.words import closest, fold
 
 from .actions import Options
-from .catalogue import ALIASES, COMMANDS, DEFAULTS, EVENING, FAMILIES, GROUPS, first_words, members, resolve
+from .catalogue import (
+    ALIASES,
+    COMMANDS,
+    DEFAULTS,
+    EVENING,
+    FAMILIES,
+    GROUPS,
+    first_words,
+    members,
+    resolve,
+)
 
 COMMON = ("file", "json", "quiet", "brief", "dry_run", "seed", "commit")
 
@@ -35,7 +45,10 @@ def hp(
     file: Annotated[
         Path | None,
         Option(
-            "--file", "-f", metavar="FILE", help="The party file; else HP_FILE, else the nearest party.toml."
+            "--file",
+            "-f",
+            metavar="FILE",
+            help="The party file; else HP_FILE, else the nearest party.toml.",
         ),
     ] = None,
     json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
@@ -43,14 +56,18 @@ def hp(
     brief: Annotated[
         bool, Option("--brief", help="Print the sentences and no table; also HP_BRIEF=1.")
     ] = False,
-    dry_run: Annotated[bool, Option("--dry-run", "-n", help="Show the result and write nothing.")] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", "-n", help="Show the result and write nothing.")
+    ] = False,
     seed: Annotated[
         str | None, Option("--seed", metavar="SEED", help="Repeatable dice; also HP_SEED.")
     ] = None,
     commit: Annotated[
         bool, Option("--commit", help="Commit the party file to git; also HP_COMMIT=1.")
     ] = False,
-    version: Annotated[bool, Option("--version", callback=_print_version, help="Print the version.")] = False,
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
 ) -> None:
     """Track harm and recovery at the table. Alone, hp shows the party.
 
@@ -79,10 +96,14 @@ class _Common(Command):
         params = self.get_params(ctx)
         is_common = [param.name in (*COMMON, "help") or ctx.parent is None for param in params]
         own = [
-            param.get_help_record(ctx) for param, common in zip(params, is_common, strict=True) if not common
+            param.get_help_record(ctx)
+            for param, common in zip(params, is_common, strict=True)
+            if not common
         ]
         shared = [
-            param.get_help_record(ctx) for param, common in zip(params, is_common, strict=True) if common
+            param.get_help_record(ctx)
+            for param, common in zip(params, is_common, strict=True)
+            if common
         ]
         if own:
             with formatter.section("Arguments and options"):
@@ -108,7 +129,10 @@ class _Parser(_OptionParser):
             if isinstance(first, str) and name not in COMMON and fold(first) != fold(second):
                 # Each reading is the line without the other value.
                 spellings = (
-                    f"{flag}{gap}{value}" for value in (second, first) for flag in option.opts for gap in " ="
+                    f"{flag}{gap}{value}"
+                    for value in (second, first)
+                    for flag in option.opts
+                    for gap in " ="
                 )
                 cause = f"{option.opts[0]} is given twice, as {first} and as {second}."
                 raise BadInput(
@@ -138,7 +162,9 @@ class _Group(_Common, TyperGroup):
             return None
         return command(self.name, cmd_name) if self.name in FAMILIES else command(cmd_name)
 
-    def resolve_command(self, ctx: Context, args: list[str]) -> tuple[str | None, Command | None, list[str]]:
+    def resolve_command(
+        self, ctx: Context, args: list[str]
+    ) -> tuple[str | None, Command | None, list[str]]:
         try:
             name, rest = resolve(args, self.name if self.name in FAMILIES else None)
         except BadInput:
@@ -151,13 +177,16 @@ class _Group(_Common, TyperGroup):
         """After `hp c` a name may follow at once."""
         offered = super().shell_complete(ctx, incomplete)
         if self.name in DEFAULTS:
-            offered += command(self.name, DEFAULTS[self.name]).params[0].shell_complete(ctx, incomplete)
+            offered += (
+                command(self.name, DEFAULTS[self.name]).params[0].shell_complete(ctx, incomplete)
+            )
         return offered
 
     def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
         groups = {"an ordinary evening": list(EVENING)}
         groups |= {
-            title: [n for n in first_words(names) if n not in EVENING] for title, names in GROUPS.items()
+            title: [n for n in first_words(names) if n not in EVENING]
+            for title, names in GROUPS.items()
         }
         if self.name in FAMILIES:
             groups = {"commands": self.list_commands(ctx)}
@@ -165,7 +194,11 @@ class _Group(_Common, TyperGroup):
             commands = ((name, self.get_command(ctx, name)) for name in names)
             with formatter.section(title.capitalize()):
                 formatter.write_dl(
-                    [(f"{_with_aliases(name):19}", c.get_short_help_str(200)) for name, c in commands if c]
+                    [
+                        (f"{_with_aliases(name):19}", c.get_short_help_str(200))
+                        for name, c in commands
+                        if c
+                    ]
                 )
 
 
@@ -251,5 +284,7 @@ def misuse(error: typer.TyperException) -> BadInput:
         usage = " ".join([context.command_path, *arguments(context.command)])
         message = f"Something is missing. The command is `{usage}`"
     return BadInput(
-        f"{message}.", f"See `{context.command_path if context else 'hp'} -h`.", corrections=corrections
+        f"{message}.",
+        f"See `{context.command_path if context else 'hp'} -h`.",
+        corrections=corrections,
     )

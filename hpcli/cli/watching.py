@@ -72,8 +72,14 @@ class Watcher:
             report = self._good = self._read()
         except BadParty as error:
             # The problem could name a hidden foe.
-            cause = "The party file is being edited." if self._players else str(error).partition("\n")[0]
-            notice = f"{cause} {'This is the last good table.' if self.party else 'Waiting for it.'}"
+            cause = (
+                "The party file is being edited."
+                if self._players
+                else str(error).partition("\n")[0]
+            )
+            notice = (
+                f"{cause} {'This is the last good table.' if self.party else 'Waiting for it.'}"
+            )
             report = self._good._replace(events=[Event("problem", None, notice)])
         if report == self._shown:
             return None
@@ -85,7 +91,11 @@ class Watcher:
         if not reading.text and self.party:
             raise BadParty(f"{self._path} is empty.")  # an editor is half way through saving it
         party = for_players(reading.party) if self._players else reading.party
-        return self._good if party == self.party else self._good._replace(party=party, before=self.party)
+        return (
+            self._good
+            if party == self.party
+            else self._good._replace(party=party, before=self.party)
+        )
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:

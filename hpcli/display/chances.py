@@ -94,9 +94,19 @@ def draw_options(screen: Screen, party: Party, patient: Creature, options: list[
 
 def _figures(aid: Aid, prospect: Prospect) -> list[Cell]:
     takes = duration(aid.minutes) if aid.minutes else count(aid.rounds, "round")
-    texts = [aid.name, takes, str(prospect.least), f"{float(prospect.mean):.1f}", str(prospect.most), "", ""]
+    texts = [
+        aid.name,
+        takes,
+        str(prospect.least),
+        f"{float(prospect.mean):.1f}",
+        str(prospect.most),
+        "",
+        "",
+    ]
     if prospect.revives is not None:
-        timely = {"0%": "no", "100%": "yes"}.get(percent(prospect.in_time), percent(prospect.in_time))
+        timely = {"0%": "no", "100%": "yes"}.get(
+            percent(prospect.in_time), percent(prospect.in_time)
+        )
         texts[-2:] = percent(prospect.revives), timely
     return list(map(Cell, texts))
 
@@ -117,7 +127,9 @@ def _price(magic: Magic) -> str:
 
 def odds_json(odds: Odds) -> dict[str, Any]:
     endings = {
-        plan: {name: fraction(chance) for name, chance in ending._asdict().items()} if ending else None
+        plan: {name: fraction(chance) for name, chance in ending._asdict().items()}
+        if ending
+        else None
         for plan, ending in odds.endings.items()
     }
     return {
@@ -139,7 +151,9 @@ def draw_odds(screen: Screen, odds: Odds) -> None:
     for plan, why in odds.why_not.items():
         screen.say(f"{plan} is not available: {explain(why)}")
     if len(set(odds.endings.values()) - {None}) > 1:
-        screen.say(f"Best: {odds.best}, by the least chance of death, then the most of standing.", "bold")
+        screen.say(
+            f"Best: {odds.best}, by the least chance of death, then the most of standing.", "bold"
+        )
     else:
         screen.say(f"Best: {odds.best}. No drink changes the outcome.", "bold")
 
@@ -147,7 +161,8 @@ def draw_odds(screen: Screen, odds: Odds) -> None:
 def draw_distribution(screen: Screen, amount: Amount, counted: Mapping[int, int]) -> None:
     """Where there are too many totals, a row holds a run of them."""
     screen.say(
-        f"{amount}: {amount.least} to {amount.most}, with a mean of {float(mean(counted)):.2f}.", "bold"
+        f"{amount}: {amount.least} to {amount.most}, with a mean of {float(mean(counted)):.2f}.",
+        "bold",
     )
     totals, stride = list(counted), -(-len(counted) // _MOST_ROWS)
     runs = [totals[start : start + stride] for start in range(0, len(totals), stride)]
@@ -160,7 +175,9 @@ def draw_distribution(screen: Screen, amount: Amount, counted: Mapping[int, int]
         chance, at_least = percent(Fraction(weight, whole)), percent(Fraction(left, whole))
         rows.append([Cell(label), Cell(chance), Cell(at_least, "dim"), Cell(drawn, "cyan")])
         left -= weight
-    screen.grid([*(Column(title, right=True) for title in ("Total", "Chance", "At least")), ""], rows)
+    screen.grid(
+        [*(Column(title, right=True) for title in ("Total", "Chance", "At least")), ""], rows
+    )
 
 
 def distribution_json(amount: Amount) -> dict[str, Any]:

@@ -30,7 +30,11 @@ def print_json(data: Mapping[str, Any]) -> None:
 def _encoded(value: object) -> str:
     # A user's own key may hold a date or a NaN, which JSON has only as text.
     text = json.dumps(value, default=str)
-    return json.dumps(json.loads(text, parse_constant=str)) if "NaN" in text or "Infinity" in text else text
+    return (
+        json.dumps(json.loads(text, parse_constant=str))
+        if "NaN" in text or "Infinity" in text
+        else text
+    )
 
 
 def events_json(events: Iterable[Event]) -> list[dict[str, Any]]:
@@ -60,7 +64,12 @@ def party_json(party: Party) -> dict[str, Any]:
         "characters": {key: facts(party, creature) for key, creature in party.characters.items()},
         "foes": {key: facts(party, creature) for key, creature in party.foes.items()},
         "fight": fight
-        and {"round": fight.round, "turn": fight.turn or None, "order": fight.order, **_manner(fight)},
+        and {
+            "round": fight.round,
+            "turn": fight.turn or None,
+            "order": fight.order,
+            **_manner(fight),
+        },
         "table": plain(party.table),
         "supplies": party.supplies,
         "timers": {
@@ -76,4 +85,8 @@ def report_json(report: Report) -> dict[str, Any]:
 
 
 def _manner(fight: Fight) -> dict[str, Any]:
-    return {"sides": bool(fight.sides), "reroll": bool(fight.reroll), "delayed": fight.delayed or ()}
+    return {
+        "sides": bool(fight.sides),
+        "reroll": bool(fight.reroll),
+        "delayed": fight.delayed or (),
+    }

@@ -92,5 +92,11 @@ def _corrected(words: Sequence[str], said: str, meant: str) -> str | None:
 def command_for(aid: "Aid") -> str:
     """What to type to give an aid."""
     verb = f"use {typed(aid.name)}" if aid.house_rule else aid.name.removesuffix("-by-two")
-    words = ["hp", verb, typed(aid.patient), aid.amount, *(f"--by {typed(friend)}" for friend in aid.by)]
+    words = [
+        "hp",
+        verb,
+        typed(aid.patient),
+        aid.amount,
+        *(f"--by {typed(friend)}" for friend in aid.by),
+    ]
     return " ".join(filter(None, words))

@@ -26,7 +26,7 @@ def meaning(use: str) -> str:
 def verdict(rules: Rules, creature: Creature) -> tuple[str, str]:
     """How a creature is, in a word and a colour."""
     now, lp = state(rules, creature), life_points(rules, creature)
-    if creature.nature.bodiless:
+    if creature.nature.is_marker:
         return "marker", "dim"
     if now == "well" and lp is not None and 2 * lp <= (creature.max_lp or 0):
         return "wounded", "yellow"
@@ -37,7 +37,7 @@ def death_track(glyphs: Glyphs, party: Party, creature: Creature) -> str:
     """Death Points, and for the dying the turns left to live."""
     limit, left = party.rules.death.points, turns_left(party, creature)
     points, parts = min(creature.death_points, limit), []
-    if limit and creature.nature.lingers and (points or is_dying(party.rules, creature)):
+    if limit and creature.nature.can_be_dying and (points or is_dying(party.rules, creature)):
         pips = glyphs.pip * points + glyphs.no_pip * (limit - points) if limit <= _MOST_PIPS else ""
         parts.append(pips or f"{points}/{limit} Death Points")
     return " ".join([*parts, count(left, "turn")] if left else parts)

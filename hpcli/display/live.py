@@ -17,7 +17,12 @@ def live(looks: Iterable[Report | None]) -> None:
                 continue
             shown, size = report or shown, console.size
             terminal = Screen(console)
-            draw(terminal, shown or Report(), console.height - 1 if console.is_terminal else None, spare=0)
+            draw(
+                terminal,
+                shown or Report(),
+                console.height - 1 if console.is_terminal else None,
+                spare=0,
+            )
             if not console.is_terminal:
                 terminal.say()
             with console:  # one write, so that the screen does not flicker

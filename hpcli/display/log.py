@@ -8,13 +8,13 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from hpcli.rules.reports.recap import Chapter
-from hpcli.rules.reports.story import Pools, Step, Tally
+from hpcli.rules.reports.story import Snapshot, Step, Tally
 from hpcli.rules.words import count
 
 from .data import events_json
 from .layout import Cell, Column
 from .sentences import STYLES
-from .text import harmless
+from .text import escape_controls
 
 if TYPE_CHECKING:
     from .terminal import Screen
@@ -47,7 +47,9 @@ def draw_log(screen: Screen, steps: Iterable[Step]) -> None:
 
 
 def log_json(steps: Iterable[Step]) -> Iterator[dict[str, object]]:
-    return ({"day": step.day, "round": step.round, "events": events_json(step.events)} for step in steps)
+    return (
+        {"day": step.day, "round": step.round, "events": events_json(step.events)} for step in steps
+    )
 
 
 def markdown(title: str, chapters: Sequence[Chapter], cast: Sequence[Tally]) -> str:
@@ -72,7 +74,7 @@ def markdown(title: str, chapters: Sequence[Chapter], cast: Sequence[Tally]) -> 
     return "\n".join(lines)
 
 
-def closest_call(pools: Pools | None) -> str:
+def closest_call(pools: Snapshot | None) -> str:
     if pools is None:
         return "none"
     parts: list[str] = [pools.state] if pools.state in ("dying", "dead") else []
@@ -85,7 +87,9 @@ def closest_call(pools: Pools | None) -> str:
 
 
 def _escaped(text: str) -> str:
-    text = re.sub(r"[\\`*_\[\]<>|#~&$]|^[-+=]|:(?=\w+:|//)", r"\\\g<0>", harmless(text).strip())
+    text = re.sub(
+        r"[\\`*_\[\]<>|#~&$]|^[-+=]|:(?=\w+:|//)", r"\\\g<0>", escape_controls(text).strip()
+    )
     return re.sub(r"^(\d+)([.)])", r"\1\\\2", text)
 
 
@@ -101,7 +105,9 @@ def draw_chart(screen: Screen, cast: Sequence[Tally]) -> None:
         heights = [-(-low * _CHART_HEIGHT * fine // tally.max_hp) for low in lows]
         wide, rows = min(room // len(lows), 3), []
         for row in reversed(range(_CHART_HEIGHT)):
-            drawn = "".join(levels[min(max(height - row * fine, 0), fine)] * wide for height in heights)
+            drawn = "".join(
+                levels[min(max(height - row * fine, 0), fine)] * wide for height in heights
+            )
             label = str(tally.max_hp) if row == _CHART_HEIGHT - 1 else ""
             rows.append([Cell(label, "dim"), Cell(drawn, "green" if row > 1 else "yellow")])
         rows.append([Cell("0", "dim"), Cell(screen.glyphs.rule * wide * len(lows), "dim")])

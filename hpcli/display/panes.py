@@ -31,17 +31,22 @@ class Panes:
         self._latest = 0  # where the latest answer starts
         self._top: int | None = None  # the first line shown, while the story has the whole screen
         self._watched = Report()
-        self._table: tuple[int, list[Line]] | None = None  # as last drawn, with the room that it had
+        self._table: tuple[int, list[Line]] | None = (
+            None  # as last drawn, with the room that it had
+        )
 
     def screen(self) -> Screen:
         sink = io.TextIOWrapper(io.BytesIO(), encoding=self._encoding)
-        return _Gathering(Console(file=sink, width=self._width, height=self._height, legacy_windows=False))
+        return _Gathering(
+            Console(file=sink, width=self._width, height=self._height, legacy_windows=False)
+        )
 
     def resize(self, width: int, height: int) -> None:
         """What is told already is not laid out anew, but cut where it would not fit."""
         if width != self._width:
             earlier, latest = (
-                list(_cut(part, width)) for part in (self._story[: self._latest], self._story[self._latest :])
+                list(_cut(part, width))
+                for part in (self._story[: self._latest], self._story[self._latest :])
             )
             self._story, self._latest, self._table = earlier + latest, len(earlier), None
         self._width, self._height = width, height
@@ -54,7 +59,9 @@ class Panes:
         self._story = self._story[-_REMEMBERED:]
         self._latest = len(self._story)
         self._story += answer
-        self._top = self._latest if len(answer) > self._height - 1 - len(self._drawn_table()) else None
+        self._top = (
+            self._latest if len(answer) > self._height - 1 - len(self._drawn_table()) else None
+        )
 
     def add(self, lines: list[Line]) -> None:
         """News from elsewhere, which does not disturb whoever is reading."""
@@ -67,7 +74,9 @@ class Panes:
         if self._top is None:
             self._top = last if pages < 0 else None
         else:
-            self._top = None if pages > 0 and self._top >= last else max(self._top + pages * page, 0)
+            self._top = (
+                None if pages > 0 and self._top >= last else max(self._top + pages * page, 0)
+            )
 
     def back(self) -> None:
         self._top = None
@@ -89,7 +98,11 @@ class Panes:
 
     def _drawn_table(self) -> list[Line]:
         latest = len(self._story) - self._latest
-        room = self._height - 1 - (latest if _STORY_LINES < latest <= _LONGEST_BESIDE_TABLE else _STORY_LINES)
+        room = (
+            self._height
+            - 1
+            - (latest if _STORY_LINES < latest <= _LONGEST_BESIDE_TABLE else _STORY_LINES)
+        )
         if self._table is None or self._table[0] != room:
             screen, watched = self.screen(), self._watched
             for event in watched.events:
@@ -102,7 +115,10 @@ class Panes:
     def _rule(self, words: str = "") -> Line:
         screen = self.screen()
         rule = screen.glyphs.rule
-        screen.say((f"{rule * 2} {words} " if words else "").ljust(screen.width, rule)[: screen.width], "dim")
+        screen.say(
+            (f"{rule * 2} {words} " if words else "").ljust(screen.width, rule)[: screen.width],
+            "dim",
+        )
         return screen.take()[0]
 
 

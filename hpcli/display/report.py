@@ -10,7 +10,7 @@ from hpcli.rules.play.events import Event
 
 from .hints import with_hint
 from .sentences import Sentence, advice, sentences
-from .text import harmless, harmless_lines
+from .text import escape_controls, escape_controls_by_line
 
 if TYPE_CHECKING:
     from .terminal import Screen
@@ -28,14 +28,18 @@ class Report(NamedTuple):
     views: Sequence[View] = ()  # drawn after the sentences
     table: bool = True
     text: str | None = None  # printed bare, in place of all else
-    data: Callable[[], Mapping[str, Any]] = dict  # further keys of the JSON, worked out only if it is wanted
+    data: Callable[[], Mapping[str, Any]] = (
+        dict  # further keys of the JSON, worked out only if it is wanted
+    )
     players: bool = False
     whole: bool = False  # the table is the answer: it folds none of the living, and has its legend
 
     def sentences(self) -> list[Sentence]:
         known = [party.creatures for party in (self.before, self.party) if party]
         said = list(
-            sentences(self.events, {key: c.name for creatures in known for key, c in creatures.items()})
+            sentences(
+                self.events, {key: c.name for creatures in known for key, c in creatures.items()}
+            )
         )
         return (
             [*said, *advice(self.party, self.events)]
@@ -46,16 +50,18 @@ class Report(NamedTuple):
 
 def show(report: Report, *, brief: bool = False) -> None:
     if report.text is not None:
-        print(harmless_lines(report.text))
+        print(escape_controls_by_line(report.text))
     elif brief and report.events and not report.views:
         for sentence in report.sentences():
-            print(harmless(sentence.text).replace("\u00a0", " "))
+            print(escape_controls(sentence.text).replace("\u00a0", " "))
     else:
         from .terminal import Screen
 
         screen = Screen()
         warnings = sum(event.kind == "warning" for event in report.events)
-        height = screen.console.height - _PROMPTS - 2 * warnings if screen.console.is_terminal else None
+        height = (
+            screen.console.height - _PROMPTS - 2 * warnings if screen.console.is_terminal else None
+        )
         draw(screen, report._replace(table=False) if brief and report.views else report, height)
         screen.flush()
 
@@ -98,6 +104,6 @@ def complain(message: str) -> None:
     if sys.stderr is None:
         return  # print would fall back on standard output
     try:
-        print(harmless_lines(message), file=sys.stderr)
+        print(escape_controls_by_line(message), file=sys.stderr)
     except OSError:
         sys.stderr = None  # nobody is listening, which must not stop a save or change the exit code

@@ -9,10 +9,10 @@ from hpcli.rules.model import order
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.states import is_dying
 from hpcli.rules.play.events import Event, EventKind
-from hpcli.rules.words import listing, roll_call
+from hpcli.rules.words import list_names, listing
 
 from .hints import command_for, with_hint
-from .text import unbroken
+from .text import no_break
 
 STYLES: dict[EventKind, str] = {
     "roll": "dim",
@@ -53,7 +53,11 @@ def sentences(events: Iterable[Event], names: Mapping[str, str]) -> Iterator[Sen
             return event.kind
         if event.kind == "set" and event.who in names:
             return "set"
-        return "subject" if event.who in names and event.text.startswith(f"{names[event.who or '']} ") else ""
+        return (
+            "subject"
+            if event.who in names and event.text.startswith(f"{names[event.who or '']} ")
+            else ""
+        )
 
     for how, group in groupby((event for event in events if event.kind != "warning"), manner):
         run = list(group)
@@ -83,8 +87,10 @@ def _folded(run: list[Event], names: Mapping[str, str]) -> Iterator[Sentence]:
         yield from map(_sentence, run)
         return
     for (_, predicate), events in sorted(alike.items(), key=lambda item: item[0][0]):
-        who = roll_call(names[event.who or ""] for event in events)
-        yield _sentence(events[0]._replace(text=f"{'Each of ' * (len(events) > 1)}{who}{predicate}"))
+        who = list_names(names[event.who or ""] for event in events)
+        yield _sentence(
+            events[0]._replace(text=f"{'Each of ' * (len(events) > 1)}{who}{predicate}")
+        )
 
 
 def _sheet_changes(run: list[Event], names: Mapping[str, str]) -> Iterator[Sentence]:
@@ -98,7 +104,9 @@ def _sheet_changes(run: list[Event], names: Mapping[str, str]) -> Iterator[Sente
 
 def _rolled_together(run: list[Event], names: Mapping[str, str]) -> Sentence:
     """A long run of rolls, each with its total. The log keeps the dice."""
-    rolls = (unbroken(f"{names[event.who or '']} ({event.roll.total})") for event in run if event.roll)
+    rolls = (
+        no_break(f"{names[event.who or '']} ({event.roll.total})") for event in run if event.roll
+    )
     opening = "Initiative" if run[0].kind == "initiative" else "These appear, with their HP"
     return Sentence(f"{opening}: {', '.join(rolls)}.", STYLES.get(run[0].kind, ""))
 
@@ -109,7 +117,12 @@ def advice(party: Party, events: Sequence[Event]) -> Iterator[Sentence]:
     if party.fight and (not events or any(event.kind == "up" for event in events)):
         keys.update(order.acting(party.creatures, party.fight))
     elif not party.fight:
-        keys.update(key for event in events if event.kind == "turn" for key in event.about or party.creatures)
+        keys.update(
+            key
+            for event in events
+            if event.kind == "turn"
+            for key in event.about or party.creatures
+        )
     dying = (c for key, c in party.creatures.items() if key in keys and is_dying(party.rules, c))
     for creature in islice(dying, _MOST_ADVISED):
         from hpcli.rules.advice.aids import first_aid

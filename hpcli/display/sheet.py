@@ -9,7 +9,7 @@ from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import SYSTEMS, Rules
 from hpcli.rules.model.states import life_points
 from hpcli.rules.schema.records import declarations, is_record, leaves, plain, values
-from hpcli.rules.sheets.query import spell
+from hpcli.rules.sheets.query import as_text
 from hpcli.rules.words import count
 
 from .labels import death_track, meaning, notes, verdict
@@ -29,7 +29,9 @@ def draw_sheet(screen: Screen, party: Party, creature: Creature) -> None:
         if creature.veiled
         else _lines(screen, party, creature)
     )
-    screen.grid(["", ""], [[Cell(f"  {label}", "dim"), Cell(text)] for label, text in lines if text])
+    screen.grid(
+        ["", ""], [[Cell(f"  {label}", "dim"), Cell(text)] for label, text in lines if text]
+    )
 
 
 def _lines(screen: Screen, party: Party, creature: Creature) -> Iterator[tuple[str, str]]:
@@ -44,14 +46,19 @@ def _lines(screen: Screen, party: Party, creature: Creature) -> Iterator[tuple[s
     yield "Death", death_track(screen.glyphs, party, creature)
     yield "Conditions", ", ".join(notes(party, creature))
     if creature.nature.recovers:
-        left = {use: limit - creature.times_used(use) for use, limit in party.rules.daily_uses.items()}
-        yield "Left today", ", ".join(meaning(use) + f" x{n}" * (n > 1) for use, n in left.items() if n > 0)
+        left = {
+            use: limit - creature.times_used(use) for use, limit in party.rules.daily_uses.items()
+        }
+        yield (
+            "Left today",
+            ", ".join(meaning(use) + f" x{n}" * (n > 1) for use, n in left.items() if n > 0),
+        )
         yield "Used today", ", ".join(creature.used_today)
         yield "Level", f"{creature.level}, Hit Die {creature.hit_die}"
     yield "Abilities", f"cha {creature.cha}, awr {creature.awr}"
     for defence in _DEFENCES:
         if held := getattr(creature, defence):
-            yield defence.capitalize(), spell(plain(held))
+            yield defence.capitalize(), as_text(plain(held))
     for name, counter in creature.counters.items():
         yield "Refills", f"{name}: {counter.refill}"
     for moment, text in plain(creature.remind or {}).items():
@@ -73,14 +80,18 @@ def draw_entry(screen: Screen, key: str, sheet: Mapping[str, object]) -> None:
 
 def _as_written(screen: Screen, keys: Mapping[str, object]) -> Iterator[tuple[str, str]]:
     for key, value in keys.items():
-        for number, line in enumerate(spell(value).splitlines()):
+        for number, line in enumerate(as_text(value).splitlines()):
             yield "" if number else screen.shorten(key, 24), line
 
 
 def overrides(rules: Rules) -> list[str]:
     """The settings that differ from their system's."""
     defaults = leaves(plain(SYSTEMS[rules.system]))
-    return [".".join(path) for path, value in leaves(plain(rules)).items() if defaults.get(path) != value]
+    return [
+        ".".join(path)
+        for path, value in leaves(plain(rules)).items()
+        if defaults.get(path) != value
+    ]
 
 
 def settings(record: object, prefix: str = "") -> Iterator[tuple[str, object, str]]:
@@ -103,12 +114,16 @@ def draw_rules(screen: Screen, rules: Rules) -> None:
     def shown(name: str, value: object) -> str:
         if name == "magic.mutations" and isinstance(value, tuple):
             return f"{len(value)} listed" if value else "built in"
-        return "no limit" if value is None and name.endswith("per_day") else spell(plain(value))
+        return "no limit" if value is None and name.endswith("per_day") else as_text(plain(value))
 
     for name, value, purpose in settings(rules):
         house = name in changed
-        was = f"; the system has {shown(name, defaults[name])}" if house and name in defaults else ""
-        value_cell = Cell(screen.shorten(shown(name, value), 16), "cyan" if house else "", changed=house)
+        was = (
+            f"; the system has {shown(name, defaults[name])}" if house and name in defaults else ""
+        )
+        value_cell = Cell(
+            screen.shorten(shown(name, value), 16), "cyan" if house else "", changed=house
+        )
         rows.append([Cell(name), value_cell, Cell(purpose + was, "dim")])
     screen.grid(["Setting", "Value", "Meaning"], rows)
     screen.say("* set by the party file" if changed else "The party file overrides nothing.", "dim")

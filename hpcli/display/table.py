@@ -11,7 +11,7 @@ from typing import NamedTuple
 from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dead, life_points, state
-from hpcli.rules.sheets.query import spell
+from hpcli.rules.sheets.query import as_text
 from hpcli.rules.words import duration, lookup
 
 from .folding import Folding
@@ -82,11 +82,20 @@ def draw(
 
 def _heading(party: Party) -> list[str]:
     clock, fight = party.clock, party.fight
-    parts = [party.name, f"Day {clock.day}" + (f", {duration(clock.minutes)} spent" if clock.minutes else "")]
+    parts = [
+        party.name,
+        f"Day {clock.day}" + (f", {duration(clock.minutes)} spent" if clock.minutes else ""),
+    ]
     if fight:
         up = party.creatures.get(fight.turn)
-        by_side = up and fight.sides and not up.nature.bodiless
-        turn = "" if not up else f", the turn of the {up.nature.side}" if by_side else f", {up.name}'s turn"
+        by_side = up and fight.sides and not up.nature.is_marker
+        turn = (
+            ""
+            if not up
+            else f", the turn of the {up.nature.side}"
+            if by_side
+            else f", {up.name}'s turn"
+        )
         parts.append(f"Round {fight.round}{turn}")
     return [part for part in parts if part]
 
@@ -97,7 +106,9 @@ def _row(parts: list[_Part], party: Party, before: Party | None, key: str) -> li
     if not before or before.creatures.get(key, creature) == creature:
         return cells
     return [
-        cell._replace(changed=not column.tight and cell.text != show(before, before.creatures[key]).text)
+        cell._replace(
+            changed=not column.tight and cell.text != show(before, before.creatures[key]).text
+        )
         for cell, (column, show) in zip(cells, parts, strict=True)
     ]
 
@@ -119,24 +130,34 @@ def _width(parts: list[_Part]) -> int:
 
 def _parts(screen: Screen, party: Party, fit: _Fit) -> Iterator[_Part]:
     """Every column but the last. One that nobody uses has no width."""
-    fight, everybody = party.fight, [creature for creature in party.creatures.values() if not creature.away]
+    fight, everybody = (
+        party.fight,
+        [creature for creature in party.creatures.values() if not creature.away],
+    )
     shown = [creature for creature in everybody if creature.shows_hp]
 
-    def column(title: str, texts: Iterable[str], *, right: bool = True, tight: bool = False) -> Column:
+    def column(
+        title: str, texts: Iterable[str], *, right: bool = True, tight: bool = False
+    ) -> Column:
         widest = max(map(screen.measure, set(texts)), default=0)
         return Column(title, right, widest and max(widest, screen.measure(title)), tight)
 
     acting = set(order.acting(party.creatures, fight)) if fight else set()
     if fight:
         yield _Part(
-            Column(width=1, tight=True), lambda _, c: Cell(screen.glyphs.up * (c.key in acting), "bold cyan")
+            Column(width=1, tight=True),
+            lambda _, c: Cell(screen.glyphs.up * (c.key in acting), "bold cyan"),
         )
         rolls = column("", ["00", *map(str, fight.initiative.values())], tight=True)
         yield _Part(rolls, lambda _, c: Cell(str(fight.initiative.get(c.key, "")), "dim"))
     names = (screen.shorten(creature.name, fit.name) for creature in everybody)
     yield _Part(column("Name", names, right=False, tight=True), partial(_name, screen, fit, acting))
-    yield _Part(Column(width=fit.bar if shown else 0, tight=True), partial(_bar, screen.glyphs, fit))
-    yield _Part(column("HP", (f"{most}/{most}" for c in shown for most in (c.max_hp, c.full_hp))), _hp)
+    yield _Part(
+        Column(width=fit.bar if shown else 0, tight=True), partial(_bar, screen.glyphs, fit)
+    )
+    yield _Part(
+        column("HP", (f"{most}/{most}" for c in shown for most in (c.max_hp, c.full_hp))), _hp
+    )
     yield _Part(Column("State", width=len("bloodied")), _state)
     lives = [(c.lp, c.max_lp or 0) for c in shown if life_points(party.rules, c) is not None]
     lowest = (f"{lp}/{most}" for now, most in lives for lp in (now, most, 1 - most))
@@ -148,13 +169,18 @@ def _parts(screen: Screen, party: Party, fit: _Fit) -> Iterator[_Part]:
         yield _Part(column("Left today" if fit.words else "Today", uses, right=False), daily)
     for key in party.table.columns:
         own = partial(_own, screen, key)
-        yield _Part(column(screen.shorten(key, _WIDEST_OWN), (own(party, c).text for c in everybody)), own)
+        yield _Part(
+            column(screen.shorten(key, _WIDEST_OWN), (own(party, c).text for c in everybody)), own
+        )
 
 
 def _name(screen: Screen, fit: _Fit, acting: set[str], party: Party, creature: Creature) -> Cell:
-    style = "dim strike" if is_dead(party.rules, creature) else "bold" if creature.key in acting else ""
+    style = (
+        "dim strike" if is_dead(party.rules, creature) else "bold" if creature.key in acting else ""
+    )
     return Cell(
-        screen.shorten(creature.name, fit.name), style + " magenta" * (creature.nature.side == "foes")
+        screen.shorten(creature.name, fit.name),
+        style + " magenta" * (creature.nature.side == "foes"),
     )
 
 
@@ -179,7 +205,9 @@ def _lp(party: Party, creature: Creature) -> Cell:
     lp = life_points(party.rules, creature)
     if lp is None or is_dead(party.rules, creature):
         return Cell()
-    return Cell(f"{lp}/{creature.max_lp}", "red" if lp <= 0 else "yellow" if lp != creature.max_lp else "")
+    return Cell(
+        f"{lp}/{creature.max_lp}", "red" if lp <= 0 else "yellow" if lp != creature.max_lp else ""
+    )
 
 
 def _sp(party: Party, creature: Creature) -> Cell:
@@ -188,7 +216,7 @@ def _sp(party: Party, creature: Creature) -> Cell:
 
 def _own(screen: Screen, key: str, party: Party, creature: Creature) -> Cell:
     found = lookup(key, creature.own)
-    return Cell("" if found is None else screen.shorten(spell(creature.own[found]), _WIDEST_OWN))
+    return Cell("" if found is None else screen.shorten(as_text(creature.own[found]), _WIDEST_OWN))
 
 
 def _letters(party: Party) -> dict[str, str]:
@@ -201,7 +229,9 @@ def _letters(party: Party) -> dict[str, str]:
     return letters
 
 
-def _daily(glyphs: Glyphs, fit: _Fit, letters: dict[str, str], party: Party, creature: Creature) -> Cell:
+def _daily(
+    glyphs: Glyphs, fit: _Fit, letters: dict[str, str], party: Party, creature: Creature
+) -> Cell:
     if creature.dead or not creature.nature.recovers:
         return Cell()
     limits, shown = party.rules.daily_uses, []

@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from .layout import ASCII, UNICODE, Cell, Column
-from .text import harmless
+from .text import escape_controls
 
 Line = list[Segment]
 
@@ -32,7 +32,9 @@ class Screen:
     def __init__(self, console: Console | None = None) -> None:
         self.console = console or _Console(highlight=False, markup=False, emoji=False)
         if self.console.width < _NARROWEST:
-            self.console.width = _NARROWEST if self.console.width > 0 else _USUAL_WIDTH  # 0 means unknown
+            self.console.width = (
+                _NARROWEST if self.console.width > 0 else _USUAL_WIDTH
+            )  # 0 means unknown
         self.width = self.console.width
         self.glyphs = ASCII if self.console.options.ascii_only else UNICODE
         self.lines: list[Line] = []
@@ -60,21 +62,29 @@ class Screen:
         lines = [text] if cell_len(text) <= room else self._wrapped(text, room - _HANGING)
         for number, line in enumerate(lines):
             margin = " " * (indent + _HANGING * bool(number))
-            self.lines.append(_trimmed([Segment(margin + line, Style.parse(style) if style else None)]))
+            self.lines.append(
+                _trimmed([Segment(margin + line, Style.parse(style) if style else None)])
+            )
 
     def _wrapped(self, text: str, width: int) -> list[str]:
-        return [line.plain for line in Text(_glued(text)).wrap(self.console, width, overflow="fold")]
+        return [
+            line.plain for line in Text(_glued(text)).wrap(self.console, width, overflow="fold")
+        ]
 
     def grid(self, columns: Sequence[Column | str], rows: Sequence[Sequence[Cell]]) -> None:
         """A table, whose last column wraps."""
         declared = (Column(column) if isinstance(column, str) else column for column in columns)
         shown = {
-            i: column for i, column in enumerate(declared) if column.width or any(row[i].text for row in rows)
+            i: column
+            for i, column in enumerate(declared)
+            if column.width or any(row[i].text for row in rows)
         }
         if not shown:
             return
         last, titled = len(columns) - 1, any(column.title for column in shown.values())
-        table = Table(box=self._box(), show_header=titled, show_edge=False, padding=0, border_style="dim")
+        table = Table(
+            box=self._box(), show_header=titled, show_edge=False, padding=0, border_style="dim"
+        )
         for index, column in shown.items():
             table.add_column(
                 self._text(Cell(column.title), column, wraps=index == last),
@@ -84,12 +94,16 @@ class Screen:
                 overflow="fold" if index == last else "crop",
             )
         for row in rows:
-            table.add_row(*(self._text(row[i], column, wraps=i == last) for i, column in shown.items()))
+            table.add_row(
+                *(self._text(row[i], column, wraps=i == last) for i, column in shown.items())
+            )
         self.lines += map(_trimmed, self.console.render_lines(table, pad=False))
 
     def _box(self) -> Box:
         """A rule under the headings, and no other line."""
-        return Box("\n".join(self.glyphs.rule * 4 if row == 2 else "    " for row in range(8)), ascii=True)
+        return Box(
+            "\n".join(self.glyphs.rule * 4 if row == 2 else "    " for row in range(8)), ascii=True
+        )
 
     def _text(self, cell: Cell, column: Column, *, wraps: bool) -> Text:
         """A changed cell stands out with or without colour."""
@@ -104,7 +118,9 @@ class Screen:
         if cell_len(text) <= width:
             return text
         return (
-            chop_cells(text[: 2 * width], width - 1 - cell_len(text[-2:]))[0] + self.glyphs.more + text[-2:]
+            chop_cells(text[: 2 * width], width - 1 - cell_len(text[-2:]))[0]
+            + self.glyphs.more
+            + text[-2:]
         )
 
     def measure(self, text: str) -> int:
@@ -113,8 +129,8 @@ class Screen:
     def safe(self, text: str) -> str:
         """Escaped before it is measured, so that columns line up in any encoding."""
         if text.isascii():
-            return harmless(text)
-        text = harmless(text).replace("\u00a0", _GLUE)
+            return escape_controls(text)
+        text = escape_controls(text).replace("\u00a0", _GLUE)
         return _GLUE.join(
             part.encode(self._encoding, "backslashreplace").decode(self._encoding)
             for part in text.split(_GLUE)
@@ -124,7 +140,9 @@ class Screen:
 def _glued(text: str) -> str:
     """A `command` stays on one line, where it can be copied."""
     return (
-        re.sub(r"`[^`]{1,60}`", lambda command: command[0].replace(" ", _GLUE), text) if "`" in text else text
+        re.sub(r"`[^`]{1,60}`", lambda command: command[0].replace(" ", _GLUE), text)
+        if "`" in text
+        else text
     )
 
 

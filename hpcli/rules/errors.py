@@ -72,7 +72,9 @@ class Message(NamedTuple):
         return self._replace(cause=label + self.cause)
 
     def __str__(self) -> str:
-        return f"{self.cause} {self.hint}" if self.hint and isinstance(self.hint, str) else self.cause
+        return (
+            f"{self.cause} {self.hint}" if self.hint and isinstance(self.hint, str) else self.cause
+        )
 
 
 class Correction(NamedTuple):

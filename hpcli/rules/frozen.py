@@ -11,7 +11,9 @@ class FrozenMap(dict[str, T]):
     __slots__ = ()
 
     def _refuse(self, *args: object, **options: object) -> NoReturn:
-        raise TypeError("A party cannot be changed in place. Play a rule on it, which returns a new one.")
+        raise TypeError(
+            "A party cannot be changed in place. Play a rule on it, which returns a new one."
+        )
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 

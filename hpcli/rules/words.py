@@ -42,10 +42,12 @@ def slug(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def unadorned(name: str) -> str:
+def plain_slug(name: str) -> str:
     """A slug without accents, so that `zoe` finds Zoë and `soren` Søren."""
     letters = unicodedata.normalize("NFD", slug(name).casefold())
-    return "".join(_UNDECOMPOSED.get(char, char) for char in letters if not unicodedata.combining(char))
+    return "".join(
+        _UNDECOMPOSED.get(char, char) for char in letters if not unicodedata.combining(char)
+    )
 
 
 def typed(key: str) -> str:
@@ -60,7 +62,11 @@ def lookup(word: str, choices: Iterable[str]) -> str | None:
 
 def plurals(word: str) -> set[str]:
     """Every spelling that its plural might have."""
-    irregular = (re.sub("y$", "ies", word), re.sub("fe?$", "ves", word), re.sub("man$", "men", word))
+    irregular = (
+        re.sub("y$", "ies", word),
+        re.sub("fe?$", "ves", word),
+        re.sub("man$", "men", word),
+    )
     return {f"{word}s", f"{word}es", *irregular} - {word}
 
 
@@ -76,8 +82,10 @@ def lookup_noun(word: str, choices: Collection[str]) -> str | None:
 
 def mentions(text: str, name: str) -> bool:
     """Whether free text holds a name or its plural, as whole words."""
-    bare = unadorned(name)
-    return bool(bare) and any(f"-{form}-" in f"-{unadorned(text)}-" for form in (bare, *plurals(bare)))
+    bare = plain_slug(name)
+    return bool(bare) and any(
+        f"-{form}-" in f"-{plain_slug(text)}-" for form in (bare, *plurals(bare))
+    )
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
@@ -100,7 +108,9 @@ def unknown(cause: str, word: str, choices: Iterable[str]) -> BadInput:
     """The error for a word that is none of the choices."""
     choices = list(choices)
     likely = closest(word, choices)
-    return BadInput(cause, suggest(word, choices), corrections=[Correction(word, likely)] if likely else ())
+    return BadInput(
+        cause, suggest(word, choices), corrections=[Correction(word, likely)] if likely else ()
+    )
 
 
 def starting(word: str, choices: Iterable[str]) -> list[str]:
@@ -128,12 +138,14 @@ def duration(minutes: int) -> str:
     """Such as `2 d 1 h 30 min`."""
     days, hours = divmod(minutes // 60, 24)
     parts = [
-        f"{number} {unit}" for number, unit in ((days, "d"), (hours, "h"), (minutes % 60, "min")) if number
+        f"{number} {unit}"
+        for number, unit in ((days, "d"), (hours, "h"), (minutes % 60, "min"))
+        if number
     ]
     return " ".join(parts) or "0 min"
 
 
-def roll_call(names: Iterable[str]) -> str:
+def list_names(names: Iterable[str]) -> str:
     """Such as `Orc and Goblin 1-4, 7`."""
     kinds: dict[str, list[int]] = {}
     for name in names:

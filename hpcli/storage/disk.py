@@ -24,16 +24,23 @@ def read_bytes(
     source: Path | BinaryIO, label: str, error: type[HpError] = BadParty, mebibytes: int = 1
 ) -> bytes:
     try:
-        with _patiently(lambda: source.open("rb")) if isinstance(source, Path) else source as stream:
+        with (
+            _patiently(lambda: source.open("rb")) if isinstance(source, Path) else source as stream
+        ):
             return stream.read(mebibytes * MAX_BYTES + 1)
     except (OSError, ValueError) as cause:
-        raise error(f"{label} cannot be read: {reason(cause)}.", "Check its name and permissions.") from None
+        raise error(
+            f"{label} cannot be read: {reason(cause)}.", "Check its name and permissions."
+        ) from None
 
 
-def require_small(size: int, label: str, error: type[HpError] = BadParty, mebibytes: int = 1) -> None:
+def require_small(
+    size: int, label: str, error: type[HpError] = BadParty, mebibytes: int = 1
+) -> None:
     if size > mebibytes * MAX_BYTES:
         raise error(
-            f"{label} is larger than the limit of {mebibytes} MiB.", "Move some of it to another file."
+            f"{label} is larger than the limit of {mebibytes} MiB.",
+            "Move some of it to another file.",
         )
 
 
@@ -104,7 +111,8 @@ def locked(party_file: Path) -> Iterator[None]:
         raise _unsaved(party_file, cause, path) from None
     if not acquired:
         raise BadParty(
-            f"Another hp has held {party_file} for {LOCK_SECONDS} seconds.", "End it, and try again."
+            f"Another hp has held {party_file} for {LOCK_SECONDS} seconds.",
+            "End it, and try again.",
         )
     try:
         yield
@@ -137,7 +145,9 @@ def replace(party_file: Path, content: bytes, *, expected: bytes) -> None:
     with _drafted(party_file, own_file(party_file, "new"), content):
         # An editor takes no lock.
         if real.read_bytes() != expected:
-            raise BadParty(f"{party_file} was edited while hp worked. Nothing changed.", "Try again.")
+            raise BadParty(
+                f"{party_file} was edited while hp worked. Nothing changed.", "Try again."
+            )
 
 
 def overwrite(path: Path, content: bytes) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hpcli.rules.errors import BadInput, BadParty, Message
 from hpcli.rules.schema.kinds import FORMAT, Location, entries, text
-from hpcli.rules.sheets.formats import dormant_notices
+from hpcli.rules.sheets.formats import inactive_notices
 from hpcli.rules.sheets.read import read_format, read_literally
 from hpcli.rules.sheets.roster import Recruits, read_recruits
 from hpcli.rules.words import closest, lookup, unknown
@@ -64,8 +64,10 @@ def load_encounter(path: Path, bestiary: Path) -> Encounter:
     foes = _read_foes(data, at, bestiary) if read_format(data, at) else []
     warnings = [warning.labelled(f"{path}: ") for warning in at.warnings]
     if at.problems:
-        raise BadInput.listing([*(problem.labelled(f"{path}: ") for problem in at.problems), *warnings])
-    return Encounter(foes, warnings, dormant_notices(at, str(path)))
+        raise BadInput.listing(
+            [*(problem.labelled(f"{path}: ") for problem in at.problems), *warnings]
+        )
+    return Encounter(foes, warnings, inactive_notices(at, str(path)))
 
 
 def _read_foes(data: Data, at: Location, bestiary: Path) -> list[Recruits]:
@@ -77,7 +79,10 @@ def _read_foes(data: Data, at: Location, bestiary: Path) -> list[Recruits]:
     sheets = (at / side).read(entries, data.get(side, {})) or {}
     if not sheets:
         at.problem("there are no foes in it. Give each a table such as [foes.goblin].")
-    foes = ((at / side / key).read(partial(_read_foe, key, bestiary), sheet) for key, sheet in sheets.items())
+    foes = (
+        (at / side / key).read(partial(_read_foe, key, bestiary), sheet)
+        for key, sheet in sheets.items()
+    )
     return [recruits for recruits in foes if recruits]
 
 
@@ -86,7 +91,7 @@ def _read_foe(key: str, bestiary: Path, value: object, at: Location) -> Recruits
     sheet = dict(entries(value, at))
     source = lookup("from", sheet)
     if source and at.format < FORMAT and lookup("max_hp", sheet):
-        at.dormant += [(*at.path, source)] * bool(shelf.exactly(bestiary, str(sheet[source])))
+        at.inactive += [(*at.path, source)] * bool(shelf.exactly(bestiary, str(sheet[source])))
     elif source:
         name = text(sheet.pop(source), at)
         sheet = shelf.overlaid(shelf.sheet_of(bestiary, shelf.find_key(bestiary, name)), sheet)

@@ -9,7 +9,7 @@ from hpcli.rules.model.party import Fight, Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.schema.kinds import Location
 from hpcli.rules.schema.records import kinds
-from hpcli.rules.sheets.formats import dormant_notices
+from hpcli.rules.sheets.formats import inactive_notices
 from hpcli.rules.sheets.read import is_creature, read_literally
 from hpcli.rules.sheets.repair import repair_references
 from hpcli.rules.words import fold, lookup
@@ -45,11 +45,14 @@ def locate(given: Path | None) -> Path:
     path = given or nearest()
     if path is None:
         raise BadParty(
-            f"There is no {FILE_NAME} here or above.", "Make one with `hp init`, or name one with -f."
+            f"There is no {FILE_NAME} here or above.",
+            "Make one with `hp init`, or name one with -f.",
         )
     if not path.is_file():
         cause = "is not a file" if path.exists() else "does not exist"
-        raise BadParty(f"{path} {cause}.", "Check -f and HP_FILE, or make a party file with `hp init`.")
+        raise BadParty(
+            f"{path} {cause}.", "Check -f and HP_FILE, or make a party file with `hp init`."
+        )
     return path
 
 
@@ -72,8 +75,10 @@ def read(text: str, label: str, path: Path | None = None) -> Reading:
     party = as_written if at.problems else repair_references(as_written, at)
     warnings = [warning.labelled(f"{label}: ") for warning in at.warnings]
     if at.problems:
-        raise BadParty.listing([*(problem.labelled(f"{label}: ") for problem in at.problems), *warnings])
-    return Reading(text, data, as_written, party, warnings, dormant_notices(at, label))
+        raise BadParty.listing(
+            [*(problem.labelled(f"{label}: ") for problem in at.problems), *warnings]
+        )
+    return Reading(text, data, as_written, party, warnings, inactive_notices(at, label))
 
 
 def _with_mutation_table(data: Data, path: Path | None, at: Location) -> Data:
@@ -91,7 +96,10 @@ def _with_mutation_table(data: Data, path: Path | None, at: Location) -> Data:
     name = table.pop(key)
     if path:
         try:
-            lines = [line.strip() for line in disk.read_file(path.resolve().parent / name, name).splitlines()]
+            lines = [
+                line.strip()
+                for line in disk.read_file(path.resolve().parent / name, name).splitlines()
+            ]
         except BadParty as error:
             (at / key).problem(str(error))
             return top
@@ -115,7 +123,9 @@ def rewrite(before: Reading, party: Party, path: Path) -> tuple[str, list[Event]
 def _rewritten(before: Reading, party: Party, path: Path) -> str:
     """It is proven to read back as that party, with all else as it was."""
     data = updated(before.data, before.as_written, party)
-    text = patch(before.text, before.data, data, takes_comments=is_creature, leaves=_own_keys(before))
+    text = patch(
+        before.text, before.data, data, takes_comments=is_creature, leaves=_own_keys(before)
+    )
     try:
         after = read(text, str(path), path)
     except BadParty as error:

@@ -9,7 +9,7 @@ from hpcli.rules.names.copies import ambiguous
 from hpcli.rules.schema.kinds import FORMAT, Location
 from hpcli.rules.sheets.read import read_format
 from hpcli.rules.sheets.roster import read_recruits
-from hpcli.rules.words import closest, listing, lookup, lookup_noun, slug, starting, unadorned
+from hpcli.rules.words import closest, listing, lookup, lookup_noun, plain_slug, slug, starting
 from hpcli.storage.toml.syntax import Data, parse
 
 from . import disk
@@ -17,7 +17,9 @@ from . import disk
 
 def keys(folder: Path) -> list[str]:
     names = os.listdir(folder) if folder.is_dir() else []
-    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml") and name[0] != ".")
+    return sorted(
+        name.removesuffix(".toml") for name in names if name.endswith(".toml") and name[0] != "."
+    )
 
 
 def exactly(folder: Path, name: str) -> str | None:
@@ -29,8 +31,8 @@ def find_key(folder: Path, name: str) -> str:
     """The key that a name, its plural or its unique start means."""
     if key := exactly(folder, name):
         return key
-    known = {unadorned(key): key for key in keys(folder)}
-    bare = unadorned(name)
+    known = {plain_slug(key): key for key in keys(folder)}
+    bare = plain_slug(name)
     found = [whole] if (whole := lookup_noun(bare, known)) else starting(bare, known)
     if len(found) == 1:
         return known[found[0]]
@@ -74,5 +76,7 @@ def overlaid(sheet: Data, changes: Data) -> Data:
     result = dict(sheet)
     for key, value in changes.items():
         old = result.pop(lookup(key, result) or key, None)
-        result[key] = overlaid(old, value) if isinstance(old, dict) and isinstance(value, dict) else value
+        result[key] = (
+            overlaid(old, value) if isinstance(old, dict) and isinstance(value, dict) else value
+        )
     return result

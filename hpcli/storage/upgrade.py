@@ -21,6 +21,10 @@ def upgrade(text: str, label: str) -> tuple[str, Event | None]:
     data = parse(text, label)
     text = patch(text, data, data | {lookup("format", data) or "format": FORMAT})
     renamed = renaming((path[-1], name) for path, name in renames.items())
-    woken = listing(dict.fromkeys(path[-1] for path in at.dormant if path not in at.clashes))
-    told = (f"The party file is now in format {FORMAT}.", renamed, woken and f"That switches on {woken}.")
+    switched_on = listing(dict.fromkeys(path[-1] for path in at.inactive if path not in at.clashes))
+    told = (
+        f"The party file is now in format {FORMAT}.",
+        renamed,
+        switched_on and f"That switches on {switched_on}.",
+    )
     return text, Event("upgrade", None, " ".join(filter(None, told)))

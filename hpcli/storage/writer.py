@@ -40,7 +40,9 @@ def updated(data: Data, old: Party, new: Party) -> Data:
 
 
 def _changed(written: Any, old: Any, new: Any) -> Any:
-    if old is None or (isinstance(new, Condition | Counter | Reminders) and not isinstance(written, dict)):
+    if old is None or (
+        isinstance(new, Condition | Counter | Reminders) and not isinstance(written, dict)
+    ):
         return _fresh(new)
     if is_record(new):
         return _record(written or {}, old, new)
@@ -55,7 +57,9 @@ def _table(written: Data, old: Mapping[str, Any], new: Mapping[str, Any]) -> Dat
     table, spelled = dict(written), {fold(key): key for key in reversed(written)}
     for name in {**old, **new}:
         before, after = old.get(name), new.get(name)
-        if before is not after and (before != after or isinstance(before, bool) != isinstance(after, bool)):
+        if before is not after and (
+            before != after or isinstance(before, bool) != isinstance(after, bool)
+        ):
             key = name if name in written else spelled.get(fold(name), name)
             if after is None:
                 table.pop(key, None)
@@ -119,7 +123,7 @@ def _fresh(value: Any) -> Any:
     blank, often = _fields(type(value)()), set(_OFTEN.get(type(value), ()))
     if isinstance(value, Creature):
         blank["name"] = value.key
-        often -= {"hp", "max_hp"} if value.nature.bodiless else set()
+        often -= {"hp", "max_hp"} if value.nature.is_marker else set()
         often |= (_OFTEN_FOR_CHARACTERS if value.nature.recovers else set()) | (
             {"sp"} if value.max_sp else set()
         )

@@ -40,7 +40,10 @@ BOG_KING = {
             "Name": "Sceptre",
             "Content": "+5 to hit. Hit: 7 (1d8 + 3) bludgeoning damage plus 2 (1d4) acid damage.",
         },
-        {"Name": "Marsh Gas (Recharge 5-6)", "Content": "DC 13 Constitution, or 10 (3d6) poison damage."},
+        {
+            "Name": "Marsh Gas (Recharge 5-6)",
+            "Content": "DC 13 Constitution, or 10 (3d6) poison damage.",
+        },
         {"Name": "Summon Leeches", "Usage": "2/Day", "Content": "They come."},
     ],
     "LegendaryActions": [{"Name": "Wade", "Content": "He moves."}],
@@ -61,7 +64,9 @@ def note(fields, name="Thing"):
 
 
 def test_a_5e_monster_arrives_ready_to_run(example):
-    told = " ".join(event["text"] for event in imported(example, "m.json", json.dumps([BOG_KING]))["events"])
+    told = " ".join(
+        event["text"] for event in imported(example, "m.json", json.dumps([BOG_KING]))["events"]
+    )
     assert all(words in told for words in ("1 monster came", "as no rule: 2", "will not double"))
     sheet = entry("bog-king")
     notes = sheet.pop("notes")
@@ -87,7 +92,11 @@ def test_a_5e_monster_arrives_ready_to_run(example):
     kept = ["cold from church bells", BOG_KING["Traits"][1]["Content"], "He moves.", "Our Fens"]
     assert [words for words in kept if words not in notes] == []
     example(
-        "foe add bog --average", "d bog 10 slashing", "d bog 10 slashing --with silver", "spend bog gas", "n"
+        "foe add bog --average",
+        "d bog 10 slashing",
+        "d bog 10 slashing --with silver",
+        "spend bog gas",
+        "n",
     )
     assert example.sheet("bog-king", "hp max_hp") == (42, 52)
 
@@ -168,7 +177,10 @@ def test_only_plain_regeneration_becomes_a_rule(example, text, heals):
         f"---\nstatblock: true\nname: A\nhp: 9\ntraits: [{{name: Regeneration, desc: {text}}}]\n---\n",
     )
     [condition] = entry("a").get("conditions", [None])
-    assert (condition and (condition["heals"], condition["unless"]), text in entry("a")["notes"]) == (
+    assert (
+        condition and (condition["heals"], condition["unless"]),
+        text in entry("a")["notes"],
+    ) == (
         heals,
         True,
     )
@@ -205,18 +217,27 @@ def test_one_bad_monster_stops_no_other_and_namesakes_both_arrive(example):
 
 
 def test_an_entry_that_differs_stays_unless_it_is_replaced(example):
-    def fate(options=""):
+    def status(options=""):
         return imported(example, "m.csv", CLEAN, options)["imported"]["mire-hound"]
 
-    assert (fate("-n"), Path("bestiary").exists(), fate(), fate()) == ("added", False, "added", "unchanged")
+    assert (status("-n"), Path("bestiary").exists(), status(), status()) == (
+        "added",
+        False,
+        "added",
+        "unchanged",
+    )
     path = Path("bestiary/mire-hound.toml")
     path.write_text(path.read_text().replace("12", "15"))
-    assert (fate(), entry("mire-hound")["armor"]) == ("kept", 15)
-    assert (fate("--replace"), entry("mire-hound")["armor"]) == ("replaced", 12)
-    assert imported(example, "m.md", note("hp: 3", "Mire Hound"))["imported"] == {"mire-hound-b": "added"}
+    assert (status(), entry("mire-hound")["armor"]) == ("kept", 15)
+    assert (status("--replace"), entry("mire-hound")["armor"]) == ("replaced", 12)
+    assert imported(example, "m.md", note("hp: 3", "Mire Hound"))["imported"] == {
+        "mire-hound-b": "added"
+    }
 
 
-BOMB = "a0: &a0 [x, x, x, x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(30))
+BOMB = "a0: &a0 [x, x, x, x, x]\n" + "".join(
+    f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(30)
+)
 REFUSED = {
     "aliases": ("m.md", note(f"{BOMB}hp: 3"), "aliases multiply"),
     "a loop": ("m.md", note("hp: 3\nx: &x [*x]"), "aliases multiply"),
@@ -248,7 +269,22 @@ def test_a_file_that_is_refused_leaves_nothing(example, case):
 @seeds
 def test_any_mangled_monster_arrives_whole_or_is_reported(example, seed):
     chaos = random.Random(seed)
-    oddities = [None, 0, -1, 1e99, True, "", "x", "\x1b\ud800", [], [1], [[]], {}, {"a": {}}, "9" * 30]
+    oddities = [
+        None,
+        0,
+        -1,
+        1e99,
+        True,
+        "",
+        "x",
+        "\x1b\ud800",
+        [],
+        [1],
+        [[]],
+        {},
+        {"a": {}},
+        "9" * 30,
+    ]
 
     def mangled(value):
         if chaos.random() < 0.08:
@@ -257,7 +293,9 @@ def test_any_mangled_monster_arrives_whole_or_is_reported(example, seed):
             return {key: mangled(item) for key, item in value.items()}
         return list(map(mangled, value)) if isinstance(value, list) else value
 
-    shown = imported(example, "m.json", json.dumps([BOG_KING, *(mangled(BOG_KING) for _ in range(15))]))
+    shown = imported(
+        example, "m.json", json.dumps([BOG_KING, *(mangled(BOG_KING) for _ in range(15))])
+    )
     assert len(shown["imported"]) + len(shown["skipped"]) == 16
     example(*(f"foe add {key} -n" for key in shown["imported"]), "bestiary list")
 
@@ -265,14 +303,22 @@ def test_any_mangled_monster_arrives_whole_or_is_reported(example, seed):
 @pytest.fixture
 def stocked(example):
     example(["bestiary", "import", str(ROOT / "docs/examples/monsters.csv")])
-    Path("bestiary/troll-hag.toml").write_text("[foes.hag]\nname = 'Troll Hag'\nmax_hp = 7\nrole = 'seer'")
+    Path("bestiary/troll-hag.toml").write_text(
+        "[foes.hag]\nname = 'Troll Hag'\nmax_hp = 7\nrole = 'seer'"
+    )
     return example
 
 
 def test_adding_by_name(stocked):
-    stocked("foe add trolls --count 2 --average", "foe add troll hag", "foe add Mire Hound --hp 3 --hidden")
+    stocked(
+        "foe add trolls --count 2 --average",
+        "foe add troll hag",
+        "foe add Mire Hound --hp 3 --hidden",
+    )
     stocked("foe add Barrow --hp 1")
-    sheets = [stocked.sheet(key, "max_hp awr") for key in ("troll-2", "troll-hag", "mire-hound", "barrow")]
+    sheets = [
+        stocked.sheet(key, "max_hp awr") for key in ("troll-2", "troll-hag", "mire-hound", "barrow")
+    ]
     assert (sheets, stocked("get hag my_role")) == ([(45, 1), (7, 0), (3, 3), (1, 0)], "seer\n")
     assert "troll or troll-hag" in stocked.fails("foe add tro", 2)
     assert "Try `hp foe add mire-hound`" in stocked.fails("foe add hound", 2)
@@ -287,13 +333,21 @@ def test_an_encounter_starts_from_an_entry(stocked, top):
         f"{top}[foes.gruff]\nfrom = 'troll'\nname = 'Gruff'\nAWR = 9\nremind.down = 'Splash'"
     )
     stocked("check bridge", "foe load bridge --average")
-    assert stocked.sheet("gruff", "name max_hp awr conditions") == ("Gruff", 45, 9, ["regenerating"])
+    assert stocked.sheet("gruff", "name max_hp awr conditions") == (
+        "Gruff",
+        45,
+        9,
+        ["regenerating"],
+    )
     assert list(stocked.sheet("gruff", "remind")) == ["turn", "down"]
 
 
 def test_the_shell_completes_monsters(stocked):
     asked = {"_HP_COMPLETE": "complete_bash", "COMP_WORDS": "hp foe add tr", "COMP_CWORD": "3"}
-    assert stocked.spawn("", env=os.environ | asked).communicate()[0].split() == [b"troll", b"troll-hag"]
+    assert stocked.spawn("", env=os.environ | asked).communicate()[0].split() == [
+        b"troll",
+        b"troll-hag",
+    ]
 
 
 @pytest.mark.parametrize("phrase", ["nonmagical", "Yes", "fire, varies"])

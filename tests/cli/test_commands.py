@@ -32,7 +32,12 @@ from hpcli import rules
 )
 def test_names(hp, name, struck):
     hp.party(dan="max_hp = 9", daniel="max_hp = 9", tom="name = 'Old Tom', max_hp = 9")
-    hp("add Zoë --hp 9", "foe add goblin --hp 9 --count 2", "foe add 'Goblin [boss]' --hp 9", "kill goblin-2")
+    hp(
+        "add Zoë --hp 9",
+        "foe add goblin --hp 9 --count 2",
+        "foe add 'Goblin [boss]' --hp 9",
+        "kill goblin-2",
+    )
     assert [event["who"] for event in hp.json(f"damage {name} 1")["events"]] == struck
 
 
@@ -73,7 +78,9 @@ def test_a_bad_command_line_names_the_mend(example, command, mend):
 def test_an_ambiguous_name_offers_the_plural(example):
     example("foe add goblin --hp 3 --count 2")
     assert "'1' is not understood" in example.fails("damage marcus 2 1", 2)
-    assert "goblin-1 or goblin-2. Type more of the name, or goblins" in example.fails("damage gob 1", 2)
+    assert "goblin-1 or goblin-2. Type more of the name, or goblins" in example.fails(
+        "damage gob 1", 2
+    )
 
 
 def test_json_has_the_promised_shape(example):
@@ -132,7 +139,9 @@ def test_errors_in_json(example, command, code):
     assert (result.code, error["code"], f"Error: {error['message']}\n") == (code, code, result.err)
 
 
-@pytest.mark.parametrize("command", ["-qn condition add wren prone", "condition -q add wren prone -n"])
+@pytest.mark.parametrize(
+    "command", ["-qn condition add wren prone", "condition -q add wren prone -n"]
+)
 def test_common_options_work_anywhere(example, command):
     assert (example(command), example.text) == ("", EXAMPLE)
 
@@ -144,13 +153,24 @@ def test_help_works_before_and_after(hp, command):
 
 def test_the_help_lists_the_commands_by_group(hp):
     assert "\nRecover:\n  breath " in hp("-h")
-    assert len(hp("-h").partition("An ordinary evening:\n")[2].partition("\n\n")[0].splitlines()) == 12
+    assert (
+        len(hp("-h").partition("An ordinary evening:\n")[2].partition("\n\n")[0].splitlines()) == 12
+    )
     assert "\nCommands:\n  start " in hp("fight -h")
     assert hp("--version").startswith("hp 1.")
 
 
 def test_reading_creates_nothing(example):
-    reads = ("", "status wren", "rules", "get wren hp", "check", "log", "options wren", "odds wren --hit 1")
+    reads = (
+        "",
+        "status wren",
+        "rules",
+        "get wren hp",
+        "check",
+        "log",
+        "options wren",
+        "odds wren --hit 1",
+    )
     example(*reads, "damage wren 1 --dry-run")
     assert [path.name for path in example.folder.iterdir()] == ["party.toml"]
 
@@ -223,7 +243,8 @@ def test_set_and_get(hp, changes, field, value):
 
 def test_a_characters_name_has_no_plural(hp):
     assert (
-        hp.party(jo="max_hp = 9", josephine="max_hp = 9").told("damage jos 1") == "josephine takes 1 damage."
+        hp.party(jo="max_hp = 9", josephine="max_hp = 9").told("damage jos 1")
+        == "josephine takes 1 damage."
     )
 
 
@@ -240,7 +261,9 @@ def test_set_does_not_half_revive(hp):
 def test_check(example):
     assert "Did you mean dying?" in example.attempt("check --nobody dieing").err
     example("check --nobody dying --nobody prone", "damage marcus 3", "condition add wren prone")
-    assert "Marcus is dying. Wren is prone." in example.fails("check --nobody Dying --nobody prone", 1)
+    assert "Marcus is dying. Wren is prone." in example.fails(
+        "check --nobody Dying --nobody prone", 1
+    )
     assert "Marcus and Avery are bloodied" in example.fails("check --nobody bloodied", 1)
 
 
@@ -272,9 +295,7 @@ def test_heavy_libraries_load_only_where_they_are_used(example):
 
 
 def test_the_public_library():
-    promised = (
-        "BadInput BadParty Creature Event HpError Outcome Party RandomDice Refused breath damage end_turn"
-    )
+    promised = "BadInput BadParty Creature Event HpError Outcome Party RandomDice Refused breath damage end_turn"
     promised += " heal read_party recoup rest slap speech state use"
     assert rules.__all__ == promised.split()
     party = rules.read_party({"characters": {"a": {"max_hp": 9}}})
@@ -289,7 +310,9 @@ def test_set_makes_keys_of_ones_own_but_not_of_slips(hp):
     assert hp.attempt("set party xp+=200 ac=12 gold=5").err == ""
     assert hp.data["characters"]["b"] == {"max_hp": 9, "xp": 200, "ac": 12, "gold": 5}
     for slip, meant in (("armour", "armor"), ("max", "max_hp"), ("temp_hp", "shield")):
-        assert f"Did you mean {meant}? For a key of your own, add --new" in hp.fails(f"set b {slip}=2", 2)
+        assert f"Did you mean {meant}? For a key of your own, add --new" in hp.fails(
+            f"set b {slip}=2", 2
+        )
     assert "hp initiative" in hp.fails("set b initiative=2", 2)
     hp("set b armour=2 --new")
     assert hp("get b armour") == "2\n"
@@ -308,7 +331,10 @@ def test_house_rules_are_set_and_cleared(example):
         == "Rules: rest.lp 0 -> 1. Rules: drink.heals 1d6 -> 1d8."
     )
     example("rules system=mythcraft drink.heals=")
-    assert (example.json("rules")["overrides"], example.data["rules"]["system"]) == (["rest.lp"], "mythcraft")
+    assert (example.json("rules")["overrides"], example.data["rules"]["system"]) == (
+        ["rest.lp"],
+        "mythcraft",
+    )
     assert "Did you mean points?" in example.fails("rules death.pionts=3", 2)
     assert "nothing could kill" in example.fails("rules death.points=0", 1)
     example("undo 2")
@@ -329,4 +355,7 @@ def test_an_encounter_is_found_by_its_name_and_checked_as_one(example, monkeypat
 
 
 def test_the_help_lists_each_short_command_beside_its_own(hp):
-    assert all(f"  {names} " in hp("-h") for names in ("damage, d, dmg, hit", "endturn, n, next", "undo, u"))
+    assert all(
+        f"  {names} " in hp("-h")
+        for names in ("damage, d, dmg, hit", "endturn, n, next", "undo, u")
+    )

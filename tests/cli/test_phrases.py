@@ -162,7 +162,10 @@ def test_the_last_of_a_common_option_wins(table):
 def test_a_script_reads_lines_alike_and_corrects_its_own(table):
     Path("script").write_text("d o3 7 fire\nc goblin boss prone\nn")
     table("run script")
-    assert (table.sheet("orc-3", "hp"), table.sheet("goblin-boss", "conditions")) == (893, ["prone"])
+    assert (table.sheet("orc-3", "hp"), table.sheet("goblin-boss", "conditions")) == (
+        893,
+        ["prone"],
+    )
     Path("script").write_text("d o3 7 fier")
     assert "Try `hp d o3 7 fire`" in table.fails("run script", 2)
 
@@ -184,9 +187,19 @@ def test_the_long_form_and_each_short_form_give_the_same_party(table, seed):
         who = chaos.sample(list(SPELLINGS), chaos.randint(1, 3))
         dice, bonus = f"{chaos.randint(1, 3)}d{chaos.choice([4, 6])}", chaos.randint(1, 9)
         type = chaos.choice(["fire", "slashing", "radiant"])
-        amounts = [f"{dice}+{bonus}", f"{dice} + {bonus}", f"{dice} +{bonus}", f"'9 ({dice} + {bonus})'"]
-        amount, names = chaos.choice(amounts), " ".join(chaos.choice(SPELLINGS[keys]) for keys in who)
-        typed = chaos.choice([f" {type}", f" {type[:3]}", f" -t {type}", f"[{type}]", f" {type} damage"])
+        amounts = [
+            f"{dice}+{bonus}",
+            f"{dice} + {bonus}",
+            f"{dice} +{bonus}",
+            f"'9 ({dice} + {bonus})'",
+        ]
+        amount, names = (
+            chaos.choice(amounts),
+            " ".join(chaos.choice(SPELLINGS[keys]) for keys in who),
+        )
+        typed = chaos.choice(
+            [f" {type}", f" {type[:3]}", f" -t {type}", f"[{type}]", f" {type} damage"]
+        )
         long, short = chaos.choice(
             [
                 (

@@ -30,7 +30,10 @@ def test_a_script_is_one_transaction_one_table_and_one_undo(example):
         ("fight", 2, "start or end"),
         ("status --players", 2, "no --players"),
         ("damage wren 1 --json", 2, "whole script"),
-        *((line, 2, "makes no sense") for line in ("run", "hp run x", "watch", "undo", "init", "git setup")),
+        *(
+            (line, 2, "makes no sense")
+            for line in ("run", "hp run x", "watch", "undo", "init", "git setup")
+        ),
     ],
 )
 def test_a_failing_line_is_numbered_and_nothing_is_written(example, line, code, cause):
@@ -70,7 +73,11 @@ def test_completion(hp, line, offered):
         },
         **dict.fromkeys(("marcus", "avery", "wren"), "max_hp = 9"),
     )
-    asked = {"_HP_COMPLETE": "complete_bash", "COMP_WORDS": line, "COMP_CWORD": str(line.count(" "))}
+    asked = {
+        "_HP_COMPLETE": "complete_bash",
+        "COMP_WORDS": line,
+        "COMP_CWORD": str(line.count(" ")),
+    }
     assert hp.spawn("", env=os.environ | asked).communicate()[0].decode().split() == offered
 
 
@@ -87,10 +94,13 @@ def test_completion_in_other_shells(example, shell):
 @pytest.mark.skipif(not shutil.which("make"), reason="needs make")
 def test_the_campaign_makefile_under_make_j(repo):
     shutil.copytree(ROOT / "docs/examples", repo.folder, dirs_exist_ok=True)
-    done = subprocess.run(["make", "-j", "-f", "campaign.mk", "session"], capture_output=True, text=True)
+    done = subprocess.run(
+        ["make", "-j", "-f", "campaign.mk", "session"], capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
     recap = Path("recap.md").read_text(encoding="utf-8")
     assert all(
-        words in recap for words in ("Avery takes", "Wren takes", "Marcus is Fatigued", "Day 2 begins")
+        words in recap
+        for words in ("Avery takes", "Wren takes", "Marcus is Fatigued", "Day 2 begins")
     )
     assert git("status", "--short", "party.toml") == ""

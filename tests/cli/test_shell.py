@@ -11,7 +11,9 @@ import pyte
 import pytest
 from conftest import EXAMPLE, ROOT
 
-fcntl, termios = (pytest.importorskip(name, reason="needs a POSIX terminal") for name in ("fcntl", "termios"))
+fcntl, termios = (
+    pytest.importorskip(name, reason="needs a POSIX terminal") for name in ("fcntl", "termios")
+)
 
 UP, PAGE_DOWN, ESCAPE = "\x1b[A", "\x1b[6~", "\x1b"
 
@@ -23,7 +25,9 @@ class Terminal:
         self.stream, self.written = pyte.ByteStream(self.screen), b""
         self.resize(80, 24)
         self.modes = termios.tcgetattr(self.slave)
-        environment = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
+        environment = {
+            name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")
+        }
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.slave)
         self.process = hp.spawn(
             command, env=environment | {"TERM": "xterm", "PYTHONIOENCODING": "utf-8"}, **streams
@@ -132,11 +136,20 @@ def test_a_long_answer_can_be_read_whole(example, open_shell):
 
 
 def test_a_crowd_fits_80_by_24_and_survives_a_resize(example, open_shell):
-    example("add Ana --hp 20", "add Brakka --hp 30", "foe add Goblin --hp 2d6 --count 12", "fight start")
+    example(
+        "add Ana --hp 20", "add Brakka --hp 30", "foe add Goblin --hp 2d6 --count 12", "fight start"
+    )
     shell = open_shell(example)
     text = shell.type("d foes 4\r", "Each of Goblin 1-12 takes 4 damage")
-    assert all(name in text for name in ("Round 1", "Marcus", "Avery", "Wren", "Ana", "Brakka", "> d foes 4"))
-    for columns, lines, shown in ((30, 6, r"\AThe Lantern"), (120, 40, "Left today"), (80, 24, " Today")):
+    assert all(
+        name in text
+        for name in ("Round 1", "Marcus", "Avery", "Wren", "Ana", "Brakka", "> d foes 4")
+    )
+    for columns, lines, shown in (
+        (30, 6, r"\AThe Lantern"),
+        (120, 40, "Left today"),
+        (80, 24, " Today"),
+    ):
         shell.resize(columns, lines)
         shell.process.send_signal(signal.SIGWINCH)
         shell.type("\x0c", shown)

@@ -14,7 +14,9 @@ NASTY = ["[/x] :skull: [bold]", "\x1b[31mred\x07", "a\u202eb\nc", "-rf", "a|b <i
 
 @pytest.fixture
 def melee(example):
-    example("add Zoë --hp 120 --lp 12 --sp 10", "add 李雷 --hp 9", "foe add 'Goblin [boss]' --hp 30")
+    example(
+        "add Zoë --hp 120 --lp 12 --sp 10", "add 李雷 --hp 9", "foe add 'Goblin [boss]' --hp 30"
+    )
     example(
         "foe add 'Skeletal Archer of the Barrow' --hp 9 --count 11",
         "fight start marcus=30",
@@ -27,7 +29,15 @@ def melee(example):
 @pytest.mark.parametrize("width", [60, 80, 120])
 def test_everything_fits_the_terminal(melee, monkeypatch, width):
     monkeypatch.setenv("COLUMNS", str(width))
-    commands = ["endturn", "status zoe", "rules", "log", "log --chart", "odds zoe --hit 1d6", "options 李雷"]
+    commands = [
+        "endturn",
+        "status zoe",
+        "rules",
+        "log",
+        "log --chart",
+        "odds zoe --hit 1d6",
+        "options 李雷",
+    ]
     for command in commands:
         assert max(map(cell_len, melee(command).splitlines())) <= width
 
@@ -35,7 +45,9 @@ def test_everything_fits_the_terminal(melee, monkeypatch, width):
 def test_five_characters_and_twelve_foes_at_80_columns(melee):
     lines = melee("status").splitlines()
     rows = [
-        line for line in lines if any(state in line for state in (" well", " bloodied", " DYING", " dead"))
+        line
+        for line in lines
+        if any(state in line for state in (" well", " bloodied", " DYING", " dead"))
     ]
     assert len(rows) == 17
     assert len({cell_len(re.match(r".*?/\d+", row)[0]) for row in rows}) == 1
@@ -64,14 +76,18 @@ def test_the_table_drops_unused_columns_and_marks_changes(hp):
     ],
 )
 def test_the_dying_get_a_command_that_would_help(example, commands, advice):
-    assert f"To get Marcus up, try {advice}." in " ".join(example("damage marcus 3", *commands).split())
+    assert f"To get Marcus up, try {advice}." in " ".join(
+        example("damage marcus 3", *commands).split()
+    )
 
 
 def test_a_narrow_encoding_and_no_color(melee):
     settings = {"PYTHONIOENCODING": "cp1252", "NO_COLOR": "1"}
     out, err = melee.spawn("status", env=os.environ | settings).communicate()
     assert err == b""
-    assert all(words in out.decode("cp1252") for words in ("Zoë", "\\u674e\\u96f7", "........ 8 turns"))
+    assert all(
+        words in out.decode("cp1252") for words in ("Zoë", "\\u674e\\u96f7", "........ 8 turns")
+    )
     assert b"\x1b" not in out
 
 
@@ -81,10 +97,15 @@ def test_users_text_stays_text(hp, text):
     hp(["set", "--", text, f"mutations+={text}"], ["condition", "add", "--", text, text])
     [sheet] = hp.data["characters"].values()
     assert (sheet.get("name"), sheet["mutations"], sheet["conditions"]) == (text, [text], [text])
-    shown = [hp(command) for command in ("status", "status party", "log", "log --markdown", "get party name")]
+    shown = [
+        hp(command)
+        for command in ("status", "status party", "log", "log --markdown", "get party name")
+    ]
     shown += [hp.text, hp.fails(["revive", "--", text], 1), hp("undo")]
     for output in shown:
-        assert not [char for char in output if unicodedata.category(char) in ("Cc", "Cf") and char != "\n"]
+        assert not [
+            char for char in output if unicodedata.category(char) in ("Cc", "Cf") and char != "\n"
+        ]
     assert not text.isprintable() or text in shown[0]
 
 
@@ -116,7 +137,9 @@ def test_watch_redraws_on_change_and_keeps_the_last_good_table(example, monkeypa
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGINT")
 def test_watch_leaves_cleanly_on_ctrl_c(example):
-    process = example.spawn("watch", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    process = example.spawn(
+        "watch", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
     assert process.stdout.readline().startswith(b"The Lantern Company")
     process.send_signal(signal.SIGINT)
     assert (process.communicate()[1], process.returncode) == (b"", 0)
@@ -158,26 +181,52 @@ def test_the_players_json_has_no_line_for_a_secret(example, monkeypatch):
 
 def test_the_hint_and_the_legend_come_only_when_they_are_wanted(example):
     example("fight start wren=3 marcus=2 avery=1", "damage marcus 3")
-    assert ["To get" in example(command) for command in ("d avery 1", "n", "status", "n")] == [0, 1, 1, 0]
+    assert ["To get" in example(command) for command in ("d avery 1", "n", "status", "n")] == [
+        0,
+        1,
+        1,
+        0,
+    ]
     assert ["Left today" in example(command) for command in ("", "status", "n")] == [1, 1, 0]
 
 
 @pytest.fixture
 def crowd(example, monkeypatch):
     """Five characters and twelve foes, in a terminal of 80 by 24."""
-    example("add Ana --hp 20 --lp 9", "add Brakka --hp 30 --lp 9", "foe add Goblin --hp 2d6 --count 11")
+    example(
+        "add Ana --hp 20 --lp 9", "add Brakka --hp 30 --lp 9", "foe add Goblin --hp 2d6 --count 11"
+    )
     example("foe add Ogre --hp 59", "set ogre counters.roar=1")
-    for name, value in {"LINES": "24", "TTY_COMPATIBLE": "1", "NO_COLOR": "1", "TERM": "xterm"}.items():
+    for name, value in {
+        "LINES": "24",
+        "TTY_COMPATIBLE": "1",
+        "NO_COLOR": "1",
+        "TERM": "xterm",
+    }.items():
         monkeypatch.setenv(name, value)
     return lambda command: re.sub(r"\x1b\[[\d;]*m", "", example(command)).splitlines()
 
 
 def test_a_result_fits_the_terminal_and_its_columns_stay_put(crowd):
-    commands = ["fight start", "d foes 1", "c goblins burning --damage 1 --turns 3", "n", "d foes 4 fire"]
+    commands = [
+        "fight start",
+        "d foes 1",
+        "c goblins burning --damage 1 --turns 3",
+        "n",
+        "d foes 4 fire",
+    ]
     screens = list(map(crowd, [*commands, "d marcus 5", *["n"] * 6, "d foes 9"]))
     assert max(map(len, screens)) <= 22
     assert (
-        len({line.partition("Conditions")[0].rstrip() for s in screens for line in s if "State" in line}) == 1
+        len(
+            {
+                line.partition("Conditions")[0].rstrip()
+                for s in screens
+                for line in s
+                if "State" in line
+            }
+        )
+        == 1
     )
     assert screens[1][0] == "Each of Goblin 1-11 and Ogre takes 1 damage."
     assert screens[-1][-1] == "Dead: Goblin 1-11" or any(
@@ -198,7 +247,10 @@ def test_brief_prints_the_sentences_alone(example, monkeypatch):
 
 def test_a_full_counter_shows_only_while_its_owner_is_up(hp):
     hp.party(a="max_hp = 9, counters = { rage = 2, luck = 2 }", b="max_hp = 9")("spend a luck")
-    assert [word in hp("fight start b=2 a=1") for word in ["rage"]] + ["luck 1/2" in hp("")] == [False, True]
+    assert [word in hp("fight start b=2 a=1") for word in ["rage"]] + ["luck 1/2" in hp("")] == [
+        False,
+        True,
+    ]
     assert "rage 2/2" in hp("n")
 
 

@@ -46,9 +46,15 @@ def test_fields_are_declared_alike_where_annotations_are_postponed(tmp_path):
     for name in ("party", "settings"):
         path = package / f"rules/model/{name}.py"
         docstring, _, rest = path.read_text(encoding="utf-8").partition("\n")
-        path.write_text(f"{docstring}\nfrom __future__ import annotations\n{rest}", encoding="utf-8")
-    (tmp_path / "party.toml").write_text("rules.death.points = 3\ncharacters.a = { hp = 0, max_hp = 16 }")
-    done = subprocess.run([*PROGRAM, "--json", "-f", "party.toml"], cwd=tmp_path, capture_output=True)
+        path.write_text(
+            f"{docstring}\nfrom __future__ import annotations\n{rest}", encoding="utf-8"
+        )
+    (tmp_path / "party.toml").write_text(
+        "rules.death.points = 3\ncharacters.a = { hp = 0, max_hp = 16 }"
+    )
+    done = subprocess.run(
+        [*PROGRAM, "--json", "-f", "party.toml"], cwd=tmp_path, capture_output=True
+    )
     sheet = json.loads(done.stdout)["party"]["characters"]["a"]
     assert (sheet["max_hp"], sheet["turns_left"]) == (16, 3)
 
@@ -72,7 +78,10 @@ def test_an_error_has_a_cause_and_a_hint_and_names_no_option():
     )
     with pytest.raises(rules.BadInput) as caught:
         rules.use(party(), DICE, "drnk")
-    assert (caught.value.cause, caught.value.hint) == ("There is no recovery 'drnk'.", "Did you mean drink?")
+    assert (caught.value.cause, caught.value.hint) == (
+        "There is no recovery 'drnk'.",
+        "Did you mean drink?",
+    )
 
 
 def test_an_event_carries_its_facts():

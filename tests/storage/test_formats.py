@@ -19,7 +19,11 @@ CLASHES = {
 
 def test_a_command_that_needs_no_new_key_leaves_format_1_alone(hp):
     hp.write(OLD + "[table]\nlegs = 4\n")("damage a 1", "fight start", "endturn", "columns none")
-    assert ("format" not in hp.data, hp.data["table"], hp.json()["party"]["format"]) == (True, {"legs": 4}, 1)
+    assert ("format" not in hp.data, hp.data["table"], hp.json()["party"]["format"]) == (
+        True,
+        {"legs": 4},
+        1,
+    )
 
 
 @pytest.mark.parametrize(("before", "after"), CLASHES.values(), ids=CLASHES)
@@ -43,7 +47,9 @@ def test_a_key_that_format_2_would_switch_on_gets_one_line(hp):
     result = hp.attempt("status")
     assert result.err == "Warning: party.toml: `format = 2` at the top would switch on table.\n"
     assert " xp" not in result.out
-    assert hp.attempt("damage a 1 -q").err == hp.write("table = 4\n" + OLD).attempt("status").err == ""
+    assert (
+        hp.attempt("damage a 1 -q").err == hp.write("table = 4\n" + OLD).attempt("status").err == ""
+    )
 
 
 def test_a_merge_of_two_formats_gives_format_2(hp):
@@ -58,7 +64,10 @@ def test_a_column_is_a_key_of_ones_own_and_foes_keep_theirs_from_the_players(exa
     example.edit("[clock]", "[foes.orc]\nmax_hp = 9\narmor = 17\n[clock]")
     example("columns armor")
     assert "17" in example("status")
-    assert ("chain" in example("status --players"), "17" in example("status --players")) == (True, False)
+    assert ("chain" in example("status --players"), "17" in example("status --players")) == (
+        True,
+        False,
+    )
 
 
 CLASHING = """\ufeff# All of format 2's words, as the user's own
@@ -78,9 +87,12 @@ rope = "50 ft"
 
 def test_every_clash_is_renamed_in_place_and_undone_byte_for_byte(hp):
     hp.write(CLASHING)("supply torches=2")
-    renamed = re.sub(r'\b(timers|role|Away|until|sides|supplies)\b(?= =|\])|"(remind)"', r"my_\1\2", CLASHING)
+    renamed = re.sub(
+        r'\b(timers|role|Away|until|sides|supplies)\b(?= =|\])|"(remind)"', r"my_\1\2", CLASHING
+    )
     assert (
-        hp.text == renamed.replace("two\r\n", "two\r\nformat = 2\r\n") + "\r\n[supplies]\r\ntorches = 2\r\n"
+        hp.text
+        == renamed.replace("two\r\n", "two\r\nformat = 2\r\n") + "\r\n[supplies]\r\ntorches = 2\r\n"
     )
     assert hp.attempt("check").err == ""
     hp("undo")

@@ -7,7 +7,9 @@ from conftest import EXAMPLE
 
 
 def changed_lines(before, after):
-    return [new for old, new in zip(before.splitlines(), after.splitlines(), strict=True) if old != new]
+    return [
+        new for old, new in zip(before.splitlines(), after.splitlines(), strict=True) if old != new
+    ]
 
 
 def test_a_hit_changes_two_lines(example):

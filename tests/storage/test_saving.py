@@ -12,13 +12,18 @@ import pytest
 from conftest import EXAMPLE, posix
 
 STEPS = ["pathlib.Path.mkdir", "pathlib.Path.touch", "os.fsync", "pathlib.Path.chmod", "os.replace"]
-AFTER_THE_RENAME = ["hpcli.storage.disk._sync_folder", "hpcli.storage.history.journal.Journal._append"]
+AFTER_THE_RENAME = [
+    "hpcli.storage.disk._sync_folder",
+    "hpcli.storage.history.journal.Journal._append",
+]
 
 
 def test_forty_simultaneous_hits_all_land(hp):
     hp.party(a="max_hp = 100")
     processes = [hp.spawn("damage a 1 -q") for _ in range(40)]
-    assert [(*process.communicate(), process.returncode) for process in processes] == [(b"", b"", 0)] * 40
+    assert [(*process.communicate(), process.returncode) for process in processes] == [
+        (b"", b"", 0)
+    ] * 40
     assert hp.sheet("a", "hp") == 60
     hp("undo 40")
     assert hp.sheet("a", "hp") == 100
@@ -205,6 +210,9 @@ def test_a_save_waits_for_a_reader_where_the_system_makes_it(example, monkeypatc
 def test_what_would_hang_or_is_closed_is_refused(hp):
     hp.party(a="max_hp = 9")
     process = hp.spawn("run -", preexec_fn=lambda: os.close(0))
-    assert (b"Standard input is closed" in process.communicate()[1], process.returncode) == (True, 2)
+    assert (b"Standard input is closed" in process.communicate()[1], process.returncode) == (
+        True,
+        2,
+    )
     os.mkfifo("pipe")
     assert "not an ordinary file" in hp.party("magic.mutations = 'pipe'").fails("status", 3)

@@ -24,7 +24,9 @@ from hpcli.rules.words import count
 
 def options(
     name: Name,
-    potion: Annotated[str, Option("--potion", metavar="AMOUNT", help="What a potion would heal.")] = POTION,
+    potion: Annotated[
+        str, Option("--potion", metavar="AMOUNT", help="What a potion would heal.")
+    ] = POTION,
 ) -> Question:
     """Weigh every recovery for one character, best first.
 
@@ -37,7 +39,10 @@ def options(
         weighed = weigh_options(party, patient, potion)
         view = partial(chances.draw_options, party=party, patient=patient, options=weighed)
         return Report(
-            party, views=[view], table=False, data=partial(chances.options_json, party, patient, weighed)
+            party,
+            views=[view],
+            table=False,
+            data=partial(chances.options_json, party, patient, weighed),
         )
 
     return Question(answer)
@@ -46,7 +51,9 @@ def options(
 def odds(
     name: Name,
     hit: Annotated[str, Option("--hit", metavar="AMOUNT", help="The damage of each round's hit.")],
-    chance: Annotated[str, Option("--chance", metavar="PERCENT", help="How often it lands.")] = "100",
+    chance: Annotated[
+        str, Option("--chance", metavar="PERCENT", help="How often it lands.")
+    ] = "100",
     rounds: Annotated[int, Option("--rounds", metavar="N", help="How many rounds.")] = 3,
     type: DamageType = None,
     using: Using = None,
@@ -60,7 +67,9 @@ def odds(
     """
     percent = re.fullmatch(r"([0-9]{1,3}(?:\.[0-9]{1,4})?)%?", chance)
     if not percent:
-        raise BadInput(f"{chance!r} is not a percentage.", "Give --chance from 0 to 100, such as 60 or 62.5.")
+        raise BadInput(
+            f"{chance!r} is not a percentage.", "Give --chance from 0 to 100, such as 60 or 62.5."
+        )
     if re.fullmatch(r"0\.[0-9]+", chance):
         warn([Message(f"--chance is a percentage, so {chance} is less than one in a hundred.")])
 
@@ -83,6 +92,8 @@ def odds(
             about=(target.key,),
         )
         view = partial(chances.draw_odds, odds=weighed)
-        return Report(party, [event], views=[view], table=False, data=partial(chances.odds_json, weighed))
+        return Report(
+            party, [event], views=[view], table=False, data=partial(chances.odds_json, weighed)
+        )
 
     return Question(answer)

@@ -15,12 +15,12 @@ from hpcli.display.layout import Cell
 from hpcli.display.report import Report, warn
 from hpcli.rules.errors import BadInput, BadParty, Message
 from hpcli.rules.play.events import Event
-from hpcli.rules.sheets.query import spell
-from hpcli.rules.words import count, lookup, unadorned
+from hpcli.rules.sheets.query import as_text
+from hpcli.rules.words import count, lookup, plain_slug
 from hpcli.storage import partyfile, shelf
 
 if TYPE_CHECKING:
-    from hpcli.bestiary.importing import Shelved
+    from hpcli.bestiary.importing import Imported
 
 T = TypeVar("T")
 
@@ -40,8 +40,8 @@ def list_(
     """
 
     def do(options: Options) -> Report:
-        wanted, sheets = unadorned(" ".join(word or ())), {}
-        for key in (key for key in shelf.keys(options.bestiary) if wanted in unadorned(key)):
+        wanted, sheets = plain_slug(" ".join(word or ())), {}
+        for key in (key for key in shelf.keys(options.bestiary) if wanted in plain_slug(key)):
             try:
                 sheets[key] = shelf.sheet_of(options.bestiary, key)
             except BadInput as error:
@@ -52,13 +52,19 @@ def list_(
             for key, sheet in sheets.items()
         }
         cells = [
-            [Cell(key), *(Cell("" if value is None else spell(value)) for value in row.values())]
+            [Cell(key), *(Cell("" if value is None else as_text(value)) for value in row.values())]
             for key, row in rows.items()
         ]
         events = (
             []
             if rows
-            else [Event("note", None, "No such monster is in the bestiary. `hp bestiary import` fills it.")]
+            else [
+                Event(
+                    "note",
+                    None,
+                    "No such monster is in the bestiary. `hp bestiary import` fills it.",
+                )
+            ]
         )
         return Report(
             events=events,
@@ -71,7 +77,8 @@ def list_(
 
 def show(
     name: Annotated[
-        list[str], Argument(metavar="NAME", help="Its name, or the start of it.", autocompletion=monsters)
+        list[str],
+        Argument(metavar="NAME", help="Its name, or the start of it.", autocompletion=monsters),
     ],
 ) -> Chore:
     """Show a monster of the bestiary.
@@ -86,7 +93,8 @@ def show(
         key = shelf.find_key(options.bestiary, " ".join(name))
         sheet = shelf.sheet_of(options.bestiary, key)
         return Report(
-            views=[partial(draw_entry, key=key, sheet=sheet)], data=lambda: {"bestiary": {key: sheet}}
+            views=[partial(draw_entry, key=key, sheet=sheet)],
+            data=lambda: {"bestiary": {key: sheet}},
         )
 
     return Chore(do)
@@ -111,25 +119,29 @@ def import_(
         from hpcli.bestiary.statblock import Skipped
 
         found = [
-            one for path in _watched(sources.files(paths), "Reading", options) for one in sources.read(path)
+            one
+            for path in _watched(sources.files(paths), "Reading", options)
+            for one in sources.read(path)
         ]
-        shelver = importing.Shelver(options.bestiary, replace=replace, write=not options.dry_run)
+        importer = importing.Importer(options.bestiary, replace=replace, write=not options.dry_run)
         results = [
-            one if isinstance(one, Skipped) else shelver.shelve(one)
+            one if isinstance(one, Skipped) else importer.add(one)
             for one in _watched(found, "Writing", options)
         ]
         skipped = [result for result in results if isinstance(result, Skipped)]
-        shelved = [result for result in results if not isinstance(result, Skipped)]
-        refusals = [f"{what} did not come: {reason}." if what else reason for what, reason in skipped]
-        if not shelved:
+        imported = [result for result in results if not isinstance(result, Skipped)]
+        refusals = [
+            f"{what} did not come: {reason}." if what else reason for what, reason in skipped
+        ]
+        if not imported:
             why = refusals[:_MOST_REFUSALS] or ["There is no file of a kind that hp imports."]
             raise BadInput("No monster was imported.", more=list(map(Message, why)))
         options.saved = not options.dry_run
         events = [
             *(Event("warning", None, text) for text in refusals),
-            *_summary(shelved, len(skipped), options),
+            *_summary(imported, len(skipped), options),
         ]
-        data = {"imported": {one.key: one.fate for one in shelved}, "skipped": refusals}
+        data = {"imported": {one.key: one.status for one in imported}, "skipped": refusals}
         return Report(events=events, data=lambda: data)
 
     return Chore(do)
@@ -145,29 +157,39 @@ def _watched(work: Sequence[T], verb: str, options: Options) -> Iterable[T]:
     return track(work, verb, console=Console(stderr=True), transient=True)
 
 
-def _summary(shelved: list["Shelved"], skipped: int, options: Options) -> Iterator[Event]:
-    fates = [one.fate for one in shelved]
-    for one in shelved:
-        if one.fate == "kept":
+def _summary(imported: list["Imported"], skipped: int, options: Options) -> Iterator[Event]:
+    statuses = [one.status for one in imported]
+    for one in imported:
+        if one.status == "kept":
             yield Event("warning", None, f"{one.key} is there already and differs, so it stays.")
         elif one.converted.doubt:
             yield Event("warning", None, f"{one.key}: {one.converted.doubt}.")
     others = {
-        "replaced": fates.count("replaced"),
-        "there already": fates.count("unchanged"),
+        "replaced": statuses.count("replaced"),
+        "there already": statuses.count("unchanged"),
         "did not come": skipped,
     }
     rest = "".join(f", {number} {words}" for words, number in others.items() if number)
     yield Event(
-        "bestiary", None, f"{count(fates.count('added'), 'monster')} came into {options.bestiary}{rest}."
+        "bestiary",
+        None,
+        f"{count(statuses.count('added'), 'monster')} came into {options.bestiary}{rest}.",
     )
-    if kept := fates.count("kept"):
-        yield Event("note", None, f"{kept} that differ stayed as they were. --replace overwrites them.")
-    if unruled := sum(one.converted.unruled for one in shelved):
-        yield Event("note", None, f"Defences and traits that are only in the notes, as no rule: {unruled}.")
-    if any("vulnerable" in one.converted.sheet for one in shelved) and not _doubles(options):
+    if kept := statuses.count("kept"):
         yield Event(
-            "note", None, "Vulnerabilities will not double damage. For that: `hp rules damage.classic=true`."
+            "note", None, f"{kept} that differ stayed as they were. --replace overwrites them."
+        )
+    if notes_only := sum(one.converted.notes_only for one in imported):
+        yield Event(
+            "note",
+            None,
+            f"Defences and traits that are only in the notes, as no rule: {notes_only}.",
+        )
+    if any("vulnerable" in one.converted.sheet for one in imported) and not _doubles(options):
+        yield Event(
+            "note",
+            None,
+            "Vulnerabilities will not double damage. For that: `hp rules damage.classic=true`.",
         )
     if options.dry_run:
         yield DRY_RUN

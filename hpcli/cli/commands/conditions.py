@@ -9,7 +9,7 @@ from hpcli.cli.actions import Move, move_on
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import But, DamageType, listed, one
 from hpcli.rules.dice.amounts import Dice
-from hpcli.rules.model.clock import stretch
+from hpcli.rules.model.clock import read_duration
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.harm import conditions
 from hpcli.rules.play.scene import Outcome
@@ -19,7 +19,9 @@ from hpcli.rules.schema.kinds import Location
 Afflicted = Annotated[
     list[str],
     Argument(
-        metavar="NAME...", help="Who.", autocompletion=offer(completion.creatures, completion.conditions)
+        metavar="NAME...",
+        help="Who.",
+        autocompletion=offer(completion.creatures, completion.conditions),
     ),
 ]
 
@@ -43,14 +45,23 @@ def add(
     max_hp: Annotated[
         int | None, Option("--max-hp", metavar="N", help="A change to the maximum, such as -5.")
     ] = None,
-    turns: Annotated[int | None, Option("--turns", metavar="N", help="End after so many own turns.")] = None,
+    turns: Annotated[
+        int | None, Option("--turns", metavar="N", help="End after so many own turns.")
+    ] = None,
     until_start: Annotated[
         str | None,
-        Option("--until-start", metavar="NAME", help="End as their next turn starts.", autocompletion=one),
+        Option(
+            "--until-start",
+            metavar="NAME",
+            help="End as their next turn starts.",
+            autocompletion=one,
+        ),
     ] = None,
     until_end: Annotated[
         str | None,
-        Option("--until-end", metavar="NAME", help="End as their next turn ends.", autocompletion=one),
+        Option(
+            "--until-end", metavar="NAME", help="End as their next turn ends.", autocompletion=one
+        ),
     ] = None,
     until_rest: Annotated[bool, Option("--until-rest", help="End as a Rest begins.")] = False,
     lasting: Annotated[
@@ -79,11 +90,13 @@ def add(
         "until_rest": until_rest or None,
     }
 
-    minutes = None if lasting is None else stretch(lasting, Location())
+    minutes = None if lasting is None else read_duration(lasting, Location())
 
     def play(party: Party, dice: Dice) -> Outcome:
         who, name, level = phrases.condition(party, [*names, condition], but)
-        return conditions.add_condition(party, dice, who, {"name": name, "level": level, **terms}, minutes)
+        return conditions.add_condition(
+            party, dice, who, {"name": name, "level": level, **terms}, minutes
+        )
 
     return Move(play)
 

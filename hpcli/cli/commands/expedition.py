@@ -11,7 +11,7 @@ from hpcli.cli.parameters import AnyNames, But, Names
 from hpcli.display.labels import supplies_line, timers_line
 from hpcli.display.report import Report
 from hpcli.rules.errors import BadInput
-from hpcli.rules.model.clock import stretch
+from hpcli.rules.model.clock import read_duration
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event, EventKind
 from hpcli.rules.play.resources import time
@@ -31,7 +31,9 @@ def wait(
       hp wait
       hp wait 1h30m
     """
-    return move(time.wait, stretch(" ".join(words), Location()) if words else time.DUNGEON_TURN)
+    return move(
+        time.wait, read_duration(" ".join(words), Location()) if words else time.DUNGEON_TURN
+    )
 
 
 def newday() -> Move:
@@ -67,10 +69,14 @@ def timer(
         return _listing("timer", timers_line, "No timer is running.")
     if stop or not words:
         return move(time.stop_timer, " ".join(words or ()))
-    starts = (start for start in range(1, len(words)) if accepts(stretch, " ".join(words[start:])))
+    starts = (
+        start for start in range(1, len(words)) if accepts(read_duration, " ".join(words[start:]))
+    )
     if (start := next(starts, None)) is None:
-        raise BadInput("A timer has a name, and then a duration.", "Write it as `hp timer torch 1h`.")
-    minutes = stretch(" ".join(words[start:]), Location())
+        raise BadInput(
+            "A timer has a name, and then a duration.", "Write it as `hp timer torch 1h`."
+        )
+    minutes = read_duration(" ".join(words[start:]), Location())
     return move(time.start_timer, " ".join(words[:start]), minutes, repeat=repeat, hidden=hidden)
 
 
@@ -93,12 +99,16 @@ def supply(
     """
     if changes:
         return move(configure.set_supplies, changes)
-    return _listing("supply", supplies_line, "No supplies are counted. Start with `hp supply torches=6`.")
+    return _listing(
+        "supply", supplies_line, "No supplies are counted. Start with `hp supply torches=6`."
+    )
 
 
 def _listing(kind: EventKind, line: Callable[[Party], str], otherwise: str) -> Question:
     return Question(
-        lambda party, dice: Report(party, [Event(kind, None, line(party) or otherwise)], table=False)
+        lambda party, dice: Report(
+            party, [Event(kind, None, line(party) or otherwise)], table=False
+        )
     )
 
 

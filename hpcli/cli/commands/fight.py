@@ -15,16 +15,25 @@ from hpcli.rules.play.fight import fights
 def fight_start(
     initiative: Annotated[
         list[str] | None,
-        Argument(metavar="[NAME=N...]", help="Initiative rolled at the table.", autocompletion=several),
+        Argument(
+            metavar="[NAME=N...]", help="Initiative rolled at the table.", autocompletion=several
+        ),
     ] = None,
     surprised: Annotated[
         list[str] | None,
-        Option("--surprised", metavar="NAME", help="No turn in round 1; repeatable.", autocompletion=several),
+        Option(
+            "--surprised",
+            metavar="NAME",
+            help="No turn in round 1; repeatable.",
+            autocompletion=several,
+        ),
     ] = None,
     sides: Annotated[
         bool | None, Option("--sides/--no-sides", help="Give each side one turn, on a d6.")
     ] = None,
-    reroll: Annotated[bool | None, Option("--reroll/--no-reroll", help="Roll anew for each round.")] = None,
+    reroll: Annotated[
+        bool | None, Option("--reroll/--no-reroll", help="Roll anew for each round.")
+    ] = None,
 ) -> Move:
     """Roll initiative for whoever has none, and start round 1.
 
@@ -41,7 +50,9 @@ def fight_start(
     )
 
 
-def fight_end(clear: Annotated[bool, Option("--clear", help="Remove the living foes too.")] = False) -> Move:
+def fight_end(
+    clear: Annotated[bool, Option("--clear", help="Remove the living foes too.")] = False,
+) -> Move:
     """End the fight and remove the dead foes.
 
     Example:
@@ -52,7 +63,9 @@ def fight_end(clear: Annotated[bool, Option("--clear", help="Remove the living f
 
 
 def initiative(
-    names: Names, number: Annotated[int, Argument(metavar="N", help="The new initiative.")], but: But = None
+    names: Names,
+    number: Annotated[int, Argument(metavar="N", help="The new initiative.")],
+    but: But = None,
 ) -> Move:
     """Move somebody in the order. Nobody gains or loses a turn.
 
@@ -76,7 +89,9 @@ def turn(name: Name) -> Move:
 def delay(
     after: Annotated[
         str | None,
-        Option("--after", metavar="NAME", help="Whom to wait for; else everybody.", autocompletion=one),
+        Option(
+            "--after", metavar="NAME", help="Whom to wait for; else everybody.", autocompletion=one
+        ),
     ] = None,
 ) -> Move:
     """Let whoever is up act later, and keep that place.
@@ -116,7 +131,9 @@ def shell() -> Chore:
     def do(options: Options) -> None:
         options.require_terminal("hp shell")
         if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
-            raise BadInput("The shell needs a terminal.", "To play lines from a pipe, use `hp run -`.")
+            raise BadInput(
+                "The shell needs a terminal.", "To play lines from a pipe, use `hp run -`."
+            )
         from hpcli.cli.shell.prompt import run_shell
 
         run_shell(options)

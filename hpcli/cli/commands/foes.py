@@ -26,19 +26,32 @@ def add(
     ctx: typer.Context,
     words: Annotated[
         list[str],
-        Argument(metavar="NAME", help="What it is called, here or in the bestiary.", autocompletion=monsters),
+        Argument(
+            metavar="NAME",
+            help="What it is called, here or in the bestiary.",
+            autocompletion=monsters,
+        ),
     ],
     hp: Annotated[
-        str | None, Option("--hp", metavar="AMOUNT", help="Hit Points; dice are rolled for each copy.")
+        str | None,
+        Option("--hp", metavar="AMOUNT", help="Hit Points; dice are rolled for each copy."),
     ] = None,
     count: Annotated[int | None, Option("--count", metavar="N", help="How many.")] = None,
     average: Average = False,
     group: Annotated[bool, Option("--group", help="Give the copies one turn.")] = False,
-    awr: Annotated[int | None, Option("--awr", metavar="N", help="Awareness, for initiative.")] = None,
-    acts_at: Annotated[int | None, Option("--acts-at", metavar="N", help="A fixed initiative.")] = None,
+    awr: Annotated[
+        int | None, Option("--awr", metavar="N", help="Awareness, for initiative.")
+    ] = None,
+    acts_at: Annotated[
+        int | None, Option("--acts-at", metavar="N", help="A fixed initiative.")
+    ] = None,
     remind: Annotated[
         list[str] | None,
-        Option("--remind", metavar="TEXT", help="Told on its turn; or hit=TEXT, bloodied=TEXT, down=TEXT."),
+        Option(
+            "--remind",
+            metavar="TEXT",
+            help="Told on its turn; or hit=TEXT, bloodied=TEXT, down=TEXT.",
+        ),
     ] = None,
     marker: Annotated[bool, Option("--marker", help="A turn and reminders, but no HP.")] = False,
     hidden: Annotated[bool, Option("--hidden", help="Leave it out of the players' view.")] = False,
@@ -56,7 +69,13 @@ def add(
         raise BadInput("A marker has no HP.", "Give --hp or --marker.")
     name, folder = new_name(words).strip(), ctx.obj.bestiary
     # With --hp the name may be a new one, so only that very name is looked up.
-    key = None if marker else shelf.find_key(folder, name) if hp is None else shelf.exactly(folder, name)
+    key = (
+        None
+        if marker
+        else shelf.find_key(folder, name)
+        if hp is None
+        else shelf.exactly(folder, name)
+    )
     given = {"max_hp": hp, "count": count, "awr": awr, "acts_at": acts_at}
     switched = {
         "role": marker and "marker",
@@ -68,7 +87,9 @@ def add(
         k: on for k, on in switched.items() if on
     }
     sheet = shelf.overlaid(shelf.sheet_of(folder, key) if key else {"name": name}, changes)
-    return _adding([checked(lambda at: roster.read_recruits(key or name, sheet, at))], average=average)
+    return _adding(
+        [checked(lambda at: roster.read_recruits(key or name, sheet, at))], average=average
+    )
 
 
 def _reminders(texts: list[str]) -> dict[str, str]:
@@ -77,7 +98,9 @@ def _reminders(texts: list[str]) -> dict[str, str]:
     for text in texts:
         moment, _, rest = text.partition("=")
         is_moment = moment in get_args(Moment)
-        reminders.setdefault(moment if is_moment else "turn", []).append(rest if is_moment else text)
+        reminders.setdefault(moment if is_moment else "turn", []).append(
+            rest if is_moment else text
+        )
     return {moment: "; ".join(told) for moment, told in reminders.items()}
 
 
@@ -93,7 +116,9 @@ def load(
     Example:
       hp foe load ambush
     """
-    foes, warnings, notices = load_encounter(find_encounter(encounter, ctx.obj.folder), ctx.obj.bestiary)
+    foes, warnings, notices = load_encounter(
+        find_encounter(encounter, ctx.obj.folder), ctx.obj.bestiary
+    )
     warn(warnings + ([] if ctx.obj.quiet else notices))
     return _adding(foes, average=average)
 
@@ -102,5 +127,7 @@ def _adding(foes: list[Recruits], *, average: bool) -> Move:
     if average:
         from hpcli.rules.dice import exact
 
-        foes = [kind._replace(max_hp=Amount(bonus=int(exact.average(kind.max_hp)))) for kind in foes]
+        foes = [
+            kind._replace(max_hp=Amount(bonus=int(exact.average(kind.max_hp)))) for kind in foes
+        ]
     return move(roster.add_foes, foes)

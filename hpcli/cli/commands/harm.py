@@ -49,7 +49,8 @@ def damage(
     amount: Annotated[
         str,
         Argument(
-            metavar="AMOUNT", help="A number or dice, and then its type: 7, 2d6 fire, 12 sharp + 5 radiant."
+            metavar="AMOUNT",
+            help="A number or dice, and then its type: 7, 2d6 fire, 12 sharp + 5 radiant.",
         ),
     ],
     type: DamageType = None,
@@ -58,7 +59,10 @@ def damage(
     saved: Annotated[
         list[str] | None,
         Option(
-            "--saved", metavar="NAME", help="Halve it for this target; repeatable.", autocompletion=several
+            "--saved",
+            metavar="NAME",
+            help="Halve it for this target; repeatable.",
+            autocompletion=several,
         ),
     ] = None,
     roll: Roll = None,
@@ -95,7 +99,8 @@ def damage(
 
 def endturn(
     names: Annotated[
-        list[str] | None, Argument(metavar="[NAME...]", help="Whose turn ends.", autocompletion=several)
+        list[str] | None,
+        Argument(metavar="[NAME...]", help="Whose turn ends.", autocompletion=several),
     ] = None,
     but: But = None,
 ) -> Move:

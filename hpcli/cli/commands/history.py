@@ -57,7 +57,9 @@ def _travel(options: Options, times: int, action: Literal["undo", "redo"]) -> Re
             cause = f"With the edits made since, that {action} would spoil the party:"
             raise Refused(cause, more=error.messages) from None
         file.save(
-            replayed[-1].text, events, lambda: file.journal.mark(action, [step.entry for step in replayed])
+            replayed[-1].text,
+            events,
+            lambda: file.journal.mark(action, [step.entry for step in replayed]),
         )
     return Report(party, events, file.reading.party)
 
@@ -72,7 +74,8 @@ def _enough(steps: Iterator[Replayed], times: int, action: str) -> list[Replayed
             return taken
     if played:
         raise Refused(
-            f"The journal has only {count(played, 'command')} to {action}.", f"Use `hp {action} {played}`."
+            f"The journal has only {count(played, 'command')} to {action}.",
+            f"Use `hp {action} {played}`.",
         )
     passed = f"`hp {taken[0].entry.command}` is {action}ne already, and there" if taken else "There"
     raise Refused(f"{passed} is nothing to {action}.", "`hp log` shows what has happened.")
@@ -117,7 +120,11 @@ def diff(
             return partyfile.read(text or "", f"{path} in {revision}").party
 
         first, last = (old, new) if new else repository.ends_of(old)
-        later = party_in(last) if last else partyfile.read(disk.read_text(path, str(path)), str(path)).party
+        later = (
+            party_in(last)
+            if last
+            else partyfile.read(disk.read_text(path, str(path)), str(path)).party
+        )
         events = list(compare(party_in(first), later))
         return Report(later, events, table=False, text=None if events else "No difference.")
 
@@ -136,7 +143,11 @@ def git_setup() -> Chore:
 
         path = partyfile.locate(options.file)
         repository = Repository(path, "`hp git setup`")
-        events = [Event("git", None, f"Git now merges {path} field by field. Run this once in each clone.")]
+        events = [
+            Event(
+                "git", None, f"Git now merges {path} field by field. Run this once in each clone."
+            )
+        ]
         if options.dry_run:
             events.append(DRY_RUN)
         else:

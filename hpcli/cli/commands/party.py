@@ -20,7 +20,7 @@ from hpcli.rules.model.party import Party
 from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.settings import SYSTEMS
 from hpcli.rules.names.targets import find
-from hpcli.rules.play.events import Event, thrown
+from hpcli.rules.play.events import Event, event_roll
 from hpcli.rules.schema.kinds import Choice, Location, checked
 from hpcli.rules.schema.records import plain
 from hpcli.rules.sheets import configure, edit, roster
@@ -89,7 +89,9 @@ def init(
             disk.create(path, text)
             if old := Journal(path).set_aside():
                 events.append(
-                    Event("note", None, f"The journal of an earlier party is set aside as {old.name}.")
+                    Event(
+                        "note", None, f"The journal of an earlier party is set aside as {old.name}."
+                    )
                 )
             options.saved = True
             if repository:
@@ -102,7 +104,8 @@ def init(
 def add(
     words: Annotated[list[str], Argument(metavar="NAME", help="The character's name.")],
     hp: Annotated[
-        str, Option("--hp", metavar="AMOUNT", help="Maximum Hit Points; dice are rolled for each copy.")
+        str,
+        Option("--hp", metavar="AMOUNT", help="Maximum Hit Points; dice are rolled for each copy."),
     ],
     lp: Annotated[int | None, Option("--lp", metavar="N", help="Maximum Life Points.")] = None,
     sp: Annotated[int | None, Option("--sp", metavar="N", help="Maximum Spell Points.")] = None,
@@ -119,7 +122,10 @@ def add(
     summoner: Annotated[
         str | None,
         Option(
-            "--summoned-by", metavar="NAME", help="It acts in their turn, for one fight.", autocompletion=one
+            "--summoned-by",
+            metavar="NAME",
+            help="It acts in their turn, for one fight.",
+            autocompletion=one,
         ),
     ] = None,
 ) -> Move:
@@ -131,7 +137,9 @@ def add(
       hp add Wolf --hp 2d8 --summoned-by wren
     """
     if ally and summoner:
-        raise BadInput("An ally stays, and a summon leaves after the fight.", "Give --ally or --summoned-by.")
+        raise BadInput(
+            "An ally stays, and a summon leaves after the fight.", "Give --ally or --summoned-by."
+        )
     name = new_name(words).strip()
     given = {
         "name": name,
@@ -147,7 +155,9 @@ def add(
     }
     sheet = {field: value for field, value in given.items() if value is not None}
     return move(
-        roster.add_characters, checked(lambda at: roster.read_recruits(name, sheet, at, foe=False)), summoner
+        roster.add_characters,
+        checked(lambda at: roster.read_recruits(name, sheet, at, foe=False)),
+        summoner,
     )
 
 
@@ -179,7 +189,9 @@ def set_(
     if not (changes := words[len(names) :]):
         corrections = [Correction(" ".join(words[-2:]), "=".join(words[-2:]))] * (len(words) > 2)
         raise BadInput(
-            "That sets nothing.", "Write NAME FIELD=VALUE, such as marcus max_hp=20.", corrections=corrections
+            "That sets nothing.",
+            "Write NAME FIELD=VALUE, such as marcus max_hp=20.",
+            corrections=corrections,
         )
     return move_on(edit.set_fields, names, but, changes, new=new)
 
@@ -222,7 +234,9 @@ def rules(
         from hpcli.display.sheet import draw_rules, overrides
 
         data = {"rules": plain(party.rules), "overrides": overrides(party.rules)}
-        return Report(party, views=[partial(draw_rules, rules=party.rules)], table=False, data=lambda: data)
+        return Report(
+            party, views=[partial(draw_rules, rules=party.rules)], table=False, data=lambda: data
+        )
 
     return move(configure.set_rules, changes) if changes else Question(answer)
 
@@ -244,7 +258,7 @@ def roll(
         data = {"total": rolled.total, "dice": rolled.faces}
         return Report(
             party,
-            [Event("roll", None, f"Rolled {rolled}.", roll=thrown(rolled))],
+            [Event("roll", None, f"Rolled {rolled}.", roll=event_roll(rolled))],
             table=False,
             data=lambda: data,
         )

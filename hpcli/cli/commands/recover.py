@@ -19,7 +19,8 @@ By = Annotated[
 ]
 Wounds = Annotated[bool, Option("--wounds", help="Let the magic fill LP before HP.")]
 MutationRoll = Annotated[
-    int | None, Option("--mutation-roll", metavar="N", help="The d100, if it was rolled at the table.")
+    int | None,
+    Option("--mutation-roll", metavar="N", help="The d100, if it was rolled at the table."),
 ]
 
 
@@ -43,9 +44,15 @@ def recoup(names: AnyNames = None, but: But = None) -> Move:
 
 def rest(
     names: AnyNames = None,
-    hours: Annotated[float | None, Option("--hours", metavar="H", help="How long it lasts.")] = None,
-    sleep: Annotated[float | None, Option("--sleep", metavar="H", help="How much of it asleep.")] = None,
-    days: Annotated[int | None, Option("--days", metavar="N", help="So many Rests, told as one.")] = None,
+    hours: Annotated[
+        float | None, Option("--hours", metavar="H", help="How long it lasts.")
+    ] = None,
+    sleep: Annotated[
+        float | None, Option("--sleep", metavar="H", help="How much of it asleep.")
+    ] = None,
+    days: Annotated[
+        int | None, Option("--days", metavar="N", help="So many Rests, told as one.")
+    ] = None,
     but: But = None,
 ) -> Move:
     """Take a Rest: full HP and SP, and a new day.
@@ -74,7 +81,8 @@ def speech(
         int | None, Option("--cha-roll", metavar="N", help="The check's result, with all bonuses.")
     ] = None,
     roll: Annotated[
-        list[str] | None, Option("--roll", metavar="NAME=N", help="A listener's own Hit Dice; repeatable.")
+        list[str] | None,
+        Option("--roll", metavar="NAME=N", help="A listener's own Hit Dice; repeatable."),
     ] = None,
     now: Annotated[bool, Option("--now", help="In a fight: its six rounds have passed.")] = False,
     but: But = None,
@@ -93,7 +101,8 @@ def speech(
 def slap(
     name: Name,
     by: Annotated[
-        list[str] | None, Option("--by", metavar="NAME", help="Who slaps; once or twice.", autocompletion=one)
+        list[str] | None,
+        Option("--by", metavar="NAME", help="Who slaps; once or twice.", autocompletion=one),
     ] = None,
     roll: Roll = None,
 ) -> Move:
@@ -120,7 +129,9 @@ def drink(names: Names, by: By = None, roll: Roll = None, but: But = None) -> Mo
 def heal(
     names: Names,
     amount: Amount,
-    magic: Annotated[bool, Option("--magic", help="A spell: mend LP too, at the price of magic.")] = False,
+    magic: Annotated[
+        bool, Option("--magic", help="A spell: mend LP too, at the price of magic.")
+    ] = False,
     wounds: Wounds = False,
     mutation_roll: MutationRoll = None,
     roll: Roll = None,

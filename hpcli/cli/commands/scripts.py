@@ -15,15 +15,15 @@ from hpcli.cli.completion import offer
 from hpcli.cli.lines import split_line
 from hpcli.cli.parameters import Name
 from hpcli.display.report import Report, warn
-from hpcli.display.text import harmless
+from hpcli.display.text import escape_controls
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.errors import BadInput, Message
-from hpcli.rules.model.afflictions import FAMILIAR
+from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.states import STATES
 from hpcli.rules.names.targets import find_one
 from hpcli.rules.play.events import Event
-from hpcli.rules.sheets.query import get_field, require_nobody, spell
+from hpcli.rules.sheets.query import as_text, get_field, require_nobody
 from hpcli.rules.words import closest, count, lookup
 from hpcli.storage import disk
 
@@ -54,7 +54,9 @@ def run(
     return Chore(do)
 
 
-def _actions(text: str, source: str, options: Options) -> Iterator[tuple[transaction.Line, Move | Question]]:
+def _actions(
+    text: str, source: str, options: Options
+) -> Iterator[tuple[transaction.Line, Move | Question]]:
     for number, written in enumerate(re.split(r"\r\n?|\n", text), 1):
         line = transaction.Line(f"{source}, line {number}: ")
         with transaction.labelled(line):
@@ -66,7 +68,9 @@ def _actions(text: str, source: str, options: Options) -> Iterator[tuple[transac
             if not isinstance(action, Move | Question):
                 raise BadInput(f"`hp {words[0]}` makes no sense in a script.", "Run it by itself.")
             if isinstance(action, Question) and action.players:
-                raise BadInput("A script tells everything, so it has no --players.", "Run that by itself.")
+                raise BadInput(
+                    "A script tells everything, so it has no --players.", "Run that by itself."
+                )
         yield line, action
 
 
@@ -96,12 +100,15 @@ def get(
         items = value if isinstance(value, list) else [] if value is None else [value]
         names = (item.get("name", item) if isinstance(item, dict) else item for item in items)
         event = Event(
-            "get", creature.key, f"{creature.name}: {field} is {spell(value)}.", about=(creature.key,)
+            "get",
+            creature.key,
+            f"{creature.name}: {field} is {as_text(value)}.",
+            about=(creature.key,),
         )
         return Report(
             party,
             [event],
-            text="\n".join(harmless(spell(item)) for item in names),
+            text="\n".join(escape_controls(as_text(item)) for item in names),
             data=lambda: {"value": value},
         )
 
@@ -110,7 +117,9 @@ def get(
 
 def check(
     ctx: typer.Context,
-    path: Annotated[Path | None, Argument(metavar="[FILE]", help="A party file or an encounter.")] = None,
+    path: Annotated[
+        Path | None, Argument(metavar="[FILE]", help="A party file or an encounter.")
+    ] = None,
     nobody: Annotated[
         list[str] | None,
         Option(
@@ -128,8 +137,12 @@ def check(
     """
 
     for word in nobody or ():
-        if not lookup(word, (*STATES, *FAMILIAR)) and (likely := closest(word, STATES, cutoff=0.7)):
-            warn([Message(f"{word!r} counts as a condition of your own.", f"Did you mean {likely}?")])
+        if not lookup(word, (*STATES, *KNOWN_CONDITIONS)) and (
+            likely := closest(word, STATES, cutoff=0.7)
+        ):
+            warn(
+                [Message(f"{word!r} counts as a condition of your own.", f"Did you mean {likely}?")]
+            )
 
     def answer(party: Party, dice: Dice) -> Report:
         return Report(party, require_nobody(party, nobody or ()), table=False)
@@ -137,7 +150,9 @@ def check(
     def do(options: Options) -> Report:
         from hpcli.storage import encounters
 
-        options.file = file = encounters.find_encounter(path, options.folder) if path else ctx.obj.file
+        options.file = file = (
+            encounters.find_encounter(path, options.folder) if path else ctx.obj.file
+        )
         if not encounters.is_encounter(file):
             return transaction.ask(options, Question(answer))
         options.file = None  # so that the bestiary is that of the nearest party

@@ -48,7 +48,8 @@ def note(
 
 def log(
     names: Annotated[
-        list[str] | None, Argument(metavar="[NAME...]", help="Only what befell them.", autocompletion=several)
+        list[str] | None,
+        Argument(metavar="[NAME...]", help="Only what befell them.", autocompletion=several),
     ] = None,
     markdown: Annotated[bool, Option("--markdown", help="A recap to commit or share.")] = False,
     chart: Annotated[bool, Option("--chart", help="Draw each hero's HP over time.")] = False,
@@ -58,7 +59,8 @@ def log(
     ] = None,
     day: Annotated[int | None, Option("--day", metavar="N", help="Only that day.")] = None,
     last: Annotated[
-        int | None, Option("--last", metavar="N", min=1, max=1_000_000, help="Only the last N commands.")
+        int | None,
+        Option("--last", metavar="N", min=1, max=1_000_000, help="Only the last N commands."),
     ] = None,
     but: But = None,
 ) -> Chore:
@@ -72,7 +74,9 @@ def log(
         raise BadInput("The chart is for the terminal.", "Give --markdown or --chart, not both.")
 
     if last and session:
-        raise BadInput("--last and --session each choose a stretch of the log.", "Give one of them.")
+        raise BadInput(
+            "--last and --session each choose a stretch of the log.", "Give one of them."
+        )
 
     def do(options: Options) -> Report:
         from hpcli.display import log as display
@@ -89,10 +93,20 @@ def log(
             chosen = (step for step in chosen if day in (None, step.day))
             return censor.steps(chosen) if censor else chosen
 
-        everybody = story.as_cast(party, steps()) if names or but or chart or markdown else party
-        heroes = [key for key, c in everybody.creatures.items() if c.role_in_force == "hero" and not c.away]
+        everybody = (
+            story.with_former_members(party, steps())
+            if names or but or chart or markdown
+            else party
+        )
+        heroes = [
+            key
+            for key, c in everybody.creatures.items()
+            if c.role_in_force == "hero" and not c.away
+        ]
         followed = find(
-            everybody, phrases.without(phrases.names(everybody, names or ()) or heroes, but), dead=True
+            everybody,
+            phrases.without(phrases.names(everybody, names or ()) or heroes, but),
+            dead=True,
         )
         cast = (
             story.tallies(steps(), (creature for creature in followed if creature.shows_hp))
@@ -100,12 +114,22 @@ def log(
             else []
         )
         shown = story.concerning(steps(), set(keys_of(followed))) if names or but else steps()
-        view = partial(display.draw_chart, cast=cast) if chart else partial(display.draw_log, steps=shown)
+        view = (
+            partial(display.draw_chart, cast=cast)
+            if chart
+            else partial(display.draw_log, steps=shown)
+        )
         text = None
         if markdown and not options.json:
-            text = display.markdown(party.name or "The story so far", Recap(party, shown).chapters, cast)
+            text = display.markdown(
+                party.name or "The story so far", Recap(party, shown).chapters, cast
+            )
         return Report(
-            party, views=[view], table=False, text=text, data=lambda: {"log": display.log_json(shown)}
+            party,
+            views=[view],
+            table=False,
+            text=text,
+            data=lambda: {"log": display.log_json(shown)},
         )
 
     return Chore(do)
@@ -118,6 +142,10 @@ def _session_number(typed: str | None, journal: Journal) -> int | None:
     if typed.lower() == "last":
         return latest
     if not re.fullmatch(r"[0-9]{1,9}", typed) or int(typed) > latest:
-        known = f"Give last, or a number up to {latest}." if latest else "`hp session` starts the first."
+        known = (
+            f"Give last, or a number up to {latest}."
+            if latest
+            else "`hp session` starts the first."
+        )
         raise BadInput(f"The log has no session {typed!r}.", known)
     return int(typed)

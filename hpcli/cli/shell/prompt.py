@@ -46,10 +46,15 @@ def run_shell(options: Options) -> None:
     prompt = Window(BufferControl(line, input_processors=[BeforeInput(_PROMPT, "bold")]), height=1)
     menu = Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True)
     layout = Layout(
-        FloatContainer(HSplit([Window(_View(session.panes)), prompt]), [menu]), focused_element=prompt
+        FloatContainer(HSplit([Window(_View(session.panes)), prompt]), [menu]),
+        focused_element=prompt,
     )
-    application: Application[None] = Application(layout, key_bindings=_keys(session, line), full_screen=True)
-    application.ttimeoutlen = application.timeoutlen = 0.05  # how long Esc may be the start of another key
+    application: Application[None] = Application(
+        layout, key_bindings=_keys(session, line), full_screen=True
+    )
+    application.ttimeoutlen = application.timeoutlen = (
+        0.05  # how long Esc may be the start of another key
+    )
 
     async def follow() -> None:
         while True:
@@ -115,7 +120,9 @@ def _translated(style: Style | None) -> str:
     if style is None:
         return ""
     colour = f"ansi{style.color.name}" if style.color else "ansibrightblack" * bool(style.dim)
-    return " ".join([colour, *(name for name in ("bold", "italic", "strike") if getattr(style, name))])
+    return " ".join(
+        [colour, *(name for name in ("bold", "italic", "strike") if getattr(style, name))]
+    )
 
 
 class _Words(Completer):
@@ -124,7 +131,9 @@ class _Words(Completer):
     def __init__(self, options: Options) -> None:
         self._options = options
 
-    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> Iterator[Completion]:
         *words, started = re.split(r"\s+", document.text_before_cursor.lstrip().removeprefix("hp "))
         offered = tree.completions(words, started, self._options.for_line(words))
         own = [] if words else [word for word in ("help", "quit") if word.startswith(started)]

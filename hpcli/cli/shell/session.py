@@ -47,7 +47,10 @@ class Session:
 
     def play(self, typed: str) -> bool:
         """Play a line, or pasted ones up to the first that is refused. False if it is time to leave."""
-        screen, lines = self.panes.screen(), [line.strip() for line in typed.splitlines() if line.strip()]
+        screen, lines = (
+            self.panes.screen(),
+            [line.strip() for line in typed.splitlines() if line.strip()],
+        )
         self.look()
         for line in lines:
             if line.lower().removeprefix("hp ") in _FAREWELLS:
@@ -71,7 +74,11 @@ class Session:
                     print_json(report_json(report))
             except HpError as error:
                 refusal = explained(error, options)
-        for text, style in ((warned.getvalue(), "yellow"), (refusal, "red"), (printed.getvalue(), "")):
+        for text, style in (
+            (warned.getvalue(), "yellow"),
+            (refusal, "red"),
+            (printed.getvalue(), ""),
+        ):
             for told in text.splitlines():
                 screen.say(told, style)
         if report and not options.json and not options.quiet:

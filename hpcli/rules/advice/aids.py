@@ -36,7 +36,9 @@ class Aid(NamedTuple):
 
     def outlasts(self, turns_to_live: int | None) -> bool:
         return (
-            not self.steadies and turns_to_live is not None and self.minutes * TURNS_A_MINUTE > turns_to_live
+            not self.steadies
+            and turns_to_live is not None
+            and self.minutes * TURNS_A_MINUTE > turns_to_live
         )
 
     def is_enabled(self, rules: Rules) -> bool:
@@ -54,8 +56,12 @@ def aids(party: Party, patient: Creature, potion: str = POTION) -> Iterator[Aid]
         aid = Aid(name, key, _using(name, key), terms.minutes, givers=givers, magic=terms.magic)
         yield aid._replace(house_rule=name in rules.recoveries, supply=terms.uses)
     yield from _inspirations(party, patient, friends)
-    yield Aid("breath", key, lambda p, dice: breath(p, dice, key), rules.breath.minutes, steadies=True)
-    yield Aid("recoup", key, lambda p, dice: recoup(p, dice, key), rules.recoup.minutes, steadies=True)
+    yield Aid(
+        "breath", key, lambda p, dice: breath(p, dice, key), rules.breath.minutes, steadies=True
+    )
+    yield Aid(
+        "recoup", key, lambda p, dice: recoup(p, dice, key), rules.recoup.minutes, steadies=True
+    )
     yield Aid("rest", key, lambda p, dice: rest(p, dice, key), rules.rest.hours * 60, steadies=True)
     yield Aid(
         "potion",
@@ -79,7 +85,12 @@ def _inspirations(party: Party, patient: Creature, friends: tuple[Creature, ...]
     speaker = max(speakers, key=lambda friend: friend.cha).key if speakers else None
     by = (speaker,) if speaker else ()
     yield Aid(
-        "speech", key, lambda p, d: speech(p, d, key, by=speaker), SPEECH_MINUTES, givers=speakers, by=by
+        "speech",
+        key,
+        lambda p, d: speech(p, d, key, by=speaker),
+        SPEECH_MINUTES,
+        givers=speakers,
+        by=by,
     )
 
     def slap_alone(party: Party, dice: Dice) -> Outcome:
@@ -100,7 +111,9 @@ def _inspirations(party: Party, patient: Creature, friends: tuple[Creature, ...]
             raise Refused("There is no second friend who is able to join in.")
         return slap(party, dice, key, by=pair)
 
-    yield Aid("slap-by-two", key, slap_together, givers=seconds if pending else friends, by=tuple(pair))
+    yield Aid(
+        "slap-by-two", key, slap_together, givers=seconds if pending else friends, by=tuple(pair)
+    )
 
 
 def first_aid(party: Party, patient: Creature, most: int = 2) -> list[Aid]:

@@ -13,7 +13,15 @@ from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.states import State, able_friends, deadly_lp, is_dead, is_dying, life_points, state
+from hpcli.rules.model.states import (
+    State,
+    able_friends,
+    deadly_lp,
+    is_dead,
+    is_dying,
+    life_points,
+    state,
+)
 from hpcli.rules.play.fight.outlook import alone
 from hpcli.rules.play.fight.upkeep import take_turn
 from hpcli.rules.play.harm.blows import hit
@@ -30,7 +38,9 @@ _DEATH_POINTS_A_ROUND = 3  # two for a hit and one for the turn
 _BIT_PRODUCTS_PER_PLAY = 200_000_000  # long multiplication that takes as long as one play
 _DRINK_STATES = 2  # drunk, or still saved
 _STATES_FOR_EACH_POUR = 4  # only the dying are poured a drink: about one state in four
-_ROUNDS_PER_REPLAY = 10  # results are cached, and adding them up for ten rounds costs about one play more
+_ROUNDS_PER_REPLAY = (
+    10  # results are cached, and adding them up for ten rounds costs about one play more
+)
 
 Spread = Counter[Creature]  # in how many ways the character can be so
 Stage = Callable[[Creature], tuple[int, Spread]]  # all the ways, and where they lead
@@ -88,10 +98,14 @@ def odds(
 class _Ordeal:
     """The target and one able friend, out of any fight, under the same blow round after round."""
 
-    def __init__(self, party: Party, target: Creature, blow: Amount, chance: Fraction, manner: Blow) -> None:
+    def __init__(
+        self, party: Party, target: Creature, blow: Amount, chance: Fraction, manner: Blow
+    ) -> None:
         friends = {friend.key: friend for friend in able_friends(party, target)[:1]}
         self.party = party._replace(creatures=friends, fight=None)
-        self.target = alone(party, target)._replace(own=FrozenMap(), counters=FrozenMap(), remind=None)
+        self.target = alone(party, target)._replace(
+            own=FrozenMap(), counters=FrozenMap(), remind=None
+        )
         self.blow, self.chance, self.manner = blow, chance, manner
         self.struck, self.turn = cache(self._struck), cache(self._turn)
         self.drink, self.poured = cache(self._drink), cache(self._poured)
@@ -123,7 +137,11 @@ class _Ordeal:
 
     def _poured(self, creature: Creature) -> tuple[int, Spread]:
         saved = creature.used_today == self.target.used_today
-        return self.drink(creature) if saved and is_dying(self.party.rules, creature) else _certain(creature)
+        return (
+            self.drink(creature)
+            if saved and is_dying(self.party.rules, creature)
+            else _certain(creature)
+        )
 
     def _struck(self, creature: Creature) -> tuple[int, Spread]:
         if is_dead(self.party.rules, creature):
@@ -187,7 +205,10 @@ def _refuse_if_large(party: Party, target: Creature, blow: Amount, rounds: int) 
     """Estimate the work before any is done: the states within reach, times the ways out of each."""
     rules = party.rules
     ticking = [
-        amount for held in target.conditions for amount in (held.damage, held.heals) if amount is not None
+        amount
+        for held in target.conditions
+        for amount in (held.damage, held.heals)
+        if amount is not None
     ]
     amounts = [blow, *ticking, rules.drink.heals]
     faces = [len(ways_to_roll(amount)) for amount in amounts]
@@ -200,7 +221,9 @@ def _refuse_if_large(party: Party, target: Creature, blow: Amount, rounds: int) 
     if lp is not None and (floor := deadly_lp(rules, target)) is not None:
         depth = min(depth, lp - floor)
     marks = max(min(rules.death.points, _DEATH_POINTS_A_ROUND * rounds), 1)
-    timers = min(max((condition.turns or 0 for condition in target.conditions), default=0), rounds) + 1
+    timers = (
+        min(max((condition.turns or 0 for condition in target.conditions), default=0), rounds) + 1
+    )
     states = (
         _DRINK_STATES
         * (standing + depth * marks)

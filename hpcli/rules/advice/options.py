@@ -55,7 +55,9 @@ def _weigh(party: Party, patient: Creature, aid: Aid) -> Option:
     try:
         for outcome, chance in outcomes(lambda dice: aid.play(party, dice)):
             after = outcome.party.creatures[key]
-            points = sum(event.amount for event in outcome.events if (event.kind, event.who) == ("heal", key))
+            points = sum(
+                event.amount for event in outcome.events if (event.kind, event.who) == ("heal", key)
+            )
             healed.add(points)
             mean += chance * points
             revives += chance * is_standing(rules, after)
@@ -65,5 +67,8 @@ def _weigh(party: Party, patient: Creature, aid: Aid) -> Option:
     if aid.outlasts(turns_left(party, patient)):
         revives = in_time = Fraction(0)
     return Option(
-        aid, Prospect(min(healed), mean, max(healed), revives if is_dying(rules, patient) else None, in_time)
+        aid,
+        Prospect(
+            min(healed), mean, max(healed), revives if is_dying(rules, patient) else None, in_time
+        ),
     )

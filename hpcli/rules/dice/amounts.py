@@ -13,7 +13,7 @@ MAX_DICE = 1_000
 MAX_SIDES = 1_000
 
 
-class Handful(NamedTuple):
+class DiceGroup(NamedTuple):
     """Like dice that are thrown together, such as the `4d6kh3` of `4d6kh3+1`."""
 
     dice: int
@@ -41,7 +41,9 @@ class Product(NamedTuple):
     sign: int = 1
 
     def of(self, left: int, right: int) -> int:
-        return -(-left // right) if self.divides else left * right  # a division rounds up, as all halves do
+        return (
+            -(-left // right) if self.divides else left * right
+        )  # a division rounds up, as all halves do
 
     @property
     def bounds(self) -> tuple[int, int]:
@@ -57,7 +59,7 @@ class Product(NamedTuple):
 class Amount(NamedTuple):
     """A number, or dice and a bonus."""
 
-    terms: tuple[Handful | Product, ...] = ()
+    terms: tuple[DiceGroup | Product, ...] = ()
     bonus: int = 0
 
     @property
@@ -65,13 +67,17 @@ class Amount(NamedTuple):
         return bool(self.terms)
 
     @property
-    def handfuls(self) -> Iterator[Handful]:
+    def dice_groups(self) -> Iterator[DiceGroup]:
         for term in self.terms:
-            yield from (term,) if isinstance(term, Handful) else (*term.left.handfuls, *term.right.handfuls)
+            yield from (
+                (term,)
+                if isinstance(term, DiceGroup)
+                else (*term.left.dice_groups, *term.right.dice_groups)
+            )
 
     @property
     def explodes(self) -> bool:
-        return any(handful.explodes for handful in self.handfuls)
+        return any(group.explodes for group in self.dice_groups)
 
     @property
     def bounds(self) -> tuple[int, int]:
@@ -135,14 +141,20 @@ class RandomDice:
         total = amount.bonus
         for term in amount.terms:
             if isinstance(term, Product):
-                total += term.sign * term.of(self._total(term.left, faces), self._total(term.right, faces))
+                total += term.sign * term.of(
+                    self._total(term.left, faces), self._total(term.right, faces)
+                )
             else:
                 faces.append(tuple(face for _ in range(term.dice) for face in self._throws(term)))
-                kept = faces[-1] if term.explodes else sorted(faces[-1], reverse=not term.lowest)[: term.keep]
+                kept = (
+                    faces[-1]
+                    if term.explodes
+                    else sorted(faces[-1], reverse=not term.lowest)[: term.keep]
+                )
                 total += term.sign * sum(kept)
         return total
 
-    def _throws(self, handful: Handful) -> Iterator[int]:
+    def _throws(self, group: DiceGroup) -> Iterator[int]:
         """One die, and those that it earns."""
         if self._random is None:
             from random import Random
@@ -150,8 +162,8 @@ class RandomDice:
             self._random = Random(self._seed)
         while True:
             # random() is the one method whose sequence Python keeps from version to version.
-            yield (face := int(self._random.random() * handful.sides) + 1)
-            if face < handful.sides or not handful.explodes:
+            yield (face := int(self._random.random() * group.sides) + 1)
+            if face < group.sides or not group.explodes:
                 return
 
 
@@ -163,10 +175,10 @@ class HighDice:
 
 
 def die(sides: int, bonus: int = 0) -> Amount:
-    return Amount((Handful(1, sides, 1),), bonus)
+    return Amount((DiceGroup(1, sides, 1),), bonus)
 
 
-def called_out(amount: Amount, total: int) -> Roll:
+def table_roll(amount: Amount, total: int) -> Roll:
     """The total of real dice, which must be one that they can show."""
     least, most = amount.least, MAX_NUMBER if amount.explodes else amount.most
     if not least <= total <= max(most, 0):

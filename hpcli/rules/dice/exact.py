@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from hpcli.rules.errors import BadInput
 
-from .amounts import Amount, Dice, Handful, Product, Roll
+from .amounts import Amount, Dice, DiceGroup, Product, Roll
 
 T = TypeVar("T")
 
@@ -35,7 +35,9 @@ def mean(counted: Mapping[int, int]) -> Fraction:
 def ways_to_roll(amount: Amount) -> dict[int, int]:
     """In how many ways the dice give each total, from the least to the most."""
     if amount.explodes:
-        raise BadInput(f"{amount} has no highest total, so its odds cannot be exact.", "Leave out the !.")
+        raise BadInput(
+            f"{amount} has no highest total, so its odds cannot be exact.", "Leave out the !."
+        )
     if (steps := _steps(amount)) > MAX_STEPS:
         raise BadInput(
             f"{amount} is too large for exact odds: it needs {steps:,} steps.",
@@ -67,37 +69,45 @@ def _steps(amount: Amount) -> int:
     return joining + sum(map(_steps_of_term, amount.terms))
 
 
-def _steps_of_term(term: Handful | Product) -> int:
+def _steps_of_term(term: DiceGroup | Product) -> int:
     if isinstance(term, Product):
         return _steps(term.left) + _steps(term.right) + _spread(term.left) * _spread(term.right)
     dice, sides, keep = term.dice, term.sides, term.keep
-    return dice * dice * sides if keep == dice else sides * keep * (keep * keep * sides // 4 + dice * 10)
+    return (
+        dice * dice * sides
+        if keep == dice
+        else sides * keep * (keep * keep * sides // 4 + dice * 10)
+    )
 
 
-def _spread(part: Amount | Handful | Product) -> int:
+def _spread(part: Amount | DiceGroup | Product) -> int:
     least, most = part.bounds
     return most - least + 1
 
 
-def _sum_of_all(handful: Handful) -> Mapping[int, int]:
-    ways, sides = [1], handful.sides
-    for _ in range(handful.dice):
+def _sum_of_all(group: DiceGroup) -> Mapping[int, int]:
+    ways, sides = [1], group.sides
+    for _ in range(group.dice):
         running = list(accumulate([0] * sides + ways + [0] * (sides - 1)))
         ways = [high - low for high, low in zip(running[sides:], running, strict=False)]
-    return dict(enumerate(ways, handful.dice))
+    return dict(enumerate(ways, group.dice))
 
 
-def _sum_of_kept(handful: Handful) -> Mapping[int, int]:
+def _sum_of_kept(group: DiceGroup) -> Mapping[int, int]:
     """Deal out the faces from the kept end, counting how many dice show each, until enough are kept."""
-    faces = range(1, handful.sides + 1) if handful.lowest else range(handful.sides, 0, -1)
+    faces = range(1, group.sides + 1) if group.lowest else range(group.sides, 0, -1)
     done: Counter[int] = Counter()
-    open_hands: list[Counter[int]] = [Counter() for _ in range(handful.keep)]  # by the dice dealt so far
+    open_hands: list[Counter[int]] = [
+        Counter() for _ in range(group.keep)
+    ]  # by the dice dealt so far
     open_hands[0][0] = 1
     for position, face in enumerate(faces, 1):
-        later_faces = handful.sides - position
-        for dealt in reversed(range(handful.keep)):
-            left, wanted = handful.dice - dealt, handful.keep - dealt
-            too_few = sum(comb(left, shown) * later_faces ** (left - shown) for shown in range(wanted))
+        later_faces = group.sides - position
+        for dealt in reversed(range(group.keep)):
+            left, wanted = group.dice - dealt, group.keep - dealt
+            too_few = sum(
+                comb(left, shown) * later_faces ** (left - shown) for shown in range(wanted)
+            )
             enough = (later_faces + 1) ** left - too_few
             for total, ways in open_hands[dealt].items():
                 done[total + wanted * face] += ways * enough
@@ -118,7 +128,9 @@ class _ScriptedDice:
         chances = distribution(amount)
         self._outcomes *= len(chances)
         if self._outcomes > MAX_OUTCOMES:
-            raise BadInput("These dice have too many outcomes to weigh.", f"The limit is {MAX_OUTCOMES:,}.")
+            raise BadInput(
+                "These dice have too many outcomes to weigh.", f"The limit is {MAX_OUTCOMES:,}."
+            )
         if self._rolled == len(self._totals):
             first, *others = chances
             self._branches.extend((*self._totals, total) for total in others)
@@ -140,7 +152,8 @@ def outcomes(play: Callable[[Dice], T]) -> Iterator[tuple[T, Fraction]]:
 def average(amount: Amount) -> Fraction:
     """The mean. That of plain dice needs no distribution, however many they are."""
     if all(
-        isinstance(term, Handful) and term.keep == term.dice and not term.explodes for term in amount.terms
+        isinstance(term, DiceGroup) and term.keep == term.dice and not term.explodes
+        for term in amount.terms
     ):
         return Fraction(sum(amount.bounds), 2)
     return mean(ways_to_roll(amount))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from hpcli.rules.errors import BadInput
 
-from .amounts import MAX_DICE, MAX_NUMBER, MAX_SIDES, Amount, Handful, Product
+from .amounts import MAX_DICE, MAX_NUMBER, MAX_SIDES, Amount, DiceGroup, Product
 
 MAX_LENGTH = 200
 
@@ -15,7 +15,10 @@ _HINT = "Give a number or dice, such as 7, d20 or 2d6+3."
 
 
 def looks_like_amount(text: str) -> bool:
-    return re.match(r"[-+(\s]*(\d|d[\d%])", text.translate(_TYPOGRAPHY), re.ASCII | re.IGNORECASE) is not None
+    return (
+        re.match(r"[-+(\s]*(\d|d[\d%])", text.translate(_TYPOGRAPHY), re.ASCII | re.IGNORECASE)
+        is not None
+    )
 
 
 @lru_cache(maxsize=256)
@@ -29,7 +32,7 @@ def parse_amount(text: str | int) -> Amount:
     only_subtracts = amount.bonus < 0 and all(term.sign < 0 for term in amount.terms)
     if only_subtracts or (text.startswith("-") and most < 0):
         raise BadInput(f"An amount cannot be negative, and {text} is.", "Give one of 0 or more.")
-    if sum(handful.dice for handful in amount.handfuls) > MAX_DICE:
+    if sum(group.dice for group in amount.dice_groups) > MAX_DICE:
         raise BadInput(f"{text} is too many dice.", f"The limit is {MAX_DICE:,}.")
     if max(most, -least) > MAX_NUMBER:
         raise BadInput(f"{text} is too large.", f"The limit is {MAX_NUMBER:,}.")
@@ -47,7 +50,9 @@ class _Parser:
         return amount
 
     def _take(self, pattern: str) -> re.Match[str] | None:
-        found = re.compile(rf"\s*(?:{pattern})", re.ASCII | re.IGNORECASE).match(self.text, self.position)
+        found = re.compile(rf"\s*(?:{pattern})", re.ASCII | re.IGNORECASE).match(
+            self.text, self.position
+        )
         self.position = found.end() if found else self.position
         return found
 
@@ -65,7 +70,9 @@ class _Parser:
         while operator := self._take(r"[*x/]"):
             product = Product(amount, self._factor(), divides="/" in operator[0])
             if product.divides and product.right.least < 1:
-                raise BadInput(f"{self.text} could divide by {product.right.least}.", "Divide by 1 or more.")
+                raise BadInput(
+                    f"{self.text} could divide by {product.right.least}.", "Divide by 1 or more."
+                )
             has_dice = amount.has_dice or product.right.has_dice
             amount = Amount((product,)) if has_dice else Amount(bonus=product.bounds[0])
         return amount
@@ -84,7 +91,8 @@ class _Parser:
             raise self._stuck()
         # A stat block prints the mean before its dice. Written tight, anything else could be a product.
         if number and not (
-            inner.has_dice and (bracket[0] != "(" or abs(2 * int(number[0]) - sum(inner.bounds)) <= 2)
+            inner.has_dice
+            and (bracket[0] != "(" or abs(2 * int(number[0]) - sum(inner.bounds)) <= 2)
         ):
             readings = f"{inner} or {int(number[0])}*({inner})"
             raise BadInput(f"{self.text!r} could mean {readings}.", "Write the one that you mean.")
@@ -102,7 +110,7 @@ class _Parser:
         return BadInput(f"{self.text!r} is not an amount{part}.", _HINT)
 
 
-def _handful(found: re.Match[str]) -> Handful:
+def _handful(found: re.Match[str]) -> DiceGroup:
     dice, choice = int(found["dice"] or 1), (found["choice"] or "").lower()
     sides = 100 if found["sides"] == "%" else int(found["sides"])
     chosen = int(found["count"] or 1)
@@ -111,10 +119,11 @@ def _handful(found: re.Match[str]) -> Handful:
         raise BadInput(f"There is no d{sides}.", f"A die has 1 to {MAX_SIDES:,} sides.")
     if not 1 <= keep <= dice:
         raise BadInput(
-            f"{found[0].strip()} cannot be rolled.", "Keep at least one die, and no more than you throw."
+            f"{found[0].strip()} cannot be rolled.",
+            "Keep at least one die, and no more than you throw.",
         )
     if found["explodes"] and sides == 1:
         raise BadInput("A d1 would explode for ever.", "Leave out the !.")
-    return Handful(
+    return DiceGroup(
         dice, sides, keep, keep < dice and choice in ("kl", "dh"), explodes=bool(found["explodes"])
     )

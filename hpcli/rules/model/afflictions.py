@@ -10,7 +10,7 @@ class Affliction(NamedTuple):
     ended_by: tuple[Cure, ...] = ()
     disables: bool = False  # they cannot speak, slap or pour
     death_points: int = 0  # as each turn starts
-    wearies: bool = False  # the settings for fatigue bear on it
+    is_fatigue: bool = False  # the settings for fatigue bear on it
     tested_by_damage: bool = False  # each hit is a reminder of it
 
 
@@ -18,16 +18,16 @@ AFFLICTIONS = {
     "bleeding": Affliction(damage_type="physical", ended_by=("breath", "magic")),
     "burning": Affliction(damage_type="fire"),
     "concentrating": Affliction(tested_by_damage=True),
-    "fatigued": Affliction(wearies=True, ended_by=("rest",)),
+    "fatigued": Affliction(is_fatigue=True, ended_by=("rest",)),
     "paralyzed": Affliction(disables=True),
     "petrified": Affliction(disables=True),
     "suffocating": Affliction(death_points=1),
     "unconscious": Affliction(disables=True, ended_by=("damage",)),
 }
-HARMLESS = Affliction()
+NO_EFFECTS = Affliction()
 
 # MythCraft's conditions, and the other one that hp knows.
-SUGGESTED = (
+SUGGESTED_CONDITIONS = (
     *(
         "bleeding",
         "blinded",
@@ -39,7 +39,16 @@ SUGGESTED = (
         "concentrating",
         "cover",
     ),
-    *("dazed", "deafened", "demoralized", "engaged", "enthralled", "fatigued", "flanking", "focused"),
+    *(
+        "dazed",
+        "deafened",
+        "demoralized",
+        "engaged",
+        "enthralled",
+        "fatigued",
+        "flanking",
+        "focused",
+    ),
     *(
         "frightened",
         "grappled",
@@ -65,8 +74,8 @@ SUGGESTED = (
     *("suffocating", "suppressed", "taunted", "unconscious", "unseen"),
 )
 # Known to be conditions, so neither slips for the above nor types of damage.
-FAMILIAR = (
-    *SUGGESTED,
+KNOWN_CONDITIONS = (
+    *SUGGESTED_CONDITIONS,
     "cursed",
     "drained",
     "exhaustion",

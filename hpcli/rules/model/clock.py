@@ -35,19 +35,21 @@ class Clock(NamedTuple):
         return max(until.total - self.total, 0)
 
 
-def stretch(value: object, at: Location) -> int:
+def read_duration(value: object, at: Location) -> int:
     """The minutes of `10m`, `2h`, `1h30m`, `3d` or a bare number."""
     written = re.sub(r"(^|h\s*)([0-9]+)$", r"\1\2m", str(value).strip().lower())
     if not re.fullmatch(f"(?:{_STRETCH})+", written):
         raise wrong(value, "a duration such as 10m, 2h, 1h30m or 3d")
-    minutes = sum(round(float(number) * _UNITS[unit[0]]) for number, unit in re.findall(_STRETCH, written))
+    minutes = sum(
+        round(float(number) * _UNITS[unit[0]]) for number, unit in re.findall(_STRETCH, written)
+    )
     if minutes > _LONGEST:
         raise wrong(value, "a duration of up to 100 years")
     return minutes
 
 
 def _interval(value: object, at: Location) -> int:
-    if not (minutes := stretch(value, at)):
+    if not (minutes := read_duration(value, at)):
         raise wrong(value, "a duration of at least a minute")
     return minutes
 

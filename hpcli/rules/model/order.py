@@ -12,26 +12,28 @@ from .party import Creature, Fight, keys_of
 Creatures = Mapping[str, Creature]
 
 
-def turn_of(creatures: Creatures, fight: Fight | None, creature: Creature) -> Hashable:
+def turn_id(creatures: Creatures, fight: Fight | None, creature: Creature) -> Hashable:
     """Equal for those who share a turn: a side where sides take turns, a group, a summoner with summons."""
-    if fight and fight.sides and not (creature.nature.bodiless and creature.acts_at is not None):
+    if fight and fight.sides and not (creature.nature.is_marker and creature.acts_at is not None):
         return "side", creature.nature.side
     leader = creature.summoned_by or creature.key
     group = creatures.get(leader, creature).group if creature.summoned_by else creature.group
     return ("group", group) if group else leader
 
 
-def bands(creatures: Creatures, fight: Fight | None, keys: Iterable[str]) -> list[list[Creature]]:
+def turn_groups(
+    creatures: Creatures, fight: Fight | None, keys: Iterable[str]
+) -> list[list[Creature]]:
     """Those who share a turn."""
     found: dict[Hashable, list[Creature]] = {}
     for key in keys:
-        found.setdefault(turn_of(creatures, fight, creatures[key]), []).append(creatures[key])
+        found.setdefault(turn_id(creatures, fight, creatures[key]), []).append(creatures[key])
     return list(found.values())
 
 
-def band_of(creatures: Creatures, fight: Fight, key: str) -> list[str]:
-    turn = turn_of(creatures, fight, creatures[key])
-    return [other for other in fight.order if turn_of(creatures, fight, creatures[other]) == turn]
+def turn_group_of(creatures: Creatures, fight: Fight, key: str) -> list[str]:
+    turn = turn_id(creatures, fight, creatures[key])
+    return [other for other in fight.order if turn_id(creatures, fight, creatures[other]) == turn]
 
 
 def surprised(fight: Fight) -> set[str]:
@@ -40,13 +42,13 @@ def surprised(fight: Fight) -> set[str]:
 
 def acting(creatures: Creatures, fight: Fight) -> list[str]:
     """Whose turn it is. A side's turn goes on without its surprised."""
-    band, idle = band_of(creatures, fight, fight.turn) if fight.turn else [], surprised(fight)
+    band, idle = turn_group_of(creatures, fight, fight.turn) if fight.turn else [], surprised(fight)
     return band if fight.turn in idle else [key for key in band if key not in idle]
 
 
 def is_up(creatures: Creatures, fight: Fight, key: str) -> bool:
     """Whether a creature is among the `acting`, without listing them all."""
-    if not fight.turn or turn_of(creatures, fight, creatures[key]) != turn_of(
+    if not fight.turn or turn_id(creatures, fight, creatures[key]) != turn_id(
         creatures, fight, creatures[fight.turn]
     ):
         return False
@@ -55,7 +57,9 @@ def is_up(creatures: Creatures, fight: Fight, key: str) -> bool:
 
 def waiting(creatures: Creatures, fight: Fight) -> list[str]:
     """Who is still to act this round, in order."""
-    due = set(fight.order[fight.order.index(fight.turn) :] if fight.waiting is None else fight.waiting)
+    due = set(
+        fight.order[fight.order.index(fight.turn) :] if fight.waiting is None else fight.waiting
+    )
     due.difference_update(acting(creatures, fight))
     return [key for key in fight.order if key in due]
 
@@ -77,13 +81,15 @@ def with_lists(fight: Fight, change: Callable[[tuple[str, ...]], Iterable[str]])
     )
 
 
-def only(fight: Fight, kept: Container[str]) -> Fight:
+def keeping_only(fight: Fight, kept: Container[str]) -> Fight:
     """The fight without anybody else. Whose turn it is, is the caller's to settle."""
     rolls = FrozenMap({key: roll for key, roll in fight.initiative.items() if key in kept})
-    return with_lists(fight, lambda keys: (key for key in keys if key in kept))._replace(initiative=rolls)
+    return with_lists(fight, lambda keys: (key for key in keys if key in kept))._replace(
+        initiative=rolls
+    )
 
 
-def besides(keys: Iterable[str] | None, others: Iterable[str]) -> tuple[str, ...] | None:
+def without(keys: Iterable[str] | None, others: Iterable[str]) -> tuple[str, ...] | None:
     left_out = set(others)
     return tuple(key for key in keys or () if key not in left_out) or None
 
@@ -101,11 +107,17 @@ def placed(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> F
 
     def rank(band: list[str]) -> tuple[int, int, int]:
         """Between sides a tie goes to the party, which is first in the file."""
-        return -rolls.get(band[0], 0), 0 if fight.sides else -creatures[band[0]].awr, file_order[band[0]]
+        return (
+            -rolls.get(band[0], 0),
+            0 if fight.sides else -creatures[band[0]].awr,
+            file_order[band[0]],
+        )
 
     coming = deque(sorted((band for band, _ in placings), key=rank))
     order: list[str] = []
-    for band in map(keys_of, bands(creatures, fight, (key for key in fight.order if key not in moved))):
+    for band in map(
+        keys_of, turn_groups(creatures, fight, (key for key in fight.order if key not in moved))
+    ):
         while coming and rank(coming[0]) < rank(band):
             order += coming.popleft()
         order += band
@@ -123,5 +135,7 @@ def moved(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> Fi
     due = due.union(*(band for band, _ in placings if band[0] in due)) - newcomers
     fight = placed(creatures, fight, placings)
     # Whoever is up may have moved too, so the round has reached them or the first who is due.
-    reached = next(place for place, key in enumerate(fight.order) if key == fight.turn or key in due)
+    reached = next(
+        place for place, key in enumerate(fight.order) if key == fight.turn or key in due
+    )
     return with_waiting(creatures, fight, due | newcomers.intersection(fight.order[reached + 1 :]))

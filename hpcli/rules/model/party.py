@@ -12,9 +12,9 @@ from hpcli.rules.schema.kinds import (
     ListOf,
     Location,
     MapOf,
-    Pool,
     Since,
     SinceFor,
+    UpToMaximum,
     amount,
     flag,
     natural,
@@ -29,7 +29,7 @@ from hpcli.rules.schema.kinds import (
 from hpcli.rules.schema.records import Record
 from hpcli.rules.words import fold, listing
 
-from .afflictions import AFFLICTIONS, HARMLESS, Affliction
+from .afflictions import AFFLICTIONS, NO_EFFECTS, Affliction
 from .clock import Clock, Timer
 from .roles import NATURES, Nature, Role
 from .settings import Rules, condition_name
@@ -90,13 +90,15 @@ class Condition(NamedTuple):
 
     @property
     def affliction(self) -> Affliction:
-        return AFFLICTIONS.get(self.name, HARMLESS)
+        return AFFLICTIONS.get(self.name, NO_EFFECTS)
 
 
 class Counter(NamedTuple):
-    now: Annotated[int, Pool("max")] = 0
+    now: Annotated[int, UpToMaximum("max")] = 0
     max: Annotated[int, natural] = 0
-    refill: Annotated[Refill | Recharge, _REFILL, SinceFor(2, lambda value: value[0].isdigit())] = "rest"
+    refill: Annotated[Refill | Recharge, _REFILL, SinceFor(2, lambda value: value[0].isdigit())] = (
+        "rest"
+    )
 
     @property
     def recharges_on(self) -> range:
@@ -133,11 +135,11 @@ class Creature(NamedTuple):
     cha: Annotated[int, signed] = 0
     awr: Annotated[int, signed] = 0
     acts_at: Annotated[int | None, signed, _NEW] = None
-    hp: Annotated[int, Pool("max_hp", in_force="full_hp")] = 1
+    hp: Annotated[int, UpToMaximum("max_hp", in_force="full_hp")] = 1
     max_hp: Annotated[int, positive] = 1
-    lp: Annotated[int | None, Pool("max_lp", least=-MAX_NUMBER)] = None
+    lp: Annotated[int | None, UpToMaximum("max_lp", least=-MAX_NUMBER)] = None
     max_lp: Annotated[int | None, positive] = None
-    sp: Annotated[int, Pool("max_sp")] = 0
+    sp: Annotated[int, UpToMaximum("max_sp")] = 0
     max_sp: Annotated[int, natural] = 0
     shield: Annotated[int, natural] = 0
     death_points: Annotated[int, natural] = 0
@@ -175,14 +177,16 @@ class Creature(NamedTuple):
 
     @property
     def shows_hp(self) -> bool:
-        return not self.veiled and not self.nature.bodiless
+        return not self.veiled and not self.nature.is_marker
 
     @property
     def full_hp(self) -> int:
         """The maximum in force, which a condition may change."""
         if not self.conditions:
             return self.max_hp
-        return min(max(self.max_hp + sum(held.max_hp or 0 for held in self.conditions), 1), MAX_NUMBER)
+        return min(
+            max(self.max_hp + sum(held.max_hp or 0 for held in self.conditions), 1), MAX_NUMBER
+        )
 
     @property
     def bloodied(self) -> bool:
@@ -212,7 +216,7 @@ class Fight(NamedTuple):
     delayed: Annotated[tuple[str, ...] | None, ListOf(text), _NEW] = None
     sides: Annotated[bool | None, flag, _NEW] = None
     reroll: Annotated[bool | None, flag, _NEW] = None
-    initiative: Annotated[Mapping[str, int], MapOf(signed, spell=str)] = FrozenMap()
+    initiative: Annotated[Mapping[str, int], MapOf(signed, read_key=str)] = FrozenMap()
 
 
 class Layout(NamedTuple):

@@ -8,19 +8,19 @@ Role = Literal["hero", "ally", "summon", "foe", "marker"]
 
 class Nature(NamedTuple):
     side: Side
-    lingers: bool = False  # it has LP and Death Points, and is dying before it is dead
+    can_be_dying: bool = False  # it has LP and Death Points, and is dying before it is dead
     recovers: bool = False  # it rests, eats, gives help, and pays the price of magic
     secret: bool = False  # the players see none of its numbers
-    bodiless: bool = False  # it has a turn, but no HP
-    fleeting: bool = False  # it leaves when the fight ends
+    is_marker: bool = False  # it has a turn, but no HP
+    leaves_after_fight: bool = False  # it leaves when the fight ends
 
 
 NATURES: dict[Role, Nature] = {
-    "hero": Nature("party", lingers=True, recovers=True),
-    "ally": Nature("party", lingers=True, recovers=True),
-    "summon": Nature("party", fleeting=True),
+    "hero": Nature("party", can_be_dying=True, recovers=True),
+    "ally": Nature("party", can_be_dying=True, recovers=True),
+    "summon": Nature("party", leaves_after_fight=True),
     "foe": Nature("foes", secret=True),
-    "marker": Nature("foes", secret=True, bodiless=True, fleeting=True),
+    "marker": Nature("foes", secret=True, is_marker=True, leaves_after_fight=True),
 }
 
 

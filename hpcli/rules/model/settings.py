@@ -39,7 +39,9 @@ def _mutation_table(value: object, at: Location) -> tuple[str, ...]:
 
 
 def _number_or_dice(value: object, at: Location) -> int | Amount:
-    return amount(value, at) if isinstance(value, str) and "d" in value.lower() else natural(value, at)
+    return (
+        amount(value, at) if isinstance(value, str) and "d" in value.lower() else natural(value, at)
+    )
 
 
 def _section(defaults: object) -> Kind:
@@ -56,9 +58,13 @@ class Death(NamedTuple):
     per_hit: Annotated[int, natural, "Death Points for a hit while dying"] = 2
     massive: Annotated[int, natural, "Death Points for massive damage"] = 0
     bleed: Annotated[int, natural, "LP lost in a turn spent dying"] = 0
-    at_lp: Annotated[int | str, _LP_LIMIT, "LP that kill: minus-max, a number or never"] = "minus-max"
+    at_lp: Annotated[int | str, _LP_LIMIT, "LP that kill: minus-max, a number or never"] = (
+        "minus-max"
+    )
     fatigue: Annotated[int, natural, "Death Points for becoming Fatigued"] = 0
-    fatigue_blocks_recoup: Annotated[bool, flag, "no rest lifts a Death Point of the Fatigued"] = False
+    fatigue_blocks_recoup: Annotated[bool, flag, "no rest lifts a Death Point of the Fatigued"] = (
+        False
+    )
 
 
 class Breath(NamedTuple):
@@ -92,9 +98,9 @@ class Speech(NamedTuple):
     dc: Annotated[int, signed, "the check that passes"] = 10
     superb: Annotated[int, signed, "the check that is superb"] = 20
     bonus: Annotated[int, natural, "extra healing of a superb speech"] = 3
-    check: Annotated[Literal["over", "under"], Choice("over", "under"), "roll over the dc, or under cha"] = (
-        "over"
-    )
+    check: Annotated[
+        Literal["over", "under"], Choice("over", "under"), "roll over the dc, or under cha"
+    ] = "over"
     speaker_heals: Annotated[bool, flag, "the speaker is healed too"] = False
     reaches_dying: Annotated[bool, flag, "the dying hear it"] = True
 
@@ -118,7 +124,9 @@ class Potion(NamedTuple):
 class Magic(NamedTuple):
     mutation_percent: Annotated[int, Number(0, 100), "chance that magical healing mutates"] = 5
     pounds: Annotated[int, natural, "weight gained by magical healing"] = 1
-    mutations: Annotated[tuple[str, ...], _mutation_table, "a list, or a text file with one a line"] = ()
+    mutations: Annotated[
+        tuple[str, ...], _mutation_table, "a list, or a text file with one a line"
+    ] = ()
 
 
 class Damage(NamedTuple):
@@ -153,7 +161,9 @@ _RECOVERIES = MapOf(Record(Recovery(), required="heals", strict=True))
 class Rules(NamedTuple):
     system: Annotated[System, _SYSTEM, "the set of defaults"] = "combined"
     life_points: Annotated[bool, flag, "damage runs on into Life Points"] = True
-    dying_at: Annotated[Literal["hp", "lp"], Choice("hp", "lp"), "the pool whose end starts the dying"] = "hp"
+    dying_at: Annotated[
+        Literal["hp", "lp"], Choice("hp", "lp"), "the pool whose end starts the dying"
+    ] = "hp"
     death: Annotated[Death, _section(Death())] = Death()
     breath: Annotated[Breath, _section(Breath())] = Breath()
     recoup: Annotated[Recoup, _section(Recoup())] = Recoup()
@@ -174,7 +184,12 @@ class Rules(NamedTuple):
         meal, drink = self.meal, self.drink
         return {
             "meal": Recovery(
-                "full", meal.per_day, meal.minutes, uses=meal.uses, enabled=meal.enabled, leisurely=True
+                "full",
+                meal.per_day,
+                meal.minutes,
+                uses=meal.uses,
+                enabled=meal.enabled,
+                leisurely=True,
             ),
             "drink": Recovery(
                 drink.heals, drink.per_day, friend=True, uses=drink.uses, enabled=drink.enabled
@@ -185,8 +200,12 @@ class Rules(NamedTuple):
     @property
     def daily_uses(self) -> dict[str, int]:
         """How often in a day each character may do each limited thing."""
-        limits = {name: r.per_day for name, r in self.all_recoveries.items() if r.enabled and r.per_day}
-        return limits | ({"inspire": 1, "inspired": 1} if self.speech.enabled or self.slap.enabled else {})
+        limits = {
+            name: r.per_day for name, r in self.all_recoveries.items() if r.enabled and r.per_day
+        }
+        return limits | (
+            {"inspire": 1, "inspired": 1} if self.speech.enabled or self.slap.enabled else {}
+        )
 
 
 SYSTEMS = {

@@ -13,7 +13,11 @@ STATES: tuple[State, ...] = get_args(State)
 
 def life_points(rules: Rules, creature: Creature) -> int | None:
     """The creature's LP, or None where it has none that count."""
-    return creature.lp if rules.life_points and creature.max_lp and creature.nature.lingers else None
+    return (
+        creature.lp
+        if rules.life_points and creature.max_lp and creature.nature.can_be_dying
+        else None
+    )
 
 
 def deadly_lp(rules: Rules, creature: Creature) -> int | None:
@@ -26,7 +30,7 @@ def deadly_lp(rules: Rules, creature: Creature) -> int | None:
 
 def cause_of_death(rules: Rules, creature: Creature) -> str | None:
     """The death limit that the creature has reached, if any."""
-    if not creature.nature.lingers:
+    if not creature.nature.can_be_dying:
         return "0 HP" if creature.hp == 0 else None
     if 0 < rules.death.points <= creature.death_points:
         return f"{creature.death_points} of {rules.death.points} Death Points"
@@ -39,7 +43,9 @@ def state(rules: Rules, creature: Creature) -> State:
     if creature.dead or cause_of_death(rules, creature):
         return "dead"
     lp = life_points(rules, creature)
-    if (lp is not None and lp <= 0) or (creature.hp == 0 and (rules.dying_at == "hp" or lp is None)):
+    if (lp is not None and lp <= 0) or (
+        creature.hp == 0 and (rules.dying_at == "hp" or lp is None)
+    ):
         return "dying"
     return "bloodied" if creature.bloodied else "well"
 
@@ -56,7 +62,7 @@ def is_standing(rules: Rules, creature: Creature) -> bool:
     return state(rules, creature) in ("well", "bloodied")
 
 
-def hindrance(rules: Rules, creature: Creature) -> str | None:
+def why_unable(rules: Rules, creature: Creature) -> str | None:
     """What keeps a creature from helping, in words that follow `is`."""
     if creature.away:
         return "away"
@@ -64,22 +70,30 @@ def hindrance(rules: Rules, creature: Creature) -> str | None:
         return f"a {creature.role_in_force}"
     if not is_standing(rules, creature):
         return state(rules, creature)
-    return next((capital(held.name) for held in creature.conditions if held.affliction.disables), None)
+    return next(
+        (capital(held.name) for held in creature.conditions if held.affliction.disables), None
+    )
 
 
 def is_able(rules: Rules, creature: Creature) -> bool:
-    return hindrance(rules, creature) is None
+    return why_unable(rules, creature) is None
 
 
 def is_failing(rules: Rules, creature: Creature) -> bool:
     """Whether each turn brings death nearer, even with no further harm."""
-    choking = creature.nature.lingers and any(held.affliction.death_points for held in creature.conditions)
+    choking = creature.nature.can_be_dying and any(
+        held.affliction.death_points for held in creature.conditions
+    )
     return is_dying(rules, creature) or (choking and not is_dead(rules, creature))
 
 
 def is_immortal(rules: Rules, creature: Creature) -> bool:
     """With neither Death Points nor LP, nothing could kill a character."""
-    return creature.nature.lingers and not rules.death.points and life_points(rules, creature) is None
+    return (
+        creature.nature.can_be_dying
+        and not rules.death.points
+        and life_points(rules, creature) is None
+    )
 
 
 def living(party: Party) -> list[Creature]:

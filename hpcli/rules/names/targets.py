@@ -11,7 +11,7 @@ from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Party, keys_of
 from hpcli.rules.model.roles import PLURALS, SIDES
 from hpcli.rules.model.states import is_dead
-from hpcli.rules.words import fold, listing, slug, typed, unadorned, unknown
+from hpcli.rules.words import fold, listing, plain_slug, slug, typed, unknown
 
 from . import copies
 
@@ -29,7 +29,9 @@ class Target(NamedTuple):
     by_name: bool  # a rule refuses somebody who was named, and passes over one of several
 
 
-def targets(party: Party, names: Names, *, dead: bool = False, markers: bool = False) -> list[Target]:
+def targets(
+    party: Party, names: Names, *, dead: bool = False, markers: bool = False
+) -> list[Target]:
     """Everybody that the names mean, once each. A word for several skips markers and the away.
 
     Naming the dead or the away is refused without `dead`, and a marker without that or `markers`.
@@ -44,11 +46,13 @@ def targets(party: Party, names: Names, *, dead: bool = False, markers: bool = F
             found |= {c.key: Target(c, by_name) for c in creatures if by_name or c.key not in found}
     for key in left_out:
         found.pop(key, None)
-    found = {key: target for key, target in found.items() if target.by_name or _is_there(target.creature)}
+    found = {
+        key: target for key, target in found.items() if target.by_name or _is_there(target.creature)
+    }
     if dead:
         return list(found.values())
     for creature, by_name in found.values():
-        if creature.nature.bodiless and not markers:
+        if creature.nature.is_marker and not markers:
             raise Refused(f"{creature.name} is a marker: it has a turn, but no HP.")
         if by_name and is_dead(party.rules, creature):
             raise Refused(f"{creature.name} is dead.", Hint("revive", creature.key))
@@ -59,17 +63,19 @@ def targets(party: Party, names: Names, *, dead: bool = False, markers: bool = F
 
 def is_whole_name(party: Party, name: str) -> bool:
     """Whether a name is somebody's key or name, or its plural, with nothing left out."""
-    everybody, bare = list(party.creatures.values()), unadorned(name)
-    return any(bare in (unadorned(c.key), unadorned(c.name)) for c in everybody) or bool(
+    everybody, bare = list(party.creatures.values()), plain_slug(name)
+    return any(bare in (plain_slug(c.key), plain_slug(c.name)) for c in everybody) or bool(
         copies.plural(name, everybody)
     )
 
 
 def _is_there(creature: Creature) -> bool:
-    return not creature.away and not creature.nature.bodiless
+    return not creature.away and not creature.nature.is_marker
 
 
-def find(party: Party, names: Names, *, dead: bool = False, markers: bool = False) -> list[Creature]:
+def find(
+    party: Party, names: Names, *, dead: bool = False, markers: bool = False
+) -> list[Creature]:
     return [target.creature for target in targets(party, names, dead=dead, markers=markers)]
 
 
@@ -94,7 +100,9 @@ def _match(party: Party, name: str) -> tuple[list[Creature], bool]:
         return several, False
     if len(parts := _listed(party, name)) > 1:
         listed = [_match(party, part) for part in parts]
-        return [c for creatures, _ in listed for c in creatures], all(by_name for _, by_name in listed)
+        return [c for creatures, _ in listed for c in creatures], all(
+            by_name for _, by_name in listed
+        )
     if found := _roughly(name, everybody):
         return _one(name, found), True
     if role := PLURALS.get(fold(name)):
@@ -115,7 +123,9 @@ def _whoever_is_up(party: Party) -> tuple[list[Creature], bool]:
 
 def _exactly(name: str, everybody: list[Creature]) -> list[Creature]:
     word = fold(name)
-    return [c for c in everybody if fold(c.key) == word] or [c for c in everybody if fold(c.name) == word]
+    return [c for c in everybody if fold(c.key) == word] or [
+        c for c in everybody if fold(c.name) == word
+    ]
 
 
 def _several(name: str, everybody: list[Creature]) -> list[Creature] | None:
@@ -126,7 +136,9 @@ def _several(name: str, everybody: list[Creature]) -> list[Creature] | None:
     if "*" in word or "?" in word:
         pattern = word.replace("[", "[[]")
         return [
-            c for c in everybody if fnmatchcase(fold(c.key), pattern) or fnmatchcase(fold(c.name), pattern)
+            c
+            for c in everybody
+            if fnmatchcase(fold(c.key), pattern) or fnmatchcase(fold(c.name), pattern)
         ] or None
     return None if "," in name else copies.plural(name, everybody) or None
 
@@ -151,14 +163,16 @@ def _unknown(name: str, party: Party) -> BadInput:
     if fold(name) in ("all", "everyone", "everybody"):
         meant = ("party", "foes", "party,foes")
         return BadInput(
-            cause, "Say party, foes or both.", corrections=(Correction(name, word) for word in meant)
+            cause,
+            "Say party, foes or both.",
+            corrections=(Correction(name, word) for word in meant),
         )
     return unknown(cause, name, [*map(typed, party.creatures), *SIDES])
 
 
 def _roughly(name: str, everybody: list[Creature]) -> list[Creature]:
     """The whole name but for accents and punctuation; else its start, a later word's, or each word's."""
-    if set(name) & set("*?,") or not (bare := unadorned(name)):
+    if set(name) & set("*?,") or not (bare := plain_slug(name)):
         return []
     # A number is whole: `goblin-1` is not the start of Goblin 12.
     start = re.escape(bare) + r"(?!\d)" * bare[-1].isdigit()
@@ -167,7 +181,9 @@ def _roughly(name: str, everybody: list[Creature]) -> list[Creature]:
     patterns.append("^" + start.replace(r"\-", "[^-]*-"))
     for pattern in map(re.compile, patterns):
         if found := [
-            c for c in everybody if pattern.search(unadorned(c.key)) or pattern.search(unadorned(c.name))
+            c
+            for c in everybody
+            if pattern.search(plain_slug(c.key)) or pattern.search(plain_slug(c.name))
         ]:
             return found
     return []

@@ -31,7 +31,7 @@ EventKind = Literal[
 POOLS = ("shield", "hp", "lp", "sp", "death_points")
 
 
-class Thrown(NamedTuple):
+class EventRoll(NamedTuple):
     """Dice as they fell. `faces` is empty where they were rolled at the table."""
 
     dice: str
@@ -47,7 +47,7 @@ class Event(NamedTuple):
     text: str
     amount: int = 0  # the points of damage or healing, or the uses of a counter
     pools: Mapping[str, int] = FrozenMap()  # what each of their pools gained, or if negative lost
-    roll: Thrown | None = None
+    roll: EventRoll | None = None
     about: tuple[str, ...] = ()  # the keys of all the creatures that the text mentions
     hint: Hint | None = None
     secret: bool = False  # it is not for the players, whoever it is about
@@ -65,11 +65,17 @@ NO_SOURCE = Source()
 
 
 def coming_from(origin: str, roll: Roll | None = None, about: tuple[str, ...] = ()) -> Source:
-    return Source(f" from {origin}" + (f" ({roll})" if roll and roll.amount.has_dice else ""), roll, about)
+    return Source(
+        f" from {origin}" + (f" ({roll})" if roll and roll.amount.has_dice else ""), roll, about
+    )
 
 
-def thrown(roll: Roll | None) -> Thrown | None:
-    return Thrown(str(roll.amount), roll.faces, roll.total) if roll and roll.amount.has_dice else None
+def event_roll(roll: Roll | None) -> EventRoll | None:
+    return (
+        EventRoll(str(roll.amount), roll.faces, roll.total)
+        if roll and roll.amount.has_dice
+        else None
+    )
 
 
 def pool_changes(before: Creature, after: Creature) -> FrozenMap[int]:
@@ -80,4 +86,6 @@ def pool_changes(before: Creature, after: Creature) -> FrozenMap[int]:
 def reminder(moment: Moment, text: str, creatures: list[Creature]) -> Event:
     keys = tuple(dict.fromkeys(keys_of(creatures)))
     who = names_of({creature.key: creature for creature in creatures}.values())
-    return Event("reminder", keys[0], f"{who}{'' if moment == 'turn' else f', {moment}'}: {text}", about=keys)
+    return Event(
+        "reminder", keys[0], f"{who}{'' if moment == 'turn' else f', {moment}'}: {text}", about=keys
+    )

@@ -12,7 +12,7 @@ from .scene import Scene
 def initiative_of(scene: Scene, fight: Fight, band: list[Creature]) -> Placing:
     """A band's fixed initiative, or else a new roll."""
     leader, keys = band[0], keys_of(band)
-    is_side = order.turn_of(scene.creatures, fight, leader) == ("side", leader.nature.side)
+    is_side = order.turn_id(scene.creatures, fight, leader) == ("side", leader.nature.side)
     if leader.acts_at is not None and not is_side:
         return Placing(keys, leader.acts_at)
     roll = scene.roll(die(6) if is_side else die(20, leader.awr))
@@ -27,7 +27,7 @@ def rerolled(scene: Scene, fight: Fight) -> Fight:
         Placing(keys_of(band), fight.initiative.get(band[0].key, 0))
         if all(is_dead(scene.rules, creature) for creature in band)
         else initiative_of(scene, fight, band)
-        for band in order.bands(scene.creatures, fight, fight.order)
+        for band in order.turn_groups(scene.creatures, fight, fight.order)
     ]
     return order.placed(scene.creatures, fight, placings)
 
@@ -38,11 +38,13 @@ def admit_newcomers(scene: Scene) -> None:
         return
     present, placings, joined = set(fight.order), [], list(fight.joined or ())
     newcomers = [creature.key for creature in living(scene.party) if creature.key not in present]
-    for band in order.bands(scene.creatures, fight, [*fight.order, *newcomers]):
+    for band in order.turn_groups(scene.creatures, fight, [*fight.order, *newcomers]):
         if band[0].key not in present:
             placings.append(initiative_of(scene, fight, band))
             joined += keys_of(band)
         elif band[-1].key not in present:
             placings.append(Placing(keys_of(band), fight.initiative.get(band[0].key, 0)))
     if placings:
-        scene.set_fight(order.moved(scene.creatures, fight._replace(joined=tuple(joined) or None), placings))
+        scene.set_fight(
+            order.moved(scene.creatures, fight._replace(joined=tuple(joined) or None), placings)
+        )

@@ -7,7 +7,7 @@ from functools import wraps
 from types import MappingProxyType
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
-from hpcli.rules.dice.amounts import Amount, Dice, Roll, called_out
+from hpcli.rules.dice.amounts import Amount, Dice, Roll, table_roll
 from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import Hint, Refused
 from hpcli.rules.frozen import FrozenMap
@@ -18,7 +18,7 @@ from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import cause_of_death, state
 from hpcli.rules.words import capital
 
-from .events import Event, EventKind, pool_changes, reminder, thrown
+from .events import Event, EventKind, event_roll, pool_changes, reminder
 
 P = ParamSpec("P")
 _PARTY_AND_DICE = [
@@ -96,16 +96,20 @@ class Scene:
         key = who.key if who else None
         pools = pool_changes(who, becomes) if who and becomes else FrozenMap()
         mentioned = tuple(dict.fromkeys([key, *about] if key else about))
-        self._events.append(Event(kind, key, text, amount, pools, thrown(roll), mentioned, hint, secret))
+        self._events.append(
+            Event(kind, key, text, amount, pools, event_roll(roll), mentioned, hint, secret)
+        )
 
     def roll(self, amount: Amount, at_table: int | None = None) -> Roll:
-        return self._dice.roll(amount) if at_table is None else called_out(amount, at_table)
+        return self._dice.roll(amount) if at_table is None else table_roll(amount, at_table)
 
     def points(self, amount: str | int, at_table: int | None = None) -> int:
         """Roll an amount once, in the open."""
         roll = self.roll(parse_amount(amount), at_table)
         if roll.amount.has_dice:
-            self.tell("roll", None, f"Rolled {roll}{', which counts as 0' * (roll.total < 0)}.", roll=roll)
+            self.tell(
+                "roll", None, f"Rolled {roll}{', which counts as 0' * (roll.total < 0)}.", roll=roll
+            )
         return roll.points
 
     def set_fight(self, fight: Fight | None) -> None:
@@ -169,7 +173,10 @@ class Scene:
             return creature
         capped = creature._replace(hp=most)
         self.tell(
-            "maximum", creature, f"{creature.name} is down to the new maximum of {most} HP.", becomes=capped
+            "maximum",
+            creature,
+            f"{creature.name} is down to the new maximum of {most} HP.",
+            becomes=capped,
         )
         return capped
 
@@ -185,14 +192,20 @@ class Scene:
         creature = self._creatures[creature.key]
         ended = list(filter(ends, creature.conditions))
         for condition in ended:
-            self.tell("condition", creature, f"{creature.name} is no longer {capital(condition.name)}{when}.")
+            self.tell(
+                "condition",
+                creature,
+                f"{creature.name} is no longer {capital(condition.name)}{when}.",
+            )
         kept = tuple(condition for condition in creature.conditions if not ends(condition))
         return self.put(creature._replace(conditions=kept)) if ended else creature
 
     def cure(self, creature: Creature, by: Cure) -> Creature:
         return self.end_conditions(creature, lambda held: by in held.affliction.ended_by)
 
-    def change_conditions(self, creature: Creature, change: Callable[[Condition], Condition]) -> Creature:
+    def change_conditions(
+        self, creature: Creature, change: Callable[[Condition], Condition]
+    ) -> Creature:
         conditions = tuple(map(change, creature.conditions))
         return (
             creature
@@ -202,7 +215,11 @@ class Scene:
 
     def awaiting(self, key: str) -> list[Creature]:
         """Those who may have a condition that waits for this creature's turn."""
-        return [self._creatures[other] for other in self._awaiting.get(key, ()) if other in self._creatures]
+        return [
+            self._creatures[other]
+            for other in self._awaiting.get(key, ())
+            if other in self._creatures
+        ]
 
     def release(self, gone: Creature) -> None:
         """End the conditions that wait for a turn which will not come."""
@@ -212,14 +229,18 @@ class Scene:
     def require_enabled(self, enabled: bool, setting: str) -> None:
         if not enabled:
             name = setting.rpartition(".")[2]
-            raise Refused(f"These rules have no {name}.", f"Set `{setting}.enabled = true` under [rules].")
+            raise Refused(
+                f"These rules have no {name}.", f"Set `{setting}.enabled = true` under [rules]."
+            )
 
-    def require_peace(self, what: str) -> None:
+    def require_no_fight(self, what: str) -> None:
         if self.fight:
             raise Refused(f"There is no time for {what} in a fight.", Hint("end_fight"))
 
 
-def rule(play: Callable[Concatenate[Scene, P], None]) -> Callable[Concatenate[Party, Dice, P], Outcome]:
+def rule(
+    play: Callable[Concatenate[Scene, P], None],
+) -> Callable[Concatenate[Party, Dice, P], Outcome]:
     """Turn `play(scene, ...)` into `rule(party, dice, ...) -> Outcome`, which leaves `party` as it was."""
 
     @wraps(play)
@@ -229,5 +250,7 @@ def rule(play: Callable[Concatenate[Scene, P], None]) -> Callable[Concatenate[Pa
         return scene.outcome()
 
     _, *arguments = inspect.signature(play).parameters.values()
-    vars(pure)["__signature__"] = inspect.Signature([*_PARTY_AND_DICE, *arguments], return_annotation=Outcome)
+    vars(pure)["__signature__"] = inspect.Signature(
+        [*_PARTY_AND_DICE, *arguments], return_annotation=Outcome
+    )
     return pure

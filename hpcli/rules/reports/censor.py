@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event, EventKind
 
-from .secrets import Unspeakable
+from .secrets import HiddenNames
 from .story import Secret, Step
 
 # What may be told of a foe as it stands, and what in fewer words.
@@ -39,7 +39,7 @@ class Censor:
             latest[secret.key] = secret
             ever.add(secret)
         latest |= {key: Secret(key, c.name, c.foe, c.hidden) for key, c in party.creatures.items()}
-        self._unspeakable = Unspeakable(
+        self._unspeakable = HiddenNames(
             hidden=(s.name for s in (*ever, *latest.values()) if s.hidden and latest[s.key].hidden),
             seen=(secret.name for secret in latest.values() if not secret.hidden),
         )
@@ -53,9 +53,13 @@ class Censor:
         if step.secrets is None:
             friends = {pools.key for pools in step.before + step.after if not pools.foe}
             hidden |= (
-                {event.who for event in step.events if event.who} - friends - self._party.characters.keys()
+                {event.who for event in step.events if event.who}
+                - friends
+                - self._party.characters.keys()
             )
-        told = [event for event in (self._event(step, e, foes, hidden) for e in step.events) if event]
+        told = [
+            event for event in (self._event(step, e, foes, hidden) for e in step.events) if event
+        ]
         if foes or len(told) < len(step.events):  # its roll may be all that is left of a secret
             told = [event for event in told if (event.kind, event.who) != ("roll", None)]
         mentioned = {key for event in told for key in event.about}
@@ -66,7 +70,9 @@ class Censor:
         secrets = tuple(secret for key, secret in foes.items() if key in mentioned)
         return step._replace(events=tuple(told), before=before, after=after, secrets=secrets)
 
-    def _event(self, step: Step, event: Event, foes: Mapping[str, Secret], hidden: set[str]) -> Event | None:
+    def _event(
+        self, step: Step, event: Event, foes: Mapping[str, Secret], hidden: set[str]
+    ) -> Event | None:
         typed = event.text if step.secrets is None else _typed_part(event, foes)
         betrays = not hidden.isdisjoint(event.about) or self._unspeakable.is_in(typed)
         if event.kind == "session" and betrays:
@@ -81,7 +87,9 @@ class Censor:
 def _typed_part(event: Event, foes: Mapping[str, Secret]) -> str:
     """What an event holds of notes, and of the names of timers and conditions."""
     if event.kind == "condition":
-        return event.text.removeprefix(foes[event.who].name if event.who and event.who in foes else "")
+        return event.text.removeprefix(
+            foes[event.who].name if event.who and event.who in foes else ""
+        )
     return event.text if event.kind in _FREE_TEXT else event.text.partition(" from ")[2]
 
 
@@ -89,7 +97,9 @@ def _of_a_foe(event: Event, name: str) -> Event | None:
     if event.kind in _VAGUE:
         text = f"{name} {_VAGUE[event.kind]}."
     elif event.kind == "condition":
-        text = name + re.sub(r"(?s) \(.*\)", "", event.text.removeprefix(name))  # the numbers are in brackets
+        text = name + re.sub(
+            r"(?s) \(.*\)", "", event.text.removeprefix(name)
+        )  # the numbers are in brackets
     elif event.kind in _PLAIN:
         text = event.text
     else:

@@ -8,7 +8,7 @@ from hpcli.rules.model.states import state
 from hpcli.rules.play.events import Event, EventKind, pool_changes
 from hpcli.rules.play.harm.conditions import describe
 from hpcli.rules.schema.records import leaves, plain
-from hpcli.rules.sheets.query import spell
+from hpcli.rules.sheets.query import as_text
 from hpcli.rules.words import capital, duration
 
 _UNITS = {
@@ -27,18 +27,31 @@ def compare(old: Party, new: Party) -> Iterator[Event]:
         if was and now:
             if changes := ", ".join(_changes(old, was, new, now)):
                 yield Event(
-                    "change", key, f"{now.name}: {changes}", pools=pool_changes(was, now), about=(key,)
+                    "change",
+                    key,
+                    f"{now.name}: {changes}",
+                    pools=pool_changes(was, now),
+                    about=(key,),
                 )
         elif now:
-            yield Event("add", key, f"{now.name}: new, with {now.hp} of {now.max_hp} HP", about=(key,))
+            yield Event(
+                "add", key, f"{now.name}: new, with {now.hp} of {now.max_hp} HP", about=(key,)
+            )
         elif was:
             yield Event("remove", key, f"{was.name}: removed", about=(key,))
-    aspects: dict[EventKind, Callable[[Party], str]] = {"name": _name, "time": _time, "fight": _fight}
+    aspects: dict[EventKind, Callable[[Party], str]] = {
+        "name": _name,
+        "time": _time,
+        "fight": _fight,
+    }
     for kind, tell in aspects.items():
         if tell(old) != tell(new):
             turns = (party.fight.turn for party in (old, new) if party.fight and kind == "fight")
             yield Event(
-                kind, None, f"{capital(kind)}: {tell(old)} -> {tell(new)}", about=tuple(dict.fromkeys(turns))
+                kind,
+                None,
+                f"{capital(kind)}: {tell(old)} -> {tell(new)}",
+                about=tuple(dict.fromkeys(turns)),
             )
     if old.fight and new.fight and old.fight.order != new.fight.order:
         names = ", ".join(new.creatures[key].name for key in new.fight.order)
@@ -58,26 +71,38 @@ def compare(old: Party, new: Party) -> Iterator[Event]:
 
 def _changes(old: Party, was: Creature, new: Party, now: Creature) -> Iterator[str]:
     def fields(creature: Creature) -> dict[str, object]:
-        counters = {name: f"{counter.now}/{counter.max}" for name, counter in creature.counters.items()}
+        counters = {
+            name: f"{counter.now}/{counter.max}" for name, counter in creature.counters.items()
+        }
         told_apart = {"conditions": None, "dead": None, "counters": counters}
         return dict(plain(creature) | told_apart | plain(creature.own))
 
     for name, before, after in _differences(fields(was), fields(now)):
-        yield f"{before} -> {after} {_UNITS[name]}" if name in _UNITS else f"{name} {before} -> {after}"
+        yield (
+            f"{before} -> {after} {_UNITS[name]}"
+            if name in _UNITS
+            else f"{name} {before} -> {after}"
+        )
     if state(old.rules, was) != (verdict := state(new.rules, now)):
         yield f"now {capital(verdict) if verdict == 'bloodied' else verdict}"
     if old.fight and new.fight:
         rolls = ({"initiative": fight.initiative.get(now.key)} for fight in (old.fight, new.fight))
         yield from (f"{name} {before} -> {after}" for name, before, after in _differences(*rolls))
-    yield from (f"now {describe(new, held)}" for held in now.conditions if held not in was.conditions)
-    yield from (f"no longer {capital(held.name)}" for held in was.conditions if not now.has(held.name))
+    yield from (
+        f"now {describe(new, held)}" for held in now.conditions if held not in was.conditions
+    )
+    yield from (
+        f"no longer {capital(held.name)}" for held in was.conditions if not now.has(held.name)
+    )
 
 
-def _differences(old: Mapping[str, object], new: Mapping[str, object]) -> Iterator[tuple[str, str, str]]:
+def _differences(
+    old: Mapping[str, object], new: Mapping[str, object]
+) -> Iterator[tuple[str, str, str]]:
     before, after = leaves(old), leaves(new)
     for path in before | after:
         if before.get(path) != after.get(path):
-            yield ".".join(path), spell(before.get(path)), spell(after.get(path))
+            yield ".".join(path), as_text(before.get(path)), as_text(after.get(path))
 
 
 def _name(party: Party) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event, EventKind
-from hpcli.rules.words import count, listing, roll_call
+from hpcli.rules.words import count, list_names, listing
 
 from .story import Step
 
@@ -45,9 +45,11 @@ class _Fight:
                 self.damage += event.amount
 
     def sum_up(self) -> None:
-        against = f" against {roll_call(self.foes.values())}" if self.foes else ""
-        slain = "No foe" if not self.slain else "Every foe" if len(self.slain) == len(self.foes) else ""
-        outcome = f"{slain} was slain." if slain else f"Slain: {roll_call(self.slain.values())}."
+        against = f" against {list_names(self.foes.values())}" if self.foes else ""
+        slain = (
+            "No foe" if not self.slain else "Every foe" if len(self.slain) == len(self.foes) else ""
+        )
+        outcome = f"{slain} was slain." if slain else f"Slain: {list_names(self.slain.values())}."
         toll = f"The party took {self.damage or 'no'} damage."
         self.item.text = f"A fight of {count(self.rounds, 'round')}{against}. {outcome} {toll}"
 
@@ -106,7 +108,11 @@ class Recap:
         )
         helpers = dict.fromkeys(other for event in helps for other in event.about if other != key)
         names = listing(self._names[other] for other in helpers if other in self._names)
-        return f"{names} got {self._names[key]} back up." if names else f"{self._names[key]} got back up."
+        return (
+            f"{names} got {self._names[key]} back up."
+            if names
+            else f"{self._names[key]} got back up."
+        )
 
     def _add(self, step: Step, item: Item) -> Item:
         (self.chapters[-1] if self._fight else self._chapter(step)).items.append(item)

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 
-from hpcli.rules.model.afflictions import FAMILIAR
+from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
 from hpcli.rules.names.copies import numbering
 from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
-from hpcli.rules.words import mentions, unadorned
+from hpcli.rules.words import mentions, plain_slug
 
 # A hidden Burning Skeleton must not hide that a hero is burning.
-_HARMLESS = {"the", "and", *FAMILIAR, *DAMAGE_TYPES}
+_HARMLESS = {"the", "and", *KNOWN_CONDITIONS, *DAMAGE_TYPES}
 
 
-class Unspeakable:
+class HiddenNames:
     """The names of the hidden, and each word of them that is in no name in sight."""
 
     def __init__(self, hidden: Iterable[str], seen: Iterable[str]) -> None:
@@ -24,4 +24,9 @@ class Unspeakable:
 
 
 def _words(names: Iterable[str]) -> set[str]:
-    return {word for name in names for word in unadorned(name).split("-") if len(word) > 2 and word.isalpha()}
+    return {
+        word
+        for name in names
+        for word in plain_slug(name).split("-")
+        if len(word) > 2 and word.isalpha()
+    }

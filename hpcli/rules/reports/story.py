@@ -29,7 +29,7 @@ _ASIDES: tuple[EventKind, ...] = (
 )
 
 
-class Pools(NamedTuple):
+class Snapshot(NamedTuple):
     """How a creature stood at one moment."""
 
     key: str
@@ -57,8 +57,8 @@ class Step(NamedTuple):
     day: int
     round: int | None
     events: tuple[Event, ...]
-    before: tuple[Pools, ...]  # of those whom the step changed
-    after: tuple[Pools, ...]
+    before: tuple[Snapshot, ...]  # of those whom the step changed
+    after: tuple[Snapshot, ...]
     secrets: tuple[Secret, ...] | None = ()  # None for a step from before they were kept
 
 
@@ -68,7 +68,7 @@ class Tally(NamedTuple):
     name: str
     damage: int
     healing: int
-    closest_call: Pools | None
+    closest_call: Snapshot | None
     hp: list[int]
     max_hp: int
 
@@ -77,7 +77,9 @@ def remember(before: Party, outcome: Outcome) -> Step:
     after, fight = outcome.party, before.fight or outcome.party.fight
     old, new = before.creatures, after.creatures
     changed = [
-        key for key in {**old, **new} if old.get(key) is not new.get(key) and old.get(key) != new.get(key)
+        key
+        for key in {**old, **new}
+        if old.get(key) is not new.get(key) and old.get(key) != new.get(key)
     ]
     moments = _pools(before, changed), _pools(after, changed)
     return Step(
@@ -96,13 +98,15 @@ def _secrets(
         sheets = [sheet for sheet in (new.get(key), old.get(key)) if sheet]
         hidden = any(sheet.hidden for sheet in sheets)
         if hidden or any(sheet.nature.secret for sheet in sheets):
-            yield Secret(key, sheets[0].name, sheets[0].nature.secret, hidden, sheets[0].nature.bodiless)
+            yield Secret(
+                key, sheets[0].name, sheets[0].nature.secret, hidden, sheets[0].nature.is_marker
+            )
 
 
-def _pools(party: Party, keys: list[str]) -> tuple[Pools, ...]:
+def _pools(party: Party, keys: list[str]) -> tuple[Snapshot, ...]:
     rules, creatures = party.rules, filter(None, map(party.creatures.get, keys))
     return tuple(
-        Pools(
+        Snapshot(
             c.key,
             c.name,
             c.foe,
@@ -128,13 +132,15 @@ def concerning(steps: Iterable[Step], keys: Container[str | None]) -> Iterator[S
     for step in steps:
         if any(event.who in keys for event in step.events):
             yield step._replace(
-                events=tuple(e for e in step.events if e.who in keys or (e.kind, e.who) == ("roll", None))
+                events=tuple(
+                    e for e in step.events if e.who in keys or (e.kind, e.who) == ("roll", None)
+                )
             )
 
 
 def tallies(steps: Iterable[Step], cast: Iterable[Creature]) -> list[Tally]:
     hp: dict[str, list[int]] = defaultdict(list)
-    closest: dict[str, Pools] = {}
+    closest: dict[str, Snapshot] = {}
     totals: Counter[tuple[str | None, EventKind]] = Counter()
     for step in steps:
         for pools in step.before + step.after:
@@ -148,23 +154,32 @@ def tallies(steps: Iterable[Step], cast: Iterable[Creature]) -> list[Tally]:
         changes = [value for value, _ in groupby([*hp[key], creature.hp])]
         most = max(creature.max_hp, *changes)
         return Tally(
-            creature.name, totals[key, "damage"], totals[key, "heal"], closest.get(key), changes, most
+            creature.name,
+            totals[key, "damage"],
+            totals[key, "heal"],
+            closest.get(key),
+            changes,
+            most,
         )
 
     return list(map(tally, cast))
 
 
-def as_cast(party: Party, steps: Iterable[Step]) -> Party:
+def with_former_members(party: Party, steps: Iterable[Step]) -> Party:
     """The party with all who have a part in these steps, though they have since left or gone away."""
     cast = dict(party.creatures)
-    for key, pools in {pools.key: pools for step in steps for pools in step.before + step.after}.items():
+    for key, pools in {
+        pools.key: pools for step in steps for pools in step.before + step.after
+    }.items():
         role: Role | None = None if pools.foe or pools.hero else "ally"
-        shade = Creature(key, pools.foe, name=pools.name, role=role, hp=pools.hp, max_hp=pools.max_hp)
+        shade = Creature(
+            key, pools.foe, name=pools.name, role=role, hp=pools.hp, max_hp=pools.max_hp
+        )
         cast[key] = cast.get(key, shade)._replace(away=False)
     return party._replace(creatures=cast)
 
 
-def _danger(pools: Pools) -> tuple[int, ...]:
+def _danger(pools: Snapshot) -> tuple[int, ...]:
     dying_marks = pools.death_points if pools.state == "dying" else 0
     return STATES.index(pools.state), dying_marks, -pools.hp - (pools.lp or 0)
 
@@ -192,9 +207,13 @@ def begin_session(scene: Scene, title: str) -> None:
 def with_session_numbers(outcome: Outcome, next_number: Callable[[], int]) -> Outcome:
     def number(event: Event) -> Event:
         session = next_number()
-        return event._replace(amount=session, text=f"Session {session}{': ' * bool(event.text)}{event.text}")
+        return event._replace(
+            amount=session, text=f"Session {session}{': ' * bool(event.text)}{event.text}"
+        )
 
-    return outcome._replace(events=tuple(number(e) if e.kind == "session" else e for e in outcome.events))
+    return outcome._replace(
+        events=tuple(number(e) if e.kind == "session" else e for e in outcome.events)
+    )
 
 
 @rule

@@ -30,7 +30,7 @@ class Location:
         self.warnings: list[Message] = []
         # The user's keys that a later format takes, each with the keys beside it.
         self.clashes: dict[KeyPath, set[str]] = {}
-        self.dormant: list[KeyPath] = []  # what a later format would give a meaning
+        self.inactive: list[KeyPath] = []  # what a later format would give a meaning
 
     def __truediv__(self, key: str) -> "Location":
         inside = object.__new__(Location)
@@ -69,10 +69,14 @@ class SinceFor(NamedTuple):
 
     format: int
     is_new: Callable[[Any], bool]  # for a list or a table, asked of each word in it
-    inert: bool = False  # an earlier format takes such a value as a mere word, rather than refusing it
+    inert: bool = (
+        False  # an earlier format takes such a value as a mere word, rather than refusing it
+    )
 
     def found_in(self, value: object, besides: Any = None) -> bool:
-        words = set(value).difference(besides or ()) if isinstance(value, tuple | Mapping) else [value]
+        words = (
+            set(value).difference(besides or ()) if isinstance(value, tuple | Mapping) else [value]
+        )
         return any(map(self.is_new, words))
 
 
@@ -105,7 +109,7 @@ class Number:
         return number
 
 
-class Pool(Number):
+class UpToMaximum(Number):
     """A number that starts at another field, its maximum, and never passes it."""
 
     def __init__(self, maximum: str, least: int = 0, in_force: str = "") -> None:
@@ -178,7 +182,9 @@ class ListOf:
         self.kind = kind
 
     def __call__(self, value: object, at: Location) -> tuple[Any, ...]:
-        items = (at.read(self.kind, item) for item in (value if isinstance(value, list) else [value]))
+        items = (
+            at.read(self.kind, item) for item in (value if isinstance(value, list) else [value])
+        )
         return tuple(item for item in items if item is not None)
 
 
@@ -189,18 +195,23 @@ def entries(value: object, at: Location, fields: Container[str] | None = None) -
     first: dict[str, str] = {}
     for key in value:
         if first.setdefault(fold(key), key) != key and (fields is None or fold(key) in fields):
-            (at / key).problem(f"this is a second key for {first[fold(key)]}. Delete or rename one of them.")
+            (at / key).problem(
+                f"this is a second key for {first[fold(key)]}. Delete or rename one of them."
+            )
     return value
 
 
 class MapOf:
     """A table whose keys the user chooses."""
 
-    def __init__(self, kind: Kind, spell: Callable[[str], str] = lower) -> None:
-        self.kind, self.spell = kind, spell
+    def __init__(self, kind: Kind, read_key: Callable[[str], str] = lower) -> None:
+        self.kind, self.read_key = kind, read_key
 
     def __call__(self, value: object, at: Location) -> FrozenMap[Any]:
-        read = {self.spell(key): (at / key).read(self.kind, item) for key, item in entries(value, at).items()}
+        read = {
+            self.read_key(key): (at / key).read(self.kind, item)
+            for key, item in entries(value, at).items()
+        }
         return FrozenMap({key: item for key, item in read.items() if item is not None})
 
 

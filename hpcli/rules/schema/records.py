@@ -8,7 +8,7 @@ from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.words import closest, fold, lookup, suggest
 
-from .kinds import FORMAT, KeyPath, Kind, Location, Pool, Since, SinceFor, accepts, entries
+from .kinds import FORMAT, KeyPath, Kind, Location, Since, SinceFor, UpToMaximum, accepts, entries
 
 T = TypeVar("T")
 
@@ -26,7 +26,9 @@ _OTHER_GAMES = {
 class Record(Generic[T]):
     """A table whose keys are the declared fields of a record."""
 
-    def __init__(self, blank: T, *, required: str = "", shorthand: str = "", strict: bool = False) -> None:
+    def __init__(
+        self, blank: T, *, required: str = "", shorthand: str = "", strict: bool = False
+    ) -> None:
         """A bare value means the field `shorthand`. With `strict`, no other key is allowed."""
         self.blank, self.required, self.shorthand, self.strict = blank, required, shorthand, strict
         self.record: type = type(blank)
@@ -65,7 +67,7 @@ class Record(Generic[T]):
         if later := kinds(record).get(fold(key)):
             at.clashes.setdefault(at.path, set()).update(table)
             if accepts(later, table[key]):
-                at.dormant.append(at.path)
+                at.inactive.append(at.path)
         elif self.strict:
             at.problem(f"there is no such setting. {suggest(key, kinds(record))}")
         elif likely := misspelt(key, record, at.format):
@@ -110,8 +112,8 @@ def kinds(record: type, format: int = FORMAT) -> dict[str, Kind]:
 
 
 @cache
-def pools(record: type) -> dict[str, Pool]:
-    return {name: kind for name, kind in kinds(record).items() if isinstance(kind, Pool)}
+def pools(record: type) -> dict[str, UpToMaximum]:
+    return {name: kind for name, kind in kinds(record).items() if isinstance(kind, UpToMaximum)}
 
 
 @cache
@@ -128,10 +130,11 @@ def _check_format(record: type, name: str, value: object, at: Location) -> None:
     later = later_values(record).get(name)
     if later and at.format < later.format and later.found_in(value):
         if later.inert:
-            at.dormant.append((*at.path[:-1], f"the exceptions in {name}"))
+            at.inactive.append((*at.path[:-1], f"the exceptions in {name}"))
         else:
             at.problem(
-                f"{value!r} needs format {later.format}.", f"Put `format = {later.format}` at the top."
+                f"{value!r} needs format {later.format}.",
+                f"Put `format = {later.format}` at the top.",
             )
 
 
@@ -152,17 +155,27 @@ def plain(value: Any, *, defaults: bool = True) -> Any:
         return str(value) if value.has_dice else value.bonus
     if is_record(value):
         left_out = {} if defaults else values(type(value)())
-        value = {name: item for name, item in values(value).items() if item not in (None, left_out.get(name))}
+        value = {
+            name: item
+            for name, item in values(value).items()
+            if item not in (None, left_out.get(name))
+        }
     if isinstance(value, Mapping):
         return {key: plain(item, defaults=defaults) for key, item in value.items()}
-    return [plain(item, defaults=defaults) for item in value] if isinstance(value, tuple | list) else value
+    return (
+        [plain(item, defaults=defaults) for item in value]
+        if isinstance(value, tuple | list)
+        else value
+    )
 
 
 def leaves(data: Mapping[str, Any], path: KeyPath = ()) -> dict[KeyPath, Any]:
     """Nested tables as one flat table."""
     flat = {}
     for key, value in data.items():
-        flat.update(leaves(value, (*path, key)) if isinstance(value, dict) else {(*path, key): value})
+        flat.update(
+            leaves(value, (*path, key)) if isinstance(value, dict) else {(*path, key): value}
+        )
     return flat
 
 
@@ -172,4 +185,6 @@ def declarations(record: type) -> dict[str, tuple[Any, ...]]:
     hints = record.__annotations__
     if any(isinstance(hint, str | ForwardRef) for hint in hints.values()):  # they are postponed
         hints = get_type_hints(record, include_extras=True)
-    return {name: hint.__metadata__ for name, hint in hints.items() if hasattr(hint, "__metadata__")}
+    return {
+        name: hint.__metadata__ for name, hint in hints.items() if hasattr(hint, "__metadata__")
+    }

@@ -20,15 +20,20 @@ class Assignment(NamedTuple):
         if not self.sign and re.match(r"\+\s*(?:[0-9(]|d[0-9%])", self.value):
             field = ".".join(self.path)
             raise BadInput(
-                f"'{field}={self.value}' could set or add.", f"Write {field}+={self.value[1:]} to add."
+                f"'{field}={self.value}' could set or add.",
+                f"Write {field}+={self.value[1:]} to add.",
             )
 
 
 def read_assignment(text: str, example: str = "max_hp=20") -> Assignment:
     parts = _ASSIGNMENT.fullmatch(text)
     if not parts:
-        raise BadInput(f"{text!r} sets nothing.", f"Write FIELD=VALUE with no spaces, such as {example}.")
-    return Assignment(tuple(parts["field"].strip().split(".")), parts["sign"], parts["value"].strip())
+        raise BadInput(
+            f"{text!r} sets nothing.", f"Write FIELD=VALUE with no spaces, such as {example}."
+        )
+    return Assignment(
+        tuple(parts["field"].strip().split(".")), parts["sign"], parts["value"].strip()
+    )
 
 
 def literal(written: str) -> Any:

@@ -12,7 +12,7 @@ from hpcli.rules.schema.records import plain
 from hpcli.rules.words import capital, closest, listing, lookup, lookup_noun, unknown
 
 from .assignments import Assignment, inner_table, literal, read_assignment
-from .query import FIELDS, spell
+from .query import FIELDS, as_text
 from .read import read_rules
 
 
@@ -24,15 +24,19 @@ def set_rules(scene: Scene, assignments: Sequence[str]) -> None:
     for change in changes:
         _override(overrides, change)
     before, rules = plain(scene.rules), checked(lambda at: read_rules(overrides, at))
-    if immortal := [creature for creature in scene.creatures.values() if is_immortal(rules, creature)]:
+    if immortal := [
+        creature for creature in scene.creatures.values() if is_immortal(rules, creature)
+    ]:
         raise Refused(
             f"Under those rules nothing could kill {names_of(immortal)}.", "Give them max_lp first."
         )
     scene.set_rules(rules, overrides)
     for change in changes:
-        was, now = (spell(_setting(data, change.path)) for data in (before, plain(rules)))
+        was, now = (as_text(_setting(data, change.path)) for data in (before, plain(rules)))
         scene.tell(
-            "rules", None, f"Rules: {'.'.join(change.path)} {f'{was} ->' if was != now else 'stays'} {now}."
+            "rules",
+            None,
+            f"Rules: {'.'.join(change.path)} {f'{was} ->' if was != now else 'stays'} {now}.",
         )
 
 
@@ -58,7 +62,9 @@ def _setting(data: Any, path: KeyPath) -> Any:
 @rule
 def set_columns(scene: Scene, keys: Sequence[str]) -> None:
     """Choose which of the user's own keys the table shows."""
-    columns = tuple(dict.fromkeys(part.strip() for key in keys for part in key.split(",") if part.strip()))
+    columns = tuple(
+        dict.fromkeys(part.strip() for key in keys for part in key.split(",") if part.strip())
+    )
     for key in columns:
         owned = any(lookup(key, creature.own) for creature in scene.creatures.values())
         if not owned and lookup(key, FIELDS):
@@ -79,7 +85,9 @@ def set_supplies(scene: Scene, assignments: Sequence[str]) -> None:
         key = lookup_noun(name, supplies) or name
         was = supplies.get(key)
 
-        if was is None and (sign == "-" or not written or (sign and closest(name, supplies, cutoff=0.8))):
+        if was is None and (
+            sign == "-" or not written or (sign and closest(name, supplies, cutoff=0.8))
+        ):
             raise unknown(f"There is no supply {name!r}.", name, supplies)
         if written or sign:
             points = scene.points(written)
@@ -90,4 +98,6 @@ def set_supplies(scene: Scene, assignments: Sequence[str]) -> None:
         else:
             del supplies[key]
         scene.set_supplies(supplies)
-        scene.tell("supply", None, f"{capital(key)}: {spell(was)} -> {spell(supplies.get(key))}.")
+        scene.tell(
+            "supply", None, f"{capital(key)}: {as_text(was)} -> {as_text(supplies.get(key))}."
+        )

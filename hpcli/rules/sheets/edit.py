@@ -17,7 +17,7 @@ from hpcli.rules.schema.records import Record, kinds, misspelt, plain, pools
 from hpcli.rules.words import closest, fold, lookup, lower, suggest
 
 from .assignments import Assignment, inner_table, literal, read_assignment
-from .query import FIELDS, spell
+from .query import FIELDS, as_text
 from .read import read_creature
 from .roster import admit
 
@@ -32,16 +32,22 @@ _DERIVED = {
 
 
 @rule
-def set_fields(scene: Scene, names: Names, assignments: Sequence[str], *, new: bool = False) -> None:
+def set_fields(
+    scene: Scene, names: Names, assignments: Sequence[str], *, new: bool = False
+) -> None:
     """Apply `FIELD=VALUE`, `FIELD+=VALUE` and `FIELD-=VALUE`. A new maximum keeps the pool, or caps it.
 
     An unknown field becomes a key of the user's own, unless it looks like a slip and is not said to be `new`.
     """
     changes = list(map(read_assignment, assignments))
-    in_use = list(dict.fromkeys(key for creature in scene.creatures.values() for key in creature.own))
+    in_use = list(
+        dict.fromkeys(key for creature in scene.creatures.values() for key in creature.own)
+    )
     for creature, by_name in targets(scene.party, names, dead=True):
         if by_name or not is_dead(scene.rules, creature):
-            spelled = [c._replace(path=(_key(c, creature, in_use, new=new), *c.path[1:])) for c in changes]
+            spelled = [
+                c._replace(path=(_key(c, creature, in_use, new=new), *c.path[1:])) for c in changes
+            ]
             _edit(scene, scene.creatures[creature.key], spelled)
     admit(scene)
 
@@ -56,7 +62,11 @@ def _key(change: Assignment, creature: Creature, in_use: list[str], *, new: bool
     if not name or fold(name) in _DERIVED:
         raise BadInput(f"{name!r} is not a field that can be set.", _DERIVED.get(fold(name), ""))
     started = (field for field in FIELDS if field.startswith(f"{fold(name)}_"))
-    likely = misspelt(name, Creature) or next(started, None) or closest(name, [*in_use, "notes"], cutoff=0.8)
+    likely = (
+        misspelt(name, Creature)
+        or next(started, None)
+        or closest(name, [*in_use, "notes"], cutoff=0.8)
+    )
     if likely and len(name) > 2 and not new:
         cause = f"{name!r} is not a field. Did you mean {likely}?"
         raise BadInput(cause, Hint("say_new"), corrections=[Correction(name, likely)])
@@ -71,10 +81,14 @@ def _edit(scene: Scene, old: Creature, changes: Sequence[Assignment]) -> None:
     keys = dict.fromkeys(change.path[0] for change in changes)
     for change in changes:
         is_field = change.path[0] in FIELDS and change.path[0] not in old.own
-        _assign(scene, sheet if is_field else own, change, FIELDS[change.path[0]] if is_field else None)
+        _assign(
+            scene, sheet if is_field else own, change, FIELDS[change.path[0]] if is_field else None
+        )
     if "max_lp" in keys and "max_lp" not in sheet and "lp" not in keys:
         sheet.pop("lp", None)
-    new = checked(lambda at: read_creature(old.key, sheet, at, foe=old.foe))._replace(own=FrozenMap(own))
+    new = checked(lambda at: read_creature(old.key, sheet, at, foe=old.foe))._replace(
+        own=FrozenMap(own)
+    )
     _require_sound(scene, old, new, [key for key in keys if key in sheet])
     if scene.rules.death.points:
         new = new._replace(death_points=min(new.death_points, scene.rules.death.points))
@@ -88,12 +102,17 @@ def _require_sound(scene: Scene, old: Creature, new: Creature, given: Container[
         if pool in given and not getattr(new, kind.maximum):
             raise BadInput(f"{old.name} has no {kind.maximum}.", f"Set {kind.maximum} too.")
     if scene.fight and (new.group != old.group or _turn(scene, new) != _turn(scene, old)):
-        raise Refused("Who shares a turn stays as it is during a fight, so that nobody gains or loses one.")
+        raise Refused(
+            "Who shares a turn stays as it is during a fight, so that nobody gains or loses one."
+        )
     if new.away != old.away and (scene.fight or is_dying(scene.rules, new)):
-        raise Refused("Coming and going has its rules in a fight, and for the dying.", Hint("use_away"))
+        raise Refused(
+            "Coming and going has its rules in a fight, and for the dying.", Hint("use_away")
+        )
     if new.role == "summon" != old.role and not new.summoned_by:
         raise Refused(
-            f"A summon leaves with the fight, and nobody summoned {old.name}.", "Set summoned_by too."
+            f"A summon leaves with the fight, and nobody summoned {old.name}.",
+            "Set summoned_by too.",
         )
     if is_immortal(scene.rules, new):
         raise Refused(f"These rules have no Death Points, so {old.name} needs max_lp.")
@@ -102,7 +121,7 @@ def _require_sound(scene: Scene, old: Creature, new: Creature, given: Container[
 
 
 def _turn(scene: Scene, creature: Creature) -> Hashable:
-    return order.turn_of(scene.creatures, scene.fight, creature)
+    return order.turn_id(scene.creatures, scene.fight, creature)
 
 
 def _tell_changes(scene: Scene, old: Creature, new: Creature, keys: Mapping[str, None]) -> None:
@@ -110,31 +129,42 @@ def _tell_changes(scene: Scene, old: Creature, new: Creature, keys: Mapping[str,
     for key in {**keys, **before, **after}:
         changes = list(_differences(key, before.get(key), after.get(key)))
         if key in keys and not changes:
-            changes = [f"{key} stays {spell(after.get(key))}"]
+            changes = [f"{key} stays {as_text(after.get(key))}"]
         if changes:
             changed = old._replace(**{key: getattr(new, key)}) if key in POOLS else None
             about = [other for sheet in (old, new) for other in _mentioned(sheet, key)]
-            scene.tell("set", old, f"{old.name}: {'; '.join(changes)}.", becomes=changed, about=about)
+            scene.tell(
+                "set", old, f"{old.name}: {'; '.join(changes)}.", becomes=changed, about=about
+            )
 
 
 def _differences(name: str, was: Any, now: Any) -> Iterator[str]:
     if isinstance(was, dict) and isinstance(now, dict):
         for key in was | now:
             yield from _differences(f"{name}.{key}", was.get(key), now.get(key))
-    elif spell(was) != spell(now):
-        yield f"{name} {spell(was)} -> {spell(now)}"
+    elif as_text(was) != as_text(now):
+        yield f"{name} {as_text(was)} -> {as_text(now)}"
 
 
 def _warn_of_caps(scene: Scene, new: Creature, asked: dict[str, Any], keys: Container[str]) -> None:
     limits = [
-        (pool, asked.get(pool), getattr(new, pool), kind.maximum) for pool, kind in pools(Creature).items()
+        (pool, asked.get(pool), getattr(new, pool), kind.maximum)
+        for pool, kind in pools(Creature).items()
     ]
-    limits.append(("death_points", asked.get("death_points"), new.death_points, "the rule death.points"))
+    limits.append(
+        ("death_points", asked.get("death_points"), new.death_points, "the rule death.points")
+    )
     for name, counter in asked.get("counters", {}).items():
         if isinstance(counter, dict) and (held := new.counters.get(lower(name))):
-            limits.append((f"counters.{name}", counter.get("now"), held.now, f"counters.{name}.max"))
+            limits.append(
+                (f"counters.{name}", counter.get("now"), held.now, f"counters.{name}.max")
+            )
     for name, wanted, got, maximum in limits:
-        if name.partition(".")[0] in keys and wanted is not None and signed(wanted, Location()) > got:
+        if (
+            name.partition(".")[0] in keys
+            and wanted is not None
+            and signed(wanted, Location()) > got
+        ):
             text = f"{new.name} has {name} capped at {got}, not {wanted}. Raise {maximum} for more."
             scene.tell("warning", new, text)
 
@@ -143,7 +173,9 @@ def _mentioned(creature: Creature, field: str) -> list[str]:
     """The keys of others that a field holds."""
     if field == "conditions":
         return [key for condition in creature.conditions for key in condition.awaited]
-    return [key] if field in ("slap_by", "summoned_by") and (key := getattr(creature, field)) else []
+    return (
+        [key] if field in ("slap_by", "summoned_by") and (key := getattr(creature, field)) else []
+    )
 
 
 def _assign(scene: Scene, sheet: dict[str, Any], change: Assignment, kind: Kind | None) -> None:
@@ -153,7 +185,9 @@ def _assign(scene: Scene, sheet: dict[str, Any], change: Assignment, kind: Kind 
         change.require_plain()
     if kind is None and re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", written):
         number = written.replace(",", "")
-        raise BadInput(f"{written} could be a number or text.", corrections=[Correction(written, number)])
+        raise BadInput(
+            f"{written} could be a number or text.", corrections=[Correction(written, number)]
+        )
     table, key = sheet, field
     if kind is FIELDS["remind"] and not path and written[:1] not in ("", "{"):
         path = ["turn"]  # the other moments stay

@@ -20,9 +20,13 @@ def upgraded(before: Party, outcome: Outcome) -> Outcome:
         if not _uses_latest(party, before):
             return outcome
         # The file tells of these renamings itself, along with those that a party does not hold.
-        creatures = {key: _with_own_keys_free(creature) for key, creature in party.creatures.items()}
+        creatures = {
+            key: _with_own_keys_free(creature) for key, creature in party.creatures.items()
+        }
         return outcome._replace(party=party._replace(creatures=FrozenMap(creatures), format=FORMAT))
-    newcomers = [c for key, c in party.creatures.items() if key not in before.creatures and _clashes(c)]
+    newcomers = [
+        c for key, c in party.creatures.items() if key not in before.creatures and _clashes(c)
+    ]
     if not newcomers:
         return outcome
     renamed = {creature.key: _with_own_keys_free(creature) for creature in newcomers}
@@ -32,7 +36,9 @@ def upgraded(before: Party, outcome: Outcome) -> Outcome:
 
 
 def _uses_latest(party: Party, before: Party) -> bool:
-    changed = _needs_latest(party.creatures, before.creatures) or _needs_latest(party.fight, before.fight)
+    changed = _needs_latest(party.creatures, before.creatures) or _needs_latest(
+        party.fight, before.fight
+    )
     return changed or bool(party.table.columns or party.supplies or party.timers)
 
 
@@ -81,7 +87,11 @@ def renaming(names: Iterable[tuple[str, str]]) -> str:
     return changes and f"Among your own keys, {changes}."
 
 
-def dormant_notices(at: Location, label: str) -> list[Message]:
+def inactive_notices(at: Location, label: str) -> list[Message]:
     """One line for a whole file, where it holds what a later format would switch on."""
-    keys = listing(dict.fromkeys(path[-1] for path in at.dormant), most=6)
-    return [Message(f"{label}: `format = {FORMAT}` at the top would switch on {keys}.")] if keys else []
+    keys = listing(dict.fromkeys(path[-1] for path in at.inactive), most=6)
+    return (
+        [Message(f"{label}: `format = {FORMAT}` at the top would switch on {keys}.")]
+        if keys
+        else []
+    )

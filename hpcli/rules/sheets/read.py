@@ -12,7 +12,16 @@ from hpcli.rules.model.roles import NATURES
 from hpcli.rules.model.settings import Rules, house_rules
 from hpcli.rules.model.states import is_immortal
 from hpcli.rules.play.harm.conditions import DERIVED
-from hpcli.rules.schema.kinds import FORMAT, Location, MapOf, Since, entries, natural, positive, title
+from hpcli.rules.schema.kinds import (
+    FORMAT,
+    Location,
+    MapOf,
+    Since,
+    entries,
+    natural,
+    positive,
+    title,
+)
 from hpcli.rules.schema.records import Record, plain
 from hpcli.rules.words import choose_from, fold, lookup, suggest
 
@@ -21,7 +30,18 @@ from .repair import repair_references
 _MARKER = Record(Creature())
 
 
-_BUILT_IN = ("breath", "recoup", "rest", "meal", "speech", "slap", "drink", "potion", "inspire", "inspired")
+_BUILT_IN = (
+    "breath",
+    "recoup",
+    "rest",
+    "meal",
+    "speech",
+    "slap",
+    "drink",
+    "potion",
+    "inspire",
+    "inspired",
+)
 _CREATURE = Record(Creature(), required="max_hp")
 
 
@@ -40,7 +60,9 @@ def read_creature(key: str, value: object, at: Location, *, foe: bool) -> Creatu
 def is_marker(sheet: object, at: Location) -> bool:
     """A marker needs no max_hp."""
     return (
-        at.format > 1 and isinstance(sheet, dict) and fold(str(sheet.get(lookup("role", sheet)))) == "marker"
+        at.format > 1
+        and isinstance(sheet, dict)
+        and fold(str(sheet.get(lookup("role", sheet)))) == "marker"
     )
 
 
@@ -72,7 +94,9 @@ class _File(NamedTuple):
     fight: Annotated[Fight | None, Record(Fight())] = None
     table: Annotated[Layout, Record(Layout()), Since(2)] = Layout()
     supplies: Annotated[Mapping[str, int], MapOf(natural), Since(2)] = FrozenMap()
-    timers: Annotated[Mapping[str, Timer], MapOf(Record(Timer(), required="until")), Since(2)] = FrozenMap()
+    timers: Annotated[Mapping[str, Timer], MapOf(Record(Timer(), required="until")), Since(2)] = (
+        FrozenMap()
+    )
     own: Mapping[str, Any] | None = None
 
 
@@ -93,7 +117,9 @@ def read_literally(data: Mapping[str, Any], at: Location) -> Party:
     file = Record(_File())(dict(data), at)
     for key, value in (file.own or {}).items():
         if fold(key) != "notes" and isinstance(value, dict) and lookup("max_hp", value):
-            (at / key).warn(f"this looks like a creature. Move it to [characters.{key}] or [foes.{key}].")
+            (at / key).warn(
+                f"this looks like a creature. Move it to [characters.{key}] or [foes.{key}]."
+            )
     characters = {fold(creature.key) for creature in file.characters}
     for foe in file.foes:
         if fold(foe.key) in characters:
@@ -101,7 +127,9 @@ def read_literally(data: Mapping[str, Any], at: Location) -> Party:
     uses = [*file.rules.all_recoveries, "inspire", "inspired"]
     for creature in file.characters:
         _check_character(file.rules, creature, uses, at / "characters" / creature.key)
-    overrides = FrozenMap({} if at.problems else plain(data.get(lookup("rules", data) or "rules", {})))
+    overrides = FrozenMap(
+        {} if at.problems else plain(data.get(lookup("rules", data) or "rules", {}))
+    )
     creatures = {creature.key: creature for creature in (*file.characters, *file.foes)}
     return Party(
         name=file.name,
@@ -120,7 +148,9 @@ def read_literally(data: Mapping[str, Any], at: Location) -> Party:
 def _check_character(rules: Rules, creature: Creature, uses: list[str], at: Location) -> None:
     if is_immortal(rules, creature):
         hint = "Add max_lp" if rules.life_points else "Set life_points = true under [rules]"
-        at.problem(f"with no Death Points and no LP, nothing could kill them. {hint}, or set death.points.")
+        at.problem(
+            f"with no Death Points and no LP, nothing could kill them. {hint}, or set death.points."
+        )
     for use in creature.used_today:
         if not lookup(use, uses):
             (at / "used_today").warn(f"{use!r} is not a daily use. {suggest(use, uses)}")

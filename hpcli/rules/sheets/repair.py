@@ -12,14 +12,22 @@ from hpcli.rules.words import fold, listing
 def repair_references(party: Party, at: Location) -> Party:
     """The party with every name spelled as its key, and a warning for each that means nobody."""
     alive = {fold(creature.key): creature.key for creature in living(party)}
-    creatures = {key: _repair_creature(creature, alive, at) for key, creature in party.creatures.items()}
+    creatures = {
+        key: _repair_creature(creature, alive, at) for key, creature in party.creatures.items()
+    }
     party = party._replace(creatures=FrozenMap(creatures))
-    return party._replace(fight=_repair_fight(party, party.fight, at / "fight")) if party.fight else party
+    return (
+        party._replace(fight=_repair_fight(party, party.fight, at / "fight"))
+        if party.fight
+        else party
+    )
 
 
 def _repair_creature(creature: Creature, keys: dict[str, str], at: Location) -> Creature:
     if creature.summoned_by:
-        creature = creature._replace(summoned_by=keys.get(fold(creature.summoned_by), creature.summoned_by))
+        creature = creature._replace(
+            summoned_by=keys.get(fold(creature.summoned_by), creature.summoned_by)
+        )
     if not any(condition.timed for condition in creature.conditions):
         return creature
     kept = []
@@ -27,7 +35,9 @@ def _repair_creature(creature: Creature, keys: dict[str, str], at: Location) -> 
         awaited = (condition.until_start, condition.until_end)
         if gone := [name for name in awaited if name and fold(name) not in keys]:
             place = at / creature.section / creature.key / "conditions"
-            place.warn(f"{condition.name} waits for {listing(gone)}, who is dead or gone, so it has ended.")
+            place.warn(
+                f"{condition.name} waits for {listing(gone)}, who is dead or gone, so it has ended."
+            )
         else:
             start, end = (name and keys[fold(name)] for name in awaited)
             kept.append(condition._replace(until_start=start, until_end=end))
@@ -47,9 +57,11 @@ def _repair_fight(party: Party, written: Fight, at: Location) -> Fight | None:
     if gone := dict.fromkeys(key for key in named if key and key not in party.creatures):
         at.warn(f"nobody has the key {listing(gone, 'or')}, so the fight goes on without them.")
     there = {key for key, creature in party.creatures.items() if not creature.away}
-    if away := [party.creatures[key] for key in spelled.order if key in party.creatures and key not in there]:
+    if away := [
+        party.creatures[key] for key in spelled.order if key in party.creatures and key not in there
+    ]:
         at.warn(f"the fight goes on without {names_of(away)}, who are away.")
-    fight = order.only(spelled, there)
+    fight = order.keeping_only(spelled, there)
     fight = fight._replace(order=_whole_order(party, fight, at))
     if not fight.order:
         return None
@@ -73,18 +85,23 @@ def _whole_order(party: Party, fight: Fight, at: Location) -> tuple[str, ...]:
     for creature in living(party):
         if creature.key not in present:
             at.warn(
-                f"{creature.name} is not in the order, and goes last.", Hint("place_in_order", creature.key)
+                f"{creature.name} is not in the order, and goes last.",
+                Hint("place_in_order", creature.key),
             )
             present[creature.key] = None
-    return tuple(c.key for band in order.bands(party.creatures, fight, present) for c in band)
+    return tuple(c.key for band in order.turn_groups(party.creatures, fight, present) for c in band)
 
 
 def _pass_turn(party: Party, fight: Fight, written: Fight, at: Location) -> Fight:
     """Give the turn of somebody who is gone to whoever came next."""
     later = (
-        written.order[written.order.index(written.turn) :] if written.turn in written.order else written.order
+        written.order[written.order.index(written.turn) :]
+        if written.turn in written.order
+        else written.order
     )
-    upcoming = [key for key in (later if written.waiting is None else written.waiting) if key in fight.order]
+    upcoming = [
+        key for key in (later if written.waiting is None else written.waiting) if key in fight.order
+    ]
     if not upcoming and written.order:
         fight = fight._replace(round=fight.round + 1, waiting=None, joined=None, delayed=None)
     turn = (upcoming or fight.order)[0]

@@ -44,10 +44,14 @@ class Recruits(NamedTuple):
 def add_characters(scene: Scene, recruits: Recruits, summoner: str | None = None) -> None:
     """Add characters, at full health. Only a hero's name must be new: others are numbered, as foes are."""
     if summoner is not None:
-        recruits = recruits._replace(sheet={**recruits.sheet, "summoned_by": _summoner(scene, summoner)})
+        recruits = recruits._replace(
+            sheet={**recruits.sheet, "summoned_by": _summoner(scene, summoner)}
+        )
     if "role" not in recruits.sheet and recruits.copies == 1:
         if taken := lookup(recruits.key, scene.creatures):
-            raise Refused(f"{scene.creatures[taken].name} is here already.", Hint("edit_sheet", taken))
+            raise Refused(
+                f"{scene.creatures[taken].name} is here already.", Hint("edit_sheet", taken)
+            )
         _enlist(scene, recruits, {}, foe=False)
     else:
         _enlist(scene, recruits, _highest(scene), foe=False)
@@ -143,7 +147,8 @@ def read_recruits(key: str, value: object, at: Location, *, foe: bool = True) ->
     max_hp = (at / "max_hp").read(amount, take("max_hp", 1)) or Amount(bonus=1)
     if max_hp.most < 1:
         (at / "max_hp").problem(
-            f"{max_hp} will not do.", f"Give at least 1 HP: a number from 1 to {MAX_NUMBER:,}, or dice."
+            f"{max_hp} will not do.",
+            f"Give at least 1 HP: a number from 1 to {MAX_NUMBER:,}, or dice.",
         )
     copies = (at / "count").read(Number(1, MAX_COPIES), take("count", 1)) or 1
     grouped = take("group", False)
@@ -158,7 +163,9 @@ def read_recruits(key: str, value: object, at: Location, *, foe: bool = True) ->
 def new_key(name: str) -> str:
     key = slug(name) or name.strip()
     if not key or key in SIDES:
-        raise BadInput(f"{name!r} cannot be a name: `party` and `foes` mean several.", "Choose another.")
+        raise BadInput(
+            f"{name!r} cannot be a name: `party` and `foes` mean several.", "Choose another."
+        )
     return key
 
 
@@ -180,11 +187,17 @@ def go_away(scene: Scene, names: Names) -> None:
     before = dict(scene.creatures)
     for creature in leavers:
         if not creature.nature.recovers:
-            raise Refused(f"{creature.name} is a {creature.role_in_force}. Only heroes and allies go away.")
+            raise Refused(
+                f"{creature.name} is a {creature.role_in_force}. Only heroes and allies go away."
+            )
         if is_dying(scene.rules, creature):
-            raise Refused(f"{creature.name} is dying, and cannot go away.", Hint("ask_options", creature.key))
+            raise Refused(
+                f"{creature.name} is dying, and cannot go away.", Hint("ask_options", creature.key)
+            )
         scene.tell(
-            "away", creature, f"{creature.name} is {'retired' if is_dead(scene.rules, creature) else 'away'}."
+            "away",
+            creature,
+            f"{creature.name} is {'retired' if is_dead(scene.rules, creature) else 'away'}.",
         )
         scene.release(scene.put(scene.creatures[creature.key]._replace(away=True)))
     turns.withdraw(scene, before, set(keys_of(leavers)))
@@ -194,7 +207,9 @@ def go_away(scene: Scene, names: Names) -> None:
 def come_back(scene: Scene, names: Names = ()) -> None:
     """Those named, or all the living who are away. In a fight they roll initiative."""
     everybody = {key: creature._replace(away=False) for key, creature in scene.creatures.items()}
-    for creature, by_name in targets(scene.party._replace(creatures=everybody), names or "party", dead=True):
+    for creature, by_name in targets(
+        scene.party._replace(creatures=everybody), names or "party", dead=True
+    ):
         if scene.creatures[creature.key].away and (by_name or not is_dead(scene.rules, creature)):
             scene.tell("back", scene.put(creature), f"{creature.name} is back.")
     admit_newcomers(scene)

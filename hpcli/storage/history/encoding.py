@@ -6,8 +6,8 @@ Format 1 is format 2 without the facts of an event, and without a step's secrets
 from typing import Any
 
 from hpcli.rules.frozen import FrozenMap
-from hpcli.rules.play.events import Event, Thrown
-from hpcli.rules.reports.story import Pools, Secret, Step
+from hpcli.rules.play.events import Event, EventRoll
+from hpcli.rules.reports.story import Secret, Snapshot, Step
 
 from .excerpts import Excerpt
 
@@ -50,7 +50,11 @@ def _decode_secret(data: Json) -> Secret:
 
 
 def _encode_event(event: Event) -> Json:
-    roll = event.roll and {"dice": event.roll.dice, "faces": event.roll.faces, "total": event.roll.total}
+    roll = event.roll and {
+        "dice": event.roll.dice,
+        "faces": event.roll.faces,
+        "total": event.roll.total,
+    }
     facts = {
         "amount": event.amount,
         "pools": event.pools,
@@ -70,13 +74,16 @@ def _decode_event(data: Json) -> Event:
         text=data["text"],
         amount=data.get("amount", 0),
         pools=FrozenMap(data.get("pools", ())),
-        roll=roll and Thrown(dice=roll["dice"], faces=tuple(map(tuple, roll["faces"])), total=roll["total"]),
+        roll=roll
+        and EventRoll(
+            dice=roll["dice"], faces=tuple(map(tuple, roll["faces"])), total=roll["total"]
+        ),
         about=tuple(data.get("about", [who] if who else [])),
         secret=data.get("secret", False),
     )
 
 
-def _encode_pools(pools: Pools) -> Json:
+def _encode_pools(pools: Snapshot) -> Json:
     return {
         "key": pools.key,
         "name": pools.name,
@@ -90,8 +97,8 @@ def _encode_pools(pools: Pools) -> Json:
     }
 
 
-def _decode_pools(data: Json) -> Pools:
-    return Pools(
+def _decode_pools(data: Json) -> Snapshot:
+    return Snapshot(
         key=data["key"],
         name=data["name"],
         foe=data["foe"],

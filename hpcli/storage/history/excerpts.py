@@ -31,7 +31,9 @@ def excerpts(before: str, after: str) -> tuple[Excerpt, Excerpt]:
         for neighbours in pairwise(statements):
             if not all(key in other for key in neighbours):
                 wanted.update(neighbours)
-    headers = {statements[key].section for statements in (old, new) for key in wanted if key in statements}
+    headers = {
+        statements[key].section for statements in (old, new) for key in wanted if key in statements
+    }
     wanted.update(key for key in old | new if key[1] and key[0] in headers)
     return _excerpt(before, old, wanted), _excerpt(after, new, wanted)
 

@@ -70,7 +70,9 @@ class Repository:
 
     def _under_way(self) -> str | None:
         own = self._folder / self._ask("rev-parse", "--git-dir", error=CommitFailed)
-        operation = next((name for file, name in _OPERATIONS.items() if (own / file).exists()), None)
+        operation = next(
+            (name for file, name in _OPERATIONS.items() if (own / file).exists()), None
+        )
         return operation or (
             "a conflict" if self._ask("ls-files", "--unmerged", error=CommitFailed) else None
         )
@@ -82,7 +84,9 @@ class Repository:
             return revisions, None
         first, last = ends[1] or "HEAD", ends[3] or "HEAD"
         if ends[2] == "...":
-            first = self._ask("merge-base", self._object(first, "commit"), self._object(last, "commit"))
+            first = self._ask(
+                "merge-base", self._object(first, "commit"), self._object(last, "commit")
+            )
         return first, last
 
     def show(self, revision: str) -> str | None:
@@ -91,7 +95,12 @@ class Repository:
             return None  # nothing is committed yet
         tree = self._object(revision, "tree")
         path = next(
-            (path for path in self._names() if self._ask("ls-tree", tree, "--", f":(literal){path}")), None
+            (
+                path
+                for path in self._names()
+                if self._ask("ls-tree", tree, "--", f":(literal){path}")
+            ),
+            None,
         )
         if path is None:
             return None
@@ -108,14 +117,17 @@ class Repository:
         found = self._git("rev-parse", "--verify", "--quiet", f"{named}^{{{kind}}}")
         if not named.isalnum() or found.returncode:  # `^HEAD` is a set of revisions
             raise BadInput(
-                f"Git knows no revision {revision!r}.", "Name a commit, branch or tag, such as HEAD~1."
+                f"Git knows no revision {revision!r}.",
+                "Name a commit, branch or tag, such as HEAD~1.",
             )
         return found.stdout.decode().strip()
 
     def _names(self) -> Iterator[str]:
         """The file's path, and then those that it had before each `git mv`."""
         yield (path := self._path)
-        moves = self._ask("diff", "--cached", "-M", "-z", "--name-status", "--diff-filter=R").split("\0")
+        moves = self._ask("diff", "--cached", "-M", "-z", "--name-status", "--diff-filter=R").split(
+            "\0"
+        )
         path = dict(zip(moves[2::3], moves[1::3], strict=True)).get(path, path)
         history = self._ask(
             "log",
@@ -158,7 +170,11 @@ class Repository:
         command = ["git", *arguments]
         try:
             return subprocess.run(
-                command, cwd=self._folder, env=self._environment, input=given.encode(), capture_output=True
+                command,
+                cwd=self._folder,
+                env=self._environment,
+                input=given.encode(),
+                capture_output=True,
             )
         except OSError as cause:
             raise BadInput(
@@ -171,8 +187,12 @@ def _environment() -> dict[str, str]:
     places = ("GIT_DIR", "GIT_WORK_TREE")
     if all(name in os.environ for name in places):
         return os.environ | {name: os.path.abspath(os.environ[name]) for name in places}
-    return {name: value for name, value in os.environ.items() if name not in (*places, "GIT_INDEX_FILE")}
+    return {
+        name: value for name, value in os.environ.items() if name not in (*places, "GIT_INDEX_FILE")
+    }
 
 
 def _said(done: subprocess.CompletedProcess[bytes]) -> str:
-    return (done.stderr or done.stdout).decode(errors="replace").strip() or f"exit code {done.returncode}"
+    return (done.stderr or done.stdout).decode(
+        errors="replace"
+    ).strip() or f"exit code {done.returncode}"

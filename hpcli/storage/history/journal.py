@@ -109,7 +109,9 @@ class Journal:
             stream.seek(max(size - 1, 0))
             torn = stream.read(1) not in (b"", b"\n")
             # Its offset is a number that no other line has, and costs no reading.
-            body = json.dumps({"format": FORMAT, "id": size, **record}, separators=(",", ":")).encode()[:-1]
+            body = json.dumps(
+                {"format": FORMAT, "id": size, **record}, separators=(",", ":")
+            ).encode()[:-1]
             stream.write(b"\n" * torn + body + _SEAL % crc32(body) + b"\n")
 
     def _records(self) -> Iterator[dict[str, Any]]:
@@ -118,7 +120,8 @@ class Journal:
                 continue
             if not line.startswith(_READABLE):
                 raise Refused(
-                    f"A newer hp wrote {self.path}.", "Upgrade hp, or delete that file to start afresh."
+                    f"A newer hp wrote {self.path}.",
+                    "Upgrade hp, or delete that file to start afresh.",
                 )
             yield json.loads(line) | {"offset": offset}
 
@@ -146,4 +149,6 @@ class Journal:
 
 def _entry(record: dict[str, Any]) -> Entry:
     before, after = decode_excerpt(record["before"]), decode_excerpt(record["after"])
-    return Entry(record["command"], list(map(decode_step, record["steps"])), before, after, record["id"])
+    return Entry(
+        record["command"], list(map(decode_step, record["steps"])), before, after, record["id"]
+    )

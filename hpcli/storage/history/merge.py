@@ -43,18 +43,26 @@ def merge(
         raise BadParty("The two sides are laid out too differently to be merged.")
     fewest, most = due_comments(base, ours, theirs)
     if conflicts:
-        homeless = fewest - (Counter(comments(texts[0])) | Counter(comments(texts[1])))
-        return Merge(with_comments(texts[0], homeless), with_comments(texts[1], homeless), conflicts)
+        orphaned = fewest - (Counter(comments(texts[0])) | Counter(comments(texts[1])))
+        return Merge(
+            with_comments(texts[0], orphaned), with_comments(texts[1], orphaned), conflicts
+        )
     present = Counter(comments(texts[0]))
-    text = with_comments(without_comments(texts[0], present - most, (ours, theirs)), fewest - present)
+    text = with_comments(
+        without_comments(texts[0], present - most, (ours, theirs)), fewest - present
+    )
     return Merge(text, text, [])
 
 
 def _patched(draft: str, ways: list[Data]) -> list[str]:
     """The draft brought to each of the data, or nothing if that fails for any."""
     try:
-        texts = [patch(draft, parse(draft, "merge"), data, takes_comments=is_creature) for data in ways]
-        proven = all(same_data(parse(text, "merge"), data) for text, data in zip(texts, ways, strict=True))
+        texts = [
+            patch(draft, parse(draft, "merge"), data, takes_comments=is_creature) for data in ways
+        ]
+        proven = all(
+            same_data(parse(text, "merge"), data) for text, data in zip(texts, ways, strict=True)
+        )
     except BadParty:
         return []
     return texts if proven else []
@@ -65,7 +73,9 @@ def with_markers(ours: str, theirs: str) -> str:
     newline = line_end(ours)
     mine, other = text_lines(closed(ours)), text_lines(closed(theirs))
     lines = []
-    for action, start, end, other_start, other_end in SequenceMatcher(None, mine, other).get_opcodes():
+    for action, start, end, other_start, other_end in SequenceMatcher(
+        None, mine, other
+    ).get_opcodes():
         if action == "equal":
             lines += mine[start:end]
         else:

@@ -14,7 +14,17 @@ from hpcli.storage.toml.syntax import Data, same
 
 # Keys of one table that only make sense together. A side's hit is in all of them, or in none.
 _STANDING = ("hp", "lp", "shield", "death_points", "dead", "slap_pending", "slap_by")
-_PLACE_IN_ORDER = ("round", "turn", "order", "waiting", "joined", "surprised", "delayed", "sides", "reroll")
+_PLACE_IN_ORDER = (
+    "round",
+    "turn",
+    "order",
+    "waiting",
+    "joined",
+    "surprised",
+    "delayed",
+    "sides",
+    "reroll",
+)
 _TIME = ("day", "minutes")
 
 
@@ -46,7 +56,9 @@ class DataMerge:
 
     def _opens(self, path: KeyPath, *versions: Any) -> bool:
         """Whether the versions are tables to merge key by key."""
-        if path in self.whole or not all(table is None or isinstance(table, dict) for table in versions):
+        if path in self.whole or not all(
+            table is None or isinstance(table, dict) for table in versions
+        ):
             return False
         if is_creature(path) or _is(path, "fight"):
             return None not in versions[1:]  # it cannot be both removed and changed

@@ -21,7 +21,8 @@ def merge_files(base: Path, ours: Path, theirs: Path, *, write: bool) -> list[Me
     try:
         merged = _merge_parties(*_in_one_format(old, mine, other))
         conflict = (
-            merged.conflicts and f"The sides differ on {listing(map('.'.join, merged.conflicts), most=8)}."
+            merged.conflicts
+            and f"The sides differ on {listing(map('.'.join, merged.conflicts), most=8)}."
         )
     except BadParty as error:
         merged, conflict = Merge(mine, other, []), f"The sides do not make one party.\n{error}"
@@ -41,7 +42,9 @@ def _merge_parties(base: str, ours: str, theirs: str) -> Merge:
         # Fields that merge cleanly can still collide, as a lower maximum does with healing.
         merged = merge(base, ours, theirs, whole=strays)
         if not merged.conflicts:
-            raise BadParty(f"It would leave {listing(key for _, key in strays)} as neither side has them.")
+            raise BadParty(
+                f"It would leave {listing(key for _, key in strays)} as neither side has them."
+            )
     for text in {merged.ours, merged.theirs}:
         partyfile.read(text, "the merged file")
     return merged
@@ -76,5 +79,7 @@ def _standing(party: Party, key: str) -> tuple[object, ...] | None:
 
 def _in_one_format(*texts: str) -> list[str]:
     """If one version is in the latest format, all are brought to it, so that a key means one thing."""
-    upgrades = [upgrade(text, label) for text, label in zip(texts, ("base", "ours", "theirs"), strict=True)]
+    upgrades = [
+        upgrade(text, label) for text, label in zip(texts, ("base", "ours", "theirs"), strict=True)
+    ]
     return list(texts) if all(told for _, told in upgrades) else [text for text, _ in upgrades]

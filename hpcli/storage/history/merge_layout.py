@@ -27,16 +27,22 @@ def graft(base: str, ours: str, theirs: str, conflicts: list[KeyPath]) -> str:
     disputed = set(conflicts)
     for path, is_header in old.keys() - (mine.keys() & other.keys()):
         if any(path[:length] in disputed for length in range(len(path) + 1)):
-            del old[path, is_header]  # counted as new, it stays in the draft for the side that kept it
+            del old[
+                path, is_header
+            ]  # counted as new, it stays in the draft for the side that kept it
     order = _order(old, mine, other)
-    text = "".join(_statement(old.get(key), mine.get(key), other.get(key), newline) for key in order)
+    text = "".join(
+        _statement(old.get(key), mine.get(key), other.get(key), newline) for key in order
+    )
     return text if closed(ours) == ours else text.removesuffix(newline)
 
 
 def _statements(text: str, newline: str) -> dict[Identity, Statement]:
     """A [[table]] with a name is known by that, since its index changes when one before it goes."""
     text = closed(text)
-    found = outline(text if line_end(text) == newline else text.replace("\r\n", "\n").replace("\n", newline))
+    found = outline(
+        text if line_end(text) == newline else text.replace("\r\n", "\n").replace("\n", newline)
+    )
     names: dict[Address, str] = {}
     seen: Counter[tuple[Address, str]] = Counter()
     for statement in found:
@@ -54,7 +60,11 @@ def _statements(text: str, newline: str) -> dict[Identity, Statement]:
     def named(address: Address) -> Address:
         return tuple(names.get(address[:length], key) for length, key in enumerate(address, 1))
 
-    renamed = (s._replace(path=named(s.path), section=named(s.section)) for s in found) if names else found
+    renamed = (
+        (s._replace(path=named(s.path), section=named(s.section)) for s in found)
+        if names
+        else found
+    )
     return {(statement.path, statement.is_header): statement for statement in renamed}
 
 
@@ -69,7 +79,9 @@ def _order(
             section = (mine.get(previous) or other[previous]).section if previous else ()
             if not statement.is_header and section != statement.section:
                 continue  # our side lacks its header, so the patch will have to place it
-            while (ahead := order[position])[0] and _stays_ahead(mine.get(ahead), ahead in old, statement):
+            while (ahead := order[position])[0] and _stays_ahead(
+                mine.get(ahead), ahead in old, statement
+            ):
                 position += 1
             order.insert(position, key)
         if key in mine or key not in old:
@@ -84,14 +96,19 @@ def _stays_ahead(ours: Statement | None, is_old: bool, new: Statement) -> bool:
     return not (ours.is_header and is_old) if new.is_header else not ours.is_header and not is_old
 
 
-def _statement(base: Statement | None, ours: Statement | None, theirs: Statement | None, newline: str) -> str:
+def _statement(
+    base: Statement | None, ours: Statement | None, theirs: Statement | None, newline: str
+) -> str:
     if ours is None:
         return theirs.text if theirs else ""
     if theirs is None:
         return "" if base and ours.text == base.text else ours.text
     base = base or Statement((), (), "")
     lead = _merge_lines(base.lead, ours.lead, theirs.lead)
-    untouched = (ours.head, ours.value) == (base.head, base.value) and ours.section == theirs.section
+    untouched = (ours.head, ours.value) == (
+        base.head,
+        base.value,
+    ) and ours.section == theirs.section
     code = theirs.head + theirs.value if untouched else ours.head + ours.value
     line = code + (theirs.tail if ours.tail == base.tail else ours.tail)
     fewest, _ = due_comments(base.text, ours.text, theirs.text)
@@ -121,9 +138,9 @@ def due_comments(base: str, ours: str, theirs: str) -> tuple[Counter[str], Count
     return fewest, old + (mine - old) + (other - old) - ((old - mine) | (old - other))
 
 
-def with_comments(text: str, homeless: Counter[str]) -> str:
+def with_comments(text: str, orphaned: Counter[str]) -> str:
     """A comment whose line is gone still has to stand somewhere."""
-    return closed(text) + comment_lines(homeless.elements(), line_end(text)) if homeless else text
+    return closed(text) + comment_lines(orphaned.elements(), line_end(text)) if orphaned else text
 
 
 def without_comments(text: str, surplus: Counter[str], sides: Sequence[str]) -> str:
@@ -131,7 +148,8 @@ def without_comments(text: str, surplus: Counter[str], sides: Sequence[str]) -> 
     if not surplus:
         return text
     homes = [
-        {(key, said) for key, s in identified(side).items() for said in comments(s.text)} for side in sides
+        {(key, said) for key, s in identified(side).items() for said in comments(s.text)}
+        for side in sides
     ]
     copies, offset = [], 0
     for key, statement in identified(text).items():

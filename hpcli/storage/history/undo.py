@@ -55,7 +55,9 @@ def _holds_already(text: str, old: Excerpt, new: Excerpt) -> bool:
     data: Any = parse(text, "the party file")
 
     def value(path: Address) -> Any:
-        return reduce(lambda table, key: table.get(key) if isinstance(table, dict) else None, path, data)
+        return reduce(
+            lambda table, key: table.get(key) if isinstance(table, dict) else None, path, data
+        )
 
     changes = edits(parse(old.text, "the journal"), parse(new.text, "the journal"))
     return all(same(value(edit.path), edit.new) for edit in changes)

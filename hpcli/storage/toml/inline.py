@@ -59,7 +59,9 @@ def _edit_table(text: str, changes: Sequence[Edit]) -> str:
             inside[key].append(edit._replace(path=edit.path[len(key) :]))
         else:
             replaced.add(edit.path)
-            added += [] if edit.new is None else [f"{write_key(edit.path)} = {write_value(edit.new)}"]
+            added += (
+                [] if edit.new is None else [f"{write_key(edit.path)} = {write_value(edit.new)}"]
+            )
     edited = [
         None
         if any(key[:length] in replaced for length in range(1, len(key) + 1))
@@ -87,7 +89,9 @@ def _edit_array(text: str, old: list[Any], new: list[Any]) -> str:
             waiting.append(write_value(value, like=quoting))
             continue
         unchanged = same(old[index], value)
-        edited[index] = items[index] if unchanged else edit_value(items[index], [Edit((), old[index], value)])
+        edited[index] = (
+            items[index] if unchanged else edit_value(items[index], [Edit((), old[index], value)])
+        )
         added[index], waiting = waiting, []
     return _rebuilt(gaps, edited, added | {len(items): waiting})
 
@@ -202,7 +206,9 @@ def _opened(before_last: str, closing: str) -> tuple[str, str]:
     if not start or not newline or _without_comma(rest) is not None:
         return ", ", closing
     indent = start.lstrip("\r\n")
-    return "," * (not trailing) + line + newline + indent, "," * trailing + start.removesuffix(indent) + rest
+    return "," * (not trailing) + line + newline + indent, "," * trailing + start.removesuffix(
+        indent
+    ) + rest
 
 
 def _opened_empty(text: str) -> tuple[str, str]:

@@ -92,7 +92,8 @@ def identified(text: str) -> dict[Identity, Statement]:
 @lru_cache(maxsize=1024)
 def key_path(key: str) -> KeyPath:
     return tuple(
-        tomli.loads(f"k = {part}")["k"] if part[0] in "\"'" else part for part in KEY_PART.findall(key)
+        tomli.loads(f"k = {part}")["k"] if part[0] in "\"'" else part
+        for part in KEY_PART.findall(key)
     )
 
 

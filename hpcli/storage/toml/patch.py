@@ -62,7 +62,9 @@ def _entries(old: list[Any], new: object) -> dict[int, Data] | None:
     for position, entry in enumerate(new):
         # A new entry goes last. One without a name is more likely the next old one, changed.
         fresh = max(index + 1, len(old)) if named else index + 1
-        if (index := continued.get(position, fresh)) in entries or index < next(reversed(entries), -1):
+        if (index := continued.get(position, fresh)) in entries or index < next(
+            reversed(entries), -1
+        ):
             return dict(enumerate(new))  # an entry can only be added last, so all move up
         entries[index] = entry
     return entries
@@ -88,7 +90,9 @@ class _Draft:
         for edit in changes:
             entries = _entries(edit.old, edit.new) if (*edit.path, 0) in self.under else None
             yield from (
-                self.by_entry(edits(dict(enumerate(edit.old)), entries, edit.path)) if entries else [edit]
+                self.by_entry(edits(dict(enumerate(edit.old)), entries, edit.path))
+                if entries
+                else [edit]
             )
 
     def edit_in_place(self, key: Address, changes: list[Edit]) -> None:
@@ -105,7 +109,10 @@ class _Draft:
             gone = self.statements[index]
             said = list(comments(gone.value + gone.tail))
             if index == members[-1]:
-                said += (f"# {write_key((*path, key))} = {write_value(value)}" for key, value in kept.items())
+                said += (
+                    f"# {write_key((*path, key))} = {write_value(value)}"
+                    for key, value in kept.items()
+                )
             above = gone.lead if "#" in gone.lead or gone.value or said else ""
             self.statements[index] = Statement(
                 gone.path, gone.section, above + comment_lines(said, self.newline, gone.indent)
@@ -131,7 +138,9 @@ class _Draft:
 
     def _add_entries(self, array: Address, entries: Iterable[Data]) -> None:
         header = f"{self.newline}[[{write_key(array)}]]{self.newline}"
-        self.new_tables[self._end(array)] += "".join(header + self._lines(entry) for entry in entries)
+        self.new_tables[self._end(array)] += "".join(
+            header + self._lines(entry) for entry in entries
+        )
 
     def _add_keys(self, table: Address, keys: Data) -> None:
         """After the table's last key and in its manner, or else under a new header."""
@@ -145,7 +154,9 @@ class _Draft:
 
     def _own_statements(self, table: Address) -> list[int]:
         """The table's header and keys, without those under the header of a table inside it."""
-        return [index for index in self.under[table] if len(self.original[index].section) <= len(table)]
+        return [
+            index for index in self.under[table] if len(self.original[index].section) <= len(table)
+        ]
 
     def _end(self, table: Address) -> int:
         """The statement that a new table inside this one follows."""
@@ -153,27 +164,40 @@ class _Draft:
 
     def _gives_headers(self, table: Address) -> bool:
         """Whether a new table inside this one gets a header."""
-        inline = table and any(self._is_inline(index, table) for index in self._own_statements(table))
+        inline = table and any(
+            self._is_inline(index, table) for index in self._own_statements(table)
+        )
         return len(table) < _HEADER_DEPTH and not inline
 
     def _is_inline(self, index: int, table: Address) -> bool:
         """Whether a statement shows that tables in this one are written without headers."""
         statement = self.original[index]
         return (
-            statement.section != table or len(statement.path) > len(table) + 1 or statement.value[:1] == "{"
+            statement.section != table
+            or len(statement.path) > len(table) + 1
+            or statement.value[:1] == "{"
         )
 
     def _lines(self, keys: Data, prefix: Address = (), indent: str = "") -> str:
-        pairs = (f"{indent}{write_key((*prefix, key))} = {write_value(value)}" for key, value in keys.items())
+        pairs = (
+            f"{indent}{write_key((*prefix, key))} = {write_value(value)}"
+            for key, value in keys.items()
+        )
         return "".join(pair + self.newline for pair in pairs)
 
     def _table(self, path: Address, table: Data) -> str:
         inner = {
-            key: item for key, item in table.items() if isinstance(item, dict) and len(path) < _HEADER_DEPTH
+            key: item
+            for key, item in table.items()
+            if isinstance(item, dict) and len(path) < _HEADER_DEPTH
         }
         keys = {key: item for key, item in table.items() if key not in inner}
         header = f"{self.newline}[{write_key(path)}]{self.newline}" if keys or not inner else ""
-        return header + self._lines(keys) + "".join(self._table((*path, key), inner[key]) for key in inner)
+        return (
+            header
+            + self._lines(keys)
+            + "".join(self._table((*path, key), inner[key]) for key in inner)
+        )
 
     def text(self) -> str:
         parts, tables = [self.new_keys[-1]], ""

@@ -9,7 +9,9 @@ from .inline import joined, split_items, split_pair
 from .outline import KEY_PART, Address, key_path, outline
 from .syntax import write_key
 
-Renames = Mapping[KeyPath, str]  # a path has no indexes, so it means that key in each item of a list
+Renames = Mapping[
+    KeyPath, str
+]  # a path has no indexes, so it means that key in each item of a list
 
 
 def rename(text: str, renames: Renames) -> str:

@@ -31,10 +31,15 @@ def test_the_odds_of_the_example(example):
 )
 def test_house_rules_shields_and_defences_count(hp, rules, sheet, standing):
     hp.party(rules, a=f"max_hp = 3, {sheet}", b=FRIEND)
-    assert hp.json("odds a --hit 1d6 --rounds 1 --type fire")["odds"]["no-drink"]["standing"] == standing
+    assert (
+        hp.json("odds a --hit 1d6 --rounds 1 --type fire")["odds"]["no-drink"]["standing"]
+        == standing
+    )
 
 
-@pytest.mark.parametrize(("awaited", "now", "standing"), [("c", 3, "1"), ("c", 2, "0"), ("a", 2, "1")])
+@pytest.mark.parametrize(
+    ("awaited", "now", "standing"), [("c", 3, "1"), ("c", 2, "0"), ("a", 2, "1")]
+)
 def test_a_condition_ends_on_anothers_turn_as_in_real_play(hp, awaited, now, standing):
     hp.party(a=FRIEND, b=f"hp = {now}, max_hp = 9", c=FRIEND)
     hp(f"condition add b burning --damage 2 --until-start {awaited}")
@@ -45,7 +50,10 @@ def test_a_condition_ends_on_anothers_turn_as_in_real_play(hp, awaited, now, sta
 
 def test_a_recovery_too_large_to_weigh_does_not_hide_the_others(hp):
     found = options(hp.party(a="hp = 1, max_hp = 9, level = 200, hit_die = 12", b=FRIEND))
-    assert ("too many outcomes" in found["speech"]["why_not"], found["drink"]["available"]) == (True, True)
+    assert ("too many outcomes" in found["speech"]["why_not"], found["drink"]["available"]) == (
+        True,
+        True,
+    )
 
 
 def test_the_saved_drink_is_poured_once_even_if_two_are_allowed(hp):
@@ -77,7 +85,13 @@ def test_options_for_the_dying(hp):
     assert hp("options a").startswith("a is dying, with 1 turn to live.")
     found = options(hp)
     assert list(found)[:4] == ["potion", "drink", "slap-by-two", "slap"]
-    promised = {"available": True, "why_not": None, "mean": "7/2", "revives": "5/6", "by": ["b", "c"]}
+    promised = {
+        "available": True,
+        "why_not": None,
+        "mean": "7/2",
+        "revives": "5/6",
+        "by": ["b", "c"],
+    }
     assert promised.items() <= found["drink"].items()
     assert (found["slap"]["revives"], found["slap"]["in_time"]) == ("0", "0")
     assert found["potion"]["price"] == "1 pound and a 5% chance to mutate"
@@ -114,5 +128,7 @@ def test_each_offered_command_works(hp):
 
 
 def test_fractions_of_thousands_of_digits(hp):
-    ending = hp.party(a="max_hp = 60").json("odds a --hit 1000d6kh1 --rounds 12")["odds"]["no-drink"]
+    ending = hp.party(a="max_hp = 60").json("odds a --hit 1000d6kh1 --rounds 12")["odds"][
+        "no-drink"
+    ]
     assert len(ending["dying"]) > 10_000

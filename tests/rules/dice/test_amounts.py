@@ -91,7 +91,10 @@ def test_a_roll_keeps_every_die():
         ("4d6kh3", icepool.d6.highest(4, 3)),
         ("2d20kl1", icepool.d20.lowest(2, 1)),
         ("9d8kl4", icepool.d8.lowest(9, 4)),
-        ("7d10kh5-3d4kl2+1d6-1", icepool.d10.highest(7, 5) - icepool.d4.lowest(3, 2) + icepool.d6 - 1),
+        (
+            "7d10kh5-3d4kl2+1d6-1",
+            icepool.d10.highest(7, 5) - icepool.d4.lowest(3, 2) + icepool.d6 - 1,
+        ),
     ],
 )
 def test_distributions_agree_with_icepool(text, oracle):
@@ -137,6 +140,9 @@ def test_exploding_dice_agree_with_icepool_and_have_no_exact_odds(hp):
     rolls = [dice.roll(amount) for _ in range(20_000)]
     assert all(sum(roll.faces[0]) == roll.total for roll in rolls)
     for total in range(2, 20):
-        assert abs(sum(roll.total == total for roll in rolls) / len(rolls) - oracle.probability(total)) < 0.01
+        assert (
+            abs(sum(roll.total == total for roll in rolls) / len(rolls) - oracle.probability(total))
+            < 0.01
+        )
     assert "no highest total" in hp.fails("roll 2d4! --odds", 2)
     assert "takes 40" in hp.party(a="max_hp = 99").told("damage a 2d4! --roll 40")

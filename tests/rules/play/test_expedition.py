@@ -48,7 +48,9 @@ def test_who_cannot_wait(hp):
         "c c burning --damage 1"
     )
     message = hp.fails("wait", 1)
-    assert all(words in message for words in ("hp options a", "hp c rm b suffocating", "c is Burning"))
+    assert all(
+        words in message for words in ("hp options a", "hp c rm b suffocating", "c is Burning")
+    )
     assert hp("fight start") and "hp fight end" in hp.fails("wait", 1)
 
 
@@ -118,7 +120,10 @@ def test_two_waits_equal_one_of_their_sum(seed):
         return {"day": chaos.randint(1, 3), "minutes": chaos.randint(0, 1439)}
 
     for _ in range(30):
-        conditions = [{"name": "x", "turns": minutes() + 1}, {"name": "y", "until": moment(), "max_hp": 3}]
+        conditions = [
+            {"name": "x", "turns": minutes() + 1},
+            {"name": "y", "until": moment(), "max_hp": 3},
+        ]
         sheet = {
             "max_hp": 9,
             "used_today": "meal",
@@ -136,7 +141,9 @@ def test_two_waits_equal_one_of_their_sum(seed):
 
 def test_each_who_is_served_uses_one_and_too_few_refuse_all(hp):
     rules = "recoveries.salve = { heals = 1, uses = 'herb' }"
-    hp.party(rules, a=HURT, b=HURT, c="max_hp = 9")("drink party", "supply ration=1 potions=2 herbs=2")
+    hp.party(rules, a=HURT, b=HURT, c="max_hp = 9")(
+        "drink party", "supply ration=1 potions=2 herbs=2"
+    )
     assert "takes 2 from the ration, and there is 1" in hp.fails("meal", 1)
     hp("heal party 1 --magic", "potion party 1", "use salve party", "meal a")
     assert supplies(hp) == {"ration": 0, "potions": 0, "herbs": 0}
@@ -163,7 +170,10 @@ def test_what_outlasts_the_dying_is_not_in_time_and_comes_last(hp):
 
 def test_allies_are_of_the_party_but_no_heroes(hp):
     hp.party(a=HURT)(
-        "add Porter --ally --hp 1d6+9 --lp 4 --count 2", "d party 1", "set heroes level+=1", "d allies 1"
+        "add Porter --ally --hp 1d6+9 --lp 4 --count 2",
+        "d party 1",
+        "set heroes level+=1",
+        "d allies 1",
     )
     assert [hp.sheet(key, "level role") for key in ("a", "porter-2")] == [(2, "hero"), (1, "ally")]
     assert hp("d p1 15") and hp.sheet("porter-1", "state") in ("dying", "dead")
@@ -190,7 +200,11 @@ def test_the_away_take_no_part(hp):
     hp("kill c", "away c", "fight end", "set party level+=1", "meal", "check --nobody dead")
     assert (hp.sheet("b", "hp level"), hp("").splitlines()[4]) == ((5, 1), "Away: b")
     hp("rest", "fight start", "back")
-    assert (hp.sheet("b", "hp away"), hp.sheet("c", "away"), clock(hp)) == ((20, False), True, (2, 0))
+    assert (hp.sheet("b", "hp away"), hp.sheet("c", "away"), clock(hp)) == (
+        (20, False),
+        True,
+        (2, 0),
+    )
     assert ("b" in hp.data["fight"]["order"], hp.text.count("away")) == (True, 1)
 
 

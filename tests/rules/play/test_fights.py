@@ -23,7 +23,12 @@ def trio(hp):
 
 def test_ties_go_to_awr_then_to_the_file_with_the_party_first(hp):
     hp.party(b="max_hp = 9", a="max_hp = 9", foes={"x": "max_hp = 9", "y": "max_hp = 9, awr = 1"})
-    assert hp.json("fight start party=10 foes=10")["party"]["fight"]["order"] == ["y", "b", "a", "x"]
+    assert hp.json("fight start party=10 foes=10")["party"]["fight"]["order"] == [
+        "y",
+        "b",
+        "a",
+        "x",
+    ]
 
 
 def test_initiative_is_rolled_with_awr(hp):
@@ -88,7 +93,9 @@ def test_a_newcomer_acts_though_whoever_is_up_has_moved_last(trio):
 
 
 def test_removing_the_last_living_member_of_the_group_that_is_up(hp):
-    hp.party(a="max_hp = 9")("foe add rat --hp 9 --count 2 --group", "fight start a=1 rats=9", "kill rat-1")
+    hp.party(a="max_hp = 9")(
+        "foe add rat --hp 9 --count 2 --group", "fight start a=1 rats=9", "kill rat-1"
+    )
     assert "during a fight" in hp.fails("set rat-2 group=", 1)
     hp("remove rat-2")
     assert up(hp) == "a1"
@@ -104,13 +111,17 @@ def test_an_encounter_in_the_party_files_own_words(example):
     )
     example("remove wren")
     assert "waits for Wren" in example.fails("foe load pack.toml", 2)
-    (example.folder / "horde.toml").write_text("foes.x = { max_hp = 1, count = 1000 }\nfoes.y.max_hp = 1")
+    (example.folder / "horde.toml").write_text(
+        "foes.x = { max_hp = 1, count = 1000 }\nfoes.y.max_hp = 1"
+    )
     assert "too many foes" in example.fails("foe load horde.toml", 2)
 
 
 def test_warnings_and_problems_name_no_hidden_foe_to_the_players(hp):
     for sheet in ("max_hp = 9, hpp = 1", "max_hp = -9"):
-        result = hp.party(foes={"dragon": f"hidden = true, {sheet}"}).attempt("status --players --json")
+        result = hp.party(foes={"dragon": f"hidden = true, {sheet}"}).attempt(
+            "status --players --json"
+        )
         assert "hp check" in result.err
         assert "dragon" not in result.out + result.err
 
@@ -146,7 +157,9 @@ def test_endturn_says_who_is_up_and_what_to_remember(hp):
 
 
 def test_a_group_shares_one_turn(hp):
-    hp.party(a="max_hp = 9")("foe add Rat --hp 9 --count 3 --group", "condition add rats burning --damage 1")
+    hp.party(a="max_hp = 9")(
+        "foe add Rat --hp 9 --count 3 --group", "condition add rats burning --damage 1"
+    )
     hp("fight start a=1 rat-2=9")
     assert [hp.sheet(f"rat-{n}", "hp") for n in (1, 2, 3)] == [8, 8, 8]
     hp("remove rat-1", "kill rat-3")
@@ -179,10 +192,13 @@ def test_loading_an_encounter(example):
         12,
         True,
     )
-    (example.folder / "bad.toml").write_text("[foes.a]\nmax_hp = '2y6'\n[foes.b]\ncount = 0\nawr = 'keen'")
+    (example.folder / "bad.toml").write_text(
+        "[foes.a]\nmax_hp = '2y6'\n[foes.b]\ncount = 0\nawr = 'keen'"
+    )
     problems = example.fails("foe load bad.toml", 2)
     assert all(
-        f"bad.toml: foes.{where}" in problems for where in ("a.max_hp", "b: max_hp", "b.count", "b.awr")
+        f"bad.toml: foes.{where}" in problems
+        for where in ("a.max_hp", "b: max_hp", "b.count", "b.awr")
     )
 
 
@@ -201,7 +217,12 @@ def test_a_condition_ends_with_the_creature_that_it_waits_for(trio, command):
 def test_conditions_deal_typed_damage_count_down_and_replace(hp):
     hp.party(a="max_hp = 20, immune = 'fire', absorb = { toxic = 1 }")
     hp("condition add a burning --damage 5", "condition add a Poisoned --damage 9")
-    hp("condition add a poisoned --damage 3 --type toxic --turns 2", "endturn", "endturn", "endturn")
+    hp(
+        "condition add a poisoned --damage 3 --type toxic --turns 2",
+        "endturn",
+        "endturn",
+        "endturn",
+    )
     assert hp.sheet("a", "hp conditions") == (16, ["burning"])
     assert "follows from HP" in hp.fails("condition add a Bloodied", 1)
     assert "Did you mean burning?" in hp.fails("condition remove a burnign", 1)
@@ -226,7 +247,9 @@ def test_counters_refill(hp, command, refilled):
     for name in ("turn", "breath", "recoup", "rest", "day", "never"):
         hp(f"set a counters.{name}=2 counters.{name}.refill={name}", f"spend a 2 --counter {name}")
     hp(command)
-    assert [name for name, counter in hp.sheet("a", "counters").items() if counter["now"]] == refilled.split()
+    assert [
+        name for name, counter in hp.sheet("a", "counters").items() if counter["now"]
+    ] == refilled.split()
 
 
 def test_players_learn_nothing_of_hidden_foes_or_of_any_foes_numbers(example):
@@ -237,7 +260,11 @@ def test_players_learn_nothing_of_hidden_foes_or_of_any_foes_numbers(example):
         {"ogre": {"name": "Ogre", "state": "bloodied", "conditions": []}},
         None,
     )
-    for text in (json.dumps(shown), example("status --players"), example("status --players party foes")):
+    for text in (
+        json.dumps(shown),
+        example("status --players"),
+        example("status --players party foes"),
+    ):
         assert not any(secret in text.lower() for secret in ("lurker", "777", "333"))
     assert "lurker" not in example.fails("status --players lurk", 2)
 
@@ -247,7 +274,8 @@ def test_a_hand_edited_fight_is_mended_with_a_warning(trio):
     trio.edit("b = { max_hp", "d = { max_hp")
     result = trio.attempt("status")
     assert all(
-        words in result.err for words in ("key b", "d is not in the order", "passes to c", "marked waits")
+        words in result.err
+        for words in ("key b", "d is not in the order", "passes to c", "marked waits")
     )
     assert turns(trio, 2) == ["d1", "a2"]
     assert trio.attempt("status").err == ""

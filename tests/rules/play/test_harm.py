@@ -20,8 +20,18 @@ def test_death_points_come_by_turn_and_by_hit_and_stop_at_the_limit(hp):
 
 
 def test_only_revive_helps_the_dead(hp):
-    hp.party(a="hp = 0, max_hp = 9, lp = -2, max_lp = 5, death_points = 3", b="max_hp = 9")("kill a")
-    for command in ("damage a 1", "potion a 9", "rest a", "drink a", "kill a", "shield a 1", "endturn a"):
+    hp.party(a="hp = 0, max_hp = 9, lp = -2, max_lp = 5, death_points = 3", b="max_hp = 9")(
+        "kill a"
+    )
+    for command in (
+        "damage a 1",
+        "potion a 9",
+        "rest a",
+        "drink a",
+        "kill a",
+        "shield a 1",
+        "endturn a",
+    ):
         assert "hp revive a" in hp.fails(command, 1)
     hp("rest", "damage party 1")
     assert hp.sheet("a", "state hp") == ("dead", 0)
@@ -38,7 +48,11 @@ def test_only_revive_helps_the_dead(hp):
         ("", ["damage a 13"], ("dead", -5, 0)),
         ("death.at_lp = -10", ["damage a 17"], ("dying", -9, 0)),
         ("death.at_lp = -10", ["damage a 18"], ("dead", -10, 0)),
-        ("death.at_lp = 'never'", ["damage a 1000000", "damage a 1000000"], ("dying", -1_000_000, 2)),
+        (
+            "death.at_lp = 'never'",
+            ["damage a 1000000", "damage a 1000000"],
+            ("dying", -1_000_000, 2),
+        ),
         ("life_points = false", ["damage a 99"], ("dying", None, 0)),
         ("dying_at = 'lp'", ["damage a 7"], ("bloodied", 1, 0)),
         ("dying_at = 'lp'", ["damage a 8"], ("dying", 0, 0)),
@@ -70,7 +84,12 @@ def test_death_settings(hp, rules, commands, expected):
         ("affinity = 'fire', reduction = 2, absorb = { fire = 1, elemental = 3 }", "", 1, 1),
         ("resist = 'Fire'", "", 11, 6),
         ("resist = 'fire'", "--saved a", 0, 3),
-        ("vulnerable = 'fire', immune = 'fire', resist = 'fire', threshold = 50, reduction = 5", "", 11, 22),
+        (
+            "vulnerable = 'fire', immune = 'fire', resist = 'fire', threshold = 50, reduction = 5",
+            "",
+            11,
+            22,
+        ),
         ("vulnerable = 'fire', affinity = 'fire', absorb = { fire = 2 }", "", 4, 10),
         ("reduction = 20", "", 0, 0),
     ],
@@ -82,7 +101,11 @@ def test_defences(hp, defences, options, taken, classic):
 
 
 def test_an_area_attack_rolls_once_and_shows_each_sum(hp):
-    hp.party(a="max_hp = 40, shield = 2", b="max_hp = 40, reduction = 1", c="max_hp = 40, resist = 'fire'")
+    hp.party(
+        a="max_hp = 40, shield = 2",
+        b="max_hp = 40, reduction = 1",
+        c="max_hp = 40, resist = 'fire'",
+    )
     assert hp.told("damage party a 4d6 --roll 15 --type fire --saved b") == (
         "Rolled 4d6 = 15. a takes 15 fire damage: 2 Shield HP and 13 HP. "
         "b takes 7 fire damage (15, halved: 8, reduction 1: 7). "
@@ -137,7 +160,9 @@ def test_a_counter_is_spent_by_its_name(hp):
     ],
 )
 def test_a_family_of_damage_covers_its_members(hp, family, members):
-    hp.party(a=f"max_hp = 9, immune = '{family}'")(*(f"damage a 1 --type {name}" for name in members.split()))
+    hp.party(a=f"max_hp = 9, immune = '{family}'")(
+        *(f"damage a 1 --type {name}" for name in members.split())
+    )
     assert hp.sheet("a", "hp") == 9
 
 
@@ -170,7 +195,9 @@ def test_each_part_of_a_blow_meets_its_own_defences(hp, defences, blow, taken):
 
 def test_what_a_blow_says_of_types(hp):
     hp.party(a="max_hp = 40, affinity = 'physical', immune = 'holy'")
-    assert hp.told("d a 12 sharp + 5 rad") == "a takes 11 damage (12 sharp, affinity: 6; 5 radiant)."
+    assert (
+        hp.told("d a 12 sharp + 5 rad") == "a takes 11 damage (12 sharp, affinity: 6; 5 radiant)."
+    )
     assert "defences that were not applied" in hp.told("d a 1")
     assert "no holy damage" in hp.told("d a 1 hol")
     assert "Did you mean radiant?" in hp.attempt("d a 1 -t rad -q").err

@@ -33,7 +33,10 @@ def test_reminders_are_set_and_never_shown_to_the_players(hp):
     assert hp.sheet("a", "remind") == {"turn": "Is a spy", "hit": "12"}
     assert "Rises" in hp("status x")
     shown = "".join(hp(f"status --players {more}") for more in ("", "--json", "a x"))
-    assert ("Burning" in shown, [word for word in ("spy", "Claw", "Rises", "77", "88") if word in shown]) == (
+    assert (
+        "Burning" in shown,
+        [word for word in ("spy", "Claw", "Rises", "77", "88") if word in shown],
+    ) == (
         True,
         [],
     )
@@ -42,7 +45,9 @@ def test_reminders_are_set_and_never_shown_to_the_players(hp):
 
 def test_damage_reminds_of_concentration(hp):
     assert (
-        hp.party(a="max_hp = 19, conditions = 'concentrating'").told("d a 7").endswith("has taken 7 damage.")
+        hp.party(a="max_hp = 19, conditions = 'concentrating'")
+        .told("d a 7")
+        .endswith("has taken 7 damage.")
     )
 
 
@@ -78,7 +83,9 @@ def test_a_changed_maximum_keeps_or_caps_hp_and_leaves_the_files(hp):
     assert hp.sheet("a", "hp max_hp") == (1, 20)
 
 
-@pytest.mark.parametrize(("system", "points"), [("mythcraft", [3, 4, 4, 4]), ("combined", [2, 2, 1, 0])])
+@pytest.mark.parametrize(
+    ("system", "points"), [("mythcraft", [3, 4, 4, 4]), ("combined", [2, 2, 1, 0])]
+)
 def test_fatigue(hp, system, points):
     hp.party(f"system = '{system}'", a="max_hp = 9, death_points = 2")
     commands = ("c a fatigued", "c a fatigued", "recoup", "rest")

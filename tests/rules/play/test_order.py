@@ -25,7 +25,11 @@ def fight(hp):
 def test_whoever_delays_goes_last_or_after_somebody_and_keeps_that_place(hp):
     hp.party(a=BURNING, b=BURNING, c=BURNING)("fight start a=15 b=10 c=5")
     assert "a delays until after c. b is up." in hp.told("delay")
-    assert (fight(hp)["order"], fight(hp)["delayed"], hp.data["format"]) == (["b", "c", "a"], ["a"], 2)
+    assert (fight(hp)["order"], fight(hp)["delayed"], hp.data["format"]) == (
+        ["b", "c", "a"],
+        ["a"],
+        2,
+    )
     hp("delay --after c", "n")
     assert "has no turn to come" in hp.fails("delay --after c", 1)
     hp("n")
@@ -46,7 +50,9 @@ def test_turns_to_live_know_that_a_delayed_turn_has_started(hp):
 
 
 def test_sides_take_one_turn_each_and_ties_go_to_the_party(hp):
-    hp.party("fight.sides = true", a=BURNING, b=BURNING, foes={"x": f"awr = 9, {BURNING}", "y": BURNING})
+    hp.party(
+        "fight.sides = true", a=BURNING, b=BURNING, foes={"x": f"awr = 9, {BURNING}", "y": BURNING}
+    )
     assert "a is up" in hp.told("fight start party=3 foes=3 --surprised b")
     hp("foe add z --hp 3")
     assert "x, y and z are up" in hp.told("n")
@@ -61,7 +67,11 @@ def test_a_reroll_gives_each_round_its_own_order_but_for_a_fixed_initiative(hp):
     hp.party(a="max_hp = 9", b="max_hp = 9", c="max_hp = 9")("foe add Lair --marker --acts-at 30")
     hp("fight start --reroll")
     orders = {tuple(hp(*["n"] * 4) and fight(hp)["order"]) for _ in range(6)}
-    assert (len(orders) > 1, {order[0] for order in orders}, fight(hp)["round"]) == (True, {"lair"}, 7)
+    assert (len(orders) > 1, {order[0] for order in orders}, fight(hp)["round"]) == (
+        True,
+        {"lair"},
+        7,
+    )
 
 
 def test_a_marker_has_a_turn_and_nothing_else(hp):
@@ -97,7 +107,7 @@ def test_in_a_round_each_turn_starts_once_and_ends_once(seed, monkeypatch):
     while party.fight and party.fight.round < 7:
         alive = keys_of(living(party))
         there[party.fight.round].append(set(alive))
-        if all(party.creatures[key].nature.bodiless for key in alive):
+        if all(party.creatures[key].nature.is_marker for key in alive):
             break
         sheet = {"max_hp": 9, "count": chaos.randint(1, 3), "group": chaos.random() < 0.5}
         sheet = chaos.choice([sheet, sheet, {"role": "marker"}, {"role": "marker", "acts_at": 10}])
@@ -120,4 +130,6 @@ def test_in_a_round_each_turn_starts_once_and_ends_once(seed, monkeypatch):
     assert max(times.values()) == 1
     for round in list(there)[:-1]:
         for key in set.intersection(*there[round], there[round + 1][0]):
-            assert played.index((round, "start_turn", key)) < played.index((round, "finish_turn", key))
+            assert played.index((round, "start_turn", key)) < played.index(
+                (round, "finish_turn", key)
+            )

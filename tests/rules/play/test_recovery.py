@@ -66,7 +66,9 @@ def test_one_lp_is_enough_where_0_hp_is_not_dying(hp):
     ],
 )
 def test_rests_and_the_clock(hp, rules, command, expected, clock):
-    hp.party(rules, a="hp = 0, max_hp = 17, death_points = 3, sp = 0, max_sp = 4", b=FRIEND)(command)
+    hp.party(rules, a="hp = 0, max_hp = 17, death_points = 3, sp = 0, max_sp = 4", b=FRIEND)(
+        command
+    )
     assert hp.sheet("a", "hp death_points sp") == expected
     assert tuple(hp.json()["party"]["clock"].values()) == clock
 
@@ -75,21 +77,31 @@ def test_rests_and_the_clock(hp, rules, command, expected, clock):
 @pytest.mark.parametrize("command", ["recoup", "rest"])
 def test_the_fatigued_keep_their_death_points(hp, command, blocks, left):
     hp.party(
-        f"death.fatigue_blocks_recoup = {blocks}", a="max_hp = 9, death_points = 5, conditions = 'Fatigue'"
+        f"death.fatigue_blocks_recoup = {blocks}",
+        a="max_hp = 9, death_points = 5, conditions = 'Fatigue'",
     )
     hp(command)
-    assert hp.sheet("a", "death_points conditions") == (left, [] if command == "rest" else ["fatigued"])
+    assert hp.sheet("a", "death_points conditions") == (
+        left,
+        [] if command == "rest" else ["fatigued"],
+    )
 
 
 def test_a_rest_ends_what_is_timed_and_mends_lp_only_by_house_rule(hp):
-    conditions = "['cursed', 'bleeding', { name = 'dazed', turns = 3 }, { name = 'x', until_end = 'a' }]"
-    hp.party("rest.lp = 2", a=f"{DOWN}, shield = 3, used_today = 'meal', conditions = {conditions}")("rest")
+    conditions = (
+        "['cursed', 'bleeding', { name = 'dazed', turns = 3 }, { name = 'x', until_end = 'a' }]"
+    )
+    hp.party(
+        "rest.lp = 2", a=f"{DOWN}, shield = 3, used_today = 'meal', conditions = {conditions}"
+    )("rest")
     assert hp.sheet("a", "lp shield used_today conditions") == (3, 0, [], ["cursed"])
     hp("rest", "rest")
     assert hp.sheet("a", "lp") == 6
 
 
-@pytest.mark.parametrize("hours", ["--hours -1", "--hours nan", "--hours inf", "--hours 4 --sleep 6"])
+@pytest.mark.parametrize(
+    "hours", ["--hours -1", "--hours nan", "--hours inf", "--hours 4 --sleep 6"]
+)
 def test_impossible_hours(example, hours):
     assert "--hours" in example.fails(f"rest {hours}", 2)
 
@@ -101,7 +113,9 @@ def test_a_recovery_that_is_off_names_its_setting(hp, name):
 
 
 def test_daily_limits(hp):
-    hp.party("drink = { per_day = 2, heals = 2 }\nmeal.per_day = 2", a="hp = 1, max_hp = 16", b=FRIEND)
+    hp.party(
+        "drink = { per_day = 2, heals = 2 }\nmeal.per_day = 2", a="hp = 1, max_hp = 16", b=FRIEND
+    )
     hp("drink a", "drink a")
     assert "2 times today" in hp.fails("drink a", 1)
     assert hp.sheet("a", "hp") == 5
@@ -145,7 +159,9 @@ def test_the_dying_need_an_able_friend_to_pour(hp):
     ],
 )
 def test_a_speech_fails_passes_or_is_superb(hp, rules, check, healed):
-    hp.party(rules, a="hp = 1, max_hp = 20, level = 2, hit_die = 4", b="hp = 1, max_hp = 9, cha = 13")
+    hp.party(
+        rules, a="hp = 1, max_hp = 20, level = 2, hit_die = 4", b="hp = 1, max_hp = 9, cha = 13"
+    )
     hp(f"speech --cha-roll {check} --roll a=7")
     assert hp.sheet("a", "hp used_today") == (1 + healed, ["inspired"])
     assert hp.sheet("b", "hp used_today") == (1, ["inspire"])
@@ -153,11 +169,20 @@ def test_a_speech_fails_passes_or_is_superb(hp, rules, check, healed):
 
 def test_who_speaks_and_who_hears(hp):
     rules = "speech = { speaker_heals = true, reaches_dying = false }"
-    hp.party(rules, a=f"{DOWN}, cha = 9", b="hp = 1, max_hp = 9, cha = 2", c="hp = 1, max_hp = 9, cha = 2")
+    hp.party(
+        rules,
+        a=f"{DOWN}, cha = 9",
+        b="hp = 1, max_hp = 9, cha = 2",
+        c="hp = 1, max_hp = 9, cha = 2",
+    )
     assert "reaches_dying" in hp.fails("speech a", 1)
     assert "b gives a" in (told := hp.told("speech"))
     assert "1d20+2 [" in told
-    assert [hp.sheet(key, "used_today") for key in "abc"] == [[], ["inspire", "inspired"], ["inspired"]]
+    assert [hp.sheet(key, "used_today") for key in "abc"] == [
+        [],
+        ["inspire", "inspired"],
+        ["inspired"],
+    ]
     assert "has inspired today" in hp.fails("speech --by b", 1)
     assert "has been inspired" in hp.fails("speech b", 1)
 
@@ -182,7 +207,9 @@ def test_two_friends_slap_at_once_and_the_first_pays(hp, commands):
     assert (hp.sheet("b", "used_today"), hp.sheet("c", "used_today")) == (["inspire"], [])
 
 
-@pytest.mark.parametrize(("command", "expected"), [("endturn", ("dead", 0)), ("breath", ("bloodied", 1))])
+@pytest.mark.parametrize(
+    ("command", "expected"), [("endturn", ("dead", 0)), ("breath", ("bloodied", 1))]
+)
 def test_a_pending_slap_is_dropped(hp, command, expected):
     hp.party(a=f"{DOWN}, death_points = 7", b=FRIEND)("slap a --roll 6", command, "endturn")
     assert hp.sheet("a", "state hp slap_pending") == (*expected, None)
@@ -196,7 +223,9 @@ def test_bad_slaps(hp):
 
 def test_the_price_of_magic(hp):
     rules = "magic = { mutation_percent = 10, pounds = 3, mutations = ['horns', 'gills'] }"
-    hp.party(rules, a="hp = 1, max_hp = 16, conditions = 'bleeding'", foes={"rat": "hp = 1, max_hp = 9"})
+    hp.party(
+        rules, a="hp = 1, max_hp = 16, conditions = 'bleeding'", foes={"rat": "hp = 1, max_hp = 9"}
+    )
     hp("potion a 1 --mutation-roll 11")
     assert hp.sheet("a", "pounds_gained mutations conditions") == (3, [], [])
     hp("potion a rat 1 --mutation-roll 10", "potion a 1 --mutation-roll 1")

@@ -32,9 +32,15 @@ def test_sessions_and_notes_are_in_the_log_alone_and_can_be_undone(example):
 
 
 def test_a_recap_tells_the_evening_in_a_few_lines(example):
-    example("session The crypt", "set party xp=0", "note We *went* down", "note --secret It is a trap")
-    example("foe add Ghoul --hp 9 --count 2", "foe add Lurker --hp 5 --hidden", "fight start marcus=30")
-    example("d marcus 4", "slap marcus --by wren --roll 6", "n", "d avery 6", "d ghouls 9", "d lurker 1")
+    example(
+        "session The crypt", "set party xp=0", "note We *went* down", "note --secret It is a trap"
+    )
+    example(
+        "foe add Ghoul --hp 9 --count 2", "foe add Lurker --hp 5 --hidden", "fight start marcus=30"
+    )
+    example(
+        "d marcus 4", "slap marcus --by wren --roll 6", "n", "d avery 6", "d ghouls 9", "d lurker 1"
+    )
     example("potion avery 2 --mutation-roll 1 --by marcus", "fight end --clear", "rest")
     recap = re.sub("mutated: .*", "mutated", example("log --session last --players --markdown"))
     assert recap.partition("\n\n## The toll")[0].splitlines() == [
@@ -99,9 +105,14 @@ def test_nothing_for_the_players_holds_a_secret(hp, seed):
                 "log foes --chart",
                 "log party foes",
             ]
-            shown = "".join(hp(f"{view} --players{json}") for view in views for json in ("", " --json"))
+            shown = "".join(
+                hp(f"{view} --players{json}") for view in views for json in ("", " --json")
+            )
             shown = re.sub(r'"(minutes|minutes_left|day)": \d+', "", shown)
-            assert re.findall(r"(?i).{0,60}(?:xylurk|zz|\b7\d\d\d?\b|\b[3-6]\d\d\d\b).{0,20}", shown) == []
+            assert (
+                re.findall(r"(?i).{0,60}(?:xylurk|zz|\b7\d\d\d?\b|\b[3-6]\d\d\d\b).{0,20}", shown)
+                == []
+            )
 
 
 def test_no_typed_text_gives_the_hidden_away(example):
@@ -131,7 +142,13 @@ def test_a_hidden_timer_stays_hidden_and_so_does_what_it_uses(example):
 
 
 def test_the_recap_counts_no_marker_and_marks_a_secret(example):
-    example("foe add Rat --hp 2", "foe add Lair --marker --acts-at 0", "fight start", "d rat 5", "fight end")
+    example(
+        "foe add Rat --hp 2",
+        "foe add Lair --marker --acts-at 0",
+        "fight start",
+        "d rat 5",
+        "fight end",
+    )
     example("note --secret He lies")
     assert "against Rat. Every foe was slain." in example("log --markdown")
     assert "Secret: He lies" in example("log --markdown")

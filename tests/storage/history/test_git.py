@@ -13,7 +13,9 @@ def test_commit_takes_the_party_file_alone(repo):
     Path("map.txt").write_text("here be dragons")
     git("add", "map.txt")
     repo("damage marcus 5 --commit")
-    assert git("log", "-1", "--format=%s") == "Marcus takes 5 damage: 3 HP and 2 LP. Marcus is dying\n"
+    assert (
+        git("log", "-1", "--format=%s") == "Marcus takes 5 damage: 3 HP and 2 LP. Marcus is dying\n"
+    )
     assert git("status", "--short") == "A  map.txt\n"
 
 
@@ -54,7 +56,11 @@ def test_a_failed_commit_exits_with_4_and_the_party_is_saved(repo):
 def test_diff_speaks_the_games_language(repo):
     assert repo("diff") == "No difference.\n"
     repo(
-        "rest --commit", "damage marcus 13", "condition add wren prone", "remove avery", "foe add rat --hp 2"
+        "rest --commit",
+        "damage marcus 13",
+        "condition add wren prone",
+        "remove avery",
+        "foe add rat --hp 2",
     )
     assert repo("diff").splitlines() == [
         "Marcus: 16 -> 3 HP, now Bloodied",
@@ -72,7 +78,13 @@ def test_two_clones_that_played_different_characters_merge(repo, monkeypatch):
     git("clone", "-q", ".", "clone")
     repo("damage marcus 5", "add Tom --hp 5", "drink marcus --commit")
     monkeypatch.chdir("clone")
-    repo("git setup", "git setup", "potion avery 3", "set marcus max_lp=12", "add Ann --hp 7 --commit")
+    repo(
+        "git setup",
+        "git setup",
+        "potion avery 3",
+        "set marcus max_lp=12",
+        "add Ann --hp 7 --commit",
+    )
     assert Path(".git/info/attributes").read_text() == "/party.toml merge=hp\n"
     git("pull", "-q", "--no-rebase", "--no-edit")
     assert git("status", "--short") == ""

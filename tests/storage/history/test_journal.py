@@ -66,7 +66,9 @@ def test_a_hand_edit_to_the_same_field_refuses_the_undo(example):
     assert "characters.marcus.hp changed since" in example.fails("undo", 1)
 
 
-@pytest.mark.parametrize("taken_back", [["damage avery 1"], ["damage avery 1", "damage avery 2", "rest"]])
+@pytest.mark.parametrize(
+    "taken_back", [["damage avery 1"], ["damage avery 1", "damage avery 2", "rest"]]
+)
 def test_steps_that_git_has_taken_back_are_passed(example, taken_back):
     committed = example("damage wren 1") and example.text
     example(*taken_back)
@@ -126,14 +128,24 @@ def test_a_journal_of_a_later_format_is_not_misread(example, monkeypatch):
 
 @pytest.fixture
 def evening(example):
-    example("fight start marcus=30", "damage marcus wren 2d4 --roll 5", "endturn", "damage avery 1", "undo")
+    example(
+        "fight start marcus=30",
+        "damage marcus wren 2d4 --roll 5",
+        "endturn",
+        "damage avery 1",
+        "undo",
+    )
     example("fight end", "rest", "damage marcus 2", "remove wren")
     return example
 
 
 def test_the_log_is_by_day_and_round_without_what_was_undone(evening):
     log = evening("log")
-    assert [line for line in log.splitlines() if line[0] != " "] == ["Day 1, round 1", "Day 1", "Day 2"]
+    assert [line for line in log.splitlines() if line[0] != " "] == [
+        "Day 1, round 1",
+        "Day 1",
+        "Day 2",
+    ]
     assert "Avery takes" not in log
     wren = evening("log wren")
     assert "Rolled 2d4 = 5." in wren
@@ -164,7 +176,10 @@ def test_files_of_format_1_open_whole(hp):
     shutil.copy(kept / "party.toml.journal", hp.journal)
     assert hp.attempt("check").err == ""
     assert hp.sheet("marcus", "state slap_pending death_points") == ("dying", 4, 1)
-    assert hp.sheet("wren", "counters pounds_gained") == ({"luck": {"now": 1, "max": 2, "refill": "day"}}, 1)
+    assert hp.sheet("wren", "counters pounds_gained") == (
+        {"luck": {"now": 1, "max": 2, "refill": "day"}},
+        1,
+    )
     assert hp.json()["party"]["fight"]["turn"] == "avery"
     assert "Wren mutates" in hp("log")
     hp("redo")
@@ -198,5 +213,13 @@ def test_files_of_format_2_open_whole(hp):
 def test_the_journal_keeps_the_facts_under_names_of_its_own(example):
     told = example.json("drink marcus")["events"]
     line = json.loads(example.journal.read_bytes())
-    assert list(line["steps"][0]["events"][0]) == ["kind", "who", "text", "amount", "pools", "roll", "about"]
+    assert list(line["steps"][0]["events"][0]) == [
+        "kind",
+        "who",
+        "text",
+        "amount",
+        "pools",
+        "roll",
+        "about",
+    ]
     assert example.json("log")["log"][0]["events"] == told

@@ -20,7 +20,8 @@ MERGES = {
     "the same change": (BASE.replace("5", "4"),) * 3,
     "new keys and tables with comments": (
         BASE + "xp = 1 # ours\n\n# Our B\n[characters.b]\nmax_hp = 1\n",
-        BASE + "# their purse\ngp = 2\n\n# Their C\n[characters.c]\nmax_hp = 2 # frail\n# The end\n",
+        BASE
+        + "# their purse\ngp = 2\n\n# Their C\n[characters.c]\nmax_hp = 2 # frail\n# The end\n",
         BASE + "xp = 1 # ours\n# their purse\ngp = 2\n\n# Our B\n[characters.b]\nmax_hp = 1\n"
         "\n# Their C\n[characters.c]\nmax_hp = 2 # frail\n# The end\n",
     ),
@@ -49,7 +50,8 @@ def test_clean_merges(hp, ours, theirs, result):
 
 def test_fields_of_one_inline_table_merge(hp):
     sides = (
-        f"[characters]\na = {{ hp = {now}, max_hp = {most} }}\n" for now, most in ((5, 9), (4, 9), (5, 12))
+        f"[characters]\na = {{ hp = {now}, max_hp = {most} }}\n"
+        for now, most in ((5, 9), (4, 9), (5, 12))
     )
     assert merged(hp, *sides) == (0, "[characters]\na = { hp = 4, max_hp = 12 }\n")
 
@@ -57,7 +59,10 @@ def test_fields_of_one_inline_table_merge(hp):
 def test_the_users_own_arrays_of_tables_merge_in_place(hp):
     base = BASE + "[[sessions]]\nn = 1 # first\n\n[[sessions]]\nn = 2\nx = 1\n"
     theirs = base.replace("first\n", "first\nx = 5\n") + "\n[[sessions]]\nn = 3 # new\n"
-    assert merged(hp, base, base.replace("5", "4"), theirs) == (0, theirs.replace("hp = 5", "hp = 4"))
+    assert merged(hp, base, base.replace("5", "4"), theirs) == (
+        0,
+        theirs.replace("hp = 5", "hp = 4"),
+    )
 
 
 def test_a_removed_and_changed_creature_is_shown_as_it_was_written(hp):
@@ -110,7 +115,10 @@ def halves(text):
 
 def standings(hp, text):
     fields = ("hp", "lp", "shield", "death_points", "state", "slap_pending")
-    return {key: [sheet[f] for f in fields] for key, sheet in sheets(hp.write(text).json()["party"]).items()}
+    return {
+        key: [sheet[f] for f in fields]
+        for key, sheet in sheets(hp.write(text).json()["party"]).items()
+    }
 
 
 @pytest.mark.parametrize(
@@ -143,18 +151,31 @@ def test_a_house_rule_that_would_kill_is_a_conflict(hp):
 
 def test_lists_of_names_and_clocks_need_no_conflict(hp):
     base = played(hp, EXAMPLE, "condition add wren cursed", "set wren resist=fire")
-    ours = played(hp, base, "condition add wren prone", "set wren resist= used_today=meal,drink", "breath")
+    ours = played(
+        hp, base, "condition add wren prone", "set wren resist= used_today=meal,drink", "breath"
+    )
     theirs = played(
-        hp, base, "condition add wren dazed", "set wren resist+=cold used_today=drink", "recoup wren"
+        hp,
+        base,
+        "condition add wren dazed",
+        "set wren resist+=cold used_today=drink",
+        "recoup wren",
     )
     for sides in ((ours, theirs), (theirs, ours)):
         code, text = merged(hp, base, *sides)
         lists = hp.write(text).sheet("wren", "conditions resist used_today")
         assert (code, hp.data["clock"]["minutes"]) == (0, 60)
-        assert list(map(sorted, lists)) == [["cursed", "dazed", "prone"], ["cold"], ["drink", "meal"]]
+        assert list(map(sorted, lists)) == [
+            ["cursed", "dazed", "prone"],
+            ["cold"],
+            ["drink", "meal"],
+        ]
 
 
-ENTRIES = BASE + "[[characters.a.conditions]]\nname = 'dazed'\n[[characters.a.conditions]]\nname = 'prone'\n"
+ENTRIES = (
+    BASE
+    + "[[characters.a.conditions]]\nname = 'dazed'\n[[characters.a.conditions]]\nname = 'prone'\n"
+)
 REMARKS = {
     "one contains the other": (
         BASE,
@@ -197,7 +218,9 @@ def annotated(chaos, text, remarks):
 
 @seeds
 @pytest.mark.parametrize("length", [1, 2, 6])
-def test_any_two_evenings_merge_into_what_one_side_had_or_conflict_into_valid_halves(hp, seed, length):
+def test_any_two_evenings_merge_into_what_one_side_had_or_conflict_into_valid_halves(
+    hp, seed, length
+):
     chaos = random.Random(f"{seed} {length}")
     random_party(hp, chaos)
     for _ in range(chaos.randint(0, 8)):
@@ -211,12 +234,17 @@ def test_any_two_evenings_merge_into_what_one_side_had_or_conflict_into_valid_ha
         sides.append(annotated(chaos, edited, remarks))
     code, text = merged(hp, base, *sides)
     assert (code, "<<<<<<<" in text) in ((0, False), (1, True))
-    results, known = [standings(hp, half) for half in halves(text)], [standings(hp, side) for side in sides]
+    results, known = (
+        [standings(hp, half) for half in halves(text)],
+        [standings(hp, side) for side in sides],
+    )
     old, ours, theirs = (Counter(comments(version)) for version in (base, *sides))
     if code:
         assert (ours - old) + (theirs - old) <= Counter(comments(text))
     else:
-        assert all(standing in [side.get(key) for side in known] for key, standing in results[0].items())
+        assert all(
+            standing in [side.get(key) for side in known] for key, standing in results[0].items()
+        )
         assert Counter(comments(text)) == old + (ours - old) + (theirs - old) - (
             (old - ours) | (old - theirs)
         )
@@ -224,7 +252,10 @@ def test_any_two_evenings_merge_into_what_one_side_had_or_conflict_into_valid_ha
 
 def test_a_merge_knows_the_keys_of_an_expedition(hp):
     base = played(hp, EXAMPLE, "supply torches=4 whiskey=3", "timer alarm 1h")
-    ours, theirs = played(hp, base, "timer torch 2h", "away wren"), played(hp, base, "drink avery", "wait")
+    ours, theirs = (
+        played(hp, base, "timer torch 2h", "away wren"),
+        played(hp, base, "drink avery", "wait"),
+    )
     party = hp.write(merged(hp, base, ours, theirs)[1]).json()["party"]
     assert (party["supplies"], party["timers"]["torch"]["minutes_left"]) == (
         {"torches": 3, "whiskey": 2},

@@ -35,17 +35,20 @@ def start_fight(
         for creature in find(party, name, markers=True)
     }
     ambushed, fighters = set(keys_of(find(party, surprised, markers=True))), keys_of(living(party))
-    if all(party.creatures[key].nature.bodiless for key in fighters):
+    if all(party.creatures[key].nature.is_marker for key in fighters):
         raise Refused("Nobody is there to fight.", Hint("add_creature"))
     scene.tell("fight", None, "A fight begins.")
     fight = Fight(
         sides=(usual.sides if sides is None else sides) or None,
         reroll=(usual.reroll if reroll is None else reroll) or None,
     )
-    placings = [_placing(scene, fight, band, given) for band in order.bands(party.creatures, fight, fighters)]
+    placings = [
+        _placing(scene, fight, band, given)
+        for band in order.turn_groups(party.creatures, fight, fighters)
+    ]
     fight = order.placed(scene.creatures, fight, placings)
     # A group is surprised together, but not a whole side.
-    groups = order.bands(party.creatures, None, fighters)
+    groups = order.turn_groups(party.creatures, None, fighters)
     if caught := [c for group in groups if not ambushed.isdisjoint(keys_of(group)) for c in group]:
         fight = fight._replace(surprised=tuple(keys_of(caught)))
         text = f"Surprised, with no turn in round 1: {names_of(caught)}."
@@ -53,11 +56,17 @@ def start_fight(
     turns.advance(scene, fight, list(fight.order))
 
 
-def _placing(scene: Scene, fight: Fight, band: list[Creature], given: Mapping[str, int]) -> order.Placing:
+def _placing(
+    scene: Scene, fight: Fight, band: list[Creature], given: Mapping[str, int]
+) -> order.Placing:
     numbers = {given[creature.key] for creature in band if creature.key in given}
     if len(numbers) > 1:
         raise BadInput(f"{names_of(band)} share one turn.", "Give them one initiative.")
-    return order.Placing(keys_of(band), numbers.pop()) if numbers else initiative_of(scene, fight, band)
+    return (
+        order.Placing(keys_of(band), numbers.pop())
+        if numbers
+        else initiative_of(scene, fight, band)
+    )
 
 
 @rule
@@ -71,7 +80,7 @@ def end_fight(scene: Scene, *, clear: bool = False) -> None:
 def delay(scene: Scene, after: str | None = None) -> None:
     """Whoever is up acts later in this round, last if nobody is named, and keeps that place."""
     fight, creatures = _current(scene), scene.creatures
-    band, due = order.band_of(creatures, fight, fight.turn), order.waiting(creatures, fight)
+    band, due = order.turn_group_of(creatures, fight, fight.turn), order.waiting(creatures, fight)
     coming = set(keys_of(turns.ready(scene, fight, due)))
     up = turns.ready(scene, fight._replace(surprised=None), order.acting(creatures, fight))
     if not up or not coming:
@@ -79,18 +88,20 @@ def delay(scene: Scene, after: str | None = None) -> None:
             "Nobody else is still to act in this round." if up else "The dead cannot delay.",
             Hint("pass_turn"),
         )
-    others = list(order.besides(fight.order, band) or ())
+    others = list(order.without(fight.order, band) or ())
     named = set(keys_of(find(scene.party, after, markers=True))) if after else coming
     if not (awaited := [key for key in others if key in named and key in coming]):
         raise Refused(
             f"{names_of(creatures[key] for key in named) or after} has no turn to come in this round.",
             "Name somebody who has.",
         )
-    anchor = order.band_of(creatures, fight, awaited[-1])[-1] if after else others[-1]
+    anchor = order.turn_group_of(creatures, fight, awaited[-1])[-1] if after else others[-1]
     place = others.index(anchor) + 1
     fight = fight._replace(
         order=(*others[:place], *band, *others[place:]),
-        initiative=FrozenMap({**fight.initiative, **dict.fromkeys(band, fight.initiative.get(anchor, 0))}),
+        initiative=FrozenMap(
+            {**fight.initiative, **dict.fromkeys(band, fight.initiative.get(anchor, 0))}
+        ),
         delayed=(*(fight.delayed or ()), *keys_of(up)),
     )
     last = creatures[awaited[-1]]
@@ -105,10 +116,12 @@ def set_initiative(scene: Scene, names: Names, number: int) -> None:
     """Move somebody in the order. It stays the same creature's turn."""
     fight, named = _current(scene), set(keys_of(find(scene.party, names, markers=True)))
     placings = []
-    for band in order.bands(scene.creatures, fight, fight.order):
+    for band in order.turn_groups(scene.creatures, fight, fight.order):
         if not named.isdisjoint(keys := keys_of(band)):
             placings.append(order.Placing(keys, signed(number, Location())))
-            scene.tell("initiative", band[0], f"Initiative for {names_of(band)}: {number}.", about=keys)
+            scene.tell(
+                "initiative", band[0], f"Initiative for {names_of(band)}: {number}.", about=keys
+            )
     scene.set_fight(order.moved(scene.creatures, fight, placings))
 
 
@@ -116,12 +129,18 @@ def set_initiative(scene: Scene, names: Names, number: int) -> None:
 def set_turn(scene: Scene, name: str) -> None:
     """Make it somebody's turn, with no turn effects. The round goes on from their place."""
     fight = _current(scene)
-    bands = order.bands(scene.creatures, fight, keys_of(find(scene.party, name, markers=True)))
-    if len(bands) != 1:
-        raise BadInput(f"{name!r} does not mean one turn.", "Name one living creature, or one group.")
-    key = bands[0][0].key
+    turn_groups = order.turn_groups(
+        scene.creatures, fight, keys_of(find(scene.party, name, markers=True))
+    )
+    if len(turn_groups) != 1:
+        raise BadInput(
+            f"{name!r} does not mean one turn.", "Name one living creature, or one group."
+        )
+    key = turn_groups[0][0].key
     if key not in order.acting(scene.creatures, fight):
-        for creature in turns.give_turn(scene, fight, key, list(fight.order[fight.order.index(key) :])):
+        for creature in turns.give_turn(
+            scene, fight, key, list(fight.order[fight.order.index(key) :])
+        ):
             scene.remind(creature, "turn")
 
 

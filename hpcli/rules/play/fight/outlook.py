@@ -22,7 +22,11 @@ def alone(party: Party, creature: Creature) -> Creature:
         return creature
     fight, key = party.fight, creature.key
     acting = order.acting(party.creatures, fight) if fight else []
-    coming = [*order.waiting(party.creatures, fight), *fight.order] if fight and acting else party.creatures
+    coming = (
+        [*order.waiting(party.creatures, fight), *fight.order]
+        if fight and acting
+        else party.creatures
+    )
     sooner = set() if key in acting else set(takewhile(key.__ne__, coming))
     kept = []
     for held in creature.conditions:
@@ -43,7 +47,8 @@ def turns_left(party: Party, creature: Creature) -> int | None:
         return None
     key, abandoned = creature.key, alone(party, creature)
     worst = (
-        held._replace(heals=held.heals and Amount(bonus=held.heals.least)) for held in abandoned.conditions
+        held._replace(heals=held.heals and Amount(bonus=held.heals.least))
+        for held in abandoned.conditions
     )
     abandoned = abandoned._replace(slap_pending=None, conditions=tuple(worst))
     scene = Scene(party._replace(creatures={key: abandoned}, fight=None), HighDice())

@@ -26,7 +26,9 @@ def end_turn(scene: Scene, names: Names = ()) -> None:
         return
     creatures = find(scene.party, names, markers=True) if names else living(scene.party)
     if names:
-        scene.tell("turn", None, f"A turn passes for {names_of(creatures)}.", about=keys_of(creatures))
+        scene.tell(
+            "turn", None, f"A turn passes for {names_of(creatures)}.", about=keys_of(creatures)
+        )
     else:
         scene.tell("turn", None, "A round passes for everybody.")
     for creature in creatures:
@@ -41,8 +43,12 @@ def _end_fight_turn(scene: Scene, fight: Fight, names: Names) -> None:
     allowed = set(acting)
     for creature, by_name in targets(scene.party, names, dead=True):
         if creature.key not in allowed and (by_name or not is_dead(scene.rules, creature)):
-            raise Refused(f"It is not {creature.name}'s turn, but that of {names_of(up)}.", Hint("pass_turn"))
-    scene.tell("turn", scene.creatures[fight.turn], f"The turn ends for {names_of(up)}.", about=keys_of(up))
+            raise Refused(
+                f"It is not {creature.name}'s turn, but that of {names_of(up)}.", Hint("pass_turn")
+            )
+    scene.tell(
+        "turn", scene.creatures[fight.turn], f"The turn ends for {names_of(up)}.", about=keys_of(up)
+    )
     for key in acting:
         finish_turn(scene, key)
     advance(scene, fight, order.waiting(scene.creatures, fight))
@@ -50,7 +56,7 @@ def _end_fight_turn(scene: Scene, fight: Fight, names: Names) -> None:
 
 def advance(scene: Scene, fight: Fight, due: list[str]) -> None:
     """Start the turn of the first living creature that is due, or else the next round."""
-    if all(creature.nature.bodiless for creature in _alive(scene, fight.order)):
+    if all(creature.nature.is_marker for creature in _alive(scene, fight.order)):
         scene.set_fight(fight if fight.turn in fight.order else fight._replace(turn=fight.order[0]))
         scene.tell("note", None, "Nobody is left to take a turn.", hint=Hint("end_fight"))
         return
@@ -81,7 +87,7 @@ def give_turn(scene: Scene, fight: Fight, key: str, due: list[str]) -> list[Crea
     """Move the turn, without any of its effects, and return who is up."""
     band = order.acting(scene.creatures, fight := fight._replace(turn=key))
     fight = fight._replace(
-        joined=order.besides(fight.joined, band), delayed=order.besides(fight.delayed, band)
+        joined=order.without(fight.joined, band), delayed=order.without(fight.delayed, band)
     )
     scene.set_fight(order.with_waiting(scene.creatures, fight, due))
     up = _alive(scene, band)
@@ -96,7 +102,7 @@ def close_fight(scene: Scene, *, clear: bool = False) -> None:
     gone = [
         creature
         for creature in scene.creatures.values()
-        if creature.nature.fleeting
+        if creature.nature.leaves_after_fight
         or (creature.nature.side == "foes" and (clear or is_dead(scene.rules, creature)))
     ]
     if gone:
@@ -112,8 +118,8 @@ def withdraw(scene: Scene, before: Mapping[str, Creature], gone: set[str]) -> No
     due = [key for key in order.waiting(before, fight) if key not in gone]
     acting = order.acting(before, fight)
     comrades = [key for key in acting if key not in gone and not is_dead(scene.rules, before[key])]
-    fight = order.only(fight, before.keys() - gone)
-    if all(before[key].nature.bodiless for key in fight.order):
+    fight = order.keeping_only(fight, before.keys() - gone)
+    if all(before[key].nature.is_marker for key in fight.order):
         scene.tell("fight", None, "With nobody left, the fight ends.")
         close_fight(scene)
     elif gone.isdisjoint(acting) or fight.turn in comrades:

@@ -24,7 +24,9 @@ def take_turn(scene: Scene, key: str) -> None:
 def has_started(party: Party, key: str) -> bool:
     """Whether a creature is in the middle of its turn."""
     fight = party.fight
-    return fight is not None and (key in (fight.delayed or ()) or order.is_up(party.creatures, fight, key))
+    return fight is not None and (
+        key in (fight.delayed or ()) or order.is_up(party.creatures, fight, key)
+    )
 
 
 def start_turn(scene: Scene, key: str) -> None:
@@ -41,12 +43,18 @@ def start_turn(scene: Scene, key: str) -> None:
             blow = simple_blow(roll.points, condition.type or condition.affliction.damage_type)
             creature = hit(scene, creature, blow, source=coming_from(name, roll))
         if condition.affliction.death_points and not is_dead(scene.rules, creature):
-            creature = scene.put(gain_death_points(scene, creature, condition.affliction.death_points, name))
+            creature = scene.put(
+                gain_death_points(scene, creature, condition.affliction.death_points, name)
+            )
 
 
 def _regenerate(scene: Scene, creature: Creature) -> Creature:
     for condition in creature.conditions:
-        if condition.heals is None or not missing(scene.rules, creature) or is_dead(scene.rules, creature):
+        if (
+            condition.heals is None
+            or not missing(scene.rules, creature)
+            or is_dead(scene.rules, creature)
+        ):
             continue
         if condition.stopped:
             stoppers = listing(condition.unless or (), "or")

@@ -12,8 +12,8 @@ from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import capital, listing, lower
 
 from . import dying
-from .damage_types import canonical, damage_type, doubt_type, typed_defences
-from .defences import Blow, Defended, Part, defend
+from .damage_types import canonical, damage_type, typed_defences, warn_of_unknown_type
+from .defences import Blow, DefendedPart, Part, defend
 
 
 @rule
@@ -37,7 +37,9 @@ def damage(
     savers, in_reach = targets(scene.party, saved, dead=True), set(keys_of(struck))
     for saver, by_name in savers:
         if by_name and saver.key not in in_reach:
-            raise BadInput(f"{saver.name} saved, but is not a target.", "Name them before the amount too.")
+            raise BadInput(
+                f"{saver.name} saved, but is not a target.", "Name them before the amount too."
+            )
     blow = Blow(_rolled(scene, [(amount, type), *plus], roll), tuple(map(lower, using)))
     halved = {saver.creature.key for saver in savers}
     for target in struck:
@@ -51,12 +53,14 @@ def _rolled(
     scene: Scene, parts: list[tuple[str | int, str | None]], at_table: int | None
 ) -> tuple[Part, ...]:
     """Parts of one type are added up, so that each defence counts once."""
-    with_dice = [index for index, (amount, _) in enumerate(parts) if parse_amount(amount).has_dice] or [0]
+    with_dice = [
+        index for index, (amount, _) in enumerate(parts) if parse_amount(amount).has_dice
+    ] or [0]
     if at_table is not None and len(with_dice) > 1:
         raise BadInput("One total cannot stand for the dice of several parts.", Hint("one_roll"))
     found: dict[str | None, Part] = {}
     for index, (amount, word) in enumerate(parts):
-        doubt_type(scene, type := damage_type(word))
+        warn_of_unknown_type(scene, type := damage_type(word))
         points = scene.points(amount, at_table if index == with_dice[0] else None)
         alike = found.get(type and canonical(type), Part(0, type))
         found[type and canonical(type)] = alike._replace(points=alike.points + points)
@@ -76,15 +80,21 @@ def hit(
     if to_shield or to_lp:
         losses = ((to_shield, "Shield HP"), (to_hp, "HP"), (to_lp, "LP"))
         text += f": {listing(f'{lost} {pool}' for lost, pool in losses if lost)}"
-    hurt = dying.lose_lp(target._replace(shield=target.shield - to_shield, hp=target.hp - to_hp), to_lp)
+    hurt = dying.lose_lp(
+        target._replace(shield=target.shield - to_shield, hp=target.hp - to_hp), to_lp
+    )
     scene.tell("damage", target, f"{text}.", amount=taken, becomes=hurt, roll=source.roll)
     if taken:
         scene.remind(hurt, "hit")
     hurt = scene.put(dying.after_blow(scene, target, hurt, past_shield=taken - to_shield))
-    return _upset_conditions(scene, hurt, parts) if taken and hurt.conditions and not hurt.dead else hurt
+    return (
+        _upset_conditions(scene, hurt, parts)
+        if taken and hurt.conditions and not hurt.dead
+        else hurt
+    )
 
 
-def _upset_conditions(scene: Scene, creature: Creature, parts: list[Defended]) -> Creature:
+def _upset_conditions(scene: Scene, creature: Creature, parts: list[DefendedPart]) -> Creature:
     """Damage tests some conditions, ends some, and stops the healing of others."""
     for held in creature.conditions:
         if held.affliction.tested_by_damage:
@@ -99,14 +109,15 @@ def _upset_conditions(scene: Scene, creature: Creature, parts: list[Defended]) -
     return scene.change_conditions(scene.cure(creature, "damage"), stopped)
 
 
-def _account(blow: Blow, parts: list[Defended], source: Source) -> str:
+def _account(blow: Blow, parts: list[DefendedPart], source: Source) -> str:
     """Such as `7 fire damage (15, halved: 8, reduction 1: 7)`."""
     taken, mixed = sum(part.left for part in parts), len(parts) > 1
     type = None if mixed else parts[0].type
     text = f"{taken or 'no'} {f'{type} ' if type else ''}damage{source.text}"
     text += f" with {listing(blow.using)}" if blow.using else ""
     sums = (
-        ", ".join([f"{p.rolled} {p.type or 'untyped'}" if mixed else str(p.rolled), *p.steps]) for p in parts
+        ", ".join([f"{p.rolled} {p.type or 'untyped'}" if mixed else str(p.rolled), *p.steps])
+        for p in parts
     )
     return f"{text} ({'; '.join(sums)})" if mixed or parts[0].steps else text
 

@@ -3,20 +3,32 @@
 from collections.abc import Mapping
 
 from hpcli.rules.errors import BadInput, Hint, Message, Refused
-from hpcli.rules.model.afflictions import FAMILIAR, SUGGESTED
+from hpcli.rules.model.afflictions import KNOWN_CONDITIONS, SUGGESTED_CONDITIONS
 from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.model.settings import condition_name
 from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema.kinds import Location, checked
 from hpcli.rules.schema.records import Record
-from hpcli.rules.words import capital, closest, count, duration, fold, listing, lookup, starting, suggest
+from hpcli.rules.words import (
+    capital,
+    closest,
+    count,
+    duration,
+    fold,
+    listing,
+    lookup,
+    starting,
+    suggest,
+)
 
-from .damage_types import damage_type, doubt_type
+from .damage_types import damage_type, warn_of_unknown_type
 from .dying import gain_death_points
 
 DERIVED = {
-    "bloodied": Message("Bloodied follows from HP, at half the maximum or less.", Hint("change_pools")),
+    "bloodied": Message(
+        "Bloodied follows from HP, at half the maximum or less.", Hint("change_pools")
+    ),
     "dying": Message("Dying follows from HP and LP.", Hint("change_pools")),
     "dead": Message("Dead is not a condition.", Hint("kill_or_revive")),
 }
@@ -34,17 +46,29 @@ def add_condition(
     if minutes is not None:
         added = added._replace(until=scene.clock.after(max(minutes, 1)))
     for type in (added.type, *(added.unless or ())):
-        doubt_type(scene, type)
+        warn_of_unknown_type(scene, type)
     for creature in creatures:
         if lookup(added.name, (condition_name(entry, Location()) for entry in creature.immune)):
-            scene.tell("passed_over", creature, f"{creature.name} is immune to being {capital(added.name)}.")
+            scene.tell(
+                "passed_over",
+                creature,
+                f"{creature.name} is immune to being {capital(added.name)}.",
+            )
         else:
             _give(scene, scene.creatures[creature.key], added)
     if added.level and added.affliction.damage_type and added.damage is None:
         hint = Hint("give_damage", str(added.level))
-        scene.tell("warning", None, f"{added.level} is only the level of {capital(added.name)}.", hint=hint)
-    if added.name not in FAMILIAR and (likely := closest(added.name, SUGGESTED, cutoff=0.8)):
-        scene.tell("note", None, f"{added.name!r} counts as a condition of your own. Did you mean {likely}?")
+        scene.tell(
+            "warning", None, f"{added.level} is only the level of {capital(added.name)}.", hint=hint
+        )
+    if added.name not in KNOWN_CONDITIONS and (
+        likely := closest(added.name, SUGGESTED_CONDITIONS, cutoff=0.8)
+    ):
+        scene.tell(
+            "note",
+            None,
+            f"{added.name!r} counts as a condition of your own. Did you mean {likely}?",
+        )
 
 
 def _condition(party: Party, terms: Mapping[str, object]) -> Condition:
@@ -60,14 +84,19 @@ def _condition(party: Party, terms: Mapping[str, object]) -> Condition:
 
 
 def _give(scene: Scene, creature: Creature, added: Condition) -> None:
-    held = tuple(added if fold(old.name) == fold(added.name) else old for old in creature.conditions)
+    held = tuple(
+        added if fold(old.name) == fold(added.name) else old for old in creature.conditions
+    )
     told = [added, *(old for old, new in zip(creature.conditions, held, strict=True) if old != new)]
     text = ", in place of ".join(describe(scene.party, condition) for condition in told)
     scene.tell(
-        "condition", creature, f"{creature.name} is {text}.", about=[key for c in told for key in c.awaited]
+        "condition",
+        creature,
+        f"{creature.name} is {text}.",
+        about=[key for c in told for key in c.awaited],
     )
     creature = scene.put(creature._replace(conditions=held if added in held else (*held, added)))
-    if added.affliction.wearies:
+    if added.affliction.is_fatigue:
         scene.put(gain_death_points(scene, creature, scene.rules.death.fatigue, "fatigue"))
 
 
@@ -76,7 +105,7 @@ def remove_condition(scene: Scene, names: Names, condition: str) -> None:
     """End a condition, which at least one of those named must have."""
     creatures, name = find(scene.party, names, dead=True), _stored_name(condition)
     held = dict.fromkeys(old.name for creature in creatures for old in creature.conditions)
-    if len(started := starting(name, held)) == 1 and name not in SUGGESTED:
+    if len(started := starting(name, held)) == 1 and name not in SUGGESTED_CONDITIONS:
         [name] = started
     if not any(creature.has(name) for creature in creatures):
         who = listing((creature.name for creature in creatures), "or", most=6) or "anybody"

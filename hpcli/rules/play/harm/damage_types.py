@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hpcli.rules.errors import BadInput, Hint
-from hpcli.rules.model.afflictions import FAMILIAR
+from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.play.scene import Scene
 from hpcli.rules.words import closest, fold, listing, lookup, lower, starting
@@ -65,11 +65,17 @@ def covers(defence: str, type: str | None) -> bool:
 def typed_defences(creature: Creature) -> list[str]:
     """The types that a creature has defences against."""
     words = (re.sub(r" +\d+$", "", Defence.of(entry).against) for entry in _listed(creature))
-    return [word for word in dict.fromkeys(words) if word not in FAMILIAR]
+    return [word for word in dict.fromkeys(words) if word not in KNOWN_CONDITIONS]
 
 
 def _listed(creature: Creature) -> tuple[str, ...]:
-    return *creature.immune, *creature.resist, *creature.vulnerable, *creature.affinity, *creature.absorb
+    return (
+        *creature.immune,
+        *creature.resist,
+        *creature.vulnerable,
+        *creature.affinity,
+        *creature.absorb,
+    )
 
 
 def known_types(party: Party) -> list[str]:
@@ -86,17 +92,21 @@ def known_types(party: Party) -> list[str]:
 
 def damage_type(typed: str | None) -> str | None:
     if typed and "," in typed:
-        raise BadInput(f"{typed!r} is several types.", "Give each its own amount, as in 12 sharp + 5 fire.")
+        raise BadInput(
+            f"{typed!r} is several types.", "Give each its own amount, as in 12 sharp + 5 fire."
+        )
     if fold(typed or "") in ("heal", "heals", "healing", "regen", "regenerate", "regeneration"):
         raise BadInput(f"{typed!r} is no type of damage.", Hint("heal_instead"))
     return lower(typed or "") or None
 
 
-def doubt_type(scene: Scene, type: str | None) -> None:
+def warn_of_unknown_type(scene: Scene, type: str | None) -> None:
     """Any word is a type, but one that is nearly a known one is more likely a slip."""
     if type and type not in DAMAGE_TYPES and not lookup(type, known := known_types(scene.party)):
         likely = listing(starting(type, known), "or") or closest(type, known, cutoff=0.75)
         if likely:
             scene.tell(
-                "warning", None, f"{type!r} counts as a damage type of its own. Did you mean {likely}?"
+                "warning",
+                None,
+                f"{type!r} counts as a damage type of its own. Did you mean {likely}?",
             )

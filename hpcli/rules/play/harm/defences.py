@@ -26,10 +26,12 @@ def simple_blow(points: int, type: str | None) -> Blow:
     return Blow((Part(points, type),))
 
 
-class Defended:
+class DefendedPart:
     """A part of a blow on its way through a creature's defences."""
 
-    def __init__(self, part: Part, using: Sequence[str], target: Creature, *, exceptions: bool) -> None:
+    def __init__(
+        self, part: Part, using: Sequence[str], target: Creature, *, exceptions: bool
+    ) -> None:
         """Without `exceptions`, as in format 1, a slash is only a part of a word."""
         self.type, self.rolled, self.left = part.type, part.points, part.points
         self._using, self._exceptions = using, exceptions
@@ -44,7 +46,9 @@ class Defended:
     def meets(self, defences: Iterable[str]) -> Defence | None:
         """The defence that bears on it. One without exceptions comes first."""
         read = (Defence.of(entry) if self._exceptions else Defence(entry) for entry in defences)
-        bearing = (d for d in read if covers(d.against, self.type) and not self.is_any(d.exceptions))
+        bearing = (
+            d for d in read if covers(d.against, self.type) and not self.is_any(d.exceptions)
+        )
         return min(bearing, key=lambda defence: len(defence.exceptions), default=None)
 
     def is_held_by(self, defence: Defence) -> bool:
@@ -52,7 +56,11 @@ class Defended:
         return not (self.stopped or self.vulnerable or self.is_any(defence.exceptions))
 
     def step(self, name: str, left: int, defence: Defence | None = None) -> None:
-        loophole = f" except to {listing(defence.exceptions, 'or')}" if defence and defence.exceptions else ""
+        loophole = (
+            f" except to {listing(defence.exceptions, 'or')}"
+            if defence and defence.exceptions
+            else ""
+        )
         self.left = left
         self.steps.append(f"{name}{loophole}: {left}")
 
@@ -65,9 +73,11 @@ def half(points: int) -> int:
     return (points + 1) // 2
 
 
-def defend(party: Party, target: Creature, blow: Blow, *, halved: bool) -> list[Defended]:
+def defend(party: Party, target: Creature, blow: Blow, *, halved: bool) -> list[DefendedPart]:
     """Each part meets the defences of its own type. Halving, the threshold and reduction bear on the sum."""
-    parts = [Defended(part, blow.using, target, exceptions=party.format > 1) for part in blow.parts]
+    parts = [
+        DefendedPart(part, blow.using, target, exceptions=party.format > 1) for part in blow.parts
+    ]
     so_far = 0
     for part in parts:
         if halved:
@@ -76,7 +86,10 @@ def defend(party: Party, target: Creature, blow: Blow, *, halved: bool) -> list[
         if not part.vulnerable:
             _ward_off(party.rules, target, part, halved=halved)
     threshold, reduction = Defence.of(target.threshold), Defence.of(target.reduction)
-    too_weak, unspent = sum(part.left for part in parts) < int(threshold.against), int(reduction.against)
+    too_weak, unspent = (
+        sum(part.left for part in parts) < int(threshold.against),
+        int(reduction.against),
+    )
     absorb = dict(target.absorb)  # what each has left, since it counts once for a blow
     for part in parts:
         if too_weak and part.is_held_by(threshold):
@@ -89,7 +102,9 @@ def defend(party: Party, target: Creature, blow: Blow, *, halved: bool) -> list[
             part.step(f"reduction {unspent}", part.left - reduced, reduction)
             unspent -= reduced
         absorbing = (
-            (most, found, entry) for entry, most in absorb.items() if most and (found := part.meets([entry]))
+            (most, found, entry)
+            for entry, most in absorb.items()
+            if most and (found := part.meets([entry]))
         )
         if best := max(absorbing, default=None):
             most, defence, entry = best
@@ -98,7 +113,7 @@ def defend(party: Party, target: Creature, blow: Blow, *, halved: bool) -> list[
     return parts
 
 
-def _ward_off(rules: Rules, target: Creature, part: Defended, *, halved: bool) -> None:
+def _ward_off(rules: Rules, target: Creature, part: DefendedPart, *, halved: bool) -> None:
     if immunity := part.meets(target.immune):
         part.stop("immune", immunity)
     elif not rules.damage.classic and (resistance := part.meets(target.resist)):
@@ -108,7 +123,7 @@ def _ward_off(rules: Rules, target: Creature, part: Defended, *, halved: bool) -
             part.step("resist only changes the attack roll", part.left, resistance)
 
 
-def _scale(rules: Rules, target: Creature, part: Defended) -> None:
+def _scale(rules: Rules, target: Creature, part: DefendedPart) -> None:
     classic = rules.damage.classic
     if affinity := part.meets(target.affinity):
         part.step("affinity", half(part.left), affinity)

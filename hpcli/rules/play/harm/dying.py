@@ -43,23 +43,27 @@ def lose_lp(creature: Creature, points: int) -> Creature:
 def gain_death_points(scene: Scene, creature: Creature, points: int, reason: str) -> Creature:
     limit = scene.rules.death.points
     gained = min(points, limit - creature.death_points)
-    if not creature.nature.lingers or gained <= 0:
+    if not creature.nature.can_be_dying or gained <= 0:
         return creature
     marked = creature._replace(death_points=creature.death_points + gained)
     text = f"{creature.name} gains {count(gained, 'Death Point')} for {reason}"
-    scene.tell("death_points", creature, f"{text}: {marked.death_points} of {limit}.", becomes=marked)
+    scene.tell(
+        "death_points", creature, f"{text}: {marked.death_points} of {limit}.", becomes=marked
+    )
     return marked
 
 
 def _is_weary(creature: Creature) -> bool:
-    return any(held.affliction.wearies for held in creature.conditions)
+    return any(held.affliction.is_fatigue for held in creature.conditions)
 
 
 def recoup_death_point(scene: Scene, creature: Creature) -> Creature:
     if not creature.death_points:
         return creature
     if scene.rules.death.fatigue_blocks_recoup and _is_weary(creature):
-        scene.tell("note", creature, f"{creature.name} is Fatigued, so the Recoup lifts no Death Point.")
+        scene.tell(
+            "note", creature, f"{creature.name} is Fatigued, so the Recoup lifts no Death Point."
+        )
         return creature
     eased = creature._replace(death_points=creature.death_points - 1)
     text = f"{creature.name} loses 1 Death Point: {eased.death_points or 'none'} left."
@@ -77,7 +81,9 @@ def rest_death_points(scene: Scene, creature: Creature) -> Creature:
         return creature
     rested = creature._replace(death_points=0)
     if creature.death_points:
-        scene.tell("death_points", creature, f"{creature.name} loses all Death Points.", becomes=rested)
+        scene.tell(
+            "death_points", creature, f"{creature.name} loses all Death Points.", becomes=rested
+        )
     return scene.put(rested)
 
 
@@ -87,7 +93,9 @@ def come_round(scene: Scene, before: Creature, healed: Creature) -> Creature:
     if lp is None or not lp < 1 <= (healed.lp or 0) or not is_dying(scene.rules, healed):
         return healed
     awake = healed._replace(hp=1)
-    scene.tell("note", healed, f"Reaching 1 LP brings {healed.name} round, with 1 HP.", becomes=awake)
+    scene.tell(
+        "note", healed, f"Reaching 1 LP brings {healed.name} round, with 1 HP.", becomes=awake
+    )
     return awake
 
 
@@ -107,7 +115,9 @@ def revive(scene: Scene, names: Names) -> None:
             alive = creature._replace(
                 dead=False, hp=1, lp=creature.lp if lp is None else max(lp, 1), death_points=0
             )
-            scene.tell("revive", creature, f"{creature.name} lives again, with 1 HP.", becomes=alive)
+            scene.tell(
+                "revive", creature, f"{creature.name} lives again, with 1 HP.", becomes=alive
+            )
             scene.put(alive)
         elif by_name:
             raise Refused(f"{creature.name} is not dead.", Hint("only_heal"))

@@ -4,18 +4,22 @@ from collections.abc import Callable
 
 from hpcli.rules.errors import Hint, Message, Refused
 from hpcli.rules.model.party import Creature
-from hpcli.rules.model.states import hindrance
+from hpcli.rules.model.states import why_unable
 from hpcli.rules.names.targets import Names, find_one, targets
 from hpcli.rules.play.scene import Scene
 
 Objection = Callable[[Creature], Message | None]  # its cause follows the creature's name
 
 
-def partakers(scene: Scene, names: Names, objection: Objection = lambda _: None) -> list[Creature]:
+def participants(
+    scene: Scene, names: Names, objection: Objection = lambda _: None
+) -> list[Creature]:
     """Those named, or else the living party. An objection to somebody named is a refusal."""
     allowed = []
     for creature, by_name in targets(scene.party, names or "party"):
-        outsider = Message(f"is a {creature.role_in_force}, and has no part in the party's recoveries")
+        outsider = Message(
+            f"is a {creature.role_in_force}, and has no part in the party's recoveries"
+        )
         reason = objection(creature) if creature.nature.recovers else outsider
         if not reason:
             allowed.append(creature)
@@ -33,7 +37,7 @@ def pass_over(scene: Scene, creature: Creature, reason: str) -> None:
 def helper(scene: Scene, name: str) -> Creature:
     """The one who is named to give help, and who must be able."""
     creature = find_one(scene.party, name, dead=True)
-    if what := hindrance(scene.rules, creature):
+    if what := why_unable(scene.rules, creature):
         raise Refused(f"{creature.name} is {what} and cannot help.", Hint("name_helper"))
     return creature
 

@@ -1,6 +1,6 @@
 """Ordinary healing, magical healing, and the price of magic."""
 
-from hpcli.rules.dice.amounts import called_out, die
+from hpcli.rules.dice.amounts import die, table_roll
 from hpcli.rules.errors import BadInput, Hint
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.settings import Rules
@@ -36,12 +36,18 @@ def heal(
     if not magic and (wounds or mutation_roll is not None):
         raise BadInput("Only magic mends wounds or mutates.", Hint("add_magic"))
     if mutation_roll is not None:
-        called_out(D100, mutation_roll)
+        table_roll(D100, mutation_roll)
     patients = find(scene.party, names)
     giver = find_one(scene.party, by) if by else None
-    source = coming_from(giver.name + "'s potion" * potion, about=(giver.key,)) if giver else NO_SOURCE
+    source = (
+        coming_from(giver.name + "'s potion" * potion, about=(giver.key,)) if giver else NO_SOURCE
+    )
     points = scene.points(amount, roll)
-    needy = [p for p in patients if (points and missing(scene.rules, p, magic=True)) or is_cured_by_magic(p)]
+    needy = [
+        p
+        for p in patients
+        if (points and missing(scene.rules, p, magic=True)) or is_cured_by_magic(p)
+    ]
     for patient in patients:
         if magic:
             restore_by_magic(
@@ -86,12 +92,23 @@ def restore(
         wounded = missing(rules, healed, magic=True)
         why = "HP is full, and only magic lifts LP above 1" if wounded else "that is full health"
         text += f", not {points}: {why}"
-    scene.tell("heal", patient, f"{text}.", amount=used, becomes=healed, roll=source.roll, about=source.about)
+    scene.tell(
+        "heal",
+        patient,
+        f"{text}.",
+        amount=used,
+        becomes=healed,
+        roll=source.roll,
+        about=source.about,
+    )
     return scene.put(come_round(scene, patient, healed))
 
 
 def gains(hp: int, lp: int) -> str:
-    return listing(f"{points} {pool}" for points, pool in ((lp, "LP"), (hp, "HP")) if points) or "nothing"
+    return (
+        listing(f"{points} {pool}" for points, pool in ((lp, "LP"), (hp, "HP")) if points)
+        or "nothing"
+    )
 
 
 def restore_by_magic(
@@ -128,7 +145,9 @@ def _pay_for_magic(scene: Scene, patient: Creature, mutation_roll: int | None) -
             )
         else:
             mutation = _draw_mutation(scene, patient)
-            scene.tell("mutation", patient, f"{patient.name} mutates ({roll}): {mutation}.", roll=roll)
+            scene.tell(
+                "mutation", patient, f"{patient.name} mutates ({roll}): {mutation}.", roll=roll
+            )
             patient = patient._replace(mutations=(*patient.mutations, mutation))
     return scene.put(patient)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Literal
 
-from hpcli.rules.dice.amounts import Amount, called_out, die
+from hpcli.rules.dice.amounts import Amount, die, table_roll
 from hpcli.rules.errors import BadInput, Hint, Message, Refused
 from hpcli.rules.model.clock import TURNS_A_MINUTE
 from hpcli.rules.model.party import Creature, Party
@@ -15,7 +15,7 @@ from hpcli.rules.play.resources.time import pass_time
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema.kinds import Location, signed
 
-from .eligibility import helper, partakers, pass_over, spend_use
+from .eligibility import helper, participants, pass_over, spend_use
 from .healing import missing, restore
 
 Verdict = Literal["failed", "passed", "superb"]
@@ -41,15 +41,17 @@ def speech(
     at_table = {}
     for name, total in (rolls or {}).items():
         roller = find_one(scene.party, name)
-        at_table[roller.key] = called_out(roller.hit_dice, total).total
+        at_table[roller.key] = table_roll(roller.hit_dice, total).total
     speaker = _inspirer(scene, by, max)
     deafness = partial(_deafness, scene, speaker)
     heard = (creature for creature in find(scene.party, names or "party") if not deafness(creature))
     listeners = [
-        creature for creature in heard if creature.nature.recovers and missing(scene.rules, creature)
+        creature
+        for creature in heard
+        if creature.nature.recovers and missing(scene.rules, creature)
     ]
     verdict = _check(scene, speaker, cha_roll) if listeners else None
-    for creature in partakers(scene, names, deafness):
+    for creature in participants(scene, names, deafness):
         if not missing(scene.rules, creature):
             pass_over(scene, creature, "has no HP to regain")
     if not listeners:
@@ -69,7 +71,9 @@ def speech(
                 Source(f" ({roll}{f', plus {bonus}' if bonus else ''})", roll),
             )
         restore(scene, spend_use(scene, listener, "inspired"), points, source=source)
-    if not scene.fight or scene.fight.round <= TURNS_A_MINUTE:  # else the fight has counted its rounds
+    if (
+        not scene.fight or scene.fight.round <= TURNS_A_MINUTE
+    ):  # else the fight has counted its rounds
         pass_time(scene, SPEECH_MINUTES)
 
 
@@ -77,7 +81,9 @@ def _deafness(scene: Scene, speaker: Creature, creature: Creature) -> Message | 
     """Why the speech would not reach a creature."""
     settings = scene.rules.speech
     if creature.key == speaker.key and not settings.speaker_heals:
-        return Message("is the speaker, and only listeners heal", Hint("name_speaker", creature.key))
+        return Message(
+            "is the speaker, and only listeners heal", Hint("name_speaker", creature.key)
+        )
     if creature.times_used("inspired"):
         return _INSPIRED
     if is_dying(scene.rules, creature) and not settings.reaches_dying:
@@ -130,7 +136,9 @@ def slap(scene: Scene, name: str, *, by: Sequence[str] = (), roll: int | None = 
         scene.tell("slap", target, text, roll=rolled, about=[friend.key for friend in friends])
         land_slap(scene, target)
     else:
-        lands = f"It lands when {target.name}'s next turn ends, or at once if another friend joins in."
+        lands = (
+            f"It lands when {target.name}'s next turn ends, or at once if another friend joins in."
+        )
         text = f"{first.name} starts to slap {target.name} ({rolled}). {lands}"
         scene.tell("slap", target, text, roll=rolled, about=[first.key])
 
@@ -149,7 +157,11 @@ def land_slap(scene: Scene, target: Creature) -> Creature:
         return target
     slapped = target._replace(slap_pending=None, slap_by=None)
     friend = scene.creatures.get(target.slap_by or "")
-    source = coming_from(f"{friend.name}'s slap", about=(friend.key,)) if friend else coming_from("the slap")
+    source = (
+        coming_from(f"{friend.name}'s slap", about=(friend.key,))
+        if friend
+        else coming_from("the slap")
+    )
     return restore(scene, slapped, target.slap_pending, source=source)
 
 

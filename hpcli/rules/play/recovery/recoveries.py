@@ -1,6 +1,6 @@
 """The meal, the drink and the table's own recoveries: one rule, driven by their settings."""
 
-from hpcli.rules.dice.amounts import Amount, called_out
+from hpcli.rules.dice.amounts import Amount, table_roll
 from hpcli.rules.errors import BadInput, Hint, Message
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.settings import Recovery
@@ -12,13 +12,18 @@ from hpcli.rules.play.resources.time import pass_time
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import count, duration, lookup, unknown
 
-from .eligibility import helper, partakers, pass_over, spend_use
+from .eligibility import helper, participants, pass_over, spend_use
 from .healing import is_cured_by_magic, missing, restore, restore_by_magic
 
 
 @rule
 def use(
-    scene: Scene, recovery: str, names: Names = (), *, by: str | None = None, roll: int | None = None
+    scene: Scene,
+    recovery: str,
+    names: Names = (),
+    *,
+    by: str | None = None,
+    roll: int | None = None,
 ) -> None:
     """Apply `meal`, `drink` or one of `[rules.recoveries]` to those named, or to the party."""
     known = scene.rules.all_recoveries
@@ -26,11 +31,13 @@ def use(
     if name is None:
         raise unknown(f"There is no recovery {recovery!r}.", recovery, known)
     terms = known[name]
-    scene.require_enabled(terms.enabled, f"recoveries.{name}" if name in scene.rules.recoveries else name)
+    scene.require_enabled(
+        terms.enabled, f"recoveries.{name}" if name in scene.rules.recoveries else name
+    )
     if terms.minutes or terms.leisurely:
-        scene.require_peace(f"the {name}")
+        scene.require_no_fight(f"the {name}")
     giver = helper(scene, by) if by else None
-    takers = partakers(scene, names, lambda creature: _objection(scene, name, terms, creature))
+    takers = participants(scene, names, lambda creature: _objection(scene, name, terms, creature))
     served = sum(_would_gain(scene, terms, taker) for taker in takers)
     supplies.require(scene, terms.uses, served)
     for taker in takers:
@@ -43,7 +50,11 @@ def use(
 
 def _objection(scene: Scene, name: str, terms: Recovery, creature: Creature) -> Message | None:
     if terms.per_day is not None and creature.times_used(name) >= terms.per_day:
-        had = f"today's {name}" if terms.per_day == 1 else f"the {name} {count(terms.per_day, 'time')} today"
+        had = (
+            f"today's {name}"
+            if terms.per_day == 1
+            else f"the {name} {count(terms.per_day, 'time')} today"
+        )
         return Message(f"has had {had}", Hint("next_day"))
     if is_dying(scene.rules, creature):
         if not terms.dying:
@@ -66,13 +77,18 @@ def _would_gain(scene: Scene, terms: Recovery, taker: Creature) -> bool:
 
 
 def _serve(
-    scene: Scene, name: str, terms: Recovery, taker: Creature, giver: Creature | None, at_table: int | None
+    scene: Scene,
+    name: str,
+    terms: Recovery,
+    taker: Creature,
+    giver: Creature | None,
+    at_table: int | None,
 ) -> None:
     dice = _dice(terms, taker)
     if at_table is not None:
         if dice is None:
             raise BadInput(f"The {name} heals fully and rolls no dice.", Hint("omit_roll"))
-        called_out(dice, at_table)
+        table_roll(dice, at_table)
     if not _would_gain(scene, terms, taker):
         pass_over(scene, taker, f"would gain nothing from the {name}, and saves it")
         return

@@ -11,11 +11,11 @@ from hpcli.rules.model.states import is_dead, life_points, living
 from hpcli.rules.names.targets import Names
 from hpcli.rules.play.harm.dying import recoup_death_point, rest_death_points
 from hpcli.rules.play.resources.counters import refill
-from hpcli.rules.play.resources.time import pass_time, require_leisure, until_dawn
+from hpcli.rules.play.resources.time import pass_time, require_time_to_spare, until_dawn
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import count, duration, listing
 
-from .eligibility import partakers
+from .eligibility import participants
 from .healing import gains
 
 _MOST_HOURS = 100_000
@@ -26,7 +26,7 @@ MOST_DAYS = 1_000
 def breath(scene: Scene, names: Names = ()) -> None:
     """Catch your Breath: the dying come round, and Bleeding ends."""
     scene.require_enabled(scene.rules.breath.enabled, "breath")
-    scene.require_peace("a breath")
+    scene.require_no_fight("a breath")
     with _together(scene, names, "A breath", scene.rules.breath.minutes) as resting:
         for creature in resting:
             _breathe(scene, creature)
@@ -36,7 +36,7 @@ def breath(scene: Scene, names: Names = ()) -> None:
 def recoup(scene: Scene, names: Names = ()) -> None:
     """Recoup: a breath, a quarter of max HP for the Bloodied, and one Death Point less."""
     scene.require_enabled(scene.rules.recoup.enabled, "recoup")
-    scene.require_peace("a Recoup")
+    scene.require_no_fight("a Recoup")
     _recoup_together(scene, names)
 
 
@@ -61,21 +61,28 @@ def rest(
     too_short = hours < needed.hours or sleep < needed.sleep
     if days is not None and (too_short or hours > 24 or not 1 <= days <= MOST_DAYS):
         raise BadInput(f"Rests by the day are 1 to {MOST_DAYS:,} whole Rests, each within its day.")
-    scene.require_peace("a Rest")
+    scene.require_no_fight("a Rest")
     if too_short:
         _rest_too_short(scene, names, hours)
-    elif sleepers := partakers(scene, names):
+    elif sleepers := participants(scene, names):
         _sleep(scene, sleepers, hours, days, named=bool(names))
 
 
-def _sleep(scene: Scene, sleepers: list[Creature], hours: float, days: int | None, *, named: bool) -> None:
+def _sleep(
+    scene: Scene, sleepers: list[Creature], hours: float, days: int | None, *, named: bool
+) -> None:
     everybody = len(sleepers) == sum(creature.nature.recovers for creature in living(scene.party))
     minutes, nights = round(hours * 60), days or 1
     if days:
         awake = (c for c in living(scene.party) if c.nature.recovers and c not in sleepers)
-        require_leisure(scene.rules, awake)
+        require_time_to_spare(scene.rules, awake)
     what = "A Rest" if nights == 1 else f"{nights} Rests"
-    _announce(scene, what, sleepers if named else [], count(nights, "night") if days else duration(minutes))
+    _announce(
+        scene,
+        what,
+        sleepers if named else [],
+        count(nights, "night") if days else duration(minutes),
+    )
     if everybody or days:
         minutes = until_dawn(scene.clock, days or max(int(hours // 24), 1))
     away = [
@@ -93,7 +100,9 @@ def _lie_down(scene: Scene, creature: Creature, waking: Clock) -> Creature:
 
     def ends(held: Condition) -> bool:
         by_the_clock = held.until is not None and not waking.left(held.until)
-        return (held.timed or bool(held.until_rest) or by_the_clock) and not held.affliction.wearies
+        return (
+            held.timed or bool(held.until_rest) or by_the_clock
+        ) and not held.affliction.is_fatigue
 
     return scene.end_conditions(creature, ends)
 
@@ -106,7 +115,7 @@ def _announce(scene: Scene, what: str, named: list[Creature], length: str) -> No
 @contextmanager
 def _together(scene: Scene, names: Names, what: str, minutes: int) -> Iterator[list[Creature]]:
     """Those who take a rest. Its time passes afterwards."""
-    resting = partakers(scene, names)
+    resting = participants(scene, names)
     if resting:
         _announce(scene, what, resting if names else [], duration(minutes))
     yield resting
@@ -120,8 +129,12 @@ def _rest_too_short(scene: Scene, names: Names, hours: float) -> None:
         scene.tell("note", None, f"{needs}, so this is only a Recoup.")
         _recoup_together(scene, names)
     else:
-        partakers(scene, names)
-        why = "this is too short even for a Recoup" if rules.recoup.enabled else "these rules have no Recoup"
+        participants(scene, names)
+        why = (
+            "this is too short even for a Recoup"
+            if rules.recoup.enabled
+            else "these rules have no Recoup"
+        )
         scene.tell("note", None, f"{needs}, and {why}.")
 
 
@@ -156,7 +169,9 @@ def _rest(scene: Scene, creature: Creature, nights: int) -> None:
     creature = _mend_overnight(scene, _breathe(scene, creature), nights)
     if spent := creature.max_sp - creature.sp:
         text = f"{creature.name} regains {spent} SP."
-        scene.tell("regain", creature, text, amount=spent, becomes=creature._replace(sp=creature.max_sp))
+        scene.tell(
+            "regain", creature, text, amount=spent, becomes=creature._replace(sp=creature.max_sp)
+        )
     if creature.shield:
         text = f"{creature.name}'s Shield HP fades."
         scene.tell("shield", creature, text, becomes=creature._replace(shield=0))
@@ -178,7 +193,9 @@ def _mend_overnight(scene: Scene, creature: Creature, nights: int) -> Creature:
     creature = _regain(scene, creature, creature.full_hp - creature.hp, to_lp, rolled)
     if lost and not nightly:
         scene.tell(
-            "note", creature, f"{creature.name} stays at {lp} of {creature.max_lp} LP: only magic mends LP."
+            "note",
+            creature,
+            f"{creature.name} stays at {lp} of {creature.max_lp} LP: only magic mends LP.",
         )
     return creature
 
@@ -186,7 +203,9 @@ def _mend_overnight(scene: Scene, creature: Creature, nights: int) -> Creature:
 def _regain(scene: Scene, creature: Creature, hp: int, lp: int, why: str = "") -> Creature:
     if not hp and not lp:
         return creature
-    healed = creature._replace(hp=creature.hp + hp, lp=None if creature.lp is None else creature.lp + lp)
+    healed = creature._replace(
+        hp=creature.hp + hp, lp=None if creature.lp is None else creature.lp + lp
+    )
     text = f"{creature.name} regains {gains(hp, lp)}{why}."
     scene.tell("heal", creature, text, amount=hp + lp, becomes=healed)
     return scene.put(healed)

@@ -39,7 +39,9 @@ def regain(scene: Scene, name: str, amount: str | int, *, counter: str | None = 
 
 def refill(scene: Scene, creature: Creature, refills: Container[Refill]) -> Creature:
     for key, counter in creature.counters.items():
-        if ("breath" if counter.recharges_on else counter.refill) in refills and counter.now < counter.max:
+        if (
+            "breath" if counter.recharges_on else counter.refill
+        ) in refills and counter.now < counter.max:
             text = f"{creature.name} has {counter.max} {key} again."
             scene.tell("regain", creature, text, amount=counter.max - counter.now)
             creature = scene.put(_holding(creature, key, counter.max))

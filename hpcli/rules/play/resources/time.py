@@ -52,7 +52,11 @@ def _wear_off(scene: Scene, creature: Creature, turns: int) -> None:
 
 
 def _run_timers(scene: Scene) -> None:
-    due = [(timer, name) for name, timer in scene.party.timers.items() if not scene.clock.left(timer.until)]
+    due = [
+        (timer, name)
+        for name, timer in scene.party.timers.items()
+        if not scene.clock.left(timer.until)
+    ]
     for timer, name in sorted(due, key=lambda pair: pair[0].until.total):
         timers, every = dict(scene.party.timers), timer.repeat or 0
         times = (scene.clock.total - timer.until.total) // every + 1 if every else 1
@@ -79,13 +83,13 @@ def _moment(clock: Clock) -> str:
 @rule
 def wait(scene: Scene, minutes: int = DUNGEON_TURN) -> None:
     """Let time pass, if nobody's life runs out with it."""
-    scene.require_peace("waiting")
-    require_leisure(scene.rules, living(scene.party))
+    scene.require_no_fight("waiting")
+    require_time_to_spare(scene.rules, living(scene.party))
     scene.tell("time", None, f"The party waits {duration(minutes)}.", amount=minutes)
     pass_time(scene, minutes)
 
 
-def require_leisure(rules: Rules, creatures: Iterable[Creature]) -> None:
+def require_time_to_spare(rules: Rules, creatures: Iterable[Creature]) -> None:
     if urgent := [message for creature in creatures if (message := _urgency(rules, creature))]:
         raise Refused("There is no time to wait.", more=urgent[:8])
 
@@ -96,7 +100,8 @@ def _urgency(rules: Rules, creature: Creature) -> Message | None:
     for held in creature.conditions:
         if held.damage is not None or held.affliction.death_points:
             return Message(
-                f"{creature.name} is {capital(held.name)}.", Hint("end_condition", creature.key, held.name)
+                f"{creature.name} is {capital(held.name)}.",
+                Hint("end_condition", creature.key, held.name),
             )
     return None
 
@@ -108,7 +113,9 @@ def new_day(scene: Scene) -> None:
 
 
 @rule
-def start_timer(scene: Scene, name: str, minutes: int, *, repeat: bool = False, hidden: bool = False) -> None:
+def start_timer(
+    scene: Scene, name: str, minutes: int, *, repeat: bool = False, hidden: bool = False
+) -> None:
     """Start a timer, or start it anew. It takes one from a supply of its name. The hidden stay hidden."""
     if not minutes:
         raise BadInput("A timer runs for at least a minute.", "Give a longer duration.")
@@ -117,7 +124,9 @@ def start_timer(scene: Scene, name: str, minutes: int, *, repeat: bool = False, 
     hidden = hidden or bool(old and old.hidden)
     timer = Timer(scene.clock.after(minutes), minutes if repeat else None, hidden)
     scene.set_timers({**scene.party.timers, key: timer})
-    replaced = f", in place of the {duration(scene.clock.left(old.until))} that it had left" if old else ""
+    replaced = (
+        f", in place of the {duration(scene.clock.left(old.until))} that it had left" if old else ""
+    )
     once = " It no longer repeats." if old and old.repeat and not repeat else ""
     scene.tell(
         "time",
@@ -137,4 +146,6 @@ def stop_timer(scene: Scene, name: str) -> None:
     timer = timers.pop(keys[0])
     scene.set_timers(timers)
     left = duration(scene.clock.left(timer.until))
-    scene.tell("time", None, f"{capital(keys[0])} is stopped, with {left} left.", secret=timer.hidden)
+    scene.tell(
+        "time", None, f"{capital(keys[0])} is stopped, with {left} left.", secret=timer.hidden
+    )
