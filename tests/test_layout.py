@@ -4,12 +4,10 @@ import ast
 import re
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
-from typing import get_args
 
 from conftest import ROOT
 
 from hpcli.display.hints import WORDING
-from hpcli.rules.errors import Remedy
 
 # Each may import only itself and those before it.
 LAYERS = """
@@ -82,5 +80,11 @@ def test_the_core_spells_no_command_or_option():
     assert spelled == []
 
 
-def test_every_remedy_has_its_words():
-    assert set(WORDING) == set(get_args(Remedy))
+def test_the_remedies_that_are_named_are_those_that_have_words():
+    named = set()
+    for tree in SOURCES.values():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Call) and ast.unparse(node.func) == "Hint":
+                named.add(ast.literal_eval(node.args[0]))
+
+    assert named == set(WORDING)

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from hpcli.rules.errors import Hint, HpError, Remedy
+from hpcli.rules.errors import Hint, HpError
 from hpcli.rules.words import listing, typed
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _MOST_TRIES = 3
 
 # `{0}` is a hint's first fact, and `{any}` all of them as a choice.
-WORDING: dict[Remedy, str] = {
+WORDING: dict[str, str] = {
     "add_creature": "Add somebody with `hp add` or `hp foe add`.",
     "add_counter": "Make it with `hp set {0} counters.{1}=2`.",
     "add_life_points": "Add --lp.",

@@ -1,55 +1,17 @@
 """What can go wrong: a cause, and a hint at what to do about it."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple, Self
-
-# What only the caller can put into words, since it takes a command or an option to do.
-Remedy = Literal[
-    "add_creature",
-    "add_counter",
-    "add_life_points",
-    "add_magic",
-    "ask_options",
-    "come_back",
-    "end_condition",
-    "restock",
-    "use_away",
-    "change_pools",
-    "edit_sheet",
-    "end_fight",
-    "heal_instead",
-    "join_slap",
-    "give_damage",
-    "give_heals",
-    "kill_or_revive",
-    "name_counter",
-    "name_helper",
-    "name_speaker",
-    "name_slappers",
-    "next_day",
-    "omit_roll",
-    "only_heal",
-    "pass_turn",
-    "place_in_order",
-    "revive",
-    "set_chance",
-    "set_field",
-    "set_hours",
-    "set_rounds",
-    "set_turn",
-    "speak_now",
-    "start_fight",
-    "word_order",
-    "one_roll",
-    "say_new",
-    "set_initiative",
-]
+from typing import NamedTuple, Self
 
 
 class Hint:
-    """A remedy and the keys or words that it bears on."""
+    """What to do about an error, where that takes a command or an option.
 
-    def __init__(self, remedy: Remedy, *facts: str) -> None:
+    The rules know no commands, so they only name the `remedy`, and `display/hints.py` words it.
+    `facts` are the keys or words that fill the gaps in that wording.
+    """
+
+    def __init__(self, remedy: str, *facts: str) -> None:
         self.remedy, self.facts = remedy, facts
 
     def __repr__(self) -> str:
