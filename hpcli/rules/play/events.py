@@ -1,7 +1,7 @@
 """What the rules tell: a sentence for people, and the facts behind it for programs."""
 
-from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple, TypedDict
 
 from hpcli.rules.dice.amounts import Roll
 from hpcli.rules.errors import Hint
@@ -51,6 +51,44 @@ class Event(NamedTuple):
     about: tuple[str, ...] = ()  # the keys of all the creatures that the text mentions
     hint: Hint | None = None
     secret: bool = False  # it is not for the players, whoever it is about
+    # Where the sentence is the name of `who` and then a predicate: that predicate, as in "is up."
+    predicate: str = ""
+    # What was gained or changed, without the sentence around it: a mutation, or "hp 3 -> 5".
+    detail: str = ""
+
+
+class Facts(TypedDict, total=False):
+    """What a rule may tell along with a sentence. Each fills the `Event` field of its name."""
+
+    amount: int
+    becomes: Creature | None  # the creature afterwards, from which `Event.pools` is worked out
+    roll: Roll | None
+    about: Iterable[str]  # the keys of any other creatures in the sentence
+    hint: Hint | None
+    secret: bool
+    detail: str
+
+
+def new_event(kind: EventKind, who: Creature | None, text: str, facts: Facts) -> Event:
+    """Return the event for a sentence and its facts. `who` comes first among those it is about."""
+    about = list(facts.get("about", ()))
+    pools: Mapping[str, int] = FrozenMap()
+    if who:
+        about.insert(0, who.key)
+        if after := facts.get("becomes"):
+            pools = pool_changes(who, after)
+    return Event(
+        kind=kind,
+        who=who.key if who else None,
+        text=text,
+        amount=facts.get("amount", 0),
+        pools=pools,
+        roll=event_roll(facts.get("roll")),
+        about=tuple(dict.fromkeys(about)),
+        hint=facts.get("hint"),
+        secret=facts.get("secret", False),
+        detail=facts.get("detail", ""),
+    )
 
 
 class Source(NamedTuple):

@@ -2,10 +2,10 @@
 
 import inspect
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import wraps
 from types import MappingProxyType
-from typing import Any, Concatenate, NamedTuple, ParamSpec
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Unpack
 
 from hpcli.rules.dice.amounts import Amount, Dice, Roll, table_roll
 from hpcli.rules.dice.notation import parse_amount
@@ -18,7 +18,7 @@ from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import cause_of_death, state
 from hpcli.rules.words import capital
 
-from .events import Event, EventKind, event_roll, pool_changes, reminder
+from .events import Event, EventKind, Facts, new_event, reminder
 
 P = ParamSpec("P")
 _PARTY_AND_DICE = [
@@ -80,25 +80,17 @@ class Scene:
             self._reminders[moment, text].append(creature)
 
     def tell(
-        self,
-        kind: EventKind,
-        who: Creature | None,
-        text: str,
-        *,
-        amount: int = 0,
-        becomes: Creature | None = None,
-        roll: Roll | None = None,
-        about: Iterable[str] = (),
-        hint: Hint | None = None,
-        secret: bool = False,
+        self, kind: EventKind, who: Creature | None, text: str, **facts: Unpack[Facts]
     ) -> None:
-        """Add to the story. `becomes` is `who` afterwards, and `about` has the keys of others in the text."""
-        key = who.key if who else None
-        pools = pool_changes(who, becomes) if who and becomes else FrozenMap()
-        mentioned = tuple(dict.fromkeys([key, *about] if key else about))
-        self._events.append(
-            Event(kind, key, text, amount, pools, event_roll(roll), mentioned, hint, secret)
-        )
+        """Add a sentence to the story. `who` is the creature that it happened to, if any."""
+        self._events.append(new_event(kind, who, text, facts))
+
+    def tell_of(
+        self, kind: EventKind, who: Creature, predicate: str, **facts: Unpack[Facts]
+    ) -> None:
+        """Add a sentence that is the name of `who` and then a predicate, such as "is dying."."""
+        event = new_event(kind, who, f"{who.name} {predicate}", facts)
+        self._events.append(event._replace(predicate=predicate))
 
     def roll(self, amount: Amount, at_table: int | None = None) -> Roll:
         return self._dice.roll(amount) if at_table is None else table_roll(amount, at_table)
