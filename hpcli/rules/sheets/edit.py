@@ -133,9 +133,9 @@ def _tell_changes(scene: Scene, old: Creature, new: Creature, keys: Mapping[str,
         if changes:
             changed = old._replace(**{key: getattr(new, key)}) if key in POOLS else None
             about = [other for sheet in (old, new) for other in _mentioned(sheet, key)]
-            scene.tell(
-                "set", old, f"{old.name}: {'; '.join(changes)}.", becomes=changed, about=about
-            )
+            detail = "; ".join(changes)
+            text = f"{old.name}: {detail}."
+            scene.tell("set", old, text, becomes=changed, about=about, detail=detail)
 
 
 def _differences(name: str, was: Any, now: Any) -> Iterator[str]:
