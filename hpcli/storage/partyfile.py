@@ -24,24 +24,29 @@ FILE_NAME = "party.toml"
 
 
 class Reading(NamedTuple):
-    """A text, and what it says."""
+    """The text of a party file, and what it says."""
 
     text: str
     data: Data
     as_written: Party
-    party: Party  # with whatever a hand edit broke put right
+    party: Party  # with the references that a hand edit broke repaired
     warnings: list[Message]
-    notices: list[Message]  # worth a line, but not under --quiet
+    notices: list[Message]  # like warnings, but not shown under --quiet
 
 
 def nearest() -> Path | None:
-    """The `party.toml` here or above."""
-    here = Path.cwd()
-    paths = (Path(*[".."] * depth, FILE_NAME) for depth in range(len(here.parts)))
-    return next((path for path in paths if path.is_symlink() or path.exists()), None)
+    """Return the relative path of the closest `party.toml` in this folder or one above it."""
+    folder = Path()
+    for _ in Path.cwd().parts:
+        path = folder / FILE_NAME
+        if path.is_symlink() or path.exists():
+            return path
+        folder /= ".."
+    return None
 
 
 def locate(given: Path | None) -> Path:
+    """Return the given party file, or else the nearest. Raise BadParty if it is no file."""
     path = given or nearest()
     if path is None:
         raise BadParty(
@@ -57,74 +62,114 @@ def locate(given: Path | None) -> Path:
 
 
 def template(name: str | None, *, example: bool, system: str) -> str:
-    """The text of a new party file."""
-    source = Path(__file__).parents[1] / ("party.example.toml" if example else "party.blank.toml")
-    text = source.read_text(encoding="utf-8")
-    data = parse(text, source.name)
-    return patch(text, data, data | {"name": name or data["name"], "rules": {"system": system}})
+    """Return the text of a new party file, which is blank or holds the example party."""
+    file_name = "party.example.toml" if example else "party.blank.toml"
+    package_folder = Path(__file__).parents[1]
+    text = (package_folder / file_name).read_text(encoding="utf-8")
+    data = parse(text, file_name)
+    choices = {"name": name or data["name"], "rules": {"system": system}}
+    return patch(text, data, data | choices)
 
 
 def load(path: Path) -> Reading:
-    return read(disk.read_file(path, str(path)), str(path), path)
+    """Read the party in a file."""
+    label = str(path)
+    text = disk.read_file(path, label)
+    return read(text, label, path)
 
 
 def read(text: str, label: str, path: Path | None = None) -> Reading:
-    """Read a party, or list all its problems. Without a `path`, a mutation file is not opened."""
-    data, at = parse(text, label), Location()
-    as_written = read_literally(_with_mutation_table(data, path, at), at)
-    party = as_written if at.problems else repair_references(as_written, at)
-    warnings = [warning.labelled(f"{label}: ") for warning in at.warnings]
+    """Read the party in a text, or raise BadParty with all its problems.
+
+    Messages call the text `label`. Without a `path`, a file of mutations is not opened.
+    """
+    data = parse(text, label)
+    at = Location()
+    full_data = _with_mutation_table(data, path, at)
+    as_written = read_literally(full_data, at)
+    party = as_written
+    if not at.problems:
+        party = repair_references(as_written, at)
+
+    prefix = f"{label}: "
+    warnings = [warning.labelled(prefix) for warning in at.warnings]
     if at.problems:
-        raise BadParty.listing(
-            [*(problem.labelled(f"{label}: ") for problem in at.problems), *warnings]
-        )
-    return Reading(text, data, as_written, party, warnings, inactive_notices(at, label))
+        problems = [problem.labelled(prefix) for problem in at.problems]
+        raise BadParty.listing(problems + warnings)
+    return Reading(
+        text=text,
+        data=data,
+        as_written=as_written,
+        party=party,
+        warnings=warnings,
+        notices=inactive_notices(at, label),
+    )
 
 
 def _with_mutation_table(data: Data, path: Path | None, at: Location) -> Data:
-    """The data with a file name under `rules.magic.mutations` replaced by that file's lines."""
-    top = table = dict(data)
+    """Return the data with a file name in `rules.magic.mutations` replaced by the file's lines."""
+    # The tables on the way are copied, so that the caller's data stays as it is.
+    result = dict(data)
+    table = result
     for name in ("rules", "magic"):
         key = lookup(name, table)
         if key is None or not isinstance(table[key], dict):
             return data
         table[key] = dict(table[key])
-        table, at = table[key], at / key
+        table = table[key]
+        at = at / key
+
     key = lookup("mutations", table)
     if key is None or not isinstance(table[key], str):
         return data
-    name = table.pop(key)
+    file_name = table.pop(key)
     if path:
-        try:
-            lines = [
-                line.strip()
-                for line in disk.read_file(path.resolve().parent / name, name).splitlines()
-            ]
-        except BadParty as error:
-            (at / key).problem(str(error))
-            return top
-        if mutations := [line for line in lines if line and not line.startswith("#")]:
+        mutations = _read_mutations(path, file_name, at / key)
+        if mutations:
             table[key] = mutations
-        else:
-            (at / key).problem(f"{name} lists no mutation. Write one on each line.")
-    return top
+    return result
+
+
+def _read_mutations(party_file: Path, file_name: str, at: Location) -> list[str]:
+    """Return the mutations in a file beside the party file. If there are none, note a problem."""
+    try:
+        text = disk.read_file(party_file.resolve().parent / file_name, file_name)
+    except BadParty as error:
+        at.problem(str(error))
+        return []
+
+    mutations = []
+    for line in text.splitlines():
+        mutation = line.strip()
+        if mutation and not mutation.startswith("#"):
+            mutations.append(mutation)
+    if not mutations:
+        at.problem(f"{file_name} lists no mutation. Write one on each line.")
+    return mutations
 
 
 def rewrite(before: Reading, party: Party, path: Path) -> tuple[str, list[Event]]:
-    """The text for the changed party, and word of an upgrade if it needed one."""
-    if party.format == before.party.format:
-        return _rewritten(before, party, path), []
-    from .upgrade import upgrade
+    """Return the file's text for the changed party, and an event if its format was upgraded."""
+    events = []
+    if party.format != before.party.format:
+        from .upgrade import upgrade
 
-    text, told = upgrade(before.text, str(path))
-    return _rewritten(read(text, str(path), path), party, path), [told] if told else []
+        upgraded_text, event = upgrade(before.text, str(path))
+        before = read(upgraded_text, str(path), path)
+        if event:
+            events.append(event)
+    return _patch_and_verify(before, party, path), events
 
 
-def _rewritten(before: Reading, party: Party, path: Path) -> str:
-    """It is proven to read back as that party, with all else as it was."""
+def _patch_and_verify(before: Reading, party: Party, path: Path) -> str:
+    """Return the text for the party, once it reads back as that party with all else unchanged."""
     data = updated(before.data, before.as_written, party)
     text = patch(
-        before.text, before.data, data, takes_comments=is_creature, leaves=_own_keys(before)
+        before.text,
+        before.data,
+        data,
+        takes_comments=is_creature,
+        keep_as_comments=_user_keys_to_keep(before),
     )
     try:
         after = read(text, str(path), path)
@@ -139,16 +184,24 @@ def _rewritten(before: Reading, party: Party, path: Path) -> str:
     return text
 
 
-def _own_keys(reading: Reading) -> dict[Address, Data]:
-    """The user's keys in the tables that end by themselves: the fight, and each timer."""
+def _user_keys_to_keep(reading: Reading) -> dict[Address, Data]:
+    """Return the user's own keys in the tables that hp deletes unasked: the fight and timers."""
+    data = reading.data
+    file_format = reading.party.format
+    user_keys: dict[Address, Data] = {}
 
-    def own(table: Data, record: type) -> Data:
-        fields = kinds(record, reading.party.format)
-        return {key: value for key, value in table.items() if fold(key) not in fields}
+    fight_key = lookup("fight", data)
+    if fight_key:
+        user_keys[(fight_key,)] = _undeclared_keys(data[fight_key], Fight, file_format)
 
-    data, found = reading.data, dict[Address, Data]()
-    if key := lookup("fight", data):
-        found[key,] = own(data[key], Fight)
-    if reading.party.timers and (key := lookup("timers", data)):
-        found |= {(key, name): own(timer, Timer) for name, timer in data[key].items()}
-    return found
+    timers_key = lookup("timers", data)
+    if timers_key and reading.party.timers:
+        for name, timer in data[timers_key].items():
+            user_keys[timers_key, name] = _undeclared_keys(timer, Timer, file_format)
+    return user_keys
+
+
+def _undeclared_keys(table: Data, record: type, file_format: int) -> Data:
+    """Return the part of a table that is no field of the record in this format."""
+    fields = kinds(record, file_format)
+    return {key: value for key, value in table.items() if fold(key) not in fields}

@@ -1,4 +1,8 @@
-"""What a change to the party means for the file's data, in the user's own spelling."""
+"""What a change to the party means for the file's data, in the user's own spelling.
+
+Throughout, `written` is a value as the file has it, `old` is what hp read from that, and `new` is
+what the file must now say.
+"""
 
 from collections import defaultdict, deque
 from collections.abc import Mapping
@@ -10,126 +14,193 @@ from hpcli.rules.schema.records import is_record, plain, pools, values
 from hpcli.rules.words import fold, lookup
 from hpcli.storage.toml.syntax import Data
 
-# What a new record spells out even at its default, because it changes often.
-_OFTEN: dict[type, set[str]] = {
+# The fields that a new record spells out even at their defaults, because they change often.
+_ALWAYS_WRITTEN: dict[type, set[str]] = {
     Creature: {"hp", "max_hp"},
     Fight: {"round"},
     Clock: {"day", "minutes"},
     Timer: {"until"},
     Counter: {"now", "max", "refill"},
 }
-_OFTEN_FOR_CHARACTERS = {"level", "hit_die", "cha", "death_points", "conditions", "used_today"}
+_ALWAYS_WRITTEN_FOR_CHARACTERS = {
+    "level",
+    "hit_die",
+    "cha",
+    "death_points",
+    "conditions",
+    "used_today",
+}
+_ALWAYS_WRITTEN_FOR_CASTERS = {"sp"}
+_NOT_ALWAYS_WRITTEN_FOR_MARKERS = {"hp", "max_hp"}
+# The fields of a creature that leave the file when they become false.
+_WRITTEN_ONLY_IF_TRUE = ("dead", "away")
+# The records that a file may give as a bare value in place of a table.
+_RECORDS_WITH_SHORTHAND = (Condition, Counter, Reminders)
 
 
 def updated(data: Data, old: Party, new: Party) -> Data:
-    """`data`, which reads as `old`, changed as little as will make it read as `new`."""
-
-    def tables(party: Party) -> Data:
-        return {
-            "rules": party.overrides,
-            "clock": party.clock,
-            "characters": party.characters,
-            "foes": party.foes,
-            "fight": party.fight,
-            "table": party.table,
-            "supplies": party.supplies,
-            "timers": party.timers,
-        }
-
-    return _table(data, tables(old), tables(new))
+    """Return `data`, which reads as `old`, changed as little as will make it read as `new`."""
+    return _update_table(data, _top_level_tables(old), _top_level_tables(new))
 
 
-def _changed(written: Any, old: Any, new: Any) -> Any:
-    if old is None or (
-        isinstance(new, Condition | Counter | Reminders) and not isinstance(written, dict)
-    ):
-        return _fresh(new)
+def _top_level_tables(party: Party) -> Data:
+    """Return the parts of a party, each under the name of its table in the file."""
+    return {
+        "rules": party.overrides,
+        "clock": party.clock,
+        "characters": party.characters,
+        "foes": party.foes,
+        "fight": party.fight,
+        "table": party.table,
+        "supplies": party.supplies,
+        "timers": party.timers,
+    }
+
+
+def _update_value(written: Any, old: Any, new: Any) -> Any:
+    """Return the data for a changed value, keeping as much of what was written as still holds."""
+    if old is None:
+        return _to_data(new)
+    if isinstance(new, _RECORDS_WITH_SHORTHAND) and not isinstance(written, dict):
+        return _to_data(new)
     if is_record(new):
-        return _record(written or {}, old, new)
+        return _update_record(written or {}, old, new)
     if isinstance(new, Mapping) and isinstance(old, Mapping):
-        return _table(written or {}, old, new)
+        return _update_table(written or {}, old, new)
     if type(new) is tuple:
-        return _list(written if isinstance(written, list) else [written] if old else [], old, new)
-    return _fresh(new)
+        if not isinstance(written, list):
+            # A list of one item may be written as that item, and an empty list may be left out.
+            written = [written] if old else []
+        return _update_list(written, old, new)
+    return _to_data(new)
 
 
-def _table(written: Data, old: Mapping[str, Any], new: Mapping[str, Any]) -> Data:
-    table, spelled = dict(written), {fold(key): key for key in reversed(written)}
+def _update_table(written: Data, old: Mapping[str, Any], new: Mapping[str, Any]) -> Data:
+    """Return the table with its changed keys updated, and without those that are now None."""
+    table = dict(written)
+    spellings = {fold(key): key for key in reversed(written)}  # the first spelling wins
     for name in {**old, **new}:
-        before, after = old.get(name), new.get(name)
-        if before is not after and (
-            before != after or isinstance(before, bool) != isinstance(after, bool)
-        ):
-            key = name if name in written else spelled.get(fold(name), name)
-            if after is None:
-                table.pop(key, None)
-            else:
-                table[key] = _changed(written.get(key), before, after)
+        before = old.get(name)
+        after = new.get(name)
+        if not _differs(before, after):
+            continue
+        key = name
+        if name not in written:
+            key = spellings.get(fold(name), name)
+        if after is None:
+            table.pop(key, None)
+        else:
+            table[key] = _update_value(written.get(key), before, after)
     return table
 
 
-def _record(written: Data, old: Any, new: Any) -> Data:
-    before, after = _fields(old), _fields(new)
+def _differs(before: object, after: object) -> bool:
+    """Return whether a value has changed. `true` and 1 count as different."""
+    if before is after:
+        return False
+    return before != after or isinstance(before, bool) != isinstance(after, bool)
+
+
+def _update_record(written: Data, old: Any, new: Any) -> Data:
+    """Return a record's table with its changed fields updated."""
+    before = _fields(old)
+    after = _fields(new)
     for pool, kind in pools(new.__class__).items():
-        # A pool that is left out, or too high, would follow its maximum.
-        held = written.get(lookup(pool, written) or pool)
-        if (
-            getattr(old, kind.in_force) != getattr(new, kind.in_force)
-            and after[pool] is not None
-            and str(held) != str(after[pool])
-        ):
+        same_maximum = getattr(old, kind.in_force) == getattr(new, kind.in_force)
+        if same_maximum or after[pool] is None:
+            continue
+        # A pool that is left out, or too high, would follow its new maximum. So it is written.
+        written_level = written.get(lookup(pool, written) or pool)
+        if str(written_level) != str(after[pool]):
             before[pool] = None
-    return _table(written, before, after)
+    return _update_table(written, before, after)
 
 
 def _fields(record: Any) -> Data:
+    """Return a record's fields by name. A creature's include the user's own keys."""
     fields = values(record)
-    return (
-        fields | {"dead": record.dead or None, "away": record.away or None, **record.own}
-        if isinstance(record, Creature)
-        else fields
-    )
+    if isinstance(record, Creature):
+        for name in _WRITTEN_ONLY_IF_TRUE:
+            if not getattr(record, name):
+                fields[name] = None
+        fields.update(record.own)
+    return fields
 
 
-def _list(written: list[Any], old: tuple[Any, ...], new: tuple[Any, ...]) -> list[Any]:
-    unused: dict[str, deque[tuple[Any, Any]]] = defaultdict(deque)
-    for item, spelled in zip(old, written, strict=True):
-        unused[_identity(item)].append((item, spelled))
+def _update_list(written: list[Any], old: tuple[Any, ...], new: tuple[Any, ...]) -> list[Any]:
+    """Return the data for a changed list, in which each item that stays keeps its spelling."""
+    unmatched: dict[str, deque[tuple[Any, Any]]] = defaultdict(deque)
+    for old_item, written_item in zip(old, written, strict=True):
+        unmatched[_item_identity(old_item)].append((old_item, written_item))
+
     items = []
-    for item in new:
-        if matches := unused[_identity(item)]:
-            was, spelled = matches.popleft()
-            items.append(spelled if was == item else _changed(spelled, was, item))
+    for new_item in new:
+        matches = unmatched[_item_identity(new_item)]
+        if not matches:
+            items.append(_to_data(new_item))
+            continue
+        old_item, written_item = matches.popleft()
+        if old_item == new_item:
+            items.append(written_item)
         else:
-            items.append(_fresh(item))
+            items.append(_update_value(written_item, old_item, new_item))
+
     if written and all(isinstance(item, dict) for item in written):
         # They may be written as [[tables]], among which a bare name cannot stand.
-        return [item if isinstance(item, dict) else {"name": item} for item in items]
+        return [_as_table(item) for item in items]
     return items
 
 
-def _identity(item: Any) -> str:
-    return item.name if isinstance(item, Condition) else str(item)
+def _as_table(item: Any) -> Data:
+    """Return a list's item as a table, if it is only a name."""
+    if isinstance(item, dict):
+        return item
+    return {"name": item}
 
 
-def _fresh(value: Any) -> Any:
-    """A value that the file has never held, without the defaults that nobody needs to see."""
+def _item_identity(item: Any) -> str:
+    """Return what an item of a list is recognised by after a change."""
+    if isinstance(item, Condition):
+        return item.name
+    return str(item)
+
+
+def _to_data(value: Any) -> Any:
+    """Return the data for a value that is new to the file."""
     if isinstance(value, Mapping):
-        return {key: _fresh(item) for key, item in value.items()}
+        return {key: _to_data(item) for key, item in value.items()}
     if type(value) is tuple:
-        return list(map(_fresh, value))
-    if not is_record(value):
-        return plain(value)
-    blank, often = _fields(type(value)()), set(_OFTEN.get(type(value), ()))
-    if isinstance(value, Creature):
-        blank["name"] = value.key
-        often -= {"hp", "max_hp"} if value.nature.is_marker else set()
-        often |= (_OFTEN_FOR_CHARACTERS if value.nature.recovers else set()) | (
-            {"sp"} if value.max_sp else set()
-        )
-    kept = {
-        name: _fresh(item)
-        for name, item in _fields(value).items()
-        if name in often or item != blank.get(name)
-    }
-    return kept["name"] if isinstance(value, Condition) and len(kept) == 1 else kept
+        return [_to_data(item) for item in value]
+    if is_record(value):
+        return _record_to_data(value)
+    return plain(value)
+
+
+def _record_to_data(record: Any) -> Any:
+    """Return the data for a new record, without the defaults that nobody needs to see."""
+    blank = type(record)()
+    defaults = _fields(blank)
+    if isinstance(record, Creature):
+        defaults["name"] = record.key
+    always_written = _always_written(record)
+
+    table = {}
+    for name, value in _fields(record).items():
+        if name in always_written or value != defaults.get(name):
+            table[name] = _to_data(value)
+    if isinstance(record, Condition) and len(table) == 1:
+        return table["name"]
+    return table
+
+
+def _always_written(record: Any) -> set[str]:
+    """Return the fields of a new record that are written even at their defaults."""
+    names = set(_ALWAYS_WRITTEN.get(type(record), ()))
+    if isinstance(record, Creature):
+        if record.nature.is_marker:
+            names -= _NOT_ALWAYS_WRITTEN_FOR_MARKERS
+        if record.nature.recovers:
+            names |= _ALWAYS_WRITTEN_FOR_CHARACTERS
+        if record.max_sp:
+            names |= _ALWAYS_WRITTEN_FOR_CASTERS
+    return names

@@ -25,12 +25,12 @@ def patch(
     new: Data,
     *,
     takes_comments: Callable[[Address], bool] = lambda _: False,
-    leaves: Mapping[Address, Data] | None = None,
+    keep_as_comments: Mapping[Address, Data] | None = None,
 ) -> str:
     """`old` is what the text parses to.
 
     What is deleted leaves its comments behind, unless `takes_comments` says that they go with it. It also
-    leaves, as comments, the keys that `leaves` has for it.
+    leaves, as comments, the keys that `keep_as_comments` has for it.
     """
     draft = _Draft(closed(text), line_end(text))
     additions: dict[Address, dict[Any, Any]] = defaultdict(dict)
@@ -41,7 +41,7 @@ def patch(
         elif edit.new is None and takes_comments(edit.path):
             draft.erase(edit.path)
         else:
-            draft.delete(edit.path, (leaves or {}).get(edit.path, {}))
+            draft.delete(edit.path, (keep_as_comments or {}).get(edit.path, {}))
             if edit.new is not None:
                 additions[edit.path[:-1]][edit.path[-1]] = edit.new
     for key, changes in inside.items():
