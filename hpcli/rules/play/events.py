@@ -1,4 +1,4 @@
-"""What the rules tell: a sentence for people, and the facts behind it for programs."""
+"""Events: each is a sentence for people, with the facts behind it for programs."""
 
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, TypedDict
@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypedDict
 from hpcli.rules.dice.amounts import Roll
 from hpcli.rules.errors import Hint
 from hpcli.rules.frozen import FrozenMap
-from hpcli.rules.model.party import Creature, Moment, keys_of, names_of
+from hpcli.rules.model.party import Creature, Moment, names_of
 
 EventKind = Literal[
     # A creature's pools and state
@@ -23,7 +23,7 @@ EventKind = Literal[
     "session", "memo",
     # Asides
     "roll", "note", "warning",
-    # Told of the party and its file, by no rule
+    # About the party and its file, and not the result of a rule
     "change", "name", "rules", "check", "get", "odds", "init", "edit", "git",
     "undo", "redo", "retold", "problem", "upgrade", "bestiary",
 ]  # fmt: skip
@@ -32,7 +32,7 @@ POOLS = ("shield", "hp", "lp", "sp", "death_points")
 
 
 class EventRoll(NamedTuple):
-    """Dice as they fell. `faces` is empty where they were rolled at the table."""
+    """The dice behind an event. `faces` is empty if they were rolled at the table."""
 
     dice: str
     faces: tuple[tuple[int, ...], ...]
@@ -69,17 +69,21 @@ class Facts(TypedDict, total=False):
     detail: str
 
 
-def new_event(kind: EventKind, who: Creature | None, text: str, facts: Facts) -> Event:
+def new_event(
+    kind: EventKind, who: Creature | None, text: str, facts: Facts, predicate: str = ""
+) -> Event:
     """Return the event for a sentence and its facts. `who` comes first among those it is about."""
+    key = None
     about = list(facts.get("about", ()))
     pools: Mapping[str, int] = FrozenMap()
     if who:
-        about.insert(0, who.key)
+        key = who.key
+        about.insert(0, key)
         if after := facts.get("becomes"):
             pools = pool_changes(who, after)
     return Event(
         kind=kind,
-        who=who.key if who else None,
+        who=key,
         text=text,
         amount=facts.get("amount", 0),
         pools=pools,
@@ -87,43 +91,53 @@ def new_event(kind: EventKind, who: Creature | None, text: str, facts: Facts) ->
         about=tuple(dict.fromkeys(about)),
         hint=facts.get("hint"),
         secret=facts.get("secret", False),
+        predicate=predicate,
         detail=facts.get("detail", ""),
     )
 
 
 class Source(NamedTuple):
-    """Where harm or healing came from: words for the sentence, and the facts in them."""
+    """Where harm or healing came from."""
 
-    text: str = ""
+    text: str = ""  # words for the sentence, with a leading space: " from Burning (1d4 [3] = 3)"
     roll: Roll | None = None
-    about: tuple[str, ...] = ()
+    about: tuple[str, ...] = ()  # the keys of the creatures that the text mentions
 
 
 NO_SOURCE = Source()
 
 
 def coming_from(origin: str, roll: Roll | None = None, about: tuple[str, ...] = ()) -> Source:
-    return Source(
-        f" from {origin}" + (f" ({roll})" if roll and roll.amount.has_dice else ""), roll, about
-    )
+    """Return the source that reads " from ORIGIN", followed by the roll if it had dice."""
+    text = f" from {origin}"
+    if roll and roll.amount.has_dice:
+        text += f" ({roll})"
+    return Source(text=text, roll=roll, about=about)
 
 
 def event_roll(roll: Roll | None) -> EventRoll | None:
-    return (
-        EventRoll(str(roll.amount), roll.faces, roll.total)
-        if roll and roll.amount.has_dice
-        else None
-    )
+    """Return a roll as an event records it, or None if no dice were rolled."""
+    if not roll or not roll.amount.has_dice:
+        return None
+    return EventRoll(dice=str(roll.amount), faces=roll.faces, total=roll.total)
 
 
 def pool_changes(before: Creature, after: Creature) -> FrozenMap[int]:
-    changes = {pool: (getattr(after, pool) or 0) - (getattr(before, pool) or 0) for pool in POOLS}
-    return FrozenMap({pool: change for pool, change in changes.items() if change})
+    """Return what each pool gained, or if negative lost. Unchanged pools are left out."""
+    changes = {}
+    for pool in POOLS:
+        old = getattr(before, pool) or 0
+        new = getattr(after, pool) or 0
+        if new != old:
+            changes[pool] = new - old
+    return FrozenMap(changes)
 
 
-def reminder(moment: Moment, text: str, creatures: list[Creature]) -> Event:
-    keys = tuple(dict.fromkeys(keys_of(creatures)))
-    who = names_of({creature.key: creature for creature in creatures}.values())
-    return Event(
-        "reminder", keys[0], f"{who}{'' if moment == 'turn' else f', {moment}'}: {text}", about=keys
-    )
+def reminder_event(moment: Moment, text: str, creatures: list[Creature]) -> Event:
+    """Return one reminder for all the creatures that share it, such as "Orc, hit: it roars"."""
+    by_key = {creature.key: creature for creature in creatures}
+    keys = tuple(by_key)
+    heading = names_of(by_key.values())
+    if moment != "turn":
+        heading += f", {moment}"
+    return Event(kind="reminder", who=keys[0], text=f"{heading}: {text}", about=keys)

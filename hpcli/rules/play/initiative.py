@@ -9,42 +9,61 @@ from hpcli.rules.model.states import is_dead, living
 from .scene import Scene
 
 
-def initiative_of(scene: Scene, fight: Fight, band: list[Creature]) -> Placing:
-    """A band's fixed initiative, or else a new roll."""
-    leader, keys = band[0], keys_of(band)
-    is_side = order.turn_id(scene.creatures, fight, leader) == ("side", leader.nature.side)
-    if leader.acts_at is not None and not is_side:
+def initiative_of(scene: Scene, fight: Fight, group: list[Creature]) -> Placing:
+    """Return the initiative of creatures that share a turn: their fixed one, or else a new roll.
+
+    A whole side rolls a d6. Any other group rolls a d20 plus the AWR of its first creature.
+    """
+    leader = group[0]
+    keys = keys_of(group)
+    side = leader.nature.side
+    if order.turn_id(scene.creatures, fight, leader) == ("side", side):
+        roll = scene.roll(die(6))
+        who = f"the {side}"
+    elif leader.acts_at is not None:
         return Placing(keys, leader.acts_at)
-    roll = scene.roll(die(6) if is_side else die(20, leader.awr))
-    who = f"the {leader.nature.side}" if is_side else names_of(band)
+    else:
+        roll = scene.roll(die(20, leader.awr))
+        who = names_of(group)
     scene.tell("initiative", leader, f"Initiative for {who}: {roll}.", roll=roll, about=keys)
     return Placing(keys, roll.total)
 
 
+def _current_initiative(fight: Fight, group: list[Creature]) -> Placing:
+    """Return the whole group at the initiative that its first creature already has."""
+    initiative = fight.initiative.get(group[0].key, 0)
+    return Placing(keys_of(group), initiative)
+
+
 def rerolled(scene: Scene, fight: Fight) -> Fight:
-    """The dead keep their number."""
-    placings = [
-        Placing(keys_of(band), fight.initiative.get(band[0].key, 0))
-        if all(is_dead(scene.rules, creature) for creature in band)
-        else initiative_of(scene, fight, band)
-        for band in order.turn_groups(scene.creatures, fight, fight.order)
-    ]
+    """Return the fight with initiative rolled anew. A group that is all dead keeps its number."""
+    placings = []
+    for group in order.turn_groups(scene.creatures, fight, fight.order):
+        if all(is_dead(scene.rules, creature) for creature in group):
+            placings.append(_current_initiative(fight, group))
+        else:
+            placings.append(initiative_of(scene, fight, group))
     return order.placed(scene.creatures, fight, placings)
 
 
 def admit_newcomers(scene: Scene) -> None:
     """Give a place in the fight to each living creature that has none."""
-    if not (fight := scene.fight):
+    fight = scene.fight
+    if not fight:
         return
-    present, placings, joined = set(fight.order), [], list(fight.joined or ())
-    newcomers = [creature.key for creature in living(scene.party) if creature.key not in present]
-    for band in order.turn_groups(scene.creatures, fight, [*fight.order, *newcomers]):
-        if band[0].key not in present:
-            placings.append(initiative_of(scene, fight, band))
-            joined += keys_of(band)
-        elif band[-1].key not in present:
-            placings.append(Placing(keys_of(band), fight.initiative.get(band[0].key, 0)))
+    in_fight = set(fight.order)
+    newcomers = [key for key in keys_of(living(scene.party)) if key not in in_fight]
+    joined = list(fight.joined or ())
+    placings = []
+    # Newcomers are listed last, so they are at the end of any group that they join.
+    for group in order.turn_groups(scene.creatures, fight, [*fight.order, *newcomers]):
+        is_new_group = group[0].key not in in_fight
+        has_newcomer = group[-1].key not in in_fight
+        if is_new_group:
+            placings.append(initiative_of(scene, fight, group))
+            joined += keys_of(group)
+        elif has_newcomer:
+            placings.append(_current_initiative(fight, group))
     if placings:
-        scene.set_fight(
-            order.moved(scene.creatures, fight._replace(joined=tuple(joined) or None), placings)
-        )
+        fight = fight._replace(joined=tuple(joined) if joined else None)
+        scene.set_fight(order.moved(scene.creatures, fight, placings))

@@ -15,32 +15,36 @@ from hpcli.rules.model.afflictions import Cure
 from hpcli.rules.model.clock import Clock, Timer
 from hpcli.rules.model.party import Condition, Creature, Fight, Layout, Moment, Party
 from hpcli.rules.model.settings import Rules
-from hpcli.rules.model.states import cause_of_death, state
+from hpcli.rules.model.states import State, cause_of_death, state
 from hpcli.rules.words import capital
 
-from .events import Event, EventKind, Facts, new_event, reminder
+from .events import Event, EventKind, Facts, new_event, reminder_event
 
 P = ParamSpec("P")
 _PARTY_AND_DICE = [
-    inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY, annotation=annotation)
-    for name, annotation in (("party", Party), ("dice", Dice))
+    inspect.Parameter("party", inspect.Parameter.POSITIONAL_ONLY, annotation=Party),
+    inspect.Parameter("dice", inspect.Parameter.POSITIONAL_ONLY, annotation=Dice),
 ]
 
 
 class Outcome(NamedTuple):
+    """What a rule returns: the party afterwards, and the events that led there."""
+
     party: Party
     events: tuple[Event, ...] = ()
 
 
 class Scene:
-    """A party in play, with the dice and the story so far. Only its methods change it."""
+    """A party in play, with the dice and the events so far. Only its methods change it."""
 
     def __init__(self, party: Party, dice: Dice) -> None:
-        self._creatures, self._dice = dict(party.creatures), dice
+        self._dice = dice
+        self._creatures = dict(party.creatures)
         self._party = party._replace(creatures=MappingProxyType(self._creatures))
         self._events: list[Event] = []
         self._reminders: dict[tuple[Moment, str], list[Creature]] = defaultdict(list)
-        # For each key, who has had a condition that waits for their turn. It spares each turn a search.
+        # For each creature's key, the keys of those who have had a condition that its turn ends.
+        # This spares each turn a search. The inner dict is an ordered set.
         self._awaiting: dict[str, dict[str, None]] = defaultdict(dict)
         for creature in party.creatures.values():
             if creature.conditions:
@@ -48,7 +52,7 @@ class Scene:
 
     @property
     def party(self) -> Party:
-        """The party as it stands. Its creatures follow later changes."""
+        """The party as it stands. Its `creatures` is a live view, which shows later changes."""
         return self._party
 
     @property
@@ -68,14 +72,15 @@ class Scene:
         return self._party.creatures
 
     def outcome(self) -> Outcome:
-        """Reminders come last, where the eye rests."""
-        reminders = (reminder(moment, text, who) for (moment, text), who in self._reminders.items())
-        return Outcome(
-            self._party._replace(creatures=FrozenMap(self._creatures)), (*self._events, *reminders)
-        )
+        """Return the party and the events. Reminders come last, so that they are noticed."""
+        events = list(self._events)
+        for (moment, text), creatures in self._reminders.items():
+            events.append(reminder_event(moment, text, creatures))
+        party = self._party._replace(creatures=FrozenMap(self._creatures))
+        return Outcome(party=party, events=tuple(events))
 
     def remind(self, creature: Creature, moment: Moment) -> None:
-        """A reminder is told once for all who share it."""
+        """Queue the creature's reminder for this moment, if any. Equal ones are told as one."""
         if text := getattr(creature.remind, moment, None):
             self._reminders[moment, text].append(creature)
 
@@ -89,26 +94,30 @@ class Scene:
         self, kind: EventKind, who: Creature, predicate: str, **facts: Unpack[Facts]
     ) -> None:
         """Add a sentence that is the name of `who` and then a predicate, such as "is dying."."""
-        event = new_event(kind, who, f"{who.name} {predicate}", facts)
-        self._events.append(event._replace(predicate=predicate))
+        text = f"{who.name} {predicate}"
+        self._events.append(new_event(kind, who, text, facts, predicate))
 
     def roll(self, amount: Amount, at_table: int | None = None) -> Roll:
-        return self._dice.roll(amount) if at_table is None else table_roll(amount, at_table)
+        """Roll an amount without telling it. `at_table` is a total rolled with real dice."""
+        if at_table is None:
+            return self._dice.roll(amount)
+        return table_roll(amount, at_table)
 
     def points(self, amount: str | int, at_table: int | None = None) -> int:
-        """Roll an amount once, in the open."""
+        """Roll an amount, tell the roll if it had dice, and return the total, or 0 if negative."""
         roll = self.roll(parse_amount(amount), at_table)
         if roll.amount.has_dice:
-            self.tell(
-                "roll", None, f"Rolled {roll}{', which counts as 0' * (roll.total < 0)}.", roll=roll
-            )
+            text = f"Rolled {roll}"
+            if roll.total < 0:
+                text += ", which counts as 0"
+            self.tell("roll", None, f"{text}.", roll=roll)
         return roll.points
 
     def set_fight(self, fight: Fight | None) -> None:
         self._party = self._party._replace(fight=fight)
 
     def set_clock(self, clock: Clock) -> None:
-        """For `time.pass_time` alone, which draws the consequences."""
+        """Set the clock and nothing else. Rules call `pass_time`, which also ends what runs out."""
         self._party = self._party._replace(clock=clock)
 
     def set_supplies(self, supplies: Mapping[str, int]) -> None:
@@ -124,55 +133,71 @@ class Scene:
         self._party = self._party._replace(table=table)
 
     def add(self, creature: Creature) -> None:
-        """A newcomer goes last in its part of the file."""
+        """Add a creature as the last of the characters, or as the last of the foes."""
         self._store(creature)
         if not creature.foe:
+            # Move the foes to the end, behind the new character.
             for key in self._party.foes:
                 self._creatures[key] = self._creatures.pop(key)
 
     def remove(self, creature: Creature) -> None:
+        """Take a creature out of the party, and end the conditions that wait for its turn."""
         self.release(creature)
         del self._creatures[creature.key]
 
     def put(self, creature: Creature) -> Creature:
-        """Store a changed creature, and let all follow that a change of state brings."""
-        old, creature = self._creatures[creature.key], self._capped(creature)
-        was, now = state(self.rules, old), state(self.rules, creature)
-        if was != "dead" and old.hp and (not creature.hp or now == "dead"):
+        """Store a changed creature, apply what follows, such as its death, and return it."""
+        before = self._creatures[creature.key]
+        creature = self._cap_hp(creature)
+        old_state = state(self.rules, before)
+        new_state = state(self.rules, creature)
+
+        was_up = old_state != "dead" and before.hp != 0
+        is_down = new_state == "dead" or creature.hp == 0
+        if was_up and is_down:
             self.remind(creature, "down")
-        if now != "dying" and creature.slap_pending is not None:
+        if new_state != "dying" and creature.slap_pending is not None:
             creature = creature._replace(slap_pending=None, slap_by=None)
             self.tell("note", creature, f"The slap that {creature.name} had coming is dropped.")
+
         self._store(creature)
-        if now == was:
-            return creature
-        if now == "dead":
-            cause = cause_of_death(self.rules, creature)
-            self._store(creature._replace(dead=True))
-            self.tell("death", creature, f"{creature.name} dies{f' at {cause}' if cause else ''}.")
-            self.release(creature)
-        elif now == "dying":
-            self.tell("dying", creature, f"{creature.name} is dying.")
-        elif was == "dying":
-            self.tell("recovered", creature, f"{creature.name} is no longer dying.")
-        elif (was, now) == ("well", "bloodied"):
-            self.tell("bloodied", creature, f"{creature.name} is Bloodied.")
-            self.remind(creature, "bloodied")
+        if new_state != old_state:
+            self._enter_state(creature, old_state, new_state)
         return self._creatures[creature.key]
 
-    def _capped(self, creature: Creature) -> Creature:
-        if creature.hp <= (most := creature.full_hp):
+    def _enter_state(self, creature: Creature, old_state: State, new_state: State) -> None:
+        """Tell that a creature has died, is dying, has stopped dying or is Bloodied."""
+        if new_state == "dead":
+            self._die(creature)
+        elif new_state == "dying":
+            self.tell_of("dying", creature, "is dying.")
+        elif old_state == "dying":
+            self.tell_of("recovered", creature, "is no longer dying.")
+        elif old_state == "well" and new_state == "bloodied":
+            self.tell_of("bloodied", creature, "is Bloodied.")
+            self.remind(creature, "bloodied")
+
+    def _die(self, creature: Creature) -> None:
+        """Mark a creature as dead, tell why, and end the conditions that wait for its turn."""
+        self._store(creature._replace(dead=True))
+        if cause := cause_of_death(self.rules, creature):
+            self.tell_of("death", creature, f"dies at {cause}.")
+        else:
+            self.tell_of("death", creature, "dies.")
+        self.release(creature)
+
+    def _cap_hp(self, creature: Creature) -> Creature:
+        """Return the creature with no more HP than its maximum, and tell of any loss."""
+        maximum = creature.full_hp
+        if creature.hp <= maximum:
             return creature
-        capped = creature._replace(hp=most)
-        self.tell(
-            "maximum",
-            creature,
-            f"{creature.name} is down to the new maximum of {most} HP.",
-            becomes=capped,
-        )
+        capped = creature._replace(hp=maximum)
+        predicate = f"is down to the new maximum of {maximum} HP."
+        self.tell_of("maximum", creature, predicate, becomes=capped)
         return capped
 
     def _store(self, creature: Creature) -> None:
+        """Store a creature as it is, and note whose turns its conditions wait for."""
         self._creatures[creature.key] = creature
         for condition in creature.conditions:
             for key in condition.awaited:
@@ -181,51 +206,54 @@ class Scene:
     def end_conditions(
         self, creature: Creature, ends: Callable[[Condition], bool], when: str = ""
     ) -> Creature:
+        """End each condition for which `ends` is true, and return the creature afterwards.
+
+        This starts from the stored creature of that key. `when` is added to each sentence.
+        """
         creature = self._creatures[creature.key]
-        ended = list(filter(ends, creature.conditions))
-        for condition in ended:
-            self.tell(
-                "condition",
-                creature,
-                f"{creature.name} is no longer {capital(condition.name)}{when}.",
-            )
-        kept = tuple(condition for condition in creature.conditions if not ends(condition))
-        return self.put(creature._replace(conditions=kept)) if ended else creature
+        kept = []
+        for condition in creature.conditions:
+            if ends(condition):
+                predicate = f"is no longer {capital(condition.name)}{when}."
+                self.tell_of("condition", creature, predicate)
+            else:
+                kept.append(condition)
+        if len(kept) == len(creature.conditions):
+            return creature
+        return self.put(creature._replace(conditions=tuple(kept)))
 
     def cure(self, creature: Creature, by: Cure) -> Creature:
-        return self.end_conditions(creature, lambda held: by in held.affliction.ended_by)
+        """End the conditions that this cure ends, and return the creature afterwards."""
+        return self.end_conditions(creature, lambda condition: by in condition.affliction.ended_by)
 
     def change_conditions(
         self, creature: Creature, change: Callable[[Condition], Condition]
     ) -> Creature:
+        """Replace each condition with `change(condition)`, and return the creature afterwards."""
         conditions = tuple(map(change, creature.conditions))
-        return (
-            creature
-            if conditions == creature.conditions
-            else self.put(creature._replace(conditions=conditions))
-        )
+        if conditions == creature.conditions:
+            return creature
+        return self.put(creature._replace(conditions=conditions))
 
     def awaiting(self, key: str) -> list[Creature]:
-        """Those who may have a condition that waits for this creature's turn."""
-        return [
-            self._creatures[other]
-            for other in self._awaiting.get(key, ())
-            if other in self._creatures
-        ]
+        """Return the creatures that may have a condition which this creature's turn ends."""
+        keys = self._awaiting.get(key, ())
+        return [self._creatures[other] for other in keys if other in self._creatures]
 
     def release(self, gone: Creature) -> None:
-        """End the conditions that wait for a turn which will not come."""
+        """End the conditions that wait for the turn of a creature which will not act again."""
         for creature in self.awaiting(gone.key):
-            self.end_conditions(creature, lambda held: gone.key in held.awaited)
+            self.end_conditions(creature, lambda condition: gone.key in condition.awaited)
 
     def require_enabled(self, enabled: bool, setting: str) -> None:
+        """Refuse a rule that is switched off. `setting` is its dotted path under `[rules]`."""
         if not enabled:
-            name = setting.rpartition(".")[2]
-            raise Refused(
-                f"These rules have no {name}.", f"Set `{setting}.enabled = true` under [rules]."
-            )
+            name = setting.split(".")[-1]
+            hint = f"Set `{setting}.enabled = true` under [rules]."
+            raise Refused(f"These rules have no {name}.", hint)
 
     def require_no_fight(self, what: str) -> None:
+        """Refuse an activity, such as "a Rest", while a fight is on."""
         if self.fight:
             raise Refused(f"There is no time for {what} in a fight.", Hint("end_fight"))
 
@@ -233,7 +261,7 @@ class Scene:
 def rule(
     play: Callable[Concatenate[Scene, P], None],
 ) -> Callable[Concatenate[Party, Dice, P], Outcome]:
-    """Turn `play(scene, ...)` into `rule(party, dice, ...) -> Outcome`, which leaves `party` as it was."""
+    """Turn `play(scene, ...)` into the pure function `rule(party, dice, ...) -> Outcome`."""
 
     @wraps(play)
     def pure(party: Party, dice: Dice, /, *args: P.args, **options: P.kwargs) -> Outcome:
@@ -241,8 +269,8 @@ def rule(
         play(scene, *args, **options)
         return scene.outcome()
 
-    _, *arguments = inspect.signature(play).parameters.values()
-    vars(pure)["__signature__"] = inspect.Signature(
-        [*_PARTY_AND_DICE, *arguments], return_annotation=Outcome
-    )
+    # Without this, help() would show the signature of `play`, with its scene.
+    _scene, *parameters = inspect.signature(play).parameters.values()
+    signature = inspect.Signature([*_PARTY_AND_DICE, *parameters], return_annotation=Outcome)
+    vars(pure)["__signature__"] = signature
     return pure
