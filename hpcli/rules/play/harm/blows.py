@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import BadInput, Hint
-from hpcli.rules.model.party import Condition, Creature, keys_of
+from hpcli.rules.model.party import Condition, Creature, Party, keys_of
 from hpcli.rules.model.states import life_points
 from hpcli.rules.names.targets import Names, find, targets
 from hpcli.rules.play.events import NO_SOURCE, Source
@@ -13,7 +13,7 @@ from hpcli.rules.words import capital, listing, lower
 
 from . import dying
 from .damage_types import canonical, damage_type, typed_defences, warn_of_unknown_type
-from .defences import Blow, DefendedPart, Part, defend
+from .defences import Blow, DefendedPart, Part, defend, total_left
 
 
 @rule
@@ -31,107 +31,162 @@ def damage(
 ) -> None:
     """Roll the amount once, and let each target take it through their own defences.
 
-    `plus` has further amounts and types of the same blow. `using` says what deals it, such as silver.
+    `half` halves it for every target, and `saved` for those named. `roll` is a total rolled at
+    the table. `plus` has further amounts and types of the same blow. `using` says what deals it,
+    such as silver.
     """
-    struck = find(scene.party, names)
-    savers, in_reach = targets(scene.party, saved, dead=True), set(keys_of(struck))
-    for saver, by_name in savers:
-        if by_name and saver.key not in in_reach:
-            raise BadInput(
-                f"{saver.name} saved, but is not a target.", "Name them before the amount too."
-            )
-    blow = Blow(_rolled(scene, [(amount, type), *plus], roll), tuple(map(lower, using)))
-    halved = {saver.creature.key for saver in savers}
-    for target in struck:
-        hit(scene, scene.creatures[target.key], blow, halved=half or target.key in halved)
-        if not any(part.type for part in blow.parts) and (unused := typed_defences(target)):
-            text = f"{target.name} has defences that were not applied, since the blow has no type"
-            scene.tell("note", target, f"{text}: {listing(unused, most=4)}.")
+    victims = find(scene.party, names)
+    saved_keys = _keys_of_saved(scene.party, saved, victims)
+    parts = _roll_parts(scene, [(amount, type), *plus], roll)
+    blow = Blow(parts=parts, using=tuple(map(lower, using)))
+    has_type = any(part.type for part in parts)
+    for victim in victims:
+        halved = half or victim.key in saved_keys
+        hit(scene, scene.creatures[victim.key], blow, halved=halved)
+        if not has_type:
+            _note_unused_defences(scene, victim)
 
 
-def _rolled(
+def _keys_of_saved(party: Party, saved: Names, victims: list[Creature]) -> set[str]:
+    """Return the keys of those who made their save. Anybody named singly must be a victim."""
+    victim_keys = set(keys_of(victims))
+    saved_keys = set()
+    for creature, by_name in targets(party, saved, dead=True):
+        if by_name and creature.key not in victim_keys:
+            cause = f"{creature.name} saved, but is not a target."
+            raise BadInput(cause, "Name them before the amount too.")
+        saved_keys.add(creature.key)
+    return saved_keys
+
+
+def _note_unused_defences(scene: Scene, victim: Creature) -> None:
+    """Point out any defences that an untyped blow went past, in case the type was forgotten."""
+    if unused := typed_defences(victim):
+        types = listing(unused, most=4)
+        predicate = f"has defences that were not applied, since the blow has no type: {types}."
+        scene.tell_of("note", victim, predicate)
+
+
+def _roll_parts(
     scene: Scene, parts: list[tuple[str | int, str | None]], at_table: int | None
 ) -> tuple[Part, ...]:
-    """Parts of one type are added up, so that each defence counts once."""
-    with_dice = [
-        index for index, (amount, _) in enumerate(parts) if parse_amount(amount).has_dice
-    ] or [0]
+    """Roll each amount, and return one part for each type, so that each defence counts once."""
+    with_dice = []
+    for index, (amount, _) in enumerate(parts):
+        if parse_amount(amount).has_dice:
+            with_dice.append(index)
     if at_table is not None and len(with_dice) > 1:
         raise BadInput("One total cannot stand for the dice of several parts.", Hint("one_roll"))
-    found: dict[str | None, Part] = {}
+    index_rolled_at_table = with_dice[0] if with_dice else 0
+
+    by_type: dict[str | None, Part] = {}
     for index, (amount, word) in enumerate(parts):
-        warn_of_unknown_type(scene, type := damage_type(word))
-        points = scene.points(amount, at_table if index == with_dice[0] else None)
-        alike = found.get(type and canonical(type), Part(0, type))
-        found[type and canonical(type)] = alike._replace(points=alike.points + points)
-    return tuple(found.values())
+        type = damage_type(word)
+        warn_of_unknown_type(scene, type)
+        if index == index_rolled_at_table:
+            points = scene.points(amount, at_table)
+        else:
+            points = scene.points(amount)
+        key = canonical(type) if type else None
+        so_far = by_type.get(key, Part(points=0, type=type))
+        by_type[key] = so_far._replace(points=so_far.points + points)
+    return tuple(by_type.values())
 
 
 def hit(
     scene: Scene, target: Creature, blow: Blow, *, halved: bool = False, source: Source = NO_SOURCE
 ) -> Creature:
-    parts = defend(scene.party, target, blow, halved=halved)
-    taken = sum(part.left for part in parts)
-    to_shield = min(taken, target.shield)
-    to_hp = min(taken - to_shield, target.hp)
-    to_lp = 0 if life_points(scene.rules, target) is None else taken - to_shield - to_hp
+    """Deal a blow to one creature, and return the creature afterwards.
 
-    text = f"{target.name} takes {_account(blow, parts, source)}"
-    if to_shield or to_lp:
-        losses = ((to_shield, "Shield HP"), (to_hp, "HP"), (to_lp, "LP"))
-        text += f": {listing(f'{lost} {pool}' for lost, pool in losses if lost)}"
-    hurt = dying.lose_lp(
-        target._replace(shield=target.shield - to_shield, hp=target.hp - to_hp), to_lp
-    )
-    scene.tell("damage", target, f"{text}.", amount=taken, becomes=hurt, roll=source.roll)
+    What gets through its defences comes off its Shield HP, then its HP, and then its LP.
+    """
+    parts = defend(scene.party, target, blow, halved=halved)
+    taken = total_left(parts)
+    shield_lost = min(taken, target.shield)
+    past_shield = taken - shield_lost
+    hp_lost = min(past_shield, target.hp)
+    lp_lost = 0
+    if life_points(scene.rules, target) is not None:
+        lp_lost = past_shield - hp_lost
+    hurt = target._replace(shield=target.shield - shield_lost, hp=target.hp - hp_lost)
+    hurt = dying.lose_lp(hurt, lp_lost)
+
+    predicate = f"takes {_describe_damage(blow, parts, source)}"
+    if shield_lost or lp_lost:
+        predicate += f": {_describe_losses(shield_lost, hp_lost, lp_lost)}"
+    scene.tell_of("damage", target, f"{predicate}.", amount=taken, becomes=hurt, roll=source.roll)
     if taken:
         scene.remind(hurt, "hit")
-    hurt = scene.put(dying.after_blow(scene, target, hurt, past_shield=taken - to_shield))
-    return (
-        _upset_conditions(scene, hurt, parts)
-        if taken and hurt.conditions and not hurt.dead
-        else hurt
-    )
+
+    hurt = dying.gain_death_points_for_hit(scene, target, hurt, past_shield=past_shield)
+    hurt = scene.put(hurt)
+    if taken and hurt.conditions and not hurt.dead:
+        hurt = _apply_damage_to_conditions(scene, hurt, parts)
+    return hurt
 
 
-def _upset_conditions(scene: Scene, creature: Creature, parts: list[DefendedPart]) -> Creature:
-    """Damage tests some conditions, ends some, and stops the healing of others."""
-    for held in creature.conditions:
-        if held.affliction.tested_by_damage:
-            taken = sum(part.left for part in parts)
-            text = f"{creature.name} is {capital(held.name)}, and has taken {taken} damage."
-            scene.tell("reminder", creature, text)
+def _apply_damage_to_conditions(
+    scene: Scene, creature: Creature, parts: list[DefendedPart]
+) -> Creature:
+    """Apply what damage does to conditions, and return the creature afterwards.
 
-    def stopped(held: Condition) -> Condition:
-        stops = any(part.left and part.is_any(held.unless or ()) for part in parts)
-        return held._replace(stopped=True) if stops else held
+    Some call for a check, some end, and some stop healing until the creature's next turn.
+    """
+    for condition in creature.conditions:
+        if condition.affliction.tested_by_damage:
+            predicate = f"is {capital(condition.name)}, and has taken {total_left(parts)} damage."
+            scene.tell_of("reminder", creature, predicate)
 
-    return scene.change_conditions(scene.cure(creature, "damage"), stopped)
+    def stop_healing(condition: Condition) -> Condition:
+        for part in parts:
+            if part.left and part.matches_any(condition.unless or ()):
+                return condition._replace(stopped=True)
+        return condition
+
+    creature = scene.cure(creature, "damage")
+    return scene.change_conditions(creature, stop_healing)
 
 
-def _account(blow: Blow, parts: list[DefendedPart], source: Source) -> str:
-    """Such as `7 fire damage (15, halved: 8, reduction 1: 7)`."""
-    taken, mixed = sum(part.left for part in parts), len(parts) > 1
-    type = None if mixed else parts[0].type
-    text = f"{taken or 'no'} {f'{type} ' if type else ''}damage{source.text}"
-    text += f" with {listing(blow.using)}" if blow.using else ""
-    sums = (
-        ", ".join([f"{p.rolled} {p.type or 'untyped'}" if mixed else str(p.rolled), *p.steps])
-        for p in parts
-    )
-    return f"{text} ({'; '.join(sums)})" if mixed or parts[0].steps else text
+def _describe_damage(blow: Blow, parts: list[DefendedPart], source: Source) -> str:
+    """Return the damage and its arithmetic: `7 fire damage (15, halved: 8, reduction 1: 7)`."""
+    has_several_types = len(parts) > 1
+    text = str(total_left(parts) or "no")
+    if parts[0].type and not has_several_types:
+        text += f" {parts[0].type}"
+    text += f" damage{source.text}"
+    if blow.using:
+        text += f" with {listing(blow.using)}"
+    if has_several_types or parts[0].steps:
+        arithmetic = "; ".join(_describe_steps(part, has_several_types) for part in parts)
+        text += f" ({arithmetic})"
+    return text
+
+
+def _describe_steps(part: DefendedPart, with_type: bool) -> str:
+    """Return the points rolled and what each defence left, such as `15 fire, halved: 8`."""
+    rolled = str(part.rolled)
+    if with_type:
+        type = part.type or "untyped"
+        rolled += f" {type}"
+    return ", ".join([rolled, *part.steps])
+
+
+def _describe_losses(shield_lost: int, hp_lost: int, lp_lost: int) -> str:
+    """Return the losses that are not zero, such as `16 HP and 3 LP`."""
+    losses = {"Shield HP": shield_lost, "HP": hp_lost, "LP": lp_lost}
+    return listing(f"{lost} {pool}" for pool, lost in losses.items() if lost)
 
 
 @rule
 def shield(scene: Scene, names: Names, amount: str | int) -> None:
-    """Give Shield HP, which does not stack: the higher stays."""
-    shielded = find(scene.party, names)
+    """Give Shield HP. They do not stack, so a creature keeps the higher number."""
+    creatures = find(scene.party, names)
     points = scene.points(amount)
-    for creature in shielded:
+    for creature in creatures:
         if points < creature.shield:
-            text = f"{creature.name} keeps {creature.shield} Shield HP, not {points}: shields do not stack."
+            predicate = f"keeps {creature.shield} Shield HP, not {points}: shields do not stack."
         else:
-            text = f"{creature.name} has {points} Shield HP."
-        covered = creature._replace(shield=max(points, creature.shield))
-        scene.tell("shield", creature, text, becomes=covered)
-        scene.put(covered)
+            predicate = f"has {points} Shield HP."
+        shielded = creature._replace(shield=max(points, creature.shield))
+        scene.tell_of("shield", creature, predicate, becomes=shielded)
+        scene.put(shielded)

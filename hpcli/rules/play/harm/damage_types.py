@@ -1,4 +1,4 @@
-"""Damage types: which there are, and which cover which."""
+"""Damage types: their names, their families, and the defences that name them."""
 
 import re
 from functools import lru_cache
@@ -26,49 +26,77 @@ SYNONYMS = {
     "magical": "magic",
     "silvered": "silver",
 }
+_WORDS_FOR_HEALING = ("heal", "heals", "healing", "regen", "regenerate", "regeneration")
 
 
-_FAMILY_OF = {member: family for family, members in FAMILIES.items() for member in members}
-DAMAGE_TYPES = tuple(
-    dict.fromkeys(name for family, members in FAMILIES.items() for name in (family, *members))
-)
-DAMAGE_TYPES += tuple(word for word, name in SYNONYMS.items() if name in DAMAGE_TYPES)
+def _list_damage_types() -> tuple[str, ...]:
+    """Return each family followed by its members, and then the synonyms of any of these."""
+    types = []
+    for family, members in FAMILIES.items():
+        types += [family, *members]
+    synonyms = [word for word, meaning in SYNONYMS.items() if meaning in types]
+    return tuple(dict.fromkeys(types + synonyms))
+
+
+def _map_members_to_families() -> dict[str, str]:
+    """Return the family of each type that has one."""
+    family_of = {}
+    for family, members in FAMILIES.items():
+        for member in members:
+            family_of[member] = family
+    return family_of
+
+
+DAMAGE_TYPES = _list_damage_types()
+_FAMILY_OF = _map_members_to_families()
 
 
 class Defence(NamedTuple):
-    """`physical/silver/magic`, or `5/fire`."""
+    """A defence and what gets past it, written on a sheet as `physical/silver` or `5/fire`."""
 
     against: str  # a type, or the points of a reduction or a threshold
     exceptions: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, written: str | int) -> "Defence":
+    def parse(cls, written: str | int) -> "Defence":
+        """Return the defence that an entry on a sheet describes."""
         against, *exceptions = map(str.strip, str(written).split("/"))
-        return cls(against, tuple(exceptions))
+        return cls(against=against, exceptions=tuple(exceptions))
 
 
 @lru_cache(maxsize=256)
 def canonical(word: str) -> str:
-    """The one name of a type. MythCraft prints a resistance with a number, as in `Fire 3`."""
+    """Return the standard name of a damage type: `acid` and `Corrosive 3` give `corrosive`."""
+    # MythCraft prints a resistance with a number after it.
     name = re.sub(r"_+\d+$", "", fold(word))
     return SYNONYMS.get(name, name)
 
 
 def covers(defence: str, type: str | None) -> bool:
-    """Whether a word is a type, or a family that holds it."""
-    name = type and canonical(type)
-    while name and name != canonical(defence):
+    """Return whether `defence` names this damage type, or a family that it belongs to."""
+    if not type:
+        return False
+    name: str | None = canonical(type)
+    while name:
+        if name == canonical(defence):
+            return True
         name = _FAMILY_OF.get(name)
-    return bool(name)
+    return False
 
 
 def typed_defences(creature: Creature) -> list[str]:
-    """The types that a creature has defences against."""
-    words = (re.sub(r" +\d+$", "", Defence.of(entry).against) for entry in _listed(creature))
-    return [word for word in dict.fromkeys(words) if word not in KNOWN_CONDITIONS]
+    """Return the damage types that a creature's defences name, once each."""
+    types = []
+    for entry in _defence_entries(creature):
+        against = Defence.parse(entry).against
+        without_number = re.sub(r" +\d+$", "", against)
+        if without_number not in KNOWN_CONDITIONS:
+            types.append(without_number)
+    return list(dict.fromkeys(types))
 
 
-def _listed(creature: Creature) -> tuple[str, ...]:
+def _defence_entries(creature: Creature) -> tuple[str, ...]:
+    """Return every entry of the sheet's defences that go by type, as it is written."""
     return (
         *creature.immune,
         *creature.resist,
@@ -79,34 +107,46 @@ def _listed(creature: Creature) -> tuple[str, ...]:
 
 
 def known_types(party: Party) -> list[str]:
-    """Those of the rules, and those of any sheet."""
+    """Return the damage types of the rules, and then any others that the party's sheets name."""
     known = list(DAMAGE_TYPES)
     for creature in party.creatures.values():
         known += typed_defences(creature)
-        for entry in (*_listed(creature), creature.reduction, creature.threshold):
-            known += Defence.of(entry).exceptions
-        for held in creature.conditions:
-            known += filter(None, (held.type, *(held.unless or ())))
+        for entry in (*_defence_entries(creature), creature.reduction, creature.threshold):
+            known += Defence.parse(entry).exceptions
+        for condition in creature.conditions:
+            if condition.type:
+                known.append(condition.type)
+            if condition.unless:
+                known += filter(None, condition.unless)
     return list(dict.fromkeys(known))
 
 
 def damage_type(typed: str | None) -> str | None:
-    if typed and "," in typed:
-        raise BadInput(
-            f"{typed!r} is several types.", "Give each its own amount, as in 12 sharp + 5 fire."
-        )
-    if fold(typed or "") in ("heal", "heals", "healing", "regen", "regenerate", "regeneration"):
+    """Return a typed damage type in lower case, or None if it is blank.
+
+    A list of types, or a word for healing, raises BadInput.
+    """
+    if not typed:
+        return None
+    if "," in typed:
+        hint = "Give each its own amount, as in 12 sharp + 5 fire."
+        raise BadInput(f"{typed!r} is several types.", hint)
+    if fold(typed) in _WORDS_FOR_HEALING:
         raise BadInput(f"{typed!r} is no type of damage.", Hint("heal_instead"))
-    return lower(typed or "") or None
+    type = lower(typed)
+    return type if type else None
 
 
 def warn_of_unknown_type(scene: Scene, type: str | None) -> None:
-    """Any word is a type, but one that is nearly a known one is more likely a slip."""
-    if type and type not in DAMAGE_TYPES and not lookup(type, known := known_types(scene.party)):
-        likely = listing(starting(type, known), "or") or closest(type, known, cutoff=0.75)
-        if likely:
-            scene.tell(
-                "warning",
-                None,
-                f"{type!r} counts as a damage type of its own. Did you mean {likely}?",
-            )
+    """Warn of a damage type that is close to a known one. Any word is allowed as a type."""
+    if not type or type in DAMAGE_TYPES:
+        return
+    known = known_types(scene.party)
+    if lookup(type, known):
+        return
+    likely: str | None = listing(starting(type, known), "or")
+    if not likely:
+        likely = closest(type, known, cutoff=0.75)
+    if likely:
+        text = f"{type!r} counts as a damage type of its own. Did you mean {likely}?"
+        scene.tell("warning", None, text)

@@ -11,123 +11,188 @@ from .damage_types import Defence, covers
 
 
 class Part(NamedTuple):
-    """So much of a blow is of one type."""
+    """The points of a blow that are of one damage type."""
 
     points: int
     type: str | None = None
 
 
 class Blow(NamedTuple):
+    """The damage of one attack or effect, before any defences."""
+
     parts: tuple[Part, ...]
     using: tuple[str, ...] = ()  # what deals it, such as silver
 
 
 def simple_blow(points: int, type: str | None) -> Blow:
-    return Blow((Part(points, type),))
+    """Return a blow of a single damage type."""
+    return Blow(parts=(Part(points=points, type=type),))
 
 
 class DefendedPart:
     """A part of a blow on its way through a creature's defences."""
 
     def __init__(
-        self, part: Part, using: Sequence[str], target: Creature, *, exceptions: bool
+        self, part: Part, using: Sequence[str], target: Creature, *, read_exceptions: bool
     ) -> None:
-        """Without `exceptions`, as in format 1, a slash is only a part of a word."""
-        self.type, self.rolled, self.left = part.type, part.points, part.points
-        self._using, self._exceptions = using, exceptions
-        self.steps: list[str] = []  # each that bore on it, with the points that it left
-        self.stopped = False
-        self.vulnerable = self.meets(target.vulnerable)
+        """Without `read_exceptions`, as in format 1, a slash in a defence has no meaning."""
+        self._using = using
+        self._read_exceptions = read_exceptions
+        self.type = part.type
+        self.rolled = part.points
+        self.left = part.points  # after the defences so far
+        self.steps: list[str] = []  # each defence that applied and what it left, as "halved: 8"
+        self.stopped = False  # whether a defence has stopped it outright
+        self.vulnerability = self.find_defence(target.vulnerable)
 
-    def is_any(self, words: Iterable[str]) -> bool:
-        """Whether it is of one of these types, or dealt with one of them."""
-        return any(covers(word, own) for word in words for own in (self.type, *self._using))
+    def matches_any(self, words: Iterable[str]) -> bool:
+        """Return whether this part is of one of these types, or is dealt with one of them."""
+        for word in words:
+            for own_word in (self.type, *self._using):
+                if covers(word, own_word):
+                    return True
+        return False
 
-    def meets(self, defences: Iterable[str]) -> Defence | None:
-        """The defence that bears on it. One without exceptions comes first."""
-        read = (Defence.of(entry) if self._exceptions else Defence(entry) for entry in defences)
-        bearing = (
-            d for d in read if covers(d.against, self.type) and not self.is_any(d.exceptions)
-        )
-        return min(bearing, key=lambda defence: len(defence.exceptions), default=None)
+    def find_defence(self, entries: Iterable[str]) -> Defence | None:
+        """Return the entry of a sheet that applies to this part and has the fewest exceptions."""
+        best = None
+        for entry in entries:
+            defence = Defence.parse(entry) if self._read_exceptions else Defence(against=entry)
+            if not covers(defence.against, self.type) or self.matches_any(defence.exceptions):
+                continue
+            if best is None or len(defence.exceptions) < len(best.exceptions):
+                best = defence
+        return best
 
-    def is_held_by(self, defence: Defence) -> bool:
-        """For a defence against all types."""
-        return not (self.stopped or self.vulnerable or self.is_any(defence.exceptions))
+    def is_subject_to(self, defence: Defence) -> bool:
+        """Return whether a threshold or a reduction, which hold against all types, applies."""
+        if self.stopped or self.vulnerability:
+            return False
+        return not self.matches_any(defence.exceptions)
 
-    def step(self, name: str, left: int, defence: Defence | None = None) -> None:
-        loophole = (
-            f" except to {listing(defence.exceptions, 'or')}"
-            if defence and defence.exceptions
-            else ""
-        )
+    def add_step(self, label: str, left: int, defence: Defence | None = None) -> None:
+        """Set the points that are left, and record which defence left them."""
+        if defence and defence.exceptions:
+            exceptions = listing(defence.exceptions, "or")
+            label += f" except to {exceptions}"
         self.left = left
-        self.steps.append(f"{name}{loophole}: {left}")
+        self.steps.append(f"{label}: {left}")
 
-    def stop(self, name: str, defence: Defence) -> None:
-        self.step(name, 0, defence)
+    def stop(self, label: str, defence: Defence) -> None:
+        """Record that a defence stops this part outright, so that no later one applies."""
+        self.add_step(label, 0, defence)
         self.stopped = True
 
 
 def half(points: int) -> int:
+    """Return half the points, rounded up."""
     return (points + 1) // 2
 
 
+def total_left(parts: Iterable[DefendedPart]) -> int:
+    """Return the damage that is left of all the parts together."""
+    return sum(part.left for part in parts)
+
+
 def defend(party: Party, target: Creature, blow: Blow, *, halved: bool) -> list[DefendedPart]:
-    """Each part meets the defences of its own type. Halving, the threshold and reduction bear on the sum."""
-    parts = [
-        DefendedPart(part, blow.using, target, exceptions=party.format > 1) for part in blow.parts
-    ]
-    so_far = 0
+    """Return the parts of a blow after the target's defences.
+
+    Each part meets the defences against its own type. Halving, the threshold and the reduction
+    apply once to the whole blow.
+    """
+    read_exceptions = party.format > 1
+    parts = []
+    for rolled in blow.parts:
+        parts.append(DefendedPart(rolled, blow.using, target, read_exceptions=read_exceptions))
+
+    if halved:
+        _halve(parts)
     for part in parts:
-        if halved:
-            part.step("halved", half(so_far + part.left) - half(so_far))
-            so_far += part.rolled
-        if not part.vulnerable:
-            _ward_off(party.rules, target, part, halved=halved)
-    threshold, reduction = Defence.of(target.threshold), Defence.of(target.reduction)
-    too_weak, unspent = (
-        sum(part.left for part in parts) < int(threshold.against),
-        int(reduction.against),
-    )
-    absorb = dict(target.absorb)  # what each has left, since it counts once for a blow
+        if not part.vulnerability:
+            _apply_immunity_and_resistance(party.rules, target, part, halved=halved)
+    _apply_threshold(target, parts)
     for part in parts:
-        if too_weak and part.is_held_by(threshold):
-            part.stop(f"under threshold {threshold.against}", threshold)
-        if part.stopped:
-            continue
-        _scale(party.rules, target, part)
-        if unspent and part.is_held_by(reduction):
-            reduced = min(unspent, part.left)
-            part.step(f"reduction {unspent}", part.left - reduced, reduction)
-            unspent -= reduced
-        absorbing = (
-            (most, found, entry)
-            for entry, most in absorb.items()
-            if most and (found := part.meets([entry]))
-        )
-        if best := max(absorbing, default=None):
-            most, defence, entry = best
-            absorb[entry] = max(most - part.left, 0)
-            part.step(f"absorb {most}", max(part.left - most, 0), defence)
+        if not part.stopped:
+            _apply_multipliers(party.rules, target, part)
+    _apply_reduction(target, parts)
+    if target.absorb:
+        _apply_absorption(target, parts)
     return parts
 
 
-def _ward_off(rules: Rules, target: Creature, part: DefendedPart, *, halved: bool) -> None:
-    if immunity := part.meets(target.immune):
+def _halve(parts: list[DefendedPart]) -> None:
+    """Halve the parts by their running total, so that the blow is rounded up only once."""
+    total_before = 0
+    for part in parts:
+        total_after = total_before + part.rolled
+        part.add_step("halved", half(total_after) - half(total_before))
+        total_before = total_after
+
+
+def _apply_immunity_and_resistance(
+    rules: Rules, target: Creature, part: DefendedPart, *, halved: bool
+) -> None:
+    """Apply an immunity, or else a MythCraft resistance, which stops only halved damage."""
+    if immunity := part.find_defence(target.immune):
         part.stop("immune", immunity)
-    elif not rules.damage.classic and (resistance := part.meets(target.resist)):
+        return
+    if rules.damage.classic:
+        return
+    if resistance := part.find_defence(target.resist):
         if halved:
             part.stop("resist turns halved damage into none", resistance)
         else:
-            part.step("resist only changes the attack roll", part.left, resistance)
+            part.add_step("resist only changes the attack roll", part.left, resistance)
 
 
-def _scale(rules: Rules, target: Creature, part: DefendedPart) -> None:
+def _apply_threshold(target: Creature, parts: list[DefendedPart]) -> None:
+    """Stop the parts of a blow whose total is under the target's threshold."""
+    threshold = Defence.parse(target.threshold)
+    if total_left(parts) >= int(threshold.against):
+        return
+    for part in parts:
+        if part.is_subject_to(threshold):
+            part.stop(f"under threshold {threshold.against}", threshold)
+
+
+def _apply_multipliers(rules: Rules, target: Creature, part: DefendedPart) -> None:
+    """Halve for an affinity. Classic rules also double for vulnerable, or halve for resist."""
     classic = rules.damage.classic
-    if affinity := part.meets(target.affinity):
-        part.step("affinity", half(part.left), affinity)
-    if part.vulnerable:
-        part.step("vulnerable", part.left * 2 if classic else part.left, part.vulnerable)
-    elif classic and (resistance := part.meets(target.resist)):
-        part.step("resist", half(part.left), resistance)
+    if affinity := part.find_defence(target.affinity):
+        part.add_step("affinity", half(part.left), affinity)
+    if part.vulnerability:
+        factor = 2 if classic else 1
+        part.add_step("vulnerable", part.left * factor, part.vulnerability)
+    elif classic:
+        resistance = part.find_defence(target.resist)
+        if resistance:
+            part.add_step("resist", half(part.left), resistance)
+
+
+def _apply_reduction(target: Creature, parts: list[DefendedPart]) -> None:
+    """Take the target's damage reduction off the parts in turn, until it is used up."""
+    reduction = Defence.parse(target.reduction)
+    unspent = int(reduction.against)
+    for part in parts:
+        if unspent and part.is_subject_to(reduction):
+            spent = min(unspent, part.left)
+            part.add_step(f"reduction {unspent}", part.left - spent, reduction)
+            unspent -= spent
+
+
+def _apply_absorption(target: Creature, parts: list[DefendedPart]) -> None:
+    """Take the largest absorption that applies off each part. Each counts once for a blow."""
+    unspent = dict(target.absorb)
+    for part in parts:
+        if part.stopped:
+            continue
+        candidates = []
+        for entry, points in unspent.items():
+            defence = part.find_defence([entry])
+            if points and defence:
+                candidates.append((points, defence, entry))
+        if candidates:
+            points, defence, entry = max(candidates)
+            absorbed = min(points, part.left)
+            unspent[entry] = points - absorbed
+            part.add_step(f"absorb {points}", part.left - absorbed, defence)

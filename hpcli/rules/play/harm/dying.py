@@ -1,4 +1,4 @@
-"""Dying: what brings death nearer, what lifts it again, and the two ways across."""
+"""Dying: gaining and losing Death Points, losing LP, and killing and reviving outright."""
 
 from hpcli.rules.dice.amounts import MAX_NUMBER
 from hpcli.rules.errors import Hint, Refused
@@ -10,69 +10,79 @@ from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import count
 
 
-def after_blow(scene: Scene, before: Creature, hurt: Creature, *, past_shield: int) -> Creature:
-    """The Death Points that a blow brings. `before` is the creature as the blow found it."""
+def gain_death_points_for_hit(
+    scene: Scene, before: Creature, hurt: Creature, *, past_shield: int
+) -> Creature:
+    """Return `hurt` with the Death Points for a hit while dying, and for massive damage.
+
+    `before` is the creature before the hit, and `past_shield` the damage that its shield let by.
+    """
     death = scene.rules.death
     if past_shield and is_dying(scene.rules, before):
         hurt = gain_death_points(scene, hurt, death.per_hit, "a hit while dying")
-    if past_shield - before.hp >= before.full_hp:
+    past_hp = past_shield - before.hp
+    if past_hp >= before.full_hp:
         hurt = gain_death_points(scene, hurt, death.massive, "massive damage")
     return hurt
 
 
 def after_turn(scene: Scene, creature: Creature) -> Creature:
-    """What a turn costs the dying."""
+    """Return a creature with the Death Points and lost LP of a turn spent dying, if it is dying."""
     death = scene.rules.death
     if not is_dying(scene.rules, creature):
         return creature
     creature = gain_death_points(scene, creature, death.per_turn, "a turn spent dying")
     if not death.bleed or life_points(scene.rules, creature) is None:
         return creature
-    bled = lose_lp(creature, death.bleed)
-    text = f"{creature.name} bleeds away {death.bleed} LP."
-    scene.tell("damage", creature, text, amount=death.bleed, becomes=bled)
-    return bled
+    after = lose_lp(creature, death.bleed)
+    predicate = f"bleeds away {death.bleed} LP."
+    scene.tell_of("damage", creature, predicate, amount=death.bleed, becomes=after)
+    return after
 
 
 def lose_lp(creature: Creature, points: int) -> Creature:
+    """Return the creature with that many fewer LP, if it has any. They may go below zero."""
     if creature.lp is None or not points:
         return creature
     return creature._replace(lp=max(creature.lp - points, -MAX_NUMBER))
 
 
 def gain_death_points(scene: Scene, creature: Creature, points: int, reason: str) -> Creature:
+    """Return the creature with more Death Points, up to the limit. The caller stores it."""
     limit = scene.rules.death.points
     gained = min(points, limit - creature.death_points)
     if not creature.nature.can_be_dying or gained <= 0:
         return creature
-    marked = creature._replace(death_points=creature.death_points + gained)
-    text = f"{creature.name} gains {count(gained, 'Death Point')} for {reason}"
-    scene.tell(
-        "death_points", creature, f"{text}: {marked.death_points} of {limit}.", becomes=marked
-    )
-    return marked
+    after = creature._replace(death_points=creature.death_points + gained)
+    gain = count(gained, "Death Point")
+    predicate = f"gains {gain} for {reason}: {after.death_points} of {limit}."
+    scene.tell_of("death_points", creature, predicate, becomes=after)
+    return after
 
 
-def _is_weary(creature: Creature) -> bool:
-    return any(held.affliction.is_fatigue for held in creature.conditions)
+def _is_fatigued(creature: Creature) -> bool:
+    return any(condition.affliction.is_fatigue for condition in creature.conditions)
 
 
 def recoup_death_point(scene: Scene, creature: Creature) -> Creature:
+    """Remove one Death Point for a Recoup, unless fatigue prevents it, and return the creature."""
     if not creature.death_points:
         return creature
-    if scene.rules.death.fatigue_blocks_recoup and _is_weary(creature):
-        scene.tell(
-            "note", creature, f"{creature.name} is Fatigued, so the Recoup lifts no Death Point."
-        )
+    if scene.rules.death.fatigue_blocks_recoup and _is_fatigued(creature):
+        scene.tell_of("note", creature, "is Fatigued, so the Recoup lifts no Death Point.")
         return creature
-    eased = creature._replace(death_points=creature.death_points - 1)
-    text = f"{creature.name} loses 1 Death Point: {eased.death_points or 'none'} left."
-    scene.tell("death_points", creature, text, becomes=eased)
-    return scene.put(eased)
+    after = creature._replace(death_points=creature.death_points - 1)
+    left = after.death_points or "none"
+    scene.tell_of("death_points", creature, f"loses 1 Death Point: {left} left.", becomes=after)
+    return scene.put(after)
 
 
 def rest_death_points(scene: Scene, creature: Creature) -> Creature:
-    if _is_weary(creature):
+    """Remove all Death Points for a Rest, and return the creature.
+
+    A fatigued creature loses only what a Recoup would remove.
+    """
+    if _is_fatigued(creature):
         if not scene.rules.death.fatigue_blocks_recoup:
             creature = recoup_death_point(scene, creature)
         if creature.death_points:
@@ -81,29 +91,32 @@ def rest_death_points(scene: Scene, creature: Creature) -> Creature:
         return creature
     rested = creature._replace(death_points=0)
     if creature.death_points:
-        scene.tell(
-            "death_points", creature, f"{creature.name} loses all Death Points.", becomes=rested
-        )
+        scene.tell_of("death_points", creature, "loses all Death Points.", becomes=rested)
     return scene.put(rested)
 
 
 def come_round(scene: Scene, before: Creature, healed: Creature) -> Creature:
-    """Healing that lifts LP to 1 and has nothing left over still ends the dying."""
-    lp = life_points(scene.rules, before)
-    if lp is None or not lp < 1 <= (healed.lp or 0) or not is_dying(scene.rules, healed):
+    """Return `healed`, with 1 HP if the healing lifted its LP to 1 or more but left it dying."""
+    lp_before = life_points(scene.rules, before)
+    if lp_before is None:
+        return healed
+    lp_after = healed.lp or 0
+    reached_1_lp = lp_before < 1 <= lp_after
+    if not reached_1_lp or not is_dying(scene.rules, healed):
         return healed
     awake = healed._replace(hp=1)
-    scene.tell(
-        "note", healed, f"Reaching 1 LP brings {healed.name} round, with 1 HP.", becomes=awake
-    )
+    text = f"Reaching 1 LP brings {healed.name} round, with 1 HP."
+    scene.tell("note", healed, text, becomes=awake)
     return awake
 
 
 @rule
 def kill(scene: Scene, names: Names) -> None:
-    """Kill outright, whatever the pools say."""
+    """Kill creatures outright, whatever HP and LP they have."""
     for creature in find(scene.party, names):
-        scene.put(scene.creatures[creature.key]._replace(dead=True))
+        # An earlier death may have ended one of its conditions.
+        current = scene.creatures[creature.key]
+        scene.put(current._replace(dead=True))
 
 
 @rule
@@ -111,13 +124,11 @@ def revive(scene: Scene, names: Names) -> None:
     """Bring the dead back with 1 HP, at least 1 LP and no Death Points."""
     for creature, by_name in targets(scene.party, names, dead=True):
         if is_dead(scene.rules, creature):
+            alive = creature._replace(dead=False, hp=1, death_points=0)
             lp = life_points(scene.rules, creature)
-            alive = creature._replace(
-                dead=False, hp=1, lp=creature.lp if lp is None else max(lp, 1), death_points=0
-            )
-            scene.tell(
-                "revive", creature, f"{creature.name} lives again, with 1 HP.", becomes=alive
-            )
+            if lp is not None:
+                alive = alive._replace(lp=max(lp, 1))
+            scene.tell_of("revive", creature, "lives again, with 1 HP.", becomes=alive)
             scene.put(alive)
         elif by_name:
             raise Refused(f"{creature.name} is not dead.", Hint("only_heal"))
