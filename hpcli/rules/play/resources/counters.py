@@ -13,83 +13,108 @@ from hpcli.rules.words import fold, starting, unknown
 
 @rule
 def spend(scene: Scene, name: str, amount: str | int, *, counter: str | None = None) -> None:
-    """Spend Spell Points or a counter, which never overdraw."""
+    """Spend Spell Points, or uses of a counter. Spending more than there is left is refused."""
     creature = find_one(scene.party, name, markers=True)
-    key, pool = _pool(creature, counter)
-    points, label = scene.points(amount), key or "SP"
+    key, pool = _find_pool(creature, counter)
+    label = key or "SP"
+    points = scene.points(amount)
     if points > pool.now:
         raise Refused(f"{creature.name} has only {pool.now} {label}, and cannot spend {points}.")
-    spent = _holding(creature, key, pool.now - points)
-    text = f"{creature.name} spends {points} {label}: {pool.now - points} of {pool.max} left."
-    scene.tell("spend", creature, text, amount=points, becomes=spent)
-    scene.put(spent)
+    left = pool.now - points
+    after = _with_pool_at(creature, key, left)
+    predicate = f"spends {points} {label}: {left} of {pool.max} left."
+    scene.tell_of("spend", creature, predicate, amount=points, becomes=after)
+    scene.put(after)
 
 
 @rule
 def regain(scene: Scene, name: str, amount: str | int, *, counter: str | None = None) -> None:
-    """Regain Spell Points or a counter, up to the maximum."""
+    """Regain Spell Points, or uses of a counter, up to the maximum."""
     creature = find_one(scene.party, name, markers=True)
-    key, pool = _pool(creature, counter)
-    now = min(pool.now + scene.points(amount), pool.max)
-    refilled = _holding(creature, key, now)
-    text = f"{creature.name} regains {now - pool.now} {key or 'SP'}: {now} of {pool.max}."
-    scene.tell("regain", creature, text, amount=now - pool.now, becomes=refilled)
-    scene.put(refilled)
+    key, pool = _find_pool(creature, counter)
+    label = key or "SP"
+    points = scene.points(amount)
+    total = min(pool.now + points, pool.max)
+    gained = total - pool.now
+    after = _with_pool_at(creature, key, total)
+    predicate = f"regains {gained} {label}: {total} of {pool.max}."
+    scene.tell_of("regain", creature, predicate, amount=gained, becomes=after)
+    scene.put(after)
 
 
 def refill(scene: Scene, creature: Creature, refills: Container[Refill]) -> Creature:
+    """Fill each counter that refills on one of these occasions, and return the creature.
+
+    A counter that recharges on a d6 is also filled by a breath.
+    """
     for key, counter in creature.counters.items():
-        if (
-            "breath" if counter.recharges_on else counter.refill
-        ) in refills and counter.now < counter.max:
-            text = f"{creature.name} has {counter.max} {key} again."
-            scene.tell("regain", creature, text, amount=counter.max - counter.now)
-            creature = scene.put(_holding(creature, key, counter.max))
+        occasion = "breath" if counter.recharges_on else counter.refill
+        missing = counter.max - counter.now
+        if occasion in refills and missing > 0:
+            scene.tell_of("regain", creature, f"has {counter.max} {key} again.", amount=missing)
+            creature = scene.put(_with_pool_at(creature, key, counter.max))
     return creature
 
 
 def recharge(scene: Scene, creature: Creature) -> Creature:
-    """Roll a d6, in the open, for each spent counter that recharges."""
+    """Roll a d6 for each spent counter that recharges, and return the creature afterwards."""
     for key, counter in creature.counters.items():
-        if counter.recharges_on and counter.now < counter.max:
-            roll = scene.roll(die(6))
-            if roll.total in counter.recharges_on:
-                text = f"{creature.name} recharges {key} ({roll})."
-                scene.tell("regain", creature, text, amount=counter.max - counter.now, roll=roll)
-                creature = scene.put(_holding(creature, key, counter.max))
-            else:
-                text = f"{creature.name} does not recharge {key} ({roll}, not {counter.refill})."
-                scene.tell("roll", creature, text, roll=roll)
+        missing = counter.max - counter.now
+        if not counter.recharges_on or missing <= 0:
+            continue
+        roll = scene.roll(die(6))
+        if roll.total in counter.recharges_on:
+            predicate = f"recharges {key} ({roll})."
+            scene.tell_of("regain", creature, predicate, amount=missing, roll=roll)
+            creature = scene.put(_with_pool_at(creature, key, counter.max))
+        else:
+            predicate = f"does not recharge {key} ({roll}, not {counter.refill})."
+            scene.tell_of("roll", creature, predicate, roll=roll)
     return creature
 
 
 def counters_meant(creature: Creature, word: str) -> list[str]:
-    """By the start of its name, or else of a later word in it: `breath` for `fire-breath`."""
-    return starting(word, creature.counters) or [
-        key for key in creature.counters if f"_{fold(word)}" in fold(key)
-    ]
+    """Return the keys of the counters that start with the word.
+
+    If none does, a later word of a key may start with it: `breath` finds `fire-breath`.
+    """
+    if keys := starting(word, creature.counters):
+        return keys
+    later_word = f"_{fold(word)}"
+    return [key for key in creature.counters if later_word in fold(key)]
 
 
-def _pool(creature: Creature, counter: str | None) -> tuple[str | None, Counter]:
-    """The counter that is meant and its key, or else the Spell Points."""
-    if counter is None:
-        if creature.max_sp:
-            return None, Counter(creature.sp, creature.max_sp)
-        held = creature.counters
-        remedy = Hint("name_counter", *held) if held else Hint("set_field", creature.key, "max_sp")
-        raise Refused(f"{creature.name} has no Spell Points.", remedy)
-    if len(keys := counters_meant(creature, counter)) == 1:
-        return keys[0], creature.counters[keys[0]]
-    if fold(counter) == "sp":
-        return _pool(creature, None)
-    cause = f"{creature.name} has no counter {counter!r}."
+def _find_pool(creature: Creature, word: str | None) -> tuple[str | None, Counter]:
+    """Return the key and the counter that a word means. For Spell Points the key is None."""
+    if word is None:
+        return None, _spell_points(creature)
+    keys = counters_meant(creature, word)
+    if len(keys) == 1:
+        key = keys[0]
+        return key, creature.counters[key]
+    if fold(word) == "sp":
+        return None, _spell_points(creature)
+    cause = f"{creature.name} has no counter {word!r}."
     if not creature.counters:
-        raise BadInput(cause, Hint("add_counter", creature.key, counter))
-    raise unknown(cause, counter, keys or creature.counters)
+        raise BadInput(cause, Hint("add_counter", creature.key, word))
+    raise unknown(cause, word, keys or creature.counters)
 
 
-def _holding(creature: Creature, key: str | None, now: int) -> Creature:
+def _spell_points(creature: Creature) -> Counter:
+    """Return a creature's Spell Points as a counter, or refuse if it has none."""
+    if creature.max_sp:
+        return Counter(now=creature.sp, max=creature.max_sp)
+    if creature.counters:
+        hint = Hint("name_counter", *creature.counters)
+    else:
+        hint = Hint("set_field", creature.key, "max_sp")
+    raise Refused(f"{creature.name} has no Spell Points.", hint)
+
+
+def _with_pool_at(creature: Creature, key: str | None, points: int) -> Creature:
+    """Return the creature with a counter set to `points`, or its Spell Points if `key` is None."""
     if key is None:
-        return creature._replace(sp=now)
-    counters = {**creature.counters, key: creature.counters[key]._replace(now=now)}
+        return creature._replace(sp=points)
+    counters = dict(creature.counters)
+    counters[key] = counters[key]._replace(now=points)
     return creature._replace(counters=FrozenMap(counters))

@@ -1,35 +1,47 @@
 """What the party carries and uses up. A supply that is not listed is not counted."""
 
+from typing import NamedTuple
+
 from hpcli.rules.errors import Hint, Refused
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.scene import Scene
 from hpcli.rules.words import capital, lookup_noun
 
 
-def stock(party: Party, name: str | None) -> tuple[str, int] | None:
-    """A listed supply's key, and how many there are."""
-    key = lookup_noun(name, party.supplies) if name else None
-    return None if key is None else (key, party.supplies[key])
+class Stock(NamedTuple):
+    """A supply that the party lists, and how many it has."""
+
+    key: str
+    left: int
+
+
+def stock(party: Party, name: str | None) -> Stock | None:
+    """Return the supply of this name, in the singular or plural, or None if it is not listed."""
+    if not name:
+        return None
+    key = lookup_noun(name, party.supplies)
+    if key is None:
+        return None
+    return Stock(key=key, left=party.supplies[key])
 
 
 def require(scene: Scene, name: str | None, wanted: int) -> None:
-    if (found := stock(scene.party, name)) and found[1] < wanted:
-        key, left = found
-        raise Refused(
-            f"That takes {wanted} from the {key}, and there {'is' if left == 1 else 'are'} {left}.",
-            Hint("restock", key),
-        )
+    """Refuse if the supply is listed and has fewer than are wanted."""
+    supply = stock(scene.party, name)
+    if supply and supply.left < wanted:
+        verb = "is" if supply.left == 1 else "are"
+        cause = f"That takes {wanted} from the {supply.key}, and there {verb} {supply.left}."
+        raise Refused(cause, Hint("restock", supply.key))
 
 
 def take(scene: Scene, name: str | None, wanted: int, *, secret: bool = False) -> None:
+    """Use up some of a supply if it is listed, or refuse if there are too few."""
     require(scene, name, wanted)
-    if wanted and (found := stock(scene.party, name)):
-        key, left = found[0], found[1] - wanted
-        scene.set_supplies({**scene.party.supplies, key: left})
-        scene.tell(
-            "supply",
-            None,
-            f"{capital(key)}: {wanted} used, {left or 'none'} left.",
-            amount=wanted,
-            secret=secret,
-        )
+    supply = stock(scene.party, name)
+    if not supply or not wanted:
+        return
+    left = supply.left - wanted
+    scene.set_supplies({**scene.party.supplies, supply.key: left})
+    left_in_words = left or "none"
+    text = f"{capital(supply.key)}: {wanted} used, {left_in_words} left."
+    scene.tell("supply", None, text, amount=wanted, secret=secret)
