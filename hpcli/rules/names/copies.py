@@ -1,110 +1,199 @@
 """Numbered copies of one kind: `goblins`, `archers`, `g3` and `g2-4`."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from hpcli.rules.errors import BadInput, Correction
 from hpcli.rules.model.party import Creature
 from hpcli.rules.words import choose_from, fold, listing, plain_slug, plurals, slug, typed
 
-NUMBERS = r"[0-9]{1,9}(?:-[0-9]{1,9})?"
+NUMBER_OR_RANGE = r"[0-9]{1,9}(?:-[0-9]{1,9})?"
 
-Kinds = dict[
-    str, dict[str, tuple[int, Creature]]
-]  # for each kind, by key, a copy's number and sheet
+
+class _Kind:
+    """The creatures whose name or key is one stem, with or without a number after it."""
+
+    def __init__(self, stem: str) -> None:
+        self.stem = stem  # such as `goblin_archer`
+        self.copies: dict[str, Creature] = {}  # by key
+        self.numbers: dict[str, int] = {}  # by key
+        self.is_numbered = False  # whether any copy has its number written out
+
+    def has_plural(self) -> bool:
+        """Return whether a plural can mean this kind: `jos` is not the plural of the hero Jo."""
+        if self.is_numbered:
+            return True
+        return any(copy.nature.side == "foes" for copy in self.copies.values())
+
+    def endings(self) -> list[str]:
+        """Return the stem without its first words: `archer` for `goblin_archer`."""
+        words = self.stem.split("_")
+        return ["_".join(words[start:]) for start in range(1, len(words))]
+
+    def initials(self) -> str:
+        """Return the first letter of each word: `ga` for `goblin_archer`."""
+        return "".join(word[:1] for word in self.stem.split("_"))
+
+    def copies_in(self, ranges: list[range]) -> dict[str, Creature]:
+        """Return the copies with these numbers by key, or none if any range has no copy."""
+        found = {}
+        for numbers in ranges:
+            keys = [key for key, number in self.numbers.items() if number in numbers]
+            if not keys:
+                return {}
+            for key in keys:
+                found[key] = self.copies[key]
+        return found
 
 
 @lru_cache(maxsize=4096)
 def numbering(key: str) -> tuple[str, int]:
-    """`goblin-3` is copy 3 of `goblin`, and `goblin` is copy 1."""
-    copy = re.fullmatch(r"(.+)_([0-9]{1,9})", fold(key))
-    return (copy[1], int(copy[2])) if copy else (fold(key), 1)
+    """Return the stem and number of a key: `goblin-3` is copy 3 of `goblin`, and `goblin` is 1."""
+    folded = fold(key)
+    match = re.fullmatch(r"(.+)_([0-9]{1,9})", folded)
+    if not match:
+        return folded, 1
+    stem, number = match.groups()
+    return stem, int(number)
 
 
-def _kinds(everybody: Iterable[Creature], *, lone_foes: bool = False) -> Kinds:
-    """A kind has a numbered copy: `g1` is not the Goblin Boss, nor `jos` the plural of Jo."""
-    kinds: Kinds = defaultdict(dict)
-    real = set()
+def _group_by_kind(everybody: Iterable[Creature]) -> list[_Kind]:
+    """Return all the kinds. A creature is in two if its name and its key have different stems."""
+    kinds: dict[str, _Kind] = {}
     for creature in everybody:
-        for form in (plain_slug(creature.name), plain_slug(creature.key)):
-            stem, number = numbering(form)
-            kinds[stem][creature.key] = number, creature
-            if stem != fold(form) or (lone_foes and creature.nature.side == "foes"):
-                real.add(stem)
-    return {stem: copies for stem, copies in kinds.items() if stem in real}
-
-
-def _tails(stem: str) -> Iterator[str]:
-    """`archer` of `goblin_archer`."""
-    words = stem.split("_")
-    return ("_".join(words[start:]) for start in range(1, len(words)))
+        for spelling in (plain_slug(creature.name), plain_slug(creature.key)):
+            stem, number = numbering(spelling)
+            if stem not in kinds:
+                kinds[stem] = _Kind(stem)
+            kind = kinds[stem]
+            kind.copies[creature.key] = creature
+            kind.numbers[creature.key] = number
+            if stem != fold(spelling):
+                kind.is_numbered = True
+    return list(kinds.values())
 
 
 def plural(name: str, everybody: Sequence[Creature], *, roughly: bool = False) -> list[Creature]:
-    """The copies that `goblins` means, or with `roughly` those that `archers` or `gobs` does."""
+    """Return the copies that `goblins` means, or with `roughly` that `archers` or `gobs` means."""
     word = fold(plain_slug(name))
     if not word.endswith(("s", "men")):
         return []
-    kinds = _kinds(everybody, lone_foes=True)
-    if not roughly:
-        stems = [stem for stem in kinds if word in plurals(stem)]
-    elif not (
-        stems := [stem for stem in kinds if any(word in plurals(tail) for tail in _tails(stem))]
-    ):
-        started = [
-            stem
-            for stem in _kinds(everybody)
-            if len(word) > 2 and stem.startswith(word.removesuffix("s"))
-        ]
-        stems = started if len(started) == 1 else []
-    return list({key: copy for stem in stems for key, (_, copy) in kinds[stem].items()}.values())
+    kinds = [kind for kind in _group_by_kind(everybody) if kind.has_plural()]
+    if roughly:
+        matches = _kinds_for_rough_plural(word, kinds)
+    else:
+        matches = [kind for kind in kinds if word in plurals(kind.stem)]
+    copies: dict[str, Creature] = {}
+    for kind in matches:
+        copies.update(kind.copies)
+    return list(copies.values())
+
+
+def _kinds_for_rough_plural(word: str, kinds: list[_Kind]) -> list[_Kind]:
+    """Return the kinds whose last words have this plural, as `archers` for Goblin Archer.
+
+    Failing that, return the one numbered kind that starts with its singular, as for `gobs`.
+    """
+    by_ending = []
+    for kind in kinds:
+        if any(word in plurals(ending) for ending in kind.endings()):
+            by_ending.append(kind)
+    if by_ending:
+        return by_ending
+    if len(word) <= 2:
+        return []
+    start = word.removesuffix("s")
+    by_start = [kind for kind in kinds if kind.is_numbered and kind.stem.startswith(start)]
+    if len(by_start) == 1:
+        return by_start
+    return []
 
 
 def numbered(name: str, everybody: Iterable[Creature]) -> tuple[list[Creature], bool] | None:
-    """The copies that `g3`, `g2-4` or `g1,3` means, and whether it is one. None if it names no kind."""
-    parts = re.fullmatch(rf"(.*?[^-_ #0-9])[-_ #]?({NUMBERS}(?:,{NUMBERS})*)", name)
-    if not parts or not (start := fold(plain_slug(parts[1]))):
+    """Return the copies that `g3`, `g2-4` or `g1,3` means, and whether it has a single number.
+
+    Return None if it names no kind. Raise BadInput if no kind, or several, have those numbers.
+    """
+    pattern = rf"(.*?[^-_ #0-9])[-_ #]?({NUMBER_OR_RANGE}(?:,{NUMBER_OR_RANGE})*)"
+    match = re.fullmatch(pattern, name)
+    if not match:
         return None
-    kinds = _kinds(everybody)
-    stems = (
-        [stem for stem in kinds if stem == start]
-        or [stem for stem in kinds if stem.startswith(start)]
-        or [stem for stem in kinds if any(tail.startswith(start) for tail in _tails(stem))]
-        or [stem for stem in kinds if start == "".join(word[:1] for word in stem.split("_"))]
-    )
-    if not stems:
+    letters, numbers = match.groups()
+    abbreviation = fold(plain_slug(letters))
+    if not abbreviation:
         return None
-    spans = [sorted(map(int, span.split("-"))) for span in parts[2].split(",")]
-    # A kind that has both ends of a range is meant, rather than one that reaches into it.
-    ends = {end for span in spans for end in span}
-    stems = [
-        stem for stem in stems if ends <= {number for number, _ in kinds[stem].values()}
-    ] or stems
-    fitting = {}
-    for stem in stems:
-        by_span = [
-            [copy for n, copy in kinds[stem].values() if span[0] <= n <= span[-1]] for span in spans
-        ]
-        if all(by_span):
-            copies = {copy.key: copy for found in by_span for copy in found}
-            fitting[frozenset(copies)] = stem, list(copies.values())
-    if len(fitting) != 1:
-        keys = [typed(key) for stem in stems for key in kinds[stem]]
-        meant = [f"{slug(stem)}-{parts[2]}" for stem, _ in fitting.values()]
-        raise (
-            ambiguous(name, meant)
-            if meant
-            else BadInput(f"Nobody is called {name!r}.", choose_from(keys))
-        )
-    [(_, found)] = fitting.values()
-    return found, parts[2].isdigit()
+    kinds = _kinds_for_abbreviation(abbreviation, everybody)
+    if not kinds:
+        return None
+    ranges = _parse_ranges(numbers)
+    kinds = _prefer_kinds_with_ends(kinds, ranges)
+
+    # Two kinds that give the same creatures, one by name and one by key, are one reading.
+    readings = {}
+    for kind in kinds:
+        if copies := kind.copies_in(ranges):
+            readings[frozenset(copies)] = (kind.stem, copies)
+    if not readings:
+        raise _no_such_copy(name, kinds)
+    if len(readings) > 1:
+        spelled_out = [f"{slug(stem)}-{numbers}" for stem, _ in readings.values()]
+        raise ambiguous(name, spelled_out)
+    [(_, copies)] = readings.values()
+    return list(copies.values()), numbers.isdigit()
 
 
-def ambiguous(name: str, meant: Sequence[str], everyone: str = "") -> BadInput:
-    hint = f"Type more of the name{everyone and f', or {everyone} for all of them'}."
-    corrections = (Correction(name, choice) for choice in meant)
-    return BadInput(
-        f"{name!r} could be {listing(meant, 'or', most=8)}.", hint, corrections=corrections
-    )
+def _kinds_for_abbreviation(abbreviation: str, everybody: Iterable[Creature]) -> list[_Kind]:
+    """Return the kinds with this stem; else with this start, a later word's start, or initials.
+
+    Only numbered kinds count, so `g1` is not the Goblin Boss.
+    """
+    kinds = [kind for kind in _group_by_kind(everybody) if kind.is_numbered]
+    if exact := [kind for kind in kinds if kind.stem == abbreviation]:
+        return exact
+    if by_start := [kind for kind in kinds if kind.stem.startswith(abbreviation)]:
+        return by_start
+    by_later_word = []
+    for kind in kinds:
+        if any(ending.startswith(abbreviation) for ending in kind.endings()):
+            by_later_word.append(kind)
+    if by_later_word:
+        return by_later_word
+    return [kind for kind in kinds if kind.initials() == abbreviation]
+
+
+def _parse_ranges(numbers: str) -> list[range]:
+    """Return a range for each part of a list such as `1,3-5`. A range may be written backwards."""
+    ranges = []
+    for part in numbers.split(","):
+        ends = [int(end) for end in part.split("-")]
+        ranges.append(range(min(ends), max(ends) + 1))
+    return ranges
+
+
+def _prefer_kinds_with_ends(kinds: list[_Kind], ranges: list[range]) -> list[_Kind]:
+    """Return the kinds that have a copy at both ends of every range, or all if none has."""
+    ends = set()
+    for numbers in ranges:
+        ends.add(numbers[0])
+        ends.add(numbers[-1])
+    preferred = [kind for kind in kinds if ends.issubset(kind.numbers.values())]
+    return preferred or kinds
+
+
+def _no_such_copy(name: str, kinds: list[_Kind]) -> BadInput:
+    """Return the error for numbers that none of the kinds has, which lists the copies there are."""
+    keys: list[str] = []
+    for kind in kinds:
+        keys += map(typed, kind.copies)
+    return BadInput(f"Nobody is called {name!r}.", choose_from(keys))
+
+
+def ambiguous(name: str, meant: Sequence[str], word_for_all: str = "") -> BadInput:
+    """Return the error for a name that could be any of `meant`, with a correction for each."""
+    choices = listing(meant, "or", most=8)
+    hint = "Type more of the name."
+    if word_for_all:
+        hint = f"Type more of the name, or {word_for_all} for all of them."
+    corrections = [Correction(name, choice) for choice in meant]
+    return BadInput(f"{name!r} could be {choices}.", hint, corrections=corrections)

@@ -1,7 +1,7 @@
-"""Who a typed name means."""
+"""Finding the creatures that a typed name means."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -19,180 +19,265 @@ Names = str | Sequence[str]
 
 
 class Except(str):
-    """Among names, one that leaves somebody out."""
+    """A name whose creatures are left out of those that the other names mean."""
 
     __slots__ = ()
 
 
 class Target(NamedTuple):
+    """A creature that a command is aimed at."""
+
     creature: Creature
-    by_name: bool  # a rule refuses somebody who was named, and passes over one of several
+    # Whether it was named singly, rather than by a word for several such as `party`. Where a rule
+    # cannot apply, it refuses a creature that was named singly, and skips one of several.
+    by_name: bool
+
+
+class _Match(NamedTuple):
+    """The creatures that one typed name means, and whether it names each of them singly."""
+
+    creatures: list[Creature]
+    by_name: bool
 
 
 def targets(
     party: Party, names: Names, *, dead: bool = False, markers: bool = False
 ) -> list[Target]:
-    """Everybody that the names mean, once each. A word for several skips markers and the away.
+    """Return everybody that the names mean, once each.
 
-    Naming the dead or the away is refused without `dead`, and a marker without that or `markers`.
+    A word for several skips markers, those who are away, and without `dead` the dead. Naming any
+    of these singly is refused, unless `dead` is set. `markers` allows only the naming of markers.
     """
+    found = []
+    for target in _collect_targets(party, names):
+        if target.by_name or _counts_among_several(target.creature):
+            found.append(target)
+    if dead:
+        return found
+
+    alive = []
+    for target in found:
+        if target.by_name:
+            _require_available(party, target.creature, markers=markers)
+        if not is_dead(party.rules, target.creature):
+            alive.append(target)
+    return alive
+
+
+def _collect_targets(party: Party, names: Names) -> list[Target]:
+    """Return everybody that the names match, once each, without those of any `Except`."""
+    if isinstance(names, str):
+        names = [names]
     found: dict[str, Target] = {}
     left_out: list[str] = []
-    for name in [names] if isinstance(names, str) else names:
+    for name in names:
         creatures, by_name = _match(party, name)
         if isinstance(name, Except):
             left_out += keys_of(creatures)
-        else:
-            found |= {c.key: Target(c, by_name) for c in creatures if by_name or c.key not in found}
+            continue
+        for creature in creatures:
+            if by_name or creature.key not in found:
+                found[creature.key] = Target(creature=creature, by_name=by_name)
     for key in left_out:
         found.pop(key, None)
-    found = {
-        key: target for key, target in found.items() if target.by_name or _is_there(target.creature)
-    }
-    if dead:
-        return list(found.values())
-    for creature, by_name in found.values():
-        if creature.nature.is_marker and not markers:
-            raise Refused(f"{creature.name} is a marker: it has a turn, but no HP.")
-        if by_name and is_dead(party.rules, creature):
-            raise Refused(f"{creature.name} is dead.", Hint("revive", creature.key))
-        if creature.away:
-            raise Refused(f"{creature.name} is away.", Hint("come_back", creature.key))
-    return [target for target in found.values() if not is_dead(party.rules, target.creature)]
+    return list(found.values())
 
 
-def is_whole_name(party: Party, name: str) -> bool:
-    """Whether a name is somebody's key or name, or its plural, with nothing left out."""
-    everybody, bare = list(party.creatures.values()), plain_slug(name)
-    return any(bare in (plain_slug(c.key), plain_slug(c.name)) for c in everybody) or bool(
-        copies.plural(name, everybody)
-    )
-
-
-def _is_there(creature: Creature) -> bool:
+def _counts_among_several(creature: Creature) -> bool:
+    """Return whether a word for several, such as `party`, includes this creature."""
     return not creature.away and not creature.nature.is_marker
+
+
+def _require_available(party: Party, creature: Creature, *, markers: bool) -> None:
+    """Refuse a creature that is dead or away, or is a marker where `markers` is not set."""
+    if creature.nature.is_marker and not markers:
+        raise Refused(f"{creature.name} is a marker: it has a turn, but no HP.")
+    if is_dead(party.rules, creature):
+        raise Refused(f"{creature.name} is dead.", Hint("revive", creature.key))
+    if creature.away:
+        raise Refused(f"{creature.name} is away.", Hint("come_back", creature.key))
 
 
 def find(
     party: Party, names: Names, *, dead: bool = False, markers: bool = False
 ) -> list[Creature]:
-    return [target.creature for target in targets(party, names, dead=dead, markers=markers)]
+    """Return the creatures that the names mean. The options are those of `targets`."""
+    found = targets(party, names, dead=dead, markers=markers)
+    return [target.creature for target in found]
 
 
 def find_one(party: Party, name: str, *, dead: bool = False, markers: bool = False) -> Creature:
+    """Return the creature that a name means, or raise BadInput if it means none or several."""
     found = find(party, name, dead=dead, markers=markers)
     if len(found) != 1:
-        meant = listing((typed(creature.key) for creature in found), most=8) or "nobody alive"
+        meant = listing(_typed_keys(found), most=8) or "nobody alive"
         raise BadInput(f"{name!r} means {meant}.", "Name one creature here.")
     return found[0]
 
 
-def _match(party: Party, name: str) -> tuple[list[Creature], bool]:
-    """The creatures that a name means, and whether it is one creature's own."""
-    if name in party.creatures:
-        return [party.creatures[name]], True
+def is_whole_name(party: Party, name: str) -> bool:
+    """Return whether a name is somebody's key or name, or its plural, and is not abbreviated."""
     everybody = list(party.creatures.values())
-    if found := _exactly(name, everybody):
-        return _one(name, found), True
+    spelling = plain_slug(name)
+    for creature in everybody:
+        if spelling in (plain_slug(creature.key), plain_slug(creature.name)):
+            return True
+    return bool(copies.plural(name, everybody))
+
+
+def _match(party: Party, name: str) -> _Match:
+    """Return what one name means, trying the exact readings before the loose ones."""
+    if name in party.creatures:
+        return _Match([party.creatures[name]], by_name=True)
+    everybody = list(party.creatures.values())
+    if found := _find_by_exact_name(name, everybody):
+        return _match_only_one(name, found)
     if name == ".":
-        return _whoever_is_up(party)
-    if (several := _several(name, everybody)) is not None:
-        return several, False
-    if len(parts := _listed(party, name)) > 1:
-        listed = [_match(party, part) for part in parts]
-        return [c for creatures, _ in listed for c in creatures], all(
-            by_name for _, by_name in listed
-        )
-    if found := _roughly(name, everybody):
-        return _one(name, found), True
+        return _match_whoever_is_up(party)
+    several = _match_several(name, everybody)
+    if several is not None:
+        return several
+    parts = _split_at_commas(party, name)
+    if len(parts) > 1:
+        return _match_each(party, parts)
+    return _match_loosely(party, name, everybody)
+
+
+def _match_loosely(party: Party, name: str, everybody: list[Creature]) -> _Match:
+    """Match a partial name, a role's plural, numbered copies or a rough plural, or else raise."""
+    if found := _find_by_partial_name(name, everybody):
+        return _match_only_one(name, found)
     if role := PLURALS.get(fold(name)):
-        return [creature for creature in everybody if creature.role_in_force == role], False
-    if some := copies.numbered(name, everybody):
-        return some
+        found = [creature for creature in everybody if creature.role_in_force == role]
+        return _Match(found, by_name=False)
+    if numbered := copies.numbered(name, everybody):
+        found, has_one_number = numbered
+        return _Match(found, by_name=has_one_number)
     if found := copies.plural(name, everybody, roughly=True):
-        return found, False
-    raise _unknown(name, party)
+        return _Match(found, by_name=False)
+    raise _unknown_name_error(name, party)
 
 
-def _whoever_is_up(party: Party) -> tuple[list[Creature], bool]:
+def _match_only_one(name: str, found: list[Creature]) -> _Match:
+    """Return the one creature that was found, or raise BadInput if there are several."""
+    if len(found) == 1:
+        return _Match(found, by_name=True)
+    stems = set()
+    for creature in found:
+        stem, _ = copies.numbering(creature.key)
+        stems.add(stem)
+    word_for_all = ""
+    if len(stems) == 1:
+        word_for_all = slug(stems.pop()) + "s"
+    raise copies.ambiguous(name, _typed_keys(found), word_for_all)
+
+
+def _match_whoever_is_up(party: Party) -> _Match:
+    """Return those whose turn it is, which is what `.` means."""
     if not party.fight:
         raise BadInput("`.` means whoever is up, and no fight is on.", "Give a name.")
-    up = [party.creatures[key] for key in order.acting(party.creatures, party.fight)]
-    return up, len(up) == 1
+    keys = order.acting(party.creatures, party.fight)
+    acting = [party.creatures[key] for key in keys]
+    return _Match(acting, by_name=len(acting) == 1)
 
 
-def _exactly(name: str, everybody: list[Creature]) -> list[Creature]:
-    word = fold(name)
-    return [c for c in everybody if fold(c.key) == word] or [
-        c for c in everybody if fold(c.name) == word
-    ]
-
-
-def _several(name: str, everybody: list[Creature]) -> list[Creature] | None:
-    """Those whom a side, a plural or a pattern means. A side may be empty."""
+def _match_several(name: str, everybody: list[Creature]) -> _Match | None:
+    """Match a side, a wildcard pattern or a plural, or return None. A side may be empty."""
     word = fold(name)
     if word in SIDES:
-        return [creature for creature in everybody if creature.nature.side == word]
+        found = [creature for creature in everybody if creature.nature.side == word]
+        return _Match(found, by_name=False)
     if "*" in word or "?" in word:
-        pattern = word.replace("[", "[[]")
-        return [
-            c
-            for c in everybody
-            if fnmatchcase(fold(c.key), pattern) or fnmatchcase(fold(c.name), pattern)
-        ] or None
-    return None if "," in name else copies.plural(name, everybody) or None
+        found = _find_by_wildcards(word, everybody)
+    elif "," in name:
+        return None
+    else:
+        found = copies.plural(name, everybody)
+    if not found:
+        return None
+    return _Match(found, by_name=False)
 
 
-def _listed(party: Party, name: str) -> list[str]:
-    """The names between commas. A bare number belongs to the name before it, as in `g1,3`."""
+def _match_each(party: Party, names: list[str]) -> _Match:
+    """Match the names of a list, which counts as named singly only if each of them is."""
+    matches = [_match(party, name) for name in names]
+    creatures = []
+    for match in matches:
+        creatures += match.creatures
+    return _Match(creatures, by_name=all(match.by_name for match in matches))
+
+
+def _split_at_commas(party: Party, name: str) -> list[str]:
+    """Return the names between commas. A bare number stays with the name before it: `g1,3`."""
     parts: list[str] = []
     for part in name.split(","):
-        if parts and re.fullmatch(copies.NUMBERS, part) and part not in party.creatures:
+        if parts and re.fullmatch(copies.NUMBER_OR_RANGE, part) and part not in party.creatures:
             parts[-1] += f",{part}"
         else:
             parts.append(part)
     return parts
 
 
-def _unknown(name: str, party: Party) -> BadInput:
+def _find_by_exact_name(name: str, everybody: list[Creature]) -> list[Creature]:
+    """Return those with this key, or else with this name, in any letter case."""
+    word = fold(name)
+    if by_key := [creature for creature in everybody if fold(creature.key) == word]:
+        return by_key
+    return [creature for creature in everybody if fold(creature.name) == word]
+
+
+def _find_by_wildcards(word: str, everybody: list[Creature]) -> list[Creature]:
+    """Return those whose key or name fits a folded word with `*` or `?` in it."""
+    pattern = word.replace("[", "[[]")  # a bracket stands for itself
+    found = []
+    for creature in everybody:
+        if fnmatchcase(fold(creature.key), pattern) or fnmatchcase(fold(creature.name), pattern):
+            found.append(creature)
+    return found
+
+
+def _find_by_partial_name(name: str, everybody: list[Creature]) -> list[Creature]:
+    """Return those whose key or name fits best, ignoring accents and punctuation.
+
+    The whole name fits best, then its start, then a later word's start, then each word's start.
+    """
+    spelling = plain_slug(name)
+    if not spelling or any(mark in name for mark in "*?,"):
+        return []
+    start = re.escape(spelling)
+    if spelling[-1].isdigit():
+        start += r"(?!\d)"  # `goblin-1` is not the start of Goblin 12
+    patterns = [f"^{start}$", f"^{start}"]
+    if not looks_like_amount(name):  # a stray 5 must not mean Goblin 5
+        patterns.append(f"-{start}")
+    start_of_each_word = start.replace(r"\-", "[^-]*-")
+    patterns.append(f"^{start_of_each_word}")
+
+    for pattern in map(re.compile, patterns):
+        found = []
+        for creature in everybody:
+            fits_key = pattern.search(plain_slug(creature.key))
+            if fits_key or pattern.search(plain_slug(creature.name)):
+                found.append(creature)
+        if found:
+            return found
+    return []
+
+
+def _typed_keys(creatures: Iterable[Creature]) -> list[str]:
+    """Return the key of each creature, spelled as the user would type it."""
+    return [typed(creature.key) for creature in creatures]
+
+
+def _unknown_name_error(name: str, party: Party) -> BadInput:
+    """Return the error for a name that means nobody, with the most useful hint."""
     cause = f"Nobody is called {name!r}."
     if looks_like_amount(name):
         return BadInput(cause, Hint("word_order"))
     if not party.creatures:
         return BadInput(cause, Hint("add_creature"))
     if fold(name) in ("all", "everyone", "everybody"):
-        meant = ("party", "foes", "party,foes")
-        return BadInput(
-            cause,
-            "Say party, foes or both.",
-            corrections=(Correction(name, word) for word in meant),
-        )
-    return unknown(cause, name, [*map(typed, party.creatures), *SIDES])
-
-
-def _roughly(name: str, everybody: list[Creature]) -> list[Creature]:
-    """The whole name but for accents and punctuation; else its start, a later word's, or each word's."""
-    if set(name) & set("*?,") or not (bare := plain_slug(name)):
-        return []
-    # A number is whole: `goblin-1` is not the start of Goblin 12.
-    start = re.escape(bare) + r"(?!\d)" * bare[-1].isdigit()
-    # A stray number must not mean Goblin 5.
-    patterns = [f"^{start}$", f"^{start}", *[f"-{start}"] * (not looks_like_amount(name))]
-    patterns.append("^" + start.replace(r"\-", "[^-]*-"))
-    for pattern in map(re.compile, patterns):
-        if found := [
-            c
-            for c in everybody
-            if pattern.search(plain_slug(c.key)) or pattern.search(plain_slug(c.name))
-        ]:
-            return found
-    return []
-
-
-def _one(name: str, found: list[Creature]) -> list[Creature]:
-    if len(found) == 1:
-        return found
-    stems = {copies.numbering(creature.key)[0] for creature in found}
-    raise copies.ambiguous(
-        name, [typed(c.key) for c in found], f"{slug(stems.pop())}s" if len(stems) == 1 else ""
-    )
+        corrections = [Correction(name, word) for word in ("party", "foes", "party,foes")]
+        return BadInput(cause, "Say party, foes or both.", corrections=corrections)
+    choices = [*map(typed, party.creatures), *SIDES]
+    return unknown(cause, name, choices)
