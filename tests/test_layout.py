@@ -11,72 +11,109 @@ from hpcli.display.hints import WORDING
 
 # Each may import only itself and those before it.
 LAYERS = """
+    __init__
     rules.errors rules.words rules.frozen rules.dice rules.schema rules.model rules.names
     rules.play rules.play.resources rules.play.harm rules.play.recovery rules.play.fight
-    rules.sheets rules.advice rules.reports rules.public
-    storage.toml storage storage.history bestiary display cli
+    rules.sheets rules.advice rules.reports rules.public rules.__init__
+    storage.toml storage storage.history bestiary display cli __main__
 """.split()  # noqa: SIM905
-SOURCES = {
-    ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_bytes())
-    for path in ROOT.glob("hpcli/*/**/*.py")
-    if path.stem != "__init__"
-}
 
 
-def imports(module):
+def parse_modules(pattern):
+    """Return the syntax tree of each matching file, by a name such as `hpcli.cli.__init__`."""
+    trees = {}
+    for path in sorted(ROOT.glob(pattern)):
+        parts = path.relative_to(ROOT).with_suffix("").parts
+        trees[".".join(parts)] = ast.parse(path.read_bytes())
+    return trees
+
+
+SOURCES = parse_modules("hpcli/**/*.py")
+CORE = [module for module in SOURCES if module.startswith("hpcli.rules.")]
+
+
+def imported_names(module):
+    """Yield the full name of all that a module imports, also in functions or only for typing."""
+    package = module.rpartition(".")[0]
     for node in ast.walk(SOURCES[module]):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            for alias in node.names:
+                yield alias.name
         elif isinstance(node, ast.ImportFrom):
-            base = resolve_name("." * node.level + (node.module or ""), module.rpartition(".")[0])
-            yield from (base, *(f"{base}.{alias.name}" for alias in node.names))
+            relative_name = "." * node.level + (node.module or "")
+            base = resolve_name(relative_name, package)
+            for alias in node.names:
+                yield f"{base}.{alias.name}"
+
+
+def defining_module(name):
+    """Return the module of ours that a full name is or comes from, or None for a library's."""
+    parent = name.rpartition(".")[0]
+    for module in (name, f"{name}.__init__", parent, f"{parent}.__init__"):
+        if module in SOURCES:
+            return module
+    return None
+
+
+def imported_modules(module):
+    """Return the modules of ours that a module imports."""
+    modules = {defining_module(name) for name in imported_names(module)}
+    return modules - {None}
 
 
 def layer(module):
-    return LAYERS.index(
-        max((name for name in LAYERS if f"{module}.".startswith(f"hpcli.{name}.")), key=len)
-    )
+    """Return the position in LAYERS of the innermost layer that holds a module."""
+    enclosing = [name for name in LAYERS if f"{module}.".startswith(f"hpcli.{name}.")]
+    return LAYERS.index(max(enclosing, key=len))
 
 
-def test_imports_run_one_way():
-    graph = {module: SOURCES.keys() & set(imports(module)) for module in SOURCES}
-    upward = [
-        (module, other)
-        for module in graph
-        for other in graph[module]
-        if layer(other) > layer(module)
-    ]
+def test_no_module_imports_from_a_later_layer():
+    upward = []
+    for module in SOURCES:
+        for imported in imported_modules(module):
+            if layer(imported) > layer(module):
+                upward.append((module, imported))
+
     assert upward == []
-    assert len(list(TopologicalSorter(graph).static_order())) == len(SOURCES)  # a cycle would raise
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {module: imported_modules(module) for module in SOURCES}
+
+    TopologicalSorter(graph).prepare()  # raises a CycleError that lists the circle
 
 
 def test_the_core_knows_no_file_terminal_or_clock():
-    outer = {
-        "typer",
-        "rich",
-        "tomlkit",
-        "yaml",
-        "os",
-        "pathlib",
-        "subprocess",
-        "sys",
-        "time",
-        "datetime",
-    }
-    core = [module for module in SOURCES if module.startswith("hpcli.rules.")]
-    assert [(module, name) for module in core for name in imports(module) if name in outer] == []
+    libraries = {"typer", "rich", "tomlkit", "yaml"}
+    system = {"os", "pathlib", "subprocess", "sys", "time", "datetime"}
+    forbidden = libraries | system
+
+    found = []
+    for module in CORE:
+        for name in imported_names(module):
+            if name.partition(".")[0] in forbidden:
+                found.append((module, name))
+
+    assert found == []
+
+
+def constants(tree):
+    """Yield the value of each constant in a syntax tree, except for the docstrings."""
+    for parent in ast.walk(tree):
+        if isinstance(parent, ast.Expr):
+            continue
+        for node in ast.iter_child_nodes(parent):
+            if isinstance(node, ast.Constant):
+                yield node.value
 
 
 def test_the_core_spells_no_command_or_option():
-    spelled = [
-        (module, node.value)
-        for module, tree in SOURCES.items()
-        if module.startswith("hpcli.rules.")
-        for parent in ast.walk(tree)
-        for node in ast.iter_child_nodes(parent)
-        if isinstance(node, ast.Constant) and not isinstance(parent, ast.Expr)  # a docstring may
-        if re.search(r"`hp |(^|\s)--[a-z]", str(node.value))
-    ]
+    spelled = []
+    for module in CORE:
+        for value in constants(SOURCES[module]):
+            if re.search(r"`hp |(^|\s)--[a-z]", str(value)):
+                spelled.append((module, value))
+
     assert spelled == []
 
 

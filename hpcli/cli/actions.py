@@ -18,47 +18,63 @@ P = ParamSpec("P")
 
 
 class Options:
-    """The options of every command, which start from the environment."""
+    """The words of a command line, and the options that every command takes.
+
+    The options start from the environment, and parsing the words overrides them.
+    """
 
     def __init__(self, words: Sequence[str] = ()) -> None:
         self.words = list(words)
-        self.file = Path(name) if (name := os.environ.get("HP_FILE")) else None
-        self.seed = os.environ.get("HP_SEED") or None
-        self.commit, self.brief = _is_on("HP_COMMIT"), _is_on("HP_BRIEF")
-        self.json = self.quiet = self.dry_run = False
-        self.saved = False  # from then on, no failure may claim that nothing changed
+        self.file: Path | None = None
+        if os.environ.get("HP_FILE"):
+            self.file = Path(os.environ["HP_FILE"])
+        self.seed: str | None = None
+        if os.environ.get("HP_SEED"):
+            self.seed = os.environ["HP_SEED"]
+        self.commit = _is_on("HP_COMMIT")
+        self.brief = _is_on("HP_BRIEF")
+        self.json = False
+        self.quiet = False
+        self.dry_run = False
+        self.saved = False  # once it is true, no failure may claim that nothing changed
         self.in_shell = False
 
-    def for_line(self, words: Sequence[str]) -> "Options":
-        """Those of one line of `hp shell`, which start from the shell's own."""
-        line = Options(words)
-        line.file, line.seed, line.commit, line.dry_run = (
-            self.file,
-            self.seed,
-            self.commit,
-            self.dry_run,
-        )
-        line.in_shell = True
-        return line
+    def for_shell_line(self, words: Sequence[str]) -> "Options":
+        """Return the options for one line of `hp shell`, which start from the shell's own."""
+        options = Options(words)
+        options.file = self.file
+        options.seed = self.seed
+        options.commit = self.commit
+        options.dry_run = self.dry_run
+        options.in_shell = True
+        return options
 
-    def require_terminal(self, command: str) -> None:
+    def require_own_terminal(self, command: str) -> None:
+        """Refuse a command that was typed in `hp shell`, which is using the terminal."""
         if self.in_shell:
-            raise BadInput(
-                f"`{command}` needs a terminal of its own.", "Run it outside this shell."
-            )
+            raise refusal_in_shell(command)
 
     @property
     def bestiary(self) -> Path:
+        """The folder of the bestiary."""
         return self.folder / "bestiary"
 
     @property
     def folder(self) -> Path:
-        """Where the party file is, or would be."""
-        return (self.file or partyfile.nearest() or Path()).parent
+        """The folder of the party file, or the current folder if there is no such file."""
+        party_file = self.file or partyfile.nearest()
+        if party_file is None:
+            return Path()
+        return party_file.parent
 
 
 def _is_on(variable: str) -> bool:
     return os.environ.get(variable, "").lower() in ("1", "true", "yes")
+
+
+def refusal_in_shell(command: str) -> BadInput:
+    """Return the error for a command that cannot run inside `hp shell`."""
+    return BadInput(f"`{command}` needs a terminal of its own.", "Run it outside this shell.")
 
 
 class Move(NamedTuple):
@@ -72,7 +88,7 @@ class Question(NamedTuple):
 
     answer: Callable[[Party, Dice], Report]
     needs_party: bool = True
-    players: bool = False  # it gets the party as they may see it
+    players: bool = False  # `answer` gets the party as the players may see it
 
 
 class Chore(NamedTuple):
@@ -81,42 +97,57 @@ class Chore(NamedTuple):
     do: Callable[[Options], Report | None]
 
 
-Action = Move | Question | Chore
+class Script(NamedTuple):
+    """A file of commands to play as one change."""
+
+    path: Path  # `-` for standard input
+
+
+class OpenShell:
+    """A request to open the live prompt."""
+
+
+Action = Move | Question | Chore | Script | OpenShell
 
 
 def move(
-    rule: Callable[Concatenate[Party, Dice, P], Outcome], /, *args: P.args, **options: P.kwargs
+    rule: Callable[Concatenate[Party, Dice, P], Outcome], /, *args: P.args, **kwargs: P.kwargs
 ) -> Move:
-    return Move(lambda party, dice: rule(party, dice, *args, **options))
+    """Return a move that plays a rule with these further arguments."""
+    return Move(lambda party, dice: rule(party, dice, *args, **kwargs))
 
 
-def move_on(
+def move_with_names(
     rule: Callable[Concatenate[Party, Dice, list[str], P], Outcome],
     words: Sequence[str] | None,
     but: Sequence[str] | None,
     /,
     *args: P.args,
-    **options: P.kwargs,
+    **kwargs: P.kwargs,
 ) -> Move:
-    """A move whose rule takes names first. Leaving somebody out of nobody means out of the party."""
-    words = words or (["party"] if but else [])
-    return Move(
-        lambda party, dice: rule(party, dice, phrases.names(party, words, but), *args, **options)
-    )
+    """Return a move that plays a rule on the names in `words`, except those in `but`."""
+    if but and not words:  # `--except` alone means the rest of the party
+        words = ["party"]
+
+    def play(party: Party, dice: Dice) -> Outcome:
+        names = phrases.names(party, words or [], but)
+        return rule(party, dice, names, *args, **kwargs)
+
+    return Move(play)
 
 
-def move_by(
+def move_with_amount(
     rule: Callable[Concatenate[Party, Dice, list[str], str, P], Outcome],
     words: Sequence[str],
     but: Sequence[str] | None,
     /,
     *args: P.args,
-    **options: P.kwargs,
+    **kwargs: P.kwargs,
 ) -> Move:
-    """A move whose rule takes names and an amount."""
+    """Return a move that splits `words` into names and an amount, and plays a rule on them."""
 
     def play(party: Party, dice: Dice) -> Outcome:
         names, amount = phrases.split(party, words, but, phrases.amount)
-        return rule(party, dice, names, amount, *args, **options)
+        return rule(party, dice, names, amount, *args, **kwargs)
 
     return Move(play)

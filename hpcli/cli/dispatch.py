@@ -3,6 +3,8 @@
 import errno
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import typer
 
@@ -12,65 +14,99 @@ from hpcli.rules.errors import BadInput, BadParty, HpError, Message
 from hpcli.storage.disk import reason
 
 from . import transaction, tree
-from .actions import Action, Move, Options, Question
+from .actions import Action, Chore, Move, Options, Question, Script
 
 _INTERRUPTED = 130  # what Typer returns for Ctrl-C
+_SURROGATE = "[\ud800-\udfff]"  # what Python makes of a byte that it cannot decode
 
 
-def perform(options: Options) -> Report | None:
-    """None where help or the like has been printed."""
-    action = _parse(options)
-    try:
-        if isinstance(action, Move):
-            report: Report | None = transaction.play(options, [(transaction.Line(), action)])
-        elif isinstance(action, Question):
-            report = transaction.ask(options, action)
-        else:
-            report = action.do(options) if action else None
-    except OSError as cause:
-        if is_closed_pipe(cause):
-            raise
-        raise BadParty(
-            f"{cause.filename or 'A file'}: {reason(cause)}.", "Check it and its folder."
-        ) from None
-    events = report.events if report else ()
-    warn(Message(event.text, event.hint or "") for event in events if event.kind == "warning")
-    return report
+def parse(options: Options) -> Action | None:
+    """Return the action that `options.words` ask for, and store the common options in `options`.
 
-
-def _parse(options: Options) -> Action | None:
+    Return None if there is nothing left to do, because help or the like has been printed.
+    """
     words = options.words
-    if any(not word.isascii() and re.search("[\ud800-\udfff]", word) for word in words):
-        raise BadInput("The command line is not valid text.", "Check the terminal's encoding.")
-    if words[:1] in (["-h"], ["--help"], ["help"]):
+    for word in words:
+        if not word.isascii() and re.search(_SURROGATE, word):
+            raise BadInput("The command line is not valid text.", "Check the terminal's encoding.")
+    if words and words[0] in ("-h", "--help", "help"):
         words = [*words[1:], "--help"]
-    try:
-        action: Action | int | None = tree.root().main(
-            words, prog_name="hp", standalone_mode=False, obj=options
-        )
-    except typer.TyperException as error:
-        raise tree.misuse(error) from None
-    except SystemExit as stop:
-        # Typer answers a closed pipe with exit code 1, which here means "refused".
-        raise stop.__context__ if isinstance(stop.__context__, BrokenPipeError) else stop from None
-    if action is None:
+
+    result = _call_typer(words, options)
+    if result is None:  # `hp` alone shows the party
         from .commands.party import status
 
         return status()
-    if action == _INTERRUPTED:
+    if result == _INTERRUPTED:
         raise KeyboardInterrupt
-    return None if isinstance(action, int) else action
+    if isinstance(result, int):
+        return None
+    return result
 
 
-def explained(error: HpError, options: Options) -> str:
-    """The message, with the lines that would work. The players' view is given no guess at who is there."""
-    if "--players" in options.words or not (error.corrections or isinstance(error, BadInput)):
+def _call_typer(words: list[str], options: Options) -> Action | int | None:
+    """Return the named command's action, None if none is named, or a code if Typer exits early."""
+    try:
+        result: Action | int | None = tree.root().main(
+            words, prog_name="hp", standalone_mode=False, obj=options
+        )
+    except typer.TyperException as error:
+        raise tree.usage_error(error) from None
+    except SystemExit as stop:
+        # Typer answers a closed pipe with exit code 1, which here means "refused".
+        if isinstance(stop.__context__, BrokenPipeError):
+            raise stop.__context__ from None
+        raise
+    return result
+
+
+def perform(action: Move | Question | Chore | Script, options: Options) -> Report | None:
+    """Carry out an action, print its warnings, and return its report if it has one."""
+    report: Report | None
+    with explaining_file_errors():
+        if isinstance(action, Move):
+            report = transaction.play(options, [(transaction.Line(), action)])
+        elif isinstance(action, Question):
+            report = transaction.ask(options, action)
+        elif isinstance(action, Script):
+            from .scripting import play_script
+
+            report = play_script(action, options)
+        else:
+            report = action.do(options)
+
+    if report is not None:
+        warnings = [event for event in report.events if event.kind == "warning"]
+        warn(Message(event.text, event.hint or "") for event in warnings)
+    return report
+
+
+@contextmanager
+def explaining_file_errors() -> Iterator[None]:
+    """Turn an `OSError` into a `BadParty` that names the file. A closed pipe passes through."""
+    try:
+        yield
+    except OSError as cause:
+        if is_closed_pipe(cause):
+            raise
+        filename = cause.filename or "A file"
+        raise BadParty(f"{filename}: {reason(cause)}.", "Check it and its folder.") from None
+
+
+def error_message(error: HpError, options: Options) -> str:
+    """Return the message for an error, with the command lines that were likely meant."""
+    if "--players" in options.words:  # a guess could name a hidden foe
         return explain(error)
+    if not error.corrections and not isinstance(error, BadInput):
+        return explain(error)
+
     from .guesses import likely_lines
 
     return explain(error, likely_lines(error, options))
 
 
 def is_closed_pipe(cause: OSError) -> bool:
-    on_windows = sys.platform == "win32" and cause.errno == errno.EINVAL and cause.filename is None
-    return on_windows or isinstance(cause, BrokenPipeError)
+    """Return whether an error means that the reader of our output has gone, as `head` does."""
+    if isinstance(cause, BrokenPipeError):
+        return True
+    return sys.platform == "win32" and cause.errno == errno.EINVAL and cause.filename is None

@@ -5,44 +5,92 @@ import os
 import sys
 from collections.abc import Sequence
 
-from hpcli.display.report import complain, show
-from hpcli.rules.errors import BadParty, HpError
+from hpcli.display.report import Report, complain, show
+from hpcli.rules.errors import BadInput, BadParty, HpError
 from hpcli.storage.disk import reason
 
-from .actions import Options
-from .dispatch import explained, is_closed_pipe, perform
+from . import dispatch
+from .actions import OpenShell, Options
 
 
 def run(words: Sequence[str]) -> int:
     """Run one command line and return its exit code."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A file or a pipe gets UTF-8, where Windows would give it a code page.
-        chosen = sys.stdout.isatty() or "PYTHONIOENCODING" in os.environ
-        sys.stdout.reconfigure(encoding=None if chosen else "utf-8", errors="backslashreplace")
-    options, code = Options(words), 0
+    _set_output_encoding()
+    options = Options(words)
+    exit_code = 0
     try:
         try:
-            report = perform(options)
-            if report and options.json:
-                from hpcli.display.data import print_json, report_json
-
-                print_json(report_json(report))
-            elif report and not options.quiet:
-                show(report, brief=options.brief)
+            _run_command(options)
         except HpError as error:
-            code = error.exit_code
-            message = explained(error, options)
-            complain(f"Error: {message}")
-            if options.json or "--json" in words:  # parsing may have stopped short of it
-                from hpcli.display.data import print_json
-
-                print_json({"error": {"code": code, "message": message}})
+            exit_code = error.exit_code
+            _print_error(error, options)
         print(end="", flush=True)
     except OSError as cause:
-        # Output that stays buffered would fail again at exit.
-        with open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), sys.stdout.fileno())
-        if not is_closed_pipe(cause):
+        _discard_output()
+        if not dispatch.is_closed_pipe(cause):
             complain(f"Error: the output cannot be written: {reason(cause)}.")
-            code = code or (0 if options.saved else BadParty.exit_code)
-    return code
+            if exit_code == 0 and not options.saved:
+                exit_code = BadParty.exit_code
+    return exit_code
+
+
+def _run_command(options: Options) -> None:
+    """Parse the command line, do what it asks for and print the report."""
+    action = dispatch.parse(options)
+    if isinstance(action, OpenShell):
+        _open_shell(options)
+    elif action is not None:
+        report = dispatch.perform(action, options)
+        if report is not None:
+            _print_report(report, options)
+
+
+def _open_shell(options: Options) -> None:
+    """Run `hp shell` until the user leaves it."""
+    for stream in (sys.stdin, sys.stdout):
+        if stream is None or not stream.isatty():
+            raise BadInput(
+                "The shell needs a terminal.", "To play lines from a pipe, use `hp run -`."
+            )
+
+    from .shell.prompt import run_shell
+
+    with dispatch.explaining_file_errors():
+        run_shell(options)
+
+
+def _print_report(report: Report, options: Options) -> None:
+    """Print a report as JSON, as text or not at all, as the options ask."""
+    if options.json:
+        from hpcli.display.data import print_json, report_json
+
+        print_json(report_json(report))
+    elif not options.quiet:
+        show(report, brief=options.brief)
+
+
+def _print_error(error: HpError, options: Options) -> None:
+    """Print an error on standard error, and under `--json` on standard output too."""
+    message = dispatch.error_message(error, options)
+    complain(f"Error: {message}")
+    # Parsing may have failed before it reached `--json`.
+    if options.json or "--json" in options.words:
+        from hpcli.display.data import print_json
+
+        print_json({"error": {"code": error.exit_code, "message": message}})
+
+
+def _set_output_encoding() -> None:
+    """Write UTF-8 to a file or a pipe, where Windows would use a code page."""
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        return
+    if sys.stdout.isatty() or "PYTHONIOENCODING" in os.environ:
+        sys.stdout.reconfigure(errors="backslashreplace")
+    else:
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _discard_output() -> None:
+    """Point standard output at nothing, so that what is still buffered cannot fail at exit."""
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), sys.stdout.fileno())

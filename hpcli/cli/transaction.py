@@ -94,7 +94,7 @@ def play(options: Options, actions: Iterable[tuple[Line, Move | Question]]) -> R
         views: list[View] = []
         sessions = _session_numbers(file.journal)
         for line, action in actions:
-            with labelled(line):
+            with labelling_errors(line):
                 if isinstance(action, Move):
                     outcome = with_session_numbers(
                         upgraded(party, action.play(party, dice)), sessions.__next__
@@ -131,7 +131,7 @@ def _session_numbers(journal: Journal) -> Iterator[int]:
 
 
 @contextmanager
-def labelled(line: Line) -> Iterator[None]:
+def labelling_errors(line: Line) -> Iterator[None]:
     """An error in a script names its line, and its corrections are to that line."""
     try:
         yield

@@ -271,10 +271,10 @@ def parse_line(words: list[str], options: Options) -> Any:
         option = getattr(error, "option_name", None)
         if any(option in common.opts for common in _common_options()):
             raise BadInput(f"{option} holds for a whole script.", "Give it to `hp run`.") from None
-        raise misuse(error) from None
+        raise usage_error(error) from None
 
 
-def misuse(error: typer.TyperException) -> BadInput:
+def usage_error(error: typer.TyperException) -> BadInput:
     unknown_option = getattr(error, "option_name", "")
     meant = closest(unknown_option, getattr(error, "possibilities", None) or (), cutoff=0.8)
     corrections = [Correction(unknown_option, meant)] if meant else []

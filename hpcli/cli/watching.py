@@ -47,7 +47,7 @@ def reports(path: Path, *, players: bool) -> Iterator[Report | None]:
     """For each look at the file, a report if there is anything new to show."""
     watcher = Watcher(path, players=players)
     while True:
-        yield watcher.look()
+        yield watcher.poll()
         time.sleep(PAUSE)
 
 
@@ -63,7 +63,7 @@ class Watcher:
     def party(self) -> Party | None:
         return self._good.party
 
-    def look(self) -> Report | None:
+    def poll(self) -> Report | None:
         """A report if there is anything new to show."""
         if (stamp := _stamp(self._path)) == self._seen:
             return None

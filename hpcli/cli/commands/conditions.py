@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from hpcli.cli import completion, phrases
-from hpcli.cli.actions import Move, move_on
+from hpcli.cli.actions import Move, move_with_names
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import But, DamageType, listed, one
 from hpcli.rules.dice.amounts import Dice
@@ -112,4 +112,4 @@ def remove(
       hp condition add avery prone
       hp condition remove avery prone
     """
-    return move_on(conditions.remove_condition, names, but, condition)
+    return move_with_names(conditions.remove_condition, names, but, condition)

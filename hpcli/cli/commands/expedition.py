@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from hpcli.cli.actions import Move, Question, move, move_on
+from hpcli.cli.actions import Move, Question, move, move_with_names
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import AnyNames, But, Names
 from hpcli.display.labels import supplies_line, timers_line
@@ -118,7 +118,7 @@ def away(names: Names, but: But = None) -> Move:
     Example:
       hp away wren
     """
-    return move_on(roster.go_away, names, but)
+    return move_with_names(roster.go_away, names, but)
 
 
 def back(names: AnyNames = None, but: But = None) -> Move:
@@ -128,4 +128,4 @@ def back(names: AnyNames = None, but: But = None) -> Move:
       hp away wren
       hp back wren
     """
-    return move_on(roster.come_back, names, but)
+    return move_with_names(roster.come_back, names, but)

@@ -1,14 +1,12 @@
 """Commands for when swords are drawn."""
 
-import sys
 from typing import Annotated
 
 from typer import Argument, Option
 
-from hpcli.cli.actions import Chore, Move, Options, move, move_on
+from hpcli.cli.actions import Chore, Move, OpenShell, Options, move, move_with_names
 from hpcli.cli.parameters import But, Name, Names, Players, one, several
 from hpcli.cli.phrases import numbers_by_name
-from hpcli.rules.errors import BadInput
 from hpcli.rules.play.fight import fights
 
 
@@ -73,7 +71,7 @@ def initiative(
       hp fight start
       hp initiative wren 18
     """
-    return move_on(fights.set_initiative, names, but, number)
+    return move_with_names(fights.set_initiative, names, but, number)
 
 
 def turn(name: Name) -> Move:
@@ -113,13 +111,13 @@ def watch(players: Players = False) -> Chore:
     def do(options: Options) -> None:
         from hpcli.cli.watching import watch_file
 
-        options.require_terminal("hp watch")
+        options.require_own_terminal("hp watch")
         watch_file(options, players=players)
 
     return Chore(do)
 
 
-def shell() -> Chore:
+def shell() -> OpenShell:
     """Play at a live prompt, with the table in place.
 
     It takes the same lines without hp. Each is saved at once, and is one step of undo.
@@ -127,15 +125,4 @@ def shell() -> Chore:
     Example:
       hp shell
     """
-
-    def do(options: Options) -> None:
-        options.require_terminal("hp shell")
-        if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
-            raise BadInput(
-                "The shell needs a terminal.", "To play lines from a pipe, use `hp run -`."
-            )
-        from hpcli.cli.shell.prompt import run_shell
-
-        run_shell(options)
-
-    return Chore(do)
+    return OpenShell()

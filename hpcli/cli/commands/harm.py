@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from hpcli.cli import completion, phrases
-from hpcli.cli.actions import Move, move_by, move_on
+from hpcli.cli.actions import Move, move_with_amount, move_with_names
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import Amount, But, DamageType, Names, Roll, Using, listed, several
 from hpcli.rules.dice.amounts import Dice
@@ -114,7 +114,7 @@ def endturn(
     """
     from hpcli.rules.play.fight import turns  # it brings most of the rules with it
 
-    return move_on(turns.end_turn, names or (["party", "foes"] if but else []), but)
+    return move_with_names(turns.end_turn, names or (["party", "foes"] if but else []), but)
 
 
 def kill(names: Names, but: But = None) -> Move:
@@ -123,7 +123,7 @@ def kill(names: Names, but: But = None) -> Move:
     Example:
       hp kill marcus
     """
-    return move_on(dying.kill, names, but)
+    return move_with_names(dying.kill, names, but)
 
 
 def revive(names: Names, but: But = None) -> Move:
@@ -133,7 +133,7 @@ def revive(names: Names, but: But = None) -> Move:
       hp kill marcus
       hp revive marcus
     """
-    return move_on(dying.revive, names, but)
+    return move_with_names(dying.revive, names, but)
 
 
 def shield(names: Names, amount: Amount, but: But = None) -> Move:
@@ -142,7 +142,7 @@ def shield(names: Names, amount: Amount, but: But = None) -> Move:
     Example:
       hp shield avery 1d6+2
     """
-    return move_by(blows.shield, [*names, amount], but)
+    return move_with_amount(blows.shield, [*names, amount], but)
 
 
 def spend(words: Uses, counter: Counter = None) -> Move:

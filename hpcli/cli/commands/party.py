@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from hpcli.cli import completion, phrases, transaction
-from hpcli.cli.actions import Chore, Move, Options, Question, move, move_on
+from hpcli.cli.actions import Chore, Move, Options, Question, move, move_with_names
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import AnyNames, But, Names, Players, one
 from hpcli.cli.phrases import new_name
@@ -193,7 +193,7 @@ def set_(
             "Write NAME FIELD=VALUE, such as marcus max_hp=20.",
             corrections=corrections,
         )
-    return move_on(edit.set_fields, names, but, changes, new=new)
+    return move_with_names(edit.set_fields, names, but, changes, new=new)
 
 
 def columns(
@@ -214,7 +214,7 @@ def remove(names: Names, but: But = None) -> Move:
     Example:
       hp remove avery
     """
-    return move_on(roster.remove, names, but)
+    return move_with_names(roster.remove, names, but)
 
 
 def rules(

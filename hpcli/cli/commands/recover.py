@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from hpcli.cli import completion
-from hpcli.cli.actions import Move, move, move_by, move_on
+from hpcli.cli.actions import Move, move, move_with_amount, move_with_names
 from hpcli.cli.parameters import Amount, AnyNames, But, Name, Names, Roll, one
 from hpcli.cli.phrases import numbers_by_name
 from hpcli.rules.dice.amounts import Dice
@@ -30,7 +30,7 @@ def breath(names: AnyNames = None, but: But = None) -> Move:
     Example:
       hp breath
     """
-    return move_on(rests.breath, names, but)
+    return move_with_names(rests.breath, names, but)
 
 
 def recoup(names: AnyNames = None, but: But = None) -> Move:
@@ -39,7 +39,7 @@ def recoup(names: AnyNames = None, but: But = None) -> Move:
     Example:
       hp recoup
     """
-    return move_on(rests.recoup, names, but)
+    return move_with_names(rests.recoup, names, but)
 
 
 def rest(
@@ -62,7 +62,7 @@ def rest(
       hp rest avery --sleep 4
       hp rest --days 7
     """
-    return move_on(rests.rest, names, but, hours=hours, sleep=sleep, days=days)
+    return move_with_names(rests.rest, names, but, hours=hours, sleep=sleep, days=days)
 
 
 def meal(names: AnyNames = None, but: But = None) -> Move:
@@ -71,7 +71,7 @@ def meal(names: AnyNames = None, but: But = None) -> Move:
     Example:
       hp meal
     """
-    return move_on(_using("meal"), names, but)
+    return move_with_names(_using("meal"), names, but)
 
 
 def speech(
@@ -95,7 +95,9 @@ def speech(
       hp speech --cha-roll 14 --roll marcus=9
     """
     rolls = numbers_by_name(roll, "--roll marcus=9")
-    return move_on(inspiration.speech, names, but, by=by, cha_roll=cha_roll, rolls=rolls, now=now)
+    return move_with_names(
+        inspiration.speech, names, but, by=by, cha_roll=cha_roll, rolls=rolls, now=now
+    )
 
 
 def slap(
@@ -123,7 +125,7 @@ def drink(names: Names, by: By = None, roll: Roll = None, but: But = None) -> Mo
     Example:
       hp drink marcus --roll 4
     """
-    return move_on(_using("drink", by, roll), names, but)
+    return move_with_names(_using("drink", by, roll), names, but)
 
 
 def heal(
@@ -143,7 +145,7 @@ def heal(
     Example:
       hp heal marcus avery 1d4+1
     """
-    return move_by(
+    return move_with_amount(
         healing.heal,
         [*names, amount],
         but,
@@ -169,7 +171,7 @@ def potion(
     Example:
       hp potion marcus 2d4+2
     """
-    return move_by(
+    return move_with_amount(
         healing.heal,
         [*names, amount],
         but,
@@ -200,7 +202,7 @@ def use(
     Example:
       hp use drink marcus avery
     """
-    return move_on(_using(recovery, by, roll), names, but)
+    return move_with_names(_using(recovery, by, roll), names, but)
 
 
 def _using(

@@ -1,23 +1,19 @@
 """Commands for Makefiles and scripts."""
 
-import re
-import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from hpcli.cli import completion, transaction, tree
-from hpcli.cli.actions import Chore, Move, Options, Question
+from hpcli.cli import completion, transaction
+from hpcli.cli.actions import Chore, Options, Question, Script
 from hpcli.cli.completion import offer
-from hpcli.cli.lines import split_line
 from hpcli.cli.parameters import Name
 from hpcli.display.report import Report, warn
 from hpcli.display.text import escape_controls
 from hpcli.rules.dice.amounts import Dice
-from hpcli.rules.errors import BadInput, Message
+from hpcli.rules.errors import Message
 from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.states import STATES
@@ -25,14 +21,13 @@ from hpcli.rules.names.targets import find_one
 from hpcli.rules.play.events import Event
 from hpcli.rules.sheets.query import as_text, get_field, require_nobody
 from hpcli.rules.words import closest, count, lookup
-from hpcli.storage import disk
 
 
 def run(
     script: Annotated[
         Path, Argument(metavar="FILE", allow_dash=True, help="The script; - for standard input.")
     ],
-) -> Chore:
+) -> Script:
     """Play one command a line: all of them, or none.
 
     Lines have shell quoting, # comments and an optional leading hp. The whole script is one undo step.
@@ -40,38 +35,7 @@ def run(
     Example:
       hp run evening.hp
     """
-
-    def do(options: Options) -> Report:
-        piped = str(script) == "-"
-        label = "standard input" if piped else str(script)
-        if piped:
-            options.require_terminal("hp run -")
-        if piped and sys.stdin is None:
-            raise BadInput("Standard input is closed.", "Pipe a script in, or name its file.")
-        text = disk.read_text(sys.stdin.buffer if piped else script, label, BadInput)
-        return transaction.play(options, _actions(text, label, options))
-
-    return Chore(do)
-
-
-def _actions(
-    text: str, source: str, options: Options
-) -> Iterator[tuple[transaction.Line, Move | Question]]:
-    for number, written in enumerate(re.split(r"\r\n?|\n", text), 1):
-        line = transaction.Line(f"{source}, line {number}: ")
-        with transaction.labelled(line):
-            if not (words := split_line(written)):
-                continue
-        with transaction.labelled(line := line._replace(words=words)):
-            # Refused by name too, so that the reason is this one even where arguments are missing.
-            action = None if words[0] == "run" else tree.parse_line(words, options)
-            if not isinstance(action, Move | Question):
-                raise BadInput(f"`hp {words[0]}` makes no sense in a script.", "Run it by itself.")
-            if isinstance(action, Question) and action.players:
-                raise BadInput(
-                    "A script tells everything, so it has no --players.", "Run that by itself."
-                )
-        yield line, action
+    return Script(script)
 
 
 def get(

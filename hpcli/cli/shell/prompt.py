@@ -59,7 +59,7 @@ def run_shell(options: Options) -> None:
     async def follow() -> None:
         while True:
             await asyncio.sleep(PAUSE)
-            if session.look():
+            if session.refresh():
                 application.invalidate()
 
     def begin() -> None:
@@ -135,7 +135,7 @@ class _Words(Completer):
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterator[Completion]:
         *words, started = re.split(r"\s+", document.text_before_cursor.lstrip().removeprefix("hp "))
-        offered = tree.completions(words, started, self._options.for_line(words))
+        offered = tree.completions(words, started, self._options.for_shell_line(words))
         own = [] if words else [word for word in ("help", "quit") if word.startswith(started)]
         return (Completion(word, -len(started)) for word in (*offered, *own))
 

@@ -4,8 +4,8 @@ import io
 import re
 from contextlib import redirect_stderr, redirect_stdout
 
-from hpcli.cli.actions import Options
-from hpcli.cli.dispatch import explained, perform
+from hpcli.cli import dispatch
+from hpcli.cli.actions import OpenShell, Options, refusal_in_shell
 from hpcli.cli.lines import split_line
 from hpcli.cli.watching import Watcher
 from hpcli.display.data import print_json, report_json
@@ -16,85 +16,118 @@ from hpcli.rules.errors import HpError
 from hpcli.rules.reports.diff import compare
 from hpcli.storage import partyfile
 
-_FAREWELLS = ("quit", "exit", "q")
+_QUIT_WORDS = ("quit", "exit", "q")
 _GREETING = "Type commands without hp. Tab completes, `help` lists them, and `quit` leaves."
-# A note is prose, in which a ' or a # is only that.
+# The text of a note or a session is prose, in which ' opens no quote and # no comment.
 _PROSE = re.compile(r"""(?:hp\s+)?((?:note|session)(?>(?:\s+--\w+)*)\s+[^'"\s].*)""")
 
 
 class Session:
+    """One sitting at the shell: it plays the typed lines, and keeps `panes` up to date."""
+
     def __init__(self, options: Options, encoding: str) -> None:
-        self.options, self.panes = options, Panes(encoding)
+        self.options = options
+        self.panes = Panes(encoding)
         options.file = partyfile.locate(options.file)
         self._watcher = Watcher(options.file, players=False)
-        self.look(quietly=True)
+        self.refresh(quietly=True)
+
         screen = self.panes.screen()
         screen.say(_GREETING, "dim")
         self.panes.add(screen.take())
 
-    def look(self, *, quietly: bool = False) -> bool:
-        """Follow the party file, and tell what others have done to it. Whether there is anything new."""
-        known = self._watcher.party
-        if (watched := self._watcher.look()) is None:
+    def refresh(self, *, quietly: bool = False) -> bool:
+        """Update the table from the party file, and return whether anything is new.
+
+        Unless it is done `quietly`, also list the changes, as made outside this shell.
+        """
+        before = self._watcher.party
+        report = self._watcher.poll()
+        if report is None:
             return False
-        self.panes.show(watched)
-        if known and watched.party and not quietly:
+
+        self.panes.show(report)
+        if before and report.party and not quietly:
             screen = self.panes.screen()
-            for event in compare(known, watched.party):
+            for event in compare(before, report.party):
                 screen.say(f"Elsewhere: {event.text}", "dim")
             self.panes.add(screen.take())
         return True
 
     def play(self, typed: str) -> bool:
-        """Play a line, or pasted ones up to the first that is refused. False if it is time to leave."""
-        screen, lines = (
-            self.panes.screen(),
-            [line.strip() for line in typed.splitlines() if line.strip()],
-        )
-        self.look()
+        """Play a line, or pasted lines up to the first that fails. Return False to quit."""
+        screen = self.panes.screen()
+        lines = [line.strip() for line in typed.splitlines() if line.strip()]
+        self.refresh()
         for line in lines:
-            if line.lower().removeprefix("hp ") in _FAREWELLS:
+            if line.lower().removeprefix("hp ") in _QUIT_WORDS:
                 return False
             screen.say(f"> {line}", "bold")
-            if not self._answer(screen, line):
+            if not self._play_line(screen, line):
                 break
         if lines:
-            self.look(quietly=True)
+            self.refresh(quietly=True)
             self.panes.tell(screen.take())
         return True
 
-    def _answer(self, screen: Screen, line: str) -> bool:
-        options, report, refusal = self.options.for_line([]), None, ""
-        with redirect_stdout(io.StringIO()) as printed, redirect_stderr(io.StringIO()) as warned:
+    def _play_line(self, screen: Screen, line: str) -> bool:
+        """Play one line, put all that it prints on the screen, and return whether it succeeded."""
+        options = self.options.for_shell_line([])
+        report = None
+        error_message = ""
+        with redirect_stdout(io.StringIO()) as stdout, redirect_stderr(io.StringIO()) as stderr:
             try:
-                prose = _PROSE.fullmatch(line)
-                options.words = prose[1].split() if prose else split_line(line)
-                report = perform(options) if options.words else None
+                options.words = _split_words(line)
+                report = _run_command(options)
                 if report and options.json:
                     print_json(report_json(report))
             except HpError as error:
-                refusal = explained(error, options)
-        for text, style in (
-            (warned.getvalue(), "yellow"),
-            (refusal, "red"),
-            (printed.getvalue(), ""),
-        ):
-            for told in text.splitlines():
-                screen.say(told, style)
+                error_message = dispatch.error_message(error, options)
+
+        _say_lines(screen, stderr.getvalue(), "yellow")
+        _say_lines(screen, error_message, "red")
+        _say_lines(screen, stdout.getvalue(), "")
         if report and not options.json and not options.quiet:
-            _tell(screen, report)
-        return not refusal
+            _draw_report(screen, report)
+        return not error_message
 
 
-def _tell(screen: Screen, report: Report) -> None:
-    """All of an answer but the table, which is on the screen, unless the whole table is the answer."""
+def _split_words(line: str) -> list[str]:
+    """Return the words of a typed line: split at spaces for prose, or else as a shell would."""
+    prose = _PROSE.fullmatch(line)
+    if prose:
+        return prose[1].split()
+    return split_line(line)
+
+
+def _run_command(options: Options) -> Report | None:
+    """Carry out the command in `options.words`, if there is one, and return any report."""
+    if not options.words:
+        return None
+    action = dispatch.parse(options)
+    if action is None:
+        return None
+    if isinstance(action, OpenShell):
+        raise refusal_in_shell("hp shell")
+    return dispatch.perform(action, options)
+
+
+def _say_lines(screen: Screen, text: str, style: str) -> None:
+    for line in text.splitlines():
+        screen.say(line, style)
+
+
+def _draw_report(screen: Screen, report: Report) -> None:
+    """Draw a report without its table, which has its own pane, unless the table is the answer."""
     if report.text is not None:
         for line in report.text.split("\n"):
             screen.say(line)
         return
-    echo = screen.take()
+
+    # The report is laid out on an empty screen, and the earlier lines go back above it.
+    earlier_lines = screen.take()
     if report.whole:
         draw(screen, report)
     else:
         draw_words(screen, report)
-    screen.lines[:0] = echo
+    screen.lines[:0] = earlier_lines
