@@ -30,7 +30,8 @@ BOG_KING = {
     "Traits": [
         {
             "Name": "Regeneration",
-            "Content": "He regains 5 hit points at the start of its turn. After fire, this doesn't function.",
+            "Content": "He regains 5 hit points at the start of its turn. "
+            "After fire, this doesn't function.",
         },
         {"Name": "Crown of Reeds", "Content": 'Frogs call him """sire""" \\ always.'},
     ],
@@ -64,10 +65,12 @@ def note(fields, name="Thing"):
 
 
 def test_a_5e_monster_arrives_ready_to_run(example):
-    told = " ".join(
-        event["text"] for event in imported(example, "m.json", json.dumps([BOG_KING]))["events"]
-    )
-    assert all(words in told for words in ("1 monster came", "as no rule: 2", "will not double"))
+    events = imported(example, "m.json", json.dumps([BOG_KING]))["events"]
+    told = " ".join(event["text"] for event in events)
+    assert "1 monster came" in told
+    assert "as no rule: 2" in told
+    assert "will not double" in told
+
     sheet = entry("bog-king")
     notes = sheet.pop("notes")
     assert sheet == {
@@ -85,12 +88,14 @@ def test_a_5e_monster_arrives_ready_to_run(example):
             "legendary": {"max": 3, "refill": "turn"},
         },
         "remind": {
-            "turn": "2 attacks; Sceptre +5, 1d8+3 bludgeoning + 1d4 acid; Marsh Gas, DC 13 Con, 3d6 poison; "
-            "Summon Leeches"
+            "turn": "2 attacks; Sceptre +5, 1d8+3 bludgeoning + 1d4 acid; "
+            "Marsh Gas, DC 13 Con, 3d6 poison; Summon Leeches"
         },
     }
+
     kept = ["cold from church bells", BOG_KING["Traits"][1]["Content"], "He moves.", "Our Fens"]
     assert [words for words in kept if words not in notes] == []
+
     example(
         "foe add bog --average",
         "d bog 10 slashing",
@@ -125,9 +130,12 @@ def test_a_foundry_actor(example):
         "items": [{"name": "Bite", "system": bite}],
     }
     stub = {"name": "Stub", "system": {"hp": {"max": 0}}}
-    assert "empty stub" in imported(example, "a.json", json.dumps([newt, stub]))["skipped"][0]
+    skipped = imported(example, "a.json", json.dumps([newt, stub]))["skipped"]
+    assert "empty stub" in skipped[0]
+
     sheet = entry("kiln-newt")
-    assert "Vulnerable: whatever rhymes" in sheet.pop("notes")
+    notes = sheet.pop("notes")
+    assert "Vulnerable: whatever rhymes" in notes
     assert sheet == {
         "name": "Kiln Newt",
         "max_hp": 12,
@@ -174,16 +182,13 @@ def test_only_plain_regeneration_becomes_a_rule(example, text, heals):
     imported(
         example,
         "a.md",
-        f"---\nstatblock: true\nname: A\nhp: 9\ntraits: [{{name: Regeneration, desc: {text}}}]\n---\n",
+        f"---\nstatblock: true\nname: A\nhp: 9\ntraits: [{{name: Regeneration, desc: {text}}}]\n"
+        "---\n",
     )
     [condition] = entry("a").get("conditions", [None])
-    assert (
-        condition and (condition["heals"], condition["unless"]),
-        text in entry("a")["notes"],
-    ) == (
-        heals,
-        True,
-    )
+    regeneration = (condition["heals"], condition["unless"]) if condition else condition
+    assert regeneration == heals
+    assert text in entry("a")["notes"]
 
 
 CLEAN = "Name,HP,AC,Init\nMire Hound,9 (2d8),12,3\n"
@@ -202,7 +207,9 @@ CLEAN = "Name,HP,AC,Init\nMire Hound,9 (2d8),12,3\n"
 def test_a_spreadsheet_as_people_save_it(example, text):
     imported(example, "m.csv", text)
     sheet = entry("mire-hound")
-    assert (sheet["max_hp"], sheet["armor"], sheet["awr"]) == ("2d8", 12, 3)
+    assert sheet["max_hp"] == "2d8"
+    assert sheet["armor"] == 12
+    assert sheet["awr"] == 3
 
 
 def test_one_bad_monster_stops_no_other_and_namesakes_both_arrive(example):
@@ -210,6 +217,7 @@ def test_one_bad_monster_stops_no_other_and_namesakes_both_arrive(example):
     rows += "???,1,,\nFoes,1,,\nCon,1,,\nNil,0,,\nOwl,1.200,,"
     shown = imported(example, "m.csv", CLEAN + rows)
     assert list(shown["imported"]) == ["mire-hound", "rat", "rat-b", "up", "con-b", "nil"]
+
     causes = ["'lots'", "more cells", "no name", "cannot be a name", "'1.200'"]
     assert all(cause in said for cause, said in zip(causes, shown["skipped"], strict=True))
     assert any("lists 0 HP" in event["text"] for event in shown["events"])
@@ -217,22 +225,31 @@ def test_one_bad_monster_stops_no_other_and_namesakes_both_arrive(example):
 
 
 def test_an_entry_that_differs_stays_unless_it_is_replaced(example):
-    def status(options=""):
+    def import_hound(options=""):
         return imported(example, "m.csv", CLEAN, options)["imported"]["mire-hound"]
 
-    assert (status("-n"), Path("bestiary").exists(), status(), status()) == (
-        "added",
-        False,
-        "added",
-        "unchanged",
-    )
+    status = import_hound("-n")
+    assert status == "added"
+    assert not Path("bestiary").exists()
+
+    status = import_hound()
+    assert status == "added"
+
+    status = import_hound()
+    assert status == "unchanged"
+
     path = Path("bestiary/mire-hound.toml")
     path.write_text(path.read_text().replace("12", "15"))
-    assert (status(), entry("mire-hound")["armor"]) == ("kept", 15)
-    assert (status("--replace"), entry("mire-hound")["armor"]) == ("replaced", 12)
-    assert imported(example, "m.md", note("hp: 3", "Mire Hound"))["imported"] == {
-        "mire-hound-b": "added"
-    }
+    status = import_hound()
+    assert status == "kept"
+    assert entry("mire-hound")["armor"] == 15
+
+    status = import_hound("--replace")
+    assert status == "replaced"
+    assert entry("mire-hound")["armor"] == 12
+
+    statuses = imported(example, "m.md", note("hp: 3", "Mire Hound"))["imported"]
+    assert statuses == {"mire-hound-b": "added"}
 
 
 BOMB = "a0: &a0 [x, x, x, x, x]\n" + "".join(
@@ -262,7 +279,8 @@ REFUSED = {
 def test_a_file_that_is_refused_leaves_nothing(example, case):
     name, content, cause = REFUSED[case]
     Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    assert cause in example.fails(f"bestiary import {name}", 2)
+    refusal = example.fails(f"bestiary import {name}", 2)
+    assert cause in refusal
     assert not Path("bestiary").exists()
 
 
@@ -297,6 +315,7 @@ def test_any_mangled_monster_arrives_whole_or_is_reported(example, seed):
         example, "m.json", json.dumps([BOG_KING, *(mangled(BOG_KING) for _ in range(15))])
     )
     assert len(shown["imported"]) + len(shown["skipped"]) == 16
+
     example(*(f"foe add {key} -n" for key in shown["imported"]), "bestiary list")
 
 
@@ -319,12 +338,23 @@ def test_adding_by_name(stocked):
     sheets = [
         stocked.sheet(key, "max_hp awr") for key in ("troll-2", "troll-hag", "mire-hound", "barrow")
     ]
-    assert (sheets, stocked("get hag my_role")) == ([(45, 1), (7, 0), (3, 3), (1, 0)], "seer\n")
-    assert "troll or troll-hag" in stocked.fails("foe add tro", 2)
-    assert "Try `hp foe add mire-hound`" in stocked.fails("foe add hound", 2)
-    assert "--hp" in stocked.fails("foe add ../party", 2)
-    assert list(stocked.json("bestiary list troll")["bestiary"]) == ["troll", "troll-hag"]
-    assert "under bridges" in stocked("bestiary show troll")
+    assert sheets == [(45, 1), (7, 0), (3, 3), (1, 0)]
+    assert stocked("get hag my_role") == "seer\n"
+
+    refusal = stocked.fails("foe add tro", 2)
+    assert "troll or troll-hag" in refusal
+
+    refusal = stocked.fails("foe add hound", 2)
+    assert "Try `hp foe add mire-hound`" in refusal
+
+    refusal = stocked.fails("foe add ../party", 2)
+    assert "--hp" in refusal
+
+    bestiary = stocked.json("bestiary list troll")["bestiary"]
+    assert list(bestiary) == ["troll", "troll-hag"]
+
+    output = stocked("bestiary show troll")
+    assert "under bridges" in output
 
 
 @pytest.mark.parametrize("top", ["", "format = 2\n"])
@@ -344,10 +374,8 @@ def test_an_encounter_starts_from_an_entry(stocked, top):
 
 def test_the_shell_completes_monsters(stocked):
     asked = {"_HP_COMPLETE": "complete_bash", "COMP_WORDS": "hp foe add tr", "COMP_CWORD": "3"}
-    assert stocked.spawn("", env=os.environ | asked).communicate()[0].split() == [
-        b"troll",
-        b"troll-hag",
-    ]
+    completions, _ = stocked.spawn("", env=os.environ | asked).communicate()
+    assert completions.split() == [b"troll", b"troll-hag"]
 
 
 @pytest.mark.parametrize("phrase", ["nonmagical", "Yes", "fire, varies"])
