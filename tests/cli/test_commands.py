@@ -38,7 +38,8 @@ def test_names(hp, name, struck):
         "foe add 'Goblin [boss]' --hp 9",
         "kill goblin-2",
     )
-    assert [event["who"] for event in hp.json(f"damage {name} 1")["events"]] == struck
+    events = hp.json(f"damage {name} 1")["events"]
+    assert [event["who"] for event in events] == struck
 
 
 @pytest.mark.parametrize(
@@ -72,15 +73,17 @@ def test_names(hp, name, struck):
     ],
 )
 def test_a_bad_command_line_names_the_mend(example, command, mend):
-    assert mend in example.fails(command, 2)
+    refusal = example.fails(command, 2)
+    assert mend in refusal
 
 
 def test_an_ambiguous_name_offers_the_plural(example):
     example("foe add goblin --hp 3 --count 2")
-    assert "'1' is not understood" in example.fails("damage marcus 2 1", 2)
-    assert "goblin-1 or goblin-2. Type more of the name, or goblins" in example.fails(
-        "damage gob 1", 2
-    )
+    refusal = example.fails("damage marcus 2 1", 2)
+    assert "'1' is not understood" in refusal
+
+    refusal = example.fails("damage gob 1", 2)
+    assert "goblin-1 or goblin-2. Type more of the name, or goblins" in refusal
 
 
 def test_json_has_the_promised_shape(example):
@@ -95,6 +98,7 @@ def test_json_has_the_promised_shape(example):
         "about": ["marcus"],
         "secret": False,
     }
+
     party = shown["party"]
     promised = {
         "name": "Marcus",
@@ -115,7 +119,9 @@ def test_json_has_the_promised_shape(example):
         "pounds_gained": 0,
         "counters": {},
     }
-    assert promised.items() <= party.pop("characters")["marcus"].items()
+    characters = party.pop("characters")
+    assert promised.items() <= characters["marcus"].items()
+
     clock = {"day": 1, "minutes": 0}
     assert party == {
         "format": 2,
@@ -136,28 +142,38 @@ def test_json_has_the_promised_shape(example):
 def test_errors_in_json(example, command, code):
     result = example.attempt(f"{command} --json")
     error = json.loads(result.out)["error"]
-    assert (result.code, error["code"], f"Error: {error['message']}\n") == (code, code, result.err)
+    assert result.code == code
+    assert error["code"] == code
+    assert f"Error: {error['message']}\n" == result.err
 
 
 @pytest.mark.parametrize(
     "command", ["-qn condition add wren prone", "condition -q add wren prone -n"]
 )
 def test_common_options_work_anywhere(example, command):
-    assert (example(command), example.text) == ("", EXAMPLE)
+    output = example(command)
+    assert output == ""
+    assert example.text == EXAMPLE
 
 
 @pytest.mark.parametrize("command", ["-h damage", "damage -h", "help damage"])
 def test_help_works_before_and_after(hp, command):
-    assert hp(command).startswith("Usage: hp damage NAME... AMOUNT")
+    help_text = hp(command)
+    assert help_text.startswith("Usage: hp damage NAME... AMOUNT")
 
 
 def test_the_help_lists_the_commands_by_group(hp):
-    assert "\nRecover:\n  breath " in hp("-h")
-    assert (
-        len(hp("-h").partition("An ordinary evening:\n")[2].partition("\n\n")[0].splitlines()) == 12
-    )
-    assert "\nCommands:\n  start " in hp("fight -h")
-    assert hp("--version").startswith("hp 1.")
+    help_text = hp("-h")
+    assert "\nRecover:\n  breath " in help_text
+
+    evening = help_text.partition("An ordinary evening:\n")[2].partition("\n\n")[0]
+    assert len(evening.splitlines()) == 12
+
+    help_text = hp("fight -h")
+    assert "\nCommands:\n  start " in help_text
+
+    output = hp("--version")
+    assert output.startswith("hp 1.")
 
 
 def test_reading_creates_nothing(example):
@@ -180,14 +196,20 @@ def test_which_file(example, monkeypatch):
     monkeypatch.chdir("deep/er")
     example("damage wren 1", "init --example -f other.toml")
     monkeypatch.setenv("HP_FILE", "other.toml")
-    assert (example("get wren hp"), example("get wren hp -f ../../party.toml")) == ("8\n", "7\n")
+    assert example("get wren hp") == "8\n"
+    assert example("get wren hp -f ../../party.toml") == "7\n"
 
 
 def test_init_never_overwrites(hp):
-    assert "hp init" in hp.fails("status", 3)
+    refusal = hp.fails("status", 3)
+    assert "hp init" in refusal
+
     hp("init --example")
-    assert hp.text == EXAMPLE == (ROOT / "hpcli/party.example.toml").read_text(encoding="utf-8")
-    assert "is there already" in hp.fails("init", 1)
+    assert hp.text == EXAMPLE
+    assert (ROOT / "hpcli/party.example.toml").read_text(encoding="utf-8") == EXAMPLE
+
+    refusal = hp.fails("init", 1)
+    assert "is there already" in refusal
 
 
 def test_a_party_of_ones_own(hp):
@@ -195,14 +217,20 @@ def test_a_party_of_ones_own(hp):
         "init Larks --system Goblin_Punch",
         "add 'Old Tom' --hp 14 --lp 9 --sp 2 --level 2 --hit-die 8 --cha -1",
     )
-    assert (hp.data["name"], hp.data["rules"]) == ("Larks", {"system": "goblin-punch"})
+    assert hp.data["name"] == "Larks"
+    assert hp.data["rules"] == {"system": "goblin-punch"}
     assert hp.text.endswith(
         '\n\n[characters.old-tom]\nname = "Old Tom"\nlevel = 2\nhit_die = "d8"\ncha = -1\n'
         "hp = 14\nmax_hp = 14\n"
-        "lp = 9\nmax_lp = 9\nsp = 2\nmax_sp = 2\ndeath_points = 0\nconditions = []\nused_today = []\n",
+        "lp = 9\nmax_lp = 9\nsp = 2\nmax_sp = 2\ndeath_points = 0\nconditions = []\n"
+        "used_today = []\n",
     )
-    assert "here already" in hp.fails("add old_tom --hp 1 --lp 1", 1)
-    assert "Add --lp" in hp.fails("add Ann --hp 1", 2)
+
+    refusal = hp.fails("add old_tom --hp 1 --lp 1", 1)
+    assert "here already" in refusal
+
+    refusal = hp.fails("add Ann --hp 1", 2)
+    assert "Add --lp" in refusal
 
 
 @pytest.mark.parametrize(
@@ -237,34 +265,40 @@ def test_a_party_of_ones_own(hp):
     ],
 )
 def test_set_and_get(hp, changes, field, value):
-    hp.party(a="max_hp = 16, xp = 100")(f"set a {changes}")
+    hp.party(a="max_hp = 16, xp = 100")
+    hp(f"set a {changes}")
     assert hp(f"get a {field}") == f"{value}\n"
 
 
 def test_a_characters_name_has_no_plural(hp):
-    assert (
-        hp.party(jo="max_hp = 9", josephine="max_hp = 9").told("damage jos 1")
-        == "josephine takes 1 damage."
-    )
+    hp.party(jo="max_hp = 9", josephine="max_hp = 9")
+    told = hp.told("damage jos 1")
+    assert told == "josephine takes 1 damage."
 
 
 def test_set_changes_the_dead_only_by_name(example):
     example("kill marcus", "set party level+=1", "set marcus cha=5")
-    assert (example.sheet("marcus", "level cha"), example.sheet("wren", "level")) == ((2, 5), 3)
+    assert example.sheet("marcus", "level cha") == (2, 5)
+    assert example.sheet("wren", "level") == 3
 
 
 def test_set_does_not_half_revive(hp):
-    hp.party(a="max_hp = 9")("set a death_points=8")
-    assert "hp revive a" in hp.fails("set a dead=false", 1)
+    hp.party(a="max_hp = 9")
+    hp("set a death_points=8")
+    refusal = hp.fails("set a dead=false", 1)
+    assert "hp revive a" in refusal
 
 
 def test_check(example):
-    assert "Did you mean dying?" in example.attempt("check --nobody dieing").err
+    result = example.attempt("check --nobody dieing")
+    assert "Did you mean dying?" in result.err
+
     example("check --nobody dying --nobody prone", "damage marcus 3", "condition add wren prone")
-    assert "Marcus is dying. Wren is prone." in example.fails(
-        "check --nobody Dying --nobody prone", 1
-    )
-    assert "Marcus and Avery are bloodied" in example.fails("check --nobody bloodied", 1)
+    refusal = example.fails("check --nobody Dying --nobody prone", 1)
+    assert "Marcus is dying. Wren is prone." in refusal
+
+    refusal = example.fails("check --nobody bloodied", 1)
+    assert "Marcus and Avery are bloodied" in refusal
 
 
 def imported(code):
@@ -276,13 +310,13 @@ def imported(code):
 
 
 def test_heavy_libraries_load_only_where_they_are_used(example):
-    assert not imported("import hpcli.rules.advice.odds, hpcli.rules.sheets.edit") & {
-        "typer",
-        "rich",
-        "tomlkit",
-    }
-    quiet = imported("from hpcli.cli.main import run; assert not run('damage marcus 1 -q'.split())")
-    assert not quiet & {
+    modules = imported("import hpcli.rules.advice.odds, hpcli.rules.sheets.edit")
+    assert not modules & {"typer", "rich", "tomlkit"}
+
+    modules = imported(
+        "from hpcli.cli.main import run; assert not run('damage marcus 1 -q'.split())"
+    )
+    assert not modules & {
         "rich",
         "tomlkit",
         "yaml",
@@ -295,48 +329,66 @@ def test_heavy_libraries_load_only_where_they_are_used(example):
 
 
 def test_the_public_library():
-    promised = "BadInput BadParty Creature Event HpError Outcome Party RandomDice Refused breath damage end_turn"
-    promised += " heal read_party recoup rest slap speech state use"
+    promised = (
+        "BadInput BadParty Creature Event HpError Outcome Party RandomDice Refused "
+        "breath damage end_turn heal read_party recoup rest slap speech state use"
+    )
     assert rules.__all__ == promised.split()
+
     party = rules.read_party({"characters": {"a": {"max_hp": 9}}})
     after, events = rules.damage(party, rules.RandomDice(), "a", 4)
-    assert (party.creatures["a"].hp, after.creatures["a"].hp, events[0].amount) == (9, 5, 4)
+    assert party.creatures["a"].hp == 9
+    assert after.creatures["a"].hp == 5
+    assert events[0].amount == 4
+
     with pytest.raises(rules.BadParty, match="max_hp is missing"):
         rules.read_party({"characters": {"a": {}}})
 
 
 def test_set_makes_keys_of_ones_own_but_not_of_slips(hp):
     hp.party(a="max_hp = 9, ar = 13, armor = 1", b="max_hp = 9")
-    assert hp.attempt("set party xp+=200 ac=12 gold=5").err == ""
+    result = hp.attempt("set party xp+=200 ac=12 gold=5")
+    assert result.err == ""
     assert hp.data["characters"]["b"] == {"max_hp": 9, "xp": 200, "ac": 12, "gold": 5}
+
     for slip, meant in (("armour", "armor"), ("max", "max_hp"), ("temp_hp", "shield")):
-        assert f"Did you mean {meant}? For a key of your own, add --new" in hp.fails(
-            f"set b {slip}=2", 2
-        )
-    assert "hp initiative" in hp.fails("set b initiative=2", 2)
+        refusal = hp.fails(f"set b {slip}=2", 2)
+        assert f"Did you mean {meant}? For a key of your own, add --new" in refusal
+
+    refusal = hp.fails("set b initiative=2", 2)
+    assert "hp initiative" in refusal
+
     hp("set b armour=2 --new")
     assert hp("get b armour") == "2\n"
 
 
 def test_set_warns_of_a_cap_and_tells_only_what_changed(hp):
     hp.party(a="max_hp = 9, counters = { rage = 2, luck = 3 }")
-    assert "Raise max_hp" in hp.attempt("set a hp=12 -q").err
-    assert "Raise counters.rage.max" in hp.attempt("set a counters.rage=5").err
-    assert hp.told("set a counters.rage=1") == "a: counters.rage.now 2 -> 1."
+    result = hp.attempt("set a hp=12 -q")
+    assert "Raise max_hp" in result.err
+
+    result = hp.attempt("set a counters.rage=5")
+    assert "Raise counters.rage.max" in result.err
+
+    told = hp.told("set a counters.rage=1")
+    assert told == "a: counters.rage.now 2 -> 1."
 
 
 def test_house_rules_are_set_and_cleared(example):
-    assert (
-        example.told("rules rest.lp=1 drink.heals=1d8")
-        == "Rules: rest.lp 0 -> 1. Rules: drink.heals 1d6 -> 1d8."
-    )
+    told = example.told("rules rest.lp=1 drink.heals=1d8")
+    assert told == "Rules: rest.lp 0 -> 1. Rules: drink.heals 1d6 -> 1d8."
+
     example("rules system=mythcraft drink.heals=")
-    assert (example.json("rules")["overrides"], example.data["rules"]["system"]) == (
-        ["rest.lp"],
-        "mythcraft",
-    )
-    assert "Did you mean points?" in example.fails("rules death.pionts=3", 2)
-    assert "nothing could kill" in example.fails("rules death.points=0", 1)
+    overrides = example.json("rules")["overrides"]
+    assert overrides == ["rest.lp"]
+    assert example.data["rules"]["system"] == "mythcraft"
+
+    refusal = example.fails("rules death.pionts=3", 2)
+    assert "Did you mean points?" in refusal
+
+    refusal = example.fails("rules death.points=0", 1)
+    assert "nothing could kill" in refusal
+
     example("undo 2")
     assert example.text == EXAMPLE
 
@@ -346,16 +398,22 @@ def test_an_encounter_is_found_by_its_name_and_checked_as_one(example, monkeypat
     Path("notes").mkdir()
     shutil.copy(ROOT / "docs/examples/ambush.toml", "encounters")
     for given in ("ambush", "encounters/ambush.toml", "-f encounters/ambush.toml"):
-        assert "a valid encounter of 6 foes" in example(f"check {given}")
-    assert "party file is valid" in example("check party.toml")
+        output = example(f"check {given}")
+        assert "a valid encounter of 6 foes" in output
+
+    output = example("check party.toml")
+    assert "party file is valid" in output
+
     monkeypatch.chdir("notes")
-    assert "Try `hp foe load ambush`" in example.fails("foe load ambsh", 2)
+    refusal = example.fails("foe load ambsh", 2)
+    assert "Try `hp foe load ambush`" in refusal
+
     example("foe load ambush")
     assert len(example.data["foes"]) == 6
 
 
 def test_the_help_lists_each_short_command_beside_its_own(hp):
-    assert all(
-        f"  {names} " in hp("-h")
-        for names in ("damage, d, dmg, hit", "endturn, n, next", "undo, u")
-    )
+    help_text = hp("-h")
+    assert "  damage, d, dmg, hit " in help_text
+    assert "  endturn, n, next " in help_text
+    assert "  undo, u " in help_text

@@ -57,24 +57,31 @@ def table(hp):
     ],
 )
 def test_names(table, words, struck):
-    assert [event["who"] for event in table.json(f"d {words} 1")["events"]] == struck.split()
+    events = table.json(f"d {words} 1")["events"]
+    assert [event["who"] for event in events] == struck.split()
 
 
 def test_words_that_are_each_a_key_name_two(hp):
-    hp.party(foes={"goblin": "max_hp = 9", "boss": "max_hp = 9", "goblin-boss": "max_hp = 9"})(
-        "d goblin boss 1"
-    )
+    hp.party(foes={"goblin": "max_hp = 9", "boss": "max_hp = 9", "goblin-boss": "max_hp = 9"})
+    hp("d goblin boss 1")
     assert [hp.sheet(key, "hp") for key in ("goblin", "boss", "goblin-boss")] == [8, 8, 9]
 
 
 def test_a_number_is_not_the_start_of_a_longer_one(table):
     table("remove orc-1")
-    assert "Nobody is called 'orc-1'" in table.fails("d orc-1 5", 2)
+    refusal = table.fails("d orc-1 5", 2)
+    assert "Nobody is called 'orc-1'" in refusal
 
 
 def test_a_dot_is_whoever_is_up(table):
-    assert "no fight is on" in table.fails("d . 1", 2)
-    assert table("fight start ana=99") and table.told("d . 1") == "Ana takes 1 damage."
+    refusal = table.fails("d . 1", 2)
+    assert "no fight is on" in refusal
+
+    output = table("fight start ana=99")
+    assert "Ana is up" in output
+
+    told = table.told("d . 1")
+    assert told == "Ana takes 1 damage."
 
 
 @pytest.mark.parametrize(
@@ -105,7 +112,9 @@ def test_a_dot_is_whoever_is_up(table):
     ],
 )
 def test_a_line_means_what_its_long_form_does(table, line, meant):
-    assert table.json(f"{line} -n") == table.json(f"{meant} -n")
+    short_answer = table.json(f"{line} -n")
+    long_answer = table.json(f"{meant} -n")
+    assert short_answer == long_answer
 
 
 @pytest.mark.parametrize(
@@ -149,8 +158,9 @@ def test_a_line_means_what_its_long_form_does(table, line, meant):
     ],
 )
 def test_a_line_that_is_refused_offers_lines_that_work(table, line, readings):
-    message = table.fails(line, 2)
-    assert re.findall(r"`hp ([^`]*)`", message.rpartition("\nTry ")[2]) == readings
+    refusal = table.fails(line, 2)
+    assert re.findall(r"`hp ([^`]*)`", refusal.rpartition("\nTry ")[2]) == readings
+
     table(*(f"{reading} -n" for reading in readings))
 
 
@@ -162,12 +172,12 @@ def test_the_last_of_a_common_option_wins(table):
 def test_a_script_reads_lines_alike_and_corrects_its_own(table):
     Path("script").write_text("d o3 7 fire\nc goblin boss prone\nn")
     table("run script")
-    assert (table.sheet("orc-3", "hp"), table.sheet("goblin-boss", "conditions")) == (
-        893,
-        ["prone"],
-    )
+    assert table.sheet("orc-3", "hp") == 893
+    assert table.sheet("goblin-boss", "conditions") == ["prone"]
+
     Path("script").write_text("d o3 7 fier")
-    assert "Try `hp d o3 7 fire`" in table.fails("run script", 2)
+    refusal = table.fails("run script", 2)
+    assert "Try `hp d o3 7 fire`" in refusal
 
 
 SPELLINGS = {
@@ -193,10 +203,8 @@ def test_the_long_form_and_each_short_form_give_the_same_party(table, seed):
             f"{dice} +{bonus}",
             f"'9 ({dice} + {bonus})'",
         ]
-        amount, names = (
-            chaos.choice(amounts),
-            " ".join(chaos.choice(SPELLINGS[keys]) for keys in who),
-        )
+        amount = chaos.choice(amounts)
+        names = " ".join(chaos.choice(SPELLINGS[keys]) for keys in who)
         typed = chaos.choice(
             [f" {type}", f" {type[:3]}", f" -t {type}", f"[{type}]", f" {type} damage"]
         )
@@ -211,8 +219,9 @@ def test_the_long_form_and_each_short_form_give_the_same_party(table, seed):
                 ("endturn WHO", f"{chaos.choice(['n', 'next'])} {names}"),
             ]
         )
-        shortened = table.json(f"{short} -n")["party"]
-        assert shortened == table.json(long.replace("WHO", " ".join(who)))["party"], short
+        short_party = table.json(f"{short} -n")["party"]
+        long_party = table.json(long.replace("WHO", " ".join(who)))["party"]
+        assert short_party == long_party, short
 
 
 def test_a_foe_without_a_number_is_not_the_first_copy(example):
@@ -220,7 +229,8 @@ def test_a_foe_without_a_number_is_not_the_first_copy(example):
     for line in ("d goblin-1 7", "d g1 7", "remove goblins", "d boss 1 2"):
         example.fails(line, 2)
     example("foe add Goblin --hp 9 --count 3")
-    assert example.told("d g1 7").startswith("Goblin 1 takes 7")
+    told = example.told("d g1 7")
+    assert told.startswith("Goblin 1 takes 7")
 
 
 @pytest.mark.parametrize(
@@ -228,14 +238,21 @@ def test_a_foe_without_a_number_is_not_the_first_copy(example):
 )
 def test_a_sign_does_not_vanish_into_a_name(example, line):
     example("foe add Goblin --hp 9 --count 3")
-    assert "Error" in example.fails(line, 2)
+    refusal = example.fails(line, 2)
+    assert "Error" in refusal
 
 
 def test_an_unlike_option_is_not_offered(example):
-    assert "--awr 16" not in example.fails("add Bran --hp 9 --armor 16", 2)
-    assert "add Bran --hp 9 --hit-die d6" in example.fails("add Bran --hp 9 --hd d6", 2)
-    assert "xp=1000" in example.fails("set marcus xp=1,000", 2)
+    refusal = example.fails("add Bran --hp 9 --armor 16", 2)
+    assert "--awr 16" not in refusal
+
+    refusal = example.fails("add Bran --hp 9 --hd d6", 2)
+    assert "add Bran --hp 9 --hit-die d6" in refusal
+
+    refusal = example.fails("set marcus xp=1,000", 2)
+    assert "xp=1000" in refusal
 
 
 def test_naming_the_speaker_as_a_listener_points_to_by(example):
-    assert "--by wren" in example.fails("speech wren", 1)
+    refusal = example.fails("speech wren", 1)
+    assert "--by wren" in refusal

@@ -14,8 +14,10 @@ def test_a_script_is_one_transaction_one_table_and_one_undo(example):
     )
     Path("ambush.hp").write_bytes(script.encode())
     out = example("run ambush.hp")
-    assert (out.count("The Lantern Company"), example.sheet("no-1", "name")) == (1, "No#1")
+    assert out.count("The Lantern Company") == 1
+    assert example.sheet("no-1", "name") == "No#1"
     assert "Old Tom: hp is 7." in out
+
     example("undo")
     assert example.text == EXAMPLE
 
@@ -38,14 +40,16 @@ def test_a_script_is_one_transaction_one_table_and_one_undo(example):
 )
 def test_a_failing_line_is_numbered_and_nothing_is_written(example, line, code, cause):
     Path("s").write_text(f"damage wren 1\n\n{line}\nbogus")
-    message = example.fails("run s", code)
-    assert message.startswith("Error: s, line 3: ")
-    assert cause in message
+    refusal = example.fails("run s", code)
+    assert refusal.startswith("Error: s, line 3: ")
+    assert cause in refusal
 
 
 def test_a_script_from_standard_input(example):
     process = example.spawn("run - -q", stdin=subprocess.PIPE)
-    assert process.communicate(b"damage wren 1\ndamage wren 2") == (b"", b"")
+    output, errors = process.communicate(b"damage wren 1\ndamage wren 2")
+    assert output == b""
+    assert errors == b""
     assert example.sheet("wren", "hp") == 5
 
 
@@ -78,7 +82,8 @@ def test_completion(hp, line, offered):
         "COMP_WORDS": line,
         "COMP_CWORD": str(line.count(" ")),
     }
-    assert hp.spawn("", env=os.environ | asked).communicate()[0].decode().split() == offered
+    completions, _ = hp.spawn("", env=os.environ | asked).communicate()
+    assert completions.decode().split() == offered
 
 
 @pytest.mark.parametrize("shell", ["zsh", "fish"])
@@ -88,7 +93,8 @@ def test_completion_in_other_shells(example, shell):
         "_TYPER_COMPLETE_ARGS": "hp drink ma",
         "_TYPER_COMPLETE_FISH_ACTION": "get-args",
     }
-    assert b"marcus" in example.spawn("", env=os.environ | asked).communicate()[0]
+    completions, _ = example.spawn("", env=os.environ | asked).communicate()
+    assert b"marcus" in completions
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="needs make")
@@ -98,9 +104,10 @@ def test_the_campaign_makefile_under_make_j(repo):
         ["make", "-j", "-f", "campaign.mk", "session"], capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
+
     recap = Path("recap.md").read_text(encoding="utf-8")
-    assert all(
-        words in recap
-        for words in ("Avery takes", "Wren takes", "Marcus is Fatigued", "Day 2 begins")
-    )
+    assert "Avery takes" in recap
+    assert "Wren takes" in recap
+    assert "Marcus is Fatigued" in recap
+    assert "Day 2 begins" in recap
     assert git("status", "--short", "party.toml") == ""

@@ -58,15 +58,16 @@ class Terminal:
         os.write(self.master, keys.encode())
         return self.until(until)
 
-    def leaves_cleanly(self, code=0):
+    def wait(self):
         while self.process.poll() is None:
             self.read(0.05)
         self.read(0.05)
-        restored = (
-            termios.tcgetattr(self.slave) == self.modes
-            and self.written.rpartition(b"\x1b[?1049")[2][:1] == b"l"
-        )
-        return self.process.returncode == code and restored
+        return self.process.returncode
+
+    def assert_restored(self):
+        assert termios.tcgetattr(self.slave) == self.modes
+        _, _, last_screen_switch = self.written.rpartition(b"\x1b[?1049")
+        assert last_screen_switch.startswith(b"l")
 
 
 @pytest.fixture
@@ -85,18 +86,27 @@ def test_each_line_is_saved_at_once_as_one_step_and_no_lock_is_held(example, ope
     shell.type("d wren 1\r", r"Wren .* 7/8\*")
     shell.type("\r  \rhp d wren 2 fire\r", "Wren takes 2 fire damage")
     assert shell.lines[0] == "The Lantern Company · Day 1"
+
     example("d avery 1")
     shell.until(r"(?s)Avery .* 5/16\*.*Elsewhere: Avery: 6 -> 5 HP")
     shell.process.kill()
-    assert (example("undo 2", "get wren hp"), example("undo") and example.text) == ("7\n", EXAMPLE)
+    example("undo 2")
+    assert example("get wren hp") == "7\n"
+
+    output = example("undo")
+    assert "Undid" in output
+    assert example.text == EXAMPLE
 
 
 def test_a_hand_edit_is_followed_and_a_broken_one_waited_out(example, open_shell):
     shell = open_shell(example)
     example.edit('name = "Wren"', 'name = "Robin')
-    assert "Wren" in shell.until(r"last\s+good\s+table")
+    screen = shell.until(r"last\s+good\s+table")
+    assert "Wren" in screen
+
     example.edit('"Robin', '"Robin"')
-    assert "last good" not in shell.until(r"Robin .* 8/8")
+    screen = shell.until(r"Robin .* 8/8")
+    assert "last good" not in screen
 
 
 def test_a_refused_line_says_why_and_can_be_recalled_and_mended(example, open_shell):
@@ -109,7 +119,11 @@ def test_a_refused_line_says_why_and_can_be_recalled_and_mended(example, open_sh
     shell.type("watch\r", "a terminal of its own")
     shell.type("note Wren's #1 song is Avery's\r", r"\nWren's #1 song is Avery's")
     shell.type("quit\r", "")
-    assert (shell.leaves_cleanly(), example.sheet("wren", "hp")) == (True, 5)
+    exit_code = shell.wait()
+    assert exit_code == 0
+    shell.assert_restored()
+    assert example.sheet("wren", "hp") == 5
+
     open_shell(example).type(UP * 4, r"> d wren 3 fire\Z")
 
 
@@ -130,6 +144,7 @@ def test_a_long_answer_can_be_read_whole(example, open_shell):
     seen = shell.type("log\r", "PgDn for 40 more")
     seen += shell.type(PAGE_DOWN, "PgDn for 18 more") + shell.type(PAGE_DOWN, "Line 59")
     assert all(f"Line {number}." in seen for number in range(60))
+
     shell.type(ESCAPE, r"\AThe Lantern Company")
     shell.type("help\r", "An ordinary evening")
     shell.type("d wren 1\r", r"(?s)\AThe Lantern Company.*Wren takes")
@@ -141,10 +156,14 @@ def test_a_crowd_fits_80_by_24_and_survives_a_resize(example, open_shell):
     )
     shell = open_shell(example)
     text = shell.type("d foes 4\r", "Each of Goblin 1-12 takes 4 damage")
-    assert all(
-        name in text
-        for name in ("Round 1", "Marcus", "Avery", "Wren", "Ana", "Brakka", "> d foes 4")
-    )
+    assert "Round 1" in text
+    assert "Marcus" in text
+    assert "Avery" in text
+    assert "Wren" in text
+    assert "Ana" in text
+    assert "Brakka" in text
+    assert "> d foes 4" in text
+
     for columns, lines, shown in (
         (30, 6, r"\AThe Lantern"),
         (120, 40, "Left today"),
@@ -154,14 +173,19 @@ def test_a_crowd_fits_80_by_24_and_survives_a_resize(example, open_shell):
         shell.process.send_signal(signal.SIGWINCH)
         shell.type("\x0c", shown)
     shell.type("\x04", "")
-    assert shell.leaves_cleanly()
+    exit_code = shell.wait()
+    assert exit_code == 0
+    shell.assert_restored()
 
 
 def test_sigterm_restores_the_terminal(example, open_shell):
     shell = open_shell(example)
     shell.process.terminate()
-    assert shell.leaves_cleanly(143)
+    exit_code = shell.wait()
+    assert exit_code == 143
+    shell.assert_restored()
 
 
 def test_without_a_terminal_it_points_to_run(example):
-    assert "hp run -" in example.fails("shell", 2)
+    refusal = example.fails("shell", 2)
+    assert "hp run -" in refusal
