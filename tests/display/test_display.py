@@ -39,7 +39,8 @@ def test_everything_fits_the_terminal(melee, monkeypatch, width):
         "options 李雷",
     ]
     for command in commands:
-        assert max(map(cell_len, melee(command).splitlines())) <= width
+        output = melee(command)
+        assert max(map(cell_len, output.splitlines())) <= width
 
 
 def test_five_characters_and_twelve_foes_at_80_columns(melee):
@@ -58,7 +59,8 @@ def test_five_characters_and_twelve_foes_at_80_columns(melee):
 
 def test_the_table_drops_unused_columns_and_marks_changes(hp):
     hp.party("system = 'mythcraft'", a="max_hp = 10", b="max_hp = 10")
-    assert hp("damage a 6").splitlines()[-4:] == [
+    output = hp("damage a 6")
+    assert output.splitlines()[-4:] == [
         "Name               HP  State",
         "────────────────────────────────",
         "a    ████░░░░░░  4/10* bloodied*",
@@ -76,18 +78,17 @@ def test_the_table_drops_unused_columns_and_marks_changes(hp):
     ],
 )
 def test_the_dying_get_a_command_that_would_help(example, commands, advice):
-    assert f"To get Marcus up, try {advice}." in " ".join(
-        example("damage marcus 3", *commands).split()
-    )
+    output = example("damage marcus 3", *commands)
+    assert f"To get Marcus up, try {advice}." in " ".join(output.split())
 
 
 def test_a_narrow_encoding_and_no_color(melee):
     settings = {"PYTHONIOENCODING": "cp1252", "NO_COLOR": "1"}
     out, err = melee.spawn("status", env=os.environ | settings).communicate()
     assert err == b""
-    assert all(
-        words in out.decode("cp1252") for words in ("Zoë", "\\u674e\\u96f7", "........ 8 turns")
-    )
+    assert "Zoë" in out.decode("cp1252")
+    assert "\\u674e\\u96f7" in out.decode("cp1252")
+    assert "........ 8 turns" in out.decode("cp1252")
     assert b"\x1b" not in out
 
 
@@ -96,22 +97,25 @@ def test_users_text_stays_text(hp, text):
     hp("init", ["add", "--hp=9", "--", text])
     hp(["set", "--", text, f"mutations+={text}"], ["condition", "add", "--", text, text])
     [sheet] = hp.data["characters"].values()
-    assert (sheet.get("name"), sheet["mutations"], sheet["conditions"]) == (text, [text], [text])
+    assert sheet.get("name") == text
+    assert sheet["mutations"] == [text]
+    assert sheet["conditions"] == [text]
+
     shown = [
         hp(command)
         for command in ("status", "status party", "log", "log --markdown", "get party name")
     ]
     shown += [hp.text, hp.fails(["revive", "--", text], 1), hp("undo")]
     for output in shown:
-        assert not [
-            char for char in output if unicodedata.category(char) in ("Cc", "Cf") and char != "\n"
-        ]
+        controls = {char for char in output if unicodedata.category(char) in ("Cc", "Cf")}
+        assert controls <= {"\n"}
     assert not text.isprintable() or text in shown[0]
 
 
 def test_markdown_is_escaped(hp):
     hp("init", ["add", "--hp=9", "--", "-a|b <i>*c* [x](y)"])
-    assert "\n| \\-a\\|b \\<i\\>\\*c\\* \\[x\\](y) | 0 | 0 |" in hp("log --markdown")
+    recap = hp("log --markdown")
+    assert "\n| \\-a\\|b \\<i\\>\\*c\\* \\[x\\](y) | 0 | 0 |" in recap
 
 
 def test_watch_redraws_on_change_and_keeps_the_last_good_table(example, monkeypatch):
@@ -121,18 +125,28 @@ def test_watch_redraws_on_change_and_keeps_the_last_good_table(example, monkeypa
     def look():
         return next(looks) or next(looks)
 
-    assert look().party.creatures["wren"].hp == 8
-    assert look() is None
+    report = look()
+    assert report.party.creatures["wren"].hp == 8
+
+    report = look()
+    assert report is None
+
     example("foe add lurker --hp 3 --hidden")
-    assert look() is None
+    report = look()
+    assert report is None
+
     example("damage wren 1")
-    assert look().party.creatures["wren"].hp == 7
+    report = look()
+    assert report.party.creatures["wren"].hp == 7
+
     example.edit("max_hp = 3", "max_hp = 'half done'")
     broken = look()
     assert broken.party.creatures["wren"].hp == 7
     assert broken.events[0].text == "The party file is being edited. This is the last good table."
+
     example.edit("'half done'", "4")
-    assert not look().events
+    report = look()
+    assert not report.events
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGINT")
@@ -140,30 +154,41 @@ def test_watch_leaves_cleanly_on_ctrl_c(example):
     process = example.spawn(
         "watch", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     )
-    assert process.stdout.readline().startswith(b"The Lantern Company")
+    title = process.stdout.readline()
+    assert title.startswith(b"The Lantern Company")
+
     process.send_signal(signal.SIGINT)
-    assert (process.communicate()[1], process.returncode) == (b"", 0)
+    _, errors = process.communicate()
+    assert errors == b""
+    assert process.returncode == 0
 
 
 def test_a_width_of_zero_is_no_width(example, monkeypatch):
     usual = example("status")
     monkeypatch.setenv("COLUMNS", "0")
-    assert example("status") == usual
+    status = example("status")
+    assert status == usual
 
 
 def test_redirected_output_is_utf_8_whatever_the_code_page(example):
     example("add 李雷 --hp 3")
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONIOENCODING"}
     narrow = environment | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    assert "李雷" in example.spawn("log --markdown", env=narrow).communicate()[0].decode()
+    recap, _ = example.spawn("log --markdown", env=narrow).communicate()
+    assert "李雷" in recap.decode()
 
 
 @posix
 def test_sigterm_takes_watch_off_the_alternate_screen(example):
     process = example.spawn("watch", env=os.environ | {"TTY_COMPATIBLE": "1", "TERM": "xterm"})
-    assert b"\x1b[?1049h" in process.stdout.readline()
+    first_line = process.stdout.readline()
+    assert b"\x1b[?1049h" in first_line
+
     process.terminate()
-    assert (b"\x1b[?1049l" in process.stdout.read(), process.wait()) == (True, 143)
+    last_output = process.stdout.read()
+    exit_code = process.wait()
+    assert b"\x1b[?1049l" in last_output
+    assert exit_code == 143
 
 
 def test_the_players_json_has_no_line_for_a_secret(example, monkeypatch):
@@ -176,18 +201,19 @@ def test_the_players_json_has_no_line_for_a_secret(example, monkeypatch):
         example.edit(*edits.pop())
 
     monkeypatch.setattr("time.sleep", meanwhile)
-    assert len(example("watch --players --json").splitlines()) == 2
+    output = example("watch --players --json")
+    assert len(output.splitlines()) == 2
 
 
 def test_the_hint_and_the_legend_come_only_when_they_are_wanted(example):
     example("fight start wren=3 marcus=2 avery=1", "damage marcus 3")
-    assert ["To get" in example(command) for command in ("d avery 1", "n", "status", "n")] == [
-        0,
-        1,
-        1,
-        0,
-    ]
-    assert ["Left today" in example(command) for command in ("", "status", "n")] == [1, 1, 0]
+    for command, wanted in (("d avery 1", False), ("n", True), ("status", True), ("n", False)):
+        output = example(command)
+        assert ("To get" in output) == wanted, command
+
+    for command, wanted in (("", True), ("status", True), ("n", False)):
+        output = example(command)
+        assert ("Left today" in output) == wanted, command
 
 
 @pytest.fixture
@@ -217,48 +243,55 @@ def test_a_result_fits_the_terminal_and_its_columns_stay_put(crowd):
     ]
     screens = list(map(crowd, [*commands, "d marcus 5", *["n"] * 6, "d foes 9"]))
     assert max(map(len, screens)) <= 22
-    assert (
-        len(
-            {
-                line.partition("Conditions")[0].rstrip()
-                for s in screens
-                for line in s
-                if "State" in line
-            }
-        )
-        == 1
-    )
+
+    headings = [line for screen in screens for line in screen if "State" in line]
+    assert len({line.partition("Conditions")[0].rstrip() for line in headings}) == 1
     assert screens[1][0] == "Each of Goblin 1-11 and Ogre takes 1 damage."
-    assert screens[-1][-1] == "Dead: Goblin 1-11" or any(
-        "▶" in line and "dead" in line for line in screens[-1]
-    )
+
+    last_screen = screens[-1]
+    dead_and_up = [line for line in last_screen if "▶" in line and "dead" in line]
+    assert last_screen[-1] == "Dead: Goblin 1-11" or dead_and_up
 
 
 def test_sentences_that_cannot_fit_with_the_table_come_after_it(crowd, monkeypatch):
     monkeypatch.setenv("LINES", "9")
-    assert crowd("d ana 1")[-1] == "Ana takes 1 damage."
+    screen = crowd("d ana 1")
+    assert screen[-1] == "Ana takes 1 damage."
 
 
 def test_brief_prints_the_sentences_alone(example, monkeypatch):
-    assert example("d wren 1 --brief") == "Wren takes 1 damage.\n"
+    output = example("d wren 1 --brief")
+    assert output == "Wren takes 1 damage.\n"
+
     monkeypatch.setenv("HP_BRIEF", "1")
-    assert (example("d wren 1"), "Avery" in example("status")) == ("Wren takes 1 damage.\n", True)
+    output = example("d wren 1")
+    assert output == "Wren takes 1 damage.\n"
+
+    status = example("status")
+    assert "Avery" in status
 
 
 def test_a_full_counter_shows_only_while_its_owner_is_up(hp):
-    hp.party(a="max_hp = 9, counters = { rage = 2, luck = 2 }", b="max_hp = 9")("spend a luck")
-    assert [word in hp("fight start b=2 a=1") for word in ["rage"]] + ["luck 1/2" in hp("")] == [
-        False,
-        True,
-    ]
-    assert "rage 2/2" in hp("n")
+    hp.party(a="max_hp = 9, counters = { rage = 2, luck = 2 }", b="max_hp = 9")
+    hp("spend a luck")
+    output = hp("fight start b=2 a=1")
+    assert "rage" not in output
+
+    status = hp("")
+    assert "luck 1/2" in status
+
+    output = hp("n")
+    assert "rage 2/2" in output
 
 
 def test_low_lp_do_not_read_as_well(hp):
     hp.party(a="max_hp = 9, lp = 5, max_lp = 10")
-    assert ("wounded" in hp("status"), hp.sheet("a", "state")) == (True, "well")
+    status = hp("status")
+    assert "wounded" in status
+    assert hp.sheet("a", "state") == "well"
 
 
 def test_options_leave_out_what_the_rules_turn_off(hp):
     hp.party("system = 'mythcraft'", a="hp = 0, max_hp = 9", b="max_hp = 9")
-    assert not any(word in hp("options a") for word in ("drink", "slap", "speech", "meal"))
+    advice = hp("options a")
+    assert not any(word in advice for word in ("drink", "slap", "speech", "meal"))
