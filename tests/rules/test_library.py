@@ -31,7 +31,11 @@ def test_no_part_of_a_party_can_be_changed_in_place(sheet):
         with pytest.raises(TypeError):
             mapping.clear()
     assert party().creatures["b"].absorb == {}
-    assert copy.deepcopy(played) == pickle.loads(pickle.dumps(played)) == played
+
+    copied = copy.deepcopy(played)
+    unpickled = pickle.loads(pickle.dumps(played))
+    assert copied == played
+    assert unpickled == played
 
 
 def test_a_party_shares_nothing_with_the_data_that_it_came_from():
@@ -56,7 +60,8 @@ def test_fields_are_declared_alike_where_annotations_are_postponed(tmp_path):
         [*PROGRAM, "--json", "-f", "party.toml"], cwd=tmp_path, capture_output=True
     )
     sheet = json.loads(done.stdout)["party"]["characters"]["a"]
-    assert (sheet["max_hp"], sheet["turns_left"]) == (16, 3)
+    assert sheet["max_hp"] == 16
+    assert sheet["turns_left"] == 3
 
 
 def test_a_rules_signature_shows_its_arguments():
@@ -72,19 +77,19 @@ def test_a_rules_signature_shows_its_arguments():
 def test_an_error_has_a_cause_and_a_hint_and_names_no_option():
     with pytest.raises(rules.BadInput) as caught:
         rules.heal(party(), DICE, "a", 1, wounds=True)
-    assert (str(caught.value), caught.value.hint.remedy) == (
-        "Only magic mends wounds or mutates.",
-        "add_magic",
-    )
+    assert str(caught.value) == "Only magic mends wounds or mutates."
+    assert caught.value.hint.remedy == "add_magic"
+
     with pytest.raises(rules.BadInput) as caught:
         rules.use(party(), DICE, "drnk")
-    assert (caught.value.cause, caught.value.hint) == (
-        "There is no recovery 'drnk'.",
-        "Did you mean drink?",
-    )
+    assert caught.value.cause == "There is no recovery 'drnk'."
+    assert caught.value.hint == "Did you mean drink?"
 
 
 def test_an_event_carries_its_facts():
     poured, *_ = rules.use(party(hp=0, lp=-1, max_lp=5), DICE, "drink", "a", roll=5).events
-    assert (poured.amount, poured.pools, poured.about) == (5, {"lp": 2, "hp": 3}, ("a", "b"))
-    assert (poured.roll.dice, poured.roll.total) == ("1d6", 5)
+    assert poured.amount == 5
+    assert poured.pools == {"lp": 2, "hp": 3}
+    assert poured.about == ("a", "b")
+    assert poured.roll.dice == "1d6"
+    assert poured.roll.total == 5

@@ -39,7 +39,9 @@ from hpcli.rules.dice.notation import parse_amount
 )
 def test_amounts(text, spelled, least, most):
     amount = parse_amount(text)
-    assert (str(amount), amount.least, amount.most) == (spelled, least, most)
+    assert str(amount) == spelled
+    assert amount.least == least
+    assert amount.most == most
     assert parse_amount(spelled) == amount
 
 
@@ -103,10 +105,17 @@ def test_distributions_agree_with_icepool(text, oracle):
 
 
 def test_roll_needs_no_party_file(hp):
-    assert hp("roll 2d1+1") == "Rolled 2d1+1 [1, 1] = 3.\n"
-    assert hp.json("roll 2d2 --odds")["odds"] == {"2": "1/4", "3": "1/2", "4": "1/4"}
-    assert "50.00%" in hp("roll 2d2 --odds")
-    assert "limit" in hp.fails("roll 1000d1000 --odds", 2)
+    output = hp("roll 2d1+1")
+    assert output == "Rolled 2d1+1 [1, 1] = 3.\n"
+
+    odds = hp.json("roll 2d2 --odds")["odds"]
+    assert odds == {"2": "1/4", "3": "1/2", "4": "1/4"}
+
+    output = hp("roll 2d2 --odds")
+    assert "50.00%" in output
+
+    refusal = hp.fails("roll 1000d1000 --odds", 2)
+    assert "limit" in refusal
     assert not list(hp.folder.iterdir())
 
 
@@ -116,33 +125,45 @@ def test_a_seed_repeats_but_two_potions_differ(hp, monkeypatch):
     monkeypatch.setenv("HP_SEED", "7")
     hp.edit("[rules]", "# a comment changes no die\n[rules]")
     rolled = first.split(".")[0]
-    assert hp.told("potion a 3d1000").startswith(rolled)
-    assert not hp.told("potion a 3d1000").startswith(rolled)
+    told = hp.told("potion a 3d1000")
+    assert told.startswith(rolled)
+
+    told = hp.told("potion a 3d1000")
+    assert not told.startswith(rolled)
 
 
 def test_a_seed_is_mixed_with_any_change_to_a_sheet(hp):
     hp.party(a="max_hp = 9")
-    assert len({hp.told("set a max_hp+=3d1000 --seed 1").split(".")[0] for _ in range(3)}) == 3
+    rolls = {hp.told("set a max_hp+=3d1000 --seed 1").split(".")[0] for _ in range(3)}
+    assert len(rolls) == 3
 
 
 def test_without_a_seed_the_dice_are_not_repeated(hp, monkeypatch):
     monkeypatch.delenv("HP_SEED")
-    assert hp("roll 20d1000") != hp("roll 20d1000")
+    first = hp("roll 20d1000")
+    second = hp("roll 20d1000")
+    assert first != second
 
 
 def test_a_wide_distribution_is_drawn_in_runs(hp):
     lines = hp("roll 5d1000 --odds").splitlines()
-    assert (len(lines), lines[3].split()[:3]) == (103, ["5", "to", "54"])
+    assert len(lines) == 103
+    assert lines[3].split()[:3] == ["5", "to", "54"]
 
 
 def test_exploding_dice_agree_with_icepool_and_have_no_exact_odds(hp):
     dice, amount, oracle = RandomDice(1), parse_amount("2d4!"), 2 @ icepool.d4.explode(depth=12)
     rolls = [dice.roll(amount) for _ in range(20_000)]
     assert all(sum(roll.faces[0]) == roll.total for roll in rolls)
+
+    totals = [roll.total for roll in rolls]
     for total in range(2, 20):
-        assert (
-            abs(sum(roll.total == total for roll in rolls) / len(rolls) - oracle.probability(total))
-            < 0.01
-        )
-    assert "no highest total" in hp.fails("roll 2d4! --odds", 2)
-    assert "takes 40" in hp.party(a="max_hp = 99").told("damage a 2d4! --roll 40")
+        share = totals.count(total) / len(totals)
+        assert abs(share - oracle.probability(total)) < 0.01
+
+    refusal = hp.fails("roll 2d4! --odds", 2)
+    assert "no highest total" in refusal
+
+    hp.party(a="max_hp = 99")
+    told = hp.told("damage a 2d4! --roll 40")
+    assert "takes 40" in told

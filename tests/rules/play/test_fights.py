@@ -12,7 +12,12 @@ def up(hp):
 
 
 def turns(hp, count):
-    return [hp("endturn") and up(hp) for _ in range(count)]
+    next_turns = []
+    for _ in range(count):
+        output = hp("endturn")
+        assert output
+        next_turns.append(up(hp))
+    return next_turns
 
 
 @pytest.fixture
@@ -23,16 +28,14 @@ def trio(hp):
 
 def test_ties_go_to_awr_then_to_the_file_with_the_party_first(hp):
     hp.party(b="max_hp = 9", a="max_hp = 9", foes={"x": "max_hp = 9", "y": "max_hp = 9, awr = 1"})
-    assert hp.json("fight start party=10 foes=10")["party"]["fight"]["order"] == [
-        "y",
-        "b",
-        "a",
-        "x",
-    ]
+    order = hp.json("fight start party=10 foes=10")["party"]["fight"]["order"]
+    assert order == ["y", "b", "a", "x"]
 
 
 def test_initiative_is_rolled_with_awr(hp):
-    assert "1d20+99" in hp.party(a="max_hp = 9", b="max_hp = 9, awr = 99").told("fight start a=99")
+    hp.party(a="max_hp = 9", b="max_hp = 9, awr = 99")
+    told = hp.told("fight start a=99")
+    assert "1d20+99" in told
     assert up(hp) == "b1"
 
 
@@ -46,19 +49,30 @@ def test_a_turn_changes_at_most_two_lines(example):
 
 def test_what_a_fight_refuses(trio):
     for command in ("fight start", "breath", "recoup", "rest", "meal"):
-        assert "hp fight end" in trio.fails(command, 1)
-    assert "--now" in trio.fails("speech", 1)
-    assert "not b's turn" in trio.fails("endturn b", 1)
+        refusal = trio.fails(command, 1)
+        assert "hp fight end" in refusal
+
+    refusal = trio.fails("speech", 1)
+    assert "--now" in refusal
+
+    refusal = trio.fails("endturn b", 1)
+    assert "not b's turn" in refusal
+
     trio("speech --now", "endturn a", "fight end")
-    assert "hp fight start" in trio.fails("turn a", 1)
+    refusal = trio.fails("turn a", 1)
+    assert "hp fight start" in refusal
 
 
 @pytest.mark.parametrize(
     ("surprised", "expected"), [("a", ["b1", "a2", "b2"]), ("party", ["a2", "b2", "a3"])]
 )
 def test_the_surprised_have_no_turn_in_round_1(hp, surprised, expected):
-    hp.party(a="max_hp = 9", b="max_hp = 9")(f"fight start a=2 b=1 --surprised {surprised}")
-    assert [up(hp), *turns(hp, 2)] == expected
+    hp.party(a="max_hp = 9", b="max_hp = 9")
+    hp(f"fight start a=2 b=1 --surprised {surprised}")
+    assert up(hp) == expected[0]
+
+    next_turns = turns(hp, 2)
+    assert next_turns == expected[1:]
 
 
 @pytest.mark.parametrize(
@@ -75,8 +89,12 @@ def test_the_surprised_have_no_turn_in_round_1(hp, surprised, expected):
 )
 def test_changes_neither_skip_nor_repeat_a_turn(trio, change, expected):
     trio("endturn", change)
-    assert (up(trio), trio.sheet("b", "hp"), trio.sheet("c", "hp")) == ("b1", 18, 20)
-    assert turns(trio, 4) == expected
+    assert up(trio) == "b1"
+    assert trio.sheet("b", "hp") == 18
+    assert trio.sheet("c", "hp") == 20
+
+    next_turns = turns(trio, 4)
+    assert next_turns == expected
 
 
 @pytest.mark.parametrize(
@@ -84,19 +102,22 @@ def test_changes_neither_skip_nor_repeat_a_turn(trio, change, expected):
 )
 def test_a_newcomer_acts_when_its_place_comes(trio, initiative, expected):
     trio("endturn", "foe add wolf --hp 5", f"initiative wolf {initiative}")
-    assert turns(trio, 3) == expected
+    next_turns = turns(trio, 3)
+    assert next_turns == expected
 
 
 def test_a_newcomer_acts_though_whoever_is_up_has_moved_last(trio):
     trio("initiative a 1", "foe add orc --hp 5", "initiative orc 7")
-    assert turns(trio, 4) == ["b1", "orc1", "c1", "b2"]
+    next_turns = turns(trio, 4)
+    assert next_turns == ["b1", "orc1", "c1", "b2"]
 
 
 def test_removing_the_last_living_member_of_the_group_that_is_up(hp):
-    hp.party(a="max_hp = 9")(
-        "foe add rat --hp 9 --count 2 --group", "fight start a=1 rats=9", "kill rat-1"
-    )
-    assert "during a fight" in hp.fails("set rat-2 group=", 1)
+    hp.party(a="max_hp = 9")
+    hp("foe add rat --hp 9 --count 2 --group", "fight start a=1 rats=9", "kill rat-1")
+    refusal = hp.fails("set rat-2 group=", 1)
+    assert "during a fight" in refusal
+
     hp("remove rat-2")
     assert up(hp) == "a1"
 
@@ -105,73 +126,95 @@ def test_an_encounter_in_the_party_files_own_words(example):
     sheet = "max_hp = 2\ngroup = 'pack'\nconditions = { name = 'charmed', until_start = 'Wren' }\n"
     (example.folder / "pack.toml").write_text(f"[foes.x]\n{sheet}[foes.y]\n{sheet}")
     example("foe load pack.toml")
-    assert (example("get y group"), example.data["foes"]["x"]["conditions"][0]["until_start"]) == (
-        "pack\n",
-        "wren",
-    )
+    assert example("get y group") == "pack\n"
+    assert example.data["foes"]["x"]["conditions"][0]["until_start"] == "wren"
+
     example("remove wren")
-    assert "waits for Wren" in example.fails("foe load pack.toml", 2)
+    refusal = example.fails("foe load pack.toml", 2)
+    assert "waits for Wren" in refusal
+
     (example.folder / "horde.toml").write_text(
         "foes.x = { max_hp = 1, count = 1000 }\nfoes.y.max_hp = 1"
     )
-    assert "too many foes" in example.fails("foe load horde.toml", 2)
+    refusal = example.fails("foe load horde.toml", 2)
+    assert "too many foes" in refusal
 
 
 def test_warnings_and_problems_name_no_hidden_foe_to_the_players(hp):
     for sheet in ("max_hp = 9, hpp = 1", "max_hp = -9"):
-        result = hp.party(foes={"dragon": f"hidden = true, {sheet}"}).attempt(
-            "status --players --json"
-        )
+        hp.party(foes={"dragon": f"hidden = true, {sheet}"})
+        result = hp.attempt("status --players --json")
         assert "hp check" in result.err
         assert "dragon" not in result.out + result.err
 
 
 def test_even_an_instant_meal_is_refused_in_a_fight(hp):
-    hp.party("meal.minutes = 0", a="hp = 1, max_hp = 9")("fight start")
-    assert "in a fight" in hp.fails("meal", 1)
+    hp.party("meal.minutes = 0", a="hp = 1, max_hp = 9")
+    hp("fight start")
+    refusal = hp.fails("meal", 1)
+    assert "in a fight" in refusal
 
 
 def test_removing_whoever_is_up_starts_the_next_turn(trio):
     trio("remove a b")
-    assert (up(trio), trio.sheet("c", "hp")) == ("c1", 18)
-    assert trio.json("remove c")["party"]["fight"] is None
+    assert up(trio) == "c1"
+    assert trio.sheet("c", "hp") == 18
+
+    fight = trio.json("remove c")["party"]["fight"]
+    assert fight is None
 
 
 def test_turn_moves_without_effects(trio):
     trio("turn c")
-    assert (trio.sheet("c", "hp"), turns(trio, 1)) == (20, ["a2"])
+    assert trio.sheet("c", "hp") == 20
+
+    next_turns = turns(trio, 1)
+    assert next_turns == ["a2"]
 
 
 def test_endturn_ends_when_everybody_is_dead(trio):
     trio("kill party")
-    assert "Nobody is left" in trio.told("endturn")
+    told = trio.told("endturn")
+    assert "Nobody is left" in told
+
     trio("revive c")
-    assert turns(trio, 1) == ["c1"]
+    next_turns = turns(trio, 1)
+    assert next_turns == ["c1"]
 
 
 def test_endturn_says_who_is_up_and_what_to_remember(hp):
-    hp.party(a="max_hp = 9", b="hp = 0, max_hp = 9, death_points = 6, conditions = 'dazed'")(
-        "fight start a=2 b=1"
-    )
-    assert hp.told("endturn").endswith("b is up. b is dying with 2 turns left and still Dazed.")
+    hp.party(a="max_hp = 9", b="hp = 0, max_hp = 9, death_points = 6, conditions = 'dazed'")
+    hp("fight start a=2 b=1")
+    told = hp.told("endturn")
+    assert told.endswith("b is up. b is dying with 2 turns left and still Dazed.")
 
 
 def test_a_group_shares_one_turn(hp):
-    hp.party(a="max_hp = 9")(
-        "foe add Rat --hp 9 --count 3 --group", "condition add rats burning --damage 1"
-    )
+    hp.party(a="max_hp = 9")
+    hp("foe add Rat --hp 9 --count 3 --group", "condition add rats burning --damage 1")
     hp("fight start a=1 rat-2=9")
     assert [hp.sheet(f"rat-{n}", "hp") for n in (1, 2, 3)] == [8, 8, 8]
+
     hp("remove rat-1", "kill rat-3")
-    assert (up(hp), hp.sheet("rat-2", "hp")) == ("rat-21", 8)
-    assert turns(hp, 2) == ["a1", "rat-22"]
+    assert up(hp) == "rat-21"
+    assert hp.sheet("rat-2", "hp") == 8
+
+    next_turns = turns(hp, 2)
+    assert next_turns == ["a1", "rat-22"]
+
     hp("fight end")
     assert list(hp.data["foes"]) == ["rat-2"]
-    assert hp.json("fight start") and not hp.json("fight end --clear")["party"]["foes"]
+
+    answer = hp.json("fight start")
+    assert answer["party"]["fight"]
+
+    foes = hp.json("fight end --clear")["party"]["foes"]
+    assert not foes
 
 
 def test_copies_are_numbered_on_and_each_rolls_its_own_hp(hp):
-    hp.party()(
+    hp.party()
+    hp(
         "foe add Wolf --hp 5",
         "foe add wolf --hp 9d99 --count 3 --seed 1",
         "remove wolf-2",
@@ -180,18 +223,19 @@ def test_copies_are_numbered_on_and_each_rolls_its_own_hp(hp):
     foes = hp.json("damage wolves 0")["party"]["foes"]
     assert list(foes) == ["wolf", "wolf-3", "wolf-4", "wolf-5"]
     assert foes["wolf-3"]["max_hp"] != foes["wolf-4"]["max_hp"]
-    assert "at least 1 HP" in hp.fails("foe add rat --hp 0", 2)
+
+    refusal = hp.fails("foe add rat --hp 0", 2)
+    assert "at least 1 HP" in refusal
 
 
 def test_loading_an_encounter(example):
     example(["foe", "load", str(ROOT / "docs/examples/ambush.toml")])
     foes = example.data["foes"]
     assert list(foes) == ["goblin-1", "goblin-2", "goblin-3", "goblin-4", "shaman", "lurker"]
-    assert (foes["goblin-4"]["group"], foes["shaman"]["armor"], foes["lurker"]["hidden"]) == (
-        "goblin-1",
-        12,
-        True,
-    )
+    assert foes["goblin-4"]["group"] == "goblin-1"
+    assert foes["shaman"]["armor"] == 12
+    assert foes["lurker"]["hidden"] is True
+
     (example.folder / "bad.toml").write_text(
         "[foes.a]\nmax_hp = '2y6'\n[foes.b]\ncount = 0\nawr = 'keen'"
     )
@@ -204,8 +248,10 @@ def test_loading_an_encounter(example):
 
 def test_until_end_waits_for_a_turn_that_begins_later(trio):
     trio("condition add b marked --until-end a", "condition add b guarded --until-start a")
-    seen = [trio("endturn") and trio.sheet("b", "conditions")[1:] for _ in range(4)]
-    assert seen == [["marked", "guarded"], ["marked", "guarded"], ["marked"], []]
+    for left in (["marked", "guarded"], ["marked", "guarded"], ["marked"], []):
+        output = trio("endturn")
+        assert "is up" in output
+        assert trio.sheet("b", "conditions")[1:] == left
 
 
 @pytest.mark.parametrize("command", ["kill c", "remove c"])
@@ -224,9 +270,16 @@ def test_conditions_deal_typed_damage_count_down_and_replace(hp):
         "endturn",
     )
     assert hp.sheet("a", "hp conditions") == (16, ["burning"])
-    assert "follows from HP" in hp.fails("condition add a Bloodied", 1)
-    assert "Did you mean burning?" in hp.fails("condition remove a burnign", 1)
-    assert "Did you mean dazed?" in hp.told("condition add a dazd")
+
+    refusal = hp.fails("condition add a Bloodied", 1)
+    assert "follows from HP" in refusal
+
+    refusal = hp.fails("condition remove a burnign", 1)
+    assert "Did you mean burning?" in refusal
+
+    told = hp.told("condition add a dazd")
+    assert "Did you mean dazed?" in told
+
     hp("condition remove a BURNING")
     assert hp.sheet("a", "conditions") == ["dazd"]
 
@@ -256,47 +309,64 @@ def test_players_learn_nothing_of_hidden_foes_or_of_any_foes_numbers(example):
     example("foe add Lurker --hp 9 --hidden", "foe add Ogre --hp 777", "fight start lurker=30")
     example("damage ogre 444", "condition add marcus marked --until-end lurker")
     shown = example.json("status --players")["party"]
-    assert (shown["foes"], shown["fight"]["turn"]) == (
-        {"ogre": {"name": "Ogre", "state": "bloodied", "conditions": []}},
-        None,
-    )
+    assert shown["foes"] == {"ogre": {"name": "Ogre", "state": "bloodied", "conditions": []}}
+    assert shown["fight"]["turn"] is None
+
     for text in (
         json.dumps(shown),
         example("status --players"),
         example("status --players party foes"),
     ):
         assert not any(secret in text.lower() for secret in ("lurker", "777", "333"))
-    assert "lurker" not in example.fails("status --players lurk", 2)
+
+    refusal = example.fails("status --players lurk", 2)
+    assert "lurker" not in refusal
 
 
 def test_a_hand_edited_fight_is_mended_with_a_warning(trio):
     trio("endturn", "condition add a marked --until-start b")
     trio.edit("b = { max_hp", "d = { max_hp")
     result = trio.attempt("status")
-    assert all(
-        words in result.err
-        for words in ("key b", "d is not in the order", "passes to c", "marked waits")
-    )
-    assert turns(trio, 2) == ["d1", "a2"]
-    assert trio.attempt("status").err == ""
+    assert "key b" in result.err
+    assert "d is not in the order" in result.err
+    assert "passes to c" in result.err
+    assert "marked waits" in result.err
+
+    next_turns = turns(trio, 2)
+    assert next_turns == ["d1", "a2"]
+
+    result = trio.attempt("status")
+    assert result.err == ""
 
 
 def test_a_hidden_slapper_does_not_show_to_the_players(hp):
-    hp.party(a="hp = 0, max_hp = 9", ghost="max_hp = 9, hidden = true")("slap a --by ghost")
+    hp.party(a="hp = 0, max_hp = 9", ghost="max_hp = 9, hidden = true")
+    hp("slap a --by ghost")
     assert hp.sheet("a", "slap_by") == "ghost"
-    assert "ghost" not in hp("status --players --json") + hp("status --players a")
+
+    for command in ("status --players --json", "status --players a"):
+        status = hp(command)
+        assert "ghost" not in status
 
 
 def test_a_newcomer_joins_its_group_and_shares_its_turn(hp):
     hp.party(a="max_hp = 9", b="max_hp = 9", foes={"x": "max_hp = 9, group = 'pack'"})
     (hp.folder / "more.toml").write_text("foes.y = { max_hp = 3, group = 'pack' }")
     hp("fight start a=9 x=5 b=1")
-    assert "Initiative" not in hp.told("foe load more.toml")
-    assert (hp.data["fight"]["order"], hp.sheet("y", "initiative")) == (["a", "x", "y", "b"], 5)
-    assert "x and y are up" in hp.told("endturn")
-    assert turns(hp, 2) == ["b1", "a2"]
+    told = hp.told("foe load more.toml")
+    assert "Initiative" not in told
+    assert hp.data["fight"]["order"] == ["a", "x", "y", "b"]
+    assert hp.sheet("y", "initiative") == 5
+
+    told = hp.told("endturn")
+    assert "x and y are up" in told
+
+    next_turns = turns(hp, 2)
+    assert next_turns == ["b1", "a2"]
 
 
 def test_replacing_a_condition_says_what_it_replaced(hp):
-    hp.party(a="max_hp = 9")("c a dazed --turns 3")
-    assert hp.told("c a dazed --turns 1") == "a is Dazed (1 turn), in place of Dazed (3 turns)."
+    hp.party(a="max_hp = 9")
+    hp("c a dazed --turns 3")
+    told = hp.told("c a dazed --turns 1")
+    assert told == "a is Dazed (1 turn), in place of Dazed (3 turns)."

@@ -5,24 +5,29 @@ import pytest
     ("now", "most", "state"), [(8, 16, "bloodied"), (8, 17, "bloodied"), (9, 17, "well")]
 )
 def test_the_bloodied_line(hp, now, most, state):
-    assert hp.party(a=f"hp = {now}, max_hp = {most}").sheet("a", "state") == state
+    hp.party(a=f"hp = {now}, max_hp = {most}")
+    assert hp.sheet("a", "state") == state
 
 
 def test_death_points_come_by_turn_and_by_hit_and_stop_at_the_limit(hp):
-    hp.party(a="hp = 5, max_hp = 16", b="max_hp = 9")("damage a 9")
+    hp.party(a="hp = 5, max_hp = 16", b="max_hp = 9")
+    hp("damage a 9")
     assert hp.sheet("a", "state death_points turns_left lp") == ("dying", 0, 8, None)
-    assert "A round passes for everybody" in hp.told("endturn")
+
+    told = hp.told("endturn")
+    assert "A round passes for everybody" in told
+
     hp("endturn b", "damage a 0", "damage a 1", "damage a 1", "damage a 1")
     assert hp.sheet("a", "death_points turns_left") == (7, 1)
+
     hp("damage a 1")
     assert hp.sheet("a", "state death_points") == ("dead", 8)
     assert hp.data["characters"]["a"]["dead"] is True
 
 
 def test_only_revive_helps_the_dead(hp):
-    hp.party(a="hp = 0, max_hp = 9, lp = -2, max_lp = 5, death_points = 3", b="max_hp = 9")(
-        "kill a"
-    )
+    hp.party(a="hp = 0, max_hp = 9, lp = -2, max_lp = 5, death_points = 3", b="max_hp = 9")
+    hp("kill a")
     for command in (
         "damage a 1",
         "potion a 9",
@@ -32,10 +37,15 @@ def test_only_revive_helps_the_dead(hp):
         "shield a 1",
         "endturn a",
     ):
-        assert "hp revive a" in hp.fails(command, 1)
+        refusal = hp.fails(command, 1)
+        assert "hp revive a" in refusal
+
     hp("rest", "damage party 1")
     assert hp.sheet("a", "state hp") == ("dead", 0)
-    assert "not dead" in hp.fails("revive b", 1)
+
+    refusal = hp.fails("revive b", 1)
+    assert "not dead" in refusal
+
     hp("revive party")
     assert hp.sheet("a", "state hp lp death_points") == ("bloodied", 1, 1, 0)
     assert "dead" not in hp.text
@@ -68,7 +78,8 @@ def test_only_revive_helps_the_dead(hp):
     ],
 )
 def test_death_settings(hp, rules, commands, expected):
-    hp.party(rules, a="hp = 3, max_hp = 10, max_lp = 5")(*commands)
+    hp.party(rules, a="hp = 3, max_hp = 10, max_lp = 5")
+    hp(*commands)
     assert hp.sheet("a", "state lp death_points") == expected
 
 
@@ -96,7 +107,8 @@ def test_death_settings(hp, rules, commands, expected):
 )
 def test_defences(hp, defences, options, taken, classic):
     for rules, expected in (("", taken), ("damage.classic = true", classic)):
-        hp.party(rules, a=f"max_hp = 40, {defences}")(f"damage a 11 --type FIRE {options}")
+        hp.party(rules, a=f"max_hp = 40, {defences}")
+        hp(f"damage a 11 --type FIRE {options}")
         assert hp.sheet("a", "hp") == 40 - expected
 
 
@@ -106,49 +118,70 @@ def test_an_area_attack_rolls_once_and_shows_each_sum(hp):
         b="max_hp = 40, reduction = 1",
         c="max_hp = 40, resist = 'fire'",
     )
-    assert hp.told("damage party a 4d6 --roll 15 --type fire --saved b") == (
+    told = hp.told("damage party a 4d6 --roll 15 --type fire --saved b")
+    assert told == (
         "Rolled 4d6 = 15. a takes 15 fire damage: 2 Shield HP and 13 HP. "
         "b takes 7 fire damage (15, halved: 8, reduction 1: 7). "
         "c takes 15 fire damage (15, resist only changes the attack roll: 15)."
     )
-    assert "not a target" in hp.fails("damage a 1 --saved b", 2)
-    assert "Did you mean fire?" in hp.told("damage a 1 --type fier")
+
+    refusal = hp.fails("damage a 1 --saved b", 2)
+    assert "not a target" in refusal
+
+    told = hp.told("damage a 1 --type fier")
+    assert "Did you mean fire?" in told
 
 
 def test_a_shield_does_not_stack_and_spares_the_dying_a_death_point(hp):
-    hp.party(a="hp = 0, max_hp = 9")("shield a 7", "damage a 4", "shield a 2")
+    hp.party(a="hp = 0, max_hp = 9")
+    hp("shield a 7", "damage a 4", "shield a 2")
     assert hp.sheet("a", "shield death_points") == (3, 0)
+
     hp("damage a 4")
     assert hp.sheet("a", "shield death_points") == (0, 2)
 
 
 def test_a_foe_dies_at_0_hp(hp):
-    hp.party(foes={"rat": "max_hp = 3, max_lp = 9"})("damage rat 3")
+    hp.party(foes={"rat": "max_hp = 3, max_lp = 9"})
+    hp("damage rat 3")
     assert hp.sheet("rat", "state lp death_points") == ("dead", None, 0)
 
 
 def test_turns_left_counts_bleeding_as_a_hit(hp):
     hp.party(a="hp = 0, max_hp = 9, conditions = { name = 'bleeding', damage = '1d4' }")
     assert hp.sheet("a", "turns_left") == 3
+
     hp("endturn", "endturn")
     assert hp.sheet("a", "state") == "dying"
+
     hp("endturn")
     assert hp.sheet("a", "state") == "dead"
 
 
 def test_spell_points_neither_overdraw_nor_overflow(hp):
-    hp.party(a="max_hp = 9, max_sp = 4", b="max_hp = 9")("spend a 3")
-    assert "only 1 SP" in hp.fails("spend a 2", 1)
-    assert "regains 3 SP: 4 of 4" in hp.told("regain a 9")
-    assert "no Spell Points" in hp.fails("spend b 1", 1)
-    assert "counters.rage=2" in hp.fails("spend b 1 --counter rage", 2)
+    hp.party(a="max_hp = 9, max_sp = 4", b="max_hp = 9")
+    hp("spend a 3")
+    refusal = hp.fails("spend a 2", 1)
+    assert "only 1 SP" in refusal
+
+    told = hp.told("regain a 9")
+    assert "regains 3 SP: 4 of 4" in told
+
+    refusal = hp.fails("spend b 1", 1)
+    assert "no Spell Points" in refusal
+
+    refusal = hp.fails("spend b 1 --counter rage", 2)
+    assert "counters.rage=2" in refusal
 
 
 def test_a_counter_is_spent_by_its_name(hp):
     hp.party(a="max_hp = 9, counters = { blessing = 5, rage = 2 }")
-    assert "blessing or rage" in hp.fails("spend a 1", 1)
+    refusal = hp.fails("spend a 1", 1)
+    assert "blessing or rage" in refusal
+
     hp("spend a rage", "spend a 3 --counter bless", "regain a --counter blessing")
-    assert (hp("get a counters.rage.now"), hp("get a counters.blessing.now")) == ("1\n", "3\n")
+    assert hp("get a counters.rage.now") == "1\n"
+    assert hp("get a counters.blessing.now") == "3\n"
 
 
 @pytest.mark.parametrize(
@@ -160,9 +193,8 @@ def test_a_counter_is_spent_by_its_name(hp):
     ],
 )
 def test_a_family_of_damage_covers_its_members(hp, family, members):
-    hp.party(a=f"max_hp = 9, immune = '{family}'")(
-        *(f"damage a 1 --type {name}" for name in members.split())
-    )
+    hp.party(a=f"max_hp = 9, immune = '{family}'")
+    hp(*(f"damage a 1 --type {name}" for name in members.split()))
     assert hp.sheet("a", "hp") == 9
 
 
@@ -189,18 +221,24 @@ def test_a_family_of_damage_covers_its_members(hp, family, members):
     ],
 )
 def test_each_part_of_a_blow_meets_its_own_defences(hp, defences, blow, taken):
-    hp.party(a=f"max_hp = 40, {defences}")(f"d a {blow}")
+    hp.party(a=f"max_hp = 40, {defences}")
+    hp(f"d a {blow}")
     assert hp.sheet("a", "hp") == 40 - taken
 
 
 def test_what_a_blow_says_of_types(hp):
     hp.party(a="max_hp = 40, affinity = 'physical', immune = 'holy'")
-    assert (
-        hp.told("d a 12 sharp + 5 rad") == "a takes 11 damage (12 sharp, affinity: 6; 5 radiant)."
-    )
-    assert "defences that were not applied" in hp.told("d a 1")
-    assert "no holy damage" in hp.told("d a 1 hol")
-    assert "Did you mean radiant?" in hp.attempt("d a 1 -t rad -q").err
+    told = hp.told("d a 12 sharp + 5 rad")
+    assert told == "a takes 11 damage (12 sharp, affinity: 6; 5 radiant)."
+
+    told = hp.told("d a 1")
+    assert "defences that were not applied" in told
+
+    told = hp.told("d a 1 hol")
+    assert "no holy damage" in told
+
+    result = hp.attempt("d a 1 -t rad -q")
+    assert "Did you mean radiant?" in result.err
 
 
 def test_absorption_counts_once_for_a_blow(hp):

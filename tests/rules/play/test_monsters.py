@@ -11,15 +11,25 @@ def latest(hp, rules="", **sheets):
 
 def test_a_reminder_is_told_at_its_moment_once_for_all_who_share_it(hp):
     hp.party(a="max_hp = 9")
-    moments = "--remind Bite --remind 'hit=It splits' --remind 'bloodied=It flees' --remind 'down=It bursts'"
-    hp(f"foe add Ooze --hp 8 --count 2 --group {moments}")
-    assert hp.told("fight start a=1 oozes=2").endswith("are up. Ooze 1 and Ooze 2: Bite")
-    assert hp.told("d oozes 4").endswith(
-        "Ooze 1 and Ooze 2, hit: It splits Ooze 1 and Ooze 2, bloodied: It flees"
+    moments = (
+        "--remind Bite --remind 'hit=It splits' "
+        "--remind 'bloodied=It flees' --remind 'down=It bursts'"
     )
-    assert "splits" not in hp.told("d oozes 0")
-    assert hp.told("d o1 4").endswith("Ooze 1, down: It bursts")
-    assert hp.told("kill o2").endswith("Ooze 2, down: It bursts")
+    hp(f"foe add Ooze --hp 8 --count 2 --group {moments}")
+    told = hp.told("fight start a=1 oozes=2")
+    assert told.endswith("are up. Ooze 1 and Ooze 2: Bite")
+
+    told = hp.told("d oozes 4")
+    assert told.endswith("Ooze 1 and Ooze 2, hit: It splits Ooze 1 and Ooze 2, bloodied: It flees")
+
+    told = hp.told("d oozes 0")
+    assert "splits" not in told
+
+    told = hp.told("d o1 4")
+    assert told.endswith("Ooze 1, down: It bursts")
+
+    told = hp.told("kill o2")
+    assert told.endswith("Ooze 2, down: It bursts")
 
 
 def test_reminders_are_set_and_never_shown_to_the_players(hp):
@@ -31,54 +41,67 @@ def test_reminders_are_set_and_never_shown_to_the_players(hp):
         "fight start",
     )
     assert hp.sheet("a", "remind") == {"turn": "Is a spy", "hit": "12"}
-    assert "Rises" in hp("status x")
+
+    status = hp("status x")
+    assert "Rises" in status
+
     shown = "".join(hp(f"status --players {more}") for more in ("", "--json", "a x"))
-    assert (
-        "Burning" in shown,
-        [word for word in ("spy", "Claw", "Rises", "77", "88") if word in shown],
-    ) == (
-        True,
-        [],
-    )
-    assert "Did you mean down?" in hp.fails("set x remind.dwn=Oh", 2)
+    assert "Burning" in shown
+    assert [word for word in ("spy", "Claw", "Rises", "77", "88") if word in shown] == []
+
+    refusal = hp.fails("set x remind.dwn=Oh", 2)
+    assert "Did you mean down?" in refusal
 
 
 def test_damage_reminds_of_concentration(hp):
-    assert (
-        hp.party(a="max_hp = 19, conditions = 'concentrating'")
-        .told("d a 7")
-        .endswith("has taken 7 damage.")
-    )
+    hp.party(a="max_hp = 19, conditions = 'concentrating'")
+    told = hp.told("d a 7")
+    assert told.endswith("has taken 7 damage.")
 
 
 def test_regeneration_comes_before_burning_which_stops_the_next(hp):
     hp.party(foes={"troll": "hp = 3, max_hp = 40"})
     hp("c troll regenerating --heals 10 --unless fire,acid", "c troll burning --damage 4 --turns 1")
-    assert [hp("n") and hp.sheet("troll", "hp") for _ in range(3)] == [9, 9, 19]
+    for after in (9, 9, 19):
+        output = hp("n")
+        assert "troll" in output
+        assert hp.sheet("troll", "hp") == after
+
     for blow, after in (("1 corrosive", 18), ("1 cold", 27), ("0 fire", 37)):
-        assert hp(f"d troll {blow}", "n") and hp.sheet("troll", "hp") == after
+        output = hp(f"d troll {blow}", "n")
+        assert "troll" in output
+        assert hp.sheet("troll", "hp") == after
+
     hp("d troll 99", "n")
     assert hp.sheet("troll", "state hp") == ("dead", 0)
 
 
 def test_healing_is_no_type_of_damage(hp):
     hp.party(a="max_hp = 9")
-    assert "--heals" in hp.fails("c a regenerating --damage 5 --type healing", 2)
-    assert "--heals" in hp.fails("c a regenerating --unless fire", 2)
-    assert "--damage 2" in hp.attempt("c a bleeding 2").err
+    refusal = hp.fails("c a regenerating --damage 5 --type healing", 2)
+    assert "--heals" in refusal
+
+    refusal = hp.fails("c a regenerating --unless fire", 2)
+    assert "--heals" in refusal
+
+    result = hp.attempt("c a bleeding 2")
+    assert "--damage 2" in result.err
 
 
 def test_a_changed_maximum_keeps_or_caps_hp_and_leaves_the_files(hp):
-    hp.party(a="max_hp = 20")("c a blessed --max-hp 5")
+    hp.party(a="max_hp = 20")
+    hp("c a blessed --max-hp 5")
     assert hp.sheet("a", "hp max_hp") == (20, 25)
+
     hp("h a 9")
-    assert (hp.attempt("check").err, hp.data["characters"]["a"]["max_hp"], hp.sheet("a", "hp")) == (
-        "",
-        20,
-        25,
-    )
+    result = hp.attempt("check")
+    assert result.err == ""
+    assert hp.data["characters"]["a"]["max_hp"] == 20
+    assert hp.sheet("a", "hp") == 25
+
     hp("c rm a blessed", "c a drained --max-hp -99")
     assert hp.sheet("a", "hp max_hp state") == (1, 1, "well")
+
     hp("c rm a drained")
     assert hp.sheet("a", "hp max_hp") == (1, 20)
 
@@ -89,35 +112,57 @@ def test_a_changed_maximum_keeps_or_caps_hp_and_leaves_the_files(hp):
 def test_fatigue(hp, system, points):
     hp.party(f"system = '{system}'", a="max_hp = 9, death_points = 2")
     commands = ("c a fatigued", "c a fatigued", "recoup", "rest")
-    assert [hp(command) and hp.sheet("a", "death_points") for command in commands] == points
+    for command, expected in zip(commands, points, strict=True):
+        output = hp(command)
+        assert output
+        assert hp.sheet("a", "death_points") == expected
     assert "format" not in hp.data
 
 
 def test_suffocating_gives_a_death_point_as_each_turn_starts(hp):
     hp.party(a="max_hp = 9, death_points = 5, conditions = 'suffocating'")
     assert hp.sheet("a", "turns_left") == 3
-    assert hp.json("odds a --hit 0 --rounds 3")["odds"]["no-drink"]["dead"] == "1"
-    assert [hp("n") and hp.sheet("a", "state") for _ in range(3)] == ["well", "well", "dead"]
+
+    odds = hp.json("odds a --hit 0 --rounds 3")["odds"]["no-drink"]
+    assert odds["dead"] == "1"
+
+    for state in ("well", "well", "dead"):
+        output = hp("n")
+        assert "Death Point" in output
+        assert hp.sheet("a", "state") == state
 
 
 @pytest.mark.parametrize("condition", ["unconscious", "paralyzed", "petrified"])
 def test_who_is_not_able(hp, condition):
     hp.party(a="hp = 0, max_hp = 9", b=f"max_hp = 9, conditions = '{condition}'")
-    assert f"b is {condition.capitalize()}" in hp.fails("slap a --by b", 1)
-    assert "no friend" in hp.fails("drink a", 1)
+    refusal = hp.fails("slap a --by b", 1)
+    assert f"b is {condition.capitalize()}" in refusal
+
+    refusal = hp.fails("drink a", 1)
+    assert "no friend" in refusal
+
     hp("d b 1")
     assert hp.sheet("b", "conditions") == ([] if condition == "unconscious" else [condition])
 
 
 def test_a_recharge_is_rolled_in_the_open_and_comes_with_a_breath(hp):
-    hp.party(a="max_hp = 9")("set a counters.fire=1 counters.fire.refill=5-6")
-    assert (hp.data["format"], "1d6" in hp.told("n")) == (2, False)
+    hp.party(a="max_hp = 9")
+    hp("set a counters.fire=1 counters.fire.refill=5-6")
+    assert hp.data["format"] == 2
+
+    told = hp.told("n")
+    assert "1d6" not in told
+
     for seed in range(12):
         hp("set a counters.fire=0")
         roll = hp.json(f"n --seed {seed}")["events"][1]["roll"]["total"]
         assert hp("get a counters.fire.now") == f"{int(roll >= 5)}\n"
-    assert hp("set a counters.fire=0", "breath", "get a counters.fire.now") == "1\n"
-    assert "faces of a d6" in hp.fails("set a counters.fire.refill=6-5", 2)
+
+    hp("set a counters.fire=0", "breath")
+    assert hp("get a counters.fire.now") == "1\n"
+
+    refusal = hp.fails("set a counters.fire.refill=6-5", 2)
+    assert "faces of a d6" in refusal
 
 
 @pytest.mark.parametrize(
@@ -139,33 +184,43 @@ def test_a_defence_does_not_bear_on_its_exceptions(hp, defence, blow, taken):
 
 
 def test_a_defence_names_what_would_get_through(hp):
-    assert "immune except to silver or magic" in latest(
-        hp, a="max_hp = 9, immune = 'physical/silver/magic'"
-    ).told("d a 1 sharp")
+    latest(hp, a="max_hp = 9, immune = 'physical/silver/magic'")
+    told = hp.told("d a 1 sharp")
+    assert "immune except to silver or magic" in told
 
 
 def test_in_format_1_the_new_words_and_values_mean_what_they_did(hp):
     condition = "{ name = 'x', heals = 5, Level = 'II' }"
     sheet = f"max_hp = 20, immune = 'physical/silver', acts_at = 3, conditions = {condition}"
-    before = hp.party(a=sheet)("d a 4 sharp", "n", "set a acts_at+=1") and hp.text
-    assert (hp.sheet("a", "hp acts_at"), hp("get a acts_at"), "format" in hp.data) == (
-        (16, None),
-        "4\n",
-        False,
-    )
-    assert hp.attempt("check").err.count("\n") == 1
-    assert "acts_at is now my_acts_at, heals is now my_heals and Level is now my_Level" in hp.told(
-        "c a dazed 2"
-    )
+    hp.party(a=sheet)
+    hp("d a 4 sharp", "n", "set a acts_at+=1")
+    before = hp.text
+    assert hp.sheet("a", "hp acts_at") == (16, None)
+    assert hp("get a acts_at") == "4\n"
+    assert "format" not in hp.data
+
+    result = hp.attempt("check")
+    assert result.err.count("\n") == 1
+
+    told = hp.told("c a dazed 2")
+    assert "acts_at is now my_acts_at, heals is now my_heals and Level is now my_Level" in told
     assert "my_acts_at = 4, conditions = [{ name = " in hp.text
-    assert hp("undo") and hp.text == before
-    assert "needs format 2" in hp.party(a="max_hp = 9, reduction = '5/fire'").fails("status", 3)
+
+    output = hp("undo")
+    assert "Undid" in output
+    assert hp.text == before
+
+    hp.party(a="max_hp = 9, reduction = '5/fire'")
+    refusal = hp.fails("status", 3)
+    assert "needs format 2" in refusal
 
 
 def test_an_encounter_of_format_1_keeps_its_own_keys(example):
     Path("old.toml").write_text("[foes.orc]\nmax_hp = 5\nrole = 'marker'")
-    assert "role is now my_role" in example.told("foe load old")
-    assert (example.sheet("orc", "role hp"), example("get orc my_role")) == (("foe", 5), "marker\n")
+    told = example.told("foe load old")
+    assert "role is now my_role" in told
+    assert example.sheet("orc", "role hp") == ("foe", 5)
+    assert example("get orc my_role") == "marker\n"
 
 
 def test_advice_counts_it_all(hp):
@@ -175,8 +230,11 @@ def test_advice_counts_it_all(hp):
     def standing(more):
         return hp.json(f"odds a --hit 3 --rounds 3 {more}")["odds"]["no-drink"]["standing"]
 
-    assert [standing(more) for more in ("", "-t fire", "-t fire --with silver")] == ["1", "0", "0"]
+    chances = [standing(more) for more in ("", "-t fire", "-t fire --with silver")]
+    assert chances == ["1", "0", "0"]
+
     hp("d a 4")
     assert hp.sheet("a", "state turns_left") == ("dying", None)
+
     hp("c a burning --damage 2")
     assert hp.sheet("a", "turns_left") == 5

@@ -23,72 +23,104 @@ def fight(hp):
 
 
 def test_whoever_delays_goes_last_or_after_somebody_and_keeps_that_place(hp):
-    hp.party(a=BURNING, b=BURNING, c=BURNING)("fight start a=15 b=10 c=5")
-    assert "a delays until after c. b is up." in hp.told("delay")
-    assert (fight(hp)["order"], fight(hp)["delayed"], hp.data["format"]) == (
-        ["b", "c", "a"],
-        ["a"],
-        2,
-    )
+    hp.party(a=BURNING, b=BURNING, c=BURNING)
+    hp("fight start a=15 b=10 c=5")
+    told = hp.told("delay")
+    assert "a delays until after c. b is up." in told
+    assert fight(hp)["order"] == ["b", "c", "a"]
+    assert fight(hp)["delayed"] == ["a"]
+    assert hp.data["format"] == 2
+
     hp("delay --after c", "n")
-    assert "has no turn to come" in hp.fails("delay --after c", 1)
+    refusal = hp.fails("delay --after c", 1)
+    assert "has no turn to come" in refusal
+
     hp("n")
-    assert "Nobody else is still to act" in hp.fails("delay", 1)
+    refusal = hp.fails("delay", 1)
+    assert "Nobody else is still to act" in refusal
     assert [hp.sheet(key, "hp") for key in "abc"] == [18, 18, 18]
+
     hp("n")
-    assert (fight(hp)["round"], fight(hp)["order"], hp("get a conditions")) == (
-        2,
-        ["c", "b", "a"],
-        "burning\n",
-    )
+    assert fight(hp)["round"] == 2
+    assert fight(hp)["order"] == ["c", "b", "a"]
+    assert hp("get a conditions") == "burning\n"
 
 
 def test_turns_to_live_know_that_a_delayed_turn_has_started(hp):
-    hp.party(a=f"hp = 0, death_points = 2, {BURNING}", b="max_hp = 9")("fight start a=2 b=1")
+    hp.party(a=f"hp = 0, death_points = 2, {BURNING}", b="max_hp = 9")
+    hp("fight start a=2 b=1")
     before = hp.sheet("a", "turns_left")
-    assert hp("delay") and hp.sheet("a", "turns_left") == before == 2
+    assert before == 2
+
+    output = hp("delay")
+    assert "a delays" in output
+    assert hp.sheet("a", "turns_left") == before
 
 
 def test_sides_take_one_turn_each_and_ties_go_to_the_party(hp):
     hp.party(
         "fight.sides = true", a=BURNING, b=BURNING, foes={"x": f"awr = 9, {BURNING}", "y": BURNING}
     )
-    assert "a is up" in hp.told("fight start party=3 foes=3 --surprised b")
+    told = hp.told("fight start party=3 foes=3 --surprised b")
+    assert "a is up" in told
+
     hp("foe add z --hp 3")
-    assert "x, y and z are up" in hp.told("n")
-    assert "a and b are up" in hp.told("n")
+    told = hp.told("n")
+    assert "x, y and z are up" in told
+
+    told = hp.told("n")
+    assert "a and b are up" in told
     assert [hp.sheet(key, "hp") for key in "abxy"] == [16, 18, 18, 18]
+
     hp("fight end")
-    assert "Initiative for the party: 1d6" in hp.told("fight start")
-    assert not hp("fight end", "fight start --no-sides") or not fight(hp)["sides"]
+    told = hp.told("fight start")
+    assert "Initiative for the party: 1d6" in told
+
+    hp("fight end", "fight start --no-sides")
+    assert not fight(hp)["sides"]
 
 
 def test_a_reroll_gives_each_round_its_own_order_but_for_a_fixed_initiative(hp):
-    hp.party(a="max_hp = 9", b="max_hp = 9", c="max_hp = 9")("foe add Lair --marker --acts-at 30")
+    hp.party(a="max_hp = 9", b="max_hp = 9", c="max_hp = 9")
+    hp("foe add Lair --marker --acts-at 30")
     hp("fight start --reroll")
-    orders = {tuple(hp(*["n"] * 4) and fight(hp)["order"]) for _ in range(6)}
-    assert (len(orders) > 1, {order[0] for order in orders}, fight(hp)["round"]) == (
-        True,
-        {"lair"},
-        7,
-    )
+    orders = set()
+    for _ in range(6):
+        output = hp(*["n"] * 4)
+        assert "Lair is up" in output
+        orders.add(tuple(fight(hp)["order"]))
+    assert len(orders) > 1
+    assert {order[0] for order in orders} == {"lair"}
+    assert fight(hp)["round"] == 7
 
 
 def test_a_marker_has_a_turn_and_nothing_else(hp):
-    hp.party(a="max_hp = 9")("foe add Lair --marker --acts-at 20 --remind 'The floor tilts'")
+    hp.party(a="max_hp = 9")
+    hp("foe add Lair --marker --acts-at 20 --remind 'The floor tilts'")
     assert hp.data["foes"]["lair"] == {
         "name": "Lair",
         "role": "marker",
         "acts_at": 20,
         "remind": {"turn": "The floor tilts"},
     }
-    assert hp.told("fight start a=1").endswith("Lair is up. Lair: The floor tilts")
-    assert hp.json("d foes 5")["events"][0]["text"] == "Nothing changes."
+
+    told = hp.told("fight start a=1")
+    assert told.endswith("Lair is up. Lair: The floor tilts")
+
+    events = hp.json("d foes 5")["events"]
+    assert events[0]["text"] == "Nothing changes."
+
     for command in ("d lair 5", "h lair 5", "kill lair", "d . 1"):
-        assert "is a marker" in hp.fails(command, 1)
+        refusal = hp.fails(command, 1)
+        assert "is a marker" in refusal
     assert hp.sheet("lair", "hp role") == (None, "marker")
-    assert "Nobody is left" in hp("kill a", "n")
-    assert hp.json("remove a")["party"]["foes"] == {}
+
+    output = hp("kill a", "n")
+    assert "Nobody is left" in output
+
+    foes = hp.json("remove a")["party"]["foes"]
+    assert foes == {}
+
     hp("add b --hp 1", "foe add Lair --marker", "fight start", "fight end")
     assert not hp.data["foes"]
 

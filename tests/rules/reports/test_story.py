@@ -13,22 +13,24 @@ def test_sessions_and_notes_are_in_the_log_alone_and_can_be_undone(example):
     Path("script").write_text("session One\nnote First\nsession\nnote Second")
     stamp = example.file.stat().st_mtime_ns
     example("note Before", "run script", "session Oops", "undo")
-    assert example.told("session The crypt") == "Session 3: The crypt"
+    told = example.told("session The crypt")
+    assert told == "Session 3: The crypt"
     assert example.file.stat().st_mtime_ns == stamp
+
     example("note Third", "rest", "note Morning")
     example.edit("Wren", "Robin")
     example("undo", "redo")
+    for options, expected in (
+        ("--session 0", ["Before"]),
+        ("--session 2", ["Second"]),
+        ("--session last", ["Third", "Morning"]),
+        ("--day 2", ["Morning"]),
+    ):
+        log = example(f"log {options}")
+        assert re.findall("Before|First|Second|Third|Morning", log) == expected
 
-    def notes(options):
-        return re.findall("Before|First|Second|Third|Morning", example(f"log {options}"))
-
-    assert [notes(f"--session {which}") for which in (0, 2, "last")] == [
-        ["Before"],
-        ["Second"],
-        ["Third", "Morning"],
-    ]
-    assert notes("--day 2") == ["Morning"]
-    assert "up to 3" in example.fails("log --session 4", 2)
+    refusal = example.fails("log --session 4", 2)
+    assert "up to 3" in refusal
 
 
 def test_a_recap_tells_the_evening_in_a_few_lines(example):
@@ -56,7 +58,10 @@ def test_a_recap_tells_the_evening_in_a_few_lines(example):
         "- A Rest for the party: 8 h.",
         "- Day 2 begins, and daily uses return.",
     ]
-    assert all(secret in example("log --markdown") for secret in ("trap", "Lurker"))
+
+    recap = example("log --markdown")
+    assert "trap" in recap
+    assert "Lurker" in recap
 
 
 def test_an_older_journal_gives_the_players_only_what_is_safe(hp):
@@ -66,24 +71,23 @@ def test_an_older_journal_gives_the_players_only_what_is_safe(hp):
     hp("note Later")
     told = hp("log --players")
     foes = [sheet["name"] for sheet in hp.json()["party"]["foes"].values()]
-    assert ("Wren mutates" in told, "Later" in told, [name for name in foes if name in told]) == (
-        True,
-        True,
-        [],
-    )
+    assert "Wren mutates" in told
+    assert "Later" in told
+    assert [name for name in foes if name in told] == []
 
 
 SECRET_PLAY = """
     foe add Xylurk --hp 7001 --hidden --remind Zzreminder
     foe add Xylurk --hp 7001 --hidden --count 2 --group
-    foe add Ogre --hp 7001+1d4 --awr 703 --remind hit=Zzreminder --remind Zzreminder | d foes 704+1d4 fire
-    h foes 705 | shield foes 706 | set foes armor=707 reduction=708 counters.roar=709 | spend ogre 701 roar
-    c foes burning --damage 702 --turns 799 | c party marked --until-end xylurk | kill xylurk | n | n | n
-    c ogre regenerating --heals 711 | c foes drained --max-hp -712 | set marcus remind=Zzreminder
-    note --secret Zzsecret | note A xylurk is near | session The Xylurk | timer zzsecret 1 --hidden
-    timer xylurk 1 | fight start --surprised foes | delay | initiative foes 5 | fight end --clear
-    set marcus conditions= | revive foes | d marcus,xylurk 1 | wait | c ogre marked --until-start xylurk
-    remove xylurk
+    foe add Ogre --hp 7001+1d4 --awr 703 --remind hit=Zzreminder --remind Zzreminder
+    d foes 704+1d4 fire | h foes 705 | shield foes 706
+    set foes armor=707 reduction=708 counters.roar=709 | spend ogre 701 roar
+    c foes burning --damage 702 --turns 799 | c party marked --until-end xylurk | kill xylurk | n
+    n | n | c ogre regenerating --heals 711 | c foes drained --max-hp -712
+    set marcus remind=Zzreminder | note --secret Zzsecret | note A xylurk is near
+    session The Xylurk | timer zzsecret 1 --hidden | timer xylurk 1 | fight start --surprised foes
+    delay | initiative foes 5 | fight end --clear | set marcus conditions= | revive foes
+    d marcus,xylurk 1 | wait | c ogre marked --until-start xylurk | remove xylurk
 """
 
 
@@ -130,15 +134,20 @@ def test_no_typed_text_gives_the_hidden_away(example):
         assert "burning" in shown
         assert "assassin" not in shown
         assert "lurker" not in shown
+
     example("set assassin name=Stranger")
-    assert "assassin" not in example("log --players").lower()
+    log = example("log --players")
+    assert "assassin" not in log.lower()
 
 
 def test_a_hidden_timer_stays_hidden_and_so_does_what_it_uses(example):
     example("supply poison=3", "timer poison 10m --repeat --hidden", "wait 10m")
-    assert "no longer repeats" in example.told("timer poison 5m")
+    told = example.told("timer poison 5m")
+    assert "no longer repeats" in told
     assert example.data["timers"]["poison"]["hidden"]
-    assert "used" not in example("log --players")
+
+    log = example("log --players")
+    assert "used" not in log
 
 
 def test_the_recap_counts_no_marker_and_marks_a_secret(example):
@@ -150,5 +159,6 @@ def test_the_recap_counts_no_marker_and_marks_a_secret(example):
         "fight end",
     )
     example("note --secret He lies")
-    assert "against Rat. Every foe was slain." in example("log --markdown")
-    assert "Secret: He lies" in example("log --markdown")
+    recap = example("log --markdown")
+    assert "against Rat. Every foe was slain." in recap
+    assert "Secret: He lies" in recap
