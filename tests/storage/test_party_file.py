@@ -23,27 +23,28 @@ def test_a_hit_changes_two_lines(example):
 def test_a_command_that_changes_nothing_does_not_write(example):
     before = example.file.stat()
     example("damage marcus 0")
-    assert (example.file.stat().st_ino, example.file.stat().st_mtime_ns) == (
-        before.st_ino,
-        before.st_mtime_ns,
-    )
+    assert example.file.stat().st_ino == before.st_ino
+    assert example.file.stat().st_mtime_ns == before.st_mtime_ns
 
 
 LAYOUTS = {
     "a new key goes above the next table's comment": (
         "[characters.a]\n  max_hp = 9 # tough\n\n# B is next\n[characters.b]\nmax_hp = 9\n",
         "damage a 1",
-        "[characters.a]\n  max_hp = 9 # tough\n  hp = 8\n\n# B is next\n[characters.b]\nmax_hp = 9\n",
+        "[characters.a]\n  max_hp = 9 # tough\n  hp = 8\n\n# B is next\n"
+        "[characters.b]\nmax_hp = 9\n",
     ),
     "a removed table leaves the comments around it": (
-        "# Heroes\n[characters.a]\n# his own\nmax_hp = 9\n\n# B is next\n[characters.b]\nmax_hp = 9\n",
+        "# Heroes\n[characters.a]\n# his own\nmax_hp = 9\n\n# B is next\n"
+        "[characters.b]\nmax_hp = 9\n",
         "remove a",
         "# Heroes\n\n# B is next\n[characters.b]\nmax_hp = 9\n",
     ),
     "a new table follows its kind and their closing comments": (
         "[characters.a]\nmax_hp = 9\n[foes.x]\nmax_hp = 1\n# hp = 1\n\n# Loot\n[loot]\ngp = 3\n",
         "foe add y --hp 2",
-        "[characters.a]\nmax_hp = 9\n[foes.x]\nmax_hp = 1\n# hp = 1\n\n[foes.y]\nhp = 2\nmax_hp = 2\n"
+        "[characters.a]\nmax_hp = 9\n[foes.x]\nmax_hp = 1\n# hp = 1\n\n"
+        "[foes.y]\nhp = 2\nmax_hp = 2\n"
         "\n# Loot\n[loot]\ngp = 3\n",
     ),
     "an inline table": (
@@ -59,7 +60,8 @@ LAYOUTS = {
     "dotted keys": (
         "characters.a.max_hp = 9\nname = 'Us'\n",
         "set a counters.rage=1",
-        'characters.a.max_hp = 9\ncharacters.a.counters = { rage = { now = 1, max = 1, refill = "rest" } }\n'
+        "characters.a.max_hp = 9\n"
+        'characters.a.counters = { rage = { now = 1, max = 1, refill = "rest" } }\n'
         "name = 'Us'\n",
     ),
     "a table split by another": (
@@ -78,7 +80,8 @@ LAYOUTS = {
         "[Characters.A]\nMax-HP = '12'\n\"HP\"  =  3\nUsed_Today = ['Meal', 'drink']\n",
     ),
     "comments in a list": (
-        "[characters.a]\nmax_hp = 9\nconditions = [\n  'Cursed', # the ring\n  'bleeding', # an arrow\n"
+        "[characters.a]\nmax_hp = 9\nconditions = [\n  'Cursed', # the ring\n"
+        "  'bleeding', # an arrow\n"
         "  { name = 'dazed', turns = 2, why = 'a club' }\n]\n",
         "run script",
         "[characters.a]\nmax_hp = 9\nconditions = [\n  'Cursed', # the ring\n  # an arrow\n"
@@ -97,7 +100,8 @@ LAYOUTS = {
     "text that looks like TOML": (
         '[characters.a]\nnotes = """\n[characters.b]\nhp = 1 # \\"""\n"""\nodd = nan\nmax_hp = 9\n',
         "damage a 1",
-        '[characters.a]\nnotes = """\n[characters.b]\nhp = 1 # \\"""\n"""\nodd = nan\nmax_hp = 9\nhp = 8\n',
+        '[characters.a]\nnotes = """\n[characters.b]\nhp = 1 # \\"""\n"""\nodd = nan\n'
+        "max_hp = 9\nhp = 8\n",
     ),
     "TOML 1.1": (
         "[characters]\na = {\n  max_hp = 9, # tough\n}\n",
@@ -108,21 +112,25 @@ LAYOUTS = {
         "[characters.a]\nmax_hp = 9\n[[characters.a.conditions]]\nname = 'bleeding'\n"
         "[[characters.a.conditions]]\nname = 'dazed' # a club\nturns = 2\n",
         "run script",
-        "[characters.a]\nmax_hp = 9\n[[characters.a.conditions]]\nname = 'dazed' # a club\nturns = 1\n"
+        "[characters.a]\nmax_hp = 9\n[[characters.a.conditions]]\nname = 'dazed' # a club\n"
+        "turns = 1\n"
         '\n[[characters.a.conditions]]\nname = "prone"\n',
     ),
     "the last of an array of tables": (
-        "[characters.a]\nmax_hp = 9\n[[characters.a.conditions]]\nname = 'dazed' # a club\nturns = 1\n",
+        "[characters.a]\nmax_hp = 9\n[[characters.a.conditions]]\nname = 'dazed' # a club\n"
+        "turns = 1\n",
         "endturn",
         "[characters.a]\nmax_hp = 9\nconditions = []\n# a club\n",
     ),
     "a counter's own table": (
-        "[characters.a]\nmax_hp = 9\n[characters.a.counters.rage] # old\n# twice a day\nmax = 2 # at most\n",
+        "[characters.a]\nmax_hp = 9\n[characters.a.counters.rage] # old\n# twice a day\n"
+        "max = 2 # at most\n",
         "set a counters.rage=",
         "[characters.a]\nmax_hp = 9\n# old\n# twice a day\n# at most\n",
     ),
     "a condition on several lines": (
-        "[characters.a]\nmax_hp = 9\nconditions = [{\n  name = 'dazed', # a club\n  turns = 1,\n}]\n",
+        "[characters.a]\nmax_hp = 9\nconditions = [{\n  name = 'dazed', # a club\n  turns = 1,\n"
+        "}]\n",
         "endturn",
         "[characters.a]\nmax_hp = 9\n# a club\nconditions = []\n",
     ),
@@ -159,8 +167,10 @@ LAYOUTS = {
 def test_only_what_changed_is_rewritten(hp, before, command, after):
     script = "endturn\ncondition remove a bleeding\ncondition add a prone"
     (hp.folder / "script").write_text(script)
-    hp.write(before)(command)
+    hp.write(before)
+    hp(command)
     assert hp.text == after
+
     hp("undo")
     assert hp.text == before
 
@@ -226,11 +236,13 @@ def test_all_problems_are_listed_at_once(hp):
 )
 def test_a_file_that_cannot_be_read(hp, content, cause):
     hp.file.write_bytes(content)
-    assert cause in hp.fails("status", 3)
+    refusal = hp.fails("status", 3)
+    assert cause in refusal
 
 
 def test_a_blank_name_is_the_key(hp):
-    assert hp.party(a="name = '', max_hp = 9").sheet("a", "name") == "a"
+    hp.party(a="name = '', max_hp = 9")
+    assert hp.sheet("a", "name") == "a"
 
 
 def test_warnings(hp):
@@ -261,17 +273,22 @@ def test_warnings(hp):
     ]
     assert result.out == "9\n"
     assert all(words in line for words, line in zip(expected, result.err.splitlines(), strict=True))
-    assert "2001-01-01" in hp("status a")
+
+    status = hp("status a")
+    assert "2001-01-01" in status
     assert hp.json("get a notes")["value"] == [1, {"any": "2001-01-01"}]
+
     hp("set a max_hp=20")
     assert hp.sheet("a", "hp") == 9
 
 
 def test_a_wrong_rewrite_is_caught_before_it_is_saved(example, monkeypatch):
     monkeypatch.setattr("hpcli.storage.toml.patch.edit_value", lambda *_: "1")
-    assert "cannot change safely" in example.fails("damage marcus 1", 3)
+    refusal = example.fails("damage marcus 1", 3)
+    assert "cannot change safely" in refusal
 
 
 def test_a_rewrite_that_does_not_read_back_is_not_saved(example, monkeypatch):
     monkeypatch.setattr("hpcli.storage.toml.patch.edit_value", lambda *_: "'junk'")
-    assert "would not be a valid party" in example.fails("damage marcus 1", 3)
+    refusal = example.fails("damage marcus 1", 3)
+    assert "would not be a valid party" in refusal

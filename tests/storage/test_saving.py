@@ -21,10 +21,11 @@ AFTER_THE_RENAME = [
 def test_forty_simultaneous_hits_all_land(hp):
     hp.party(a="max_hp = 100")
     processes = [hp.spawn("damage a 1 -q") for _ in range(40)]
-    assert [(*process.communicate(), process.returncode) for process in processes] == [
-        (b"", b"", 0)
-    ] * 40
+    outputs = [process.communicate() for process in processes]
+    assert outputs == [(b"", b"")] * 40
+    assert [process.returncode for process in processes] == [0] * 40
     assert hp.sheet("a", "hp") == 60
+
     hp("undo 40")
     assert hp.sheet("a", "hp") == 100
 
@@ -37,15 +38,19 @@ def test_a_failure_before_the_rename_changes_nothing(example, monkeypatch, step,
 
     with monkeypatch.context() as broken:
         broken.setattr(step, fail)
-        assert os.strerror(code).lower() in example.fails("damage wren 1", 3)
+        refusal = example.fails("damage wren 1", 3)
+        assert os.strerror(code).lower() in refusal
     assert not list(example.folder.glob(".hp/*.new"))
-    assert "nothing to undo" in example.fails("undo", 1)
+
+    refusal = example.fails("undo", 1)
+    assert "nothing to undo" in refusal
 
 
 def test_a_journal_that_cannot_be_written_costs_only_the_undo(example):
     example.journal.mkdir(parents=True)
     result = example.attempt("damage wren 1")
-    assert (result.code, example.sheet("wren", "hp")) == (0, 7)
+    assert result.code == 0
+    assert example.sheet("wren", "hp") == 7
     assert "undo will not know" in result.err
 
 
@@ -63,10 +68,14 @@ with unittest.mock.patch("{step}", lambda *args, **options: signal.raise_signal(
     main()
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True)
-    assert (done.returncode, done.stderr) == (130 if stop == "SIGINT" else -signal.SIGKILL, b"")
+    assert done.returncode == (130 if stop == "SIGINT" else -signal.SIGKILL)
+    assert done.stderr == b""
+
     wren = 7 if step in AFTER_THE_RENAME else 8
-    assert "damage avery 1" in example("undo")
-    assert (example.sheet("avery", "hp"), example.sheet("wren", "hp")) == (6, wren)
+    output = example("undo")
+    assert "damage avery 1" in output
+    assert example.sheet("avery", "hp") == 6
+    assert example.sheet("wren", "hp") == wren
 
 
 @posix
@@ -80,19 +89,23 @@ def test_a_disk_that_fills_half_way_through(example):
         process = example.spawn(
             command, preexec_fn=fill_up, env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
         )
-        assert b"cannot be saved" in process.communicate()[1]
-        assert (process.returncode, example.text) == (3, EXAMPLE)
+        _, errors = process.communicate()
+        assert b"cannot be saved" in errors
+        assert process.returncode == 3
+        assert example.text == EXAMPLE
     assert not (example.folder / "new.toml").exists()
 
 
 def test_a_read_only_file_stays_as_it_is(example):
     example.file.chmod(0o444)
-    assert "read-only" in example.fails("damage wren 1", 3)
+    refusal = example.fails("damage wren 1", 3)
+    assert "read-only" in refusal
 
 
 def test_an_edit_during_a_command_is_not_overwritten(example, monkeypatch):
     monkeypatch.setattr("os.fsync", lambda _: example.edit("Wren", "Robin"))
-    assert example.attempt("damage wren 1").code == 3
+    result = example.attempt("damage wren 1")
+    assert result.code == 3
     assert example.text == EXAMPLE.replace("Wren", "Robin", 1)
 
 
@@ -104,7 +117,8 @@ def test_a_symlink_and_permissions_survive(example):
     link.symlink_to(example.file)
     example("damage wren 1 -f links/here.toml")
     assert link.is_symlink()
-    assert (example.sheet("wren", "hp"), example.file.stat().st_mode & 0o777) == (7, 0o640)
+    assert example.sheet("wren", "hp") == 7
+    assert example.file.stat().st_mode & 0o777 == 0o640
     assert not example.journal.stat().st_mode & 0o007
 
 
@@ -115,11 +129,10 @@ def test_a_closed_pipe_loses_nothing(example, command):
     os.close(reader)
     process = example.spawn(command, stdout=writer)
     os.close(writer)
-    assert (process.communicate()[1], process.returncode, example.sheet("wren", "hp")) == (
-        b"",
-        0,
-        7 if "damage" in command else 8,
-    )
+    _, errors = process.communicate()
+    assert errors == b""
+    assert process.returncode == 0
+    assert example.sheet("wren", "hp") == (7 if "damage" in command else 8)
 
 
 @posix
@@ -129,7 +142,9 @@ def test_warnings_that_nobody_hears_stay_out_of_the_output(hp):
     os.close(reader)
     process = hp.spawn("get a hp", stderr=writer)
     os.close(writer)
-    assert (process.communicate()[0], process.returncode) == (b"3\n", 0)
+    output, _ = process.communicate()
+    assert output == b"3\n"
+    assert process.returncode == 0
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
@@ -158,7 +173,8 @@ def test_each_limit_refuses_under_a_cap_on_memory_and_time(example, command, cod
     with open("huge", "wb") as sparse:
         sparse.truncate(1 << 30)
     process = example.spawn(command, preexec_fn=cap)
-    assert process.communicate()[1].startswith(b"Error: ")
+    _, errors = process.communicate()
+    assert errors.startswith(b"Error: ")
     assert process.returncode == code
 
 
@@ -173,8 +189,10 @@ def test_the_merge_drivers_write_is_whole_or_not_at_all(example):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)),
         env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
     )
-    assert b"cannot be saved" in process.communicate()[1]
-    assert (example.text, sorted(os.listdir())) == (EXAMPLE, ["base", "party.toml", "theirs"])
+    _, errors = process.communicate()
+    assert b"cannot be saved" in errors
+    assert example.text == EXAMPLE
+    assert sorted(os.listdir()) == ["base", "party.toml", "theirs"]
 
 
 @posix
@@ -189,7 +207,8 @@ def test_the_tools_files_are_as_open_to_a_group_as_the_folder_and_the_party(exam
 
 def test_a_lock_that_cannot_be_made_is_named(example):
     Path(".hp").write_text("")
-    assert ".hp" in example.fails("damage wren 1", 3)
+    refusal = example.fails("damage wren 1", 3)
+    assert ".hp" in refusal
 
 
 def test_a_save_waits_for_a_reader_where_the_system_makes_it(example, monkeypatch):
@@ -210,9 +229,11 @@ def test_a_save_waits_for_a_reader_where_the_system_makes_it(example, monkeypatc
 def test_what_would_hang_or_is_closed_is_refused(hp):
     hp.party(a="max_hp = 9")
     process = hp.spawn("run -", preexec_fn=lambda: os.close(0))
-    assert (b"Standard input is closed" in process.communicate()[1], process.returncode) == (
-        True,
-        2,
-    )
+    _, errors = process.communicate()
+    assert b"Standard input is closed" in errors
+    assert process.returncode == 2
+
     os.mkfifo("pipe")
-    assert "not an ordinary file" in hp.party("magic.mutations = 'pipe'").fails("status", 3)
+    hp.party("magic.mutations = 'pipe'")
+    refusal = hp.fails("status", 3)
+    assert "not an ordinary file" in refusal

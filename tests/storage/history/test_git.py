@@ -40,7 +40,8 @@ def test_a_new_file_with_any_name_is_committed(hp, name):
 
 
 def test_outside_a_repository_commit_is_refused_first(example):
-    assert "git init" in example.fails("damage wren 1 --commit", 2)
+    refusal = example.fails("damage wren 1 --commit", 2)
+    assert "git init" in refusal
 
 
 def test_a_failed_commit_exits_with_4_and_the_party_is_saved(repo):
@@ -49,12 +50,15 @@ def test_a_failed_commit_exits_with_4_and_the_party_is_saved(repo):
     hook.write_text("#!/bin/sh\nhp check --nobody dying\n")
     hook.chmod(0o755)
     result = repo.attempt("damage marcus 5 --commit")
-    assert (result.code, repo.sheet("marcus", "hp")) == (4, 0)
+    assert result.code == 4
+    assert repo.sheet("marcus", "hp") == 0
     assert "Marcus is dying" in result.err
 
 
 def test_diff_speaks_the_games_language(repo):
-    assert repo("diff") == "No difference.\n"
+    diff = repo("diff")
+    assert diff == "No difference.\n"
+
     repo(
         "rest --commit",
         "damage marcus 13",
@@ -62,16 +66,25 @@ def test_diff_speaks_the_games_language(repo):
         "remove avery",
         "foe add rat --hp 2",
     )
-    assert repo("diff").splitlines() == [
+    diff = repo("diff")
+    assert diff.splitlines() == [
         "Marcus: 16 -> 3 HP, now Bloodied",
         "Avery: removed",
         "Wren: now Prone",
         "rat: new, with 2 of 2 HP",
     ]
-    assert "Time: day 1, 0 min -> day 2, 0 min" in repo("diff HEAD~1 main")
-    assert repo("diff HEAD~1..HEAD") == repo("diff HEAD~1...") == repo("diff HEAD~1 HEAD")
+
+    diff = repo("diff HEAD~1 main")
+    assert "Time: day 1, 0 min -> day 2, 0 min" in diff
+
+    expected = repo("diff HEAD~1 HEAD")
+    for revisions in ("HEAD~1..HEAD", "HEAD~1..."):
+        diff = repo(f"diff {revisions}")
+        assert diff == expected
+
     for revision in ("nowhere", "--output=x", "^HEAD", "HEAD:party.toml"):
-        assert "no revision" in repo.fails(["diff", "--", revision], 2)
+        refusal = repo.fails(["diff", "--", revision], 2)
+        assert "no revision" in refusal
 
 
 def test_two_clones_that_played_different_characters_merge(repo, monkeypatch):
@@ -86,10 +99,12 @@ def test_two_clones_that_played_different_characters_merge(repo, monkeypatch):
         "add Ann --hp 7 --commit",
     )
     assert Path(".git/info/attributes").read_text() == "/party.toml merge=hp\n"
+
     git("pull", "-q", "--no-rebase", "--no-edit")
     assert git("status", "--short") == ""
     assert [repo.sheet(key, "hp") for key in ("avery", "tom", "ann")] == [9, 5, 7]
     assert repo.sheet("marcus", "lp max_lp used_today") == (8, 12, ["drink"])
+
     repo("undo 3")
     assert repo.sheet("marcus", "lp max_lp") == (8, 10)
 
@@ -107,7 +122,8 @@ def test_commit_takes_earlier_changes_even_if_the_command_has_none(repo):
 
 def test_diff_tells_of_initiative(repo):
     repo("fight start marcus=30 --commit", "initiative marcus 31")
-    assert repo("diff") == "Marcus: initiative 30 -> 31\n"
+    diff = repo("diff")
+    assert diff == "Marcus: initiative 30 -> 31\n"
 
 
 def test_git_status_shows_the_party_file_alone(repo):
@@ -117,7 +133,8 @@ def test_git_status_shows_the_party_file_alone(repo):
 
 
 def failing(*arguments):
-    assert subprocess.run(["git", *arguments], capture_output=True).returncode
+    done = subprocess.run(["git", *arguments], capture_output=True)
+    assert done.returncode != 0
 
 
 def diverge(repo):
@@ -149,7 +166,9 @@ def test_commit_touches_nothing_while_git_is_in_the_middle_of_something(repo, op
 
     before = state()
     result = repo.attempt("damage avery 1 --commit")
-    assert (result.code, repo.sheet("avery", "hp"), state()) == (4, 5, before)
+    assert result.code == 4
+    assert repo.sheet("avery", "hp") == 5
+    assert state() == before
     assert f"in the middle of {name}" in result.err
 
 
@@ -165,19 +184,25 @@ def test_gits_own_words_are_passed_on(repo, monkeypatch):
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("LC_ALL", "C")
-    message = repo.fails("damage wren 1 --commit", 2)
-    assert ("dubious ownership" in message, "git init" in message) == (True, False)
+    refusal = repo.fails("damage wren 1 --commit", 2)
+    assert "dubious ownership" in refusal
+    assert "git init" not in refusal
 
 
 def test_diff_follows_a_moved_file(repo):
     Path("camp").mkdir()
     git("mv", "party.toml", "camp/us.toml")
-    assert repo("diff -f camp/us.toml") == "No difference.\n"
+    diff = repo("diff -f camp/us.toml")
+    assert diff == "No difference.\n"
+
     git("commit", "-q", "-m", "Move")
     repo("damage wren 1 --commit -f camp/us.toml")
-    assert repo("diff HEAD~2 -f camp/us.toml") == "Wren: 8 -> 7 HP\n"
+    diff = repo("diff HEAD~2 -f camp/us.toml")
+    assert diff == "Wren: 8 -> 7 HP\n"
+
     repo("init -f new.toml")
-    assert "is not in HEAD" in repo.attempt("diff -f new.toml").err
+    result = repo.attempt("diff -f new.toml")
+    assert "is not in HEAD" in result.err
 
 
 def test_diff_does_not_take_a_missing_object_for_an_empty_party(repo):
@@ -185,7 +210,8 @@ def test_diff_does_not_take_a_missing_object_for_an_empty_party(repo):
     loose = Path(".git/objects", blob[:2], blob[2:])
     loose.chmod(0o600)
     loose.unlink()
-    assert "Git says" in repo.fails("diff", 2)
+    refusal = repo.fails("diff", 2)
+    assert "Git says" in refusal
 
 
 @posix
@@ -195,7 +221,8 @@ def test_diff_reads_through_a_smudge_filter(repo):
     for direction in ("clean", "smudge"):
         git("config", f"filter.veil.{direction}", "tr a-z n-za-m")
     repo("damage wren 1 --commit", "damage wren 1")
-    assert repo("diff") == "Wren: 7 -> 6 HP\n"
+    diff = repo("diff")
+    assert diff == "Wren: 7 -> 6 HP\n"
 
 
 def test_a_hook_of_a_linked_worktree_commits_the_party_where_it_is(repo, monkeypatch):

@@ -45,7 +45,9 @@ MERGES = {
 
 @pytest.mark.parametrize(("ours", "theirs", "result"), MERGES.values(), ids=MERGES)
 def test_clean_merges(hp, ours, theirs, result):
-    assert merged(hp, BASE, ours, theirs) == (0, result)
+    exit_code, text = merged(hp, BASE, ours, theirs)
+    assert exit_code == 0
+    assert text == result
 
 
 def test_fields_of_one_inline_table_merge(hp):
@@ -53,32 +55,35 @@ def test_fields_of_one_inline_table_merge(hp):
         f"[characters]\na = {{ hp = {now}, max_hp = {most} }}\n"
         for now, most in ((5, 9), (4, 9), (5, 12))
     )
-    assert merged(hp, *sides) == (0, "[characters]\na = { hp = 4, max_hp = 12 }\n")
+    exit_code, text = merged(hp, *sides)
+    assert exit_code == 0
+    assert text == "[characters]\na = { hp = 4, max_hp = 12 }\n"
 
 
 def test_the_users_own_arrays_of_tables_merge_in_place(hp):
     base = BASE + "[[sessions]]\nn = 1 # first\n\n[[sessions]]\nn = 2\nx = 1\n"
     theirs = base.replace("first\n", "first\nx = 5\n") + "\n[[sessions]]\nn = 3 # new\n"
-    assert merged(hp, base, base.replace("5", "4"), theirs) == (
-        0,
-        theirs.replace("hp = 5", "hp = 4"),
-    )
+    exit_code, text = merged(hp, base, base.replace("5", "4"), theirs)
+    assert exit_code == 0
+    assert text == theirs.replace("hp = 5", "hp = 4")
 
 
 def test_a_removed_and_changed_creature_is_shown_as_it_was_written(hp):
     rest = "[characters.b]\nmax_hp = 1\n"
     changed = BASE.replace("5", "4 # ouch")
-    assert merged(hp, BASE + rest, rest, changed + rest) == (
-        1,
-        f"<<<<<<< ours\n=======\n{changed}>>>>>>> theirs\n{rest}",
-    )
+    exit_code, text = merged(hp, BASE + rest, rest, changed + rest)
+    assert exit_code == 1
+    assert text == f"<<<<<<< ours\n=======\n{changed}>>>>>>> theirs\n{rest}"
 
 
 def test_one_field_with_two_values_is_a_conflict_around_that_field(hp):
-    code, text = merged(hp, BASE, BASE.replace("5", "4"), BASE.replace("5", "3").replace("9", "12"))
-    assert (code, text) == (
-        1,
-        "[characters.a]\n<<<<<<< ours\nhp = 4\n=======\nhp = 3\n>>>>>>> theirs\nmax_hp = 12\n",
+    exit_code, text = merged(
+        hp, BASE, BASE.replace("5", "4"), BASE.replace("5", "3").replace("9", "12")
+    )
+    assert exit_code == 1
+    assert (
+        text
+        == "[characters.a]\n<<<<<<< ours\nhp = 4\n=======\nhp = 3\n>>>>>>> theirs\nmax_hp = 12\n"
     )
 
 
@@ -92,14 +97,16 @@ def test_one_field_with_two_values_is_a_conflict_around_that_field(hp):
     ids=["removed and changed", "not a valid party", "not TOML"],
 )
 def test_other_conflicts(hp, ours, theirs):
-    code, text = merged(hp, BASE, ours, theirs)
-    assert code == 1
+    exit_code, text = merged(hp, BASE, ours, theirs)
+    assert exit_code == 1
     assert {"<<<<<<< ours", *ours.splitlines(), *theirs.splitlines()} <= set(text.splitlines())
 
 
 def test_a_table_that_the_sides_laid_out_in_two_ways_keeps_our_layout(hp):
     ours, theirs = BASE + "gear = { rope = 1 }\n", BASE + "[characters.a.gear] # theirs\nlamp = 2\n"
-    assert merged(hp, BASE, ours, theirs) == (0, BASE + "gear = { rope = 1, lamp = 2 }\n# theirs\n")
+    exit_code, text = merged(hp, BASE, ours, theirs)
+    assert exit_code == 0
+    assert text == BASE + "gear = { rope = 1, lamp = 2 }\n# theirs\n"
 
 
 def played(hp, base, *commands):
@@ -136,17 +143,17 @@ def standings(hp, text):
 def test_what_belongs_together_is_not_mixed(hp, setup, ours, theirs):
     base = played(hp, EXAMPLE, "status", *setup)
     sides = played(hp, base, *ours), played(hp, base, *theirs)
-    code, text = merged(hp, base, *sides)
-    assert (code, halves(text)) == (1, sides)
+    exit_code, text = merged(hp, base, *sides)
+    assert exit_code == 1
+    assert halves(text) == sides
 
 
 def test_a_house_rule_that_would_kill_is_a_conflict(hp):
-    ours, theirs = (
-        EXAMPLE.replace("# death.points", "death.points"),
-        played(hp, EXAMPLE, "set wren death_points=7"),
-    )
-    code, text = merged(hp, EXAMPLE, ours, theirs)
-    assert (code, halves(text)) == (1, (ours, theirs))
+    ours = EXAMPLE.replace("# death.points", "death.points")
+    theirs = played(hp, EXAMPLE, "set wren death_points=7")
+    exit_code, text = merged(hp, EXAMPLE, ours, theirs)
+    assert exit_code == 1
+    assert halves(text) == (ours, theirs)
 
 
 def test_lists_of_names_and_clocks_need_no_conflict(hp):
@@ -162,9 +169,11 @@ def test_lists_of_names_and_clocks_need_no_conflict(hp):
         "recoup wren",
     )
     for sides in ((ours, theirs), (theirs, ours)):
-        code, text = merged(hp, base, *sides)
-        lists = hp.write(text).sheet("wren", "conditions resist used_today")
-        assert (code, hp.data["clock"]["minutes"]) == (0, 60)
+        exit_code, text = merged(hp, base, *sides)
+        hp.write(text)
+        lists = hp.sheet("wren", "conditions resist used_today")
+        assert exit_code == 0
+        assert hp.data["clock"]["minutes"] == 60
         assert list(map(sorted, lists)) == [
             ["cursed", "dazed", "prone"],
             ["cold"],
@@ -200,7 +209,9 @@ REMARKS = {
 
 @pytest.mark.parametrize(("base", "ours", "theirs", "result"), REMARKS.values(), ids=REMARKS)
 def test_comments_stay_once_and_in_place(hp, base, ours, theirs, result):
-    assert merged(hp, base, ours, theirs) == (0, result)
+    exit_code, text = merged(hp, base, ours, theirs)
+    assert exit_code == 0
+    assert text == result
 
 
 def annotated(chaos, text, remarks):
@@ -232,14 +243,14 @@ def test_any_two_evenings_merge_into_what_one_side_had_or_conflict_into_valid_ha
             hp.attempt(random_command(chaos))
         edited = hp.text.replace("max_hp = 16", f"max_hp = {chaos.choice([16, 16, 5, 30])}", 1)
         sides.append(annotated(chaos, edited, remarks))
-    code, text = merged(hp, base, *sides)
-    assert (code, "<<<<<<<" in text) in ((0, False), (1, True))
-    results, known = (
-        [standings(hp, half) for half in halves(text)],
-        [standings(hp, side) for side in sides],
-    )
+    exit_code, text = merged(hp, base, *sides)
+    assert exit_code in (0, 1)
+    assert ("<<<<<<<" in text) == (exit_code == 1)
+
+    results = [standings(hp, half) for half in halves(text)]
+    known = [standings(hp, side) for side in sides]
     old, ours, theirs = (Counter(comments(version)) for version in (base, *sides))
-    if code:
+    if exit_code:
         assert (ours - old) + (theirs - old) <= Counter(comments(text))
     else:
         assert all(
@@ -252,18 +263,17 @@ def test_any_two_evenings_merge_into_what_one_side_had_or_conflict_into_valid_ha
 
 def test_a_merge_knows_the_keys_of_an_expedition(hp):
     base = played(hp, EXAMPLE, "supply torches=4 whiskey=3", "timer alarm 1h")
-    ours, theirs = (
-        played(hp, base, "timer torch 2h", "away wren"),
-        played(hp, base, "drink avery", "wait"),
-    )
-    party = hp.write(merged(hp, base, ours, theirs)[1]).json()["party"]
-    assert (party["supplies"], party["timers"]["torch"]["minutes_left"]) == (
-        {"torches": 3, "whiskey": 2},
-        110,
-    )
+    ours = played(hp, base, "timer torch 2h", "away wren")
+    theirs = played(hp, base, "drink avery", "wait")
+    hp.write(merged(hp, base, ours, theirs)[1])
+    party = hp.json()["party"]
+    assert party["supplies"] == {"torches": 3, "whiskey": 2}
+    assert party["timers"]["torch"]["minutes_left"] == 110
+
     for one, other in (
         ("timer alarm 2d", "timer alarm 2h"),
         ("supply whiskey=9", "drink avery"),
         ("away wren", "d wren 8"),
     ):
-        assert merged(hp, base, played(hp, base, one), played(hp, base, other))[0] == 1
+        exit_code, _ = merged(hp, base, played(hp, base, one), played(hp, base, other))
+        assert exit_code == 1
