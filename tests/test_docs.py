@@ -20,15 +20,19 @@ pages = pytest.mark.parametrize("page", build["PAGES"], ids=lambda page: page.na
 @needs_git
 @pages
 def test_a_page_shows_what_the_program_prints(page):
-    assert page.read_text(encoding="utf-8") == build["rebuilt"](page)
+    rebuilt = build["rebuilt"](page)
+    assert page.read_text(encoding="utf-8") == rebuilt
 
 
 @pages
 def test_a_pages_links_and_toml_are_good(hp, page):
     text = page.read_text(encoding="utf-8")
     assert all((page.parent / link).exists() for link in re.findall(r"\]\((?!http)([^)#]+)", text))
+
     for block in re.findall(r"(?s)```toml\n(.*?)```", text):
-        assert hp.write(block).attempt("check").err == ""
+        hp.write(block)
+        result = hp.attempt("check")
+        assert result.err == ""
 
 
 @pytest.mark.parametrize("path", [tuple(name.split()) for name in COMMANDS], ids=" ".join)
@@ -47,6 +51,7 @@ def test_each_commands_example_works(repo, path, monkeypatch):
         return  # it needs a terminal, which its own tests give it
     lines = repo(" ".join([*path, "-h"])).partition("Example:\n")[2].splitlines()
     assert any(line.split()[1 : len(path) + 1] == list(path) for line in lines)
+
     for line in lines:
         if path == ("init",):
             repo.file.unlink()
@@ -76,7 +81,8 @@ def test_the_library_example():
     results = doctest.testfile(
         str(ROOT / "docs/architecture.md"), module_relative=False, encoding="utf-8"
     )
-    assert (results.failed, results.attempted > 0) == (0, True)
+    assert results.failed == 0
+    assert results.attempted > 0
 
 
 def test_every_line_of_the_crib_works(example):

@@ -74,19 +74,26 @@ def test_random_play_holds_the_invariants_and_can_all_be_undone(hp, seed):
         command = random_command(chaos)
         result = hp.attempt(f"{command} --json")
         if result.code:
-            assert (result.code in (1, 2), hp.text) == (True, texts[-1]), (command, result.err)
+            assert result.code in (1, 2), (command, result.err)
+            assert hp.text == texts[-1], (command, result.err)
             continue
+
         after = json.loads(result.out)["party"]
         check_facts(json.loads(result.out)["events"], party, after)
-        assert (re.sub(r".* capped at .*\n", "", result.err), hp.json()["party"]) == ("", after)
+        assert re.sub(r".* capped at .*\n", "", result.err) == ""
+        assert hp.json()["party"] == after
+
         check_invariants(command, party, after)
         check_untouched_lines(texts[-1], hp.text)
-        texts += [hp.text] * (hp.text != texts[-1])
+        if hp.text != texts[-1]:
+            texts.append(hp.text)
         party = after
+
     hp("status", "status party", "log --markdown", "log --chart")
     for text in reversed(texts[:-1]):
         hp("undo -q")
         assert hp.text == text
+
     hp(f"redo {len(texts) - 1}")
     assert hp.text == texts[-1]
 
@@ -144,10 +151,9 @@ def test_any_amount_is_read_or_refused(seed):
                     )
                 )
             )
-            assert (
-                amount.explodes
-                or amount.least <= RandomDice(seed).roll(amount).total <= amount.most
-            )
+            if not amount.explodes:
+                roll = RandomDice(seed).roll(amount)
+                assert amount.least <= roll.total <= amount.most
             assert parse_amount(str(amount)) == amount
 
 
@@ -162,6 +168,7 @@ def test_any_party_file_is_read_or_refused(hp, seed):
         hp.file.write_bytes(mangled(chaos, chaos.choice(samples)).encode())
         readable = hp.attempt("status").code
         assert readable in (0, 3)
+
         for command in ("endturn", random_command(chaos), "status party --players"):
             result = hp.attempt(command)
             assert (result.code == 3) == bool(readable), (command, result.err)
@@ -175,8 +182,11 @@ def test_any_script_or_encounter_is_played_or_refused(example, seed):
         script = random_command(chaos).partition(" --seed")[0]
         for command, text in (("run", script), ("foe load", encounter)):
             Path("input").write_bytes(mangled(chaos, text).encode())
-            code = example.write(EXAMPLE).attempt(f"{command} input").code
-            assert code == 0 or (code in (1, 2) and example.text == EXAMPLE)
+            example.write(EXAMPLE)
+            exit_code = example.attempt(f"{command} input").code
+            assert exit_code in (0, 1, 2)
+            if exit_code:
+                assert example.text == EXAMPLE
 
 
 @seeds
@@ -185,8 +195,11 @@ def test_any_journal_undoes_only_what_happened(example, seed):
     example("damage marcus 1", "damage avery 1", "damage wren 1", "undo", "damage wren 2")
     played, journal = example.text, example.journal.read_text(encoding="utf-8")
     for _ in range(10):
-        example.write(played).journal.write_bytes(mangled(chaos, journal).encode())
+        example.write(played)
+        example.journal.write_bytes(mangled(chaos, journal).encode())
         example("log --markdown")
-        assert {example.attempt(command).code for command in ("undo", "undo", "undo")} <= {0, 1}
+        exit_codes = {example.attempt("undo").code for _ in range(3)}
+        assert exit_codes <= {0, 1}
+
         hurt = [example.sheet(key, "hp") for key in ("marcus", "avery", "wren")]
         assert all(now in known for now, known in zip(hurt, ((2, 3), (5, 6), (6, 8)), strict=True))
