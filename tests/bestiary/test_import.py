@@ -191,6 +191,20 @@ def test_only_plain_regeneration_becomes_a_rule(example, text, heals):
     assert text in entry("a")["notes"]
 
 
+@pytest.mark.parametrize(
+    ("limit", "refill"),
+    [
+        ("Recharges after a Short or Long Rest", "recoup"),
+        ("Recharges after a Short Rest", "recoup"),
+        ("Recharges after a Long Rest", "rest"),
+    ],
+)
+def test_a_short_rest_is_a_recoup_and_a_long_rest_is_a_rest(example, limit, refill):
+    roar = {"Name": f"Roar ({limit})", "Content": "The reeds shake."}
+    imported(example, "m.json", json.dumps([BOG_KING | {"Actions": [roar]}]))
+    assert entry("bog-king")["counters"]["roar"] == {"max": 1, "refill": refill}
+
+
 CLEAN = "Name,HP,AC,Init\nMire Hound,9 (2d8),12,3\n"
 
 

@@ -256,3 +256,14 @@ def test_an_unlike_option_is_not_offered(example):
 def test_naming_the_speaker_as_a_listener_points_to_by(example):
     refusal = example.fails("speech wren", 1)
     assert "--by wren" in refusal
+
+
+@pytest.mark.parametrize("blow", ["7 fire", "2d6[fire]", "3 cold + 4 fire"])
+def test_a_type_option_that_contradicts_a_written_type_is_refused(table, blow):
+    refusal = table.fails(f"d ana {blow} --type cold", 2)
+    assert "has a type, and --type gives another" in refusal
+
+
+def test_a_type_option_may_repeat_a_written_type(table):
+    told = table.told("d ana 7 fire --type FIRE")
+    assert told == "Ana takes 7 fire damage."

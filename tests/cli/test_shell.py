@@ -15,7 +15,11 @@ fcntl, termios = (
     pytest.importorskip(name, reason="needs a POSIX terminal") for name in ("fcntl", "termios")
 )
 
-UP, PAGE_DOWN, ESCAPE = "\x1b[A", "\x1b[6~", "\x1b"
+UP = "\x1b[A"
+PAGE_DOWN = "\x1b[6~"
+ESCAPE = "\x1b"
+PASTE_START = "\x1b[200~"
+PASTE_END = "\x1b[201~"
 
 
 class Terminal:
@@ -125,6 +129,22 @@ def test_a_refused_line_says_why_and_can_be_recalled_and_mended(example, open_sh
     assert example.sheet("wren", "hp") == 5
 
     open_shell(example).type(UP * 4, r"> d wren 3 fire\Z")
+
+
+def test_a_dry_run_holds_for_every_line(example, open_shell):
+    shell = open_shell(example, "shell --dry-run")
+    shell.type("d wren 1\r", "Wren takes 1 damage")
+    shell.type("d avery 2\r", "Avery takes 2 damage")
+    assert example.text == EXAMPLE
+    assert not example.journal.exists()
+
+
+def test_a_paste_stops_at_its_first_refused_line(example, open_shell):
+    shell = open_shell(example)
+    paste = f"{PASTE_START}d wren 1\nd wren 3 fier\nd avery 2{PASTE_END}"
+    shell.type(f"{paste}\r", "no damage type")
+    assert example.sheet("wren", "hp") == 7
+    assert example.sheet("avery", "hp") == 6
 
 
 def test_tab_completes_commands_names_types_conditions_and_monsters(example, open_shell):

@@ -22,7 +22,8 @@ def turns(hp, count):
 
 @pytest.fixture
 def trio(hp):
-    hp.party(a=BURNING, b=BURNING, c=BURNING)("fight start a=15 b=10 c=5")
+    hp.party(a=BURNING, b=BURNING, c=BURNING)
+    hp("fight start a=15 b=10 c=5")
     return hp
 
 

@@ -46,6 +46,13 @@ def test_whoever_delays_goes_last_or_after_somebody_and_keeps_that_place(hp):
     assert hp("get a conditions") == "burning\n"
 
 
+@pytest.mark.parametrize(("command", "initiative"), [("delay", 5), ("delay --after b", 10)])
+def test_whoever_delays_takes_the_initiative_of_the_one_they_follow(hp, command, initiative):
+    hp.party(a="max_hp = 9", b="max_hp = 9", c="max_hp = 9")
+    hp("fight start a=15 b=10 c=5", command)
+    assert hp.sheet("a", "initiative") == initiative
+
+
 def test_turns_to_live_know_that_a_delayed_turn_has_started(hp):
     hp.party(a=f"hp = 0, death_points = 2, {BURNING}", b="max_hp = 9")
     hp("fight start a=2 b=1")

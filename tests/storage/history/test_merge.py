@@ -110,7 +110,8 @@ def test_a_table_that_the_sides_laid_out_in_two_ways_keeps_our_layout(hp):
 
 
 def played(hp, base, *commands):
-    hp.write(base)(*commands)
+    hp.write(base)
+    hp(*commands)
     return hp.text
 
 
@@ -277,3 +278,31 @@ def test_a_merge_knows_the_keys_of_an_expedition(hp):
     ):
         exit_code, _ = merged(hp, base, played(hp, base, one), played(hp, base, other))
         assert exit_code == 1
+
+
+def test_a_timer_merges_as_a_whole(hp):
+    base = played(hp, EXAMPLE, "timer alarm 1h")
+    ours = played(hp, base, "timer alarm 2h")
+    theirs = played(hp, base, "timer alarm 1h --repeat")
+
+    exit_code, text = merged(hp, base, ours, theirs)
+    assert exit_code == 1
+    assert halves(text) == (ours, theirs)
+
+
+def test_who_has_delayed_stays_with_the_order_of_the_same_side(hp):
+    base = played(hp, EXAMPLE, "fight start marcus=3 avery=2 wren=1")
+    ours = played(hp, base, "endturn")
+    theirs = played(hp, base, "delay")
+
+    exit_code, text = merged(hp, base, ours, theirs)
+    assert exit_code == 1
+
+    our_half, their_half = halves(text)
+    hp.write(our_half)
+    assert hp.data["fight"]["order"] == ["marcus", "avery", "wren"]
+    assert "delayed" not in hp.data["fight"]
+
+    hp.write(their_half)
+    assert hp.data["fight"]["order"] == ["avery", "wren", "marcus"]
+    assert hp.data["fight"]["delayed"] == ["marcus"]
