@@ -6,6 +6,7 @@ import sys
 
 
 def main() -> None:
+    """Run the command line, and end the process with its exit code."""
     # Start-up makes many objects and no garbage, so collecting during it is waste.
     gc.disable()
     try:
@@ -14,11 +15,11 @@ def main() -> None:
         gc.freeze()
         gc.enable()
         gc.set_threshold(50_000)
-        code = run(sys.argv[1:])
+        exit_code = run(sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit(130)
-    # All is written and flushed. Taking the interpreter apart would add a twentieth to every command.
-    os._exit(code)
+    # All is written and flushed. An orderly shutdown would add a twentieth to every command.
+    os._exit(exit_code)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Every command, under its group of the help screen. The lambdas put off each import until it is needed."""
+"""Every command, under its group of the help screen, and the words that stand for it."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -7,6 +7,7 @@ from hpcli.rules.words import closest, listing, starting
 
 from . import commands
 
+# Returns a command's function. It is a lambda so that the module is imported only when needed.
 Loader = Callable[[], Callable[..., object]]
 
 GROUPS: dict[str, dict[str, Loader]] = {
@@ -85,9 +86,11 @@ GROUPS: dict[str, dict[str, Loader]] = {
         "odds": lambda: commands.advice.odds,
     },
 }
-COMMANDS = {name: loader for group in GROUPS.values() for name, loader in group.items()}
+COMMANDS: dict[str, Loader] = {}
+for _group in GROUPS.values():
+    COMMANDS.update(_group)
 
-# What `hp -h` leads with.
+# The commands of an ordinary evening, which `hp -h` lists first.
 EVENING = (
     "shell",
     "status",
@@ -103,23 +106,17 @@ EVENING = (
     "log",
 )
 
-# The help of each word that has commands under it.
+# A family is a word that has commands under it, its members. This is the help of each.
 FAMILIES = {
     "condition": "Add or remove a condition.\n\nExample:\n  hp condition add marcus dazed",
-    "foe": "Add foes, by hand, from a file or from the bestiary.\n\nExample:\n  hp foe add wolf --hp 2d8",
+    "foe": (
+        "Add foes, by hand, from a file or from the bestiary.\n\n"
+        "Example:\n  hp foe add wolf --hp 2d8"
+    ),
     "bestiary": "Import monsters, and look them up.\n\nExample:\n  hp bestiary list",
     "fight": "Start or end a fight.\n\nExample:\n  hp fight start",
     "git": "Let git merge party files.\n\nExample:\n  hp git setup",
 }
-
-
-def first_words(names: Iterable[str] = COMMANDS) -> list[str]:
-    return list(dict.fromkeys(name.partition(" ")[0] for name in names))
-
-
-def members(family: str) -> list[str]:
-    return [name.partition(" ")[2] for name in COMMANDS if name.startswith(f"{family} ")]
-
 
 ALIASES = {
     "d": "damage",
@@ -133,28 +130,49 @@ ALIASES = {
     "rm": "remove",
 }
 # The member of a family that is meant where none is named.
-DEFAULTS = {"condition": "add"}
+DEFAULT_MEMBERS = {"condition": "add"}
+
+
+def first_words(names: Iterable[str] = COMMANDS) -> list[str]:
+    """Return the first word of each command's name, without repeats."""
+    words = [name.partition(" ")[0] for name in names]
+    return list(dict.fromkeys(words))
+
+
+def members(family: str) -> list[str]:
+    """Return the words that may follow a family's name, such as `start` and `end` for `fight`."""
+    prefix = f"{family} "
+    return [name.removeprefix(prefix) for name in COMMANDS if name.startswith(prefix)]
 
 
 def resolve(words: Sequence[str], family: str | None = None) -> tuple[str, list[str]]:
-    """The command or family that the first word means, and the words that are left for it."""
-    word, names = "".join(words[:1]), members(family) if family else first_words()
-    if (name := ALIASES.get(word.lower(), word.lower())) in names:
+    """Return the name that the first word stands for, and the words that are left.
+
+    The name is that of a command or a family, or if `family` is given, of one of its members.
+    """
+    names = members(family) if family else first_words()
+    word = words[0] if words else ""
+    name = ALIASES.get(word.lower(), word.lower())
+    if name in names:
         return name, list(words[1:])
-    if family in DEFAULTS:
-        return DEFAULTS[family], list(words)
-    said = f"{family} {word}" if family else word
-    likely = starting(word, names) or [closest(word, names, cutoff=0.7) or ""]
-    guesses = [f"{family or ''} {name}".strip() for name in likely if name]
-    hint = (
-        f"After `hp {family}` comes {listing(names, 'or')}."
-        if family
-        else ""
-        if guesses
-        else "`hp -h` lists them."
-    )
-    raise BadInput(
-        f"There is no command {word!r}.",
-        hint,
-        corrections=(Correction(said, guess) for guess in guesses),
-    )
+    if family in DEFAULT_MEMBERS:
+        return DEFAULT_MEMBERS[family], list(words)
+    raise _unknown_command(word, names, family)
+
+
+def _unknown_command(word: str, names: list[str], family: str | None) -> BadInput:
+    """Return the error for a word that is none of `names`, with those that were likely meant."""
+    guesses = starting(word, names)
+    if not guesses:
+        nearest = closest(word, names, cutoff=0.7)
+        if nearest:
+            guesses = [nearest]
+
+    cause = f"There is no command {word!r}."
+    if family:
+        choices = listing(names, "or")
+        corrections = [Correction(f"{family} {word}", f"{family} {guess}") for guess in guesses]
+        return BadInput(cause, f"After `hp {family}` comes {choices}.", corrections=corrections)
+    if guesses:
+        return BadInput(cause, corrections=[Correction(word, guess) for guess in guesses])
+    return BadInput(cause, "`hp -h` lists them.")

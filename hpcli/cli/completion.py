@@ -1,4 +1,4 @@
-"""What the shell offers at the Tab key, from the party file."""
+"""What the Tab key offers, from the party file and the bestiary."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -9,73 +9,92 @@ from hpcli.rules.dice.notation import looks_like_amount
 from hpcli.rules.errors import HpError
 from hpcli.rules.model.afflictions import SUGGESTED_CONDITIONS
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.states import STATES
 from hpcli.rules.play.harm.damage_types import known_types
 from hpcli.rules.schema.records import kinds
 from hpcli.rules.words import typed
 from hpcli.storage import partyfile
 
+# Lists the words of one sort that a party has, such as its creatures or its counters.
 Source = Callable[[Party], Iterable[str]]
+# What Typer takes as `autocompletion`: it gets the start of a word, and returns whole words.
+Completer = Callable[[typer.Context, str], list[str]]
 
 
-def offer(*sources: Source) -> Callable[[typer.Context, str], list[str]]:
+def offer(*sources: Source) -> Completer:
+    """Return a completer that offers the words of these sources."""
+
     def complete(ctx: typer.Context, incomplete: str) -> list[str]:
-        try:
-            party = partyfile.load(partyfile.locate(ctx.obj.file)).party
-        except (HpError, OSError):
-            party = Party()
-        if ctx.params.get("players"):
-            from hpcli.rules.reports.players import for_players
-
-            party = for_players(party)
-        return _fitting(incomplete, (word for source in sources for word in source(party)))
+        party = _load_party(ctx)
+        choices: list[str] = []
+        for source in sources:
+            choices.extend(source(party))
+        return _matching(incomplete, choices)
 
     return complete
 
 
-def monsters(ctx: typer.Context, incomplete: str) -> list[str]:
+def complete_monster(ctx: typer.Context, incomplete: str) -> list[str]:
+    """Offer the monsters of the bestiary."""
     from hpcli.storage import shelf
 
-    return _fitting(incomplete, shelf.keys(ctx.obj.bestiary))
+    return _matching(incomplete, shelf.keys(ctx.obj.bestiary))
 
 
-def blow(ctx: typer.Context, incomplete: str) -> list[str]:
-    """Names up to the amount, and types after it."""
-    words = [*(ctx.params.get("names") or ()), ctx.params.get("amount") or ""]
-    return (offer(damage_types) if any(map(looks_like_amount, words)) else offer(creatures, sides))(
-        ctx, incomplete
-    )
+def complete_damage(ctx: typer.Context, incomplete: str) -> list[str]:
+    """Offer names until an amount has been typed, and damage types after it."""
+    words = list(ctx.params.get("names") or ())
+    words.append(ctx.params.get("amount") or "")
+    if any(looks_like_amount(word) for word in words):
+        return offer(damage_types)(ctx, incomplete)
+    return offer(creatures, sides)(ctx, incomplete)
 
 
-def _fitting(incomplete: str, choices: Iterable[str]) -> list[str]:
-    # Some shells evaluate what is offered, so only plain words are.
-    words = dict.fromkeys(word.replace(" ", "-") for word in choices)
-    plain = (word for word in words if re.fullmatch(r"\w[\w.-]*", word))
-    # Typer keeps only what starts with the very letters typed, and hp reads any letter case.
-    return [
-        incomplete + word[len(incomplete) :]
-        for word in plain
-        if word.lower().startswith(incomplete.lower())
-    ]
+def _load_party(ctx: typer.Context) -> Party:
+    """Return the party, without its secrets under `--players`, or an empty one on any problem."""
+    try:
+        party = partyfile.load(partyfile.locate(ctx.obj.file)).party
+    except (HpError, OSError):
+        party = Party()
+    if ctx.params.get("players"):
+        from hpcli.rules.reports.players import for_players
+
+        return for_players(party)
+    return party
+
+
+def _matching(incomplete: str, choices: Iterable[str]) -> list[str]:
+    """Return the choices that start with `incomplete` in any letter case, with - for a space."""
+    distinct_words = dict.fromkeys(choice.replace(" ", "-") for choice in choices)
+    matches = []
+    for word in distinct_words:
+        is_plain = re.fullmatch(r"\w[\w.-]*", word)  # some shells evaluate what is offered
+        if is_plain and word.lower().startswith(incomplete.lower()):
+            # Typer drops whatever does not start with the very letters that were typed.
+            matches.append(incomplete + word[len(incomplete) :])
+    return matches
 
 
 def creatures(party: Party) -> Iterable[str]:
-    return map(typed, party.creatures)
+    return [typed(key) for key in party.creatures]
 
 
 def sides(party: Party) -> Iterable[str]:
-    company = (
-        ("heroes", "allies") if any(c.role == "ally" for c in party.creatures.values()) else ()
-    )
-    return *(SIDES if party.foes else SIDES[:1]), *company
+    """Return the words for several creatures, such as `foes`, that are of use in this party."""
+    words = ["party"]
+    if party.foes:
+        words.append("foes")
+    if any(creature.role == "ally" for creature in party.creatures.values()):
+        words += ["heroes", "allies"]
+    return words
 
 
 def conditions(party: Party) -> Iterable[str]:
-    return [
-        *(held.name for creature in party.creatures.values() for held in creature.conditions),
-        *SUGGESTED_CONDITIONS,
-    ]
+    """Yield the conditions that somebody has, and then the usual ones."""
+    for creature in party.creatures.values():
+        for condition in creature.conditions:
+            yield condition.name
+    yield from SUGGESTED_CONDITIONS
 
 
 def states(party: Party) -> Iterable[str]:
@@ -87,11 +106,12 @@ def damage_types(party: Party) -> Iterable[str]:
 
 
 def recoveries(party: Party) -> Iterable[str]:
-    return (name for name, terms in party.rules.all_recoveries.items() if terms.enabled)
+    return [name for name, recovery in party.rules.all_recoveries.items() if recovery.enabled]
 
 
 def counters(party: Party) -> Iterable[str]:
-    return (name for creature in party.creatures.values() for name in creature.counters)
+    for creature in party.creatures.values():
+        yield from creature.counters
 
 
 def fields(party: Party) -> Iterable[str]:

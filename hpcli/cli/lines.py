@@ -5,18 +5,35 @@ import shlex
 
 from hpcli.rules.errors import BadInput
 
-# As in a shell, `#` begins a comment only where a word would begin.
-_CODE = r"""(?>(?:\s*(?!#)(?>(?:[^\s'"\\]|\\.|'[^']*'|"(?:\\.|[^"\\])*")+))*)\s*"""
+# Matches the whole words at the start of a line. It stops at a comment or an unclosed quote.
+_WORDS = r"""(?x)
+    (?>(?:
+        \s* (?!\#)                  # as in a shell, a comment begins only where a word would
+        (?>(?:
+            [^\s'"\\]               # an ordinary character
+          | \\.                     # an escaped character
+          | '[^']*'                 # text in single quotes
+          | "(?:\\.|[^"\\])*"       # text in double quotes
+        )+)
+    )*)
+    \s*
+"""
 
 
 def split_line(line: str) -> list[str]:
-    """The words, without a comment or a leading `hp`."""
-    code = re.match(_CODE, line)
-    assert code
-    if line[code.end() : code.end() + 1] not in ("", "#"):
+    """Return the words of a line, without a comment or a leading `hp`."""
+    match = re.match(_WORDS, line)
+    assert match  # the pattern also matches no words at all
+    command = match[0]
+    rest = line[match.end() :]
+    if rest and not rest.startswith("#"):
         raise BadInput(
             "A quote is not closed, or the line ends in a backslash.",
             "Keep each command on one line.",
         )
-    words = shlex.split(code[0]) if re.search(r"""['"\\]""", code[0]) else code[0].split()
-    return words[1:] if words[:1] == ["hp"] else words
+
+    has_quoting = re.search(r"""['"\\]""", command)
+    words = shlex.split(command) if has_quoting else command.split()  # shlex is much slower
+    if words and words[0] == "hp":
+        return words[1:]
+    return words

@@ -6,16 +6,21 @@ from typer import Argument, Option
 
 from .completion import creatures, damage_types, offer, sides
 
-one, several = offer(creatures), offer(creatures, sides)
+complete_name = offer(creatures)
+complete_names = offer(creatures, sides)
 
 # One name may be several words.
 Name = Annotated[
-    list[str], Argument(metavar="NAME", help="A key or name, or its start.", autocompletion=one)
+    list[str],
+    Argument(metavar="NAME", help="A key or name, or its start.", autocompletion=complete_name),
 ]
-But = Annotated[
+LeftOut = Annotated[
     list[str] | None,
     Option(
-        "--except", metavar="NAME", help="Leave somebody out; repeatable.", autocompletion=several
+        "--except",
+        metavar="NAME",
+        help="Leave somebody out; repeatable.",
+        autocompletion=complete_names,
     ),
 ]
 Names = Annotated[
@@ -23,13 +28,15 @@ Names = Annotated[
     Argument(
         metavar="NAME...",
         help="Names such as marcus, g3, g2-4, goblins, party or foes.",
-        autocompletion=several,
+        autocompletion=complete_names,
     ),
 ]
 AnyNames = Annotated[
     list[str] | None,
     Argument(
-        metavar="[NAME...]", help="Who; all of the party if left out.", autocompletion=several
+        metavar="[NAME...]",
+        help="Who; all of the party if left out.",
+        autocompletion=complete_names,
     ),
 ]
 Amount = Annotated[str, Argument(metavar="AMOUNT", help="A number or dice, such as 7 or 2d6+3.")]
@@ -47,14 +54,18 @@ DamageType = Annotated[
     ),
 ]
 Players = Annotated[bool, Option("--players", help="Show foes only by state, and no hidden ones.")]
-
-
 Using = Annotated[
     list[str] | None,
     Option("--with", metavar="WORD", help="What deals it, such as silver; repeatable."),
 ]
 
 
-def listed(values: list[str] | None) -> list[str]:
-    """The words of an option that may be repeated, or given a list with commas."""
-    return [word.strip() for value in values or () for word in value.split(",") if word.strip()]
+def split_commas(values: list[str] | None) -> list[str]:
+    """Return the words of an option that may be repeated, or given a list with commas."""
+    words = []
+    for value in values or ():
+        for part in value.split(","):
+            word = part.strip()
+            if word:
+                words.append(word)
+    return words

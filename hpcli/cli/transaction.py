@@ -3,7 +3,7 @@
 import itertools
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,7 +14,7 @@ from hpcli.rules.dice.amounts import Dice, RandomDice
 from hpcli.rules.errors import BadParty, HpError, Message
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event
-from hpcli.rules.reports.story import headline, remember, with_session_numbers
+from hpcli.rules.reports.story import Step, headline, remember, with_session_numbers
 from hpcli.rules.schema.records import plain
 from hpcli.rules.sheets.formats import upgraded
 from hpcli.storage import disk, partyfile
@@ -26,79 +26,90 @@ from .actions import Move, Options, Question
 if TYPE_CHECKING:
     from hpcli.storage.history.git import Repository
 
+DRY_RUN = Event(kind="note", who=None, text="This was a dry run: nothing is saved.")
+_NO_CHANGE = Event(kind="note", who=None, text="Nothing changes.")
+# A command that changes nothing still commits, since the file may hold earlier changes.
+_UPDATE = Event(kind="edit", who=None, text="Update the party.")
 _SUBJECT_LENGTH = 72
-_UPDATE = Event("edit", None, "Update the party.")  # the file may hold earlier changes
-DRY_RUN = Event("note", None, "This was a dry run: nothing is saved.")
 
 
 class Line(NamedTuple):
-    """Where in a script an action comes from."""
+    """The line of a script that an action comes from. Outside a script it is empty."""
 
-    label: str = ""
+    label: str = ""  # put before an error, as in "evening.hp, line 3: "
     words: Sequence[str] = ()
 
 
 class Transaction:
-    """The party file, read under its lock."""
+    """The party file, read under its lock, with its journal."""
 
     def __init__(self, options: Options, path: Path, repository: "Repository | None") -> None:
-        self.options, self.path, self._repository = options, path, repository
+        self.options = options
+        self.path = path
+        self._repository = repository
         self._content = disk.read_bytes(path, str(path))
-        self.reading = partyfile.read(disk.decode(self._content, str(path)), str(path), path)
+        text = disk.decode(self._content, str(path))
+        self.reading = partyfile.read(text, str(path), path)
         self.journal = Journal(path)
-        warn(self.reading.warnings + ([] if options.quiet else self.reading.notices))
+        print_warnings(options, self.reading.warnings, self.reading.notices)
 
-    def save(self, text: str, events: list[Event], note: Callable[[], None]) -> None:
-        """Write the party, then let `note` write the journal: the party file is the truth."""
+    def save(self, text: str, events: list[Event], write_journal: Callable[[], None]) -> None:
+        """Write the party file, then the journal, and then commit if that was asked for.
+
+        A dry run does none of that, and adds a note that says so to `events`.
+        """
         if self.options.dry_run:
             events.append(DRY_RUN)
             return
         if text == self.reading.text:
-            note()  # it is all that there is to save, so its failure is an error
+            write_journal()  # it is all that there is to save, so its failure is an error
             self.options.saved = True
             self.commit([_UPDATE])
             return
-        disk.replace(self.path, disk.encode_like(self._content, text), expected=self._content)
+
+        content = disk.encode_like(self._content, text)
+        disk.replace(self.path, content, expected=self._content)
         self.options.saved = True
         try:
-            note()
+            write_journal()
         except OSError as cause:
-            warn(
-                [
-                    Message(
-                        f"the party is saved, but undo will not know of it: {disk.reason(cause)}."
-                    )
-                ]
-            )
+            reason = disk.reason(cause)
+            warn([Message(f"the party is saved, but undo will not know of it: {reason}.")])
         self.commit(events)
 
     def commit(self, events: list[Event]) -> None:
+        """Under `--commit`, commit the party file to git with the events as the message."""
         if self._repository and not self.options.dry_run:
             self._repository.commit(commit_message(events))
 
 
 @contextmanager
-def transaction(options: Options) -> Iterator[Transaction]:
+def begin(options: Options) -> Iterator[Transaction]:
+    """Lock and read the party file for the length of a `with` block. A dry run takes no lock."""
     path = partyfile.locate(options.file)
-    destination = repository(options, path)
-    with nullcontext() if options.dry_run else disk.locked(path):
-        yield Transaction(options, path, destination)
+    repository = repository_for_commit(options, path)
+    if options.dry_run:
+        yield Transaction(options, path, repository)
+    else:
+        with disk.locked(path):
+            yield Transaction(options, path, repository)
 
 
 def play(options: Options, actions: Iterable[tuple[Line, Move | Question]]) -> Report:
-    """Play the actions in turn, and save all of them or none."""
-    with transaction(options) as file:
-        before = party = file.reading.party
-        dice, steps = dice_for(options, party), []
-        events: list[Event] = []
-        views: list[View] = []
-        sessions = _session_numbers(file.journal)
+    """Play the actions in turn, save all of them or none, and return one report."""
+    events: list[Event] = []
+    views: list[View] = []
+    steps: list[Step] = []
+    with begin(options) as file:
+        party = file.reading.party
+        dice = _make_dice(options, party)
+        session_numbers = _next_session_numbers(file.journal)
         for line, action in actions:
             with labelling_errors(line):
                 if isinstance(action, Move):
-                    outcome = with_session_numbers(
-                        upgraded(party, action.play(party, dice)), sessions.__next__
-                    )
+                    outcome = action.play(party, dice)
+                    outcome = upgraded(party, outcome)
+                    outcome = with_session_numbers(outcome, lambda: next(session_numbers))
                     events += outcome.events
                     steps.append(remember(party, outcome))
                     party = outcome.party
@@ -106,77 +117,99 @@ def play(options: Options, actions: Iterable[tuple[Line, Move | Question]]) -> R
                     answer = action.answer(party, dice)
                     events += answer.events
                     views += answer.views
-        if party != before or any(event.kind in ("session", "memo") for event in events):
-            text, upgrade = (
-                partyfile.rewrite(file.reading, party, file.path)
-                if party != before
-                else (file.reading.text, [])
-            )
-            events += upgrade
-            entry = Entry(shlex.join(options.words), steps, *excerpts(file.reading.text, text))
-            file.save(text, events, lambda: file.journal.record(entry))
-        else:
-            file.commit([_UPDATE])
-    return Report(
-        party,
-        events if events or views else [Event("note", None, "Nothing changes.")],
-        before,
-        views,
-    )
+        _save_changes(file, party, events, steps)
+
+    if not events and not views:
+        events.append(_NO_CHANGE)
+    return Report(party=party, events=events, before=file.reading.party, views=views)
 
 
-def _session_numbers(journal: Journal) -> Iterator[int]:
-    """A generator, so that the journal is read only if a session begins."""
+def _save_changes(file: Transaction, party: Party, events: list[Event], steps: list[Step]) -> None:
+    """Save the party and journal the steps. Any notes about the saving are added to `events`."""
+    if party != file.reading.party:
+        text, upgrade_events = partyfile.rewrite(file.reading, party, file.path)
+        events.extend(upgrade_events)
+    elif any(event.kind in ("session", "memo") for event in events):
+        text = file.reading.text  # sessions and notes are kept only in the journal
+    else:
+        file.commit([_UPDATE])
+        return
+
+    before, after = excerpts(file.reading.text, text)
+    entry = Entry(command=shlex.join(file.options.words), steps=steps, before=before, after=after)
+    file.save(text, events, lambda: file.journal.record(entry))
+
+
+def _next_session_numbers(journal: Journal) -> Iterator[int]:
+    """Yield the numbers for new sessions. The journal is read only once one is asked for."""
     yield from itertools.count(journal.last_session() + 1)
 
 
 @contextmanager
 def labelling_errors(line: Line) -> Iterator[None]:
-    """An error in a script names its line, and its corrections are to that line."""
+    """Make an error in a script name its line, and offer corrections to that line."""
     try:
         yield
     except HpError as error:
-        raise (
-            type(error)(line.label + explain(error, corrected_lines(error, line.words)))
-            if line.label
-            else error
-        ) from None
+        if not line.label:
+            raise
+        message = explain(error, corrected_lines(error, line.words))
+        raise type(error)(line.label + message) from None
 
 
 def ask(options: Options, question: Question) -> Report:
+    """Read the party, and return the answer to a question about it."""
     from hpcli.rules.reports.players import for_players
 
     try:
-        party = read(options, discreet=question.players)
+        party = read_party(options, players=question.players)
     except BadParty:
         if question.needs_party:
             raise
-        return question.answer(Party(), dice_for(options, Party()))._replace(party=None)
-    return question.answer(
-        for_players(party) if question.players else party, dice_for(options, party)
-    )
+        empty_party = Party()
+        report = question.answer(empty_party, _make_dice(options, empty_party))
+        return report._replace(party=None)
+
+    dice = _make_dice(options, party)
+    if question.players:
+        party = for_players(party)
+    return question.answer(party, dice)
 
 
-def read(options: Options, *, discreet: bool = False) -> Party:
-    """A reader needs no lock, since a save is one rename.
+def read_party(options: Options, *, players: bool = False) -> Party:
+    """Return the whole party and print the file's warnings. Saves are atomic, so it takes no lock.
 
-    What is wrong with the file could name a hidden foe, so before the players one is `discreet`.
+    If `players` are looking, a problem is not spelled out, since it could name a hidden foe.
     """
     path = partyfile.locate(options.file)
-    vague = f"{path} needs the game master's eye. `hp check` says why."
+    vague_problem = f"{path} needs the game master's eye. `hp check` says why."
     try:
         reading = partyfile.load(path)
-    except BadParty as error:
-        raise (BadParty(vague) if discreet else error) from None
-    if discreet:
-        warn([Message(vague)] if reading.warnings else [])
-    else:
-        warn(reading.warnings + ([] if options.quiet else reading.notices))
+    except BadParty:
+        if players:
+            raise BadParty(vague_problem) from None
+        raise
+
+    if not players:
+        print_warnings(options, reading.warnings, reading.notices)
+    elif reading.warnings:
+        warn([Message(vague_problem)])
     return reading.party
 
 
-def dice_for(options: Options, party: Party) -> Dice:
-    """A seed is mixed with the state of play, so that two potions in one Makefile roll differently."""
+def print_warnings(options: Options, warnings: list[Message], notices: list[Message]) -> None:
+    """Print the warnings about a file, and its notices too unless `--quiet` is given."""
+    if options.quiet:
+        warn(warnings)
+    else:
+        warn(warnings + notices)
+
+
+def _make_dice(options: Options, party: Party) -> Dice:
+    """Return random dice, or under `--seed` repeatable ones.
+
+    The seed is mixed with the state of play, so that two potions in one Makefile roll differently.
+    """
     if options.seed is None:
         return RandomDice()
     # Defaults are left out, so that a field added in a later release changes no roll.
@@ -184,22 +217,32 @@ def dice_for(options: Options, party: Party) -> Dice:
     return RandomDice(ascii([options.seed, state]))
 
 
-def repository(options: Options, path: Path) -> "Repository | None":
-    """Where `--commit` will commit, checked before anything changes."""
+def repository_for_commit(options: Options, path: Path) -> "Repository | None":
+    """Return the repository for `--commit`, or None without it. Call it before anything changes."""
     if not options.commit:
         return None
+
     from hpcli.storage.history.git import Repository
 
     return Repository(path, "--commit")
 
 
 def commit_message(events: list[Event]) -> str:
-    first, *more = (escape_controls(event.text).strip() for event in headline(events))
-    subject = first if len(first) <= _SUBJECT_LENGTH else f"{first[: _SUBJECT_LENGTH - 3]}... "
-    for sentence in more:
-        if len(f"{subject} {sentence}") > _SUBJECT_LENGTH:
+    """Return a git commit message: the main events as the subject, and all events as the body."""
+    body = [escape_controls(event.text) for event in events]
+    return "\n".join([_commit_subject(events), "", *body])
+
+
+def _commit_subject(events: list[Event]) -> str:
+    """Return as many of the main events' sentences as fit, and at least the start of the first."""
+    sentences = [escape_controls(event.text).strip() for event in headline(events)]
+    subject = sentences[0]
+    if len(subject) > _SUBJECT_LENGTH:
+        return subject[: _SUBJECT_LENGTH - 3] + "..."
+
+    for sentence in sentences[1:]:
+        longer = f"{subject} {sentence}"
+        if len(longer) > _SUBJECT_LENGTH:
             break
-        subject += f" {sentence}"
-    return "\n".join(
-        [subject.removesuffix(".").strip(), "", *(escape_controls(event.text) for event in events)]
-    )
+        subject = longer
+    return subject.removesuffix(".").strip()

@@ -1,29 +1,26 @@
-"""The tree of commands. Only the one that is called is imported and built."""
+"""The tree of commands, made with Typer. Only the command that is called is imported and built."""
 
 import inspect
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
-from typer import Option
 from typer._click import Command, Context, HelpFormatter, Parameter
 from typer._click.exceptions import MissingParameter
-from typer._click.parser import _OptionParser, _ParsingState
+from typer._click.parser import _OptionParser
 from typer._click.shell_completion import CompletionItem, _resolve_context, _resolve_incomplete
 from typer.core import TyperArgument, TyperCommand, TyperGroup
 from typer.main import get_command
 
-from hpcli import __version__
-from hpcli.rules.dice.notation import looks_like_amount
 from hpcli.rules.errors import BadInput, Correction
-from hpcli.rules.words import closest, fold
+from hpcli.rules.words import closest
 
-from .actions import Options
+from .actions import Action, Options
 from .catalogue import (
     ALIASES,
     COMMANDS,
-    DEFAULTS,
+    DEFAULT_MEMBERS,
     EVENING,
     FAMILIES,
     GROUPS,
@@ -31,118 +28,57 @@ from .catalogue import (
     members,
     resolve,
 )
-
-COMMON = ("file", "json", "quiet", "brief", "dry_run", "seed", "commit")
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"hp {__version__}")
-        raise typer.Exit
+from .common_options import COMMON_OPTIONS, hp
+from .option_parser import OptionParser
 
 
-def hp(
-    file: Annotated[
-        Path | None,
-        Option(
-            "--file",
-            "-f",
-            metavar="FILE",
-            help="The party file; else HP_FILE, else the nearest party.toml.",
-        ),
-    ] = None,
-    json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
-    quiet: Annotated[bool, Option("--quiet", "-q", help="Print nothing but problems.")] = False,
-    brief: Annotated[
-        bool, Option("--brief", help="Print the sentences and no table; also HP_BRIEF=1.")
-    ] = False,
-    dry_run: Annotated[
-        bool, Option("--dry-run", "-n", help="Show the result and write nothing.")
-    ] = False,
-    seed: Annotated[
-        str | None, Option("--seed", metavar="SEED", help="Repeatable dice; also HP_SEED.")
-    ] = None,
-    commit: Annotated[
-        bool, Option("--commit", help="Commit the party file to git; also HP_COMMIT=1.")
-    ] = False,
-    version: Annotated[
-        bool, Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Track harm and recovery at the table. Alone, hp shows the party.
-
-    Example:
-      hp init --example
-      hp damage marcus 5
-      hp speech --cha-roll 14
-    """
-
-
-class _Common(Command):
+class _BaseCommand(Command):
     """Takes the common options wherever they stand, and puts the examples last in the help."""
 
     def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
-        rest = super().parse_args(ctx, args)
-        for name in COMMON:
-            if (value := ctx.params.pop(name, None)) and ctx.obj:
-                setattr(ctx.obj, name, Path(value) if name == "file" else value)
-        return rest
+        """Parse the words, and move each common option to `ctx.obj`, which is the `Options`."""
+        remaining = super().parse_args(ctx, args)
+        for name in COMMON_OPTIONS:
+            value = ctx.params.pop(name, None)
+            if not value or ctx.obj is None:
+                continue
+            if name == "file":
+                value = Path(value)
+            setattr(ctx.obj, name, value)
+        return remaining
 
     def format_epilog(self, ctx: Context, formatter: HelpFormatter) -> None:
         formatter.write(f"\nExample:\n{self.epilog}\n")
 
     def format_options(self, ctx: Context, formatter: HelpFormatter) -> None:
-        """Its own arguments, options and commands first, and then those of every command."""
-        params = self.get_params(ctx)
-        is_common = [param.name in (*COMMON, "help") or ctx.parent is None for param in params]
-        own = [
-            param.get_help_record(ctx)
-            for param, common in zip(params, is_common, strict=True)
-            if not common
-        ]
-        shared = [
-            param.get_help_record(ctx)
-            for param, common in zip(params, is_common, strict=True)
-            if common
-        ]
-        if own:
+        """Write its own arguments, options and commands, and then the common options."""
+        is_root = ctx.parent is None
+        own_rows = []
+        common_rows = []
+        for param in self.get_params(ctx):
+            row = param.get_help_record(ctx)
+            if row is None:
+                continue
+            if is_root or param.name in COMMON_OPTIONS or param.name == "help":
+                common_rows.append(row)
+            else:
+                own_rows.append(row)
+
+        if own_rows:
             with formatter.section("Arguments and options"):
-                formatter.write_dl(list(filter(None, own)))
+                formatter.write_dl(own_rows)
         if isinstance(self, _Group):
             self.format_commands(ctx, formatter)
         with formatter.section("Options of every command"):
-            formatter.write_dl(list(filter(None, shared)))
+            formatter.write_dl(common_rows)
 
 
-class _Parser(_OptionParser):
-    """Typer's own would split `-1d6` into flags, and keep only the last value of a repeated option."""
+class _Command(_BaseCommand, TyperCommand):
+    """A command that has a function, such as `hp damage` or `hp fight start`."""
 
-    def _process_opts(self, arg: str, state: _ParsingState) -> None:
-        if looks_like_amount(arg):
-            state.largs.append(arg)
-            return
-        earlier, seen = dict(state.opts), len(state.order)
-        super()._process_opts(arg, state)
-        for option in state.order[seen:]:
-            name = option.name or ""
-            first, second = earlier.get(name), state.opts[name]
-            if isinstance(first, str) and name not in COMMON and fold(first) != fold(second):
-                # Each reading is the line without the other value.
-                spellings = (
-                    f"{flag}{gap}{value}"
-                    for value in (second, first)
-                    for flag in option.opts
-                    for gap in " ="
-                )
-                cause = f"{option.opts[0]} is given twice, as {first} and as {second}."
-                raise BadInput(
-                    cause, "Give it once.", corrections=(Correction(said, "") for said in spellings)
-                )
-
-
-class _Command(_Common, TyperCommand):
     def make_parser(self, ctx: Context) -> _OptionParser:
-        parser = _OptionParser(ctx) if ctx.resilient_parsing else _Parser(ctx)
+        # Parsing is "resilient" during Tab completion, when nothing may be refused.
+        parser = _OptionParser(ctx) if ctx.resilient_parsing else OptionParser(ctx)
         for param in self.get_params(ctx):
             param.add_to_parser(parser, ctx)
         return parser
@@ -151,140 +87,177 @@ class _Command(_Common, TyperCommand):
         return [*arguments(self), "[OPTIONS]"]
 
 
-class _Group(_Common, TyperGroup):
-    """The root, or a family."""
+class _Group(_BaseCommand, TyperGroup):
+    """A word that has commands under it: `hp` itself, or a family such as `hp fight`."""
+
+    @property
+    def family(self) -> str | None:
+        """The name of the family, or None for `hp` itself."""
+        if self.name in FAMILIES:
+            return self.name
+        return None
 
     def list_commands(self, ctx: Context) -> list[str]:
-        return members(self.name) if self.name in FAMILIES else first_words()
+        if self.family:
+            return members(self.family)
+        return first_words()
 
     def get_command(self, ctx: Context, cmd_name: str) -> Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        return command(self.name, cmd_name) if self.name in FAMILIES else command(cmd_name)
+        if self.family:
+            return command(self.family, cmd_name)
+        return command(cmd_name)
 
     def resolve_command(
         self, ctx: Context, args: list[str]
     ) -> tuple[str | None, Command | None, list[str]]:
+        """Return the name and the command that the first word means, and the words left for it."""
         try:
-            name, rest = resolve(args, self.name if self.name in FAMILIES else None)
+            name, rest = resolve(args, self.family)
         except BadInput:
-            if not ctx.resilient_parsing:
-                raise
-            return None, None, args
+            if ctx.resilient_parsing:
+                return None, None, args
+            raise
         return name, self.get_command(ctx, name), rest
 
     def shell_complete(self, ctx: Context, incomplete: str) -> list[CompletionItem]:
-        """After `hp c` a name may follow at once."""
-        offered = super().shell_complete(ctx, incomplete)
-        if self.name in DEFAULTS:
-            offered += (
-                command(self.name, DEFAULTS[self.name]).params[0].shell_complete(ctx, incomplete)
-            )
-        return offered
+        """Offer the commands, and the first argument of a default member, as after `hp c`."""
+        items = super().shell_complete(ctx, incomplete)
+        if self.family in DEFAULT_MEMBERS:
+            default_member = command(self.family, DEFAULT_MEMBERS[self.family])
+            items += default_member.params[0].shell_complete(ctx, incomplete)
+        return items
 
     def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
-        groups = {"an ordinary evening": list(EVENING)}
-        groups |= {
-            title: [n for n in first_words(names) if n not in EVENING]
-            for title, names in GROUPS.items()
-        }
-        if self.name in FAMILIES:
-            groups = {"commands": self.list_commands(ctx)}
-        for title, names in groups.items():
-            commands = ((name, self.get_command(ctx, name)) for name in names)
+        """Write each section of commands, with a line of help for each command."""
+        for title, names in self._help_sections().items():
+            rows = []
+            for name in names:
+                subcommand = self.get_command(ctx, name)
+                if subcommand is not None:
+                    label = _with_aliases(name).ljust(19)  # so that all sections line up
+                    rows.append((label, subcommand.get_short_help_str(limit=200)))
             with formatter.section(title.capitalize()):
-                formatter.write_dl(
-                    [
-                        (f"{_with_aliases(name):19}", c.get_short_help_str(200))
-                        for name, c in commands
-                        if c
-                    ]
-                )
+                formatter.write_dl(rows)
+
+    def _help_sections(self) -> dict[str, list[str]]:
+        """Return the names of the commands under each title of the help."""
+        if self.family:
+            return {"commands": members(self.family)}
+        sections = {"an ordinary evening": list(EVENING)}
+        for title, names in GROUPS.items():
+            sections[title] = [name for name in first_words(names) if name not in EVENING]
+        return sections
 
 
 def _with_aliases(name: str) -> str:
-    return ", ".join([name, *(alias for alias, meant in ALIASES.items() if meant == name)])
+    """Return a command's name and its short forms, as in `undo, u`."""
+    aliases = [alias for alias, full_name in ALIASES.items() if full_name == name]
+    return ", ".join([name, *aliases])
 
 
-def _app(**settings: Any) -> typer.Typer:
+def _new_app(**settings: Any) -> typer.Typer:
     # Rich help is slow to import, and drops anything in square brackets.
     return typer.Typer(rich_markup_mode=None, **settings)
 
 
-def _documented(docstring: str | None) -> dict[str, Any]:
-    text, _, example = inspect.cleandoc(docstring or "").partition("\n\nExample:\n")
-    return {"help": text, "epilog": example}
+def _split_help(docstring: str | None) -> tuple[str, str]:
+    """Return the description in a command's docstring, and its examples."""
+    text = inspect.cleandoc(docstring or "")
+    description, _, examples = text.partition("\n\nExample:\n")
+    return description, examples
 
 
 @cache
 def root() -> Command:
+    """Return `hp` itself, which builds the commands under it as they are asked for."""
     settings = {"help_option_names": ["-h", "--help"]}
-    app = _app(name="hp", cls=_Group, context_settings=settings, invoke_without_command=True)
-    app.callback(**_documented(hp.__doc__))(hp)
+    app = _new_app(name="hp", cls=_Group, context_settings=settings, invoke_without_command=True)
+    description, examples = _split_help(hp.__doc__)
+    register = app.callback(help=description, epilog=examples)
+    register(hp)
     return get_command(app)
 
 
-def _common_options() -> list[Parameter]:
-    return [option for option in root().params if option.name in COMMON]
+def _common_params() -> list[Parameter]:
+    return [param for param in root().params if param.name in COMMON_OPTIONS]
 
 
 @cache
 def command(*path: str, scripted: bool = False) -> Command:
-    """One command. In a script it has no options but its own."""
+    """Return the command or family with these words as its name.
+
+    A `scripted` command is for a line of a script, and lacks `--help` and the common options.
+    """
+    name = " ".join(path)
     built: Command
-    if len(path) == 1 and path[0] in FAMILIES:
-        built = _Group(name=path[0], rich_markup_mode=None, **_documented(FAMILIES[path[0]]))
+    if name in FAMILIES:
+        description, examples = _split_help(FAMILIES[name])
+        built = _Group(name=name, rich_markup_mode=None, help=description, epilog=examples)
     else:
-        function = COMMANDS[" ".join(path)]()
-        app = _app(add_completion=False)
-        documented = _documented(function.__doc__)
-        app.command(path[-1], cls=_Command, add_help_option=not scripted, **documented)(function)
+        load_function = COMMANDS[name]
+        function = load_function()
+        description, examples = _split_help(function.__doc__)
+        app = _new_app(add_completion=False)
+        register = app.command(
+            path[-1], cls=_Command, add_help_option=not scripted, help=description, epilog=examples
+        )
+        register(function)
         built = get_command(app)
     if not scripted:
-        built.params += _common_options()
+        built.params += _common_params()
     return built
 
 
-def completions(words: list[str], started: str, options: Options) -> list[str]:
-    """What could follow some words."""
+def completions(words: list[str], incomplete: str, options: Options) -> list[str]:
+    """Return the ways to finish the `incomplete` word, which follows `words`."""
     ctx = _resolve_context(root(), {"obj": options}, "hp", words)
-    asked, started = _resolve_incomplete(ctx, words, started)
-    return [item.value for item in asked.shell_complete(ctx, started)]
+    command_or_param, incomplete = _resolve_incomplete(ctx, words, incomplete)
+    return [item.value for item in command_or_param.shell_complete(ctx, incomplete)]
 
 
 def arguments(of: Command) -> list[str]:
-    """A command's arguments as its usage line shows them."""
+    """Return a command's arguments as its usage line shows them."""
     return [str(param.metavar) for param in of.params if isinstance(param, TyperArgument)]
 
 
-def parse_line(words: list[str], options: Options) -> Any:
-    """The action for one line of a script."""
+def parse_line(words: list[str], options: Options) -> Action:
+    """Return the action for one line of a script, in which the common options are refused."""
     name, rest = resolve(words)
     path = [name]
     if name in FAMILIES:
         member, rest = resolve(rest, name)
         path.append(member)
-    scripted = command(*path, scripted=True)
+
+    line_command = command(*path, scripted=True)
     try:
-        return scripted.invoke(scripted.make_context(" ".join(["hp", *path]), rest, obj=options))
+        ctx = line_command.make_context(" ".join(["hp", *path]), rest, obj=options)
+        action: Action = line_command.invoke(ctx)
     except typer.TyperException as error:
-        option = getattr(error, "option_name", None)
-        if any(option in common.opts for common in _common_options()):
-            raise BadInput(f"{option} holds for a whole script.", "Give it to `hp run`.") from None
+        flag = getattr(error, "option_name", None)
+        if any(flag in param.opts for param in _common_params()):
+            raise BadInput(f"{flag} holds for a whole script.", "Give it to `hp run`.") from None
         raise usage_error(error) from None
+    return action
 
 
 def usage_error(error: typer.TyperException) -> BadInput:
-    unknown_option = getattr(error, "option_name", "")
-    meant = closest(unknown_option, getattr(error, "possibilities", None) or (), cutoff=0.8)
-    corrections = [Correction(unknown_option, meant)] if meant else []
-    context, message = getattr(error, "ctx", None), error.format_message().rstrip(".")
-    if context and isinstance(error, MissingParameter) and isinstance(error.param, TyperArgument):
-        # With NAME... before AMOUNT, Typer would blame the wrong one.
-        usage = " ".join([context.command_path, *arguments(context.command)])
-        message = f"Something is missing. The command is `{usage}`"
-    return BadInput(
-        f"{message}.",
-        f"See `{context.command_path if context else 'hp'} -h`.",
-        corrections=corrections,
-    )
+    """Return one of Typer's errors as ours, with a correction if an option is misspelled."""
+    flag = getattr(error, "option_name", "")
+    similar_flags = getattr(error, "possibilities", None) or ()
+    likely_flag = closest(flag, similar_flags, cutoff=0.8)
+    corrections = []
+    if likely_flag:
+        corrections.append(Correction(flag, likely_flag))
+
+    message = error.format_message().rstrip(".")
+    command_path = "hp"
+    ctx = getattr(error, "ctx", None)
+    if ctx:
+        command_path = ctx.command_path
+        if isinstance(error, MissingParameter) and isinstance(error.param, TyperArgument):
+            # With NAME... before AMOUNT, Typer would blame the wrong one.
+            usage = " ".join([command_path, *arguments(ctx.command)])
+            message = f"Something is missing. The command is `{usage}`"
+    return BadInput(f"{message}.", f"See `{command_path} -h`.", corrections=corrections)

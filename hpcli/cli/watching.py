@@ -3,9 +3,8 @@
 import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import groupby
 from pathlib import Path
 
 from hpcli.display.data import print_json, report_json
@@ -19,86 +18,109 @@ from hpcli.storage import partyfile
 
 from .actions import Options
 
-PAUSE = 0.2  # seconds between looks at the file
+POLL_SECONDS = 0.2
 
 
 def watch_file(options: Options, *, players: bool) -> None:
-    looks = reports(partyfile.locate(options.file), players=players)
-    with suppress(KeyboardInterrupt), tidy_on_sigterm():
+    """Show the party each time that its file changes, until Ctrl-C."""
+    updates = reports(partyfile.locate(options.file), players=players)
+    with suppress(KeyboardInterrupt), exiting_on_sigterm():
         if options.json:
-            # A line that repeats the last would tell that a secret had changed.
-            for data, _ in groupby(map(report_json, filter(None, looks))):
-                print_json(data)
+            _print_json_lines(updates)
         else:
-            live(looks)
+            live(updates)
+
+
+def _print_json_lines(updates: Iterable[Report | None]) -> None:
+    """Print each report as a line of JSON, unless it is the same as the line before."""
+    previous = None
+    for report in updates:
+        if report is None:
+            continue
+        data = report_json(report)
+        if data != previous:  # a repeated line would give away that a secret had changed
+            print_json(data)
+            previous = data
 
 
 @contextmanager
-def tidy_on_sigterm() -> Iterator[None]:
-    """Being ended from outside unwinds the stack too, which restores the terminal."""
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+def exiting_on_sigterm() -> Iterator[None]:
+    """Turn SIGTERM into an ordinary exit, which unwinds the stack and so restores the terminal."""
+    previous_handler = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        signal.signal(signal.SIGTERM, previous_handler)
 
 
 def reports(path: Path, *, players: bool) -> Iterator[Report | None]:
-    """For each look at the file, a report if there is anything new to show."""
+    """Poll a party file for ever, and each time yield a report, or None if nothing is new."""
     watcher = Watcher(path, players=players)
     while True:
         yield watcher.poll()
-        time.sleep(PAUSE)
+        time.sleep(POLL_SECONDS)
 
 
 class Watcher:
     """Follows a party file, and keeps the last good party while an edit is half done."""
 
     def __init__(self, path: Path, *, players: bool) -> None:
-        self._path, self._players = path, players
-        self._seen: object = ()
-        self._good = self._shown = Report(players=players)
+        self._path = path
+        self._players = players
+        self._last_stamp: (
+            tuple[int, ...] | None
+        ) = ()  # unlike any real one, so the first poll reads
+        self._last_good = Report(players=players)
+        self._last_shown = self._last_good
 
     @property
     def party(self) -> Party | None:
-        return self._good.party
+        """The party as it was last read without a problem, or None if it never was."""
+        return self._last_good.party
 
     def poll(self) -> Report | None:
-        """A report if there is anything new to show."""
-        if (stamp := _stamp(self._path)) == self._seen:
+        """Check the file, and return a report if there is anything new to show."""
+        stamp = _file_stamp(self._path)
+        if stamp == self._last_stamp:
             return None
-        self._seen = stamp
+        self._last_stamp = stamp
+
         try:
-            report = self._good = self._read()
+            report = self._read_report()
         except BadParty as error:
-            # The problem could name a hidden foe.
-            cause = (
-                "The party file is being edited."
-                if self._players
-                else str(error).partition("\n")[0]
-            )
-            notice = (
-                f"{cause} {'This is the last good table.' if self.party else 'Waiting for it.'}"
-            )
-            report = self._good._replace(events=[Event("problem", None, notice)])
-        if report == self._shown:
+            report = self._last_good._replace(events=[self._describe_problem(error)])
+        else:
+            self._last_good = report
+
+        if report == self._last_shown:
             return None
-        self._shown = report
+        self._last_shown = report
         return report
 
-    def _read(self) -> Report:
+    def _read_report(self) -> Report:
+        """Return a report of the party in the file, or raise `BadParty` if it cannot be read."""
         reading = partyfile.load(self._path)
         if not reading.text and self.party:
             raise BadParty(f"{self._path} is empty.")  # an editor is half way through saving it
-        party = for_players(reading.party) if self._players else reading.party
-        return (
-            self._good
-            if party == self.party
-            else self._good._replace(party=party, before=self.party)
-        )
+
+        party = reading.party
+        if self._players:
+            party = for_players(party)
+        if party == self.party:
+            return self._last_good
+        return self._last_good._replace(party=party, before=self.party)
+
+    def _describe_problem(self, error: BadParty) -> Event:
+        """Return the notice that is shown while the file cannot be read."""
+        cause = str(error).partition("\n")[0]
+        if self._players:  # the real cause could name a hidden foe
+            cause = "The party file is being edited."
+        status = "This is the last good table." if self.party else "Waiting for it."
+        return Event(kind="problem", who=None, text=f"{cause} {status}")
 
 
-def _stamp(path: Path) -> tuple[int, ...] | None:
+def _file_stamp(path: Path) -> tuple[int, ...] | None:
+    """Return numbers that change whenever the file does, or None if it cannot be reached."""
     try:
         status = path.stat()
     except OSError:

@@ -1,4 +1,7 @@
-"""The commands, in about the groups of the help screen. A module is imported when it is first named."""
+"""The commands, in about the groups of the help screen. A module is imported on first use.
+
+A command's docstring is its help.
+"""
 
 from importlib import import_module
 from types import ModuleType
@@ -37,6 +40,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> ModuleType:
+        """Import and return the module of commands that has this name."""
         if name not in __all__:
             raise AttributeError(name)
         return import_module(f"{__name__}.{name}")

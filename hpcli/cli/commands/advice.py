@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from hpcli.cli.actions import Question
-from hpcli.cli.parameters import DamageType, Name, Using, listed
+from hpcli.cli.parameters import DamageType, Name, Using, split_commas
 from hpcli.display import chances
 from hpcli.display.report import Report, warn
 from hpcli.rules.advice.aids import POTION
@@ -36,14 +36,10 @@ def options(
 
     def answer(party: Party, dice: Dice) -> Report:
         patient = find_one(party, " ".join(name))
-        weighed = weigh_options(party, patient, potion)
-        view = partial(chances.draw_options, party=party, patient=patient, options=weighed)
-        return Report(
-            party,
-            views=[view],
-            table=False,
-            data=partial(chances.options_json, party, patient, weighed),
-        )
+        ranked = weigh_options(party, patient, potion)
+        view = partial(chances.draw_options, party=party, patient=patient, options=ranked)
+        data = partial(chances.options_json, party, patient, ranked)
+        return Report(party=party, views=[view], table=False, data=data)
 
     return Question(answer)
 
@@ -65,35 +61,40 @@ def odds(
     Example:
       hp odds marcus --hit 1d8 --chance 60 --rounds 3
     """
-    percent = re.fullmatch(r"([0-9]{1,3}(?:\.[0-9]{1,4})?)%?", chance)
-    if not percent:
+    percent = _parse_percent(chance)
+
+    def answer(party: Party, dice: Dice) -> Report:
+        target = find_one(party, " ".join(name))
+        plans = weigh_plans(
+            party,
+            target,
+            hit,
+            chance=Fraction(percent) / 100,
+            rounds=rounds,
+            type=type,
+            using=split_commas(using),
+        )
+        attacks = f"{count(rounds, 'round')} of {hit}, landing {percent}% of the time"
+        event = Event(
+            kind="odds",
+            who=target.key,
+            text=f"{target.name}, at {target.hp} of {target.full_hp} HP, faces {attacks}.",
+            about=(target.key,),
+        )
+        view = partial(chances.draw_odds, odds=plans)
+        data = partial(chances.odds_json, plans)
+        return Report(party=party, events=[event], views=[view], table=False, data=data)
+
+    return Question(answer)
+
+
+def _parse_percent(chance: str) -> str:
+    """Return the number in `--chance` as it was typed, and warn if it looks like a fraction."""
+    match = re.fullmatch(r"([0-9]{1,3}(?:\.[0-9]{1,4})?)%?", chance)
+    if not match:
         raise BadInput(
             f"{chance!r} is not a percentage.", "Give --chance from 0 to 100, such as 60 or 62.5."
         )
     if re.fullmatch(r"0\.[0-9]+", chance):
         warn([Message(f"--chance is a percentage, so {chance} is less than one in a hundred.")])
-
-    def answer(party: Party, dice: Dice) -> Report:
-        target = find_one(party, " ".join(name))
-        weighed = weigh_plans(
-            party,
-            target,
-            hit,
-            chance=Fraction(percent[1]) / 100,
-            rounds=rounds,
-            type=type,
-            using=listed(using),
-        )
-        ordeal = f"{count(rounds, 'round')} of {hit}, landing {percent[1]}% of the time"
-        event = Event(
-            "odds",
-            target.key,
-            f"{target.name}, at {target.hp} of {target.full_hp} HP, faces {ordeal}.",
-            about=(target.key,),
-        )
-        view = partial(chances.draw_odds, odds=weighed)
-        return Report(
-            party, [event], views=[view], table=False, data=partial(chances.odds_json, weighed)
-        )
-
-    return Question(answer)
+    return match[1]

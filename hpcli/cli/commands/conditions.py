@@ -7,7 +7,7 @@ from typer import Argument, Option
 from hpcli.cli import completion, phrases
 from hpcli.cli.actions import Move, move_with_names
 from hpcli.cli.completion import offer
-from hpcli.cli.parameters import But, DamageType, listed, one
+from hpcli.cli.parameters import DamageType, LeftOut, complete_name, split_commas
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.model.clock import read_duration
 from hpcli.rules.model.party import Party
@@ -15,8 +15,8 @@ from hpcli.rules.play.harm import conditions
 from hpcli.rules.play.scene import Outcome
 from hpcli.rules.schema.kinds import Location
 
-# The shell cannot know where the names end and the condition begins, so it offers both.
-Afflicted = Annotated[
+# Tab cannot know where the names end and the condition begins, so it offers both.
+ConditionTargets = Annotated[
     list[str],
     Argument(
         metavar="NAME...",
@@ -27,7 +27,7 @@ Afflicted = Annotated[
 
 
 def add(
-    names: Afflicted,
+    names: ConditionTargets,
     condition: Annotated[
         str, Argument(metavar="CONDITION [LEVEL]", help="Any word, such as dazed or frightened 2.")
     ],
@@ -54,20 +54,23 @@ def add(
             "--until-start",
             metavar="NAME",
             help="End as their next turn starts.",
-            autocompletion=one,
+            autocompletion=complete_name,
         ),
     ] = None,
     until_end: Annotated[
         str | None,
         Option(
-            "--until-end", metavar="NAME", help="End as their next turn ends.", autocompletion=one
+            "--until-end",
+            metavar="NAME",
+            help="End as their next turn ends.",
+            autocompletion=complete_name,
         ),
     ] = None,
     until_rest: Annotated[bool, Option("--until-rest", help="End as a Rest begins.")] = False,
     lasting: Annotated[
         str | None, Option("--for", metavar="DURATION", help="End after so long by the clock.")
     ] = None,
-    but: But = None,
+    but: LeftOut = None,
 ) -> Move:
     """Give a condition, in place of one of the same name.
 
@@ -78,33 +81,37 @@ def add(
       hp c party rallied --until-start wren
       hp c wren regenerating --heals 2 --unless fire,acid
     """
-    terms = {
+    fields = {
         "damage": damage,
-        "type": type or None,
+        "type": type,
         "heals": heals,
-        "unless": listed(unless) or None,
+        "unless": split_commas(unless),
         "max_hp": max_hp,
         "turns": turns,
-        "until_start": until_start or None,
-        "until_end": until_end or None,
-        "until_rest": until_rest or None,
+        "until_start": until_start,
+        "until_end": until_end,
+        "until_rest": until_rest,
     }
+    for field in ("type", "unless", "until_start", "until_end", "until_rest"):
+        if not fields[field]:  # for these, an empty value counts as none
+            fields[field] = None
 
-    minutes = None if lasting is None else read_duration(lasting, Location())
+    minutes = None
+    if lasting is not None:
+        minutes = read_duration(lasting, Location())
 
     def play(party: Party, dice: Dice) -> Outcome:
-        who, name, level = phrases.condition(party, [*names, condition], but)
-        return conditions.add_condition(
-            party, dice, who, {"name": name, "level": level, **terms}, minutes
-        )
+        targets, name, level = phrases.condition(party, [*names, condition], but)
+        all_fields = {"name": name, "level": level, **fields}
+        return conditions.add_condition(party, dice, targets, all_fields, minutes)
 
     return Move(play)
 
 
 def remove(
-    names: Afflicted,
+    names: ConditionTargets,
     condition: Annotated[str, Argument(metavar="CONDITION", help="Its name, or the start of it.")],
-    but: But = None,
+    but: LeftOut = None,
 ) -> Move:
     """End a condition.
 

@@ -7,9 +7,10 @@ from typer import Argument, Option
 
 from hpcli.cli.actions import Move, Question, move, move_with_names
 from hpcli.cli.completion import offer
-from hpcli.cli.parameters import AnyNames, But, Names
+from hpcli.cli.parameters import AnyNames, LeftOut, Names
 from hpcli.display.labels import supplies_line, timers_line
 from hpcli.display.report import Report
+from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.errors import BadInput
 from hpcli.rules.model.clock import read_duration
 from hpcli.rules.model.party import Party
@@ -31,9 +32,10 @@ def wait(
       hp wait
       hp wait 1h30m
     """
-    return move(
-        time.wait, read_duration(" ".join(words), Location()) if words else time.DUNGEON_TURN
-    )
+    minutes = time.DUNGEON_TURN
+    if words:
+        minutes = read_duration(" ".join(words), Location())
+    return move(time.wait, minutes)
 
 
 def newday() -> Move:
@@ -65,19 +67,22 @@ def timer(
       hp timer wandering monsters 20m --repeat
       hp timer torch --stop
     """
-    if not words and not stop:
-        return _listing("timer", timers_line, "No timer is running.")
-    if stop or not words:
+    if stop:
         return move(time.stop_timer, " ".join(words or ()))
-    starts = (
-        start for start in range(1, len(words)) if accepts(read_duration, " ".join(words[start:]))
-    )
-    if (start := next(starts, None)) is None:
-        raise BadInput(
-            "A timer has a name, and then a duration.", "Write it as `hp timer torch 1h`."
-        )
-    minutes = read_duration(" ".join(words[start:]), Location())
-    return move(time.start_timer, " ".join(words[:start]), minutes, repeat=repeat, hidden=hidden)
+    if not words:
+        return _ask_for_list("timer", timers_line, if_empty="No timer is running.")
+    name, minutes = _split_timer(words)
+    return move(time.start_timer, name, minutes, repeat=repeat, hidden=hidden)
+
+
+def _split_timer(words: list[str]) -> tuple[str, int]:
+    """Return a timer's name and minutes. The duration takes as many of the last words as it can."""
+    for start in range(1, len(words)):
+        duration = " ".join(words[start:])
+        if accepts(read_duration, duration):
+            name = " ".join(words[:start])
+            return name, read_duration(duration, Location())
+    raise BadInput("A timer has a name, and then a duration.", "Write it as `hp timer torch 1h`.")
 
 
 def supply(
@@ -99,20 +104,21 @@ def supply(
     """
     if changes:
         return move(configure.set_supplies, changes)
-    return _listing(
-        "supply", supplies_line, "No supplies are counted. Start with `hp supply torches=6`."
-    )
+    if_empty = "No supplies are counted. Start with `hp supply torches=6`."
+    return _ask_for_list("supply", supplies_line, if_empty=if_empty)
 
 
-def _listing(kind: EventKind, line: Callable[[Party], str], otherwise: str) -> Question:
-    return Question(
-        lambda party, dice: Report(
-            party, [Event(kind, None, line(party) or otherwise)], table=False
-        )
-    )
+def _ask_for_list(kind: EventKind, describe: Callable[[Party], str], if_empty: str) -> Question:
+    """Return a question whose answer is the one line that `describe` makes of the party."""
+
+    def answer(party: Party, dice: Dice) -> Report:
+        event = Event(kind=kind, who=None, text=describe(party) or if_empty)
+        return Report(party=party, events=[event], table=False)
+
+    return Question(answer)
 
 
-def away(names: Names, but: But = None) -> Move:
+def away(names: Names, but: LeftOut = None) -> Move:
     """Set characters aside, or retire the dead.
 
     Example:
@@ -121,7 +127,7 @@ def away(names: Names, but: But = None) -> Move:
     return move_with_names(roster.go_away, names, but)
 
 
-def back(names: AnyNames = None, but: But = None) -> Move:
+def back(names: AnyNames = None, but: LeftOut = None) -> Move:
     """Bring back those who are away.
 
     Example:

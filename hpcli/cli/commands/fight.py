@@ -1,11 +1,11 @@
-"""Commands for when swords are drawn."""
+"""Commands that run a fight, and the live views of it."""
 
 from typing import Annotated
 
 from typer import Argument, Option
 
 from hpcli.cli.actions import Chore, Move, OpenShell, Options, move, move_with_names
-from hpcli.cli.parameters import But, Name, Names, Players, one, several
+from hpcli.cli.parameters import LeftOut, Name, Names, Players, complete_name, complete_names
 from hpcli.cli.phrases import numbers_by_name
 from hpcli.rules.play.fight import fights
 
@@ -14,7 +14,9 @@ def fight_start(
     initiative: Annotated[
         list[str] | None,
         Argument(
-            metavar="[NAME=N...]", help="Initiative rolled at the table.", autocompletion=several
+            metavar="[NAME=N...]",
+            help="Initiative rolled at the table.",
+            autocompletion=complete_names,
         ),
     ] = None,
     surprised: Annotated[
@@ -23,7 +25,7 @@ def fight_start(
             "--surprised",
             metavar="NAME",
             help="No turn in round 1; repeatable.",
-            autocompletion=several,
+            autocompletion=complete_names,
         ),
     ] = None,
     sides: Annotated[
@@ -39,13 +41,8 @@ def fight_start(
       hp foe add wolf --hp 2d8
       hp fight start marcus=15 --surprised avery
     """
-    return move(
-        fights.start_fight,
-        numbers_by_name(initiative, "marcus=15"),
-        surprised=surprised or (),
-        sides=sides,
-        reroll=reroll,
-    )
+    rolls = numbers_by_name(initiative, "marcus=15")
+    return move(fights.start_fight, rolls, surprised=surprised or (), sides=sides, reroll=reroll)
 
 
 def fight_end(
@@ -63,7 +60,7 @@ def fight_end(
 def initiative(
     names: Names,
     number: Annotated[int, Argument(metavar="N", help="The new initiative.")],
-    but: But = None,
+    but: LeftOut = None,
 ) -> Move:
     """Move somebody in the order. Nobody gains or loses a turn.
 
@@ -88,7 +85,10 @@ def delay(
     after: Annotated[
         str | None,
         Option(
-            "--after", metavar="NAME", help="Whom to wait for; else everybody.", autocompletion=one
+            "--after",
+            metavar="NAME",
+            help="Whom to wait for; else everybody.",
+            autocompletion=complete_name,
         ),
     ] = None,
 ) -> Move:

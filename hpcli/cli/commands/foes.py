@@ -7,9 +7,9 @@ import typer
 from typer import Argument, Option
 
 from hpcli.cli.actions import Move, move
-from hpcli.cli.completion import monsters
+from hpcli.cli.completion import complete_monster
 from hpcli.cli.phrases import new_name
-from hpcli.display.report import warn
+from hpcli.cli.transaction import print_warnings
 from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.errors import BadInput
 from hpcli.rules.model.party import Moment
@@ -29,7 +29,7 @@ def add(
         Argument(
             metavar="NAME",
             help="What it is called, here or in the bestiary.",
-            autocompletion=monsters,
+            autocompletion=complete_monster,
         ),
     ],
     hp: Annotated[
@@ -67,41 +67,44 @@ def add(
     """
     if marker and hp:
         raise BadInput("A marker has no HP.", "Give --hp or --marker.")
-    name, folder = new_name(words).strip(), ctx.obj.bestiary
-    # With --hp the name may be a new one, so only that very name is looked up.
-    key = (
-        None
-        if marker
-        else shelf.find_key(folder, name)
-        if hp is None
-        else shelf.exactly(folder, name)
-    )
+    name = new_name(words).strip()
+    bestiary = ctx.obj.bestiary
+    if marker:
+        key = None
+    elif hp is None:
+        key = shelf.find_key(bestiary, name)
+    else:  # with --hp the name may be a new one, so only that very name is looked up
+        key = shelf.exactly(bestiary, name)
+
     given = {"max_hp": hp, "count": count, "awr": awr, "acts_at": acts_at}
-    switched = {
-        "role": marker and "marker",
-        "group": group,
-        "hidden": hidden,
-        "remind": _reminders(remind or []),
+    changes: dict[str, object] = {
+        field: value for field, value in given.items() if value is not None
     }
-    changes = {k: value for k, value in given.items() if value is not None} | {
-        k: on for k, on in switched.items() if on
-    }
-    sheet = shelf.overlaid(shelf.sheet_of(folder, key) if key else {"name": name}, changes)
-    return _adding(
-        [checked(lambda at: roster.read_recruits(key or name, sheet, at))], average=average
-    )
+    if marker:
+        changes["role"] = "marker"
+    if group:
+        changes["group"] = True
+    if hidden:
+        changes["hidden"] = True
+    if remind:
+        changes["remind"] = _parse_reminders(remind)
+
+    base_sheet = shelf.sheet_of(bestiary, key) if key else {"name": name}
+    sheet = shelf.overlaid(base_sheet, changes)
+    recruits = checked(lambda location: roster.read_recruits(key or name, sheet, location))
+    return _add_foes([recruits], average=average)
 
 
-def _reminders(texts: list[str]) -> dict[str, str]:
-    """Several for one moment are told together."""
-    reminders: dict[str, list[str]] = {}
-    for text in texts:
-        moment, _, rest = text.partition("=")
-        is_moment = moment in get_args(Moment)
-        reminders.setdefault(moment if is_moment else "turn", []).append(
-            rest if is_moment else text
-        )
-    return {moment: "; ".join(told) for moment, told in reminders.items()}
+def _parse_reminders(values: list[str]) -> dict[str, str]:
+    """Return the text of `--remind` for each moment. Several texts for one moment are joined."""
+    texts_by_moment: dict[str, list[str]] = {}
+    for value in values:
+        moment, _, text = value.partition("=")
+        if moment not in get_args(Moment):
+            moment = "turn"
+            text = value
+        texts_by_moment.setdefault(moment, []).append(text)
+    return {moment: "; ".join(texts) for moment, texts in texts_by_moment.items()}
 
 
 def load(
@@ -116,18 +119,23 @@ def load(
     Example:
       hp foe load ambush
     """
-    foes, warnings, notices = load_encounter(
-        find_encounter(encounter, ctx.obj.folder), ctx.obj.bestiary
-    )
-    warn(warnings + ([] if ctx.obj.quiet else notices))
-    return _adding(foes, average=average)
+    options = ctx.obj
+    path = find_encounter(encounter, options.folder)
+    foes, warnings, notices = load_encounter(path, options.bestiary)
+    print_warnings(options, warnings, notices)
+    return _add_foes(foes, average=average)
 
 
-def _adding(foes: list[Recruits], *, average: bool) -> Move:
+def _add_foes(foes: list[Recruits], *, average: bool) -> Move:
+    """Return the move that adds these foes, with rolled HP or else with the `average`."""
     if average:
-        from hpcli.rules.dice import exact
-
-        foes = [
-            kind._replace(max_hp=Amount(bonus=int(exact.average(kind.max_hp)))) for kind in foes
-        ]
+        foes = [_with_average_hp(foe) for foe in foes]
     return move(roster.add_foes, foes)
+
+
+def _with_average_hp(foe: Recruits) -> Recruits:
+    """Return a foe with the mean of its HP dice, rounded down, in place of the dice."""
+    from hpcli.rules.dice import exact
+
+    mean = int(exact.average(foe.max_hp))
+    return foe._replace(max_hp=Amount(bonus=mean))

@@ -9,7 +9,16 @@ from typer import Argument, Option
 from hpcli.cli import completion, phrases
 from hpcli.cli.actions import Move, move_with_amount, move_with_names
 from hpcli.cli.completion import offer
-from hpcli.cli.parameters import Amount, But, DamageType, Names, Roll, Using, listed, several
+from hpcli.cli.parameters import (
+    Amount,
+    DamageType,
+    LeftOut,
+    Names,
+    Roll,
+    Using,
+    complete_names,
+    split_commas,
+)
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.harm import blows, dying
@@ -25,8 +34,6 @@ Counter = Annotated[
         autocompletion=offer(completion.counters),
     ),
 ]
-
-
 Uses = Annotated[
     list[str],
     Argument(
@@ -43,7 +50,7 @@ def damage(
         Argument(
             metavar="NAME...",
             help="Names such as marcus, g3, g2-4, goblins, party or foes.",
-            autocompletion=completion.blow,
+            autocompletion=completion.complete_damage,
         ),
     ],
     amount: Annotated[
@@ -62,11 +69,11 @@ def damage(
             "--saved",
             metavar="NAME",
             help="Halve it for this target; repeatable.",
-            autocompletion=several,
+            autocompletion=complete_names,
         ),
     ] = None,
     roll: Roll = None,
-    but: But = None,
+    but: LeftOut = None,
 ) -> Move:
     """Deal damage: one roll, each target's defences.
 
@@ -77,21 +84,20 @@ def damage(
     """
 
     def play(party: Party, dice: Dice) -> Outcome:
-        who, ((first, kind), *plus) = phrases.split(
-            party, [*names, amount], but, partial(phrases.blow, party, type)
-        )
-
+        read_parts = partial(phrases.blow, party, type)
+        targets, parts = phrases.split(party, [*names, amount], but, read_parts)
+        first_amount, first_type = parts[0]
         return blows.damage(
             party,
             dice,
-            who,
-            first,
-            type=kind,
+            targets,
+            first_amount,
+            type=first_type,
             half=half,
             saved=saved or (),
             roll=roll,
-            plus=plus,
-            using=listed(using),
+            plus=parts[1:],
+            using=split_commas(using),
         )
 
     return Move(play)
@@ -100,9 +106,9 @@ def damage(
 def endturn(
     names: Annotated[
         list[str] | None,
-        Argument(metavar="[NAME...]", help="Whose turn ends.", autocompletion=several),
+        Argument(metavar="[NAME...]", help="Whose turn ends.", autocompletion=complete_names),
     ] = None,
-    but: But = None,
+    but: LeftOut = None,
 ) -> Move:
     """End a turn, and start the next.
 
@@ -114,10 +120,12 @@ def endturn(
     """
     from hpcli.rules.play.fight import turns  # it brings most of the rules with it
 
-    return move_with_names(turns.end_turn, names or (["party", "foes"] if but else []), but)
+    if but and not names:  # here `--except` alone means the rest of both sides
+        names = ["party", "foes"]
+    return move_with_names(turns.end_turn, names, but)
 
 
-def kill(names: Names, but: But = None) -> Move:
+def kill(names: Names, but: LeftOut = None) -> Move:
     """Kill outright.
 
     Example:
@@ -126,7 +134,7 @@ def kill(names: Names, but: But = None) -> Move:
     return move_with_names(dying.kill, names, but)
 
 
-def revive(names: Names, but: But = None) -> Move:
+def revive(names: Names, but: LeftOut = None) -> Move:
     """Bring the dead back, with 1 HP and no Death Points.
 
     Example:
@@ -136,7 +144,7 @@ def revive(names: Names, but: But = None) -> Move:
     return move_with_names(dying.revive, names, but)
 
 
-def shield(names: Names, amount: Amount, but: But = None) -> Move:
+def shield(names: Names, amount: Amount, but: LeftOut = None) -> Move:
     """Give Shield HP. They do not stack: the higher stays.
 
     Example:
@@ -154,7 +162,7 @@ def spend(words: Uses, counter: Counter = None) -> Move:
       hp spend marcus rage
       hp spend marcus 2 rage
     """
-    return _counting(counters.spend, words, counter)
+    return _counter_move(counters.spend, words, counter)
 
 
 def regain(words: Uses, counter: Counter = None) -> Move:
@@ -163,12 +171,16 @@ def regain(words: Uses, counter: Counter = None) -> Move:
     Example:
       hp regain wren 1
     """
-    return _counting(counters.regain, words, counter)
+    return _counter_move(counters.regain, words, counter)
 
 
-def _counting(rule: Callable[..., Outcome], words: list[str], option: str | None) -> Move:
+def _counter_move(
+    rule: Callable[..., Outcome], words: list[str], counter_option: str | None
+) -> Move:
+    """Return a move that reads a name, an amount and a counter, and plays a rule on them."""
+
     def play(party: Party, dice: Dice) -> Outcome:
-        name, amount, counter = phrases.uses(party, words, option)
+        name, amount, counter = phrases.uses(party, words, counter_option)
         return rule(party, dice, name, amount, counter=counter)
 
     return Move(play)

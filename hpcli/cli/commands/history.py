@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 from typer import Argument
 
+from hpcli.cli import transaction
 from hpcli.cli.actions import Chore, Options
-from hpcli.cli.transaction import DRY_RUN, transaction
 from hpcli.display.report import Report, warn
 from hpcli.rules.errors import BadParty, Message, Refused
 from hpcli.rules.model.party import Party
@@ -19,7 +19,11 @@ from hpcli.storage import disk, partyfile
 from hpcli.storage.history.undo import Replayed, replay
 
 Times = Annotated[int, Argument(metavar="[N]", min=1, max=1_000_000, help="How many commands.")]
-_MOST_RETOLD = 8
+_Direction = Literal["undo", "redo"]
+
+_PAST_TENSE = {"undo": "Undid", "redo": "Redid"}
+_PARTICIPLE = {"undo": "undone", "redo": "redone"}
+_MAX_SUMMARY_LINES = 8  # for each command
 
 
 def undo(times: Times = 1) -> Chore:
@@ -31,7 +35,7 @@ def undo(times: Times = 1) -> Chore:
       hp damage marcus 50
       hp undo
     """
-    return Chore(partial(_travel, times=times, action="undo"))
+    return Chore(partial(_undo_or_redo, times=times, direction="undo"))
 
 
 def redo(times: Times = 1) -> Chore:
@@ -42,56 +46,77 @@ def redo(times: Times = 1) -> Chore:
       hp undo
       hp redo
     """
-    return Chore(partial(_travel, times=times, action="redo"))
+    return Chore(partial(_undo_or_redo, times=times, direction="redo"))
 
 
-def _travel(options: Options, times: int, action: Literal["undo", "redo"]) -> Report:
-    forward = action == "redo"
-    with transaction(options) as file:
+def _undo_or_redo(options: Options, times: int, direction: _Direction) -> Report:
+    """Undo or redo so many commands, save the party, and return the report."""
+    forward = direction == "redo"
+    with transaction.begin(options) as file:
         entries = iter(file.journal.undone()) if forward else file.journal.done()
-        replayed = _enough(replay(file.reading.text, entries, forward=forward), times, action)
-        events = [event for step in replayed for event in _retold(step, action)]
+        replays = replay(file.reading.text, entries, forward=forward)
+        taken = _take(replays, times, direction)
+        text = taken[-1].text
         try:
-            party = partyfile.read(replayed[-1].text, str(file.path), file.path).party
+            party = partyfile.read(text, str(file.path), file.path).party
         except BadParty as error:
-            cause = f"With the edits made since, that {action} would spoil the party:"
+            cause = f"With the edits made since, that {direction} would spoil the party:"
             raise Refused(cause, more=error.messages) from None
-        file.save(
-            replayed[-1].text,
-            events,
-            lambda: file.journal.mark(action, [step.entry for step in replayed]),
-        )
-    return Report(party, events, file.reading.party)
+
+        events: list[Event] = []
+        for replayed in taken:
+            events.extend(_describe(replayed, direction))
+        taken_entries = [replayed.entry for replayed in taken]
+        file.save(text, events, lambda: file.journal.mark(direction, taken_entries))
+    return Report(party=party, events=events, before=file.reading.party)
 
 
-def _enough(steps: Iterator[Replayed], times: int, action: str) -> list[Replayed]:
-    """So many steps, besides those that are passed."""
-    taken, played = [], 0
-    for step in steps:
-        taken.append(step)
-        played += not step.passed
-        if played == times:
+def _take(replays: Iterator[Replayed], times: int, direction: _Direction) -> list[Replayed]:
+    """Return the replays up to the one that makes `times`, or refuse if there are too few.
+
+    A command that a hand edit has undone or redone already is passed, and does not count.
+    """
+    taken = []
+    counted = 0
+    for replayed in replays:
+        taken.append(replayed)
+        if not replayed.passed:
+            counted += 1
+        if counted == times:
             return taken
-    if played:
-        raise Refused(
-            f"The journal has only {count(played, 'command')} to {action}.",
-            f"Use `hp {action} {played}`.",
-        )
-    passed = f"`hp {taken[0].entry.command}` is {action}ne already, and there" if taken else "There"
-    raise Refused(f"{passed} is nothing to {action}.", "`hp log` shows what has happened.")
+
+    if counted:
+        cause = f"The journal has only {count(counted, 'command')} to {direction}."
+        raise Refused(cause, f"Use `hp {direction} {counted}`.")
+    cause = f"There is nothing to {direction}."
+    if taken:
+        command = f"`hp {taken[0].entry.command}`"
+        done = _PARTICIPLE[direction]
+        cause = f"{command} is {done} already, and there is nothing to {direction}."
+    raise Refused(cause, "`hp log` shows what has happened.")
 
 
-def _retold(step: Replayed, action: Literal["undo", "redo"]) -> Iterator[Event]:
-    command = f"`hp {step.entry.command}`"
-    if step.passed:
-        yield Event("note", None, f"Passed {command}, which is {action}ne already.")
+def _describe(replayed: Replayed, direction: _Direction) -> Iterator[Event]:
+    """Yield the events that name an undone or redone command, and sum up what it did."""
+    command = f"`hp {replayed.entry.command}`"
+    if replayed.passed:
+        text = f"Passed {command}, which is {_PARTICIPLE[direction]} already."
+        yield Event(kind="note", who=None, text=text)
         return
-    yield Event(action, None, f"{'Redid' if action == 'redo' else 'Undid'} {command}:")
-    told = headline(event for played in step.entry.steps for event in played.events)
-    shown = told if len(told) <= _MOST_RETOLD else told[: _MOST_RETOLD - 1]
-    yield from (Event("retold", None, f"  {event.text}", about=event.about) for event in shown)
-    if more := len(told) - len(shown):
-        yield Event("retold", None, f"  And {more} more.")
+    yield Event(kind=direction, who=None, text=f"{_PAST_TENSE[direction]} {command}:")
+
+    events: list[Event] = []
+    for step in replayed.entry.steps:
+        events.extend(step.events)
+    main_events = headline(events)
+    shown = main_events
+    if len(main_events) > _MAX_SUMMARY_LINES:
+        shown = main_events[: _MAX_SUMMARY_LINES - 1]  # the last line counts the rest
+    for event in shown:
+        yield Event(kind="retold", who=None, text=f"  {event.text}", about=event.about)
+    left_out = len(main_events) - len(shown)
+    if left_out:
+        yield Event(kind="retold", who=None, text=f"  And {left_out} more.")
 
 
 def diff(
@@ -115,18 +140,28 @@ def diff(
         repository = Repository(path, "`hp diff`")
 
         def party_in(revision: str) -> Party:
-            if (text := repository.show(revision)) is None:
+            text = repository.show(revision)
+            if text is None:
                 warn([Message(f"{path} is not in {revision}, which counts as an empty party.")])
-            return partyfile.read(text or "", f"{path} in {revision}").party
+                text = ""
+            return partyfile.read(text, f"{path} in {revision}").party
 
-        first, last = (old, new) if new else repository.ends_of(old)
-        later = (
-            party_in(last)
-            if last
-            else partyfile.read(disk.read_text(path, str(path)), str(path)).party
-        )
-        events = list(compare(party_in(first), later))
-        return Report(later, events, table=False, text=None if events else "No difference.")
+        old_revision = old
+        new_revision = new
+        if not new:  # the one argument may be a range
+            old_revision, new_revision = repository.ends_of(old)
+
+        if new_revision:
+            new_party = party_in(new_revision)
+        else:
+            text = disk.read_text(path, str(path))
+            new_party = partyfile.read(text, str(path)).party
+        old_party = party_in(old_revision)
+
+        events = list(compare(old_party, new_party))
+        if not events:
+            return Report(party=new_party, table=False, text="No difference.")
+        return Report(party=new_party, events=events, table=False)
 
     return Chore(do)
 
@@ -143,13 +178,10 @@ def git_setup() -> Chore:
 
         path = partyfile.locate(options.file)
         repository = Repository(path, "`hp git setup`")
-        events = [
-            Event(
-                "git", None, f"Git now merges {path} field by field. Run this once in each clone."
-            )
-        ]
+        text = f"Git now merges {path} field by field. Run this once in each clone."
+        events = [Event(kind="git", who=None, text=text)]
         if options.dry_run:
-            events.append(DRY_RUN)
+            events.append(transaction.DRY_RUN)
         else:
             repository.register_merge_driver()
         return Report(events=events)
@@ -171,7 +203,8 @@ def git_merge(
     def do(options: Options) -> Report:
         from hpcli.storage.history.merge_driver import merge_files
 
-        warn(merge_files(base, ours, theirs, write=not options.dry_run))
+        warnings = merge_files(base, ours, theirs, write=not options.dry_run)
+        warn(warnings)
         return Report()
 
     return Chore(do)

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from hpcli.cli import completion, phrases, transaction
 from hpcli.cli.actions import Chore, Move, Options, Question, move, move_with_names
 from hpcli.cli.completion import offer
-from hpcli.cli.parameters import AnyNames, But, Names, Players, one
+from hpcli.cli.parameters import AnyNames, LeftOut, Names, Players, complete_name
 from hpcli.cli.phrases import new_name
 from hpcli.display.report import Report
 from hpcli.rules.dice.amounts import Dice
@@ -28,7 +28,7 @@ from hpcli.storage import disk, partyfile
 from hpcli.storage.history.journal import Journal
 
 
-def status(names: AnyNames = None, players: Players = False, but: But = None) -> Question:
+def status(names: AnyNames = None, players: Players = False, but: LeftOut = None) -> Question:
     """Show the table, or with names whole sheets.
 
     Example:
@@ -38,12 +38,14 @@ def status(names: AnyNames = None, players: Players = False, but: But = None) ->
 
     def answer(party: Party, dice: Dice) -> Report:
         if not names and not but:
-            return Report(party, players=players, whole=True)
+            return Report(party=party, players=players, whole=True)
+
         from hpcli.display.sheet import draw_sheet
 
-        creatures = find(party, phrases.names(party, names or SIDES, but), dead=True)
+        targets = phrases.names(party, names or SIDES, but)
+        creatures = find(party, targets, dead=True)
         views = [partial(draw_sheet, party=party, creature=creature) for creature in creatures]
-        return Report(party, views=views, table=not views, players=players)
+        return Report(party=party, views=views, table=not views, players=players)
 
     return Question(answer, players=players)
 
@@ -67,38 +69,40 @@ def init(
       hp init --example
       hp init "The Mud Larks" --system mythcraft
     """
+    return Chore(partial(_create_party_file, words=words or [], example=example, system=system))
 
-    is_initiative = bool(words and words[1:] and words[-1].isdigit())
 
-    def do(options: Options) -> Report:
-        path = options.file or Path(partyfile.FILE_NAME)
-        text = partyfile.template(
-            " ".join(words or ()), example=example, system=Choice(*SYSTEMS)(system, Location())
+def _create_party_file(options: Options, words: list[str], example: bool, system: str) -> Report:
+    """Write a new party file, with `words` as the party's name, and return the report."""
+    path = options.file or Path(partyfile.FILE_NAME)
+    read_system = Choice(*SYSTEMS)
+    system = read_system(system, Location())
+    text = partyfile.template(" ".join(words), example=example, system=system)
+    if path.exists() or path.is_symlink():
+        corrections = []
+        if len(words) > 1 and words[-1].isdigit():  # as in `hp init wren 18`
+            corrections.append(Correction("init", "initiative"))
+        raise Refused(
+            f"{path} is there already, and stays as it is.",
+            "Name another file with -f.",
+            corrections=corrections,
         )
-        if path.exists() or path.is_symlink():
-            raise Refused(
-                f"{path} is there already, and stays as it is.",
-                "Name another file with -f.",
-                corrections=[Correction("init", "initiative")] * is_initiative,
-            )
-        repository = transaction.repository(options, path)
-        events = [Event("init", None, f"Made {path}.")]
-        if options.dry_run:
-            events.append(transaction.DRY_RUN)
-        else:
-            disk.create(path, text)
-            if old := Journal(path).set_aside():
-                events.append(
-                    Event(
-                        "note", None, f"The journal of an earlier party is set aside as {old.name}."
-                    )
-                )
-            options.saved = True
-            if repository:
-                repository.commit(transaction.commit_message(events))
-        return Report(partyfile.read(text, str(path)).party, events)
 
-    return Chore(do)
+    repository = transaction.repository_for_commit(options, path)
+    events = [Event(kind="init", who=None, text=f"Made {path}.")]
+    if options.dry_run:
+        events.append(transaction.DRY_RUN)
+    else:
+        disk.create(path, text)
+        old_journal = Journal(path).set_aside()
+        if old_journal:
+            note = f"The journal of an earlier party is set aside as {old_journal.name}."
+            events.append(Event(kind="note", who=None, text=note))
+        options.saved = True
+        if repository:
+            repository.commit(transaction.commit_message(events))
+    party = partyfile.read(text, str(path)).party
+    return Report(party=party, events=events)
 
 
 def add(
@@ -125,7 +129,7 @@ def add(
             "--summoned-by",
             metavar="NAME",
             help="It acts in their turn, for one fight.",
-            autocompletion=one,
+            autocompletion=complete_name,
         ),
     ] = None,
 ) -> Move:
@@ -140,10 +144,16 @@ def add(
         raise BadInput(
             "An ally stays, and a summon leaves after the fight.", "Give --ally or --summoned-by."
         )
+    role = None
+    if ally:
+        role = "ally"
+    elif summoner:
+        role = "summon"
+
     name = new_name(words).strip()
     given = {
         "name": name,
-        "role": "ally" if ally else "summon" if summoner else None,
+        "role": role,
         "count": count,
         "max_hp": hp,
         "max_lp": lp,
@@ -154,11 +164,8 @@ def add(
         "awr": awr,
     }
     sheet = {field: value for field, value in given.items() if value is not None}
-    return move(
-        roster.add_characters,
-        checked(lambda at: roster.read_recruits(name, sheet, at, foe=False)),
-        summoner,
-    )
+    recruits = checked(lambda location: roster.read_recruits(name, sheet, location, foe=False))
+    return move(roster.add_characters, recruits, summoner)
 
 
 def set_(
@@ -173,7 +180,7 @@ def set_(
     new: Annotated[
         bool, Option("--new", help="Make a key of your own, though it is near a known one.")
     ] = False,
-    but: But = None,
+    but: LeftOut = None,
 ) -> Move:
     """Change a sheet's fields, or keys of your own.
 
@@ -185,9 +192,14 @@ def set_(
       hp set marcus counters.rage=2 counters.rage.refill=recoup
       hp set party xp+=200
     """
+    # The first word is a name even if it holds an equals sign.
     names = [words[0], *takewhile(lambda word: "=" not in word, words[1:])]
-    if not (changes := words[len(names) :]):
-        corrections = [Correction(" ".join(words[-2:]), "=".join(words[-2:]))] * (len(words) > 2)
+    changes = words[len(names) :]
+    if not changes:
+        corrections = []
+        if len(words) > 2:
+            field, value = words[-2:]
+            corrections.append(Correction(f"{field} {value}", f"{field}={value}"))
         raise BadInput(
             "That sets nothing.",
             "Write NAME FIELD=VALUE, such as marcus max_hp=20.",
@@ -205,10 +217,12 @@ def columns(
       hp columns armor xp
       hp columns none
     """
-    return move(configure.set_columns, [] if keys == ["none"] else keys)
+    if keys == ["none"]:
+        keys = []
+    return move(configure.set_columns, keys)
 
 
-def remove(names: Names, but: But = None) -> Move:
+def remove(names: Names, but: LeftOut = None) -> Move:
     """Take characters or foes out of the party file.
 
     Example:
@@ -229,16 +243,17 @@ def rules(
       hp rules
       hp rules rest.lp=1
     """
+    if changes:
+        return move(configure.set_rules, changes)
 
     def answer(party: Party, dice: Dice) -> Report:
         from hpcli.display.sheet import draw_rules, overrides
 
         data = {"rules": plain(party.rules), "overrides": overrides(party.rules)}
-        return Report(
-            party, views=[partial(draw_rules, rules=party.rules)], table=False, data=lambda: data
-        )
+        view = partial(draw_rules, rules=party.rules)
+        return Report(party=party, views=[view], table=False, data=lambda: data)
 
-    return move(configure.set_rules, changes) if changes else Question(answer)
+    return Question(answer)
 
 
 def roll(
@@ -251,24 +266,22 @@ def roll(
       hp roll 4d6kh3
       hp roll 2d6+3 --odds
     """
-    parsed = parse_amount(" ".join(words))
+    amount = parse_amount(" ".join(words))
 
-    def throw(party: Party, dice: Dice) -> Report:
-        rolled = dice.roll(parsed)
+    def roll_dice(party: Party, dice: Dice) -> Report:
+        rolled = dice.roll(amount)
+        event = Event(kind="roll", who=None, text=f"Rolled {rolled}.", roll=event_roll(rolled))
         data = {"total": rolled.total, "dice": rolled.faces}
-        return Report(
-            party,
-            [Event("roll", None, f"Rolled {rolled}.", roll=event_roll(rolled))],
-            table=False,
-            data=lambda: data,
-        )
+        return Report(party=party, events=[event], table=False, data=lambda: data)
 
-    def weigh(party: Party, dice: Dice) -> Report:
-
+    def show_odds(party: Party, dice: Dice) -> Report:
         from hpcli.display.chances import distribution_json, draw_distribution
         from hpcli.rules.dice.exact import ways_to_roll
 
-        view = partial(draw_distribution, amount=parsed, counted=ways_to_roll(parsed))
-        return Report(party, views=[view], table=False, data=lambda: distribution_json(parsed))
+        view = partial(draw_distribution, amount=amount, counted=ways_to_roll(amount))
+        data = partial(distribution_json, amount)
+        return Report(party=party, views=[view], table=False, data=data)
 
-    return Question(weigh if odds else throw, needs_party=False)
+    if odds:
+        return Question(show_odds, needs_party=False)
+    return Question(roll_dice, needs_party=False)

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from hpcli.cli import completion
 from hpcli.cli.actions import Move, move, move_with_amount, move_with_names
-from hpcli.cli.parameters import Amount, AnyNames, But, Name, Names, Roll, one
+from hpcli.cli.parameters import Amount, AnyNames, LeftOut, Name, Names, Roll, complete_name
 from hpcli.cli.phrases import numbers_by_name
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.model.party import Party
@@ -15,7 +15,8 @@ from hpcli.rules.play.recovery import healing, inspiration, recoveries, rests
 from hpcli.rules.play.scene import Outcome
 
 By = Annotated[
-    str | None, Option("--by", metavar="NAME", help="The friend who gives it.", autocompletion=one)
+    str | None,
+    Option("--by", metavar="NAME", help="The friend who gives it.", autocompletion=complete_name),
 ]
 Wounds = Annotated[bool, Option("--wounds", help="Let the magic fill LP before HP.")]
 MutationRoll = Annotated[
@@ -24,7 +25,7 @@ MutationRoll = Annotated[
 ]
 
 
-def breath(names: AnyNames = None, but: But = None) -> Move:
+def breath(names: AnyNames = None, but: LeftOut = None) -> Move:
     """Catch your Breath: the dying come round.
 
     Example:
@@ -33,7 +34,7 @@ def breath(names: AnyNames = None, but: But = None) -> Move:
     return move_with_names(rests.breath, names, but)
 
 
-def recoup(names: AnyNames = None, but: But = None) -> Move:
+def recoup(names: AnyNames = None, but: LeftOut = None) -> Move:
     """Recoup: some HP, and one Death Point less.
 
     Example:
@@ -53,7 +54,7 @@ def rest(
     days: Annotated[
         int | None, Option("--days", metavar="N", help="So many Rests, told as one.")
     ] = None,
-    but: But = None,
+    but: LeftOut = None,
 ) -> Move:
     """Take a Rest: full HP and SP, and a new day.
 
@@ -65,13 +66,13 @@ def rest(
     return move_with_names(rests.rest, names, but, hours=hours, sleep=sleep, days=days)
 
 
-def meal(names: AnyNames = None, but: But = None) -> Move:
+def meal(names: AnyNames = None, but: LeftOut = None) -> Move:
     """Eat a good meal for full HP, once a day.
 
     Example:
       hp meal
     """
-    return move_with_names(_using("meal"), names, but)
+    return move_with_names(_recovery_rule("meal"), names, but)
 
 
 def speech(
@@ -85,7 +86,7 @@ def speech(
         Option("--roll", metavar="NAME=N", help="A listener's own Hit Dice; repeatable."),
     ] = None,
     now: Annotated[bool, Option("--now", help="In a fight: its six rounds have passed.")] = False,
-    but: But = None,
+    but: LeftOut = None,
 ) -> Move:
     """Give a speech: listeners regain their Hit Dice.
 
@@ -104,7 +105,9 @@ def slap(
     name: Name,
     by: Annotated[
         list[str] | None,
-        Option("--by", metavar="NAME", help="Who slaps; once or twice.", autocompletion=one),
+        Option(
+            "--by", metavar="NAME", help="Who slaps; once or twice.", autocompletion=complete_name
+        ),
     ] = None,
     roll: Roll = None,
 ) -> Move:
@@ -119,13 +122,13 @@ def slap(
     return move(inspiration.slap, " ".join(name), by=by or (), roll=roll)
 
 
-def drink(names: Names, by: By = None, roll: Roll = None, but: But = None) -> Move:
+def drink(names: Names, by: By = None, roll: Roll = None, but: LeftOut = None) -> Move:
     """Take a gulp of liquor, once a day. The dying need it poured.
 
     Example:
       hp drink marcus --roll 4
     """
-    return move_with_names(_using("drink", by, roll), names, but)
+    return move_with_names(_recovery_rule("drink", by, roll), names, but)
 
 
 def heal(
@@ -138,7 +141,7 @@ def heal(
     mutation_roll: MutationRoll = None,
     roll: Roll = None,
     by: By = None,
-    but: But = None,
+    but: LeftOut = None,
 ) -> Move:
     """Heal by an amount. Without magic, LP rise no higher than 1.
 
@@ -164,7 +167,7 @@ def potion(
     mutation_roll: MutationRoll = None,
     roll: Roll = None,
     by: By = None,
-    but: But = None,
+    but: LeftOut = None,
 ) -> Move:
     """Drink a potion, whose magic fattens and may mutate.
 
@@ -195,17 +198,22 @@ def use(
     names: Names,
     by: By = None,
     roll: Roll = None,
-    but: But = None,
+    but: LeftOut = None,
 ) -> Move:
     """Apply a recovery of your own, such as a bandage.
 
     Example:
       hp use drink marcus avery
     """
-    return move_with_names(_using(recovery, by, roll), names, but)
+    return move_with_names(_recovery_rule(recovery, by, roll), names, but)
 
 
-def _using(
+def _recovery_rule(
     recovery: str, by: str | None = None, roll: int | None = None
 ) -> Callable[[Party, Dice, list[str]], Outcome]:
-    return lambda party, dice, names: recoveries.use(party, dice, recovery, names, by=by, roll=roll)
+    """Return a rule that applies one recovery, such as the meal, to whoever is named."""
+
+    def apply(party: Party, dice: Dice, names: list[str]) -> Outcome:
+        return recoveries.use(party, dice, recovery, names, by=by, roll=roll)
+
+    return apply

@@ -1,5 +1,6 @@
 """Commands for Makefiles and scripts."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +23,8 @@ from hpcli.rules.play.events import Event
 from hpcli.rules.sheets.query import as_text, get_field, require_nobody
 from hpcli.rules.words import closest, count, lookup
 
+_COMPUTED_FIELDS = ("state", "bloodied", "turns_left", "initiative")
+
 
 def run(
     script: Annotated[
@@ -30,7 +33,8 @@ def run(
 ) -> Script:
     """Play one command a line: all of them, or none.
 
-    Lines have shell quoting, # comments and an optional leading hp. The whole script is one undo step.
+    Lines have shell quoting, # comments and an optional leading hp. The whole script is one undo \
+step.
 
     Example:
       hp run evening.hp
@@ -45,9 +49,7 @@ def get(
         Argument(
             metavar="FIELD",
             help="Such as hp, state, turns_left or counters.rage.now.",
-            autocompletion=offer(
-                completion.fields, lambda _: ("state", "bloodied", "turns_left", "initiative")
-            ),
+            autocompletion=offer(completion.fields, lambda _: _COMPUTED_FIELDS),
         ),
     ],
 ) -> Question:
@@ -61,22 +63,30 @@ def get(
     def answer(party: Party, dice: Dice) -> Report:
         creature = find_one(party, " ".join(name), dead=True)
         value = get_field(party, creature, field)
-        items = value if isinstance(value, list) else [] if value is None else [value]
-        names = (item.get("name", item) if isinstance(item, dict) else item for item in items)
         event = Event(
-            "get",
-            creature.key,
-            f"{creature.name}: {field} is {as_text(value)}.",
+            kind="get",
+            who=creature.key,
+            text=f"{creature.name}: {field} is {as_text(value)}.",
             about=(creature.key,),
         )
         return Report(
-            party,
-            [event],
-            text="\n".join(escape_controls(as_text(item)) for item in names),
-            data=lambda: {"value": value},
+            party=party, events=[event], text=_bare_text(value), data=lambda: {"value": value}
         )
 
     return Question(answer)
+
+
+def _bare_text(value: object) -> str:
+    """Return a value as `hp get` prints it: an item a line, and only the name of a named item."""
+    if value is None:
+        return ""
+    items = value if isinstance(value, list) else [value]
+    lines = []
+    for item in items:
+        if isinstance(item, dict) and "name" in item:
+            item = item["name"]
+        lines.append(escape_controls(as_text(item)))
+    return "\n".join(lines)
 
 
 def check(
@@ -99,31 +109,47 @@ def check(
     Example:
       hp check --nobody dying --nobody dead
     """
-
-    for word in nobody or ():
-        if not lookup(word, (*STATES, *KNOWN_CONDITIONS)) and (
-            likely := closest(word, STATES, cutoff=0.7)
-        ):
-            warn(
-                [Message(f"{word!r} counts as a condition of your own.", f"Did you mean {likely}?")]
-            )
+    forbidden = nobody or []
+    _warn_of_misspelled_states(forbidden)
 
     def answer(party: Party, dice: Dice) -> Report:
-        return Report(party, require_nobody(party, nobody or ()), table=False)
+        return Report(party=party, events=require_nobody(party, forbidden), table=False)
 
-    def do(options: Options) -> Report:
-        from hpcli.storage import encounters
-
-        options.file = file = (
-            encounters.find_encounter(path, options.folder) if path else ctx.obj.file
-        )
-        if not encounters.is_encounter(file):
-            return transaction.ask(options, Question(answer))
-        options.file = None  # so that the bestiary is that of the nearest party
-        foes, warnings, notices = encounters.load_encounter(file, options.bestiary)
-        warn(warnings + ([] if options.quiet else notices))
-        text = f"{file} is a valid encounter of {count(sum(kind.copies for kind in foes), 'foe')}."
-        return Report(events=[Event("check", None, text)])
-
+    question = Question(answer)
+    if path:
+        return Chore(partial(_check_file, path=path, question=question))
+    # The file of `--file` may be an encounter too, except in a script, which plays on a party.
     in_script = ctx.parent is None
-    return Chore(do) if path or (ctx.obj.file and not in_script) else Question(answer)
+    if ctx.obj.file and not in_script:
+        return Chore(partial(_check_file, path=None, question=question))
+    return question
+
+
+def _warn_of_misspelled_states(words: list[str]) -> None:
+    """Warn of each word that is no known state or condition, but is close to a state."""
+    for word in words:
+        if lookup(word, (*STATES, *KNOWN_CONDITIONS)):
+            continue
+        likely = closest(word, STATES, cutoff=0.7)
+        if likely:
+            cause = f"{word!r} counts as a condition of your own."
+            warn([Message(cause, f"Did you mean {likely}?")])
+
+
+def _check_file(options: Options, path: Path | None, question: Question) -> Report:
+    """Check `path`, or else the file of `--file`. If it holds a party, answer the `question`."""
+    from hpcli.storage import encounters
+
+    if path:
+        options.file = encounters.find_encounter(path, options.folder)
+    file = options.file
+    assert file
+    if not encounters.is_encounter(file):
+        return transaction.ask(options, question)
+
+    options.file = None  # so that the bestiary is that of the nearest party
+    foes, warnings, notices = encounters.load_encounter(file, options.bestiary)
+    transaction.print_warnings(options, warnings, notices)
+    total = sum(foe.copies for foe in foes)
+    text = f"{file} is a valid encounter of {count(total, 'foe')}."
+    return Report(events=[Event(kind="check", who=None, text=text)])

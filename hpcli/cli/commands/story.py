@@ -1,25 +1,28 @@
 """Commands that write the log and read it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Argument, Option
 
 from hpcli.cli import phrases
 from hpcli.cli.actions import Chore, Move, Options, move
-from hpcli.cli.parameters import But, Players, several
-from hpcli.cli.transaction import read
+from hpcli.cli.parameters import LeftOut, Players, complete_names
+from hpcli.cli.transaction import read_party
 from hpcli.display.report import Report
 from hpcli.rules.errors import BadInput
-from hpcli.rules.model.party import keys_of
+from hpcli.rules.model.party import Creature, Party, keys_of
 from hpcli.rules.names.targets import find
 from hpcli.rules.reports import story
 from hpcli.rules.reports.players import for_players
 from hpcli.rules.reports.story import Step
 from hpcli.storage import partyfile
 from hpcli.storage.history.journal import Journal
+
+if TYPE_CHECKING:
+    from hpcli.display.terminal import Screen
 
 
 def session(
@@ -49,7 +52,7 @@ def note(
 def log(
     names: Annotated[
         list[str] | None,
-        Argument(metavar="[NAME...]", help="Only what befell them.", autocompletion=several),
+        Argument(metavar="[NAME...]", help="Only what befell them.", autocompletion=complete_names),
     ] = None,
     markdown: Annotated[bool, Option("--markdown", help="A recap to commit or share.")] = False,
     chart: Annotated[bool, Option("--chart", help="Draw each hero's HP over time.")] = False,
@@ -62,7 +65,7 @@ def log(
         int | None,
         Option("--last", metavar="N", min=1, max=1_000_000, help="Only the last N commands."),
     ] = None,
-    but: But = None,
+    but: LeftOut = None,
 ) -> Chore:
     """Show what has happened, or write a recap.
 
@@ -72,80 +75,130 @@ def log(
     """
     if markdown and chart:
         raise BadInput("The chart is for the terminal.", "Give --markdown or --chart, not both.")
-
     if last and session:
         raise BadInput(
             "--last and --session each choose a stretch of the log.", "Give one of them."
         )
 
-    def do(options: Options) -> Report:
-        from hpcli.display import log as display
-        from hpcli.rules.reports.censor import Censor
-        from hpcli.rules.reports.recap import Recap
-
-        party, journal = read(options, discreet=players), Journal(partyfile.locate(options.file))
-        told, number = journal.story(last), _session_number(session, journal)
-        censor = Censor(party, (journal.story() if last else told)()) if players else None
-        party = for_players(party) if players else party
-
-        def steps() -> Iterator[Step]:
-            chosen = told() if number is None else story.in_session(told(), number)
-            chosen = (step for step in chosen if day in (None, step.day))
-            return censor.steps(chosen) if censor else chosen
-
-        everybody = (
-            story.with_former_members(party, steps())
-            if names or but or chart or markdown
-            else party
-        )
-        heroes = [
-            key
-            for key, c in everybody.creatures.items()
-            if c.role_in_force == "hero" and not c.away
-        ]
-        followed = find(
-            everybody,
-            phrases.without(phrases.names(everybody, names or ()) or heroes, but),
-            dead=True,
-        )
-        cast = (
-            story.tallies(steps(), (creature for creature in followed if creature.shows_hp))
-            if chart or markdown
-            else []
-        )
-        shown = story.concerning(steps(), set(keys_of(followed))) if names or but else steps()
-        view = (
-            partial(display.draw_chart, cast=cast)
-            if chart
-            else partial(display.draw_log, steps=shown)
-        )
-        text = None
-        if markdown and not options.json:
-            text = display.markdown(
-                party.name or "The story so far", Recap(party, shown).chapters, cast
-            )
-        return Report(
-            party,
-            views=[view],
-            table=False,
-            text=text,
-            data=lambda: {"log": display.log_json(shown)},
-        )
-
-    return Chore(do)
+    request = _LogRequest(
+        names=names or [],
+        but=but or [],
+        session=session,
+        day=day,
+        last=last,
+        players=players,
+        markdown=markdown,
+        chart=chart,
+    )
+    return Chore(partial(_show_log, request))
 
 
-def _session_number(typed: str | None, journal: Journal) -> int | None:
-    if typed is None:
+class _LogRequest(NamedTuple):
+    """The arguments and options of `hp log`."""
+
+    names: list[str]
+    but: list[str]
+    session: str | None
+    day: int | None
+    last: int | None
+    players: bool
+    markdown: bool
+    chart: bool
+
+
+def _show_log(request: _LogRequest, options: Options) -> Report:
+    """Return the report of `hp log`: the list of what happened, a chart or a recap."""
+    from hpcli.display import log as display
+    from hpcli.rules.reports.recap import Recap
+
+    party = read_party(options, players=request.players)
+    journal = Journal(partyfile.locate(options.file))
+    read_steps = _step_reader(request, journal, party)
+    if request.players:
+        party = for_players(party)
+
+    steps = read_steps()
+    tallies = []
+    if request.names or request.but or request.chart or request.markdown:
+        everybody = story.with_former_members(party, read_steps())
+        subjects = _find_subjects(request, everybody)
+        if request.names or request.but:
+            steps = story.concerning(steps, set(keys_of(subjects)))
+        if request.chart or request.markdown:
+            with_hp = [creature for creature in subjects if creature.shows_hp]
+            tallies = story.tallies(read_steps(), with_hp)
+
+    def draw(screen: "Screen") -> None:
+        if request.chart:
+            display.draw_chart(screen, tallies)
+        else:
+            display.draw_log(screen, steps)
+
+    # `steps` can be read only once, so the recap leaves them alone if the JSON will need them.
+    recap = None
+    if request.markdown and not options.json:
+        title = party.name or "The story so far"
+        recap = display.markdown(title, Recap(party, steps).chapters, tallies)
+    return Report(
+        party=party,
+        views=[draw],
+        table=False,
+        text=recap,
+        data=lambda: {"log": display.log_json(steps)},
+    )
+
+
+def _step_reader(
+    request: _LogRequest, journal: Journal, party: Party
+) -> Callable[[], Iterator[Step]]:
+    """Return a function that reads the steps of the stretch asked for, censored for `--players`.
+
+    Each call reads the journal anew, so that a long log is never held in memory.
+    """
+    from hpcli.rules.reports.censor import Censor
+
+    read_story = journal.story(request.last)
+    session_number = _parse_session(request.session, journal)
+    censor = None
+    if request.players:
+        # What is still secret depends on the whole story, however little of it is shown.
+        read_whole_story = journal.story() if request.last else read_story
+        censor = Censor(party, read_whole_story())
+
+    def read_steps() -> Iterator[Step]:
+        steps = read_story()
+        if session_number is not None:
+            steps = story.in_session(steps, session_number)
+        if request.day is not None:
+            steps = (step for step in steps if step.day == request.day)
+        if censor is not None:
+            steps = censor.steps(steps)
+        return steps
+
+    return read_steps
+
+
+def _find_subjects(request: _LogRequest, party: Party) -> Sequence[Creature]:
+    """Return whom the log is about: those named, or else the heroes, without `--except`."""
+    names = phrases.names(party, request.names)
+    if not names:
+        for key, creature in party.creatures.items():
+            if creature.role_in_force == "hero" and not creature.away:
+                names.append(key)
+    return find(party, phrases.without(names, request.but), dead=True)
+
+
+def _parse_session(value: str | None, journal: Journal) -> int | None:
+    """Return the number of the session that `--session` names, or None if it is not given."""
+    if value is None:
         return None
     latest = journal.last_session()
-    if typed.lower() == "last":
+    if value.lower() == "last":
         return latest
-    if not re.fullmatch(r"[0-9]{1,9}", typed) or int(typed) > latest:
-        known = (
-            f"Give last, or a number up to {latest}."
-            if latest
-            else "`hp session` starts the first."
-        )
-        raise BadInput(f"The log has no session {typed!r}.", known)
-    return int(typed)
+    if re.fullmatch(r"[0-9]{1,9}", value) and int(value) <= latest:
+        return int(value)
+
+    cause = f"The log has no session {value!r}."
+    if latest:
+        raise BadInput(cause, f"Give last, or a number up to {latest}.")
+    raise BadInput(cause, "`hp session` starts the first.")

@@ -31,76 +31,88 @@ from rich.style import Style
 
 from hpcli.cli import tree
 from hpcli.cli.actions import Options
-from hpcli.cli.watching import PAUSE, tidy_on_sigterm
+from hpcli.cli.watching import POLL_SECONDS, exiting_on_sigterm
 from hpcli.display.panes import Panes
 from hpcli.storage import disk
 
 from .session import Session
 
 _PROMPT = "> "
+_ESCAPE_SECONDS = 0.05  # how long Esc may still be the start of another key
 
 
 def run_shell(options: Options) -> None:
+    """Take over the terminal, and play what is typed until the user leaves."""
     session = Session(options, sys.stdout.encoding)
-    line = Buffer(history=_History(options), completer=_Words(options), multiline=False)
-    prompt = Window(BufferControl(line, input_processors=[BeforeInput(_PROMPT, "bold")]), height=1)
-    menu = Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True)
-    layout = Layout(
-        FloatContainer(HSplit([Window(_View(session.panes)), prompt]), [menu]),
-        focused_element=prompt,
-    )
+    line = Buffer(history=_History(options), completer=_Completer(options), multiline=False)
     application: Application[None] = Application(
-        layout, key_bindings=_keys(session, line), full_screen=True
+        _build_layout(session.panes, line),
+        key_bindings=_bind_keys(session, line),
+        full_screen=True,
     )
-    application.ttimeoutlen = application.timeoutlen = (
-        0.05  # how long Esc may be the start of another key
-    )
+    application.ttimeoutlen = _ESCAPE_SECONDS
+    application.timeoutlen = _ESCAPE_SECONDS
 
-    async def follow() -> None:
+    async def follow_party_file() -> None:
         while True:
-            await asyncio.sleep(PAUSE)
+            await asyncio.sleep(POLL_SECONDS)
             if session.refresh():
                 application.invalidate()
 
-    def begin() -> None:
-        application.create_background_task(follow())
+    def start_following() -> None:
+        application.create_background_task(follow_party_file())
 
-    with suppress(EOFError, KeyboardInterrupt), tidy_on_sigterm():
-        application.run(pre_run=begin)
+    with suppress(EOFError, KeyboardInterrupt), exiting_on_sigterm():
+        application.run(pre_run=start_following)
 
 
-def _keys(session: Session, line: Buffer) -> KeyBindings:
+def _build_layout(panes: Panes, line: Buffer) -> Layout:
+    """Return the screen: the panes, the prompt below them, and a floating menu of completions."""
+    line_control = BufferControl(line, input_processors=[BeforeInput(_PROMPT, "bold")])
+    prompt = Window(line_control, height=1)
+    body = HSplit([Window(_PanesControl(panes)), prompt])
+    menu = Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True)
+    return Layout(FloatContainer(body, [menu]), focused_element=prompt)
+
+
+def _bind_keys(session: Session, line: Buffer) -> KeyBindings:
+    """Return the keys that the shell adds to the usual ones for editing a line."""
     keys = KeyBindings()
 
-    def enter(event: KeyPressEvent) -> None:
+    @keys.add("enter")
+    def play_line(event: KeyPressEvent) -> None:
         typed = line.text
         line.reset(append_to_history=bool(typed.strip()))
-        if not session.play(typed):
+        keep_going = session.play(typed)
+        if not keep_going:
             event.app.exit()
 
+    @keys.add("c-d")
     def delete_or_leave(event: KeyPressEvent) -> None:
-        if not line.delete():
+        deleted = line.delete()
+        if not deleted:
             event.app.exit()
 
-    def complete(event: KeyPressEvent) -> None:
-        """A word that is the only one is put in whole, and the next can follow."""
-        found = list(line.completer.get_completions(line.document, CompleteEvent()))
-        if len(found) == 1:
-            line.apply_completion(Completion(f"{found[0].text} ", found[0].start_position))
+    @keys.add("tab", filter=~has_completions)
+    def complete_word(event: KeyPressEvent) -> None:
+        """Insert the only completion and a space after it, or else open the menu."""
+        completions = list(line.completer.get_completions(line.document, CompleteEvent()))
+        if len(completions) == 1:
+            only = completions[0]
+            line.apply_completion(Completion(f"{only.text} ", only.start_position))
         else:
             line.start_completion(insert_common_part=True)
 
-    keys.add("enter")(enter)
-    keys.add("tab", filter=~has_completions)(complete)
     keys.add("c-c")(lambda _: line.reset())
-    keys.add("c-d")(delete_or_leave)
     keys.add("pageup")(lambda _: session.panes.scroll(-1))
     keys.add("pagedown")(lambda _: session.panes.scroll(1))
     keys.add("escape")(lambda _: session.panes.back())
     return keys
 
 
-class _View(UIControl):
+class _PanesControl(UIControl):
+    """Shows the panes, which rich has drawn, in a window of prompt_toolkit."""
+
     def __init__(self, panes: Panes) -> None:
         self._panes = panes
 
@@ -108,25 +120,31 @@ class _View(UIControl):
         self._panes.resize(width, height)
         lines = self._panes.lines()
 
-        def fragments(number: int) -> StyleAndTextTuples:
-            return [(_translated(segment.style), segment.text) for segment in lines[number]]
+        def get_line(number: int) -> StyleAndTextTuples:
+            return [(_convert_style(segment.style), segment.text) for segment in lines[number]]
 
-        return UIContent(fragments, len(lines), show_cursor=False)
+        return UIContent(get_line, len(lines), show_cursor=False)
 
 
 @cache
-def _translated(style: Style | None) -> str:
-    """A style of rich's, in prompt_toolkit's words."""
+def _convert_style(style: Style | None) -> str:
+    """Return prompt_toolkit's spelling of a rich style."""
     if style is None:
         return ""
-    colour = f"ansi{style.color.name}" if style.color else "ansibrightblack" * bool(style.dim)
-    return " ".join(
-        [colour, *(name for name in ("bold", "italic", "strike") if getattr(style, name))]
-    )
+
+    words = []
+    if style.color:
+        words.append(f"ansi{style.color.name}")
+    elif style.dim:
+        words.append("ansibrightblack")
+    for attribute in ("bold", "italic", "strike"):
+        if getattr(style, attribute):
+            words.append(attribute)
+    return " ".join(words)
 
 
-class _Words(Completer):
-    """What the command line's own Tab key would offer."""
+class _Completer(Completer):
+    """Offers what Tab offers on the command line, and the shell's own commands."""
 
     def __init__(self, options: Options) -> None:
         self._options = options
@@ -134,27 +152,33 @@ class _Words(Completer):
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterator[Completion]:
-        *words, started = re.split(r"\s+", document.text_before_cursor.lstrip().removeprefix("hp "))
-        offered = tree.completions(words, started, self._options.for_shell_line(words))
-        own = [] if words else [word for word in ("help", "quit") if word.startswith(started)]
-        return (Completion(word, -len(started)) for word in (*offered, *own))
+        text = document.text_before_cursor.lstrip().removeprefix("hp ")
+        *words, incomplete = re.split(r"\s+", text)
+        choices = tree.completions(words, incomplete, self._options.for_shell_line(words))
+        if not words:
+            choices += [word for word in ("help", "quit") if word.startswith(incomplete)]
+        for choice in choices:
+            yield Completion(choice, start_position=-len(incomplete))
 
 
 class _History(FileHistory):
-    """Kept from one evening to the next, where it can be."""
+    """The typed lines, kept from one evening to the next. A file that fails is ignored."""
 
     def __init__(self, options: Options) -> None:
-        assert options.file
-        self._party_file, self._kept = options.file, not options.dry_run
+        assert options.file  # the session has located it
+        self._party_file = options.file
+        self._dry_run = options.dry_run
         super().__init__(disk.own_file(options.file, "history"))
 
     def load_history_strings(self) -> Iterable[str]:
-        with suppress(OSError):
+        try:
             return super().load_history_strings()
-        return ()
+        except OSError:
+            return ()
 
     def store_string(self, string: str) -> None:
+        if self._dry_run:
+            return
         with suppress(OSError):
-            if self._kept:
-                disk.make_own_file(self._party_file, "history")
-                super().store_string(string)
+            disk.make_own_file(self._party_file, "history")
+            super().store_string(string)
