@@ -125,3 +125,50 @@ def test_the_remedies_that_are_named_are_those_that_have_words():
                 named.add(ast.literal_eval(node.args[0]))
 
     assert named == set(WORDING)
+
+
+def places_where(is_wrong):
+    """Return the module and line of each node that `is_wrong`, in all the code but the tests."""
+    trees = SOURCES | parse_modules("benchmarks/**/*.py") | parse_modules("docs/build.py")
+    places = []
+    for module, tree in trees.items():
+        for node in ast.walk(tree):
+            if is_wrong(node):
+                places.append(f"{module}:{node.lineno}")
+    return places
+
+
+def is_nested_conditional(node):
+    """Return whether a node is a conditional expression with another anywhere inside it."""
+    if not isinstance(node, ast.IfExp):
+        return False
+    conditionals = [inner for inner in ast.walk(node) if isinstance(inner, ast.IfExp)]
+    return len(conditionals) > 1
+
+
+def is_truth_value(node):
+    """Return whether a node is a comparison, `not` or `bool()`, or an `and` or `or` of one."""
+    if isinstance(node, ast.BoolOp):
+        return any(is_truth_value(operand) for operand in node.values)
+    if isinstance(node, ast.UnaryOp):
+        return isinstance(node.op, ast.Not)
+    if isinstance(node, ast.Call):
+        return ast.unparse(node.func) == "bool"
+    return isinstance(node, ast.Compare)
+
+
+def multiplies_by_truth_value(node):
+    """Return whether a node is a `*` or a `*=` with a truth value as a factor."""
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+        return is_truth_value(node.left) or is_truth_value(node.right)
+    if isinstance(node, ast.AugAssign) and isinstance(node.op, ast.Mult):
+        return is_truth_value(node.value)
+    return False
+
+
+def test_no_conditional_expression_is_inside_another():
+    assert places_where(is_nested_conditional) == []
+
+
+def test_nothing_is_multiplied_by_a_truth_value():
+    assert places_where(multiplies_by_truth_value) == []
