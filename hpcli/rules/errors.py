@@ -12,10 +12,12 @@ class Hint:
     """
 
     def __init__(self, remedy: str, *facts: str) -> None:
-        self.remedy, self.facts = remedy, facts
+        self.remedy = remedy
+        self.facts = facts
 
     def __repr__(self) -> str:
-        return f"Hint{(self.remedy, *self.facts)!r}"
+        arguments = (self.remedy, *self.facts)
+        return f"Hint{arguments!r}"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Hint) and vars(self) == vars(other)
@@ -25,29 +27,30 @@ class Hint:
 
 
 class Message(NamedTuple):
-    """A problem or a warning. A hint that holds for any caller is a sentence."""
+    """A problem or a warning. Its hint is a sentence, or a `Hint` that the caller has to word."""
 
     cause: str
     hint: str | Hint = ""
 
     def labelled(self, label: str) -> "Message":
+        """Return the message with a label, such as a file's name, in front of its cause."""
         return self._replace(cause=label + self.cause)
 
     def __str__(self) -> str:
-        return (
-            f"{self.cause} {self.hint}" if self.hint and isinstance(self.hint, str) else self.cause
-        )
+        if self.hint and isinstance(self.hint, str):
+            return f"{self.cause} {self.hint}"
+        return self.cause
 
 
 class Correction(NamedTuple):
-    """What the caller might have said in place of what they did."""
+    """A suggested fix: the text that the user typed, and the text to put in its place."""
 
     said: str
     meant: str
 
 
 class HpError(Exception):
-    """Anything that `hp` explains in a message. Each kind carries the exit code that `hp` ends with."""
+    """An error that `hp` explains in a message. Each subclass has the exit code for it."""
 
     exit_code = 1
 
@@ -58,23 +61,27 @@ class HpError(Exception):
         more: Sequence[Message] = (),
         corrections: Iterable[Correction] = (),
     ) -> None:
-        self.cause, self.hint, self.corrections = cause, hint, tuple(corrections)
+        self.cause = cause
+        self.hint = hint
+        self.corrections = tuple(corrections)
         self.messages = (Message(cause, hint), *more)
         super().__init__("\n".join(map(str, self.messages)))
 
     @classmethod
     def listing(cls, messages: Sequence[Message]) -> Self:
-        return cls(*messages[0], more=messages[1:])
+        """Return one error that reports all the messages. The first gives its cause and hint."""
+        first = messages[0]
+        return cls(first.cause, first.hint, more=messages[1:])
 
 
 class Refused(HpError):
-    """The rules do not allow it."""
+    """The rules do not allow what was asked."""
 
     exit_code = 1
 
 
 class BadInput(HpError):
-    """An unknown name, bad dice, an impossible roll."""
+    """The input is wrong, such as an unknown name, bad dice or an impossible roll."""
 
     exit_code = 2
 

@@ -6,7 +6,7 @@ T = TypeVar("T")
 
 
 class FrozenMap(dict[str, T]):
-    """It is a dict, which is quick to read and which `json` can write."""
+    """A dict that refuses every change. As a dict it is quick to read, and `json` can write it."""
 
     __slots__ = ()
 
@@ -21,4 +21,5 @@ class FrozenMap(dict[str, T]):
         return hash(frozenset(self.items()))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return FrozenMap, (dict(self),)  # copy and pickle would otherwise fill it item by item
+        # Copy and pickle would otherwise fill it item by item, which it refuses.
+        return FrozenMap, (dict(self),)

@@ -3,10 +3,9 @@
 import re
 import shlex
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
-from itertools import groupby
 
 from .errors import BadInput, Correction
 
@@ -25,136 +24,201 @@ _UNDECOMPOSED = {
 
 
 def lower(word: str) -> str:
-    """The spelling under which a condition, damage type or counter is known."""
+    """Return the lower-case spelling under which a condition, damage type or counter is stored."""
     return unicodedata.normalize("NFC", word).lower().strip()
 
 
 @lru_cache(maxsize=4096)
 def fold(word: str) -> str:
-    """Equal for words that differ only in letter case, or in `-`, `_` and space."""
+    """Return a form for comparing words, in which case is ignored and `-`, `_` and space match."""
     return lower(word).casefold().replace("-", "_").replace(" ", "_")
 
 
 def slug(name: str) -> str:
-    """A form of the name that no shell needs quoted: `Goblin [boss]` gives `goblin-boss`."""
-    kept = (char if unicodedata.category(char)[0] in "LMN" else " " for char in lower(name))
-    return "-".join("".join(kept).split())
+    """Return a form of the name that needs no quotes: `Goblin [boss]` gives `goblin-boss`."""
+    characters = []
+    for character in lower(name):
+        category = unicodedata.category(character)
+        if category[0] in "LMN":  # a letter, a mark or a number
+            characters.append(character)
+        else:
+            characters.append(" ")
+    words = "".join(characters).split()
+    return "-".join(words)
 
 
 @lru_cache(maxsize=4096)
 def plain_slug(name: str) -> str:
-    """A slug without accents, so that `zoe` finds Zoë and `soren` Søren."""
-    letters = unicodedata.normalize("NFD", slug(name).casefold())
-    return "".join(
-        _UNDECOMPOSED.get(char, char) for char in letters if not unicodedata.combining(char)
-    )
+    """Return the name's slug without accents, so that `zoe` finds Zoë and `soren` finds Søren."""
+    decomposed = unicodedata.normalize("NFD", slug(name).casefold())
+    letters = []
+    for character in decomposed:
+        if not unicodedata.combining(character):
+            letters.append(_UNDECOMPOSED.get(character, character))
+    return "".join(letters)
 
 
 def typed(key: str) -> str:
-    """The plainest spelling of a key that still means it, for a suggestion."""
-    return key if re.fullmatch(r"\w[\w.-]*", key) else slug(key) or shlex.quote(key)
+    """Return a key as it should be typed in a shell: unchanged, as a slug, or else in quotes."""
+    if re.fullmatch(r"\w[\w.-]*", key):
+        return key
+    return slug(key) or shlex.quote(key)
 
 
 def lookup(word: str, choices: Iterable[str]) -> str | None:
-    """The choice that the word means, as the choice is spelled."""
-    return next((choice for choice in choices if fold(choice) == fold(word)), None)
+    """Return the choice that equals the word apart from case and separators, or None."""
+    folded_word = fold(word)
+    for choice in choices:
+        if fold(choice) == folded_word:
+            return choice
+    return None
 
 
 def plurals(word: str) -> set[str]:
-    """Every spelling that its plural might have."""
-    irregular = (
+    """Return every spelling that the word's plural might have."""
+    spellings = {
+        f"{word}s",
+        f"{word}es",
         re.sub("y$", "ies", word),
         re.sub("fe?$", "ves", word),
         re.sub("man$", "men", word),
-    )
-    return {f"{word}s", f"{word}es", *irregular} - {word}
+    }
+    spellings.discard(word)
+    return spellings
 
 
 def lookup_noun(word: str, choices: Collection[str]) -> str | None:
-    """The choice that the word means, in the singular or the plural."""
-    alike = (
-        choice
-        for choice in choices
-        if fold(choice) in plurals(fold(word)) or fold(word) in plurals(fold(choice))
-    )
-    return lookup(word, choices) or next(alike, None)
+    """Return the choice that equals the word, or else its plural or singular, or None."""
+    if exact := lookup(word, choices):
+        return exact
+    folded_word = fold(word)
+    for choice in choices:
+        folded_choice = fold(choice)
+        if folded_choice in plurals(folded_word) or folded_word in plurals(folded_choice):
+            return choice
+    return None
 
 
 def mentions(text: str, name: str) -> bool:
-    """Whether free text holds a name or its plural, as whole words."""
-    bare = plain_slug(name)
-    return bool(bare) and any(
-        f"-{form}-" in f"-{plain_slug(text)}-" for form in (bare, *plurals(bare))
-    )
+    """Return whether free text contains a name or its plural, as whole words."""
+    singular = plain_slug(name)
+    if not singular:
+        return False
+    # With a hyphen at each end, only whole words can match.
+    padded_text = f"-{plain_slug(text)}-"
+    forms = (singular, *plurals(singular))
+    return any(f"-{form}-" in padded_text for form in forms)
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
-    folded = {fold(choice): choice for choice in choices}
-    return next((folded[match] for match in get_close_matches(fold(word), folded, 1, cutoff)), None)
+    """Return the choice most like the word, or None if its likeness (0 to 1) is below `cutoff`."""
+    by_folded = {fold(choice): choice for choice in choices}
+    matches = get_close_matches(fold(word), by_folded, n=1, cutoff=cutoff)
+    if not matches:
+        return None
+    return by_folded[matches[0]]
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
-    """The hint for an unknown word: the likely one, or else what there is to choose from."""
+    """Return the hint for an unknown word: the closest choice, or else a list of the choices."""
     choices = list(choices)
-    likely = closest(word, choices)
-    return f"Did you mean {likely}?" if likely else choose_from(choices)
+    if likely := closest(word, choices):
+        return f"Did you mean {likely}?"
+    return choose_from(choices)
 
 
 def choose_from(choices: Sequence[str]) -> str:
-    return f"Choose from {listing(choices, 'or', most=12)}." if choices else "There are none."
+    """Return a sentence that lists the choices."""
+    if not choices:
+        return "There are none."
+    alternatives = listing(choices, "or", most=12)
+    return f"Choose from {alternatives}."
 
 
 def unknown(cause: str, word: str, choices: Iterable[str]) -> BadInput:
-    """The error for a word that is none of the choices."""
+    """Return the error for a word that is none of the choices, with the closest as a correction."""
     choices = list(choices)
-    likely = closest(word, choices)
-    return BadInput(
-        cause, suggest(word, choices), corrections=[Correction(word, likely)] if likely else ()
-    )
+    corrections = []
+    if likely := closest(word, choices):
+        corrections.append(Correction(said=word, meant=likely))
+    return BadInput(cause, suggest(word, choices), corrections=corrections)
 
 
 def starting(word: str, choices: Iterable[str]) -> list[str]:
-    """The choice that the word is, or else those that it starts."""
-    started = [choice for choice in choices if word and fold(choice).startswith(fold(word))]
-    return [choice for choice in started if fold(choice) == fold(word)][:1] or started
+    """Return the choices that start with the word. A choice that equals it is returned alone."""
+    if not word:
+        return []
+    prefix = fold(word)
+    matches = [choice for choice in choices if fold(choice).startswith(prefix)]
+    exact = lookup(word, matches)
+    if exact is not None:
+        return [exact]
+    return matches
 
 
 def listing(words: Iterable[str], joint: str = "and", *, most: int | None = None) -> str:
+    """Return the words as `a, b and c`. Two or more beyond the first `most` are only counted."""
     items = list(words)
     if most is not None and len(items) > most + 1:
-        items[most:] = [f"{len(items) - most} more"]
-    return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
+        left_out = len(items) - most
+        items[most:] = [f"{left_out} more"]
+    if len(items) <= 1:
+        return "".join(items)
+    all_but_last = ", ".join(items[:-1])
+    return f"{all_but_last} {joint} {items[-1]}"
 
 
 def count(number: float, noun: str) -> str:
-    return f"{number:,.10g} {noun}{'' if number == 1 else 's'}"
+    """Return the number with its noun, such as `1 round` or `1,200 rounds`."""
+    if number != 1:
+        noun += "s"
+    return f"{number:,.10g} {noun}"
 
 
 def capital(text: str) -> str:
+    """Return the text with its first letter in upper case, and the rest unchanged."""
     return text[:1].upper() + text[1:]
 
 
 def duration(minutes: int) -> str:
-    """Such as `2 d 1 h 30 min`."""
-    days, hours = divmod(minutes // 60, 24)
-    parts = [
-        f"{number} {unit}"
-        for number, unit in ((days, "d"), (hours, "h"), (minutes % 60, "min"))
-        if number
-    ]
-    return " ".join(parts) or "0 min"
+    """Return a number of minutes as text, such as `2 d 1 h 30 min`."""
+    hours, minutes = divmod(minutes, 60)
+    days, hours = divmod(hours, 24)
+    parts = []
+    if days:
+        parts.append(f"{days} d")
+    if hours:
+        parts.append(f"{hours} h")
+    if minutes or not parts:
+        parts.append(f"{minutes} min")
+    return " ".join(parts)
 
 
 def list_names(names: Iterable[str]) -> str:
-    """Such as `Orc and Goblin 1-4, 7`."""
-    kinds: dict[str, list[int]] = {}
+    """Return the names as a list with numbered copies grouped, such as `Orc and Goblin 1-4, 7`."""
+    numbers_by_stem: dict[str, list[int]] = {}
     for name in names:
-        copy = re.fullmatch(r"(.+ )([1-9][0-9]{0,8})", name)
-        kinds.setdefault(copy[1] if copy else name, []).extend([int(copy[2])] if copy else [])
-    return listing((stem + ", ".join(_runs(numbers)) for stem, numbers in kinds.items()), most=12)
+        if numbered := re.fullmatch(r"(.+ )([1-9][0-9]{0,8})", name):
+            stem, number = numbered.groups()
+            numbers_by_stem.setdefault(stem, []).append(int(number))
+        else:
+            numbers_by_stem.setdefault(name, [])
+    groups = [stem + _as_ranges(numbers) for stem, numbers in numbers_by_stem.items()]
+    return listing(groups, most=12)
 
 
-def _runs(numbers: list[int]) -> Iterator[str]:
-    for _, group in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]):
-        run = [str(number) for _, number in group]
-        yield from [f"{run[0]}-{run[-1]}"] if len(run) > 2 else run
+def _as_ranges(numbers: list[int]) -> str:
+    """Return the numbers in order, with three or more in a row as a range: `1-4, 7, 8`."""
+    runs: list[list[int]] = []
+    for number in sorted(numbers):
+        if runs and number == runs[-1][-1] + 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    parts = []
+    for run in runs:
+        if len(run) > 2:
+            parts.append(f"{run[0]}-{run[-1]}")
+        else:
+            parts.extend(map(str, run))
+    return ", ".join(parts)

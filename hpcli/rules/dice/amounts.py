@@ -1,6 +1,6 @@
 """Amounts such as `2d6+3`, and the dice that roll them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from hpcli.rules.errors import BadInput
@@ -14,22 +14,28 @@ MAX_SIDES = 1_000
 
 
 class DiceGroup(NamedTuple):
-    """Like dice that are thrown together, such as the `4d6kh3` of `4d6kh3+1`."""
+    """Dice of one size that are thrown together, such as the `4d6kh3` of `4d6kh3+1`."""
 
     dice: int
     sides: int
-    keep: int
-    lowest: bool = False
-    sign: int = 1
+    keep: int  # how many of the dice count
+    lowest: bool = False  # the lowest dice are kept, rather than the highest
+    sign: int = 1  # -1 if the group is subtracted
     explodes: bool = False  # each highest face earns another die
 
     @property
     def bounds(self) -> tuple[int, int]:
+        """The least and the greatest total, without the sign and if no die explodes."""
         return self.keep, self.keep * self.sides
 
     def __str__(self) -> str:
-        keep = f"k{'l' if self.lowest else 'h'}{self.keep}" if self.keep < self.dice else ""
-        return f"{self.dice}d{self.sides}{keep}{'!' * self.explodes}"
+        text = f"{self.dice}d{self.sides}"
+        if self.keep < self.dice:
+            which = "kl" if self.lowest else "kh"
+            text += f"{which}{self.keep}"
+        if self.explodes:
+            text += "!"
+        return text
 
 
 class Product(NamedTuple):
@@ -38,26 +44,38 @@ class Product(NamedTuple):
     left: "Amount"
     right: "Amount"
     divides: bool = False
-    sign: int = 1
+    sign: int = 1  # -1 if the product is subtracted
 
-    def of(self, left: int, right: int) -> int:
-        return (
-            -(-left // right) if self.divides else left * right
-        )  # a division rounds up, as all halves do
+    def evaluate(self, left: int, right: int) -> int:
+        """Return the result for a total on each side. A division rounds up, as all halves do."""
+        if self.divides:
+            return -(-left // right)
+        return left * right
 
     @property
     def bounds(self) -> tuple[int, int]:
-        corners = [self.of(left, right) for left in self.left.bounds for right in self.right.bounds]
-        return min(corners), max(corners)
+        """The least and the greatest result, without the sign and if no die explodes."""
+        right_bounds = self.right.bounds
+        results = []
+        for left in self.left.bounds:
+            for right in right_bounds:
+                results.append(self.evaluate(left, right))
+        return min(results), max(results)
 
     def __str__(self) -> str:
-        left, right = str(self.left), str(self.right)
-        left = f"({left})" if "+" in left or "-" in left else left
-        return left + "*/"[self.divides] + (right if right.isalnum() else f"({right})")
+        left = str(self.left)
+        if "+" in left or "-" in left:
+            left = f"({left})"
+        right = str(self.right)
+        if not right.isalnum():
+            right = f"({right})"
+        if self.divides:
+            return f"{left}/{right}"
+        return f"{left}*{right}"
 
 
 class Amount(NamedTuple):
-    """A number, or dice and a bonus."""
+    """A sum of dice and a bonus. A plain number has only the bonus."""
 
     terms: tuple[DiceGroup | Product, ...] = ()
     bonus: int = 0
@@ -68,12 +86,13 @@ class Amount(NamedTuple):
 
     @property
     def dice_groups(self) -> Iterator[DiceGroup]:
+        """Every group of dice from left to right, including those inside products."""
         for term in self.terms:
-            yield from (
-                (term,)
-                if isinstance(term, DiceGroup)
-                else (*term.left.dice_groups, *term.right.dice_groups)
-            )
+            if isinstance(term, DiceGroup):
+                yield term
+            else:
+                yield from term.left.dice_groups
+                yield from term.right.dice_groups
 
     @property
     def explodes(self) -> bool:
@@ -81,9 +100,17 @@ class Amount(NamedTuple):
 
     @property
     def bounds(self) -> tuple[int, int]:
-        """The least and the most that it gives while no die explodes."""
-        ends = [sorted(term.sign * end for end in term.bounds) for term in self.terms]
-        return self.bonus + sum(low for low, _ in ends), self.bonus + sum(high for _, high in ends)
+        """The least and the greatest total, if no die explodes."""
+        least = most = self.bonus
+        for term in self.terms:
+            low, high = term.bounds
+            if term.sign > 0:
+                least += low
+                most += high
+            else:
+                least -= high
+                most -= low
+        return least, most
 
     @property
     def least(self) -> int:
@@ -94,33 +121,41 @@ class Amount(NamedTuple):
         return self.bounds[1]
 
     def __str__(self) -> str:
-        dice = "".join(f"{'+' if term.sign > 0 else '-'}{term}" for term in self.terms)
-        if dice.startswith("-") or not dice:
-            return f"{self.bonus}{dice}"
-        return dice[1:] + (f"{self.bonus:+}" if self.bonus else "")
+        text = ""
+        for term in self.terms:
+            sign = "+" if term.sign > 0 else "-"
+            text += f"{sign}{term}"
+        if not text.startswith("+"):  # as in `7` or `10-1d4`, the bonus comes first
+            return f"{self.bonus}{text}"
+        if self.bonus:
+            text += f"{self.bonus:+}"
+        return text.removeprefix("+")
 
 
 class Roll(NamedTuple):
-    """A total, and the faces of each handful where `hp` threw the dice."""
+    """The result of rolling an amount."""
 
     amount: Amount
     total: int
-    faces: tuple[tuple[int, ...], ...] = ()
+    faces: tuple[tuple[int, ...], ...] = ()  # for each group of dice, if `hp` threw them itself
 
     @property
     def points(self) -> int:
-        """The total as harm or healing, which is never below 0."""
+        """The total as harm or healing, which is between 0 and `MAX_NUMBER`."""
         return min(max(self.total, 0), MAX_NUMBER)
 
     def __str__(self) -> str:
         if not self.amount.has_dice:
             return str(self.total)
-        shown = "".join(f" [{', '.join(map(str, faces))}]" for faces in self.faces)
-        return f"{self.amount}{shown} = {self.total}"
+        text = str(self.amount)
+        for group_faces in self.faces:
+            numbers = ", ".join(map(str, group_faces))
+            text += f" [{numbers}]"
+        return f"{text} = {self.total}"
 
 
 class Dice(Protocol):
-    """Where the rules get their luck."""
+    """Anything that can roll an amount. The rules get all their luck from one of these."""
 
     def roll(self, amount: Amount) -> Roll: ...
 
@@ -133,54 +168,71 @@ class RandomDice:
         self._random: Random | None = None
 
     def roll(self, amount: Amount) -> Roll:
+        """Throw the amount's dice from left to right, and return the total with the faces."""
         faces: list[tuple[int, ...]] = []
         total = self._total(amount, faces)
-        return Roll(amount, total, tuple(faces))
+        return Roll(amount=amount, total=total, faces=tuple(faces))
 
     def _total(self, amount: Amount, faces: list[tuple[int, ...]]) -> int:
+        """Return the total of a roll, and append the faces of each group of dice to `faces`."""
         total = amount.bonus
         for term in amount.terms:
             if isinstance(term, Product):
-                total += term.sign * term.of(
-                    self._total(term.left, faces), self._total(term.right, faces)
-                )
+                left = self._total(term.left, faces)
+                right = self._total(term.right, faces)
+                value = term.evaluate(left, right)
             else:
-                faces.append(tuple(face for _ in range(term.dice) for face in self._throws(term)))
-                kept = (
-                    faces[-1]
-                    if term.explodes
-                    else sorted(faces[-1], reverse=not term.lowest)[: term.keep]
-                )
-                total += term.sign * sum(kept)
+                thrown = self._throw_group(term)
+                faces.append(thrown)
+                value = sum(_kept_faces(term, thrown))
+            total += term.sign * value
         return total
 
-    def _throws(self, group: DiceGroup) -> Iterator[int]:
-        """One die, and those that it earns."""
+    def _throw_group(self, group: DiceGroup) -> tuple[int, ...]:
+        """Return the faces of a group's dice. An extra die follows the one that exploded."""
+        faces = []
+        for _ in range(group.dice):
+            faces.append(self._throw_die(group.sides))
+            while group.explodes and faces[-1] == group.sides:
+                faces.append(self._throw_die(group.sides))
+        return tuple(faces)
+
+    def _throw_die(self, sides: int) -> int:
+        """Return the face of one die. Only a command that throws one pays to import `random`."""
         if self._random is None:
             from random import Random
 
             self._random = Random(self._seed)
-        while True:
-            # random() is the one method whose sequence Python keeps from version to version.
-            yield (face := int(self._random.random() * group.sides) + 1)
-            if face < group.sides or not group.explodes:
-                return
+        # random() is the one method whose sequence Python keeps from version to version.
+        return int(self._random.random() * sides) + 1
+
+
+def _kept_faces(group: DiceGroup, faces: Sequence[int]) -> Sequence[int]:
+    """Return the faces that count towards the group's total."""
+    if group.explodes:
+        return faces
+    preferred_first = sorted(faces, reverse=not group.lowest)
+    return preferred_first[: group.keep]
 
 
 class HighDice:
-    """Dice that always give their most, short of exploding: the best healing, and the worst harm."""
+    """Dice that always give their greatest total, without exploding."""
 
     def roll(self, amount: Amount) -> Roll:
-        return Roll(amount, amount.most)
+        return Roll(amount=amount, total=amount.most)
 
 
 def die(sides: int, bonus: int = 0) -> Amount:
-    return Amount((DiceGroup(1, sides, 1),), bonus)
+    """Return the amount that is one die and a bonus."""
+    group = DiceGroup(dice=1, sides=sides, keep=1)
+    return Amount(terms=(group,), bonus=bonus)
 
 
 def table_roll(amount: Amount, total: int) -> Roll:
-    """The total of real dice, which must be one that they can show."""
-    least, most = amount.least, MAX_NUMBER if amount.explodes else amount.most
+    """Return a roll made with real dice. Raise `BadInput` if they cannot show that total."""
+    least, most = amount.bounds
+    if amount.explodes:
+        most = MAX_NUMBER
     if not least <= total <= max(most, 0):
         raise BadInput(f"{amount} cannot roll {total}.", f"Give a total from {least} to {most}.")
-    return Roll(amount, total)
+    return Roll(amount=amount, total=total)

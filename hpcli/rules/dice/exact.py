@@ -18,142 +18,193 @@ T = TypeVar("T")
 MAX_STEPS = 5_000_000  # additions of large numbers: about a second
 MAX_OUTCOMES = 20_000
 
+Ways = Mapping[int, int]  # for each total, the number of ways to roll it
+
 
 @lru_cache(maxsize=64)
 def distribution(amount: Amount) -> dict[int, Fraction]:
-    """The chance of each total, from the least to the most."""
-    counted = ways_to_roll(amount)
-    whole = sum(counted.values())
-    return {total: Fraction(ways, whole) for total, ways in counted.items()}
+    """Return the chance of each total, from the least total to the greatest."""
+    ways_by_total = ways_to_roll(amount)
+    all_ways = sum(ways_by_total.values())
+    return {total: Fraction(ways, all_ways) for total, ways in ways_by_total.items()}
 
 
-def mean(counted: Mapping[int, int]) -> Fraction:
-    return Fraction(sum(total * ways for total, ways in counted.items()), sum(counted.values()))
+def mean(ways_by_total: Ways) -> Fraction:
+    """Return the mean of the totals, each weighted by the number of ways to roll it."""
+    weighted_sum = sum(total * ways for total, ways in ways_by_total.items())
+    all_ways = sum(ways_by_total.values())
+    return Fraction(weighted_sum, all_ways)
+
+
+def average(amount: Amount) -> Fraction:
+    """Return the mean total of an amount. Plain dice need no distribution, however many."""
+    if all(map(_is_plain_dice, amount.terms)):
+        return Fraction(sum(amount.bounds), 2)
+    return mean(ways_to_roll(amount))
+
+
+def _is_plain_dice(term: DiceGroup | Product) -> bool:
+    return isinstance(term, DiceGroup) and term.keep == term.dice and not term.explodes
 
 
 @lru_cache(maxsize=64)
 def ways_to_roll(amount: Amount) -> dict[int, int]:
-    """In how many ways the dice give each total, from the least to the most."""
+    """Return the number of ways to roll each total, from the least total to the greatest.
+
+    Raise `BadInput` if the dice explode, or if counting would take too long.
+    """
     if amount.explodes:
         raise BadInput(
             f"{amount} has no highest total, so its odds cannot be exact.", "Leave out the !."
         )
-    if (steps := _steps(amount)) > MAX_STEPS:
+    steps = _estimate_steps(amount)
+    if steps > MAX_STEPS:
         raise BadInput(
             f"{amount} is too large for exact odds: it needs {steps:,} steps.",
             f"The limit is {MAX_STEPS:,}. Use fewer or smaller dice.",
         )
-    ways: Mapping[int, int] = {amount.bonus: 1}
+    ways: Ways = {amount.bonus: 1}
     for term in amount.terms:
-        if isinstance(term, Product):
-            totals = _combined(ways_to_roll(term.left), ways_to_roll(term.right), term.of)
-        else:
-            totals = _sum_of_kept(term) if term.keep < term.dice else _sum_of_all(term)
-        ways = _combined(ways, totals, add if term.sign > 0 else sub)
+        operation = add if term.sign > 0 else sub
+        ways = _combine(ways, _ways_of_term(term), operation)
     return dict(sorted(ways.items()))
 
 
-def _combined(
-    one: Mapping[int, int], other: Mapping[int, int], how: Callable[[int, int], int]
-) -> Mapping[int, int]:
+def _ways_of_term(term: DiceGroup | Product) -> Ways:
+    """Return the number of ways to roll each total of one term, without its sign."""
+    if isinstance(term, Product):
+        return _combine(ways_to_roll(term.left), ways_to_roll(term.right), term.evaluate)
+    if term.keep < term.dice:
+        return _ways_keeping_some(term)
+    return _ways_keeping_all(term)
+
+
+def _combine(left: Ways, right: Ways, operation: Callable[[int, int], int]) -> Ways:
+    """Return the number of ways to get each result of an operation on two separate rolls."""
     ways: Counter[int] = Counter()
-    for left, first in one.items():
-        for right, second in other.items():
-            ways[how(left, right)] += first * second
+    for left_total, left_ways in left.items():
+        for right_total, right_ways in right.items():
+            result = operation(left_total, right_total)
+            ways[result] += left_ways * right_ways
     return ways
 
 
-def _steps(amount: Amount) -> int:
-    """About how many additions its odds take: those of each term, and those that join the terms."""
-    joining = sum(_spread(amount) * _spread(term) for term in amount.terms[1:])
-    return joining + sum(map(_steps_of_term, amount.terms))
+def _ways_keeping_all(group: DiceGroup) -> Ways:
+    """Return the number of ways to roll each total of a group in which every die counts."""
+    sides = group.sides
+    ways = [1]  # for each total, from the least
+    for _ in range(group.dice):
+        # With one more die, a total is reached from any of the `sides` totals below it.
+        # The sum of such a window is the difference between two running sums.
+        padded = [0] * sides + ways + [0] * (sides - 1)
+        running_sums = list(accumulate(padded))
+        windows = zip(running_sums, running_sums[sides:], strict=False)
+        ways = [end - start for start, end in windows]
+    return dict(enumerate(ways, start=group.dice))
 
 
-def _steps_of_term(term: DiceGroup | Product) -> int:
+def _ways_keeping_some(group: DiceGroup) -> Ways:
+    """Return the number of ways to roll each total of a group that drops some of its dice.
+
+    The faces are taken in turn, starting with the one that is kept first. For each, every number
+    of dice that could show it is tried, until enough dice are kept.
+    """
+    faces = list(range(1, group.sides + 1))
+    if not group.lowest:
+        faces.reverse()
+    complete: Counter[int] = Counter()
+    # partial[n] has the ways to each total when only n dice are kept so far.
+    partial: list[Counter[int]] = [Counter() for _ in range(group.keep)]
+    partial[0][0] = 1
+    for position, face in enumerate(faces, start=1):
+        later_faces = group.sides - position
+        # Going downwards, nothing that is added for this face is read again for it.
+        for kept in reversed(range(group.keep)):
+            dice_left = group.dice - kept
+            needed = group.keep - kept
+            ways_to_complete = _ways_to_show_face(dice_left, needed, later_faces)
+            for total, ways in partial[kept].items():
+                complete[total + needed * face] += ways * ways_to_complete
+                for showing in range(1, needed):
+                    new_total = total + showing * face
+                    partial[kept + showing][new_total] += ways * comb(dice_left, showing)
+    return complete
+
+
+def _ways_to_show_face(dice: int, at_least: int, other_faces: int) -> int:
+    """Return in how many ways `at_least` of the dice show one face, and the rest other faces."""
+    ways: int = (other_faces + 1) ** dice
+    for too_few in range(at_least):
+        ways -= comb(dice, too_few) * other_faces ** (dice - too_few)
+    return ways
+
+
+def _estimate_steps(amount: Amount) -> int:
+    """Return about how many additions `ways_to_roll` needs, for the terms and to join them."""
+    steps = sum(map(_estimate_term_steps, amount.terms))
+    for term in amount.terms[1:]:
+        steps += _range_size(amount) * _range_size(term)
+    return steps
+
+
+def _estimate_term_steps(term: DiceGroup | Product) -> int:
+    """Return about how many additions `_ways_of_term` needs."""
     if isinstance(term, Product):
-        return _steps(term.left) + _steps(term.right) + _spread(term.left) * _spread(term.right)
-    dice, sides, keep = term.dice, term.sides, term.keep
-    return (
-        dice * dice * sides
-        if keep == dice
-        else sides * keep * (keep * keep * sides // 4 + dice * 10)
-    )
+        pairs = _range_size(term.left) * _range_size(term.right)
+        return _estimate_steps(term.left) + _estimate_steps(term.right) + pairs
+    if term.keep == term.dice:
+        return term.dice**2 * term.sides
+    passes = term.sides * term.keep
+    steps_per_pass = term.keep**2 * term.sides // 4 + term.dice * 10
+    return passes * steps_per_pass
 
 
-def _spread(part: Amount | DiceGroup | Product) -> int:
+def _range_size(part: Amount | DiceGroup | Product) -> int:
+    """Return how many whole numbers there are from the least total to the greatest."""
     least, most = part.bounds
     return most - least + 1
 
 
-def _sum_of_all(group: DiceGroup) -> Mapping[int, int]:
-    ways, sides = [1], group.sides
-    for _ in range(group.dice):
-        running = list(accumulate([0] * sides + ways + [0] * (sides - 1)))
-        ways = [high - low for high, low in zip(running[sides:], running, strict=False)]
-    return dict(enumerate(ways, group.dice))
-
-
-def _sum_of_kept(group: DiceGroup) -> Mapping[int, int]:
-    """Deal out the faces from the kept end, counting how many dice show each, until enough are kept."""
-    faces = range(1, group.sides + 1) if group.lowest else range(group.sides, 0, -1)
-    done: Counter[int] = Counter()
-    open_hands: list[Counter[int]] = [
-        Counter() for _ in range(group.keep)
-    ]  # by the dice dealt so far
-    open_hands[0][0] = 1
-    for position, face in enumerate(faces, 1):
-        later_faces = group.sides - position
-        for dealt in reversed(range(group.keep)):
-            left, wanted = group.dice - dealt, group.keep - dealt
-            too_few = sum(
-                comb(left, shown) * later_faces ** (left - shown) for shown in range(wanted)
-            )
-            enough = (later_faces + 1) ** left - too_few
-            for total, ways in open_hands[dealt].items():
-                done[total + wanted * face] += ways * enough
-                for shown in range(1, wanted):
-                    open_hands[dealt + shown][total + shown * face] += ways * comb(left, shown)
-    return done
+def outcomes(play: Callable[[Dice], T]) -> Iterator[tuple[T, Fraction]]:
+    """Call `play` once for every way that the dice can fall. Yield each result with its chance."""
+    scripts: list[tuple[int, ...]] = [()]
+    while scripts:
+        dice = _ScriptedDice(script=scripts.pop(), untried=scripts)
+        result = play(dice)
+        yield result, dice.chance
 
 
 class _ScriptedDice:
-    """Dice that give set totals, then the least of each roll, and note the branches not taken."""
+    """Dice that give the totals of a script, one for each roll.
 
-    def __init__(self, totals: tuple[int, ...], branches: list[tuple[int, ...]]) -> None:
-        self._totals, self._branches = totals, branches
-        self._rolled, self._outcomes = 0, 1
+    A roll past the end of the script gives its least total, and adds a script to `untried` for
+    each of its other totals. `chance` is the chance of all the totals given so far.
+    """
+
+    def __init__(self, script: tuple[int, ...], untried: list[tuple[int, ...]]) -> None:
+        self._script = script
+        self._untried = untried
+        self._rolls_made = 0
+        self._outcome_count = 1
         self.chance = Fraction(1)
 
     def roll(self, amount: Amount) -> Roll:
+        """Return the next total. Raise `BadInput` if the rolls have too many combinations."""
         chances = distribution(amount)
-        self._outcomes *= len(chances)
-        if self._outcomes > MAX_OUTCOMES:
+        self._outcome_count *= len(chances)
+        if self._outcome_count > MAX_OUTCOMES:
             raise BadInput(
                 "These dice have too many outcomes to weigh.", f"The limit is {MAX_OUTCOMES:,}."
             )
-        if self._rolled == len(self._totals):
-            first, *others = chances
-            self._branches.extend((*self._totals, total) for total in others)
-            self._totals += (first,)
-        total = self._totals[self._rolled]
-        self.chance = self.chance * chances[total] if self._rolled else chances[total]
-        self._rolled += 1
+        if self._rolls_made == len(self._script):
+            least, *others = chances
+            for other in others:
+                self._untried.append((*self._script, other))
+            self._script += (least,)
+        total = self._script[self._rolls_made]
+        if self._rolls_made == 0:
+            self.chance = chances[total]  # multiplying fractions is slow, even by 1
+        else:
+            self.chance *= chances[total]
+        self._rolls_made += 1
         return Roll(amount, total)
-
-
-def outcomes(play: Callable[[Dice], T]) -> Iterator[tuple[T, Fraction]]:
-    """Play once for every way that the dice can fall, and give each result with its chance."""
-    branches: list[tuple[int, ...]] = [()]
-    while branches:
-        dice = _ScriptedDice(branches.pop(), branches)
-        yield play(dice), dice.chance
-
-
-def average(amount: Amount) -> Fraction:
-    """The mean. That of plain dice needs no distribution, however many they are."""
-    if all(
-        isinstance(term, DiceGroup) and term.keep == term.dice and not term.explodes
-        for term in amount.terms
-    ):
-        return Fraction(sum(amount.bounds), 2)
-    return mean(ways_to_roll(amount))

@@ -9,121 +9,166 @@ from .amounts import MAX_DICE, MAX_NUMBER, MAX_SIDES, Amount, DiceGroup, Product
 
 MAX_LENGTH = 200
 
-_TYPOGRAPHY = str.maketrans("\u2212\u2010\u2011\u2012\u2013\u2014\u00d7\u00f7\u00a0", "------*/ ")
-_DICE = r"(?P<dice>\d*)d(?P<sides>\d+|%)(?:(?P<explodes>!)|(?P<choice>k[hl]?|d[hl])(?P<count>\d*))?"
+# Pasted text may have typeset dashes, signs for times and divide, and no-break spaces.
+_TO_ASCII = str.maketrans("\u2212\u2010\u2011\u2012\u2013\u2014\u00d7\u00f7\u00a0", "------*/ ")
+_FLAGS = re.ASCII | re.IGNORECASE
+_DICE = (
+    r"(?P<dice>\d*)d(?P<sides>\d+|%)"
+    r"(?:(?P<explodes>!)|(?P<keep_or_drop>k[hl]?|d[hl])(?P<count>\d*))?"
+)
 _HINT = "Give a number or dice, such as 7, d20 or 2d6+3."
 
 
 def looks_like_amount(text: str) -> bool:
-    return (
-        re.match(r"[-+(\s]*(\d|d[\d%])", text.translate(_TYPOGRAPHY), re.ASCII | re.IGNORECASE)
-        is not None
-    )
+    """Return whether the text starts like a number or dice. It may still fail to parse."""
+    start = re.match(r"[-+(\s]*(\d|d[\d%])", text.translate(_TO_ASCII), _FLAGS)
+    return start is not None
 
 
 @lru_cache(maxsize=256)
 def parse_amount(text: str | int) -> Amount:
-    """Read `7`, `d20`, `2D6 + 3`, `4d6kh3`, `4d6dl1`, `3d6!`, `(2d6+3)*2`, `8d6/2`, `d%` or `7 (2d6)`."""
-    text = str(text).strip().translate(_TYPOGRAPHY)
+    """Return the amount that the text spells. Raise `BadInput` if it is malformed or too large.
+
+    Examples are `7`, `d20`, `2D6 + 3`, `4d6kh3`, `4d6dl1`, `3d6!`, `(2d6+3)*2`, `8d6/2`, `d%`
+    and `7 (2d6)`.
+    """
+    text = str(text).strip().translate(_TO_ASCII)
     if len(text) > MAX_LENGTH:
         raise BadInput(f"An amount has at most {MAX_LENGTH} characters.", "Shorten it.")
-    amount = Amount(bonus=int(text)) if text.isascii() and text.isdigit() else _Parser(text).whole()
+    is_number = text.isascii() and text.isdigit()
+    amount = Amount(bonus=int(text)) if is_number else _Parser(text).parse()
+    _check_limits(amount, text)
+    return amount
+
+
+def _check_limits(amount: Amount, text: str) -> None:
+    """Raise `BadInput` if the amount is negative, has too many dice or is too large."""
     least, most = amount.bounds
     only_subtracts = amount.bonus < 0 and all(term.sign < 0 for term in amount.terms)
     if only_subtracts or (text.startswith("-") and most < 0):
         raise BadInput(f"An amount cannot be negative, and {text} is.", "Give one of 0 or more.")
-    if sum(group.dice for group in amount.dice_groups) > MAX_DICE:
+    dice_count = sum(group.dice for group in amount.dice_groups)
+    if dice_count > MAX_DICE:
         raise BadInput(f"{text} is too many dice.", f"The limit is {MAX_DICE:,}.")
-    if max(most, -least) > MAX_NUMBER:
+    if most > MAX_NUMBER or least < -MAX_NUMBER:
         raise BadInput(f"{text} is too large.", f"The limit is {MAX_NUMBER:,}.")
-    return amount
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
-        self.text, self.position = text, 0
+    """A recursive-descent parser: an amount is a sum of products of factors."""
 
-    def whole(self) -> Amount:
-        amount = self._sum()
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.position = 0
+
+    def parse(self) -> Amount:
+        """Read the whole text as one amount."""
+        amount = self._read_sum()
         if self.position < len(self.text):
-            raise self._stuck()
+            raise self._syntax_error()
         return amount
 
     def _take(self, pattern: str) -> re.Match[str] | None:
-        found = re.compile(rf"\s*(?:{pattern})", re.ASCII | re.IGNORECASE).match(
-            self.text, self.position
-        )
-        self.position = found.end() if found else self.position
-        return found
+        """If the pattern comes next, after any spaces, move past it and return the match."""
+        regex = re.compile(rf"\s*(?:{pattern})", _FLAGS)
+        match = regex.match(self.text, self.position)
+        if match:
+            self.position = match.end()
+        return match
 
-    def _sum(self) -> Amount:
-        total, signs = Amount(), self._take(r"(?:[+-]\s*){0,2}")
+    def _read_sum(self) -> Amount:
+        """Read products that are joined by `+` and `-`. Two signs may stand together: `d6+-1`."""
+        terms = []
+        bonus = 0
+        signs = self._take(r"(?:[+-]\s*){0,2}")  # the first product needs no sign
         while signs:
-            sign, (terms, bonus) = -1 if signs[0].count("-") == 1 else 1, self._product()
-            signed = (term._replace(sign=sign * term.sign) for term in terms)
-            total = Amount((*total.terms, *signed), total.bonus + sign * bonus)
+            sign = -1 if signs[0].count("-") == 1 else 1
+            product = self._read_product()
+            for term in product.terms:
+                terms.append(term._replace(sign=sign * term.sign))
+            bonus += sign * product.bonus
             signs = self._take(r"(?:[+-]\s*){1,2}")
-        return total
+        return Amount(terms=tuple(terms), bonus=bonus)
 
-    def _product(self) -> Amount:
-        amount = self._factor()
+    def _read_product(self) -> Amount:
+        """Read factors that are joined by `*`, `x` and `/`. Plain numbers are worked out now."""
+        amount = self._read_factor()
         while operator := self._take(r"[*x/]"):
-            product = Product(amount, self._factor(), divides="/" in operator[0])
-            if product.divides and product.right.least < 1:
+            right = self._read_factor()
+            divides = "/" in operator[0]
+            if divides and right.least < 1:
                 raise BadInput(
-                    f"{self.text} could divide by {product.right.least}.", "Divide by 1 or more."
+                    f"{self.text} could divide by {right.least}.", "Divide by 1 or more."
                 )
-            has_dice = amount.has_dice or product.right.has_dice
-            amount = Amount((product,)) if has_dice else Amount(bonus=product.bounds[0])
+            product = Product(left=amount, right=right, divides=divides)
+            if amount.has_dice or right.has_dice:
+                amount = Amount(terms=(product,))
+            else:
+                amount = Amount(bonus=product.evaluate(amount.bonus, right.bonus))
         return amount
 
-    def _factor(self) -> Amount:
+    def _read_factor(self) -> Amount:
+        """Read dice, a number, a sum in brackets, or a stat block's `7 (2d6)`."""
         if dice := self._take(_DICE):
-            return Amount((_handful(dice),))
+            return Amount(terms=(_dice_group(dice),))
         number = self._take(r"\d+")
         bracket = self._take(r"\(")
         if not bracket:
-            if number:
-                return Amount(bonus=int(number[0]))
-            raise self._stuck()
-        inner = self._sum()
+            if not number:
+                raise self._syntax_error()
+            return Amount(bonus=int(number[0]))
+        inner = self._read_sum()
         if not self._take(r"\)"):
-            raise self._stuck()
-        # A stat block prints the mean before its dice. Written tight, anything else could be a product.
-        if number and not (
-            inner.has_dice
-            and (bracket[0] != "(" or abs(2 * int(number[0]) - sum(inner.bounds)) <= 2)
-        ):
-            readings = f"{inner} or {int(number[0])}*({inner})"
-            raise BadInput(f"{self.text!r} could mean {readings}.", "Write the one that you mean.")
+            raise self._syntax_error()
+        if number:
+            self._require_printed_mean(int(number[0]), inner, spaced=bracket[0] != "(")
         return inner
 
-    def _stuck(self) -> BadInput:
+    def _require_printed_mean(self, number: int, inner: Amount, *, spaced: bool) -> None:
+        """Raise `BadInput` if a number before a bracket could be meant to multiply it.
+
+        A stat block prints the mean before its dice. With no space between the two, the number
+        is taken for that only if it is within 1 of the middle of their range.
+        """
+        near_middle = abs(2 * number - sum(inner.bounds)) <= 2
+        if inner.has_dice and (spaced or near_middle):
+            return
+        readings = f"{inner} or {number}*({inner})"
+        raise BadInput(f"{self.text!r} could mean {readings}.", "Write the one that you mean.")
+
+    def _syntax_error(self) -> BadInput:
+        """Return the error for text that cannot be read past the current position."""
         rest = self.text[self.position :].strip()
-        part = (
-            f": {rest!r} is not understood"
-            if rest and self.position
-            else ""
-            if rest
-            else ": it ends too soon"
-        )
-        return BadInput(f"{self.text!r} is not an amount{part}.", _HINT)
+        cause = f"{self.text!r} is not an amount"
+        if not rest:
+            cause += ": it ends too soon"
+        elif self.position > 0:
+            cause += f": {rest!r} is not understood"
+        return BadInput(f"{cause}.", _HINT)
 
 
-def _handful(found: re.Match[str]) -> DiceGroup:
-    dice, choice = int(found["dice"] or 1), (found["choice"] or "").lower()
-    sides = 100 if found["sides"] == "%" else int(found["sides"])
-    chosen = int(found["count"] or 1)
-    keep = dice - chosen if choice.startswith("d") else chosen if choice else dice
+def _dice_group(match: re.Match[str]) -> DiceGroup:
+    """Return the dice for a match of `_DICE`. Raise `BadInput` if they cannot be rolled."""
+    dice = int(match["dice"] or 1)
+    sides = 100 if match["sides"] == "%" else int(match["sides"])
+    explodes = bool(match["explodes"])
+    keep_or_drop = (match["keep_or_drop"] or "").lower()
+    count = int(match["count"] or 1)
+    if keep_or_drop.startswith("k"):
+        keep = count
+    elif keep_or_drop.startswith("d"):
+        keep = dice - count
+    else:
+        keep = dice
+
     if not 1 <= sides <= MAX_SIDES:
         raise BadInput(f"There is no d{sides}.", f"A die has 1 to {MAX_SIDES:,} sides.")
     if not 1 <= keep <= dice:
         raise BadInput(
-            f"{found[0].strip()} cannot be rolled.",
+            f"{match[0].strip()} cannot be rolled.",
             "Keep at least one die, and no more than you throw.",
         )
-    if found["explodes"] and sides == 1:
+    if explodes and sides == 1:
         raise BadInput("A d1 would explode for ever.", "Leave out the !.")
-    return DiceGroup(
-        dice, sides, keep, keep < dice and choice in ("kl", "dh"), explodes=bool(found["explodes"])
-    )
+    lowest = keep < dice and keep_or_drop in ("kl", "dh")
+    return DiceGroup(dice=dice, sides=sides, keep=keep, lowest=lowest, explodes=explodes)
