@@ -1,1 +1,1 @@
-"""What would happen: the rules of `play`, tried over every fall of the dice."""
+"""Advice on what would happen, found by playing the real rules for every roll of the dice."""

@@ -19,117 +19,191 @@ from hpcli.rules.play.scene import Outcome, rule
 
 POTION = "1d8"  # the rules name no potion, so advice has to assume one
 
+Play = Callable[[Party, Dice], Outcome]
+
 
 class Aid(NamedTuple):
+    """One way to help one character."""
+
     name: str
-    patient: str
-    play: Callable[[Party, Dice], Outcome]
+    command: str  # the name of its command and its settings: `slap` for `slap-by-two`
+    patient: str  # the key of the character
+    play: Play
     minutes: int = 0
     rounds: int = 1
-    givers: tuple[Creature, ...] = ()  # who could give it
-    by: tuple[str, ...] = ()  # whom `play` names to give it
-    amount: str = ""
+    givers: tuple[Creature, ...] = ()  # everybody who could give it
+    by: tuple[str, ...] = ()  # the keys of those who give it in `play`
+    amount: str = ""  # what a potion heals
     magic: bool = False
-    house_rule: bool = False
-    supply: str | None = None
-    steadies: bool = False  # it stops the dying as it starts
+    house_rule: bool = False  # it is one of the table's own recoveries
+    supply: str | None = None  # the supply that it uses up
+    steadies: bool = False  # the patient stops getting worse as soon as it starts
 
     def outlasts(self, turns_to_live: int | None) -> bool:
-        return (
-            not self.steadies
-            and turns_to_live is not None
-            and self.minutes * TURNS_A_MINUTE > turns_to_live
-        )
+        """Return whether a patient with so many turns to live would die before it is finished."""
+        if self.steadies or turns_to_live is None:
+            return False
+        return self.minutes * TURNS_A_MINUTE > turns_to_live
 
     def is_enabled(self, rules: Rules) -> bool:
-        setting = rules.all_recoveries.get(self.name) or getattr(
-            rules, self.name.removesuffix("-by-two"), None
-        )
-        return bool(getattr(setting, "enabled", True))
+        """Return whether the rules allow it. The rest and the potion cannot be switched off."""
+        if recovery := rules.all_recoveries.get(self.command):
+            return recovery.enabled
+        settings = getattr(rules, self.command)
+        return bool(getattr(settings, "enabled", True))
+
+
+def first_aid(party: Party, patient: Creature, most: int = 2) -> list[Aid]:
+    """Return the quickest aids that could get a dying character up, with magic as a last resort.
+
+    There are at most `most` of them, and only one for each command.
+    """
+    turns_to_live = turns_left(party, patient)
+    in_time = [aid for aid in aids(party, patient) if not aid.outlasts(turns_to_live)]
+    in_time.sort(key=lambda aid: (aid.magic, aid.minutes))
+    by_command: dict[str, Aid] = {}
+    for aid in in_time:
+        try:
+            outcome = aid.play(party, HighDice())
+        except HpError:
+            continue
+        treated = outcome.party.creatures[patient.key]
+        # An aid with an amount is a potion, and a large enough potion always works.
+        if aid.amount or is_standing(party.rules, treated):
+            by_command.setdefault(aid.command, aid)
+        if len(by_command) == most:
+            break
+    return list(by_command.values())
 
 
 def aids(party: Party, patient: Creature, potion: str = POTION) -> Iterator[Aid]:
-    rules, key = party.rules, patient.key
+    """Yield every way to help the patient, including those that the rules would refuse now."""
     friends = tuple(able_friends(party, patient))
-    for name, terms in rules.all_recoveries.items():
-        givers = friends if terms.friend and is_dying(rules, patient) else ()
-        aid = Aid(name, key, _using(name, key), terms.minutes, givers=givers, magic=terms.magic)
-        yield aid._replace(house_rule=name in rules.recoveries, supply=terms.uses)
-    yield from _inspirations(party, patient, friends)
-    yield Aid(
-        "breath", key, lambda p, dice: breath(p, dice, key), rules.breath.minutes, steadies=True
+    # The friends who have not yet given a speech or a slap today.
+    fresh_friends = tuple(friend for friend in inspirers(party) if friend.key != patient.key)
+    yield from _recoveries(party.rules, patient, friends)
+    yield _speech(party, patient, fresh_friends)
+    yield _slap_by_one(patient, fresh_friends)
+    yield _slap_by_two(patient, friends, fresh_friends)
+    yield from _rests(party.rules, patient)
+    yield _potion(party.rules, patient, potion)
+
+
+def _recoveries(rules: Rules, patient: Creature, friends: tuple[Creature, ...]) -> Iterator[Aid]:
+    """Yield the meal, the drink and the table's own recoveries."""
+    for name, recovery in rules.all_recoveries.items():
+        given_by_friend = recovery.friend and is_dying(rules, patient)
+        yield Aid(
+            name=name,
+            command=name,
+            patient=patient.key,
+            play=_with_arguments(use, name, patient.key),
+            minutes=recovery.minutes,
+            givers=friends if given_by_friend else (),
+            magic=recovery.magic,
+            house_rule=name in rules.recoveries,
+            supply=recovery.uses,
+        )
+
+
+def _rests(rules: Rules, patient: Creature) -> Iterator[Aid]:
+    """Yield Catch your Breath, the Recoup and the rest."""
+    rests = (
+        ("breath", breath, rules.breath.minutes),
+        ("recoup", recoup, rules.recoup.minutes),
+        ("rest", rest, rules.rest.hours * 60),
     )
-    yield Aid(
-        "recoup", key, lambda p, dice: recoup(p, dice, key), rules.recoup.minutes, steadies=True
-    )
-    yield Aid("rest", key, lambda p, dice: rest(p, dice, key), rules.rest.hours * 60, steadies=True)
-    yield Aid(
-        "potion",
-        key,
-        lambda p, dice: heal(p, dice, key, potion, potion=True),
-        amount=potion,
+    for name, rest_rule, minutes in rests:
+        yield Aid(
+            name=name,
+            command=name,
+            patient=patient.key,
+            play=_with_arguments(rest_rule, patient.key),
+            minutes=minutes,
+            steadies=True,
+        )
+
+
+def _potion(rules: Rules, patient: Creature, amount: str) -> Aid:
+    """Return a potion that heals the amount."""
+    return Aid(
+        name="potion",
+        command="potion",
+        patient=patient.key,
+        play=lambda party, dice: heal(party, dice, patient.key, amount, potion=True),
+        amount=amount,
         magic=True,
         supply=rules.potion.uses,
     )
 
 
-def _using(name: str, key: str) -> Callable[[Party, Dice], Outcome]:
-    return lambda party, dice: use(party, dice, name, key)
-
-
-def _inspirations(party: Party, patient: Creature, friends: tuple[Creature, ...]) -> Iterator[Aid]:
-    key = patient.key
-    fresh = tuple(friend for friend in inspirers(party) if friend.key != key)
-
-    speakers = tuple(inspirers(party)) if party.rules.speech.speaker_heals else fresh
-    speaker = max(speakers, key=lambda friend: friend.cha).key if speakers else None
-    by = (speaker,) if speaker else ()
-    yield Aid(
-        "speech",
-        key,
-        lambda p, d: speech(p, d, key, by=speaker),
-        SPEECH_MINUTES,
+def _speech(party: Party, patient: Creature, fresh_friends: tuple[Creature, ...]) -> Aid:
+    """Return a speech by the possible speaker with the highest `cha`."""
+    speakers = fresh_friends
+    if party.rules.speech.speaker_heals:  # then the patient may be the speaker
+        speakers = tuple(inspirers(party))
+    speaker = None
+    if speakers:
+        speaker = max(speakers, key=lambda friend: friend.cha).key
+    return Aid(
+        name="speech",
+        command="speech",
+        patient=patient.key,
+        play=lambda party, dice: speech(party, dice, patient.key, by=speaker),
+        minutes=SPEECH_MINUTES,
         givers=speakers,
-        by=by,
+        by=(speaker,) if speaker else (),
     )
 
-    def slap_alone(party: Party, dice: Dice) -> Outcome:
-        begun = slap(party, dice, key)
-        return rule(take_turn)(begun.party, dice, key)
 
-    yield Aid("slap", key, slap_alone, rounds=2, givers=fresh)
+def _slap_by_one(patient: Creature, fresh_friends: tuple[Creature, ...]) -> Aid:
+    """Return a slap by one friend, which only heals after the patient has taken a turn."""
 
-    pending = patient.slap_pending is not None
-    first = [] if pending or not fresh else [min(fresh, key=lambda friend: friend.cha).key]
-    seconds = tuple(friend for friend in friends if friend.key not in (*first, patient.slap_by))
-    pair = first + [friend.key for friend in seconds[:1]]
+    def play(party: Party, dice: Dice) -> Outcome:
+        slapped = slap(party, dice, patient.key)
+        return rule(take_turn)(slapped.party, dice, patient.key)
 
-    def slap_together(party: Party, dice: Dice) -> Outcome:
-        if not pending:
-            slap(party, HighDice(), key)  # whatever forbids one friend forbids two
-        if not seconds:
+    return Aid(
+        name="slap",
+        command="slap",
+        patient=patient.key,
+        play=play,
+        rounds=2,
+        givers=fresh_friends,
+    )
+
+
+def _slap_by_two(
+    patient: Creature, friends: tuple[Creature, ...], fresh_friends: tuple[Creature, ...]
+) -> Aid:
+    """Return a slap by two friends at once, or by one who joins a slap that is under way."""
+    under_way = patient.slap_pending is not None
+    slappers = []
+    if fresh_friends and not under_way:
+        first = min(fresh_friends, key=lambda friend: friend.cha)
+        slappers.append(first.key)
+    busy = {*slappers, patient.slap_by}
+    could_join = tuple(friend for friend in friends if friend.key not in busy)
+    if could_join:
+        slappers.append(could_join[0].key)
+
+    def play(party: Party, dice: Dice) -> Outcome:
+        if not under_way:
+            slap(party, HighDice(), patient.key)  # whatever forbids one friend forbids two
+        if not could_join:
             raise Refused("There is no second friend who is able to join in.")
-        return slap(party, dice, key, by=pair)
+        return slap(party, dice, patient.key, by=slappers)
 
-    yield Aid(
-        "slap-by-two", key, slap_together, givers=seconds if pending else friends, by=tuple(pair)
+    return Aid(
+        name="slap-by-two",
+        command="slap",
+        patient=patient.key,
+        play=play,
+        givers=could_join if under_way else friends,
+        by=tuple(slappers),
     )
 
 
-def first_aid(party: Party, patient: Creature, most: int = 2) -> list[Aid]:
-    """The quickest ways that could get a dying character back up. Magic is the last resort."""
-    found: dict[str, Aid] = {}
-    left = turns_left(party, patient)
-    timely = (aid for aid in aids(party, patient) if not aid.outlasts(left))
-    for aid in sorted(timely, key=lambda aid: (aid.magic, aid.minutes)):
-        try:
-            after = aid.play(party, HighDice()).party
-        except HpError:
-            continue
-        if aid.amount or is_standing(
-            party.rules, after.creatures[patient.key]
-        ):  # a large enough potion will do
-            found.setdefault(aid.name.removesuffix("-by-two"), aid)
-        if len(found) == most:
-            break
-    return list(found.values())
+def _with_arguments(play: Callable[..., Outcome], *arguments: str) -> Play:
+    """Return a rule with its arguments filled in, so that it needs only the party and the dice."""
+    return lambda party, dice: play(party, dice, *arguments)

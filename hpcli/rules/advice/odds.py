@@ -4,24 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
-from math import lcm, prod
+from math import lcm
 from typing import NamedTuple
 
 from hpcli.rules.dice.amounts import Amount, Dice, HighDice
-from hpcli.rules.dice.exact import outcomes, ways_to_roll
+from hpcli.rules.dice.exact import outcomes
 from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.states import (
-    State,
-    able_friends,
-    deadly_lp,
-    is_dead,
-    is_dying,
-    life_points,
-    state,
-)
+from hpcli.rules.model.states import State, able_friends, is_dead, is_dying, state
 from hpcli.rules.play.fight.outlook import alone
 from hpcli.rules.play.fight.upkeep import take_turn
 from hpcli.rules.play.harm.blows import hit
@@ -30,37 +22,41 @@ from hpcli.rules.play.harm.defences import Blow, Part
 from hpcli.rules.play.recovery.recoveries import use
 from hpcli.rules.play.scene import Scene
 
+from .workload import require_small_enough
+
 MAX_ROUNDS = 100
-MAX_PLAYS = 200_000  # plays of a rule: a few seconds
 
-# What the estimate of that work supposes.
-_DEATH_POINTS_A_ROUND = 3  # two for a hit and one for the turn
-_BIT_PRODUCTS_PER_PLAY = 200_000_000  # long multiplication that takes as long as one play
-_DRINK_STATES = 2  # drunk, or still saved
-_STATES_FOR_EACH_POUR = 4  # only the dying are poured a drink: about one state in four
-_ROUNDS_PER_REPLAY = (
-    10  # results are cached, and adding them up for ten rounds costs about one play more
-)
-
-Spread = Counter[Creature]  # in how many ways the character can be so
-Stage = Callable[[Creature], tuple[int, Spread]]  # all the ways, and where they lead
+# For each way that the target may end up, a weight in proportion to its chance.
+# Whole numbers add up far faster than fractions.
+Weights = Counter[Creature]
+# What one step makes of the target: the sum of the weights, and the weights.
+Results = tuple[int, Weights]
+Step = Callable[[Creature], Results]
 
 
 class Ending(NamedTuple):
+    """The chances of how the target is after the last round. They add up to 1."""
+
     standing: Fraction
     dying: Fraction
     dead: Fraction
 
 
 class Odds(NamedTuple):
+    """The ending of each plan. One that the rules refuse has None, and an entry in `why_not`."""
+
     endings: dict[str, Ending | None]
     why_not: dict[str, Refused]
 
     @property
     def best(self) -> str:
-        """The least chance of death, then the most of standing. A tie keeps the drink."""
-        ranks = {plan: (end.dead, -end.standing) for plan, end in self.endings.items() if end}
-        return min(ranks, key=lambda plan: (ranks[plan], plan == "drink-now"))
+        """The plan least likely to end in death, and then likeliest to end standing."""
+        ranks = {}
+        for plan, ending in self.endings.items():
+            if ending is not None:
+                spends_drink = plan == "drink-now"  # in a tie, it is better to keep the drink
+                ranks[plan] = (ending.dead, -ending.standing, spends_drink)
+        return min(ranks, key=lambda plan: ranks[plan])
 
 
 def odds(
@@ -73,171 +69,183 @@ def odds(
     type: str | None = None,
     using: Sequence[str] = (),
 ) -> Odds:
-    """Each round the hit lands with that chance, and then the target takes a turn."""
-    blow = parse_amount(amount)
+    """Return how the target ends up with no drink, a drink now, or a drink saved until they fall.
+
+    In each round, a hit for `amount` lands with the given chance, and the target takes a turn.
+    """
+    damage = parse_amount(amount)
     if not 0 <= chance <= 1:
         raise BadInput("A chance is a percentage.", Hint("set_chance"))
     if not 1 <= rounds <= MAX_ROUNDS:
         raise BadInput(f"{rounds} rounds cannot be weighed.", Hint("set_rounds", str(MAX_ROUNDS)))
-    _refuse_if_large(party, target, blow, rounds)
-    ordeal = _Ordeal(party, target, blow, chance, Blow((Part(0, damage_type(type)),), tuple(using)))
+    require_small_enough(party.rules, target, damage, rounds)
+    attack = _Attack(damage=damage, chance=chance, type=damage_type(type), using=tuple(using))
+    simulation = _Simulation(party, target, attack)
+    plans = {
+        "no-drink": simulation.no_drink,
+        "drink-now": simulation.drink_now,
+        "save-drink": simulation.save_drink,
+    }
     endings: dict[str, Ending | None] = {}
     why_not = {}
-    for plan, play in (
-        ("no-drink", ordeal.no_drink),
-        ("drink-now", ordeal.drink_now),
-        ("save-drink", ordeal.save_drink),
-    ):
+    for plan, play in plans.items():
         try:
             endings[plan] = play(rounds)
         except Refused as refusal:
-            endings[plan], why_not[plan] = None, refusal
-    return Odds(endings, why_not)
+            endings[plan] = None
+            why_not[plan] = refusal
+    return Odds(endings=endings, why_not=why_not)
 
 
-class _Ordeal:
-    """The target and one able friend, out of any fight, under the same blow round after round."""
+class _Attack(NamedTuple):
+    """The attack that is made on the target in every round."""
 
-    def __init__(
-        self, party: Party, target: Creature, blow: Amount, chance: Fraction, manner: Blow
-    ) -> None:
+    damage: Amount
+    chance: Fraction  # that it hits
+    type: str | None
+    using: tuple[str, ...]  # what deals the damage, such as silver
+
+
+class _Simulation:
+    """Plays rounds of one attack on the target, who is outside any fight with one able friend."""
+
+    def __init__(self, party: Party, target: Creature, attack: _Attack) -> None:
         friends = {friend.key: friend for friend in able_friends(party, target)[:1]}
         self.party = party._replace(creatures=friends, fight=None)
+        # What makes no difference to the odds is dropped, so that there are fewer cases.
         self.target = alone(party, target)._replace(
             own=FrozenMap(), counters=FrozenMap(), remind=None
         )
-        self.blow, self.chance, self.manner = blow, chance, manner
-        self.struck, self.turn = cache(self._struck), cache(self._turn)
-        self.drink, self.poured = cache(self._drink), cache(self._poured)
+        self.attack = attack
+        # The same cases come up round after round, so each step remembers its results.
+        self.attack_step = cache(self._play_attack)
+        self.turn_step = cache(self._play_turn)
+        self.drink_step = cache(self._play_drink)
+        self.pour_step = cache(self._pour_if_dying)
 
     def no_drink(self, rounds: int) -> Ending:
-        return self._ending([self.struck, self.turn] * rounds)
+        """Return the ending if the target never drinks."""
+        one_round = [self.attack_step, self.turn_step]
+        return self._run(one_round * rounds)
 
     def drink_now(self, rounds: int) -> Ending:
-        return self._ending([self.drink] + [self.struck, self.turn] * rounds)
+        """Return the ending if the target drinks before the first round."""
+        one_round = [self.attack_step, self.turn_step]
+        all_rounds = one_round * rounds
+        return self._run([self.drink_step, *all_rounds])
 
     def save_drink(self, rounds: int) -> Ending:
-        lp = self.target.lp and min(self.target.lp, 0)
-        fallen = self.target._replace(hp=0, lp=lp)
-        rules = self.party.rules._replace(death=self.party.rules.death._replace(at_lp="never"))
-        # A trial, which is refused if the drink could not be poured.
-        self._use_drink(self._with(fallen)._replace(rules=rules), HighDice())
-        return self._ending([self.struck, self.poured, self.turn] * rounds)
+        """Return the ending if the friend pours the drink as soon as the target is dying."""
+        self._require_pourable()
+        one_round = [self.attack_step, self.pour_step, self.turn_step]
+        return self._run(one_round * rounds)
 
-    def _with(self, creature: Creature) -> Party:
+    def _require_pourable(self) -> None:
+        """Try the drink on a dying copy of the target, to raise `Refused` if it is not allowed."""
+        fallen = self.target._replace(hp=0)
+        if fallen.lp is not None:
+            fallen = fallen._replace(lp=min(fallen.lp, 0))
+        # The loss of those LP must not kill the copy.
+        death = self.party.rules.death._replace(at_lp="never")
+        rules = self.party.rules._replace(death=death)
+        party = self._party_with(fallen)._replace(rules=rules)
+        self._use_drink(party, HighDice())
+
+    def _party_with(self, creature: Creature) -> Party:
         return self.party._replace(creatures={**self.party.creatures, creature.key: creature})
 
     def _use_drink(self, party: Party, dice: Dice) -> Creature:
-        if not self.target.nature.recovers:
-            raise Refused(f"{self.target.name} is a {self.target.role_in_force}, and has no drink.")
-        return use(party, dice, "drink", self.target.key).party.creatures[self.target.key]
+        """Return the target after the drink. Raise `Refused` if they cannot have it."""
+        target = self.target
+        if not target.nature.recovers:
+            raise Refused(f"{target.name} is a {target.role_in_force}, and has no drink.")
+        outcome = use(party, dice, "drink", target.key)
+        return outcome.party.creatures[target.key]
 
-    def _drink(self, creature: Creature) -> tuple[int, Spread]:
-        return _ways(list(outcomes(lambda dice: self._use_drink(self._with(creature), dice))))
+    def _play_drink(self, creature: Creature) -> Results:
+        """Return the results of the drink."""
+        party = self._party_with(creature)
+        chances = outcomes(lambda dice: self._use_drink(party, dice))
+        return _to_weights(list(chances))
 
-    def _poured(self, creature: Creature) -> tuple[int, Spread]:
-        saved = creature.used_today == self.target.used_today
-        return (
-            self.drink(creature)
-            if saved and is_dying(self.party.rules, creature)
-            else _certain(creature)
-        )
+    def _pour_if_dying(self, creature: Creature) -> Results:
+        """Return the results of the drink if the creature is dying and has not had it yet."""
+        still_saved = creature.used_today == self.target.used_today
+        if still_saved and is_dying(self.party.rules, creature):
+            return self.drink_step(creature)
+        return _unchanged(creature)
 
-    def _struck(self, creature: Creature) -> tuple[int, Spread]:
+    def _play_attack(self, creature: Creature) -> Results:
+        """Return the results of one attack, which may miss."""
         if is_dead(self.party.rules, creature):
-            return _certain(creature)
-        party = self._with(creature)
+            return _unchanged(creature)
+        party = self._party_with(creature)
+        attack = self.attack
 
         def strike(dice: Dice) -> Creature:
-            part = self.manner.parts[0]._replace(points=dice.roll(self.blow).points)
-            return hit(Scene(party, dice), creature, self.manner._replace(parts=(part,)))
+            points = dice.roll(attack.damage).points
+            part = Part(points=points, type=attack.type)
+            blow = Blow(parts=(part,), using=attack.using)
+            return hit(Scene(party, dice), creature, blow)
 
-        landed = [(after, self.chance * share) for after, share in outcomes(strike)]
-        return _ways([*landed, (creature, 1 - self.chance)])
+        chances = [(after, attack.chance * chance) for after, chance in outcomes(strike)]
+        chances.append((creature, 1 - attack.chance))
+        return _to_weights(chances)
 
-    def _turn(self, creature: Creature) -> tuple[int, Spread]:
+    def _play_turn(self, creature: Creature) -> Results:
+        """Return the results of the creature's own turn."""
+        if creature.dead:
+            return _unchanged(creature)
+        party = self._party_with(creature)
+
         def play(dice: Dice) -> Creature:
-            scene = Scene(self._with(creature), dice)
+            scene = Scene(party, dice)
             take_turn(scene, creature.key)
             return scene.creatures[creature.key]
 
-        return _certain(creature) if creature.dead else _ways(list(outcomes(play)))
+        return _to_weights(list(outcomes(play)))
 
-    def _ending(self, steps: list[Stage]) -> Ending:
-        spread = Counter({self.target: 1})
+    def _run(self, steps: Sequence[Step]) -> Ending:
+        """Put the target through the steps in order, and return the chances of each ending."""
+        weights = Counter({self.target: 1})
         for step in steps:
-            spread = _advance(spread, step)
-        ways: Counter[State] = Counter()
-        for creature, weight in spread.items():
-            ways[state(self.party.rules, creature)] += weight
-        shares = (ways["well"] + ways["bloodied"], ways["dying"], ways["dead"])
-        return Ending(*(Fraction(share, ways.total()) for share in shares))
+            weights = _advance(weights, step)
+        by_state: Counter[State] = Counter()
+        for creature, weight in weights.items():
+            by_state[state(self.party.rules, creature)] += weight
+        total = by_state.total()
+        return Ending(
+            standing=Fraction(by_state["well"] + by_state["bloodied"], total),
+            dying=Fraction(by_state["dying"], total),
+            dead=Fraction(by_state["dead"], total),
+        )
 
 
-def _certain(creature: Creature) -> tuple[int, Spread]:
+def _unchanged(creature: Creature) -> Results:
     return 1, Counter({creature: 1})
 
 
-def _ways(results: list[tuple[Creature, Fraction]]) -> tuple[int, Spread]:
-    """Chances as whole numbers over one denominator, which add up far faster than fractions."""
-    whole = lcm(*(chance.denominator for _, chance in results))
-    spread: Spread = Counter()
-    for creature, chance in results:
-        if chance:
-            # How somebody died makes no difference from here on.
-            same = Creature(creature.key, dead=True) if creature.dead else creature
-            spread[same] += chance.numerator * (whole // chance.denominator)
-    return whole, spread
+def _to_weights(chances: list[tuple[Creature, Fraction]]) -> Results:
+    """Return the common denominator of the chances, and each creature's numerator over it."""
+    denominator = lcm(*(chance.denominator for _, chance in chances))
+    weights: Weights = Counter()
+    for creature, chance in chances:
+        if not chance:
+            continue
+        if creature.dead:
+            # How somebody died makes no difference from here on, so all deaths are one case.
+            creature = Creature(key=creature.key, dead=True)
+        weights[creature] += chance.numerator * (denominator // chance.denominator)
+    return denominator, weights
 
 
-def _advance(spread: Spread, step: Stage) -> Spread:
-    branches = [(weight, *step(creature)) for creature, weight in spread.items()]
-    common = lcm(*(whole for _, whole, _ in branches))
-    after: Spread = Counter()
-    for weight, whole, results in branches:
-        scale = weight * (common // whole)
-        for creature, ways in results.items():
-            after[creature] += scale * ways
-    return after
-
-
-def _refuse_if_large(party: Party, target: Creature, blow: Amount, rounds: int) -> None:
-    """Estimate the work before any is done: the states within reach, times the ways out of each."""
-    rules = party.rules
-    ticking = [
-        amount
-        for held in target.conditions
-        for amount in (held.damage, held.heals)
-        if amount is not None
-    ]
-    amounts = [blow, *ticking, rules.drink.heals]
-    faces = [len(ways_to_roll(amount)) for amount in amounts]
-    reach = (rounds * sum(max(amount.most, 0) for amount in amounts[:-1]) + 1) * (
-        2 if target.vulnerable else 1
-    )
-    standing = min(reach + faces[-1], max(target.max_hp, target.full_hp) + target.shield)
-    lp = life_points(rules, target)
-    depth = 1 if lp is None else max(reach - target.hp, 0)
-    if lp is not None and (floor := deadly_lp(rules, target)) is not None:
-        depth = min(depth, lp - floor)
-    marks = max(min(rules.death.points, _DEATH_POINTS_A_ROUND * rounds), 1)
-    timers = (
-        min(max((condition.turns or 0 for condition in target.conditions), default=0), rounds) + 1
-    )
-    states = (
-        _DRINK_STATES
-        * (standing + depth * marks)
-        * timers
-        * (2 if any(held.unless for held in target.conditions) else 1)
-    )
-    ways_out = faces[0] + prod(faces[1:-1]) + faces[-1] // _STATES_FOR_EACH_POUR
-    plays = states * ways_out * (1 + rounds // _ROUNDS_PER_REPLAY)
-    # Each round multiplies every weight, which grows by a round's bits each time, by a number of that size.
-    bits = sum(sum(ways_to_roll(amount).values()).bit_length() for amount in amounts[:-1])
-    plays += states * ways_out * (rounds * bits) ** 2 // _BIT_PRODUCTS_PER_PLAY
-    if plays > MAX_PLAYS:
-        raise BadInput(
-            f"That is too large to answer exactly: about {plays:,} plays of the rules, and the limit is "
-            f"{MAX_PLAYS:,}.",
-            "Ask about fewer rounds or smaller dice.",
-        )
+def _advance(weights: Weights, step: Step) -> Weights:
+    """Apply a step to every case, and return the weights of the cases that follow."""
+    branches = [(weight, *step(creature)) for creature, weight in weights.items()]
+    common_total = lcm(*(total for _, total, _ in branches))
+    new_weights: Weights = Counter()
+    for weight, total, results in branches:
+        scale = weight * (common_total // total)
+        for creature, result_weight in results.items():
+            new_weights[creature] += scale * result_weight
+    return new_weights

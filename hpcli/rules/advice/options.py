@@ -1,4 +1,4 @@
-"""What each recovery would do for one character, found by playing it over every fall of the dice."""
+"""What each aid would do for one character, found by playing it for every roll of the dice."""
 
 from fractions import Fraction
 from typing import NamedTuple
@@ -10,65 +10,97 @@ from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dead, is_dying, is_standing
 from hpcli.rules.play.fight.outlook import turns_left
+from hpcli.rules.play.scene import Outcome
 
 from .aids import POTION, Aid, aids
 
+# The groups that options are sorted into, best first.
+_IN_TIME = 0
+_TOO_LATE = 1
+_REFUSED = 2
+
 
 class Prospect(NamedTuple):
+    """What an aid would do: the least, mean and most points that it heals, and its chances."""
+
     least: int
     mean: Fraction
     most: int
-    revives: Fraction | None  # None where the character is not dying
-    in_time: Fraction
+    revives: Fraction | None  # the chance to be standing afterwards; None if not dying now
+    in_time: Fraction  # the chance to be alive afterwards
 
 
 class Option(NamedTuple):
+    """An aid with what it would do, or else with the error that rules it out."""
+
     aid: Aid
     prospect: Prospect | None
     why_not: HpError | None = None
 
 
 def options(party: Party, patient: Creature, potion: str = POTION) -> list[Option]:
-    """Best first: for the dying the likeliest to revive and then the quickest; else the most healing."""
-    # The price of magic changes no pool, so its d100 need not multiply the outcomes.
-    free = party.rules._replace(magic=party.rules.magic._replace(mutation_percent=0))
-    patient = patient._replace(counters=FrozenMap())  # nor need a recharge's d6
-    party = party._replace(rules=free, creatures={**party.creatures, patient.key: patient})
-    found = [_weigh(party, patient, aid) for aid in aids(party, patient, str(parse_amount(potion)))]
-    return sorted(found, key=_rank)
+    """Return an option for each aid, with the best first."""
+    # Neither the d100 for a mutation nor the d6 for a recharge changes a pool. Leaving them out
+    # keeps them from multiplying the outcomes.
+    magic = party.rules.magic._replace(mutation_percent=0)
+    patient = patient._replace(counters=FrozenMap())
+    party = party._replace(
+        rules=party.rules._replace(magic=magic),
+        creatures={**party.creatures, patient.key: patient},
+    )
+    potion_amount = str(parse_amount(potion))
+    unsorted = [_evaluate(party, patient, aid) for aid in aids(party, patient, potion_amount)]
+    return sorted(unsorted, key=_rank)
 
 
 def _rank(option: Option) -> tuple[object, ...]:
-    aid, prospect = option.aid, option.prospect
+    """Return the key that sorts the best option first.
+
+    For the dying, that is the likeliest to revive them and then the quickest. For anybody else,
+    it is the one that heals most.
+    """
+    aid, prospect, _ = option
     if prospect is None:
-        return (2,)
-    cost = aid.minutes, aid.magic, aid.rounds
+        return (_REFUSED,)
+    group = _IN_TIME if prospect.in_time else _TOO_LATE
+    cost = (aid.minutes, aid.magic, aid.rounds)
     if prospect.revives is None:
-        return int(not prospect.in_time), -prospect.mean, cost
-    return int(not prospect.in_time), -prospect.revives, cost, -prospect.mean
+        return group, -prospect.mean, cost
+    return group, -prospect.revives, cost, -prospect.mean
 
 
-def _weigh(party: Party, patient: Creature, aid: Aid) -> Option:
-    rules, key = party.rules, patient.key
-    healed: set[int] = set()
+def _evaluate(party: Party, patient: Creature, aid: Aid) -> Option:
+    """Play an aid for every roll of the dice, and return what it would do or why it is refused."""
+    possible_points: set[int] = set()
     mean = revives = in_time = Fraction(0)
     try:
         for outcome, chance in outcomes(lambda dice: aid.play(party, dice)):
-            after = outcome.party.creatures[key]
-            points = sum(
-                event.amount for event in outcome.events if (event.kind, event.who) == ("heal", key)
-            )
-            healed.add(points)
+            points = _points_healed(outcome, patient.key)
+            possible_points.add(points)
             mean += chance * points
-            revives += chance * is_standing(rules, after)
-            in_time += chance * (not is_dead(rules, after))
-    except HpError as refusal:
-        return Option(aid, None, refusal)
+            treated = outcome.party.creatures[patient.key]
+            if is_standing(party.rules, treated):
+                revives += chance
+            if not is_dead(party.rules, treated):
+                in_time += chance
+    except HpError as error:
+        return Option(aid=aid, prospect=None, why_not=error)
     if aid.outlasts(turns_left(party, patient)):
         revives = in_time = Fraction(0)
-    return Option(
-        aid,
-        Prospect(
-            min(healed), mean, max(healed), revives if is_dying(rules, patient) else None, in_time
-        ),
+    prospect = Prospect(
+        least=min(possible_points),
+        mean=mean,
+        most=max(possible_points),
+        revives=revives if is_dying(party.rules, patient) else None,
+        in_time=in_time,
     )
+    return Option(aid=aid, prospect=prospect)
+
+
+def _points_healed(outcome: Outcome, key: str) -> int:
+    """Return the points of healing that one creature received."""
+    points = 0
+    for event in outcome.events:
+        if event.kind == "heal" and event.who == key:
+            points += event.amount
+    return points
