@@ -1,1 +1,1 @@
-"""What is told: the story, the difference between two parties, and what the players may know."""
+"""Reports: the story so far, the difference between two parties, and what the players may know."""

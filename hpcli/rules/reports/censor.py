@@ -20,7 +20,8 @@ _VAGUE: dict[EventKind, str] = {
 }
 _NEVER: tuple[EventKind, ...] = ("reminder", "set", "warning", "upgrade")
 _FREE_TEXT: tuple[EventKind, ...] = ("memo", "session", "timer", "time")
-# An older step does not know whom it mentions. These kinds never named anybody but `who` and their helper.
+# An older step does not know whom it mentions.
+# These kinds never named anybody but `who` and their helper.
 _SAFE_IN_OLD_STEPS: tuple[EventKind, ...] = (
     *("damage", "heal", "shield", "spend", "regain"),
     *("death_points", "bloodied", "dying", "recovered", "death"),
@@ -30,7 +31,7 @@ _SAFE_IN_OLD_STEPS: tuple[EventKind, ...] = (
 
 class Censor:
     def __init__(self, party: Party, story: Iterable[Step]) -> None:
-        """`party` is the game master's. The whole `story` shows who left while they were still hidden."""
+        """`party` is the game master's. The whole `story` shows who left while still hidden."""
         self._party = party
         self._hidden = {key for key, creature in party.creatures.items() if creature.hidden}
         latest: dict[str, Secret] = {}

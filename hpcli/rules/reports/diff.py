@@ -1,6 +1,6 @@
 """The difference between two parties, in the game's words."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from hpcli.rules.model.clock import Clock
 from hpcli.rules.model.party import Creature, Party
@@ -22,101 +22,130 @@ _UNITS = {
 
 
 def compare(old: Party, new: Party) -> Iterator[Event]:
+    """Yield an event for each difference between two parties, starting with their creatures."""
+    yield from _compare_creatures(old, new)
+    yield from _compare_summaries("name", old.name or "none", new.name or "none")
+    yield from _compare_summaries("time", _describe_time(old.clock), _describe_time(new.clock))
+    yield from _compare_fights(old, new)
+    yield from _compare_tables("rules", "Rules", plain(old.rules), plain(new.rules))
+    yield from _compare_tables("supply", "Supplies", old.supplies, new.supplies)
+    yield from _compare_tables("timer", "Timers", _describe_timers(old), _describe_timers(new))
+    yield from _compare_tables("set", "Table", plain(old.table), plain(new.table))
+
+
+def _compare_creatures(old: Party, new: Party) -> Iterator[Event]:
+    """Yield one event for each creature that was changed, added or removed."""
     for key in {**old.creatures, **new.creatures}:
-        was, now = old.creatures.get(key), new.creatures.get(key)
-        if was and now:
-            if changes := ", ".join(_changes(old, was, new, now)):
-                yield Event(
-                    "change",
-                    key,
-                    f"{now.name}: {changes}",
-                    pools=pool_changes(was, now),
-                    about=(key,),
-                )
-        elif now:
-            yield Event(
-                "add", key, f"{now.name}: new, with {now.hp} of {now.max_hp} HP", about=(key,)
-            )
-        elif was:
-            yield Event("remove", key, f"{was.name}: removed", about=(key,))
-    aspects: dict[EventKind, Callable[[Party], str]] = {
-        "name": _name,
-        "time": _time,
-        "fight": _fight,
-    }
-    for kind, tell in aspects.items():
-        if tell(old) != tell(new):
-            turns = (party.fight.turn for party in (old, new) if party.fight and kind == "fight")
-            yield Event(
-                kind,
-                None,
-                f"{capital(kind)}: {tell(old)} -> {tell(new)}",
-                about=tuple(dict.fromkeys(turns)),
-            )
+        before = old.creatures.get(key)
+        after = new.creatures.get(key)
+        if before and after:
+            changes = ", ".join(_describe_changes(old, before, new, after))
+            if changes:
+                text = f"{after.name}: {changes}"
+                pools = pool_changes(before, after)
+                yield Event(kind="change", who=key, text=text, pools=pools, about=(key,))
+        elif after:
+            text = f"{after.name}: new, with {after.hp} of {after.max_hp} HP"
+            yield Event(kind="add", who=key, text=text, about=(key,))
+        elif before:
+            yield Event(kind="remove", who=key, text=f"{before.name}: removed", about=(key,))
+
+
+def _compare_fights(old: Party, new: Party) -> Iterator[Event]:
+    """Yield an event if the round or the turn differs, and another if the order of turns does."""
+    acting = [party.fight.turn for party in (old, new) if party.fight]
+    about = tuple(dict.fromkeys(acting))
+    yield from _compare_summaries("fight", _describe_fight(old), _describe_fight(new), about)
     if old.fight and new.fight and old.fight.order != new.fight.order:
-        names = ", ".join(new.creatures[key].name for key in new.fight.order)
-        yield Event("fight", None, f"Order: {names}", about=new.fight.order)
-    tables: dict[tuple[EventKind, str], Callable[[Party], Mapping[str, object]]] = {
-        ("rules", "Rules"): lambda party: plain(party.rules),
-        ("supply", "Supplies"): lambda party: party.supplies,
-        ("timer", "Timers"): lambda party: {
-            name: f"until {_moment(t.until)}" for name, t in party.timers.items()
-        },
-        ("set", "Table"): lambda party: plain(party.table),
-    }
-    for (kind, label), table in tables.items():
-        for name, before, after in _differences(table(old), table(new)):
-            yield Event(kind, None, f"{label}: {name} {before} -> {after}")
+        order = new.fight.order
+        names = ", ".join(new.creatures[key].name for key in order)
+        yield Event(kind="fight", who=None, text=f"Order: {names}", about=order)
 
 
-def _changes(old: Party, was: Creature, new: Party, now: Creature) -> Iterator[str]:
-    def fields(creature: Creature) -> dict[str, object]:
-        counters = {
-            name: f"{counter.now}/{counter.max}" for name, counter in creature.counters.items()
-        }
-        told_apart = {"conditions": None, "dead": None, "counters": counters}
-        return dict(plain(creature) | told_apart | plain(creature.own))
+def _compare_summaries(
+    kind: EventKind, before: str, after: str, about: tuple[str, ...] = ()
+) -> Iterator[Event]:
+    """Yield an event such as `Name: none -> The Lantern Company`, if the two texts differ."""
+    if before != after:
+        text = f"{capital(kind)}: {before} -> {after}"
+        yield Event(kind=kind, who=None, text=text, about=about)
 
-    for name, before, after in _differences(fields(was), fields(now)):
-        yield (
-            f"{before} -> {after} {_UNITS[name]}"
-            if name in _UNITS
-            else f"{name} {before} -> {after}"
-        )
-    if state(old.rules, was) != (verdict := state(new.rules, now)):
-        yield f"now {capital(verdict) if verdict == 'bloodied' else verdict}"
+
+def _compare_tables(
+    kind: EventKind, label: str, old: Mapping[str, object], new: Mapping[str, object]
+) -> Iterator[Event]:
+    """Yield an event such as `Supplies: rations 10 -> 9` for each value that differs."""
+    for name, before, after in _differences(old, new):
+        yield Event(kind=kind, who=None, text=f"{label}: {name} {before} -> {after}")
+
+
+def _describe_changes(old: Party, before: Creature, new: Party, after: Creature) -> Iterator[str]:
+    """Yield a phrase for each way that a creature differs between the old party and the new."""
+    yield from _describe_values(_comparable_fields(before), _comparable_fields(after))
+
+    new_state = state(new.rules, after)
+    if new_state != state(old.rules, before):
+        word = "Bloodied" if new_state == "bloodied" else new_state
+        yield f"now {word}"
+
     if old.fight and new.fight:
-        rolls = ({"initiative": fight.initiative.get(now.key)} for fight in (old.fight, new.fight))
-        yield from (f"{name} {before} -> {after}" for name, before, after in _differences(*rolls))
-    yield from (
-        f"now {describe(new, held)}" for held in now.conditions if held not in was.conditions
-    )
-    yield from (
-        f"no longer {capital(held.name)}" for held in was.conditions if not now.has(held.name)
-    )
+        old_roll = old.fight.initiative.get(after.key)
+        new_roll = new.fight.initiative.get(after.key)
+        yield from _describe_values({"initiative": old_roll}, {"initiative": new_roll})
+
+    for condition in after.conditions:
+        if condition not in before.conditions:
+            yield f"now {describe(new, condition)}"
+    for condition in before.conditions:
+        if not after.has(condition.name):
+            yield f"no longer {capital(condition.name)}"
+
+
+def _comparable_fields(creature: Creature) -> dict[str, object]:
+    """Return a creature's fields as plain data, but for those with phrases of their own."""
+    counters = {}
+    for name, counter in creature.counters.items():
+        counters[name] = f"{counter.now}/{counter.max}"
+    fields: dict[str, object] = dict(plain(creature))
+    fields.update(conditions=None, dead=None, counters=counters)
+    fields.update(plain(creature.own))
+    return fields
+
+
+def _describe_values(old: Mapping[str, object], new: Mapping[str, object]) -> Iterator[str]:
+    """Yield a phrase such as `3 -> 5 HP` or `level 2 -> 3` for each value that differs."""
+    for name, before, after in _differences(old, new):
+        if name in _UNITS:
+            yield f"{before} -> {after} {_UNITS[name]}"
+        else:
+            yield f"{name} {before} -> {after}"
 
 
 def _differences(
     old: Mapping[str, object], new: Mapping[str, object]
 ) -> Iterator[tuple[str, str, str]]:
-    before, after = leaves(old), leaves(new)
-    for path in before | after:
-        if before.get(path) != after.get(path):
-            yield ".".join(path), as_text(before.get(path)), as_text(after.get(path))
+    """Yield the dotted name, the old text and the new text of each nested value that differs."""
+    old_values = leaves(old)
+    new_values = leaves(new)
+    for path in old_values | new_values:
+        before = old_values.get(path)
+        after = new_values.get(path)
+        if before != after:
+            yield ".".join(path), as_text(before), as_text(after)
 
 
-def _name(party: Party) -> str:
-    return party.name or "none"
-
-
-def _time(party: Party) -> str:
-    return _moment(party.clock)
-
-
-def _moment(clock: Clock) -> str:
+def _describe_time(clock: Clock) -> str:
     return f"day {clock.day}, {duration(clock.minutes)}"
 
 
-def _fight(party: Party) -> str:
-    fight = party.fight
-    return f"round {fight.round}, {party.creatures[fight.turn].name}'s turn" if fight else "none"
+def _describe_timers(party: Party) -> dict[str, str]:
+    """Return a phrase for each timer that says when it runs out."""
+    return {name: f"until {_describe_time(timer.until)}" for name, timer in party.timers.items()}
+
+
+def _describe_fight(party: Party) -> str:
+    """Return the round and whose turn it is, or `none` outside a fight."""
+    if not party.fight:
+        return "none"
+    acting = party.creatures[party.fight.turn]
+    return f"round {party.fight.round}, {acting.name}'s turn"

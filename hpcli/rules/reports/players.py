@@ -1,61 +1,69 @@
 """The party as the players may see it."""
 
+from collections.abc import Mapping
+
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model import order
-from hpcli.rules.model.party import Condition, Creature, Party
+from hpcli.rules.model.party import Condition, Creature, Fight, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, state
 
 from .secrets import HiddenNames
 
-_STAND_IN_HP: dict[State, int] = {
-    "well": 2,
-    "bloodied": 1,
-    "dead": 0,
-}  # of 2, which gives the same state
+# A foe's real HP are replaced by these, which leave it in the same state.
+_STAND_IN_MAX_HP = 2
+_STAND_IN_HP: dict[State, int] = {"well": 2, "bloodied": 1, "dead": 0}
 
 
 def for_players(party: Party) -> Party:
-    """With no trace of the hidden, nor of a foe's numbers. While the hidden are up, nobody is."""
-    hidden = {key for key, creature in party.creatures.items() if creature.hidden}
+    """Return the party without any trace of hidden creatures and timers, or of a foe's numbers."""
+    hidden = [creature for creature in party.creatures.values() if creature.hidden]
+    visible = [creature for creature in party.creatures.values() if not creature.hidden]
+    hidden_keys = {creature.key for creature in hidden}
     hidden_names = HiddenNames(
-        hidden=(creature.name for creature in party.creatures.values() if creature.hidden),
-        seen=(creature.name for creature in party.creatures.values() if not creature.hidden),
+        hidden=[creature.name for creature in hidden],
+        seen=[creature.name for creature in visible],
     )
-    seen = {
-        key: _hushed(
-            _veiled(party.rules, creature)
-            if creature.nature.secret
-            else _unlinked(creature, hidden),
-            hidden_names,
-        )
-        for key, creature in party.creatures.items()
-        if key not in hidden
-    }
+
+    creatures = {}
+    for creature in visible:
+        if creature.nature.secret:
+            shown = _without_numbers(party.rules, creature)
+        else:
+            shown = _without_links_to_hidden(creature, hidden_keys)
+        creatures[creature.key] = _without_revealing_conditions(shown, hidden_names)
+
     fight = party.fight
     if fight:
-        up = [key for key in order.acting(party.creatures, fight) if key in seen]
-        fight = order.keeping_only(fight, seen)._replace(turn=up[0] if up else "")
-        rolls = {key: roll for key, roll in fight.initiative.items() if not seen[key].veiled}
-        fight = fight._replace(initiative=FrozenMap(rolls))
+        fight = _fight_for_players(party, fight, creatures)
 
-    timers = {
-        name: timer
-        for name, timer in party.timers.items()
-        if not timer.hidden and not hidden_names.is_in(name)
-    }
-    return party._replace(creatures=FrozenMap(seen), fight=fight, timers=FrozenMap(timers))
+    timers = {}
+    for name, timer in party.timers.items():
+        if not timer.hidden and not hidden_names.is_in(name):
+            timers[name] = timer
+    return party._replace(creatures=FrozenMap(creatures), fight=fight, timers=FrozenMap(timers))
 
 
-def _hushed(creature: Creature, hidden_names: HiddenNames) -> Creature:
-    """Without a condition such as `grabbed by lurker`."""
-    return creature._replace(
-        conditions=tuple(held for held in creature.conditions if not hidden_names.is_in(held.name))
+def _fight_for_players(party: Party, fight: Fight, visible: Mapping[str, Creature]) -> Fight:
+    """Return the fight as the players see it, with no current turn while a hidden foe acts.
+
+    It has only the visible creatures in its order, and no foe's initiative roll.
+    """
+    acting = [key for key in order.acting(party.creatures, fight) if key in visible]
+    turn = acting[0] if acting else ""
+    fight = order.keeping_only(fight, visible)
+    rolls = {key: roll for key, roll in fight.initiative.items() if not visible[key].veiled}
+    return fight._replace(turn=turn, initiative=FrozenMap(rolls))
+
+
+def _without_numbers(rules: Rules, creature: Creature) -> Creature:
+    """Return a stand-in for a foe, with its name, state and conditions but none of its numbers.
+
+    It is built from scratch, so that a field which is added later is secret until it is named here.
+    """
+    conditions = tuple(
+        Condition(name=condition.name, level=condition.level) for condition in creature.conditions
     )
-
-
-def _veiled(rules: Rules, creature: Creature) -> Creature:
-    """A new sheet, so that a field which is added later is secret until it is named here."""
     return Creature(
         key=creature.key,
         foe=creature.foe,
@@ -65,21 +73,28 @@ def _veiled(rules: Rules, creature: Creature) -> Creature:
         acts_at=None if creature.acts_at is None else 0,  # with `group`, it says who shares a turn
         group=creature.group,
         hp=_STAND_IN_HP[state(rules, creature)],
-        max_hp=2,
-        conditions=tuple(Condition(held.name, held.level) for held in creature.conditions),
-    )
-
-
-def _unlinked(creature: Creature, hidden: set[str]) -> Creature:
-    conditions = tuple(
-        held._replace(until_start=None, until_end=None, ending=None)
-        if hidden & set(held.awaited)
-        else held
-        for held in creature.conditions
-    )
-    return creature._replace(
-        summoned_by=None if creature.summoned_by in hidden else creature.summoned_by,
+        max_hp=_STAND_IN_MAX_HP,
         conditions=conditions,
-        remind=None,
-        slap_by=None if creature.slap_by in hidden else creature.slap_by,
     )
+
+
+def _without_links_to_hidden(creature: Creature, hidden_keys: set[str]) -> Creature:
+    """Return the creature without its reminders, or any field that holds a hidden one's key."""
+    conditions = []
+    for condition in creature.conditions:
+        if hidden_keys.intersection(condition.awaited):
+            condition = condition._replace(until_start=None, until_end=None, ending=None)
+        conditions.append(condition)
+    if creature.summoned_by in hidden_keys:
+        creature = creature._replace(summoned_by=None)
+    if creature.slap_by in hidden_keys:
+        creature = creature._replace(slap_by=None)
+    return creature._replace(conditions=tuple(conditions), remind=None)
+
+
+def _without_revealing_conditions(creature: Creature, hidden_names: HiddenNames) -> Creature:
+    """Return the creature without conditions that name a hidden one, like `grabbed by lurker`."""
+    conditions = tuple(
+        condition for condition in creature.conditions if not hidden_names.is_in(condition.name)
+    )
+    return creature._replace(conditions=conditions)

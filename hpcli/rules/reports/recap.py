@@ -9,126 +9,163 @@ from hpcli.rules.words import count, list_names, listing
 
 from .story import Step
 
-# What is told as it stands, wherever it happens, and what only outside a fight.
+# The events that are copied into the recap: some always, and some only outside a fight.
 _ALWAYS: tuple[EventKind, ...] = ("memo", "mutation", "death", "revive", "away", "back")
 _BETWEEN_FIGHTS: tuple[EventKind, ...] = ("damage", "condition", "recovery", "speech", "add", "day")
-_HELP: tuple[EventKind, ...] = ("heal", "slap", "speech")
 
 
 class Item:
-    """A line of the recap. A later step may add to it."""
+    """A line of the recap. A later step may add to its text."""
 
     def __init__(self, text: str, *, within_fight: bool = False) -> None:
-        self.text, self.within_fight = text, within_fight
+        self.text = text
+        self.within_fight = within_fight
 
 
 class Chapter(NamedTuple):
+    """The lines for one day, or for the part of a day that is in one session."""
+
     title: str
     items: list[Item]
 
 
-class _Fight:
-    def __init__(self) -> None:
-        self.item = Item("")
-        self.rounds = self.damage = 0
+class _FightSummary:
+    """The running totals of one fight, and the line of the recap that will report them."""
+
+    def __init__(self, item: Item) -> None:
+        self.item = item
+        self.rounds = 0
+        self.damage_taken = 0
+        # These two hold names by key.
         self.foes: dict[str, str] = {}
         self.slain: dict[str, str] = {}
 
-    def follow(self, step: Step, foes: Mapping[str, str]) -> None:
+    def add_step(self, step: Step, foes: Mapping[str, str]) -> None:
+        """Add a step to the totals. `foes` has the names of the foes in that step, by key."""
         self.rounds = max(self.rounds, step.round or 0)
         markers = {secret.key for secret in step.secrets or () if secret.marker}
-        self.foes |= {key: name for key, name in foes.items() if key not in markers}
+        for key, name in foes.items():
+            if key not in markers:
+                self.foes[key] = name
         for event in step.events:
-            if event.who and event.who in foes and event.kind == "death":
+            if event.kind == "death" and event.who and event.who in foes:
                 self.slain[event.who] = foes[event.who]
-            elif event.who not in foes and event.kind == "damage":
-                self.damage += event.amount
+            elif event.kind == "damage" and event.who not in foes:
+                self.damage_taken += event.amount
 
-    def sum_up(self) -> None:
-        against = f" against {list_names(self.foes.values())}" if self.foes else ""
-        slain = (
-            "No foe" if not self.slain else "Every foe" if len(self.slain) == len(self.foes) else ""
-        )
-        outcome = f"{slain} was slain." if slain else f"Slain: {list_names(self.slain.values())}."
-        toll = f"The party took {self.damage or 'no'} damage."
-        self.item.text = f"A fight of {count(self.rounds, 'round')}{against}. {outcome} {toll}"
+    def finish(self) -> None:
+        """Write the totals into the fight's line."""
+        opening = f"A fight of {count(self.rounds, 'round')}"
+        if self.foes:
+            opening += f" against {list_names(self.foes.values())}"
+        if not self.slain:
+            result = "No foe was slain"
+        elif len(self.slain) == len(self.foes):
+            result = "Every foe was slain"
+        else:
+            result = f"Slain: {list_names(self.slain.values())}"
+        damage = self.damage_taken or "no"
+        self.item.text = f"{opening}. {result}. The party took {damage} damage."
 
 
 class Recap:
+    """Reads the steps of a story in order, and leaves a summary of them in `chapters`."""
+
     def __init__(self, party: Party, steps: Iterable[Step]) -> None:
         self.chapters: list[Chapter] = []
         self._names = {key: creature.name for key, creature in party.creatures.items()}
-        self._session, self._heading = "", ""
-        self._fight: _Fight | None = None
-        self._fallen: dict[str, Item] = {}
+        self._chapter_day: int | None = None
+        self._fight: _FightSummary | None = None
+        self._falls: dict[str, Item] = {}  # for each of the dying, the line that says they fell
         for step in steps:
-            self._follow(step)
+            self._read_step(step)
         self._end_fight()
 
-    def _follow(self, step: Step) -> None:
-        self._names |= {pools.key: pools.name for pools in step.before + step.after}
-        foes = {secret.key: secret.name for secret in step.secrets or () if secret.foe}
-        foes |= {pools.key: pools.name for pools in step.before + step.after if pools.foe}
-        kinds = {event.kind for event in step.events}
-        if step.round is None or {"fight", "up"} <= kinds:
+    def _read_step(self, step: Step) -> None:
+        """Add a step to the fight that it is part of, and add lines for its notable events."""
+        for snapshot in step.before + step.after:
+            self._names[snapshot.key] = snapshot.name
+        if step.round is None or _starts_fight(step):
             self._end_fight()
         if step.round is not None and not self._fight:
-            fight = _Fight()
-            self._add(step, fight.item)
-            self._fight = fight
+            self._start_fight(step)
+        foes = _foe_names(step)
         if self._fight:
-            self._fight.follow(step, foes)
+            self._fight.add_step(step, foes)
         for event in step.events:
             if event.who not in foes:
-                self._tell(step, event)
+                self._read_event(step, event)
 
-    def _tell(self, step: Step, event: Event) -> None:
-        key, in_fight = event.who or "", self._fight is not None
+    def _read_event(self, step: Step, event: Event) -> None:
+        """Add to the recap what it says about one event, which is nothing for most."""
+        key = event.who or ""
         if event.kind == "session":
-            self._session = event.text
-            self._chapter(step)
+            self._start_chapter(step.day, session=event.text)
         elif event.kind == "dying":
             when = f" in round {step.round}" if step.round else ""
-            self._fallen[key] = self._add(
-                step, Item(f"{self._names[key]} fell{when}.", within_fight=in_fight)
-            )
-        elif event.kind == "recovered" and key in self._fallen:
-            self._fallen.pop(key).text += f" {self._rescue(step, key)}"
+            self._falls[key] = self._add_line(step, f"{self._names[key]} fell{when}.")
+        elif event.kind == "recovered" and key in self._falls:
+            fall = self._falls.pop(key)
+            fall.text += f" {self._describe_rescue(step, key)}"
         elif event.kind == "mutation":
             mutation = event.text.removeprefix(self._names[key]).partition("): ")[2]
-            self._add(step, Item(f"{self._names[key]} mutated: {mutation}", within_fight=in_fight))
-        elif event.kind in _ALWAYS or (event.kind in _BETWEEN_FIGHTS and not in_fight):
-            self._add(step, Item(f"{'Secret: ' * event.secret}{event.text}", within_fight=in_fight))
+            self._add_line(step, f"{self._names[key]} mutated: {mutation}")
+        elif event.kind in _ALWAYS or (event.kind in _BETWEEN_FIGHTS and not self._fight):
+            label = "Secret: " if event.secret else ""
+            self._add_line(step, label + event.text)
 
-    def _rescue(self, step: Step, key: str) -> str:
-        helps = (
-            event
-            for event in step.events
-            if event.kind == "speech" or (event.kind in _HELP and event.who == key)
-        )
-        helpers = dict.fromkeys(other for event in helps for other in event.about if other != key)
-        names = listing(self._names[other] for other in helpers if other in self._names)
-        return (
-            f"{names} got {self._names[key]} back up."
-            if names
-            else f"{self._names[key]} got back up."
-        )
+    def _describe_rescue(self, step: Step, key: str) -> str:
+        """Return a sentence that says who got a dying character back up in this step."""
+        involved: list[str] = []
+        for event in step.events:
+            helps_them = event.kind in ("heal", "slap") and event.who == key
+            if helps_them or event.kind == "speech":
+                involved.extend(event.about)
+        helpers = []
+        for other in dict.fromkeys(involved):
+            if other != key and other in self._names:
+                helpers.append(self._names[other])
+        if helper_names := listing(helpers):
+            return f"{helper_names} got {self._names[key]} back up."
+        return f"{self._names[key]} got back up."
 
-    def _add(self, step: Step, item: Item) -> Item:
-        (self.chapters[-1] if self._fight else self._chapter(step)).items.append(item)
+    def _add_line(self, step: Step, text: str) -> Item:
+        """Add a line and return it. A new day starts a new chapter, except during a fight."""
+        if not self._fight and step.day != self._chapter_day:
+            self._start_chapter(step.day)
+        item = Item(text, within_fight=self._fight is not None)
+        self.chapters[-1].items.append(item)
         return item
 
-    def _chapter(self, step: Step) -> Chapter:
-        """A new one for each day, and for each session."""
-        heading = f"Day {step.day}"
-        if self._session or heading != self._heading:
-            self.chapters.append(
-                Chapter(f"{self._session} ({heading.lower()})" if self._session else heading, [])
-            )
-            self._session, self._heading = "", heading
-        return self.chapters[-1]
+    def _start_chapter(self, day: int, session: str = "") -> None:
+        title = f"{session} (day {day})" if session else f"Day {day}"
+        self.chapters.append(Chapter(title=title, items=[]))
+        self._chapter_day = day
+
+    def _start_fight(self, step: Step) -> None:
+        """Reserve the fight's line, so that it comes before the lines for what happens in it."""
+        item = self._add_line(step, "")
+        self._fight = _FightSummary(item)
 
     def _end_fight(self) -> None:
         if self._fight:
-            self._fight.sum_up()
+            self._fight.finish()
         self._fight = None
+
+
+def _starts_fight(step: Step) -> bool:
+    """Return whether a step starts a fight: it tells of the fight, and of who is up first."""
+    kinds = {event.kind for event in step.events}
+    return "fight" in kinds and "up" in kinds
+
+
+def _foe_names(step: Step) -> dict[str, str]:
+    """Return the names of the foes that a step mentions or changes, by key."""
+    names = {}
+    for secret in step.secrets or ():
+        if secret.foe:
+            names[secret.key] = secret.name
+    for snapshot in step.before + step.after:
+        if snapshot.foe:
+            names[snapshot.key] = snapshot.name
+    return names

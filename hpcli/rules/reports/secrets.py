@@ -12,21 +12,34 @@ _HARMLESS = {"the", "and", *KNOWN_CONDITIONS, *DAMAGE_TYPES}
 
 
 class HiddenNames:
-    """The names of the hidden, and each word of them that is in no name in sight."""
+    """The names and words that would give away a hidden creature.
+
+    These are its whole name, its name without a copy's number, and each word of its name. The
+    last two do not count if a creature that the players can see has them too.
+    """
 
     def __init__(self, hidden: Iterable[str], seen: Iterable[str]) -> None:
-        hidden, seen = set(hidden), set(seen)
-        kinds = {numbering(name)[0] for name in hidden} - {numbering(name)[0] for name in seen}
-        self._names = hidden | kinds | (_words(hidden) - _words(seen) - _HARMLESS)
+        hidden = set(hidden)
+        seen = set(seen)
+        stems = _without_numbers(hidden) - _without_numbers(seen)
+        words = _words(hidden) - _words(seen) - _HARMLESS
+        self._names = hidden | stems | words
 
     def is_in(self, text: str) -> bool:
+        """Return whether the text mentions any of them."""
         return any(mentions(text, name) for name in self._names)
 
 
+def _without_numbers(names: Iterable[str]) -> set[str]:
+    """Return the names without the numbers of copies: `goblin` for `Goblin 3`."""
+    return {stem for stem, _ in map(numbering, names)}
+
+
 def _words(names: Iterable[str]) -> set[str]:
-    return {
-        word
-        for name in names
-        for word in plain_slug(name).split("-")
-        if len(word) > 2 and word.isalpha()
-    }
+    """Return the words of the names that have three letters or more, and no digits."""
+    words = set()
+    for name in names:
+        for word in plain_slug(name).split("-"):
+            if len(word) > 2 and word.isalpha():
+                words.add(word)
+    return words

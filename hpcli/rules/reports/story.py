@@ -13,6 +13,7 @@ from hpcli.rules.play.events import Event, EventKind
 from hpcli.rules.play.scene import Outcome, Scene, rule
 from hpcli.rules.words import mentions
 
+# The events that only explain others, and so are left out of a headline.
 _ASIDES: tuple[EventKind, ...] = (
     "roll",
     "note",
@@ -30,7 +31,7 @@ _ASIDES: tuple[EventKind, ...] = (
 
 
 class Snapshot(NamedTuple):
-    """How a creature stood at one moment."""
+    """A creature's pools and state at one moment."""
 
     key: str
     name: str
@@ -44,184 +45,243 @@ class Snapshot(NamedTuple):
 
 
 class Secret(NamedTuple):
-    """A creature that a step mentions, and that the players may not know all about."""
+    """A foe or a hidden creature that a step mentions, as it was at the time.
+
+    It is stored with the step, so that the players' log can be censored after the creature has
+    been renamed, revealed or removed.
+    """
 
     key: str
     name: str
-    foe: bool
-    hidden: bool
-    marker: bool = False
+    foe: bool  # its role keeps its numbers from the players
+    hidden: bool  # before or after the step, the players did not know that it was there
+    marker: bool = False  # it only holds a place in the order of turns, and is not fought
 
 
 class Step(NamedTuple):
+    """What is remembered of one rule that was played: when, what it told and whom it changed."""
+
     day: int
-    round: int | None
+    round: int | None  # None outside a fight
     events: tuple[Event, ...]
-    before: tuple[Snapshot, ...]  # of those whom the step changed
+    before: tuple[Snapshot, ...]  # only of the creatures that the step changed
     after: tuple[Snapshot, ...]
-    secrets: tuple[Secret, ...] | None = ()  # None for a step from before they were kept
+    secrets: tuple[Secret, ...] | None = ()  # None in an old journal, which did not record them
 
 
 class Tally(NamedTuple):
-    """One creature's part in a story."""
+    """One creature's totals over a run of steps, for the log's summary and its chart of HP."""
 
     name: str
-    damage: int
-    healing: int
-    closest_call: Snapshot | None
-    hp: list[int]
-    max_hp: int
+    damage: int  # the points that it took
+    healing: int  # the points that it received
+    closest_call: Snapshot | None  # when it was nearest to death; None if no step changed it
+    hp: list[int]  # its HP at first and after each change, ending with what it has now
+    max_hp: int  # its maximum, or the most HP that it had if that is more
 
 
 def remember(before: Party, outcome: Outcome) -> Step:
-    after, fight = outcome.party, before.fight or outcome.party.fight
-    old, new = before.creatures, after.creatures
-    changed = [
-        key
-        for key in {**old, **new}
-        if old.get(key) is not new.get(key) and old.get(key) != new.get(key)
-    ]
-    moments = _pools(before, changed), _pools(after, changed)
+    """Return the step that records a rule's outcome, given the party before the rule."""
+    after = outcome.party
+    fight = before.fight or after.fight
+    changed = _changed_keys(before.creatures, after.creatures)
     return Step(
-        before.clock.day,
-        fight.round if fight else None,
-        outcome.events,
-        *moments,
-        tuple(_secrets(old, new, outcome.events)),
+        day=before.clock.day,
+        round=fight.round if fight else None,
+        events=outcome.events,
+        before=_snapshots(before, changed),
+        after=_snapshots(after, changed),
+        secrets=tuple(_secrets(before, outcome)),
     )
 
 
-def _secrets(
-    old: Mapping[str, Creature], new: Mapping[str, Creature], events: Iterable[Event]
-) -> Iterator[Secret]:
-    for key in dict.fromkeys(key for event in events for key in event.about):
-        sheets = [sheet for sheet in (new.get(key), old.get(key)) if sheet]
-        hidden = any(sheet.hidden for sheet in sheets)
-        if hidden or any(sheet.nature.secret for sheet in sheets):
-            yield Secret(
-                key, sheets[0].name, sheets[0].nature.secret, hidden, sheets[0].nature.is_marker
-            )
+def _changed_keys(old: Mapping[str, Creature], new: Mapping[str, Creature]) -> list[str]:
+    """Return the keys of the creatures that were changed, added or removed."""
+    changed = []
+    for key in {**old, **new}:
+        before = old.get(key)
+        after = new.get(key)
+        if before is not after and before != after:  # the first test is much the quicker
+            changed.append(key)
+    return changed
 
 
-def _pools(party: Party, keys: list[str]) -> tuple[Snapshot, ...]:
-    rules, creatures = party.rules, filter(None, map(party.creatures.get, keys))
-    return tuple(
-        Snapshot(
-            c.key,
-            c.name,
-            c.foe,
-            c.hp,
-            c.full_hp,
-            life_points(rules, c),
-            c.death_points,
-            state(rules, c),
-            c.role_in_force == "hero",
+def _snapshots(party: Party, keys: list[str]) -> tuple[Snapshot, ...]:
+    """Return a snapshot for each of the keys that is in the party."""
+    snapshots = []
+    for key in keys:
+        creature = party.creatures.get(key)
+        if creature is None:
+            continue
+        snapshot = Snapshot(
+            key=creature.key,
+            name=creature.name,
+            foe=creature.foe,
+            hp=creature.hp,
+            max_hp=creature.full_hp,
+            lp=life_points(party.rules, creature),
+            death_points=creature.death_points,
+            state=state(party.rules, creature),
+            hero=creature.role_in_force == "hero",
         )
-        for c in creatures
-    )
+        snapshots.append(snapshot)
+    return tuple(snapshots)
+
+
+def _secrets(before: Party, outcome: Outcome) -> Iterator[Secret]:
+    """Yield each creature in the events that was hidden or a foe, before the rule or after it."""
+    mentioned: list[str] = []
+    for event in outcome.events:
+        mentioned.extend(event.about)
+    for key in dict.fromkeys(mentioned):
+        old = before.creatures.get(key)
+        new = outcome.party.creatures.get(key)
+        versions = [creature for creature in (old, new) if creature]
+        hidden = any(creature.hidden for creature in versions)
+        if hidden or any(creature.nature.secret for creature in versions):
+            latest = versions[-1]
+            yield Secret(
+                key=key,
+                name=latest.name,
+                foe=latest.nature.secret,
+                hidden=hidden,
+                marker=latest.nature.is_marker,
+            )
 
 
 def headline(events: Iterable[Event]) -> list[Event]:
-    """The events that say what happened, without those that only explain."""
+    """Return the events without those that only explain, or all of them if none would be left."""
     events = list(events)
-    return [event for event in events if event.kind not in _ASIDES] or events
+    main_events = [event for event in events if event.kind not in _ASIDES]
+    return main_events or events
 
 
 def concerning(steps: Iterable[Step], keys: Container[str | None]) -> Iterator[Step]:
-    """What befell some creatures, with the dice that were rolled for it."""
+    """Yield the steps that concern some creatures, with only their events and the dice rolled."""
     for step in steps:
-        if any(event.who in keys for event in step.events):
-            yield step._replace(
-                events=tuple(
-                    e for e in step.events if e.who in keys or (e.kind, e.who) == ("roll", None)
-                )
-            )
+        if not any(event.who in keys for event in step.events):
+            continue
+        events = []
+        for event in step.events:
+            is_shared_roll = event.kind == "roll" and event.who is None
+            if event.who in keys or is_shared_roll:
+                events.append(event)
+        yield step._replace(events=tuple(events))
 
 
 def tallies(steps: Iterable[Step], cast: Iterable[Creature]) -> list[Tally]:
-    hp: dict[str, list[int]] = defaultdict(list)
-    closest: dict[str, Snapshot] = {}
+    """Return the totals over the steps for each creature in `cast`."""
+    hp_history: dict[str, list[int]] = defaultdict(list)
+    closest_calls: dict[str, Snapshot] = {}
     totals: Counter[tuple[str | None, EventKind]] = Counter()
     for step in steps:
-        for pools in step.before + step.after:
-            hp[pools.key].append(pools.hp)
-            closest[pools.key] = max(closest.get(pools.key, pools), pools, key=_danger)
+        for snapshot in step.before + step.after:
+            hp_history[snapshot.key].append(snapshot.hp)
+            closest = closest_calls.get(snapshot.key)
+            if closest is None or _danger(snapshot) > _danger(closest):
+                closest_calls[snapshot.key] = snapshot
         for event in step.events:
             totals[event.who, event.kind] += event.amount
 
-    def tally(creature: Creature) -> Tally:
-        key = creature.key
-        changes = [value for value, _ in groupby([*hp[key], creature.hp])]
-        most = max(creature.max_hp, *changes)
-        return Tally(
-            creature.name,
-            totals[key, "damage"],
-            totals[key, "heal"],
-            closest.get(key),
-            changes,
-            most,
+    results = []
+    for creature in cast:
+        history = [*hp_history[creature.key], creature.hp]
+        without_repeats = [hp for hp, _ in groupby(history)]
+        tally = Tally(
+            name=creature.name,
+            damage=totals[creature.key, "damage"],
+            healing=totals[creature.key, "heal"],
+            closest_call=closest_calls.get(creature.key),
+            hp=without_repeats,
+            max_hp=max(creature.max_hp, *without_repeats),
         )
+        results.append(tally)
+    return results
 
-    return list(map(tally, cast))
+
+def _danger(snapshot: Snapshot) -> tuple[int, ...]:
+    """Return a key that is greater nearer to death: by state, Death Points, then HP and LP."""
+    death_points = snapshot.death_points if snapshot.state == "dying" else 0
+    points_left = snapshot.hp + (snapshot.lp or 0)
+    return STATES.index(snapshot.state), death_points, -points_left
 
 
 def with_former_members(party: Party, steps: Iterable[Step]) -> Party:
-    """The party with all who have a part in these steps, though they have since left or gone away."""
-    cast = dict(party.creatures)
-    for key, pools in {
-        pools.key: pools for step in steps for pools in step.before + step.after
-    }.items():
-        role: Role | None = None if pools.foe or pools.hero else "ally"
-        shade = Creature(
-            key, pools.foe, name=pools.name, role=role, hp=pools.hp, max_hp=pools.max_hp
-        )
-        cast[key] = cast.get(key, shade)._replace(away=False)
-    return party._replace(creatures=cast)
+    """Return the party with everybody whom the steps changed, even if since removed or away."""
+    latest: dict[str, Snapshot] = {}
+    for step in steps:
+        for snapshot in step.before + step.after:
+            latest[snapshot.key] = snapshot
+    creatures = dict(party.creatures)
+    for key, snapshot in latest.items():
+        if key in creatures:
+            creatures[key] = creatures[key]._replace(away=False)
+        else:
+            creatures[key] = _creature_from(snapshot)
+    return party._replace(creatures=creatures)
 
 
-def _danger(pools: Snapshot) -> tuple[int, ...]:
-    dying_marks = pools.death_points if pools.state == "dying" else 0
-    return STATES.index(pools.state), dying_marks, -pools.hp - (pools.lp or 0)
+def _creature_from(snapshot: Snapshot) -> Creature:
+    """Return a stand-in for a creature that is no longer in the party."""
+    role: Role | None = None
+    if not snapshot.foe and not snapshot.hero:
+        role = "ally"
+    return Creature(
+        key=snapshot.key,
+        foe=snapshot.foe,
+        name=snapshot.name,
+        role=role,
+        hp=snapshot.hp,
+        max_hp=snapshot.max_hp,
+    )
 
 
 def in_session(steps: Iterable[Step], number: int) -> Iterator[Step]:
-    """What came before the first session is session 0."""
+    """Yield the steps of one session. What came before the first session is session 0."""
     current = 0
     for step in steps:
-        current = session_of(step) or current
+        if begun := session_of(step):
+            current = begun
         if current == number:
             yield step
 
 
 def session_of(step: Step) -> int:
-    """The number of the session that a step begins, or 0."""
-    return next((event.amount for event in step.events if event.kind == "session"), 0)
+    """Return the number of the session that a step begins, or 0 if it begins none."""
+    for event in step.events:
+        if event.kind == "session":
+            return event.amount
+    return 0
 
 
 @rule
 def begin_session(scene: Scene, title: str) -> None:
-    """Only the journal knows the session's number, which `with_session_numbers` puts in."""
-    scene.tell("session", None, title.strip(), about=_named_in(scene.party, title))
+    """Begin a session. Only the journal knows its number, which `with_session_numbers` adds."""
+    scene.tell("session", None, title.strip(), about=_keys_named_in(scene.party, title))
 
 
 def with_session_numbers(outcome: Outcome, next_number: Callable[[], int]) -> Outcome:
-    def number(event: Event) -> Event:
-        session = next_number()
-        return event._replace(
-            amount=session, text=f"Session {session}{': ' * bool(event.text)}{event.text}"
-        )
-
-    return outcome._replace(
-        events=tuple(number(e) if e.kind == "session" else e for e in outcome.events)
-    )
+    """Return the outcome with each new session numbered, as in `Session 3: The mine`."""
+    events = []
+    for event in outcome.events:
+        if event.kind == "session":
+            number = next_number()
+            text = f"Session {number}"
+            if event.text:
+                text += f": {event.text}"
+            event = event._replace(amount=number, text=text)
+        events.append(event)
+    return outcome._replace(events=tuple(events))
 
 
 @rule
 def write_note(scene: Scene, text: str, *, secret: bool = False) -> None:
+    """Write a note into the log. The players never see a secret one."""
     if not text.strip():
         raise BadInput("The note is empty.", "Write some text.")
-    scene.tell("memo", None, text.strip(), about=_named_in(scene.party, text), secret=secret)
+    about = _keys_named_in(scene.party, text)
+    scene.tell("memo", None, text.strip(), about=about, secret=secret)
 
 
-def _named_in(party: Party, text: str) -> list[str]:
+def _keys_named_in(party: Party, text: str) -> list[str]:
     return [key for key, creature in party.creatures.items() if mentions(text, creature.name)]
