@@ -1,1 +1,1 @@
-"""Importing monsters: a reader for each outside format gives stat blocks, and one step makes them sheets."""
+"""Importing monsters: a reader for each format gives stat blocks, which then become sheets."""

@@ -8,9 +8,11 @@ from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
 _KNOWN = {*DAMAGE_TYPES, *KNOWN_CONDITIONS, "force", "petrified"}
 _WEAPON_TYPES = ("bludgeoning", "piercing", "slashing")
 _FROM_WEAPONS = re.compile(
-    r"(?P<types>(?:(?:bludgeoning|piercing|slashing)(?:,? and |, | ))+)(?:damage )?from non[- ]?magical"
+    r"(?P<types>(?:(?:bludgeoning|piercing|slashing)(?:,? and |, | ))+)"
+    r"(?:damage )?from non[- ]?magical"
     r"(?:/non[- ]?(?P<also>silver))? (?:weapons|attacks)"
-    r"(?: (?:that aren't|that are not|not made with) (?P<metal>silver|adamantine)(?:ed)?(?: weapons)?)?$"
+    r"(?: (?:that aren't|that are not|not made with) (?P<metal>silver|adamantine)"
+    r"(?:ed)?(?: weapons)?)?$"
 )
 
 

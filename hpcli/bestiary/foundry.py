@@ -1,4 +1,7 @@
-"""MythCraft's actors for Foundry: JSON, in the game's own terms. Its `lp` is Luck, and no Life Points."""
+"""MythCraft's actors for Foundry: JSON, in the game's own terms.
+
+Its `lp` is Luck, and no Life Points.
+"""
 
 import html
 import re
@@ -72,13 +75,9 @@ def _defence(key: str, value: object) -> object:
     written = prose(value).lower()
     if key in ("reduction", "threshold"):
         written = re.sub(r"\s*/\s*", "/", written)
-        return (
-            None
-            if not re.fullmatch(rf"\d{{1,6}}(/{_WORD})*", written)
-            else int(written)
-            if written.isdigit()
-            else written
-        )
+        if not re.fullmatch(rf"\d{{1,6}}(/{_WORD})*", written):
+            return None
+        return int(written) if written.isdigit() else written
     entries = re.split(r"\s*[,;]\s*", written)
     if key in _LISTS:
         return (
@@ -94,7 +93,9 @@ def _defence(key: str, value: object) -> object:
 def _power(item: dict[str, Any]) -> Power:
     system = table(item.get("system"))
     uses = prose(table(system.get("uses")).get("maxFormula"))
-    name = prose(item.get("name")) + f" ({uses} uses)" * bool(uses)
+    name = prose(item.get("name"))
+    if uses:
+        name += f" ({uses} uses)"
     return Power(
         _USES.get(prose(system.get("category")), "trait"), name, _text(system.get("description"))
     )

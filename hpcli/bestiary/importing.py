@@ -21,114 +21,155 @@ from .statblock import Skipped, StatBlock
 
 ImportStatus = Literal["added", "replaced", "unchanged", "kept"]
 
-_LONGEST_KEY = 60
+_MAX_KEY_CHARACTERS = 60
+_MAX_KEY_BYTES = 120
 _HEADER = "# Imported from "
 _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # no file has these names on Windows
 
 
 class Imported(NamedTuple):
+    """A monster that has an entry in the bestiary, and what the import did to that entry."""
+
     key: str
-    status: ImportStatus
+    status: ImportStatus  # "kept" means that an entry which differs was left as it is
     converted: Converted
 
 
 class Importer:
+    """One run of an import, which gives every monster a key of its own.
+
+    An entry that differs is only overwritten with `replace`. Without `write`, no file is changed.
+    """
+
     def __init__(self, folder: Path, *, replace: bool, write: bool) -> None:
-        self._folder, self._replace, self._write = folder, replace, write
-        self._used: dict[str, int] = defaultdict(
-            int
-        )  # for each name, how many of its keys this import has passed
-        self._taken: set[str] = set()
+        self._folder = folder
+        self._replace = replace
+        self._write = write
+        self._keys_tried: dict[str, int] = defaultdict(int)  # how many, for each stem
+        self._keys_taken: set[str] = set()
 
     def add(self, block: StatBlock) -> Imported | Skipped:
+        """Import one stat block. Return what became of it, or why it was skipped."""
         try:
             converted = convert(block)
-            header = _HEADER + " ".join(block.origin.rstrip(", ").split())
-            key, old = self._place(converted.sheet.get("name", ""), header)
-            text = _entry(header, key, converted.sheet)
-            os.fsencode(key)
+            origin_words = block.origin.rstrip(", ").split()
+            header = _HEADER + " ".join(origin_words)
+            key, old_text = self._choose_key(converted.sheet.get("name", ""), header)
+            text = _entry_text(header, key, converted.sheet)
+            os.fsencode(key)  # raises if the key cannot be a file's name
         except UnicodeEncodeError:
             return Skipped(
                 block.place, "its name cannot be a file's under this locale, which is not UTF-8"
             )
         except HpError as error:
-            return Skipped(block.place, " ".join(str(error).splitlines()))
-        self._taken.add(key)
-        status: ImportStatus = (
-            "added" if old is None else "unchanged" if _says_the_same(old, text) else "kept"
-        )
-        status = "replaced" if status == "kept" and self._replace else status
+            reason = " ".join(str(error).splitlines())
+            return Skipped(block.place, reason)
+        self._keys_taken.add(key)
+        status = self._status(old_text, text)
         if self._write and status in ("added", "replaced"):
-            disk.put(self._folder / f"{key}.toml", text)
-        return Imported(key, status, converted)
+            disk.put(self._path(key), text)
+        return Imported(key=key, status=status, converted=converted)
 
-    def _place(self, name: str, header: str) -> tuple[str, str | None]:
-        """The key for a monster, and the text that is there. A namesake from another source keeps its own."""
-        stem = (
-            slug(name)
-            .encode()[: _LONGEST_KEY * 2]
-            .decode(errors="ignore")[:_LONGEST_KEY]
-            .rstrip("-")
-        )
-        if not stem:
-            raise BadInput("it has no name with a letter or digit in it")
-        free = None
-        while not free:
-            key = stem + _suffix(self._used[stem])
-            self._used[stem] += 1
-            if key not in self._taken and not _RESERVED.fullmatch(key):
-                old = self._text(key)
-                of_another_source = (
-                    old and old.startswith(_HEADER) and old.splitlines()[0] != header
-                )
-                free = None if of_another_source else (key, old)
-        return free
+    def _status(self, old_text: str | None, new_text: str) -> ImportStatus:
+        """Return what is to become of an entry, given the text that it has now, if any."""
+        if old_text is None:
+            return "added"
+        if _has_same_data(old_text, new_text):
+            return "unchanged"
+        if self._replace:
+            return "replaced"
+        return "kept"
 
-    def _text(self, key: str) -> str | None:
-        path = self._folder / f"{key}.toml"
+    def _choose_key(self, name: str, header: str) -> tuple[str, str | None]:
+        """Return the key for a monster, and the text of the entry that has that key now, if any.
+
+        A monster of the same name keeps its key if it is from this import or from another source.
+        """
+        stem = _key_stem(name)
+        while True:
+            key = stem + _suffix(self._keys_tried[stem])
+            self._keys_tried[stem] += 1
+            if key in self._keys_taken or _RESERVED.fullmatch(key):
+                continue
+            old_text = self._read_entry(key)
+            if old_text is None or not _is_from_another_source(old_text, header):
+                return key, old_text
+
+    def _read_entry(self, key: str) -> str | None:
+        """Return the text of an entry, or None if there is no such file."""
+        path = self._path(key)
+        if not os.path.lexists(path):
+            return None
         try:
-            return disk.read_file(path, str(path)) if os.path.lexists(path) else None
+            return disk.read_file(path, str(path))
         except HpError:
-            return ""  # whatever it is, it differs
+            return ""  # a file that cannot be read counts as one that differs
+
+    def _path(self, key: str) -> Path:
+        return self._folder / f"{key}.toml"
+
+
+def _key_stem(name: str) -> str:
+    """Return a name's slug, cut to fit a file's name. Raise `BadInput` if it is empty."""
+    encoded = slug(name).encode()[:_MAX_KEY_BYTES]
+    stem = encoded.decode(errors="ignore")  # the cut may have split a character
+    stem = stem[:_MAX_KEY_CHARACTERS].rstrip("-")
+    if not stem:
+        raise BadInput("it has no name with a letter or digit in it")
+    return stem
 
 
 def _suffix(number: int) -> str:
-    """Nothing, `-b`, `-c` and so on. A number would read as a copy's."""
+    """Return nothing for 0, then `-b`, `-c` and so on. Digits would look like a copy's number."""
+    if number == 0:
+        return ""
     letters = ""
     while number:
-        number, letter = divmod(number, 26)
-        letters = chr(ord("a") + letter) + letters
-    return letters and f"-{letters}"
+        number, index = divmod(number, 26)
+        letters = chr(ord("a") + index) + letters
+    return f"-{letters}"
 
 
-def _entry(header: str, key: str, sheet: Mapping[str, Any]) -> str:
-    """An encounter file of one foe, proven to load."""
+def _is_from_another_source(text: str, header: str) -> bool:
+    """Return whether an entry was imported, and from another source than the header names."""
+    return text.startswith(_HEADER) and text.splitlines()[0] != header
+
+
+def _entry_text(header: str, key: str, sheet: Mapping[str, Any]) -> str:
+    """Return the TOML of an encounter with this one foe. Raise `HpError` if it would not load."""
     foe = tomlkit.table()
     for field, value in sheet.items():
-        foe[field] = tomlkit.string(value, multiline=True) if field == "notes" else _inline(value)
-    text = f"{header}\n{tomlkit.dumps({'format': FORMAT, 'foes': {key: foe}})}"
+        if field == "notes":
+            foe[field] = tomlkit.string(value, multiline=True)
+        else:
+            foe[field] = _inline(value)
+    body = tomlkit.dumps({"format": FORMAT, "foes": {key: foe}})
+    text = f"{header}\n{body}"
+
     disk.require_small(len(text.encode()), "its entry", BadInput)
-    if parse(text, "its entry")["foes"] != {key: sheet}:
+    read_back = parse(text, "its entry")
+    if read_back["foes"] != {key: sheet}:
         raise BadInput("its text cannot be written as TOML")
     checked(lambda at: read_recruits(key, sheet, at))
     return text
 
 
 def _inline(value: Any) -> Any:
+    """Return a value in the form that tomlkit writes on one line, however it is nested."""
     if isinstance(value, list):
-        items = tomlkit.array()
-        items.extend(map(_inline, value))
-        return items
+        array = tomlkit.array()
+        array.extend(map(_inline, value))
+        return array
     if isinstance(value, dict):
-        pairs = tomlkit.inline_table()
-        pairs.update({key: _inline(item) for key, item in value.items()})
-        return pairs
+        table = tomlkit.inline_table()
+        table.update({key: _inline(item) for key, item in value.items()})
+        return table
     return value
 
 
-def _says_the_same(old: str, new: str) -> bool:
-    """Comments and layout make no difference."""
+def _has_same_data(old_text: str, new_text: str) -> bool:
+    """Return whether two TOML texts are the same, apart from their comments and layout."""
     try:
-        return parse(old, "old") == parse(new, "new")
+        return parse(old_text, "old") == parse(new_text, "new")
     except HpError:
         return False

@@ -103,7 +103,7 @@ def _monster(block: str, front: str) -> StatBlock:
 
 
 def _load(text: str) -> dict[str, Any]:
-    """What `yaml.safe_load` gives, with a look at its size in between composing and constructing."""
+    """Return what `yaml.safe_load` would, checking the size before the values are constructed."""
     if len(text) > MAX_YAML:
         raise BadInput(f"its YAML is longer than the limit of {MAX_YAML:,} characters")
     try:
@@ -148,6 +148,6 @@ def _require_one_value_each(node: yaml.MappingNode) -> None:
             isinstance(value, yaml.ScalarNode)
             and seen.setdefault(str(key.value), value.value) != value.value
         ):
-            raise BadInput(
-                f"its {key.value} is given twice, as {seen[key.value][:20]!r} and {value.value[:20]!r}"
-            )
+            first = seen[key.value][:20]
+            second = value.value[:20]
+            raise BadInput(f"its {key.value} is given twice, as {first!r} and {second!r}")

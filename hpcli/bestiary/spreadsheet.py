@@ -109,7 +109,7 @@ def _cell(row: Row, meaning: str, *, strict: bool = True) -> str:
 
 
 def _plainly(cell: str) -> str:
-    """A whole number without the `.00` or `E+01` that a spreadsheet gives it. `1.000` may be a thousand."""
+    """Drop a spreadsheet's `.00` or `E+01` from a whole number. `1.000` may be a thousand."""
     is_number = re.fullmatch(r"-?\d{1,7}([.,]\d{1,2})?|\d([.,]\d{1,6})?[eE]\+0?\d", cell)
     return (
         str(int(number))
@@ -153,18 +153,22 @@ def _dice_by_level(row: Row, hp: int | None) -> str | None:
 
 
 def _attacks(written: str) -> str:
-    """As they stand, unless they are lists of a name, the bonus to hit, the damage's bonus and each die."""
+    """Return the attacks as written, or spell out lists of name, to-hit, damage bonus and dice."""
     try:
         lines = []
         for name, to_hit, bonus, *dice in json.loads(written):
-            event_roll = "+".join(f"{dice.count(sides)}d{sides}" for sides in dict.fromkeys(dice))
-            lines.append(
-                f"{capital(name)} {to_hit:+}, {event_roll}{f'{bonus:+}' * bool(bonus)}"
-                if dice
-                else f"{capital(name)} {to_hit:+}, {bonus}"
-            )
+            if dice:
+                damage = "+".join(f"{dice.count(sides)}d{sides}" for sides in dict.fromkeys(dice))
+                signed_bonus = f"{bonus:+}"  # raises unless it is a number
+                if bonus:
+                    damage += signed_bonus
+            else:
+                damage = str(bonus)
+            lines.append(f"{capital(name)} {to_hit:+}, {damage}")
     except (ValueError, TypeError, RecursionError):
         return written
-    return "; ".join(
-        f"{lines.count(line)}x " * (lines.count(line) > 1) + line for line in dict.fromkeys(lines)
-    )
+    attacks = []
+    for line in dict.fromkeys(lines):
+        times = lines.count(line)
+        attacks.append(f"{times}x {line}" if times > 1 else line)
+    return "; ".join(attacks)

@@ -62,11 +62,9 @@ def prose(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(filter(None, map(prose, value)))
     text = "" if value is None else str(value).replace("\r\n", "\n")
-    return (
-        text
-        if text.isprintable()
-        else "".join(c if c.isprintable() or c == "\n" else " " for c in text)
-    ).strip()
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+    return text.strip()
 
 
 def table(value: object) -> dict[Any, Any]:
@@ -75,17 +73,17 @@ def table(value: object) -> dict[Any, Any]:
 
 def powers(use: Use, listed: object, name: str, text: str) -> list[Power]:
     """From a list of tables with those two keys. Anything else there is kept as text."""
-    items = listed if isinstance(listed, list) else [listed] if listed else []
-    return [
-        Power(
-            use,
-            prose(item.get(name)),
-            prose({k: v for k, v in item.items() if k != name} if text not in item else item[text]),
-        )
-        if isinstance(item, dict)
-        else Power(use, "", prose(item))
-        for item in items
-    ]
+    if not listed:
+        return []
+    items = listed if isinstance(listed, list) else [listed]
+    found = []
+    for item in items:
+        if not isinstance(item, dict):
+            found.append(Power(use, "", prose(item)))
+            continue
+        all_but_name = {key: value for key, value in item.items() if key != name}
+        found.append(Power(use, prose(item.get(name)), prose(item.get(text, all_but_name))))
+    return found
 
 
 def whole(value: object, what: str) -> int:
@@ -112,13 +110,14 @@ def hit_points(value: object) -> tuple[int | None, str | None]:
 
 
 def hit_dice(value: object) -> str | None:
-    """Dice as they stand, or old-school Hit Dice, which are d8: `6*`, `3+1`, `9 (+8)` or `½ (1d4 hp)`."""
+    """Read dice, or old-school Hit Dice, which are d8: `6*`, `3+1`, `9 (+8)` or `½ (1d4 hp)`."""
     written = prose(value)[:100].replace("*", "").strip()
     if dice := re.match(rf"(?i)(?:(?:½|1/2)\s*)?\(?({_DICE})(?! per)", written):
         return dice[1]
     if written in ("½", "1/2", "0.5"):
         return "1d4"
-    # A bracket holds an attack bonus. `4-6` may as well be a range, so only -1 is taken for a penalty.
+    # A bracket holds an attack bonus.
+    # `4-6` may as well be a range, so only -1 is taken for a penalty.
     count = re.fullmatch(
         r"(\d{1,3})(?:[.,]0+)?\s*(\+\s*\d+|-\s*1)?\s*(?:\((?:AB )?\+\d+\))?", written
     )
