@@ -1,1 +1,1 @@
-"""Sentences, tables and JSON. The only place that knows rich, and only `terminal` imports it."""
+"""Sentences, tables and JSON. No other package uses rich, and it is loaded only to draw."""

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from hpcli.rules.advice.aids import Aid
-from hpcli.rules.advice.odds import Odds
+from hpcli.rules.advice.odds import Ending, Odds
 from hpcli.rules.advice.options import Option, Prospect
 from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.dice.exact import distribution, mean, ways_to_roll
@@ -20,166 +20,263 @@ from hpcli.rules.play.resources.supplies import stock
 from hpcli.rules.words import count, duration, listing
 
 from .hints import command_for, explain
-from .layout import Cell, Column, bar
-
-_MOST_ROWS = 100
-
-
-def fraction(chance: Fraction) -> str:
-    """Such as `7/2`. It goes by way of Decimal, since `str` refuses an int of thousands of digits."""
-    return f"{Decimal(chance.numerator)}/{Decimal(chance.denominator)}".removesuffix("/1")
-
+from .layout import Cell, Column, bar, clamp, split_into_runs
 
 if TYPE_CHECKING:
     from .terminal import Screen
 
-_ENDINGS = {"standing": "green", "dying": "yellow", "dead": "red"}
+_MOST_DISTRIBUTION_ROWS = 100
+_SMALLEST_SHOWN_CHANCE = Fraction(1, 10_000)
+_ENDING_COLOURS = {"standing": "green", "dying": "yellow", "dead": "red"}
+_PROSPECT_COLUMNS = (
+    Column("Recovery"),
+    Column("Takes"),
+    Column("Least", right=True),
+    Column("Mean", right=True),
+    Column("Most", right=True),
+    Column("Back up", right=True),
+    Column("In time"),
+)
+_DISTRIBUTION_COLUMNS = (
+    Column("Total", right=True),
+    Column("Chance", right=True),
+    Column("At least", right=True),
+    Column(),
+)
+
+
+def fraction(number: Fraction) -> str:
+    """Return a number exactly, such as `7/2` or `3`."""
+    # `str` refuses an int of thousands of digits, but not a Decimal.
+    numerator = Decimal(number.numerator)
+    denominator = Decimal(number.denominator)
+    if denominator == 1:
+        return str(numerator)
+    return f"{numerator}/{denominator}"
 
 
 def percent(chance: Fraction) -> str:
-    """Never 0% or 100% for what is only nearly so."""
-    if chance in (0, 1):
-        return f"{100 * chance}%"
-    if not Fraction(1, 10_000) <= chance <= Fraction(9_999, 10_000):
-        return "<0.01%" if chance < Fraction(1, 2) else ">99.99%"
+    """Return a chance as a percentage, which is never rounded to 0% or 100%."""
+    if chance == 0:
+        return "0%"
+    if chance == 1:
+        return "100%"
+    if chance < _SMALLEST_SHOWN_CHANCE:
+        return "<0.01%"
+    if chance > 1 - _SMALLEST_SHOWN_CHANCE:
+        return ">99.99%"
     return f"{float(chance):.2%}"
 
 
 def options_json(party: Party, patient: Creature, options: list[Option]) -> dict[str, Any]:
-    def entry(option: Option) -> dict[str, Any]:
-        aid = option.aid
-        figures = option.prospect._asdict() if option.prospect else dict.fromkeys(Prospect._fields)
-        return {
-            "name": aid.name,
-            "available": option.prospect is not None,
-            "why_not": option.why_not and explain(option.why_not),
-            **{
-                name: fraction(value) if isinstance(value, Fraction) else value
-                for name, value in figures.items()
-            },
-            "by": [giver.key for giver in aid.givers],
-            "minutes": aid.minutes,
-            "rounds": 0 if aid.minutes else aid.rounds,
-            "price": _price(party.rules.magic) if aid.magic else None,
-            "left": (stock(party, aid.supply) or (None, None))[1],
-            "command": command_for(aid),
-        }
+    """Return the JSON of `hp options`."""
+    return {
+        "turns_left": turns_left(party, patient),
+        "options": [_option_json(party, option) for option in options],
+    }
 
-    return {"turns_left": turns_left(party, patient), "options": list(map(entry, options))}
+
+def _option_json(party: Party, option: Option) -> dict[str, Any]:
+    """Return one way to help: what it would heal, who could give it, and what it costs."""
+    aid = option.aid
+    supply_left = None
+    if supply := stock(party, aid.supply):
+        _, supply_left = supply
+    return {
+        "name": aid.name,
+        "available": option.prospect is not None,
+        "why_not": explain(option.why_not) if option.why_not else None,
+        **_prospect_json(option.prospect),
+        "by": [giver.key for giver in aid.givers],
+        "minutes": aid.minutes,
+        "rounds": 0 if aid.minutes else aid.rounds,
+        "price": _price(party.rules.magic) if aid.magic else None,
+        "left": supply_left,
+        "command": command_for(aid),
+    }
+
+
+def _prospect_json(prospect: Prospect | None) -> dict[str, Any]:
+    """Return the figures of an option. They are all null if it is not available."""
+    if prospect is None:
+        return dict.fromkeys(Prospect._fields)
+    figures = prospect._asdict()
+    for name, value in figures.items():
+        if isinstance(value, Fraction):
+            figures[name] = fraction(value)
+    return figures
 
 
 def draw_options(screen: Screen, party: Party, patient: Creature, options: list[Option]) -> None:
-    left, condition = turns_left(party, patient), state(party.rules, patient)
-    outlook = f"{count(left, 'turn')} to live" if left else f"{patient.hp} of {patient.full_hp} HP"
-    screen.say(f"{patient.name} is {condition}, with {outlook}.", "bold")
-    offered = [(aid, prospect) for aid, prospect, _ in options if prospect]
-    figures = [Column(title, right=True) for title in ("Least", "Mean", "Most", "Back up")]
-    tables: list[tuple[list[Column | str], list[list[Cell]]]] = [
-        (["Recovery", "Takes", *figures, "In time"], [_figures(*pair) for pair in offered]),
-        (["Recovery", "How"], [[Cell(aid.name), Cell(_how(party, aid))] for aid, _ in offered]),
-        (
-            ["Not now", "Why"],
-            [
-                [Cell(aid.name), Cell(explain(why), "dim")]
-                for aid, _, why in options
-                if why and aid.is_enabled(party.rules)
-            ],
-        ),
-    ]
-    for columns, rows in tables:
-        if rows:
-            screen.say()
-            screen.grid(columns, rows)
+    """Draw what each recovery would do, how to give it, and why the others are not available."""
+    screen.say(_outlook(party, patient), "bold")
+    prospect_rows = []
+    instruction_rows = []
+    refusal_rows = []
+    for aid, prospect, why_not in options:
+        if prospect:
+            prospect_rows.append(_prospect_row(aid, prospect))
+            instruction_rows.append([Cell(aid.name), Cell(_instructions(party, aid))])
+        if why_not and aid.is_enabled(party.rules):
+            refusal_rows.append([Cell(aid.name), Cell(explain(why_not), "dim")])
+    if prospect_rows:
+        screen.say()
+        screen.grid(_PROSPECT_COLUMNS, prospect_rows)
+        screen.say()
+        screen.grid(["Recovery", "How"], instruction_rows)
+    if refusal_rows:
+        screen.say()
+        screen.grid(["Not now", "Why"], refusal_rows)
 
 
-def _figures(aid: Aid, prospect: Prospect) -> list[Cell]:
-    takes = duration(aid.minutes) if aid.minutes else count(aid.rounds, "round")
-    texts = [
-        aid.name,
-        takes,
-        str(prospect.least),
-        f"{float(prospect.mean):.1f}",
-        str(prospect.most),
-        "",
-        "",
-    ]
+def _outlook(party: Party, patient: Creature) -> str:
+    """Return a sentence with the patient's state, and their turns to live or else their HP."""
+    if turns := turns_left(party, patient):
+        remaining = f"{count(turns, 'turn')} to live"
+    else:
+        remaining = f"{patient.hp} of {patient.full_hp} HP"
+    return f"{patient.name} is {state(party.rules, patient)}, with {remaining}."
+
+
+def _prospect_row(aid: Aid, prospect: Prospect) -> list[Cell]:
+    """Return a recovery's row of figures. The last two cells are filled only for the dying."""
+    time_taken = duration(aid.minutes) if aid.minutes else count(aid.rounds, "round")
+    back_up = ""
+    in_time = ""
     if prospect.revives is not None:
-        timely = {"0%": "no", "100%": "yes"}.get(
-            percent(prospect.in_time), percent(prospect.in_time)
-        )
-        texts[-2:] = percent(prospect.revives), timely
-    return list(map(Cell, texts))
+        back_up = percent(prospect.revives)
+        in_time = _yes_no_or_percent(prospect.in_time)
+    return [
+        Cell(aid.name),
+        Cell(time_taken),
+        Cell(str(prospect.least)),
+        Cell(f"{float(prospect.mean):.1f}"),
+        Cell(str(prospect.most)),
+        Cell(back_up),
+        Cell(in_time),
+    ]
 
 
-def _how(party: Party, aid: Aid) -> str:
-    givers = listing((giver.name for giver in aid.givers), "or", most=5)
-    asides = [f"from {givers}"] * bool(givers) + [f"price: {_price(party.rules.magic)}"] * aid.magic
+def _yes_no_or_percent(chance: Fraction) -> str:
+    """Return "yes" for what is certain, "no" for what is impossible, and else a percentage."""
+    if chance == 1:
+        return "yes"
+    if chance == 0:
+        return "no"
+    return percent(chance)
+
+
+def _instructions(party: Party, aid: Aid) -> str:
+    """Return the command that gives an aid, with who could give it and what it costs."""
+    parts = [f"`{command_for(aid)}`"]
+    names = [giver.name for giver in aid.givers]
+    if givers := listing(names, "or", most=5):
+        parts.append(f"from {givers}")
+    if aid.magic:
+        parts.append(f"price: {_price(party.rules.magic)}")
     if supply := stock(party, aid.supply):
-        asides.append(f"{supply[0]}: {supply[1]}")
-    return "; ".join([f"`{command_for(aid)}`", *asides])
+        name, left = supply
+        parts.append(f"{name}: {left}")
+    return "; ".join(parts)
 
 
 def _price(magic: Magic) -> str:
-    parts = [count(magic.pounds, "pound")] * bool(magic.pounds)
-    parts += [f"a {magic.mutation_percent}% chance to mutate"] * bool(magic.mutation_percent)
+    """Return the price of magical healing in words, or "none"."""
+    parts = []
+    if magic.pounds:
+        parts.append(count(magic.pounds, "pound"))
+    if magic.mutation_percent:
+        parts.append(f"a {magic.mutation_percent}% chance to mutate")
     return listing(parts) or "none"
 
 
 def odds_json(odds: Odds) -> dict[str, Any]:
-    endings = {
-        plan: {name: fraction(chance) for name, chance in ending._asdict().items()}
-        if ending
-        else None
-        for plan, ending in odds.endings.items()
-    }
+    """Return the JSON of `hp odds`."""
     return {
-        "odds": endings,
-        "why_not": {plan: explain(why) for plan, why in odds.why_not.items()},
+        "odds": {plan: _ending_json(ending) for plan, ending in odds.endings.items()},
+        "why_not": {plan: explain(refusal) for plan, refusal in odds.why_not.items()},
         "best": odds.best,
     }
 
 
+def _ending_json(ending: Ending | None) -> dict[str, str] | None:
+    """Return the chance of each way that a plan can end, or None if it is not available."""
+    if ending is None:
+        return None
+    return {name: fraction(chance) for name, chance in ending._asdict().items()}
+
+
 def draw_odds(screen: Screen, odds: Odds) -> None:
-    width, rows = max(min(screen.width - 36, 40), 4), []
+    """Draw a bar for each way that each plan can end, and say which plan is best."""
+    bar_width = clamp(screen.width - 36, 4, 40)
+    rows = []
     for plan, ending in odds.endings.items():
-        for number, (name, chance) in enumerate(ending._asdict().items() if ending else ()):
-            label = Cell("" if number else plan, "bold")
-            drawn = Cell(bar(screen.glyphs, chance, width), _ENDINGS[name])
-            rows.append([label, Cell(name), drawn, Cell(percent(chance))])
+        if ending is None:
+            continue
+        label = plan
+        for name, chance in ending._asdict().items():
+            bar_cell = Cell(bar(screen.glyphs, chance, bar_width), _ENDING_COLOURS[name])
+            rows.append([Cell(label, "bold"), Cell(name), bar_cell, Cell(percent(chance))])
+            label = ""  # only a plan's first row names it
     screen.grid(["Plan", "Ends", "", Column("Chance", right=True)], rows)
     screen.say()
-    for plan, why in odds.why_not.items():
-        screen.say(f"{plan} is not available: {explain(why)}")
-    if len(set(odds.endings.values()) - {None}) > 1:
-        screen.say(
-            f"Best: {odds.best}, by the least chance of death, then the most of standing.", "bold"
-        )
-    else:
-        screen.say(f"Best: {odds.best}. No drink changes the outcome.", "bold")
+    for plan, refusal in odds.why_not.items():
+        screen.say(f"{plan} is not available: {explain(refusal)}")
+    screen.say(_recommendation(odds), "bold")
+
+
+def _recommendation(odds: Odds) -> str:
+    """Return a sentence that names the best plan, and says why it is best."""
+    distinct_endings = set(odds.endings.values()) - {None}
+    if len(distinct_endings) > 1:
+        return f"Best: {odds.best}, by the least chance of death, then the most of standing."
+    return f"Best: {odds.best}. No drink changes the outcome."
 
 
 def draw_distribution(screen: Screen, amount: Amount, counted: Mapping[int, int]) -> None:
-    """Where there are too many totals, a row holds a run of them."""
-    screen.say(
-        f"{amount}: {amount.least} to {amount.most}, with a mean of {float(mean(counted)):.2f}.",
-        "bold",
-    )
-    totals, stride = list(counted), -(-len(counted) // _MOST_ROWS)
-    runs = [totals[start : start + stride] for start in range(0, len(totals), stride)]
-    weights = [sum(counted[total] for total in run) for run in runs]
-    whole = left = sum(weights)
-    width, rows = max(min(screen.width - 26 - 2 * len(str(amount.most)), 50), 4), []
-    for run, weight in zip(runs, weights, strict=True):
-        label = str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}"
-        drawn = bar(screen.glyphs, weight / max(weights), width).rstrip(screen.glyphs.empty)
-        chance, at_least = percent(Fraction(weight, whole)), percent(Fraction(left, whole))
-        rows.append([Cell(label), Cell(chance), Cell(at_least, "dim"), Cell(drawn, "cyan")])
-        left -= weight
-    screen.grid(
-        [*(Column(title, right=True) for title in ("Total", "Chance", "At least")), ""], rows
-    )
+    """Draw the chance of each total, given the number of ways to roll it.
+
+    Where there are too many totals, each row covers a run of them.
+    """
+    average = float(mean(counted))
+    screen.say(f"{amount}: {amount.least} to {amount.most}, with a mean of {average:.2f}.", "bold")
+    runs = split_into_runs(list(counted), _MOST_DISTRIBUTION_ROWS)
+    ways_by_run = []
+    for run in runs:
+        ways_by_run.append(sum(counted[total] for total in run))
+    all_ways = sum(ways_by_run)
+    most_ways = max(ways_by_run)
+    digits = len(str(amount.most))
+    bar_width = clamp(screen.width - 26 - 2 * digits, 4, 50)
+
+    rows = []
+    ways_left = all_ways
+    for run, ways in zip(runs, ways_by_run, strict=True):
+        chance = Fraction(ways, all_ways)
+        at_least = Fraction(ways_left, all_ways)
+        whole_bar = bar(screen.glyphs, ways / most_ways, bar_width)
+        row = [
+            Cell(_run_label(run)),
+            Cell(percent(chance)),
+            Cell(percent(at_least), "dim"),
+            Cell(whole_bar.rstrip(screen.glyphs.empty), "cyan"),
+        ]
+        rows.append(row)
+        ways_left -= ways
+    screen.grid(_DISTRIBUTION_COLUMNS, rows)
+
+
+def _run_label(totals: Sequence[int]) -> str:
+    if len(totals) == 1:
+        return str(totals[0])
+    return f"{totals[0]} to {totals[-1]}"
 
 
 def distribution_json(amount: Amount) -> dict[str, Any]:
-    chances = {total: fraction(chance) for total, chance in distribution(amount).items()}
-    return {"odds": chances, "mean": fraction(mean(ways_to_roll(amount)))}
+    """Return the JSON of `hp roll --odds`."""
+    chances = distribution(amount)
+    average = mean(ways_to_roll(amount))
+    return {
+        "odds": {total: fraction(chance) for total, chance in chances.items()},
+        "mean": fraction(average),
+    }

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from hpcli.rules.model.party import Fight, Party
+from hpcli.rules.model.party import Creature, Fight, Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.schema.records import plain
 from hpcli.rules.sheets.query import facts
@@ -14,79 +14,105 @@ from .report import Report
 
 
 def print_json(data: Mapping[str, Any]) -> None:
-    """An iterator among the values is written as a list, one item at a time."""
-    for number, (key, value) in enumerate(data.items()):
-        print(", " if number else "{", json.dumps(key), ": ", sep="", end="")
+    """Print an object on one line. A value that is an iterator is streamed as a list."""
+    print("{", end="")
+    separator = ""
+    for key, value in data.items():
+        print(f"{separator}{json.dumps(key)}: ", end="")
         if isinstance(value, Iterator):
-            print("[", end="")
-            for position, item in enumerate(value):
-                print(", " * bool(position) + _encoded(item), end="")
-            print("]", end="")
+            _print_list(value)
         else:
-            print(_encoded(value), end="")
+            print(_encode(value), end="")
+        separator = ", "
     print("}", flush=True)
 
 
-def _encoded(value: object) -> str:
-    # A user's own key may hold a date or a NaN, which JSON has only as text.
+def _print_list(items: Iterator[object]) -> None:
+    """Print a JSON list one item at a time, so that a long log is never all in memory."""
+    print("[", end="")
+    separator = ""
+    for item in items:
+        print(separator + _encode(item), end="")
+        separator = ", "
+    print("]", end="")
+
+
+def _encode(value: object) -> str:
+    """Return a value as JSON. A date or a NaN, which a user's own key may hold, becomes text."""
     text = json.dumps(value, default=str)
-    return (
-        json.dumps(json.loads(text, parse_constant=str))
-        if "NaN" in text or "Infinity" in text
-        else text
-    )
+    if "NaN" in text or "Infinity" in text:
+        quoted = json.loads(text, parse_constant=str)
+        return json.dumps(quoted)
+    return text
+
+
+def report_json(report: Report) -> dict[str, Any]:
+    """Return the events and the party, and any further keys of this command."""
+    party = None
+    if report.party:
+        party = party_json(report.party)
+    return {"events": events_json(report.events), "party": party, **report.data()}
 
 
 def events_json(events: Iterable[Event]) -> list[dict[str, Any]]:
-    return [
-        {
-            "kind": event.kind,
-            "who": event.who,
-            "text": with_hint(event.text, event.hint),
-            "amount": event.amount,
-            "pools": event.pools,
-            "roll": event.roll
-            and {"dice": event.roll.dice, "faces": event.roll.faces, "total": event.roll.total},
-            "about": event.about,
-            "secret": event.secret,
-        }
-        for event in events
-    ]
+    return [_event_json(event) for event in events]
+
+
+def _event_json(event: Event) -> dict[str, Any]:
+    """Return an event's sentence, with its hint, and the facts behind it."""
+    roll = None
+    if event.roll:
+        roll = {"dice": event.roll.dice, "faces": event.roll.faces, "total": event.roll.total}
+    return {
+        "kind": event.kind,
+        "who": event.who,
+        "text": with_hint(event.text, event.hint),
+        "amount": event.amount,
+        "pools": event.pools,
+        "roll": roll,
+        "about": event.about,
+        "secret": event.secret,
+    }
 
 
 def party_json(party: Party) -> dict[str, Any]:
-    fight = party.fight
+    """Return the whole party, with what is worked out from it, such as each creature's state."""
     return {
         "format": party.format,
         "name": party.name,
         "system": party.rules.system,
         "clock": plain(party.clock),
-        "characters": {key: facts(party, creature) for key, creature in party.characters.items()},
-        "foes": {key: facts(party, creature) for key, creature in party.foes.items()},
-        "fight": fight
-        and {
-            "round": fight.round,
-            "turn": fight.turn or None,
-            "order": fight.order,
-            **_manner(fight),
-        },
+        "characters": _creatures_json(party, party.characters),
+        "foes": _creatures_json(party, party.foes),
+        "fight": _fight_json(party.fight),
         "table": plain(party.table),
         "supplies": party.supplies,
-        "timers": {
-            name: plain(timer) | {"minutes_left": party.clock.left(timer.until)}
-            for name, timer in party.timers.items()
-        },
+        "timers": _timers_json(party),
     }
 
 
-def report_json(report: Report) -> dict[str, Any]:
-    party = party_json(report.party) if report.party else None
-    return {"events": events_json(report.events), "party": party, **report.data()}
+def _creatures_json(party: Party, creatures: Mapping[str, Creature]) -> dict[str, Any]:
+    return {key: facts(party, creature) for key, creature in creatures.items()}
 
 
-def _manner(fight: Fight) -> dict[str, Any]:
+def _fight_json(fight: Fight | None) -> dict[str, Any] | None:
+    """Return the fight with every key present, or None outside a fight."""
+    if fight is None:
+        return None
     return {
+        "round": fight.round,
+        "turn": fight.turn or None,
+        "order": fight.order,
         "sides": bool(fight.sides),
         "reroll": bool(fight.reroll),
         "delayed": fight.delayed or (),
     }
+
+
+def _timers_json(party: Party) -> dict[str, Any]:
+    """Return each timer, with the minutes that it has left."""
+    timers = {}
+    for name, timer in party.timers.items():
+        minutes_left = party.clock.left(timer.until)
+        timers[name] = plain(timer) | {"minutes_left": minutes_left}
+    return timers

@@ -1,93 +1,148 @@
-"""Which creatures lose their row in the table, and the lines under it that tell of them."""
+"""Which creatures lose their row in the table, and the lines under it that list them."""
 
 from collections.abc import Iterator, Mapping
 
-from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dead, is_retired
 from hpcli.rules.words import capital, list_names
 
-from .labels import supplies_line, timers_line, verdict
+from .labels import acting_keys, supplies_line, timers_line, verdict
 from .sentences import Sentence
-from .terminal import Screen
+from .terminal import HANGING_INDENT, Screen
 from .text import no_break
 
 _MOST_LISTED = 14
 
 
 class Folding:
-    """Dead foes and the away always go. Where lines are short, so do the foes who matter least now."""
+    """Decides who has a row in the table.
+
+    Dead foes and those who are away have none. Where the screen is short, living foes are folded
+    into one line as well, starting with those who matter least now.
+    """
 
     def __init__(self, screen: Screen, party: Party, before: Party | None, keys: list[str]) -> None:
-        self._screen, self._party, self._before, self._keys = screen, party, before, keys
-        up = set(order.acting(party.creatures, party.fight)) if party.fight else set()
-        foes = [key for key in keys if party.creatures[key].nature.side == "foes"]
-        self._dead = dict.fromkeys(
-            key for key in foes if is_dead(party.rules, party.creatures[key])
-        )
-        if party.fight:
-            self._dead.pop(party.fight.turn, None)  # the marker has to stand somewhere
-        now = keys.index(party.fight.turn) if party.fight and party.fight.turn else 0
-        wait = {key: (place - now) % len(keys) for place, key in enumerate(keys)}
-        living = (
-            key
-            for key in foes
-            if key not in self._dead
-            and not party.creatures[key].away
-            and (wait[key] or key not in up)
-        )
-        self._foldable = sorted(
-            living, key=lambda key: (not self._changed(key), key not in up, wait[key])
-        )
+        """`keys` has every creature, in the order of the table."""
+        self._screen = screen
+        self._party = party
+        self._before = before
+        self._keys = keys
+        self._separator = f" {screen.glyphs.dot} "
+        self._dead = self._dead_foes()
+        self._foldable = self._foldable_foes()  # the last of them is the next to be folded
         self._folded: set[str] = set()
-        self._away = {key: c for key, c in party.creatures.items() if c.away}
 
-    def _changed(self, key: str) -> bool:
-        creature = self._party.creatures[key]
-        return self._before is not None and self._before.creatures.get(key, creature) != creature
+    def _dead_foes(self) -> dict[str, Creature]:
+        """Return the dead foes. One whose turn it is keeps a row, for the turn's marker."""
+        party = self._party
+        dead = {}
+        for key in self._keys:
+            creature = party.creatures[key]
+            if creature.nature.side == "foes" and is_dead(party.rules, creature):
+                dead[key] = creature
+        if party.fight:
+            dead.pop(party.fight.turn, None)
+        return dead
 
-    def candidates(self, room: int | None) -> list[str]:
-        """Who could have a row in so many lines."""
-        while room is not None and len(self._foldable) > max(room, 0):
-            self._folded.add(self._foldable.pop())
-        return self.shown()
+    def _foldable_foes(self) -> list[str]:
+        """Return the keys of the foes who may be folded, with those who matter most first.
 
-    def fit(self, heights: Mapping[str, int], room: int) -> None:
-        def height() -> int:
-            below = sum(
-                self._screen.height_of(line.text, self._screen.width - 2) for line in self.lines()
-            )
-            return below + sum(heights[key] for key in self.shown())
+        Those who have just changed matter most, then those who are acting, then the next to act.
+        """
+        party = self._party
+        acting = acting_keys(party)
+        current_place = 0
+        if party.fight and party.fight.turn:
+            current_place = self._keys.index(party.fight.turn)
+        ranks = {}
+        for place, key in enumerate(self._keys):
+            creature = party.creatures[key]
+            if creature.nature.side != "foes" or creature.away or key in self._dead:
+                continue
+            turns_to_wait = (place - current_place) % len(self._keys)
+            if turns_to_wait == 0 and key in acting:
+                continue  # whoever has the turn keeps a row
+            ranks[key] = (not self._has_changed(key), key not in acting, turns_to_wait)
+        return sorted(ranks, key=lambda key: ranks[key])
 
-        while self._foldable and height() > room:
-            self._folded.add(self._foldable.pop())
+    def _has_changed(self, key: str) -> bool:
+        """Return whether the command changed a creature. A newcomer does not count as changed."""
+        if self._before is None or key not in self._before.creatures:
+            return False
+        return self._before.creatures[key] != self._party.creatures[key]
 
-    def shown(self) -> list[str]:
-        return [
-            key
-            for key in self._keys
-            if not (key in self._dead or key in self._folded or key in self._away)
-        ]
+    def keep_at_most(self, foes: int) -> None:
+        """Fold all but this many of the foes who may be folded."""
+        while len(self._foldable) > max(foes, 0):
+            self._fold_one()
 
-    def lines(self) -> Iterator[Sentence]:
-        creatures = self._party.creatures
-        if folded := [creature for key, creature in creatures.items() if key in self._folded]:
-            more = len(folded) - _MOST_LISTED
-            told = [*map(self._brief, folded[:_MOST_LISTED]), *[f"and {more} more"] * (more > 0)]
-            yield Sentence(f"Also: {f' {self._screen.glyphs.dot} '.join(told)}", "magenta")
+    def fold_to_fit(self, row_heights: Mapping[str, int], room: int) -> None:
+        """Fold foes until the rows and the footer fit in `room` lines, or none is left to fold."""
+        while self._foldable and self._height(row_heights) > room:
+            self._fold_one()
+
+    def _fold_one(self) -> None:
+        self._folded.add(self._foldable.pop())
+
+    def _height(self, row_heights: Mapping[str, int]) -> int:
+        """Return how many lines the rows and the footer take now."""
+        height = sum(row_heights[key] for key in self.keys_with_rows())
+        width = self._screen.width - HANGING_INDENT
+        for line in self.footer():
+            height += self._screen.height_of(line.text, width)
+        return height
+
+    def keys_with_rows(self) -> list[str]:
+        """Return the keys of those who have a row, in the order of the table."""
+        keys = []
+        for key in self._keys:
+            if key in self._dead or key in self._folded or self._party.creatures[key].away:
+                continue
+            keys.append(key)
+        return keys
+
+    def footer(self) -> Iterator[Sentence]:
+        """Yield the lines under the table: those who have no row, then supplies and timers."""
+        party = self._party
+        if self._folded:
+            yield Sentence(f"Also: {self._list_folded()}", "magenta")
         if self._dead:
-            yield Sentence(f"Dead: {list_names(creatures[key].name for key in self._dead)}", "dim")
+            dead_names = [foe.name for foe in self._dead.values()]
+            yield Sentence(f"Dead: {list_names(dead_names)}", "dim")
 
-        if away := [c.name for c in self._away.values() if not is_retired(self._party.rules, c)]:
-            yield Sentence(f"Away: {list_names(away)}", "dim")
-        if carried := [
-            line for line in (supplies_line(self._party), timers_line(self._party)) if line
-        ]:
-            yield Sentence(f" {self._screen.glyphs.dot} ".join(carried))
+        away_names = []
+        for creature in party.creatures.values():
+            if creature.away and not is_retired(party.rules, creature):
+                away_names.append(creature.name)
+        if away_names:
+            yield Sentence(f"Away: {list_names(away_names)}", "dim")
 
-    def _brief(self, foe: Creature) -> str:
-        health = f"{foe.hp}/{foe.full_hp}" if foe.shows_hp else verdict(self._party.rules, foe)[0]
-        conditions = (capital(condition.name) for condition in foe.conditions)
-        return no_break(
-            " ".join([f"{foe.name}:", health + "*" * self._changed(foe.key), *conditions])
-        )
+        resources = []
+        if party.supplies:
+            resources.append(supplies_line(party))
+        if party.timers:
+            resources.append(timers_line(party))
+        if resources:
+            yield Sentence(self._separator.join(resources))
+
+    def _list_folded(self) -> str:
+        """Return a summary of each of the first folded foes, and a count of the rest."""
+        foes = [foe for key, foe in self._party.creatures.items() if key in self._folded]
+        summaries = [self._summary(foe) for foe in foes[:_MOST_LISTED]]
+        unlisted = len(foes) - _MOST_LISTED
+        if unlisted > 0:
+            summaries.append(f"and {unlisted} more")
+        return self._separator.join(summaries)
+
+    def _summary(self, foe: Creature) -> str:
+        """Return a foe's name, health and conditions, such as `Goblin 2: 3/7* Prone`."""
+        if foe.shows_hp:
+            health = f"{foe.hp}/{foe.full_hp}"
+        else:
+            health, _ = verdict(self._party.rules, foe)
+        if self._has_changed(foe.key):
+            health += "*"
+        words = [f"{foe.name}:", health]
+        for condition in foe.conditions:
+            words.append(capital(condition.name))
+        return no_break(" ".join(words))

@@ -1,4 +1,4 @@
-"""The core's hints, spelled as the commands and options that carry them out."""
+"""The rules' hints, spelled as the commands and options that carry them out."""
 
 import re
 import shlex
@@ -11,7 +11,11 @@ from hpcli.rules.words import listing, typed
 if TYPE_CHECKING:
     from hpcli.rules.advice.aids import Aid
 
-_MOST_TRIES = 3
+_MOST_SUGGESTIONS = 3
+
+# Where a name can start and end inside a word, as in `tom,wren` and `wren=12`.
+_PART_START = r"(?<![^\s,='\[])"
+_PART_END = r"(?![^\s,=+.'\]-])"
 
 # `{0}` is a hint's first fact, and `{any}` all of them as a choice.
 WORDING: dict[str, str] = {
@@ -57,46 +61,76 @@ WORDING: dict[str, str] = {
 
 
 def with_hint(text: str, hint: str | Hint | None) -> str:
+    """Return a sentence followed by its hint, if it has one."""
     if isinstance(hint, Hint):
-        facts = list(map(typed, hint.facts))
+        facts = [typed(fact) for fact in hint.facts]
         hint = WORDING[hint.remedy].format(*facts, any=listing(facts, "or"))
-    return f"{text} {hint}" if hint else text
+    if not hint:
+        return text
+    return f"{text} {hint}"
 
 
 def explain(error: HpError, lines: Sequence[str] = ()) -> str:
-    """`lines` are what to type instead."""
-    text = "\n".join(with_hint(*message) for message in error.messages)
-    tries = listing((f"`hp {line}`" for line in lines), "or", most=_MOST_TRIES)
-    return f"{text}\nTry {tries}." if lines else text
+    """Return an error's messages with their hints, and suggest `lines` to type instead."""
+    messages = [with_hint(cause, hint) for cause, hint in error.messages]
+    if lines:
+        commands = [f"`hp {line}`" for line in lines]
+        choice = listing(commands, "or", most=_MOST_SUGGESTIONS)
+        messages.append(f"Try {choice}.")
+    return "\n".join(messages)
 
 
 def corrected_lines(error: HpError, words: Sequence[str]) -> list[str]:
-    """The line that failed, once with each of the error's corrections."""
-    return [line for correction in error.corrections if (line := _corrected(words, *correction))]
+    """Return the line that failed, once with each of the error's corrections that applies."""
+    lines = []
+    for mistake, replacement in error.corrections:
+        line = _replace_whole_words(words, mistake, replacement)
+        if line is None:
+            line = _replace_part_of_word(words, mistake, replacement)
+        if line:
+            lines.append(line)
+    return lines
 
 
-def _corrected(words: Sequence[str], said: str, meant: str) -> str | None:
-    spelled = [shlex.quote(word) for word in words]
-    for start in range(len(words)):
+def _replace_whole_words(words: Sequence[str], mistake: str, replacement: str) -> str | None:
+    """Return the line with the first run of words that spells the mistake replaced, or None."""
+    quoted = [shlex.quote(word) for word in words]
+    for start, phrase in enumerate(words):
         end = start + 1
-        while end < len(words) and said.startswith(f"{' '.join(words[start:end])} "):
+        while end < len(words) and mistake.startswith(f"{phrase} "):
+            phrase += f" {words[end]}"
             end += 1
-        if " ".join(words[start:end]) == said:
-            return " ".join(filter(None, [*spelled[:start], meant, *spelled[end:]]))
-    # It may be a part of a word, as in `tom,wren` and `wren=12`.
-    part = rf"(?<![^\s,='\[]){re.escape(said)}(?![^\s,=+.'\]-])"
-    line, found = re.subn(part, lambda _: meant, " ".join(spelled), count=1)
-    return line if found and said and " " not in meant else None
+        if phrase != mistake:
+            continue
+        if replacement:
+            quoted[start:end] = [replacement]
+        else:
+            del quoted[start:end]
+        return " ".join(quoted)
+    return None
+
+
+def _replace_part_of_word(words: Sequence[str], mistake: str, replacement: str) -> str | None:
+    """Return the line with a mistake inside a word replaced, as in `tom,wren`, or None."""
+    if not mistake or " " in replacement:
+        return None
+    line = shlex.join(words)
+    match = re.search(_PART_START + re.escape(mistake) + _PART_END, line)
+    if match is None:
+        return None
+    return line[: match.start()] + replacement + line[match.end() :]
 
 
 def command_for(aid: "Aid") -> str:
-    """What to type to give an aid."""
-    verb = f"use {typed(aid.name)}" if aid.house_rule else aid.name.removesuffix("-by-two")
-    words = [
-        "hp",
-        verb,
-        typed(aid.patient),
-        aid.amount,
-        *(f"--by {typed(friend)}" for friend in aid.by),
-    ]
-    return " ".join(filter(None, words))
+    """Return the command that gives an aid."""
+    words = ["hp"]
+    if aid.house_rule:
+        words += ["use", typed(aid.name)]
+    else:
+        words.append(aid.name.removesuffix("-by-two"))
+    words.append(typed(aid.patient))
+    if aid.amount:
+        words.append(aid.amount)
+    for friend in aid.by:
+        words += ["--by", typed(friend)]
+    return " ".join(words)

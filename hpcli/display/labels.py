@@ -1,5 +1,8 @@
 """The words and colours that the table and the sheet share."""
 
+from typing import NamedTuple
+
+from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, is_dying, life_points, state
@@ -9,69 +12,118 @@ from hpcli.rules.words import count, duration
 
 from .layout import Glyphs
 
-COLOURS: dict[State, str] = {"well": "green", "bloodied": "yellow", "dying": "red", "dead": "dim"}
+
+class DailyUse(NamedTuple):
+    """How a built-in daily use is shown."""
+
+    letter: str
+    meaning: str
+
+
 DAILY_USES = {
-    "meal": ("M", "meal"),
-    "drink": ("D", "drink"),
-    "inspire": ("S", "speak or slap"),
-    "inspired": ("I", "be inspired"),
+    "meal": DailyUse("M", "meal"),
+    "drink": DailyUse("D", "drink"),
+    "inspire": DailyUse("S", "speak or slap"),
+    "inspired": DailyUse("I", "be inspired"),
+}
+STATE_COLOURS: dict[State, str] = {
+    "well": "green",
+    "bloodied": "yellow",
+    "dying": "red",
+    "dead": "dim",
 }
 _MOST_PIPS = 10
 
 
-def meaning(use: str) -> str:
-    return DAILY_USES[use][1] if use in DAILY_USES else use
+def describe_use(use: str) -> str:
+    """Return what a daily use allows. A house rule's use goes by its own name."""
+    if use in DAILY_USES:
+        return DAILY_USES[use].meaning
+    return use
 
 
 def verdict(rules: Rules, creature: Creature) -> tuple[str, str]:
-    """How a creature is, in a word and a colour."""
-    now, lp = state(rules, creature), life_points(rules, creature)
+    """Return a word for how a creature is, and the colour of that word."""
     if creature.nature.is_marker:
         return "marker", "dim"
-    if now == "well" and lp is not None and 2 * lp <= (creature.max_lp or 0):
+    current = state(rules, creature)
+    lp = life_points(rules, creature)
+    max_lp = creature.max_lp or 0
+    if current == "well" and lp is not None and 2 * lp <= max_lp:
         return "wounded", "yellow"
-    return now.upper() if now == "dying" else now, COLOURS[now]
+    if current == "dying":
+        return "DYING", STATE_COLOURS[current]
+    return current, STATE_COLOURS[current]
 
 
 def death_track(glyphs: Glyphs, party: Party, creature: Creature) -> str:
-    """Death Points, and for the dying the turns left to live."""
-    limit, left = party.rules.death.points, turns_left(party, creature)
-    points, parts = min(creature.death_points, limit), []
-    if limit and creature.nature.can_be_dying and (points or is_dying(party.rules, creature)):
-        pips = glyphs.pip * points + glyphs.no_pip * (limit - points) if limit <= _MOST_PIPS else ""
-        parts.append(pips or f"{points}/{limit} Death Points")
-    return " ".join([*parts, count(left, "turn")] if left else parts)
+    """Return a creature's Death Points and its turns left to live, or "" if it has neither."""
+    limit = party.rules.death.points
+    points = min(creature.death_points, limit)
+    has_track = limit and creature.nature.can_be_dying
+    parts = []
+    if has_track and (points or is_dying(party.rules, creature)):
+        if limit <= _MOST_PIPS:
+            parts.append(glyphs.pip * points + glyphs.no_pip * (limit - points))
+        else:
+            parts.append(f"{points}/{limit} Death Points")
+    if turns := turns_left(party, creature):
+        parts.append(count(turns, "turn"))
+    return " ".join(parts)
 
 
-def notes(party: Party, creature: Creature, *, full_counters: bool = True) -> list[str]:
-    fight = party.fight
-    flags = {
-        f"shield {creature.shield}": creature.shield,
-        f"slap for {creature.slap_pending} coming": creature.slap_pending is not None,
-        "surprised": fight and fight.round == 1 and creature.key in (fight.surprised or ()),
-        "delaying": fight and creature.key in (fight.delayed or ()),
-        "hidden": creature.hidden,
-        creature.role_in_force: creature.role in ("ally", "summon"),
-        "away": creature.away,
-    }
-    return [
-        *(describe(party, condition) for condition in creature.conditions),
-        *(note for note, holds in flags.items() if holds),
-        *(
-            f"{name} {counter.now}/{counter.max}"
-            for name, counter in creature.counters.items()
-            if full_counters or counter.now < counter.max
-        ),
-    ]
+def status_notes(party: Party, creature: Creature, *, full_counters: bool = True) -> list[str]:
+    """Return a creature's conditions, flags and counters. Full counters may be left out."""
+    notes = [describe(party, condition) for condition in creature.conditions]
+    notes += _flags(party, creature)
+    for name, counter in creature.counters.items():
+        if full_counters or counter.now < counter.max:
+            notes.append(f"{name} {counter.now}/{counter.max}")
+    return notes
+
+
+def _flags(party: Party, creature: Creature) -> list[str]:
+    """Return what else is shown among the conditions, such as a shield or being hidden."""
+    flags = []
+    if creature.shield:
+        flags.append(f"shield {creature.shield}")
+    if creature.slap_pending is not None:
+        flags.append(f"slap for {creature.slap_pending} coming")
+    if fight := party.fight:
+        if fight.round == 1 and fight.surprised and creature.key in fight.surprised:
+            flags.append("surprised")
+        if fight.delayed and creature.key in fight.delayed:
+            flags.append("delaying")
+    if creature.hidden:
+        flags.append("hidden")
+    if creature.role in ("ally", "summon"):
+        flags.append(creature.role_in_force)
+    if creature.away:
+        flags.append("away")
+    return flags
+
+
+def acting_keys(party: Party) -> set[str]:
+    """Return the keys of those whose turn it is. Outside a fight there are none."""
+    if party.fight is None:
+        return set()
+    return set(order.acting(party.creatures, party.fight))
 
 
 def supplies_line(party: Party) -> str:
-    listed = ", ".join(f"{name} {left}" for name, left in party.supplies.items())
-    return listed and f"Supplies: {listed}"
+    """Return a line that lists the supplies, or "" if there are none."""
+    if not party.supplies:
+        return ""
+    items = [f"{name} {left}" for name, left in party.supplies.items()]
+    return "Supplies: " + ", ".join(items)
 
 
 def timers_line(party: Party) -> str:
-    listed = ", ".join(
-        f"{name} {duration(party.clock.left(timer.until))}" for name, timer in party.timers.items()
-    )
-    return listed and f"Time left: {listed}"
+    """Return a line with the time left on each timer, or "" if there are none."""
+    if not party.timers:
+        return ""
+    items = []
+    for name, timer in party.timers.items():
+        minutes_left = party.clock.left(timer.until)
+        items.append(f"{name} {duration(minutes_left)}")
+    return "Time left: " + ", ".join(items)

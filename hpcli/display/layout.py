@@ -1,40 +1,90 @@
-"""What views are made of: cells, columns and glyphs."""
+"""What views are made of: cells, columns, glyphs and bars."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
 class Glyphs(NamedTuple):
-    full: str
-    empty: str
-    pip: str
-    no_pip: str
-    up: str
-    dot: str
-    rule: str
-    more: str
-    levels: str  # a column, from empty to full
+    """The characters to draw with."""
+
+    full: str  # the filled part of a bar
+    empty: str  # the rest of a bar
+    pip: str  # a Death Point
+    no_pip: str  # room for another Death Point
+    up: str  # marks whose turn it is
+    dot: str  # separates items, and stands for a daily use that is spent
+    rule: str  # a horizontal line
+    ellipsis: str
+    levels: str  # one character of a chart's column, from empty to full
 
 
-UNICODE = Glyphs("█", "░", "●", "○", "▶", "·", "─", "…", " ▁▂▃▄▅▆▇█")
-ASCII = Glyphs("#", ".", "x", ".", ">", "-", "-", "~", " _#")
+UNICODE = Glyphs(
+    full="█",
+    empty="░",
+    pip="●",
+    no_pip="○",
+    up="▶",
+    dot="·",
+    rule="─",
+    ellipsis="…",
+    levels=" ▁▂▃▄▅▆▇█",
+)
+ASCII = Glyphs(
+    full="#",
+    empty=".",
+    pip="x",
+    no_pip=".",
+    up=">",
+    dot="-",
+    rule="-",
+    ellipsis="~",
+    levels=" _#",
+)
 
 
 class Cell(NamedTuple):
+    """One cell of a grid."""
+
     text: str = ""
     style: str = ""
-    changed: bool = False
+    changed: bool = False  # it is drawn in bold, with a `*`
 
 
 class Column(NamedTuple):
+    """One column of a grid."""
+
     title: str = ""
-    right: bool = False
-    width: int = 0  # at least; without one, a column with no text is dropped
-    tight: bool = False  # it is never marked as changed, and needs no room for that
+    right: bool = False  # its text is aligned to the right
+    width: int = 0  # 0 fits the column to its text, and drops it if it has none
+    tight: bool = False  # its cells are never marked as changed, so it needs no room for a `*`
+
+    @property
+    def width_with_mark(self) -> int:
+        """The width, with any room for the `*` of a changed cell."""
+        if self.tight:
+            return self.width
+        return self.width + 1
 
 
 def bar(glyphs: Glyphs, share: float, width: int) -> str:
-    """Empty only at nothing, and full only at everything."""
+    """Return a bar that is filled to `share`. It is empty only at 0, and full only at 1."""
     filled = round(share * width)
-    if 0 < share < 1 < width:
-        filled = min(max(filled, 1), width - 1)
+    if 0 < share < 1 and width > 1:
+        filled = clamp(filled, 1, width - 1)
     return glyphs.full * filled + glyphs.empty * (width - filled)
+
+
+def clamp(number: int, least: int, most: int) -> int:
+    """Return the nearest number that is from `least` to `most`."""
+    return min(max(number, least), most)
+
+
+def divide_rounding_up(dividend: int, divisor: int) -> int:
+    return -(-dividend // divisor)
+
+
+def split_into_runs(numbers: Sequence[int], most_runs: int) -> list[Sequence[int]]:
+    """Cut the numbers into at most `most_runs` runs of one length. The last may be shorter."""
+    length = divide_rounding_up(len(numbers), most_runs)
+    starts = range(0, len(numbers), length)
+    return [numbers[start : start + length] for start in starts]

@@ -3,28 +3,38 @@
 from collections.abc import Iterable
 from contextlib import nullcontext
 
+from rich.console import Console
+
 from .report import Report, draw
 from .terminal import Screen
 
 
-def live(looks: Iterable[Report | None]) -> None:
-    """Draw each report, and draw the last again when the window is resized. A pipe gets one after another."""
+def live(reports: Iterable[Report | None]) -> None:
+    """Draw each report over the last. In a pipe they follow one another.
+
+    None means that nothing has changed, so the last report is drawn again only after a resize.
+    """
     console = Screen().console
-    shown, size = None, console.size
+    latest = Report()
+    size = console.size
     with console.screen(hide_cursor=True) if console.is_terminal else nullcontext():
-        for report in looks:
-            if report is None and console.size == size:
+        for report in reports:
+            if report is not None:
+                latest = report
+            elif console.size == size:
                 continue
-            shown, size = report or shown, console.size
-            terminal = Screen(console)
-            draw(
-                terminal,
-                shown or Report(),
-                console.height - 1 if console.is_terminal else None,
-                spare=0,
-            )
-            if not console.is_terminal:
-                terminal.say()
-            with console:  # one write, so that the screen does not flicker
-                console.clear()
-                terminal.flush()
+            size = console.size
+            _redraw(console, latest)
+
+
+def _redraw(console: Console, report: Report) -> None:
+    """Clear the terminal and draw a report to fit it. A pipe gets all of it, and a blank line."""
+    screen = Screen(console)
+    if console.is_terminal:
+        draw(screen, report, console.height - 1, sentence_lines=0)
+    else:
+        draw(screen, report)
+        screen.say()
+    with console:  # one write, so that the screen does not flicker
+        console.clear()
+        screen.flush()

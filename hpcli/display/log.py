@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from hpcli.rules.reports.recap import Chapter
@@ -12,106 +11,152 @@ from hpcli.rules.reports.story import Snapshot, Step, Tally
 from hpcli.rules.words import count
 
 from .data import events_json
-from .layout import Cell, Column
+from .layout import Cell, Column, Glyphs, clamp, divide_rounding_up, split_into_runs
 from .sentences import STYLES
 from .text import escape_controls
 
 if TYPE_CHECKING:
     from .terminal import Screen
 
-_CHART_HEIGHT = 4
-_MOST_LINES_HELD = 1_000
 NOTHING_YET = "Nothing has happened yet."
 
+_MOST_BUFFERED_LINES = 1_000
+_CHART_HEIGHT = 4  # lines
+_CHART_MARGIN = 10  # characters, for the labels of the axis
+_WIDEST_CHART_COLUMN = 3
 
-def _chapters(steps: Iterable[Step]) -> Iterator[tuple[str, Iterator[Step]]]:
-    for (day, round), chapter in groupby(steps, lambda step: (step.day, step.round)):
-        yield f"Day {day}" + (f", round {round}" if round else ""), chapter
+# Punctuation that Markdown reads, a list's or heading's mark, and the colon of an emoji or a link.
+_MARKDOWN_SYNTAX = r"[\\`*_\[\]<>|#~&$]|^[-+=]|:(?=\w+:|//)"
+_MARKDOWN_LIST_NUMBER = r"^(\d+)([.)])"
 
 
 def draw_log(screen: Screen, steps: Iterable[Step]) -> None:
-    title = None
-    for title, chapter in _chapters(steps):
-        screen.say(title, "bold")
-        for step in chapter:
-            for number, event in enumerate(step.events):
-                screen.say(
-                    f"{' ' if number else '-'} {'Secret: ' * event.secret}{event.text}",
-                    STYLES.get(event.kind, ""),
-                    indent=2,
-                )
-            if len(screen.lines) > _MOST_LINES_HELD:
-                screen.flush()
-    if title is None:
+    """Draw the steps, under a heading for each day and round. A long log is written in parts."""
+    last_heading = None
+    for step in steps:
+        heading = f"Day {step.day}"
+        if step.round:
+            heading += f", round {step.round}"
+        if heading != last_heading:
+            screen.say(heading, "bold")
+            last_heading = heading
+        _draw_step(screen, step)
+        if len(screen.lines) > _MOST_BUFFERED_LINES:
+            screen.flush()
+    if last_heading is None:
         screen.say(NOTHING_YET)
+
+
+def _draw_step(screen: Screen, step: Step) -> None:
+    """Draw a step's events, with a bullet before the first."""
+    bullet = "-"
+    for event in step.events:
+        text = event.text
+        if event.secret:
+            text = f"Secret: {text}"
+        screen.say(f"{bullet} {text}", STYLES.get(event.kind, ""), indent=2)
+        bullet = " "
 
 
 def log_json(steps: Iterable[Step]) -> Iterator[dict[str, object]]:
-    return (
-        {"day": step.day, "round": step.round, "events": events_json(step.events)} for step in steps
-    )
+    """Yield the JSON of each step."""
+    for step in steps:
+        yield {"day": step.day, "round": step.round, "events": events_json(step.events)}
 
 
 def markdown(title: str, chapters: Sequence[Chapter], cast: Sequence[Tally]) -> str:
-    lines = [f"# {_escaped(title)}"]
-    for heading, items in chapters:
-        lines += ["", f"## {_escaped(heading)}", *[""] * bool(items)]
-        lines += (f"{'  ' * item.within_fight}- {_escaped(item.text)}" for item in items)
+    """Return the recap as Markdown: its chapters, and a table of what each character suffered."""
+    lines = [f"# {_escape_markdown(title)}"]
+    for chapter in chapters:
+        lines += _chapter_lines(chapter)
     if not chapters:
         lines += ["", NOTHING_YET]
     if cast:
-        lines += [
-            "",
-            "## The toll",
-            "",
-            "| Character | Damage taken | Healing | Closest call |",
-            "|---|--:|--:|---|",
-        ]
-        lines += (
-            f"| {_escaped(t.name)} | {t.damage} | {t.healing} | {closest_call(t.closest_call)} |"
-            for t in cast
-        )
+        lines += _toll_lines(cast)
     return "\n".join(lines)
 
 
-def closest_call(pools: Snapshot | None) -> str:
-    if pools is None:
+def _chapter_lines(chapter: Chapter) -> Iterator[str]:
+    """Yield a chapter's heading and list. What happened in a fight is nested under the fight."""
+    yield ""
+    yield f"## {_escape_markdown(chapter.title)}"
+    if chapter.items:
+        yield ""
+    for item in chapter.items:
+        indent = "  " if item.within_fight else ""
+        yield f"{indent}- {_escape_markdown(item.text)}"
+
+
+def _toll_lines(cast: Sequence[Tally]) -> Iterator[str]:
+    """Yield the table of each character's damage, healing and closest call."""
+    yield ""
+    yield "## The toll"
+    yield ""
+    yield "| Character | Damage taken | Healing | Closest call |"
+    yield "|---|--:|--:|---|"
+    for tally in cast:
+        name = _escape_markdown(tally.name)
+        closest_call = _describe_closest_call(tally.closest_call)
+        yield f"| {name} | {tally.damage} | {tally.healing} | {closest_call} |"
+
+
+def _describe_closest_call(snapshot: Snapshot | None) -> str:
+    """Return a character's worst moment in words, such as `dying, 0 of 16 HP, 7 LP`."""
+    if snapshot is None:
         return "none"
-    parts: list[str] = [pools.state] if pools.state in ("dying", "dead") else []
-    parts.append(f"{pools.hp} of {pools.max_hp} HP")
-    if pools.lp is not None and not pools.hp:
-        parts.append(f"{pools.lp} LP")
-    if pools.death_points:
-        parts.append(count(pools.death_points, "Death Point"))
+    parts: list[str] = []
+    if snapshot.state in ("dying", "dead"):
+        parts.append(snapshot.state)
+    parts.append(f"{snapshot.hp} of {snapshot.max_hp} HP")
+    if snapshot.lp is not None and snapshot.hp == 0:
+        parts.append(f"{snapshot.lp} LP")
+    if snapshot.death_points:
+        parts.append(count(snapshot.death_points, "Death Point"))
     return ", ".join(parts)
 
 
-def _escaped(text: str) -> str:
-    text = re.sub(
-        r"[\\`*_\[\]<>|#~&$]|^[-+=]|:(?=\w+:|//)", r"\\\g<0>", escape_controls(text).strip()
-    )
-    return re.sub(r"^(\d+)([.)])", r"\1\\\2", text)
+def _escape_markdown(text: str) -> str:
+    """Return the text as one line, with a backslash before whatever Markdown would interpret."""
+    text = escape_controls(text).strip()
+    text = re.sub(_MARKDOWN_SYNTAX, r"\\\g<0>", text)
+    return re.sub(_MARKDOWN_LIST_NUMBER, r"\1\\\2", text)
 
 
 def draw_chart(screen: Screen, cast: Sequence[Tally]) -> None:
-    """One column for each change of HP. Where there are too many, a column shows the lowest of several."""
+    """Draw a chart of each character's HP over time."""
     if not cast:
         screen.say(NOTHING_YET)
-    levels, room = screen.glyphs.levels, screen.width - 10
-    fine = len(levels) - 1
     for number, tally in enumerate(cast):
-        hp, stride = tally.hp, -(-len(tally.hp) // room)
-        lows = [min(hp[start : start + stride]) for start in range(0, len(hp), stride)]
-        heights = [-(-low * _CHART_HEIGHT * fine // tally.max_hp) for low in lows]
-        wide, rows = min(room // len(lows), 3), []
-        for row in reversed(range(_CHART_HEIGHT)):
-            drawn = "".join(
-                levels[min(max(height - row * fine, 0), fine)] * wide for height in heights
-            )
-            label = str(tally.max_hp) if row == _CHART_HEIGHT - 1 else ""
-            rows.append([Cell(label, "dim"), Cell(drawn, "green" if row > 1 else "yellow")])
-        rows.append([Cell("0", "dim"), Cell(screen.glyphs.rule * wide * len(lows), "dim")])
-        if number:
+        if number > 0:
             screen.say()
+        hp = tally.hp
         screen.say(f"{tally.name}: {hp[0]} HP at first, {min(hp)} at worst, {hp[-1]} now", "bold")
+        rows = _chart_rows(screen.glyphs, tally, screen.width - _CHART_MARGIN)
         screen.grid([Column(right=True), ""], rows)
+
+
+def _chart_rows(glyphs: Glyphs, tally: Tally, width: int) -> list[list[Cell]]:
+    """Return a chart's rows, from the top down, with a column for each change of HP.
+
+    Where there are too many changes for the width, a column shows the lowest of several.
+    """
+    levels_per_row = len(glyphs.levels) - 1
+    full_height = _CHART_HEIGHT * levels_per_row
+    heights = []
+    for run in split_into_runs(tally.hp, width):
+        heights.append(divide_rounding_up(min(run) * full_height, tally.max_hp))
+    column_width = min(width // len(heights), _WIDEST_CHART_COLUMN)
+
+    rows = []
+    label = str(tally.max_hp)
+    for row in reversed(range(_CHART_HEIGHT)):
+        blocks = ""
+        for height in heights:
+            level = clamp(height - row * levels_per_row, 0, levels_per_row)
+            blocks += glyphs.levels[level] * column_width
+        colour = "green" if row >= _CHART_HEIGHT // 2 else "yellow"
+        rows.append([Cell(label, "dim"), Cell(blocks, colour)])
+        label = ""  # only the top row has one
+    axis = glyphs.rule * column_width * len(heights)
+    rows.append([Cell("0", "dim"), Cell(axis, "dim")])
+    return rows

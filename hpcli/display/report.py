@@ -1,4 +1,4 @@
-"""What a command has to say, and how that is said to people and to programs."""
+"""What a command has to say, and how that is shown to people."""
 
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -10,100 +10,127 @@ from hpcli.rules.play.events import Event
 
 from .hints import with_hint
 from .sentences import Sentence, advice, sentences
-from .text import escape_controls, escape_controls_by_line
+from .text import NO_BREAK_SPACE, escape_controls, escape_controls_by_line
 
 if TYPE_CHECKING:
     from .terminal import Screen
 
-_PROMPTS = 2  # lines: the one that was typed, and the next
-_ROOM_FOR_SENTENCES = 5  # that the table leaves even to fewer, so that its height stays put
+_PROMPT_LINES = 2  # the line that was typed, and the next prompt
+_LINES_PER_WARNING = 2
+# The table leaves this many lines even to fewer sentences, so that its height stays the same.
+_USUAL_SENTENCE_LINES = 5
 
 View = Callable[["Screen"], None]
 
 
 class Report(NamedTuple):
+    """All that a command has to show."""
+
     party: Party | None = None
     events: Sequence[Event] = ()
-    before: Party | None = None
+    before: Party | None = None  # the party before the command, so that changes can be marked
     views: Sequence[View] = ()  # drawn after the sentences
-    table: bool = True
+    table: bool = True  # whether to draw the party's table
     text: str | None = None  # printed bare, in place of all else
-    data: Callable[[], Mapping[str, Any]] = (
-        dict  # further keys of the JSON, worked out only if it is wanted
-    )
-    players: bool = False
+    data: Callable[[], Mapping[str, Any]] = dict  # returns further keys; called only for JSON
+    players: bool = False  # it is for the players, who get no advice
     whole: bool = False  # the table is the answer: it folds none of the living, and has its legend
 
     def sentences(self) -> list[Sentence]:
-        known = [party.creatures for party in (self.before, self.party) if party]
-        said = list(
-            sentences(
-                self.events, {key: c.name for creatures in known for key, c in creatures.items()}
-            )
-        )
-        return (
-            [*said, *advice(self.party, self.events)]
-            if self.party and self.table and not self.players
-            else said
-        )
+        """Return the sentences for the events, and then any advice on helping the dying."""
+        names = {}
+        for party in (self.before, self.party):
+            if party:
+                for key, creature in party.creatures.items():
+                    names[key] = creature.name
+        result = list(sentences(self.events, names))
+        if self.party and self.table and not self.players:
+            result += advice(self.party, self.events)
+        return result
 
 
 def show(report: Report, *, brief: bool = False) -> None:
+    """Print a report. `brief` leaves out the table, unless there is nothing else to show."""
     if report.text is not None:
         print(escape_controls_by_line(report.text))
-    elif brief and report.events and not report.views:
+    elif brief and report.views:
+        _show_on_screen(report._replace(table=False))
+    elif brief and report.events:
         for sentence in report.sentences():
-            print(escape_controls(sentence.text).replace("\u00a0", " "))
+            text = escape_controls(sentence.text)
+            print(text.replace(NO_BREAK_SPACE, " "))
     else:
-        from .terminal import Screen
+        _show_on_screen(report)
 
-        screen = Screen()
-        warnings = sum(event.kind == "warning" for event in report.events)
-        height = (
-            screen.console.height - _PROMPTS - 2 * warnings if screen.console.is_terminal else None
-        )
-        draw(screen, report._replace(table=False) if brief and report.views else report, height)
-        screen.flush()
+
+def _show_on_screen(report: Report) -> None:
+    """Draw a report with rich. In a terminal it is fitted between the warnings and the prompt."""
+    from .terminal import Screen
+
+    screen = Screen()
+    height = None
+    if screen.console.is_terminal:
+        warnings = [event for event in report.events if event.kind == "warning"]
+        height = screen.console.height - _PROMPT_LINES - _LINES_PER_WARNING * len(warnings)
+    draw(screen, report, height)
+    screen.flush()
 
 
 def draw(
-    screen: "Screen", report: Report, height: int | None = None, *, spare: int = _ROOM_FOR_SENTENCES
+    screen: "Screen",
+    report: Report,
+    height: int | None = None,
+    *,
+    sentence_lines: int = _USUAL_SENTENCE_LINES,
 ) -> None:
-    """The sentences, the views and the table. Within a `height`, the table makes room for the sentences."""
+    """Draw the sentences, the views and the table.
+
+    Given a `height`, the table folds to make room for the rest, and leaves it at least
+    `sentence_lines` lines.
+    """
     draw_words(screen, report)
-    if not (report.party and report.table):
+    if not report.party or not report.table:
         return
     from . import table
 
-    said = screen.take()
-    room = None if height is None or report.whole else height - max(len(said), spare) - 1
+    words = screen.take()
+    gap = 1
+    room = None
+    if height is not None and not report.whole:
+        room = height - max(len(words), sentence_lines) - gap
     table.draw(screen, report.party, report.before, room=room, legend=report.whole)
-    drawn = screen.take()
-    # Where both cannot fit, the sentences go last, so that they are what stays on the screen.
-    for block in (drawn, said) if height and len(said) + 1 + len(drawn) > height else (said, drawn):
+    table_lines = screen.take()
+
+    blocks = [words, table_lines]
+    if height and len(words) + gap + len(table_lines) > height:
+        blocks.reverse()  # the sentences go last, so that they are what stays on the screen
+    for block in blocks:
         if block:
             screen.gap()
             screen.lines += block
 
 
 def draw_words(screen: "Screen", report: Report) -> None:
-    """All but the table."""
+    """Draw the sentences and the views, but not the table."""
     for sentence in report.sentences():
-        screen.say(*sentence)
+        screen.say(sentence.text, sentence.style)
     for view in report.views:
         screen.gap()
         view(screen)
 
 
 def warn(warnings: Iterable[Message]) -> None:
-    for warning in warnings:
-        complain(f"Warning: {with_hint(*warning)}")
+    """Print each warning, with its hint, on standard error."""
+    for cause, hint in warnings:
+        complain(f"Warning: {with_hint(cause, hint)}")
 
 
 def complain(message: str) -> None:
+    """Print a message on standard error, or drop it if that is closed."""
     if sys.stderr is None:
         return  # print would fall back on standard output
     try:
         print(escape_controls_by_line(message), file=sys.stderr)
     except OSError:
-        sys.stderr = None  # nobody is listening, which must not stop a save or change the exit code
+        # Nobody is listening, which must not stop a save or change the exit code.
+        sys.stderr = None

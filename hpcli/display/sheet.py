@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from hpcli.rules.model.party import Creature, Party
@@ -12,91 +12,123 @@ from hpcli.rules.schema.records import declarations, is_record, leaves, plain, v
 from hpcli.rules.sheets.query import as_text
 from hpcli.rules.words import count
 
-from .labels import death_track, meaning, notes, verdict
-from .layout import Cell, bar
+from .labels import death_track, describe_use, status_notes, verdict
+from .layout import Cell, Glyphs, bar
 
 if TYPE_CHECKING:
     from .terminal import Screen
 
 _DEFENCES = ("immune", "resist", "vulnerable", "affinity", "absorb", "reduction", "threshold")
+_BAR_WIDTH = 16
+_WIDEST_LABEL = 24
+_WIDEST_SETTING_VALUE = 16
+
+_Row = tuple[str, str]  # a label and its text
 
 
 def draw_sheet(screen: Screen, party: Party, creature: Creature) -> None:
+    """Draw a creature's sheet. Where its numbers are secret, only its conditions are shown."""
     word, colour = verdict(party.rules, creature)
     screen.say(f"{creature.name} ({creature.key}): {word}", f"bold {colour}")
-    lines = (
-        [("Conditions", ", ".join(notes(party, creature)))]
-        if creature.veiled
-        else _lines(screen, party, creature)
-    )
-    screen.grid(
-        ["", ""], [[Cell(f"  {label}", "dim"), Cell(text)] for label, text in lines if text]
-    )
+    if creature.veiled:
+        rows = [_conditions_row(party, creature)]
+    else:
+        rows = list(_sheet_rows(screen, party, creature))
+    _draw_rows(screen, [(label, text) for label, text in rows if text])
 
 
-def _lines(screen: Screen, party: Party, creature: Creature) -> Iterator[tuple[str, str]]:
-    pools = {
-        "HP": (creature.hp if creature.shows_hp else None, creature.full_hp),
-        "LP": (life_points(party.rules, creature), creature.max_lp),
-        "SP": (creature.sp, creature.max_sp),
-    }
-    for label, (now, most) in pools.items():
-        if now is not None and most:
-            yield label, f"{bar(screen.glyphs, max(now, 0) / most, 16)} {now}/{most}"
+def draw_entry(screen: Screen, key: str, sheet: Mapping[str, object]) -> None:
+    """Draw a monster as the bestiary has it, before its HP are rolled."""
+    fields = dict(sheet)
+    name = fields.pop("name", key)
+    screen.say(f"{name} ({key})", "bold")
+    _draw_rows(screen, _rows_as_written(screen, fields))
+
+
+def _draw_rows(screen: Screen, rows: Iterable[_Row]) -> None:
+    cells = [[Cell(f"  {label}", "dim"), Cell(text)] for label, text in rows]
+    screen.grid(["", ""], cells)
+
+
+def _sheet_rows(screen: Screen, party: Party, creature: Creature) -> Iterator[_Row]:
+    """Yield every row of a sheet, including some that have no text."""
+    yield from _pool_rows(screen.glyphs, party.rules, creature)
     yield "Death", death_track(screen.glyphs, party, creature)
-    yield "Conditions", ", ".join(notes(party, creature))
+    yield _conditions_row(party, creature)
     if creature.nature.recovers:
-        left = {
-            use: limit - creature.times_used(use) for use, limit in party.rules.daily_uses.items()
-        }
-        yield (
-            "Left today",
-            ", ".join(meaning(use) + f" x{n}" * (n > 1) for use, n in left.items() if n > 0),
-        )
+        yield "Left today", _uses_left(party.rules, creature)
         yield "Used today", ", ".join(creature.used_today)
         yield "Level", f"{creature.level}, Hit Die {creature.hit_die}"
     yield "Abilities", f"cha {creature.cha}, awr {creature.awr}"
     for defence in _DEFENCES:
-        if held := getattr(creature, defence):
-            yield defence.capitalize(), as_text(plain(held))
+        if value := getattr(creature, defence):
+            yield defence.capitalize(), as_text(plain(value))
     for name, counter in creature.counters.items():
         yield "Refills", f"{name}: {counter.refill}"
     for moment, text in plain(creature.remind or {}).items():
         yield f"Remind ({moment})", text
-    yield "Acts at", "" if creature.acts_at is None else str(creature.acts_at)
+    if creature.acts_at is not None:
+        yield "Acts at", str(creature.acts_at)
     yield "Group", creature.group or ""
-    yield "Gained", count(creature.pounds_gained, "pound") if creature.pounds_gained else ""
+    if creature.pounds_gained:
+        yield "Gained", count(creature.pounds_gained, "pound")
     for mutation in creature.mutations:
         yield "Mutation", mutation
-    yield from _as_written(screen, creature.own)
+    yield from _rows_as_written(screen, creature.own)
 
 
-def draw_entry(screen: Screen, key: str, sheet: Mapping[str, object]) -> None:
-    """A monster as the bestiary has it, before its HP are rolled."""
-    screen.say(f"{sheet.get('name', key)} ({key})", "bold")
-    lines = _as_written(screen, {field: value for field, value in sheet.items() if field != "name"})
-    screen.grid(["", ""], [[Cell(f"  {label}", "dim"), Cell(text)] for label, text in lines])
+def _pool_rows(glyphs: Glyphs, rules: Rules, creature: Creature) -> Iterator[_Row]:
+    """Yield a row with a bar for each of HP, LP and SP that the creature has."""
+    hp = creature.hp if creature.shows_hp else None
+    pools = [
+        ("HP", hp, creature.full_hp),
+        ("LP", life_points(rules, creature), creature.max_lp),
+        ("SP", creature.sp, creature.max_sp),
+    ]
+    for label, points, maximum in pools:
+        if points is not None and maximum:
+            share = max(points, 0) / maximum
+            yield label, f"{bar(glyphs, share, _BAR_WIDTH)} {points}/{maximum}"
 
 
-def _as_written(screen: Screen, keys: Mapping[str, object]) -> Iterator[tuple[str, str]]:
-    for key, value in keys.items():
-        for number, line in enumerate(as_text(value).splitlines()):
-            yield "" if number else screen.shorten(key, 24), line
+def _conditions_row(party: Party, creature: Creature) -> _Row:
+    return "Conditions", ", ".join(status_notes(party, creature))
+
+
+def _uses_left(rules: Rules, creature: Creature) -> str:
+    """Return the daily uses that a creature still has, such as `meal, drink x2`."""
+    uses = []
+    for use, limit in rules.daily_uses.items():
+        left = limit - creature.times_used(use)
+        if left == 1:
+            uses.append(describe_use(use))
+        elif left > 1:
+            uses.append(f"{describe_use(use)} x{left}")
+    return ", ".join(uses)
+
+
+def _rows_as_written(screen: Screen, fields: Mapping[str, object]) -> Iterator[_Row]:
+    """Yield a row for each line of each value, with its key as the label of the first."""
+    for key, value in fields.items():
+        label = screen.shorten(key, _WIDEST_LABEL)
+        for line in as_text(value).splitlines():
+            yield label, line
+            label = ""
 
 
 def overrides(rules: Rules) -> list[str]:
-    """The settings that differ from their system's."""
+    """Return the dotted names of the settings that differ from their system's."""
     defaults = leaves(plain(SYSTEMS[rules.system]))
-    return [
-        ".".join(path)
-        for path, value in leaves(plain(rules)).items()
-        if defaults.get(path) != value
-    ]
+    names = []
+    for path, value in leaves(plain(rules)).items():
+        if defaults.get(path) != value:
+            names.append(".".join(path))
+    return names
 
 
 def settings(record: object, prefix: str = "") -> Iterator[tuple[str, object, str]]:
-    """Each setting's dotted name, value and meaning."""
-    declaring: type = type(record)
+    """Yield the dotted name, the value and the meaning of each setting in a record."""
+    record_type: type = type(record)
     for name, value in values(record).items():
         if is_record(value):
             yield from settings(value, f"{prefix}{name}.")
@@ -104,26 +136,36 @@ def settings(record: object, prefix: str = "") -> Iterator[tuple[str, object, st
             for key, recovery in value.items():
                 yield from settings(recovery, f"{prefix}{name}.{key}.")
         else:
-            yield prefix + name, value, declarations(declaring)[name][1]
+            meaning = declarations(record_type)[name][1]
+            yield prefix + name, value, meaning
 
 
 def draw_rules(screen: Screen, rules: Rules) -> None:
-    changed, rows = overrides(rules), []
+    """Draw every setting, and mark those that the party file overrides."""
+    overridden = overrides(rules)
     defaults = {name: value for name, value, _ in settings(SYSTEMS[rules.system])}
-
-    def shown(name: str, value: object) -> str:
-        if name == "magic.mutations" and isinstance(value, tuple):
-            return f"{len(value)} listed" if value else "built in"
-        return "no limit" if value is None and name.endswith("per_day") else as_text(plain(value))
-
-    for name, value, purpose in settings(rules):
-        house = name in changed
-        was = (
-            f"; the system has {shown(name, defaults[name])}" if house and name in defaults else ""
-        )
-        value_cell = Cell(
-            screen.shorten(shown(name, value), 16), "cyan" if house else "", changed=house
-        )
-        rows.append([Cell(name), value_cell, Cell(purpose + was, "dim")])
+    rows = []
+    for name, value, meaning in settings(rules):
+        value_text = screen.shorten(_setting_text(name, value), _WIDEST_SETTING_VALUE)
+        value_cell = Cell(value_text)
+        if name in overridden:
+            value_cell = Cell(value_text, "cyan", changed=True)
+            if name in defaults:
+                meaning += f"; the system has {_setting_text(name, defaults[name])}"
+        rows.append([Cell(name), value_cell, Cell(meaning, "dim")])
     screen.grid(["Setting", "Value", "Meaning"], rows)
-    screen.say("* set by the party file" if changed else "The party file overrides nothing.", "dim")
+    if overridden:
+        screen.say("* set by the party file", "dim")
+    else:
+        screen.say("The party file overrides nothing.", "dim")
+
+
+def _setting_text(name: str, value: object) -> str:
+    """Return a setting's value as `hp rules` shows it."""
+    if name == "magic.mutations" and isinstance(value, tuple):
+        if not value:
+            return "built in"
+        return f"{len(value)} listed"
+    if value is None and name.endswith("per_day"):
+        return "no limit"
+    return as_text(plain(value))

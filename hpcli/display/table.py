@@ -1,53 +1,16 @@
-"""The party table.
+"""Drawing the party table: its heading, a row for each creature, and the lines under it."""
 
-Its columns follow from the names and the maximums, so they stay put from one turn to the next. Whatever
-comes and goes is in the last column, which wraps.
-"""
+from hpcli.rules.model.party import Fight, Party
+from hpcli.rules.words import duration
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from typing import NamedTuple
-
-from hpcli.rules.model import order
-from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.states import is_dead, life_points, state
-from hpcli.rules.sheets.query import as_text
-from hpcli.rules.words import duration, lookup
-
+from .cells import use_letters
+from .columns import USE_LETTERS_TITLE, TableColumn, choose_columns, total_width
 from .folding import Folding
-from .labels import COLOURS, DAILY_USES, death_track, meaning, notes, verdict
-from .layout import Cell, Column, Glyphs, bar
+from .labels import describe_use
+from .layout import Cell
 from .terminal import Screen
 
-_WORDY = 110  # from this width on, daily uses are shown by name rather than by letter
-_WIDEST_OWN = 12
-_HEADING_LINES = 2  # the titles and their rule
-
-
-class _Fit(NamedTuple):
-    bar: int
-    name: int
-    room: int = 22  # what it leaves for the conditions
-    words: bool = False
-    extras: bool = True  # SP and daily uses, which the sheet has too
-
-
-_FITS = (
-    _Fit(bar=16, name=28, words=True),
-    _Fit(bar=10, name=28),
-    _Fit(bar=6, name=20),
-    _Fit(bar=4, name=16, room=18),
-    _Fit(bar=0, name=14, room=16),
-    _Fit(bar=0, name=12, room=16, extras=False),
-    _Fit(bar=0, name=8, room=0, extras=False),
-)
-
-
-class _Part(NamedTuple):
-    """A column, and what it shows of a creature."""
-
-    column: Column
-    cell: Callable[[Party, Creature], Cell]
+_TITLE_LINES = 2  # the columns' titles, and the rule under them
 
 
 def draw(
@@ -58,196 +21,99 @@ def draw(
     room: int | None = None,
     legend: bool = False,
 ) -> None:
-    """The cells that differ from `before` stand out. Foes are folded until the table has `room` lines."""
-    start = len(screen.lines)
-    screen.say(f" {screen.glyphs.dot} ".join(_heading(party)), "bold")
+    """Draw the table, and mark the cells that differ from `before`.
+
+    Foes are folded until it fits in `room` lines. `legend` explains the letters of the daily uses.
+    """
+    first_line = len(screen.lines)
+    separator = f" {screen.glyphs.dot} "
+    screen.say(separator.join(_heading_parts(party)), "bold")
+    heading_lines = len(screen.lines) - first_line
     if not party.creatures:
         screen.say("Nobody is here yet. Try `hp add Marcus --hp 16 --lp 10`.")
         return
-    fit, parts = _layout(screen, party)
-    keys = dict.fromkeys((*(party.fight.order if party.fight else ()), *party.creatures))
-    folding = Folding(screen, party, before, list(keys))
-    rows = {key: _row(parts, party, before, key) for key in folding.candidates(room)}
+
+    size, columns = choose_columns(screen, party)
+    folding = Folding(screen, party, before, _keys_in_order(party))
     if room is not None:
-        last = screen.width - _width(parts[:-1])
-        heights = {key: screen.height_of(f"{row[-1].text}*", last) for key, row in rows.items()}
-        folding.fit(heights, room - (len(screen.lines) - start) - _HEADING_LINES)
-    screen.grid([part.column for part in parts], [rows[key] for key in folding.shown()])
-    for line in folding.lines():
-        screen.say(*line)
-    if legend and not fit.words and any(part.column.title == "Today" for part in parts):
-        letters = ", ".join(f"{letter} {meaning(use)}" for use, letter in _letters(party).items())
-        screen.say(f"Left today: {letters}.", "dim")
+        folding.keep_at_most(room)  # so that no rows are built for a crowd that cannot fit
+    rows = {key: _row(columns, party, before, key) for key in folding.keys_with_rows()}
+    if room is not None:
+        heights = _row_heights(screen, columns, rows)
+        folding.fold_to_fit(heights, room - heading_lines - _TITLE_LINES)
+
+    layouts = [column.layout for column in columns]
+    screen.grid(layouts, [rows[key] for key in folding.keys_with_rows()])
+    for line in folding.footer():
+        screen.say(line.text, line.style)
+    titles = [layout.title for layout in layouts]
+    if legend and not size.names_uses and USE_LETTERS_TITLE in titles:
+        screen.say(_legend(party), "dim")
 
 
-def _heading(party: Party) -> list[str]:
-    clock, fight = party.clock, party.fight
-    parts = [
-        party.name,
-        f"Day {clock.day}" + (f", {duration(clock.minutes)} spent" if clock.minutes else ""),
-    ]
-    if fight:
-        up = party.creatures.get(fight.turn)
-        by_side = up and fight.sides and not up.nature.is_marker
-        turn = (
-            ""
-            if not up
-            else f", the turn of the {up.nature.side}"
-            if by_side
-            else f", {up.name}'s turn"
-        )
-        parts.append(f"Round {fight.round}{turn}")
-    return [part for part in parts if part]
+def _heading_parts(party: Party) -> list[str]:
+    """Return the party's name if it has one, the day, and in a fight the round."""
+    parts = []
+    if party.name:
+        parts.append(party.name)
+    day = f"Day {party.clock.day}"
+    if party.clock.minutes:
+        day += f", {duration(party.clock.minutes)} spent"
+    parts.append(day)
+    if party.fight:
+        parts.append(_round_and_turn(party, party.fight))
+    return parts
 
 
-def _row(parts: list[_Part], party: Party, before: Party | None, key: str) -> list[Cell]:
+def _round_and_turn(party: Party, fight: Fight) -> str:
+    """Return the round and whose turn it is, such as `Round 2, Wren's turn`."""
+    creature = party.creatures.get(fight.turn)
+    if creature is None:
+        return f"Round {fight.round}"
+    if fight.sides and not creature.nature.is_marker:
+        return f"Round {fight.round}, the turn of the {creature.nature.side}"
+    return f"Round {fight.round}, {creature.name}'s turn"
+
+
+def _keys_in_order(party: Party) -> list[str]:
+    """Return every creature's key, starting with those in a fight, in their order of turns."""
+    if party.fight is None:
+        return list(party.creatures)
+    keys = [*party.fight.order, *party.creatures]
+    return list(dict.fromkeys(keys))
+
+
+def _row(columns: list[TableColumn], party: Party, before: Party | None, key: str) -> list[Cell]:
+    """Return a creature's cells, with those marked whose text was different `before`."""
     creature = party.creatures[key]
-    cells = [part.cell(party, creature) for part in parts]
-    if not before or before.creatures.get(key, creature) == creature:
+    cells = [column.cell(party, creature) for column in columns]
+    if before is None:
         return cells
-    return [
-        cell._replace(
-            changed=not column.tight and cell.text != show(before, before.creatures[key]).text
-        )
-        for cell, (column, show) in zip(cells, parts, strict=True)
-    ]
+    earlier = before.creatures.get(key)
+    if earlier is None or earlier == creature:
+        return cells
+    for index, column in enumerate(columns):
+        if column.layout.tight:
+            continue
+        cell = cells[index]
+        if cell.text != column.cell(before, earlier).text:
+            cells[index] = cell._replace(changed=True)
+    return cells
 
 
-def _layout(screen: Screen, party: Party) -> tuple[_Fit, list[_Part]]:
-    """The roomiest columns that leave room for the conditions."""
-    for fit in _FITS if screen.width >= _WORDY else _FITS[1:]:
-        parts = [part for part in _parts(screen, party, fit) if part.column.width]
-        if _width(parts) + fit.room <= screen.width:
-            break
-    while len(parts) > 2 and _width(parts) + len("Conditions") > screen.width:
-        parts.pop()
-    return fit, [*parts, _Part(Column("Conditions"), partial(_conditions, screen.glyphs))]
+def _row_heights(
+    screen: Screen, columns: list[TableColumn], rows: dict[str, list[Cell]]
+) -> dict[str, int]:
+    """Return how many lines each row takes, once its last cell has wrapped."""
+    last_width = screen.width - total_width(columns[:-1])
+    heights = {}
+    for key, row in rows.items():
+        marked_text = row[-1].text + "*"
+        heights[key] = screen.height_of(marked_text, last_width)
+    return heights
 
 
-def _width(parts: list[_Part]) -> int:
-    return sum(part.column.width + 1 + (not part.column.tight) for part in parts)
-
-
-def _parts(screen: Screen, party: Party, fit: _Fit) -> Iterator[_Part]:
-    """Every column but the last. One that nobody uses has no width."""
-    fight, everybody = (
-        party.fight,
-        [creature for creature in party.creatures.values() if not creature.away],
-    )
-    shown = [creature for creature in everybody if creature.shows_hp]
-
-    def column(
-        title: str, texts: Iterable[str], *, right: bool = True, tight: bool = False
-    ) -> Column:
-        widest = max(map(screen.measure, set(texts)), default=0)
-        return Column(title, right, widest and max(widest, screen.measure(title)), tight)
-
-    acting = set(order.acting(party.creatures, fight)) if fight else set()
-    if fight:
-        yield _Part(
-            Column(width=1, tight=True),
-            lambda _, c: Cell(screen.glyphs.up * (c.key in acting), "bold cyan"),
-        )
-        rolls = column("", ["00", *map(str, fight.initiative.values())], tight=True)
-        yield _Part(rolls, lambda _, c: Cell(str(fight.initiative.get(c.key, "")), "dim"))
-    names = (screen.shorten(creature.name, fit.name) for creature in everybody)
-    yield _Part(column("Name", names, right=False, tight=True), partial(_name, screen, fit, acting))
-    yield _Part(
-        Column(width=fit.bar if shown else 0, tight=True), partial(_bar, screen.glyphs, fit)
-    )
-    yield _Part(
-        column("HP", (f"{most}/{most}" for c in shown for most in (c.max_hp, c.full_hp))), _hp
-    )
-    yield _Part(Column("State", width=len("bloodied")), _state)
-    lives = [(c.lp, c.max_lp or 0) for c in shown if life_points(party.rules, c) is not None]
-    lowest = (f"{lp}/{most}" for now, most in lives for lp in (now, most, 1 - most))
-    yield _Part(column("LP", lowest), _lp)
-    if fit.extras:
-        yield _Part(column("SP", (f"{c.max_sp}/{c.max_sp}" for c in shown if c.max_sp)), _sp)
-        daily = partial(_daily, screen.glyphs, fit, _letters(party))
-        uses = (daily(party, c._replace(dead=False)).text for c in shown)
-        yield _Part(column("Left today" if fit.words else "Today", uses, right=False), daily)
-    for key in party.table.columns:
-        own = partial(_own, screen, key)
-        yield _Part(
-            column(screen.shorten(key, _WIDEST_OWN), (own(party, c).text for c in everybody)), own
-        )
-
-
-def _name(screen: Screen, fit: _Fit, acting: set[str], party: Party, creature: Creature) -> Cell:
-    style = (
-        "dim strike" if is_dead(party.rules, creature) else "bold" if creature.key in acting else ""
-    )
-    return Cell(
-        screen.shorten(creature.name, fit.name),
-        style + " magenta" * (creature.nature.side == "foes"),
-    )
-
-
-def _bar(glyphs: Glyphs, fit: _Fit, party: Party, creature: Creature) -> Cell:
-    now = state(party.rules, creature)
-    share = 0 if now == "dead" else creature.hp / creature.full_hp
-    return Cell(bar(glyphs, share, fit.bar), COLOURS[now]) if creature.shows_hp else Cell()
-
-
-def _hp(party: Party, creature: Creature) -> Cell:
-    return Cell(
-        f"{creature.hp}/{creature.full_hp}" if creature.shows_hp else "",
-        COLOURS[state(party.rules, creature)],
-    )
-
-
-def _state(party: Party, creature: Creature) -> Cell:
-    return Cell(*verdict(party.rules, creature))
-
-
-def _lp(party: Party, creature: Creature) -> Cell:
-    lp = life_points(party.rules, creature)
-    if lp is None or is_dead(party.rules, creature):
-        return Cell()
-    return Cell(
-        f"{lp}/{creature.max_lp}", "red" if lp <= 0 else "yellow" if lp != creature.max_lp else ""
-    )
-
-
-def _sp(party: Party, creature: Creature) -> Cell:
-    return Cell(f"{creature.sp}/{creature.max_sp}" if creature.max_sp else "", "cyan")
-
-
-def _own(screen: Screen, key: str, party: Party, creature: Creature) -> Cell:
-    found = lookup(key, creature.own)
-    return Cell("" if found is None else screen.shorten(as_text(creature.own[found]), _WIDEST_OWN))
-
-
-def _letters(party: Party) -> dict[str, str]:
-    """A letter of its own for each daily use."""
-    uses = party.rules.daily_uses
-    letters = {use: DAILY_USES[use][0] for use in uses if use in DAILY_USES}
-    for use in uses:
-        free = (char for char in use.upper() if char.isalpha() and char not in letters.values())
-        letters.setdefault(use, next(free, use))
-    return letters
-
-
-def _daily(
-    glyphs: Glyphs, fit: _Fit, letters: dict[str, str], party: Party, creature: Creature
-) -> Cell:
-    if creature.dead or not creature.nature.recovers:
-        return Cell()
-    limits, shown = party.rules.daily_uses, []
-    for use, letter in letters.items():
-        left = max(limits.get(use, 0) - creature.times_used(use), 0)
-        label = (use if fit.words else letter) + (str(left) if limits.get(use, 0) > 1 else "")
-        shown.append(label if left > 0 else glyphs.dot * len(label))
-    return Cell(" ".join(shown) if fit.words else "".join(shown))
-
-
-def _conditions(glyphs: Glyphs, party: Party, creature: Creature) -> Cell:
-    if is_dead(party.rules, creature):
-        return Cell()
-    track = death_track(glyphs, party, creature)
-    up = party.fight is not None and order.is_up(party.creatures, party.fight, creature.key)
-    return Cell(
-        ", ".join(filter(None, [track, *notes(party, creature, full_counters=up)])),
-        "red" if track else "cyan",
-    )
+def _legend(party: Party) -> str:
+    """Return a sentence that explains the letter of each daily use."""
+    entries = [f"{letter} {describe_use(use)}" for use, letter in use_letters(party).items()]
+    return f"Left today: {', '.join(entries)}."

@@ -1,4 +1,4 @@
-"""The screen, drawn with rich. It is handed `Text`, so nothing that a user wrote is read as markup."""
+"""The screen, drawn with rich. Rich is handed `Text`, so no user's text is read as markup."""
 
 import re
 from collections.abc import Sequence
@@ -12,13 +12,16 @@ from rich.table import Table
 from rich.text import Text
 
 from .layout import ASCII, UNICODE, Cell, Column
-from .text import escape_controls
+from .text import NO_BREAK_SPACE, escape_controls
 
 Line = list[Segment]
 
-_NARROWEST, _USUAL_WIDTH = 20, 80
-_HANGING = 2  # the indent of a wrapped sentence
-_GLUE = "\u2800"  # a blank that rich neither breaks at nor strips, and measures without its Unicode tables
+HANGING_INDENT = 2  # of a paragraph's lines after the first
+_NARROWEST_WIDTH = 20
+_USUAL_WIDTH = 80
+# A blank that rich neither breaks at nor strips, and measures without loading its Unicode tables.
+# It becomes a space once the line is laid out.
+_GLUE = "\u2800"
 
 
 class _Console(Console):
@@ -27,127 +30,172 @@ class _Console(Console):
 
 
 class Screen:
-    """Lines that are gathered, and then written at once."""
+    """Gathers lines, and then writes them all at once."""
 
     def __init__(self, console: Console | None = None) -> None:
         self.console = console or _Console(highlight=False, markup=False, emoji=False)
-        if self.console.width < _NARROWEST:
-            self.console.width = (
-                _NARROWEST if self.console.width > 0 else _USUAL_WIDTH
-            )  # 0 means unknown
+        if self.console.width <= 0:  # the width is unknown
+            self.console.width = _USUAL_WIDTH
+        elif self.console.width < _NARROWEST_WIDTH:
+            self.console.width = _NARROWEST_WIDTH
         self.width = self.console.width
         self.glyphs = ASCII if self.console.options.ascii_only else UNICODE
         self.lines: list[Line] = []
         self._encoding = self.console.encoding
 
     def take(self) -> list[Line]:
-        taken, self.lines = self.lines, []
-        return taken
+        """Return the lines gathered so far, and start again with none."""
+        lines = self.lines
+        self.lines = []
+        return lines
 
     def flush(self) -> None:
-        segments = [segment for line in self.take() for segment in (*line, Segment.line())]
+        """Write the lines gathered so far."""
+        segments = []
+        for line in self.take():
+            segments += line
+            segments.append(Segment.line())
         self.console.print(Segments(segments), crop=False, end="")
 
     def gap(self) -> None:
-        """A blank line between two blocks."""
+        """Add a blank line, unless it would be the first line."""
         if self.lines:
             self.lines.append([])
 
-    def height_of(self, text: str, width: int) -> int:
-        return 1 if self.measure(text) <= width else len(self._wrapped(self.safe(text), width))
-
     def say(self, text: str = "", style: str = "", indent: int = 0) -> None:
-        """A paragraph, wrapped."""
-        text, room = self.safe(text).rstrip(), self.width - indent
-        lines = [text] if cell_len(text) <= room else self._wrapped(text, room - _HANGING)
-        for number, line in enumerate(lines):
-            margin = " " * (indent + _HANGING * bool(number))
-            self.lines.append(
-                _trimmed([Segment(margin + line, Style.parse(style) if style else None)])
-            )
+        """Add a paragraph, wrapped with a hanging indent."""
+        text = self._printable(text).rstrip()
+        room = self.width - indent
+        lines = [text]
+        if cell_len(text) > room:
+            lines = self._wrap(text, room - HANGING_INDENT)
+        parsed_style = Style.parse(style) if style else None
+        margin = " " * indent
+        for line in lines:
+            segment = Segment(margin + line, parsed_style)
+            self.lines.append(_finish_line([segment]))
+            margin = " " * (indent + HANGING_INDENT)
 
-    def _wrapped(self, text: str, width: int) -> list[str]:
-        return [
-            line.plain for line in Text(_glued(text)).wrap(self.console, width, overflow="fold")
-        ]
+    def height_of(self, text: str, width: int) -> int:
+        """Return how many lines a text takes when it is wrapped to a width."""
+        text = self._printable(text)
+        if cell_len(text) <= width:
+            return 1
+        return len(self._wrap(text, width))
+
+    def _wrap(self, text: str, width: int) -> list[str]:
+        """Return a text broken into lines, between words where that is possible."""
+        paragraph = Text(_glue_commands(text))
+        lines = paragraph.wrap(self.console, width, overflow="fold")
+        return [line.plain for line in lines]
 
     def grid(self, columns: Sequence[Column | str], rows: Sequence[Sequence[Cell]]) -> None:
-        """A table, whose last column wraps."""
-        declared = (Column(column) if isinstance(column, str) else column for column in columns)
-        shown = {
-            i: column
-            for i, column in enumerate(declared)
-            if column.width or any(row[i].text for row in rows)
-        }
-        if not shown:
+        """Add a table, whose last column wraps. A column may be given by its title alone."""
+        used = _used_columns(columns, rows)
+        if not used:
             return
-        last, titled = len(columns) - 1, any(column.title for column in shown.values())
+        last = len(columns) - 1
         table = Table(
-            box=self._box(), show_header=titled, show_edge=False, padding=0, border_style="dim"
+            box=self._box(),
+            show_header=any(column.title for column in used.values()),
+            show_edge=False,
+            padding=0,
+            border_style="dim",
         )
-        for index, column in shown.items():
-            table.add_column(
-                self._text(Cell(column.title), column, wraps=index == last),
-                justify="right" if column.right else "left",
-                width=column.width + (not column.tight) if column.width else None,
-                no_wrap=index != last,
-                overflow="fold" if index == last else "crop",
-            )
+        for index, column in used.items():
+            self._add_column(table, column, wraps=index == last)
         for row in rows:
-            table.add_row(
-                *(self._text(row[i], column, wraps=i == last) for i, column in shown.items())
-            )
-        self.lines += map(_trimmed, self.console.render_lines(table, pad=False))
+            texts = []
+            for index, column in used.items():
+                texts.append(self._cell_text(row[index], column, wraps=index == last))
+            table.add_row(*texts)
+        for line in self.console.render_lines(table, pad=False):
+            self.lines.append(_finish_line(line))
 
     def _box(self) -> Box:
-        """A rule under the headings, and no other line."""
-        return Box(
-            "\n".join(self.glyphs.rule * 4 if row == 2 else "    " for row in range(8)), ascii=True
+        """Return rich's borders for a table with a rule under its titles, and no other line."""
+        borders = ["    "] * 8
+        borders[2] = self.glyphs.rule * 4
+        return Box("\n".join(borders), ascii=True)
+
+    def _add_column(self, table: Table, column: Column, *, wraps: bool) -> None:
+        """Add a column to rich's table. Text that is too wide either wraps or is cut off."""
+        width = None
+        if column.width:
+            width = column.width_with_mark
+        table.add_column(
+            self._cell_text(Cell(column.title), column, wraps=wraps),
+            justify="right" if column.right else "left",
+            width=width,
+            no_wrap=not wraps,
+            overflow="fold" if wraps else "crop",
         )
 
-    def _text(self, cell: Cell, column: Column, *, wraps: bool) -> Text:
-        """A changed cell stands out with or without colour."""
-        text = _glued(self.safe(cell.text).rstrip())
+    def _cell_text(self, cell: Cell, column: Column, *, wraps: bool) -> Text:
+        """Return a cell as rich's text. A changed cell gets a `*`, which shows without colour."""
+        text = self._printable(cell.text).rstrip()
+        text = _glue_commands(text)
         if cell.changed and text:
             return Text(f"{text}*", f"{cell.style} bold")
-        return Text(text if wraps or column.tight else text + _GLUE, cell.style)
+        if not wraps and not column.tight:
+            text += _GLUE  # in place of the `*`, so that the cells line up
+        return Text(text, cell.style)
 
     def shorten(self, text: str, width: int) -> str:
-        """Cut the middle out of a text that is too wide, since a name's end holds its number."""
-        text = self.safe(text)
+        """Return a text cut to a width. The end is kept, since a name's end holds its number."""
+        text = self._printable(text)
         if cell_len(text) <= width:
             return text
-        return (
-            chop_cells(text[: 2 * width], width - 1 - cell_len(text[-2:]))[0]
-            + self.glyphs.more
-            + text[-2:]
-        )
+        end = text[-2:]
+        start_width = width - 1 - cell_len(end)
+        pieces = chop_cells(text[: 2 * width], start_width)
+        return pieces[0] + self.glyphs.ellipsis + end
 
     def measure(self, text: str) -> int:
-        return cell_len(self.safe(text))
+        """Return how wide a text is on the screen."""
+        return cell_len(self._printable(text))
 
-    def safe(self, text: str) -> str:
-        """Escaped before it is measured, so that columns line up in any encoding."""
+    def _printable(self, text: str) -> str:
+        """Return a text with its controls, and whatever the encoding lacks, spelled out.
+
+        This comes before any measuring, so that columns line up in any encoding.
+        """
         if text.isascii():
             return escape_controls(text)
-        text = escape_controls(text).replace("\u00a0", _GLUE)
-        return _GLUE.join(
-            part.encode(self._encoding, "backslashreplace").decode(self._encoding)
-            for part in text.split(_GLUE)
-        )
+        text = escape_controls(text).replace(NO_BREAK_SPACE, _GLUE)
+        parts = []
+        for part in text.split(_GLUE):
+            encoded = part.encode(self._encoding, "backslashreplace")
+            parts.append(encoded.decode(self._encoding))
+        return _GLUE.join(parts)
 
 
-def _glued(text: str) -> str:
-    """A `command` stays on one line, where it can be copied."""
-    return (
-        re.sub(r"`[^`]{1,60}`", lambda command: command[0].replace(" ", _GLUE), text)
-        if "`" in text
-        else text
-    )
+def _used_columns(
+    columns: Sequence[Column | str], rows: Sequence[Sequence[Cell]]
+) -> dict[int, Column]:
+    """Return the columns that have a width or any text, by their index."""
+    used = {}
+    for index, column in enumerate(columns):
+        if isinstance(column, str):
+            column = Column(title=column)
+        if column.width or any(row[index].text for row in rows):
+            used[index] = column
+    return used
 
 
-def _trimmed(line: Line) -> Line:
-    line = [Segment(text.replace(_GLUE, " "), style) for text, style, _ in line]
-    while line and not line[-1].text.strip():
-        line.pop()
-    return [*line[:-1], Segment(line[-1].text.rstrip(), line[-1].style)] if line else []
+def _glue_commands(text: str) -> str:
+    """Return a text in which each short `command` stays on one line, so that it can be copied."""
+    if "`" not in text:
+        return text
+    return re.sub(r"`[^`]{1,60}`", lambda command: command[0].replace(" ", _GLUE), text)
+
+
+def _finish_line(line: Line) -> Line:
+    """Return a line with its glue turned into spaces, and with no spaces at its end."""
+    segments = [Segment(text.replace(_GLUE, " "), style) for text, style, _ in line]
+    while segments and not segments[-1].text.strip():
+        segments.pop()
+    if segments:
+        last = segments[-1]
+        segments[-1] = Segment(last.text.rstrip(), last.style)
+    return segments

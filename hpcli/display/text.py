@@ -1,22 +1,31 @@
-"""Users' text, made harmless."""
+"""Making the user's text safe to print."""
 
 import re
+
+NO_BREAK_SPACE = "\u00a0"
 
 # Control characters, line separators, direction overrides, and the stand-ins for undecodable bytes.
 _UNSAFE = "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def escape_controls(text: str) -> str:
-    """One line, with whatever could steer a terminal spelled out, as in `\\x1b`."""
-    return (
-        text if text.isprintable() else re.sub(_UNSAFE, lambda found: ascii(found[0])[1:-1], text)
-    )
+    """Return the text as one line, with each control character spelled out, as in `\\x1b`."""
+    if text.isprintable():
+        return text
+    return re.sub(_UNSAFE, _escape_sequence, text)
+
+
+def _escape_sequence(match: re.Match[str]) -> str:
+    quoted = ascii(match[0])
+    return quoted[1:-1]
 
 
 def escape_controls_by_line(text: str) -> str:
-    return "\n".join(map(escape_controls, text.split("\n")))
+    """Return the text with its control characters spelled out, except for the newlines."""
+    lines = text.split("\n")
+    return "\n".join(map(escape_controls, lines))
 
 
 def no_break(text: str) -> str:
-    """With no-break spaces, which the screen draws as spaces."""
-    return text.replace(" ", "\u00a0")
+    """Return the text with no-break spaces, so that the screen keeps it on one line."""
+    return text.replace(" ", NO_BREAK_SPACE)
