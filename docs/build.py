@@ -1,6 +1,6 @@
 """Bring the manual up to date with the program: `make docs`.
 
-The `console` blocks of a page are played in order on a fresh example party, and their output is
+The `console` blocks of a page are run in order on a fresh example party, and their output is
 replaced with the real one. A part between `<!-- name -->` and `<!-- /name -->` is generated whole.
 """
 
@@ -12,12 +12,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import chdir
 from pathlib import Path
 
 from rich.console import Console
 from rich.segment import SegmentLines
+from typer._click import Parameter
 from typer.core import TyperArgument
 
 from hpcli.cli import tree
@@ -33,7 +34,11 @@ DOCS = Path(__file__).resolve().parent
 ROOT = DOCS.parent
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
 SEED = "manual"
-PICTURE = [
+CONSOLE_BLOCK = r"(?ms)(?<=^```console\n).*?(?=^```)"
+PICTURE_WIDTH = 88
+PICTURE_HEIGHT = 22
+# What is typed into the shell before its picture is taken.
+PICTURE_COMMANDS = [
     "bestiary import monsters.csv",
     "supply whiskey=3 torches=5",
     "timer torch 1h",
@@ -50,122 +55,171 @@ PICTURE = [
 
 
 def rebuilt(page: Path) -> str:
+    """Return a page's text with its generated parts and its examples' output up to date."""
     text = page.read_text(encoding="utf-8")
-    for name, generate in (("commands", command_reference), ("settings", settings_table)):
-        start, end = f"<!-- {name} -->\n", f"<!-- /{name} -->"
-        if start in text:
-            text = (
-                text.partition(start)[0]
-                + start
-                + "\n".join(generate())
-                + "\n"
-                + end
-                + text.partition(end)[2]
-            )
-    with tempfile.TemporaryDirectory() as folder:
-        set_the_table(Path(folder))
-        return re.sub(
-            r"(?ms)(?<=^```console\n).*?(?=^```)",
-            lambda block: replay(block[0], Path(folder)),
-            text,
-        )
+    text = fill_part(text, "commands", command_reference())
+    text = fill_part(text, "settings", settings_table())
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        copy_examples(folder)
+        return re.sub(CONSOLE_BLOCK, lambda block: replay(block[0], folder), text)
 
 
-def set_the_table(folder: Path) -> None:
+def fill_part(text: str, name: str, lines: Iterable[str]) -> str:
+    """Return a page with these lines between the comments of that name, if it has them."""
+    start = f"<!-- {name} -->\n"
+    end = f"<!-- /{name} -->"
+    if start not in text:
+        return text
+    before, _, _ = text.partition(start)
+    _, _, after = text.partition(end)
+    content = "\n".join(lines)
+    return f"{before}{start}{content}\n{end}{after}"
+
+
+def copy_examples(folder: Path) -> None:
+    """Put the example party and the other example files in a folder."""
     shutil.copytree(DOCS / "examples", folder, dirs_exist_ok=True)
     shutil.copy(ROOT / "party.example.toml", folder / "party.toml")
 
 
 def replay(block: str, folder: Path) -> str:
-    environment = {
-        name: value for name, value in os.environ.items() if not name.startswith(("HP_", "GIT_"))
-    }
-    environment |= {
+    """Run each `$` line of a console block, and return the block with the real output."""
+    transcript = ""
+    for line in re.findall(r"(?m)^\$ (.*)", block):
+        transcript += f"$ {line}\n"
+        if output := run_line(line, folder):
+            transcript += f"{output}\n"
+    return transcript.rstrip("\n") + "\n"
+
+
+def run_line(line: str, folder: Path) -> str:
+    """Run a command line in a folder, and return its output followed by its errors."""
+    command = shlex.split(line, comments=True)
+    if command[0] == "hp":
+        command = [sys.executable, "-m", "hpcli", *command[1:]]
+    result = subprocess.run(
+        command, cwd=folder, env=example_environment(), capture_output=True, encoding="utf-8"
+    )
+    return result.stdout + result.stderr
+
+
+def example_environment() -> dict[str, str]:
+    """Return an environment in which the examples print the same on every machine."""
+    inherited = {}
+    for name, value in os.environ.items():
+        if not name.startswith(("HP_", "GIT_")):
+            inherited[name] = value
+    return inherited | {
         "HP_SEED": SEED,
         "COLUMNS": "80",
         "PYTHONIOENCODING": "utf-8",
         "TTY_COMPATIBLE": "0",
-    }
-    environment |= {
         "GIT_CONFIG_GLOBAL": os.devnull,
         "GIT_AUTHOR_NAME": "GM",
         "GIT_COMMITTER_NAME": "GM",
+        "EMAIL": "gm@example.com",
     }
-    environment["EMAIL"] = "gm@example.com"
-    shown = ""
-    for line in re.findall(r"(?m)^\$ (.*)", block):
-        program, *words = shlex.split(line, comments=True)
-        command = [sys.executable, "-m", "hpcli", *words] if program == "hp" else [program, *words]
-        done = subprocess.run(
-            command, cwd=folder, env=environment, capture_output=True, encoding="utf-8"
-        )
-        output = done.stdout + done.stderr
-        shown += f"$ {line}\n{output}" + "\n" * bool(output)
-    return shown.rstrip("\n") + "\n"
 
 
 def command_reference() -> Iterator[str]:
+    """Yield the lines of the reference, which groups the commands as the help screen does."""
     for group, names in GROUPS.items():
-        yield from ("", f"## {group.capitalize()}")
-        for path in map(str.split, names):
-            command = tree.command(*path, scripted=True)
-            yield from (
-                "",
-                f"### `{' '.join(['hp', *path, *tree.arguments(command)])}`",
-                "",
-                str(command.help),
-                "",
-            )
-            for param in command.params:
-                if param.name == "but":
-                    continue  # it is told once, with the names
-                flag = (
-                    []
-                    if isinstance(param, TyperArgument)
-                    else [", ".join(param.opts + param.secondary_opts)]
-                )
-                usage = " ".join([*flag, param.metavar or ""]).strip()
-                default = f" Default: {param.default}." if param.default else ""
-                required = " Required." if flag and param.required else ""
-                yield f"- `{usage}`: {getattr(param, 'help', '')}{default}{required}"
-            example = (line.strip() for line in str(command.epilog).splitlines())
-            yield from (*[""] * bool(command.params), "```sh", *example, "```")
+        yield ""
+        yield f"## {group.capitalize()}"
+        for name in names:
+            yield from command_section(name.split())
     yield ""
 
 
+def command_section(path: list[str]) -> Iterator[str]:
+    """Yield the lines about one command: its usage, its help, its parameters and its example."""
+    command = tree.command(*path, scripted=True)
+    usage = " ".join(["hp", *path, *tree.arguments(command)])
+    yield ""
+    yield f"### `{usage}`"
+    yield ""
+    yield str(command.help)
+    yield ""
+    for parameter in command.params:
+        if parameter.name != "but":  # the manual explains that once, with the names
+            yield parameter_line(parameter)
+    if command.params:
+        yield ""
+    yield "```sh"
+    for line in str(command.epilog).splitlines():
+        yield line.strip()
+    yield "```"
+
+
+def parameter_line(parameter: Parameter) -> str:
+    """Return the list item that explains an argument or an option."""
+    is_option = not isinstance(parameter, TyperArgument)
+    usage = parameter.metavar or ""
+    if is_option:
+        flags = ", ".join(parameter.opts + parameter.secondary_opts)
+        usage = f"{flags} {usage}"
+    help_text = getattr(parameter, "help", "")
+    line = f"- `{usage.strip()}`: {help_text}"
+    if parameter.default:
+        line += f" Default: {parameter.default}."
+    if is_option and parameter.required:
+        line += " Required."
+    return line
+
+
 def settings_table() -> Iterator[str]:
-    yield f"| Setting | {' | '.join(SYSTEMS)} | Meaning |"
+    """Yield the lines of a table with each setting's value in each system, and its meaning."""
+    yield table_row(["Setting", *SYSTEMS, "Meaning"])
     yield "|---|---|---|---|---|"
-    systems = [{name: value for name, value, _ in settings(rules)} for rules in SYSTEMS.values()]
-    for name, _, meaning in list(settings(Rules()))[1:]:
-        cells = (
-            "built in" if system[name] == () else f"`{write_value(plain(system[name]))}`"
-            for system in systems
-        )
-        yield f"| `{name}` | {' | '.join(cells)} | {meaning} |"
+    systems = []
+    for rules in SYSTEMS.values():
+        systems.append({name: value for name, value, _ in settings(rules)})
+    for name, _, meaning in settings(Rules()):
+        if name == "system":
+            continue
+        cells = [setting_cell(system[name]) for system in systems]
+        yield table_row([f"`{name}`", *cells, meaning])
+
+
+def table_row(cells: list[str]) -> str:
+    return "| " + " | ".join(cells) + " |"
+
+
+def setting_cell(value: object) -> str:
+    """Return a setting's value as TOML. An empty list stands for the built-in one."""
+    if value == ():
+        return "built in"
+    return f"`{write_value(plain(value))}`"
 
 
 def picture() -> str:
-    """The shell in the middle of a fight, as the terminal draws it."""
+    """Return an SVG of the shell in the middle of a fight, as the terminal draws it."""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        set_the_table(Path(folder))
+        copy_examples(Path(folder))
         options = Options()
-        options.file, options.seed, options.commit = Path("party.toml"), SEED, False
+        options.file = Path("party.toml")
+        options.seed = SEED
+        options.commit = False
         session = Session(options, "utf-8")
-        session.panes.resize(88, 22)
-        for line in PICTURE:
+        session.panes.resize(PICTURE_WIDTH, PICTURE_HEIGHT)
+        for line in PICTURE_COMMANDS:
             session.play(line)
-    console = Console(record=True, width=88, file=io.StringIO())
+    console = Console(record=True, width=PICTURE_WIDTH, file=io.StringIO())
     console.print(SegmentLines(session.panes.lines(), new_lines=True), end="")
     console.print("> d troll 7 fire", highlight=False)
     svg = console.export_svg(title="hp shell", unique_id="hp")
-    # The picture fetches no font.
-    return re.sub(r"(?s)@font-face \{.*?\}\s*", "", svg).replace(
-        "Fira Code, monospace", "DejaVu Sans Mono, Menlo, monospace"
-    )
+    # Use fonts that the reader has, so that the picture fetches none.
+    svg = re.sub(r"(?s)@font-face \{.*?\}\s*", "", svg)
+    return svg.replace("Fira Code, monospace", "DejaVu Sans Mono, Menlo, monospace")
+
+
+def main() -> None:
+    """Rewrite every page, and the picture of the shell."""
+    for page in PAGES:
+        page.write_text(rebuilt(page), encoding="utf-8")
+    (DOCS / "shell.svg").write_text(picture(), encoding="utf-8")
 
 
 if __name__ == "__main__":
-    for path in PAGES:
-        path.write_text(rebuilt(path), encoding="utf-8")
-    (DOCS / "shell.svg").write_text(picture(), encoding="utf-8")
+    main()
