@@ -1,0 +1,95 @@
+"""The two things that the benchmark can time: a whole process, and a line in the shell."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from select import select
+from typing import NamedTuple
+
+HP = [shutil.which("hp", path=Path(sys.executable).parent) or "hp"]
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("HP_")}
+SHOW_CURSOR = b"\x1b[?25h"
+READ_SIZE = 65536
+
+
+class Job(NamedTuple):
+    """A command, and the folder to run it in."""
+
+    folder: Path
+    command: list[str]
+    prepare: list[str] | None = None  # run before each timing, and not timed
+
+    def run(self) -> None:
+        """Run the command, and throw away its output."""
+        subprocess.run(
+            self.command, cwd=self.folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, check=True
+        )
+
+    def seconds(self) -> float:
+        """Run the command, and return how long it took."""
+        if self.prepare:
+            Job(self.folder, self.prepare).run()
+        start = time.perf_counter()
+        self.run()
+        return time.perf_counter() - start
+
+    def peak_mebibytes(self) -> float:
+        """Run the command, and return the most memory that it used."""
+        process = subprocess.Popen(
+            self.command, cwd=self.folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL
+        )
+        _, _, usage = os.wait4(process.pid, 0)
+        # macOS counts in bytes, and Linux in KiB.
+        units_per_mebibyte = 2**20 if sys.platform == "darwin" else 2**10
+        return usage.ru_maxrss / units_per_mebibyte
+
+
+class ShellLine:
+    """A line to type into `hp shell`, which runs on a pseudo-terminal until it is closed."""
+
+    def __init__(self, folder: Path, words: list[str]) -> None:
+        import termios
+
+        self._line = " ".join(words).encode()
+        self._terminal, shell_end = os.openpty()
+        termios.tcsetwinsize(shell_end, (24, 80))
+        self._process = subprocess.Popen(
+            [*HP, "shell"],
+            cwd=folder,
+            env=ENVIRONMENT | {"TERM": "xterm"},
+            stdin=shell_end,
+            stdout=shell_end,
+            stderr=shell_end,
+        )
+        os.close(shell_end)
+        self._wait_for_redraw()
+
+    def seconds(self) -> float:
+        """Type the line, and return the time from Enter until the new screen is drawn."""
+        os.write(self._terminal, self._line)
+        self._skip_echo()
+        start = time.perf_counter()
+        os.write(self._terminal, b"\r")
+        self._wait_for_redraw()
+        return time.perf_counter() - start
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+    def _skip_echo(self) -> None:
+        """Read until the shell has written nothing for a tenth of a second."""
+        while True:
+            readable, _, _ = select([self._terminal], [], [], 0.1)
+            if not readable:
+                return
+            os.read(self._terminal, READ_SIZE)
+
+    def _wait_for_redraw(self) -> None:
+        """Read until the shell shows the cursor, which ends each redraw."""
+        output = b""
+        while SHOW_CURSOR not in output:
+            output += os.read(self._terminal, READ_SIZE)
