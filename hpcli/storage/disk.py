@@ -1,4 +1,7 @@
-"""Reading text files, and replacing one so that a crash leaves the old or the new."""
+"""Reading text files, and replacing one so that a crash leaves the old or the new.
+
+The functions that read call the file `label` in their messages, and raise `error`.
+"""
 
 import codecs
 import os
@@ -7,15 +10,18 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from hpcli.rules.errors import BadParty, HpError
 
-MAX_BYTES = 1024 * 1024
+MEBIBYTE = 1024 * 1024
 LOCK_SECONDS = 60
 _RETRIES = 200 if sys.platform == "win32" else 0
+
+_OWNER_READ_WRITE = 0o600
+_ANY_READ_WRITE = 0o666
+_ANY_WRITE = 0o222
 
 T = TypeVar("T")
 
@@ -23,21 +29,28 @@ T = TypeVar("T")
 def read_bytes(
     source: Path | BinaryIO, label: str, error: type[HpError] = BadParty, mebibytes: int = 1
 ) -> bytes:
+    """Return the content of a file or a stream, up to one byte more than the size limit."""
     try:
-        with (
-            _patiently(lambda: source.open("rb")) if isinstance(source, Path) else source as stream
-        ):
-            return stream.read(mebibytes * MAX_BYTES + 1)
+        with _open_binary(source) as stream:
+            return stream.read(mebibytes * MEBIBYTE + 1)
     except (OSError, ValueError) as cause:
         raise error(
             f"{label} cannot be read: {reason(cause)}.", "Check its name and permissions."
         ) from None
 
 
+def _open_binary(source: Path | BinaryIO) -> BinaryIO:
+    """Open a file for reading. A stream is returned as it is."""
+    if isinstance(source, Path):
+        return _retry_while_busy(lambda: source.open("rb"))
+    return source
+
+
 def require_small(
     size: int, label: str, error: type[HpError] = BadParty, mebibytes: int = 1
 ) -> None:
-    if size > mebibytes * MAX_BYTES:
+    """Raise an error if a size in bytes is over the limit."""
+    if size > mebibytes * MEBIBYTE:
         raise error(
             f"{label} is larger than the limit of {mebibytes} MiB.",
             "Move some of it to another file.",
@@ -45,6 +58,7 @@ def require_small(
 
 
 def decode(content: bytes, label: str, error: type[HpError] = BadParty, mebibytes: int = 1) -> str:
+    """Return UTF-8 content as text, without any byte order mark. It must be within the limit."""
     require_small(len(content), label, error, mebibytes)
     try:
         return content.decode("utf-8-sig")
@@ -54,50 +68,78 @@ def decode(content: bytes, label: str, error: type[HpError] = BadParty, mebibyte
 
 
 def read_text(source: Path | BinaryIO, label: str, error: type[HpError] = BadParty) -> str:
-    return decode(read_bytes(source, label, error), label, error)
+    """Return the text of a file, a pipe or a stream."""
+    content = read_bytes(source, label, error)
+    return decode(content, label, error)
 
 
 def read_file(path: Path, label: str, error: type[HpError] = BadParty, mebibytes: int = 1) -> str:
-    """For a file that hp opens unasked, and so must not wait on as it would on a pipe."""
+    """Return the text of an ordinary file. A pipe is refused, because reading it could hang."""
     if os.path.exists(path) and not os.path.isfile(path):
         raise error(f"{label} is not an ordinary file.", "Name a text file.")
-    return decode(read_bytes(path, label, error, mebibytes), label, error, mebibytes)
+    content = read_bytes(path, label, error, mebibytes)
+    return decode(content, label, error, mebibytes)
 
 
 def encode_like(original: bytes, text: str) -> bytes:
-    return text.encode("utf-8-sig" if original.startswith(codecs.BOM_UTF8) else "utf-8")
+    """Return the text as UTF-8, with a byte order mark if the original had one."""
+    if original.startswith(codecs.BOM_UTF8):
+        return text.encode("utf-8-sig")
+    return text.encode("utf-8")
 
 
 def reason(cause: Exception) -> str:
-    return str(getattr(cause, "strerror", None) or cause).lower()
+    """Return the system's words for an error, in lower case, such as "permission denied"."""
+    description = getattr(cause, "strerror", None) or cause
+    return str(description).lower()
 
 
 def own_file(party_file: Path, suffix: str) -> Path:
-    """One of the tool's files in `.hp/`. All links to a party file share them."""
-    real = party_file.resolve()
-    return real.parent / ".hp" / f"{real.name}.{suffix}"
+    """Return the path of one of hp's files in `.hp/`. All links to a party file share them."""
+    target = party_file.resolve()
+    return target.parent / ".hp" / f"{target.name}.{suffix}"
+
+
+def make_own_file(party_file: Path, suffix: str) -> None:
+    """Make one of hp's files, and a `.hp/` that git ignores, if they are not there."""
+    path = own_file(party_file, suffix)
+    folder = path.parent
+    with suppress(FileExistsError):
+        folder.mkdir()
+        parent_status = folder.parent.stat()
+        # Under a sticky bit, users could not replace each other's files.
+        mode = stat.S_IMODE(parent_status.st_mode) & ~stat.S_ISVTX
+        _set_owner_and_mode(folder, parent_status, mode)
+
+    gitignore = folder / ".gitignore"
+    if not gitignore.exists() or gitignore.stat().st_size == 0:
+        touch_like(party_file, gitignore)
+        gitignore.write_text("*\n", encoding="utf-8")
+    touch_like(party_file, path)
 
 
 def touch_like(party_file: Path, path: Path) -> None:
     """Make a file, if there is none, that is as open to others as the party file."""
-    if not path.exists():
-        status = party_file.stat()
-        path.touch(0o600)
-        _share(path, status, status.st_mode & 0o666 | 0o600)
+    if path.exists():
+        return
+    status = party_file.stat()
+    mode = (status.st_mode & _ANY_READ_WRITE) | _OWNER_READ_WRITE
+    path.touch(_OWNER_READ_WRITE)
+    _set_owner_and_mode(path, status, mode)
 
 
-def _share(path: Path, like: os.stat_result, mode: int) -> None:
-    """The umask must not lock out the others who use the folder."""
+def _set_owner_and_mode(path: Path, owner_like: os.stat_result, mode: int) -> None:
+    """Give a file another file's owner and group, and a mode that the umask does not narrow."""
     if hasattr(os, "chown"):
         with suppress(OSError):  # only root may give a file away
-            os.chown(path, -1, like.st_gid)
-            os.chown(path, like.st_uid, -1)
+            os.chown(path, -1, owner_like.st_gid)
+            os.chown(path, owner_like.st_uid, -1)
     path.chmod(mode)
 
 
 @contextmanager
 def locked(party_file: Path) -> Iterator[None]:
-    """One writer at a time. The system frees the lock of a process that is killed."""
+    """Hold the lock that lets one hp write at a time. The system frees it if hp is killed."""
     from threading import ThreadError
 
     from fasteners import InterProcessLock
@@ -108,7 +150,7 @@ def locked(party_file: Path) -> Iterator[None]:
         make_own_file(party_file, "lock")
         acquired = lock.acquire(timeout=LOCK_SECONDS)
     except (OSError, ThreadError) as cause:
-        raise _unsaved(party_file, cause, path) from None
+        raise _save_error(party_file, cause, suspect=path) from None
     if not acquired:
         raise BadParty(
             f"Another hp has held {party_file} for {LOCK_SECONDS} seconds.",
@@ -120,82 +162,48 @@ def locked(party_file: Path) -> Iterator[None]:
         lock.release()
 
 
-def make_own_file(party_file: Path, suffix: str) -> None:
-    """Make one of the tool's files, and `.hp/` for it, if they are not there."""
-    folder = (path := own_file(party_file, suffix)).parent
-    with suppress(FileExistsError):
-        folder.mkdir()
-        status = folder.parent.stat()
-        _share(folder, status, stat.S_IMODE(status.st_mode) & ~stat.S_ISVTX)
-    ignore = folder / ".gitignore"
-    if not ignore.exists() or not ignore.stat().st_size:
-        touch_like(party_file, ignore)
-        ignore.write_text("*\n", encoding="utf-8")
-    touch_like(party_file, path)
-
-
 def replace(party_file: Path, content: bytes, *, expected: bytes) -> None:
-    """Put new content in place of what was read, under the lock."""
-    real = party_file.resolve()
-    if len(content) > MAX_BYTES:
+    """Save new content, if the party file still holds `expected`. The caller holds the lock."""
+    target = party_file.resolve()
+    if len(content) > MEBIBYTE:
         raise BadParty(f"{party_file} would grow past the limit of 1 MiB. Nothing changed.")
     # A rename would succeed on a read-only file, and root may write to any.
-    if not real.stat().st_mode & 0o222 or not os.access(real, os.W_OK):
+    marked_writable = target.stat().st_mode & _ANY_WRITE
+    if not marked_writable or not os.access(target, os.W_OK):
         raise BadParty(f"{party_file} is read-only. Nothing changed.", "Make it writable.")
-    with _drafted(party_file, own_file(party_file, "new"), content):
-        # An editor takes no lock.
-        if real.read_bytes() != expected:
-            raise BadParty(
-                f"{party_file} was edited while hp worked. Nothing changed.", "Try again."
-            )
+    draft = own_file(party_file, "new")
+    _replace_through_draft(party_file, draft, content, expected)
 
 
 def overwrite(path: Path, content: bytes) -> None:
-    """Write a whole file that no lock guards, or leave it as it was."""
-    real = path.resolve()
-    with _drafted(path, real.with_name(f".{real.name}.{os.getpid()}.new"), content):
-        pass
+    """Replace the content of a file that no lock guards, or leave it as it was."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.new")
+    _replace_through_draft(path, draft, content, expected=None)
 
 
-@contextmanager
-def _drafted(path: Path, draft: Path, content: bytes) -> Iterator[None]:
-    """Write a draft, let the caller object, and rename it over the file."""
-    real = path.resolve()
+def _replace_through_draft(path: Path, draft: Path, content: bytes, expected: bytes | None) -> None:
+    """Write a draft and rename it over the file, which must still hold any `expected` content."""
+    target = path.resolve()
     try:
-        status = real.stat()
+        status = target.stat()
         draft.unlink(missing_ok=True)
-        draft.touch(0o600)
+        draft.touch(_OWNER_READ_WRITE)
         with draft.open("wb") as stream:
             stream.write(content)
             stream.flush()
             _sync(stream.fileno())
-        _share(draft, status, stat.S_IMODE(status.st_mode))
-        yield
-        _patiently(partial(os.replace, draft, real))
+        _set_owner_and_mode(draft, status, stat.S_IMODE(status.st_mode))
+        # An editor takes no lock, so this is checked at the last moment.
+        if expected is not None and target.read_bytes() != expected:
+            raise BadParty(f"{path} was edited while hp worked. Nothing changed.", "Try again.")
+        _retry_while_busy(lambda: os.replace(draft, target))
     except OSError as cause:
-        raise _unsaved(path, cause) from None
+        raise _save_error(path, cause) from None
     finally:
         with suppress(OSError):
             draft.unlink(missing_ok=True)
-    _sync_folder(real.parent)
-
-
-def _patiently(action: Callable[[], T]) -> T:
-    """Windows refuses to rename over a file that is being read, and to read one that is being renamed."""
-    for _ in range(_RETRIES):
-        with suppress(PermissionError):
-            return action()
-        time.sleep(0.01)
-    return action()
-
-
-def _sync(descriptor: int) -> None:
-    os.fsync(descriptor)
-    if sys.platform == "darwin":  # where fsync leaves the data in the drive's cache
-        import fcntl
-
-        with suppress(OSError):  # not every file system can
-            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+    _sync_folder(target.parent)
 
 
 def put(path: Path, text: str) -> None:
@@ -227,11 +235,33 @@ def create(path: Path, text: str) -> None:
                 path.unlink()
                 raise
     except OSError as cause:
-        raise _unsaved(path, cause) from None
+        raise _save_error(path, cause) from None
+
+
+def _retry_while_busy(action: Callable[[], T]) -> T:
+    """Return the action's result, and on Windows try again for a while if it is denied.
+
+    Windows refuses to rename over a file that is being read, and to read one that is being renamed.
+    """
+    for _ in range(_RETRIES):
+        with suppress(PermissionError):
+            return action()
+        time.sleep(0.01)
+    return action()
+
+
+def _sync(descriptor: int) -> None:
+    """Wait until what was written to an open file is on the drive."""
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # where fsync leaves the data in the drive's cache
+        import fcntl
+
+        with suppress(OSError):  # not every file system can
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def _sync_folder(folder: Path) -> None:
-    """Make the rename outlast a power cut, where the system can: Windows cannot open a folder."""
+    """Make a rename outlast a power cut, where the system can: Windows cannot open a folder."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -240,7 +270,8 @@ def _sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def _unsaved(path: Path, cause: Exception, suspect: Path | None = None) -> BadParty:
+def _save_error(path: Path, cause: Exception, suspect: Path | None = None) -> BadParty:
+    """Return the error for a failed save, with a hint that names the file most likely at fault."""
     culprit = getattr(cause, "filename", None) or suspect or path
     hint = f"Check the permissions of {culprit} and its folder, and the free space."
     return BadParty(f"{path} cannot be saved: {reason(cause)}. Nothing changed.", hint)
