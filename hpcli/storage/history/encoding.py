@@ -1,4 +1,4 @@
-"""The journal's own names for what it keeps. They stay as they are, whatever a record's fields are called.
+"""Records to the journal's JSON and back. Its keys stay the same, whatever the fields are called.
 
 Format 1 is format 2 without the facts of an event, and without a step's secrets.
 """
@@ -15,31 +15,46 @@ Json = dict[str, Any]
 
 
 def encode_step(step: Step) -> Json:
+    """Return a step as the journal keeps it."""
+    secrets = step.secrets or ()
     return {
         "day": step.day,
         "round": step.round,
         "events": list(map(_encode_event, step.events)),
-        "before": list(map(_encode_pools, step.before)),
-        "after": list(map(_encode_pools, step.after)),
-        "secrets": [
-            {"key": s.key, "name": s.name, "foe": s.foe, "hidden": s.hidden, "marker": s.marker}
-            for s in step.secrets or ()
-        ],
+        "before": list(map(_encode_snapshot, step.before)),
+        "after": list(map(_encode_snapshot, step.after)),
+        "secrets": list(map(_encode_secret, secrets)),
     }
 
 
 def decode_step(data: Json) -> Step:
+    """Return the step in the journal's data. Its secrets are None if they were not recorded."""
+    secrets = None
+    if "secrets" in data:
+        secrets = tuple(map(_decode_secret, data["secrets"]))
     return Step(
         day=data["day"],
         round=data["round"],
         events=tuple(map(_decode_event, data["events"])),
-        before=tuple(map(_decode_pools, data["before"])),
-        after=tuple(map(_decode_pools, data["after"])),
-        secrets=tuple(map(_decode_secret, data["secrets"])) if "secrets" in data else None,
+        before=tuple(map(_decode_snapshot, data["before"])),
+        after=tuple(map(_decode_snapshot, data["after"])),
+        secrets=secrets,
     )
 
 
+def _encode_secret(secret: Secret) -> Json:
+    """Return a secret as the journal keeps it."""
+    return {
+        "key": secret.key,
+        "name": secret.name,
+        "foe": secret.foe,
+        "hidden": secret.hidden,
+        "marker": secret.marker,
+    }
+
+
 def _decode_secret(data: Json) -> Secret:
+    """Return the secret in the journal's data. Older lines lack `marker`."""
     return Secret(
         key=data["key"],
         name=data["name"],
@@ -50,54 +65,69 @@ def _decode_secret(data: Json) -> Secret:
 
 
 def _encode_event(event: Event) -> Json:
-    roll = event.roll and {
-        "dice": event.roll.dice,
-        "faces": event.roll.faces,
-        "total": event.roll.total,
-    }
+    """Return an event as the journal keeps it, without the facts that are empty."""
+    data: Json = {"kind": event.kind, "who": event.who, "text": event.text}
     facts = {
         "amount": event.amount,
         "pools": event.pools,
-        "roll": roll,
+        "roll": _encode_roll(event.roll),
         "about": event.about,
         "secret": event.secret,
     }
-    told = {"kind": event.kind, "who": event.who, "text": event.text}
-    return told | {name: fact for name, fact in facts.items() if fact}
+    for name, fact in facts.items():
+        if fact:
+            data[name] = fact
+    return data
 
 
 def _decode_event(data: Json) -> Event:
-    roll, who = data.get("roll"), data["who"]
+    """Return the event in the journal's data. Unless it says otherwise, it is about its `who`."""
+    who = data["who"]
+    default_about = [who] if who else []
     return Event(
         kind=data["kind"],
         who=who,
         text=data["text"],
         amount=data.get("amount", 0),
         pools=FrozenMap(data.get("pools", ())),
-        roll=roll
-        and EventRoll(
-            dice=roll["dice"], faces=tuple(map(tuple, roll["faces"])), total=roll["total"]
-        ),
-        about=tuple(data.get("about", [who] if who else [])),
+        roll=_decode_roll(data.get("roll")),
+        about=tuple(data.get("about", default_about)),
         secret=data.get("secret", False),
     )
 
 
-def _encode_pools(pools: Snapshot) -> Json:
+def _encode_roll(roll: EventRoll | None) -> Json | None:
+    """Return an event's roll, if it has one, as the journal keeps it."""
+    if roll is None:
+        return None
+    return {"dice": roll.dice, "faces": roll.faces, "total": roll.total}
+
+
+def _decode_roll(data: Json | None) -> EventRoll | None:
+    """Return the roll in the journal's data, if there is one."""
+    if not data:
+        return None
+    faces = tuple(map(tuple, data["faces"]))
+    return EventRoll(dice=data["dice"], faces=faces, total=data["total"])
+
+
+def _encode_snapshot(snapshot: Snapshot) -> Json:
+    """Return a creature's snapshot as the journal keeps it."""
     return {
-        "key": pools.key,
-        "name": pools.name,
-        "foe": pools.foe,
-        "hp": pools.hp,
-        "max_hp": pools.max_hp,
-        "lp": pools.lp,
-        "death_points": pools.death_points,
-        "state": pools.state,
-        "hero": pools.hero,
+        "key": snapshot.key,
+        "name": snapshot.name,
+        "foe": snapshot.foe,
+        "hp": snapshot.hp,
+        "max_hp": snapshot.max_hp,
+        "lp": snapshot.lp,
+        "death_points": snapshot.death_points,
+        "state": snapshot.state,
+        "hero": snapshot.hero,
     }
 
 
-def _decode_pools(data: Json) -> Snapshot:
+def _decode_snapshot(data: Json) -> Snapshot:
+    """Return the snapshot in the journal's data. In older lines, all but the foes are heroes."""
     return Snapshot(
         key=data["key"],
         name=data["name"],

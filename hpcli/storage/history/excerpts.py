@@ -1,10 +1,12 @@
-"""What the journal keeps of a change: the touched parts of the file, before and after."""
+"""What the journal keeps of a change: the changed parts of the file, before and after."""
 
 from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
-from hpcli.storage.toml.outline import Identity, Statement, identified
+from hpcli.storage.toml.outline import Address, StatementId, Statements, by_id, outline
+
+_ITEM_DEPTH = 2  # the length of a creature's or a setting's path, such as characters.marcus
 
 
 class Excerpt(NamedTuple):
@@ -23,37 +25,79 @@ def checksum(text: str) -> str:
 
 
 def excerpts(before: str, after: str) -> tuple[Excerpt, Excerpt]:
-    """Each touched creature or setting whole, with enough around it to find its place again."""
-    old, new = identified(before), identified(after)
-    touched = {key[0][:2] for key in old | new if old.get(key) != new.get(key)}
-    wanted = {key for key in old | new if key[0][:2] in touched}
-    for statements, other in ((old, new), (new, old)):
-        for neighbours in pairwise(statements):
-            if not all(key in other for key in neighbours):
-                wanted.update(neighbours)
-    headers = {
-        statements[key].section for statements in (old, new) for key in wanted if key in statements
-    }
-    wanted.update(key for key in old | new if key[1] and key[0] in headers)
-    return _excerpt(before, old, wanted), _excerpt(after, new, wanted)
+    """Return an excerpt of each version of a file.
+
+    They hold each changed creature or setting whole, with enough around it to find its place again.
+    """
+    old = by_id(outline(before))
+    new = by_id(outline(after))
+    wanted = _changed_items(old, new)
+    wanted |= _unshared_and_neighbours(old, new)
+    wanted |= _unshared_and_neighbours(new, old)
+    wanted |= _headers_above(wanted, old) | _headers_above(wanted, new)
+    return _cut_excerpt(before, old, wanted), _cut_excerpt(after, new, wanted)
 
 
-def _excerpt(text: str, statements: dict[Identity, Statement], wanted: set[Identity]) -> Excerpt:
+def _changed_items(old: Statements, new: Statements) -> set[StatementId]:
+    """Return all the statements of each creature or setting in which any statement changed."""
+    all_ids = old.keys() | new.keys()
+    changed_paths: set[Address] = set()
+    for statement_id in all_ids:
+        if old.get(statement_id) != new.get(statement_id):
+            path, _ = statement_id
+            changed_paths.add(path[:_ITEM_DEPTH])
+
+    found = set()
+    for path, is_header in all_ids:
+        if path[:_ITEM_DEPTH] in changed_paths:
+            found.add((path, is_header))
+    return found
+
+
+def _unshared_and_neighbours(statements: Statements, other: Statements) -> set[StatementId]:
+    """Return the statements that the other version lacks, and those just above and below them."""
+    found = set()
+    for upper, lower in pairwise(statements):
+        if upper not in other or lower not in other:
+            found.add(upper)
+            found.add(lower)
+    return found
+
+
+def _headers_above(wanted: set[StatementId], statements: Statements) -> set[StatementId]:
+    """Return the headers that the wanted statements stand under in one version."""
+    headers: set[StatementId] = set()
+    for statement_id in wanted & statements.keys():
+        section = statements[statement_id].section
+        headers.add((section, True))
+    return headers
+
+
+def _cut_excerpt(text: str, statements: Statements, wanted: set[StatementId]) -> Excerpt:
+    """Return the wanted statements of a text. Those that follow each other make one part."""
     spans: list[tuple[int, int]] = []
-    offset = 0
-    for key, statement in statements.items():
-        start, offset = offset, offset + len(statement.text)
-        if key in wanted:
-            spans.append((spans.pop()[0] if spans and spans[-1][1] == start else start, offset))
-    return Excerpt(checksum(text), [(start, text[start:end]) for start, end in spans])
+    end = 0
+    for statement_id, statement in statements.items():
+        start = end
+        end = start + len(statement.text)
+        if statement_id not in wanted:
+            continue
+        continues_last_span = spans and spans[-1][1] == start
+        if continues_last_span:
+            start, _ = spans.pop()
+        spans.append((start, end))
+    parts = [(start, text[start:end]) for start, end in spans]
+    return Excerpt(checksum=checksum(text), parts=parts)
 
 
-def swap(text: str, old: Excerpt, new: Excerpt) -> str | None:
-    """The other version byte for byte, if `text` is still the one that `old` came from."""
+def swap_excerpt(text: str, old: Excerpt, new: Excerpt) -> str | None:
+    """Return the version that `new` was cut from, or None unless `old` was cut from this text."""
     if checksum(text) != old.checksum:
         return None
     for offset, part in reversed(old.parts):
         text = text[:offset] + text[offset + len(part) :]
     for offset, part in new.parts:
         text = text[:offset] + part + text[offset:]
-    return text if checksum(text) == new.checksum else None
+    if checksum(text) != new.checksum:
+        return None
+    return text

@@ -40,140 +40,163 @@ class Repository:
     """The work tree that a party file is in."""
 
     def __init__(self, party_file: Path, purpose: str) -> None:
+        """Find the work tree, or raise a BadInput which says that `purpose` needs one."""
         file = party_file.resolve()
-        self._folder, self._environment = file.parent, _environment()
-        found = self._git("rev-parse", "--show-toplevel")
-        if found.returncode:
-            absent = not any((folder / ".git").exists() for folder in file.parents)
-            cause = f"{purpose} needs a git repository. Git says:\n{_said(found)}"
-            raise BadInput(cause + "\nRun `git init` to make one." * absent)
-        self._path = self._ask("rev-parse", "--show-prefix") + file.name
-        self._folder = Path(os.fsdecode(found.stdout).removesuffix("\n"))
+        self._folder = file.parent
+        self._environment = _environment()
+        top_level = self._run("rev-parse", "--show-toplevel")
+        if top_level.returncode != 0:
+            cause = f"{purpose} needs a git repository. Git says:\n{_error_text(top_level)}"
+            if not any((folder / ".git").exists() for folder in file.parents):
+                cause += "\nRun `git init` to make one."
+            raise BadInput(cause)
+        self._path = self._text("rev-parse", "--show-prefix") + file.name
+        # From here on git runs at the top of the tree, where `_path` starts.
+        self._folder = Path(os.fsdecode(top_level.stdout).removesuffix("\n"))
 
     def commit(self, message: str) -> None:
         """Commit the party file alone. Whatever else is staged stays staged."""
-        if operation := self._under_way():
+        operation = self._operation_in_progress()
+        if operation:
             raise CommitFailed(
                 f"The party is saved, but not committed: git is in the middle of {operation}.",
                 "Finish that, and commit then. Aborting it may discard this change.",
             )
-        name = f":(literal){self._path}"
-        done = self._git("add", "--intent-to-add", "--", name)
-        if not done.returncode:
-            if not self._git(
-                "diff", "--quiet", "--no-textconv", "--no-ext-diff", "HEAD", "--", name
-            ).returncode:
-                return  # the change brought the file back to what is committed
-            done = self._git("commit", "--quiet", "--only", "--file=-", "--", name, given=message)
-        if done.returncode:
-            raise CommitFailed(f"The party is saved, but not committed. Git says:\n{_said(done)}")
+        file = _pathspec(self._path)
+        self._run_commit_step("add", "--intent-to-add", "--", file)
+        diff = self._run("diff", "--quiet", "--no-textconv", "--no-ext-diff", "HEAD", "--", file)
+        if diff.returncode == 0:
+            return  # the change brought the file back to what is committed
+        self._run_commit_step("commit", "--quiet", "--only", "--file=-", "--", file, stdin=message)
 
-    def _under_way(self) -> str | None:
-        own = self._folder / self._ask("rev-parse", "--git-dir", error=CommitFailed)
-        operation = next(
-            (name for file, name in _OPERATIONS.items() if (own / file).exists()), None
-        )
-        return operation or (
-            "a conflict" if self._ask("ls-files", "--unmerged", error=CommitFailed) else None
-        )
+    def _run_commit_step(self, *arguments: str, stdin: str = "") -> None:
+        """Run git, and raise CommitFailed if it fails."""
+        result = self._run(*arguments, stdin=stdin)
+        if result.returncode != 0:
+            raise CommitFailed(
+                f"The party is saved, but not committed. Git says:\n{_error_text(result)}"
+            )
+
+    def _operation_in_progress(self) -> str | None:
+        """Return what git is in the middle of, such as "a merge", or None."""
+        git_folder = self._folder / self._text("rev-parse", "--git-dir", error=CommitFailed)
+        for file_name, operation in _OPERATIONS.items():
+            if (git_folder / file_name).exists():
+                return operation
+        if self._text("ls-files", "--unmerged", error=CommitFailed):
+            return "a conflict"
+        return None
 
     def ends_of(self, revisions: str) -> tuple[str, str | None]:
-        """The two revisions of `A..B` or `A...B`, as `git diff` reads them. A single one has no second."""
-        ends = re.fullmatch(r"([^:{]*?)(\.\.\.?)([^:{]*)", revisions)
-        if not ends:
+        """Return the two revisions of `A..B` or `A...B`, as `git diff` reads them.
+
+        For a single revision, the second is None.
+        """
+        match = re.fullmatch(r"([^:{]*?)(\.\.\.?)([^:{]*)", revisions)
+        if not match:
             return revisions, None
-        first, last = ends[1] or "HEAD", ends[3] or "HEAD"
-        if ends[2] == "...":
-            first = self._ask(
-                "merge-base", self._object(first, "commit"), self._object(last, "commit")
-            )
+        first, dots, last = match.groups()
+        first = first or "HEAD"
+        last = last or "HEAD"
+        if dots == "...":
+            first_commit = self._object_id(first, "commit")
+            last_commit = self._object_id(last, "commit")
+            first = self._text("merge-base", first_commit, last_commit)
         return first, last
 
     def show(self, revision: str) -> str | None:
-        """The party file's text in a revision, as a checkout would give it. None if it is not there."""
-        if revision == "HEAD" and self._git("rev-parse", "--verify", "--quiet", "HEAD").returncode:
-            return None  # nothing is committed yet
-        tree = self._object(revision, "tree")
-        path = next(
-            (
-                path
-                for path in self._names()
-                if self._ask("ls-tree", tree, "--", f":(literal){path}")
-            ),
-            None,
-        )
+        """Return the party file's text as a checkout of the revision would give it, or None."""
+        if revision == "HEAD" and not self._has_commits():
+            return None
+        tree = self._object_id(revision, "tree")
+        path = self._path_in(tree)
         if path is None:
             return None
         label = f"{path} in {revision}"
-        disk.require_small(int(self._ask("cat-file", "-s", f"{tree}:{path}")), label)
-        return disk.decode(self._output("cat-file", "--filters", f"{tree}:{path}"), label)
+        blob = f"{tree}:{path}"
+        size = int(self._text("cat-file", "-s", blob))
+        disk.require_small(size, label)
+        content = self._output("cat-file", "--filters", blob)
+        return disk.decode(content, label)
 
-    def _object(self, revision: str, kind: str) -> str:
-        named = (
-            self._git("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
-            .stdout.decode()
-            .strip()
-        )
-        found = self._git("rev-parse", "--verify", "--quiet", f"{named}^{{{kind}}}")
-        if not named.isalnum() or found.returncode:  # `^HEAD` is a set of revisions
+    def _has_commits(self) -> bool:
+        head = self._run("rev-parse", "--verify", "--quiet", "HEAD")
+        return head.returncode == 0
+
+    def _object_id(self, revision: str, kind: str) -> str:
+        """Return the hash of a revision's "commit" or "tree". Raise BadInput if it has none."""
+        parsed = self._run("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
+        revision_id = parsed.stdout.decode().strip()
+        found = self._run("rev-parse", "--verify", "--quiet", revision_id + "^{" + kind + "}")
+        if not revision_id.isalnum() or found.returncode != 0:  # `^HEAD` is a set of revisions
             raise BadInput(
                 f"Git knows no revision {revision!r}.",
                 "Name a commit, branch or tag, such as HEAD~1.",
             )
         return found.stdout.decode().strip()
 
-    def _names(self) -> Iterator[str]:
-        """The file's path, and then those that it had before each `git mv`."""
-        yield (path := self._path)
-        moves = self._ask("diff", "--cached", "-M", "-z", "--name-status", "--diff-filter=R").split(
-            "\0"
+    def _path_in(self, tree: str) -> str | None:
+        """Return the path that the party file has in a tree, or None if it is not there."""
+        for path in self._known_paths():
+            if self._text("ls-tree", tree, "--", _pathspec(path)):
+                return path
+        return None
+
+    def _known_paths(self) -> Iterator[str]:
+        """Yield the party file's path, and then those that it had before each `git mv`."""
+        yield self._path
+        file = _pathspec(self._path_before_staged_move())
+        history = self._text(
+            "log", "--follow", "-z", "--name-only", "--format=", "--no-show-signature", "--", file
         )
-        path = dict(zip(moves[2::3], moves[1::3], strict=True)).get(path, path)
-        history = self._ask(
-            "log",
-            "--follow",
-            "-z",
-            "--name-only",
-            "--format=",
-            "--no-show-signature",
-            "--",
-            f":(literal){path}",
-        )
-        yield from dict.fromkeys(filter(None, history.split("\0")))
+        for path in dict.fromkeys(history.split("\0")):
+            if path:
+                yield path
+
+    def _path_before_staged_move(self) -> str:
+        """Return the party file's path as it was before any `git mv` that is not yet committed."""
+        moves = self._text("diff", "--cached", "-M", "-z", "--name-status", "--diff-filter=R")
+        fields = moves.split("\0")  # three for each move: its status, the old path and the new
+        old_paths = fields[1::3]
+        new_paths = fields[2::3]
+        moved_from = dict(zip(new_paths, old_paths, strict=True))
+        return moved_from.get(self._path, self._path)
 
     def register_merge_driver(self) -> None:
-        # Git may be run by a program whose PATH has no hp.
-        program = shutil.which("hp", path=Path(sys.executable).parent) or shutil.which("hp") or "hp"
-        driver = _DRIVER.format(program=shlex.quote(Path(program).as_posix()).replace("%", "%%"))
-        self._ask("config", "--local", "merge.hp.name", "hp party files, field by field")
-        self._ask("config", "--local", "merge.hp.driver", driver)
-        pattern = re.sub(r"[*?\[\\]", r"\\\g<0>", f"/{self._path}")
-        if re.search(r'[\s"]', pattern):
-            pattern = '"' + re.sub(r'["\\]', r"\\\g<0>", pattern).replace("\n", "\\n") + '"'
-        line = os.fsencode(f"{pattern} merge=hp")
-        attributes = self._folder / self._ask("rev-parse", "--git-path", "info/attributes")
-        attributes.parent.mkdir(exist_ok=True)
-        lines = attributes.read_bytes().splitlines() if attributes.exists() else []
-        if line not in lines:
-            attributes.write_bytes(b"\n".join([*lines, line, b""]))
+        """Make git merge the party file with hp, in this clone alone."""
+        self._text("config", "--local", "merge.hp.name", "hp party files, field by field")
+        self._text("config", "--local", "merge.hp.driver", _driver_command())
 
-    def _ask(self, *arguments: str, error: type[HpError] = BadInput) -> str:
-        return os.fsdecode(self._output(*arguments, error=error)).removesuffix("\n")
+        line = os.fsencode(f"{_attribute_pattern(self._path)} merge=hp")
+        attributes = self._folder / self._text("rev-parse", "--git-path", "info/attributes")
+        attributes.parent.mkdir(exist_ok=True)
+        lines = []
+        if attributes.exists():
+            lines = attributes.read_bytes().splitlines()
+        if line not in lines:
+            lines.append(line)
+            attributes.write_bytes(b"\n".join(lines) + b"\n")
+
+    def _text(self, *arguments: str, error: type[HpError] = BadInput) -> str:
+        """Return git's output as text, without its last line end. Raise `error` if git fails."""
+        output = self._output(*arguments, error=error)
+        return os.fsdecode(output).removesuffix("\n")
 
     def _output(self, *arguments: str, error: type[HpError] = BadInput) -> bytes:
-        done = self._git(*arguments)
-        if done.returncode:
-            raise error(f"Git says: {_said(done)}")
-        return done.stdout
+        """Return git's output. Raise `error` if git fails."""
+        result = self._run(*arguments)
+        if result.returncode != 0:
+            raise error(f"Git says: {_error_text(result)}")
+        return result.stdout
 
-    def _git(self, *arguments: str, given: str = "") -> subprocess.CompletedProcess[bytes]:
-        command = ["git", *arguments]
+    def _run(self, *arguments: str, stdin: str = "") -> subprocess.CompletedProcess[bytes]:
+        """Run git and return its result, whatever its exit code."""
         try:
             return subprocess.run(
-                command,
+                ["git", *arguments],
                 cwd=self._folder,
                 env=self._environment,
-                input=given.encode(),
+                input=stdin.encode(),
                 capture_output=True,
             )
         except OSError as cause:
@@ -182,17 +205,45 @@ class Repository:
             ) from None
 
 
+def _pathspec(path: str) -> str:
+    """Return an argument that git takes as this very path, and not as a pattern."""
+    return f":(literal){path}"
+
+
+def _driver_command() -> str:
+    """Return the shell command by which git merges a party file."""
+    # It has hp's full path, because git may be run by a program whose PATH has no hp.
+    beside_python = shutil.which("hp", path=Path(sys.executable).parent)
+    program = beside_python or shutil.which("hp") or "hp"
+    quoted = shlex.quote(Path(program).as_posix())
+    return _DRIVER.format(program=quoted.replace("%", "%%"))
+
+
+def _attribute_pattern(path: str) -> str:
+    """Return the pattern that matches this path alone in git's attributes file."""
+    pattern = re.sub(r"[*?\[\\]", r"\\\g<0>", f"/{path}")
+    needs_quotes = re.search(r'[\s"]', pattern)
+    if not needs_quotes:
+        return pattern
+    escaped = re.sub(r'["\\]', r"\\\g<0>", pattern).replace("\n", "\\n")
+    return f'"{escaped}"'
+
+
 def _environment() -> dict[str, str]:
-    """Git gives a hook GIT_DIR alone, under which the party's folder would pass for the top of the tree."""
-    places = ("GIT_DIR", "GIT_WORK_TREE")
-    if all(name in os.environ for name in places):
-        return os.environ | {name: os.path.abspath(os.environ[name]) for name in places}
-    return {
-        name: value for name, value in os.environ.items() if name not in (*places, "GIT_INDEX_FILE")
-    }
+    """Return the environment in which git finds the right work tree from the party's folder."""
+    environment = dict(os.environ)
+    if "GIT_DIR" in environment and "GIT_WORK_TREE" in environment:
+        for name in ("GIT_DIR", "GIT_WORK_TREE"):
+            environment[name] = os.path.abspath(environment[name])
+    else:
+        # A hook is given GIT_DIR alone, under which any folder passes for the top of the tree.
+        for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"):
+            environment.pop(name, None)
+    return environment
 
 
-def _said(done: subprocess.CompletedProcess[bytes]) -> str:
-    return (done.stderr or done.stdout).decode(
-        errors="replace"
-    ).strip() or f"exit code {done.returncode}"
+def _error_text(result: subprocess.CompletedProcess[bytes]) -> str:
+    """Return what git printed as it failed, or else its exit code."""
+    output = result.stderr or result.stdout
+    text = output.decode(errors="replace").strip()
+    return text or f"exit code {result.returncode}"

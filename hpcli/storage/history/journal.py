@@ -1,30 +1,31 @@
-"""The journal: one line of JSON for each command, undo and redo. It only grows, and is read from its end.
+"""The journal: one line of JSON for each command, undo and redo.
 
-A line is written after the party file, so the journal may lack something that happened but never
-holds something that did not. A line that fails its checksum is passed over.
+It only grows, and is read from its end. A line is written after the party file, so the journal may
+lack something that happened but never holds something that did not. A line that fails its checksum
+is skipped.
 """
 
-import itertools
 import json
 import os
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import BinaryIO, Literal, NamedTuple
 from zlib import crc32
 
 from hpcli.rules.errors import Refused
 from hpcli.rules.reports.story import Step, session_of
 from hpcli.storage import disk
 
-from .encoding import decode_excerpt, decode_step, encode_excerpt, encode_step
+from .encoding import Json, decode_excerpt, decode_step, encode_excerpt, encode_step
 from .excerpts import Excerpt
 
 FORMAT = 2
-_READABLE = tuple(b'{"format":%d,' % number for number in range(1, FORMAT + 1))
-_BLOCK = 64 * 1024
-_SEAL = b',"crc":"%08x"}'
-_SEAL_LENGTH = len(_SEAL % 0)
+_READABLE_STARTS = tuple(b'{"format":%d,' % number for number in range(1, FORMAT + 1))
+_BLOCK_BYTES = 64 * 1024
+# Each line ends in the checksum of all that stands before this.
+_CHECKSUM_END = b',"crc":"%08x"}'
+_CHECKSUM_END_LENGTH = len(_CHECKSUM_END % 0)
 
 
 class Entry(NamedTuple):
@@ -37,108 +38,139 @@ class Entry(NamedTuple):
     id: int = 0
 
 
+class _Status(NamedTuple):
+    """What the last undo or redo of a command made of it."""
+
+    undone: bool
+    recent: bool  # no command has been recorded since that undo or redo
+
+
+_NEVER_UNDONE = _Status(undone=False, recent=False)
+
+
 class Journal:
+    """The journal of one party file."""
+
     def __init__(self, party_file: Path) -> None:
         self._party_file = party_file
         self.path = disk.own_file(party_file, "journal")
 
     def record(self, entry: Entry) -> None:
-        steps = list(map(encode_step, entry.steps))
-        before, after = encode_excerpt(entry.before), encode_excerpt(entry.after)
-        self._append({"command": entry.command, "steps": steps, "before": before, "after": after})
+        """Add a command."""
+        self._append(_encode_entry(entry))
 
     def mark(self, action: Literal["undo", "redo"], entries: list[Entry]) -> None:
-        """Note an `undo` or a `redo` of these entries."""
-        self._append({action: [entry.id for entry in entries]})
+        """Add an `undo` or a `redo` of these entries."""
+        ids = [entry.id for entry in entries]
+        self._append({action: ids})
 
     def done(self) -> Iterator[Entry]:
-        """What has happened and is not undone, newest first."""
-        return (_entry(record) for record, undone, _ in self._commands() if not undone)
-
-    def story(self, last: int | None = None) -> Callable[[], Iterator[Step]]:
-        """A reader of the steps that stand, oldest first. It holds only one entry at a time."""
-        offsets = list(
-            islice((record["offset"] for record, undone, _ in self._commands() if not undone), last)
-        )
-
-        def steps() -> Iterator[Step]:
-            if offsets:
-                with self.path.open("rb") as stream:
-                    for offset in reversed(offsets):
-                        stream.seek(offset)
-                        yield from map(decode_step, json.loads(stream.readline().strip())["steps"])
-
-        return steps
-
-    def last_session(self) -> int:
-        numbers = (session_of(step) for entry in self.done() for step in reversed(entry.steps))
-        return next(filter(None, numbers), 0)
-
-    def set_aside(self) -> Path | None:
-        """Keep the journal of a party that is gone from telling the story of a new one."""
-        if not self.path.exists():
-            return None
-        names = (self.path.with_name(f"{self.path.name}.{number}") for number in itertools.count(1))
-        return self.path.rename(next(path for path in names if not path.exists()))
+        """Yield the commands that are not undone, newest first."""
+        for record in self._done_records():
+            yield _decode_entry(record)
 
     def undone(self) -> list[Entry]:
-        """What can be redone, next first. A new command ends that."""
-        found = []
-        for record, undone, recent in self._commands():
-            if not undone:
+        """Return the commands that can be redone, next first. After a new command, none can."""
+        entries = []
+        for record, status in self._commands():
+            if not status.undone:
                 break
-            if recent:
-                found.append(_entry(record))
-        return found[::-1]
+            if status.recent:
+                entries.append(_decode_entry(record))
+        entries.reverse()
+        return entries
 
-    def _commands(self) -> Iterator[tuple[dict[str, Any], bool, bool]]:
-        """Each command, newest first; whether it is undone; and whether that was since the last command."""
-        marks: dict[int, tuple[bool, bool]] = {}
-        recent = True
-        for record in self._records():
-            if "command" in record:
-                yield record, *marks.pop(record["id"], (False, False))
-                recent = False
-            for number in record.get("undo", record.get("redo", ())):
-                marks.setdefault(number, ("undo" in record, recent))
+    def story(self, last: int | None = None) -> Callable[[], Iterator[Step]]:
+        """Return a function that yields the steps of the commands not undone, oldest first.
 
-    def _append(self, record: dict[str, Any]) -> None:
+        `last` limits it to so many commands. Only one command is in memory at a time.
+        """
+        records = islice(self._done_records(), last)
+        offsets = [record["offset"] for record in records]
+
+        def read_steps() -> Iterator[Step]:
+            if not offsets:
+                return  # the file may not exist
+            with self.path.open("rb") as stream:
+                for offset in reversed(offsets):
+                    stream.seek(offset)
+                    record = json.loads(stream.readline().strip())
+                    yield from map(decode_step, record["steps"])
+
+        return read_steps
+
+    def last_session(self) -> int:
+        """Return the number of the latest session, or 0 if none has begun."""
+        for entry in self.done():
+            for step in reversed(entry.steps):
+                number = session_of(step)
+                if number:
+                    return number
+        return 0
+
+    def set_aside(self) -> Path | None:
+        """Rename any journal, so that a new party does not inherit it, and return its new path."""
+        if not self.path.exists():
+            return None
+        number = 1
+        while True:
+            new_path = self.path.with_name(f"{self.path.name}.{number}")
+            if not new_path.exists():
+                return self.path.rename(new_path)
+            number += 1
+
+    def _append(self, record: Json) -> None:
+        """Write a record as the last line."""
         disk.touch_like(self._party_file, self.path)
         with self.path.open("a+b") as stream:
             size = stream.seek(0, os.SEEK_END)
+            # The size is an id that no other line has, and it costs no reading.
+            line = _encode_line({"format": FORMAT, "id": size, **record})
             stream.seek(max(size - 1, 0))
-            torn = stream.read(1) not in (b"", b"\n")
-            # Its offset is a number that no other line has, and costs no reading.
-            body = json.dumps(
-                {"format": FORMAT, "id": size, **record}, separators=(",", ":")
-            ).encode()[:-1]
-            stream.write(b"\n" * torn + body + _SEAL % crc32(body) + b"\n")
+            last_byte = stream.read(1)
+            if last_byte not in (b"", b"\n"):
+                line = b"\n" + line  # a crash cut the line above short
+            stream.write(line)
 
-    def _records(self) -> Iterator[dict[str, Any]]:
+    def _done_records(self) -> Iterator[Json]:
+        """Yield the record of each command that is not undone, newest first."""
+        for record, status in self._commands():
+            if not status.undone:
+                yield record
+
+    def _commands(self) -> Iterator[tuple[Json, _Status]]:
+        """Yield each command's record and status, newest first."""
+        statuses: dict[int, _Status] = {}
+        recent = True
+        for record in self._records():
+            if "command" in record:
+                yield record, statuses.pop(record["id"], _NEVER_UNDONE)
+                recent = False
+            undone = "undo" in record
+            action = "undo" if undone else "redo"
+            for entry_id in record.get(action, ()):
+                # The latest undo or redo is read first, and it is the one that counts.
+                statuses.setdefault(entry_id, _Status(undone=undone, recent=recent))
+
+    def _records(self) -> Iterator[Json]:
+        """Yield the record of each intact line, newest first, with the line's `offset` added."""
         for offset, line in self._lines():
-            if line[-_SEAL_LENGTH:] != _SEAL % crc32(line[:-_SEAL_LENGTH]):
+            if not _is_intact(line):
                 continue
-            if not line.startswith(_READABLE):
+            if not line.startswith(_READABLE_STARTS):
                 raise Refused(
                     f"A newer hp wrote {self.path}.",
                     "Upgrade hp, or delete that file to start afresh.",
                 )
-            yield json.loads(line) | {"offset": offset}
+            record = json.loads(line)
+            record["offset"] = offset
+            yield record
 
     def _lines(self) -> Iterator[tuple[int, bytes]]:
-        """Each line and its offset, last first."""
+        """Yield each line's offset and content, last first. A missing journal has no lines."""
         try:
             with self.path.open("rb") as stream:
-                end, pending = stream.seek(0, os.SEEK_END), b""
-                while end:
-                    start = stream.seek(max(end - max(_BLOCK, len(pending)), 0))
-                    offset = end + len(pending) + 1
-                    pending, *lines = (stream.read(end - start) + pending).split(b"\n")
-                    for line in reversed(lines):
-                        offset -= len(line) + 1
-                        yield offset, line.strip()
-                    end = start
-                yield 0, pending.strip()
+                yield from _read_lines_backwards(stream)
         except FileNotFoundError:
             return
         except OSError as cause:
@@ -147,8 +179,54 @@ class Journal:
             ) from None
 
 
-def _entry(record: dict[str, Any]) -> Entry:
-    before, after = decode_excerpt(record["before"]), decode_excerpt(record["after"])
+def _read_lines_backwards(stream: BinaryIO) -> Iterator[tuple[int, bytes]]:
+    """Yield each line's offset and stripped content, last first, reading a block at a time."""
+    end = stream.seek(0, os.SEEK_END)
+    partial_line = b""  # the first line of the block last read, which may begin before that block
+    while end > 0:
+        # Blocks grow with a long line, so that it is not copied over and over.
+        block_size = max(_BLOCK_BYTES, len(partial_line))
+        start = max(end - block_size, 0)
+        stream.seek(start)
+        block = stream.read(end - start) + partial_line
+        offset = end + len(partial_line) + 1  # of the line after the block
+        partial_line, *lines = block.split(b"\n")
+        for line in reversed(lines):
+            offset -= len(line) + 1
+            yield offset, line.strip()
+        end = start
+    yield 0, partial_line.strip()
+
+
+def _encode_line(record: Json) -> bytes:
+    """Return a record as a line of JSON, with a checksum as its last key."""
+    compact = json.dumps(record, separators=(",", ":"))
+    body = compact.encode().removesuffix(b"}")
+    return body + _CHECKSUM_END % crc32(body) + b"\n"
+
+
+def _is_intact(line: bytes) -> bool:
+    """Return whether a line ends in the right checksum."""
+    body = line[:-_CHECKSUM_END_LENGTH]
+    return line[-_CHECKSUM_END_LENGTH:] == _CHECKSUM_END % crc32(body)
+
+
+def _encode_entry(entry: Entry) -> Json:
+    """Return a command's record. It gets its id when it is written."""
+    return {
+        "command": entry.command,
+        "steps": list(map(encode_step, entry.steps)),
+        "before": encode_excerpt(entry.before),
+        "after": encode_excerpt(entry.after),
+    }
+
+
+def _decode_entry(record: Json) -> Entry:
+    """Return the entry in a command's record."""
     return Entry(
-        record["command"], list(map(decode_step, record["steps"])), before, after, record["id"]
+        command=record["command"],
+        steps=list(map(decode_step, record["steps"])),
+        before=decode_excerpt(record["before"]),
+        after=decode_excerpt(record["after"]),
+        id=record["id"],
     )

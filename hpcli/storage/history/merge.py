@@ -1,10 +1,9 @@
 """A three-way merge of party files, field by field. Git's merge driver and undo both use it.
 
 The data decide what the result says. The statements only decide how it looks: their side's new
-lines and comments are grafted onto ours, and that draft is then patched to the merged data.
+lines and comments are worked into our text, and that draft is then patched to the merged data.
 """
 
-from collections import Counter
 from collections.abc import Container
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -12,12 +11,13 @@ from typing import NamedTuple
 from hpcli.rules.errors import BadParty
 from hpcli.rules.schema.kinds import KeyPath
 from hpcli.rules.sheets.read import is_creature
-from hpcli.storage.toml.outline import closed, comments, line_end, text_lines
+from hpcli.storage.toml.outline import line_end, text_lines, with_final_newline
 from hpcli.storage.toml.patch import patch
 from hpcli.storage.toml.syntax import Data, parse, same_data
 
+from .merge_comments import append_comments, count_comments, expected_comments, remove_comments
 from .merge_data import DataMerge
-from .merge_layout import due_comments, graft, with_comments, without_comments
+from .merge_layout import merge_layout
 
 
 class Merge(NamedTuple):
@@ -31,54 +31,76 @@ class Merge(NamedTuple):
 def merge(
     base: str, ours: str, theirs: str, *, strict: bool = False, whole: Container[KeyPath] = ()
 ) -> Merge:
-    """`strict` and `whole` are those of `DataMerge`."""
-    old, mine, other = parse(base, "base"), parse(ours, "ours"), parse(theirs, "theirs")
+    """Merge two texts that come from `base`, keeping the changes and comments of both.
+
+    With `strict`, a field that both changed is a conflict even where they agree, and no field is
+    tied to another. The tables in `whole` are taken from one side, and not merged key by key.
+    """
+    base_data = parse(base, "base")
+    our_data = parse(ours, "ours")
+    their_data = parse(theirs, "theirs")
+
     merger = DataMerge(strict=strict, whole=whole)
-    ways = [merger.merge(old, mine, other)]
-    if conflicts := merger.conflicts:
-        ways.append(DataMerge(strict=strict, whole=whole).merge(old, other, mine))
-    # Where the sides laid out one table in two ways the graft is no TOML, and our layout alone must do.
-    texts = _patched(graft(base, ours, theirs, conflicts), ways) or _patched(ours, ways)
+    results = [merger.merge(base_data, our_data, their_data)]
+    conflicts = merger.conflicts
+    if conflicts:
+        their_merger = DataMerge(strict=strict, whole=whole)
+        results.append(their_merger.merge(base_data, their_data, our_data))
+
+    draft = merge_layout(base, ours, theirs, conflicts)
+    texts = _patch_to_each(draft, results)
+    if not texts:
+        # Where the sides laid out one table in two ways the draft is no TOML, so ours must do.
+        texts = _patch_to_each(ours, results)
     if not texts:
         raise BadParty("The two sides are laid out too differently to be merged.")
-    fewest, most = due_comments(base, ours, theirs)
+
+    fewest, most = expected_comments(base, ours, theirs)
     if conflicts:
-        orphaned = fewest - (Counter(comments(texts[0])) | Counter(comments(texts[1])))
+        our_way, their_way = texts
+        present = count_comments(our_way) | count_comments(their_way)
+        missing = fewest - present
         return Merge(
-            with_comments(texts[0], orphaned), with_comments(texts[1], orphaned), conflicts
+            ours=append_comments(our_way, missing),
+            theirs=append_comments(their_way, missing),
+            conflicts=conflicts,
         )
-    present = Counter(comments(texts[0]))
-    text = with_comments(
-        without_comments(texts[0], present - most, (ours, theirs)), fewest - present
-    )
-    return Merge(text, text, [])
+    text = texts[0]
+    present = count_comments(text)
+    text = remove_comments(text, present - most, sides=(ours, theirs))
+    text = append_comments(text, fewest - present)
+    return Merge(ours=text, theirs=text, conflicts=[])
 
 
-def _patched(draft: str, ways: list[Data]) -> list[str]:
-    """The draft brought to each of the data, or nothing if that fails for any."""
+def _patch_to_each(draft: str, results: list[Data]) -> list[str]:
+    """Return the draft patched to each of the results, or nothing if that fails for any."""
+    texts = []
     try:
-        texts = [
-            patch(draft, parse(draft, "merge"), data, takes_comments=is_creature) for data in ways
-        ]
-        proven = all(
-            same_data(parse(text, "merge"), data) for text, data in zip(texts, ways, strict=True)
-        )
+        draft_data = parse(draft, "merge")
+        for data in results:
+            text = patch(draft, draft_data, data, takes_comments=is_creature)
+            if not same_data(parse(text, "merge"), data):
+                return []
+            texts.append(text)
     except BadParty:
         return []
-    return texts if proven else []
+    return texts
 
 
-def with_markers(ours: str, theirs: str) -> str:
-    """One text, with git's conflict markers around each run of lines that differs."""
+def with_conflict_markers(ours: str, theirs: str) -> str:
+    """Return both texts as one, with git's conflict markers around each run of differing lines."""
     newline = line_end(ours)
-    mine, other = text_lines(closed(ours)), text_lines(closed(theirs))
+    our_lines = text_lines(with_final_newline(ours))
+    their_lines = text_lines(with_final_newline(theirs))
+    matcher = SequenceMatcher(None, our_lines, their_lines)
     lines = []
-    for action, start, end, other_start, other_end in SequenceMatcher(
-        None, mine, other
-    ).get_opcodes():
+    for action, our_start, our_end, their_start, their_end in matcher.get_opcodes():
         if action == "equal":
-            lines += mine[start:end]
+            lines.extend(our_lines[our_start:our_end])
         else:
-            lines += [f"<<<<<<< ours{newline}", *mine[start:end], f"======={newline}"]
-            lines += [*other[other_start:other_end], f">>>>>>> theirs{newline}"]
+            lines.append(f"<<<<<<< ours{newline}")
+            lines.extend(our_lines[our_start:our_end])
+            lines.append(f"======={newline}")
+            lines.extend(their_lines[their_start:their_end])
+            lines.append(f">>>>>>> theirs{newline}")
     return "".join(lines)

@@ -1,4 +1,7 @@
-"""What a three-way merge says: the data of three versions, merged field by field."""
+"""What a three-way merge says: the data of three versions, merged field by field.
+
+TOML has no null, so None stands for a key that a version lacks.
+"""
 
 from collections import Counter
 from collections.abc import Container, Mapping
@@ -12,9 +15,9 @@ from hpcli.rules.sheets.read import is_creature
 from hpcli.rules.words import fold, lookup
 from hpcli.storage.toml.syntax import Data, same
 
-# Keys of one table that only make sense together. A side's hit is in all of them, or in none.
-_STANDING = ("hp", "lp", "shield", "death_points", "dead", "slap_pending", "slap_by")
-_PLACE_IN_ORDER = (
+# The keys of one table that only make sense together, and so are all taken from the same side.
+_TIED_CREATURE_FIELDS = ("hp", "lp", "shield", "death_points", "dead", "slap_pending", "slap_by")
+_TIED_FIGHT_FIELDS = (
     "round",
     "turn",
     "order",
@@ -25,117 +28,204 @@ _PLACE_IN_ORDER = (
     "sides",
     "reroll",
 )
-_TIME = ("day", "minutes")
+_TIED_CLOCK_FIELDS = ("day", "minutes")
 
 
 class DataMerge:
-    """Each conflict is noted, and settled our way."""
+    """One merge of data. Each conflict is listed in `conflicts`, and settled our way.
+
+    With `strict`, a field that both sides changed is a conflict even where they agree, and no field
+    is tied to another. The tables in `whole` are not merged key by key.
+    """
 
     def __init__(self, *, strict: bool = False, whole: Container[KeyPath] = ()) -> None:
-        """With `strict`, a field that both sides changed is a conflict even where they agree, and no field
-        is tied to another. The tables in `whole` are not merged inside.
-        """
-        self.strict, self.whole = strict, whole
+        self.strict = strict
+        self.whole = whole
         self.conflicts: list[KeyPath] = []
 
     def merge(self, base: Any, ours: Any, theirs: Any, path: KeyPath = ()) -> Any:
+        """Return the merge of three versions of the value at `path`, or None if it is deleted."""
         if same(base, theirs):
             return ours
         if same(base, ours):
             return theirs
-        if self._opens(path, base, ours, theirs):
-            merged = self._table(base or {}, ours or {}, theirs or {}, path)
-            return merged if merged or (ours is not None and theirs is not None) else None
+        if self._merges_by_key(path, base, ours, theirs):
+            table = self._merge_tables(base or {}, ours or {}, theirs or {}, path)
+            deleted_by_a_side = ours is None or theirs is None
+            if deleted_by_a_side and not table:
+                return None
+            return table
         if not self.strict:
             if same(ours, theirs):
                 return ours
-            if (names := _merge_names(path, base, ours, theirs)) is not None:
+            names = _merge_name_lists(path, base, ours, theirs)
+            if names is not None:
                 return names
         self.conflicts.append(path)
         return ours
 
-    def _opens(self, path: KeyPath, *versions: Any) -> bool:
-        """Whether the versions are tables to merge key by key."""
-        if path in self.whole or not all(
-            table is None or isinstance(table, dict) for table in versions
-        ):
+    def _merges_by_key(self, path: KeyPath, base: Any, ours: Any, theirs: Any) -> bool:
+        """Return whether the versions are tables that are merged key by key."""
+        if path in self.whole:
             return False
-        if is_creature(path) or _is(path, "fight"):
-            return None not in versions[1:]  # it cannot be both removed and changed
-        counter = len(path) == 4 and is_creature(path[:2]) and fold(path[2]) == "counters"
-        timer = len(path) == 2 and fold(path[0]) == "timers"
-        return self.strict or not (counter or timer)
+        for version in (base, ours, theirs):
+            if version is not None and not isinstance(version, dict):
+                return False
+        if is_creature(path) or _is_top_table(path, "fight"):
+            return ours is not None and theirs is not None  # it cannot be both removed and changed
+        if _is_counter(path) or _is_timer(path):
+            return self.strict
+        return True
 
-    def _table(self, base: Data, ours: Data, theirs: Data, path: KeyPath) -> Data:
+    def _merge_tables(self, base: Data, ours: Data, theirs: Data, path: KeyPath) -> Data:
+        """Return the merge of three versions of a table."""
         keys = list(ours | theirs | base)
-        tied = [] if self.strict else [key for key in keys if fold(key) in _tied(path)]
-        old, mine, other = ({key: table.get(key) for key in tied} for table in (base, ours, theirs))
-        if same(old, other) or same(mine, other):
-            settled = mine
-        elif same(old, mine) or (_is(path, "clock") and _time(theirs) > _time(ours)):
-            settled = other
-        else:
-            settled = mine
-            if not _is(path, "clock"):
-                self.conflicts += ((*path, key) for key in tied if not same(mine[key], other[key]))
-        merged = {
-            key: settled[key]
-            if key in settled
-            else self.merge(base.get(key), ours.get(key), theirs.get(key), (*path, key))
-            for key in keys
-        }
-        return {key: value for key, value in merged.items() if value is not None}
+        tied_keys = []
+        if not self.strict:
+            tied_fields = _tied_fields(path)
+            tied_keys = [key for key in keys if fold(key) in tied_fields]
+        tied_side = self._choose_side(tied_keys, base, ours, theirs, path)
+
+        merged = {}
+        for key in keys:
+            if key in tied_keys:
+                value = tied_side.get(key)
+            else:
+                value = self.merge(base.get(key), ours.get(key), theirs.get(key), (*path, key))
+            if value is not None:
+                merged[key] = value
+        return merged
+
+    def _choose_side(
+        self, tied_keys: list[str], base: Data, ours: Data, theirs: Data, path: KeyPath
+    ) -> Data:
+        """Return the side that a table's tied keys come from, and list any conflicts in them."""
+        changed_by_them = _differing_keys(tied_keys, base, theirs)
+        disputed = _differing_keys(tied_keys, ours, theirs)
+        if not changed_by_them or not disputed:
+            return ours
+        changed_by_us = _differing_keys(tied_keys, base, ours)
+        if not changed_by_us:
+            return theirs
+        if _is_top_table(path, "clock"):  # the later time wins, and is no conflict
+            if _total_time(theirs) > _total_time(ours):
+                return theirs
+            return ours
+        for key in disputed:
+            self.conflicts.append((*path, key))
+        return ours
 
 
-def _is(path: KeyPath, table: str) -> bool:
-    return len(path) == 1 and fold(path[0]) == table
+def _differing_keys(keys: list[str], one: Data, other: Data) -> list[str]:
+    """Return those of the keys whose values differ between two tables."""
+    return [key for key in keys if not same(one.get(key), other.get(key))]
 
 
-def _tied(path: KeyPath) -> tuple[str, ...]:
+def _is_top_table(path: KeyPath, name: str) -> bool:
+    return len(path) == 1 and fold(path[0]) == name
+
+
+def _is_counter(path: KeyPath) -> bool:
+    """Return whether a path is like `characters.marcus.counters.arrows`."""
+    return len(path) == 4 and is_creature(path[:2]) and fold(path[2]) == "counters"
+
+
+def _is_timer(path: KeyPath) -> bool:
+    """Return whether a path is like `timers.torch`."""
+    return len(path) == 2 and fold(path[0]) == "timers"
+
+
+def _tied_fields(path: KeyPath) -> tuple[str, ...]:
+    """Return the fields of the table at `path` that must all come from the same side."""
     if is_creature(path):
-        return _STANDING
-    return _PLACE_IN_ORDER if _is(path, "fight") else _TIME if _is(path, "clock") else ()
+        return _TIED_CREATURE_FIELDS
+    if _is_top_table(path, "fight"):
+        return _TIED_FIGHT_FIELDS
+    if _is_top_table(path, "clock"):
+        return _TIED_CLOCK_FIELDS
+    return ()
 
 
-def _time(table: Data) -> int:
-    return Record(Clock())(table, Location()).total
+def _total_time(table: Data) -> int:
+    """Return the day and the minutes of a [clock] table as one number."""
+    read_clock = Record(Clock())
+    return read_clock(table, Location()).total
 
 
-def _merge_names(path: KeyPath, *versions: Any) -> list[Any] | None:
-    """A list with both sides' additions and removals. None if it is no list of names, or they collide."""
-    declared = is_creature(path[:-1]) and isinstance(kinds(Creature).get(fold(path[-1])), ListOf)
-    lists = [
-        [] if value is None else [value] if declared and not isinstance(value, list) else value
-        for value in versions
-    ]
-    if not all(isinstance(items, list) and all(map(_name, items)) for items in lists):
+def _merge_name_lists(path: KeyPath, base: Any, ours: Any, theirs: Any) -> list[Any] | None:
+    """Return a list of names, or of named tables, with both sides' additions and removals.
+
+    Return None if the versions are no such lists, or if their changes collide.
+    """
+    is_list_field = _is_list_field(path)
+    base_items = _items_by_name(base, is_list_field)
+    our_items = _items_by_name(ours, is_list_field)
+    their_items = _items_by_name(theirs, is_list_field)
+    if base_items is None or our_items is None or their_items is None:
         return None
-    base, ours, theirs = map(_by_name, lists)
-    if not declared and any(_reordered(base, side) for side in (ours, theirs)):
-        return None  # the order of a list of the user's own may be what it says
+    reordered = _is_reordered(base_items, our_items) or _is_reordered(base_items, their_items)
+    if reordered and not is_list_field:
+        return None  # in any other list, the order may mean something
+
     merged = []
-    for name in ours | theirs:
-        old, mine, other = base.get(name), ours.get(name), theirs.get(name)
-        if not (same(old, other) or same(mine, other) or same(old, mine)):
+    for name in our_items | their_items:
+        base_item = base_items.get(name)
+        our_item = our_items.get(name)
+        their_item = their_items.get(name)
+        if same(base_item, our_item):
+            item = their_item
+        elif same(base_item, their_item) or same(our_item, their_item):
+            item = our_item
+        else:
             return None
-        merged.append(other if same(old, mine) else mine)
-    return [item for item in merged if item is not None]
+        if item is not None:
+            merged.append(item)
+    return merged
 
 
-def _name(item: object) -> str:
-    name = item.get(lookup("name", item)) if isinstance(item, dict) else item
-    return fold(name) if isinstance(name, str) else ""
+def _is_list_field(path: KeyPath) -> bool:
+    """Return whether a path leads to one of a creature's declared lists, such as `conditions`."""
+    if not is_creature(path[:-1]):
+        return False
+    kind = kinds(Creature).get(fold(path[-1]))
+    return isinstance(kind, ListOf)
 
 
-def _by_name(items: list[Any]) -> dict[tuple[str, int], Any]:
-    """A name may come twice, as a drink does in `used_today`."""
+def _items_by_name(value: Any, is_list_field: bool) -> dict[tuple[str, int], Any] | None:
+    """Return a list's items by name, or None if it is no list or an item has no name.
+
+    Each name comes with a count, because it may be there twice, as a drink is in `used_today`.
+    """
+    if value is None:
+        return {}
+    if not isinstance(value, list):
+        if not is_list_field:
+            return None
+        value = [value]  # a declared list of one item may be written as that item
+
     seen: Counter[str] = Counter()
-    named = {}
-    for item in items:
-        seen[_name(item)] += 1
-        named[_name(item), seen[_name(item)]] = item
-    return named
+    items = {}
+    for item in value:
+        name = _name_of(item)
+        if not name:
+            return None
+        seen[name] += 1
+        items[name, seen[name]] = item
+    return items
 
 
-def _reordered(base: Mapping[Any, Any], side: Mapping[Any, Any]) -> bool:
-    return [name for name in base if name in side] != [name for name in side if name in base]
+def _name_of(item: object) -> str:
+    """Return a string, or a table's `name`, in the form used to compare names. Else return ""."""
+    name = item
+    if isinstance(item, dict):
+        name = item.get(lookup("name", item))
+    if isinstance(name, str):
+        return fold(name)
+    return ""
+
+
+def _is_reordered(base: Mapping[Any, Any], side: Mapping[Any, Any]) -> bool:
+    """Return whether the keys that both versions have stand in different orders."""
+    base_order = [name for name in base if name in side]
+    side_order = [name for name in side if name in base]
+    return base_order != side_order

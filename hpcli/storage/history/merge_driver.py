@@ -10,76 +10,100 @@ from hpcli.rules.words import listing, lookup
 from hpcli.storage import disk, partyfile
 from hpcli.storage.upgrade import upgrade
 
-from .merge import Merge, merge, with_markers
+from .merge import Merge, merge, with_conflict_markers
+
+_MERGED_LABEL = "the merged file"
 
 
 def merge_files(base: Path, ours: Path, theirs: Path, *, write: bool) -> list[Message]:
-    """Return the result's warnings. A conflict is written with markers, and then raised."""
-    content = disk.read_bytes(ours, str(ours))
-    mine = disk.decode(content, str(ours))
-    old, other = (disk.read_text(path, str(path)) for path in (base, theirs))
-    try:
-        merged = _merge_parties(*_in_one_format(old, mine, other))
-        conflict = (
-            merged.conflicts
-            and f"The sides differ on {listing(map('.'.join, merged.conflicts), most=8)}."
-        )
-    except BadParty as error:
-        merged, conflict = Merge(mine, other, []), f"The sides do not make one party.\n{error}"
+    """Merge three party files, with `write` into `ours`, and return the result's warnings.
+
+    A conflict is written with markers, and then raised as Refused.
+    """
+    our_content = disk.read_bytes(ours, str(ours))
+    our_text = disk.decode(our_content, str(ours))
+    base_text = disk.read_text(base, str(base))
+    their_text = disk.read_text(theirs, str(theirs))
+
+    merged, problem = _attempt_merge(base_text, our_text, their_text)
     if write:
-        disk.overwrite(
-            ours, disk.encode_like(content, with_markers(*merged[:2]) if conflict else merged.ours)
-        )
-    if conflict:
-        raise Refused(f"{conflict}\nChoose between the conflict markers, then run `hp check`.")
-    return partyfile.read(merged.ours, "the merged file").warnings
+        text = merged.ours
+        if problem:
+            text = with_conflict_markers(merged.ours, merged.theirs)
+        disk.overwrite(ours, disk.encode_like(our_content, text))
+    if problem:
+        raise Refused(f"{problem}\nChoose between the conflict markers, then run `hp check`.")
+    return partyfile.read(merged.ours, _MERGED_LABEL).warnings
+
+
+def _attempt_merge(base: str, ours: str, theirs: str) -> tuple[Merge, str | None]:
+    """Return the merge, and a sentence on what is wrong if the user must finish it."""
+    try:
+        texts = _in_one_format(base, ours, theirs)
+        merged = _merge_parties(*texts)
+    except BadParty as error:
+        unmerged = Merge(ours=ours, theirs=theirs, conflicts=[])
+        return unmerged, f"The sides do not make one party.\n{error}"
+    if not merged.conflicts:
+        return merged, None
+    dotted_keys = [".".join(path) for path in merged.conflicts]
+    return merged, f"The sides differ on {listing(dotted_keys, most=8)}."
+
+
+def _in_one_format(base: str, ours: str, theirs: str) -> tuple[str, str, str]:
+    """Return the texts, all in the latest format if any is, so that a key means one thing."""
+    new_base, base_upgraded = upgrade(base, "base")
+    new_ours, ours_upgraded = upgrade(ours, "ours")
+    new_theirs, theirs_upgraded = upgrade(theirs, "theirs")
+    if base_upgraded and ours_upgraded and theirs_upgraded:
+        return base, ours, theirs  # none was in the latest format
+    return new_base, new_ours, new_theirs
 
 
 def _merge_parties(base: str, ours: str, theirs: str) -> Merge:
-    """A merge whose every result is a valid party, in which nobody stands as they did on neither side."""
+    """Return a merge that is a valid party whichever way it is settled, or raise BadParty.
+
+    A merge without conflicts leaves each creature with the health that it has on one of the sides.
+    """
     merged = merge(base, ours, theirs)
-    if not merged.conflicts and (strays := _strays(merged.ours, ours, theirs)):
+    if not merged.conflicts:
         # Fields that merge cleanly can still collide, as a lower maximum does with healing.
-        merged = merge(base, ours, theirs, whole=strays)
-        if not merged.conflicts:
-            raise BadParty(
-                f"It would leave {listing(key for _, key in strays)} as neither side has them."
-            )
+        collisions = _creatures_like_neither_side(merged.ours, ours, theirs)
+        if collisions:
+            merged = merge(base, ours, theirs, whole=collisions)
+            if not merged.conflicts:
+                names = listing(key for _, key in collisions)
+                raise BadParty(f"It would leave {names} as neither side has them.")
     for text in {merged.ours, merged.theirs}:
-        partyfile.read(text, "the merged file")
+        partyfile.read(text, _MERGED_LABEL)  # raises if it is no valid party
     return merged
 
 
-def _strays(merged: str, ours: str, theirs: str) -> list[KeyPath]:
-    """The sheets whose pools and state are those of neither side."""
-    reading = partyfile.read(merged, "the merged file")
-    sides = [partyfile.read(text, "a side").party for text in (ours, theirs)]
-    return [
-        (lookup(creature.section, reading.data) or "", key)
-        for key, creature in reading.party.creatures.items()
-        if all(_standing(reading.party, key) != _standing(side, key) for side in sides)
-    ]
+def _creatures_like_neither_side(merged: str, ours: str, theirs: str) -> list[KeyPath]:
+    """Return the paths of the creatures whose health after the merge is that of neither side."""
+    reading = partyfile.read(merged, _MERGED_LABEL)
+    our_party = partyfile.read(ours, "a side").party
+    their_party = partyfile.read(theirs, "a side").party
+    paths: list[KeyPath] = []
+    for key, creature in reading.party.creatures.items():
+        health = _health(reading.party, key)
+        if health != _health(our_party, key) and health != _health(their_party, key):
+            section = lookup(creature.section, reading.data) or ""
+            paths.append((section, key))
+    return paths
 
 
-def _standing(party: Party, key: str) -> tuple[object, ...] | None:
-    c, rules = party.creatures.get(key), party.rules
+def _health(party: Party, key: str) -> tuple[object, ...] | None:
+    """Return a creature's pools and state, to be compared, or None if it is not in the party."""
+    creature = party.creatures.get(key)
+    if creature is None:
+        return None
+    dying_while_away = creature.away and is_dying(party.rules, creature)
     return (
-        (
-            c.hp,
-            life_points(rules, c),
-            c.shield,
-            c.death_points,
-            state(rules, c),
-            c.away and is_dying(rules, c),
-        )
-        if c
-        else None
+        creature.hp,
+        life_points(party.rules, creature),
+        creature.shield,
+        creature.death_points,
+        state(party.rules, creature),
+        dying_while_away,
     )
-
-
-def _in_one_format(*texts: str) -> list[str]:
-    """If one version is in the latest format, all are brought to it, so that a key means one thing."""
-    upgrades = [
-        upgrade(text, label) for text, label in zip(texts, ("base", "ours", "theirs"), strict=True)
-    ]
-    return list(texts) if all(told for _, told in upgrades) else [text for text, _ in upgrades]

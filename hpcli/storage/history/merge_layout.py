@@ -1,168 +1,198 @@
 """How a three-way merge looks: their statements and comments, worked into our text."""
 
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 
 from hpcli.rules.schema.kinds import KeyPath
 from hpcli.rules.words import fold
 from hpcli.storage.toml.outline import (
-    TOKEN,
     Address,
-    Identity,
     Statement,
-    closed,
-    comment_lines,
-    comments,
-    identified,
+    StatementId,
+    Statements,
+    by_id,
+    is_inside_any,
+    join_lines,
+    lacks_final_newline,
     line_end,
     outline,
     text_lines,
+    with_final_newline,
 )
 
+from .merge_comments import count_comments, expected_comments
 
-def graft(base: str, ours: str, theirs: str, conflicts: list[KeyPath]) -> str:
-    """Our text with their statements and comments in it. Its values may still be wrong."""
+_NO_STATEMENT = Statement(path=(), section=(), lead="")
+
+
+def merge_layout(base: str, ours: str, theirs: str, conflicts: list[KeyPath]) -> str:
+    """Return our text with their statements and comments in it. Its values may still be wrong."""
     newline = line_end(ours)
-    old, mine, other = (_statements(text, newline) for text in (base, ours, theirs))
-    disputed = set(conflicts)
-    for path, is_header in old.keys() - (mine.keys() & other.keys()):
-        if any(path[:length] in disputed for length in range(len(path) + 1)):
-            del old[
-                path, is_header
-            ]  # counted as new, it stays in the draft for the side that kept it
-    order = _order(old, mine, other)
-    text = "".join(
-        _statement(old.get(key), mine.get(key), other.get(key), newline) for key in order
-    )
-    return text if closed(ours) == ours else text.removesuffix(newline)
+    base_statements = _read_statements(base, newline)
+    our_statements = _read_statements(ours, newline)
+    their_statements = _read_statements(theirs, newline)
+
+    # What one side deleted inside a conflict counts as new, so it stays for the side that kept it.
+    disputed_paths = set(conflicts)
+    kept_by_both = our_statements.keys() & their_statements.keys()
+    for statement_id in base_statements.keys() - kept_by_both:
+        if is_inside_any(base_statements[statement_id].path, disputed_paths):
+            del base_statements[statement_id]
+
+    parts = []
+    for statement_id in _merge_order(base_statements, our_statements, their_statements):
+        part = _merge_statement(
+            base=base_statements.get(statement_id),
+            ours=our_statements.get(statement_id),
+            theirs=their_statements.get(statement_id),
+            newline=newline,
+        )
+        parts.append(part)
+    text = "".join(parts)
+    if lacks_final_newline(ours):
+        return text.removesuffix(newline)
+    return text
 
 
-def _statements(text: str, newline: str) -> dict[Identity, Statement]:
-    """A [[table]] with a name is known by that, since its index changes when one before it goes."""
-    text = closed(text)
-    found = outline(
-        text if line_end(text) == newline else text.replace("\r\n", "\n").replace("\n", newline)
-    )
-    names: dict[Address, str] = {}
+def _read_statements(text: str, newline: str) -> Statements:
+    """Return a version's statements by id, with these line ends.
+
+    A [[table]] with a name is known by that, since its index changes when one before it goes.
+    """
+    text = with_final_newline(text)
+    if line_end(text) != newline:
+        text = text.replace("\r\n", "\n").replace("\n", newline)
+    statements = outline(text)
+    names = _entry_names(statements)
+    if not names:
+        return by_id(statements)
+
+    renamed = []
+    for statement in statements:
+        path = _with_entry_names(statement.path, names)
+        section = _with_entry_names(statement.section, names)
+        renamed.append(statement._replace(path=path, section=section))
+    return by_id(renamed)
+
+
+def _entry_names(statements: Sequence[Statement]) -> dict[Address, str]:
+    """Return the name of each [[table]] that has one, numbered in case it comes twice."""
+    names = {}
     seen: Counter[tuple[Address, str]] = Counter()
-    for statement in found:
+    for statement in statements:
         entry = statement.path[:-1]
-        if (
-            entry
-            and isinstance(entry[-1], int)
-            and statement.value
-            and fold(str(statement.path[-1])) == "name"
-        ):
+        if not entry or not isinstance(entry[-1], int) or not statement.value:
+            continue
+        key = str(statement.path[-1])
+        if fold(key) == "name":
+            array = entry[:-1]
             name = statement.value.strip("\"'")
-            seen[entry[:-1], name] += 1
-            names[entry] = f"{name} {seen[entry[:-1], name]}"
-
-    def named(address: Address) -> Address:
-        return tuple(names.get(address[:length], key) for length, key in enumerate(address, 1))
-
-    renamed = (
-        (s._replace(path=named(s.path), section=named(s.section)) for s in found)
-        if names
-        else found
-    )
-    return {(statement.path, statement.is_header): statement for statement in renamed}
+            seen[array, name] += 1
+            names[entry] = f"{name} {seen[array, name]}"
+    return names
 
 
-def _order(
-    old: Container[Identity], mine: dict[Identity, Statement], other: dict[Identity, Statement]
-) -> list[Identity]:
-    """Our statements, with each new one of theirs after the one that it follows on their side."""
-    order, previous = list(mine), None
-    for key, statement in other.items():
-        if key not in old and key not in mine:
-            position = order.index(previous) + 1 if previous else 0
-            section = (mine.get(previous) or other[previous]).section if previous else ()
-            if not statement.is_header and section != statement.section:
-                continue  # our side lacks its header, so the patch will have to place it
-            while (ahead := order[position])[0] and _stays_ahead(
-                mine.get(ahead), ahead in old, statement
-            ):
-                position += 1
-            order.insert(position, key)
-        if key in mine or key not in old:
-            previous = key
+def _with_entry_names(address: Address, names: dict[Address, str]) -> Address:
+    """Return the address with the name of each named [[table]] in place of its index."""
+    keys = []
+    for length, key in enumerate(address, 1):
+        keys.append(names.get(address[:length], key))
+    return tuple(keys)
+
+
+def _merge_order(base: Statements, ours: Statements, theirs: Statements) -> list[StatementId]:
+    """Return our statements, with each new one of theirs after the one it follows on their side."""
+    order = list(ours)
+    previous_id = None  # the last of their statements so far that is in the order
+    section: Address = ()  # the header that it stands under there
+    for statement_id, statement in theirs.items():
+        if statement_id in ours:
+            previous_id = statement_id
+            section = ours[statement_id].section
+            continue
+        if statement_id in base:
+            continue  # our side deleted it
+        if not statement.is_header and statement.section != section:
+            continue  # our side lacks its header, so the patch will have to place it
+
+        position = 0
+        if previous_id:
+            position = order.index(previous_id) + 1
+        while _stays_above(order[position], statement, base, ours):
+            position += 1
+        order.insert(position, statement_id)
+        previous_id = statement_id
+        section = statement.section
     return order
 
 
-def _stays_ahead(ours: Statement | None, is_old: bool, new: Statement) -> bool:
-    """Their new key follows our new keys, and their new table follows all keys and our new tables."""
-    if ours is None:
+def _stays_above(
+    statement_id: StatementId, their_new: Statement, base: Statements, ours: Statements
+) -> bool:
+    """Return whether a statement that is already placed stays above a new one of theirs.
+
+    Their new key follows our new keys, and their new table follows all keys and our new tables.
+    """
+    path, is_header = statement_id
+    is_end_of_file = not path
+    if is_end_of_file or statement_id not in ours:
         return False
-    return not (ours.is_header and is_old) if new.is_header else not ours.is_header and not is_old
+    is_key = not is_header
+    is_new = statement_id not in base
+    if their_new.is_header:
+        return is_key or is_new
+    return is_key and is_new
 
 
-def _statement(
+def _merge_statement(
     base: Statement | None, ours: Statement | None, theirs: Statement | None, newline: str
 ) -> str:
+    """Return the merged text of one statement, which any of the versions may lack."""
     if ours is None:
         return theirs.text if theirs else ""
     if theirs is None:
-        return "" if base and ours.text == base.text else ours.text
-    base = base or Statement((), (), "")
+        if base and ours.text == base.text:
+            return ""  # their side deleted it, and ours left it alone
+        return ours.text
+    base = base or _NO_STATEMENT
+
     lead = _merge_lines(base.lead, ours.lead, theirs.lead)
-    untouched = (ours.head, ours.value) == (
-        base.head,
-        base.value,
-    ) and ours.section == theirs.section
-    code = theirs.head + theirs.value if untouched else ours.head + ours.value
-    line = code + (theirs.tail if ours.tail == base.tail else ours.tail)
-    fewest, _ = due_comments(base.text, ours.text, theirs.text)
-    displaced = fewest - Counter(comments(lead + line))
-    return lead + comment_lines(displaced.elements(), newline, ours.indent) + line
+    line = ours.head + ours.value
+    unchanged_by_us = ours.head == base.head and ours.value == base.value
+    if unchanged_by_us and ours.section == theirs.section:
+        line = theirs.head + theirs.value
+    if ours.tail == base.tail:
+        line += theirs.tail
+    else:
+        line += ours.tail
+
+    # A comment that lost its place on the line moves above it.
+    fewest, _ = expected_comments(base.text, ours.text, theirs.text)
+    displaced = fewest - count_comments(lead + line)
+    return lead + join_lines(displaced.elements(), newline, ours.indent) + line
 
 
 def _merge_lines(base: str, ours: str, theirs: str) -> str:
-    if base in (ours, theirs) or ours == theirs:
-        return theirs if ours == base else ours
-    old, mine, other = (Counter(text_lines(text)) for text in (base, ours, theirs))
-    removed, added = old - other - (old - mine), other - old - (mine - old)
+    """Return our lines without those that they removed, followed by those that they added."""
+    if ours == base:
+        return theirs
+    if theirs in (base, ours):
+        return ours
+    in_base = Counter(text_lines(base))
+    in_ours = Counter(text_lines(ours))
+    in_theirs = Counter(text_lines(theirs))
+    # A change that both sides made is in our lines already.
+    to_remove = (in_base - in_theirs) - (in_base - in_ours)
+    to_add = (in_theirs - in_base) - (in_ours - in_base)
+
     lines = []
     for line in text_lines(ours):
-        removed[line] -= 1
-        lines += [line] * (removed[line] < 0)
+        if to_remove[line] > 0:
+            to_remove[line] -= 1
+        else:
+            lines.append(line)
     for line in text_lines(theirs):
-        added[line] -= 1
-        lines += [line] * (added[line] >= 0)
+        if to_add[line] > 0:
+            to_add[line] -= 1
+            lines.append(line)
     return "".join(lines)
-
-
-def due_comments(base: str, ours: str, theirs: str) -> tuple[Counter[str], Counter[str]]:
-    """How often each comment is due in a merge, at least and at most: like changes may be one, or two."""
-    old, mine, other = (Counter(comments(text)) for text in (base, ours, theirs))
-    fewest = old + ((mine - old) | (other - old)) - (old - mine) - (old - other)
-    return fewest, old + (mine - old) + (other - old) - ((old - mine) | (old - other))
-
-
-def with_comments(text: str, orphaned: Counter[str]) -> str:
-    """A comment whose line is gone still has to stand somewhere."""
-    return closed(text) + comment_lines(orphaned.elements(), line_end(text)) if orphaned else text
-
-
-def without_comments(text: str, surplus: Counter[str], sides: Sequence[str]) -> str:
-    """Drop the copies that a moved comment leaves. Those that stand where a side has them stay longest."""
-    if not surplus:
-        return text
-    homes = [
-        {(key, said) for key, s in identified(side).items() for said in comments(s.text)}
-        for side in sides
-    ]
-    copies, offset = [], 0
-    for key, statement in identified(text).items():
-        for token in TOKEN.finditer(statement.text):
-            if (said := token[0].rstrip()) in surplus:
-                rank = [(key, said) in home for home in homes]
-                copies.append((rank, -offset - token.start(), said, offset + token.end()))
-        offset += len(statement.text)
-    left, spans = surplus.copy(), []
-    for _, start, said, end in sorted(copies):
-        left[said] -= 1
-        spans += [(-start, end)] * (left[said] >= 0)
-    for start, end in sorted(spans, reverse=True):
-        before, after = text[:start].rstrip(" \t"), text[end:]
-        text = before + (after.partition("\n")[2] if before[-1:] in ("", "\n") else after)
-    return text

@@ -1,73 +1,114 @@
-"""Taking journal entries back, or playing them again, on a file that may have been edited since."""
+"""Undoing and redoing the journal's entries, on a file that may have been edited since."""
 
 from collections.abc import Iterator
-from functools import reduce
 from itertools import islice
 from typing import Any, NamedTuple
 
 from hpcli.rules.errors import Refused
+from hpcli.rules.schema.kinds import KeyPath
 from hpcli.rules.words import listing
-from hpcli.storage.toml.inline import edits
+from hpcli.storage.toml.changes import find_edits
 from hpcli.storage.toml.outline import Address
-from hpcli.storage.toml.syntax import parse, same
+from hpcli.storage.toml.syntax import Data, parse, same
 
-from .excerpts import Excerpt, checksum, swap
+from .excerpts import Excerpt, checksum, swap_excerpt
 from .journal import Entry
 
-_LOOK_BACK = 10_000  # entries in which to find the state that git has put back
+_LOOK_BACK = 10_000  # how many entries are searched for a version that git has put back
 
 
 class Replayed(NamedTuple):
+    """An entry that has been undone or redone."""
+
     entry: Entry
     text: str  # the file afterwards
-    passed: bool  # the file was that way already
+    passed: bool  # it was skipped, because the file was that way already
 
 
 def replay(text: str, entries: Iterator[Entry], *, forward: bool) -> Iterator[Replayed]:
-    """Undo the entries one after another, or with `forward` redo them, for as long as the caller asks."""
+    """Undo the entries one by one, or with `forward` redo them, for as long as the caller asks.
+
+    Raise Refused at an entry whose fields have been changed since.
+    """
     for entry in entries:
-        old, new = (entry.before, entry.after) if forward else (entry.after, entry.before)
+        old, new = _source_and_target(entry, forward=forward)
         if not old.parts and not new.parts:  # a note, which is in the journal alone
             yield Replayed(entry, text, passed=False)
-        elif (exact := swap(text, old, new)) is not None:
-            yield Replayed(entry, text := exact, passed=False)
-        elif _holds_already(text, old, new):
+            continue
+
+        swapped = swap_excerpt(text, old, new)
+        if swapped is not None:
+            text = swapped
+            yield Replayed(entry, text, passed=False)
+            continue
+
+        # The file has been edited since.
+        if _is_already_applied(text, old, new):
             yield Replayed(entry, text, passed=True)
-        else:
-            from .merge import merge
+            continue
 
-            merged = merge(old.text, text, new.text, strict=True)
-            if not merged.conflicts:
-                yield Replayed(entry, text := merged.ours, passed=False)
-            elif run := _run_to(text, entries, forward=forward):
-                yield from (Replayed(other, text, passed=True) for other in (entry, *run))
-            else:
-                fields = listing((".".join(path) for path in merged.conflicts), most=8)
-                done = "redone" if forward else "undone"
-                raise Refused(
-                    f"`hp {entry.command}` cannot be {done}: {fields} changed since.",
-                    "Put that back as it was, or correct the party with `hp set`.",
-                )
+        from .merge import merge
 
+        merged = merge(base=old.text, ours=text, theirs=new.text, strict=True)
+        if not merged.conflicts:
+            text = merged.ours
+            yield Replayed(entry, text, passed=False)
+            continue
 
-def _holds_already(text: str, old: Excerpt, new: Excerpt) -> bool:
-    """Whether each field that the change would set has that value."""
-    data: Any = parse(text, "the party file")
-
-    def value(path: Address) -> Any:
-        return reduce(
-            lambda table, key: table.get(key) if isinstance(table, dict) else None, path, data
-        )
-
-    changes = edits(parse(old.text, "the journal"), parse(new.text, "the journal"))
-    return all(same(value(edit.path), edit.new) for edit in changes)
+        further_entries = _take_entries_leading_to(text, entries, forward=forward)
+        if not further_entries:
+            raise _conflict_error(entry, merged.conflicts, forward=forward)
+        for skipped in (entry, *further_entries):
+            yield Replayed(skipped, text, passed=True)
 
 
-def _run_to(text: str, entries: Iterator[Entry], *, forward: bool) -> list[Entry]:
-    """The entries up to the one that leads to this very text, as after `git checkout`. Else none."""
-    run, wanted = [], checksum(text)
+def _source_and_target(entry: Entry, *, forward: bool) -> tuple[Excerpt, Excerpt]:
+    """Return the excerpt that an undo or a redo starts from, and the one that it leads to."""
+    if forward:
+        return entry.before, entry.after
+    return entry.after, entry.before
+
+
+def _is_already_applied(text: str, old: Excerpt, new: Excerpt) -> bool:
+    """Return whether each field that the change would set has that value in the text."""
+    data = parse(text, "the party file")
+    old_data = parse(old.text, "the journal")
+    new_data = parse(new.text, "the journal")
+    edits = find_edits(old_data, new_data)
+    return all(same(_value_at(data, edit.path), edit.new) for edit in edits)
+
+
+def _value_at(data: Data, path: Address) -> Any:
+    """Return the value at a path through nested tables, or None if there is none."""
+    value: Any = data
+    for key in path:
+        if not isinstance(value, dict):
+            return None
+        value = value.get(key)
+    return value
+
+
+def _take_entries_leading_to(text: str, entries: Iterator[Entry], *, forward: bool) -> list[Entry]:
+    """Return the next entries up to one that leads to this very text, or none if none does.
+
+    There is one when `git checkout` has put back an earlier version of the file.
+    """
+    wanted = checksum(text)
+    taken = []
     for entry in islice(entries, _LOOK_BACK):
-        run.append(entry)
-        if (entry.after if forward else entry.before).checksum == wanted:
-            return run
+        taken.append(entry)
+        _, target = _source_and_target(entry, forward=forward)
+        if target.checksum == wanted:
+            return taken
     return []
+
+
+def _conflict_error(entry: Entry, conflicts: list[KeyPath], *, forward: bool) -> Refused:
+    """Return the error for an entry whose fields have been changed since."""
+    dotted_keys = [".".join(path) for path in conflicts]
+    fields = listing(dotted_keys, most=8)
+    verb = "redone" if forward else "undone"
+    return Refused(
+        f"`hp {entry.command}` cannot be {verb}: {fields} changed since.",
+        "Put that back as it was, or correct the party with `hp set`.",
+    )

@@ -1,7 +1,7 @@
-"""Where each statement of a valid TOML text begins and ends, so that one can change and the rest stay."""
+"""Cutting a valid TOML text into statements, so that one can change while the rest stay."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,23 +14,29 @@ _STRING = rf""""{{3}}(?:\\.|[^\\])*?"{{3,5}}|'{{3}}.*?'{{3,5}}|{_QUOTED}"""
 _PART = rf"(?:[\w-]+|{_QUOTED})"
 _KEY = rf"{_PART}(?:[ \t]*\.[ \t]*{_PART})*"
 
+# One part of a dotted key.
 KEY_PART = re.compile(_PART)
+# A string, a comment, a bracket, a comma, a line end, or a run of any other visible characters.
 TOKEN = re.compile(rf"""{_STRING}|#[^\r\n]*|[\[\]{{}},\n]|[^\s\[\]{{}},#"']+""", re.DOTALL)
+# `key = `, up to the value.
 ASSIGNMENT = re.compile(rf"(?P<key>{_KEY})[ \t]*=[ \t]*")
-_START = re.compile(
+# Any blank and comment lines, and then a header or `key = ` if one follows.
+_STATEMENT_START = re.compile(
     r"(?P<lead>(?>(?:[ \t]*+(?:#[^\n]*)?\r?\n)*))"
     rf"(?P<head>[ \t]*(?:\[\[?[ \t]*(?P<table>{_KEY})[ \t]*\]\]?|{ASSIGNMENT.pattern}))?"
 )
 
-Address = tuple[str | int, ...]  # keys, and the index of each [[table]] on the way
-Identity = tuple[Address, bool]
+# The keys that lead to a value, with the index of each [[table]] on the way.
+Address = tuple[str | int, ...]
+# A statement's path, and whether it is a header. It holds from one version of a file to the next.
+StatementId = tuple[Address, bool]
 
 
 class Statement(NamedTuple):
     """A table header, a key with its value, or the end of the text."""
 
     path: Address
-    section: Address  # the header that it stands under, or is
+    section: Address  # the path of the header that it stands under, or is
     lead: str  # the blank and comment lines above
     head: str = ""  # `[table]`, or `key = `
     value: str = ""
@@ -46,85 +52,138 @@ class Statement(NamedTuple):
 
     @property
     def indent(self) -> str:
-        return self.head[: len(self.head) - len(self.head.lstrip())]
+        return self.head.removesuffix(self.head.lstrip())
+
+
+Statements = dict[StatementId, Statement]
 
 
 @lru_cache(maxsize=4)
 def outline(text: str) -> tuple[Statement, ...]:
-    """The statements, whose texts add up to the whole. The last holds only the closing comments."""
+    """Return the statements, whose texts add up to the whole text.
+
+    The last one has an empty path, and holds only the comments and blank lines at the end.
+    """
     statements = []
     section: Address = ()
-    latest: dict[Address, int] = {}
+    last_indexes: dict[Address, int] = {}
     position = 0
-    while (start := _START.match(text, position)) and start["head"]:
-        end = start.end()
+    while True:
+        start = _STATEMENT_START.match(text, position)
+        if not start or not start["head"]:
+            break
+        value_start = start.end()
         if start["table"]:
-            path = section = _address(
-                key_path(start["table"]), latest, start["head"].lstrip().startswith("[[")
-            )
+            adds_entry = start["head"].lstrip().startswith("[[")
+            section = _header_address(key_path(start["table"]), last_indexes, adds_entry)
+            path = section
+            value_end = value_start
         else:
-            path, end = section + key_path(start["key"]), _value_end(text, end)
-        tail = text[end : text.find("\n", end) + 1 or len(text)]
-        statements.append(
-            Statement(path, section, start["lead"], start["head"], text[start.end() : end], tail)
+            path = section + key_path(start["key"])
+            value_end = _value_end(text, value_start)
+        position = _next_line_start(text, value_end)
+        statement = Statement(
+            path=path,
+            section=section,
+            lead=start["lead"],
+            head=start["head"],
+            value=text[value_start:value_end],
+            tail=text[value_end:position],
         )
-        position = end + len(tail)
-    return (*statements, Statement((), (), text[position:]))
+        statements.append(statement)
+    statements.append(Statement(path=(), section=(), lead=text[position:]))
+    return tuple(statements)
 
 
-def _address(keys: KeyPath, latest: dict[Address, int], adds_entry: bool) -> Address:
-    """Where a header leads. `latest` holds the last index of each array of tables so far."""
+def _header_address(keys: KeyPath, last_indexes: dict[Address, int], adds_entry: bool) -> Address:
+    """Return the address of the table that a header opens.
+
+    `last_indexes` has the last index so far in each array of tables. A [[header]] raises it.
+    """
     address: Address = ()
     for depth, key in enumerate(keys, 1):
         address += (key,)
         if adds_entry and depth == len(keys):
-            latest[address] = latest.get(address, -1) + 1
-        if address in latest:
-            address += (latest[address],)
+            last_indexes[address] = last_indexes.get(address, -1) + 1
+        if address in last_indexes:
+            address += (last_indexes[address],)
     return address
 
 
-def identified(text: str) -> dict[Identity, Statement]:
-    """The statements, under keys that hold from one version of a file to the next."""
-    return {(statement.path, statement.is_header): statement for statement in outline(text)}
-
-
-@lru_cache(maxsize=1024)
-def key_path(key: str) -> KeyPath:
-    return tuple(
-        tomli.loads(f"k = {part}")["k"] if part[0] in "\"'" else part
-        for part in KEY_PART.findall(key)
-    )
-
-
 def _value_end(text: str, start: int) -> int:
-    depth, end = 0, start
+    """Return the offset just after the value that begins at `start`."""
+    depth = 0
+    end = start
     for token in TOKEN.finditer(text, start):
-        first = token[0][0]
-        if not depth and first in "#\n":
+        first_char = token[0][0]
+        if depth == 0 and first_char in "#\n":
             break
-        depth += (first in "[{") - (first in "]}")
+        if first_char in "[{":
+            depth += 1
+        elif first_char in "]}":
+            depth -= 1
         end = token.end()
     return end
 
 
+def _next_line_start(text: str, position: int) -> int:
+    """Return the offset of the line after this position, or else of the end of the text."""
+    newline = text.find("\n", position)
+    if newline == -1:
+        return len(text)
+    return newline + 1
+
+
+def by_id(statements: Iterable[Statement]) -> Statements:
+    """Return the statements in their order, each under its id."""
+    return {(statement.path, statement.is_header): statement for statement in statements}
+
+
+def is_inside_any(path: Address, tables: Container[Address]) -> bool:
+    """Return whether a path is one of these, or leads through one."""
+    return any(path[:length] in tables for length in range(len(path) + 1))
+
+
+@lru_cache(maxsize=1024)
+def key_path(key: str) -> KeyPath:
+    """Return the parts of a dotted key, without their quotes and escapes."""
+    parts = []
+    for part in KEY_PART.findall(key):
+        if part.startswith(('"', "'")):
+            part = tomli.loads(f"key = {part}")["key"]
+        parts.append(part)
+    return tuple(parts)
+
+
 def comments(text: str) -> Iterator[str]:
-    return (token[0].rstrip() for token in TOKEN.finditer(text) if token[0][0] == "#")
+    """Yield each comment with its `#`, and without the spaces after it."""
+    for token in TOKEN.findall(text):
+        if token[0] == "#":
+            yield token.rstrip()
 
 
 def line_end(text: str) -> str:
+    """Return the line end that a text uses: CRLF if it has any, or else LF."""
     return "\r\n" if "\r\n" in text else "\n"
 
 
-def closed(text: str) -> str:
-    """The text with a line end after its last line."""
-    return text + line_end(text) if text and not text.endswith("\n") else text
+def lacks_final_newline(text: str) -> bool:
+    """Return whether the text has a last line without a line end."""
+    return text != "" and not text.endswith("\n")
+
+
+def with_final_newline(text: str) -> str:
+    """Return the text with a line end after its last line."""
+    if lacks_final_newline(text):
+        return text + line_end(text)
+    return text
 
 
 def text_lines(text: str) -> list[str]:
-    """The lines with their ends. Unlike `splitlines`, it knows only the line ends of TOML."""
+    """Return the lines with their ends. Unlike `splitlines`, it knows only TOML's line ends."""
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
-def comment_lines(said: Iterable[str], newline: str, indent: str = "") -> str:
-    return "".join(indent + comment + newline for comment in said)
+def join_lines(lines: Iterable[str], newline: str, indent: str = "") -> str:
+    """Return the lines as one text, each with the indent before it and a line end after it."""
+    return "".join(indent + line + newline for line in lines)

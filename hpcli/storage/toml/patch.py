@@ -11,12 +11,24 @@ from typing import Any
 
 from hpcli.rules.words import lookup
 
-from .inline import Edit, aligned, edit_value, edits, holder
-from .outline import Address, Statement, closed, comment_lines, comments, line_end, outline
-from .syntax import Data, write_key, write_value
+from .changes import Edit, containing_key, find_edits, match_items
+from .inline import edit_value
+from .outline import (
+    Address,
+    Statement,
+    comments,
+    join_lines,
+    lacks_final_newline,
+    line_end,
+    outline,
+    with_final_newline,
+)
+from .syntax import Data, write_key, write_pair
 
 _HEADER_DEPTH = 2  # [characters.marcus] gets a header; a table deeper than that is written inline
-_CLOSING_COMMENTS = re.compile(r"(?:[ \t]*#[^\n]*\n)+(?=[ \t]*\r?\n)|")
+_TOP_OF_FILE = -1  # in place of the index of the statement that new keys follow
+# Comment lines with a blank line below them belong to what stands above them.
+_CLOSING_COMMENTS = re.compile(r"(?:[ \t]*#[^\n]*\n)+(?=[ \t]*\r?\n)")
 
 
 def patch(
@@ -27,187 +39,256 @@ def patch(
     takes_comments: Callable[[Address], bool] = lambda _: False,
     keep_as_comments: Mapping[Address, Data] | None = None,
 ) -> str:
-    """`old` is what the text parses to.
+    """Return the text, which parses to `old`, changed so that it parses to `new`.
 
-    What is deleted leaves its comments behind, unless `takes_comments` says that they go with it. It also
-    leaves, as comments, the keys that `keep_as_comments` has for it.
+    A deleted key or table leaves its comments behind, unless `takes_comments` is true of its path.
+    If `keep_as_comments` has keys under that path, they are left behind too, commented out.
     """
-    draft = _Draft(closed(text), line_end(text))
+    keep_as_comments = keep_as_comments or {}
+    draft = _Draft(with_final_newline(text), line_end(text))
+    edits_inside: dict[Address, list[Edit]] = defaultdict(list)
     additions: dict[Address, dict[Any, Any]] = defaultdict(dict)
-    inside: dict[Address, list[Edit]] = defaultdict(list)
-    for edit in draft.by_entry(edits(old, new)):
-        if key := holder(edit, draft.values):
-            inside[key].append(edit._replace(path=edit.path[len(key) :]))
+    for edit in draft.split_table_arrays(find_edits(old, new)):
+        key = containing_key(edit, draft.value_indexes)
+        if key:
+            edits_inside[key].append(edit.relative_to(key))
         elif edit.new is None and takes_comments(edit.path):
-            draft.erase(edit.path)
+            draft.delete_with_comments(edit.path)
         else:
-            draft.delete(edit.path, (keep_as_comments or {}).get(edit.path, {}))
+            draft.delete(edit.path, keep_as_comments.get(edit.path, {}))
             if edit.new is not None:
-                additions[edit.path[:-1]][edit.path[-1]] = edit.new
-    for key, changes in inside.items():
-        draft.edit_in_place(key, changes)
+                table = edit.path[:-1]
+                additions[table][edit.path[-1]] = edit.new
+
+    for key, edits in edits_inside.items():
+        draft.edit_in_place(key, edits)
     # Deepest first, so that a table's new keys come before a new table that follows it.
     for table in sorted(additions, key=len, reverse=True):
         draft.add(table, additions[table])
-    return draft.text() if closed(text) == text else draft.text().removesuffix(draft.newline)
 
-
-def _entries(old: list[Any], new: object) -> dict[int, Data] | None:
-    """The new entries by the index of the old one that each continues, unless they can be no [[tables]]."""
-    if not isinstance(new, list) or not all(isinstance(entry, dict) for entry in new):
-        return None
-    entries: dict[int, Data] = {}
-    continued, index = aligned(old, new), -1
-    named = all(lookup("name", entry) for entry in old)
-    for position, entry in enumerate(new):
-        # A new entry goes last. One without a name is more likely the next old one, changed.
-        fresh = max(index + 1, len(old)) if named else index + 1
-        if (index := continued.get(position, fresh)) in entries or index < next(
-            reversed(entries), -1
-        ):
-            return dict(enumerate(new))  # an entry can only be added last, so all move up
-        entries[index] = entry
-    return entries
+    if lacks_final_newline(text):
+        return draft.text().removesuffix(draft.newline)
+    return draft.text()
 
 
 class _Draft:
+    """A text as a list of statements, with the changes made so far.
+
+    Indexes never shift: a deleted statement stays in the list as its comments, and new text is
+    kept apart, under the index of the statement that it follows.
+    """
+
     def __init__(self, text: str, newline: str) -> None:
         self.original = outline(text)
         self.statements = list(self.original)
         self.newline = newline
-        self.new_keys: dict[int, str] = defaultdict(str)  # by the statement that they follow
+        self.new_keys: dict[int, str] = defaultdict(str)
         self.new_tables: dict[int, str] = defaultdict(str)
-        self.values: dict[Address, int] = {}
-        self.under: dict[Address, list[int]] = defaultdict(list)
+        # The statement of each `key = value`, and all the statements at or inside each path.
+        self.value_indexes: dict[Address, int] = {}
+        self.indexes_under: dict[Address, list[int]] = defaultdict(list)
         for index, statement in enumerate(self.original[:-1]):
             if statement.value:
-                self.values[statement.path] = index
+                self.value_indexes[statement.path] = index
             for length in range(len(statement.path) + 1):
-                self.under[statement.path[:length]].append(index)
+                self.indexes_under[statement.path[:length]].append(index)
 
-    def by_entry(self, changes: Iterable[Edit]) -> Iterator[Edit]:
-        """The edits, with a change to an array of [[tables]] split into changes to its entries."""
-        for edit in changes:
-            entries = _entries(edit.old, edit.new) if (*edit.path, 0) in self.under else None
-            yield from (
-                self.by_entry(edits(dict(enumerate(edit.old)), entries, edit.path))
-                if entries
-                else [edit]
-            )
+    def split_table_arrays(self, edits: Iterable[Edit]) -> Iterator[Edit]:
+        """Yield the edits, with a change to an array of [[tables]] split up by entry."""
+        for edit in edits:
+            is_table_array = (*edit.path, 0) in self.indexes_under
+            if is_table_array and _is_list_of_tables(edit.new):
+                old_entries = dict(enumerate(edit.old))
+                new_entries = _place_entries(edit.old, edit.new)
+                yield from self.split_table_arrays(find_edits(old_entries, new_entries, edit.path))
+            else:
+                yield edit
 
-    def edit_in_place(self, key: Address, changes: list[Edit]) -> None:
-        statement = self.statements[self.values[key]]
-        value = edit_value(statement.value, changes)
-        orphans = Counter(comments(statement.value)) - Counter(comments(value))
-        lead = statement.lead + comment_lines(orphans.elements(), self.newline, statement.indent)
-        self.statements[self.values[key]] = statement._replace(lead=lead, value=value)
+    def edit_in_place(self, key: Address, edits: list[Edit]) -> None:
+        """Edit the value of a key. A comment that loses its place inside moves above the key."""
+        index = self.value_indexes[key]
+        statement = self.statements[index]
+        value = edit_value(statement.value, edits)
+        displaced = Counter(comments(statement.value)) - Counter(comments(value))
+        lead = statement.lead + join_lines(displaced.elements(), self.newline, statement.indent)
+        self.statements[index] = statement._replace(lead=lead, value=value)
 
-    def delete(self, path: Address, kept: Data) -> None:
-        """Leave only the comments, and what is `kept` as further ones."""
-        members = self.under[path]
-        for index in members:
-            gone = self.statements[index]
-            said = list(comments(gone.value + gone.tail))
-            if index == members[-1]:
-                said += (
-                    f"# {write_key((*path, key))} = {write_value(value)}"
-                    for key, value in kept.items()
-                )
-            above = gone.lead if "#" in gone.lead or gone.value or said else ""
-            self.statements[index] = Statement(
-                gone.path, gone.section, above + comment_lines(said, self.newline, gone.indent)
-            )
+    def delete(self, path: Address, keep_as_comments: Data) -> None:
+        """Delete a key or a table. Its comments stay, and after them the given keys as comments."""
+        indexes = self.indexes_under[path]
+        for index in indexes:
+            statement = self.statements[index]
+            kept_comments = list(comments(statement.value + statement.tail))
+            if index == indexes[-1]:
+                for key, value in keep_as_comments.items():
+                    kept_comments.append("# " + write_pair((*path, key), value))
+            remains = join_lines(kept_comments, self.newline, statement.indent)
+            # The blank lines above a header go with it, unless a comment is left there.
+            if statement.value or kept_comments or "#" in statement.lead:
+                remains = statement.lead + remains
+            self._replace_with_comments(index, remains)
 
-    def erase(self, path: Address) -> None:
-        """A table goes with the comments inside it. Those above a header of it stay."""
-        for position, index in enumerate(self.under[path]):
-            gone = self.statements[index]
-            stays = "#" in gone.lead and (gone.is_header or not position)
-            self.statements[index] = Statement(gone.path, gone.section, gone.lead if stays else "")
+    def delete_with_comments(self, path: Address) -> None:
+        """Delete a table and the comments inside it. Those above it, or above a header, stay."""
+        indexes = self.indexes_under[path]
+        for index in indexes:
+            statement = self.statements[index]
+            remains = ""
+            if "#" in statement.lead and (statement.is_header or index == indexes[0]):
+                remains = statement.lead
+            self._replace_with_comments(index, remains)
 
-    def add(self, table: Address, added: dict[Any, Any]) -> None:
-        if all(isinstance(key, int) for key in added):
-            self._add_entries(table, added.values())
+    def _replace_with_comments(self, index: int, lines: str) -> None:
+        """Leave nothing of a statement but these comment lines and blank lines."""
+        old = self.statements[index]
+        self.statements[index] = Statement(path=old.path, section=old.section, lead=lines)
+
+    def add(self, table: Address, additions: dict[Any, Any]) -> None:
+        """Add keys to a table, or entries (whose keys are indexes) to an array of [[tables]]."""
+        if all(isinstance(key, int) for key in additions):
+            self._add_entries(table, additions.values())
             return
-        headed = self._gives_headers(table)
-        tables = {key: value for key, value in added.items() if headed and isinstance(value, dict)}
-        self._add_keys(table, {key: value for key, value in added.items() if key not in tables})
-        self.new_tables[self._end(table)] += "".join(
-            self._table((*table, key), tables[key]) for key in tables
-        )
+        keys = additions
+        subtables: Data = {}
+        if self._subtables_get_headers(table):
+            keys, subtables = _split_off_subtables(additions)
+        self._add_keys(table, keys)
+        for name, subtable in subtables.items():
+            self._append_table(table, self._table_text((*table, name), subtable))
 
     def _add_entries(self, array: Address, entries: Iterable[Data]) -> None:
+        """Add entries to the end of an array of [[tables]]."""
         header = f"{self.newline}[[{write_key(array)}]]{self.newline}"
-        self.new_tables[self._end(array)] += "".join(
-            header + self._lines(entry) for entry in entries
-        )
+        texts = [header + self._key_lines(entry) for entry in entries]
+        self._append_table(array, "".join(texts))
 
     def _add_keys(self, table: Address, keys: Data) -> None:
-        """After the table's last key and in its manner, or else under a new header."""
-        if own := self._own_statements(table):
-            last = self.original[own[-1]]
-            self.new_keys[own[-1]] += self._lines(keys, table[len(last.section) :], last.indent)
+        """Add keys after the table's last key and in its style, or else under a new header."""
+        own_indexes = self._own_indexes(table)
+        if own_indexes:
+            last_index = own_indexes[-1]
+            last = self.original[last_index]
+            dotted_prefix = table[len(last.section) :]
+            self.new_keys[last_index] += self._key_lines(keys, dotted_prefix, last.indent)
         elif not table:
-            self.new_keys[-1] += self._lines(keys)
+            self.new_keys[_TOP_OF_FILE] += self._key_lines(keys)
         elif keys:
-            self.new_tables[self._end(table)] += self._table(table, keys)
+            self._append_table(table, self._table_text(table, keys))
 
-    def _own_statements(self, table: Address) -> list[int]:
-        """The table's header and keys, without those under the header of a table inside it."""
-        return [
-            index for index in self.under[table] if len(self.original[index].section) <= len(table)
-        ]
+    def _append_table(self, parent: Address, text: str) -> None:
+        """Put a new table's text after all that is inside `parent`, or else at the very end."""
+        index = len(self.original) - 1
+        if parent and self.indexes_under[parent]:
+            index = self.indexes_under[parent][-1]
+        self.new_tables[index] += text
 
-    def _end(self, table: Address) -> int:
-        """The statement that a new table inside this one follows."""
-        return self.under[table][-1] if table and self.under[table] else len(self.original) - 1
+    def _own_indexes(self, table: Address) -> list[int]:
+        """Return the indexes of a table's header and keys, without those under deeper headers."""
+        indexes = []
+        for index in self.indexes_under[table]:
+            if len(self.original[index].section) <= len(table):
+                indexes.append(index)
+        return indexes
 
-    def _gives_headers(self, table: Address) -> bool:
-        """Whether a new table inside this one gets a header."""
-        inline = table and any(
-            self._is_inline(index, table) for index in self._own_statements(table)
-        )
-        return len(table) < _HEADER_DEPTH and not inline
+    def _subtables_get_headers(self, table: Address) -> bool:
+        """Return whether a new table inside this one gets a header, or is written inline."""
+        if not table:
+            return True
+        if len(table) >= _HEADER_DEPTH:
+            return False
+        for index in self._own_indexes(table):
+            if _avoids_headers(self.original[index], table):
+                return False
+        return True
 
-    def _is_inline(self, index: int, table: Address) -> bool:
-        """Whether a statement shows that tables in this one are written without headers."""
-        statement = self.original[index]
-        return (
-            statement.section != table
-            or len(statement.path) > len(table) + 1
-            or statement.value[:1] == "{"
-        )
+    def _key_lines(self, keys: Data, prefix: Address = (), indent: str = "") -> str:
+        """Return a line of `prefix.key = value` for each key."""
+        pairs = [write_pair((*prefix, key), value) for key, value in keys.items()]
+        return join_lines(pairs, self.newline, indent)
 
-    def _lines(self, keys: Data, prefix: Address = (), indent: str = "") -> str:
-        pairs = (
-            f"{indent}{write_key((*prefix, key))} = {write_value(value)}"
-            for key, value in keys.items()
-        )
-        return "".join(pair + self.newline for pair in pairs)
-
-    def _table(self, path: Address, table: Data) -> str:
-        inner = {
-            key: item
-            for key, item in table.items()
-            if isinstance(item, dict) and len(path) < _HEADER_DEPTH
-        }
-        keys = {key: item for key, item in table.items() if key not in inner}
-        header = f"{self.newline}[{write_key(path)}]{self.newline}" if keys or not inner else ""
-        return (
-            header
-            + self._lines(keys)
-            + "".join(self._table((*path, key), inner[key]) for key in inner)
-        )
+    def _table_text(self, path: Address, table: Data) -> str:
+        """Return the text of a new table. One that holds only subtables needs no header itself."""
+        keys = table
+        subtables: Data = {}
+        if len(path) < _HEADER_DEPTH:
+            keys, subtables = _split_off_subtables(table)
+        parts = []
+        if keys or not subtables:
+            parts.append(f"{self.newline}[{write_key(path)}]{self.newline}")
+        parts.append(self._key_lines(keys))
+        for name, subtable in subtables.items():
+            parts.append(self._table_text((*path, name), subtable))
+        return "".join(parts)
 
     def text(self) -> str:
-        parts, tables = [self.new_keys[-1]], ""
+        """Return the whole text, with the new keys and tables in their places."""
+        parts = [self.new_keys[_TOP_OF_FILE]]
+        pending_tables = ""  # those that follow the previous statement
         for index, statement in enumerate(self.statements):
-            text = statement.text
-            if tables:
-                # Comments that close the table above stay with it.
-                closing = _CLOSING_COMMENTS.match(text) if statement.path else None
-                split = closing.end() if closing else len(text)
-                text = text[:split] + tables + text[split:]
-            parts.append(text + self.new_keys.get(index, ""))
-            tables = self.new_tables.get(index, "")
-        return "".join(parts) + tables
+            if pending_tables:
+                parts.append(_insert_tables_above(statement, pending_tables))
+            else:
+                parts.append(statement.text)
+            parts.append(self.new_keys.get(index, ""))
+            pending_tables = self.new_tables.get(index, "")
+        parts.append(pending_tables)
+        return "".join(parts)
+
+
+def _is_list_of_tables(value: object) -> bool:
+    """Return whether a value can be written as [[tables]], which an empty list cannot."""
+    if not isinstance(value, list) or not value:
+        return False
+    return all(isinstance(entry, dict) for entry in value)
+
+
+def _place_entries(old: list[Data], new: list[Data]) -> dict[int, Data]:
+    """Return the new entries of an array of [[tables]], each under the index that it takes over.
+
+    An entry that stays has its old index, and one that is added has an index past the end.
+    """
+    old_indexes = match_items(old, new)
+    all_named = all(lookup("name", entry) for entry in old)
+    placed: dict[int, Data] = {}
+    previous_index = -1
+    for new_index, entry in enumerate(new):
+        if new_index in old_indexes:
+            index = old_indexes[new_index]
+        elif all_named:
+            index = max(previous_index + 1, len(old))
+        else:
+            index = previous_index + 1  # with no name to go by, it is likely the next one, changed
+        if index <= previous_index:
+            return dict(enumerate(new))  # an entry can only be added last, so all move up
+        placed[index] = entry
+        previous_index = index
+    return placed
+
+
+def _split_off_subtables(table: Data) -> tuple[Data, Data]:
+    """Return a table's plain keys, and apart from them those whose values are tables."""
+    keys = {}
+    subtables = {}
+    for key, value in table.items():
+        if isinstance(value, dict):
+            subtables[key] = value
+        else:
+            keys[key] = value
+    return keys, subtables
+
+
+def _avoids_headers(statement: Statement, table: Address) -> bool:
+    """Return whether a statement of this table has a dotted key or an inline table."""
+    is_dotted = statement.section != table or len(statement.path) > len(table) + 1
+    return is_dotted or statement.value.startswith("{")
+
+
+def _insert_tables_above(statement: Statement, tables: str) -> str:
+    """Return a statement with new tables above it, but below comments that close a table."""
+    text = statement.text
+    if not statement.path:  # the comments at the end of the file
+        return text + tables
+    closing = _CLOSING_COMMENTS.match(text)
+    if closing:
+        return closing[0] + tables + text[closing.end() :]
+    return tables + text

@@ -5,49 +5,59 @@ from collections.abc import Mapping
 
 from hpcli.rules.schema.kinds import KeyPath
 
-from .inline import joined, split_items, split_pair
+from .gaps import join_items, split_items, split_pair
 from .outline import KEY_PART, Address, key_path, outline
 from .syntax import write_key
 
-Renames = Mapping[
-    KeyPath, str
-]  # a path has no indexes, so it means that key in each item of a list
+# The new name for the last key of each path. A path has no indexes, so where it leads through a
+# list, it means that key in each item.
+Renames = Mapping[KeyPath, str]
 
 
 def rename(text: str, renames: Renames) -> str:
+    """Return the text with keys renamed, in headers, dotted keys and inline tables alike."""
     parts = []
     for statement in outline(text):
-        section = () if statement.is_header else _keys(statement.section)
-        head = _key(statement.head, section, renames)
-        value = _value(statement.value, _keys(statement.path), renames)
-        parts.append(statement._replace(head=head, value=value).text)
+        table: KeyPath = ()  # a header spells out its whole path
+        if not statement.is_header:
+            table = _without_indexes(statement.section)
+        head = _rename_in_key(statement.head, table, renames)
+        value = _rename_in_value(statement.value, _without_indexes(statement.path), renames)
+        renamed = statement._replace(head=head, value=value)
+        parts.append(renamed.text)
     return "".join(parts)
 
 
-def _keys(address: Address) -> KeyPath:
+def _without_indexes(address: Address) -> KeyPath:
     return tuple(key for key in address if isinstance(key, str))
 
 
-def _key(written: str, table: KeyPath, renames: Renames) -> str:
-    """A header or a dotted key, any part of which may be renamed."""
+def _rename_in_key(text: str, table: KeyPath, renames: Renames) -> str:
+    """Rename any parts of a header or a dotted key, whose path starts from `table`."""
     path = list(table)
 
-    def part(found: re.Match[str]) -> str:
-        path.extend(key_path(found[0]))
-        name = renames.get(tuple(path))
-        return found[0] if name is None else write_key([name])
+    def rename_part(part: re.Match[str]) -> str:
+        path.extend(key_path(part[0]))
+        new_name = renames.get(tuple(path))
+        if new_name is None:
+            return part[0]
+        return write_key([new_name])
 
-    return KEY_PART.sub(part, written)
+    return KEY_PART.sub(rename_part, text)
 
 
-def _value(written: str, path: KeyPath, renames: Renames) -> str:
-    if not written.startswith(("[", "{")):
-        return written
-    gaps, items = split_items(written)
-    for index, item in enumerate(items):
-        if written[0] == "[":
-            items[index] = _value(item, path, renames)
+def _rename_in_value(text: str, path: KeyPath, renames: Renames) -> str:
+    """Rename the keys of any inline tables inside the value at `path`."""
+    if not text.startswith(("[", "{")):
+        return text
+    gaps, items = split_items(text)
+    renamed = []
+    for item in items:
+        if text.startswith("["):
+            renamed.append(_rename_in_value(item, path, renames))
         else:
-            head, key, value = split_pair(item)
-            items[index] = _key(head, path, renames) + _value(value, (*path, *key), renames)
-    return joined(gaps, items)
+            pair = split_pair(item)
+            head = _rename_in_key(pair.head, path, renames)
+            value = _rename_in_value(pair.value, path + pair.key, renames)
+            renamed.append(head + value)
+    return join_items(gaps, renamed)

@@ -12,11 +12,14 @@ from hpcli.rules.errors import BadParty
 Data = dict[str, Any]
 
 MAX_DEPTH = 40
+_MAX_INTEGER_BITS = 1024
 
 
 def parse(text: str, label: str) -> Data:
+    """Return the data of a TOML text, or raise a BadParty that calls the text `label`."""
     try:
-        return dict(_comparable(tomli.loads(text), 0))
+        data = tomli.loads(text)
+        return dict(_checked_copy(data, depth=0))
     except tomli.TOMLDecodeError as error:
         raise _syntax_error(text, label, error) from None
     except RecursionError:
@@ -30,6 +33,7 @@ def parse(text: str, label: str) -> Data:
 
 
 def _syntax_error(text: str, label: str, error: tomli.TOMLDecodeError) -> BadParty:
+    """Return an error that quotes the faulty line and guesses at what is wrong with it."""
     lines = text.rstrip().split("\n")
     number = min(error.lineno, len(lines))
     line = lines[number - 1]
@@ -38,77 +42,126 @@ def _syntax_error(text: str, label: str, error: tomli.TOMLDecodeError) -> BadPar
             f"{label}: line {number} is a git conflict marker.",
             "Keep one side and delete the markers.",
         )
-    hint = 'Write key = value, with text in straight "quotes".'
+    excerpt = line.strip()[:80]
+    hint = _syntax_hint(text, line, error)
+    return BadParty(f"{label}: line {number} is not TOML ({error.msg}): {excerpt}\n{hint}")
+
+
+def _syntax_hint(text: str, line: str, error: tomli.TOMLDecodeError) -> str:
+    """Return advice on how to mend a line that is not TOML."""
     if error.msg.startswith(("Cannot", "Duplicate")):
-        hint = "Give each key and table only once."
-    elif re.search(r"\r(?!\n)", text):
-        hint = "A line ends in a bare CR. Save the file with LF or CRLF line ends."
-    elif odd := re.search(r"[^\S \t\r]|[\ufeff\u200b]", line):
-        hint = f"It holds the invisible character U+{ord(odd[0]):04X}. Retype the line."
-    return BadParty(
-        f"{label}: line {number} is not TOML ({error.msg}): {line.strip()[:80]}\n{hint}"
-    )
+        return "Give each key and table only once."
+    if re.search(r"\r(?!\n)", text):
+        return "A line ends in a bare CR. Save the file with LF or CRLF line ends."
+    invisible = re.search(r"[^\S \t\r]|[\ufeff\u200b]", line)
+    if invisible:
+        code_point = ord(invisible[0])
+        return f"It holds the invisible character U+{code_point:04X}. Retype the line."
+    return 'Write key = value, with text in straight "quotes".'
 
 
-def _comparable(value: Any, depth: int) -> Any:
-    """The same data, safe to compare and to print."""
+def _checked_copy(value: Any, depth: int) -> Any:
+    """Return a copy that is safe to compare and to print.
+
+    Raise RecursionError if it is nested too deep, and ValueError if a number is too long.
+    """
     if depth > MAX_DEPTH:
         raise RecursionError
     if isinstance(value, dict):
-        return {key: _comparable(item, depth + 1) for key, item in value.items()}
+        return {key: _checked_copy(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list):
-        return [_comparable(item, depth + 1) for item in value]
-    if isinstance(value, int) and value.bit_length() > 1024:
+        return [_checked_copy(item, depth + 1) for item in value]
+    if isinstance(value, int) and value.bit_length() > _MAX_INTEGER_BITS:
         raise ValueError
-    # Containers find one NaN equal to itself, but not to another.
-    return math.nan if value != value else value
+    if isinstance(value, float) and math.isnan(value):
+        return math.nan  # containers find one NaN equal to itself, but not to another
+    return value
 
 
 def same(one: object, other: object) -> bool:
-    """Equality for which `true` is not 1."""
+    """Return whether two values are equal and of the same types, so that `true` is not 1."""
     if isinstance(one, dict) and isinstance(other, dict):
-        return one.keys() == other.keys() and all(
-            same(item, other[key]) for key, item in one.items()
-        )
+        if one.keys() != other.keys():
+            return False
+        return all(same(item, other[key]) for key, item in one.items())
     if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(same, one, other))
-    return one is other or (type(one) is type(other) and one == other)
+        if len(one) != len(other):
+            return False
+        return all(map(same, one, other))
+    if one is other:
+        return True
+    return type(one) is type(other) and one == other
 
 
 def same_data(one: Data, other: Data) -> bool:
-    """A table without a header of its own vanishes with its last key, so empty tables do not count."""
+    """Return whether two documents are the same, apart from empty tables.
 
-    def pruned(table: Data) -> Data:
-        inner = {
-            key: pruned(item) if isinstance(item, dict) else item for key, item in table.items()
-        }
-        return {key: item for key, item in inner.items() if item != {}}
+    Those do not count, because a table without a header of its own vanishes with its last key.
+    """
+    if same(one, other):
+        return True
+    return same(_without_empty_tables(one), _without_empty_tables(other))
 
-    return same(one, other) or same(pruned(one), pruned(other))
+
+def _without_empty_tables(table: Data) -> Data:
+    """Return a copy without the tables that hold nothing, or nothing but empty tables."""
+    result = {}
+    for key, value in table.items():
+        if isinstance(value, dict):
+            value = _without_empty_tables(value)
+        if value != {}:
+            result[key] = value
+    return result
 
 
 def write_key(path: Iterable[str | int]) -> str:
-    keys = (key for key in path if isinstance(key, str))  # an index is never written
-    return ".".join(
-        key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else write_value(key) for key in keys
-    )
+    """Return a dotted key, quoted where it must be. An index in the path is never written."""
+    parts = []
+    for key in path:
+        if not isinstance(key, str):
+            continue
+        if re.fullmatch(r"[A-Za-z0-9_-]+", key):
+            parts.append(key)
+        else:
+            parts.append(write_value(key))
+    return ".".join(parts)
+
+
+def write_pair(path: Iterable[str | int], value: Any) -> str:
+    """Return `key = value`, on one line."""
+    return f"{write_key(path)} = {write_value(value)}"
 
 
 def write_value(value: Any, like: str = "") -> str:
-    """A value on one line, in the quotes of the one that it replaces."""
+    """Return a value on one line. Strings take the kind of quotes that `like` starts with."""
     if isinstance(value, dict):
-        pairs = ", ".join(
-            f"{write_key((key,))} = {write_value(item)}" for key, item in value.items()
-        )
-        return f"{{ {pairs} }}" if pairs else "{}"
+        if not value:
+            return "{}"
+        pairs = [write_pair([key], item) for key, item in value.items()]
+        return "{ " + ", ".join(pairs) + " }"
     if isinstance(value, list):
-        return f"[{', '.join(write_value(item, like) for item in value)}]"
+        items = [write_value(item, like) for item in value]
+        return "[" + ", ".join(items) + "]"
     if isinstance(value, int):
-        return str(value).lower()
+        return str(value).lower()  # True is an int too
     import tomlkit
 
-    if isinstance(value, str) and like.startswith("'") and value.isprintable() and "'" not in value:
+    if like.startswith("'") and _fits_single_quotes(value):
         return tomlkit.string(value, literal=True).as_string()
-    # Invisible characters are escaped, so that printing the file cannot upset a terminal.
-    written = tomlkit.item(value).as_string()
-    return "".join(char if char.isprintable() else f"\\U{ord(char):08x}" for char in written)
+    return _escape_invisible(tomlkit.item(value).as_string())
+
+
+def _fits_single_quotes(value: object) -> bool:
+    """Return whether a value is a string that needs no escapes between single quotes."""
+    return isinstance(value, str) and value.isprintable() and "'" not in value
+
+
+def _escape_invisible(text: str) -> str:
+    """Escape invisible characters, so that printing the file cannot upset a terminal."""
+    parts = []
+    for char in text:
+        if char.isprintable():
+            parts.append(char)
+        else:
+            parts.append(f"\\U{ord(char):08x}")
+    return "".join(parts)
