@@ -40,7 +40,7 @@ def excerpts(before: str, after: str) -> tuple[Excerpt, Excerpt]:
 
 def _changed_items(old: Statements, new: Statements) -> set[StatementId]:
     """Return all the statements of each creature or setting in which any statement changed."""
-    all_ids = old.keys() | new.keys()
+    all_ids = list(old | new)
     changed_paths: set[Address] = set()
     for statement_id in all_ids:
         if old.get(statement_id) != new.get(statement_id):
@@ -48,9 +48,10 @@ def _changed_items(old: Statements, new: Statements) -> set[StatementId]:
             changed_paths.add(path[:_ITEM_DEPTH])
 
     found = set()
-    for path, is_header in all_ids:
+    for statement_id in all_ids:
+        path, _ = statement_id
         if path[:_ITEM_DEPTH] in changed_paths:
-            found.add((path, is_header))
+            found.add(statement_id)
     return found
 
 
@@ -67,9 +68,9 @@ def _unshared_and_neighbours(statements: Statements, other: Statements) -> set[S
 def _headers_above(wanted: set[StatementId], statements: Statements) -> set[StatementId]:
     """Return the headers that the wanted statements stand under in one version."""
     headers: set[StatementId] = set()
-    for statement_id in wanted & statements.keys():
-        section = statements[statement_id].section
-        headers.add((section, True))
+    for statement_id, statement in statements.items():
+        if statement_id in wanted:
+            headers.add((statement.section, True))
     return headers
 
 
