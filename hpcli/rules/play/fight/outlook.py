@@ -1,62 +1,81 @@
 """How long the dying have to live, found by playing their turns."""
 
-from itertools import takewhile
-
 from hpcli.rules.dice.amounts import Amount, HighDice
 from hpcli.rules.model import order
-from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.model.states import is_failing
 from hpcli.rules.play.scene import Scene
 
-from .upkeep import finish_turn, has_started, start_turn
+from .upkeep import finish_turn, is_mid_turn, start_turn
 
-HORIZON = 100  # turns that `turns_left` looks ahead
+_MOST_TURNS_AHEAD = 100
 
 
 def alone(party: Party, creature: Creature) -> Creature:
-    """The creature made fit to take turns with nobody else around.
+    """Return the creature with no condition that waits for another's turn, so it can play alone.
 
-    A condition that waits for another's turn ends before the creature's next turn, or else with it.
+    Such a condition is dropped if it would end before the creature's next turn. Otherwise it is
+    made to end with that turn.
     """
     if not any(condition.awaited for condition in creature.conditions):
         return creature
-    fight, key = party.fight, creature.key
-    acting = order.acting(party.creatures, fight) if fight else []
-    coming = (
-        [*order.waiting(party.creatures, fight), *fight.order]
-        if fight and acting
-        else party.creatures
-    )
-    sooner = set() if key in acting else set(takewhile(key.__ne__, coming))
+    acting_sooner = _keys_acting_before(party, creature.key)
     kept = []
-    for held in creature.conditions:
-        others = set(held.awaited) - {key}
-        if not others:
-            kept.append(held)
-        elif not (others & sooner or held.ending):
-            kept.append(held._replace(until_start=None, until_end=None, turns=1))
+    for condition in creature.conditions:
+        awaited_others = set(condition.awaited) - {creature.key}
+        if not awaited_others:
+            kept.append(condition)
+        elif awaited_others.isdisjoint(acting_sooner) and not condition.ending:
+            kept.append(condition._replace(until_start=None, until_end=None, turns=1))
     return creature._replace(conditions=tuple(kept))
 
 
-def turns_left(party: Party, creature: Creature) -> int | None:
-    """In which of their turns the failing die, if nobody helps and their conditions roll their worst.
+def _keys_acting_before(party: Party, key: str) -> set[str]:
+    """Return who starts a turn before this creature does, in file order if there is no fight."""
+    upcoming = list(party.creatures)
+    fight = party.fight
+    if fight:
+        acting = order.acting(party.creatures, fight)
+        if key in acting:
+            return set()
+        if acting:
+            rest_of_round = order.waiting(party.creatures, fight)
+            upcoming = [*rest_of_round, *fight.order]
 
-    None for anybody else, and where no death is in sight.
+    sooner = set()
+    for other in upcoming:
+        if other == key:
+            break
+        sooner.add(other)
+    return sooner
+
+
+def turns_left(party: Party, creature: Creature) -> int | None:
+    """Return in which of its turns a creature dies, if nobody helps and it has the worst of luck.
+
+    Return None unless each turn brings its death nearer, and also if no death is in sight.
     """
     if not is_failing(party.rules, creature):
         return None
-    key, abandoned = creature.key, alone(party, creature)
-    worst = (
-        held._replace(heals=held.heals and Amount(bonus=held.heals.least))
-        for held in abandoned.conditions
-    )
-    abandoned = abandoned._replace(slap_pending=None, conditions=tuple(worst))
-    scene = Scene(party._replace(creatures={key: abandoned}, fight=None), HighDice())
-    started = has_started(party, key)
-    for turn in range(1, HORIZON + 1):
-        if turn > 1 or not started:
+    key = creature.key
+    unaided = alone(party, creature)
+    conditions = tuple(map(_with_least_healing, unaided.conditions))
+    unaided = unaided._replace(slap_pending=None, conditions=conditions)
+    party_of_one = party._replace(creatures={key: unaided}, fight=None)
+    scene = Scene(party_of_one, HighDice())
+
+    first_turn_has_started = is_mid_turn(party, key)
+    for turn in range(1, _MOST_TURNS_AHEAD + 1):
+        if turn > 1 or not first_turn_has_started:
             start_turn(scene, key)
         finish_turn(scene, key)
         if scene.creatures[key].dead:
             return turn
     return None
+
+
+def _with_least_healing(condition: Condition) -> Condition:
+    """Return the condition with any healing fixed at its least, so high dice raise only harm."""
+    if condition.heals is None:
+        return condition
+    return condition._replace(heals=Amount(bonus=condition.heals.least))

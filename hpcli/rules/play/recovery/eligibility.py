@@ -8,20 +8,26 @@ from hpcli.rules.model.states import why_unable
 from hpcli.rules.names.targets import Names, find_one, targets
 from hpcli.rules.play.scene import Scene
 
-Objection = Callable[[Creature], Message | None]  # its cause follows the creature's name
+# Returns why a creature may not take part, in words that follow its name, or None if it may.
+Objection = Callable[[Creature], Message | None]
 
 
 def participants(
     scene: Scene, names: Names, objection: Objection = lambda _: None
 ) -> list[Creature]:
-    """Those named, or else the living party. An objection to somebody named is a refusal."""
+    """Return who takes part, out of those named or else the living party.
+
+    An objection to somebody who was named is a refusal. Anybody else is only passed over.
+    """
     allowed = []
     for creature, by_name in targets(scene.party, names or "party"):
-        outsider = Message(
-            f"is a {creature.role_in_force}, and has no part in the party's recoveries"
-        )
-        reason = objection(creature) if creature.nature.recovers else outsider
-        if not reason:
+        if creature.nature.recovers:
+            reason = objection(creature)
+        else:
+            role = creature.role_in_force
+            reason = Message(f"is a {role}, and has no part in the party's recoveries")
+
+        if reason is None:
             allowed.append(creature)
         elif by_name:
             raise Refused(f"{creature.name} {reason.cause}.", reason.hint)
@@ -31,17 +37,21 @@ def participants(
 
 
 def pass_over(scene: Scene, creature: Creature, reason: str) -> None:
-    scene.tell("passed_over", creature, f"{creature.name} {reason}.")
+    """Tell why a creature gets nothing. The reason follows its name."""
+    scene.tell_of("passed_over", creature, f"{reason}.")
 
 
-def helper(scene: Scene, name: str) -> Creature:
-    """The one who is named to give help, and who must be able."""
+def find_helper(scene: Scene, name: str) -> Creature:
+    """Return the creature that is named to give help, or refuse if it is not able to."""
     creature = find_one(scene.party, name, dead=True)
-    if what := why_unable(scene.rules, creature):
-        raise Refused(f"{creature.name} is {what} and cannot help.", Hint("name_helper"))
+    hindrance = why_unable(scene.rules, creature)
+    if hindrance:
+        raise Refused(f"{creature.name} is {hindrance} and cannot help.", Hint("name_helper"))
     return creature
 
 
-def spend_use(scene: Scene, creature: Creature, use: str) -> Creature:
-    creature = scene.creatures[creature.key]
-    return scene.put(creature._replace(used_today=(*creature.used_today, use)))
+def spend_daily_use(scene: Scene, creature: Creature, use: str) -> Creature:
+    """Record one more use of something with a daily limit, and return the changed creature."""
+    current = scene.creatures[creature.key]
+    used_today = (*current.used_today, use)
+    return scene.put(current._replace(used_today=used_today))

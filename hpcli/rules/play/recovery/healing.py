@@ -12,7 +12,7 @@ from hpcli.rules.play.resources import supplies
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import count, listing
 
-D100 = die(100)
+_D100 = die(100)
 
 
 @rule
@@ -32,22 +32,16 @@ def heal(
 
     A `potion` is magic that takes from the supplies. `by` names who gives it, for the story.
     """
-    magic = magic or potion
+    if potion:
+        magic = True
     if not magic and (wounds or mutation_roll is not None):
         raise BadInput("Only magic mends wounds or mutates.", Hint("add_magic"))
     if mutation_roll is not None:
-        table_roll(D100, mutation_roll)
+        table_roll(_D100, mutation_roll)  # Refuses a number that a d100 cannot show.
+
     patients = find(scene.party, names)
-    giver = find_one(scene.party, by) if by else None
-    source = (
-        coming_from(giver.name + "'s potion" * potion, about=(giver.key,)) if giver else NO_SOURCE
-    )
+    source = _healing_source(scene, by, potion=potion)
     points = scene.points(amount, roll)
-    needy = [
-        p
-        for p in patients
-        if (points and missing(scene.rules, p, magic=True)) or is_cured_by_magic(p)
-    ]
     for patient in patients:
         if magic:
             restore_by_magic(
@@ -55,18 +49,51 @@ def heal(
             )
         else:
             restore(scene, patient, points, source=source)
-    supplies.take(scene, scene.rules.potion.uses, len(needy) * potion)
+
+    if potion:
+        # `patients` holds them as they were before the healing.
+        drinkers = [patient for patient in patients if _needs_potion(scene.rules, patient, points)]
+        supplies.take(scene, scene.rules.potion.uses, len(drinkers))
+
+
+def _healing_source(scene: Scene, by: str | None, *, potion: bool) -> Source:
+    """Return what the story says of where the healing comes from, if a giver is named."""
+    if not by:
+        return NO_SOURCE
+    giver = find_one(scene.party, by)
+    origin = giver.name
+    if potion:
+        origin += "'s potion"
+    return coming_from(origin, about=(giver.key,))
+
+
+def _needs_potion(rules: Rules, patient: Creature, points: int) -> bool:
+    """Return whether a potion of so many points would heal or cure the patient at all."""
+    if points and healable_points(rules, patient, magic=True):
+        return True
+    return is_cured_by_magic(patient)
 
 
 def is_cured_by_magic(creature: Creature) -> bool:
-    return any("magic" in held.affliction.ended_by for held in creature.conditions)
+    """Return whether the creature has a condition that magical healing ends."""
+    return any("magic" in condition.affliction.ended_by for condition in creature.conditions)
 
 
-def missing(rules: Rules, creature: Creature, *, magic: bool = False) -> int:
-    """The most points of healing that the creature could use."""
+def healable_points(rules: Rules, creature: Creature, *, magic: bool = False) -> int:
+    """Return the most points of healing that the creature could use, HP and LP together."""
+    missing_hp = creature.full_hp - creature.hp
+    return missing_hp + _missing_lp(rules, creature, up_to_max=magic)
+
+
+def _missing_lp(rules: Rules, creature: Creature, *, up_to_max: bool) -> int:
+    """Return how far the creature's LP are below 1, or with `up_to_max` below their maximum."""
     lp = life_points(rules, creature)
-    ceiling = (creature.max_lp or 1) if magic else 1
-    return creature.full_hp - creature.hp + (0 if lp is None else max(ceiling - lp, 0))
+    if lp is None:
+        return 0
+    goal = 1
+    if up_to_max and creature.max_lp:
+        goal = creature.max_lp
+    return max(goal - lp, 0)
 
 
 def restore(
@@ -78,37 +105,52 @@ def restore(
     wounds: bool = False,
     source: Source = NO_SOURCE,
 ) -> Creature:
-    """Raise LP to 1, then fill HP. Magic goes on to fill LP, or with `wounds` does that before HP."""
-    rules = scene.rules
-    lp = life_points(rules, patient)
-    used = min(points, missing(rules, patient, magic=magic))
-    lp_first = 0 if lp is None else max(((patient.max_lp or 1) if wounds else 1) - lp, 0)
-    to_hp = min(max(used - lp_first, 0), patient.full_hp - patient.hp)
-    to_lp = used - to_hp
-    healed = patient._replace(hp=patient.hp + to_hp, lp=patient.lp if lp is None else lp + to_lp)
+    """Raise LP to 1, then fill HP, and return the healed patient.
 
-    text = f"{patient.name} regains {gains(to_hp, to_lp)}{source.text}"
-    if used < points:
-        wounded = missing(rules, healed, magic=True)
-        why = "HP is full, and only magic lifts LP above 1" if wounded else "that is full health"
-        text += f", not {points}: {why}"
-    scene.tell(
+    Magic goes on to fill LP, or with `wounds` does that before it fills HP.
+    """
+    rules = scene.rules
+    points_used = min(points, healable_points(rules, patient, magic=magic))
+    lp_before_hp = _missing_lp(rules, patient, up_to_max=wounds)
+    left_for_hp = max(points_used - lp_before_hp, 0)
+    hp_gain = min(left_for_hp, patient.full_hp - patient.hp)
+    lp_gain = points_used - hp_gain
+
+    healed = patient._replace(hp=patient.hp + hp_gain)
+    lp = life_points(rules, patient)
+    if lp is not None:
+        healed = healed._replace(lp=lp + lp_gain)
+
+    predicate = f"regains {describe_gains(hp_gain, lp_gain)}{source.text}"
+    if points_used < points:
+        if healable_points(rules, healed, magic=True):
+            reason = "HP is full, and only magic lifts LP above 1"
+        else:
+            reason = "that is full health"
+        predicate += f", not {points}: {reason}"
+    scene.tell_of(
         "heal",
         patient,
-        f"{text}.",
-        amount=used,
+        f"{predicate}.",
+        amount=points_used,
         becomes=healed,
         roll=source.roll,
         about=source.about,
     )
-    return scene.put(come_round(scene, patient, healed))
+    healed = come_round(scene, patient, healed)
+    return scene.put(healed)
 
 
-def gains(hp: int, lp: int) -> str:
-    return (
-        listing(f"{points} {pool}" for points, pool in ((lp, "LP"), (hp, "HP")) if points)
-        or "nothing"
-    )
+def describe_gains(hp: int, lp: int) -> str:
+    """Return words such as "2 LP and 5 HP", or "nothing"."""
+    gains = []
+    if lp:
+        gains.append(f"{lp} LP")
+    if hp:
+        gains.append(f"{hp} HP")
+    if not gains:
+        return "nothing"
+    return listing(gains)
 
 
 def restore_by_magic(
@@ -120,41 +162,42 @@ def restore_by_magic(
     mutation_roll: int | None = None,
     source: Source = NO_SOURCE,
 ) -> Creature:
+    """Heal and cure by magic, and return the patient. A character whom it helps pays its price."""
     healed = restore(scene, patient, points, magic=True, wounds=wounds, source=source)
     healed = scene.cure(healed, "magic")
-    return (
-        _pay_for_magic(scene, healed, mutation_roll)
-        if healed.nature.recovers and healed != patient
-        else healed
-    )
+    if healed.nature.recovers and healed != patient:
+        return _pay_for_magic(scene, healed, mutation_roll)
+    return healed
 
 
 def _pay_for_magic(scene: Scene, patient: Creature, mutation_roll: int | None) -> Creature:
-    magic = scene.rules.magic
-    if magic.pounds:
-        scene.tell("weight", patient, f"{patient.name} gains {count(magic.pounds, 'pound')}.")
-        patient = patient._replace(pounds_gained=patient.pounds_gained + magic.pounds)
-    if magic.mutation_percent:
-        roll = scene.roll(D100, mutation_roll)
-        if roll.total > magic.mutation_percent:
-            scene.tell(
-                "roll",
-                patient,
-                f"{patient.name} does not mutate ({roll}, over {magic.mutation_percent}).",
-                roll=roll,
-            )
+    """Add the weight that magic brings, roll for a mutation, and return the changed patient."""
+    settings = scene.rules.magic
+    if settings.pounds:
+        weight = count(settings.pounds, "pound")
+        scene.tell_of("weight", patient, f"gains {weight}.")
+        patient = patient._replace(pounds_gained=patient.pounds_gained + settings.pounds)
+
+    chance = settings.mutation_percent
+    if chance:
+        roll = scene.roll(_D100, mutation_roll)
+        if roll.total > chance:
+            scene.tell_of("roll", patient, f"does not mutate ({roll}, over {chance}).", roll=roll)
         else:
             mutation = _draw_mutation(scene, patient)
-            scene.tell(
-                "mutation", patient, f"{patient.name} mutates ({roll}): {mutation}.", roll=roll
-            )
+            predicate = f"mutates ({roll}): {mutation}."
+            scene.tell_of("mutation", patient, predicate, roll=roll, detail=mutation)
             patient = patient._replace(mutations=(*patient.mutations, mutation))
     return scene.put(patient)
 
 
 def _draw_mutation(scene: Scene, patient: Creature) -> str:
+    """Roll on the table of mutations. None is repeated until the patient has them all."""
     from .mutations import MUTATIONS
 
     table = scene.rules.magic.mutations or MUTATIONS
-    fresh = [mutation for mutation in table if mutation not in patient.mutations] or table
-    return fresh[scene.roll(die(len(fresh))).total - 1]
+    candidates = [mutation for mutation in table if mutation not in patient.mutations]
+    if not candidates:
+        candidates = list(table)
+    roll = scene.roll(die(len(candidates)))
+    return candidates[roll.total - 1]

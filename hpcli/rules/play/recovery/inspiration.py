@@ -7,7 +7,7 @@ from typing import Literal
 from hpcli.rules.dice.amounts import Amount, die, table_roll
 from hpcli.rules.errors import BadInput, Hint, Message, Refused
 from hpcli.rules.model.clock import TURNS_A_MINUTE
-from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.party import Creature, Party, keys_of
 from hpcli.rules.model.states import able_friends, is_dying
 from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.events import Source, coming_from
@@ -15,13 +15,14 @@ from hpcli.rules.play.resources.time import pass_time
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema.kinds import Location, signed
 
-from .eligibility import helper, participants, pass_over, spend_use
-from .healing import missing, restore
+from .eligibility import find_helper, participants, pass_over, spend_daily_use
+from .healing import healable_points, restore
 
 Verdict = Literal["failed", "passed", "superb"]
 
 SPEECH_MINUTES = 1
-_INSPIRED = Message("has been inspired today, by a speech or a slap", Hint("next_day"))
+_ALREADY_INSPIRED = Message("has been inspired today, by a speech or a slap", Hint("next_day"))
+_SPEECH_QUALITY = {"superb": "a superb", "passed": "an inspiring", "failed": "a poor"}
 
 
 @rule
@@ -34,80 +35,121 @@ def speech(
     rolls: Mapping[str, int] | None = None,
     now: bool = False,
 ) -> None:
-    """An inspiring speech: each listener regains their Hit Dice."""
+    """Give an inspiring speech, by which each listener regains their Hit Dice."""
     scene.require_enabled(scene.rules.speech.enabled, "speech")
     if scene.fight and not now:
         raise Refused("A speech takes six rounds.", Hint("speak_now"))
-    at_table = {}
-    for name, total in (rolls or {}).items():
-        roller = find_one(scene.party, name)
-        at_table[roller.key] = table_roll(roller.hit_dice, total).total
-    speaker = _inspirer(scene, by, max)
-    deafness = partial(_deafness, scene, speaker)
-    heard = (creature for creature in find(scene.party, names or "party") if not deafness(creature))
-    listeners = [
-        creature
-        for creature in heard
-        if creature.nature.recovers and missing(scene.rules, creature)
-    ]
-    verdict = _check(scene, speaker, cha_roll) if listeners else None
-    for creature in participants(scene, names, deafness):
-        if not missing(scene.rules, creature):
-            pass_over(scene, creature, "has no HP to regain")
+    table_rolls = _hit_dice_rolls(scene, rolls or {})
+    speaker = _choose_inspirer(scene, by, pick=max)
+
+    listeners = _hurt_listeners(scene, speaker, names)
     if not listeners:
+        _pass_over_the_rest(scene, speaker, names)
         scene.tell("note", speaker, f"A speech would heal nobody, so {speaker.name} saves it.")
         return
 
-    bonus = scene.rules.speech.bonus if verdict == "superb" else 0
-    spend_use(scene, speaker, "inspire")
+    verdict = _roll_speech_check(scene, speaker, cha_roll)
+    _pass_over_the_rest(scene, speaker, names)
+    spend_daily_use(scene, speaker, "inspire")
     for listener in listeners:
-        dice = listener.hit_dice
-        if verdict == "failed":
-            points, source = dice.least, Source(f" (the least of {dice})")
-        else:
-            roll = scene.roll(dice, at_table.get(listener.key))
-            points, source = (
-                roll.points + bonus,
-                Source(f" ({roll}{f', plus {bonus}' if bonus else ''})", roll),
-            )
-        restore(scene, spend_use(scene, listener, "inspired"), points, source=source)
-    if (
-        not scene.fight or scene.fight.round <= TURNS_A_MINUTE
-    ):  # else the fight has counted its rounds
+        _heal_listener(scene, listener, verdict, table_rolls.get(listener.key))
+
+    # A fight that is past its first minute has counted the speech's rounds already.
+    if not scene.fight or scene.fight.round <= TURNS_A_MINUTE:
         pass_time(scene, SPEECH_MINUTES)
 
 
-def _deafness(scene: Scene, speaker: Creature, creature: Creature) -> Message | None:
-    """Why the speech would not reach a creature."""
+def _hit_dice_rolls(scene: Scene, totals_by_name: Mapping[str, int]) -> dict[str, int]:
+    """Check the totals that players rolled on their Hit Dice, and return them by creature key."""
+    totals_by_key = {}
+    for name, total in totals_by_name.items():
+        roller = find_one(scene.party, name)
+        totals_by_key[roller.key] = table_roll(roller.hit_dice, total).total
+    return totals_by_key
+
+
+def _hurt_listeners(scene: Scene, speaker: Creature, names: Names) -> list[Creature]:
+    """Return whom the speech would heal, out of those named or else the party."""
+    listeners = []
+    for creature in find(scene.party, names or "party"):
+        if _why_speech_misses(scene, speaker, creature):
+            continue
+        if creature.nature.recovers and healable_points(scene.rules, creature):
+            listeners.append(creature)
+    return listeners
+
+
+def _pass_over_the_rest(scene: Scene, speaker: Creature, names: Names) -> None:
+    """Tell whom the speech does not heal, and why. Refuse if it misses somebody who was named."""
+    objection = partial(_why_speech_misses, scene, speaker)
+    for creature in participants(scene, names, objection):
+        if not healable_points(scene.rules, creature):
+            pass_over(scene, creature, "has no HP to regain")
+
+
+def _why_speech_misses(scene: Scene, speaker: Creature, creature: Creature) -> Message | None:
+    """Return why the speech would not reach a creature, or None if it would."""
     settings = scene.rules.speech
     if creature.key == speaker.key and not settings.speaker_heals:
-        return Message(
-            "is the speaker, and only listeners heal", Hint("name_speaker", creature.key)
-        )
+        hint = Hint("name_speaker", creature.key)
+        return Message("is the speaker, and only listeners heal", hint)
     if creature.times_used("inspired"):
-        return _INSPIRED
+        return _ALREADY_INSPIRED
     if is_dying(scene.rules, creature) and not settings.reaches_dying:
         return Message("is dying and cannot hear, since speech.reaches_dying is false")
     return None
 
 
-def _check(scene: Scene, speaker: Creature, cha_roll: int | None) -> Verdict:
+def _roll_speech_check(scene: Scene, speaker: Creature, cha_roll: int | None) -> Verdict:
+    """Make the speaker's Charisma check, tell how the speech went, and return the verdict."""
     settings = scene.rules.speech
     if settings.check == "under":
         roll = scene.roll(die(20), cha_roll)
-        superb, passed = roll.total == 1, roll.total <= speaker.cha
-        shown = f"{roll}, against cha {speaker.cha}"
+        is_superb = roll.total == 1
+        has_passed = roll.total <= speaker.cha
+        target = f"cha {speaker.cha}"
     else:
-        # A player's result may hold bonuses that hp knows nothing of, so any number stands.
-        roll = scene.roll(
-            die(20, speaker.cha) if cha_roll is None else Amount(bonus=signed(cha_roll, Location()))
-        )
-        superb, passed = roll.total >= settings.superb, roll.total >= settings.dc
-        shown = f"{roll}, against DC {settings.dc}"
-    verdict: Verdict = "superb" if superb else "passed" if passed else "failed"
-    quality = {"superb": "a superb", "passed": "an inspiring", "failed": "a poor"}[verdict]
-    scene.tell("speech", speaker, f"{speaker.name} gives {quality} speech ({shown}).", roll=roll)
+        if cha_roll is None:
+            check = die(20, speaker.cha)
+        else:
+            # A player's result may hold bonuses that hp knows nothing of, so any number stands.
+            check = Amount(bonus=signed(cha_roll, Location()))
+        roll = scene.roll(check)
+        is_superb = roll.total >= settings.superb
+        has_passed = roll.total >= settings.dc
+        target = f"DC {settings.dc}"
+
+    verdict: Verdict
+    if is_superb:
+        verdict = "superb"
+    elif has_passed:
+        verdict = "passed"
+    else:
+        verdict = "failed"
+    predicate = f"gives {_SPEECH_QUALITY[verdict]} speech ({roll}, against {target})."
+    scene.tell_of("speech", speaker, predicate, roll=roll)
     return verdict
+
+
+def _heal_listener(
+    scene: Scene, listener: Creature, verdict: Verdict, at_table: int | None
+) -> None:
+    """Heal by Hit Dice: their least after a poor speech, and with a bonus after a superb one."""
+    hit_dice = listener.hit_dice
+    if verdict == "failed":
+        points = hit_dice.least
+        source = Source(text=f" (the least of {hit_dice})")
+    else:
+        roll = scene.roll(hit_dice, at_table)
+        points = roll.points
+        explanation = str(roll)
+        bonus = scene.rules.speech.bonus
+        if verdict == "superb" and bonus:
+            points += bonus
+            explanation += f", plus {bonus}"
+        source = Source(text=f" ({explanation})", roll=roll)
+    listener = spend_daily_use(scene, listener, "inspired")
+    restore(scene, listener, points, source=source)
 
 
 @rule
@@ -115,68 +157,90 @@ def slap(scene: Scene, name: str, *, by: Sequence[str] = (), roll: int | None = 
     """Slap the dying awake. One friend takes two rounds over it; two friends take one."""
     scene.require_enabled(scene.rules.slap.enabled, "slap")
     target = find_one(scene.party, name)
-    friends = [helper(scene, friend) for friend in ([by] if isinstance(by, str) else by)]
-    if len(friends) > 2 or len({friend.key for friend in friends}) < len(friends):
-        raise BadInput("One friend slaps, or two different ones.", Hint("name_slappers"))
+    friends = _find_slappers(scene, by)
     if not is_dying(scene.rules, target):
         raise Refused(f"{target.name} is not dying, and a slap helps only the dying.")
-    if target.slap_pending is not None:
+    if target.slap_pending is None:
+        _start_slap(scene, target, friends, roll)
+    else:
         _join_slap(scene, target, friends)
-        return
-    if target.times_used("inspired"):
-        raise Refused(f"{target.name} {_INSPIRED.cause}.", _INSPIRED.hint)
 
-    first = _inspirer(scene, friends[0].key if friends else None, min)
-    rolled = scene.roll(scene.rules.slap.heals, roll)
-    spend_use(scene, first, "inspire")
-    target = spend_use(scene, target, "inspired")
-    target = scene.put(target._replace(slap_pending=rolled.points, slap_by=first.key))
+
+def _find_slappers(scene: Scene, names: Sequence[str]) -> list[Creature]:
+    """Return the friends who are named to slap: none, one, or two different ones."""
+    if isinstance(names, str):
+        names = [names]
+    friends = [find_helper(scene, name) for name in names]
+    has_repeat = len(set(keys_of(friends))) < len(friends)
+    if len(friends) > 2 or has_repeat:
+        raise BadInput("One friend slaps, or two different ones.", Hint("name_slappers"))
+    return friends
+
+
+def _start_slap(
+    scene: Scene, target: Creature, friends: list[Creature], at_table: int | None
+) -> None:
+    """Roll a new slap. It lands at once if two friends give it, and is otherwise left pending."""
+    if target.times_used("inspired"):
+        raise Refused(f"{target.name} {_ALREADY_INSPIRED.cause}.", _ALREADY_INSPIRED.hint)
+    first_named = friends[0].key if friends else None
+    slapper = _choose_inspirer(scene, first_named, pick=min)
+    roll = scene.roll(scene.rules.slap.heals, at_table)
+
+    spend_daily_use(scene, slapper, "inspire")
+    target = spend_daily_use(scene, target, "inspired")
+    target = scene.put(target._replace(slap_pending=roll.points, slap_by=slapper.key))
     if len(friends) == 2:
-        text = f"{first.name} and {friends[1].name} slap {target.name} ({rolled})."
-        scene.tell("slap", target, text, roll=rolled, about=[friend.key for friend in friends])
+        text = f"{slapper.name} and {friends[1].name} slap {target.name} ({roll})."
+        scene.tell("slap", target, text, roll=roll, about=keys_of(friends))
         land_slap(scene, target)
     else:
-        lands = (
+        text = (
+            f"{slapper.name} starts to slap {target.name} ({roll}). "
             f"It lands when {target.name}'s next turn ends, or at once if another friend joins in."
         )
-        text = f"{first.name} starts to slap {target.name} ({rolled}). {lands}"
-        scene.tell("slap", target, text, roll=rolled, about=[first.key])
+        scene.tell("slap", target, text, roll=roll, about=[slapper.key])
 
 
 def _join_slap(scene: Scene, target: Creature, friends: list[Creature]) -> None:
-    joiner = next((friend for friend in friends if friend.key != target.slap_by), None)
-    if joiner is None:
+    """Land a pending slap at once, with the help of a friend other than the one who started it."""
+    joiners = [friend for friend in friends if friend.key != target.slap_by]
+    if not joiners:
         raise Refused(f"{target.name} is being slapped already.", Hint("join_slap", target.key))
+    joiner = joiners[0]
     text = f"{joiner.name} joins in the slap, which was rolled at {target.slap_pending}."
     scene.tell("slap", target, text, about=[joiner.key])
     land_slap(scene, target)
 
 
 def land_slap(scene: Scene, target: Creature) -> Creature:
-    if target.slap_pending is None:
+    """Heal the target by its pending slap, if it has one, and return it."""
+    points = target.slap_pending
+    if points is None:
         return target
+    if target.slap_by and target.slap_by in scene.creatures:
+        slapper = scene.creatures[target.slap_by]
+        source = coming_from(f"{slapper.name}'s slap", about=(slapper.key,))
+    else:
+        source = coming_from("the slap")
     slapped = target._replace(slap_pending=None, slap_by=None)
-    friend = scene.creatures.get(target.slap_by or "")
-    source = (
-        coming_from(f"{friend.name}'s slap", about=(friend.key,))
-        if friend
-        else coming_from("the slap")
-    )
-    return restore(scene, slapped, target.slap_pending, source=source)
+    return restore(scene, slapped, points, source=source)
 
 
 def inspirers(party: Party) -> list[Creature]:
-    """Who could still speak or slap today."""
+    """Return the friends who could still give a speech or a slap today."""
     return [friend for friend in able_friends(party) if not friend.times_used("inspire")]
 
 
-def _inspirer(scene: Scene, by: str | None, choose: Callable[..., Creature]) -> Creature:
-    """The one named, or the one that `choose` picks by `cha`."""
-    if by is None:
-        if candidates := inspirers(scene.party):
-            return choose(candidates, key=lambda friend: friend.cha)
-        raise Refused("Nobody is able who has not inspired today.", Hint("next_day"))
-    creature = helper(scene, by)
+def _choose_inspirer(scene: Scene, name: str | None, *, pick: Callable[..., Creature]) -> Creature:
+    """Return who speaks or slaps: the one named, or else the `min` or `max` by Charisma."""
+    if name is None:
+        candidates = inspirers(scene.party)
+        if not candidates:
+            raise Refused("Nobody is able who has not inspired today.", Hint("next_day"))
+        return pick(candidates, key=lambda friend: friend.cha)
+
+    creature = find_helper(scene, name)
     if creature.times_used("inspire"):
         raise Refused(f"{creature.name} has inspired today.", Hint("name_helper"))
     return creature

@@ -1,4 +1,4 @@
-"""What magical healing leaves behind, where the table has no list of its own."""
+"""The mutations that magical healing can cause, for a table with no list of its own."""
 
 MUTATIONS = (
     "a small extra mouth behind one ear, which hums when it is happy",

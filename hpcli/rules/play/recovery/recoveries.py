@@ -1,8 +1,10 @@
 """The meal, the drink and the table's own recoveries: one rule, driven by their settings."""
 
+from functools import partial
+
 from hpcli.rules.dice.amounts import Amount, table_roll
 from hpcli.rules.errors import BadInput, Hint, Message
-from hpcli.rules.model.party import Creature
+from hpcli.rules.model.party import Condition, Creature
 from hpcli.rules.model.settings import Recovery
 from hpcli.rules.model.states import able_friends, is_dying
 from hpcli.rules.names.targets import Names
@@ -12,8 +14,8 @@ from hpcli.rules.play.resources.time import pass_time
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import count, duration, lookup, unknown
 
-from .eligibility import helper, participants, pass_over, spend_use
-from .healing import is_cured_by_magic, missing, restore, restore_by_magic
+from .eligibility import find_helper, participants, pass_over, spend_daily_use
+from .healing import healable_points, is_cured_by_magic, restore, restore_by_magic
 
 
 @rule
@@ -26,83 +28,126 @@ def use(
     roll: int | None = None,
 ) -> None:
     """Apply `meal`, `drink` or one of `[rules.recoveries]` to those named, or to the party."""
-    known = scene.rules.all_recoveries
-    name = lookup(recovery, known)
-    if name is None:
-        raise unknown(f"There is no recovery {recovery!r}.", recovery, known)
-    terms = known[name]
-    scene.require_enabled(
-        terms.enabled, f"recoveries.{name}" if name in scene.rules.recoveries else name
-    )
-    if terms.minutes or terms.leisurely:
+    name, settings = _find_recovery(scene, recovery)
+    if settings.minutes or settings.leisurely:
         scene.require_no_fight(f"the {name}")
-    giver = helper(scene, by) if by else None
-    takers = participants(scene, names, lambda creature: _objection(scene, name, terms, creature))
-    served = sum(_would_gain(scene, terms, taker) for taker in takers)
-    supplies.require(scene, terms.uses, served)
-    for taker in takers:
-        _serve(scene, name, terms, taker, giver, roll)
-    supplies.take(scene, terms.uses, served)
-    if served and terms.minutes:
-        scene.tell("time", None, f"The {name} takes {duration(terms.minutes)}.")
-        pass_time(scene, terms.minutes)
+    giver = find_helper(scene, by) if by else None
+    objection = partial(_why_not_allowed, scene, name, settings)
+    patients = participants(scene, names, objection)
+
+    # Whoever would gain nothing uses up no supplies.
+    in_need = [patient for patient in patients if _would_gain(scene, settings, patient)]
+    supplies.require(scene, settings.uses, len(in_need))
+    for patient in patients:
+        _check_table_roll(name, settings, patient, roll)
+        if _would_gain(scene, settings, patient):
+            _apply_recovery(scene, name, settings, patient, giver=giver, at_table=roll)
+        else:
+            pass_over(scene, patient, f"would gain nothing from the {name}, and saves it")
+    supplies.take(scene, settings.uses, len(in_need))
+
+    if in_need and settings.minutes:
+        scene.tell("time", None, f"The {name} takes {duration(settings.minutes)}.")
+        pass_time(scene, settings.minutes)
 
 
-def _objection(scene: Scene, name: str, terms: Recovery, creature: Creature) -> Message | None:
-    if terms.per_day is not None and creature.times_used(name) >= terms.per_day:
-        had = (
-            f"today's {name}"
-            if terms.per_day == 1
-            else f"the {name} {count(terms.per_day, 'time')} today"
-        )
-        return Message(f"has had {had}", Hint("next_day"))
+def _find_recovery(scene: Scene, typed_name: str) -> tuple[str, Recovery]:
+    """Return a recovery's proper name and its settings. Refuse one that is turned off."""
+    known = scene.rules.all_recoveries
+    name = lookup(typed_name, known)
+    if name is None:
+        raise unknown(f"There is no recovery {typed_name!r}.", typed_name, known)
+    settings = known[name]
+    if name in scene.rules.recoveries:
+        scene.require_enabled(settings.enabled, f"recoveries.{name}")
+    else:
+        scene.require_enabled(settings.enabled, name)
+    return name, settings
+
+
+def _why_not_allowed(
+    scene: Scene, name: str, settings: Recovery, creature: Creature
+) -> Message | None:
+    """Return why a creature may not have the recovery now, or None if it may."""
+    daily_limit = settings.per_day
+    if daily_limit is not None and creature.times_used(name) >= daily_limit:
+        if daily_limit == 1:
+            return Message(f"has had today's {name}", Hint("next_day"))
+        times = count(daily_limit, "time")
+        return Message(f"has had the {name} {times} today", Hint("next_day"))
     if is_dying(scene.rules, creature):
-        if not terms.dying:
+        if not settings.dying:
             return Message(f"is dying, and the {name} is not for the dying")
-        if terms.friend and not able_friends(scene.party):
+        if settings.friend and not able_friends(scene.party):
             return Message(f"is dying, and no friend is able to give the {name}")
     return None
 
 
-def _dice(terms: Recovery, taker: Creature) -> Amount | None:
-    """None for a recovery that heals fully."""
-    heals = taker.hit_dice if terms.heals == "hit dice" else terms.heals
-    return heals if isinstance(heals, Amount) else None
+def _healing_dice(settings: Recovery, patient: Creature) -> Amount | None:
+    """Return the amount that the recovery heals this patient, or None if it heals fully."""
+    if settings.heals == "hit dice":
+        return patient.hit_dice
+    if isinstance(settings.heals, Amount):
+        return settings.heals
+    return None
 
 
-def _would_gain(scene: Scene, terms: Recovery, taker: Creature) -> bool:
-    dice = _dice(terms, taker)
-    heals = missing(scene.rules, taker, magic=terms.magic) > 0 and (dice is None or dice.most > 0)
-    return heals or any(map(taker.has, terms.ends)) or (terms.magic and is_cured_by_magic(taker))
+def _would_gain(scene: Scene, settings: Recovery, patient: Creature) -> bool:
+    """Return whether the recovery would heal the patient, or end one of their conditions."""
+    dice = _healing_dice(settings, patient)
+    can_heal = dice is None or dice.most > 0
+    if can_heal and healable_points(scene.rules, patient, magic=settings.magic) > 0:
+        return True
+    if any(patient.has(condition) for condition in settings.ends):
+        return True
+    return settings.magic and is_cured_by_magic(patient)
 
 
-def _serve(
+def _check_table_roll(
+    name: str, settings: Recovery, patient: Creature, at_table: int | None
+) -> None:
+    """Raise `BadInput` for a total rolled at the table that the recovery's dice cannot give."""
+    if at_table is None:
+        return
+    dice = _healing_dice(settings, patient)
+    if dice is None:
+        raise BadInput(f"The {name} heals fully and rolls no dice.", Hint("omit_roll"))
+    table_roll(dice, at_table)
+
+
+def _apply_recovery(
     scene: Scene,
     name: str,
-    terms: Recovery,
-    taker: Creature,
+    settings: Recovery,
+    patient: Creature,
+    *,
     giver: Creature | None,
     at_table: int | None,
 ) -> None:
-    dice = _dice(terms, taker)
-    if at_table is not None:
-        if dice is None:
-            raise BadInput(f"The {name} heals fully and rolls no dice.", Hint("omit_roll"))
-        table_roll(dice, at_table)
-    if not _would_gain(scene, terms, taker):
-        pass_over(scene, taker, f"would gain nothing from the {name}, and saves it")
-        return
+    """Heal one patient, count it against any daily limit, and end the conditions that it ends."""
+    dice = _healing_dice(settings, patient)
+    if dice is None:
+        roll = None
+        points = healable_points(scene.rules, patient, magic=settings.magic)
+    else:
+        roll = scene.roll(dice, at_table)
+        points = roll.points
 
-    if not giver and terms.friend and is_dying(scene.rules, taker):
+    if not giver and settings.friend and is_dying(scene.rules, patient):
         giver = able_friends(scene.party)[0]
-    roll = scene.roll(dice, at_table) if dice else None
-    points = roll.points if roll else missing(scene.rules, taker, magic=terms.magic)
-    source = (
-        coming_from(f"{giver.name}'s {name}", roll, (giver.key,))
-        if giver
-        else coming_from(f"the {name}", roll)
-    )
-    if terms.per_day is not None:
-        taker = spend_use(scene, taker, name)
-    (restore_by_magic if terms.magic else restore)(scene, taker, points, source=source)
-    scene.end_conditions(taker, lambda condition: lookup(condition.name, terms.ends) is not None)
+    if giver:
+        source = coming_from(f"{giver.name}'s {name}", roll, about=(giver.key,))
+    else:
+        source = coming_from(f"the {name}", roll)
+
+    if settings.per_day is not None:
+        patient = spend_daily_use(scene, patient, name)
+    if settings.magic:
+        restore_by_magic(scene, patient, points, source=source)
+    else:
+        restore(scene, patient, points, source=source)
+
+    def is_ended(condition: Condition) -> bool:
+        return lookup(condition.name, settings.ends) is not None
+
+    scene.end_conditions(patient, is_ended)
