@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from hpcli.rules.frozen import FrozenMap
@@ -13,129 +12,204 @@ Creatures = Mapping[str, Creature]
 
 
 def turn_id(creatures: Creatures, fight: Fight | None, creature: Creature) -> Hashable:
-    """Equal for those who share a turn: a side where sides take turns, a group, a summoner with summons."""
-    if fight and fight.sides and not (creature.nature.is_marker and creature.acts_at is not None):
-        return "side", creature.nature.side
-    leader = creature.summoned_by or creature.key
-    group = creatures.get(leader, creature).group if creature.summoned_by else creature.group
-    return ("group", group) if group else leader
+    """Return a value that is equal for all the creatures that share a turn.
+
+    A group shares a turn, as does a summoner with its summons, and a side if sides take turns.
+    """
+    if fight and fight.sides:
+        has_own_turn = creature.nature.is_marker and creature.acts_at is not None
+        if not has_own_turn:
+            return "side", creature.nature.side
+
+    leader_key = creature.key
+    group = creature.group
+    if creature.summoned_by:
+        leader_key = creature.summoned_by
+        if leader_key in creatures:
+            group = creatures[leader_key].group
+    if group:
+        return "group", group
+    return leader_key
 
 
 def turn_groups(
     creatures: Creatures, fight: Fight | None, keys: Iterable[str]
 ) -> list[list[Creature]]:
-    """Those who share a turn."""
-    found: dict[Hashable, list[Creature]] = {}
+    """Return the creatures of these keys in groups that share a turn, in order of appearance."""
+    groups: dict[Hashable, list[Creature]] = {}
     for key in keys:
-        found.setdefault(turn_id(creatures, fight, creatures[key]), []).append(creatures[key])
-    return list(found.values())
+        creature = creatures[key]
+        turn = turn_id(creatures, fight, creature)
+        groups.setdefault(turn, []).append(creature)
+    return list(groups.values())
 
 
 def turn_group_of(creatures: Creatures, fight: Fight, key: str) -> list[str]:
+    """Return the keys of a creature and of all who share its turn, in the fight's order."""
     turn = turn_id(creatures, fight, creatures[key])
-    return [other for other in fight.order if turn_id(creatures, fight, creatures[other]) == turn]
+    members = []
+    for other in fight.order:
+        if turn_id(creatures, fight, creatures[other]) == turn:
+            members.append(other)
+    return members
 
 
 def surprised(fight: Fight) -> set[str]:
-    return set(fight.surprised or ()) if fight.round == 1 else set()
+    """Return the keys of those who lose their turn to surprise, which lasts only for round 1."""
+    if fight.round == 1 and fight.surprised:
+        return set(fight.surprised)
+    return set()
 
 
 def acting(creatures: Creatures, fight: Fight) -> list[str]:
-    """Whose turn it is. A side's turn goes on without its surprised."""
-    band, idle = turn_group_of(creatures, fight, fight.turn) if fight.turn else [], surprised(fight)
-    return band if fight.turn in idle else [key for key in band if key not in idle]
+    """Return the keys of those whose turn it is.
+
+    The surprised are left out of their side's turn, unless the turn was given to one of them.
+    """
+    if not fight.turn:
+        return []
+    group = turn_group_of(creatures, fight, fight.turn)
+    surprised_keys = surprised(fight)
+    if fight.turn in surprised_keys:
+        return group
+    return list(without(group, surprised_keys))
 
 
 def is_up(creatures: Creatures, fight: Fight, key: str) -> bool:
-    """Whether a creature is among the `acting`, without listing them all."""
-    if not fight.turn or turn_id(creatures, fight, creatures[key]) != turn_id(
-        creatures, fight, creatures[fight.turn]
-    ):
+    """Return whether a creature is among the `acting`, without the cost of listing them all."""
+    if not fight.turn:
         return False
-    return key not in (idle := surprised(fight)) or fight.turn in idle
+    own_turn = turn_id(creatures, fight, creatures[key])
+    current_turn = turn_id(creatures, fight, creatures[fight.turn])
+    if own_turn != current_turn:
+        return False
+    surprised_keys = surprised(fight)
+    return key not in surprised_keys or fight.turn in surprised_keys
 
 
 def waiting(creatures: Creatures, fight: Fight) -> list[str]:
-    """Who is still to act this round, in order."""
-    due = set(
-        fight.order[fight.order.index(fight.turn) :] if fight.waiting is None else fight.waiting
-    )
+    """Return the keys of those who are still to act in this round, in order."""
+    if fight.waiting is None:
+        current_position = fight.order.index(fight.turn)
+        due = set(fight.order[current_position:])
+    else:
+        due = set(fight.waiting)
     due.difference_update(acting(creatures, fight))
     return [key for key in fight.order if key in due]
 
 
 def with_waiting(creatures: Creatures, fight: Fight, keys: Iterable[str]) -> Fight:
-    usual = fight._replace(waiting=None)
+    """Return the fight with these keys still to act in this round.
+
+    They are stored only if they are not simply the rest of the order.
+    """
     due = waiting(creatures, fight._replace(waiting=tuple(keys)))
-    return usual if due == waiting(creatures, usual) else fight._replace(waiting=tuple(due))
+    in_usual_order = fight._replace(waiting=None)
+    if due == waiting(creatures, in_usual_order):
+        return in_usual_order
+    return fight._replace(waiting=tuple(due))
 
 
 def with_lists(fight: Fight, change: Callable[[tuple[str, ...]], Iterable[str]]) -> Fight:
-    """The fight with each of its lists of keys changed alike."""
-    return fight._replace(
+    """Return the fight with the same change made to each of its lists of keys."""
+
+    def change_optional(keys: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        """Return the changed keys, or None if none are left."""
+        changed = tuple(change(keys or ()))
+        return changed or None
+
+    fight = fight._replace(
         order=tuple(change(fight.order)),
-        surprised=tuple(change(fight.surprised or ())) or None,
-        waiting=None if fight.waiting is None else tuple(change(fight.waiting)),
-        joined=tuple(change(fight.joined or ())) or None,
-        delayed=tuple(change(fight.delayed or ())) or None,
+        surprised=change_optional(fight.surprised),
+        joined=change_optional(fight.joined),
+        delayed=change_optional(fight.delayed),
     )
+    # An empty `waiting` must stay empty, because None means the rest of the order.
+    if fight.waiting is not None:
+        fight = fight._replace(waiting=tuple(change(fight.waiting)))
+    return fight
 
 
 def keeping_only(fight: Fight, kept: Container[str]) -> Fight:
-    """The fight without anybody else. Whose turn it is, is the caller's to settle."""
-    rolls = FrozenMap({key: roll for key, roll in fight.initiative.items() if key in kept})
-    return with_lists(fight, lambda keys: (key for key in keys if key in kept))._replace(
-        initiative=rolls
-    )
+    """Return the fight with only the `kept` in it. The caller must settle whose turn it is."""
+
+    def only_kept(keys: Iterable[str]) -> list[str]:
+        return [key for key in keys if key in kept]
+
+    initiative = {key: fight.initiative[key] for key in only_kept(fight.initiative)}
+    fight = with_lists(fight, only_kept)
+    return fight._replace(initiative=FrozenMap(initiative))
 
 
-def without(keys: Iterable[str] | None, others: Iterable[str]) -> tuple[str, ...] | None:
+def without(keys: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
+    """Return the keys that are not among `others`, in their order."""
     left_out = set(others)
-    return tuple(key for key in keys or () if key not in left_out) or None
+    return tuple(key for key in keys if key not in left_out)
 
 
 class Placing(NamedTuple):
-    band: list[str]
+    """The keys of one turn group, and the initiative at which it acts."""
+
+    keys: list[str]
     initiative: int
 
 
 def placed(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> Fight:
-    """The fight with each band before the first that it outranks. Nobody else moves."""
-    moved = {key: initiative for band, initiative in placings for key in band}
-    rolls = FrozenMap({**fight.initiative, **moved})
-    file_order = {key: position for position, key in enumerate(creatures)}
+    """Return the fight with each placed turn group before the first group that it outranks.
 
-    def rank(band: list[str]) -> tuple[int, int, int]:
-        """Between sides a tie goes to the party, which is first in the file."""
-        return (
-            -rolls.get(band[0], 0),
-            0 if fight.sides else -creatures[band[0]].awr,
-            file_order[band[0]],
-        )
+    Nobody else moves.
+    """
+    new_initiative = {}
+    placed_groups = []
+    for group, number in placings:
+        placed_groups.append(group)
+        for key in group:
+            new_initiative[key] = number
+    initiative = FrozenMap({**fight.initiative, **new_initiative})
+    file_position = {key: position for position, key in enumerate(creatures)}
 
-    coming = deque(sorted((band for band, _ in placings), key=rank))
-    order: list[str] = []
-    for band in map(
-        keys_of, turn_groups(creatures, fight, (key for key in fight.order if key not in moved))
-    ):
-        while coming and rank(coming[0]) < rank(band):
-            order += coming.popleft()
-        order += band
-    return fight._replace(order=(*order, *chain.from_iterable(coming)), initiative=rolls)
+    def rank(group: list[str]) -> tuple[int, int, int]:
+        """Return a sort key: the higher initiative first, then Awareness, then the file's order."""
+        leader = group[0]
+        # Between sides a tie goes to the party, which is first in the file.
+        awareness = 0 if fight.sides else creatures[leader].awr
+        return -initiative.get(leader, 0), -awareness, file_position[leader]
+
+    to_insert = deque(sorted(placed_groups, key=rank))
+    staying = without(fight.order, new_initiative)
+    new_order: list[str] = []
+    for members in turn_groups(creatures, fight, staying):
+        group = keys_of(members)
+        while to_insert and rank(to_insert[0]) < rank(group):
+            new_order += to_insert.popleft()
+        new_order += group
+    for group in to_insert:
+        new_order += group
+    return fight._replace(order=tuple(new_order), initiative=initiative)
 
 
 def moved(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> Fight:
-    """Give bands new places, so that nobody gains or loses a turn by it.
+    """Return the fight with turn groups in new places, and nobody gaining or losing a turn by it.
 
     Newcomers are the exception: they act this round only if their place is still to come.
     """
-    joined, due = set(fight.joined or ()), set(waiting(creatures, fight))
-    newcomers = {key for band, _ in placings if band[0] in joined for key in band}
-    # Whoever joins a band acts with it.
-    due = due.union(*(band for band, _ in placings if band[0] in due)) - newcomers
+    joined = set(fight.joined or ())
+    due = set(waiting(creatures, fight))
+    newcomers: set[str] = set()
+    for group, _ in placings:
+        leader = group[0]
+        if leader in joined:
+            newcomers.update(group)
+        elif leader in due:
+            due.update(group)  # Whoever joins a turn group acts with it.
+    due -= newcomers
+
     fight = placed(creatures, fight, placings)
     # Whoever is up may have moved too, so the round has reached them or the first who is due.
-    reached = next(
-        place for place, key in enumerate(fight.order) if key == fight.turn or key in due
-    )
-    return with_waiting(creatures, fight, due | newcomers.intersection(fight.order[reached + 1 :]))
+    is_still_to_come = False
+    for key in fight.order:
+        if is_still_to_come and key in newcomers:
+            due.add(key)
+        elif key == fight.turn or key in due:
+            is_still_to_come = True
+    return with_waiting(creatures, fight, due)

@@ -1,4 +1,4 @@
-"""Starting, steering and ending a fight."""
+"""Starting and ending a fight, and changing its order by hand."""
 
 from collections.abc import Mapping
 
@@ -25,126 +25,180 @@ def start_fight(
     sides: bool | None = None,
     reroll: bool | None = None,
 ) -> None:
-    """Roll initiative for whoever has none, and start the first turn. The settings stand in for a None."""
+    """Roll initiative for whoever is given none, and start the first turn.
+
+    Where `sides` or `reroll` is None, the settings decide.
+    """
     if scene.fight:
         raise Refused(f"A fight is on, in round {scene.fight.round}.", Hint("end_fight"))
-    party, usual = scene.party, scene.rules.fight
-    given = {
-        creature.key: signed(number, Location())
-        for name, number in (initiative or {}).items()
-        for creature in find(party, name, markers=True)
-    }
-    ambushed, fighters = set(keys_of(find(party, surprised, markers=True))), keys_of(living(party))
-    if all(party.creatures[key].nature.is_marker for key in fighters):
+    given_initiative = _initiative_by_key(scene, initiative or {})
+    surprised_keys = set(_find_keys(scene, surprised))
+    fighters = living(scene.party)
+    if all(fighter.nature.is_marker for fighter in fighters):
         raise Refused("Nobody is there to fight.", Hint("add_creature"))
+
     scene.tell("fight", None, "A fight begins.")
-    fight = Fight(
-        sides=(usual.sides if sides is None else sides) or None,
-        reroll=(usual.reroll if reroll is None else reroll) or None,
-    )
-    placings = [
-        _placing(scene, fight, band, given)
-        for band in order.turn_groups(party.creatures, fight, fighters)
-    ]
+    if sides is None:
+        sides = scene.rules.fight.sides
+    if reroll is None:
+        reroll = scene.rules.fight.reroll
+    # An option that is off is stored as None, which keeps it out of the file.
+    fight = Fight(sides=sides or None, reroll=reroll or None)
+
+    placings = []
+    for group in order.turn_groups(scene.creatures, fight, keys_of(fighters)):
+        placings.append(_first_placing(scene, fight, group, given_initiative))
     fight = order.placed(scene.creatures, fight, placings)
-    # A group is surprised together, but not a whole side.
-    groups = order.turn_groups(party.creatures, None, fighters)
-    if caught := [c for group in groups if not ambushed.isdisjoint(keys_of(group)) for c in group]:
-        fight = fight._replace(surprised=tuple(keys_of(caught)))
-        text = f"Surprised, with no turn in round 1: {names_of(caught)}."
-        scene.tell("surprise", None, text, about=keys_of(caught))
-    turns.advance(scene, fight, list(fight.order))
+    fight = _surprise(scene, fight, fighters, surprised_keys)
+    turns.start_next_turn(scene, fight, list(fight.order))
 
 
-def _placing(
-    scene: Scene, fight: Fight, band: list[Creature], given: Mapping[str, int]
+def _initiative_by_key(scene: Scene, initiative_by_name: Mapping[str, int]) -> dict[str, int]:
+    """Check the numbers that were given for names, and return one for each creature meant."""
+    by_key = {}
+    for name, number in initiative_by_name.items():
+        for key in _find_keys(scene, name):
+            by_key[key] = signed(number, Location())
+    return by_key
+
+
+def _first_placing(
+    scene: Scene, fight: Fight, group: list[Creature], given_initiative: Mapping[str, int]
 ) -> order.Placing:
-    numbers = {given[creature.key] for creature in band if creature.key in given}
+    """Return a turn group's initiative: the number given for any member, or else its own."""
+    keys = keys_of(group)
+    numbers = {given_initiative[key] for key in keys if key in given_initiative}
+    if not numbers:
+        return initiative_of(scene, fight, group)
     if len(numbers) > 1:
-        raise BadInput(f"{names_of(band)} share one turn.", "Give them one initiative.")
-    return (
-        order.Placing(keys_of(band), numbers.pop())
-        if numbers
-        else initiative_of(scene, fight, band)
-    )
+        raise BadInput(f"{names_of(group)} share one turn.", "Give them one initiative.")
+    return order.Placing(keys=keys, initiative=numbers.pop())
+
+
+def _surprise(scene: Scene, fight: Fight, fighters: list[Creature], named: set[str]) -> Fight:
+    """Tell who is surprised, and return the fight with them marked."""
+    surprised: list[Creature] = []
+    # A group is surprised together, but not a whole side, so these groups ignore the fight.
+    for group in order.turn_groups(scene.creatures, None, keys_of(fighters)):
+        if named.intersection(keys_of(group)):
+            surprised += group
+    if not surprised:
+        return fight
+    keys = keys_of(surprised)
+    text = f"Surprised, with no turn in round 1: {names_of(surprised)}."
+    scene.tell("surprise", None, text, about=keys)
+    return fight._replace(surprised=tuple(keys))
 
 
 @rule
 def end_fight(scene: Scene, *, clear: bool = False) -> None:
     """End the fight, and remove the dead foes or with `clear` all of them."""
-    scene.tell("fight", None, f"The fight ends after {count(_current(scene).round, 'round')}.")
+    fight = _require_fight(scene)
+    rounds = count(fight.round, "round")
+    scene.tell("fight", None, f"The fight ends after {rounds}.")
     turns.close_fight(scene, clear=clear)
 
 
 @rule
 def delay(scene: Scene, after: str | None = None) -> None:
-    """Whoever is up acts later in this round, last if nobody is named, and keeps that place."""
-    fight, creatures = _current(scene), scene.creatures
-    band, due = order.turn_group_of(creatures, fight, fight.turn), order.waiting(creatures, fight)
-    coming = set(keys_of(turns.ready(scene, fight, due)))
-    up = turns.ready(scene, fight._replace(surprised=None), order.acting(creatures, fight))
-    if not up or not coming:
-        raise Refused(
-            "Nobody else is still to act in this round." if up else "The dead cannot delay.",
-            Hint("pass_turn"),
-        )
-    others = list(order.without(fight.order, band) or ())
-    named = set(keys_of(find(scene.party, after, markers=True))) if after else coming
-    if not (awaited := [key for key in others if key in named and key in coming]):
-        raise Refused(
-            f"{names_of(creatures[key] for key in named) or after} has no turn to come in this round.",
-            "Name somebody who has.",
-        )
-    anchor = order.turn_group_of(creatures, fight, awaited[-1])[-1] if after else others[-1]
-    place = others.index(anchor) + 1
-    fight = fight._replace(
-        order=(*others[:place], *band, *others[place:]),
-        initiative=FrozenMap(
-            {**fight.initiative, **dict.fromkeys(band, fight.initiative.get(anchor, 0))}
-        ),
-        delayed=(*(fight.delayed or ()), *keys_of(up)),
-    )
-    last = creatures[awaited[-1]]
-    text = f"{names_of(up)} {'delays' if len(up) == 1 else 'delay'} until after {last.name}."
-    scene.tell("delay", up[0], text, about=[*keys_of(up), last.key])
-    still_due = {*due, *keys_of(up)}
-    turns.advance(scene, fight, [key for key in fight.order if key in still_due])
+    """Let whoever is up act later in this round, last if nobody is named, and keep that place."""
+    fight = _require_fight(scene)
+    waiting = order.waiting(scene.creatures, fight)
+    delayers = turns.living_among(scene, order.acting(scene.creatures, fight))
+    if not delayers:
+        raise Refused("The dead cannot delay.", Hint("pass_turn"))
+    awaited = _last_awaited(scene, fight, waiting, after)
+
+    group = order.turn_group_of(scene.creatures, fight, fight.turn)
+    others = order.without(fight.order, group)
+    if after:
+        predecessor = order.turn_group_of(scene.creatures, fight, awaited.key)[-1]
+    else:
+        predecessor = others[-1]
+    fight = _move_behind(fight, group, predecessor)
+    delayer_keys = keys_of(delayers)
+    already_delayed = fight.delayed or ()
+    fight = fight._replace(delayed=(*already_delayed, *delayer_keys))
+
+    about = [*delayer_keys, awaited.key]
+    if len(delayers) == 1:
+        scene.tell_of("delay", delayers[0], f"delays until after {awaited.name}.", about=about)
+    else:
+        text = f"{names_of(delayers)} delay until after {awaited.name}."
+        scene.tell("delay", delayers[0], text, about=about)
+
+    still_to_act = {*waiting, *delayer_keys}
+    due = [key for key in fight.order if key in still_to_act]
+    turns.start_next_turn(scene, fight, due)
+
+
+def _last_awaited(scene: Scene, fight: Fight, waiting: list[str], name: str | None) -> Creature:
+    """Return the last of the waiting who will get a turn, or the last such whom `name` means."""
+    upcoming = turns.able_to_act(scene, fight, waiting)
+    if not upcoming:
+        raise Refused("Nobody else is still to act in this round.", Hint("pass_turn"))
+    if not name:
+        return upcoming[-1]
+
+    named = set(_find_keys(scene, name))
+    awaited = [creature for creature in upcoming if creature.key in named]
+    if not awaited:
+        who = names_of(scene.creatures[key] for key in named) or name
+        raise Refused(f"{who} has no turn to come in this round.", "Name somebody who has.")
+    return awaited[-1]
+
+
+def _move_behind(fight: Fight, group: list[str], predecessor: str) -> Fight:
+    """Return the fight with a turn group right behind `predecessor`, and at the same initiative."""
+    others = order.without(fight.order, group)
+    position = others.index(predecessor) + 1
+    new_order = (*others[:position], *group, *others[position:])
+    initiative = dict(fight.initiative)
+    for key in group:
+        initiative[key] = fight.initiative.get(predecessor, 0)
+    return fight._replace(order=new_order, initiative=FrozenMap(initiative))
 
 
 @rule
 def set_initiative(scene: Scene, names: Names, number: int) -> None:
     """Move somebody in the order. It stays the same creature's turn."""
-    fight, named = _current(scene), set(keys_of(find(scene.party, names, markers=True)))
+    fight = _require_fight(scene)
+    named = set(_find_keys(scene, names))
     placings = []
-    for band in order.turn_groups(scene.creatures, fight, fight.order):
-        if not named.isdisjoint(keys := keys_of(band)):
-            placings.append(order.Placing(keys, signed(number, Location())))
-            scene.tell(
-                "initiative", band[0], f"Initiative for {names_of(band)}: {number}.", about=keys
-            )
+    for group in order.turn_groups(scene.creatures, fight, fight.order):
+        keys = keys_of(group)
+        if named.isdisjoint(keys):
+            continue
+        placings.append(order.Placing(keys=keys, initiative=signed(number, Location())))
+        text = f"Initiative for {names_of(group)}: {number}."
+        scene.tell("initiative", group[0], text, about=keys)
     scene.set_fight(order.moved(scene.creatures, fight, placings))
 
 
 @rule
 def set_turn(scene: Scene, name: str) -> None:
     """Make it somebody's turn, with no turn effects. The round goes on from their place."""
-    fight = _current(scene)
-    turn_groups = order.turn_groups(
-        scene.creatures, fight, keys_of(find(scene.party, name, markers=True))
-    )
-    if len(turn_groups) != 1:
+    fight = _require_fight(scene)
+    named = _find_keys(scene, name)
+    groups = order.turn_groups(scene.creatures, fight, named)
+    if len(groups) != 1:
         raise BadInput(
             f"{name!r} does not mean one turn.", "Name one living creature, or one group."
         )
-    key = turn_groups[0][0].key
-    if key not in order.acting(scene.creatures, fight):
-        for creature in turns.give_turn(
-            scene, fight, key, list(fight.order[fight.order.index(key) :])
-        ):
-            scene.remind(creature, "turn")
+    key = named[0]
+    if key in order.acting(scene.creatures, fight):
+        return
+    for creature in turns.give_turn(scene, fight, key, fight.order):
+        scene.remind(creature, "turn")
 
 
-def _current(scene: Scene) -> Fight:
+def _find_keys(scene: Scene, names: Names) -> list[str]:
+    """Return the keys of those named. A marker may be named, since it has a turn."""
+    return keys_of(find(scene.party, names, markers=True))
+
+
+def _require_fight(scene: Scene) -> Fight:
+    """Return the fight that is on, or refuse if there is none."""
     if not scene.fight:
         raise Refused("No fight is on.", Hint("start_fight"))
     return scene.fight

@@ -1,4 +1,4 @@
-"""Whose turn comes next."""
+"""Passing the turn from one creature to the next, and taking creatures out of a fight."""
 
 from collections.abc import Mapping, Sequence
 
@@ -20,16 +20,20 @@ from .upkeep import finish_turn, start_turn, take_turn
 
 @rule
 def end_turn(scene: Scene, names: Names = ()) -> None:
-    """In a fight, end this turn and start the next. Otherwise play a whole turn of those named, or all."""
+    """In a fight, end this turn and start the next.
+
+    Outside a fight, play a whole turn for those named, or for everybody.
+    """
     if scene.fight:
         _end_fight_turn(scene, scene.fight, names)
         return
-    creatures = find(scene.party, names, markers=True) if names else living(scene.party)
+
     if names:
-        scene.tell(
-            "turn", None, f"A turn passes for {names_of(creatures)}.", about=keys_of(creatures)
-        )
+        creatures = find(scene.party, names, markers=True)
+        text = f"A turn passes for {names_of(creatures)}."
+        scene.tell("turn", None, text, about=keys_of(creatures))
     else:
+        creatures = living(scene.party)
         scene.tell("turn", None, "A round passes for everybody.")
     for creature in creatures:
         take_turn(scene, creature.key)
@@ -38,114 +42,177 @@ def end_turn(scene: Scene, names: Names = ()) -> None:
 
 
 def _end_fight_turn(scene: Scene, fight: Fight, names: Names) -> None:
+    """End the current turn and start the next. Refuse if somebody is named who is not up."""
+    turn_owner = scene.creatures[fight.turn]
     acting = order.acting(scene.creatures, fight)
-    up = _alive(scene, acting) or [scene.creatures[fight.turn]]
-    allowed = set(acting)
+    up = living_among(scene, acting)
+    if not up:
+        up = [turn_owner]
+
+    acting_keys = set(acting)
     for creature, by_name in targets(scene.party, names, dead=True):
-        if creature.key not in allowed and (by_name or not is_dead(scene.rules, creature)):
-            raise Refused(
-                f"It is not {creature.name}'s turn, but that of {names_of(up)}.", Hint("pass_turn")
-            )
-    scene.tell(
-        "turn", scene.creatures[fight.turn], f"The turn ends for {names_of(up)}.", about=keys_of(up)
-    )
+        if creature.key in acting_keys:
+            continue
+        # A word for several, such as `foes`, may include the dead without meaning them.
+        if by_name or not is_dead(scene.rules, creature):
+            cause = f"It is not {creature.name}'s turn, but that of {names_of(up)}."
+            raise Refused(cause, Hint("pass_turn"))
+
+    scene.tell("turn", turn_owner, f"The turn ends for {names_of(up)}.", about=keys_of(up))
     for key in acting:
         finish_turn(scene, key)
-    advance(scene, fight, order.waiting(scene.creatures, fight))
+    start_next_turn(scene, fight, order.waiting(scene.creatures, fight))
 
 
-def advance(scene: Scene, fight: Fight, due: list[str]) -> None:
-    """Start the turn of the first living creature that is due, or else the next round."""
-    if all(creature.nature.is_marker for creature in _alive(scene, fight.order)):
-        scene.set_fight(fight if fight.turn in fight.order else fight._replace(turn=fight.order[0]))
+def start_next_turn(scene: Scene, fight: Fight, due: Sequence[str]) -> None:
+    """Start the turn of the first in `due` who can act, or else start the next round."""
+    survivors = living_among(scene, fight.order)
+    if all(creature.nature.is_marker for creature in survivors):
+        if fight.turn not in fight.order:
+            fight = fight._replace(turn=fight.order[0])
+        scene.set_fight(fight)
         scene.tell("note", None, "Nobody is left to take a turn.", hint=Hint("end_fight"))
         return
-    if not (upcoming := ready(scene, fight, due)):
-        fight = _next_round(scene, fight)
-        upcoming = _alive(scene, due := list(fight.order))
-    key, resuming = upcoming[0].key, set(fight.delayed or ())
-    for creature in give_turn(scene, fight, key, due[due.index(key) :]):
-        if creature.key not in resuming:
+
+    upcoming = able_to_act(scene, fight, due)
+    if not upcoming:
+        fight = _start_next_round(scene, fight)
+        due = fight.order
+        upcoming = living_among(scene, due)
+
+    delayed = set(fight.delayed or ())
+    for creature in give_turn(scene, fight, upcoming[0].key, due):
+        # Whoever delayed has had the start of their turn already.
+        if creature.key not in delayed:
             start_turn(scene, creature.key)
-        remind(scene, scene.creatures[creature.key])
+        _remind_at_turn_start(scene, scene.creatures[creature.key])
 
 
-def ready(scene: Scene, fight: Fight, due: Sequence[str]) -> list[Creature]:
-    """Those of the due who will really get a turn."""
-    idle = order.surprised(fight)
-    return _alive(scene, [key for key in due if key not in idle])
+def able_to_act(scene: Scene, fight: Fight, keys: Sequence[str]) -> list[Creature]:
+    """Return the creatures of these keys that are neither dead nor surprised."""
+    unsurprised = order.without(keys, order.surprised(fight))
+    return living_among(scene, unsurprised)
 
 
-def _next_round(scene: Scene, fight: Fight) -> Fight:
+def living_among(scene: Scene, keys: Sequence[str]) -> list[Creature]:
+    """Return the creatures of these keys that are not dead."""
+    alive = []
+    for key in keys:
+        creature = scene.creatures[key]
+        if not is_dead(scene.rules, creature):
+            alive.append(creature)
+    return alive
+
+
+def _start_next_round(scene: Scene, fight: Fight) -> Fight:
+    """Begin a round and return the fight, with new initiative if that is rolled each round."""
     fight = fight._replace(round=fight.round + 1, joined=None, delayed=None)
     scene.tell("round", None, f"Round {fight.round} begins.")
-    pass_time(scene, int(fight.round % TURNS_A_MINUTE == 1))  # a minute for each six whole rounds
-    return rerolled(scene, fight) if fight.reroll else fight
+    rounds_played = fight.round - 1
+    if rounds_played % TURNS_A_MINUTE == 0:
+        pass_time(scene, 1)
+    if fight.reroll:
+        return rerolled(scene, fight)
+    return fight
 
 
-def give_turn(scene: Scene, fight: Fight, key: str, due: list[str]) -> list[Creature]:
-    """Move the turn, without any of its effects, and return who is up."""
-    band = order.acting(scene.creatures, fight := fight._replace(turn=key))
-    fight = fight._replace(
-        joined=order.without(fight.joined, band), delayed=order.without(fight.delayed, band)
-    )
-    scene.set_fight(order.with_waiting(scene.creatures, fight, due))
-    up = _alive(scene, band)
-    text = f"{names_of(up)} {'is' if len(up) == 1 else 'are'} up."
-    scene.tell("up", scene.creatures[key], text, about=keys_of(up))
+def give_turn(scene: Scene, fight: Fight, key: str, due: Sequence[str]) -> list[Creature]:
+    """Move the turn to `key`, without any of its effects, and return the living who are up.
+
+    Those who follow `key` in `due` are still to act in this round.
+    """
+    fight = fight._replace(turn=key)
+    acting = order.acting(scene.creatures, fight)
+    joined = order.without(fight.joined or (), acting)
+    delayed = order.without(fight.delayed or (), acting)
+    # An empty list is stored as None, which keeps it out of the file.
+    fight = fight._replace(joined=joined or None, delayed=delayed or None)
+    rest_of_round = due[due.index(key) :]
+    scene.set_fight(order.with_waiting(scene.creatures, fight, rest_of_round))
+
+    up = living_among(scene, acting)
+    if len(up) == 1:
+        scene.tell_of("up", up[0], "is up.")
+    else:
+        scene.tell("up", scene.creatures[key], f"{names_of(up)} are up.", about=keys_of(up))
     return up
 
 
+def _remind_at_turn_start(scene: Scene, creature: Creature) -> None:
+    """Tell how near a creature is to death, which conditions it has, and its own reminder."""
+    if is_dead(scene.rules, creature):
+        return
+    facts = []
+    danger = _describe_danger(scene, creature)
+    if danger:
+        facts.append(danger)
+
+    awaited: list[str] = []
+    for condition in creature.conditions:
+        # A condition that heals has just told of itself, and would be told twice every turn.
+        if condition.heals is None:
+            facts.append(f"still {describe(scene.party, condition)}")
+            awaited += condition.awaited
+    if facts:
+        scene.tell_of("reminder", creature, f"is {listing(facts)}.", about=awaited)
+    scene.remind(creature, "turn")
+
+
+def _describe_danger(scene: Scene, creature: Creature) -> str | None:
+    """Return words such as "dying with 2 turns left", or None if the creature is in no danger."""
+    dying = is_dying(scene.rules, creature)
+    turns_to_live = turns_left(scene.party, creature)
+    if turns_to_live:
+        danger = "dying" if dying else "failing"
+        time_left = count(turns_to_live, "turn")
+        return f"{danger} with {time_left} left"
+    if dying:
+        return "dying"
+    return None
+
+
 def close_fight(scene: Scene, *, clear: bool = False) -> None:
-    """The dead foes go, or with `clear` all of them, and so does whoever is there only for the fight."""
+    """End the fight, and remove the dead foes and whoever is there only for the fight.
+
+    With `clear`, the living foes are removed too.
+    """
     scene.set_fight(None)
-    gone = [
-        creature
-        for creature in scene.creatures.values()
-        if creature.nature.leaves_after_fight
-        or (creature.nature.side == "foes" and (clear or is_dead(scene.rules, creature)))
-    ]
-    if gone:
-        scene.tell("remove", None, f"Cleared away: {names_of(gone)}.", about=keys_of(gone))
-    for creature in gone:
+    leaving = []
+    for creature in scene.creatures.values():
+        is_foe = creature.nature.side == "foes"
+        is_cleared_foe = is_foe and (clear or is_dead(scene.rules, creature))
+        if is_cleared_foe or creature.nature.leaves_after_fight:
+            leaving.append(creature)
+    if leaving:
+        scene.tell("remove", None, f"Cleared away: {names_of(leaving)}.", about=keys_of(leaving))
+    for creature in leaving:
         scene.remove(creature)
 
 
 def withdraw(scene: Scene, before: Mapping[str, Creature], gone: set[str]) -> None:
-    """Take creatures out of the fight. If it was their turn, the next one starts."""
-    if not (fight := scene.fight):
+    """Take the `gone` out of the fight. If it was their turn, the next one starts.
+
+    `before` holds all the creatures as they were before those left.
+    """
+    fight = scene.fight
+    if not fight:
         return
-    due = [key for key in order.waiting(before, fight) if key not in gone]
+    due = order.without(order.waiting(before, fight), gone)
     acting = order.acting(before, fight)
-    comrades = [key for key in acting if key not in gone and not is_dead(scene.rules, before[key])]
+    still_acting = []
+    for key in acting:
+        if key not in gone and not is_dead(scene.rules, before[key]):
+            still_acting.append(key)
+
     fight = order.keeping_only(fight, before.keys() - gone)
     if all(before[key].nature.is_marker for key in fight.order):
         scene.tell("fight", None, "With nobody left, the fight ends.")
         close_fight(scene)
-    elif gone.isdisjoint(acting) or fight.turn in comrades:
+    elif gone.isdisjoint(acting) or fight.turn in still_acting:
         scene.set_fight(order.with_waiting(scene.creatures, fight, due))
-    elif comrades:
-        scene.set_fight(order.with_waiting(scene.creatures, fight._replace(turn=comrades[0]), due))
+    elif still_acting:
+        # The turn goes on, in the name of another member of the turn group.
+        fight = fight._replace(turn=still_acting[0])
+        scene.set_fight(order.with_waiting(scene.creatures, fight, due))
     else:
-        advance(scene, fight._replace(waiting=None), due)
-
-
-def _alive(scene: Scene, keys: Sequence[str]) -> list[Creature]:
-    return [scene.creatures[key] for key in keys if not is_dead(scene.rules, scene.creatures[key])]
-
-
-def remind(scene: Scene, creature: Creature) -> None:
-    """What to know of a creature as its turn comes."""
-    if is_dead(scene.rules, creature):
-        return
-    # Healing has just told of itself, and would be told again every turn.
-    lasting = [condition for condition in creature.conditions if condition.heals is None]
-    facts = [f"still {describe(scene.party, condition)}" for condition in lasting]
-    left = turns_left(scene.party, creature)
-    if left or is_dying(scene.rules, creature):
-        plight = "dying" if is_dying(scene.rules, creature) else "failing"
-        facts.insert(0, f"{plight} with {count(left, 'turn')} left" if left else plight)
-    if facts:
-        awaited = [key for condition in lasting for key in condition.awaited]
-        scene.tell("reminder", creature, f"{creature.name} is {listing(facts)}.", about=awaited)
-    scene.remind(creature, "turn")
+        start_next_turn(scene, fight._replace(waiting=None), due)
