@@ -1,82 +1,142 @@
 """The bestiary on disk: a folder of encounter files, each with one foe and named by its key."""
 
 import os
+from collections.abc import Collection, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from hpcli.rules.errors import BadInput, BadParty, Correction
 from hpcli.rules.names.copies import ambiguous
-from hpcli.rules.schema.kinds import FORMAT, Location
+from hpcli.rules.schema.kinds import Location
+from hpcli.rules.schema.spelling import spelling_in
+from hpcli.rules.sheets.formats import format_for_sheet, upgraded_sheet
 from hpcli.rules.sheets.read import read_format
 from hpcli.rules.sheets.roster import read_recruits
-from hpcli.rules.words import closest, listing, lookup, lookup_noun, plain_slug, slug, starting
+from hpcli.rules.words import closest, listing, lookup_noun, plain_slug, slug, starting
 from hpcli.storage.toml.syntax import Data, parse
 
 from . import disk
 
+# The format that brought the bestiary. No entry is written in an earlier one, or used in one.
+_BESTIARY_FORMAT = 2
+_MOST_SUGGESTIONS = 8
+
+
+class Entry(NamedTuple):
+    """A monster's sheet, and the format in which to read it."""
+
+    sheet: Data
+    format: int
+
+    def with_changes(self, changes: Data, written_in: int) -> "Entry":
+        """Return the entry overlaid with changes, in the later of its format and theirs."""
+        format = max(self.format, written_in)
+        sheet = upgraded_sheet(self.sheet, self.format, format)
+        changes = upgraded_sheet(changes, written_in, format)
+        return Entry(sheet=overlaid(sheet, changes), format=format)
+
+
+def entry_format(sheet: Mapping[str, Any]) -> int:
+    """Return the lowest format for an entry with this sheet, which hp itself has made."""
+    return format_for_sheet(sheet, at_least=_BESTIARY_FORMAT)
+
 
 def keys(folder: Path) -> list[str]:
-    names = os.listdir(folder) if folder.is_dir() else []
-    return sorted(
-        name.removesuffix(".toml") for name in names if name.endswith(".toml") and name[0] != "."
-    )
+    """Return the keys of all the entries, sorted."""
+    if not folder.is_dir():
+        return []
+    found = []
+    for name in os.listdir(folder):
+        if name.endswith(".toml") and not name.startswith("."):
+            found.append(name.removesuffix(".toml"))
+    return sorted(found)
 
 
 def exactly(folder: Path, name: str) -> str | None:
-    """The key that is this very name. It looks at one file, however many there are."""
-    return slug(name) if os.path.isfile(folder / f"{slug(name)}.toml") else None
+    """Return the key of the entry with this very name, if any, without listing the folder."""
+    key = slug(name)
+    if os.path.isfile(folder / f"{key}.toml"):
+        return key
+    return None
 
 
 def find_key(folder: Path, name: str) -> str:
-    """The key that a name, its plural or its unique start means."""
-    if key := exactly(folder, name):
-        return key
-    known = {plain_slug(key): key for key in keys(folder)}
-    bare = plain_slug(name)
-    found = [whole] if (whole := lookup_noun(bare, known)) else starting(bare, known)
-    if len(found) == 1:
-        return known[found[0]]
-    if found:
-        raise ambiguous(name, found)
+    """Return the key that a name, its plural or its unique start means, or raise `BadInput`."""
+    exact_key = exactly(folder, name)
+    if exact_key:
+        return exact_key
+    keys_by_slug = {plain_slug(key): key for key in keys(folder)}
+    wanted = plain_slug(name)
+    whole_match = lookup_noun(wanted, keys_by_slug)
+    if whole_match:
+        return keys_by_slug[whole_match]
+    matches = starting(wanted, keys_by_slug)
+    if len(matches) == 1:
+        return keys_by_slug[matches[0]]
+    if matches:
+        raise ambiguous(name, matches)
+    raise _no_such_entry(name, keys_by_slug)
+
+
+def _no_such_entry(name: str, slugs: Collection[str]) -> BadInput:
+    """Return the error for an unknown name. It suggests entries that hold it, or the closest."""
     cause = f"The bestiary has no {name!r}."
-    holding = [key for key in known if bare and f"-{bare}" in key][:8] or list(
-        filter(None, [closest(bare, known, 0.75)])
-    )
-    hint = (
-        f"Did you mean {listing(holding, 'or')}?"
-        if holding
-        else "Give its Hit Points with --hp, or import it."
-    )
-    raise BadInput(cause, hint, corrections=(Correction(name, key) for key in holding))
+    wanted = plain_slug(name)
+    suggestions = []
+    if wanted:
+        suggestions = [key for key in slugs if f"-{wanted}" in key][:_MOST_SUGGESTIONS]
+    if not suggestions:
+        likely = closest(wanted, slugs, cutoff=0.75)
+        if not likely:
+            return BadInput(cause, "Give its Hit Points with --hp, or import it.")
+        suggestions = [likely]
+    choices = listing(suggestions, "or")
+    corrections = [Correction(name, key) for key in suggestions]
+    return BadInput(cause, f"Did you mean {choices}?", corrections=corrections)
 
 
-def sheet_of(folder: Path, key: str) -> Data:
-    """An entry's sheet, in the words of the latest format."""
-    path, at = folder / f"{key}.toml", Location()
+def find_foes(data: Data) -> tuple[str, object]:
+    """Return the key of the `foes` table as a file spells it, and its value or else None."""
+    key = spelling_in(data, "foes")
+    return key, data.get(key)
+
+
+def read_entry(folder: Path, key: str) -> Entry:
+    """Read and check an entry, or raise `BadInput`. A sheet with no name is named by its table."""
+    path = folder / f"{key}.toml"
     try:
-        data = parse(text := disk.read_file(path, str(path)), str(path))
-        if read_format(data, at) and at.format < FORMAT:
-            from .upgrade import upgrade
-
-            data, at = parse(upgrade(text, str(path))[0], str(path)), Location()
+        data = parse(disk.read_file(path, str(path)), str(path))
     except BadParty as error:
         raise BadInput.listing(error.messages) from None
-    sheets = data.get(lookup("foes", data) or "foes")
+    _, sheets = find_foes(data)
     if not isinstance(sheets, dict) or len(sheets) != 1:
         raise BadInput(f"{path} is no entry of a bestiary.", f"Give it one table, [foes.{key}].")
     [(written_key, sheet)] = sheets.items()
+
+    at = Location()
+    read_format(data, at)
+    if at.format < _BESTIARY_FORMAT:
+        sheet = upgraded_sheet(sheet, at.format, _BESTIARY_FORMAT)
+        at.format = _BESTIARY_FORMAT
     (at / "foes" / written_key).read(partial(read_recruits, written_key), sheet)
     if at.problems:
         raise BadInput.listing([problem.labelled(f"{path}: ") for problem in at.problems])
-    return overlaid({"name": written_key}, sheet)
+    return Entry(sheet=overlaid({"name": written_key}, sheet), format=at.format)
+
+
+def sheet_of(folder: Path, key: str) -> Data:
+    """Return an entry's sheet, for showing. To make a foe of it, use `read_entry`."""
+    return read_entry(folder, key).sheet
 
 
 def overlaid(sheet: Data, changes: Data) -> Data:
-    """A sheet with other keys in place of its own. Tables, such as its counters, are overlaid in turn."""
+    """Return a sheet with some keys replaced or added. Tables in it are overlaid in their turn."""
     result = dict(sheet)
     for key, value in changes.items():
-        old = result.pop(lookup(key, result) or key, None)
-        result[key] = (
-            overlaid(old, value) if isinstance(old, dict) and isinstance(value, dict) else value
-        )
+        old = result.pop(spelling_in(result, key), None)
+        if isinstance(old, dict) and isinstance(value, dict):
+            result[key] = overlaid(old, value)
+        else:
+            result[key] = value
     return result

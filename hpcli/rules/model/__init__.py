@@ -1,1 +1,1 @@
-"""What there is: the party, its house rules, and the states that follow from them."""
+"""The data of the game: the party, its house rules, and the states that follow from them."""

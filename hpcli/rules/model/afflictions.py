@@ -1,4 +1,4 @@
-"""What a condition does by its name alone. Any other name will do as well, and does nothing."""
+"""The built-in effects of conditions. A condition with any other name is allowed, and has none."""
 
 from typing import Literal, NamedTuple
 
@@ -6,12 +6,14 @@ Cure = Literal["damage", "breath", "magic", "rest"]
 
 
 class Affliction(NamedTuple):
-    damage_type: str | None = None  # of the damage that it is given
+    """The effects that a condition has because of its name."""
+
+    damage_type: str | None = None  # the type of its damage, if it is given any
     ended_by: tuple[Cure, ...] = ()
-    disables: bool = False  # they cannot speak, slap or pour
-    death_points: int = 0  # as each turn starts
-    is_fatigue: bool = False  # the settings for fatigue bear on it
-    tested_by_damage: bool = False  # each hit is a reminder of it
+    disables: bool = False  # the creature cannot give a speech, a slap or a drink
+    death_points: int = 0  # gained as each turn starts
+    is_fatigue: bool = False  # the settings for fatigue apply to it
+    tested_by_damage: bool = False  # each hit brings a reminder of it
 
 
 AFFLICTIONS = {
@@ -28,59 +30,16 @@ NO_EFFECTS = Affliction()
 
 # MythCraft's conditions, and the other one that hp knows.
 SUGGESTED_CONDITIONS = (
-    *(
-        "bleeding",
-        "blinded",
-        "broken",
-        "burning",
-        "charmed",
-        "chilled",
-        "concealed",
-        "concentrating",
-        "cover",
-    ),
-    *(
-        "dazed",
-        "deafened",
-        "demoralized",
-        "engaged",
-        "enthralled",
-        "fatigued",
-        "flanking",
-        "focused",
-    ),
-    *(
-        "frightened",
-        "grappled",
-        "grounded",
-        "helpless",
-        "paralyzed",
-        "petrified",
-        "phobic",
-        "pinned",
-        "prone",
-    ),
-    *(
-        "protected",
-        "rallied",
-        "restrained",
-        "shaken",
-        "sickened",
-        "silenced",
-        "slowed",
-        "staggered",
-        "stunned",
-    ),
-    *("suffocating", "suppressed", "taunted", "unconscious", "unseen"),
-)
-# Known to be conditions, so neither slips for the above nor types of damage.
+    "bleeding", "blinded", "broken", "burning", "charmed", "chilled", "concealed", "concentrating",
+    "cover", "dazed", "deafened", "demoralized", "engaged", "enthralled", "fatigued", "flanking",
+    "focused", "frightened", "grappled", "grounded", "helpless", "paralyzed", "petrified", "phobic",
+    "pinned", "prone", "protected", "rallied", "restrained", "shaken", "sickened", "silenced",
+    "slowed", "staggered", "stunned", "suffocating", "suppressed", "taunted", "unconscious",
+    "unseen",
+)  # fmt: skip
+
+# These are never taken for typos of the conditions above, or for types of damage.
 KNOWN_CONDITIONS = (
     *SUGGESTED_CONDITIONS,
-    "cursed",
-    "drained",
-    "exhaustion",
-    "incapacitated",
-    "invisible",
-    "poisoned",
-    "regenerating",
-)
+    "cursed", "drained", "exhaustion", "incapacitated", "invisible", "poisoned", "regenerating",
+)  # fmt: skip

@@ -24,7 +24,7 @@ from hpcli.rules.schema.kinds import (
     text,
     title,
     word,
-    wrong,
+    wrong_value,
 )
 from hpcli.rules.schema.records import Record
 from hpcli.rules.words import fold, listing
@@ -38,49 +38,69 @@ Refill = Literal["turn", "breath", "recoup", "rest", "day", "never"]
 Recharge = NewType("Recharge", str)  # the faces of a d6 that refill a counter, such as "5-6"
 Moment = Literal["turn", "hit", "bloodied", "down"]
 
+EXCEPTIONS_FORMAT = 2  # the first format in which a slash in a defence means "except"
 
-def _recharge(value: object, at: Location) -> Recharge:
+
+def _read_recharge(value: object, at: Location) -> Recharge:
+    """Read one face of a d6, or a range of them such as "5-6"."""
     faces = re.fullmatch(r"\s*([1-6])(?:\s*[-\u2013]\s*([1-6]))?\s*", str(value))
-    if not faces or (faces[2] or "6") < faces[1]:
-        raise wrong(value, 'faces of a d6, such as "5-6"')
-    return Recharge("-".join(filter(None, faces.groups())))
+    if faces:
+        lowest, highest = faces.groups()
+        if highest is None:
+            return Recharge(lowest)
+        if lowest <= highest:
+            return Recharge(f"{lowest}-{highest}")
+    raise wrong_value(value, 'faces of a d6, such as "5-6"')
 
 
-def _points_but(value: object, at: Location) -> int | str:
-    """A number, or one with exceptions such as `5/fire`."""
-    if not (isinstance(value, str) and "/" in value):
+def _is_recharge(refill: str) -> bool:
+    return refill[0].isdigit()
+
+
+def _read_points_with_exceptions(value: object, at: Location) -> int | str:
+    """Read a number, or a number with exceptions such as "5/fire"."""
+    if not isinstance(value, str) or "/" not in value:
         return natural(value, at)
     points, *exceptions = value.split("/")
-    return "/".join([str(natural(points, at)), *(word(exception, at) for exception in exceptions)])
+    parts = [str(natural(points, at))]
+    for exception in exceptions:
+        parts.append(word(exception, at))
+    return "/".join(parts)
 
 
-_NEW = Since(2)
-_EXCEPTIONS = SinceFor(2, lambda value: "/" in str(value))
-_LISTED_EXCEPTIONS = _EXCEPTIONS._replace(inert=True)
-_REFILL = Choice(*get_args(Refill), otherwise=(_recharge, 'faces of a d6 such as "5-6"'))
+def _has_exceptions(defence: object) -> bool:
+    return "/" in str(defence)
+
+
+_EXCEPTIONS = SinceFor(EXCEPTIONS_FORMAT, _has_exceptions)
+# In a list of damage types, an earlier format takes the slash as a part of the word.
+_LISTED_EXCEPTIONS = SinceFor(EXCEPTIONS_FORMAT, _has_exceptions, tolerated_earlier=True)
+_REFILL = Choice(*get_args(Refill), otherwise=(_read_recharge, 'faces of a d6 such as "5-6"'))
 
 
 class Condition(NamedTuple):
+    """A condition on a creature: what it does each turn, and when it ends."""
+
     name: Annotated[str, condition_name] = ""
-    level: Annotated[int | None, positive, _NEW] = None
+    level: Annotated[int | None, positive, Since(2)] = None
     damage: Annotated[Amount | None, amount] = None
     type: Annotated[str | None, word] = None
-    heals: Annotated[Amount | None, amount, _NEW] = None
-    unless: Annotated[tuple[str, ...] | None, ListOf(word), _NEW] = None
+    heals: Annotated[Amount | None, amount, Since(2)] = None
+    unless: Annotated[tuple[str, ...] | None, ListOf(word), Since(2)] = None
     # Set by damage of an `unless` type, and cleared as the creature's turn starts.
-    stopped: Annotated[bool | None, flag, _NEW] = None
-    max_hp: Annotated[int | None, signed, _NEW] = None
+    stopped: Annotated[bool | None, flag, Since(2)] = None
+    max_hp: Annotated[int | None, signed, Since(2)] = None
     turns: Annotated[int | None, positive] = None
     until_start: Annotated[str | None, text] = None
     until_end: Annotated[str | None, text] = None
-    # Set once the `until_end` creature begins a turn: one that was already under way does not count.
+    # Set once the `until_end` creature begins a turn. A turn already under way does not count.
     ending: Annotated[bool | None, flag] = None
-    until_rest: Annotated[bool | None, flag, _NEW] = None
-    until: Annotated[Clock | None, Record(Clock(), required="day"), _NEW] = None
+    until_rest: Annotated[bool | None, flag, Since(2)] = None
+    until: Annotated[Clock | None, Record(Clock(), required="day"), Since(2)] = None
 
     @property
     def timed(self) -> bool:
-        """Whether it goes by turns."""
+        """Whether it ends after some turns, or with somebody's turn."""
         return bool(self.turns or self.until_start or self.until_end)
 
     @property
@@ -90,20 +110,25 @@ class Condition(NamedTuple):
 
     @property
     def affliction(self) -> Affliction:
+        """The built-in effects that go with its name."""
         return AFFLICTIONS.get(self.name, NO_EFFECTS)
 
 
 class Counter(NamedTuple):
+    """Something with limited uses, such as rage or a breath weapon."""
+
     now: Annotated[int, UpToMaximum("max")] = 0
     max: Annotated[int, natural] = 0
-    refill: Annotated[Refill | Recharge, _REFILL, SinceFor(2, lambda value: value[0].isdigit())] = (
-        "rest"
-    )
+    refill: Annotated[Refill | Recharge, _REFILL, SinceFor(2, _is_recharge)] = "rest"
 
     @property
     def recharges_on(self) -> range:
-        faces = self.refill
-        return range(int(faces[0]), int(faces[-1]) + 1) if faces[0].isdigit() else range(0)
+        """The faces of a d6 that refill it. There are none if it refills in another way."""
+        if not _is_recharge(self.refill):
+            return range(0)
+        lowest = int(self.refill[0])
+        highest = int(self.refill[-1])
+        return range(lowest, highest + 1)
 
 
 class Reminders(NamedTuple):
@@ -125,16 +150,17 @@ class Creature(NamedTuple):
 
     key: str = ""
     foe: bool = False  # whether it stands under [foes]; the rules ask its `nature`
-    veiled: bool = False  # in the players' party: its numbers are stand-ins
+    veiled: bool = False  # in the players' view of the party, its numbers are only stand-ins
     name: Annotated[str, title] = ""
-    role: Annotated[Role | None, Choice(*NATURES), _NEW] = None  # None is the usual one of its side
-    summoned_by: Annotated[str | None, text, _NEW] = None
-    away: Annotated[bool, flag, _NEW] = False
+    # None means the usual role of its side: hero or foe.
+    role: Annotated[Role | None, Choice(*NATURES), Since(2)] = None
+    summoned_by: Annotated[str | None, text, Since(2)] = None
+    away: Annotated[bool, flag, Since(2)] = False
     level: Annotated[int, positive] = 1
     hit_die: Annotated[str, one_die] = "d6"
     cha: Annotated[int, signed] = 0
     awr: Annotated[int, signed] = 0
-    acts_at: Annotated[int | None, signed, _NEW] = None
+    acts_at: Annotated[int | None, signed, Since(2)] = None
     hp: Annotated[int, UpToMaximum("max_hp", in_force="full_hp")] = 1
     max_hp: Annotated[int, positive] = 1
     lp: Annotated[int | None, UpToMaximum("max_lp", least=-MAX_NUMBER)] = None
@@ -155,28 +181,34 @@ class Creature(NamedTuple):
     vulnerable: Annotated[tuple[str, ...], ListOf(word), _LISTED_EXCEPTIONS] = ()
     affinity: Annotated[tuple[str, ...], ListOf(word), _LISTED_EXCEPTIONS] = ()
     absorb: Annotated[Mapping[str, int], MapOf(natural), _LISTED_EXCEPTIONS] = FrozenMap()
-    reduction: Annotated[int | str, _points_but, _EXCEPTIONS] = 0
-    threshold: Annotated[int | str, _points_but, _EXCEPTIONS] = 0
+    reduction: Annotated[int | str, _read_points_with_exceptions, _EXCEPTIONS] = 0
+    threshold: Annotated[int | str, _read_points_with_exceptions, _EXCEPTIONS] = 0
     counters: Annotated[Mapping[str, Counter], _COUNTERS] = FrozenMap()
-    remind: Annotated[Reminders | None, _REMINDERS, _NEW] = None
+    remind: Annotated[Reminders | None, _REMINDERS, Since(2)] = None
     hidden: Annotated[bool, flag] = False
     group: Annotated[str | None, text] = None
     own: Mapping[str, Any] = FrozenMap()  # the user's own keys
 
     @property
     def section(self) -> str:
+        """The table of the party file that it stands in."""
         return "foes" if self.foe else "characters"
 
     @property
     def nature(self) -> Nature:
+        """How the rules treat a creature of its role."""
         return NATURES[self.role_in_force]
 
     @property
     def role_in_force(self) -> Role:
-        return self.role or ("foe" if self.foe else "hero")
+        """Its role, or the usual one of its side if it was given none."""
+        if self.role:
+            return self.role
+        return "foe" if self.foe else "hero"
 
     @property
     def shows_hp(self) -> bool:
+        """Whether it has HP that may be shown."""
         return not self.veiled and not self.nature.is_marker
 
     @property
@@ -184,26 +216,33 @@ class Creature(NamedTuple):
         """The maximum in force, which a condition may change."""
         if not self.conditions:
             return self.max_hp
-        return min(
-            max(self.max_hp + sum(held.max_hp or 0 for held in self.conditions), 1), MAX_NUMBER
-        )
+        change = sum(condition.max_hp or 0 for condition in self.conditions)
+        at_least_one = max(self.max_hp + change, 1)
+        return min(at_least_one, MAX_NUMBER)
 
     @property
     def bloodied(self) -> bool:
+        """Whether it is at half its maximum HP or less."""
         return 2 * self.hp <= self.full_hp
 
     @property
     def hit_dice(self) -> Amount:
+        """One hit die for each level."""
         return parse_amount(f"{self.level}{self.hit_die}")
 
     def has(self, condition: str) -> bool:
-        return any(fold(held.name) == fold(condition) for held in self.conditions)
+        """Return whether it has a condition of this name."""
+        return any(fold(current.name) == fold(condition) for current in self.conditions)
 
     def times_used(self, use: str) -> int:
-        return sum(fold(used) == fold(use) for used in self.used_today)
+        """Return how often it has had a daily use, such as the meal, today."""
+        matches = [used for used in self.used_today if fold(used) == fold(use)]
+        return len(matches)
 
 
 class Fight(NamedTuple):
+    """A fight under way. It names creatures by their keys."""
+
     round: Annotated[int, positive] = 1
     turn: Annotated[str, text] = ""
     order: Annotated[tuple[str, ...], ListOf(text)] = ()
@@ -213,9 +252,9 @@ class Fight(NamedTuple):
     # This round's newcomers, until they act.
     joined: Annotated[tuple[str, ...] | None, ListOf(text)] = None
     # Those whose turn has started, and is to go on later in this round.
-    delayed: Annotated[tuple[str, ...] | None, ListOf(text), _NEW] = None
-    sides: Annotated[bool | None, flag, _NEW] = None
-    reroll: Annotated[bool | None, flag, _NEW] = None
+    delayed: Annotated[tuple[str, ...] | None, ListOf(text), Since(2)] = None
+    sides: Annotated[bool | None, flag, Since(2)] = None
+    reroll: Annotated[bool | None, flag, Since(2)] = None
     initiative: Annotated[Mapping[str, int], MapOf(signed, read_key=str)] = FrozenMap()
 
 
@@ -226,7 +265,7 @@ class Layout(NamedTuple):
 
 
 class Party(NamedTuple):
-    """All that a party file says. `creatures` holds the characters, then the foes, in file order."""
+    """All that a party file says. `creatures` has the characters, then the foes, in file order."""
 
     name: str = ""
     rules: Rules = Rules()
@@ -249,6 +288,7 @@ class Party(NamedTuple):
 
 
 def names_of(creatures: Iterable[Creature]) -> str:
+    """Return the names as a phrase for a sentence. A long list ends in "and 3 more"."""
     return listing((creature.name for creature in creatures), most=4)
 
 

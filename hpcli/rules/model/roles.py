@@ -1,4 +1,4 @@
-"""What a creature's part in the game decides about it."""
+"""The roles that a creature can have, and what each decides about it."""
 
 from typing import Literal, NamedTuple, get_args
 
@@ -7,6 +7,8 @@ Role = Literal["hero", "ally", "summon", "foe", "marker"]
 
 
 class Nature(NamedTuple):
+    """How the rules treat the creatures of one role."""
+
     side: Side
     can_be_dying: bool = False  # it has LP and Death Points, and is dying before it is dead
     recovers: bool = False  # it rests, eats, gives help, and pays the price of magic
@@ -23,8 +25,7 @@ NATURES: dict[Role, Nature] = {
     "marker": Nature("foes", secret=True, is_marker=True, leaves_after_fight=True),
 }
 
-
 SIDES: tuple[Side, ...] = get_args(Side)
 
-
+# The words that name everyone with a role.
 PLURALS: dict[str, Role] = {"heroes": "hero", "allies": "ally", "summons": "summon"}

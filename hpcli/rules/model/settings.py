@@ -1,4 +1,4 @@
-"""The house rules. A system is only a set of values for them."""
+"""The house rules, each with its description for `hp rules`. A system is a set of their values."""
 
 from collections.abc import Mapping
 from typing import Annotated, Literal, NamedTuple, get_args
@@ -19,37 +19,49 @@ from hpcli.rules.schema.kinds import (
     text,
     title,
     word,
-    wrong,
+    wrong_value,
 )
 from hpcli.rules.schema.records import Record
-from hpcli.rules.words import lookup
+from hpcli.rules.schema.spelling import value_in
 
 D6 = die(6)
 
 
 def condition_name(value: object, at: Location) -> str:
+    """Read the name of a condition. "fatigue" is taken as "fatigued"."""
     name = word(value, at)
-    return "fatigued" if name == "fatigue" else name
+    if name == "fatigue":
+        return "fatigued"
+    return name
 
 
 def _mutation_table(value: object, at: Location) -> tuple[str, ...]:
+    """Read a list of mutations. A file name has been replaced by its lines before this."""
     if not isinstance(value, list) or not value:
-        raise wrong(value, "a list of at least one mutation, or the name of a text file")
+        raise wrong_value(value, "a list of at least one mutation, or the name of a text file")
     return ListOf(text)(value, at)
 
 
 def _number_or_dice(value: object, at: Location) -> int | Amount:
-    return (
-        amount(value, at) if isinstance(value, str) and "d" in value.lower() else natural(value, at)
-    )
+    """Read dice as an `Amount`, and a plain number as an int."""
+    if isinstance(value, str) and "d" in value.lower():
+        return amount(value, at)
+    return natural(value, at)
 
 
 def _section(defaults: object) -> Kind:
+    """Return the kind of a table under `[rules]`, which has no keys of the user's own."""
     return Record(defaults, strict=True)
 
 
 _LP_LIMIT = Choice("minus-max", "never", otherwise=(Number(-MAX_NUMBER, 0), "a number from 0 down"))
+_ROUNDING = Choice("up", "down")
+_CHECK = Choice("over", "under")
+_POOL = Choice("hp", "lp")
 _HEALS = Choice("full", "hit dice", otherwise=(amount, 'an amount such as "1d4"'))
+
+Rounding = Literal["up", "down"]
+Check = Literal["over", "under"]
 
 
 class Death(NamedTuple):
@@ -75,9 +87,7 @@ class Breath(NamedTuple):
 class Recoup(NamedTuple):
     enabled: Annotated[bool, flag, "the Recoup is allowed"] = True
     minutes: Annotated[int, natural, "how long a Recoup takes"] = 60
-    round: Annotated[
-        Literal["up", "down"], Choice("up", "down"), "its quarter of max HP rounds up or down"
-    ] = "up"
+    round: Annotated[Rounding, _ROUNDING, "its quarter of max HP rounds up or down"] = "up"
 
 
 class Rest(NamedTuple):
@@ -98,9 +108,7 @@ class Speech(NamedTuple):
     dc: Annotated[int, signed, "the check that passes"] = 10
     superb: Annotated[int, signed, "the check that is superb"] = 20
     bonus: Annotated[int, natural, "extra healing of a superb speech"] = 3
-    check: Annotated[
-        Literal["over", "under"], Choice("over", "under"), "roll over the dc, or under cha"
-    ] = "over"
+    check: Annotated[Check, _CHECK, "roll over the dc, or under cha"] = "over"
     speaker_heals: Annotated[bool, flag, "the speaker is healed too"] = False
     reaches_dying: Annotated[bool, flag, "the dying hear it"] = True
 
@@ -139,7 +147,7 @@ class Fights(NamedTuple):
 
 
 class Recovery(NamedTuple):
-    """A way to heal that is all data: the meal, the drink, and each of the table's own."""
+    """A way to heal that settings alone describe: the meal, the drink, or one the user adds."""
 
     heals: Annotated[Amount | str, _HEALS, "an amount, hit dice or full"] = "full"
     per_day: Annotated[int | None, natural, "uses each day"] = None
@@ -159,11 +167,11 @@ _RECOVERIES = MapOf(Record(Recovery(), required="heals", strict=True))
 
 
 class Rules(NamedTuple):
+    """Everything under `[rules]`. The defaults are those of the combined system."""
+
     system: Annotated[System, _SYSTEM, "the set of defaults"] = "combined"
     life_points: Annotated[bool, flag, "damage runs on into Life Points"] = True
-    dying_at: Annotated[
-        Literal["hp", "lp"], Choice("hp", "lp"), "the pool whose end starts the dying"
-    ] = "hp"
+    dying_at: Annotated[Literal["hp", "lp"], _POOL, "the pool whose end starts the dying"] = "hp"
     death: Annotated[Death, _section(Death())] = Death()
     breath: Annotated[Breath, _section(Breath())] = Breath()
     recoup: Annotated[Recoup, _section(Recoup())] = Recoup()
@@ -180,32 +188,35 @@ class Rules(NamedTuple):
 
     @property
     def all_recoveries(self) -> dict[str, Recovery]:
-        """The meal and the drink, then the table's own."""
-        meal, drink = self.meal, self.drink
-        return {
-            "meal": Recovery(
-                "full",
-                meal.per_day,
-                meal.minutes,
-                uses=meal.uses,
-                enabled=meal.enabled,
-                leisurely=True,
-            ),
-            "drink": Recovery(
-                drink.heals, drink.per_day, friend=True, uses=drink.uses, enabled=drink.enabled
-            ),
-            **self.recoveries,
-        }
+        """The meal and the drink, then the recoveries that the user has added."""
+        meal = Recovery(
+            heals="full",
+            per_day=self.meal.per_day,
+            minutes=self.meal.minutes,
+            uses=self.meal.uses,
+            enabled=self.meal.enabled,
+            leisurely=True,
+        )
+        drink = Recovery(
+            heals=self.drink.heals,
+            per_day=self.drink.per_day,
+            friend=True,
+            uses=self.drink.uses,
+            enabled=self.drink.enabled,
+        )
+        return {"meal": meal, "drink": drink, **self.recoveries}
 
     @property
     def daily_uses(self) -> dict[str, int]:
         """How often in a day each character may do each limited thing."""
-        limits = {
-            name: r.per_day for name, r in self.all_recoveries.items() if r.enabled and r.per_day
-        }
-        return limits | (
-            {"inspire": 1, "inspired": 1} if self.speech.enabled or self.slap.enabled else {}
-        )
+        limits = {}
+        for name, recovery in self.all_recoveries.items():
+            if recovery.enabled and recovery.per_day:
+                limits[name] = recovery.per_day
+        if self.speech.enabled or self.slap.enabled:
+            limits["inspire"] = 1
+            limits["inspired"] = 1
+        return limits
 
 
 SYSTEMS = {
@@ -232,7 +243,10 @@ SYSTEMS = {
 
 
 def house_rules(value: object, at: Location) -> Rules:
-    """The chosen system's values, under whatever the table overrides."""
-    named = value.get(lookup("system", value)) if isinstance(value, dict) else None
-    defaults = SYSTEMS[Location().read(_SYSTEM, named) or "combined"]
+    """Read `[rules]`, taking each setting that is left out from the chosen system."""
+    system = None
+    if isinstance(value, dict):
+        # A wrong name is passed over here, and reported below with the other settings.
+        system = Location().read(_SYSTEM, value_in(value, "system"))
+    defaults = SYSTEMS[system or "combined"]
     return Record(defaults, strict=True)(value, at)

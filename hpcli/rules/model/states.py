@@ -1,4 +1,4 @@
-"""Well, bloodied, dying or dead: worked out from the pools, never stored."""
+"""Whether a creature is well, bloodied, dying or dead, as worked out from its pools."""
 
 from typing import Literal, get_args
 
@@ -12,42 +12,47 @@ STATES: tuple[State, ...] = get_args(State)
 
 
 def life_points(rules: Rules, creature: Creature) -> int | None:
-    """The creature's LP, or None where it has none that count."""
-    return (
-        creature.lp
-        if rules.life_points and creature.max_lp and creature.nature.can_be_dying
-        else None
-    )
+    """Return the creature's LP, or None if it has none that count."""
+    if rules.life_points and creature.max_lp and creature.nature.can_be_dying:
+        return creature.lp
+    return None
 
 
 def deadly_lp(rules: Rules, creature: Creature) -> int | None:
-    """The LP at or below which the creature dies, if there are any."""
+    """Return the LP at or below which the creature dies, or None if no LP are deadly."""
     limit = rules.death.at_lp
     if isinstance(limit, int):
         return limit
-    return None if limit == "never" else -(creature.max_lp or 0)
+    if limit == "never":
+        return None
+    return -(creature.max_lp or 0)
 
 
 def cause_of_death(rules: Rules, creature: Creature) -> str | None:
-    """The death limit that the creature has reached, if any."""
+    """Return the deadly limit that the creature has reached, such as "0 HP", or else None."""
     if not creature.nature.can_be_dying:
         return "0 HP" if creature.hp == 0 else None
     if 0 < rules.death.points <= creature.death_points:
         return f"{creature.death_points} of {rules.death.points} Death Points"
-    lp, limit = life_points(rules, creature), deadly_lp(rules, creature)
-    return f"{lp} LP" if lp is not None and limit is not None and lp <= limit else None
+    lp = life_points(rules, creature)
+    limit = deadly_lp(rules, creature)
+    if lp is not None and limit is not None and lp <= limit:
+        return f"{lp} LP"
+    return None
 
 
 def state(rules: Rules, creature: Creature) -> State:
-    """One of `well`, `bloodied`, `dying` and `dead`."""
+    """Return one of `well`, `bloodied`, `dying` and `dead`."""
     if creature.dead or cause_of_death(rules, creature):
         return "dead"
     lp = life_points(rules, creature)
-    if (lp is not None and lp <= 0) or (
-        creature.hp == 0 and (rules.dying_at == "hp" or lp is None)
-    ):
+    if lp is not None and lp <= 0:
         return "dying"
-    return "bloodied" if creature.bloodied else "well"
+    if creature.hp == 0 and (rules.dying_at == "hp" or lp is None):
+        return "dying"
+    if creature.bloodied:
+        return "bloodied"
+    return "well"
 
 
 def is_dead(rules: Rules, creature: Creature) -> bool:
@@ -62,49 +67,61 @@ def is_standing(rules: Rules, creature: Creature) -> bool:
     return state(rules, creature) in ("well", "bloodied")
 
 
+def is_retired(rules: Rules, creature: Creature) -> bool:
+    return creature.away and is_dead(rules, creature)
+
+
+def is_failing(rules: Rules, creature: Creature) -> bool:
+    """Return whether each turn brings the creature nearer to death, even with no further harm."""
+    if is_dying(rules, creature):
+        return True
+    if not creature.nature.can_be_dying:
+        return False
+    is_choking = any(condition.affliction.death_points for condition in creature.conditions)
+    return is_choking and not is_dead(rules, creature)
+
+
+def is_immortal(rules: Rules, creature: Creature) -> bool:
+    """Return whether nothing could kill a character, who has neither Death Points nor LP."""
+    if not creature.nature.can_be_dying or rules.death.points:
+        return False
+    return life_points(rules, creature) is None
+
+
 def why_unable(rules: Rules, creature: Creature) -> str | None:
-    """What keeps a creature from helping, in words that follow `is`."""
+    """Return what keeps a creature from helping others, in words that follow "is", or None."""
     if creature.away:
         return "away"
     if not creature.nature.recovers:
         return f"a {creature.role_in_force}"
     if not is_standing(rules, creature):
         return state(rules, creature)
-    return next(
-        (capital(held.name) for held in creature.conditions if held.affliction.disables), None
-    )
+    for condition in creature.conditions:
+        if condition.affliction.disables:
+            return capital(condition.name)
+    return None
 
 
 def is_able(rules: Rules, creature: Creature) -> bool:
+    """Return whether a creature can help others."""
     return why_unable(rules, creature) is None
 
 
-def is_failing(rules: Rules, creature: Creature) -> bool:
-    """Whether each turn brings death nearer, even with no further harm."""
-    choking = creature.nature.can_be_dying and any(
-        held.affliction.death_points for held in creature.conditions
-    )
-    return is_dying(rules, creature) or (choking and not is_dead(rules, creature))
-
-
-def is_immortal(rules: Rules, creature: Creature) -> bool:
-    """With neither Death Points nor LP, nothing could kill a character."""
-    return (
-        creature.nature.can_be_dying
-        and not rules.death.points
-        and life_points(rules, creature) is None
-    )
-
-
 def living(party: Party) -> list[Creature]:
-    """Those who are alive, and not away."""
-    return [c for c in party.creatures.values() if not c.away and not is_dead(party.rules, c)]
-
-
-def is_retired(rules: Rules, creature: Creature) -> bool:
-    return creature.away and is_dead(rules, creature)
+    """Return the creatures who are alive and not away."""
+    found = []
+    for creature in party.creatures.values():
+        if not creature.away and not is_dead(party.rules, creature):
+            found.append(creature)
+    return found
 
 
 def able_friends(party: Party, of: Creature | None = None) -> list[Creature]:
-    others = (creature for creature in party.creatures.values() if not of or creature.key != of.key)
-    return [creature for creature in others if is_able(party.rules, creature)]
+    """Return everyone who can help others, leaving out the creature `of`."""
+    friends = []
+    for creature in party.creatures.values():
+        if of and creature.key == of.key:
+            continue
+        if is_able(party.rules, creature):
+            friends.append(creature)
+    return friends

@@ -1,1 +1,1 @@
-"""How declared fields are read from plain data and turned back into it. It knows no rule."""
+"""Reading declared fields from plain data, and turning them back into it. No game rule is here."""

@@ -1,19 +1,30 @@
-"""Records whose fields are declared with their kinds: read from plain data, and turned back into it."""
+"""Records whose fields are declared with kinds: reading them from plain data, and the way back."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any, ForwardRef, Generic, TypeVar, get_type_hints
 
 from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.words import closest, fold, lookup, suggest
 
-from .kinds import FORMAT, KeyPath, Kind, Location, Since, SinceFor, UpToMaximum, accepts, entries
+from .kinds import (
+    FORMAT,
+    Clash,
+    KeyPath,
+    Kind,
+    Location,
+    Since,
+    SinceFor,
+    UpToMaximum,
+    accepts,
+    read_table,
+)
 
 T = TypeVar("T")
 
 # What other games call our fields. Taken for the user's own keys, they would silently do nothing.
-_OTHER_GAMES = {
+_NAMES_IN_OTHER_GAMES = {
     "current_hp": "hp",
     "temp_hp": "shield",
     "immunities": "immune",
@@ -24,167 +35,212 @@ _OTHER_GAMES = {
 
 
 class Record(Generic[T]):
-    """A table whose keys are the declared fields of a record."""
+    """The kind of a table whose keys are the declared fields of a named tuple."""
 
     def __init__(
-        self, blank: T, *, required: str = "", shorthand: str = "", strict: bool = False
+        self, defaults: T, *, required: str = "", shorthand: str = "", strict: bool = False
     ) -> None:
-        """A bare value means the field `shorthand`. With `strict`, no other key is allowed."""
-        self.blank, self.required, self.shorthand, self.strict = blank, required, shorthand, strict
-        self.record: type = type(blank)
+        """`required` names a field that must be given, and `shorthand` the one a bare value means.
 
-    def __call__(self, value: object, at: Location, base: T | None = None) -> T:
-        blank: Any = base or self.blank
-        declared = kinds(self.record, at.format)
+        With `strict`, a key that is no field is a problem. Otherwise it is the user's own.
+        """
+        self.defaults = defaults
+        self.required = required
+        self.shorthand = shorthand
+        self.strict = strict
+        self.record_type: type = type(defaults)
+
+    def __call__(self, value: object, at: Location, defaults: T | None = None) -> T:
+        """Return the record that a table describes. `defaults` stand in for the usual ones."""
+        base: Any = defaults or self.defaults
+        fields = kinds(self.record_type, at.format)
         if self.shorthand and not isinstance(value, dict):
             value = {self.shorthand: value}
-        table = entries(value, at, declared)
-        given, own = {}, {}
-        for key, item in table.items():
+        table = read_table(value, at, fields)
+
+        given = {}
+        own = {}
+        for key, written in table.items():
             name = fold(key)
-            if name not in declared:
-                own[key] = item
-                self._unknown(key, table, at / key)
-            elif (
-                read := (at / key).read(_with_defaults(declared[name], getattr(blank, name)), item)
-            ) is not None:
-                given[name] = read
-                _check_format(self.record, name, read, at / key)
+            key_at = at / key
+            if name not in fields:
+                own[key] = written
+                self._note_unknown_key(key, table, key_at)
+                continue
+            kind = fields[name]
+            if isinstance(kind, Record):
+                # A nested record takes its defaults from the record around it.
+                kind = partial(kind, defaults=getattr(base, name))
+            item = key_at.read(kind, written)
+            if item is not None:
+                given[name] = item
+                _note_later_values(self.record_type, name, item, key_at)
+
         if self.required and not lookup(self.required, table):
             at.problem(f"{self.required} is missing. Add a line `{self.required} = ...`.")
-        if own and "own" in blank._fields:
+        if own and "own" in base._fields:
             given["own"] = FrozenMap(plain(own))  # a copy, which the caller's data cannot change
-        filled = blank._replace(**given)
-        levels = {
-            name: _fill(given.get(name), getattr(filled, pool.in_force), pool.maximum, at / name)
-            for name, pool in pools(self.record).items()
-        }
-        record: T = filled._replace(**levels) if levels else filled
+        record: T = self._with_pools_filled(base._replace(**given), given, at)
         return record
 
-    def _unknown(self, key: str, table: dict[str, Any], at: Location) -> None:
-        record = self.record
-        if later := kinds(record).get(fold(key)):
-            at.clashes.setdefault(at.path, set()).update(table)
-            if accepts(later, table[key]):
-                at.inactive.append(at.path)
+    def _note_unknown_key(self, key: str, table: dict[str, Any], at: Location) -> None:
+        """Note a key that is a later format's field, is not allowed, or looks like a typo."""
+        name = fold(key)
+        all_fields = kinds(self.record_type)
+        if name in all_fields:
+            format = first_format(self.record_type, name)
+            clash = at.clashes.setdefault(at.path, Clash(format=format, neighbours=set()))
+            clash.neighbours.update(table)
+            if accepts(all_fields[name], table[key], format):
+                at.inactive[at.path] = format
         elif self.strict:
-            at.problem(f"there is no such setting. {suggest(key, kinds(record))}")
-        elif likely := misspelt(key, record, at.format):
+            at.problem(f"there is no such setting. {suggest(key, all_fields)}")
+        elif likely := intended_field(key, self.record_type, at.format):
             at.warn(f"this key is not one that hp reads. Did you mean {likely}?")
 
-
-def _with_defaults(kind: Kind, base: object) -> Kind:
-    """A nested record takes its defaults from the record around it."""
-    return (lambda value, at: kind(value, at, base)) if isinstance(kind, Record) else kind
-
-
-def _fill(now: int | None, most: int | None, maximum: str, at: Location) -> int | None:
-    if now is None:
-        return most
-    if most is None:
-        at.warn(f"this is unused without {maximum}. Add {maximum}.")
-        return now
-    if now > most and not at.problems:
-        at.warn(f"{now} is above {maximum}, and counts as {most}.")
-    return min(now, most)
+    def _with_pools_filled(self, record: Any, given: Mapping[str, Any], at: Location) -> Any:
+        """Return the record with each pool full if it was left out, and else within its maximum."""
+        levels = {}
+        for name, pool in pools(self.record_type).items():
+            maximum = getattr(record, pool.in_force)
+            levels[name] = _pool_level(given.get(name), maximum, pool.maximum, at / name)
+        if not levels:
+            return record
+        return record._replace(**levels)
 
 
-@cache
-def misspelt(key: str, record: type, format: int = FORMAT) -> str | None:
-    """The field that a key is most likely a slip for. Keys as short as `ar` and `xp` never are."""
-    meant = _OTHER_GAMES.get(fold(key), key)
-    return (
-        None
-        if fold(key) == "notes" or fold(key).startswith("my_") or len(key) <= 2
-        else closest(meant, kinds(record, format), cutoff=0.8)
-    )
+def _pool_level(
+    given: int | None, maximum: int | None, maximum_name: str, at: Location
+) -> int | None:
+    """Return what a pool stands at, with a warning if it has no maximum or is above it."""
+    if given is None:
+        return maximum
+    if maximum is None:
+        at.warn(f"this is unused without {maximum_name}. Add {maximum_name}.")
+        return given
+    if given > maximum and not at.problems:
+        at.warn(f"{given} is above {maximum_name}, and counts as {maximum}.")
+    return min(given, maximum)
 
 
-@cache
-def kinds(record: type, format: int = FORMAT) -> dict[str, Kind]:
-    """The kind of each field that a format has."""
-    return {
-        name: kind
-        for name, (kind, *marks) in declarations(record).items()
-        if not any(isinstance(mark, Since) and mark.format > format for mark in marks)
-    }
-
-
-@cache
-def pools(record: type) -> dict[str, UpToMaximum]:
-    return {name: kind for name, kind in kinds(record).items() if isinstance(kind, UpToMaximum)}
-
-
-@cache
-def later_values(record: type) -> dict[str, SinceFor]:
-    return {
-        name: mark
-        for name, marks in declarations(record).items()
-        for mark in marks
-        if isinstance(mark, SinceFor)
-    }
-
-
-def _check_format(record: type, name: str, value: object, at: Location) -> None:
-    later = later_values(record).get(name)
-    if later and at.format < later.format and later.found_in(value):
-        if later.inert:
-            at.inactive.append((*at.path[:-1], f"the exceptions in {name}"))
+def _note_later_values(record_type: type, name: str, value: object, at: Location) -> None:
+    """Note a field's value if it has a meaning only in a later format than the one being read."""
+    for mark in later_values(record_type, name):
+        if at.format >= mark.format or not mark.found_in(value):
+            continue
+        if mark.tolerated_earlier:
+            path = (*at.path[:-1], f"the exceptions in {name}")
+            at.inactive[path] = mark.format
         else:
-            at.problem(
-                f"{value!r} needs format {later.format}.",
-                f"Put `format = {later.format}` at the top.",
-            )
+            hint = f"Put `format = {mark.format}` at the top."
+            at.problem(f"{value!r} needs format {mark.format}.", hint)
+
+
+@cache
+def intended_field(key: str, record_type: type, format: int = FORMAT) -> str | None:
+    """Return the field that a key is probably a typo for. Keys as short as `xp` never are."""
+    name = fold(key)
+    if name == "notes" or name.startswith("my_") or len(key) <= 2:
+        return None
+    our_name = _NAMES_IN_OTHER_GAMES.get(name, key)
+    return closest(our_name, kinds(record_type, format), cutoff=0.8)
+
+
+@cache
+def declarations(record_type: type) -> dict[str, tuple[Any, ...]]:
+    """Return the fields that stand in the party file, each with its kind and then its marks."""
+    hints = record_type.__annotations__
+    are_postponed = any(isinstance(hint, str | ForwardRef) for hint in hints.values())
+    if are_postponed:
+        hints = get_type_hints(record_type, include_extras=True)
+    declared = {}
+    for name, hint in hints.items():
+        if hasattr(hint, "__metadata__"):
+            declared[name] = hint.__metadata__
+    return declared
+
+
+@cache
+def kinds(record_type: type, format: int = FORMAT) -> dict[str, Kind]:
+    """Return the kind of each field that the record has in this format."""
+    fields = {}
+    for name, declaration in declarations(record_type).items():
+        if first_format(record_type, name) <= format:
+            fields[name] = declaration[0]
+    return fields
+
+
+@cache
+def pools(record_type: type) -> dict[str, UpToMaximum]:
+    """Return the fields that have a maximum, such as `hp`, with their kinds."""
+    fields = kinds(record_type)
+    return {name: kind for name, kind in fields.items() if isinstance(kind, UpToMaximum)}
+
+
+@cache
+def first_format(record_type: type, name: str) -> int:
+    """Return the number of the first format that has this field."""
+    for mark in declarations(record_type)[name]:
+        if isinstance(mark, Since):
+            return mark.format
+    return 1
+
+
+@cache
+def later_values(record_type: type, name: str) -> list[SinceFor]:
+    """Return the marks for those values of a field that came later than the field itself."""
+    marks = declarations(record_type)[name]
+    return [mark for mark in marks if isinstance(mark, SinceFor)]
 
 
 def is_record(value: object) -> bool:
+    """Return whether a value is a named tuple that is written as a table."""
     return hasattr(value, "_fields") and not isinstance(value, Amount)
 
 
 def values(record: object) -> dict[str, Any]:
-    declaring: type = type(record)
-    return {name: getattr(record, name) for name in kinds(declaring)}
+    """Return the value of each declared field of a record."""
+    record_type: type = type(record)
+    return {name: getattr(record, name) for name in kinds(record_type)}
 
 
 def plain(value: Any, *, defaults: bool = True) -> Any:
-    """A value as the dicts, lists, strings and numbers that its kind would read back."""
+    """Return a value as the dicts, lists, strings and numbers that its kind would read back.
+
+    Fields that are None are left out. With `defaults=False`, so are those at their default.
+    """
     if isinstance(value, int | str):
         return value
     if isinstance(value, Amount):
         return str(value) if value.has_dice else value.bonus
     if is_record(value):
-        left_out = {} if defaults else values(type(value)())
-        value = {
-            name: item
-            for name, item in values(value).items()
-            if item not in (None, left_out.get(name))
-        }
+        return _plain_record(value, defaults=defaults)
     if isinstance(value, Mapping):
         return {key: plain(item, defaults=defaults) for key, item in value.items()}
-    return (
-        [plain(item, defaults=defaults) for item in value]
-        if isinstance(value, tuple | list)
-        else value
-    )
+    if isinstance(value, tuple | list):
+        return [plain(item, defaults=defaults) for item in value]
+    return value
+
+
+def _plain_record(record: object, *, defaults: bool) -> dict[str, Any]:
+    """Return a record as a table of plain data, as `plain` describes it."""
+    omitted_values = {}
+    if not defaults:
+        omitted_values = values(type(record)())
+    table = {}
+    for name, item in values(record).items():
+        if item is not None and item != omitted_values.get(name):
+            table[name] = plain(item, defaults=defaults)
+    return table
 
 
 def leaves(data: Mapping[str, Any], path: KeyPath = ()) -> dict[KeyPath, Any]:
-    """Nested tables as one flat table."""
+    """Return nested tables as one flat table, with each value under its whole path."""
     flat = {}
     for key, value in data.items():
-        flat.update(
-            leaves(value, (*path, key)) if isinstance(value, dict) else {(*path, key): value}
-        )
+        key_path = (*path, key)
+        if isinstance(value, dict):
+            flat.update(leaves(value, key_path))
+        else:
+            flat[key_path] = value
     return flat
-
-
-@cache
-def declarations(record: type) -> dict[str, tuple[Any, ...]]:
-    """The fields of a record that stand in the party file, each with what its annotation declares."""
-    hints = record.__annotations__
-    if any(isinstance(hint, str | ForwardRef) for hint in hints.values()):  # they are postponed
-        hints = get_type_hints(record, include_extras=True)
-    return {
-        name: hint.__metadata__ for name, hint in hints.items() if hasattr(hint, "__metadata__")
-    }

@@ -12,42 +12,50 @@ _ASSIGNMENT = re.compile(r"(?P<field>[^=]+?)(?P<sign>[+-]?)=(?P<value>.*)", re.D
 
 
 class Assignment(NamedTuple):
-    path: KeyPath
-    sign: str  # "+", "-", or nothing
-    value: str
+    """One change, such as `counters.rage+=1`."""
 
-    def require_plain(self) -> None:
+    path: KeyPath  # the field's name, split at its dots
+    sign: str  # "+", "-", or nothing
+    value: str  # as it was typed
+
+    @property
+    def dotted_path(self) -> str:
+        return ".".join(self.path)
+
+    def refuse_leading_plus(self) -> None:
+        """Raise `BadInput` for a change such as `hp=+3`, which may be a typo for `hp+=3`."""
         if not self.sign and re.match(r"\+\s*(?:[0-9(]|d[0-9%])", self.value):
-            field = ".".join(self.path)
             raise BadInput(
-                f"'{field}={self.value}' could set or add.",
-                f"Write {field}+={self.value[1:]} to add.",
+                f"'{self.dotted_path}={self.value}' could set or add.",
+                f"Write {self.dotted_path}+={self.value[1:]} to add.",
             )
 
 
 def read_assignment(text: str, example: str = "max_hp=20") -> Assignment:
+    """Split typed text into an assignment, or raise `BadInput` with the example in its hint."""
     parts = _ASSIGNMENT.fullmatch(text)
     if not parts:
-        raise BadInput(
-            f"{text!r} sets nothing.", f"Write FIELD=VALUE with no spaces, such as {example}."
-        )
-    return Assignment(
-        tuple(parts["field"].strip().split(".")), parts["sign"], parts["value"].strip()
-    )
+        hint = f"Write FIELD=VALUE with no spaces, such as {example}."
+        raise BadInput(f"{text!r} sets nothing.", hint)
+    path = tuple(parts["field"].strip().split("."))
+    return Assignment(path=path, sign=parts["sign"], value=parts["value"].strip())
 
 
-def literal(written: str) -> Any:
-    """A value in TOML's spelling, or else the text itself."""
+def toml_or_text(written: str) -> Any:
+    """Return the value that the text spells in TOML, or else the text itself."""
     try:
-        # In brackets, a `#` outside quotes is an error rather than a comment that swallows the rest.
+        # In brackets, a `#` outside quotes is an error, and not a comment that swallows the rest.
         [value] = tomli.loads(f"value = [{written}]")["value"]
-        return value if value == value else written  # "nan" is a word
     except (ValueError, RecursionError):
         return written
+    is_nan = value != value
+    if is_nan:
+        return written  # whoever types "nan" means the word
+    return value
 
 
 def inner_table(table: dict[str, Any], key: str) -> dict[str, Any]:
-    """The table under a key, which is made if there is none."""
+    """Return the table under a key, making it if there is none."""
     inner = table.setdefault(key, {})
     if not isinstance(inner, dict):
         raise BadInput(f"{key} has no parts.", f"Write {key}=VALUE.")

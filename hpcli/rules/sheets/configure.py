@@ -1,6 +1,6 @@
-"""Changing what is the whole party's: its house rules, its columns and its supplies."""
+"""Changing what belongs to the whole party: its house rules, its columns and its supplies."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from hpcli.rules.errors import BadInput, Refused
@@ -9,95 +9,120 @@ from hpcli.rules.model.states import is_immortal
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema.kinds import KeyPath, Location, checked, natural, word
 from hpcli.rules.schema.records import plain
+from hpcli.rules.schema.spelling import spelling_in, value_in
 from hpcli.rules.words import capital, closest, listing, lookup, lookup_noun, unknown
 
-from .assignments import Assignment, inner_table, literal, read_assignment
+from .assignments import Assignment, inner_table, read_assignment, toml_or_text
 from .query import FIELDS, as_text
 from .read import read_rules
 
 
 @rule
 def set_rules(scene: Scene, assignments: Sequence[str]) -> None:
-    """Apply `SETTING=VALUE`. With no value, the setting goes back to its system's."""
+    """Apply each `SETTING=VALUE`. With no value, the setting goes back to its system's default."""
     overrides = plain(scene.party.overrides)
-    changes = [read_assignment(text, "rest.lp=1") for text in assignments]
+    changes = [read_assignment(text, example="rest.lp=1") for text in assignments]
     for change in changes:
-        _override(overrides, change)
-    before, rules = plain(scene.rules), checked(lambda at: read_rules(overrides, at))
-    if immortal := [
-        creature for creature in scene.creatures.values() if is_immortal(rules, creature)
-    ]:
-        raise Refused(
-            f"Under those rules nothing could kill {names_of(immortal)}.", "Give them max_lp first."
-        )
+        _change_override(overrides, change)
+    rules = checked(lambda at: read_rules(overrides, at))
+
+    immortals = [creature for creature in scene.creatures.values() if is_immortal(rules, creature)]
+    if immortals:
+        cause = f"Under those rules nothing could kill {names_of(immortals)}."
+        raise Refused(cause, "Give them max_lp first.")
+
+    before = plain(scene.rules)
+    after = plain(rules)
     scene.set_rules(rules, overrides)
     for change in changes:
-        was, now = (as_text(_setting(data, change.path)) for data in (before, plain(rules)))
-        scene.tell(
-            "rules",
-            None,
-            f"Rules: {'.'.join(change.path)} {f'{was} ->' if was != now else 'stays'} {now}.",
-        )
+        old = as_text(_setting_at(before, change.path))
+        new = as_text(_setting_at(after, change.path))
+        if old == new:
+            scene.tell("rules", None, f"Rules: {change.dotted_path} stays {new}.")
+        else:
+            scene.tell("rules", None, f"Rules: {change.dotted_path} {old} -> {new}.")
 
 
-def _override(table: dict[str, Any], change: Assignment) -> None:
+def _change_override(overrides: dict[str, Any], change: Assignment) -> None:
+    """Set or delete one setting in the plain data of `[rules]`."""
     if change.sign:
         raise BadInput(f"{change.sign}= does not change a rule.", "Give its new value with =.")
-    *parents, last = change.path
-    for name in parents:
-        table = inner_table(table, lookup(name, table) or name)
-    key = lookup(last, table) or last
+    *sections, setting = change.path
+    table = overrides
+    for section in sections:
+        table = inner_table(table, spelling_in(table, section))
+    key = spelling_in(table, setting)
     if change.value:
-        table[key] = literal(change.value)
+        table[key] = toml_or_text(change.value)
     else:
         table.pop(key, None)
 
 
-def _setting(data: Any, path: KeyPath) -> Any:
+def _setting_at(settings: dict[str, Any], path: KeyPath) -> Any:
+    """Return the value at a path in the plain data of the rules, or None if there is none."""
+    value: Any = settings
     for name in path:
-        data = data.get(lookup(name, data)) if isinstance(data, dict) else None
-    return data
+        if not isinstance(value, dict):
+            return None
+        value = value_in(value, name)
+    return value
 
 
 @rule
 def set_columns(scene: Scene, keys: Sequence[str]) -> None:
-    """Choose which of the user's own keys the table shows."""
-    columns = tuple(
-        dict.fromkeys(part.strip() for key in keys for part in key.split(",") if part.strip())
-    )
+    """Choose which of the user's own keys the table shows. Commas may separate them too."""
+    parts = [part.strip() for part in ",".join(keys).split(",")]
+    columns = tuple(dict.fromkeys(part for part in parts if part))
     for key in columns:
-        owned = any(lookup(key, creature.own) for creature in scene.creatures.values())
-        if not owned and lookup(key, FIELDS):
-            raise BadInput(
-                f"{key} is one of hp's fields.", "A column shows a key of your own, such as armor."
-            )
-    scene.set_table(Layout(columns))
-    scene.tell("set", None, f"The table shows {listing(columns) or 'none of your own keys'}.")
+        is_own_key = any(lookup(key, creature.own) for creature in scene.creatures.values())
+        if not is_own_key and lookup(key, FIELDS):
+            hint = "A column shows a key of your own, such as armor."
+            raise BadInput(f"{key} is one of hp's fields.", hint)
+    scene.set_table(Layout(columns=columns))
+    shown = listing(columns) or "none of your own keys"
+    scene.tell("set", None, f"The table shows {shown}.")
 
 
 @rule
 def set_supplies(scene: Scene, assignments: Sequence[str]) -> None:
     """Apply `NAME=N`, `NAME+=N` and `NAME-=N`. With no value, the supply is no longer counted."""
-    for change in (read_assignment(text, "torches=6") for text in assignments):
-        change.require_plain()
-        path, sign, written = change
-        supplies, name = dict(scene.party.supplies), word(".".join(path), Location())
-        key = lookup_noun(name, supplies) or name
-        was = supplies.get(key)
-
-        if was is None and (
-            sign == "-" or not written or (sign and closest(name, supplies, cutoff=0.8))
-        ):
-            raise unknown(f"There is no supply {name!r}.", name, supplies)
-        if written or sign:
-            points = scene.points(written)
-            supplies[key] = {"": points, "+": (was or 0) + points, "-": (was or 0) - points}[sign]
-            if supplies[key] < 0:
-                raise Refused(f"{capital(key)}: only {was} left, and {points} cannot be taken.")
-            natural(supplies[key], Location())
+    for text in assignments:
+        change = read_assignment(text, example="torches=6")
+        change.refuse_leading_plus()
+        supplies = dict(scene.party.supplies)
+        key = _supply_key(supplies, change)
+        old = supplies.get(key)
+        if change.value or change.sign:
+            supplies[key] = _new_stock(scene, key, old, change)
         else:
             del supplies[key]
         scene.set_supplies(supplies)
-        scene.tell(
-            "supply", None, f"{capital(key)}: {as_text(was)} -> {as_text(supplies.get(key))}."
-        )
+        new = supplies.get(key)
+        scene.tell("supply", None, f"{capital(key)}: {as_text(old)} -> {as_text(new)}.")
+
+
+def _supply_key(supplies: Mapping[str, int], change: Assignment) -> str:
+    """Return the key of the supply that a change is to. It is new only if the change starts one."""
+    name = word(change.dotted_path, Location())
+    key = lookup_noun(name, supplies) or name
+    if key in supplies:
+        return key
+    needs_stock = change.sign == "-" or not change.value
+    is_likely_typo = change.sign == "+" and closest(name, supplies, cutoff=0.8)
+    if needs_stock or is_likely_typo:
+        raise unknown(f"There is no supply {name!r}.", name, supplies)
+    return key
+
+
+def _new_stock(scene: Scene, key: str, old: int | None, change: Assignment) -> int:
+    """Return how much of a supply there is after a change, rolling any dice in it."""
+    points = scene.points(change.value)
+    if change.sign == "+":
+        stock = (old or 0) + points
+    elif change.sign == "-":
+        stock = (old or 0) - points
+    else:
+        stock = points
+    if stock < 0:
+        raise Refused(f"{capital(key)}: only {old} left, and {points} cannot be taken.")
+    return natural(stock, Location())

@@ -1,4 +1,4 @@
-"""When a party needs the latest format, and what becomes of the user's keys that it takes."""
+"""Which format a party needs, and what becomes of the user's keys that a new format takes over."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -8,90 +8,168 @@ from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.play.scene import Outcome
-from hpcli.rules.schema.kinds import FORMAT, Location
-from hpcli.rules.schema.records import is_record, kinds, later_values, values
+from hpcli.rules.schema.kinds import FORMAT, KeyPath, Location
+from hpcli.rules.schema.records import Record, first_format, is_record, kinds, later_values, values
 from hpcli.rules.words import fold, listing, lookup
+
+from .read import SHARED_WITH_PARTY, TopLevel
 
 
 def upgraded(before: Party, outcome: Outcome) -> Outcome:
-    """The outcome in the latest format if it needs that, with none of the user's keys in a field's way."""
+    """Return the outcome in as late a format as it needs, and with clashing own keys renamed."""
     party = outcome.party
-    if party.format < FORMAT:
-        if not _uses_latest(party, before):
-            return outcome
-        # The file tells of these renamings itself, along with those that a party does not hold.
-        creatures = {
-            key: _with_own_keys_free(creature) for key, creature in party.creatures.items()
-        }
-        return outcome._replace(party=party._replace(creatures=FrozenMap(creatures), format=FORMAT))
-    newcomers = [
-        c for key, c in party.creatures.items() if key not in before.creatures and _clashes(c)
-    ]
-    if not newcomers:
+    format = needed_format(before, party)
+    if format == party.format:
+        return _with_newcomers_keys_renamed(before, outcome)
+    # No event is added: saving the file reports these renames, with those that no party holds.
+    creatures = {}
+    for key, creature in party.creatures.items():
+        creatures[key] = _with_own_keys_renamed(creature, _own_key_renames(creature, format))
+    party = party._replace(creatures=FrozenMap(creatures), format=format)
+    return outcome._replace(party=party)
+
+
+def _with_newcomers_keys_renamed(before: Party, outcome: Outcome) -> Outcome:
+    """Rename the clashing keys of creatures who came from an older file, and tell of that."""
+    party = outcome.party
+    renamed_creatures = {}
+    all_renames = {}
+    for key, creature in party.creatures.items():
+        if key in before.creatures:
+            continue
+        renames = _own_key_renames(creature, party.format)
+        if renames:
+            renamed_creatures[key] = _with_own_keys_renamed(creature, renames)
+            all_renames.update(renames)
+    if not all_renames:
         return outcome
-    renamed = {creature.key: _with_own_keys_free(creature) for creature in newcomers}
-    told = renaming({key: free_name(key, c.own) for c in newcomers for key in _clashes(c)}.items())
-    party = party._replace(creatures=FrozenMap({**party.creatures, **renamed}))
-    return Outcome(party, (*outcome.events, Event("upgrade", None, told)))
+    creatures = FrozenMap({**party.creatures, **renamed_creatures})
+    event = Event(kind="upgrade", who=None, text=describe_renames(all_renames.items()))
+    return Outcome(party=party._replace(creatures=creatures), events=(*outcome.events, event))
 
 
-def _uses_latest(party: Party, before: Party) -> bool:
-    changed = _needs_latest(party.creatures, before.creatures) or _needs_latest(
-        party.fight, before.fight
-    )
-    return changed or bool(party.table.columns or party.supplies or party.timers)
+def needed_format(before: Party, party: Party) -> int:
+    """Return the lowest format, from the party's own upwards, that can hold what has changed."""
+    if party.format == FORMAT:
+        return FORMAT  # there is no later one to look for
+    format = max(party.format, _format_for_value(party.creatures, before.creatures))
+    for name in SHARED_WITH_PARTY:
+        value = getattr(party, name)
+        old = getattr(before, name)
+        format = max(format, _format_for_field(TopLevel, name, value, old))
+    return format
 
 
-def _needs_latest(value: Any, old: Any) -> bool:
-    """Whether what has changed cannot be said in format 1."""
+def _format_for_value(value: Any, old: Any) -> int:
+    """Return the lowest format that can hold whatever differs between a value and the old one."""
     if value is old or value == old:
-        return False
+        return 1
+    formats = [1]
     if is_record(value):
-        record: Any = type(value)
-        return any(
-            _is_new_value(record, name, item, getattr(old, name, None))
-            if name in kinds(record, 1)
-            else item != record._field_defaults[name]
-            for name, item in values(value).items()
-        )
-    if isinstance(value, Mapping):
-        return any(_needs_latest(item, (old or {}).get(key)) for key, item in value.items())
-    if type(value) is tuple:
-        return any(_needs_latest(item, None) for item in set(value).difference(old or ()))
-    return False
+        for name, item in values(value).items():
+            formats.append(_format_for_field(type(value), name, item, getattr(old, name, None)))
+    elif isinstance(value, Mapping):
+        old_items = old or {}
+        for key, item in value.items():
+            formats.append(_format_for_value(item, old_items.get(key)))
+    elif type(value) is tuple:
+        for item in set(value).difference(old or ()):
+            formats.append(_format_for_value(item, None))
+    return max(formats)
 
 
-def _is_new_value(record: type, name: str, value: object, old: object) -> bool:
-    later = later_values(record).get(name)
-    return later.found_in(value, besides=old) if later else _needs_latest(value, old)
+def _format_for_field(record_type: Any, name: str, value: object, old: object) -> int:
+    """Return the lowest format that can hold a change to a field, going by its declaration."""
+    if value is old or value == old or value == record_type._field_defaults[name]:
+        return 1
+    format = max(first_format(record_type, name), _format_for_value(value, old))
+    for mark in later_values(record_type, name):
+        if mark.found_in(value, besides=old):
+            format = max(format, mark.format)
+    return format
 
 
-def _clashes(creature: Creature) -> list[str]:
-    return [key for key in creature.own if fold(key) in kinds(Creature)]
+def format_for_sheet(sheet: Mapping[str, Any], at_least: int) -> int:
+    """Return the lowest format, from `at_least` up, in which a sheet reads as in the latest."""
+    for format in range(at_least, FORMAT):
+        trial = _trial_reading(sheet, format)
+        if trial.clashes or trial.inactive:
+            continue
+        if trial.problems == _trial_reading(sheet, FORMAT).problems:
+            return format
+    return FORMAT
 
 
-def _with_own_keys_free(creature: Creature) -> Creature:
-    names = {key: free_name(key, creature.own) for key in _clashes(creature)}
-    own = {names.get(key, key): value for key, value in creature.own.items()}
-    return creature._replace(own=FrozenMap(own)) if names else creature
+def upgraded_sheet(sheet: Any, written_in: int, format: int) -> Any:
+    """Return a sheet's data for a later format, with the keys that would clash there renamed."""
+    if format <= written_in:
+        return sheet
+    renames = clash_renames(_trial_reading(sheet, written_in), format)
+    return _with_keys_renamed(sheet, renames)
 
 
-def free_name(key: str, neighbours: Iterable[str]) -> str:
-    """`role` becomes `my_role`, or `my_my_role` if that is taken."""
+def _trial_reading(sheet: object, format: int) -> Location:
+    """Read a sheet in a format, and return only the findings."""
+    at = Location(format)
+    at.read(Record(Creature()), sheet)
+    return at
+
+
+def _with_keys_renamed(data: Any, renames: Mapping[KeyPath, str], path: KeyPath = ()) -> Any:
+    """Return plain data with new names for the keys at these paths. List items share a path."""
+    if isinstance(data, list):
+        return [_with_keys_renamed(item, renames, path) for item in data]
+    if not isinstance(data, dict):
+        return data
+    table = {}
+    for key, item in data.items():
+        key_path = (*path, key)
+        table[renames.get(key_path, key)] = _with_keys_renamed(item, renames, key_path)
+    return table
+
+
+def clash_renames(at: Location, format: int) -> dict[KeyPath, str]:
+    """Return a new name for each of the user's keys, found in a reading, that this format takes."""
+    renames = {}
+    for path, clash in at.clashes.items():
+        if clash.format <= format:
+            renames[path] = _free_name(path[-1], clash.neighbours)
+    return renames
+
+
+def _own_key_renames(creature: Creature, format: int) -> dict[str, str]:
+    """Return a new name for each of a creature's own keys that is a field in this format."""
+    fields = kinds(Creature, format)
+    return {key: _free_name(key, creature.own) for key in creature.own if fold(key) in fields}
+
+
+def _with_own_keys_renamed(creature: Creature, renames: Mapping[str, str]) -> Creature:
+    """Return the creature with new names for some of its own keys, which keep their order."""
+    if not renames:
+        return creature
+    own = {renames.get(key, key): value for key, value in creature.own.items()}
+    return creature._replace(own=FrozenMap(own))
+
+
+def _free_name(key: str, neighbours: Iterable[str]) -> str:
+    """Return `my_role` for `role`, or `my_my_role` if a neighbour has that name, and so on."""
     name = f"my_{key}"
-    return free_name(name, neighbours) if lookup(name, neighbours) else name
+    while lookup(name, neighbours):
+        name = f"my_{name}"
+    return name
 
 
-def renaming(names: Iterable[tuple[str, str]]) -> str:
-    changes = listing(f"{old} is now {new}" for old, new in dict.fromkeys(names))
-    return changes and f"Among your own keys, {changes}."
+def describe_renames(renames: Iterable[tuple[str, str]]) -> str:
+    """Return the sentence for pairs of an old and a new name. A repeated pair is told once."""
+    changes = [f"{old} is now {new}" for old, new in dict.fromkeys(renames)]
+    return f"Among your own keys, {listing(changes)}."
 
 
 def inactive_notices(at: Location, label: str) -> list[Message]:
-    """One line for a whole file, where it holds what a later format would switch on."""
-    keys = listing(dict.fromkeys(path[-1] for path in at.inactive), most=6)
-    return (
-        [Message(f"{label}: `format = {FORMAT}` at the top would switch on {keys}.")]
-        if keys
-        else []
-    )
+    """Return one notice for the whole file if it holds what a later format would switch on."""
+    if not at.inactive:
+        return []
+    format = max(at.inactive.values())
+    names = dict.fromkeys(path[-1] for path in at.inactive)
+    keys = listing(names, most=6)
+    return [Message(f"{label}: `format = {format}` at the top would switch on {keys}.")]

@@ -17,47 +17,46 @@ FIELDS = kinds(Creature)
 
 
 def facts(party: Party, creature: Creature) -> dict[str, Any]:
-    """Every field of a creature as plain data, and what follows from them."""
+    """Return every field of a creature as plain data, with what follows from them.
+
+    A creature whose numbers are kept from the players has only a name, a state and conditions.
+    """
+    current_state = state(party.rules, creature)
+    data: dict[str, Any] = {"name": creature.name, "state": current_state}
     if creature.veiled:
-        conditions = plain(creature.conditions)
-        return {
-            "name": creature.name,
-            "state": state(party.rules, creature),
-            "conditions": conditions,
-        }
-    lp = life_points(party.rules, creature)
-    derived = {
-        "state": state(party.rules, creature),
-        "bloodied": creature.bloodied,
-        "turns_left": turns_left(party, creature),
-        "initiative": party.fight.initiative.get(creature.key) if party.fight else None,
-    }
-    in_force = {
-        "role": creature.role_in_force,
-        "hp": None if creature.nature.is_marker else creature.hp,
-        "max_hp": None if creature.nature.is_marker else creature.full_hp,
-        "lp": lp,
-        "max_lp": None if lp is None else creature.max_lp,
-        "dead": derived["state"] == "dead",
-    }
-    return {
-        "name": creature.name,
-        **derived,
-        **dict.fromkeys(FIELDS),
-        **plain(creature),
-        **in_force,
-    }
+        data["conditions"] = plain(creature.conditions)
+        return data
+
+    data["bloodied"] = creature.bloodied
+    data["turns_left"] = turns_left(party, creature)
+    data["initiative"] = None
+    if party.fight:
+        data["initiative"] = party.fight.initiative.get(creature.key)
+    data.update(dict.fromkeys(FIELDS))  # a field that is not set is still listed, as None
+    data.update(plain(creature))
+
+    # These are given as they count in play, which may not be as they are stored.
+    data["role"] = creature.role_in_force
+    data["dead"] = current_state == "dead"
+    data["max_hp"] = creature.full_hp
+    if creature.nature.is_marker:
+        data["hp"] = None
+        data["max_hp"] = None
+    data["lp"] = life_points(party.rules, creature)
+    if data["lp"] is None:
+        data["max_lp"] = None
+    return data
 
 
 def get_field(party: Party, creature: Creature, field: str) -> Any:
-    """A value by its dotted name, such as `hp`, `state` or `counters.rage.now`."""
-    known = facts(party, creature)
-    # In an earlier format, a later field's name is still the user's.
-    taken = {fold(key) for key in creature.own} & FIELDS.keys()
-    value: Any = {
-        **creature.own,
-        **{name: fact for name, fact in known.items() if name not in taken},
-    }
+    """Return a value by its dotted name, such as `hp`, `state` or `counters.rage.now`."""
+    # In an earlier format, a later field's name may still be a key of the user's own.
+    shadowed_fields = {fold(key) for key in creature.own} & FIELDS.keys()
+    value: Any = dict(creature.own)
+    for name, fact in facts(party, creature).items():
+        if name not in shadowed_fields:
+            value[name] = fact
+
     for part in field.split("."):
         choices = value if isinstance(value, dict) else {}
         key = lookup(part, choices)
@@ -68,43 +67,62 @@ def get_field(party: Party, creature: Creature, field: str) -> Any:
 
 
 def require_nobody(party: Party, unwanted: Sequence[str]) -> list[Event]:
-    """Refuse if a character is in one of these states or has one of these conditions."""
-    characters, failures = (
-        [c for c in party.characters.values() if not is_retired(party.rules, c)],
-        [],
-    )
-    events = [Event("check", None, "The party file is valid.")]
+    """Raise `Refused` if a character is in one of these states or has one of these conditions.
+
+    Otherwise return the events that say so. Retired characters do not count.
+    """
+    everyone = party.characters.values()
+    characters = [creature for creature in everyone if not is_retired(party.rules, creature)]
+    events = [Event(kind="check", who=None, text="The party file is valid.")]
+    failures = []
     for word in unwanted:
-        name = condition_name(word, Location())
-        if found := [c.name for c in characters if _is(party, c, name)]:
-            failures.append(
-                f"{listing(found, most=8)} {'is' if len(found) == 1 else 'are'} {name}."
-            )
-        events.append(Event("check", None, f"Nobody is {name}."))
+        status = condition_name(word, Location())
+        names = [creature.name for creature in characters if _has_status(party, creature, status)]
+        if names:
+            verb = "is" if len(names) == 1 else "are"
+            failures.append(f"{listing(names, most=8)} {verb} {status}.")
+        else:
+            events.append(Event(kind="check", who=None, text=f"Nobody is {status}."))
     if failures:
         raise Refused(" ".join(failures))
     return events
 
 
-def _is(party: Party, creature: Creature, name: str) -> bool:
-    now = state(party.rules, creature)
-    return name == now or (
-        now != "dead" and (creature.has(name) or (name == "bloodied" and creature.bloodied))
-    )
+def _has_status(party: Party, creature: Creature, status: str) -> bool:
+    """Return whether a creature is in this state or has this condition. The dead are only dead."""
+    current_state = state(party.rules, creature)
+    if status == current_state:
+        return True
+    if current_state == "dead":
+        return False
+    if status == "bloodied" and creature.bloodied:  # the dying may be bloodied too
+        return True
+    return creature.has(status)
 
 
 def as_text(value: object) -> str:
-    """A plain value on one line, for people."""
+    """Return plain data as one line for people to read."""
     if isinstance(value, dict):
-        parts = [
-            f"{key} ({as_text(item)})" if isinstance(item, dict) else f"{key} {as_text(item)}"
-            for key, item in value.items()
-            if key != "name"
-        ]
-        name = as_text(value["name"]) if "name" in value else ""
-        return (
-            f"{name} ({', '.join(parts)})" if name and parts else name or ", ".join(parts) or "none"
-        )
+        return _table_as_text(value)
     if isinstance(value, list):
         return ", ".join(map(as_text, value)) or "none"
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    return str(value)
+
+
+def _table_as_text(table: dict[str, Any]) -> str:
+    """Return a table as `burning (damage 1d6, turns 2)`, or without a name as `now 1, max 3`."""
+    name = ""
+    parts = []
+    for key, item in table.items():
+        if key == "name":
+            name = as_text(item)
+        elif isinstance(item, dict):
+            parts.append(f"{key} ({as_text(item)})")
+        else:
+            parts.append(f"{key} {as_text(item)}")
+    details = ", ".join(parts)
+    if name and details:
+        return f"{name} ({details})"
+    return name or details or "none"

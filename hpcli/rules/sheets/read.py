@@ -1,4 +1,4 @@
-"""From the data of a party file to a `Party`, with everything that is wrong with it."""
+"""Turning the data of a party file into a `Party`, and finding everything that is wrong with it."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -17,147 +17,160 @@ from hpcli.rules.schema.kinds import (
     Location,
     MapOf,
     Since,
-    entries,
     natural,
     positive,
+    read_table,
     title,
 )
-from hpcli.rules.schema.records import Record, plain
+from hpcli.rules.schema.records import Record, kinds, plain
+from hpcli.rules.schema.spelling import value_in
 from hpcli.rules.words import choose_from, fold, lookup, suggest
 
 from .repair import repair_references
 
-_MARKER = Record(Creature())
+_MARKERS_FORMAT = 2  # the first format that has markers
 
-
-_BUILT_IN = (
-    "breath",
-    "recoup",
-    "rest",
-    "meal",
-    "speech",
-    "slap",
-    "drink",
-    "potion",
-    "inspire",
-    "inspired",
-)
 _CREATURE = Record(Creature(), required="max_hp")
+_MARKER = Record(Creature())
+_TIMERS = MapOf(Record(Timer(), required="until"))
+
+# A recovery of the user's own may not take one of these names.
+_BUILT_IN_NAMES = (
+    "breath", "recoup", "rest", "meal", "speech", "slap", "drink", "potion", "inspire", "inspired",
+)  # fmt: skip
 
 
 def read_creature(key: str, value: object, at: Location, *, foe: bool) -> Creature:
-    creature = (_MARKER if is_marker(value, at) else _CREATURE)(value, at)
+    """Read one sheet. A creature with no name is named by its key."""
+    kind = _MARKER if is_marker(value, at) else _CREATURE
+    creature = kind(value, at)
     for condition in creature.conditions:
         if condition.name in DERIVED:
             cause, remedy = DERIVED[condition.name]
             (at / "conditions").problem(f"take {condition.name} out of this list. {cause}", remedy)
-    roles = [role for role, nature in NATURES.items() if (nature.side == "foes") == foe]
-    if creature.role and creature.role not in roles:
+    side = "foes" if foe else "party"
+    if creature.role and NATURES[creature.role].side != side:
+        roles = [role for role, nature in NATURES.items() if nature.side == side]
         (at / "role").problem(f"{creature.role} is a role of the other side.", choose_from(roles))
     return creature._replace(key=key, foe=foe, name=creature.name or key)
 
 
 def is_marker(sheet: object, at: Location) -> bool:
-    """A marker needs no max_hp."""
-    return (
-        at.format > 1
-        and isinstance(sheet, dict)
-        and fold(str(sheet.get(lookup("role", sheet)))) == "marker"
-    )
+    """Return whether a sheet that is not yet read is a marker's, which needs no max_hp."""
+    if at.format < _MARKERS_FORMAT or not isinstance(sheet, dict):
+        return False
+    role = value_in(sheet, "role")
+    return fold(str(role)) == "marker"
 
 
-def _side(value: object, at: Location, *, foe: bool) -> list[Creature]:
-    found = []
-    for key, sheet in entries(value, at).items():
+def _read_side(value: object, at: Location, *, foe: bool) -> list[Creature]:
+    """Read the sheets under `[characters]` or `[foes]`."""
+    creatures = []
+    for key, sheet in read_table(value, at).items():
         if not key.strip():
             (at / key).problem("this key is blank. Give the creature a key.")
-        elif creature := (at / key).read(partial(read_creature, key, foe=foe), sheet):
-            found.append(creature)
-    return found
+            continue
+        creature = (at / key).read(partial(read_creature, key, foe=foe), sheet)
+        if creature:
+            creatures.append(creature)
+    return creatures
 
 
 def read_rules(value: object, at: Location) -> Rules:
+    """Read `[rules]`, where no recovery may have the name of a built-in one."""
     rules = house_rules(value, at)
     for name in rules.recoveries:
-        if name in _BUILT_IN:
+        if name in _BUILT_IN_NAMES:
             (at / "recoveries" / name).problem("that name is built in. Give yours another.")
     return rules
 
 
-class _File(NamedTuple):
+class TopLevel(NamedTuple):
+    """The keys and tables at the top of a party file."""
+
     format: Annotated[int, positive] = 1
     name: Annotated[str, title] = ""
     rules: Annotated[Rules, read_rules] = Rules()
     clock: Annotated[Clock, Record(Clock())] = Clock()
-    characters: Annotated[tuple[Creature, ...], partial(_side, foe=False)] = ()
-    foes: Annotated[tuple[Creature, ...], partial(_side, foe=True)] = ()
+    characters: Annotated[tuple[Creature, ...], partial(_read_side, foe=False)] = ()
+    foes: Annotated[tuple[Creature, ...], partial(_read_side, foe=True)] = ()
     fight: Annotated[Fight | None, Record(Fight())] = None
     table: Annotated[Layout, Record(Layout()), Since(2)] = Layout()
     supplies: Annotated[Mapping[str, int], MapOf(natural), Since(2)] = FrozenMap()
-    timers: Annotated[Mapping[str, Timer], MapOf(Record(Timer(), required="until")), Since(2)] = (
-        FrozenMap()
-    )
-    own: Mapping[str, Any] | None = None
+    timers: Annotated[Mapping[str, Timer], _TIMERS, Since(2)] = FrozenMap()
+    own: Mapping[str, Any] = FrozenMap()  # the user's own keys
+
+
+# The top-level fields that a `Party` holds as they are, under the same names.
+SHARED_WITH_PARTY = [name for name in kinds(TopLevel) if name in Party._fields]
+
+
+def declared_format(data: Mapping[str, Any]) -> int:
+    """Return the format that a file says it is in. A missing or invalid number counts as 1."""
+    written = value_in(data, "format", default=1)
+    return Location().read(positive, written) or 1
 
 
 def read_format(data: Mapping[str, Any], at: Location) -> bool:
-    """Read the rest in the format that a file says it is in. False if that is too new."""
-    at.format = Location().read(positive, data.get(lookup("format", data) or "format", 1)) or 1
+    """Set `at` to read in the file's format. Note a problem and return False if that is too new."""
+    at.format = declared_format(data)
     if at.format > FORMAT:
-        (at / "format").problem(
-            f"this file is in format {at.format}, and this hp reads {FORMAT}.", "Upgrade hp."
-        )
-    return at.format <= FORMAT
+        cause = f"this file is in format {at.format}, and this hp reads {FORMAT}."
+        (at / "format").problem(cause, "Upgrade hp.")
+        return False
+    return True
 
 
 def read_literally(data: Mapping[str, Any], at: Location) -> Party:
-    """The party as it is written, even where it names somebody who is gone."""
+    """Return the party as it is written, even where it names somebody who is gone."""
     if not read_format(data, at):
         return Party()
-    file = Record(_File())(dict(data), at)
-    for key, value in (file.own or {}).items():
+    file = Record(TopLevel())(dict(data), at)
+    _warn_of_stray_sheets(file, at)
+    _check_keys_are_distinct(file, at)
+    daily_uses = [*file.rules.all_recoveries, "inspire", "inspired"]
+    for character in file.characters:
+        _check_character(file.rules, character, daily_uses, at / "characters" / character.key)
+
+    overrides = {}
+    if not at.problems:
+        overrides = plain(value_in(data, "rules", default={}))
+    creatures = {creature.key: creature for creature in (*file.characters, *file.foes)}
+    shared = {name: getattr(file, name) for name in SHARED_WITH_PARTY}
+    return Party(creatures=FrozenMap(creatures), overrides=FrozenMap(overrides), **shared)
+
+
+def _warn_of_stray_sheets(file: TopLevel, at: Location) -> None:
+    """Warn of each top-level table that has a max_hp, as if it were meant as a creature."""
+    for key, value in file.own.items():
         if fold(key) != "notes" and isinstance(value, dict) and lookup("max_hp", value):
             (at / key).warn(
                 f"this looks like a creature. Move it to [characters.{key}] or [foes.{key}]."
             )
-    characters = {fold(creature.key) for creature in file.characters}
+
+
+def _check_keys_are_distinct(file: TopLevel, at: Location) -> None:
+    """Note a problem for each foe that has the key of a character."""
+    character_keys = {fold(character.key) for character in file.characters}
     for foe in file.foes:
-        if fold(foe.key) in characters:
+        if fold(foe.key) in character_keys:
             (at / "foes" / foe.key).problem("a character has this key too. Rename one of them.")
-    uses = [*file.rules.all_recoveries, "inspire", "inspired"]
-    for creature in file.characters:
-        _check_character(file.rules, creature, uses, at / "characters" / creature.key)
-    overrides = FrozenMap(
-        {} if at.problems else plain(data.get(lookup("rules", data) or "rules", {}))
-    )
-    creatures = {creature.key: creature for creature in (*file.characters, *file.foes)}
-    return Party(
-        name=file.name,
-        rules=file.rules,
-        clock=file.clock,
-        creatures=FrozenMap(creatures),
-        fight=file.fight,
-        table=file.table,
-        supplies=file.supplies,
-        timers=file.timers,
-        format=file.format,
-        overrides=overrides,
-    )
 
 
-def _check_character(rules: Rules, creature: Creature, uses: list[str], at: Location) -> None:
-    if is_immortal(rules, creature):
-        hint = "Add max_lp" if rules.life_points else "Set life_points = true under [rules]"
+def _check_character(rules: Rules, character: Creature, uses: list[str], at: Location) -> None:
+    """Note a character whom nothing could kill, and any word in `used_today` that is no use."""
+    if is_immortal(rules, character):
+        fix = "Add max_lp" if rules.life_points else "Set life_points = true under [rules]"
         at.problem(
-            f"with no Death Points and no LP, nothing could kill them. {hint}, or set death.points."
+            f"with no Death Points and no LP, nothing could kill them. {fix}, or set death.points."
         )
-    for use in creature.used_today:
+    for use in character.used_today:
         if not lookup(use, uses):
             (at / "used_today").warn(f"{use!r} is not a daily use. {suggest(use, uses)}")
 
 
 def read_party(data: Mapping[str, Any]) -> Party:
-    """Make a party from data in the party file's shape, or raise `BadParty` with every problem in it."""
+    """Make a party from data in the party file's shape, or raise `BadParty` with every problem."""
     at = Location()
     party = read_literally(data, at)
     if at.problems:
@@ -166,5 +179,5 @@ def read_party(data: Mapping[str, Any]) -> Party:
 
 
 def is_creature(path: Sequence[object]) -> bool:
-    """Whether a path in a party file leads to a sheet."""
+    """Return whether a path in a party file leads to a sheet."""
     return len(path) == 2 and fold(str(path[0])) in ("characters", "foes")

@@ -3,107 +3,132 @@
 from hpcli.rules.errors import Hint
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model import order
-from hpcli.rules.model.party import Creature, Fight, Party, names_of
+from hpcli.rules.model.party import Condition, Creature, Fight, Party, keys_of, names_of
 from hpcli.rules.model.states import living
 from hpcli.rules.schema.kinds import Location
 from hpcli.rules.words import fold, listing
 
 
 def repair_references(party: Party, at: Location) -> Party:
-    """The party with every name spelled as its key, and a warning for each that means nobody."""
-    alive = {fold(creature.key): creature.key for creature in living(party)}
-    creatures = {
-        key: _repair_creature(creature, alive, at) for key, creature in party.creatures.items()
-    }
+    """Return the party with every name spelled as its key, and warn of each that means nobody."""
+    living_keys = {fold(creature.key): creature.key for creature in living(party)}
+    creatures = {}
+    for key, creature in party.creatures.items():
+        creatures[key] = _repair_creature(creature, living_keys, at)
     party = party._replace(creatures=FrozenMap(creatures))
-    return (
-        party._replace(fight=_repair_fight(party, party.fight, at / "fight"))
-        if party.fight
-        else party
-    )
+    if party.fight:
+        party = party._replace(fight=_repair_fight(party, party.fight, at / "fight"))
+    return party
 
 
-def _repair_creature(creature: Creature, keys: dict[str, str], at: Location) -> Creature:
+def _repair_creature(creature: Creature, living_keys: dict[str, str], at: Location) -> Creature:
+    """Return the creature without the conditions that wait for somebody who is dead or gone.
+
+    `living_keys` has the key of each living creature, under its folded spelling.
+    """
     if creature.summoned_by:
-        creature = creature._replace(
-            summoned_by=keys.get(fold(creature.summoned_by), creature.summoned_by)
-        )
+        summoner = living_keys.get(fold(creature.summoned_by), creature.summoned_by)
+        creature = creature._replace(summoned_by=summoner)
     if not any(condition.timed for condition in creature.conditions):
         return creature
     kept = []
     for condition in creature.conditions:
-        awaited = (condition.until_start, condition.until_end)
-        if gone := [name for name in awaited if name and fold(name) not in keys]:
-            place = at / creature.section / creature.key / "conditions"
-            place.warn(
+        gone = [name for name in condition.awaited if fold(name) not in living_keys]
+        if gone:
+            conditions_at = at / creature.section / creature.key / "conditions"
+            conditions_at.warn(
                 f"{condition.name} waits for {listing(gone)}, who is dead or gone, so it has ended."
             )
         else:
-            start, end = (name and keys[fold(name)] for name in awaited)
-            kept.append(condition._replace(until_start=start, until_end=end))
+            kept.append(_respell_condition(condition, living_keys))
     repaired = creature._replace(conditions=tuple(kept))
+    # A condition that has ended may have been raising the maximum.
     return repaired._replace(hp=min(repaired.hp, repaired.full_hp))
 
 
+def _respell_condition(condition: Condition, living_keys: dict[str, str]) -> Condition:
+    """Return the condition with those whom it waits for spelled as their keys."""
+    if condition.until_start:
+        condition = condition._replace(until_start=living_keys[fold(condition.until_start)])
+    if condition.until_end:
+        condition = condition._replace(until_end=living_keys[fold(condition.until_end)])
+    return condition
+
+
 def _repair_fight(party: Party, written: Fight, at: Location) -> Fight | None:
-    spelled = _respelled(written, {fold(key): key for key in party.creatures})
-    named = (
-        spelled.turn,
-        *spelled.order,
-        *(spelled.surprised or ()),
-        *(spelled.waiting or ()),
-        *spelled.initiative,
-    )
-    if gone := dict.fromkeys(key for key in named if key and key not in party.creatures):
-        at.warn(f"nobody has the key {listing(gone, 'or')}, so the fight goes on without them.")
-    there = {key for key, creature in party.creatures.items() if not creature.away}
-    if away := [
-        party.creatures[key] for key in spelled.order if key in party.creatures and key not in there
-    ]:
-        at.warn(f"the fight goes on without {names_of(away)}, who are away.")
-    fight = order.keeping_only(spelled, there)
-    fight = fight._replace(order=_whole_order(party, fight, at))
+    """Return the fight with exactly those in it who are present, or None if there are none."""
+    respelled = _respell_fight(party, written)
+    _warn_of_absentees(party, respelled, at)
+    present = {key for key, creature in party.creatures.items() if not creature.away}
+    fight = order.keeping_only(respelled, present)
+    fight = fight._replace(order=_complete_order(party, fight, at))
     if not fight.order:
         return None
-    return fight if fight.turn in fight.order else _pass_turn(party, fight, spelled, at)
+    if fight.turn not in fight.order:
+        return _pass_turn(party, fight, respelled, at)
+    return fight
 
 
-def _respelled(fight: Fight, keys: dict[str, str]) -> Fight:
-    """The fight with each name as its key, if it has one, and once only."""
+def _respell_fight(party: Party, fight: Fight) -> Fight:
+    """Return the fight with each name spelled as its key, if it has one, and listed only once."""
+    keys = {fold(key): key for key in party.creatures}
 
-    def spelled(name: str) -> str:
+    def as_key(name: str) -> str:
         return keys.get(fold(name), name)
 
-    rolls = FrozenMap({spelled(name): roll for name, roll in fight.initiative.items()})
-    fight = order.with_lists(fight, lambda names: dict.fromkeys(map(spelled, names)))
-    return fight._replace(turn=spelled(fight.turn), initiative=rolls)
+    initiative = {as_key(name): roll for name, roll in fight.initiative.items()}
+    fight = order.with_lists(fight, lambda names: dict.fromkeys(map(as_key, names)))
+    return fight._replace(turn=as_key(fight.turn), initiative=FrozenMap(initiative))
 
 
-def _whole_order(party: Party, fight: Fight, at: Location) -> tuple[str, ...]:
-    """The order with all the living in it, and with those together who share a turn."""
-    present = dict.fromkeys(fight.order)
+def _warn_of_absentees(party: Party, fight: Fight, at: Location) -> None:
+    """Warn of the names in a fight that mean nobody, and of those in its order who are away."""
+    names = [fight.turn, *fight.order]
+    names.extend(fight.surprised or ())
+    names.extend(fight.waiting or ())
+    names.extend(fight.initiative)
+    unknown_names = dict.fromkeys(name for name in names if name and name not in party.creatures)
+    if unknown_names:
+        listed = listing(unknown_names, "or")
+        at.warn(f"nobody has the key {listed}, so the fight goes on without them.")
+
+    away = []
+    for key in fight.order:
+        creature = party.creatures.get(key)
+        if creature and creature.away:
+            away.append(creature)
+    if away:
+        at.warn(f"the fight goes on without {names_of(away)}, who are away.")
+
+
+def _complete_order(party: Party, fight: Fight, at: Location) -> tuple[str, ...]:
+    """Return the order with all the living in it, and with those together who share a turn."""
+    keys = dict.fromkeys(fight.order)
     for creature in living(party):
-        if creature.key not in present:
-            at.warn(
-                f"{creature.name} is not in the order, and goes last.",
-                Hint("place_in_order", creature.key),
-            )
-            present[creature.key] = None
-    return tuple(c.key for band in order.turn_groups(party.creatures, fight, present) for c in band)
+        if creature.key not in keys:
+            hint = Hint("place_in_order", creature.key)
+            at.warn(f"{creature.name} is not in the order, and goes last.", hint)
+            keys[creature.key] = None
+    grouped_keys: list[str] = []
+    for group in order.turn_groups(party.creatures, fight, keys):
+        grouped_keys.extend(keys_of(group))
+    return tuple(grouped_keys)
 
 
 def _pass_turn(party: Party, fight: Fight, written: Fight, at: Location) -> Fight:
-    """Give the turn of somebody who is gone to whoever came next."""
-    later = (
-        written.order[written.order.index(written.turn) :]
-        if written.turn in written.order
-        else written.order
-    )
-    upcoming = [
-        key for key in (later if written.waiting is None else written.waiting) if key in fight.order
-    ]
-    if not upcoming and written.order:
-        fight = fight._replace(round=fight.round + 1, waiting=None, joined=None, delayed=None)
-    turn = (upcoming or fight.order)[0]
+    """Give the turn of somebody who is gone to whoever came next in the fight as it was written."""
+    if written.waiting is not None:
+        still_to_act = written.waiting
+    elif written.turn in written.order:
+        still_to_act = written.order[written.order.index(written.turn) :]
+    else:
+        still_to_act = written.order
+    upcoming = [key for key in still_to_act if key in fight.order]
+    if upcoming:
+        turn = upcoming[0]
+    else:
+        turn = fight.order[0]
+        if written.order:
+            fight = fight._replace(round=fight.round + 1, waiting=None, joined=None, delayed=None)
     at.warn(f"the turn passes to {party.creatures[turn].name}.", Hint("set_turn"))
     return fight._replace(turn=turn)

@@ -1,4 +1,4 @@
-"""Who is in the party file: adding characters and foes, and removing them."""
+"""Who is in the party file: adding characters and foes, removing them, and sending them away."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -13,19 +13,22 @@ from hpcli.rules.names.targets import Names, find, find_one, targets
 from hpcli.rules.play.fight import turns
 from hpcli.rules.play.initiative import admit_newcomers
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.schema.kinds import FORMAT, Location, Number, amount, entries, flag, text, title
+from hpcli.rules.schema.kinds import Location, Number, amount, flag, read_table, text, title
+from hpcli.rules.schema.spelling import spelling_in
 from hpcli.rules.words import fold, lookup, slug
 
 from .read import is_marker, read_creature
 from .repair import repair_references
 
 MAX_COPIES = 1_000
+
+# What follows a newcomer's name in the sentence that announces them.
 _ARRIVALS: dict[Role, str] = {
-    "hero": "{} joins the party with {}.",
-    "ally": "{} joins as an ally, with {}.",
-    "summon": "{} is summoned, with {}.",
-    "foe": "{} appears with {}.",
-    "marker": "{} is added, as a marker.",
+    "hero": "joins the party with {hp}.",
+    "ally": "joins as an ally, with {hp}.",
+    "summon": "is summoned, with {hp}.",
+    "foe": "appears with {hp}.",
+    "marker": "is added, as a marker.",
 }
 
 
@@ -35,30 +38,80 @@ class Recruits(NamedTuple):
     key: str
     sheet: Mapping[str, Any]
     max_hp: Amount
-    copies: int = 1
-    group: bool | str = False  # a string names the group, as in a party file
-    format: int = FORMAT  # that of the file which the sheet is from
+    copies: int
+    group: bool | str  # whether they share a turn; a string names the group, as in a party file
+    format: int  # the format that the sheet is written in
+
+
+def read_recruits(key: str, value: object, at: Location, *, foe: bool = True) -> Recruits:
+    """Read a sheet as an encounter has it: with `count` and `group`, and dice for `max_hp`."""
+    sheet = dict(read_table(value, at))
+
+    def take(field: str, default: object) -> object:
+        return sheet.pop(spelling_in(sheet, field), default)
+
+    if not lookup("max_hp", sheet) and not is_marker(sheet, at):
+        at.problem('max_hp is missing. Give a number, or dice such as "2d6".')
+    max_hp = _read_max_hp(take("max_hp", 1), at / "max_hp")
+    copies = (at / "count").read(Number(1, MAX_COPIES), take("count", 1)) or 1
+    group = _read_group(take("group", False), at / "group")
+    sheet["name"] = (at / "name").read(title, take("name", "")) or key
+    # This only checks the other fields. Each copy is read again once its HP are rolled.
+    read_creature(key, {**sheet, "max_hp": max(max_hp.most, 1)}, at, foe=foe)
+    return Recruits(
+        key=_key_for(key), sheet=sheet, max_hp=max_hp, copies=copies, group=group, format=at.format
+    )
+
+
+def _read_max_hp(value: object, at: Location) -> Amount:
+    """Read a number or dice that can come to at least 1 HP."""
+    max_hp = at.read(amount, value)
+    if max_hp is None:
+        return Amount(bonus=1)
+    if max_hp.most < 1:
+        hint = f"Give at least 1 HP: a number from 1 to {MAX_NUMBER:,}, or dice."
+        at.problem(f"{max_hp} will not do.", hint)
+    return max_hp
+
+
+def _read_group(value: object, at: Location) -> bool | str:
+    """Read true or false, or else the name of a group."""
+    try:
+        return flag(value, at)
+    except BadInput:
+        return at.read(text, value) or False
+
+
+def _key_for(name: str) -> str:
+    """Return the key for a new creature's name, or raise `BadInput` if it cannot have one."""
+    key = slug(name) or name.strip()
+    if not key or key in SIDES:
+        cause = f"{name!r} cannot be a name: `party` and `foes` mean several."
+        raise BadInput(cause, "Choose another.")
+    return key
 
 
 @rule
 def add_characters(scene: Scene, recruits: Recruits, summoner: str | None = None) -> None:
-    """Add characters, at full health. Only a hero's name must be new: others are numbered, as foes are."""
+    """Add characters at full health. A lone hero's name must be new, and others are numbered."""
     if summoner is not None:
-        recruits = recruits._replace(
-            sheet={**recruits.sheet, "summoned_by": _summoner(scene, summoner)}
-        )
-    if "role" not in recruits.sheet and recruits.copies == 1:
-        if taken := lookup(recruits.key, scene.creatures):
-            raise Refused(
-                f"{scene.creatures[taken].name} is here already.", Hint("edit_sheet", taken)
-            )
-        _enlist(scene, recruits, {}, foe=False)
+        sheet = {**recruits.sheet, "summoned_by": _summoner_key(scene, summoner)}
+        recruits = recruits._replace(sheet=sheet)
+    is_lone_hero = "role" not in recruits.sheet and recruits.copies == 1
+    if is_lone_hero:
+        namesake = lookup(recruits.key, scene.creatures)
+        if namesake:
+            name = scene.creatures[namesake].name
+            raise Refused(f"{name} is here already.", Hint("edit_sheet", namesake))
+        highest_numbers = {}
     else:
-        _enlist(scene, recruits, _highest(scene), foe=False)
+        highest_numbers = _highest_numbers(scene)
+    _add_recruits(scene, recruits, highest_numbers, foe=False)
     admit_newcomers(scene)
 
 
-def _summoner(scene: Scene, name: str) -> str:
+def _summoner_key(scene: Scene, name: str) -> str:
+    """Return the key of the summoner. What a summon summons belongs to its own summoner."""
     creature = find_one(scene.party, name)
     if creature.nature.side != "party":
         raise Refused(f"{creature.name} is a foe.", "What a foe summons is a foe too.")
@@ -67,45 +120,73 @@ def _summoner(scene: Scene, name: str) -> str:
 
 @rule
 def add_foes(scene: Scene, encounter: Sequence[Recruits]) -> None:
-    """Add foes, each with its own roll of HP. Copies are numbered on from the highest that is there."""
+    """Add foes, each with its own roll of HP. Copies are numbered on from the highest there is."""
     if sum(recruits.copies for recruits in encounter) > MAX_COPIES:
         raise BadInput("That is too many foes at once.", f"The limit is {MAX_COPIES:,}.")
-    highest = _highest(scene)
+    highest_numbers = _highest_numbers(scene)
     for recruits in encounter:
-        _enlist(scene, recruits, highest, foe=True)
-    admit(scene)
+        _add_recruits(scene, recruits, highest_numbers, foe=True)
+    settle_roster(scene)
 
 
-def _enlist(scene: Scene, recruits: Recruits, highest: dict[str, int], *, foe: bool) -> None:
-    for key, name, group in _copies(recruits, highest):
-        _count_copy(highest, key)
+def _add_recruits(
+    scene: Scene, recruits: Recruits, highest_numbers: dict[str, int], *, foe: bool
+) -> None:
+    """Roll the HP of each copy, add it and announce it. `highest_numbers` is kept up to date."""
+    for key, name, group in _name_copies(recruits, highest_numbers):
+        _note_key(highest_numbers, key)
         roll = scene.roll(recruits.max_hp)
         sheet = {**recruits.sheet, "max_hp": max(roll.points, 1)}
-        creature = read_creature(key, sheet, Location(recruits.format), foe=foe)._replace(
-            name=name, group=group
-        )
+        creature = read_creature(key, sheet, Location(recruits.format), foe=foe)
+        creature = creature._replace(name=name, group=group)
         if is_immortal(scene.rules, creature):
             cause = f"These rules have no Death Points, so {name} needs Life Points."
             raise BadInput(cause, Hint("add_life_points"))
         scene.add(creature)
-        dice = f" ({roll})" if roll.amount.has_dice else ""
-        scene.tell(
-            "add",
-            creature,
-            _ARRIVALS[creature.role_in_force].format(name, f"{creature.hp} HP{dice}"),
-            roll=roll,
-        )
+
+        hp = f"{creature.hp} HP"
+        if roll.amount.has_dice:
+            hp += f" ({roll})"
+        arrival = _ARRIVALS[creature.role_in_force].format(hp=hp)
+        scene.tell_of("add", creature, arrival, roll=roll)
 
 
-def _highest(scene: Scene) -> dict[str, int]:
-    highest: dict[str, int] = {}
+def _name_copies(
+    recruits: Recruits, highest_numbers: Mapping[str, int]
+) -> list[tuple[str, str, str | None]]:
+    """Return the key, name and group of each copy. The only one of its kind gets no number."""
+    key = recruits.key
+    name = recruits.sheet["name"]
+    group = recruits.group if isinstance(recruits.group, str) else None
+    if recruits.copies == 1 and fold(key) not in highest_numbers:
+        return [(key, name, group)]
+    first = highest_numbers.get(fold(key), 0) + 1
+    if recruits.group is True:
+        group = f"{key}-{first}"
+    numbers = range(first, first + recruits.copies)
+    return [(f"{key}-{number}", f"{name} {number}", group) for number in numbers]
+
+
+def _highest_numbers(scene: Scene) -> dict[str, int]:
+    """Return the highest copy number of each kind of creature. Every key in use is listed too."""
+    highest_numbers: dict[str, int] = {}
     for key in scene.creatures:
-        _count_copy(highest, key)
-    return highest
+        _note_key(highest_numbers, key)
+    return highest_numbers
 
 
-def admit(scene: Scene) -> None:
-    """After a change to the sheets: place the newcomers, and find whom the sheets name."""
+def _note_key(highest_numbers: dict[str, int], key: str) -> None:
+    """Note that a key is taken, and raise the highest number of its kind if need be."""
+    stem, number = numbering(key)
+    highest_numbers[stem] = max(highest_numbers.get(stem, 0), number)
+    highest_numbers.setdefault(fold(key), 0)
+
+
+def settle_roster(scene: Scene) -> None:
+    """Put newcomers into the fight, and spell as keys the names that sheets refer to.
+
+    Raise `BadInput` if a sheet refers to somebody who is not there.
+    """
     admit_newcomers(scene)
     at = Location()
     repaired = repair_references(scene.party, at)
@@ -117,99 +198,50 @@ def admit(scene: Scene) -> None:
     scene.set_fight(repaired.fight)
 
 
-def _copies(recruits: Recruits, highest: Mapping[str, int]) -> list[tuple[str, str, str | None]]:
-    """The key, name and group of each new foe."""
-    key, name = recruits.key, recruits.sheet["name"]
-    named = recruits.group if isinstance(recruits.group, str) else None
-    if recruits.copies == 1 and fold(key) not in highest:
-        return [(key, name, named)]
-    first = highest.get(fold(key), 0) + 1
-    group = named or (f"{key}-{first}" if recruits.group else None)
-    return [(f"{key}-{n}", f"{name} {n}", group) for n in range(first, first + recruits.copies)]
-
-
-def _count_copy(highest: dict[str, int], key: str) -> None:
-    """Note a key that is taken, and the highest number of each kind."""
-    stem, number = numbering(key)
-    highest[stem] = max(highest.get(stem, 0), number)
-    highest.setdefault(fold(key), 0)
-
-
-def read_recruits(key: str, value: object, at: Location, *, foe: bool = True) -> Recruits:
-    """A sheet as an encounter has it, where `max_hp` may be dice and `count` and `group` may be given."""
-    sheet = dict(entries(value, at))
-
-    def take(field: str, default: object) -> object:
-        return sheet.pop(lookup(field, sheet) or field, default)
-
-    if not lookup("max_hp", sheet) and not is_marker(sheet, at):
-        at.problem('max_hp is missing. Give a number, or dice such as "2d6".')
-    max_hp = (at / "max_hp").read(amount, take("max_hp", 1)) or Amount(bonus=1)
-    if max_hp.most < 1:
-        (at / "max_hp").problem(
-            f"{max_hp} will not do.",
-            f"Give at least 1 HP: a number from 1 to {MAX_NUMBER:,}, or dice.",
-        )
-    copies = (at / "count").read(Number(1, MAX_COPIES), take("count", 1)) or 1
-    grouped = take("group", False)
-    group: bool | str | None = Location().read(flag, grouped)
-    if group is None:
-        group = (at / "group").read(text, grouped) or False
-    sheet["name"] = (at / "name").read(title, take("name", "")) or key
-    read_creature(key, {**sheet, "max_hp": max(max_hp.most, 1)}, at, foe=foe)
-    return Recruits(new_key(key), sheet, max_hp, copies, group, at.format)
-
-
-def new_key(name: str) -> str:
-    key = slug(name) or name.strip()
-    if not key or key in SIDES:
-        raise BadInput(
-            f"{name!r} cannot be a name: `party` and `foes` mean several.", "Choose another."
-        )
-    return key
-
-
 @rule
 def remove(scene: Scene, names: Names) -> None:
     """Take creatures out of the party file. Removing whoever is up starts the next turn."""
     leavers = find(scene.party, names, dead=True)
     before = dict(scene.creatures)
     for creature in leavers:
-        scene.tell("remove", creature, f"{creature.name} is removed.")
+        scene.tell_of("remove", creature, "is removed.")
         scene.remove(creature)
     turns.withdraw(scene, before, set(keys_of(leavers)))
 
 
 @rule
 def go_away(scene: Scene, names: Names) -> None:
-    """The away take no part until they are back. A dead character who is away is retired."""
-    leavers = [creature for creature in find(scene.party, names, dead=True) if not creature.away]
+    """Take characters out of play until they are back. A dead character who is away is retired."""
+    named = find(scene.party, names, dead=True)
+    leavers = [creature for creature in named if not creature.away]
     before = dict(scene.creatures)
     for creature in leavers:
         if not creature.nature.recovers:
-            raise Refused(
-                f"{creature.name} is a {creature.role_in_force}. Only heroes and allies go away."
-            )
+            role = creature.role_in_force
+            raise Refused(f"{creature.name} is a {role}. Only heroes and allies go away.")
         if is_dying(scene.rules, creature):
-            raise Refused(
-                f"{creature.name} is dying, and cannot go away.", Hint("ask_options", creature.key)
-            )
-        scene.tell(
-            "away",
-            creature,
-            f"{creature.name} is {'retired' if is_dead(scene.rules, creature) else 'away'}.",
-        )
-        scene.release(scene.put(scene.creatures[creature.key]._replace(away=True)))
+            hint = Hint("ask_options", creature.key)
+            raise Refused(f"{creature.name} is dying, and cannot go away.", hint)
+        if is_dead(scene.rules, creature):
+            scene.tell_of("away", creature, "is retired.")
+        else:
+            scene.tell_of("away", creature, "is away.")
+        current = scene.creatures[creature.key]  # an earlier leaver may have ended a condition
+        absent = scene.put(current._replace(away=True))
+        scene.release(absent)
     turns.withdraw(scene, before, set(keys_of(leavers)))
 
 
 @rule
 def come_back(scene: Scene, names: Names = ()) -> None:
-    """Those named, or all the living who are away. In a fight they roll initiative."""
+    """Bring back those named, or all the living who are away. In a fight they roll initiative."""
+    # Names for several leave out whoever is away, so they are looked up with everybody present.
     everybody = {key: creature._replace(away=False) for key, creature in scene.creatures.items()}
-    for creature, by_name in targets(
-        scene.party._replace(creatures=everybody), names or "party", dead=True
-    ):
-        if scene.creatures[creature.key].away and (by_name or not is_dead(scene.rules, creature)):
-            scene.tell("back", scene.put(creature), f"{creature.name} is back.")
+    all_present = scene.party._replace(creatures=everybody)
+    for creature, by_name in targets(all_present, names or "party", dead=True):
+        if not scene.creatures[creature.key].away:
+            continue
+        if by_name or not is_dead(scene.rules, creature):
+            returned = scene.put(creature)
+            scene.tell_of("back", returned, "is back.")
     admit_newcomers(scene)

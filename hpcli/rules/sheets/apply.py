@@ -1,0 +1,132 @@
+"""Applying one typed assignment to a sheet's plain data, which is validated afterwards."""
+
+import re
+from typing import Any
+
+from hpcli.rules.errors import BadInput, Correction
+from hpcli.rules.model.party import Counter
+from hpcli.rules.play.scene import Scene
+from hpcli.rules.schema.kinds import KeyPath, Kind, ListOf, MapOf, signed
+from hpcli.rules.schema.records import Record, kinds
+from hpcli.rules.schema.spelling import spelling_in
+from hpcli.rules.words import fold, lookup, suggest
+
+from .assignments import Assignment, inner_table, toml_or_text
+from .query import FIELDS
+
+
+def apply_assignment(
+    scene: Scene, sheet: dict[str, Any], change: Assignment, kind: Kind | None
+) -> None:
+    """Change the sheet in place. `kind` is the field's, or None for a key of the user's own."""
+    _refuse_ambiguous_value(change, kind)
+    if kind is FIELDS["counters"]:
+        path = _prepare_counter(sheet, change)
+    elif kind is FIELDS["remind"] and len(change.path) == 1 and _is_bare(change.value):
+        path = (*change.path, "turn")  # so that the reminders for other moments stay
+    else:
+        path = change.path
+    table, key = _find_slot(sheet, path)
+
+    if not change.value and not change.sign:
+        table.pop(key, None)
+    elif isinstance(kind, ListOf) or isinstance(table.get(key), list):
+        table[key] = _changed_list(table.get(key, []), change)
+    elif change.sign:
+        table[key] = _changed_number(scene, key, table.get(key, 0), change)
+    elif _is_typed_as_toml(kind, path):
+        table[key] = toml_or_text(change.value)
+    else:
+        table[key] = change.value  # the field's kind reads the text
+
+
+def _refuse_ambiguous_value(change: Assignment, kind: Kind | None) -> None:
+    """Raise `BadInput` for a value that can be read in two ways, such as `+3` or `1,000`."""
+    if kind is not signed:
+        change.refuse_leading_plus()
+    if kind is None and re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", change.value):
+        correction = Correction(change.value, change.value.replace(",", ""))
+        raise BadInput(f"{change.value} could be a number or text.", corrections=[correction])
+
+
+def _is_bare(value: str) -> bool:
+    """Return whether a typed value is there, and is not a table in braces."""
+    return value != "" and not value.startswith("{")
+
+
+def _prepare_counter(sheet: dict[str, Any], change: Assignment) -> KeyPath:
+    """Return the path that a change to `counters` means, making the counter if need be.
+
+    `counters.rage=3` sets what the counter stands at, and also the maximum of a new one.
+    """
+    if len(change.path) == 2 and _is_bare(change.value):
+        counters = inner_table(sheet, "counters")
+        name = spelling_in(counters, change.path[1])
+        counters.setdefault(name, {"max": change.value})
+        return (*change.path, "now")
+    if len(change.path) == 3:
+        field = change.path[2]
+        if not lookup(field, kinds(Counter)):
+            raise BadInput(f"A counter has no {field!r}.", suggest(field, kinds(Counter)))
+    return change.path
+
+
+def _find_slot(sheet: dict[str, Any], path: KeyPath) -> tuple[dict[str, Any], str]:
+    """Return the table that a path ends in, and the last key. Missing tables are made."""
+    table = sheet
+    key = path[0]
+    for part in path[1:]:
+        table = inner_table(table, key)
+        key = spelling_in(table, part)
+    return table, key
+
+
+def _is_typed_as_toml(kind: Kind | None, path: KeyPath) -> bool:
+    """Return whether a value is read as TOML: for an own key, in a map, or as a whole record."""
+    if isinstance(kind, Record):
+        return len(path) == 1
+    return kind is None or isinstance(kind, MapOf)
+
+
+def _changed_number(scene: Scene, key: str, old: object, change: Assignment) -> int:
+    """Return a number after `+=` or `-=`, rolling any dice in the change."""
+    if type(old) is not int:
+        raise BadInput(f"{key} is not a number, so {change.sign}= cannot change it.", "Use =.")
+    points = scene.points(change.value)
+    if change.sign == "+":
+        return old + points
+    return old - points
+
+
+def _changed_list(old: list[Any], change: Assignment) -> list[Any]:
+    """Return a list after `=`, `+=` or `-=`."""
+    items = _typed_items(change)
+    if not change.sign:
+        return items
+    if change.sign == "+":
+        return old + items
+    for item in items:
+        if _item_name(item) not in map(_item_name, old):
+            hint = suggest(str(item), map(_item_name, old))
+            raise BadInput(f"{item!r} is not in that list.", hint)
+    removed_names = {_item_name(item) for item in items}
+    return [item for item in old if _item_name(item) not in removed_names]
+
+
+def _typed_items(change: Assignment) -> list[Any]:
+    """Return the items of a value that is a TOML list, one table, or words between commas."""
+    value = toml_or_text(change.value)
+    if isinstance(value, list):
+        return value
+    if isinstance(value, dict):
+        return [value]
+    if change.path[0] == "mutations":
+        return [change.value]  # a mutation is a sentence, which may hold commas
+    return [word.strip() for word in change.value.split(",")]
+
+
+def _item_name(item: object) -> str:
+    """Return what `-=` knows a list item by: a table's name, or else the item itself."""
+    if isinstance(item, dict):
+        return fold(str(item.get("name")))
+    return fold(str(item))
