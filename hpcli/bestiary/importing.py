@@ -10,10 +10,10 @@ from typing import Any, Literal, NamedTuple
 import tomlkit
 
 from hpcli.rules.errors import BadInput, HpError
-from hpcli.rules.schema.kinds import FORMAT, checked
+from hpcli.rules.schema.kinds import checked
 from hpcli.rules.sheets.roster import read_recruits
 from hpcli.rules.words import slug
-from hpcli.storage import disk
+from hpcli.storage import disk, shelf
 from hpcli.storage.toml.syntax import parse
 
 from .sheet import Converted, convert
@@ -143,7 +143,7 @@ def _entry_text(header: str, key: str, sheet: Mapping[str, Any]) -> str:
             foe[field] = tomlkit.string(value, multiline=True)
         else:
             foe[field] = _inline(value)
-    body = tomlkit.dumps({"format": FORMAT, "foes": {key: foe}})
+    body = tomlkit.dumps({"format": shelf.entry_format(sheet), "foes": {key: foe}})
     text = f"{header}\n{body}"
 
     disk.require_small(len(text.encode()), "its entry", BadInput)

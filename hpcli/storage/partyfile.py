@@ -154,7 +154,7 @@ def rewrite(before: Reading, party: Party, path: Path) -> tuple[str, list[Event]
     if party.format != before.party.format:
         from .upgrade import upgrade
 
-        upgraded_text, event = upgrade(before.text, str(path))
+        upgraded_text, event = upgrade(before.text, str(path), party.format)
         before = read(upgraded_text, str(path), path)
         if event:
             events.append(event)

@@ -11,7 +11,7 @@ from hpcli.storage.toml.rename import rename
 from hpcli.storage.toml.syntax import parse
 
 
-def upgrade(text: str, label: str, format: int = FORMAT) -> tuple[str, Event | None]:
+def upgrade(text: str, label: str, format: int) -> tuple[str, Event | None]:
     """Return the text in this format, and the event that tells of the upgrade.
 
     A text that is already in that format or a later one comes back as it is, with no event.

@@ -89,9 +89,10 @@ def add(
     if remind:
         changes["remind"] = _parse_reminders(remind)
 
-    base_sheet = shelf.sheet_of(bestiary, key) if key else {"name": name}
-    sheet = shelf.overlaid(base_sheet, changes)
-    recruits = checked(lambda location: roster.read_recruits(key or name, sheet, location))
+    format = shelf.entry_format(changes)
+    base = shelf.read_entry(bestiary, key) if key else shelf.Entry({"name": name}, format)
+    entry = base.with_changes(changes, written_in=format)
+    recruits = checked(lambda at: roster.read_recruits(key or name, entry.sheet, at), entry.format)
     return _add_foes([recruits], average=average)
 
 

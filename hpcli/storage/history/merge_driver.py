@@ -8,7 +8,7 @@ from hpcli.rules.model.states import is_dying, life_points, state
 from hpcli.rules.schema.kinds import KeyPath
 from hpcli.rules.words import listing, lookup
 from hpcli.storage import disk, partyfile
-from hpcli.storage.upgrade import upgrade
+from hpcli.storage.upgrade import in_one_format
 
 from .merge import Merge, merge, with_conflict_markers
 
@@ -39,7 +39,8 @@ def merge_files(base: Path, ours: Path, theirs: Path, *, write: bool) -> list[Me
 def _attempt_merge(base: str, ours: str, theirs: str) -> tuple[Merge, str | None]:
     """Return the merge, and a sentence on what is wrong if the user must finish it."""
     try:
-        texts = _in_one_format(base, ours, theirs)
+        # A key must mean the same thing in all three.
+        texts = in_one_format({"base": base, "ours": ours, "theirs": theirs})
         merged = _merge_parties(*texts)
     except BadParty as error:
         unmerged = Merge(ours=ours, theirs=theirs, conflicts=[])
@@ -48,16 +49,6 @@ def _attempt_merge(base: str, ours: str, theirs: str) -> tuple[Merge, str | None
         return merged, None
     dotted_keys = [".".join(path) for path in merged.conflicts]
     return merged, f"The sides differ on {listing(dotted_keys, most=8)}."
-
-
-def _in_one_format(base: str, ours: str, theirs: str) -> tuple[str, str, str]:
-    """Return the texts, all in the latest format if any is, so that a key means one thing."""
-    new_base, base_upgraded = upgrade(base, "base")
-    new_ours, ours_upgraded = upgrade(ours, "ours")
-    new_theirs, theirs_upgraded = upgrade(theirs, "theirs")
-    if base_upgraded and ours_upgraded and theirs_upgraded:
-        return base, ours, theirs  # none was in the latest format
-    return new_base, new_ours, new_theirs
 
 
 def _merge_parties(base: str, ours: str, theirs: str) -> Merge:

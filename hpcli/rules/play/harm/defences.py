@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.party import EXCEPTIONS_FORMAT, Creature, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.words import listing
 
@@ -100,7 +100,7 @@ def defend(party: Party, target: Creature, blow: Blow, *, halved: bool) -> list[
     Each part meets the defences against its own type. Halving, the threshold and the reduction
     apply once to the whole blow.
     """
-    read_exceptions = party.format > 1
+    read_exceptions = party.format >= EXCEPTIONS_FORMAT
     parts = []
     for rolled in blow.parts:
         parts.append(DefendedPart(rolled, blow.using, target, read_exceptions=read_exceptions))
