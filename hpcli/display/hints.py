@@ -127,7 +127,7 @@ def command_for(aid: "Aid") -> str:
     if aid.house_rule:
         words += ["use", typed(aid.name)]
     else:
-        words.append(aid.name.removesuffix("-by-two"))
+        words.append(aid.command)
     words.append(typed(aid.patient))
     if aid.amount:
         words.append(aid.amount)

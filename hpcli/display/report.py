@@ -38,15 +38,18 @@ class Report(NamedTuple):
 
     def sentences(self) -> list[Sentence]:
         """Return the sentences for the events, and then any advice on helping the dying."""
-        names = {}
-        for party in (self.before, self.party):
-            if party:
-                for key, creature in party.creatures.items():
-                    names[key] = creature.name
-        result = list(sentences(self.events, names))
+        former_names = _names_by_key(self.before)
+        names = former_names | _names_by_key(self.party)
+        result = list(sentences(self.events, names, former_names))
         if self.party and self.table and not self.players:
             result += advice(self.party, self.events)
         return result
+
+
+def _names_by_key(party: Party | None) -> dict[str, str]:
+    if party is None:
+        return {}
+    return {key: creature.name for key, creature in party.creatures.items()}
 
 
 def show(report: Report, *, brief: bool = False) -> None:

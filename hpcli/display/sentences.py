@@ -1,12 +1,12 @@
-"""What is said above the table: the events, with like ones folded, and what would help the dying."""
+"""The sentences above the table: the events, with like ones folded, and advice for the dying."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, islice
-from typing import NamedTuple
+from itertools import groupby
+from typing import Literal, NamedTuple
 
 from hpcli.rules.model import order
-from hpcli.rules.model.party import Party
+from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dying
 from hpcli.rules.play.events import Event, EventKind
 from hpcli.rules.words import list_names, listing
@@ -36,97 +36,161 @@ STYLES: dict[EventKind, str] = {
     "undo": "bold",
     "redo": "bold",
 }
-_FEWEST_FOLDED = 3
+_FEWEST_FOLDED = 3  # creatures with the same predicate
+_MOST_SEPARATE_LINES = 6  # of rolls or of changed sheets; more become one paragraph
 _MOST_ADVISED = 3
+
+# How an event may be folded with its neighbours.
+_Folding = Literal["initiative", "new_hp", "sheet", "predicate", "never"]
 
 
 class Sentence(NamedTuple):
+    """A paragraph to show, and rich's style for it."""
+
     text: str
     style: str = ""
 
 
-def sentences(events: Iterable[Event], names: Mapping[str, str]) -> Iterator[Sentence]:
-    """`names` has the name for each key. Warnings are left to standard error."""
+def sentences(
+    events: Iterable[Event], names: Mapping[str, str], former_names: Mapping[str, str]
+) -> Iterator[Sentence]:
+    """Yield the sentences for the events, except for warnings, which go to standard error.
 
-    def manner(event: Event) -> str:
-        if event.kind in ("initiative", "add") and event.roll:
-            return event.kind
-        if event.kind == "set" and event.who in names:
-            return "set"
-        return (
-            "subject"
-            if event.who in names and event.text.startswith(f"{names[event.who or '']} ")
-            else ""
-        )
-
-    for how, group in groupby((event for event in events if event.kind != "warning"), manner):
+    `names` has each creature's name by its key, and `former_names` its name before the command.
+    """
+    shown = [event for event in events if event.kind != "warning"]
+    for folding, group in groupby(shown, lambda event: _folding_for(event, names)):
         run = list(group)
-        if how == "subject":
-            yield from _folded(run, names)
-        elif how == "set":
-            yield from _sheet_changes(run, names)
-        elif how and len(run) > _FEWEST_FOLDED * 2 and all(event.who in names for event in run):
-            yield _rolled_together(run, names)
+        if folding == "predicate":
+            yield from _fold_predicates(run, names)
+        elif folding == "sheet":
+            yield from _fold_sheet_changes(run, names, former_names)
+        elif folding == "initiative":
+            yield from _fold_rolls("Initiative", run, names)
+        elif folding == "new_hp":
+            yield from _fold_rolls("These appear, with their HP", run, names)
         else:
             yield from map(_sentence, run)
+
+
+def _folding_for(event: Event, names: Mapping[str, str]) -> _Folding:
+    """Return how an event may be folded with its neighbours."""
+    if event.kind == "initiative" and event.roll:
+        return "initiative"
+    if event.kind == "add" and event.roll:
+        return "new_hp"
+    if event.who is None or event.who not in names:
+        return "never"
+    if event.kind == "set":
+        return "sheet"
+    # A script may have renamed the creature since. Its sentence then stays as it was told.
+    if event.predicate and event.text == f"{names[event.who]} {event.predicate}":
+        return "predicate"
+    return "never"
 
 
 def _sentence(event: Event) -> Sentence:
     return Sentence(with_hint(event.text, event.hint), STYLES.get(event.kind, ""))
 
 
-def _folded(run: list[Event], names: Mapping[str, str]) -> Iterator[Sentence]:
-    """What befell several alike is said once. Each creature's own events keep their order."""
+def _key_of(event: Event) -> str:
+    return event.who or ""
+
+
+def _fold_predicates(events: list[Event], names: Mapping[str, str]) -> Iterator[Sentence]:
+    """Yield one sentence for all who share a predicate, as in "Each of Goblin 1-3 dies."
+
+    Everybody's first event comes before anybody's second, so each creature's events stay in
+    order. Nothing is folded unless some predicate is shared by enough creatures.
+    """
+    events_so_far: Counter[str] = Counter()
     alike: dict[tuple[int, str], list[Event]] = defaultdict(list)
-    so_far: dict[str, int] = defaultdict(int)
-    for event in run:
-        key = event.who or ""
-        so_far[key] += 1
-        alike[so_far[key], event.text.removeprefix(names[key])].append(event)
-    if max(map(len, alike.values())) < _FEWEST_FOLDED:
-        yield from map(_sentence, run)
+    for event in events:
+        key = _key_of(event)
+        position = events_so_far[key]
+        alike[position, event.predicate].append(event)
+        events_so_far[key] += 1
+
+    largest_group = max(map(len, alike.values()))
+    if largest_group < _FEWEST_FOLDED:
+        yield from map(_sentence, events)
         return
-    for (_, predicate), events in sorted(alike.items(), key=lambda item: item[0][0]):
-        who = list_names(names[event.who or ""] for event in events)
-        yield _sentence(
-            events[0]._replace(text=f"{'Each of ' * (len(events) > 1)}{who}{predicate}")
-        )
+    for position, predicate in sorted(alike, key=lambda pair: pair[0]):
+        group = alike[position, predicate]
+        subject = list_names(names[_key_of(event)] for event in group)
+        if len(group) > 1:
+            subject = f"Each of {subject}"
+        folded = group[0]._replace(text=f"{subject} {predicate}")
+        yield _sentence(folded)
 
 
-def _sheet_changes(run: list[Event], names: Mapping[str, str]) -> Iterator[Sentence]:
-    """A line for each sheet, or for many sheets one paragraph."""
+def _fold_sheet_changes(
+    events: list[Event], names: Mapping[str, str], former_names: Mapping[str, str]
+) -> list[Sentence]:
+    """Return a line for each sheet that changed, or for many sheets one paragraph."""
     lines = []
-    for key, events in groupby(run, lambda event: event.who or ""):
-        changes = (event.text.removeprefix(f"{names[key]}: ").removesuffix(".") for event in events)
-        lines.append(f"{names[key]}: {', '.join(changes)}.")
-    return map(Sentence, lines if len(lines) <= _FEWEST_FOLDED * 2 else [" ".join(lines)])
+    for key, group in groupby(events, _key_of):
+        name = names[key]
+        former_name = former_names.get(key, name)
+        changes = []
+        for event in group:
+            if former_name != name and former_name in event.text:
+                changes.append(f"{former_name}: {event.detail}")  # told under the former name
+            else:
+                changes.append(event.detail)
+        lines.append(f"{name}: {', '.join(changes)}.")
+    if len(lines) > _MOST_SEPARATE_LINES:
+        return [Sentence(" ".join(lines))]
+    return [Sentence(line) for line in lines]
 
 
-def _rolled_together(run: list[Event], names: Mapping[str, str]) -> Sentence:
-    """A long run of rolls, each with its total. The log keeps the dice."""
-    rolls = (
-        no_break(f"{names[event.who or '']} ({event.roll.total})") for event in run if event.roll
-    )
-    opening = "Initiative" if run[0].kind == "initiative" else "These appear, with their HP"
-    return Sentence(f"{opening}: {', '.join(rolls)}.", STYLES.get(run[0].kind, ""))
+def _fold_rolls(heading: str, events: list[Event], names: Mapping[str, str]) -> list[Sentence]:
+    """Return a long run of rolls as one sentence with each total. The log keeps the dice."""
+    all_named = all(event.who in names for event in events)
+    if len(events) <= _MOST_SEPARATE_LINES or not all_named:
+        return [_sentence(event) for event in events]
+    totals = []
+    for event in events:
+        if event.roll:
+            name = names[_key_of(event)]
+            totals.append(no_break(f"{name} ({event.roll.total})"))
+    style = STYLES.get(events[0].kind, "")
+    return [Sentence(f"{heading}: {', '.join(totals)}.", style)]
 
 
 def advice(party: Party, events: Sequence[Event]) -> Iterator[Sentence]:
-    """What to type for the dying, as they fall and on their turn."""
-    keys = {event.who for event in events if event.kind == "dying"}
-    if party.fight and (not events or any(event.kind == "up" for event in events)):
-        keys.update(order.acting(party.creatures, party.fight))
-    elif not party.fight:
-        keys.update(
-            key
-            for event in events
-            if event.kind == "turn"
-            for key in event.about or party.creatures
-        )
-    dying = (c for key, c in party.creatures.items() if key in keys and is_dying(party.rules, c))
-    for creature in islice(dying, _MOST_ADVISED):
-        from hpcli.rules.advice.aids import first_aid
+    """Yield what to type to help the dying, as they fall and on their turn."""
+    keys = _keys_to_advise_on(party, events)
+    dying = []
+    for key, creature in party.creatures.items():
+        if key in keys and is_dying(party.rules, creature):
+            dying.append(creature)
+    for creature in dying[:_MOST_ADVISED]:
+        if commands := _first_aid_commands(party, creature):
+            yield Sentence(f"To get {creature.name} up, try {listing(commands, 'or')}.", "yellow")
 
-        helps = (aid._replace(amount=aid.amount and "AMOUNT") for aid in first_aid(party, creature))
-        if commands := listing((f"`{command_for(aid)}`" for aid in helps), "or"):
-            yield Sentence(f"To get {creature.name} up, try {commands}.", "yellow")
+
+def _keys_to_advise_on(party: Party, events: Sequence[Event]) -> set[str | None]:
+    """Return the keys of those who have just fallen, and of those whose turn it is."""
+    keys = {event.who for event in events if event.kind == "dying"}
+    if party.fight:
+        turn_started = any(event.kind == "up" for event in events)
+        if turn_started or not events:
+            keys.update(order.acting(party.creatures, party.fight))
+        return keys
+    for event in events:
+        if event.kind == "turn":
+            keys.update(event.about or party.creatures)  # a turn that names nobody is everybody's
+    return keys
+
+
+def _first_aid_commands(party: Party, creature: Creature) -> list[str]:
+    """Return the commands, in backticks, that could get a dying creature up."""
+    from hpcli.rules.advice.aids import first_aid
+
+    commands = []
+    for aid in first_aid(party, creature):
+        if aid.amount:
+            aid = aid._replace(amount="AMOUNT")  # only the table knows what its potion heals
+        commands.append(f"`{command_for(aid)}`")
+    return commands

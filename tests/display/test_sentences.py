@@ -1,0 +1,81 @@
+"""Folding goes by an event's facts, and not by how its sentence is worded."""
+
+from hpcli.display.sentences import sentences
+from hpcli.rules.play.events import Event, EventRoll
+
+NAMES = {"ana": "Ana", "bo": "Bo", "cy": "Cy"}
+GOBLINS = {f"goblin-{number}": f"Goblin {number}" for number in range(1, 8)}
+
+
+def shown(events, names=NAMES, former_names=NAMES):
+    return [sentence.text for sentence in sentences(events, names, former_names)]
+
+
+def with_predicate(key, predicate):
+    return Event("damage", key, f"{NAMES[key]} {predicate}", predicate=predicate)
+
+
+def test_three_with_one_predicate_share_a_sentence():
+    events = [with_predicate(key, "is singed.") for key in NAMES]
+
+    assert shown(events) == ["Each of Ana, Bo and Cy is singed."]
+
+
+def test_two_with_one_predicate_keep_their_sentences():
+    events = [with_predicate("ana", "is singed."), with_predicate("bo", "is singed.")]
+
+    assert shown(events) == ["Ana is singed.", "Bo is singed."]
+
+
+def test_sentences_that_only_read_alike_are_not_folded():
+    events = [Event("damage", key, f"{name} is singed.") for key, name in NAMES.items()]
+
+    assert shown(events) == ["Ana is singed.", "Bo is singed.", "Cy is singed."]
+
+
+def test_each_creatures_events_stay_in_order():
+    events = [
+        with_predicate("ana", "is singed."),
+        with_predicate("ana", "falls."),
+        with_predicate("bo", "is singed."),
+        with_predicate("cy", "is singed."),
+    ]
+
+    assert shown(events) == ["Each of Ana, Bo and Cy is singed.", "Ana falls."]
+
+
+def test_a_sentence_from_before_a_rename_is_not_folded():
+    events = [with_predicate(key, "is singed.") for key in NAMES]
+
+    lines = shown(events, names=NAMES | {"ana": "Anna"})
+
+    assert lines == ["Ana is singed.", "Bo is singed.", "Cy is singed."]
+
+
+def test_a_sheets_line_is_made_of_the_details():
+    events = [
+        Event("set", "ana", "Any wording at all", detail="level 2 -> 3"),
+        Event("set", "ana", "Ana: not this.", detail="xp 0 -> 5"),
+        Event("set", "bo", "", detail="cha 1 -> 2"),
+    ]
+
+    assert shown(events) == ["Ana: level 2 -> 3, xp 0 -> 5.", "Bo: cha 1 -> 2."]
+
+
+def test_many_sheets_become_one_paragraph():
+    events = [Event("set", key, "Any wording", detail="armor 12") for key in GOBLINS]
+
+    lines = shown(events, names=GOBLINS)
+
+    assert len(lines) == 1
+    assert lines[0].startswith("Goblin 1: armor 12. Goblin 2: armor 12. ")
+
+
+def test_many_rolls_are_listed_by_their_totals():
+    roll = EventRoll(dice="1d20", faces=((14,),), total=14)
+    events = [Event("initiative", key, "Any wording", roll=roll) for key in GOBLINS]
+
+    lines = shown(events, names=GOBLINS)
+
+    assert len(lines) == 1
+    assert lines[0].startswith("Initiative: Goblin\u00a01\u00a0(14), Goblin\u00a02\u00a0(14), ")
