@@ -27,7 +27,7 @@ from hpcli.cli.catalogue import GROUPS
 from hpcli.cli.shell.session import Session
 from hpcli.display.sheet import settings
 from hpcli.rules.model.settings import SYSTEMS, Rules
-from hpcli.rules.schema.records import plain
+from hpcli.rules.schema.records import to_plain_data
 from hpcli.storage.toml.syntax import write_value
 
 DOCS = Path(__file__).resolve().parent
@@ -190,7 +190,7 @@ def setting_cell(value: object) -> str:
     """Return a setting's value as TOML. An empty list stands for the built-in one."""
     if value == ():
         return "built in"
-    return f"`{write_value(plain(value))}`"
+    return f"`{write_value(to_plain_data(value))}`"
 
 
 def picture() -> str:

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 import tomlkit
 
 from hpcli.rules.errors import BadInput, HpError
-from hpcli.rules.schema.kinds import checked
+from hpcli.rules.schema.kinds import read_or_raise
 from hpcli.rules.sheets.roster import read_recruits
 from hpcli.rules.words import slug
 from hpcli.storage import disk, shelf
@@ -67,7 +67,7 @@ class Importer:
         self._keys_taken.add(key)
         status = self._status(old_text, text)
         if self._write and status in ("added", "replaced"):
-            disk.put(self._path(key), text)
+            disk.write_replacing(self._path(key), text)
         return Imported(key=key, status=status, converted=converted)
 
     def _status(self, old_text: str | None, new_text: str) -> ImportStatus:
@@ -101,7 +101,7 @@ class Importer:
         if not os.path.lexists(path):
             return None
         try:
-            return disk.read_file(path, str(path))
+            return disk.read_regular_file(path, str(path))
         except HpError:
             return ""  # a file that cannot be read counts as one that differs
 
@@ -150,7 +150,7 @@ def _entry_text(header: str, key: str, sheet: Mapping[str, Any]) -> str:
     read_back = parse(text, "its entry")
     if read_back["foes"] != {key: sheet}:
         raise BadInput("its text cannot be written as TOML")
-    checked(lambda at: read_recruits(key, sheet, at))
+    read_or_raise(lambda at: read_recruits(key, sheet, at))
     return text
 
 

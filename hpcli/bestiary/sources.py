@@ -15,7 +15,7 @@ from .statblock import Found, Skipped, StatBlock, attempt, table
 MAX_MEBIBYTES = 32
 
 
-def files(paths: Iterable[Path]) -> list[Path]:
+def find_files(paths: Iterable[Path]) -> list[Path]:
     """Return each file that is named, and the importable files in each folder, without repeats."""
     found: list[Path] = []
     for path in paths:
@@ -48,7 +48,7 @@ def read(path: Path) -> list[Found]:
             raise BadInput(
                 f"{path} is no kind of file that hp imports.", f"It reads {listing(_READERS)}."
             )
-        text = disk.read_file(path, str(path), BadInput, MAX_MEBIBYTES)
+        text = disk.read_regular_file(path, str(path), BadInput, MAX_MEBIBYTES)
         monsters = list(reader(text, str(path)))
     except BadInput as error:
         return [Skipped(what="", reason=str(error))]

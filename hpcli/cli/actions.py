@@ -62,7 +62,7 @@ class Options:
     @property
     def folder(self) -> Path:
         """The folder of the party file, or the current folder if there is no such file."""
-        party_file = self.file or partyfile.nearest()
+        party_file = self.file or partyfile.find_nearest()
         if party_file is None:
             return Path()
         return party_file.parent

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from hpcli.rules.errors import BadInput, Correction
-from hpcli.rules.words import closest, listing, starting
+from hpcli.rules.words import closest, listing, prefix_matches
 
 from . import commands
 
@@ -162,7 +162,7 @@ def resolve(words: Sequence[str], family: str | None = None) -> tuple[str, list[
 
 def _unknown_command(word: str, names: list[str], family: str | None) -> BadInput:
     """Return the error for a word that is none of `names`, with those that were likely meant."""
-    guesses = starting(word, names)
+    guesses = prefix_matches(word, names)
     if not guesses:
         nearest = closest(word, names, cutoff=0.7)
         if nearest:

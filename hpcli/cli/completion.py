@@ -11,8 +11,8 @@ from hpcli.rules.model.afflictions import SUGGESTED_CONDITIONS
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import STATES
 from hpcli.rules.play.harm.damage_types import known_types
-from hpcli.rules.schema.records import kinds
-from hpcli.rules.words import typed
+from hpcli.rules.schema.records import field_kinds
+from hpcli.rules.words import shell_spelling
 from hpcli.storage import partyfile
 
 # Lists the words of one sort that a party has, such as its creatures or its counters.
@@ -76,7 +76,7 @@ def _matching(incomplete: str, choices: Iterable[str]) -> list[str]:
 
 
 def creatures(party: Party) -> Iterable[str]:
-    return [typed(key) for key in party.creatures]
+    return [shell_spelling(key) for key in party.creatures]
 
 
 def sides(party: Party) -> Iterable[str]:
@@ -115,4 +115,4 @@ def counters(party: Party) -> Iterable[str]:
 
 
 def fields(party: Party) -> Iterable[str]:
-    return kinds(Creature)
+    return field_kinds(Creature)

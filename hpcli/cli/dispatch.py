@@ -11,7 +11,7 @@ import typer
 from hpcli.display.hints import explain
 from hpcli.display.report import Report, warn
 from hpcli.rules.errors import BadInput, BadParty, HpError, Message
-from hpcli.storage.disk import reason
+from hpcli.storage.disk import error_reason
 
 from . import transaction, tree
 from .actions import Action, Chore, Move, Options, Question, Script
@@ -90,7 +90,7 @@ def explaining_file_errors() -> Iterator[None]:
         if is_closed_pipe(cause):
             raise
         filename = cause.filename or "A file"
-        raise BadParty(f"{filename}: {reason(cause)}.", "Check it and its folder.") from None
+        raise BadParty(f"{filename}: {error_reason(cause)}.", "Check it and its folder.") from None
 
 
 def error_message(error: HpError, options: Options) -> str:

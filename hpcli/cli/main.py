@@ -5,9 +5,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from hpcli.display.report import Report, complain, show
+from hpcli.display.report import Report, print_error, show
 from hpcli.rules.errors import BadInput, BadParty, HpError
-from hpcli.storage.disk import reason
+from hpcli.storage.disk import error_reason
 
 from . import dispatch
 from .actions import OpenShell, Options
@@ -28,7 +28,7 @@ def run(words: Sequence[str]) -> int:
     except OSError as cause:
         _discard_output()
         if not dispatch.is_closed_pipe(cause):
-            complain(f"Error: the output cannot be written: {reason(cause)}.")
+            print_error(f"Error: the output cannot be written: {error_reason(cause)}.")
             if exit_code == 0 and not options.saved:
                 exit_code = BadParty.exit_code
     return exit_code
@@ -72,7 +72,7 @@ def _print_report(report: Report, options: Options) -> None:
 def _print_error(error: HpError, options: Options) -> None:
     """Print an error on standard error, and under `--json` on standard output too."""
     message = dispatch.error_message(error, options)
-    complain(f"Error: {message}")
+    print_error(f"Error: {message}")
     # Parsing may have failed before it reached `--json`.
     if options.json or "--json" in options.words:
         from hpcli.display.data import print_json

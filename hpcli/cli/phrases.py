@@ -13,9 +13,18 @@ from hpcli.rules.dice.notation import looks_like_amount, parse_amount
 from hpcli.rules.errors import BadInput, Correction
 from hpcli.rules.model.party import Party, keys_of
 from hpcli.rules.names.targets import Except, find, find_one, is_whole_name
-from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES, canonical, known_types
-from hpcli.rules.play.resources.counters import counters_meant
-from hpcli.rules.words import closest, fold, listing, lookup, lower, slug, starting, typed
+from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES, canonical_type, known_types
+from hpcli.rules.play.resources.counters import matching_counters
+from hpcli.rules.words import (
+    closest,
+    fold,
+    listing,
+    lookup,
+    lower,
+    prefix_matches,
+    shell_spelling,
+    slug,
+)
 
 T = TypeVar("T")
 Piece = tuple[str, str | None]  # an amount and its type
@@ -62,7 +71,7 @@ def _is_one_name(party: Party, words: list[str]) -> bool:
         return False
     if is_whole_name(party, joined) or together >= _keys(party, words):
         return True
-    one, several = ",".join(map(typed, sorted(together))), ",".join(words)
+    one, several = ",".join(map(shell_spelling, sorted(together))), ",".join(words)
     raise _two_readings(joined, [one, several])
 
 
@@ -182,7 +191,7 @@ def blow(party: Party, type: str | None, words: Sequence[str]) -> list[Piece]:
                 [_spelled([*earlier, (f"{last}+{rest}", kind)]), _spelled([*pieces, (rest, None)])],
             )
         return [*pieces, (rest, type)]
-    if type and any(canonical(kind or "") != canonical(type) for _, kind in pieces):
+    if type and any(canonical_type(kind or "") != canonical_type(type) for _, kind in pieces):
         raise BadInput(
             f"{line!r} has a type, and --type gives another.", "Give each amount one type."
         )
@@ -212,8 +221,8 @@ def _type(party: Party, word: str) -> str | None:
     if fold(word) == _UNTYPED:
         return None
     known = DAMAGE_TYPES if lower(word) in DAMAGE_TYPES else known_types(party)
-    started = starting(word, known)
-    if len({canonical(name) for name in started}) == 1:
+    started = prefix_matches(word, known)
+    if len({canonical_type(name) for name in started}) == 1:
         return started[0]
     likely = started or [name for name in [closest(word, known)] if name]
     other = f"--{word}" if word == "half" else f"--type {word}"
@@ -276,7 +285,8 @@ def uses(party: Party, words: Sequence[str], counter: str | None) -> tuple[str, 
 def _holds(party: Party, name: str, counter: str | None) -> bool:
     keys = _keys(party, [name])
     return len(keys) == 1 and (
-        counter in (None, "sp") or bool(counters_meant(party.creatures[keys.pop()], counter or ""))
+        counter in (None, "sp")
+        or bool(matching_counters(party.creatures[keys.pop()], counter or ""))
     )
 
 

@@ -14,11 +14,11 @@ from hpcli.rules.dice.amounts import Dice, RandomDice
 from hpcli.rules.errors import BadParty, HpError, Message
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event
-from hpcli.rules.reports.story import Step, headline, remember, with_session_numbers
-from hpcli.rules.schema.records import plain
+from hpcli.rules.reports.story import Step, headline, record_step, with_session_numbers
+from hpcli.rules.schema.records import to_plain_data
 from hpcli.rules.sheets.formats import upgraded
 from hpcli.storage import disk, partyfile
-from hpcli.storage.history.excerpts import excerpts
+from hpcli.storage.history.excerpts import cut_excerpts
 from hpcli.storage.history.journal import Entry, Journal
 
 from .actions import Move, Options, Question
@@ -73,7 +73,7 @@ class Transaction:
         try:
             write_journal()
         except OSError as cause:
-            reason = disk.reason(cause)
+            reason = disk.error_reason(cause)
             warn([Message(f"the party is saved, but undo will not know of it: {reason}.")])
         self.commit(events)
 
@@ -111,7 +111,7 @@ def play(options: Options, actions: Iterable[tuple[Line, Move | Question]]) -> R
                     outcome = upgraded(party, outcome)
                     outcome = with_session_numbers(outcome, lambda: next(session_numbers))
                     events += outcome.events
-                    steps.append(remember(party, outcome))
+                    steps.append(record_step(party, outcome))
                     party = outcome.party
                 else:
                     answer = action.answer(party, dice)
@@ -135,7 +135,7 @@ def _save_changes(file: Transaction, party: Party, events: list[Event], steps: l
         file.commit([_UPDATE])
         return
 
-    before, after = excerpts(file.reading.text, text)
+    before, after = cut_excerpts(file.reading.text, text)
     entry = Entry(command=shlex.join(file.options.words), steps=steps, before=before, after=after)
     file.save(text, events, lambda: file.journal.record(entry))
 
@@ -213,7 +213,7 @@ def _make_dice(options: Options, party: Party) -> Dice:
     if options.seed is None:
         return RandomDice()
     # Defaults are left out, so that a field added in a later release changes no roll.
-    state = plain([party.clock, party.fight, party.creatures], defaults=False)
+    state = to_plain_data([party.clock, party.fight, party.creatures], defaults=False)
     return RandomDice(ascii([options.seed, state]))
 
 

@@ -23,7 +23,7 @@ POLL_SECONDS = 0.2
 
 def watch_file(options: Options, *, players: bool) -> None:
     """Show the party each time that its file changes, until Ctrl-C."""
-    updates = reports(partyfile.locate(options.file), players=players)
+    updates = poll_reports(partyfile.locate(options.file), players=players)
     with suppress(KeyboardInterrupt), exiting_on_sigterm():
         if options.json:
             _print_json_lines(updates)
@@ -53,7 +53,7 @@ def exiting_on_sigterm() -> Iterator[None]:
         signal.signal(signal.SIGTERM, previous_handler)
 
 
-def reports(path: Path, *, players: bool) -> Iterator[Report | None]:
+def poll_reports(path: Path, *, players: bool) -> Iterator[Report | None]:
     """Poll a party file for ever, and each time yield a report, or None if nothing is new."""
     watcher = Watcher(path, players=players)
     while True:

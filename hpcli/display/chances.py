@@ -16,7 +16,7 @@ from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Magic
 from hpcli.rules.model.states import state
 from hpcli.rules.play.fight.outlook import turns_left
-from hpcli.rules.play.resources.supplies import stock
+from hpcli.rules.play.resources.supplies import find_stock
 from hpcli.rules.words import count, duration, listing
 
 from .hints import command_for, explain
@@ -80,7 +80,7 @@ def _option_json(party: Party, option: Option) -> dict[str, Any]:
     """Return one way to help: what it would heal, who could give it, and what it costs."""
     aid = option.aid
     supply_left = None
-    if supply := stock(party, aid.supply):
+    if supply := find_stock(party, aid.supply):
         _, supply_left = supply
     return {
         "name": aid.name,
@@ -174,7 +174,7 @@ def _instructions(party: Party, aid: Aid) -> str:
         parts.append(f"from {givers}")
     if aid.magic:
         parts.append(f"price: {_price(party.rules.magic)}")
-    if supply := stock(party, aid.supply):
+    if supply := find_stock(party, aid.supply):
         name, left = supply
         parts.append(f"{name}: {left}")
     return "; ".join(parts)

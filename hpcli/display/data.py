@@ -6,8 +6,8 @@ from typing import Any
 
 from hpcli.rules.model.party import Creature, Fight, Party
 from hpcli.rules.play.events import Event
-from hpcli.rules.schema.records import plain
-from hpcli.rules.sheets.query import facts
+from hpcli.rules.schema.records import to_plain_data
+from hpcli.rules.sheets.query import creature_data
 
 from .hints import with_hint
 from .report import Report
@@ -81,18 +81,18 @@ def party_json(party: Party) -> dict[str, Any]:
         "format": party.format,
         "name": party.name,
         "system": party.rules.system,
-        "clock": plain(party.clock),
+        "clock": to_plain_data(party.clock),
         "characters": _creatures_json(party, party.characters),
         "foes": _creatures_json(party, party.foes),
         "fight": _fight_json(party.fight),
-        "table": plain(party.table),
+        "table": to_plain_data(party.table),
         "supplies": party.supplies,
         "timers": _timers_json(party),
     }
 
 
 def _creatures_json(party: Party, creatures: Mapping[str, Creature]) -> dict[str, Any]:
-    return {key: facts(party, creature) for key, creature in creatures.items()}
+    return {key: creature_data(party, creature) for key, creature in creatures.items()}
 
 
 def _fight_json(fight: Fight | None) -> dict[str, Any] | None:
@@ -114,5 +114,5 @@ def _timers_json(party: Party) -> dict[str, Any]:
     timers = {}
     for name, timer in party.timers.items():
         minutes_left = party.clock.left(timer.until)
-        timers[name] = plain(timer) | {"minutes_left": minutes_left}
+        timers[name] = to_plain_data(timer) | {"minutes_left": minutes_left}
     return timers

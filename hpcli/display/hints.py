@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from hpcli.rules.errors import Hint, HpError
-from hpcli.rules.words import listing, typed
+from hpcli.rules.words import listing, shell_spelling
 
 if TYPE_CHECKING:
     from hpcli.rules.advice.aids import Aid
@@ -63,7 +63,7 @@ WORDING: dict[str, str] = {
 def with_hint(text: str, hint: str | Hint | None) -> str:
     """Return a sentence followed by its hint, if it has one."""
     if isinstance(hint, Hint):
-        facts = [typed(fact) for fact in hint.facts]
+        facts = [shell_spelling(fact) for fact in hint.facts]
         hint = WORDING[hint.remedy].format(*facts, any=listing(facts, "or"))
     if not hint:
         return text
@@ -125,12 +125,12 @@ def command_for(aid: "Aid") -> str:
     """Return the command that gives an aid."""
     words = ["hp"]
     if aid.house_rule:
-        words += ["use", typed(aid.name)]
+        words += ["use", shell_spelling(aid.name)]
     else:
         words.append(aid.command)
-    words.append(typed(aid.patient))
+    words.append(shell_spelling(aid.patient))
     if aid.amount:
         words.append(aid.amount)
     for friend in aid.by:
-        words += ["--by", typed(friend)]
+        words += ["--by", shell_spelling(friend)]
     return " ".join(words)

@@ -7,7 +7,7 @@ from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, is_dying, life_points, state
 from hpcli.rules.play.fight.outlook import turns_left
-from hpcli.rules.play.harm.conditions import describe
+from hpcli.rules.play.harm.conditions import describe_condition
 from hpcli.rules.words import count, duration
 
 from .layout import Glyphs
@@ -74,7 +74,7 @@ def death_track(glyphs: Glyphs, party: Party, creature: Creature) -> str:
 
 def status_notes(party: Party, creature: Creature, *, full_counters: bool = True) -> list[str]:
     """Return a creature's conditions, flags and counters. Full counters may be left out."""
-    notes = [describe(party, condition) for condition in creature.conditions]
+    notes = [describe_condition(party, condition) for condition in creature.conditions]
     notes += _flags(party, creature)
     for name, counter in creature.counters.items():
         if full_counters or counter.now < counter.max:
@@ -107,7 +107,7 @@ def acting_keys(party: Party) -> set[str]:
     """Return the keys of those whose turn it is. Outside a fight there are none."""
     if party.fight is None:
         return set()
-    return set(order.acting(party.creatures, party.fight))
+    return set(order.acting_keys(party.creatures, party.fight))
 
 
 def supplies_line(party: Party) -> str:

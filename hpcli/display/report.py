@@ -91,7 +91,7 @@ def draw(
     Given a `height`, the table folds to make room for the rest, and leaves it at least
     `sentence_lines` lines.
     """
-    draw_words(screen, report)
+    draw_without_table(screen, report)
     if not report.party or not report.table:
         return
     from . import table
@@ -113,7 +113,7 @@ def draw(
             screen.lines += block
 
 
-def draw_words(screen: "Screen", report: Report) -> None:
+def draw_without_table(screen: "Screen", report: Report) -> None:
     """Draw the sentences and the views, but not the table."""
     for sentence in report.sentences():
         screen.say(sentence.text, sentence.style)
@@ -125,10 +125,10 @@ def draw_words(screen: "Screen", report: Report) -> None:
 def warn(warnings: Iterable[Message]) -> None:
     """Print each warning, with its hint, on standard error."""
     for cause, hint in warnings:
-        complain(f"Warning: {with_hint(cause, hint)}")
+        print_error(f"Warning: {with_hint(cause, hint)}")
 
 
-def complain(message: str) -> None:
+def print_error(message: str) -> None:
     """Print a message on standard error, or drop it if that is closed."""
     if sys.stderr is None:
         return  # print would fall back on standard output

@@ -176,7 +176,7 @@ def _keys_to_advise_on(party: Party, events: Sequence[Event]) -> set[str | None]
     if party.fight:
         turn_started = any(event.kind == "up" for event in events)
         if turn_started or not events:
-            keys.update(order.acting(party.creatures, party.fight))
+            keys.update(order.acting_keys(party.creatures, party.fight))
         return keys
     for event in events:
         if event.kind == "turn":

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import SYSTEMS, Rules
 from hpcli.rules.model.states import life_points
-from hpcli.rules.schema.records import declarations, is_record, leaves, plain, values
+from hpcli.rules.schema.records import declarations, field_values, flatten, is_record, to_plain_data
 from hpcli.rules.sheets.query import as_text
 from hpcli.rules.words import count
 
@@ -62,10 +62,10 @@ def _sheet_rows(screen: Screen, party: Party, creature: Creature) -> Iterator[_R
     yield "Abilities", f"cha {creature.cha}, awr {creature.awr}"
     for defence in _DEFENCES:
         if value := getattr(creature, defence):
-            yield defence.capitalize(), as_text(plain(value))
+            yield defence.capitalize(), as_text(to_plain_data(value))
     for name, counter in creature.counters.items():
         yield "Refills", f"{name}: {counter.refill}"
-    for moment, text in plain(creature.remind or {}).items():
+    for moment, text in to_plain_data(creature.remind or {}).items():
         yield f"Remind ({moment})", text
     if creature.acts_at is not None:
         yield "Acts at", str(creature.acts_at)
@@ -118,9 +118,9 @@ def _rows_as_written(screen: Screen, fields: Mapping[str, object]) -> Iterator[_
 
 def overrides(rules: Rules) -> list[str]:
     """Return the dotted names of the settings that differ from their system's."""
-    defaults = leaves(plain(SYSTEMS[rules.system]))
+    defaults = flatten(to_plain_data(SYSTEMS[rules.system]))
     names = []
-    for path, value in leaves(plain(rules)).items():
+    for path, value in flatten(to_plain_data(rules)).items():
         if defaults.get(path) != value:
             names.append(".".join(path))
     return names
@@ -129,7 +129,7 @@ def overrides(rules: Rules) -> list[str]:
 def settings(record: object, prefix: str = "") -> Iterator[tuple[str, object, str]]:
     """Yield the dotted name, the value and the meaning of each setting in a record."""
     record_type: type = type(record)
-    for name, value in values(record).items():
+    for name, value in field_values(record).items():
         if is_record(value):
             yield from settings(value, f"{prefix}{name}.")
         elif isinstance(value, dict):
@@ -168,4 +168,4 @@ def _setting_text(name: str, value: object) -> str:
         return f"{len(value)} listed"
     if value is None and name.endswith("per_day"):
         return "no limit"
-    return as_text(plain(value))
+    return as_text(to_plain_data(value))

@@ -58,7 +58,7 @@ def plain_slug(name: str) -> str:
     return "".join(letters)
 
 
-def typed(key: str) -> str:
+def shell_spelling(key: str) -> str:
     """Return a key as it should be typed in a shell: unchanged, as a slug, or else in quotes."""
     if re.fullmatch(r"\w[\w.-]*", key):
         return key
@@ -135,7 +135,7 @@ def choose_from(choices: Sequence[str]) -> str:
     return f"Choose from {alternatives}."
 
 
-def unknown(cause: str, word: str, choices: Iterable[str]) -> BadInput:
+def unknown_word_error(cause: str, word: str, choices: Iterable[str]) -> BadInput:
     """Return the error for a word that is none of the choices, with the closest as a correction."""
     choices = list(choices)
     corrections = []
@@ -144,7 +144,7 @@ def unknown(cause: str, word: str, choices: Iterable[str]) -> BadInput:
     return BadInput(cause, suggest(word, choices), corrections=corrections)
 
 
-def starting(word: str, choices: Iterable[str]) -> list[str]:
+def prefix_matches(word: str, choices: Iterable[str]) -> list[str]:
     """Return the choices that start with the word. A choice that equals it is returned alone."""
     if not word:
         return []

@@ -35,7 +35,7 @@ def read_bytes(
             return stream.read(mebibytes * MEBIBYTE + 1)
     except (OSError, ValueError) as cause:
         raise error(
-            f"{label} cannot be read: {reason(cause)}.", "Check its name and permissions."
+            f"{label} cannot be read: {error_reason(cause)}.", "Check its name and permissions."
         ) from None
 
 
@@ -73,7 +73,9 @@ def read_text(source: Path | BinaryIO, label: str, error: type[HpError] = BadPar
     return decode(content, label, error)
 
 
-def read_file(path: Path, label: str, error: type[HpError] = BadParty, mebibytes: int = 1) -> str:
+def read_regular_file(
+    path: Path, label: str, error: type[HpError] = BadParty, mebibytes: int = 1
+) -> str:
     """Return the text of an ordinary file. A pipe is refused, because reading it could hang."""
     if os.path.exists(path) and not os.path.isfile(path):
         raise error(f"{label} is not an ordinary file.", "Name a text file.")
@@ -88,21 +90,21 @@ def encode_like(original: bytes, text: str) -> bytes:
     return text.encode("utf-8")
 
 
-def reason(cause: Exception) -> str:
+def error_reason(cause: Exception) -> str:
     """Return the system's words for an error, in lower case, such as "permission denied"."""
     description = getattr(cause, "strerror", None) or cause
     return str(description).lower()
 
 
-def own_file(party_file: Path, suffix: str) -> Path:
+def sidecar_path(party_file: Path, suffix: str) -> Path:
     """Return the path of one of hp's files in `.hp/`. All links to a party file share them."""
     target = party_file.resolve()
     return target.parent / ".hp" / f"{target.name}.{suffix}"
 
 
-def make_own_file(party_file: Path, suffix: str) -> None:
+def make_sidecar(party_file: Path, suffix: str) -> None:
     """Make one of hp's files, and a `.hp/` that git ignores, if they are not there."""
-    path = own_file(party_file, suffix)
+    path = sidecar_path(party_file, suffix)
     folder = path.parent
     with suppress(FileExistsError):
         folder.mkdir()
@@ -144,10 +146,10 @@ def locked(party_file: Path) -> Iterator[None]:
 
     from fasteners import InterProcessLock
 
-    path = own_file(party_file, "lock")
+    path = sidecar_path(party_file, "lock")
     lock = InterProcessLock(path)
     try:
-        make_own_file(party_file, "lock")
+        make_sidecar(party_file, "lock")
         acquired = lock.acquire(timeout=LOCK_SECONDS)
     except (OSError, ThreadError) as cause:
         raise _save_error(party_file, cause, suspect=path) from None
@@ -171,7 +173,7 @@ def replace(party_file: Path, content: bytes, *, expected: bytes) -> None:
     marked_writable = target.stat().st_mode & _ANY_WRITE
     if not marked_writable or not os.access(target, os.W_OK):
         raise BadParty(f"{party_file} is read-only. Nothing changed.", "Make it writable.")
-    draft = own_file(party_file, "new")
+    draft = sidecar_path(party_file, "new")
     _replace_through_draft(party_file, draft, content, expected)
 
 
@@ -206,7 +208,7 @@ def _replace_through_draft(path: Path, draft: Path, content: bytes, expected: by
     _sync_folder(target.parent)
 
 
-def put(path: Path, text: str) -> None:
+def write_replacing(path: Path, text: str) -> None:
     """Write a whole file or none, in place of whatever has that name, and never through a link."""
     draft = path.with_name(f".{os.getpid()}.new")
     try:
@@ -215,7 +217,8 @@ def put(path: Path, text: str) -> None:
         os.replace(draft, path)
     except OSError as cause:
         raise BadParty(
-            f"{path} cannot be saved: {reason(cause)}.", "Check its folder and the free space."
+            f"{path} cannot be saved: {error_reason(cause)}.",
+            "Check its folder and the free space.",
         ) from None
     finally:
         with suppress(OSError):
@@ -274,4 +277,4 @@ def _save_error(path: Path, cause: Exception, suspect: Path | None = None) -> Ba
     """Return the error for a failed save, with a hint that names the file most likely at fault."""
     culprit = getattr(cause, "filename", None) or suspect or path
     hint = f"Check the permissions of {culprit} and its folder, and the free space."
-    return BadParty(f"{path} cannot be saved: {reason(cause)}. Nothing changed.", hint)
+    return BadParty(f"{path} cannot be saved: {error_reason(cause)}. Nothing changed.", hint)

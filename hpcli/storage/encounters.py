@@ -10,7 +10,7 @@ from hpcli.rules.schema.kinds import Location, read_table, text
 from hpcli.rules.sheets.formats import inactive_notices
 from hpcli.rules.sheets.read import read_format, read_literally
 from hpcli.rules.sheets.roster import Recruits, read_recruits
-from hpcli.rules.words import closest, lookup, unknown
+from hpcli.rules.words import closest, lookup, unknown_word_error
 from hpcli.storage.toml.syntax import Data, parse
 
 from . import disk, shelf
@@ -41,13 +41,13 @@ def find_encounter(name: Path, party_folder: Path) -> Path:
         known.update(path.stem for path in folder.glob("*.toml"))
     known.discard("party")
     cause = f"There is no encounter {str(name)!r} here, beside the party or in encounters/."
-    raise unknown(cause, str(name), sorted(known))
+    raise unknown_word_error(cause, str(name), sorted(known))
 
 
 def is_encounter(path: Path) -> bool:
     """Return whether a file holds only foes, written in a way that a party file would not have."""
     try:
-        data = parse(disk.read_file(path, str(path)), str(path))
+        data = parse(disk.read_regular_file(path, str(path)), str(path))
     except BadParty:
         return False
     if path.name == FILE_NAME or any(lookup(key, data) for key in _PARTY_TABLES):
@@ -110,7 +110,7 @@ def _read_foe(key: str, bestiary: Path, value: object, at: Location) -> Recruits
     if not from_key:
         return read_recruits(key, sheet, at)
     if at.format < _FROM_FORMAT and lookup("max_hp", sheet):
-        if shelf.exactly(bestiary, str(sheet[from_key])):
+        if shelf.exact_key(bestiary, str(sheet[from_key])):
             at.inactive[(*at.path, from_key)] = _FROM_FORMAT
         return read_recruits(key, sheet, at)
 

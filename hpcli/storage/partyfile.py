@@ -8,9 +8,9 @@ from hpcli.rules.model.clock import Timer
 from hpcli.rules.model.party import Fight, Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.schema.kinds import Location
-from hpcli.rules.schema.records import kinds
+from hpcli.rules.schema.records import field_kinds
 from hpcli.rules.sheets.formats import inactive_notices
-from hpcli.rules.sheets.read import is_creature, read_literally
+from hpcli.rules.sheets.read import is_sheet_path, read_literally
 from hpcli.rules.sheets.repair import repair_references
 from hpcli.rules.words import fold, lookup
 from hpcli.storage.toml.outline import Address
@@ -23,7 +23,7 @@ from .writer import updated
 FILE_NAME = "party.toml"
 
 
-class Reading(NamedTuple):
+class ParsedParty(NamedTuple):
     """The text of a party file, and what it says."""
 
     text: str
@@ -34,7 +34,7 @@ class Reading(NamedTuple):
     notices: list[Message]  # like warnings, but not shown under --quiet
 
 
-def nearest() -> Path | None:
+def find_nearest() -> Path | None:
     """Return the relative path of the closest `party.toml` in this folder or one above it."""
     folder = Path()
     for _ in Path.cwd().parts:
@@ -47,7 +47,7 @@ def nearest() -> Path | None:
 
 def locate(given: Path | None) -> Path:
     """Return the given party file, or else the nearest. Raise BadParty if it is no file."""
-    path = given or nearest()
+    path = given or find_nearest()
     if path is None:
         raise BadParty(
             f"There is no {FILE_NAME} here or above.",
@@ -71,14 +71,14 @@ def template(name: str | None, *, example: bool, system: str) -> str:
     return patch(text, data, data | choices)
 
 
-def load(path: Path) -> Reading:
+def load(path: Path) -> ParsedParty:
     """Read the party in a file."""
     label = str(path)
-    text = disk.read_file(path, label)
+    text = disk.read_regular_file(path, label)
     return read(text, label, path)
 
 
-def read(text: str, label: str, path: Path | None = None) -> Reading:
+def read(text: str, label: str, path: Path | None = None) -> ParsedParty:
     """Read the party in a text, or raise BadParty with all its problems.
 
     Messages call the text `label`. Without a `path`, a file of mutations is not opened.
@@ -96,7 +96,7 @@ def read(text: str, label: str, path: Path | None = None) -> Reading:
     if at.problems:
         problems = [problem.labelled(prefix) for problem in at.problems]
         raise BadParty.listing(problems + warnings)
-    return Reading(
+    return ParsedParty(
         text=text,
         data=data,
         as_written=as_written,
@@ -133,7 +133,7 @@ def _with_mutation_table(data: Data, path: Path | None, at: Location) -> Data:
 def _read_mutations(party_file: Path, file_name: str, at: Location) -> list[str]:
     """Return the mutations in a file beside the party file. If there are none, note a problem."""
     try:
-        text = disk.read_file(party_file.resolve().parent / file_name, file_name)
+        text = disk.read_regular_file(party_file.resolve().parent / file_name, file_name)
     except BadParty as error:
         at.problem(str(error))
         return []
@@ -148,7 +148,7 @@ def _read_mutations(party_file: Path, file_name: str, at: Location) -> list[str]
     return mutations
 
 
-def rewrite(before: Reading, party: Party, path: Path) -> tuple[str, list[Event]]:
+def rewrite(before: ParsedParty, party: Party, path: Path) -> tuple[str, list[Event]]:
     """Return the file's text for the changed party, and an event if its format was upgraded."""
     events = []
     if party.format != before.party.format:
@@ -161,14 +161,14 @@ def rewrite(before: Reading, party: Party, path: Path) -> tuple[str, list[Event]
     return _patch_and_verify(before, party, path), events
 
 
-def _patch_and_verify(before: Reading, party: Party, path: Path) -> str:
+def _patch_and_verify(before: ParsedParty, party: Party, path: Path) -> str:
     """Return the text for the party, once it reads back as that party with all else unchanged."""
     data = updated(before.data, before.as_written, party)
     text = patch(
         before.text,
         before.data,
         data,
-        takes_comments=is_creature,
+        takes_comments=is_sheet_path,
         keep_as_comments=_user_keys_to_keep(before),
     )
     try:
@@ -184,7 +184,7 @@ def _patch_and_verify(before: Reading, party: Party, path: Path) -> str:
     return text
 
 
-def _user_keys_to_keep(reading: Reading) -> dict[Address, Data]:
+def _user_keys_to_keep(reading: ParsedParty) -> dict[Address, Data]:
     """Return the user's own keys in the tables that hp deletes unasked: the fight and timers."""
     data = reading.data
     file_format = reading.party.format
@@ -203,5 +203,5 @@ def _user_keys_to_keep(reading: Reading) -> dict[Address, Data]:
 
 def _undeclared_keys(table: Data, record: type, file_format: int) -> Data:
     """Return the part of a table that is no field of the record in this format."""
-    fields = kinds(record, file_format)
+    fields = field_kinds(record, file_format)
     return {key: value for key, value in table.items() if fold(key) not in fields}

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hpcli.rules.errors import BadInput, BadParty, Correction
-from hpcli.rules.names.copies import ambiguous
+from hpcli.rules.names.copies import ambiguous_name_error
 from hpcli.rules.schema.kinds import Location
 from hpcli.rules.schema.spelling import spelling_in
 from hpcli.rules.sheets.formats import format_for_sheet, upgraded_sheet
 from hpcli.rules.sheets.read import read_format
 from hpcli.rules.sheets.roster import read_recruits
-from hpcli.rules.words import closest, listing, lookup_noun, plain_slug, slug, starting
+from hpcli.rules.words import closest, listing, lookup_noun, plain_slug, prefix_matches, slug
 from hpcli.storage.toml.syntax import Data, parse
 
 from . import disk
@@ -53,7 +53,7 @@ def keys(folder: Path) -> list[str]:
     return sorted(found)
 
 
-def exactly(folder: Path, name: str) -> str | None:
+def exact_key(folder: Path, name: str) -> str | None:
     """Return the key of the entry with this very name, if any, without listing the folder."""
     key = slug(name)
     if os.path.isfile(folder / f"{key}.toml"):
@@ -63,19 +63,19 @@ def exactly(folder: Path, name: str) -> str | None:
 
 def find_key(folder: Path, name: str) -> str:
     """Return the key that a name, its plural or its unique start means, or raise `BadInput`."""
-    exact_key = exactly(folder, name)
-    if exact_key:
-        return exact_key
+    key = exact_key(folder, name)
+    if key:
+        return key
     keys_by_slug = {plain_slug(key): key for key in keys(folder)}
     wanted = plain_slug(name)
     whole_match = lookup_noun(wanted, keys_by_slug)
     if whole_match:
         return keys_by_slug[whole_match]
-    matches = starting(wanted, keys_by_slug)
+    matches = prefix_matches(wanted, keys_by_slug)
     if len(matches) == 1:
         return keys_by_slug[matches[0]]
     if matches:
-        raise ambiguous(name, matches)
+        raise ambiguous_name_error(name, matches)
     raise _no_such_entry(name, keys_by_slug)
 
 
@@ -106,7 +106,7 @@ def read_entry(folder: Path, key: str) -> Entry:
     """Read and check an entry, or raise `BadInput`. A sheet with no name is named by its table."""
     path = folder / f"{key}.toml"
     try:
-        data = parse(disk.read_file(path, str(path)), str(path))
+        data = parse(disk.read_regular_file(path, str(path)), str(path))
     except BadParty as error:
         raise BadInput.listing(error.messages) from None
     _, sheets = find_foes(data)

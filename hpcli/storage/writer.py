@@ -10,7 +10,7 @@ from typing import Any
 
 from hpcli.rules.model.clock import Clock, Timer
 from hpcli.rules.model.party import Condition, Counter, Creature, Fight, Party, Reminders
-from hpcli.rules.schema.records import is_record, plain, pools, values
+from hpcli.rules.schema.records import field_values, is_record, pools, to_plain_data
 from hpcli.rules.words import fold, lookup
 from hpcli.storage.toml.syntax import Data
 
@@ -118,7 +118,7 @@ def _update_record(written: Data, old: Any, new: Any) -> Data:
 
 def _fields(record: Any) -> Data:
     """Return a record's fields by name. A creature's include the user's own keys."""
-    fields = values(record)
+    fields = field_values(record)
     if isinstance(record, Creature):
         for name in _WRITTEN_ONLY_IF_TRUE:
             if not getattr(record, name):
@@ -173,7 +173,7 @@ def _to_data(value: Any) -> Any:
         return [_to_data(item) for item in value]
     if is_record(value):
         return _record_to_data(value)
-    return plain(value)
+    return to_plain_data(value)
 
 
 def _record_to_data(record: Any) -> Any:

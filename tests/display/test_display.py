@@ -7,7 +7,7 @@ import pytest
 from conftest import posix
 from rich.cells import cell_len
 
-from hpcli.cli.watching import reports
+from hpcli.cli.watching import poll_reports
 
 NASTY = ["[/x] :skull: [bold]", "\x1b[31mred\x07", "a\u202eb\nc", "-rf", "a|b <i>*c*", "q\"\\'"]
 
@@ -120,7 +120,7 @@ def test_markdown_is_escaped(hp):
 
 def test_watch_redraws_on_change_and_keeps_the_last_good_table(example, monkeypatch):
     monkeypatch.setattr("time.sleep", lambda _: None)
-    looks = reports(example.file, players=True)
+    looks = poll_reports(example.file, players=True)
 
     def look():
         return next(looks) or next(looks)

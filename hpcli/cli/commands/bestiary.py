@@ -157,7 +157,7 @@ def _import_files(
     from hpcli.bestiary.statblock import Skipped
 
     blocks = []
-    for path in _with_progress(sources.files(paths), "Reading", options):
+    for path in _with_progress(sources.find_files(paths), "Reading", options):
         blocks.extend(sources.read(path))
 
     importer = importing.Importer(options.bestiary, replace=replace, write=not options.dry_run)

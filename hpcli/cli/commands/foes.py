@@ -13,7 +13,7 @@ from hpcli.cli.transaction import print_warnings
 from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.errors import BadInput
 from hpcli.rules.model.party import Moment
-from hpcli.rules.schema.kinds import checked
+from hpcli.rules.schema.kinds import read_or_raise
 from hpcli.rules.sheets import roster
 from hpcli.rules.sheets.roster import Recruits
 from hpcli.storage import shelf
@@ -74,7 +74,7 @@ def add(
     elif hp is None:
         key = shelf.find_key(bestiary, name)
     else:  # with --hp the name may be a new one, so only that very name is looked up
-        key = shelf.exactly(bestiary, name)
+        key = shelf.exact_key(bestiary, name)
 
     given = {"max_hp": hp, "count": count, "awr": awr, "acts_at": acts_at}
     changes: dict[str, object] = {
@@ -92,7 +92,9 @@ def add(
     format = shelf.entry_format(changes)
     base = shelf.read_entry(bestiary, key) if key else shelf.Entry({"name": name}, format)
     entry = base.with_changes(changes, written_in=format)
-    recruits = checked(lambda at: roster.read_recruits(key or name, entry.sheet, at), entry.format)
+    recruits = read_or_raise(
+        lambda at: roster.read_recruits(key or name, entry.sheet, at), entry.format
+    )
     return _add_foes([recruits], average=average)
 
 

@@ -53,7 +53,7 @@ def _undo_or_redo(options: Options, times: int, direction: _Direction) -> Report
     """Undo or redo so many commands, save the party, and return the report."""
     forward = direction == "redo"
     with transaction.begin(options) as file:
-        entries = iter(file.journal.undone()) if forward else file.journal.done()
+        entries = iter(file.journal.redoable()) if forward else file.journal.done()
         replays = replay(file.reading.text, entries, forward=forward)
         taken = _take(replays, times, direction)
         text = taken[-1].text
@@ -149,7 +149,7 @@ def diff(
         old_revision = old
         new_revision = new
         if not new:  # the one argument may be a range
-            old_revision, new_revision = repository.ends_of(old)
+            old_revision, new_revision = repository.split_range(old)
 
         if new_revision:
             new_party = party_in(new_revision)

@@ -21,8 +21,8 @@ from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.settings import SYSTEMS
 from hpcli.rules.names.targets import find
 from hpcli.rules.play.events import Event, event_roll
-from hpcli.rules.schema.kinds import Choice, Location, checked
-from hpcli.rules.schema.records import plain
+from hpcli.rules.schema.kinds import Choice, Location, read_or_raise
+from hpcli.rules.schema.records import to_plain_data
 from hpcli.rules.sheets import configure, edit, roster
 from hpcli.storage import disk, partyfile
 from hpcli.storage.history.journal import Journal
@@ -164,7 +164,9 @@ def add(
         "awr": awr,
     }
     sheet = {field: value for field, value in given.items() if value is not None}
-    recruits = checked(lambda location: roster.read_recruits(name, sheet, location, foe=False))
+    recruits = read_or_raise(
+        lambda location: roster.read_recruits(name, sheet, location, foe=False)
+    )
     return move(roster.add_characters, recruits, summoner)
 
 
@@ -249,7 +251,7 @@ def rules(
     def answer(party: Party, dice: Dice) -> Report:
         from hpcli.display.sheet import draw_rules, overrides
 
-        data = {"rules": plain(party.rules), "overrides": overrides(party.rules)}
+        data = {"rules": to_plain_data(party.rules), "overrides": overrides(party.rules)}
         view = partial(draw_rules, rules=party.rules)
         return Report(party=party, views=[view], table=False, data=lambda: data)
 

@@ -123,7 +123,7 @@ def _show_log(request: _LogRequest, options: Options) -> Report:
         everybody = story.with_former_members(party, read_steps())
         subjects = _find_subjects(request, everybody)
         if request.names or request.but:
-            steps = story.concerning(steps, set(keys_of(subjects)))
+            steps = story.steps_about(steps, set(keys_of(subjects)))
         if request.chart or request.markdown:
             with_hp = [creature for creature in subjects if creature.shows_hp]
             tallies = story.tallies(read_steps(), with_hp)

@@ -168,7 +168,7 @@ class _History(FileHistory):
         assert options.file  # the session has located it
         self._party_file = options.file
         self._dry_run = options.dry_run
-        super().__init__(disk.own_file(options.file, "history"))
+        super().__init__(disk.sidecar_path(options.file, "history"))
 
     def load_history_strings(self) -> Iterable[str]:
         try:
@@ -180,5 +180,5 @@ class _History(FileHistory):
         if self._dry_run:
             return
         with suppress(OSError):
-            disk.make_own_file(self._party_file, "history")
+            disk.make_sidecar(self._party_file, "history")
             super().store_string(string)

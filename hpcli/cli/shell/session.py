@@ -10,7 +10,7 @@ from hpcli.cli.lines import split_line
 from hpcli.cli.watching import Watcher
 from hpcli.display.data import print_json, report_json
 from hpcli.display.panes import Panes
-from hpcli.display.report import Report, draw, draw_words
+from hpcli.display.report import Report, draw, draw_without_table
 from hpcli.display.terminal import Screen
 from hpcli.rules.errors import HpError
 from hpcli.rules.reports.diff import compare
@@ -129,5 +129,5 @@ def _draw_report(screen: Screen, report: Report) -> None:
     if report.whole:
         draw(screen, report)
     else:
-        draw_words(screen, report)
+        draw_without_table(screen, report)
     screen.lines[:0] = earlier_lines

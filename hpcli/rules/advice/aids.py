@@ -12,7 +12,7 @@ from hpcli.rules.model.states import able_friends, is_dying, is_standing
 from hpcli.rules.play.fight.outlook import turns_left
 from hpcli.rules.play.fight.upkeep import take_turn
 from hpcli.rules.play.recovery.healing import heal
-from hpcli.rules.play.recovery.inspiration import SPEECH_MINUTES, inspirers, slap, speech
+from hpcli.rules.play.recovery.inspiration import SPEECH_MINUTES, available_inspirers, slap, speech
 from hpcli.rules.play.recovery.recoveries import use
 from hpcli.rules.play.recovery.rests import breath, recoup, rest
 from hpcli.rules.play.scene import Outcome, rule
@@ -39,7 +39,7 @@ class Aid(NamedTuple):
     supply: str | None = None  # the supply that it uses up
     steadies: bool = False  # the patient stops getting worse as soon as it starts
 
-    def outlasts(self, turns_to_live: int | None) -> bool:
+    def takes_too_long(self, turns_to_live: int | None) -> bool:
         """Return whether a patient with so many turns to live would die before it is finished."""
         if self.steadies or turns_to_live is None:
             return False
@@ -59,7 +59,7 @@ def first_aid(party: Party, patient: Creature, most: int = 2) -> list[Aid]:
     There are at most `most` of them, and only one for each command.
     """
     turns_to_live = turns_left(party, patient)
-    in_time = [aid for aid in aids(party, patient) if not aid.outlasts(turns_to_live)]
+    in_time = [aid for aid in aids(party, patient) if not aid.takes_too_long(turns_to_live)]
     in_time.sort(key=lambda aid: (aid.magic, aid.minutes))
     by_command: dict[str, Aid] = {}
     for aid in in_time:
@@ -80,7 +80,9 @@ def aids(party: Party, patient: Creature, potion: str = POTION) -> Iterator[Aid]
     """Yield every way to help the patient, including those that the rules would refuse now."""
     friends = tuple(able_friends(party, patient))
     # The friends who have not yet given a speech or a slap today.
-    fresh_friends = tuple(friend for friend in inspirers(party) if friend.key != patient.key)
+    fresh_friends = tuple(
+        friend for friend in available_inspirers(party) if friend.key != patient.key
+    )
     yield from _recoveries(party.rules, patient, friends)
     yield _speech(party, patient, fresh_friends)
     yield _slap_by_one(patient, fresh_friends)
@@ -141,7 +143,7 @@ def _speech(party: Party, patient: Creature, fresh_friends: tuple[Creature, ...]
     """Return a speech by the possible speaker with the highest `cha`."""
     speakers = fresh_friends
     if party.rules.speech.speaker_heals:  # then the patient may be the speaker
-        speakers = tuple(inspirers(party))
+        speakers = tuple(available_inspirers(party))
     speaker = None
     if speakers:
         speaker = max(speakers, key=lambda friend: friend.cha).key

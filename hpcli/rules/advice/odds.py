@@ -14,10 +14,10 @@ from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import State, able_friends, is_dead, is_dying, state
-from hpcli.rules.play.fight.outlook import alone
+from hpcli.rules.play.fight.outlook import detach_from_others
 from hpcli.rules.play.fight.upkeep import take_turn
 from hpcli.rules.play.harm.blows import hit
-from hpcli.rules.play.harm.damage_types import damage_type
+from hpcli.rules.play.harm.damage_types import read_damage_type
 from hpcli.rules.play.harm.defences import Blow, Part
 from hpcli.rules.play.recovery.recoveries import use
 from hpcli.rules.play.scene import Scene
@@ -79,7 +79,7 @@ def odds(
     if not 1 <= rounds <= MAX_ROUNDS:
         raise BadInput(f"{rounds} rounds cannot be weighed.", Hint("set_rounds", str(MAX_ROUNDS)))
     require_small_enough(party.rules, target, damage, rounds)
-    attack = _Attack(damage=damage, chance=chance, type=damage_type(type), using=tuple(using))
+    attack = _Attack(damage=damage, chance=chance, type=read_damage_type(type), using=tuple(using))
     simulation = _Simulation(party, target, attack)
     plans = {
         "no-drink": simulation.no_drink,
@@ -113,7 +113,7 @@ class _Simulation:
         friends = {friend.key: friend for friend in able_friends(party, target)[:1]}
         self.party = party._replace(creatures=friends, fight=None)
         # What makes no difference to the odds is dropped, so that there are fewer cases.
-        self.target = alone(party, target)._replace(
+        self.target = detach_from_others(party, target)._replace(
             own=FrozenMap(), counters=FrozenMap(), remind=None
         )
         self.attack = attack

@@ -85,7 +85,7 @@ def _evaluate(party: Party, patient: Creature, aid: Aid) -> Option:
                 in_time += chance
     except HpError as error:
         return Option(aid=aid, prospect=None, why_not=error)
-    if aid.outlasts(turns_left(party, patient)):
+    if aid.takes_too_long(turns_left(party, patient)):
         revives = in_time = Fraction(0)
     prospect = Prospect(
         least=min(possible_points),

@@ -61,7 +61,7 @@ def surprised(fight: Fight) -> set[str]:
     return set()
 
 
-def acting(creatures: Creatures, fight: Fight) -> list[str]:
+def acting_keys(creatures: Creatures, fight: Fight) -> list[str]:
     """Return the keys of those whose turn it is.
 
     The surprised are left out of their side's turn, unless the turn was given to one of them.
@@ -94,7 +94,7 @@ def waiting(creatures: Creatures, fight: Fight) -> list[str]:
         due = set(fight.order[current_position:])
     else:
         due = set(fight.waiting)
-    due.difference_update(acting(creatures, fight))
+    due.difference_update(acting_keys(creatures, fight))
     return [key for key in fight.order if key in due]
 
 
@@ -110,7 +110,7 @@ def with_waiting(creatures: Creatures, fight: Fight, keys: Iterable[str]) -> Fig
     return fight._replace(waiting=tuple(due))
 
 
-def with_lists(fight: Fight, change: Callable[[tuple[str, ...]], Iterable[str]]) -> Fight:
+def map_key_lists(fight: Fight, change: Callable[[tuple[str, ...]], Iterable[str]]) -> Fight:
     """Return the fight with the same change made to each of its lists of keys."""
 
     def change_optional(keys: tuple[str, ...] | None) -> tuple[str, ...] | None:
@@ -137,7 +137,7 @@ def keeping_only(fight: Fight, kept: Container[str]) -> Fight:
         return [key for key in keys if key in kept]
 
     initiative = {key: fight.initiative[key] for key in only_kept(fight.initiative)}
-    fight = with_lists(fight, only_kept)
+    fight = map_key_lists(fight, only_kept)
     return fight._replace(initiative=FrozenMap(initiative))
 
 
@@ -154,7 +154,7 @@ class Placing(NamedTuple):
     initiative: int
 
 
-def placed(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> Fight:
+def with_placings(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> Fight:
     """Return the fight with each placed turn group before the first group that it outranks.
 
     Nobody else moves.
@@ -188,7 +188,9 @@ def placed(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> F
     return fight._replace(order=tuple(new_order), initiative=initiative)
 
 
-def moved(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> Fight:
+def with_placings_mid_round(
+    creatures: Creatures, fight: Fight, placings: Sequence[Placing]
+) -> Fight:
     """Return the fight with turn groups in new places, and nobody gaining or losing a turn by it.
 
     Newcomers are the exception: they act this round only if their place is still to come.
@@ -204,7 +206,7 @@ def moved(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> Fi
             due.update(group)  # Whoever joins a turn group acts with it.
     due -= newcomers
 
-    fight = placed(creatures, fight, placings)
+    fight = with_placings(creatures, fight, placings)
     # Whoever is up may have moved too, so the round has reached them or the first who is due.
     is_still_to_come = False
     for key in fight.order:

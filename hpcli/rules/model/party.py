@@ -31,7 +31,7 @@ from hpcli.rules.words import fold, listing
 
 from .afflictions import AFFLICTIONS, NO_EFFECTS, Affliction
 from .clock import Clock, Timer
-from .roles import NATURES, Nature, Role
+from .roles import NATURES, Role, RoleTraits
 from .settings import Rules, condition_name
 
 Refill = Literal["turn", "breath", "recoup", "rest", "day", "never"]
@@ -195,7 +195,7 @@ class Creature(NamedTuple):
         return "foes" if self.foe else "characters"
 
     @property
-    def nature(self) -> Nature:
+    def nature(self) -> RoleTraits:
         """How the rules treat a creature of its role."""
         return NATURES[self.role_in_force]
 

@@ -6,7 +6,7 @@ Side = Literal["party", "foes"]
 Role = Literal["hero", "ally", "summon", "foe", "marker"]
 
 
-class Nature(NamedTuple):
+class RoleTraits(NamedTuple):
     """How the rules treat the creatures of one role."""
 
     side: Side
@@ -17,12 +17,12 @@ class Nature(NamedTuple):
     leaves_after_fight: bool = False  # it leaves when the fight ends
 
 
-NATURES: dict[Role, Nature] = {
-    "hero": Nature("party", can_be_dying=True, recovers=True),
-    "ally": Nature("party", can_be_dying=True, recovers=True),
-    "summon": Nature("party", leaves_after_fight=True),
-    "foe": Nature("foes", secret=True),
-    "marker": Nature("foes", secret=True, is_marker=True, leaves_after_fight=True),
+NATURES: dict[Role, RoleTraits] = {
+    "hero": RoleTraits("party", can_be_dying=True, recovers=True),
+    "ally": RoleTraits("party", can_be_dying=True, recovers=True),
+    "summon": RoleTraits("party", leaves_after_fight=True),
+    "foe": RoleTraits("foes", secret=True),
+    "marker": RoleTraits("foes", secret=True, is_marker=True, leaves_after_fight=True),
 }
 
 SIDES: tuple[Side, ...] = get_args(Side)

@@ -141,7 +141,7 @@ class Damage(NamedTuple):
     classic: Annotated[bool, flag, "resist halves and vulnerable doubles"] = False
 
 
-class Fights(NamedTuple):
+class FightSettings(NamedTuple):
     sides: Annotated[bool, flag, "each side has one turn, on a d6"] = False
     reroll: Annotated[bool, flag, "initiative is rolled anew for each round"] = False
 
@@ -183,7 +183,7 @@ class Rules(NamedTuple):
     potion: Annotated[Potion, _section(Potion())] = Potion()
     magic: Annotated[Magic, _section(Magic())] = Magic()
     damage: Annotated[Damage, _section(Damage())] = Damage()
-    fight: Annotated[Fights, _section(Fights())] = Fights()
+    fight: Annotated[FightSettings, _section(FightSettings())] = FightSettings()
     recoveries: Annotated[Mapping[str, Recovery], _RECOVERIES] = FrozenMap()
 
     @property

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from hpcli.rules.errors import BadInput, Correction
 from hpcli.rules.model.party import Creature
-from hpcli.rules.words import choose_from, fold, listing, plain_slug, plurals, slug, typed
+from hpcli.rules.words import choose_from, fold, listing, plain_slug, plurals, shell_spelling, slug
 
 NUMBER_OR_RANGE = r"[0-9]{1,9}(?:-[0-9]{1,9})?"
 
@@ -48,7 +48,7 @@ class _Kind:
 
 
 @lru_cache(maxsize=4096)
-def numbering(key: str) -> tuple[str, int]:
+def stem_and_number(key: str) -> tuple[str, int]:
     """Return the stem and number of a key: `goblin-3` is copy 3 of `goblin`, and `goblin` is 1."""
     folded = fold(key)
     match = re.fullmatch(r"(.+)_([0-9]{1,9})", folded)
@@ -63,7 +63,7 @@ def _group_by_kind(everybody: Iterable[Creature]) -> list[_Kind]:
     kinds: dict[str, _Kind] = {}
     for creature in everybody:
         for spelling in (plain_slug(creature.name), plain_slug(creature.key)):
-            stem, number = numbering(spelling)
+            stem, number = stem_and_number(spelling)
             if stem not in kinds:
                 kinds[stem] = _Kind(stem)
             kind = kinds[stem]
@@ -138,7 +138,7 @@ def numbered(name: str, everybody: Iterable[Creature]) -> tuple[list[Creature], 
         raise _no_such_copy(name, kinds)
     if len(readings) > 1:
         spelled_out = [f"{slug(stem)}-{numbers}" for stem, _ in readings.values()]
-        raise ambiguous(name, spelled_out)
+        raise ambiguous_name_error(name, spelled_out)
     [(_, copies)] = readings.values()
     return list(copies.values()), numbers.isdigit()
 
@@ -185,11 +185,11 @@ def _no_such_copy(name: str, kinds: list[_Kind]) -> BadInput:
     """Return the error for numbers that none of the kinds has, which lists the copies there are."""
     keys: list[str] = []
     for kind in kinds:
-        keys += map(typed, kind.copies)
+        keys += map(shell_spelling, kind.copies)
     return BadInput(f"Nobody is called {name!r}.", choose_from(keys))
 
 
-def ambiguous(name: str, meant: Sequence[str], word_for_all: str = "") -> BadInput:
+def ambiguous_name_error(name: str, meant: Sequence[str], word_for_all: str = "") -> BadInput:
     """Return the error for a name that could be any of `meant`, with a correction for each."""
     choices = listing(meant, "or", most=8)
     hint = "Type more of the name."

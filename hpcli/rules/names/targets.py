@@ -11,7 +11,7 @@ from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Party, keys_of
 from hpcli.rules.model.roles import PLURALS, SIDES
 from hpcli.rules.model.states import is_dead
-from hpcli.rules.words import fold, listing, plain_slug, slug, typed, unknown
+from hpcli.rules.words import fold, listing, plain_slug, shell_spelling, slug, unknown_word_error
 
 from . import copies
 
@@ -164,19 +164,19 @@ def _match_only_one(name: str, found: list[Creature]) -> _Match:
         return _Match(found, by_name=True)
     stems = set()
     for creature in found:
-        stem, _ = copies.numbering(creature.key)
+        stem, _ = copies.stem_and_number(creature.key)
         stems.add(stem)
     word_for_all = ""
     if len(stems) == 1:
         word_for_all = slug(stems.pop()) + "s"
-    raise copies.ambiguous(name, _typed_keys(found), word_for_all)
+    raise copies.ambiguous_name_error(name, _typed_keys(found), word_for_all)
 
 
 def _match_whoever_is_up(party: Party) -> _Match:
     """Return those whose turn it is, which is what `.` means."""
     if not party.fight:
         raise BadInput("`.` means whoever is up, and no fight is on.", "Give a name.")
-    keys = order.acting(party.creatures, party.fight)
+    keys = order.acting_keys(party.creatures, party.fight)
     acting = [party.creatures[key] for key in keys]
     return _Match(acting, by_name=len(acting) == 1)
 
@@ -266,7 +266,7 @@ def _find_by_partial_name(name: str, everybody: list[Creature]) -> list[Creature
 
 def _typed_keys(creatures: Iterable[Creature]) -> list[str]:
     """Return the key of each creature, spelled as the user would type it."""
-    return [typed(creature.key) for creature in creatures]
+    return [shell_spelling(creature.key) for creature in creatures]
 
 
 def _unknown_name_error(name: str, party: Party) -> BadInput:
@@ -279,5 +279,5 @@ def _unknown_name_error(name: str, party: Party) -> BadInput:
     if fold(name) in ("all", "everyone", "everybody"):
         corrections = [Correction(name, word) for word in ("party", "foes", "party,foes")]
         return BadInput(cause, "Say party, foes or both.", corrections=corrections)
-    choices = [*map(typed, party.creatures), *SIDES]
-    return unknown(cause, name, choices)
+    choices = [*map(shell_spelling, party.creatures), *SIDES]
+    return unknown_word_error(cause, name, choices)

@@ -107,7 +107,7 @@ class Source(NamedTuple):
 NO_SOURCE = Source()
 
 
-def coming_from(origin: str, roll: Roll | None = None, about: tuple[str, ...] = ()) -> Source:
+def source_from(origin: str, roll: Roll | None = None, about: tuple[str, ...] = ()) -> Source:
     """Return the source that reads " from ORIGIN", followed by the roll if it had dice."""
     text = f" from {origin}"
     if roll and roll.amount.has_dice:

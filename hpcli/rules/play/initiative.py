@@ -9,7 +9,7 @@ from hpcli.rules.model.states import is_dead, living
 from .scene import Scene
 
 
-def initiative_of(scene: Scene, fight: Fight, group: list[Creature]) -> Placing:
+def roll_initiative(scene: Scene, fight: Fight, group: list[Creature]) -> Placing:
     """Return the initiative of creatures that share a turn: their fixed one, or else a new roll.
 
     A whole side rolls a d6. Any other group rolls a d20 plus the AWR of its first creature.
@@ -35,15 +35,15 @@ def _current_initiative(fight: Fight, group: list[Creature]) -> Placing:
     return Placing(keys_of(group), initiative)
 
 
-def rerolled(scene: Scene, fight: Fight) -> Fight:
+def reroll_initiative(scene: Scene, fight: Fight) -> Fight:
     """Return the fight with initiative rolled anew. A group that is all dead keeps its number."""
     placings = []
     for group in order.turn_groups(scene.creatures, fight, fight.order):
         if all(is_dead(scene.rules, creature) for creature in group):
             placings.append(_current_initiative(fight, group))
         else:
-            placings.append(initiative_of(scene, fight, group))
-    return order.placed(scene.creatures, fight, placings)
+            placings.append(roll_initiative(scene, fight, group))
+    return order.with_placings(scene.creatures, fight, placings)
 
 
 def admit_newcomers(scene: Scene) -> None:
@@ -60,10 +60,10 @@ def admit_newcomers(scene: Scene) -> None:
         is_new_group = group[0].key not in in_fight
         has_newcomer = group[-1].key not in in_fight
         if is_new_group:
-            placings.append(initiative_of(scene, fight, group))
+            placings.append(roll_initiative(scene, fight, group))
             joined += keys_of(group)
         elif has_newcomer:
             placings.append(_current_initiative(fight, group))
     if placings:
         fight = fight._replace(joined=tuple(joined) if joined else None)
-        scene.set_fight(order.moved(scene.creatures, fight, placings))
+        scene.set_fight(order.with_placings_mid_round(scene.creatures, fight, placings))

@@ -103,7 +103,7 @@ class Scene:
             return self._dice.roll(amount)
         return table_roll(amount, at_table)
 
-    def points(self, amount: str | int, at_table: int | None = None) -> int:
+    def roll_points(self, amount: str | int, at_table: int | None = None) -> int:
         """Roll an amount, tell the roll if it had dice, and return the total, or 0 if negative."""
         roll = self.roll(parse_amount(amount), at_table)
         if roll.amount.has_dice:
@@ -129,7 +129,7 @@ class Scene:
     def set_rules(self, rules: Rules, overrides: Mapping[str, Any]) -> None:
         self._party = self._party._replace(rules=rules, overrides=FrozenMap(overrides))
 
-    def set_table(self, table: Layout) -> None:
+    def set_layout(self, table: Layout) -> None:
         self._party = self._party._replace(table=table)
 
     def add(self, creature: Creature) -> None:
@@ -142,7 +142,7 @@ class Scene:
 
     def remove(self, creature: Creature) -> None:
         """Take a creature out of the party, and end the conditions that wait for its turn."""
-        self.release(creature)
+        self.end_conditions_awaiting(creature)
         del self._creatures[creature.key]
 
     def put(self, creature: Creature) -> Creature:
@@ -184,7 +184,7 @@ class Scene:
             self.tell_of("death", creature, f"dies at {cause}.")
         else:
             self.tell_of("death", creature, "dies.")
-        self.release(creature)
+        self.end_conditions_awaiting(creature)
 
     def _cap_hp(self, creature: Creature) -> Creature:
         """Return the creature with no more HP than its maximum, and tell of any loss."""
@@ -240,7 +240,7 @@ class Scene:
         keys = self._awaiting.get(key, ())
         return [self._creatures[other] for other in keys if other in self._creatures]
 
-    def release(self, gone: Creature) -> None:
+    def end_conditions_awaiting(self, gone: Creature) -> None:
         """End the conditions that wait for the turn of a creature which will not act again."""
         for creature in self.awaiting(gone.key):
             self.end_conditions(creature, lambda condition: gone.key in condition.awaited)

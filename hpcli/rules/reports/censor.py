@@ -75,7 +75,7 @@ class Censor:
         self, step: Step, event: Event, foes: Mapping[str, Secret], hidden: set[str]
     ) -> Event | None:
         typed = event.text if step.secrets is None else _typed_part(event, foes)
-        betrays = not hidden.isdisjoint(event.about) or self._unspeakable.is_in(typed)
+        betrays = not hidden.isdisjoint(event.about) or self._unspeakable.appear_in(typed)
         if event.kind == "session" and betrays:
             return Event("session", None, f"Session {event.amount}", event.amount)
         if betrays or event.secret or event.kind in _NEVER:

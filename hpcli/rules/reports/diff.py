@@ -6,8 +6,8 @@ from hpcli.rules.model.clock import Clock
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import state
 from hpcli.rules.play.events import Event, EventKind, pool_changes
-from hpcli.rules.play.harm.conditions import describe
-from hpcli.rules.schema.records import leaves, plain
+from hpcli.rules.play.harm.conditions import describe_condition
+from hpcli.rules.schema.records import flatten, to_plain_data
 from hpcli.rules.sheets.query import as_text
 from hpcli.rules.words import capital, duration
 
@@ -27,10 +27,10 @@ def compare(old: Party, new: Party) -> Iterator[Event]:
     yield from _compare_summaries("name", old.name or "none", new.name or "none")
     yield from _compare_summaries("time", _describe_time(old.clock), _describe_time(new.clock))
     yield from _compare_fights(old, new)
-    yield from _compare_tables("rules", "Rules", plain(old.rules), plain(new.rules))
+    yield from _compare_tables("rules", "Rules", to_plain_data(old.rules), to_plain_data(new.rules))
     yield from _compare_tables("supply", "Supplies", old.supplies, new.supplies)
     yield from _compare_tables("timer", "Timers", _describe_timers(old), _describe_timers(new))
-    yield from _compare_tables("set", "Table", plain(old.table), plain(new.table))
+    yield from _compare_tables("set", "Table", to_plain_data(old.table), to_plain_data(new.table))
 
 
 def _compare_creatures(old: Party, new: Party) -> Iterator[Event]:
@@ -95,7 +95,7 @@ def _describe_changes(old: Party, before: Creature, new: Party, after: Creature)
 
     for condition in after.conditions:
         if condition not in before.conditions:
-            yield f"now {describe(new, condition)}"
+            yield f"now {describe_condition(new, condition)}"
     for condition in before.conditions:
         if not after.has(condition.name):
             yield f"no longer {capital(condition.name)}"
@@ -106,9 +106,9 @@ def _comparable_fields(creature: Creature) -> dict[str, object]:
     counters = {}
     for name, counter in creature.counters.items():
         counters[name] = f"{counter.now}/{counter.max}"
-    fields: dict[str, object] = dict(plain(creature))
+    fields: dict[str, object] = dict(to_plain_data(creature))
     fields.update(conditions=None, dead=None, counters=counters)
-    fields.update(plain(creature.own))
+    fields.update(to_plain_data(creature.own))
     return fields
 
 
@@ -125,8 +125,8 @@ def _differences(
     old: Mapping[str, object], new: Mapping[str, object]
 ) -> Iterator[tuple[str, str, str]]:
     """Yield the dotted name, the old text and the new text of each nested value that differs."""
-    old_values = leaves(old)
-    new_values = leaves(new)
+    old_values = flatten(old)
+    new_values = flatten(new)
     for path in old_values | new_values:
         before = old_values.get(path)
         after = new_values.get(path)

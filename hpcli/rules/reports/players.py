@@ -39,7 +39,7 @@ def for_players(party: Party) -> Party:
 
     timers = {}
     for name, timer in party.timers.items():
-        if not timer.hidden and not hidden_names.is_in(name):
+        if not timer.hidden and not hidden_names.appear_in(name):
             timers[name] = timer
     return party._replace(creatures=FrozenMap(creatures), fight=fight, timers=FrozenMap(timers))
 
@@ -49,7 +49,7 @@ def _fight_for_players(party: Party, fight: Fight, visible: Mapping[str, Creatur
 
     It has only the visible creatures in its order, and no foe's initiative roll.
     """
-    acting = [key for key in order.acting(party.creatures, fight) if key in visible]
+    acting = [key for key in order.acting_keys(party.creatures, fight) if key in visible]
     turn = acting[0] if acting else ""
     fight = order.keeping_only(fight, visible)
     rolls = {key: roll for key, roll in fight.initiative.items() if not visible[key].veiled}
@@ -95,6 +95,6 @@ def _without_links_to_hidden(creature: Creature, hidden_keys: set[str]) -> Creat
 def _without_revealing_conditions(creature: Creature, hidden_names: HiddenNames) -> Creature:
     """Return the creature without conditions that name a hidden one, like `grabbed by lurker`."""
     conditions = tuple(
-        condition for condition in creature.conditions if not hidden_names.is_in(condition.name)
+        condition for condition in creature.conditions if not hidden_names.appear_in(condition.name)
     )
     return creature._replace(conditions=conditions)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
-from hpcli.rules.names.copies import numbering
+from hpcli.rules.names.copies import stem_and_number
 from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
 from hpcli.rules.words import mentions, plain_slug
 
@@ -25,14 +25,14 @@ class HiddenNames:
         words = _words(hidden) - _words(seen) - _HARMLESS
         self._names = hidden | stems | words
 
-    def is_in(self, text: str) -> bool:
+    def appear_in(self, text: str) -> bool:
         """Return whether the text mentions any of them."""
         return any(mentions(text, name) for name in self._names)
 
 
 def _without_numbers(names: Iterable[str]) -> set[str]:
     """Return the names without the numbers of copies: `goblin` for `Goblin 3`."""
-    return {stem for stem, _ in map(numbering, names)}
+    return {stem for stem, _ in map(stem_and_number, names)}
 
 
 def _words(names: Iterable[str]) -> set[str]:

@@ -80,7 +80,7 @@ class Tally(NamedTuple):
     max_hp: int  # its maximum, or the most HP that it had if that is more
 
 
-def remember(before: Party, outcome: Outcome) -> Step:
+def record_step(before: Party, outcome: Outcome) -> Step:
     """Return the step that records a rule's outcome, given the party before the rule."""
     after = outcome.party
     fight = before.fight or after.fight
@@ -156,7 +156,7 @@ def headline(events: Iterable[Event]) -> list[Event]:
     return main_events or events
 
 
-def concerning(steps: Iterable[Step], keys: Container[str | None]) -> Iterator[Step]:
+def steps_about(steps: Iterable[Step], keys: Container[str | None]) -> Iterator[Step]:
     """Yield the steps that concern some creatures, with only their events and the dice rolled."""
     for step in steps:
         if not any(event.who in keys for event in step.events):

@@ -104,7 +104,7 @@ def accepts(kind: Kind, value: object, format: int = FORMAT) -> bool:
     return result is not None and not trial.problems
 
 
-def checked(read: Callable[[Location], T], format: int = FORMAT) -> T:
+def read_or_raise(read: Callable[[Location], T], format: int = FORMAT) -> T:
     """Read values that were typed in a command, and raise any problems as `BadInput`."""
     at = Location(format)
     value = read(at)

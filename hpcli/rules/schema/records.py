@@ -53,7 +53,7 @@ class Record(Generic[T]):
     def __call__(self, value: object, at: Location, defaults: T | None = None) -> T:
         """Return the record that a table describes. `defaults` stand in for the usual ones."""
         base: Any = defaults or self.defaults
-        fields = kinds(self.record_type, at.format)
+        fields = field_kinds(self.record_type, at.format)
         if self.shorthand and not isinstance(value, dict):
             value = {self.shorthand: value}
         table = read_table(value, at, fields)
@@ -79,14 +79,16 @@ class Record(Generic[T]):
         if self.required and not lookup(self.required, table):
             at.problem(f"{self.required} is missing. Add a line `{self.required} = ...`.")
         if own and "own" in base._fields:
-            given["own"] = FrozenMap(plain(own))  # a copy, which the caller's data cannot change
+            given["own"] = FrozenMap(
+                to_plain_data(own)
+            )  # a copy, which the caller's data cannot change
         record: T = self._with_pools_filled(base._replace(**given), given, at)
         return record
 
     def _note_unknown_key(self, key: str, table: dict[str, Any], at: Location) -> None:
         """Note a key that is a later format's field, is not allowed, or looks like a typo."""
         name = fold(key)
-        all_fields = kinds(self.record_type)
+        all_fields = field_kinds(self.record_type)
         if name in all_fields:
             format = first_format(self.record_type, name)
             clash = at.clashes.setdefault(at.path, Clash(format=format, neighbours=set()))
@@ -143,7 +145,7 @@ def intended_field(key: str, record_type: type, format: int = FORMAT) -> str | N
     if name == "notes" or name.startswith("my_") or len(key) <= 2:
         return None
     our_name = _NAMES_IN_OTHER_GAMES.get(name, key)
-    return closest(our_name, kinds(record_type, format), cutoff=0.8)
+    return closest(our_name, field_kinds(record_type, format), cutoff=0.8)
 
 
 @cache
@@ -161,7 +163,7 @@ def declarations(record_type: type) -> dict[str, tuple[Any, ...]]:
 
 
 @cache
-def kinds(record_type: type, format: int = FORMAT) -> dict[str, Kind]:
+def field_kinds(record_type: type, format: int = FORMAT) -> dict[str, Kind]:
     """Return the kind of each field that the record has in this format."""
     fields = {}
     for name, declaration in declarations(record_type).items():
@@ -173,7 +175,7 @@ def kinds(record_type: type, format: int = FORMAT) -> dict[str, Kind]:
 @cache
 def pools(record_type: type) -> dict[str, UpToMaximum]:
     """Return the fields that have a maximum, such as `hp`, with their kinds."""
-    fields = kinds(record_type)
+    fields = field_kinds(record_type)
     return {name: kind for name, kind in fields.items() if isinstance(kind, UpToMaximum)}
 
 
@@ -198,13 +200,13 @@ def is_record(value: object) -> bool:
     return hasattr(value, "_fields") and not isinstance(value, Amount)
 
 
-def values(record: object) -> dict[str, Any]:
+def field_values(record: object) -> dict[str, Any]:
     """Return the value of each declared field of a record."""
     record_type: type = type(record)
-    return {name: getattr(record, name) for name in kinds(record_type)}
+    return {name: getattr(record, name) for name in field_kinds(record_type)}
 
 
-def plain(value: Any, *, defaults: bool = True) -> Any:
+def to_plain_data(value: Any, *, defaults: bool = True) -> Any:
     """Return a value as the dicts, lists, strings and numbers that its kind would read back.
 
     Fields that are None are left out. With `defaults=False`, so are those at their default.
@@ -216,9 +218,9 @@ def plain(value: Any, *, defaults: bool = True) -> Any:
     if is_record(value):
         return _plain_record(value, defaults=defaults)
     if isinstance(value, Mapping):
-        return {key: plain(item, defaults=defaults) for key, item in value.items()}
+        return {key: to_plain_data(item, defaults=defaults) for key, item in value.items()}
     if isinstance(value, tuple | list):
-        return [plain(item, defaults=defaults) for item in value]
+        return [to_plain_data(item, defaults=defaults) for item in value]
     return value
 
 
@@ -226,21 +228,21 @@ def _plain_record(record: object, *, defaults: bool) -> dict[str, Any]:
     """Return a record as a table of plain data, as `plain` describes it."""
     omitted_values = {}
     if not defaults:
-        omitted_values = values(type(record)())
+        omitted_values = field_values(type(record)())
     table = {}
-    for name, item in values(record).items():
+    for name, item in field_values(record).items():
         if item is not None and item != omitted_values.get(name):
-            table[name] = plain(item, defaults=defaults)
+            table[name] = to_plain_data(item, defaults=defaults)
     return table
 
 
-def leaves(data: Mapping[str, Any], path: KeyPath = ()) -> dict[KeyPath, Any]:
+def flatten(data: Mapping[str, Any], path: KeyPath = ()) -> dict[KeyPath, Any]:
     """Return nested tables as one flat table, with each value under its whole path."""
     flat = {}
     for key, value in data.items():
         key_path = (*path, key)
         if isinstance(value, dict):
-            flat.update(leaves(value, key_path))
+            flat.update(flatten(value, key_path))
         else:
             flat[key_path] = value
     return flat

@@ -7,7 +7,7 @@ from hpcli.rules.errors import BadInput, Correction
 from hpcli.rules.model.party import Counter
 from hpcli.rules.play.scene import Scene
 from hpcli.rules.schema.kinds import KeyPath, Kind, ListOf, MapOf, signed
-from hpcli.rules.schema.records import Record, kinds
+from hpcli.rules.schema.records import Record, field_kinds
 from hpcli.rules.schema.spelling import spelling_in
 from hpcli.rules.words import fold, lookup, suggest
 
@@ -66,8 +66,8 @@ def _prepare_counter(sheet: dict[str, Any], change: Assignment) -> KeyPath:
         return (*change.path, "now")
     if len(change.path) == 3:
         field = change.path[2]
-        if not lookup(field, kinds(Counter)):
-            raise BadInput(f"A counter has no {field!r}.", suggest(field, kinds(Counter)))
+        if not lookup(field, field_kinds(Counter)):
+            raise BadInput(f"A counter has no {field!r}.", suggest(field, field_kinds(Counter)))
     return change.path
 
 
@@ -92,7 +92,7 @@ def _changed_number(scene: Scene, key: str, old: object, change: Assignment) -> 
     """Return a number after `+=` or `-=`, rolling any dice in the change."""
     if type(old) is not int:
         raise BadInput(f"{key} is not a number, so {change.sign}= cannot change it.", "Use =.")
-    points = scene.points(change.value)
+    points = scene.roll_points(change.value)
     if change.sign == "+":
         return old + points
     return old - points

@@ -7,10 +7,10 @@ from hpcli.rules.errors import BadInput, Refused
 from hpcli.rules.model.party import Layout, names_of
 from hpcli.rules.model.states import is_immortal
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.schema.kinds import KeyPath, Location, checked, natural, word
-from hpcli.rules.schema.records import plain
+from hpcli.rules.schema.kinds import KeyPath, Location, natural, read_or_raise, word
+from hpcli.rules.schema.records import to_plain_data
 from hpcli.rules.schema.spelling import spelling_in, value_in
-from hpcli.rules.words import capital, closest, listing, lookup, lookup_noun, unknown
+from hpcli.rules.words import capital, closest, listing, lookup, lookup_noun, unknown_word_error
 
 from .assignments import Assignment, inner_table, read_assignment, toml_or_text
 from .query import FIELDS, as_text
@@ -20,19 +20,19 @@ from .read import read_rules
 @rule
 def set_rules(scene: Scene, assignments: Sequence[str]) -> None:
     """Apply each `SETTING=VALUE`. With no value, the setting goes back to its system's default."""
-    overrides = plain(scene.party.overrides)
+    overrides = to_plain_data(scene.party.overrides)
     changes = [read_assignment(text, example="rest.lp=1") for text in assignments]
     for change in changes:
         _change_override(overrides, change)
-    rules = checked(lambda at: read_rules(overrides, at))
+    rules = read_or_raise(lambda at: read_rules(overrides, at))
 
     immortals = [creature for creature in scene.creatures.values() if is_immortal(rules, creature)]
     if immortals:
         cause = f"Under those rules nothing could kill {names_of(immortals)}."
         raise Refused(cause, "Give them max_lp first.")
 
-    before = plain(scene.rules)
-    after = plain(rules)
+    before = to_plain_data(scene.rules)
+    after = to_plain_data(rules)
     scene.set_rules(rules, overrides)
     for change in changes:
         old = as_text(_setting_at(before, change.path))
@@ -78,7 +78,7 @@ def set_columns(scene: Scene, keys: Sequence[str]) -> None:
         if not is_own_key and lookup(key, FIELDS):
             hint = "A column shows a key of your own, such as armor."
             raise BadInput(f"{key} is one of hp's fields.", hint)
-    scene.set_table(Layout(columns=columns))
+    scene.set_layout(Layout(columns=columns))
     shown = listing(columns) or "none of your own keys"
     scene.tell("set", None, f"The table shows {shown}.")
 
@@ -110,13 +110,13 @@ def _supply_key(supplies: Mapping[str, int], change: Assignment) -> str:
     needs_stock = change.sign == "-" or not change.value
     is_likely_typo = change.sign == "+" and closest(name, supplies, cutoff=0.8)
     if needs_stock or is_likely_typo:
-        raise unknown(f"There is no supply {name!r}.", name, supplies)
+        raise unknown_word_error(f"There is no supply {name!r}.", name, supplies)
     return key
 
 
 def _new_stock(scene: Scene, key: str, old: int | None, change: Assignment) -> int:
     """Return how much of a supply there is after a change, rolling any dice in it."""
-    points = scene.points(change.value)
+    points = scene.roll_points(change.value)
     if change.sign == "+":
         stock = (old or 0) + points
     elif change.sign == "-":

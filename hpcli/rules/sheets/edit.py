@@ -11,8 +11,8 @@ from hpcli.rules.model.states import cause_of_death, is_dead, is_dying, is_immor
 from hpcli.rules.names.targets import Names, targets
 from hpcli.rules.play.events import POOLS
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.schema.kinds import Location, checked, signed
-from hpcli.rules.schema.records import intended_field, plain, pools
+from hpcli.rules.schema.kinds import Location, read_or_raise, signed
+from hpcli.rules.schema.records import intended_field, pools, to_plain_data
 from hpcli.rules.words import closest, fold, lookup, lower
 
 from .apply import apply_assignment
@@ -93,8 +93,8 @@ def _intended_key(name: str, keys_in_use: list[str]) -> str | None:
 def _edit_creature(scene: Scene, old: Creature, changes: Sequence[Assignment]) -> None:
     """Apply the changes to one creature, check the result, tell of it and store it."""
     # These are two tables, since in an older format an own key may be spelled like a field.
-    sheet = plain(old)
-    own = plain(old.own)
+    sheet = to_plain_data(old)
+    own = to_plain_data(old.own)
     if not old.max_sp:
         del sheet["sp"]  # so that a first max_sp starts full
     for change in changes:
@@ -109,7 +109,7 @@ def _edit_creature(scene: Scene, old: Creature, changes: Sequence[Assignment]) -
     if max_lp_removed and "lp" not in assigned_keys:
         sheet.pop("lp", None)
 
-    new = checked(lambda at: read_creature(old.key, sheet, at, foe=old.foe))
+    new = read_or_raise(lambda at: read_creature(old.key, sheet, at, foe=old.foe))
     new = new._replace(own=FrozenMap(own))
     _require_maximums(old, new, given_fields=sheet.keys() & assigned_keys)
     _require_allowed(scene, old, new)
@@ -159,8 +159,8 @@ def _changes_turn_group(scene: Scene, old: Creature, new: Creature) -> bool:
 
 def _tell_changes(scene: Scene, old: Creature, new: Creature, assigned_keys: list[str]) -> None:
     """Tell one sentence for each key that was assigned, then for each that changed as a result."""
-    before = plain(old) | plain(old.own)
-    after = plain(new) | plain(new.own)
+    before = to_plain_data(old) | to_plain_data(old.own)
+    after = to_plain_data(new) | to_plain_data(new.own)
     for key in dict.fromkeys([*assigned_keys, *before, *after]):
         differences = list(_differences(key, before.get(key), after.get(key)))
         if differences:

@@ -9,7 +9,14 @@ from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.play.scene import Outcome
 from hpcli.rules.schema.kinds import FORMAT, KeyPath, Location
-from hpcli.rules.schema.records import Record, first_format, is_record, kinds, later_values, values
+from hpcli.rules.schema.records import (
+    Record,
+    field_kinds,
+    field_values,
+    first_format,
+    is_record,
+    later_values,
+)
 from hpcli.rules.words import fold, listing, lookup
 
 from .read import SHARED_WITH_PARTY, TopLevel
@@ -66,7 +73,7 @@ def _format_for_value(value: Any, old: Any) -> int:
         return 1
     formats = [1]
     if is_record(value):
-        for name, item in values(value).items():
+        for name, item in field_values(value).items():
             formats.append(_format_for_field(type(value), name, item, getattr(old, name, None)))
     elif isinstance(value, Mapping):
         old_items = old or {}
@@ -139,7 +146,7 @@ def clash_renames(at: Location, format: int) -> dict[KeyPath, str]:
 
 def _own_key_renames(creature: Creature, format: int) -> dict[str, str]:
     """Return a new name for each of a creature's own keys that is a field in this format."""
-    fields = kinds(Creature, format)
+    fields = field_kinds(Creature, format)
     return {key: _free_name(key, creature.own) for key in creature.own if fold(key) in fields}
 
 

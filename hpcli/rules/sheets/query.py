@@ -10,13 +10,13 @@ from hpcli.rules.model.states import is_retired, life_points, state
 from hpcli.rules.play.events import Event
 from hpcli.rules.play.fight.outlook import turns_left
 from hpcli.rules.schema.kinds import Location
-from hpcli.rules.schema.records import kinds, plain
+from hpcli.rules.schema.records import field_kinds, to_plain_data
 from hpcli.rules.words import fold, listing, lookup, suggest
 
-FIELDS = kinds(Creature)
+FIELDS = field_kinds(Creature)
 
 
-def facts(party: Party, creature: Creature) -> dict[str, Any]:
+def creature_data(party: Party, creature: Creature) -> dict[str, Any]:
     """Return every field of a creature as plain data, with what follows from them.
 
     A creature whose numbers are kept from the players has only a name, a state and conditions.
@@ -24,7 +24,7 @@ def facts(party: Party, creature: Creature) -> dict[str, Any]:
     current_state = state(party.rules, creature)
     data: dict[str, Any] = {"name": creature.name, "state": current_state}
     if creature.veiled:
-        data["conditions"] = plain(creature.conditions)
+        data["conditions"] = to_plain_data(creature.conditions)
         return data
 
     data["bloodied"] = creature.bloodied
@@ -33,7 +33,7 @@ def facts(party: Party, creature: Creature) -> dict[str, Any]:
     if party.fight:
         data["initiative"] = party.fight.initiative.get(creature.key)
     data.update(dict.fromkeys(FIELDS))  # a field that is not set is still listed, as None
-    data.update(plain(creature))
+    data.update(to_plain_data(creature))
 
     # These are given as they count in play, which may not be as they are stored.
     data["role"] = creature.role_in_force
@@ -53,7 +53,7 @@ def get_field(party: Party, creature: Creature, field: str) -> Any:
     # In an earlier format, a later field's name may still be a key of the user's own.
     shadowed_fields = {fold(key) for key in creature.own} & FIELDS.keys()
     value: Any = dict(creature.own)
-    for name, fact in facts(party, creature).items():
+    for name, fact in creature_data(party, creature).items():
         if name not in shadowed_fields:
             value[name] = fact
 

@@ -11,7 +11,7 @@ from hpcli.rules.model.party import Creature, Fight, Layout, Party
 from hpcli.rules.model.roles import NATURES
 from hpcli.rules.model.settings import Rules, house_rules
 from hpcli.rules.model.states import is_immortal
-from hpcli.rules.play.harm.conditions import DERIVED
+from hpcli.rules.play.harm.conditions import DERIVED_STATES
 from hpcli.rules.schema.kinds import (
     FORMAT,
     Location,
@@ -22,7 +22,7 @@ from hpcli.rules.schema.kinds import (
     read_table,
     title,
 )
-from hpcli.rules.schema.records import Record, kinds, plain
+from hpcli.rules.schema.records import Record, field_kinds, to_plain_data
 from hpcli.rules.schema.spelling import value_in
 from hpcli.rules.words import choose_from, fold, lookup, suggest
 
@@ -45,8 +45,8 @@ def read_creature(key: str, value: object, at: Location, *, foe: bool) -> Creatu
     kind = _MARKER if is_marker(value, at) else _CREATURE
     creature = kind(value, at)
     for condition in creature.conditions:
-        if condition.name in DERIVED:
-            cause, remedy = DERIVED[condition.name]
+        if condition.name in DERIVED_STATES:
+            cause, remedy = DERIVED_STATES[condition.name]
             (at / "conditions").problem(f"take {condition.name} out of this list. {cause}", remedy)
     side = "foes" if foe else "party"
     if creature.role and NATURES[creature.role].side != side:
@@ -102,7 +102,7 @@ class TopLevel(NamedTuple):
 
 
 # The top-level fields that a `Party` holds as they are, under the same names.
-SHARED_WITH_PARTY = [name for name in kinds(TopLevel) if name in Party._fields]
+SHARED_WITH_PARTY = [name for name in field_kinds(TopLevel) if name in Party._fields]
 
 
 def declared_format(data: Mapping[str, Any]) -> int:
@@ -134,7 +134,7 @@ def read_literally(data: Mapping[str, Any], at: Location) -> Party:
 
     overrides = {}
     if not at.problems:
-        overrides = plain(value_in(data, "rules", default={}))
+        overrides = to_plain_data(value_in(data, "rules", default={}))
     creatures = {creature.key: creature for creature in (*file.characters, *file.foes)}
     shared = {name: getattr(file, name) for name in SHARED_WITH_PARTY}
     return Party(creatures=FrozenMap(creatures), overrides=FrozenMap(overrides), **shared)
@@ -178,6 +178,6 @@ def read_party(data: Mapping[str, Any]) -> Party:
     return repair_references(party, at)
 
 
-def is_creature(path: Sequence[object]) -> bool:
+def is_sheet_path(path: Sequence[object]) -> bool:
     """Return whether a path in a party file leads to a sheet."""
     return len(path) == 2 and fold(str(path[0])) in ("characters", "foes")

@@ -77,7 +77,7 @@ def _respell_fight(party: Party, fight: Fight) -> Fight:
         return keys.get(fold(name), name)
 
     initiative = {as_key(name): roll for name, roll in fight.initiative.items()}
-    fight = order.with_lists(fight, lambda names: dict.fromkeys(map(as_key, names)))
+    fight = order.map_key_lists(fight, lambda names: dict.fromkeys(map(as_key, names)))
     return fight._replace(turn=as_key(fight.turn), initiative=FrozenMap(initiative))
 
 

@@ -8,7 +8,7 @@ from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.model.party import keys_of
 from hpcli.rules.model.roles import SIDES, Role
 from hpcli.rules.model.states import is_dead, is_dying, is_immortal
-from hpcli.rules.names.copies import numbering
+from hpcli.rules.names.copies import stem_and_number
 from hpcli.rules.names.targets import Names, find, find_one, targets
 from hpcli.rules.play.fight import turns
 from hpcli.rules.play.initiative import admit_newcomers
@@ -177,7 +177,7 @@ def _highest_numbers(scene: Scene) -> dict[str, int]:
 
 def _note_key(highest_numbers: dict[str, int], key: str) -> None:
     """Note that a key is taken, and raise the highest number of its kind if need be."""
-    stem, number = numbering(key)
+    stem, number = stem_and_number(key)
     highest_numbers[stem] = max(highest_numbers.get(stem, 0), number)
     highest_numbers.setdefault(fold(key), 0)
 
@@ -228,7 +228,7 @@ def go_away(scene: Scene, names: Names) -> None:
             scene.tell_of("away", creature, "is away.")
         current = scene.creatures[creature.key]  # an earlier leaver may have ended a condition
         absent = scene.put(current._replace(away=True))
-        scene.release(absent)
+        scene.end_conditions_awaiting(absent)
     turns.withdraw(scene, before, set(keys_of(leavers)))
 
 

@@ -24,7 +24,7 @@ def checksum(text: str) -> str:
     return f"{len(text)}-{crc32(text.encode()):08x}"
 
 
-def excerpts(before: str, after: str) -> tuple[Excerpt, Excerpt]:
+def cut_excerpts(before: str, after: str) -> tuple[Excerpt, Excerpt]:
     """Return an excerpt of each version of a file.
 
     They hold each changed creature or setting whole, with enough around it to find its place again.

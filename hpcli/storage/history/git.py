@@ -87,7 +87,7 @@ class Repository:
             return "a conflict"
         return None
 
-    def ends_of(self, revisions: str) -> tuple[str, str | None]:
+    def split_range(self, revisions: str) -> tuple[str, str | None]:
         """Return the two revisions of `A..B` or `A...B`, as `git diff` reads them.
 
         For a single revision, the second is None.
@@ -201,7 +201,8 @@ class Repository:
             )
         except OSError as cause:
             raise BadInput(
-                f"Git cannot be run: {disk.reason(cause)}.", "Install it, and put it on the PATH."
+                f"Git cannot be run: {disk.error_reason(cause)}.",
+                "Install it, and put it on the PATH.",
             ) from None
 
 

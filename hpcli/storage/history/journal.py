@@ -53,7 +53,7 @@ class Journal:
 
     def __init__(self, party_file: Path) -> None:
         self._party_file = party_file
-        self.path = disk.own_file(party_file, "journal")
+        self.path = disk.sidecar_path(party_file, "journal")
 
     def record(self, entry: Entry) -> None:
         """Add a command."""
@@ -69,7 +69,7 @@ class Journal:
         for record in self._done_records():
             yield _decode_entry(record)
 
-    def undone(self) -> list[Entry]:
+    def redoable(self) -> list[Entry]:
         """Return the commands that can be redone, next first. After a new command, none can."""
         entries = []
         for record, status in self._commands():
@@ -175,7 +175,7 @@ class Journal:
             return
         except OSError as cause:
             raise Refused(
-                f"{self.path} cannot be read: {disk.reason(cause)}.", "Mend or delete it."
+                f"{self.path} cannot be read: {disk.error_reason(cause)}.", "Mend or delete it."
             ) from None
 
 

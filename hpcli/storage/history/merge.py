@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from hpcli.rules.errors import BadParty
 from hpcli.rules.schema.kinds import KeyPath
-from hpcli.rules.sheets.read import is_creature
+from hpcli.rules.sheets.read import is_sheet_path
 from hpcli.storage.toml.outline import line_end, text_lines, with_final_newline
 from hpcli.storage.toml.patch import patch
 from hpcli.storage.toml.syntax import Data, parse, same_data
@@ -78,7 +78,7 @@ def _patch_to_each(draft: str, results: list[Data]) -> list[str]:
     try:
         draft_data = parse(draft, "merge")
         for data in results:
-            text = patch(draft, draft_data, data, takes_comments=is_creature)
+            text = patch(draft, draft_data, data, takes_comments=is_sheet_path)
             if not same_data(parse(text, "merge"), data):
                 return []
             texts.append(text)

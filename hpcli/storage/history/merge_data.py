@@ -10,8 +10,8 @@ from typing import Any
 from hpcli.rules.model.clock import Clock
 from hpcli.rules.model.party import Creature
 from hpcli.rules.schema.kinds import KeyPath, ListOf, Location
-from hpcli.rules.schema.records import Record, kinds
-from hpcli.rules.sheets.read import is_creature
+from hpcli.rules.schema.records import Record, field_kinds
+from hpcli.rules.sheets.read import is_sheet_path
 from hpcli.rules.words import fold, lookup
 from hpcli.storage.toml.syntax import Data, same
 
@@ -71,7 +71,7 @@ class DataMerge:
         for version in (base, ours, theirs):
             if version is not None and not isinstance(version, dict):
                 return False
-        if is_creature(path) or _is_top_table(path, "fight"):
+        if is_sheet_path(path) or _is_top_table(path, "fight"):
             return ours is not None and theirs is not None  # it cannot be both removed and changed
         if _is_counter(path) or _is_timer(path):
             return self.strict
@@ -127,7 +127,7 @@ def _is_top_table(path: KeyPath, name: str) -> bool:
 
 def _is_counter(path: KeyPath) -> bool:
     """Return whether a path is like `characters.marcus.counters.arrows`."""
-    return len(path) == 4 and is_creature(path[:2]) and fold(path[2]) == "counters"
+    return len(path) == 4 and is_sheet_path(path[:2]) and fold(path[2]) == "counters"
 
 
 def _is_timer(path: KeyPath) -> bool:
@@ -137,7 +137,7 @@ def _is_timer(path: KeyPath) -> bool:
 
 def _tied_fields(path: KeyPath) -> tuple[str, ...]:
     """Return the fields of the table at `path` that must all come from the same side."""
-    if is_creature(path):
+    if is_sheet_path(path):
         return _TIED_CREATURE_FIELDS
     if _is_top_table(path, "fight"):
         return _TIED_FIGHT_FIELDS
@@ -185,9 +185,9 @@ def _merge_name_lists(path: KeyPath, base: Any, ours: Any, theirs: Any) -> list[
 
 def _is_list_field(path: KeyPath) -> bool:
     """Return whether a path leads to one of a creature's declared lists, such as `conditions`."""
-    if not is_creature(path[:-1]):
+    if not is_sheet_path(path[:-1]):
         return False
-    kind = kinds(Creature).get(fold(path[-1]))
+    kind = field_kinds(Creature).get(fold(path[-1]))
     return isinstance(kind, ListOf)
 
 

@@ -12,7 +12,7 @@ from hpcli.rules.model.party import keys_of
 from hpcli.rules.model.states import living
 from hpcli.rules.play.fight.fights import delay, set_initiative, start_fight
 from hpcli.rules.play.harm.dying import kill
-from hpcli.rules.schema.kinds import checked
+from hpcli.rules.schema.kinds import read_or_raise
 from hpcli.rules.sheets.roster import add_foes, read_recruits, remove
 
 BURNING = "max_hp = 20, conditions = { name = 'burning', damage = 2, turns = 5 }"
@@ -150,7 +150,7 @@ def test_in_a_round_each_turn_starts_once_and_ends_once(seed, monkeypatch):
             break
         sheet = {"max_hp": 9, "count": chaos.randint(1, 3), "group": chaos.random() < 0.5}
         sheet = chaos.choice([sheet, sheet, {"role": "marker"}, {"role": "marker", "acts_at": 10}])
-        recruits = checked(partial(read_recruits, f"foe{chaos.random():.6f}", sheet))
+        recruits = read_or_raise(partial(read_recruits, f"foe{chaos.random():.6f}", sheet))
         somebody = chaos.choice(alive)
         rule, *arguments = chaos.choice(
             [

@@ -8,7 +8,7 @@ from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Fight, keys_of, names_of
 from hpcli.rules.model.states import living
 from hpcli.rules.names.targets import Names, find
-from hpcli.rules.play.initiative import initiative_of
+from hpcli.rules.play.initiative import roll_initiative
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema.kinds import Location, signed
 from hpcli.rules.words import count
@@ -48,7 +48,7 @@ def start_fight(
     placings = []
     for group in order.turn_groups(scene.creatures, fight, keys_of(fighters)):
         placings.append(_first_placing(scene, fight, group, given_initiative))
-    fight = order.placed(scene.creatures, fight, placings)
+    fight = order.with_placings(scene.creatures, fight, placings)
     fight = _surprise(scene, fight, fighters, surprised_keys)
     turns.start_next_turn(scene, fight, list(fight.order))
 
@@ -69,7 +69,7 @@ def _first_placing(
     keys = keys_of(group)
     numbers = {given_initiative[key] for key in keys if key in given_initiative}
     if not numbers:
-        return initiative_of(scene, fight, group)
+        return roll_initiative(scene, fight, group)
     if len(numbers) > 1:
         raise BadInput(f"{names_of(group)} share one turn.", "Give them one initiative.")
     return order.Placing(keys=keys, initiative=numbers.pop())
@@ -104,7 +104,7 @@ def delay(scene: Scene, after: str | None = None) -> None:
     """Let whoever is up act later in this round, last if nobody is named, and keep that place."""
     fight = _require_fight(scene)
     waiting = order.waiting(scene.creatures, fight)
-    delayers = turns.living_among(scene, order.acting(scene.creatures, fight))
+    delayers = turns.living_among(scene, order.acting_keys(scene.creatures, fight))
     if not delayers:
         raise Refused("The dead cannot delay.", Hint("pass_turn"))
     awaited = _last_awaited(scene, fight, waiting, after)
@@ -172,7 +172,7 @@ def set_initiative(scene: Scene, names: Names, number: int) -> None:
         placings.append(order.Placing(keys=keys, initiative=signed(number, Location())))
         text = f"Initiative for {names_of(group)}: {number}."
         scene.tell("initiative", group[0], text, about=keys)
-    scene.set_fight(order.moved(scene.creatures, fight, placings))
+    scene.set_fight(order.with_placings_mid_round(scene.creatures, fight, placings))
 
 
 @rule
@@ -186,7 +186,7 @@ def set_turn(scene: Scene, name: str) -> None:
             f"{name!r} does not mean one turn.", "Name one living creature, or one group."
         )
     key = named[0]
-    if key in order.acting(scene.creatures, fight):
+    if key in order.acting_keys(scene.creatures, fight):
         return
     for creature in turns.give_turn(scene, fight, key, fight.order):
         scene.remind(creature, "turn")

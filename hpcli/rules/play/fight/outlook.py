@@ -11,7 +11,7 @@ from .upkeep import finish_turn, is_mid_turn, start_turn
 _MOST_TURNS_AHEAD = 100
 
 
-def alone(party: Party, creature: Creature) -> Creature:
+def detach_from_others(party: Party, creature: Creature) -> Creature:
     """Return the creature with no condition that waits for another's turn, so it can play alone.
 
     Such a condition is dropped if it would end before the creature's next turn. Otherwise it is
@@ -35,7 +35,7 @@ def _keys_acting_before(party: Party, key: str) -> set[str]:
     upcoming = list(party.creatures)
     fight = party.fight
     if fight:
-        acting = order.acting(party.creatures, fight)
+        acting = order.acting_keys(party.creatures, fight)
         if key in acting:
             return set()
         if acting:
@@ -58,7 +58,7 @@ def turns_left(party: Party, creature: Creature) -> int | None:
     if not is_failing(party.rules, creature):
         return None
     key = creature.key
-    unaided = alone(party, creature)
+    unaided = detach_from_others(party, creature)
     conditions = tuple(map(_with_least_healing, unaided.conditions))
     unaided = unaided._replace(slap_pending=None, conditions=conditions)
     party_of_one = party._replace(creatures={key: unaided}, fight=None)

@@ -8,8 +8,8 @@ from hpcli.rules.model.clock import TURNS_A_MINUTE
 from hpcli.rules.model.party import Creature, Fight, keys_of, names_of
 from hpcli.rules.model.states import is_dead, is_dying, living
 from hpcli.rules.names.targets import Names, find, targets
-from hpcli.rules.play.harm.conditions import describe
-from hpcli.rules.play.initiative import rerolled
+from hpcli.rules.play.harm.conditions import describe_condition
+from hpcli.rules.play.initiative import reroll_initiative
 from hpcli.rules.play.resources.time import pass_time
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import count, listing
@@ -44,7 +44,7 @@ def end_turn(scene: Scene, names: Names = ()) -> None:
 def _end_fight_turn(scene: Scene, fight: Fight, names: Names) -> None:
     """End the current turn and start the next. Refuse if somebody is named who is not up."""
     turn_owner = scene.creatures[fight.turn]
-    acting = order.acting(scene.creatures, fight)
+    acting = order.acting_keys(scene.creatures, fight)
     up = living_among(scene, acting)
     if not up:
         up = [turn_owner]
@@ -112,7 +112,7 @@ def _start_next_round(scene: Scene, fight: Fight) -> Fight:
     if rounds_played % TURNS_A_MINUTE == 0:
         pass_time(scene, 1)
     if fight.reroll:
-        return rerolled(scene, fight)
+        return reroll_initiative(scene, fight)
     return fight
 
 
@@ -122,7 +122,7 @@ def give_turn(scene: Scene, fight: Fight, key: str, due: Sequence[str]) -> list[
     Those who follow `key` in `due` are still to act in this round.
     """
     fight = fight._replace(turn=key)
-    acting = order.acting(scene.creatures, fight)
+    acting = order.acting_keys(scene.creatures, fight)
     joined = order.without(fight.joined or (), acting)
     delayed = order.without(fight.delayed or (), acting)
     # An empty list is stored as None, which keeps it out of the file.
@@ -151,7 +151,7 @@ def _remind_at_turn_start(scene: Scene, creature: Creature) -> None:
     for condition in creature.conditions:
         # A condition that heals has just told of itself, and would be told twice every turn.
         if condition.heals is None:
-            facts.append(f"still {describe(scene.party, condition)}")
+            facts.append(f"still {describe_condition(scene.party, condition)}")
             awaited += condition.awaited
     if facts:
         scene.tell_of("reminder", creature, f"is {listing(facts)}.", about=awaited)
@@ -198,7 +198,7 @@ def withdraw(scene: Scene, before: Mapping[str, Creature], gone: set[str]) -> No
     if not fight:
         return
     due = order.without(order.waiting(before, fight), gone)
-    acting = order.acting(before, fight)
+    acting = order.acting_keys(before, fight)
     still_acting = []
     for key in acting:
         if key not in gone and not is_dead(scene.rules, before[key]):

@@ -3,10 +3,10 @@
 from hpcli.rules.model import order
 from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.model.states import is_dead
-from hpcli.rules.play.events import coming_from
+from hpcli.rules.play.events import source_from
 from hpcli.rules.play.harm.blows import hit
 from hpcli.rules.play.harm.defences import simple_blow
-from hpcli.rules.play.harm.dying import after_turn, gain_death_points
+from hpcli.rules.play.harm.dying import apply_dying_turn, gain_death_points
 from hpcli.rules.play.recovery.healing import healable_points, restore
 from hpcli.rules.play.recovery.inspiration import land_slap
 from hpcli.rules.play.resources.counters import recharge, refill
@@ -67,7 +67,7 @@ def _regenerate(scene: Scene, creature: Creature) -> Creature:
             scene.tell_of("note", creature, f"regains nothing from {name}, after {damage_types}.")
         else:
             roll = scene.roll(condition.heals)
-            creature = restore(scene, creature, roll.points, source=coming_from(name, roll))
+            creature = restore(scene, creature, roll.points, source=source_from(name, roll))
     return scene.change_conditions(creature, _resume_healing)
 
 
@@ -85,7 +85,7 @@ def _suffer_condition(scene: Scene, creature: Creature, condition: Condition) ->
         roll = scene.roll(condition.damage)
         damage_type = condition.type or condition.affliction.damage_type
         blow = simple_blow(roll.points, damage_type)
-        creature = hit(scene, creature, blow, source=coming_from(name, roll))
+        creature = hit(scene, creature, blow, source=source_from(name, roll))
 
     death_points = condition.affliction.death_points
     if death_points and not is_dead(scene.rules, creature):
@@ -96,7 +96,7 @@ def _suffer_condition(scene: Scene, creature: Creature, condition: Condition) ->
 
 def finish_turn(scene: Scene, key: str) -> None:
     """End a creature's turn: the dying get worse, a pending slap lands, and conditions run out."""
-    creature = after_turn(scene, scene.creatures[key])
+    creature = apply_dying_turn(scene, scene.creatures[key])
     creature = scene.put(creature)
     if is_dead(scene.rules, creature):
         return

@@ -12,7 +12,7 @@ from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import capital, listing, lower
 
 from . import dying
-from .damage_types import canonical, damage_type, typed_defences, warn_of_unknown_type
+from .damage_types import canonical_type, read_damage_type, typed_defences, warn_of_unknown_type
 from .defences import Blow, DefendedPart, Part, defend, total_left
 
 
@@ -81,13 +81,13 @@ def _roll_parts(
 
     by_type: dict[str | None, Part] = {}
     for index, (amount, word) in enumerate(parts):
-        type = damage_type(word)
+        type = read_damage_type(word)
         warn_of_unknown_type(scene, type)
         if index == index_rolled_at_table:
-            points = scene.points(amount, at_table)
+            points = scene.roll_points(amount, at_table)
         else:
-            points = scene.points(amount)
-        key = canonical(type) if type else None
+            points = scene.roll_points(amount)
+        key = canonical_type(type) if type else None
         so_far = by_type.get(key, Part(points=0, type=type))
         by_type[key] = so_far._replace(points=so_far.points + points)
     return tuple(by_type.values())
@@ -181,7 +181,7 @@ def _describe_losses(shield_lost: int, hp_lost: int, lp_lost: int) -> str:
 def shield(scene: Scene, names: Names, amount: str | int) -> None:
     """Give Shield HP. They do not stack, so a creature keeps the higher number."""
     creatures = find(scene.party, names)
-    points = scene.points(amount)
+    points = scene.roll_points(amount)
     for creature in creatures:
         if points < creature.shield:
             predicate = f"keeps {creature.shield} Shield HP, not {points}: shields do not stack."

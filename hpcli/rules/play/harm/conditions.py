@@ -8,7 +8,7 @@ from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.model.settings import condition_name
 from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.schema.kinds import Location, checked
+from hpcli.rules.schema.kinds import Location, read_or_raise
 from hpcli.rules.schema.records import Record
 from hpcli.rules.words import (
     capital,
@@ -18,15 +18,15 @@ from hpcli.rules.words import (
     fold,
     listing,
     lookup,
-    starting,
+    prefix_matches,
     suggest,
 )
 
-from .damage_types import damage_type, warn_of_unknown_type
+from .damage_types import read_damage_type, warn_of_unknown_type
 from .dying import gain_death_points
 
 # States that are worked out from the pools, each with the reason why it cannot be a condition.
-DERIVED = {
+DERIVED_STATES = {
     "bloodied": Message(
         "Bloodied follows from HP, at half the maximum or less.", Hint("change_pools")
     ),
@@ -69,9 +69,9 @@ def _read_condition(party: Party, terms: Mapping[str, object]) -> Condition:
         if field in given:
             creature = find_one(party, str(given[field]), markers=True)
             given[field] = creature.key
-    damage_type(str(given.get("type", "")))  # only to raise its error for a bad type
+    read_damage_type(str(given.get("type", "")))  # only to raise its error for a bad type
     read = Record(Condition())
-    condition = checked(lambda at: read(given, at))
+    condition = read_or_raise(lambda at: read(given, at))
     if condition.unless and condition.heals is None:
         raise BadInput("Only healing can be stopped by a type of damage.", Hint("give_heals"))
     return condition._replace(name=_stored_name(condition.name))
@@ -97,10 +97,10 @@ def _give_condition(scene: Scene, creature: Creature, added: Condition) -> None:
     if added not in conditions:
         conditions.append(added)
 
-    description = describe(scene.party, added)
+    description = describe_condition(scene.party, added)
     mentioned = list(added.awaited)
     for old in replaced:
-        description += f", in place of {describe(scene.party, old)}"
+        description += f", in place of {describe_condition(scene.party, old)}"
         mentioned += old.awaited
     scene.tell_of("condition", creature, f"is {description}.", about=mentioned)
 
@@ -128,7 +128,7 @@ def remove_condition(scene: Scene, names: Names, condition: str) -> None:
     creatures = find(scene.party, names, dead=True)
     name = _stored_name(condition)
     present = _condition_names(creatures)
-    completions = starting(name, present)
+    completions = prefix_matches(name, present)
     if len(completions) == 1 and name not in SUGGESTED_CONDITIONS:
         name = completions[0]
 
@@ -150,7 +150,7 @@ def _condition_names(creatures: list[Creature]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def describe(party: Party, condition: Condition) -> str:
+def describe_condition(party: Party, condition: Condition) -> str:
     """Return a condition in words, such as `Frightened 2` or `Burning (1d4 a turn, 2 turns)`."""
     level = condition.level or ""
     text = f"{capital(condition.name)} {level}".rstrip()
@@ -201,7 +201,7 @@ def _describe_ends(party: Party, condition: Condition) -> list[str]:
 def _stored_name(condition: str) -> str:
     """Return the name under which a condition is stored. A state such as Dying is refused."""
     name = condition_name(condition, Location())
-    if name in DERIVED:
-        message = DERIVED[name]
+    if name in DERIVED_STATES:
+        message = DERIVED_STATES[name]
         raise Refused(message.cause, message.hint)
     return name

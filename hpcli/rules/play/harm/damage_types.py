@@ -8,7 +8,7 @@ from hpcli.rules.errors import BadInput, Hint
 from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.play.scene import Scene
-from hpcli.rules.words import closest, fold, listing, lookup, lower, starting
+from hpcli.rules.words import closest, fold, listing, lookup, lower, prefix_matches
 
 FAMILIES = {
     "physical": ("blunt", "sharp"),
@@ -65,7 +65,7 @@ class Defence(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def canonical(word: str) -> str:
+def canonical_type(word: str) -> str:
     """Return the standard name of a damage type: `acid` and `Corrosive 3` give `corrosive`."""
     # MythCraft prints a resistance with a number after it.
     name = re.sub(r"_+\d+$", "", fold(word))
@@ -76,9 +76,9 @@ def covers(defence: str, type: str | None) -> bool:
     """Return whether `defence` names this damage type, or a family that it belongs to."""
     if not type:
         return False
-    name: str | None = canonical(type)
+    name: str | None = canonical_type(type)
     while name:
-        if name == canonical(defence):
+        if name == canonical_type(defence):
             return True
         name = _FAMILY_OF.get(name)
     return False
@@ -121,7 +121,7 @@ def known_types(party: Party) -> list[str]:
     return list(dict.fromkeys(known))
 
 
-def damage_type(typed: str | None) -> str | None:
+def read_damage_type(typed: str | None) -> str | None:
     """Return a typed damage type in lower case, or None if it is blank.
 
     A list of types, or a word for healing, raises BadInput.
@@ -144,7 +144,7 @@ def warn_of_unknown_type(scene: Scene, type: str | None) -> None:
     known = known_types(scene.party)
     if lookup(type, known):
         return
-    likely: str | None = listing(starting(type, known), "or")
+    likely: str | None = listing(prefix_matches(type, known), "or")
     if not likely:
         likely = closest(type, known, cutoff=0.75)
     if likely:

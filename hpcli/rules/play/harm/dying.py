@@ -26,7 +26,7 @@ def gain_death_points_for_hit(
     return hurt
 
 
-def after_turn(scene: Scene, creature: Creature) -> Creature:
+def apply_dying_turn(scene: Scene, creature: Creature) -> Creature:
     """Return a creature with the Death Points and lost LP of a turn spent dying, if it is dying."""
     death = scene.rules.death
     if not is_dying(scene.rules, creature):
@@ -77,7 +77,7 @@ def recoup_death_point(scene: Scene, creature: Creature) -> Creature:
     return scene.put(after)
 
 
-def rest_death_points(scene: Scene, creature: Creature) -> Creature:
+def clear_death_points_for_rest(scene: Scene, creature: Creature) -> Creature:
     """Remove all Death Points for a Rest, and return the creature.
 
     A fatigued creature loses only what a Recoup would remove.
@@ -95,7 +95,7 @@ def rest_death_points(scene: Scene, creature: Creature) -> Creature:
     return scene.put(rested)
 
 
-def come_round(scene: Scene, before: Creature, healed: Creature) -> Creature:
+def wake_at_1_lp(scene: Scene, before: Creature, healed: Creature) -> Creature:
     """Return `healed`, with 1 HP if the healing lifted its LP to 1 or more but left it dying."""
     lp_before = life_points(scene.rules, before)
     if lp_before is None:

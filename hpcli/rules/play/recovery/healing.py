@@ -6,8 +6,8 @@ from hpcli.rules.model.party import Creature
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import life_points
 from hpcli.rules.names.targets import Names, find, find_one
-from hpcli.rules.play.events import NO_SOURCE, Source, coming_from
-from hpcli.rules.play.harm.dying import come_round
+from hpcli.rules.play.events import NO_SOURCE, Source, source_from
+from hpcli.rules.play.harm.dying import wake_at_1_lp
 from hpcli.rules.play.resources import supplies
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import count, listing
@@ -41,7 +41,7 @@ def heal(
 
     patients = find(scene.party, names)
     source = _healing_source(scene, by, potion=potion)
-    points = scene.points(amount, roll)
+    points = scene.roll_points(amount, roll)
     for patient in patients:
         if magic:
             restore_by_magic(
@@ -64,7 +64,7 @@ def _healing_source(scene: Scene, by: str | None, *, potion: bool) -> Source:
     origin = giver.name
     if potion:
         origin += "'s potion"
-    return coming_from(origin, about=(giver.key,))
+    return source_from(origin, about=(giver.key,))
 
 
 def _needs_potion(rules: Rules, patient: Creature, points: int) -> bool:
@@ -137,7 +137,7 @@ def restore(
         roll=source.roll,
         about=source.about,
     )
-    healed = come_round(scene, patient, healed)
+    healed = wake_at_1_lp(scene, patient, healed)
     return scene.put(healed)
 
 

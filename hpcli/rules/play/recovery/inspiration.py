@@ -10,7 +10,7 @@ from hpcli.rules.model.clock import TURNS_A_MINUTE
 from hpcli.rules.model.party import Creature, Party, keys_of
 from hpcli.rules.model.states import able_friends, is_dying
 from hpcli.rules.names.targets import Names, find, find_one
-from hpcli.rules.play.events import Source, coming_from
+from hpcli.rules.play.events import Source, source_from
 from hpcli.rules.play.resources.time import pass_time
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema.kinds import Location, signed
@@ -220,14 +220,14 @@ def land_slap(scene: Scene, target: Creature) -> Creature:
         return target
     if target.slap_by and target.slap_by in scene.creatures:
         slapper = scene.creatures[target.slap_by]
-        source = coming_from(f"{slapper.name}'s slap", about=(slapper.key,))
+        source = source_from(f"{slapper.name}'s slap", about=(slapper.key,))
     else:
-        source = coming_from("the slap")
+        source = source_from("the slap")
     slapped = target._replace(slap_pending=None, slap_by=None)
     return restore(scene, slapped, points, source=source)
 
 
-def inspirers(party: Party) -> list[Creature]:
+def available_inspirers(party: Party) -> list[Creature]:
     """Return the friends who could still give a speech or a slap today."""
     return [friend for friend in able_friends(party) if not friend.times_used("inspire")]
 
@@ -235,7 +235,7 @@ def inspirers(party: Party) -> list[Creature]:
 def _choose_inspirer(scene: Scene, name: str | None, *, pick: Callable[..., Creature]) -> Creature:
     """Return who speaks or slaps: the one named, or else the `min` or `max` by Charisma."""
     if name is None:
-        candidates = inspirers(scene.party)
+        candidates = available_inspirers(scene.party)
         if not candidates:
             raise Refused("Nobody is able who has not inspired today.", Hint("next_day"))
         return pick(candidates, key=lambda friend: friend.cha)

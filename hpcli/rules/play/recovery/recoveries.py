@@ -8,11 +8,11 @@ from hpcli.rules.model.party import Condition, Creature
 from hpcli.rules.model.settings import Recovery
 from hpcli.rules.model.states import able_friends, is_dying
 from hpcli.rules.names.targets import Names
-from hpcli.rules.play.events import coming_from
+from hpcli.rules.play.events import source_from
 from hpcli.rules.play.resources import supplies
 from hpcli.rules.play.resources.time import pass_time
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.words import count, duration, lookup, unknown
+from hpcli.rules.words import count, duration, lookup, unknown_word_error
 
 from .eligibility import find_helper, participants, pass_over, spend_daily_use
 from .healing import healable_points, is_cured_by_magic, restore, restore_by_magic
@@ -56,7 +56,7 @@ def _find_recovery(scene: Scene, typed_name: str) -> tuple[str, Recovery]:
     known = scene.rules.all_recoveries
     name = lookup(typed_name, known)
     if name is None:
-        raise unknown(f"There is no recovery {typed_name!r}.", typed_name, known)
+        raise unknown_word_error(f"There is no recovery {typed_name!r}.", typed_name, known)
     settings = known[name]
     if name in scene.rules.recoveries:
         scene.require_enabled(settings.enabled, f"recoveries.{name}")
@@ -136,9 +136,9 @@ def _apply_recovery(
     if not giver and settings.friend and is_dying(scene.rules, patient):
         giver = able_friends(scene.party)[0]
     if giver:
-        source = coming_from(f"{giver.name}'s {name}", roll, about=(giver.key,))
+        source = source_from(f"{giver.name}'s {name}", roll, about=(giver.key,))
     else:
-        source = coming_from(f"the {name}", roll)
+        source = source_from(f"the {name}", roll)
 
     if settings.per_day is not None:
         patient = spend_daily_use(scene, patient, name)

@@ -6,9 +6,9 @@ from hpcli.rules.model.clock import Clock
 from hpcli.rules.model.party import Condition, Creature, keys_of
 from hpcli.rules.model.states import is_dead, life_points, living
 from hpcli.rules.names.targets import Names
-from hpcli.rules.play.harm.dying import recoup_death_point, rest_death_points
+from hpcli.rules.play.harm.dying import clear_death_points_for_rest, recoup_death_point
 from hpcli.rules.play.resources.counters import refill
-from hpcli.rules.play.resources.time import pass_time, require_time_to_spare, until_dawn
+from hpcli.rules.play.resources.time import minutes_until_dawn, pass_time, require_time_to_spare
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import count, duration, listing
 
@@ -128,13 +128,13 @@ def _take_rest(scene: Scene, names: Names, hours: float, days: int | None) -> No
     if days:
         require_time_to_spare(scene.rules, awake)
         length = count(nights, "night")
-        minutes = until_dawn(scene.clock, days)
+        minutes = minutes_until_dawn(scene.clock, days)
     else:
         minutes = round(hours * 60)
         length = duration(minutes)
         if not awake:
             whole_days = int(hours // 24)
-            minutes = until_dawn(scene.clock, max(whole_days, 1))
+            minutes = minutes_until_dawn(scene.clock, max(whole_days, 1))
 
     title = "A Rest" if nights == 1 else f"{nights} Rests"
     _announce(scene, title, sleepers, length, by_name=bool(names))
@@ -233,7 +233,7 @@ def _recover_overnight(scene: Scene, creature: Creature, nights: int) -> None:
     if nights > 1:
         # The first night has ended any fatigue before the Death Points are counted.
         creature = scene.cure(creature, "rest")
-    creature = rest_death_points(scene, creature)
+    creature = clear_death_points_for_rest(scene, creature)
     creature = scene.cure(creature, "rest")
     refill(scene, creature, ("recoup", "rest"))
 

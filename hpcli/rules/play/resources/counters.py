@@ -8,7 +8,7 @@ from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Counter, Creature, Refill
 from hpcli.rules.names.targets import find_one
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.words import fold, starting, unknown
+from hpcli.rules.words import fold, prefix_matches, unknown_word_error
 
 
 @rule
@@ -17,7 +17,7 @@ def spend(scene: Scene, name: str, amount: str | int, *, counter: str | None = N
     creature = find_one(scene.party, name, markers=True)
     key, pool = _find_pool(creature, counter)
     label = key or "SP"
-    points = scene.points(amount)
+    points = scene.roll_points(amount)
     if points > pool.now:
         raise Refused(f"{creature.name} has only {pool.now} {label}, and cannot spend {points}.")
     left = pool.now - points
@@ -33,7 +33,7 @@ def regain(scene: Scene, name: str, amount: str | int, *, counter: str | None = 
     creature = find_one(scene.party, name, markers=True)
     key, pool = _find_pool(creature, counter)
     label = key or "SP"
-    points = scene.points(amount)
+    points = scene.roll_points(amount)
     total = min(pool.now + points, pool.max)
     gained = total - pool.now
     after = _with_pool_at(creature, key, total)
@@ -73,12 +73,12 @@ def recharge(scene: Scene, creature: Creature) -> Creature:
     return creature
 
 
-def counters_meant(creature: Creature, word: str) -> list[str]:
+def matching_counters(creature: Creature, word: str) -> list[str]:
     """Return the keys of the counters that start with the word.
 
     If none does, a later word of a key may start with it: `breath` finds `fire-breath`.
     """
-    if keys := starting(word, creature.counters):
+    if keys := prefix_matches(word, creature.counters):
         return keys
     later_word = f"_{fold(word)}"
     return [key for key in creature.counters if later_word in fold(key)]
@@ -88,7 +88,7 @@ def _find_pool(creature: Creature, word: str | None) -> tuple[str | None, Counte
     """Return the key and the counter that a word means. For Spell Points the key is None."""
     if word is None:
         return None, _spell_points(creature)
-    keys = counters_meant(creature, word)
+    keys = matching_counters(creature, word)
     if len(keys) == 1:
         key = keys[0]
         return key, creature.counters[key]
@@ -97,7 +97,7 @@ def _find_pool(creature: Creature, word: str | None) -> tuple[str | None, Counte
     cause = f"{creature.name} has no counter {word!r}."
     if not creature.counters:
         raise BadInput(cause, Hint("add_counter", creature.key, word))
-    raise unknown(cause, word, keys or creature.counters)
+    raise unknown_word_error(cause, word, keys or creature.counters)
 
 
 def _spell_points(creature: Creature) -> Counter:

@@ -15,7 +15,7 @@ class Stock(NamedTuple):
     left: int
 
 
-def stock(party: Party, name: str | None) -> Stock | None:
+def find_stock(party: Party, name: str | None) -> Stock | None:
     """Return the supply of this name, in the singular or plural, or None if it is not listed."""
     if not name:
         return None
@@ -27,7 +27,7 @@ def stock(party: Party, name: str | None) -> Stock | None:
 
 def require(scene: Scene, name: str | None, wanted: int) -> None:
     """Refuse if the supply is listed and has fewer than are wanted."""
-    supply = stock(scene.party, name)
+    supply = find_stock(scene.party, name)
     if supply and supply.left < wanted:
         verb = "is" if supply.left == 1 else "are"
         cause = f"That takes {wanted} from the {supply.key}, and there {verb} {supply.left}."
@@ -37,7 +37,7 @@ def require(scene: Scene, name: str | None, wanted: int) -> None:
 def take(scene: Scene, name: str | None, wanted: int, *, secret: bool = False) -> None:
     """Use up some of a supply if it is listed, or refuse if there are too few."""
     require(scene, name, wanted)
-    supply = stock(scene.party, name)
+    supply = find_stock(scene.party, name)
     if not supply or not wanted:
         return
     left = supply.left - wanted

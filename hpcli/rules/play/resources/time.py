@@ -9,7 +9,15 @@ from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import is_dying, living
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema import kinds
-from hpcli.rules.words import capital, count, duration, lookup_noun, lower, starting, unknown
+from hpcli.rules.words import (
+    capital,
+    count,
+    duration,
+    lookup_noun,
+    lower,
+    prefix_matches,
+    unknown_word_error,
+)
 
 from . import supplies
 from .counters import refill
@@ -38,7 +46,7 @@ def pass_time(scene: Scene, minutes: int) -> None:
         _begin_day(scene)
 
 
-def until_dawn(clock: Clock, days: int = 1) -> int:
+def minutes_until_dawn(clock: Clock, days: int = 1) -> int:
     """Return the minutes until the next day starts, or until that many days have started."""
     return days * MINUTES_A_DAY - clock.minutes % MINUTES_A_DAY
 
@@ -96,7 +104,7 @@ def _set_off_timer(scene: Scene, name: str, timer: Timer) -> None:
         minutes_overdue = scene.clock.total - timer.until.total
         times_due += minutes_overdue // interval
         restarts = times_due
-        if supply := supplies.stock(scene.party, name):
+        if supply := supplies.find_stock(scene.party, name):
             restarts = min(restarts, supply.left)
 
     timers = dict(scene.party.timers)
@@ -157,7 +165,7 @@ def _reason_not_to_wait(rules: Rules, creature: Creature) -> Message | None:
 @rule
 def new_day(scene: Scene) -> None:
     """Start the next day, which returns daily uses and heals nobody."""
-    pass_time(scene, until_dawn(scene.clock))
+    pass_time(scene, minutes_until_dawn(scene.clock))
 
 
 @rule
@@ -200,9 +208,9 @@ def stop_timer(scene: Scene, name: str) -> None:
     timers = dict(scene.party.timers)
     key = lookup_noun(name, timers)
     if not key:
-        completions = starting(name, timers)
+        completions = prefix_matches(name, timers)
         if len(completions) != 1:
-            raise unknown(f"There is no one timer {name!r}.", name, timers)
+            raise unknown_word_error(f"There is no one timer {name!r}.", name, timers)
         key = completions[0]
     timer = timers.pop(key)
     scene.set_timers(timers)
