@@ -108,8 +108,7 @@ class Recap:
             fall = self._falls.pop(key)
             fall.text += f" {self._describe_rescue(step, key)}"
         elif event.kind == "mutation":
-            mutation = event.text.removeprefix(self._names[key]).partition("): ")[2]
-            self._add_line(step, f"{self._names[key]} mutated: {mutation}")
+            self._add_line(step, f"{self._names[key]} mutated: {event.detail}.")
         elif event.kind in _ALWAYS or (event.kind in _BETWEEN_FIGHTS and not self._fight):
             label = "Secret: " if event.secret else ""
             self._add_line(step, label + event.text)

@@ -77,6 +77,8 @@ def _encode_event(event: Event) -> Json:
     for name, fact in facts.items():
         if fact:
             data[name] = fact
+    if event.kind == "mutation":
+        data["detail"] = event.detail  # the recap needs it, and no other event's
     return data
 
 
@@ -93,7 +95,19 @@ def _decode_event(data: Json) -> Event:
         roll=_decode_roll(data.get("roll")),
         about=tuple(data.get("about", default_about)),
         secret=data.get("secret", False),
+        detail=_decode_detail(data),
     )
+
+
+def _decode_detail(data: Json) -> str:
+    """Return an event's detail, or "" if the journal has none."""
+    detail: str = data.get("detail", "")
+    if data["kind"] == "mutation" and "detail" not in data:
+        # hp 1.0.0 and 1.1.0 kept only the sentence, always as "NAME mutates (ROLL): MUTATION."
+        after_name = data["text"].partition(" mutates (")[2]
+        after_roll = after_name.partition("): ")[2]
+        detail = after_roll.removesuffix(".")
+    return detail
 
 
 def _encode_roll(roll: EventRoll | None) -> Json | None:

@@ -8,6 +8,8 @@ from pathlib import Path
 from chaos import random_command, random_party
 from conftest import ROOT, seeds
 
+from hpcli.rules.play.scene import Scene
+
 
 def test_sessions_and_notes_are_in_the_log_alone_and_can_be_undone(example):
     Path("script").write_text("session One\nnote First\nsession\nnote Second")
@@ -62,6 +64,45 @@ def test_a_recap_tells_the_evening_in_a_few_lines(example):
     recap = example("log --markdown")
     assert "trap" in recap
     assert "Lurker" in recap
+
+
+MUTATING = "[rules.magic]\nmutations = ['horns (two): curled']\n"
+
+
+def test_the_recap_of_a_mutation_does_not_depend_on_its_sentence(hp, monkeypatch):
+    def tell_in_other_words(scene, kind, who, predicate, **facts):
+        scene.tell(kind, who, "Something happens.", **facts)
+
+    monkeypatch.setattr(Scene, "tell_of", tell_in_other_words)
+    hp.party(MUTATING, wren="name = 'Wren', hp = 1, max_hp = 9")
+    hp("potion wren 2 --mutation-roll 1")
+
+    log = hp("log")
+    recap = hp("log --markdown")
+
+    assert "horns" not in log
+    assert "- Wren mutated: horns (two): curled.\n" in recap
+
+
+def test_the_recap_has_a_mutation_that_1_0_0_recorded(hp):
+    hp.journal.parent.mkdir()
+    shutil.copy(ROOT / "tests/format-1/party.toml", hp.file)
+    shutil.copy(ROOT / "tests/format-1/party.toml.journal", hp.journal)
+
+    recap = hp("log --markdown")
+
+    mutation = "a ridge of little mushrooms down the spine, edible and rather good"
+    assert f"- Wren mutated: {mutation}.\n" in recap
+
+
+def test_the_recap_has_a_mutation_that_1_1_0_recorded(hp):
+    hp.journal.parent.mkdir()
+    shutil.copy(ROOT / "tests/format-2/mutation.journal", hp.journal)
+    hp.party(wren="name = 'Wren (elder): cook', max_hp = 9")
+
+    recap = hp("log --markdown")
+
+    assert "- Wren (elder): cook mutated: horns (two): curled.\n" in recap
 
 
 def test_an_older_journal_gives_the_players_only_what_is_safe(hp):
