@@ -38,9 +38,8 @@ class Report(NamedTuple):
 
     def sentences(self) -> list[Sentence]:
         """Return the sentences for the events, and then any advice on helping the dying."""
-        former_names = _names_by_key(self.before)
-        names = former_names | _names_by_key(self.party)
-        result = list(sentences(self.events, names, former_names))
+        names = _names_by_key(self.before) | _names_by_key(self.party)
+        result = list(sentences(self.events, names))
         if self.party and self.table and not self.players:
             result += advice(self.party, self.events)
         return result

@@ -51,12 +51,10 @@ class Sentence(NamedTuple):
     style: str = ""
 
 
-def sentences(
-    events: Iterable[Event], names: Mapping[str, str], former_names: Mapping[str, str]
-) -> Iterator[Sentence]:
+def sentences(events: Iterable[Event], names: Mapping[str, str]) -> Iterator[Sentence]:
     """Yield the sentences for the events, except for warnings, which go to standard error.
 
-    `names` has each creature's name by its key, and `former_names` its name before the command.
+    `names` has each creature's name by its key.
     """
     shown = [event for event in events if event.kind != "warning"]
     for folding, group in groupby(shown, lambda event: _folding_for(event, names)):
@@ -64,7 +62,7 @@ def sentences(
         if folding == "predicate":
             yield from _fold_predicates(run, names)
         elif folding == "sheet":
-            yield from _fold_sheet_changes(run, names, former_names)
+            yield from _fold_sheet_changes(run, names)
         elif folding == "initiative":
             yield from _fold_rolls("Initiative", run, names)
         elif folding == "new_hp":
@@ -84,7 +82,7 @@ def _folding_for(event: Event, names: Mapping[str, str]) -> _Folding:
     if event.kind == "set":
         return "sheet"
     # A script may have renamed the creature since. Its sentence then stays as it was told.
-    if event.predicate and event.text == f"{names[event.who]} {event.predicate}":
+    if event.predicate and event.subject == names[event.who]:
         return "predicate"
     return "never"
 
@@ -124,21 +122,12 @@ def _fold_predicates(events: list[Event], names: Mapping[str, str]) -> Iterator[
         yield _sentence(folded)
 
 
-def _fold_sheet_changes(
-    events: list[Event], names: Mapping[str, str], former_names: Mapping[str, str]
-) -> list[Sentence]:
+def _fold_sheet_changes(events: list[Event], names: Mapping[str, str]) -> list[Sentence]:
     """Return a line for each sheet that changed, or for many sheets one paragraph."""
     lines = []
     for key, group in groupby(events, _key_of):
-        name = names[key]
-        former_name = former_names.get(key, name)
-        changes = []
-        for event in group:
-            if former_name != name and former_name in event.text:
-                changes.append(f"{former_name}: {event.detail}")  # told under the former name
-            else:
-                changes.append(event.detail)
-        lines.append(f"{name}: {', '.join(changes)}.")
+        changes = ", ".join(event.detail for event in group)
+        lines.append(f"{names[key]}: {changes}.")
     if len(lines) > _MOST_SEPARATE_LINES:
         return [Sentence(" ".join(lines))]
     return [Sentence(line) for line in lines]

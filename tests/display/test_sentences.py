@@ -7,12 +7,13 @@ NAMES = {"ana": "Ana", "bo": "Bo", "cy": "Cy"}
 GOBLINS = {f"goblin-{number}": f"Goblin {number}" for number in range(1, 8)}
 
 
-def shown(events, names=NAMES, former_names=NAMES):
-    return [sentence.text for sentence in sentences(events, names, former_names)]
+def shown(events, names=NAMES):
+    return [sentence.text for sentence in sentences(events, names)]
 
 
 def with_predicate(key, predicate):
-    return Event("damage", key, f"{NAMES[key]} {predicate}", predicate=predicate)
+    name = NAMES[key]
+    return Event("damage", key, f"{name} {predicate}", subject=name, predicate=predicate)
 
 
 def test_three_with_one_predicate_share_a_sentence():
@@ -60,6 +61,12 @@ def test_a_sheets_line_is_made_of_the_details():
     ]
 
     assert shown(events) == ["Ana: level 2 -> 3, xp 0 -> 5.", "Bo: cha 1 -> 2."]
+
+
+def test_a_renamed_creature_is_named_once(example):
+    output = example("set wren name=Zoë")
+
+    assert output.splitlines()[0] == "Zoë: name Wren -> Zoë."
 
 
 def test_many_sheets_become_one_paragraph():

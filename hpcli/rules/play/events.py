@@ -51,7 +51,8 @@ class Event(NamedTuple):
     about: tuple[str, ...] = ()  # the keys of all the creatures that the text mentions
     hint: Hint | None = None
     secret: bool = False  # it is not for the players, whoever it is about
-    # Where the sentence is the name of `who` and then a predicate: that predicate, as in "is up."
+    # Where the sentence is the name of `who` and then a predicate: those two, as "Wren" "is up."
+    subject: str = ""
     predicate: str = ""
     # What was gained or changed, without the sentence around it: a mutation, or "hp 3 -> 5".
     detail: str = ""
@@ -74,11 +75,14 @@ def new_event(
 ) -> Event:
     """Return the event for a sentence and its facts. `who` comes first among those it is about."""
     key = None
+    subject = ""
     about = list(facts.get("about", ()))
     pools: Mapping[str, int] = FrozenMap()
     if who:
         key = who.key
         about.insert(0, key)
+        if predicate:
+            subject = who.name
         if after := facts.get("becomes"):
             pools = pool_changes(who, after)
     return Event(
@@ -91,6 +95,7 @@ def new_event(
         about=tuple(dict.fromkeys(about)),
         hint=facts.get("hint"),
         secret=facts.get("secret", False),
+        subject=subject,
         predicate=predicate,
         detail=facts.get("detail", ""),
     )
