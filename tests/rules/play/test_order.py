@@ -172,3 +172,13 @@ def test_in_a_round_each_turn_starts_once_and_ends_once(seed, monkeypatch):
             assert played.index((round, "start_turn", key)) < played.index(
                 (round, "finish_turn", key)
             )
+
+
+def test_a_refused_delay_lists_names_in_their_order(hp):
+    goblins = {f"goblin-{letter}": "max_hp = 5" for letter in "abcdefgh"}
+    hp.party(foes=goblins, wren="max_hp = 9", ash="max_hp = 9")
+    hp("fight start wren=0 ash=-1", "turn wren")
+
+    refusal = hp.fails("delay --after foes", 1)
+
+    assert "goblin-a, goblin-b, goblin-c" in refusal

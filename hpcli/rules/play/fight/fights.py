@@ -140,7 +140,7 @@ def _last_awaited(scene: Scene, fight: Fight, waiting: list[str], name: str | No
     if not name:
         return upcoming[-1]
 
-    named = set(_find_keys(scene, name))
+    named = dict.fromkeys(_find_keys(scene, name))  # a set that keeps the order for the error
     awaited = [creature for creature in upcoming if creature.key in named]
     if not awaited:
         who = names_of(scene.creatures[key] for key in named) or name
