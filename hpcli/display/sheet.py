@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import SYSTEMS, Rules
 from hpcli.rules.model.states import life_points
+from hpcli.rules.schema.marks import Show, fields_marked
 from hpcli.rules.schema.records import declarations, field_values, flatten, is_record, to_plain_data
 from hpcli.rules.sheets.query import as_text
 from hpcli.rules.words import count
@@ -18,7 +19,6 @@ from .layout import Cell, Glyphs, bar
 if TYPE_CHECKING:
     from .terminal import Screen
 
-_DEFENCES = ("immune", "resist", "vulnerable", "affinity", "absorb", "reduction", "threshold")
 _BAR_WIDTH = 16
 _WIDEST_LABEL = 24
 _WIDEST_SETTING_VALUE = 16
@@ -60,9 +60,10 @@ def _sheet_rows(screen: Screen, party: Party, creature: Creature) -> Iterator[_R
         yield "Used today", ", ".join(creature.used_today)
         yield "Level", f"{creature.level}, Hit Die {creature.hit_die}"
     yield "Abilities", f"cha {creature.cha}, awr {creature.awr}"
-    for defence in _DEFENCES:
-        if value := getattr(creature, defence):
-            yield defence.capitalize(), as_text(to_plain_data(value))
+    for field in fields_marked(Creature, Show.AS_ROW):
+        if value := getattr(creature, field):
+            label = field.replace("_", " ").capitalize()
+            yield label, as_text(to_plain_data(value))
     for name, counter in creature.counters.items():
         yield "Refills", f"{name}: {counter.refill}"
     for moment, text in to_plain_data(creature.remind or {}).items():

@@ -8,34 +8,12 @@ from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import Any
 
-from hpcli.rules.model.clock import Clock, Timer
-from hpcli.rules.model.party import Condition, Counter, Creature, Fight, Party, Reminders
-from hpcli.rules.schema.records import field_values, is_record, pools, to_plain_data
+from hpcli.rules.model.party import Condition, Creature, Party
+from hpcli.rules.schema.marks import Write, fields_marked
+from hpcli.rules.schema.records import field_kinds, field_values, is_record, pools, to_plain_data
+from hpcli.rules.sheets.read import TopLevel
 from hpcli.rules.words import fold, lookup
 from hpcli.storage.toml.syntax import Data
-
-# The fields that a new record spells out even at their defaults, because they change often.
-_ALWAYS_WRITTEN: dict[type, set[str]] = {
-    Creature: {"hp", "max_hp"},
-    Fight: {"round"},
-    Clock: {"day", "minutes"},
-    Timer: {"until"},
-    Counter: {"now", "max", "refill"},
-}
-_ALWAYS_WRITTEN_FOR_CHARACTERS = {
-    "level",
-    "hit_die",
-    "cha",
-    "death_points",
-    "conditions",
-    "used_today",
-}
-_ALWAYS_WRITTEN_FOR_CASTERS = {"sp"}
-_NOT_ALWAYS_WRITTEN_FOR_MARKERS = {"hp", "max_hp"}
-# The fields of a creature that leave the file when they become false.
-_WRITTEN_ONLY_IF_TRUE = ("dead", "away")
-# The records that a file may give as a bare value in place of a table.
-_RECORDS_WITH_SHORTHAND = (Condition, Counter, Reminders)
 
 
 def updated(data: Data, old: Party, new: Party) -> Data:
@@ -45,25 +23,20 @@ def updated(data: Data, old: Party, new: Party) -> Data:
 
 def _top_level_tables(party: Party) -> Data:
     """Return the parts of a party, each under the name of its table in the file."""
-    return {
-        "rules": party.overrides,
-        "clock": party.clock,
-        "characters": party.characters,
-        "foes": party.foes,
-        "fight": party.fight,
-        "table": party.table,
-        "supplies": party.supplies,
-        "timers": party.timers,
-    }
+    tables = {name: getattr(party, name) for name in field_kinds(TopLevel)}
+    tables["rules"] = party.overrides  # the file has only the settings that it changes
+    del tables["format"]  # only an upgrade writes it
+    return tables
 
 
 def _update_value(written: Any, old: Any, new: Any) -> Any:
     """Return the data for a changed value, keeping as much of what was written as still holds."""
     if old is None:
         return _to_data(new)
-    if isinstance(new, _RECORDS_WITH_SHORTHAND) and not isinstance(written, dict):
-        return _to_data(new)
     if is_record(new):
+        is_shorthand = written is not None and not isinstance(written, dict)
+        if is_shorthand:
+            return _to_data(new)
         return _update_record(written or {}, old, new)
     if isinstance(new, Mapping) and isinstance(old, Mapping):
         return _update_table(written or {}, old, new)
@@ -119,10 +92,10 @@ def _update_record(written: Data, old: Any, new: Any) -> Data:
 def _fields(record: Any) -> Data:
     """Return a record's fields by name. A creature's include the user's own keys."""
     fields = field_values(record)
+    for name in fields_marked(record.__class__, Write.ONLY_IF_TRUE):
+        if not fields[name]:
+            fields[name] = None
     if isinstance(record, Creature):
-        for name in _WRITTEN_ONLY_IF_TRUE:
-            if not getattr(record, name):
-                fields[name] = None
         fields.update(record.own)
     return fields
 
@@ -195,12 +168,15 @@ def _record_to_data(record: Any) -> Any:
 
 def _always_written(record: Any) -> set[str]:
     """Return the fields of a new record that are written even at their defaults."""
-    names = set(_ALWAYS_WRITTEN.get(type(record), ()))
+    marks = [Write.ALWAYS]
     if isinstance(record, Creature):
-        if record.nature.is_marker:
-            names -= _NOT_ALWAYS_WRITTEN_FOR_MARKERS
+        if not record.nature.is_marker:
+            marks.append(Write.UNLESS_MARKER)
         if record.nature.recovers:
-            names |= _ALWAYS_WRITTEN_FOR_CHARACTERS
+            marks.append(Write.FOR_CHARACTERS)
         if record.max_sp:
-            names |= _ALWAYS_WRITTEN_FOR_CASTERS
+            marks.append(Write.FOR_CASTERS)
+    names: set[str] = set()
+    for mark in marks:
+        names.update(fields_marked(record.__class__, mark))
     return names

@@ -28,7 +28,7 @@ def next_release(tmp_path_factory):
     folder = tmp_path_factory.mktemp("next")
     package = shutil.copytree(ROOT / "hpcli", folder / "hpcli")
     substitute(package / "rules/schema/kinds.py", r"^FORMAT = 2\b", "FORMAT = 3")
-    luck = "    luck: Annotated[int, natural, Since(3)] = 0\n"
+    luck = "    luck: Annotated[int, natural, Since(3), Merge.TIED, Show.AS_ROW] = 0\n"
     substitute(package / "rules/model/party.py", r"^(?=    pounds_gained:)", luck)
     return folder
 
@@ -165,3 +165,22 @@ def test_a_merge_of_formats_1_and_2_gives_format_2(hp):
 
     assert code == 0
     assert text == theirs.replace("poor", "good")
+
+
+def test_a_new_tied_field_conflicts_with_a_change_to_hp(hp):
+    base = f"format = 3\n{WREN}hp = 9\nluck = 1\n"
+    ours = base.replace("\nhp = 9", "\nhp = 5")
+    theirs = base.replace("luck = 1", "luck = 0")
+
+    code, text = merged(hp, base, ours, theirs)
+
+    assert code == 1
+    assert "<<<<<<<" in text
+
+
+def test_a_new_field_gets_its_row_on_the_sheet(hp):
+    hp.write(f"format = 3\n{WREN}luck = 7\n")
+
+    sheet = hp("status wren")
+
+    assert re.search(r"Luck +7", sheet)

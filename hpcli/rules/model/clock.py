@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 from hpcli.rules.dice.amounts import MAX_NUMBER
 from hpcli.rules.errors import BadInput
 from hpcli.rules.schema.kinds import Location, flag, natural, wrong_value
+from hpcli.rules.schema.marks import Merge, Write
 from hpcli.rules.schema.records import Record
 
 MINUTES_A_DAY = 24 * 60
@@ -20,8 +21,8 @@ _LONGEST_DURATION = 36_500 * MINUTES_A_DAY
 class Clock(NamedTuple):
     """A moment in the game: a day, and the minutes into it."""
 
-    day: Annotated[int, natural] = 1
-    minutes: Annotated[int, natural] = 0
+    day: Annotated[int, natural, Merge.TIED, Write.ALWAYS] = 1
+    minutes: Annotated[int, natural, Merge.TIED, Write.ALWAYS] = 0
 
     @property
     def total(self) -> int:
@@ -66,6 +67,6 @@ def _read_interval(value: object, at: Location) -> int:
 class Timer(NamedTuple):
     """Something that runs out at a set moment, such as a torch, and may then start again."""
 
-    until: Annotated[Clock, Record(Clock())] = Clock()
+    until: Annotated[Clock, Record(Clock()), Write.ALWAYS] = Clock()
     repeat: Annotated[int | None, _read_interval] = None  # in minutes
     hidden: Annotated[bool, flag] = False

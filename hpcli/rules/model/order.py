@@ -2,13 +2,16 @@
 
 from collections import deque
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hpcli.rules.frozen import FrozenMap
+from hpcli.rules.schema.marks import CreatureKeys, marks_by_field
 
 from .party import Creature, Fight, keys_of
 
 Creatures = Mapping[str, Creature]
+
+_KEY_LISTS = marks_by_field(Fight, CreatureKeys)
 
 
 def turn_id(creatures: Creatures, fight: Fight | None, creature: Creature) -> Hashable:
@@ -112,22 +115,15 @@ def with_waiting(creatures: Creatures, fight: Fight, keys: Iterable[str]) -> Fig
 
 def map_key_lists(fight: Fight, change: Callable[[tuple[str, ...]], Iterable[str]]) -> Fight:
     """Return the fight with the same change made to each of its lists of keys."""
-
-    def change_optional(keys: tuple[str, ...] | None) -> tuple[str, ...] | None:
-        """Return the changed keys, or None if none are left."""
-        changed = tuple(change(keys or ()))
-        return changed or None
-
-    fight = fight._replace(
-        order=tuple(change(fight.order)),
-        surprised=change_optional(fight.surprised),
-        joined=change_optional(fight.joined),
-        delayed=change_optional(fight.delayed),
-    )
-    # An empty `waiting` must stay empty, because None means the rest of the order.
-    if fight.waiting is not None:
-        fight = fight._replace(waiting=tuple(change(fight.waiting)))
-    return fight
+    changed: dict[str, Any] = {}
+    for name, mark in _KEY_LISTS.items():
+        keys = getattr(fight, name)
+        if keys is None:
+            continue
+        changed[name] = tuple(change(keys))
+        if not changed[name] and not mark.keep_empty:
+            changed[name] = Fight._field_defaults[name]
+    return fight._replace(**changed)
 
 
 def keeping_only(fight: Fight, kept: Container[str]) -> Fight:

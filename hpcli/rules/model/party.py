@@ -26,6 +26,7 @@ from hpcli.rules.schema.kinds import (
     word,
     wrong_value,
 )
+from hpcli.rules.schema.marks import CreatureKeys, InEvents, Merge, Show, Unit, Write
 from hpcli.rules.schema.records import Record
 from hpcli.rules.words import fold, listing
 
@@ -117,9 +118,9 @@ class Condition(NamedTuple):
 class Counter(NamedTuple):
     """Something with limited uses, such as rage or a breath weapon."""
 
-    now: Annotated[int, UpToMaximum("max")] = 0
-    max: Annotated[int, natural] = 0
-    refill: Annotated[Refill | Recharge, _REFILL, SinceFor(2, _is_recharge)] = "rest"
+    now: Annotated[int, UpToMaximum("max"), Write.ALWAYS] = 0
+    max: Annotated[int, natural, Write.ALWAYS] = 0
+    refill: Annotated[Refill | Recharge, _REFILL, SinceFor(2, _is_recharge), Write.ALWAYS] = "rest"
 
     @property
     def recharges_on(self) -> range:
@@ -134,15 +135,27 @@ class Counter(NamedTuple):
 class Reminders(NamedTuple):
     """What to tell the game master, at each `Moment`."""
 
-    turn: Annotated[str | None, text] = None
-    hit: Annotated[str | None, text] = None
-    bloodied: Annotated[str | None, text] = None
-    down: Annotated[str | None, text] = None
+    turn: Annotated[str | None, text, Merge.ALONE] = None
+    hit: Annotated[str | None, text, Merge.ALONE] = None
+    bloodied: Annotated[str | None, text, Merge.ALONE] = None
+    down: Annotated[str | None, text, Merge.ALONE] = None
 
 
 _CONDITIONS = ListOf(Record(Condition(), required="name", shorthand="name"))
 _COUNTERS = MapOf(Record(Counter(), required="max", shorthand="max"))
 _REMINDERS = Record(Reminders(), shorthand="turn", strict=True)
+_HP = UpToMaximum("max_hp", in_force="full_hp")
+_LP = UpToMaximum("max_lp", least=-MAX_NUMBER)
+_SP = UpToMaximum("max_sp")
+
+# Declarations that several defences share.
+_DamageTypes = Annotated[
+    tuple[str, ...], ListOf(word), _LISTED_EXCEPTIONS, Merge.ALONE, Show.AS_ROW
+]
+_PointsByType = Annotated[
+    Mapping[str, int], MapOf(natural), _LISTED_EXCEPTIONS, Merge.ALONE, Show.AS_ROW
+]
+_Points = Annotated[int | str, _read_points_with_exceptions, _EXCEPTIONS, Merge.ALONE, Show.AS_ROW]
 
 
 class Creature(NamedTuple):
@@ -151,42 +164,51 @@ class Creature(NamedTuple):
     key: str = ""
     foe: bool = False  # whether it stands under [foes]; the rules ask its `nature`
     veiled: bool = False  # in the players' view of the party, its numbers are only stand-ins
-    name: Annotated[str, title] = ""
+    name: Annotated[str, title, Merge.ALONE] = ""
     # None means the usual role of its side: hero or foe.
-    role: Annotated[Role | None, Choice(*NATURES), Since(2)] = None
-    summoned_by: Annotated[str | None, text, Since(2)] = None
-    away: Annotated[bool, flag, Since(2)] = False
-    level: Annotated[int, positive] = 1
-    hit_die: Annotated[str, one_die] = "d6"
-    cha: Annotated[int, signed] = 0
-    awr: Annotated[int, signed] = 0
-    acts_at: Annotated[int | None, signed, Since(2)] = None
-    hp: Annotated[int, UpToMaximum("max_hp", in_force="full_hp")] = 1
-    max_hp: Annotated[int, positive] = 1
-    lp: Annotated[int | None, UpToMaximum("max_lp", least=-MAX_NUMBER)] = None
-    max_lp: Annotated[int | None, positive] = None
-    sp: Annotated[int, UpToMaximum("max_sp")] = 0
-    max_sp: Annotated[int, natural] = 0
-    shield: Annotated[int, natural] = 0
-    death_points: Annotated[int, natural] = 0
-    conditions: Annotated[tuple[Condition, ...], _CONDITIONS] = ()
-    used_today: Annotated[tuple[str, ...], ListOf(word)] = ()
-    dead: Annotated[bool, flag] = False
-    slap_pending: Annotated[int | None, natural] = None
-    slap_by: Annotated[str | None, text] = None
-    mutations: Annotated[tuple[str, ...], ListOf(text)] = ()
-    pounds_gained: Annotated[int, natural] = 0
-    immune: Annotated[tuple[str, ...], ListOf(word), _LISTED_EXCEPTIONS] = ()
-    resist: Annotated[tuple[str, ...], ListOf(word), _LISTED_EXCEPTIONS] = ()
-    vulnerable: Annotated[tuple[str, ...], ListOf(word), _LISTED_EXCEPTIONS] = ()
-    affinity: Annotated[tuple[str, ...], ListOf(word), _LISTED_EXCEPTIONS] = ()
-    absorb: Annotated[Mapping[str, int], MapOf(natural), _LISTED_EXCEPTIONS] = FrozenMap()
-    reduction: Annotated[int | str, _read_points_with_exceptions, _EXCEPTIONS] = 0
-    threshold: Annotated[int | str, _read_points_with_exceptions, _EXCEPTIONS] = 0
-    counters: Annotated[Mapping[str, Counter], _COUNTERS] = FrozenMap()
-    remind: Annotated[Reminders | None, _REMINDERS, Since(2)] = None
-    hidden: Annotated[bool, flag] = False
-    group: Annotated[str | None, text] = None
+    role: Annotated[Role | None, Choice(*NATURES), Since(2), Merge.ALONE] = None
+    summoned_by: Annotated[str | None, text, Since(2), Merge.ALONE, Show.NEVER] = None
+    away: Annotated[bool, flag, Since(2), Merge.ALONE, Write.ONLY_IF_TRUE] = False
+
+    level: Annotated[int, positive, Merge.ALONE, Write.FOR_CHARACTERS] = 1
+    hit_die: Annotated[str, one_die, Merge.ALONE, Write.FOR_CHARACTERS] = "d6"
+    cha: Annotated[int, signed, Merge.ALONE, Write.FOR_CHARACTERS] = 0
+    awr: Annotated[int, signed, Merge.ALONE] = 0
+    acts_at: Annotated[int | None, signed, Since(2), Merge.ALONE] = None
+
+    hp: Annotated[int, _HP, Merge.TIED, Write.UNLESS_MARKER, InEvents(), Unit("HP")] = 1
+    max_hp: Annotated[int, positive, Merge.ALONE, Write.UNLESS_MARKER] = 1
+    lp: Annotated[int | None, _LP, Merge.TIED, InEvents(), Unit("LP")] = None
+    max_lp: Annotated[int | None, positive, Merge.ALONE] = None
+    sp: Annotated[int, _SP, Merge.ALONE, Write.FOR_CASTERS, InEvents(), Unit("SP")] = 0
+    max_sp: Annotated[int, natural, Merge.ALONE] = 0
+    shield: Annotated[int, natural, Merge.TIED, InEvents(first=True), Unit("Shield HP")] = 0
+    death_points: Annotated[
+        int, natural, Merge.TIED, Write.FOR_CHARACTERS, InEvents(), Unit("Death Points")
+    ] = 0
+
+    conditions: Annotated[
+        tuple[Condition, ...], _CONDITIONS, Merge.ALONE, Write.FOR_CHARACTERS
+    ] = ()
+    used_today: Annotated[tuple[str, ...], ListOf(word), Merge.ALONE, Write.FOR_CHARACTERS] = ()
+    dead: Annotated[bool, flag, Merge.TIED, Write.ONLY_IF_TRUE] = False
+    slap_pending: Annotated[int | None, natural, Merge.TIED] = None
+    slap_by: Annotated[str | None, text, Merge.TIED, Show.NEVER] = None
+    mutations: Annotated[tuple[str, ...], ListOf(text), Merge.ALONE] = ()
+    pounds_gained: Annotated[int, natural, Merge.ALONE, Unit("pounds gained")] = 0
+
+    immune: _DamageTypes = ()
+    resist: _DamageTypes = ()
+    vulnerable: _DamageTypes = ()
+    affinity: _DamageTypes = ()
+    absorb: _PointsByType = FrozenMap()
+    reduction: _Points = 0
+    threshold: _Points = 0
+
+    counters: Annotated[Mapping[str, Counter], _COUNTERS, Merge.BY_ENTRY] = FrozenMap()
+    remind: Annotated[Reminders | None, _REMINDERS, Since(2), Merge.ALONE] = None
+    hidden: Annotated[bool, flag, Merge.ALONE] = False
+    group: Annotated[str | None, text, Merge.ALONE] = None
     own: Mapping[str, Any] = FrozenMap()  # the user's own keys
 
     @property
@@ -240,28 +262,31 @@ class Creature(NamedTuple):
         return len(matches)
 
 
+_Keys = tuple[str, ...]
+
+
 class Fight(NamedTuple):
     """A fight under way. It names creatures by their keys."""
 
-    round: Annotated[int, positive] = 1
-    turn: Annotated[str, text] = ""
-    order: Annotated[tuple[str, ...], ListOf(text)] = ()
-    surprised: Annotated[tuple[str, ...] | None, ListOf(text)] = None
+    round: Annotated[int, positive, Merge.TIED, Write.ALWAYS] = 1
+    turn: Annotated[str, text, Merge.TIED] = ""
+    order: Annotated[_Keys, ListOf(text), Merge.TIED, CreatureKeys()] = ()
+    surprised: Annotated[_Keys | None, ListOf(text), Merge.TIED, CreatureKeys()] = None
     # Who is still to act this round, stored only while that is not simply the rest of the order.
-    waiting: Annotated[tuple[str, ...] | None, ListOf(text)] = None
+    waiting: Annotated[_Keys | None, ListOf(text), Merge.TIED, CreatureKeys(keep_empty=True)] = None
     # This round's newcomers, until they act.
-    joined: Annotated[tuple[str, ...] | None, ListOf(text)] = None
+    joined: Annotated[_Keys | None, ListOf(text), Merge.TIED, CreatureKeys()] = None
     # Those whose turn has started, and is to go on later in this round.
-    delayed: Annotated[tuple[str, ...] | None, ListOf(text), Since(2)] = None
-    sides: Annotated[bool | None, flag, Since(2)] = None
-    reroll: Annotated[bool | None, flag, Since(2)] = None
-    initiative: Annotated[Mapping[str, int], MapOf(signed, read_key=str)] = FrozenMap()
+    delayed: Annotated[_Keys | None, ListOf(text), Since(2), Merge.TIED, CreatureKeys()] = None
+    sides: Annotated[bool | None, flag, Since(2), Merge.TIED] = None
+    reroll: Annotated[bool | None, flag, Since(2), Merge.TIED] = None
+    initiative: Annotated[Mapping[str, int], MapOf(signed, read_key=str), Merge.ALONE] = FrozenMap()
 
 
 class Layout(NamedTuple):
     """The party file's `[table]`."""
 
-    columns: Annotated[tuple[str, ...], ListOf(text)] = ()
+    columns: Annotated[tuple[str, ...], ListOf(text), Merge.ALONE] = ()
 
 
 class Party(NamedTuple):

@@ -7,6 +7,7 @@ from hpcli.rules.dice.amounts import Roll
 from hpcli.rules.errors import Hint
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Moment, names_of
+from hpcli.rules.schema.marks import InEvents, marks_by_field
 
 EventKind = Literal[
     # A creature's pools and state
@@ -28,7 +29,8 @@ EventKind = Literal[
     "undo", "redo", "retold", "problem", "upgrade", "bestiary",
 ]  # fmt: skip
 
-POOLS = ("shield", "hp", "lp", "sp", "death_points")
+_POOL_MARKS = marks_by_field(Creature, InEvents)
+POOLS = sorted(_POOL_MARKS, key=lambda name: not _POOL_MARKS[name].first)
 
 
 class EventRoll(NamedTuple):

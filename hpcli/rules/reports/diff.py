@@ -7,18 +7,12 @@ from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import state
 from hpcli.rules.play.events import Event, EventKind, pool_changes
 from hpcli.rules.play.harm.conditions import describe_condition
+from hpcli.rules.schema.marks import Unit, marks_by_field
 from hpcli.rules.schema.records import flatten, to_plain_data
 from hpcli.rules.sheets.query import as_text
 from hpcli.rules.words import capital, duration
 
-_UNITS = {
-    "hp": "HP",
-    "lp": "LP",
-    "sp": "SP",
-    "shield": "Shield HP",
-    "death_points": "Death Points",
-    "pounds_gained": "pounds gained",
-}
+_UNITS = marks_by_field(Creature, Unit)
 
 
 def compare(old: Party, new: Party) -> Iterator[Event]:
@@ -116,7 +110,7 @@ def _describe_values(old: Mapping[str, object], new: Mapping[str, object]) -> It
     """Yield a phrase such as `3 -> 5 HP` or `level 2 -> 3` for each value that differs."""
     for name, before, after in _differences(old, new):
         if name in _UNITS:
-            yield f"{before} -> {after} {_UNITS[name]}"
+            yield f"{before} -> {after} {_UNITS[name].name}"
         else:
             yield f"{name} {before} -> {after}"
 

@@ -22,6 +22,7 @@ from hpcli.rules.schema.kinds import (
     read_table,
     title,
 )
+from hpcli.rules.schema.marks import Merge
 from hpcli.rules.schema.records import Record, field_kinds, to_plain_data
 from hpcli.rules.schema.spelling import value_in
 from hpcli.rules.words import choose_from, fold, lookup, suggest
@@ -88,16 +89,16 @@ def read_rules(value: object, at: Location) -> Rules:
 class TopLevel(NamedTuple):
     """The keys and tables at the top of a party file."""
 
-    format: Annotated[int, positive] = 1
-    name: Annotated[str, title] = ""
-    rules: Annotated[Rules, read_rules] = Rules()
-    clock: Annotated[Clock, Record(Clock())] = Clock()
-    characters: Annotated[tuple[Creature, ...], partial(_read_side, foe=False)] = ()
-    foes: Annotated[tuple[Creature, ...], partial(_read_side, foe=True)] = ()
-    fight: Annotated[Fight | None, Record(Fight())] = None
-    table: Annotated[Layout, Record(Layout()), Since(2)] = Layout()
-    supplies: Annotated[Mapping[str, int], MapOf(natural), Since(2)] = FrozenMap()
-    timers: Annotated[Mapping[str, Timer], _TIMERS, Since(2)] = FrozenMap()
+    format: Annotated[int, positive, Merge.ALONE] = 1
+    name: Annotated[str, title, Merge.ALONE] = ""
+    rules: Annotated[Rules, read_rules, Merge.ALONE] = Rules()
+    clock: Annotated[Clock, Record(Clock()), Merge.ALONE] = Clock()
+    characters: Annotated[tuple[Creature, ...], partial(_read_side, foe=False), Merge.ALONE] = ()
+    foes: Annotated[tuple[Creature, ...], partial(_read_side, foe=True), Merge.ALONE] = ()
+    fight: Annotated[Fight | None, Record(Fight()), Merge.ALONE] = None
+    table: Annotated[Layout, Record(Layout()), Since(2), Merge.ALONE] = Layout()
+    supplies: Annotated[Mapping[str, int], MapOf(natural), Since(2), Merge.ALONE] = FrozenMap()
+    timers: Annotated[Mapping[str, Timer], _TIMERS, Since(2), Merge.BY_ENTRY] = FrozenMap()
     own: Mapping[str, Any] = FrozenMap()  # the user's own keys
 
 

@@ -10,25 +10,11 @@ from typing import Any
 from hpcli.rules.model.clock import Clock
 from hpcli.rules.model.party import Creature
 from hpcli.rules.schema.kinds import KeyPath, ListOf, Location
+from hpcli.rules.schema.marks import Merge, fields_marked
 from hpcli.rules.schema.records import Record, field_kinds
-from hpcli.rules.sheets.read import is_sheet_path
+from hpcli.rules.sheets.read import TopLevel, is_sheet_path
 from hpcli.rules.words import fold, lookup
 from hpcli.storage.toml.syntax import Data, same
-
-# The keys of one table that only make sense together, and so are all taken from the same side.
-_TIED_CREATURE_FIELDS = ("hp", "lp", "shield", "death_points", "dead", "slap_pending", "slap_by")
-_TIED_FIGHT_FIELDS = (
-    "round",
-    "turn",
-    "order",
-    "waiting",
-    "joined",
-    "surprised",
-    "delayed",
-    "sides",
-    "reroll",
-)
-_TIED_CLOCK_FIELDS = ("day", "minutes")
 
 
 class DataMerge:
@@ -73,7 +59,7 @@ class DataMerge:
                 return False
         if is_sheet_path(path) or _is_top_table(path, "fight"):
             return ours is not None and theirs is not None  # it cannot be both removed and changed
-        if _is_counter(path) or _is_timer(path):
+        if _is_whole_entry(path):
             return self.strict
         return True
 
@@ -82,7 +68,7 @@ class DataMerge:
         keys = list(ours | theirs | base)
         tied_keys = []
         if not self.strict:
-            tied_fields = _tied_fields(path)
+            tied_fields = _fields_at(path, Merge.TIED)
             tied_keys = [key for key in keys if fold(key) in tied_fields]
         tied_side = self._choose_side(tied_keys, base, ours, theirs, path)
 
@@ -125,25 +111,35 @@ def _is_top_table(path: KeyPath, name: str) -> bool:
     return len(path) == 1 and fold(path[0]) == name
 
 
-def _is_counter(path: KeyPath) -> bool:
-    """Return whether a path is like `characters.marcus.counters.arrows`."""
-    return len(path) == 4 and is_sheet_path(path[:2]) and fold(path[2]) == "counters"
+def _is_whole_entry(path: KeyPath) -> bool:
+    """Return whether a path leads into a `Merge.BY_ENTRY` table, as `timers.torch` does."""
+    if len(path) < 2:
+        return False
+    table_name = fold(path[-2])
+    return table_name in _fields_at(path[:-2], Merge.BY_ENTRY)
 
 
-def _is_timer(path: KeyPath) -> bool:
-    """Return whether a path is like `timers.torch`."""
-    return len(path) == 2 and fold(path[0]) == "timers"
+def _fields_at(path: KeyPath, mark: Merge) -> tuple[str, ...]:
+    """Return the fields with this mark in the table at `path`. Only a record has any."""
+    record_type = _record_type_at(path)
+    if record_type is None:
+        return ()
+    return fields_marked(record_type, mark)
 
 
-def _tied_fields(path: KeyPath) -> tuple[str, ...]:
-    """Return the fields of the table at `path` that must all come from the same side."""
+def _record_type_at(path: KeyPath) -> type | None:
+    """Return the type of the record that the table at `path` is read as, if there is one."""
+    if not path:
+        return TopLevel
     if is_sheet_path(path):
-        return _TIED_CREATURE_FIELDS
-    if _is_top_table(path, "fight"):
-        return _TIED_FIGHT_FIELDS
-    if _is_top_table(path, "clock"):
-        return _TIED_CLOCK_FIELDS
-    return ()
+        return Creature
+    parent_type = _record_type_at(path[:-1])
+    if parent_type is None:
+        return None
+    kind = field_kinds(parent_type).get(fold(path[-1]))
+    if isinstance(kind, Record):
+        return kind.record_type
+    return None
 
 
 def _total_time(table: Data) -> int:
