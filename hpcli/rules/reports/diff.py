@@ -69,7 +69,7 @@ def _compare_tables(
     kind: EventKind, label: str, old: Mapping[str, object], new: Mapping[str, object]
 ) -> Iterator[Event]:
     """Yield an event such as `Supplies: rations 10 -> 9` for each value that differs."""
-    for name, before, after in _differences(old, new):
+    for name, before, after in _changed_values(old, new):
         yield Event(kind=kind, who=None, text=f"{label}: {name} {before} -> {after}")
 
 
@@ -108,14 +108,14 @@ def _comparable_fields(creature: Creature) -> dict[str, object]:
 
 def _describe_values(old: Mapping[str, object], new: Mapping[str, object]) -> Iterator[str]:
     """Yield a phrase such as `3 -> 5 HP` or `level 2 -> 3` for each value that differs."""
-    for name, before, after in _differences(old, new):
+    for name, before, after in _changed_values(old, new):
         if name in _UNITS:
             yield f"{before} -> {after} {_UNITS[name].name}"
         else:
             yield f"{name} {before} -> {after}"
 
 
-def _differences(
+def _changed_values(
     old: Mapping[str, object], new: Mapping[str, object]
 ) -> Iterator[tuple[str, str, str]]:
     """Yield the dotted name, the old text and the new text of each nested value that differs."""

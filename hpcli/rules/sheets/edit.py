@@ -162,7 +162,7 @@ def _tell_changes(scene: Scene, old: Creature, new: Creature, assigned_keys: lis
     before = to_plain_data(old) | to_plain_data(old.own)
     after = to_plain_data(new) | to_plain_data(new.own)
     for key in dict.fromkeys([*assigned_keys, *before, *after]):
-        differences = list(_differences(key, before.get(key), after.get(key)))
+        differences = list(_describe_edits(key, before.get(key), after.get(key)))
         if differences:
             detail = "; ".join(differences)
         elif key in assigned_keys:
@@ -177,11 +177,11 @@ def _tell_changes(scene: Scene, old: Creature, new: Creature, assigned_keys: lis
         scene.tell("set", old, text, becomes=becomes, about=about, detail=detail)
 
 
-def _differences(name: str, old: Any, new: Any) -> Iterator[str]:
+def _describe_edits(name: str, old: Any, new: Any) -> Iterator[str]:
     """Yield a phrase such as `hp 3 -> 5` for each difference, going key by key through tables."""
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
-            yield from _differences(f"{name}.{key}", old.get(key), new.get(key))
+            yield from _describe_edits(f"{name}.{key}", old.get(key), new.get(key))
     elif as_text(old) != as_text(new):
         yield f"{name} {as_text(old)} -> {as_text(new)}"
 
