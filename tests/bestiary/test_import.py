@@ -168,6 +168,22 @@ def test_hit_dice_in_a_note(example, fields, max_hp):
 
 
 @pytest.mark.parametrize(
+    ("dice", "listed", "max_hp"),
+    [
+        ("2d8", 7, 7),
+        ("2d8", 8, "2d8"),
+        ("2d8", 10, "2d8"),
+        ("2d8", 11, 11),
+        ("3d8", 12, 12),
+        ("3d8", 15, 15),
+    ],
+)
+def test_hit_dice_count_if_their_mean_is_within_1_of_the_listed_hp(example, dice, listed, max_hp):
+    imported(example, "thing.md", note(f"hit_dice: {dice}\nhp: {listed}"))
+    assert entry("thing")["max_hp"] == max_hp
+
+
+@pytest.mark.parametrize(
     ("text", "heals"),
     [
         (
@@ -264,6 +280,33 @@ def test_an_entry_that_differs_stays_unless_it_is_replaced(example):
 
     statuses = imported(example, "m.md", note("hp: 3", "Mire Hound"))["imported"]
     assert statuses == {"mire-hound-b": "added"}
+
+
+OWN_HOUND = "[foes.mire-hound]\nmax_hp = 30\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "statuses"),
+    [
+        (OWN_HOUND, "", {"mire-hound": "kept"}),
+        (f"# Mine\n{OWN_HOUND}", "", {"mire-hound": "kept"}),
+        ("not TOML", "", {"mire-hound": "kept"}),
+        ("", "", {"mire-hound": "kept"}),
+        (OWN_HOUND, "--replace", {"mire-hound": "replaced"}),
+        (f"# Imported from m.csv.old\n{OWN_HOUND}", "--replace", {"mire-hound-b": "added"}),
+    ],
+)
+def test_a_namesake_gets_a_new_key_only_if_the_entry_is_from_another_import(
+    example, text, options, statuses
+):
+    path = Path("bestiary/mire-hound.toml")
+    path.parent.mkdir()
+    path.write_text(text)
+    shown = imported(example, "m.csv", CLEAN, options)
+    assert shown["imported"] == statuses
+
+    overwritten = path.read_text() != text
+    assert overwritten == ("replaced" in statuses.values())
 
 
 BOMB = "a0: &a0 [x, x, x, x, x]\n" + "".join(

@@ -42,6 +42,29 @@ def test_names(hp, name, struck):
     assert [event["who"] for event in events] == struck
 
 
+@pytest.fixture
+def goblins(hp):
+    """Goblins 1, 2, 4 and 5, with no third."""
+    hp.party(a="max_hp = 9", foes={f"goblin-{number}": "max_hp = 9" for number in (1, 2, 4, 5)})
+    return hp
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers"),
+    [("g1,4", [1, 4]), ("g2-4", [2, 4]), ("g4-2", [2, 4]), ("g4-9", [4, 5]), ("g1,3-4", [1, 4])],
+)
+def test_a_range_of_copies_may_have_gaps_or_run_backwards(goblins, name, numbers):
+    events = goblins.json(f"damage {name} 1")["events"]
+    assert [event["who"] for event in events] == [f"goblin-{number}" for number in numbers]
+
+
+@pytest.mark.parametrize("name", ["g3", "g1,3", "g3,1", "g6-9", "g1-2,6-9"])
+def test_nobody_is_hit_if_any_part_of_a_list_of_copies_names_nobody(goblins, name):
+    refusal = goblins.fails(f"damage {name} 1", 2)
+    assert "Nobody is called" in refusal
+    assert "goblin-5" in refusal
+
+
 @pytest.mark.parametrize(
     ("command", "mend"),
     [
@@ -189,6 +212,44 @@ def test_reading_creates_nothing(example):
     )
     example(*reads, "damage wren 1 --dry-run")
     assert [path.name for path in example.folder.iterdir()] == ["party.toml"]
+
+
+def everything_in(folder):
+    """Return each path under the folder, with its bytes if it is a file."""
+    # After a commit, git may take and drop this lock in the background.
+    paths = [path for path in folder.rglob("*") if path.name != "maintenance.lock"]
+    return {path: path.read_bytes() if path.is_file() else None for path in paths}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "damage wren 1",
+        "damage wren 1 --commit",
+        "undo",
+        "redo",
+        "note Rain",
+        "session",
+        "run script",
+        "init -f other.toml",
+        "init -f other.toml --commit",
+        "bestiary import monsters.csv",
+        "git setup",
+        "git merge base.toml ours.toml party.toml",
+    ],
+)
+def test_a_dry_run_writes_nothing_where_the_real_run_does(repo, command):
+    repo("damage avery 1", "damage avery 2", "undo")
+    shutil.copy(ROOT / "docs/examples/monsters.csv", ".")
+    Path("script").write_text("damage wren 1")
+    Path("base.toml").write_text(EXAMPLE, encoding="utf-8")
+    Path("ours.toml").write_text(EXAMPLE, encoding="utf-8")
+    before = everything_in(repo.folder)
+    repo(f"{command} --dry-run")
+    assert everything_in(repo.folder) == before
+
+    repo(command)
+    assert everything_in(repo.folder) != before
 
 
 def test_which_file(example, monkeypatch):
@@ -410,6 +471,28 @@ def test_an_encounter_is_found_by_its_name_and_checked_as_one(example, monkeypat
 
     example("foe load ambush")
     assert len(example.data["foes"]) == 6
+
+
+@pytest.mark.parametrize(
+    ("wanted", "other"),
+    [
+        ("notes/crypt", "notes/crypt.toml"),
+        ("notes/crypt.toml", "crypt"),
+        ("crypt.toml", "encounters/crypt"),
+        ("notes/crypt.toml", "notes/crypt/upstairs.toml"),
+        ("encounters/crypt.toml", "crypt/upstairs.toml"),
+    ],
+)
+def test_the_nearest_file_of_an_encounters_name_is_loaded_and_never_a_folder(
+    example, monkeypatch, wanted, other
+):
+    Path("notes").mkdir()
+    for name, foe in ((wanted, "ghoul"), (other, "rat")):
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(f"[foes.{foe}]\nmax_hp = 3")
+    monkeypatch.chdir("notes")
+    example("foe load crypt")
+    assert list(example.data["foes"]) == ["ghoul"]
 
 
 def test_the_help_lists_each_short_command_beside_its_own(hp):

@@ -284,6 +284,26 @@ def test_a_full_counter_shows_only_while_its_owner_is_up(hp):
     assert "rage 2/2" in output
 
 
+@pytest.mark.parametrize(
+    ("commands", "today"),
+    [
+        ([], "MD2SIE"),
+        (["drink a"], "MD1SIE"),
+        (["drink a", "drink a"], "M··SIE"),
+        (["use mend a"], "MD2SI·"),
+        (["meal a"], "·D2SIE"),
+        (["drink a", "drink a", "rules drink.per_day=1"], "M·SIE"),
+        (["drink a", "use mend a", "newday"], "MD2SIE"),
+    ],
+)
+def test_each_daily_use_has_its_own_letter_and_counts_down_in_place(hp, commands, today):
+    rules = "drink.per_day = 2\nrecoveries.mend = { heals = 1, per_day = 1 }"
+    hp.party(rules, a="hp = 1, max_hp = 40", b="max_hp = 9")
+    status = hp(*commands, "status")
+    [row] = [line for line in status.splitlines() if line.startswith("a ")]
+    assert row.split()[-1] == today
+
+
 def test_low_lp_do_not_read_as_well(hp):
     hp.party(a="max_hp = 9, lp = 5, max_lp = 10")
     status = hp("status")

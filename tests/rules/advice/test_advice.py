@@ -116,6 +116,30 @@ def test_for_the_dying_the_quickest_sure_thing_comes_first(hp):
     assert list(found)[:4] == ["drink", "slap", "potion", "speech"]
 
 
+@pytest.mark.parametrize(
+    ("now", "first", "second"),
+    [
+        (5, "heals = 3, minutes = 30", "heals = 2"),
+        (5, "heals = 3, magic = true", "heals = 2"),
+        (5, "heals = 2, minutes = 1", "heals = 2, minutes = 2"),
+        (5, "heals = 2", "heals = 2, magic = true"),
+        (0, "heals = 1, minutes = 1", "heals = '1d8-2'"),
+        (0, "heals = 2", "heals = 3, minutes = 1"),
+        (0, "heals = 2", "heals = 3, magic = true"),
+        (0, "heals = 3", "heals = 2"),
+    ],
+)
+def test_the_hurt_get_the_most_healing_first_and_the_dying_the_surest_then_the_cheapest(
+    hp, now, first, second
+):
+    rules = f"recoveries.balm = {{ {second} }}\nrecoveries.salve = {{ {first} }}"
+    hp.party(rules, a=f"hp = {now}, max_hp = 16", b=FRIEND)
+    found = options(hp)
+    assert [name for name in found if name in ("balm", "salve")] == ["salve", "balm"]
+    assert found["balm"]["in_time"] == "1"
+    assert found["salve"]["in_time"] == "1"
+
+
 def test_a_speech_is_weighed_over_the_check_and_the_hit_dice(hp):
     hp.party(a="hp = 1, max_hp = 99, level = 2, hit_die = 4, cha = 5", b=FRIEND)
     speech = options(hp)["speech"]

@@ -113,6 +113,14 @@ def test_a_week_of_rests_is_told_as_one_and_equals_seven(hp):
     assert "7 Rests for the party" in week["events"][0]["text"]
 
 
+@pytest.mark.parametrize("nightly", ["2", "'2d1'"])
+@pytest.mark.parametrize(("days", "lp"), [(1, 3), (3, 7), (4, 8), (9, 8)])
+def test_each_night_mends_lp_by_a_number_or_by_dice_up_to_the_maximum(hp, nightly, days, lp):
+    hp.party(f"rest.lp = {nightly}", a=f"{HURT}, lp = 1, max_lp = 8")
+    hp(f"rest --days {days}")
+    assert hp.sheet("a", "lp") == lp
+
+
 def test_timers_tell_when_they_ran_out_and_take_their_supply(hp):
     hp.party(a=HURT)
     hp("supply torches=3", "timer torch 1h", "timer wandering monsters 20m --repeat")
@@ -269,6 +277,28 @@ def test_the_away_take_no_part(hp):
     assert clock(hp) == (2, 0)
     assert "b" in hp.data["fight"]["order"]
     assert hp.text.count("away") == 1
+
+
+@pytest.mark.parametrize(
+    ("names", "returned"),
+    [
+        ("", ["a", "b"]),
+        ("party", ["a", "b"]),
+        ("heroes", ["a", "b"]),
+        ("party --except a", ["b"]),
+        ("a", ["a"]),
+        ("c", ["c"]),
+        ("a c", ["a", "c"]),
+        ("d", []),
+    ],
+)
+def test_the_away_come_back_but_the_retired_only_by_name(hp, names, returned):
+    hp.party(a=HURT, b=HURT, c=HURT, d=HURT)
+    hp("kill c", "away a b c")
+    events = hp.json(f"back {names}")["events"]
+    assert [event["who"] for event in events if event["kind"] == "back"] == returned
+    assert [key for key in "abc" if not hp.sheet(key, "away")] == returned
+    assert hp.sheet("c", "state") == "dead"
 
 
 @pytest.mark.parametrize("others", ["", "[timers.candle]\nuntil = { day = 9 }\n"])

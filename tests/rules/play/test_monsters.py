@@ -76,6 +76,27 @@ def test_regeneration_comes_before_burning_which_stops_the_next(hp):
     assert hp.sheet("troll", "state hp") == ("dead", 0)
 
 
+@pytest.mark.parametrize(
+    ("condition", "immunity", "taken"),
+    [
+        ("burning", "fire", 0),
+        ("burning", "cold", 3),
+        ("burning --type cold", "fire", 3),
+        ("burning --type cold", "cold", 0),
+        ("bleeding", "physical", 0),
+        ("bleeding --type necrotic", "physical", 3),
+        ("bleeding --type necrotic", "necrotic", 0),
+        ("cursed", "physical", 3),
+    ],
+)
+def test_a_condition_deals_the_type_that_is_given_or_else_its_usual_one(
+    hp, condition, immunity, taken
+):
+    latest(hp, a=f"max_hp = 9, immune = '{immunity}'")
+    hp(f"condition add a {condition} --damage 3", "endturn")
+    assert hp.sheet("a", "hp") == 9 - taken
+
+
 def test_healing_is_no_type_of_damage(hp):
     hp.party(a="max_hp = 9")
     refusal = hp.fails("c a regenerating --damage 5 --type healing", 2)

@@ -53,6 +53,23 @@ def test_whoever_delays_takes_the_initiative_of_the_one_they_follow(hp, command,
     assert hp.sheet("a", "initiative") == initiative
 
 
+@pytest.mark.parametrize(
+    ("rats", "command", "expected"),
+    [
+        ("", "delay --after rats", ["rat-1", "rat-2", "a", "b"]),
+        ("", "delay --after rat-2,rat-1", ["rat-1", "rat-2", "a", "b"]),
+        ("", "delay --after rat-1", ["rat-1", "a", "rat-2", "b"]),
+        ("", "delay --after party", ["rat-1", "rat-2", "b", "a"]),
+        (", group = 'pack'", "delay --after rat-1", ["rat-1", "rat-2", "a", "b"]),
+    ],
+)
+def test_whoever_delays_for_several_follows_the_last_of_them(hp, rats, command, expected):
+    rat = f"max_hp = 9{rats}"
+    hp.party(a="max_hp = 9", b="max_hp = 9", foes={"rat-1": rat, "rat-2": rat})
+    hp("fight start a=15 rats=10 b=5", command)
+    assert fight(hp)["order"] == expected
+
+
 def test_turns_to_live_know_that_a_delayed_turn_has_started(hp):
     hp.party(a=f"hp = 0, death_points = 2, {BURNING}", b="max_hp = 9")
     hp("fight start a=2 b=1")

@@ -103,6 +103,22 @@ def test_a_step_that_a_hand_edit_has_taken_back_is_passed(example):
     assert example.sheet("marcus", "hp") == 3
 
 
+@pytest.mark.parametrize("direction", ["undo", "redo"])
+@pytest.mark.parametrize("by_hand", ["a", "b"])
+def test_a_step_that_a_hand_edit_has_half_replayed_is_refused_and_not_passed(
+    hp, direction, by_hand
+):
+    hp.party(a="hp = 9, max_hp = 9", b="hp = 9, max_hp = 9")
+    hp("damage a b 2")
+    now, wanted = 7, 9
+    if direction == "redo":
+        hp("undo")
+        now, wanted = 9, 7
+    hp.edit(f"{by_hand} = {{ hp = {now}", f"{by_hand} = {{ hp = {wanted}")
+    refusal = hp.fails(direction, 1)
+    assert f": characters.{by_hand}.hp changed since" in refusal
+
+
 def test_a_new_party_does_not_inherit_the_old_journal(example):
     for number in (1, 2):
         example("add Tom --hp 3")
