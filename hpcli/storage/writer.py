@@ -153,8 +153,6 @@ def _record_to_data(record: Any) -> Any:
     """Return the data for a new record, without the defaults that nobody needs to see."""
     blank = type(record)()
     defaults = _fields(blank)
-    if isinstance(record, Creature):
-        defaults["name"] = record.key
     always_written = _always_written(record)
 
     table = {}

@@ -44,7 +44,7 @@ LAYOUTS = {
         "[characters.a]\nmax_hp = 9\n[foes.x]\nmax_hp = 1\n# hp = 1\n\n# Loot\n[loot]\ngp = 3\n",
         "foe add y --hp 2",
         "[characters.a]\nmax_hp = 9\n[foes.x]\nmax_hp = 1\n# hp = 1\n\n"
-        "[foes.y]\nhp = 2\nmax_hp = 2\n"
+        '[foes.y]\nname = "y"\nhp = 2\nmax_hp = 2\n'
         "\n# Loot\n[loot]\ngp = 3\n",
     ),
     "an inline table": (
@@ -55,7 +55,7 @@ LAYOUTS = {
     "a new foe beside inline ones": (
         "[foes]\nx = {max_hp=1}\n",
         "foe add y --hp 2",
-        "[foes]\nx = {max_hp=1}\ny = { hp = 2, max_hp = 2 }\n",
+        '[foes]\nx = {max_hp=1}\ny = { name = "y", hp = 2, max_hp = 2 }\n',
     ),
     "dotted keys": (
         "characters.a.max_hp = 9\nname = 'Us'\n",
