@@ -1,14 +1,18 @@
-"""Typer's parser of options, with two of its habits changed."""
+"""Typer's parser of options, with some of its habits changed."""
 
 from collections.abc import Sequence
 
 from typer._click.parser import _OptionParser, _ParsingState
 
 from hpcli.rules.dice.notation import looks_like_amount
-from hpcli.rules.errors import BadInput, Correction
+from hpcli.rules.errors import Ambiguous, BadInput, Correction
+from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
 from hpcli.rules.words import fold
 
 from .common_options import COMMON_OPTIONS
+from .phrases.names import AfterOption
+
+_TAKE_SEVERAL_NAMES = ("--except", "--saved")
 
 
 class OptionParser(_OptionParser):
@@ -23,10 +27,15 @@ class OptionParser(_OptionParser):
             state.largs.append(arg)
             return
 
+        if arg[1:].lower() in KNOWN_CONDITIONS:  # `-frightened` is not `-f rightened`
+            raise BadInput(f"There is no option {arg}.")
+
         earlier_values = dict(state.opts)
         earlier_count = len(state.order)
         super()._process_opts(arg, state)
         for option in state.order[earlier_count:]:
+            if option.opts[0] in _TAKE_SEVERAL_NAMES:
+                _mark_following_words(state.rargs, option.opts[0])
             name = option.name or ""
             first = earlier_values.get(name)
             second = state.opts[name]
@@ -37,6 +46,16 @@ class OptionParser(_OptionParser):
                 raise _given_twice(option.opts, first, second)
 
 
+def _mark_following_words(words: list[str], flag: str) -> None:
+    """Mark the words up to the next option as ones that may be further names for this option."""
+    for index, word in enumerate(words):
+        if word.startswith("-"):
+            return
+        marked = AfterOption(word)
+        marked.flag = flag
+        words[index] = marked
+
+
 def _given_twice(flags: Sequence[str], first: str, second: str) -> BadInput:
     """Return the error for an option with two values. Each correction deletes one of them."""
     corrections = []
@@ -45,4 +64,4 @@ def _given_twice(flags: Sequence[str], first: str, second: str) -> BadInput:
             corrections.append(Correction(f"{flag} {value}", ""))
             corrections.append(Correction(f"{flag}={value}", ""))
     cause = f"{flags[0]} is given twice, as {first} and as {second}."
-    return BadInput(cause, "Give it once.", corrections=corrections)
+    return Ambiguous(cause, "Give it once.", corrections=corrections)

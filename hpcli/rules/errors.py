@@ -86,6 +86,14 @@ class BadInput(HpError):
     exit_code = 2
 
 
+class AmbiguousName(BadInput):
+    """A name fits several creatures. Its corrections are those that it fits."""
+
+
+class Ambiguous(BadInput):
+    """A spelled-out command could mean two things, so no other reading of it is looked for."""
+
+
 class BadParty(HpError):
     """The party is missing, invalid or cannot be saved."""
 

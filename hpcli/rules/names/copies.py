@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from hpcli.rules.errors import BadInput, Correction
+from hpcli.rules.errors import AmbiguousName, BadInput, Correction
 from hpcli.rules.model.party import Creature
 from hpcli.rules.words import choose_from, fold, listing, plain_slug, plurals, shell_spelling, slug
 
@@ -196,4 +196,4 @@ def ambiguous_name_error(name: str, meant: Sequence[str], word_for_all: str = ""
     if word_for_all:
         hint = f"Type more of the name, or {word_for_all} for all of them."
     corrections = [Correction(name, choice) for choice in meant]
-    return BadInput(f"{name!r} could be {choices}.", hint, corrections=corrections)
+    return AmbiguousName(f"{name!r} could be {choices}.", hint, corrections=corrections)

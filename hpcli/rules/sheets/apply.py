@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from hpcli.rules.errors import BadInput, Correction
+from hpcli.rules.errors import Ambiguous, BadInput, Correction
 from hpcli.rules.model.party import Counter
 from hpcli.rules.play.scene import Scene
 from hpcli.rules.schema.kinds import KeyPath, Kind, ListOf, MapOf, signed
@@ -46,7 +46,7 @@ def _refuse_ambiguous_value(change: Assignment, kind: Kind | None) -> None:
         change.refuse_leading_plus()
     if kind is None and re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", change.value):
         correction = Correction(change.value, change.value.replace(",", ""))
-        raise BadInput(f"{change.value} could be a number or text.", corrections=[correction])
+        raise Ambiguous(f"{change.value} could be a number or text.", corrections=[correction])
 
 
 def _is_bare(value: str) -> bool:

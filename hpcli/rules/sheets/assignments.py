@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import tomli
 
-from hpcli.rules.errors import BadInput
+from hpcli.rules.errors import Ambiguous, BadInput
 from hpcli.rules.schema.kinds import KeyPath
 
 _ASSIGNMENT = re.compile(r"(?P<field>[^=]+?)(?P<sign>[+-]?)=(?P<value>.*)", re.DOTALL)
@@ -23,9 +23,9 @@ class Assignment(NamedTuple):
         return ".".join(self.path)
 
     def refuse_leading_plus(self) -> None:
-        """Raise `BadInput` for a change such as `hp=+3`, which may be a typo for `hp+=3`."""
+        """Raise `Ambiguous` for a change such as `hp=+3`, which may be a typo for `hp+=3`."""
         if not self.sign and re.match(r"\+\s*(?:[0-9(]|d[0-9%])", self.value):
-            raise BadInput(
+            raise Ambiguous(
                 f"'{self.dotted_path}={self.value}' could set or add.",
                 f"Write {self.dotted_path}+={self.value[1:]} to add.",
             )
