@@ -11,7 +11,7 @@ from hpcli.rules.words import listing, shell_spelling
 if TYPE_CHECKING:
     from hpcli.rules.advice.aids import Aid
 
-_MOST_SUGGESTIONS = 3
+MOST_SUGGESTIONS = 9  # each has a key of its own in the shell
 
 # Where a name can start and end inside a word, as in `tom,wren` and `wren=12`.
 _PART_START = r"(?<![^\s,='\[])"
@@ -46,6 +46,8 @@ WORDING: dict[str, str] = {
     "pass_turn": "`hp endturn` alone ends it.",
     "place_in_order": "Move them with `hp initiative {0} N`.",
     "revive": "Only `hp revive {0}` helps.",
+    "regenerate": "For healing each turn, use `hp c {0} regenerating --heals 5`.",
+    "use_life_points": "`hp rules life_points=true` turns them on.",
     "set_chance": "Give --chance from 0 to 100.",
     "set_field": "Use `hp set {0} {1}=4`.",
     "set_hours": "Give --hours from 0 to {0}, and no more --sleep than --hours.",
@@ -71,12 +73,13 @@ def with_hint(text: str, hint: str | Hint | None) -> str:
 
 
 def explain(error: HpError, lines: Sequence[str] = ()) -> str:
-    """Return an error's messages with their hints, and suggest `lines` to type instead."""
+    """Return an error's messages with their hints, and then the `lines` to type instead."""
     messages = [with_hint(cause, hint) for cause, hint in error.messages]
-    if lines:
-        commands = [f"`hp {line}`" for line in lines]
-        choice = listing(commands, "or", most=_MOST_SUGGESTIONS)
-        messages.append(f"Try {choice}.")
+    if len(lines) == 1:
+        messages.append(f"Try `hp {lines[0]}`.")
+    else:
+        for number, line in enumerate(lines[:MOST_SUGGESTIONS], start=1):
+            messages.append(f"  {number}. hp {line}")
     return "\n".join(messages)
 
 

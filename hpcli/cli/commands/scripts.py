@@ -20,6 +20,7 @@ from hpcli.rules.model.party import Party
 from hpcli.rules.model.states import STATES
 from hpcli.rules.names.targets import find_one
 from hpcli.rules.play.events import Event
+from hpcli.rules.sheets.idle_keys import idle_key_warnings
 from hpcli.rules.sheets.query import as_text, get_field, require_nobody
 from hpcli.rules.words import closest, count, lookup
 
@@ -113,7 +114,8 @@ def check(
     _warn_of_misspelled_states(forbidden)
 
     def answer(party: Party, dice: Dice) -> Report:
-        return Report(party=party, events=require_nobody(party, forbidden), table=False)
+        events = require_nobody(party, forbidden) + idle_key_warnings(party)
+        return Report(party=party, events=events, table=False)
 
     question = Question(answer)
     if path:

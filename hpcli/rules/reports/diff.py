@@ -9,7 +9,7 @@ from hpcli.rules.play.events import Event, EventKind, pool_changes
 from hpcli.rules.play.harm.conditions import describe_condition
 from hpcli.rules.schema.marks import Unit, marks_by_field
 from hpcli.rules.schema.records import flatten, to_plain_data
-from hpcli.rules.sheets.query import as_text
+from hpcli.rules.sheets.query import changed_values
 from hpcli.rules.words import capital, duration
 
 _UNITS = marks_by_field(Creature, Unit)
@@ -69,7 +69,7 @@ def _compare_tables(
     kind: EventKind, label: str, old: Mapping[str, object], new: Mapping[str, object]
 ) -> Iterator[Event]:
     """Yield an event such as `Supplies: rations 10 -> 9` for each value that differs."""
-    for name, before, after in _changed_values(old, new):
+    for name, before, after in _changed_leaves(old, new):
         yield Event(kind=kind, who=None, text=f"{label}: {name} {before} -> {after}")
 
 
@@ -108,24 +108,21 @@ def _comparable_fields(creature: Creature) -> dict[str, object]:
 
 def _describe_values(old: Mapping[str, object], new: Mapping[str, object]) -> Iterator[str]:
     """Yield a phrase such as `3 -> 5 HP` or `level 2 -> 3` for each value that differs."""
-    for name, before, after in _changed_values(old, new):
+    for name, before, after in _changed_leaves(old, new):
         if name in _UNITS:
             yield f"{before} -> {after} {_UNITS[name].name}"
         else:
             yield f"{name} {before} -> {after}"
 
 
-def _changed_values(
+def _changed_leaves(
     old: Mapping[str, object], new: Mapping[str, object]
 ) -> Iterator[tuple[str, str, str]]:
     """Yield the dotted name, the old text and the new text of each nested value that differs."""
     old_values = flatten(old)
     new_values = flatten(new)
     for path in old_values | new_values:
-        before = old_values.get(path)
-        after = new_values.get(path)
-        if before != after:
-            yield ".".join(path), as_text(before), as_text(after)
+        yield from changed_values(".".join(path), old_values.get(path), new_values.get(path))
 
 
 def _describe_time(clock: Clock) -> str:

@@ -1,23 +1,25 @@
 """Changing a creature's fields by name: `hp set`."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
+from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.errors import BadInput, Correction, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model import order
-from hpcli.rules.model.party import Creature
+from hpcli.rules.model.party import Creature, Party, keys_of, names_of
 from hpcli.rules.model.states import cause_of_death, is_dead, is_dying, is_immortal
 from hpcli.rules.names.targets import Names, targets
 from hpcli.rules.play.events import POOLS
-from hpcli.rules.play.scene import Scene, rule
+from hpcli.rules.play.scene import Outcome, Scene, rule
 from hpcli.rules.schema.kinds import Location, read_or_raise, signed
 from hpcli.rules.schema.records import intended_field, pools, to_plain_data
 from hpcli.rules.words import closest, fold, lookup, lower
 
 from .apply import apply_assignment
 from .assignments import Assignment, read_assignment
-from .query import FIELDS, as_text
+from .idle_keys import idle_key, warning_event
+from .query import FIELDS, as_text, changed_values
 from .read import read_creature
 from .roster import settle_roster
 
@@ -41,6 +43,7 @@ def set_fields(
     """
     changes = [read_assignment(text) for text in assignments]
     keys_in_use = _own_keys_in_use(scene)
+    edits = []
     for creature, by_name in targets(scene.party, names, dead=True):
         if not by_name and is_dead(scene.rules, creature):
             continue
@@ -49,7 +52,48 @@ def set_fields(
             key = _resolve_key(change.path[0], creature, keys_in_use, new=new)
             resolved_changes.append(change._replace(path=(key, *change.path[1:])))
         _edit_creature(scene, scene.creatures[creature.key], resolved_changes)
+        edits.append((creature, resolved_changes))
     settle_roster(scene)
+    _tell_of_keys_begun_at_zero(scene, edits)
+    if edits:
+        _warn_of_idle_keys(scene, *edits[0])
+
+
+def with_fields(
+    party: Party, dice: Dice, add: Callable[[Party, Dice], Outcome], assignments: Sequence[str]
+) -> Outcome:
+    """Play a rule that adds creatures, and set fields on each before it joins any fight."""
+    added = add(party._replace(fight=None), dice)
+    newcomers = [key for key in added.party.creatures if key not in party.creatures]
+    edited = set_fields(added.party, dice, newcomers, assignments)
+    joined = rule(settle_roster)(edited.party._replace(fight=party.fight), dice)
+    # A new sheet has no earlier values to tell of, but the HP that it appeared with.
+    told = [event for event in edited.events if event.kind != "set" or event.pools]
+    return Outcome(joined.party, (*added.events, *told, *joined.events))
+
+
+def _tell_of_keys_begun_at_zero(
+    scene: Scene, edits: list[tuple[Creature, list[Assignment]]]
+) -> None:
+    """Say who had no key of the user's own for `+=` or `-=` to change."""
+    lacking: dict[str, list[Creature]] = {}
+    for creature, changes in edits:
+        for change in changes:
+            key = change.path[0]
+            if change.sign and key not in FIELDS and key not in creature.own:
+                lacking.setdefault(key, []).append(creature)
+    for key, creatures in lacking.items():
+        text = f"{names_of(creatures)} had no {key}, so it began at 0."
+        scene.tell("note", creatures[0], text, about=keys_of(creatures))
+
+
+def _warn_of_idle_keys(scene: Scene, creature: Creature, changes: list[Assignment]) -> None:
+    """Warn of each key that was set on a creature and only looks like a rule, such as `dr`."""
+    edited = scene.creatures[creature.key]
+    for key in dict.fromkeys(change.path[0] for change in changes):
+        if message := idle_key(scene.rules, edited, key):
+            warning = warning_event(edited, message)
+            scene.tell("warning", edited, warning.text, hint=warning.hint)
 
 
 def _own_keys_in_use(scene: Scene) -> list[str]:
@@ -162,7 +206,9 @@ def _tell_changes(scene: Scene, old: Creature, new: Creature, assigned_keys: lis
     before = to_plain_data(old) | to_plain_data(old.own)
     after = to_plain_data(new) | to_plain_data(new.own)
     for key in dict.fromkeys([*assigned_keys, *before, *after]):
-        differences = list(_describe_edits(key, before.get(key), after.get(key)))
+        differences = []
+        for name, was, now in changed_values(key, before.get(key), after.get(key)):
+            differences.append(f"{name} {was} -> {now}")
         if differences:
             detail = "; ".join(differences)
         elif key in assigned_keys:
@@ -175,15 +221,6 @@ def _tell_changes(scene: Scene, old: Creature, new: Creature, assigned_keys: lis
         about = _creatures_named_in(old, key) + _creatures_named_in(new, key)
         text = f"{old.name}: {detail}."
         scene.tell("set", old, text, becomes=becomes, about=about, detail=detail)
-
-
-def _describe_edits(name: str, old: Any, new: Any) -> Iterator[str]:
-    """Yield a phrase such as `hp 3 -> 5` for each difference, going key by key through tables."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key in old | new:
-            yield from _describe_edits(f"{name}.{key}", old.get(key), new.get(key))
-    elif as_text(old) != as_text(new):
-        yield f"{name} {as_text(old)} -> {as_text(new)}"
 
 
 def _creatures_named_in(creature: Creature, field: str) -> list[str]:

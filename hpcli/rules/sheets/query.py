@@ -1,6 +1,6 @@
 """Asking about a creature's fields by name: the JSON, `hp get` and `hp check`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from hpcli.rules.errors import BadInput, Refused
@@ -126,3 +126,12 @@ def _table_as_text(table: dict[str, Any]) -> str:
     if name and details:
         return f"{name} ({details})"
     return name or details or "none"
+
+
+def changed_values(name: str, old: object, new: object) -> Iterator[tuple[str, str, str]]:
+    """Yield the dotted name, old text and new text of each difference, key by key in tables."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            yield from changed_values(f"{name}.{key}", old.get(key), new.get(key))
+    elif as_text(old) != as_text(new):
+        yield name, as_text(old), as_text(new)
