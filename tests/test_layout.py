@@ -15,7 +15,7 @@ LAYERS = """
     rules.errors rules.words rules.frozen rules.dice rules.schema rules.model rules.names
     rules.play rules.play.resources rules.play.harm rules.play.recovery rules.play.fight
     rules.sheets rules.advice rules.reports rules.public rules.__init__
-    storage.toml storage storage.history bestiary display cli __main__
+    reader storage.toml storage storage.history bestiary display cli __main__
 """.split()  # noqa: SIM905
 
 

@@ -1,0 +1,249 @@
+"""Looking tokens up among the known words: as they are, inflected, started or misspelt."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
+from hpcli.rules.play.harm.damage_types import known_types
+from hpcli.rules.words import closest, lookup_noun, plurals
+
+from .context import Context
+from .parts import STARTED, Part
+from .tokens import Tokens
+from .vocabulary import conditions, things, words
+
+_SHORTEST_START = 3
+_NEAR_ENOUGH = 0.75
+
+
+class Entry(NamedTuple):
+    """A known word or run of words, and the part that it makes."""
+
+    words: tuple[str, ...]
+    kind: str
+    values: tuple[str, ...]
+    inflects: bool
+
+
+class Lexicon:
+    """Known words, by their first word."""
+
+    def __init__(self, base: "Lexicon | None" = None) -> None:
+        self._base = base
+        self._entries: dict[str, list[Entry]] = defaultdict(list)
+        # The words whose start will do, and for which a misspelling is recognised.
+        self._headwords: dict[str, list[Entry]] = defaultdict(list)
+
+    def add(
+        self, text: str, kind: str, *values: str, inflects: bool = False, headword: bool = False
+    ) -> None:
+        """Enter a word, or a run of words, as a part of some kind."""
+        pieces = split_entry(text)
+        if not pieces:
+            return
+        entry = Entry(pieces, kind, values, inflects)
+        self._entries[pieces[0]].append(entry)
+        if headword and len(pieces) == 1:
+            self._headwords[pieces[0]].append(entry)
+
+    def add_table(self, table: Mapping[str, str], kind: str, *, inflects: bool = False) -> None:
+        """Enter a table that lists, under each value of a kind, the words that mean it."""
+        for value, listed in table.items():
+            for text in listed.split(", "):
+                self.add(text, kind, value, inflects=inflects)
+
+    def entries(self, word: str) -> list[Entry]:
+        own = self._entries.get(word, [])
+        return own + self._base.entries(word) if self._base else own
+
+    def headwords(self) -> Iterator[tuple[str, list[Entry]]]:
+        yield from self._headwords.items()
+        if self._base:
+            yield from self._base.headwords()
+
+    def parts_at(self, tokens: Tokens, start: int) -> list[Part]:
+        """Return a part for each known word or run of words that begins at a token."""
+        typed = tokens[start].text
+        # `regenerating` is the condition, and no form of the verb that heals.
+        is_state = any(
+            entry.kind == "state" and len(entry.words) == 1 for entry in self.entries(typed)
+        )
+        found: dict[Part, None] = {}
+        for stem in _stems(typed):
+            for entry in self.entries(stem):
+                may_inflect = entry.inflects and (not is_state or entry.kind == "inflict")
+                if stem != typed and not may_inflect:
+                    continue
+                if matches_at(tokens, start + 1, entry.words[1:]):
+                    active = stem != typed and typed.endswith("s")
+                    end = start + len(entry.words)
+                    found[Part(entry.kind, start, end, entry.values, active=active)] = None
+        return list(found)
+
+    def started_at(self, tokens: Tokens, start: int) -> Iterator[Part]:
+        """Yield a part for each headword that a token is the start of."""
+        typed = tokens[start].text
+        if len(typed) < _SHORTEST_START:
+            return
+        for word, entries in self.headwords():
+            if word.startswith(typed):
+                for entry in entries:
+                    yield Part(entry.kind, start, start + 1, entry.values, cost=STARTED)
+
+    def misspelt_at(self, tokens: Tokens, start: int) -> Iterator[Part]:
+        """Yield unsure parts for the known word that a token is most likely a slip for."""
+        typed = tokens[start].text
+        # The first letter must agree, or `unposoned` would suggest its opposite.
+        alike = [word for word, _ in self.headwords() if word[0] == typed[0]]
+        likely = closest(typed, alike, _NEAR_ENOUGH) if len(typed) > _SHORTEST_START else None
+        for entry in self.entries(likely or ""):
+            if len(entry.words) == 1:
+                yield Part(entry.kind, start, start + 1, entry.values, cost=STARTED, sure=False)
+
+
+def split_entry(text: str) -> tuple[str, ...]:
+    """Return the texts of the tokens that a known word or name is made of."""
+    if text.isalpha():
+        return (text.lower(),)
+    if text.replace(" ", "").isalpha():
+        return tuple(text.lower().split())
+    return tuple(token.text for token in Tokens([text]).all)
+
+
+def matches_at(tokens: Tokens, start: int, texts: tuple[str, ...]) -> bool:
+    """Return whether the tokens from `start` on have these texts."""
+    return all(tokens[start + offset].text == text for offset, text in enumerate(texts))
+
+
+def _stems(word: str) -> list[str]:
+    """Return the word, and each verb that it could be a form of: `slapped` gives `slap`."""
+    stems = [word]
+    ending = re.fullmatch(r"(.{2,}?)(ies|ied|es|s|ed|ing)", word)
+    if not ending:
+        return stems
+    stem = ending[1]
+    if ending[2] in ("ies", "ied"):
+        stems += [f"{stem}y", f"{stem}ie"]
+    elif ending[2] == "s":
+        stems.append(stem)
+    else:
+        stems += [stem, f"{stem}e"]
+        if stem[-1] == stem[-2]:
+            stems.append(stem[:-1])
+    return stems
+
+
+@cache
+def _fixed_words() -> Lexicon:
+    """Return the words that are the same for every party."""
+    lexicon = Lexicon()
+    for table, inflects in ((words.VERBS, True), (words.WORDS, False)):
+        for kind, listed in table.items():
+            for text in listed.split(", "):
+                lexicon.add(text, kind, inflects=inflects, headword=text == kind and inflects)
+    for text in words.FILLERS.split(", "):
+        lexicon.add(text, "filler")
+    for text in words.JOINTS:
+        lexicon.add(text, "joint")
+    lexicon.add_table(things.DAMAGE_TYPES, "type")
+    lexicon.add_table(things.TYPED_VERBS, "burn", inflects=True)
+    lexicon.add_table(things.WEAPONS, "weapon")
+    lexicon.add_table(things.NUMBER_FIELDS, "field")
+    lexicon.add_table(things.DEFENCES, "defence")
+    lexicon.add_table(things.UNITS, "unit")
+    for field in things.NUMBER_FIELDS:
+        lexicon.add(field, "field", field, headword=True)
+    _add_conditions(lexicon)
+    return lexicon
+
+
+def _add_conditions(lexicon: Lexicon) -> None:
+    """Enter the conditions as adjectives, the verbs that give them, and those that end them."""
+    for name in {*KNOWN_CONDITIONS, *conditions.CONDITION_VERBS, *conditions.CONDITION_WORDS}:
+        lexicon.add(name, "state", name, headword=True)
+    lexicon.add_table(conditions.CONDITION_WORDS, "state")
+    lexicon.add_table(conditions.CONDITION_VERBS, "inflict", inflects=True)
+    for names, verbs in conditions.ENDING_VERBS.items():
+        for verb in verbs.split(", "):
+            lexicon.add(verb, "ending", *names.split(", "), inflects=True)
+
+
+def lexicon_for(context: Context) -> Lexicon:
+    """Return the fixed words, with the commands' names and the words of this party's file."""
+    party = context.party
+    lexicon = Lexicon(_fixed_words())
+    for command in context.commands:
+        lexicon.add(command, command, inflects=True, headword=True)
+    for alias, word in context.aliases.items():
+        lexicon.add(alias, word)
+    for name in known_types(party):
+        lexicon.add(name, "type", name, headword=True)
+    for name in party.rules.recoveries:
+        lexicon.add(name, "recovery", name, inflects=True, headword=True)
+    for name in party.timers:
+        _add_noun(lexicon, name, "running")
+    for name in party.supplies:
+        _add_noun(lexicon, name, "stock")
+    for listed in things.SUPPLIES:
+        _add_supply_names(lexicon, listed.split(", "), party.supplies)
+    _add_sheet_words(lexicon, context)
+    return lexicon
+
+
+def _add_noun(lexicon: Lexicon, name: str, kind: str) -> None:
+    """Enter a name from the party file, in the singular and the plural."""
+    lexicon.add(name, kind, name, headword=True)
+    for form in (*plurals(name), *singulars(name)):
+        lexicon.add(form, kind, name)
+
+
+def singulars(word: str) -> list[str]:
+    """Return the words that this could be the plural of, the likeliest first."""
+    endings = (
+        (r"(wol|el|dwar|thie|cal|hal|lea|loa|hoo|shel)ves$", r"\1f"),
+        (r"(kni|wi)ves$", r"\1fe"),
+        (r"(zomb|pix|brown|nix|gen|faer|kelp|valkyr|cook)ies$", r"\1ie"),
+        (r"ies$", "y"),
+        (r"(ch|sh|ss|x|hero)es$", r"\1"),
+        (r"men$", "man"),
+        (r"(?<![su])s$", ""),
+    )
+    forms = []
+    for ending, replacement in endings:
+        form = re.sub(ending, replacement, word, flags=re.IGNORECASE)
+        if form != word:
+            forms.append(form)
+    return forms
+
+
+def _add_supply_names(lexicon: Lexicon, names: list[str], supplies: Mapping[str, int]) -> None:
+    """Enter each of a supply's other names, if the party counts it under just one of them."""
+    counted = {lookup_noun(name, supplies) for name in names}
+    keys = [key for key in counted if key]
+    if len(keys) == 1:
+        for name in names:
+            lexicon.add(name, "stock", keys[0])
+
+
+def _add_sheet_words(lexicon: Lexicon, context: Context) -> None:
+    """Enter the conditions, counters and numeric keys of one's own that any sheet has."""
+    states: set[str] = set()
+    counters: set[str] = set()
+    own_keys: set[str] = set()
+    for creature in context.party.creatures.values():
+        states.update(condition.name for condition in creature.conditions)
+        counters.update(creature.counters)
+        own_keys.update(key for key, value in creature.own.items() if type(value) is int)
+    for name in states:
+        lexicon.add(name, "state", name, headword=True)
+    for name in counters:
+        lexicon.add(name, "uses", name, inflects=True, headword=True)
+        # `breath` will do for `fire-breath`.
+        for piece in split_entry(name)[1:]:
+            lexicon.add(piece, "uses", name, inflects=True)
+    for key in own_keys:
+        if not any(entry.kind == "field" for entry in lexicon.entries(key.lower())):
+            lexicon.add(key, "field", key, headword=True)

@@ -1,0 +1,112 @@
+"""Finding amounts such as `-2d6+1`, and durations such as `2 hrs` or `3 rounds`."""
+
+from collections.abc import Iterator
+
+from .parts import Part, Parts
+from .tokens import Tokens
+from .vocabulary.words import NUMBERS
+
+_SIGNS = {"+": "+", "+=": "+", "plus": "+", "-": "-", "-=": "-", "minus": "-"}
+_CLOCK_UNITS = ("w", "d", "h", "m")
+_LONGEST_NUMBER = 9  # digits
+
+
+def amounts(tokens: Tokens) -> Iterator[Part]:
+    """Yield an "amount" for each number or roll of dice, and a "number" too if it has no dice."""
+    for start in range(len(tokens)):
+        sign = _SIGNS.get(tokens[start].text, "")
+        first = start + 1 if sign else start
+        if sign:
+            yield Part("plus" if sign == "+" else "minus", start, first)
+        for text, end in _sums(tokens, first, sign):
+            amount = Part("amount", start, end, (text,), sign=sign)
+            yield amount
+            if text.isdigit():
+                yield amount._replace(kind="number")
+
+
+def _term(tokens: Tokens, position: int) -> str | None:
+    """Return the whole number or the dice at a position, as a command spells them."""
+    token = tokens[position]
+    if token.kind == "dice":
+        return f"1{token.text}" if token.text.startswith("d") else token.text
+    if token.text in NUMBERS:
+        return str(NUMBERS.index(token.text))
+    digits = token.text.replace(",", "")
+    if token.kind == "number" and digits.isdigit() and len(digits) <= _LONGEST_NUMBER:
+        return digits
+    return None
+
+
+def _sums(tokens: Tokens, position: int, sign: str) -> Iterator[tuple[str, int]]:
+    """Yield the text and the end of each amount that begins at a position.
+
+    `d6+1` is one amount. With spaces, `d6 + 1` may be one, or its first term may stand alone.
+    """
+    text = _term(tokens, position)
+    end = position + 1
+    while text:
+        operator = tokens[end]
+        term = _term(tokens, end + 1)
+        tight = operator.glued and tokens[end + 1].glued
+        if term and tight and operator.text in ("+", "-", "*", "/", "x"):
+            text += operator.text + term
+        else:
+            yield text, end
+            if not term or not _adds_across_a_space(text, operator.text, sign):
+                return
+            text += _SIGNS[operator.text] + term
+        end += 2
+
+
+def _adds_across_a_space(text: str, operator: str, sign: str) -> bool:
+    """Return whether a spaced operator may carry an amount on. In `-d6 -1` it might not."""
+    if operator in ("+", "plus"):
+        return "d" in text or not sign
+    return operator == "-" and "d" in text and not sign
+
+
+def durations(parts: Parts) -> Iterator[Part]:
+    """Yield "clock" parts such as `1h30m`, and "turns" and "rounds" parts with their number."""
+    tokens = parts.tokens
+    for start in range(len(tokens)):
+        sign = _SIGNS.get(tokens[start].text, "")
+        first = start + 1 if sign else start
+        for number, unit in _measures(parts, first):
+            if unit.text in _CLOCK_UNITS:
+                clock = Part("clock", start, unit.end, (number + unit.text,), sign=sign)
+                yield from _with_smaller_units(parts, clock)
+            elif number.isdigit():
+                yield Part(unit.text, start, unit.end, (number,), sign=sign)
+
+
+def _measures(parts: Parts, position: int) -> Iterator[tuple[str, Part]]:
+    """Yield the number and the unit of `2 hrs`, `1.5h`, `an hour` or `half an hour`."""
+    tokens = parts.tokens
+    token = tokens[position]
+    unit_at = position + 1
+    number = _term(tokens, position) if token.kind != "dice" else None
+    if token.kind == "number" and "." in token.text and len(token.text) <= _LONGEST_NUMBER:
+        number = token.text
+    elif token.text in ("a", "an", "another"):
+        number = "1"
+    elif token.text == "half":
+        number = "0.5"
+        if tokens[unit_at].text in ("a", "an"):
+            unit_at += 1
+    if number:
+        for unit in parts.at(unit_at, "unit"):
+            yield number, unit
+
+
+def _with_smaller_units(parts: Parts, clock: Part) -> Iterator[Part]:
+    """Yield a duration, and the longer ones that go on as `1h 30m` or `1 hour and 30 minutes`."""
+    yield clock
+    position = clock.end
+    if parts.tokens[position].text == "and":
+        position += 1
+    smaller = _CLOCK_UNITS[_CLOCK_UNITS.index(clock.text[-1]) + 1 :]
+    for number, unit in _measures(parts, position):
+        if unit.text in smaller:
+            longer = clock._replace(end=unit.end, values=(clock.text + number + unit.text,))
+            yield from _with_smaller_units(parts, longer)

@@ -1,0 +1,110 @@
+"""Words for types of damage, fields, supplies, units and options, each under its spelling."""
+
+# Types beside those of the rules and the sheets.
+DAMAGE_TYPES = {
+    "fire": "flame, heat",
+    "cold": "ice, frost",
+    "lightning": "shock, electricity",
+    "force": "force",
+    "holy": "holy",
+    "falling": "falling, fall",
+}
+# Verbs that hurt, and name the type as they do.
+TYPED_VERBS = {"fire": "burn, scorch, fireball", "cold": "freeze", "lightning": "zap, shock"}
+# What deals a blow, for `--with`.
+WEAPONS = {
+    "silver": "silver, silvered",
+    "magic": "magic, magical, enchanted",
+    "adamantine": "adamantine",
+    "cold iron": "cold iron",
+}
+
+# Fields that hold a number, and the keys of one's own that most tables keep.
+NUMBER_FIELDS = {
+    "max_hp": "max hp, maxhp, hp max, maximum hp, max health, max hit points, mhp",
+    "lp": "lp, life, life points",
+    "max_lp": "max lp, maxlp",
+    "max_sp": "max sp, maxsp",
+    "level": "level, levels, lvl, lv",
+    "cha": "cha, charisma",
+    "awr": "awr, awareness, init, initiative",
+    "death_points": "death points, death point, dp",
+    "reduction": "reduction, dr, damage reduction",
+    "threshold": "threshold, dt, damage threshold",
+    "armor": "armor, armour, ac, ar, armor class, armour class",
+    "xp": "xp, exp, experience",
+    "morale": "morale, ml",
+    "str": "str, strength",
+    "dex": "dex, dexterity",
+    "con": "con, constitution",
+    "int": "int, intelligence",
+    "wis": "wis, wisdom",
+}
+DEFENCES = {
+    "immune": "immune, immunity, immunities",
+    "resist": "resist, resists, resistant, resistance, resistances",
+    "vulnerable": "vulnerable, vulnerability, vuln, weak, weakness",
+    "affinity": "affinity",
+}
+
+# Names for one supply. Whichever of them the party counts is meant by each.
+SUPPLIES = (
+    "gold, gp, coins, coin, money, gold pieces, gold coins",
+    "silver, silver pieces",
+    "rations, food",
+    "whiskey, whisky, booze, liquor",
+    "potions, pots, healing potions, healing potion",
+)
+# How long a light burns, where the line does not say.
+LIGHTS = {"torch": "1h", "candle": "1h", "lantern": "4h", "lamp": "4h"}
+
+UNITS = {
+    "m": "m, min, mins, minute, minutes",
+    "h": "h, hr, hrs, hour, hours",
+    "d": "d, day, days, night, nights",
+    "w": "w, wk, wks, week, weeks",
+    "turns": "t, turn, turns, dungeon turn, dungeon turns",
+    "rounds": "r, rd, rds, rnd, rnds, round, rounds",
+}
+
+# Every option answers to its own name without the dashes. These are its further words.
+OPTIONS = {
+    "--saved": (
+        "save, saves, half, half for, half to, takes half, take half, saves for half, "
+        "save for half, saved for half, made the save, make the save, makes the save, made save"
+    ),
+    "--half": "halved, halve, saved, saves, save for half, saves for half, for half",
+    "--with": "w/, using",
+    "--except": "but, but not, except for, excluding, besides",
+    "--by": "from",
+    "--summoned-by": "by, for",
+    "--roll": "rolled, rolls",
+    "--cha-roll": "cha, roll, rolled, rolls, check, cha check, charisma",
+    "--magic": "magical, magically, spell, with magic, by magic",
+    "--turns": "dur, duration",
+    "--damage": "dmg",
+    "--heals": "heal, healing, regen",
+    "--until-rest": "until a rest, until long rest, until next rest, till rest, until they rest",
+    "--until-start": "until the start, till start",
+    "--until-end": "until the end, till end",
+    "--hp": "hps, health, hit points, max hp, maxhp",
+    "--lp": "life, life points",
+    "--level": "lvl, lv",
+    "--hit-die": "hd, hit dice",
+    "--awr": "init, initiative, awareness",
+    "--count": "qty",
+    "--average": "avg",
+    "--group": "grouped, as a group",
+    "--hidden": "secret, secretly, hiding, hide",
+    "--repeat": "repeats, repeating, recurring",
+    "--surprised": "surprise",
+    "--sides": "side, by side, by sides, side based, group",
+    "--clear": "cleared, wipe, remove, clean up, cleanup",
+    "--after": "until, until after, till, till after, for, behind",
+    "--players": "player, for players",
+}
+# After these words the value always follows: `party except marcus` is not `marcus except party`.
+PREPOSITIONS = {
+    "except", "but", "excluding", "besides", "by", "from", "with", "w/", "using", "for", "after",
+    "until", "till", "behind", "unless", "then", "every",
+}  # fmt: skip

@@ -1,0 +1,189 @@
+"""Verbs and other fixed words, by the kind of part that they are.
+
+A frame names the kinds that it takes. A word may be of several kinds. Every command's own name
+and short forms are verbs too, of the kind that is named after the command.
+"""
+
+# These also match with -s, -ed and -ing on their first word.
+VERBS = {
+    # Harm and healing
+    "damage": "damage, dam, hurt, harm, wound, hit, injure, ouch",
+    "attack": (
+        "attack, strike, struck, deal, dealt, do, did, inflict, bite, bit, claw, stab, slash, "
+        "shoot, shot, smash, bash, whack, punch, kick, maul, slam, blast, swipe, cut, smack"
+    ),
+    "take": "take, took, suffer, eat",
+    "heal": (
+        "heal, cure, regen, regenerate, mend, patch up, patch, healing word, cure wounds, "
+        "cure light wounds, clw, lay on hands, second wind"
+    ),
+    "regain": "regain, recover, restore, refill, recharge, refund, get back, replenish",
+    "shield": "shield, ward",
+    "kill": "kill, slay, slain, slew, execute, destroy, finish off",
+    "revive": "revive, resurrect, rez, res, raise",
+    "potion": "potion, pot, quaff",
+    "drink": "drink, drank, gulp, swig, sip, chug",
+    "pour": "pour, feed, fed, administer",
+    "slap": "slap",
+    # Conditions
+    "condition add": "apply, afflict, make, made, mark, set, add, tag, knock, fall, fell, go, put",
+    "condition remove": (
+        "remove, rm, cure, clear, end, lift, dispel, cleanse, stop, lose, lost, heal, cancel, "
+        "shake off, shrug off, wear off, wore off, expire, recover from, delete, del, break"
+    ),
+    # More and less
+    "gain": "gain, earn, add, award, grant, receive, increase",
+    "get": "get, got",
+    "give": "give, gave, given, hand",
+    "find": "find, found, loot, buy, bought, purchase, pick up, collect, restock, gather, stock",
+    "buy": "buy, bought, purchase",
+    "sell": "sell, sold",
+    "lose": "lose, lost, subtract, sub, deduct, reduce, decrease, drain",
+    "spend": "spend, spent, use, expend, burn, consume",
+    "cast": "cast",
+    "use up": "pay, paid, shoot, shot, fire, drop, eat, ate, throw, threw, remove, cost, tip",
+    "set": "set, change, update, make",
+    "level up": "level up, lvl up, levelup, gain a level, go up a level, ding",
+    "rename": "rename, call, name",
+    "reveal": "reveal, unhide, uncover, expose, spot, appear, emerge, unveil",
+    "hide": "hide, hid",
+    # Coming and going
+    "add": "add, create",
+    "foe add": "spawn, madd",
+    "arrive": (
+        "appear, arrive, join, enter, show up, come in, emerge, attack, join in, join the fight, "
+        "join the battle, enter the fight"
+    ),
+    "hire": "hire, recruit",
+    "summon": "summon, conjure",
+    "remove": "remove, delete, despawn, dismiss",
+    "flee": "flee, fled, run away, ran away, run off, ran off",
+    "away": "leave, left, sit out, bench, stay behind, step out",
+    "back": "return, rejoin, arrive, come back, came back, bring back, join",
+    "foe load": "load",
+    # Time and rests
+    "wait": (
+        "wait, pass, advance, skip, elapse, travel, search, explore, walk, march, go by, "
+        "went by, tick, fast forward, forward"
+    ),
+    "rest": "rest, sleep, slept, camp, make camp, bed down",
+    "breath": "breath, breathe, breather, catch breath, catch",
+    "recoup": "recoup, recuperate",
+    "meal": "meal, eat, ate, lunch, dinner, breakfast, supper, dine, feast",
+    "speech": (
+        "speech, give a speech, give speech, make a speech, speak, spoke, inspire, orate, pep talk"
+    ),
+    "light": "light, lit, relight, ignite",
+    "start": "start, begin, began, roll, enter",
+    "end": "end, stop, finish",
+    "douse": "cancel, douse, extinguish, snuff, put out, go out, clear, remove, rm, delete, kill",
+    # The fight
+    "fight": "fight, combat, battle, encounter",
+    "delay": "delay, hold, ready, wait",
+    "act": "act, go, move, put",
+    "pass": "pass, skip",
+    # Asking
+    "status": "show, look, list, view, info, inspect, see, check",
+    "roll": "roll",
+}
+
+# These match only as they are written.
+WORDS = {
+    "is": "is, are, was, were, be, been, being, becomes, become, became, has, have, had",
+    "not": "not, no, no longer, no more, isn't, isnt, aren't, off, over, gone, free of, uncond",
+    "to": "to, onto",
+    "at": "at, down to, up to, drops to, drop to, falls to, goes to",
+    "on": "on, against, vs",
+    "for": "for",
+    "from": "from",
+    "by": "by",
+    "with": "with, w/, using",
+    "as": "as",
+    "each": "each, apiece, all, both, every, per head",
+    "every": "every, each",
+    "per": "per, /, a, each, every",
+    "times": "x, *",
+    "more": "more, another, extra, additional",
+    "new": "new, fresh",
+    "left": "left, remaining, remain",
+    "again": "back, again",
+    "up": "up, awake",
+    "down": "down, drops, goes down, out",
+    "out": "out, off",
+    "over": "over, done, won",
+    "hp": "hp, hps, health, hit points, hit point, hitpoints",
+    "sp": "sp, spell points, spell point, spellpoints, mana, mp",
+    "spell": "spell, spells",
+    "temporary": "thp, temp, temporary, temphp, tmp, barrier",
+    "full": "full, fully, max, completely",
+    "healing": "healing",
+    "crit": "crit, crits, critical, critical hit",
+    "liquor": "whiskey, whisky, booze, liquor, shot, dram",
+    "dead": "dead, dies, die, died",
+    "away": "absent, out, missing, afk",
+    "back": "here, present",
+    "condition": "condition, conditions, cond, effect, effects, status",
+    "level": "level, lvl",
+    "hit dice": "hd, hit dice",
+    "counter": "counter, cc",
+    "supply": "supplies, inventory, inv, item",
+    "foe": "foe, foes, monster, monsters, enemy, enemies, mob, mobs",
+    "ally": "ally, allies, hireling, hirelings, henchman, retainer, companion",
+    "hero": "hero, character, pc, player, char",
+    "hidden": "hidden",
+    "visible": "visible, unhidden",
+    "time": "time, clock",
+    "later": "later",
+    "today": "today, tonight, this session, this week",
+    "lasts": "lasts, lasting, burns, in",
+    "named": "named, called",
+    "timer": "timers, countdown, alarm, reminder",
+    "night": "night, overnight, long, lr, tonight, until morning, till morning, full, zzz",
+    "long rest": "lr",
+    "short rest": "short rest, sr",
+    "quick": "quick, good, inspiring, rousing, hot",
+    "newday": "new day, next day, dawn, next morning",
+    "initiative": "init, inits, ini",
+    "turn": "turn, go, action",
+    "round": "round, rnd, rd",
+    "next": "next, nxt",
+    "endturn": "done, eot, nt",
+    "that": "that, last, it",
+    "undo": "oops, whoops",
+    "status": "sheet, stats, stat, how, ls, table, ?, how many, how much, what",
+    "recap": "recap",
+    "advantage": "adv, advantage",
+    "disadvantage": "dis, disadv, disadvantage",
+}
+
+# Words that any line may hold, and that mean nothing.
+FILLERS = (
+    "the, a, an, of, his, her, their, its, our, some, 's, ', now, just, also, please, we, they, "
+    "let's, lets, points, point, pts, pt, pieces, worth, (, ), [, ], =, :, ->"
+)
+# Fillers that also part one name from the next, or one command from the next.
+JOINTS = ("and", "&", ",", "then")
+
+# Verbs by which one creature acts on another, as in `troll hits marcus for 6`.
+ACTING = {
+    "damage", "attack", "burn", "heal", "regain", "shield", "kill", "revive", "give", "pour",
+    "slap", "summon", "cast", "inflict",
+}  # fmt: skip
+# Those that need an object: in `marcus hits for 6`, it is not Marcus who is hurt.
+TRANSITIVE = {"damage", "kill", "revive", "slap", "inflict", "give", "pour", "remove"}
+
+# Other words for several creatures, or for whoever is up.
+GROUPS = {
+    "foes": "enemies, monsters, mobs, baddies",
+    "heroes": "pcs, players, characters",
+    "allies": "hirelings, henchmen, retainers",
+    "party": "whole party, entire party",
+    ".": "current, active, self",
+}
+EVERYBODY = ("all", "everyone", "everybody")
+
+NUMBERS = (
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen",
+    "nineteen", "twenty",
+)  # fmt: skip
