@@ -1,0 +1,102 @@
+"""From the words of a line to the ordinary command lines that it could mean.
+
+`sorting.py` finds what each word can be, `fitting.py` fits those parts to the frames of
+`frames.py`, and `spelling/` writes each filled frame as a command.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hpcli.rules.errors import BadInput
+from hpcli.rules.words import closest, prefix_matches
+
+from .clauses import Clauses
+from .context import Context
+from .failure import Failure, explain_failure
+from .fit import Reading
+from .fitting import Fitter, cheapest
+from .frames import WHOLE_VERB_ONLY
+from .parts import Parts, TooTangled
+from .sorting import sort_words
+from .tokens import Tokens
+
+MOST_WORDS = 40
+_MOST_TOKENS = 3 * MOST_WORDS
+_SHORTEST_START = 3
+_NEAR_ENOUGH = 0.7
+_SECRET = ("secret", "gm", "private")
+_OPENING = ("new", "start", "begin")
+
+
+class TooLong(BadInput):
+    """A line has more words than the reader takes, or too many ways to part them."""
+
+
+class Understanding(NamedTuple):
+    """What a line could mean. It is played only if it has one reading, and that one is sure."""
+
+    readings: list[Reading]
+    failure: Failure | None = None  # why there is no sure one, where that can be said
+
+
+def read_line(words: Sequence[str], context: Context) -> Understanding:
+    """Return the readings of one spoken command, or of several that `and` or a comma parts.
+
+    Raises `BadInput` for a line that is too long to read, or that is clear but cannot be done.
+    """
+    if note := _note(words):
+        return Understanding([note])
+    tokens = Tokens(words[: MOST_WORDS + 1])
+    try:
+        if len(words) > MOST_WORDS or len(tokens) > _MOST_TOKENS:
+            raise TooTangled
+        return _understand(sort_words(tokens, context), context)
+    except TooTangled:
+        cause = f"That line is too long to read as it is spoken. The limit is {MOST_WORDS} words."
+        raise TooLong(cause, "Spell the command out, or part it with `;`.") from None
+
+
+def _understand(parts: Parts, context: Context) -> Understanding:
+    """Return the readings as one command, or else as several, or else by the first word alone."""
+    fitter = Fitter(parts, context)
+    best = cheapest(fitter.candidates(0, len(parts.tokens)))
+    objections = list(fitter.objections)
+    readings = [candidate.reading for candidate in best]
+    if any(reading.sure for reading in readings):
+        return Understanding(readings)
+    readings = Clauses(fitter).readings() or readings
+    if not readings:
+        readings = _with_command_spelled_out(parts, context)
+    if objections and not readings:
+        raise objections[0]
+    return Understanding(readings, explain_failure(fitter))
+
+
+def _note(words: Sequence[str]) -> Reading | None:
+    """Return the reading of `secret note TEXT`, `new session TEXT` and the like. The text stays."""
+    first, *rest = [word.lower().removesuffix(":") for word in words[:2]]
+    if first in ("note", "session") and words[0].endswith(":") and rest:
+        return Reading(((first, *words[1:]),))
+    if first in _SECRET and rest == ["note"] and len(words) > 2:
+        return Reading((("note", "--secret", *words[2:]),))
+    if first in _OPENING and rest == ["session"]:
+        return Reading((("session", *words[2:]),))
+    return None
+
+
+def _with_command_spelled_out(parts: Parts, context: Context) -> list[Reading]:
+    """Return the line with its first word as the command that it starts, or is a slip for."""
+    first, *rest = parts.tokens.words
+    names = list(dict.fromkeys(name.split()[0] for name in context.commands))
+    has_a_meaning = any(part.cost == 0 for part in parts.at(0))
+    if has_a_meaning or not first.isalpha():
+        return []
+    started = prefix_matches(first, names)
+    if not started:
+        likely = closest(first, names, _NEAR_ENOUGH)
+        return [Reading(((likely, *rest),), sure=False)] if likely else []
+    readings = []
+    for name in started:
+        sure = len(started) == 1 and len(first) >= _SHORTEST_START and name not in WHOLE_VERB_ONLY
+        readings.append(Reading(((name, *rest),), sure))
+    return readings

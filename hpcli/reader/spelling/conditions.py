@@ -1,0 +1,129 @@
+"""Giving conditions and ending them."""
+
+from hpcli.reader.fit import Fit, Line, Reading, offered
+from hpcli.reader.parts import Part
+from hpcli.reader.vocabulary.conditions import CONDITION_WORDS, HEALING, LEVELLED
+from hpcli.rules.errors import BadInput
+from hpcli.rules.model.afflictions import AFFLICTIONS, NO_EFFECTS
+from hpcli.rules.words import fold
+
+_CONDITION = ("state", "inflict", "unknown", "title")
+
+
+def add(fit: Fit) -> list[Reading]:
+    """Spell `g3 prone`, `stun boss 2 rds` and `troll burning d6 3r`."""
+    condition = fit.one(*_CONDITION)
+    duration = _duration_words(fit)
+    if duration is None or _contradicts_adding(fit, condition):
+        return []
+    arguments = [*fit.names(), condition.text]
+    if rank := fit.first("rank"):
+        arguments.append(rank.get("number").text)
+    readings = []
+    for words, sure in _amount_words(fit, condition):
+        readings += fit.reading(*arguments, *words, *duration, sure=sure)
+    return readings if _is_surely_a_condition(fit, condition) else offered(readings)
+
+
+def _contradicts_adding(fit: Fit, condition: Part) -> bool:
+    """Return whether some part of the line does not belong with giving this condition."""
+    if condition.kind == "title" and not fit.has("condition"):
+        return True
+    if fit.has("type") and not fit.has("amount", "--damage"):
+        return True
+    if fit.has("take", "heal", "hp", "per turn") and not fit.has("amount", "--damage", "--heals"):
+        return True
+    if fit.has("next", "turn") and not fit.has("--until-start", "--until-end"):
+        return True
+    amount = fit.first("amount")
+    # In `marcus 4 poison`, the poison is a type of damage.
+    return amount is not None and amount.start < condition.start
+
+
+def _duration_words(fit: Fit) -> list[str] | None:
+    """Return the option for how long the condition lasts, or None if that makes no sense."""
+    duration = fit.first("duration", "lasting")
+    if duration is None:
+        return []
+    length = duration.inner[-1]
+    if length.sign or fit.has("--turns", "--for"):
+        return None
+    if length.kind == "clock":
+        return ["--for", length.text]
+    return ["--turns", length.text]
+
+
+def _amount_words(fit: Fit, condition: Part) -> list[tuple[list[str], bool]]:
+    """Return each thing that the amount after a condition could be, and whether that is sure."""
+    amount = fit.first("amount")
+    if amount is None:
+        type = fit.first("type")
+        return [(["--type", type.text] if type else [], True)]
+    heals = condition.text in HEALING or fit.has("heal") or amount.sign == "+"
+    each_turn = ["--heals" if heals else "--damage", amount.text]
+    if type := fit.first("type"):
+        each_turn += ["--type", type.text]
+    is_timed = fit.has("duration", "lasting", "--turns", "--for")
+    hurts = AFFLICTIONS.get(condition.text, NO_EFFECTS).damage_type is not None
+    says_each_turn = fit.has("per turn", "take", "type", "hp") or not amount.text.isdigit()
+    if says_each_turn or condition.text in HEALING or (hurts and is_timed):
+        return [(each_turn, True)]
+    if amount.sign:
+        return []
+    if condition.text in LEVELLED or (is_timed and not hurts):
+        return [([amount.text], condition.text != "poisoned")]
+    meanings = [(["--turns", amount.text], False), ([amount.text], False)]
+    return [(each_turn, False), *meanings] if hurts else meanings
+
+
+def _is_surely_a_condition(fit: Fit, condition: Part) -> bool:
+    """Return whether the word is a known condition, or is marked as one by `is`, `+` or a time."""
+    if condition.kind == "title":
+        return False
+    if condition.kind != "unknown":
+        return True
+    if fit.has("amount") and not fit.has("per turn", "duration"):
+        return False
+    return fit.has("is", "plus", "duration", "condition", "--turns", "--for", "--until-rest")
+
+
+def remove(fit: Fit) -> list[Reading]:
+    """Spell `g2 -prone`, `cure odo poison` and `g2 stands up`."""
+    condition = fit.one("state", "inflict", "ending")
+    negations = fit.all("not", "minus", "condition remove", "ending")
+    if not negations:
+        return []
+    # `knock out` and `not cured` each have a word that turns the meaning round.
+    if len(negations) > 1 and fit.has("not") and not _is_verb_and_particle(fit):
+        return []
+    meant = {fold(name) for name in condition.values}
+    for name in condition.values:
+        meant.update(fold(word) for word in CONDITION_WORDS.get(name, "").split(", "))
+    held = [name for name in _held_conditions(fit) if fold(name) in meant]
+    if not held and condition.kind == "ending":
+        return fit.reading(*fit.names(), condition.text, sure=False)
+    lines = [fit.line(*fit.names(), name) for name in held or [condition.text]]
+    return [Reading(tuple(lines))]
+
+
+def _is_verb_and_particle(fit: Fit) -> bool:
+    """Return whether `not` is the `off` of `shake poison off`, which comes last."""
+    return fit.one("not") == fit.parts[-1]
+
+
+def clear(fit: Fit) -> list[Reading]:
+    """Spell `c clear party` as one line for each condition that any of them has."""
+    lines: list[Line] = [fit.line(*fit.names(), name) for name in _held_conditions(fit)]
+    if not lines and fit.has("condition"):
+        raise BadInput(f"{fit.typed(fit.one('who'))!r} means nobody who has a condition.")
+    if not lines:
+        return []
+    return [Reading(tuple(lines), sure=fit.has("condition"))]
+
+
+def _held_conditions(fit: Fit) -> list[str]:
+    """Return the names of the conditions that those in the line have, each once."""
+    names = []
+    for creature in fit.creatures():
+        names += [condition.name for condition in creature.conditions]
+    return list(dict.fromkeys(names))

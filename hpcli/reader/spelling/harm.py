@@ -1,0 +1,149 @@
+"""Damage, healing, potions and shields."""
+
+from hpcli.reader.fit import Fit, Reading, command, offered
+from hpcli.reader.parts import Part
+from hpcli.rules.play.harm.damage_types import known_types
+from hpcli.rules.play.recovery.healing import healable_points
+
+_HARM_WORDS = ("damage", "take", "lose", "attack", "burn", "weapon", "--with", "--type", "--saved")
+
+
+def damage(fit: Fit) -> list[Reading]:
+    """Spell `g3 -7 fire`, `boss takes 7`, `7 to boss` and `troll hits marcus for 6`."""
+    blows = [part.get("blow") for part in fit.all("blow", "blow to")]
+    names = _target_names(fit)
+    arguments = _blow_words(fit, blows)
+    if not names or not arguments:
+        return []
+    if fit.has("attack") and not _has_a_target(fit):
+        return []
+    for weapon in fit.all("weapon"):
+        arguments += ["--with", weapon.text]
+    if fit.has("crit"):
+        return _critical_hit(fit, names, arguments) if len(blows) == 1 else []
+    sign = blows[0].get("amount").sign
+    is_typed = any(blow.find("type") for blow in blows)
+    says_harm = is_typed or fit.has(*_HARM_WORDS)
+    if sign == "+":
+        return fit.reading(*names, *arguments, sure=False) if says_harm else []
+    if sign == "-":
+        return fit.reading(*names, *arguments, sure=not _is_negative_damage(fit))
+    is_aimed = fit.has("blow to") and not fit.has("hp")
+    return fit.reading(*names, *arguments, sure=says_harm or is_aimed)
+
+
+def _critical_hit(fit: Fit, names: tuple[str, ...], arguments: list[str]) -> list[Reading]:
+    """Offer a critical hit's amount doubled, and as it is, since it may be the total already."""
+    amount, *rest = arguments
+    doubled = fit.reading(*names, f"({amount})*2", *rest)
+    return offered(doubled + fit.reading(*names, *arguments))
+
+
+def _target_names(fit: Fit) -> tuple[str, ...]:
+    """Return who is hurt, or nothing unless the line says so exactly once."""
+    targets = [part.get("who") for part in fit.all("who", "blow to")]
+    return targets[0].values if len(targets) == 1 else ()
+
+
+def _has_a_target(fit: Fit) -> bool:
+    """Return whether `attack` has a target. In `marcus deals 6` it is not Marcus who is hurt."""
+    return fit.has("actor", "doer", "blow to") or fit.one("attack").start < fit.one("who").start
+
+
+def _is_negative_damage(fit: Fit) -> bool:
+    """Return whether the line is like `d marcus -5`, by which some trackers heal."""
+    verb = fit.first("damage")
+    blow = fit.one("blow", "blow to")
+    return verb is not None and verb.start < blow.start and not blow.find("type")
+
+
+def _blow_words(fit: Fit, blows: list[Part]) -> list[str]:
+    """Return words such as `6 sharp + 3 fire`, or none if one of several parts has no type."""
+    verb = fit.first("burn")
+    known = known_types(fit.party)
+    words: list[str] = []
+    for blow in blows:
+        type = blow.find("type") or verb
+        if words:
+            words.append("+")
+        words.append(blow.get("amount").text)
+        if type is None and len(blows) > 1:
+            return []
+        if type and verb and type.text != verb.text:
+            return []
+        if type and type.text not in known:
+            if blow != blows[-1]:
+                return []
+            words.append("--type")
+        if type:
+            words.append(type.text)
+    return words
+
+
+def heal(fit: Fit) -> list[Reading]:
+    """Spell `odo +d6+1`, `heal 7 marcus` and `wren heals odo for 4`."""
+    amount = fit.one("amount")
+    if any(fit.one("who").start < to.start < amount.start for to in fit.all("to")):
+        return []  # `heal marcus to 10` is no healing of 10
+    says_healing = fit.has("heal", "regain", "healing", "gain", "--magic")
+    if fit.has("get", "give") and fit.has("hp", "again"):
+        says_healing = True
+    readings = fit.reading(*fit.names(), amount.text)
+    if amount.sign == "-":
+        return offered(readings) if says_healing else []
+    if _may_count_newcomers(fit):
+        return offered(readings)
+    return readings if says_healing or amount.sign == "+" else offered(readings)
+
+
+def _may_count_newcomers(fit: Fit) -> bool:
+    """Return whether the line is like `+2 goblins`, which may as well be two more of them."""
+    return fit.parts == (fit.one("amount"), fit.one("who")) and len(fit.creatures()) > 1
+
+
+def negative_damage(fit: Fit) -> list[Reading]:
+    """Offer healing for `d marcus -5`."""
+    amount = fit.one("amount")
+    if amount.sign != "-":
+        return []
+    return fit.reading(*fit.names(), amount.text, sure=False)
+
+
+def heal_fully(fit: Fit) -> list[Reading]:
+    """Spell `heal party full` with the most that any of them could use."""
+    magic = fit.has("--magic")
+    needs = [
+        healable_points(fit.party.rules, creature, magic=magic) for creature in fit.creatures()
+    ]
+    return fit.reading(*fit.names(), str(max(needs, default=0)), sure=fit.has("full"))
+
+
+def with_amount(fit: Fit) -> list[Reading]:
+    """Spell a command that takes names and an amount, such as `odo drinks a potion 2d4+2`."""
+    amount = fit.one("amount")
+    if amount.sign == "-":
+        return []
+    return fit.reading(*fit.names(), amount.text)
+
+
+def shield(fit: Fit) -> list[Reading]:
+    """Spell `wren shield 5` and `marcus +5 temp hp`. Taking some away changes the sheet."""
+    amount = fit.one("amount")
+    if amount.sign == "-" and not fit.has("gain", "get", "give"):
+        return command("set", *fit.names(), f"shield-={amount.text}")
+    return with_amount(fit)
+
+
+def drink(fit: Fit) -> list[Reading]:
+    """Spell `odo drinks` and `give odo whiskey`. A number may be the roll, or how many gulps."""
+    number = fit.first("number")
+    if number is None:
+        return fit.reading(*fit.names())
+    if number.sign:
+        return []
+    return fit.reading(*fit.names(), "--roll", number.text, sure=False)
+
+
+def recovery(fit: Fit) -> list[Reading]:
+    """Spell one of the table's own recoveries, such as `bandage odo`."""
+    return fit.reading(fit.one("recovery").text, *fit.names())

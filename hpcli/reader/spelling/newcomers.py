@@ -1,0 +1,215 @@
+"""New foes, characters, hirelings and summons."""
+
+import re
+from typing import NamedTuple
+
+from hpcli.reader.fit import Fit, Reading, offered
+from hpcli.reader.lexicon import singulars
+from hpcli.rules.model.party import Creature
+from hpcli.rules.words import lookup_noun, plain_slug
+
+_FOR_CHARACTERS = ("--lp", "--sp", "--level", "--hit-die", "--cha", "--ally", "--summoned-by")
+_HIT_DIE = 8  # sides of a monster's Hit Die
+
+
+class Newcomer(NamedTuple):
+    """What a line says of a newcomer without naming an option."""
+
+    name: str
+    copies: str | None
+    hp: str | None
+    sure: bool
+
+
+def foe(fit: Fit) -> list[Reading]:
+    """Spell `foe 6 orcs hp d8`, `foe ogre 19hp ac 14 dr 2` and `2 more goblins`."""
+    readings = []
+    for newcomer in _newcomers(fit):
+        if not _has_a_verb(fit) and not (
+            newcomer.copies or fit.has("--hp", "--count", "hp roll", "--marker")
+        ):
+            continue
+        is_in_bestiary = _is_in_bestiary(fit, newcomer.name)
+        hp = newcomer.hp or _hit_dice_as_hp(fit)
+        if not (hp or fit.has("--hp", "--marker") or is_in_bestiary):
+            hp = _shared_hp(_copies_of(fit, newcomer.name))
+            if not hp and not fit.has("foe", "foe add"):
+                continue
+        arguments = _arguments(fit, newcomer._replace(hp=hp))
+        sure = newcomer.sure and _is_surely_a_foe(fit, newcomer)
+        readings += fit.reading(*arguments, sure=sure)
+    return readings
+
+
+def _has_a_verb(fit: Fit) -> bool:
+    return fit.has("foe", "foe add", "more", "arrive", "add", "new", "plus")
+
+
+def _is_surely_a_foe(fit: Fit, newcomer: Newcomer) -> bool:
+    """Return whether the line adds foes, and not characters or points to those who are there."""
+    if fit.has("foe", "foe add", "more", "arrive"):
+        return True
+    is_there = bool(_copies_of(fit, newcomer.name))
+    is_known = is_there or _is_in_bestiary(fit, newcomer.name)
+    has_a_count = newcomer.copies is not None or fit.has("--count")
+    if fit.has("add", "new"):
+        return is_known or (has_a_count and fit.party.fight is not None)
+    if fit.has("plus"):
+        return is_known and (fit.has("--hp") or not is_there)
+    return has_a_count and (not is_there or fit.has("--hp"))
+
+
+def character(fit: Fit) -> list[Reading]:
+    """Spell `hire Hob 4hp 4lp`, `add Bram hp 8` and `wren summons a wolf, 2d8`."""
+    role = []
+    if fit.has("hire", "ally"):
+        role = ["--ally"]
+    if fit.has("summon"):
+        role = _summoner_words(fit)
+        if not role and not fit.has("--summoned-by"):
+            return []
+    readings = []
+    for newcomer in _newcomers(fit):
+        if newcomer.hp or fit.has("--hp"):
+            sure = newcomer.sure and _is_surely_a_character(fit, newcomer)
+            readings += fit.reading(*_arguments(fit, newcomer), *role, sure=sure)
+    return readings
+
+
+def _summoner_words(fit: Fit) -> list[str]:
+    """Return the option that names whoever summons, from `wren summons`."""
+    names = fit.names("actor")
+    return ["--summoned-by", *names] if len(names) == 1 else []
+
+
+def _is_surely_a_character(fit: Fit, newcomer: Newcomer) -> bool:
+    """Return whether the line adds to the party. Several in one line may as well be foes."""
+    if fit.has("hire", "ally", "hero", "summon", *_FOR_CHARACTERS):
+        return True
+    if newcomer.copies or fit.has("--count") or fit.party.fight:
+        return False
+    return not _copies_of(fit, newcomer.name) and not _is_in_bestiary(fit, newcomer.name)
+
+
+def _newcomers(fit: Fit) -> list[Newcomer]:
+    """Return each way to read the name and the bare amounts around it.
+
+    A number before the name is a count. After it, it is the Hit Points, or failing that a count.
+    """
+    title = fit.one("title")
+    counts = [part.get("number").text for part in fit.all("copies")]
+    later = []
+    for amount in fit.all("amount"):
+        if amount.sign == "-":
+            return []
+        if amount.start < title.start and amount.text.isdigit():
+            counts.append(amount.text)
+        else:
+            later.append(amount.text)
+    has_hp = fit.has("--hp", "hp roll")
+    if len(counts) + len(fit.all("--count")) > 1 or len(later) > 2:
+        return []
+    has_count = bool(counts) or fit.has("--count")
+    copies = counts[0] if counts else None
+    name = _name(fit, title.text, several=has_count)
+    if not later:
+        return [Newcomer(name, copies, None, sure=True)]
+    if len(later) == 1 and not has_hp:
+        return _hp_or_count(fit, Newcomer(name, copies, later[0], sure=True), has_count=has_count)
+    if has_count or not later[0].isdigit() or (len(later) == 2 and has_hp):
+        return []
+    return _count_or_name(fit, later[0], hp=later[1] if len(later) == 2 else None)
+
+
+def _hp_or_count(fit: Fit, newcomer: Newcomer, *, has_count: bool) -> list[Newcomer]:
+    """Read `ogre 19`. For a plural, or a monster whose HP are known, that could be a count."""
+    if has_count or not newcomer.hp or not newcomer.hp.isdigit():
+        return [newcomer]
+    singular = _name(fit, fit.one("title").text, several=True)
+    is_known = bool(_copies_of(fit, singular)) or _is_in_bestiary(fit, singular)
+    if not is_known and singular == newcomer.name:
+        return [newcomer]
+    counted = Newcomer(singular, newcomer.hp, None, sure=False)
+    return [counted, newcomer._replace(sure=False)]
+
+
+def _count_or_name(fit: Fit, number: str, hp: str | None) -> list[Newcomer]:
+    """Read the 3 of `rats 3 hp 2` as a count. In `rat 3 hp 2` it may be a part of the name."""
+    title = fit.one("title").text
+    singular = _name(fit, title, several=True)
+    written = _name(fit, title, several=False)
+    if singular != written:
+        return [Newcomer(singular, number, hp, sure=True)]
+    numbered = Newcomer(f"{written} {number}", None, hp, sure=False)
+    return [Newcomer(singular, number, hp, sure=False), numbered]
+
+
+def _name(fit: Fit, title: str, *, several: bool) -> str:
+    """Return the name for each copy: in the singular, and with capitals if it was typed without."""
+    name = title
+    if several:
+        forms = [*singulars(title), title]
+        known = [form for form in forms if _copies_of(fit, form)]
+        name = (known or forms)[0]
+    if name.islower():
+        name = " ".join(
+            word if word in ("of", "the") else word.capitalize() for word in name.split()
+        )
+    return name
+
+
+def _copies_of(fit: Fit, name: str) -> list[Creature]:
+    """Return the foes that are there already under a name, with or without a number."""
+    pattern = re.compile(re.escape(plain_slug(name)) + r"(-[0-9]+)?")
+    return [foe for key, foe in fit.party.foes.items() if pattern.fullmatch(plain_slug(key))]
+
+
+def _shared_hp(copies: list[Creature]) -> str | None:
+    """Return the maximum that all the copies have, if it is the same for all."""
+    maximums = {copy.max_hp for copy in copies}
+    return str(maximums.pop()) if len(maximums) == 1 else None
+
+
+def _is_in_bestiary(fit: Fit, name: str) -> bool:
+    return lookup_noun(plain_slug(name), fit.context.monsters()) is not None
+
+
+def _hit_dice_as_hp(fit: Fit) -> str | None:
+    """Return `5d8` for a foe's `hd 5`, and `2d8+1` for `hd 2+1`, unless it has `hp` too."""
+    roll = fit.first("hp roll")
+    if roll is None or fit.has("--hp"):
+        return None
+    text = roll.get("amount").text
+    return text if "d" in text else re.sub(r"^[0-9]+", rf"\g<0>d{_HIT_DIE}", text)
+
+
+def _arguments(fit: Fit, newcomer: Newcomer) -> list[str]:
+    """Return the name and the options that the bare parts of the line stand for."""
+    arguments = [newcomer.name]
+    if newcomer.hp:
+        arguments += ["--hp", newcomer.hp]
+    if newcomer.copies:
+        arguments += ["--count", newcomer.copies]
+    for assignment in _assignments(fit):
+        arguments += ["--set", assignment]
+    return arguments
+
+
+def _assignments(fit: Fit) -> list[str]:
+    """Return the fields that the line gives, and for which the command has no option."""
+    assignments = []
+    for change in fit.all("change"):
+        amount = change.get("amount")
+        value = f"-{amount.text}" if amount.sign == "-" else amount.text
+        assignments.append(f"{change.get('field').text}={value}")
+    for guard in fit.all("guard"):
+        assignments.append(f"{guard.get('defence').text}={','.join(guard.get('types').values)}")
+    if fit.has("hp roll") and fit.has("--hp"):
+        assignments.append(f"hd={fit.one('hp roll').get('amount').text}")
+    return assignments
+
+
+def encounter(fit: Fit) -> list[Reading]:
+    """Spell `load ambush`."""
+    readings = fit.reading(fit.one("title").text)
+    return readings if fit.one("foe load").start < fit.one("title").start else offered(readings)

@@ -1,0 +1,218 @@
+"""Changes to a sheet: its fields, its Spell Points and its counters."""
+
+from hpcli.reader.fit import Fit, Reading, command, offered
+from hpcli.reader.parts import Part, phrase
+from hpcli.rules.model.party import Creature
+from hpcli.rules.words import lookup
+
+
+def direction(fit: Fit, amount: Part | None, more: list[str], less: list[str]) -> str | None:
+    """Return "+" or "-" as the sign or a verb has it, "" for neither, and None if they disagree."""
+    signs = set()
+    if amount and amount.sign:
+        signs.add(amount.sign)
+    if fit.has(*more):
+        signs.add("+")
+    if fit.has(*less):
+        signs.add("-")
+    if len(signs) > 1:
+        return None
+    return signs.pop() if signs else ""
+
+
+def set_fields(fit: Fit) -> list[Reading]:
+    """Spell `marcus ac 17`, `odo +100 xp`, `troll immune fire` and `xp 350 each`."""
+    assignments = []
+    sure = True
+    for change in fit.all("change", "new key"):
+        amount = change.get("amount")
+        sign = direction(fit, amount, ["gain", "get", "give"], ["lose"])
+        key = _key_of(fit, change)
+        if change.find("up") or change.find("by"):
+            sign = sign or ("+" if change.find("up") else None)
+        if sign is None or _is_a_place_in_the_order(fit, key, sign):
+            return []
+        if change.find("to") or change.find("at"):
+            sign = amount.sign
+        sure = sure and (change.kind == "change" or fit.has("set"))
+        assignments.append(f"{key}{sign}={amount.text}")
+    for guard in fit.all("guard"):
+        sign = "-" if fit.has("lose", "not") else "+"
+        assignments.append(
+            f"{guard.get('defence').text}{sign}={','.join(guard.get('types').values)}"
+        )
+    if fit.has("not") and not fit.has("guard"):
+        return []
+    readings = _setting(fit, assignments)
+    return readings if sure else offered(readings)
+
+
+def set_apart(fit: Fit) -> list[Reading]:
+    """Spell `xp odo +100`, where the name stands between the field and its number."""
+    field = fit.one("field")
+    amount = fit.one("amount")
+    if not field.start < fit.one("who").start < amount.start:
+        return []
+    change = phrase("change", [field, amount])
+    return set_fields(fit._replace(parts=(*fit.parts, change)))
+
+
+def _key_of(fit: Fit, change: Part) -> str:
+    """Return the key that a change is to. A key that the sheet has under the typed word wins."""
+    word = change.find("field") or change.get("unknown")
+    typed = fit.typed(word)
+    if word.text in ("armor", "xp", "morale"):
+        for creature in fit.creatures():
+            if not lookup(word.text, creature.own) and (own := lookup(typed, creature.own)):
+                return own
+    return word.text.replace(" ", "_")
+
+
+def _is_a_place_in_the_order(fit: Fit, key: str, sign: str) -> bool:
+    """Return whether `wren init 18` is a place in the order, and not the bonus on the sheet."""
+    typed = {fit.typed(change.get("field")).lower() for change in fit.all("change")}
+    if key != "awr" or sign or typed.isdisjoint(("init", "initiative")):
+        return False
+    return fit.party.fight is not None or not fit.has("set") or "initiative" in typed
+
+
+def _setting(fit: Fit, assignments: list[str]) -> list[Reading]:
+    """Return the `set` for some assignments. Experience has rules of its own."""
+    if len(assignments) == 1 and assignments[0].startswith(("xp=", "xp+=")):
+        return _award(fit, assignments[0])
+    who = fit.first("who")
+    if who is None:
+        return fit.reading("heroes", *assignments) if fit.has("each") else []
+    return fit.reading(*who.values, *assignments)
+
+
+def _award(fit: Fit, assignment: str) -> list[Reading]:
+    """Spell experience. It is added unless the line says to set it, and goes to the heroes."""
+    who = fit.first("who")
+    change = fit.one("change", "new key")
+    points = change.get("amount").text
+    says_set = fit.has("set", "is") or any(change.find(kind) for kind in ("to", "at", "is"))
+    says_set = says_set or "=" in fit.typed(change)
+    meanings = [assignment]
+    if assignment.startswith("xp=") and not says_set:
+        meanings = [f"xp+={points}"]
+        if who and points.isdigit() and _could_be_a_total(fit.creatures(), int(points)):
+            meanings.append(assignment)
+    groups: list[tuple[str, ...]] = [("heroes",)]
+    if who and not who.find("everybody"):
+        groups = [who.values]
+        if who.values == ("party",) and _some_have_no_experience(fit.creatures()):
+            groups.append(("heroes",))
+    readings = []
+    for names in groups:
+        for meaning in meanings:
+            readings += fit.reading(*names, meaning)
+    return readings
+
+
+def _could_be_a_total(creatures: list[Creature], points: int) -> bool:
+    """Return whether a number is above the experience that one creature has so far."""
+    so_far = creatures[0].own.get("xp") if len(creatures) == 1 else None
+    return isinstance(so_far, int) and 0 < so_far < points
+
+
+def _some_have_no_experience(creatures: list[Creature]) -> bool:
+    """Return whether the party has hirelings who, unlike its heroes, have never been given any."""
+    allies = [creature for creature in creatures if creature.role_in_force != "hero"]
+    return any(not lookup("xp", ally.own) for ally in allies)
+
+
+def set_hp(fit: Fit) -> list[Reading]:
+    """Spell `troll hp = 25`, `set troll 25` and `marcus is down to 3 hp`."""
+    number = fit.one("number")
+    if number.sign and not fit.has("set"):
+        return []
+    hp = fit.first("hp")
+    goes_to = any(fit.one("who").start < part.start < number.start for part in fit.all("to", "at"))
+    if fit.has("heal", "regain", "again") and not goes_to:
+        return []
+    if hp is None and not fit.has("set", "at", "left", "heal"):
+        return []
+    label_first = hp is not None and fit.one("who").start < hp.start < number.start
+    sure = label_first or goes_to or fit.has("set", "is", "left")
+    return fit.reading(*fit.names(), f"hp{number.sign}={number.text}", sure=sure)
+
+
+def level_up(fit: Fit) -> list[Reading]:
+    """Spell `marcus levels up, +5 hp`, where the Hit Points are those of the maximum."""
+    assignments = ["level+=1"]
+    gain = fit.first("amount", "change")
+    if gain:
+        field = gain.find("field")
+        amount = gain.get("amount")
+        if amount.sign == "-" or (field and field.text != "max_hp"):
+            return []
+        if not amount.sign and (field or not fit.has("hp", "gain", "get")):
+            return []
+        assignments.append(f"max_hp+={amount.text}")
+    return fit.reading(*fit.names(), *assignments)
+
+
+def rename(fit: Fit) -> list[Reading]:
+    """Spell `rename troll to Grukk`."""
+    title = fit.one("title")
+    if title.start < fit.one("who").start:
+        return []
+    return fit.reading(*fit.names(), f"name={title.text}")
+
+
+def reveal(fit: Fit) -> list[Reading]:
+    """Spell `reveal lurker` and `lurker is not hidden`."""
+    says_hidden = fit.has("hidden", "hide")
+    if says_hidden != fit.has("not", "minus"):
+        return []
+    anybody_hidden = any(creature.hidden for creature in fit.creatures())
+    return fit.reading(*fit.names(), "hidden=false") if anybody_hidden else []
+
+
+def hide(fit: Fit) -> list[Reading]:
+    """Spell `hide lurker`. A character who hides is more likely under a condition."""
+    readings = fit.reading(*fit.names(), "hidden=true")
+    if all(creature.foe for creature in fit.creatures()):
+        return readings
+    return command("condition", "add", *fit.names(), "hidden") + readings
+
+
+def spend(fit: Fit) -> list[Reading]:
+    """Spell `wren -2sp`, `marcus uses rage`, `troll roars` and `wren regains 2 sp`."""
+    amount = fit.first("amount")
+    counter = fit.first("uses")
+    more = ["regain", "gain", "get", "again", "plus"]
+    sign = direction(fit, amount, more, ["spend", "cast", "lose", "minus"])
+    if sign is None or len(fit.creatures()) != 1 or not _names_a_pool(fit):
+        return []
+    arguments = [*fit.names(), amount.text if amount else "1"]
+    if counter:
+        arguments.append(counter.text)
+    if sign == "+":
+        return command("regain", *arguments)
+    if sign == "-" or (counter and not amount):
+        return command("spend", *arguments)
+    if amount is None:
+        return []
+    field = f"counters.{counter.text}.now" if counter else "sp"
+    setting = command("set", *fit.names(), f"{field}={amount.text}")
+    if fit.has("set", "is", "to", "at", "left") or "=" in fit.typed(*fit.parts):
+        return setting
+    return offered(command("spend", *arguments) + setting)
+
+
+def _names_a_pool(fit: Fit) -> bool:
+    """Return whether the line is about Spell Points or a counter that the creature has."""
+    [creature] = fit.creatures()
+    if counter := fit.first("uses"):
+        return counter.text in creature.counters and not fit.has("sp")
+    if not creature.max_sp and not fit.has("sp"):
+        return False
+    return fit.has("sp") or (fit.has("spend", "cast") and fit.has("amount"))
+
+
+def get(fit: Fit) -> list[Reading]:
+    """Spell the question `marcus hp` or `marcus ac?`."""
+    field = fit.one("field", "hp", "sp")
+    return fit.reading(*fit.names(), field.text if field.kind == "field" else field.kind)
