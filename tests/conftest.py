@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -102,6 +103,12 @@ class Table:
     def spawn(self, command, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
         return subprocess.Popen([*PROGRAM, *shlex.split(command)], **options)
+
+
+def offers(refusal):
+    """The lines that a refusal suggests, whether it has one or a numbered list."""
+    found = re.findall(r"(?m)^Try `hp (.*)`\.$|^  [1-9]\. hp (.*)$", refusal)
+    return [single or numbered for single, numbered in found]
 
 
 def git(*arguments):

@@ -7,12 +7,13 @@ from typing import Concatenate, NamedTuple, ParamSpec
 
 from hpcli.display.report import Report
 from hpcli.rules.dice.amounts import Dice
-from hpcli.rules.errors import BadInput
+from hpcli.rules.errors import BadInput, Message, Refused
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.scene import Outcome
 from hpcli.storage import partyfile
 
-from . import phrases
+from .phrases.amounts import read_amount, split_names
+from .phrases.names import read_names
 
 P = ParamSpec("P")
 
@@ -38,6 +39,9 @@ class Options:
         self.dry_run = False
         self.saved = False  # once it is true, no failure may claim that nothing changed
         self.in_shell = False
+        # A spoken line reads the file twice, but should neither parse it nor warn of it twice.
+        self.parsed: partyfile.ParsedParty | None = None
+        self.warned: set[Message] = set()
 
     def for_shell_line(self, words: Sequence[str]) -> "Options":
         """Return the options for one line of `hp shell`, which start from the shell's own."""
@@ -75,6 +79,10 @@ def _is_on(variable: str) -> bool:
 def refusal_in_shell(command: str) -> BadInput:
     """Return the error for a command that cannot run inside `hp shell`."""
     return BadInput(f"`{command}` needs a terminal of its own.", "Run it outside this shell.")
+
+
+class PartyExists(Refused):
+    """`hp init` has found a party file, so its line may be about initiative instead."""
 
 
 class Move(NamedTuple):
@@ -117,6 +125,16 @@ def move(
     return Move(lambda party, dice: rule(party, dice, *args, **kwargs))
 
 
+def move_with_fields(adding: Move, assignments: Sequence[str] | None) -> Move:
+    """Return a move that adds creatures as `adding` does, each with the fields of `--set`."""
+    if not assignments:
+        return adding
+
+    from hpcli.rules.sheets.edit import with_fields
+
+    return move(with_fields, adding.play, assignments)
+
+
 def move_with_names(
     rule: Callable[Concatenate[Party, Dice, list[str], P], Outcome],
     words: Sequence[str] | None,
@@ -130,7 +148,7 @@ def move_with_names(
         words = ["party"]
 
     def play(party: Party, dice: Dice) -> Outcome:
-        names = phrases.names(party, words or [], but)
+        names = read_names(party, words or [], but)
         return rule(party, dice, names, *args, **kwargs)
 
     return Move(play)
@@ -147,7 +165,7 @@ def move_with_amount(
     """Return a move that splits `words` into names and an amount, and plays a rule on them."""
 
     def play(party: Party, dice: Dice) -> Outcome:
-        names, amount = phrases.split(party, words, but, phrases.amount)
+        names, amount = split_names(party, words, but, read_amount)
         return rule(party, dice, names, amount, *args, **kwargs)
 
     return Move(play)

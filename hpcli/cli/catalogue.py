@@ -133,6 +133,14 @@ ALIASES = {
 DEFAULT_MEMBERS = {"condition": "add"}
 
 
+class BadUsage(BadInput):
+    """A line does not have the arguments and options that its command declares."""
+
+
+class UnknownCommand(BadUsage):
+    """A line begins with no command's name."""
+
+
 def first_words(names: Iterable[str] = COMMANDS) -> list[str]:
     """Return the first word of each command's name, without repeats."""
     words = [name.partition(" ")[0] for name in names]
@@ -160,7 +168,7 @@ def resolve(words: Sequence[str], family: str | None = None) -> tuple[str, list[
     raise _unknown_command(word, names, family)
 
 
-def _unknown_command(word: str, names: list[str], family: str | None) -> BadInput:
+def _unknown_command(word: str, names: list[str], family: str | None) -> UnknownCommand:
     """Return the error for a word that is none of `names`, with those that were likely meant."""
     guesses = prefix_matches(word, names)
     if not guesses:
@@ -172,7 +180,9 @@ def _unknown_command(word: str, names: list[str], family: str | None) -> BadInpu
     if family:
         choices = listing(names, "or")
         corrections = [Correction(f"{family} {word}", f"{family} {guess}") for guess in guesses]
-        return BadInput(cause, f"After `hp {family}` comes {choices}.", corrections=corrections)
+        return UnknownCommand(
+            cause, f"After `hp {family}` comes {choices}.", corrections=corrections
+        )
     if guesses:
-        return BadInput(cause, corrections=[Correction(word, guess) for guess in guesses])
-    return BadInput(cause, "`hp -h` lists them.")
+        return UnknownCommand(cause, corrections=[Correction(word, guess) for guess in guesses])
+    return UnknownCommand(cause, "`hp -h` lists them.")

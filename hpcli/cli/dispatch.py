@@ -2,33 +2,109 @@
 
 import errno
 import re
+import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import typer
 
 from hpcli.display.hints import explain
 from hpcli.display.report import Report, warn
-from hpcli.rules.errors import BadInput, BadParty, HpError, Message
+from hpcli.rules.errors import Ambiguous, BadInput, BadParty, HpError, Message
+from hpcli.rules.model.party import Party
+from hpcli.storage import partyfile
 from hpcli.storage.disk import error_reason
 
 from . import transaction, tree
-from .actions import Action, Chore, Move, Options, Question, Script
+from .actions import Action, Chore, Move, OpenShell, Options, PartyExists, Question, Script
+from .lines import split_commands, split_common_options, split_line, suggested_lines
 
 _INTERRUPTED = 130  # what Typer returns for Ctrl-C
 _SURROGATE = "[\ud800-\udfff]"  # what Python makes of a byte that it cannot decode
 
 
-def parse(options: Options) -> Action | None:
+def run_line(options: Options) -> Report | OpenShell | None:
+    """Carry out `options.words`, as they are written or else as they are spoken.
+
+    Return the report if there is one. Only the caller can open the shell, so that is returned.
+    """
+    for word in options.words:
+        if not word.isascii() and re.search(_SURROGATE, word):
+            raise BadInput("The command line is not valid text.", "Check the terminal's encoding.")
+    words, _ = split_common_options(options.words)
+    if len(split_commands(words)) > 1:
+        return _run_as_spoken(options, None)
+
+    action = None
+    try:
+        action = _parse(options)
+        if action is None or isinstance(action, OpenShell):
+            return action
+        return _perform(action, options)
+    except HpError as error:
+        if isinstance(action, Script) or not may_be_spoken(error, options.words):
+            raise
+        return _run_as_spoken(options, error)
+
+
+def may_be_spoken(error: HpError, words: list[str]) -> bool:
+    """Return whether a line failed by not being understood, and so goes to the reader."""
+    if "--players" in words:  # a reading could name a hidden foe
+        return False
+    return isinstance(error, BadInput | PartyExists) and not isinstance(error, Ambiguous)
+
+
+def _run_as_spoken(options: Options, error: HpError | None) -> Report | OpenShell | None:
+    """Have the reader turn the line into ordinary commands, and carry those out as one."""
+    from .spoken import translate
+
+    words, common = split_common_options(options.words)
+    tree.apply_common_options(common, options)
+    if len(words) == 1 and " " in words[0]:  # the whole line was given in quotes
+        words = split_line(words[0]) or words
+    lines = translate(words, _party_to_read_by(options, error), options, error)
+    actions = [tree.parse_line(list(line), options) for line in lines]
+    report: Report | None
+    if len(actions) > 1:
+        report = _perform_together(lines, options)
+    elif isinstance(actions[0], OpenShell):
+        return actions[0]
+    else:
+        report = _perform(actions[0], options)
+    if report is None:
+        return None
+    return report._replace(read_as=[shlex.join(line) for line in lines])
+
+
+def _party_to_read_by(options: Options, error: HpError | None) -> Party:
+    """Return the party whose names a spoken line may hold. `hp 2d6` needs none."""
+    try:
+        with explaining_file_errors():
+            return transaction.load_party(options, partyfile.locate(options.file)).party
+    except BadParty:
+        if error is None:
+            raise
+        return Party()
+
+
+def _perform_together(lines: Sequence[Sequence[str]], options: Options) -> Report:
+    """Play several commands as one step of undo, and print their warnings."""
+    from .scripting import parse_action
+
+    actions = [parse_action(list(line), options) for line in lines]
+    with explaining_file_errors():
+        report = transaction.play(options, actions)
+    _print_warnings(report)
+    return report
+
+
+def _parse(options: Options) -> Action | None:
     """Return the action that `options.words` ask for, and store the common options in `options`.
 
     Return None if there is nothing left to do, because help or the like has been printed.
     """
     words = options.words
-    for word in words:
-        if not word.isascii() and re.search(_SURROGATE, word):
-            raise BadInput("The command line is not valid text.", "Check the terminal's encoding.")
     if words and words[0] in ("-h", "--help", "help"):
         words = [*words[1:], "--help"]
 
@@ -60,12 +136,12 @@ def _call_typer(words: list[str], options: Options) -> Action | int | None:
     return result
 
 
-def perform(action: Move | Question | Chore | Script, options: Options) -> Report | None:
+def _perform(action: Move | Question | Chore | Script, options: Options) -> Report | None:
     """Carry out an action, print its warnings, and return its report if it has one."""
     report: Report | None
     with explaining_file_errors():
         if isinstance(action, Move):
-            report = transaction.play(options, [(transaction.Line(), action)])
+            report = transaction.play(options, [action])
         elif isinstance(action, Question):
             report = transaction.ask(options, action)
         elif isinstance(action, Script):
@@ -76,9 +152,13 @@ def perform(action: Move | Question | Chore | Script, options: Options) -> Repor
             report = action.do(options)
 
     if report is not None:
-        warnings = [event for event in report.events if event.kind == "warning"]
-        warn(Message(event.text, event.hint or "") for event in warnings)
+        _print_warnings(report)
     return report
+
+
+def _print_warnings(report: Report) -> None:
+    warnings = [event for event in report.events if event.kind == "warning"]
+    warn(Message(event.text, event.hint or "") for event in warnings)
 
 
 @contextmanager
@@ -93,16 +173,17 @@ def explaining_file_errors() -> Iterator[None]:
         raise BadParty(f"{filename}: {error_reason(cause)}.", "Check it and its folder.") from None
 
 
+def suggestions(error: HpError, options: Options) -> list[str]:
+    """Return the command lines that were likely meant, each with the line's common options."""
+    if "--players" in options.words:  # a guess could name a hidden foe
+        return []
+    words, common = split_common_options(options.words)
+    return [" ".join([line, *map(shlex.quote, common)]) for line in suggested_lines(error, words)]
+
+
 def error_message(error: HpError, options: Options) -> str:
     """Return the message for an error, with the command lines that were likely meant."""
-    if "--players" in options.words:  # a guess could name a hidden foe
-        return explain(error)
-    if not error.corrections and not isinstance(error, BadInput):
-        return explain(error)
-
-    from .guesses import likely_lines
-
-    return explain(error, likely_lines(error, options))
+    return explain(error, suggestions(error, options))
 
 
 def is_closed_pipe(cause: OSError) -> bool:

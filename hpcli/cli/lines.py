@@ -1,9 +1,16 @@
-"""Splitting a line of a script into words, as a shell would."""
+"""Taking a typed line apart: into words, into commands, and from its common options."""
 
 import re
 import shlex
+from collections.abc import Sequence
+from typing import Self
 
-from hpcli.rules.errors import BadInput
+from hpcli.display.hints import corrected_lines
+from hpcli.rules.errors import BadInput, HpError
+
+PROSE_COMMANDS = ("note", "session")  # all that follows one of these is its text
+_COMMON_SWITCH = r"--json|--quiet|--brief|--dry-run|--commit|-[qn]+|--(file|seed)=.*|-f.*[./].*"
+_COMMON_WITH_VALUE = ("-f", "--file", "--seed")
 
 # Matches the whole words at the start of a line. It stops at a comment or an unclosed quote.
 _WORDS = r"""(?x)
@@ -37,3 +44,71 @@ def split_line(line: str) -> list[str]:
     if words and words[0] == "hp":
         return words[1:]
     return words
+
+
+def split_common_options(words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Return a line's own words, and apart from them the options that every command takes."""
+    own: list[str] = []
+    common: list[str] = []
+    remaining = iter(words)
+    for word in remaining:
+        if word == "--":
+            own += [word, *remaining]
+        elif word in _COMMON_WITH_VALUE:
+            common += [word, next(remaining, "")]
+        elif word.startswith("-") and re.fullmatch(_COMMON_SWITCH, word):
+            common.append(word)
+        else:
+            own.append(word)
+    return own, common
+
+
+def split_commands(words: Sequence[str], *, anywhere: bool = False) -> list[list[str]]:
+    """Return the commands that `;` parts in a line. A note keeps every `;` in its text.
+
+    A `;` counts at the end of a word, or with `anywhere` in the middle of one too. It never
+    counts in a word with spaces, which was quoted.
+    """
+    commands: list[list[str]] = [[]]
+    for position, word in enumerate(words):
+        current = commands[-1]
+        is_prose = bool(current) and current[0].lower().removesuffix(":") in PROSE_COMMANDS
+        if is_prose or " " in word or not _parts_commands(words, position, anywhere=anywhere):
+            current.append(word)
+            continue
+        first, *others = word.split(";")
+        if first:
+            current.append(first)
+        for piece in others:
+            commands.append([piece] if piece else [])
+    return [command for command in commands if command] or [list(words)]
+
+
+def _parts_commands(words: Sequence[str], position: int, *, anywhere: bool) -> bool:
+    """Return whether a word has a `;` that parts commands. No command begins as `hp=3` does."""
+    word = words[position]
+    if anywhere or ";" not in word:
+        return ";" in word
+    following = words[position + 1] if position + 1 < len(words) else "--"
+    return word.endswith(";") and not following.startswith("--") and "=" not in following
+
+
+class Choices(BadInput):
+    """A line that is not played, with the lines that could be meant by it."""
+
+    SEPARATOR = " \\; "  # between the commands of one choice, as any shell takes it
+    choices: Sequence[str] = ()
+
+    @classmethod
+    def after(cls, error: HpError, choices: Sequence[str]) -> Self:
+        """Return an error's messages, with these lines to try."""
+        doubt = cls.listing(error.messages)
+        doubt.choices = choices
+        return doubt
+
+
+def suggested_lines(error: HpError, words: Sequence[str]) -> list[str]:
+    """Return the lines to offer in place of one that failed."""
+    if isinstance(error, Choices):
+        return list(error.choices)
+    return corrected_lines(error, words)

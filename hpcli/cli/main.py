@@ -36,13 +36,11 @@ def run(words: Sequence[str]) -> int:
 
 def _run_command(options: Options) -> None:
     """Parse the command line, do what it asks for and print the report."""
-    action = dispatch.parse(options)
-    if isinstance(action, OpenShell):
+    result = dispatch.run_line(options)
+    if isinstance(result, OpenShell):
         _open_shell(options)
-    elif action is not None:
-        report = dispatch.perform(action, options)
-        if report is not None:
-            _print_report(report, options)
+    elif result is not None:
+        _print_report(result, options)
 
 
 def _open_shell(options: Options) -> None:

@@ -58,6 +58,10 @@ Using = Annotated[
     list[str] | None,
     Option("--with", metavar="WORD", help="What deals it, such as silver; repeatable."),
 ]
+Fields = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="A further field, as hp set takes it; repeatable."),
+]
 
 
 def split_commas(values: list[str] | None) -> list[str]:

@@ -1,17 +1,18 @@
 """Playing the script of `hp run`: all of its lines in one transaction."""
 
 import re
+import shlex
 import sys
-from collections.abc import Iterator
 
+from hpcli.display.hints import explain
 from hpcli.display.report import Report
-from hpcli.rules.errors import BadInput
+from hpcli.rules.errors import Ambiguous, BadInput, HpError
 from hpcli.storage import disk
 
 from . import transaction, tree
 from .actions import Move, Options, Question, Script
-from .lines import split_line
-from .transaction import Line, labelling_errors
+from .lines import split_commands, split_line, suggested_lines
+from .transaction import Playthrough
 
 
 def play_script(script: Script, options: Options) -> Report:
@@ -25,27 +26,44 @@ def play_script(script: Script, options: Options) -> Report:
     else:
         source = str(script.path)
         text = disk.read_text(script.path, source, BadInput)
-    return transaction.play(options, _parse_script(text, source, options))
+
+    read_as: list[str] = []
+    with transaction.begin(options) as file:
+        playthrough = transaction.Playthrough(file)
+        for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1):
+            words: list[str] = []
+            try:
+                words = split_line(line)
+                read_as += _play_line(playthrough, words, options)
+            except HpError as error:
+                message = explain(error, suggested_lines(error, words))
+                raise type(error)(f"{source}, line {number}: {message}") from None
+        return playthrough.save()._replace(read_as=read_as)
 
 
-def _parse_script(
-    text: str, source: str, options: Options
-) -> Iterator[tuple[Line, Move | Question]]:
-    """Yield each line with its action. Parsing is lazy, so the first line at fault is reported."""
-    for number, line_text in enumerate(re.split(r"\r\n?|\n", text), start=1):
-        label = f"{source}, line {number}: "
-        with labelling_errors(Line(label=label)):
-            words = split_line(line_text)
-        if not words:
-            continue
+def _play_line(playthrough: Playthrough, words: list[str], options: Options) -> list[str]:
+    """Play one line, as it is written or else as it is spoken. Return how a spoken one was read."""
+    if not words:
+        return []
+    error = None
+    if len(split_commands(words)) == 1:
+        try:
+            playthrough.play(parse_action(words, options))
+            return []
+        except BadInput as failed:
+            if isinstance(failed, Ambiguous):
+                raise
+            error = failed
 
-        line = Line(label=label, words=words)
-        with labelling_errors(line):
-            action = _parse_action(words, options)
-        yield line, action
+    from .spoken import translate
+
+    lines = translate(words, playthrough.party, options, error)
+    for line in lines:
+        playthrough.play(parse_action(list(line), options))
+    return [shlex.join(line) for line in lines]
 
 
-def _parse_action(words: list[str], options: Options) -> Move | Question:
+def parse_action(words: list[str], options: Options) -> Move | Question:
     """Return the action of one line, or raise `BadInput` if a script may not hold it."""
     action = None
     # `run` is refused unparsed, so that a bare `run` is not told that its file is missing.

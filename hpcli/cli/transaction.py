@@ -2,16 +2,15 @@
 
 import itertools
 import shlex
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from hpcli.display.hints import corrected_lines, explain
 from hpcli.display.report import Report, View, warn
 from hpcli.display.text import escape_controls
 from hpcli.rules.dice.amounts import Dice, RandomDice
-from hpcli.rules.errors import BadParty, HpError, Message
+from hpcli.rules.errors import BadParty, Message
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.reports.story import Step, headline, record_step, with_session_numbers
@@ -33,13 +32,6 @@ _UPDATE = Event(kind="edit", who=None, text="Update the party.")
 _SUBJECT_LENGTH = 72
 
 
-class Line(NamedTuple):
-    """The line of a script that an action comes from. Outside a script it is empty."""
-
-    label: str = ""  # put before an error, as in "evening.hp, line 3: "
-    words: Sequence[str] = ()
-
-
 class Transaction:
     """The party file, read under its lock, with its journal."""
 
@@ -49,7 +41,7 @@ class Transaction:
         self._repository = repository
         self._content = disk.read_bytes(path, str(path))
         text = disk.decode(self._content, str(path))
-        self.reading = partyfile.read(text, str(path), path)
+        self.reading = parse_party(options, text, path)
         self.journal = Journal(path)
         print_warnings(options, self.reading.warnings, self.reading.notices)
 
@@ -95,33 +87,48 @@ def begin(options: Options) -> Iterator[Transaction]:
             yield Transaction(options, path, repository)
 
 
-def play(options: Options, actions: Iterable[tuple[Line, Move | Question]]) -> Report:
-    """Play the actions in turn, save all of them or none, and return one report."""
-    events: list[Event] = []
-    views: list[View] = []
-    steps: list[Step] = []
-    with begin(options) as file:
-        party = file.reading.party
-        dice = _make_dice(options, party)
-        session_numbers = _next_session_numbers(file.journal)
-        for line, action in actions:
-            with labelling_errors(line):
-                if isinstance(action, Move):
-                    outcome = action.play(party, dice)
-                    outcome = upgraded(party, outcome)
-                    outcome = with_session_numbers(outcome, lambda: next(session_numbers))
-                    events += outcome.events
-                    steps.append(record_step(party, outcome))
-                    party = outcome.party
-                else:
-                    answer = action.answer(party, dice)
-                    events += answer.events
-                    views += answer.views
-        _save_changes(file, party, events, steps)
+class Playthrough:
+    """Actions that are played in turn on one party, and saved together."""
 
-    if not events and not views:
-        events.append(_NO_CHANGE)
-    return Report(party=party, events=events, before=file.reading.party, views=views)
+    def __init__(self, file: Transaction) -> None:
+        self._file = file
+        self.party = file.reading.party
+        self._dice = _make_dice(file.options, self.party)
+        self._session_numbers = _next_session_numbers(file.journal)
+        self._events: list[Event] = []
+        self._views: list[View] = []
+        self._steps: list[Step] = []
+
+    def play(self, action: Move | Question) -> None:
+        """Play a move, or answer a question. One that fails leaves the party as it was."""
+        if isinstance(action, Question):
+            answer = action.answer(self.party, self._dice)
+            self._events += answer.events
+            self._views += answer.views
+            return
+        outcome = action.play(self.party, self._dice)
+        outcome = upgraded(self.party, outcome)
+        outcome = with_session_numbers(outcome, lambda: next(self._session_numbers))
+        self._events += outcome.events
+        self._steps.append(record_step(self.party, outcome))
+        self.party = outcome.party
+
+    def save(self) -> Report:
+        """Save all that was played as one step of undo, and return one report of it."""
+        _save_changes(self._file, self.party, self._events, self._steps)
+        if not self._events and not self._views:
+            self._events.append(_NO_CHANGE)
+        before = self._file.reading.party
+        return Report(party=self.party, events=self._events, before=before, views=self._views)
+
+
+def play(options: Options, actions: Iterable[Move | Question]) -> Report:
+    """Play the actions in turn, save all of them or none, and return one report."""
+    with begin(options) as file:
+        playthrough = Playthrough(file)
+        for action in actions:
+            playthrough.play(action)
+        return playthrough.save()
 
 
 def _save_changes(file: Transaction, party: Party, events: list[Event], steps: list[Step]) -> None:
@@ -143,18 +150,6 @@ def _save_changes(file: Transaction, party: Party, events: list[Event], steps: l
 def _next_session_numbers(journal: Journal) -> Iterator[int]:
     """Yield the numbers for new sessions. The journal is read only once one is asked for."""
     yield from itertools.count(journal.last_session() + 1)
-
-
-@contextmanager
-def labelling_errors(line: Line) -> Iterator[None]:
-    """Make an error in a script name its line, and offer corrections to that line."""
-    try:
-        yield
-    except HpError as error:
-        if not line.label:
-            raise
-        message = explain(error, corrected_lines(error, line.words))
-        raise type(error)(line.label + message) from None
 
 
 def ask(options: Options, question: Question) -> Report:
@@ -184,7 +179,7 @@ def read_party(options: Options, *, players: bool = False) -> Party:
     path = partyfile.locate(options.file)
     vague_problem = f"{path} needs the game master's eye. `hp check` says why."
     try:
-        reading = partyfile.load(path)
+        reading = load_party(options, path)
     except BadParty:
         if players:
             raise BadParty(vague_problem) from None
@@ -197,12 +192,23 @@ def read_party(options: Options, *, players: bool = False) -> Party:
     return reading.party
 
 
+def load_party(options: Options, path: Path) -> partyfile.ParsedParty:
+    """Return what a party file says, without printing its warnings."""
+    return parse_party(options, disk.read_regular_file(path, str(path)), path)
+
+
+def parse_party(options: Options, text: str, path: Path) -> partyfile.ParsedParty:
+    """Return what the text of a party file says. One command parses the same text only once."""
+    if options.parsed is None or options.parsed.text != text:
+        options.parsed = partyfile.read(text, str(path), path)
+    return options.parsed
+
+
 def print_warnings(options: Options, warnings: list[Message], notices: list[Message]) -> None:
-    """Print the warnings about a file, and its notices too unless `--quiet` is given."""
-    if options.quiet:
-        warn(warnings)
-    else:
-        warn(warnings + notices)
+    """Print the new warnings about a file, and its notices too unless `--quiet` is given."""
+    messages = warnings if options.quiet else warnings + notices
+    warn([message for message in messages if message not in options.warned])
+    options.warned.update(messages)
 
 
 def _make_dice(options: Options, party: Party) -> Dice:

@@ -10,7 +10,7 @@ from typer._click import Command, Context, HelpFormatter, Parameter
 from typer._click.exceptions import MissingParameter
 from typer._click.parser import _OptionParser
 from typer._click.shell_completion import CompletionItem, _resolve_context, _resolve_incomplete
-from typer.core import TyperArgument, TyperCommand, TyperGroup
+from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 from typer.main import get_command
 
 from hpcli.rules.errors import BadInput, Correction
@@ -24,6 +24,8 @@ from .catalogue import (
     EVENING,
     FAMILIES,
     GROUPS,
+    BadUsage,
+    UnknownCommand,
     first_words,
     members,
     resolve,
@@ -222,6 +224,20 @@ def arguments(of: Command) -> list[str]:
     return [str(param.metavar) for param in of.params if isinstance(param, TyperArgument)]
 
 
+def own_options(of: Command) -> list[TyperOption]:
+    """Return the options that a command declares, without the common ones."""
+    options = [param for param in of.params if isinstance(param, TyperOption)]
+    return [option for option in options if option.name not in COMMON_OPTIONS]
+
+
+def apply_common_options(words: list[str], options: Options) -> None:
+    """Store in `options` some words that are nothing but common options."""
+    try:
+        root().make_context("hp", list(words), obj=options)
+    except typer.TyperException as error:
+        raise usage_error(error) from None
+
+
 def parse_line(words: list[str], options: Options) -> Action:
     """Return the action for one line of a script, in which the common options are refused."""
     name, rest = resolve(words)
@@ -260,4 +276,6 @@ def usage_error(error: typer.TyperException) -> BadInput:
             # With NAME... before AMOUNT, Typer would blame the wrong one.
             usage = " ".join([command_path, *arguments(ctx.command)])
             message = f"Something is missing. The command is `{usage}`"
-    return BadInput(f"{message}.", f"See `{command_path} -h`.", corrections=corrections)
+    # An option where the command should stand, as in `-5 gold`, is no command either.
+    kind = UnknownCommand if ctx and ctx.parent is None and ctx.command is root() else BadUsage
+    return kind(f"{message}.", f"See `{command_path} -h`.", corrections=corrections)

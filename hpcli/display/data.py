@@ -51,7 +51,10 @@ def report_json(report: Report) -> dict[str, Any]:
     party = None
     if report.party:
         party = party_json(report.party)
-    return {"events": events_json(report.events), "party": party, **report.data()}
+    data = {"events": events_json(report.events), "party": party, **report.data()}
+    if report.read_as:
+        data["read_as"] = list(report.read_as)
+    return data
 
 
 def events_json(events: Iterable[Event]) -> list[dict[str, Any]]:

@@ -35,11 +35,13 @@ class Report(NamedTuple):
     data: Callable[[], Mapping[str, Any]] = dict  # returns further keys; called only for JSON
     players: bool = False  # it is for the players, who get no advice
     whole: bool = False  # the table is the answer: it folds none of the living, and has its legend
+    read_as: Sequence[str] = ()  # the ordinary commands that a spoken line was taken for
 
     def sentences(self) -> list[Sentence]:
-        """Return the sentences for the events, and then any advice on helping the dying."""
+        """Return how the line was read, the events, and then any advice on helping the dying."""
         names = _names_by_key(self.before) | _names_by_key(self.party)
-        result = list(sentences(self.events, names))
+        result = [Sentence(f"= {line}", "dim") for line in self.read_as]
+        result += sentences(self.events, names)
         if self.party and self.table and not self.players:
             result += advice(self.party, self.events)
         return result
@@ -54,6 +56,8 @@ def _names_by_key(party: Party | None) -> dict[str, str]:
 def show(report: Report, *, brief: bool = False) -> None:
     """Print a report. `brief` leaves out the table, unless there is nothing else to show."""
     if report.text is not None:
+        for line in report.read_as:
+            print_error(f"= {line}")  # the text stays bare, for a file or a script
         print(escape_controls_by_line(report.text))
     elif brief and report.views:
         _show_on_screen(report._replace(table=False))

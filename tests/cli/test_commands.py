@@ -70,12 +70,12 @@ def test_nobody_is_hit_if_any_part_of_a_list_of_copies_names_nobody(goblins, nam
     [
         ("damage avery marcsu 1", "Did you mean marcus?"),
         ("damage '' 1", "Choose from marcus, avery, wren, party or foes"),
-        ("damage marcus -3", "cannot be negative"),
-        ("damage marcus -1d6", "cannot be negative"),
+        ("damage marcus -3", "hp heal marcus 3"),
+        ("damage marcus -1d6", "hp heal marcus 1d6"),
         ("damage marcus", "hp damage NAME... AMOUNT"),
-        ("damage marcus five", "such as 7"),
+        ("damage marcus lots", "such as 7"),
         ("dmage marcus 1", "Try `hp damage marcus 1`"),
-        ("fight begin", "comes start or end"),
+        ("git bogus", "comes setup or merge"),
         ("set marcus max_hp=+6", "max_hp+=6"),
         ("set marcus counters=3 counters.a=2", "has no parts"),
         ("damage marcus 1 --type fire,cold", "several types"),
@@ -86,7 +86,7 @@ def test_nobody_is_hit_if_any_part_of_a_list_of_copies_names_nobody(goblins, nam
         ("add party --hp 3", "Choose another"),
         ("add Tom --hp 0", "from 1 to"),
         ("init --system dnd", "goblin-punch"),
-        ("set marcus hp 3", "FIELD=VALUE"),
+        ("set marcus notes", "FIELD=VALUE"),
         ("set marcus mx_hp=3", "Did you mean max_hp?"),
         ("set marcus hp-=9", "from 0 to"),
         ("set marcus sp=3", "Set max_sp too"),
@@ -412,7 +412,7 @@ def test_set_makes_keys_of_ones_own_but_not_of_slips(hp):
     assert result.err == ""
     assert hp.data["characters"]["b"] == {"max_hp": 9, "xp": 200, "ac": 12, "gold": 5}
 
-    for slip, meant in (("armour", "armor"), ("max", "max_hp"), ("temp_hp", "shield")):
+    for slip, meant in (("armorr", "armor"), ("max", "max_hp"), ("temp_hp", "shield")):
         refusal = hp.fails(f"set b {slip}=2", 2)
         assert f"Did you mean {meant}? For a key of your own, add --new" in refusal
 

@@ -29,12 +29,13 @@ def test_a_script_is_one_transaction_one_table_and_one_undo(example):
         ("check --nobody bloodied", 1, "are bloodied"),
         ("damage nobody 1", 2, "Nobody is called"),
         ("damage 'wren 1", 2, "quote is not closed"),
-        ("fight", 2, "start or end"),
+        ("git bogus", 2, "setup or merge"),
+        ("init", 2, "not certain enough"),
         ("status --players", 2, "no --players"),
         ("damage wren 1 --json", 2, "whole script"),
         *(
             (line, 2, "makes no sense")
-            for line in ("run", "hp run x", "watch", "undo", "init", "git setup")
+            for line in ("run", "hp run x", "watch", "undo", "init Us", "git setup")
         ),
     ],
 )

@@ -4,11 +4,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from hpcli.cli import completion, phrases
+from hpcli.cli import completion
 from hpcli.cli.actions import Move, move_with_names
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import DamageType, LeftOut, complete_name, split_commas
+from hpcli.cli.phrases.blows import refuse_number_as_type
+from hpcli.cli.phrases.conditions import read_condition
 from hpcli.rules.dice.amounts import Dice
+from hpcli.rules.errors import BadInput
 from hpcli.rules.model.clock import read_duration
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.harm import conditions
@@ -96,14 +99,17 @@ def add(
         if not fields[field]:  # for these, an empty value counts as none
             fields[field] = None
 
+    refuse_number_as_type(type, instead="--turns")
     minutes = None
     if lasting is not None:
         minutes = read_duration(lasting, Location())
 
     def play(party: Party, dice: Dice) -> Outcome:
-        targets, name, level = phrases.condition(party, [*names, condition], but)
-        all_fields = {"name": name, "level": level, **fields}
-        return conditions.add_condition(party, dice, targets, all_fields, minutes)
+        phrase = read_condition(party, [*names, condition], but)
+        for field in phrase.fields:
+            if fields.get(field) is not None:
+                raise BadInput(f"The {field} is given twice.", f"Leave out --{field}.")
+        return conditions.add_condition(party, dice, phrase.names, fields | phrase.fields, minutes)
 
     return Move(play)
 

@@ -80,9 +80,19 @@ def _split_timer(words: list[str]) -> tuple[str, int]:
     for start in range(1, len(words)):
         duration = " ".join(words[start:])
         if accepts(read_duration, duration):
+            _refuse_spoken_words(words[:start])
             name = " ".join(words[:start])
             return name, read_duration(duration, Location())
     raise BadInput("A timer has a name, and then a duration.", "Write it as `hp timer torch 1h`.")
+
+
+def _refuse_spoken_words(name: list[str]) -> None:
+    """Refuse `add torch` or `patrol every` as a timer's name. The line is then read as spoken."""
+    if len(name) == 1:
+        return
+    for word, spoken in ((name[0], ("add", "start", "set")), (name[-1], ("every", "for", "in"))):
+        if word.lower() in spoken:
+            raise BadInput(f"{word!r} is no part of a name.", "Put the name in quotes if it is.")
 
 
 def supply(

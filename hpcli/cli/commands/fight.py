@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from hpcli.cli.actions import Chore, Move, OpenShell, Options, move, move_with_names
 from hpcli.cli.parameters import LeftOut, Name, Names, Players, complete_name, complete_names
-from hpcli.cli.phrases import numbers_by_name
+from hpcli.cli.phrases.names import read_numbers_by_name
 from hpcli.rules.play.fight import fights
 
 
@@ -41,7 +41,7 @@ def fight_start(
       hp foe add wolf --hp 2d8
       hp fight start marcus=15 --surprised avery
     """
-    rolls = numbers_by_name(initiative, "marcus=15")
+    rolls = read_numbers_by_name(initiative, "marcus=15")
     return move(fights.start_fight, rolls, surprised=surprised or (), sides=sides, reroll=reroll)
 
 

@@ -6,9 +6,10 @@ from typing import Annotated, get_args
 import typer
 from typer import Argument, Option
 
-from hpcli.cli.actions import Move, move
+from hpcli.cli.actions import Move, move, move_with_fields
 from hpcli.cli.completion import complete_monster
-from hpcli.cli.phrases import new_name
+from hpcli.cli.parameters import Fields
+from hpcli.cli.phrases.names import read_new_name
 from hpcli.cli.transaction import print_warnings
 from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.errors import BadInput
@@ -55,6 +56,7 @@ def add(
     ] = None,
     marker: Annotated[bool, Option("--marker", help="A turn and reminders, but no HP.")] = False,
     hidden: Annotated[bool, Option("--hidden", help="Leave it out of the players' view.")] = False,
+    fields: Fields = None,
 ) -> Move:
     """Add foes, by hand or from the bestiary.
 
@@ -63,11 +65,12 @@ def add(
     Example:
       hp foe add goblin --hp 2d6 --count 4 --group
       hp foe add troll --count 2
+      hp foe add Ogre --hp 19 --set armor=14 --set reduction=2
       hp foe add Lair --marker --acts-at 20 --remind "The floor tilts"
     """
     if marker and hp:
         raise BadInput("A marker has no HP.", "Give --hp or --marker.")
-    name = new_name(words).strip()
+    name = read_new_name(words).strip()
     bestiary = ctx.obj.bestiary
     if marker:
         key = None
@@ -95,7 +98,7 @@ def add(
     recruits = read_or_raise(
         lambda at: roster.read_recruits(key or name, entry.sheet, at), entry.format
     )
-    return _add_foes([recruits], average=average)
+    return move_with_fields(_add_foes([recruits], average=average), fields)
 
 
 def _parse_reminders(values: list[str]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from hpcli.cli import completion, phrases
+from hpcli.cli import completion
 from hpcli.cli.actions import Move, move_with_amount, move_with_names
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import (
@@ -19,6 +19,10 @@ from hpcli.cli.parameters import (
     complete_names,
     split_commas,
 )
+from hpcli.cli.phrases.amounts import split_names
+from hpcli.cli.phrases.blows import read_blow, refuse_number_as_type
+from hpcli.cli.phrases.counters import read_use
+from hpcli.cli.phrases.names import Saved
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.harm import blows, dying
@@ -82,10 +86,12 @@ def damage(
       hp d party 3d6 fire --saved wren
       hp d wren 2 sharp + 1d4 toxic
     """
+    refuse_number_as_type(type)
 
     def play(party: Party, dice: Dice) -> Outcome:
-        read_parts = partial(phrases.blow, party, type)
-        targets, parts = phrases.split(party, [*names, amount], but, read_parts)
+        read_parts = partial(read_blow, party, type)
+        targets, parts = split_names(party, [*names, amount], but, read_parts)
+        also_saved = [name for name in targets if isinstance(name, Saved)]
         first_amount, first_type = parts[0]
         return blows.damage(
             party,
@@ -94,7 +100,7 @@ def damage(
             first_amount,
             type=first_type,
             half=half,
-            saved=saved or (),
+            saved=[*(saved or ()), *also_saved],
             roll=roll,
             plus=parts[1:],
             using=split_commas(using),
@@ -180,7 +186,7 @@ def _counter_move(
     """Return a move that reads a name, an amount and a counter, and plays a rule on them."""
 
     def play(party: Party, dice: Dice) -> Outcome:
-        name, amount, counter = phrases.uses(party, words, counter_option)
+        name, amount, counter = read_use(party, words, counter_option)
         return rule(party, dice, name, amount, counter=counter)
 
     return Move(play)

@@ -7,15 +7,24 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from hpcli.cli import completion, phrases, transaction
-from hpcli.cli.actions import Chore, Move, Options, Question, move, move_with_names
+from hpcli.cli import completion, transaction
+from hpcli.cli.actions import (
+    Chore,
+    Move,
+    Options,
+    PartyExists,
+    Question,
+    move,
+    move_with_fields,
+    move_with_names,
+)
 from hpcli.cli.completion import offer
-from hpcli.cli.parameters import AnyNames, LeftOut, Names, Players, complete_name
-from hpcli.cli.phrases import new_name
+from hpcli.cli.parameters import AnyNames, Fields, LeftOut, Names, Players, complete_name
+from hpcli.cli.phrases.names import read_names, read_new_name
 from hpcli.display.report import Report
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.dice.notation import parse_amount
-from hpcli.rules.errors import BadInput, Correction, Refused
+from hpcli.rules.errors import BadInput
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.roles import SIDES
 from hpcli.rules.model.settings import SYSTEMS
@@ -42,7 +51,7 @@ def status(names: AnyNames = None, players: Players = False, but: LeftOut = None
 
         from hpcli.display.sheet import draw_sheet
 
-        targets = phrases.names(party, names or SIDES, but)
+        targets = read_names(party, names or SIDES, but)
         creatures = find(party, targets, dead=True)
         views = [partial(draw_sheet, party=party, creature=creature) for creature in creatures]
         return Report(party=party, views=views, table=not views, players=players)
@@ -79,13 +88,8 @@ def _create_party_file(options: Options, words: list[str], example: bool, system
     system = read_system(system, Location())
     text = partyfile.template(" ".join(words), example=example, system=system)
     if path.exists() or path.is_symlink():
-        corrections = []
-        if len(words) > 1 and words[-1].isdigit():  # as in `hp init wren 18`
-            corrections.append(Correction("init", "initiative"))
-        raise Refused(
-            f"{path} is there already, and stays as it is.",
-            "Name another file with -f.",
-            corrections=corrections,
+        raise PartyExists(
+            f"{path} is there already, and stays as it is.", "Name another file with -f."
         )
 
     repository = transaction.repository_for_commit(options, path)
@@ -132,6 +136,7 @@ def add(
             autocompletion=complete_name,
         ),
     ] = None,
+    fields: Fields = None,
 ) -> Move:
     """Add a character, at full health.
 
@@ -150,7 +155,7 @@ def add(
     elif summoner:
         role = "summon"
 
-    name = new_name(words).strip()
+    name = read_new_name(words).strip()
     given = {
         "name": name,
         "role": role,
@@ -167,7 +172,7 @@ def add(
     recruits = read_or_raise(
         lambda location: roster.read_recruits(name, sheet, location, foe=False)
     )
-    return move(roster.add_characters, recruits, summoner)
+    return move_with_fields(move(roster.add_characters, recruits, summoner), fields)
 
 
 def set_(
@@ -198,15 +203,7 @@ def set_(
     names = [words[0], *takewhile(lambda word: "=" not in word, words[1:])]
     changes = words[len(names) :]
     if not changes:
-        corrections = []
-        if len(words) > 2:
-            field, value = words[-2:]
-            corrections.append(Correction(f"{field} {value}", f"{field}={value}"))
-        raise BadInput(
-            "That sets nothing.",
-            "Write NAME FIELD=VALUE, such as marcus max_hp=20.",
-            corrections=corrections,
-        )
+        raise BadInput("That sets nothing.", "Write NAME FIELD=VALUE, such as marcus max_hp=20.")
     return move_with_names(edit.set_fields, names, but, changes, new=new)
 
 

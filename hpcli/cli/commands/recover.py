@@ -8,7 +8,7 @@ from typer import Argument, Option
 from hpcli.cli import completion
 from hpcli.cli.actions import Move, move, move_with_amount, move_with_names
 from hpcli.cli.parameters import Amount, AnyNames, LeftOut, Name, Names, Roll, complete_name
-from hpcli.cli.phrases import numbers_by_name
+from hpcli.cli.phrases.names import read_numbers_by_name
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.recovery import healing, inspiration, recoveries, rests
@@ -95,7 +95,7 @@ def speech(
     Example:
       hp speech --cha-roll 14 --roll marcus=9
     """
-    rolls = numbers_by_name(roll, "--roll marcus=9")
+    rolls = read_numbers_by_name(roll, "--roll marcus=9")
     return move_with_names(
         inspiration.speech, names, but, by=by, cha_roll=cha_roll, rolls=rolls, now=now
     )

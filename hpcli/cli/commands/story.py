@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Argument, Option
 
-from hpcli.cli import phrases
 from hpcli.cli.actions import Chore, Move, Options, move
 from hpcli.cli.parameters import LeftOut, Players, complete_names
+from hpcli.cli.phrases.names import read_names, without
 from hpcli.cli.transaction import read_party
 from hpcli.display.report import Report
 from hpcli.rules.errors import BadInput
@@ -180,12 +180,12 @@ def _step_reader(
 
 def _find_subjects(request: _LogRequest, party: Party) -> Sequence[Creature]:
     """Return whom the log is about: those named, or else the heroes, without `--except`."""
-    names = phrases.names(party, request.names)
+    names = read_names(party, request.names)
     if not names:
         for key, creature in party.creatures.items():
             if creature.role_in_force == "hero" and not creature.away:
                 names.append(key)
-    return find(party, phrases.without(names, request.but), dead=True)
+    return find(party, without(names, request.but), dead=True)
 
 
 def _parse_session(value: str | None, journal: Journal) -> int | None:

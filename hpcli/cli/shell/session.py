@@ -104,12 +104,10 @@ def _run_command(options: Options) -> Report | None:
     """Carry out the command in `options.words`, if there is one, and return any report."""
     if not options.words:
         return None
-    action = dispatch.parse(options)
-    if action is None:
-        return None
-    if isinstance(action, OpenShell):
+    result = dispatch.run_line(options)
+    if isinstance(result, OpenShell):
         raise refusal_in_shell("hp shell")
-    return dispatch.perform(action, options)
+    return result
 
 
 def _say_lines(screen: Screen, text: str, style: str) -> None:
