@@ -85,11 +85,18 @@ def test_the_library_example():
     assert results.attempted > 0
 
 
-def test_every_line_of_the_crib_works(example):
+@pytest.mark.parametrize(
+    ("page", "setup"),
+    [("crib.md", "bestiary import monsters.csv"), ("typing.md", "foe add Goblin --hp 9 --count 4")],
+)
+def test_each_spoken_line_does_what_the_spelled_out_one_beside_it_does(example, page, setup):
     shutil.copytree(ROOT / "docs/examples", example.folder, dirs_exist_ok=True)
-    rows = re.findall(r"(?m)^\| (`.*?`) \|", (ROOT / "docs/crib.md").read_text(encoding="utf-8"))
-    example(
-        "bestiary import monsters.csv",
-        *(line for row in rows for line in re.findall("`(.*?)`", row)),
-    )
-    assert example.sheet("marcus", "level state") == (3, "well")
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    pairs = re.findall(r"(?m)\| `([^`]*)` \| `([^`]*)` \|$", text.partition("## Short forms")[0])
+    assert len(pairs) > 20
+
+    example(setup)
+    for spoken, spelled_out in pairs:
+        expected = example.json(f"-n {spelled_out}")["party"]
+        answer = example.json(spoken)
+        assert answer["party"] == expected, spoken
