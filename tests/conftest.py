@@ -164,3 +164,20 @@ def repo(example):
     git("add", "party.toml")
     git("commit", "-q", "-m", "Begin")
     return example
+
+
+@pytest.fixture
+def open_shell():
+    """A function that takes the arguments of `Terminal`. What it opens is closed afterwards."""
+    from terminal import Terminal  # which skips the test where there is no POSIX terminal
+
+    opened = []
+
+    def open_terminal(*arguments, **options):
+        terminal = Terminal(*arguments, **options)
+        opened.append(terminal)
+        return terminal
+
+    yield open_terminal
+    for terminal in opened:
+        terminal.close()

@@ -1,88 +1,14 @@
 """`hp shell` in a real pseudo-terminal, whose screen pyte keeps."""
 
-import os
-import re
 import signal
-import struct
-import time
-from select import select
 
-import pyte
-import pytest
 from conftest import EXAMPLE, ROOT
-
-fcntl, termios = (
-    pytest.importorskip(name, reason="needs a POSIX terminal") for name in ("fcntl", "termios")
-)
 
 UP = "\x1b[A"
 PAGE_DOWN = "\x1b[6~"
 ESCAPE = "\x1b"
 PASTE_START = "\x1b[200~"
 PASTE_END = "\x1b[201~"
-
-
-class Terminal:
-    def __init__(self, hp, command="shell"):
-        self.master, self.slave = os.openpty()
-        self.screen = pyte.Screen(80, 24)
-        self.stream, self.written = pyte.ByteStream(self.screen), b""
-        self.resize(80, 24)
-        self.modes = termios.tcgetattr(self.slave)
-        environment = {
-            name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")
-        }
-        streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.slave)
-        self.process = hp.spawn(
-            command, env=environment | {"TERM": "xterm", "PYTHONIOENCODING": "utf-8"}, **streams
-        )
-        self.until("Tab completes")
-
-    def resize(self, columns, lines):
-        self.screen.resize(lines, columns)
-        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", lines, columns, 0, 0))
-
-    @property
-    def lines(self):
-        return [line.rstrip() for line in self.screen.display]
-
-    def read(self, seconds):
-        while select([self.master], [], [], seconds)[0]:
-            self.written += (data := os.read(self.master, 65536))
-            self.stream.feed(data)
-
-    def until(self, pattern):
-        deadline = time.monotonic() + 30
-        while not re.search(pattern, text := "\n".join(self.lines)):
-            assert time.monotonic() < deadline, text
-            self.read(0.05)
-        return text
-
-    def type(self, keys, until):
-        os.write(self.master, keys.encode())
-        return self.until(until)
-
-    def wait(self):
-        while self.process.poll() is None:
-            self.read(0.05)
-        self.read(0.05)
-        return self.process.returncode
-
-    def assert_restored(self):
-        assert termios.tcgetattr(self.slave) == self.modes
-        _, _, last_screen_switch = self.written.rpartition(b"\x1b[?1049")
-        assert last_screen_switch.startswith(b"l")
-
-
-@pytest.fixture
-def open_shell():
-    opened = []
-    yield lambda *arguments: opened.append(Terminal(*arguments)) or opened[-1]
-    for terminal in opened:
-        terminal.process.kill()
-        terminal.process.wait()
-        os.close(terminal.master)
-        os.close(terminal.slave)
 
 
 def test_each_line_is_saved_at_once_as_one_step_and_no_lock_is_held(example, open_shell):
