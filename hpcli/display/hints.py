@@ -83,6 +83,11 @@ def explain(error: HpError, lines: Sequence[str] = ()) -> str:
     return "\n".join(messages)
 
 
+def is_suggestion(line: str) -> bool:
+    """Return whether a line of what `explain` returns offers something to type instead."""
+    return re.match(r"Try `| *[1-9]\. ", line) is not None
+
+
 def corrected_lines(error: HpError, words: Sequence[str]) -> list[str]:
     """Return the line that failed, once with each of the error's corrections that applies."""
     lines = []

@@ -94,7 +94,7 @@ def draw(
     Given a `height`, the table folds to make room for the rest, and leaves it at least
     `sentence_lines` lines.
     """
-    draw_without_table(screen, report)
+    _draw_without_table(screen, report)
     if not report.party or not report.table:
         return
     from . import table
@@ -116,7 +116,7 @@ def draw(
             screen.lines += block
 
 
-def draw_without_table(screen: "Screen", report: Report) -> None:
+def _draw_without_table(screen: "Screen", report: Report) -> None:
     """Draw the sentences and the views, but not the table."""
     for sentence in report.sentences():
         screen.say(sentence.text, sentence.style)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import IntEnum
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -44,11 +45,45 @@ _MOST_ADVISED = 3
 _Folding = Literal["initiative", "new_hp", "sheet", "predicate", "never"]
 
 
+class Weight(IntEnum):
+    """How much a sentence matters, where there is no room for all of them."""
+
+    MINOR = 0
+    ORDINARY = 1
+    NOTABLE = 2
+    GRAVE = 3
+    TURN = 4  # it says whose turn it is
+    REFUSAL = 5
+
+
+_WEIGHTS: dict[EventKind, Weight] = {
+    "roll": Weight.MINOR,
+    "initiative": Weight.MINOR,
+    "passed_over": Weight.MINOR,
+    "turn": Weight.MINOR,
+    "bloodied": Weight.MINOR,
+    "retold": Weight.MINOR,
+    "death_points": Weight.NOTABLE,
+    "recovered": Weight.NOTABLE,
+    "mutation": Weight.NOTABLE,
+    "reminder": Weight.NOTABLE,
+    "timer": Weight.NOTABLE,
+    "problem": Weight.NOTABLE,
+    "note": Weight.NOTABLE,
+    "undo": Weight.NOTABLE,
+    "redo": Weight.NOTABLE,
+    "dying": Weight.GRAVE,
+    "death": Weight.GRAVE,
+    "up": Weight.TURN,
+}
+
+
 class Sentence(NamedTuple):
-    """A paragraph to show, and rich's style for it."""
+    """A paragraph to show, rich's style for it, and how much it matters."""
 
     text: str
     style: str = ""
+    weight: Weight = Weight.ORDINARY
 
 
 def sentences(events: Iterable[Event], names: Mapping[str, str]) -> Iterator[Sentence]:
@@ -88,7 +123,11 @@ def _folding_for(event: Event, names: Mapping[str, str]) -> _Folding:
 
 
 def _sentence(event: Event) -> Sentence:
-    return Sentence(with_hint(event.text, event.hint), STYLES.get(event.kind, ""))
+    return _sentence_of_kind(with_hint(event.text, event.hint), event.kind)
+
+
+def _sentence_of_kind(text: str, kind: EventKind) -> Sentence:
+    return Sentence(text, STYLES.get(kind, ""), _WEIGHTS.get(kind, Weight.ORDINARY))
 
 
 def _key_of(event: Event) -> str:
@@ -143,8 +182,7 @@ def _fold_rolls(heading: str, events: list[Event], names: Mapping[str, str]) -> 
         if event.roll:
             name = names[_key_of(event)]
             totals.append(no_break(f"{name} ({event.roll.total})"))
-    style = STYLES.get(events[0].kind, "")
-    return [Sentence(f"{heading}: {', '.join(totals)}.", style)]
+    return [_sentence_of_kind(f"{heading}: {', '.join(totals)}.", events[0].kind)]
 
 
 def advice(party: Party, events: Sequence[Event]) -> Iterator[Sentence]:

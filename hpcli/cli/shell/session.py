@@ -8,10 +8,10 @@ from hpcli.cli import dispatch
 from hpcli.cli.actions import OpenShell, Options, refusal_in_shell
 from hpcli.cli.lines import split_line
 from hpcli.cli.watching import Watcher
+from hpcli.display.answer import Answer
 from hpcli.display.data import print_json, report_json
 from hpcli.display.panes import Panes
-from hpcli.display.report import Report, draw, draw_without_table
-from hpcli.display.terminal import Screen
+from hpcli.display.report import Report
 from hpcli.rules.errors import HpError
 from hpcli.rules.reports.diff import compare
 from hpcli.storage import partyfile
@@ -56,22 +56,22 @@ class Session:
 
     def play(self, typed: str) -> bool:
         """Play a line, or pasted lines up to the first that fails. Return False to quit."""
-        screen = self.panes.screen()
+        answer = Answer(self.panes.screen())
         lines = [line.strip() for line in typed.splitlines() if line.strip()]
         self.refresh()
         for line in lines:
             if line.lower().removeprefix("hp ") in _QUIT_WORDS:
                 return False
-            screen.say(f"> {line}", "bold")
-            if not self._play_line(screen, line):
+            answer.echo(line)
+            if not self._play_line(answer, line):
                 break
         if lines:
             self.refresh(quietly=True)
-            self.panes.tell(screen.take())
+            self.panes.tell(answer)
         return True
 
-    def _play_line(self, screen: Screen, line: str) -> bool:
-        """Play one line, put all that it prints on the screen, and return whether it succeeded."""
+    def _play_line(self, answer: Answer, line: str) -> bool:
+        """Play one line, add all that it prints to the answer, and return whether it succeeded."""
         options = self.options.for_shell_line([])
         report = None
         error_message = ""
@@ -84,11 +84,11 @@ class Session:
             except HpError as error:
                 error_message = dispatch.error_message(error, options)
 
-        _say_lines(screen, stderr.getvalue(), "yellow")
-        _say_lines(screen, error_message, "red")
-        _say_lines(screen, stdout.getvalue(), "")
+        answer.warn(stderr.getvalue())
+        answer.refuse(error_message)
+        answer.quote(stdout.getvalue())
         if report and not options.json and not options.quiet:
-            _draw_report(screen, report)
+            answer.report(report)
         return not error_message
 
 
@@ -108,24 +108,3 @@ def _run_command(options: Options) -> Report | None:
     if isinstance(result, OpenShell):
         raise refusal_in_shell("hp shell")
     return result
-
-
-def _say_lines(screen: Screen, text: str, style: str) -> None:
-    for line in text.splitlines():
-        screen.say(line, style)
-
-
-def _draw_report(screen: Screen, report: Report) -> None:
-    """Draw a report without its table, which has its own pane, unless the table is the answer."""
-    if report.text is not None:
-        for line in report.text.split("\n"):
-            screen.say(line)
-        return
-
-    # The report is laid out on an empty screen, and the earlier lines go back above it.
-    earlier_lines = screen.take()
-    if report.whole:
-        draw(screen, report)
-    else:
-        draw_without_table(screen, report)
-    screen.lines[:0] = earlier_lines
