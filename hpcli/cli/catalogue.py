@@ -90,21 +90,21 @@ COMMANDS: dict[str, Loader] = {}
 for _group in GROUPS.values():
     COMMANDS.update(_group)
 
-# The commands of an ordinary evening, which `hp -h` lists first.
-EVENING = (
-    "shell",
-    "status",
-    "foe",
-    "fight",
-    "damage",
-    "endturn",
-    "condition",
-    "heal",
-    "wait",
-    "rest",
-    "undo",
-    "log",
-)
+# The commands of an ordinary evening, which `hp -h` lists first: half of them in each column.
+EVENING = {
+    "shell": "play at a live prompt",
+    "status": "show the table",
+    "foe": "add foes",
+    "fight": "start or end a fight",
+    "endturn": "go to the next turn",
+    "undo": "take the last one back",
+    "damage": "deal damage",
+    "heal": "heal by an amount",
+    "condition": "add or remove one",
+    "wait": "let time pass",
+    "rest": "rest for the night",
+    "log": "show what has happened",
+}
 
 # A family is a word that has commands under it, its members. This is the help of each.
 FAMILIES = {
@@ -131,6 +131,10 @@ ALIASES = {
 }
 # The member of a family that is meant where none is named.
 DEFAULT_MEMBERS = {"condition": "add"}
+# Words that are no command, each with the command whose help explains it.
+EXPLAINED_UNDER: dict[str, list[str]] = {"recap": ["log"], "help": []}
+# What `hp help` takes besides a command. `fight` is a group too, but its family comes first.
+HELP_TOPICS = ["all", *(title for title in GROUPS if title not in FAMILIES)]
 
 
 class BadUsage(BadInput):
@@ -145,6 +149,11 @@ def first_words(names: Iterable[str] = COMMANDS) -> list[str]:
     """Return the first word of each command's name, without repeats."""
     words = [name.partition(" ")[0] for name in names]
     return list(dict.fromkeys(words))
+
+
+def name_of(command_path: str) -> str:
+    """Return a command's name, such as `fight end`, from the `hp fight end` that Typer calls it."""
+    return command_path.removeprefix("hp ")
 
 
 def members(family: str) -> list[str]:

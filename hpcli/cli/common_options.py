@@ -12,8 +12,8 @@ from hpcli import __version__
 COMMON_OPTIONS = ("file", "json", "quiet", "brief", "dry_run", "seed", "commit")
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
+def _print_version(ctx: typer.Context, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:  # Tab parses the line too
         print(f"hp {__version__}")
         raise typer.Exit
 
@@ -52,5 +52,5 @@ def hp(
     Example:
       hp init --example
       hp damage marcus 5
-      hp speech --cha-roll 14
+      hp marcus is prone
     """

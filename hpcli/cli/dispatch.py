@@ -18,8 +18,11 @@ from hpcli.storage.disk import error_reason
 
 from . import transaction, tree
 from .actions import Action, Chore, Move, OpenShell, Options, PartyExists, Question, Script
-from .lines import split_commands, split_common_options, split_line, suggested_lines
+from .catalogue import EXPLAINED_UNDER, HELP_TOPICS
+from .lines import Choices, split_commands, split_common_options, split_line, suggested_lines
 
+_HELP_FLAGS = ("-h", "--help")
+_HELP_WORDS = ("help", *_HELP_FLAGS)
 _INTERRUPTED = 130  # what Typer returns for Ctrl-C
 _SURROGATE = "[\ud800-\udfff]"  # what Python makes of a byte that it cannot decode
 
@@ -51,6 +54,9 @@ def run_line(options: Options) -> Report | OpenShell | None:
 def may_be_spoken(error: HpError, words: list[str]) -> bool:
     """Return whether a line failed by not being understood, and so goes to the reader."""
     if "--players" in words:  # a reading could name a hidden foe
+        return False
+    own_words, _ = split_common_options(words)
+    if _help_topic(own_words) is not None:  # `help party` must not make them Helpless
         return False
     return isinstance(error, BadInput | PartyExists) and not isinstance(error, Ambiguous)
 
@@ -105,8 +111,18 @@ def _parse(options: Options) -> Action | None:
     Return None if there is nothing left to do, because help or the like has been printed.
     """
     words = options.words
-    if words and words[0] in ("-h", "--help", "help"):
-        words = [*words[1:], "--help"]
+    own_words, common = split_common_options(words)
+    topic = _help_topic(own_words)
+    if topic is not None:
+        tree.apply_common_options(common, options)  # Typer prints help before it gets to --file
+        subject = " ".join(topic).lower()
+        if subject in HELP_TOPICS:
+            print(tree.help_on(subject, options))
+            return None
+        if subject in EXPLAINED_UNDER:
+            words = [*EXPLAINED_UNDER[subject], "--help"]
+        elif own_words[0].lower() in _HELP_WORDS:
+            words = [*topic, "--help"]
 
     result = _call_typer(words, options)
     if result is None:  # `hp` alone shows the party
@@ -118,6 +134,15 @@ def _parse(options: Options) -> Action | None:
     if isinstance(result, int):
         return None
     return result
+
+
+def _help_topic(words: list[str]) -> list[str] | None:
+    """Return the words that a line asks for help on, or None if it asks for no help."""
+    if words and words[0].lower() in _HELP_WORDS:
+        return words[1:]
+    if words and words[-1] in _HELP_FLAGS and "--" not in words:
+        return words[:-1]
+    return None
 
 
 def _call_typer(words: list[str], options: Options) -> Action | int | None:
@@ -132,7 +157,13 @@ def _call_typer(words: list[str], options: Options) -> Action | int | None:
         # Typer answers a closed pipe with exit code 1, which here means "refused".
         if isinstance(stop.__context__, BrokenPipeError):
             raise stop.__context__ from None
+        if options.in_shell:  # `--show-completion` and the like end only their own line
+            return 0
         raise
+    except OSError as cause:
+        if cause.filename is None:
+            raise
+        raise _file_error(cause) from None  # `--install-completion` writes files
     return result
 
 
@@ -169,8 +200,12 @@ def explaining_file_errors() -> Iterator[None]:
     except OSError as cause:
         if is_closed_pipe(cause):
             raise
-        filename = cause.filename or "A file"
-        raise BadParty(f"{filename}: {error_reason(cause)}.", "Check it and its folder.") from None
+        raise _file_error(cause) from None
+
+
+def _file_error(cause: OSError) -> BadParty:
+    filename = cause.filename or "A file"
+    return BadParty(f"{filename}: {error_reason(cause)}.", "Check it and its folder.")
 
 
 def suggestions(error: HpError, options: Options) -> list[str]:
@@ -178,12 +213,33 @@ def suggestions(error: HpError, options: Options) -> list[str]:
     if "--players" in options.words:  # a guess could name a hidden foe
         return []
     words, common = split_common_options(options.words)
-    return [" ".join([line, *map(shlex.quote, common)]) for line in suggested_lines(error, words)]
+    lines = []
+    for line in suggested_lines(error, words):
+        if not _brings_in_turned_off_command(line, options):
+            lines.append(" ".join([line, *map(shlex.quote, common)]))
+    return lines
+
+
+def _brings_in_turned_off_command(line: str, options: Options) -> bool:
+    """Return whether a suggestion has a command that was not typed, and that the rules turn off."""
+    from .turned_off import is_turned_off
+
+    for command in line.split(Choices.SEPARATOR):
+        name = command.removeprefix("help ").partition(" ")[0]
+        if name not in options.words and is_turned_off(name, options):
+            return True
+    return False
 
 
 def error_message(error: HpError, options: Options) -> str:
     """Return the message for an error, with the command lines that were likely meant."""
-    return explain(error, suggestions(error, options))
+    lines = suggestions(error, options)
+    message = explain(error, lines)
+    if lines or error.hint or "--players" in options.words:
+        return message
+    if suggested_lines(error, options.words):  # the rules have turned them all off
+        return f"{message} `hp -h` lists the commands."
+    return message
 
 
 def is_closed_pipe(cause: OSError) -> bool:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import typer
-from typer._click import Command, Context, HelpFormatter, Parameter
-from typer._click.exceptions import MissingParameter
+from typer._click import Command, Context, Parameter
+from typer._click.exceptions import MissingParameter, NoSuchOption
 from typer._click.parser import _OptionParser
 from typer._click.shell_completion import CompletionItem, _resolve_context, _resolve_incomplete
 from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
@@ -18,16 +18,15 @@ from hpcli.rules.words import closest
 
 from .actions import Action, Options
 from .catalogue import (
-    ALIASES,
     COMMANDS,
     DEFAULT_MEMBERS,
-    EVENING,
     FAMILIES,
     GROUPS,
     BadUsage,
     UnknownCommand,
     first_words,
     members,
+    name_of,
     resolve,
 )
 from .common_options import COMMON_OPTIONS, hp
@@ -35,7 +34,7 @@ from .option_parser import OptionParser
 
 
 class _BaseCommand(Command):
-    """Takes the common options wherever they stand, and puts the examples last in the help."""
+    """Takes the common options wherever they stand, and completes only what the rules allow."""
 
     def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
         """Parse the words, and move each common option to `ctx.obj`, which is the `Options`."""
@@ -49,30 +48,10 @@ class _BaseCommand(Command):
             setattr(ctx.obj, name, value)
         return remaining
 
-    def format_epilog(self, ctx: Context, formatter: HelpFormatter) -> None:
-        formatter.write(f"\nExample:\n{self.epilog}\n")
-
-    def format_options(self, ctx: Context, formatter: HelpFormatter) -> None:
-        """Write its own arguments, options and commands, and then the common options."""
-        is_root = ctx.parent is None
-        own_rows = []
-        common_rows = []
-        for param in self.get_params(ctx):
-            row = param.get_help_record(ctx)
-            if row is None:
-                continue
-            if is_root or param.name in COMMON_OPTIONS or param.name == "help":
-                common_rows.append(row)
-            else:
-                own_rows.append(row)
-
-        if own_rows:
-            with formatter.section("Arguments and options"):
-                formatter.write_dl(own_rows)
-        if isinstance(self, _Group):
-            self.format_commands(ctx, formatter)
-        with formatter.section("Options of every command"):
-            formatter.write_dl(common_rows)
+    def shell_complete(self, ctx: Context, incomplete: str) -> list[CompletionItem]:
+        """Offer the commands or options that the party's rules have not turned off."""
+        items = super().shell_complete(ctx, incomplete)
+        return [item for item in items if _is_offered(ctx, item.value)]
 
 
 class _Command(_BaseCommand, TyperCommand):
@@ -87,6 +66,11 @@ class _Command(_BaseCommand, TyperCommand):
 
     def collect_usage_pieces(self, ctx: Context) -> list[str]:
         return [*arguments(self), "[OPTIONS]"]
+
+    def get_help(self, ctx: Context) -> str:
+        from . import help
+
+        return help.of_command(ctx)
 
 
 class _Group(_BaseCommand, TyperGroup):
@@ -131,32 +115,19 @@ class _Group(_BaseCommand, TyperGroup):
             items += default_member.params[0].shell_complete(ctx, incomplete)
         return items
 
-    def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
-        """Write each section of commands, with a line of help for each command."""
-        for title, names in self._help_sections().items():
-            rows = []
-            for name in names:
-                subcommand = self.get_command(ctx, name)
-                if subcommand is not None:
-                    label = _with_aliases(name).ljust(19)  # so that all sections line up
-                    rows.append((label, subcommand.get_short_help_str(limit=200)))
-            with formatter.section(title.capitalize()):
-                formatter.write_dl(rows)
+    def get_help(self, ctx: Context) -> str:
+        from . import help
 
-    def _help_sections(self) -> dict[str, list[str]]:
-        """Return the names of the commands under each title of the help."""
         if self.family:
-            return {"commands": members(self.family)}
-        sections = {"an ordinary evening": list(EVENING)}
-        for title, names in GROUPS.items():
-            sections[title] = [name for name in first_words(names) if name not in EVENING]
-        return sections
+            return help.of_family(ctx)
+        return help.overview(ctx)
 
 
-def _with_aliases(name: str) -> str:
-    """Return a command's name and its short forms, as in `undo, u`."""
-    aliases = [alias for alias, full_name in ALIASES.items() if full_name == name]
-    return ", ".join([name, *aliases])
+def _is_offered(ctx: Context, word: str) -> bool:
+    """Return whether the party's rules allow a command or an option after the words so far."""
+    from .turned_off import is_turned_off
+
+    return not is_turned_off(name_of(f"{ctx.command_path} {word}"), ctx.obj)
 
 
 def _new_app(**settings: Any) -> typer.Typer:
@@ -219,6 +190,16 @@ def completions(words: list[str], incomplete: str, options: Options) -> list[str
     return [item.value for item in command_or_param.shell_complete(ctx, incomplete)]
 
 
+def help_on(topic: str, options: Options) -> str:
+    """Return the text of `hp help all`, or of the help on a group such as `recover`."""
+    from . import help
+
+    ctx = root().make_context("hp", [], obj=options)
+    if topic in GROUPS:
+        return help.of_group(ctx, topic)
+    return help.everything(ctx)
+
+
 def arguments(of: Command) -> list[str]:
     """Return a command's arguments as its usage line shows them."""
     return [str(param.metavar) for param in of.params if isinstance(param, TyperArgument)]
@@ -260,6 +241,9 @@ def parse_line(words: list[str], options: Options) -> Action:
 
 def usage_error(error: typer.TyperException) -> BadInput:
     """Return one of Typer's errors as ours, with a correction if an option is misspelled."""
+    if isinstance(error, NoSuchOption) and error.ctx and error.possibilities:
+        error.possibilities = [flag for flag in error.possibilities if _is_offered(error.ctx, flag)]
+
     flag = getattr(error, "option_name", "")
     similar_flags = getattr(error, "possibilities", None) or ()
     likely_flag = closest(flag, similar_flags, cutoff=0.8)

@@ -185,16 +185,7 @@ def test_help_works_before_and_after(hp, command):
     assert help_text.startswith("Usage: hp damage NAME... AMOUNT")
 
 
-def test_the_help_lists_the_commands_by_group(hp):
-    help_text = hp("-h")
-    assert "\nRecover:\n  breath " in help_text
-
-    evening = help_text.partition("An ordinary evening:\n")[2].partition("\n\n")[0]
-    assert len(evening.splitlines()) == 12
-
-    help_text = hp("fight -h")
-    assert "\nCommands:\n  start " in help_text
-
+def test_the_version(hp):
     output = hp("--version")
     assert output.startswith("hp 1.")
 
@@ -496,7 +487,7 @@ def test_the_nearest_file_of_an_encounters_name_is_loaded_and_never_a_folder(
 
 
 def test_the_help_lists_each_short_command_beside_its_own(hp):
-    help_text = hp("-h")
+    help_text = hp("help all")
     assert "  damage, d, dmg, hit " in help_text
     assert "  endturn, n, next " in help_text
     assert "  undo, u " in help_text

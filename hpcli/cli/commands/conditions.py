@@ -77,6 +77,8 @@ def add(
 ) -> Move:
     """Give a condition, in place of one of the same name.
 
+    `hp c` is short for this. `hp condition remove`, or `hp c rm`, ends a condition.
+
     Example:
       hp c avery frightened 2
       hp condition add marcus burning --damage 1d4 --turns 2
