@@ -46,7 +46,7 @@ def find_nearest() -> Path | None:
 
 
 def locate(given: Path | None) -> Path:
-    """Return the given party file, or else the nearest. Raise BadParty if it is no file."""
+    """Return the given party file, or else the nearest. Raise BadParty if there is none."""
     path = given or find_nearest()
     if path is None:
         raise BadParty(

@@ -60,10 +60,10 @@ def _possible_uses(party: Party, words: Sequence[str], counter_option: str | Non
 
 
 def _fits_the_sheet(party: Party, use: Use) -> bool:
-    """Return whether the name is one creature's, who has the counter if there is one."""
+    """Return whether the name means exactly one creature, which has any counter that is named."""
     keys = keys_meant(party, [use.name])
     if len(keys) != 1:
         return False
-    if use.counter is None or use.counter == "sp":
+    if use.counter is None or use.counter == "sp":  # Spell Points are checked by the rule
         return True
     return bool(matching_counters(party.creatures[keys.pop()], use.counter))

@@ -110,11 +110,12 @@ def _kinds_for_rough_plural(word: str, kinds: list[_Kind]) -> list[_Kind]:
     return []
 
 
-def numbered(name: str, everybody: Iterable[Creature]) -> tuple[list[Creature], bool] | None:
-    """Return the copies that `g3`, `g2-4` or `g1,3` means, and whether it has a single number.
+def find_numbered(name: str, everybody: Iterable[Creature]) -> tuple[list[Creature], bool] | None:
+    """Return the copies that `g3`, `g2-4` or `g1,3` means, and whether just one number was typed.
 
     Return None if it names no kind. Raise BadInput if no kind, or several, have those numbers.
     """
+    # Some letters, perhaps a separator, and then numbers or ranges with commas between them.
     pattern = rf"(.*?[^-_ #0-9])[-_ #]?({NUMBER_OR_RANGE}(?:,{NUMBER_OR_RANGE})*)"
     match = re.fullmatch(pattern, name)
     if not match:

@@ -150,7 +150,7 @@ def _match_loosely(party: Party, name: str, everybody: list[Creature]) -> _Match
     if role := PLURALS.get(fold(name)):
         found = [creature for creature in everybody if creature.role_in_force == role]
         return _Match(found, by_name=False)
-    if numbered := copies.numbered(name, everybody):
+    if numbered := copies.find_numbered(name, everybody):
         found, has_one_number = numbered
         return _Match(found, by_name=has_one_number)
     if found := copies.plural(name, everybody, roughly=True):

@@ -102,14 +102,18 @@ def set_supplies(scene: Scene, assignments: Sequence[str]) -> None:
 
 
 def _supply_key(supplies: Mapping[str, int], change: Assignment) -> str:
-    """Return the key of the supply that a change is to. It is new only if the change starts one."""
-    name = word(change.dotted_path, Location())
+    """Return the key of the supply that a change is to, which may be a new one.
+
+    Raise `BadInput` for taking from an unknown supply, or adding to what looks like a typo.
+    """
+    typed = change.dotted_path  # all that stands before the `=`
+    name = word(typed, Location())  # checked, and put in lower case
     key = lookup_noun(name, supplies) or name
     if key in supplies:
         return key
-    needs_stock = change.sign == "-" or not change.value
+    must_exist = change.sign == "-" or not change.value
     is_likely_typo = change.sign == "+" and closest(name, supplies, cutoff=0.8)
-    if needs_stock or is_likely_typo:
+    if must_exist or is_likely_typo:
         raise unknown_word_error(f"There is no supply {name!r}.", name, supplies)
     return key
 
