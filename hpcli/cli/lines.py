@@ -8,7 +8,6 @@ from typing import Self
 from hpcli.display.hints import corrected_lines
 from hpcli.rules.errors import BadInput, HpError
 
-PROSE_COMMANDS = ("note", "session")  # all that follows one of these is its text
 _COMMON_SWITCH = r"--json|--quiet|--brief|--dry-run|--commit|-[qn]+|--(file|seed)=.*|-f.*[./].*"
 _COMMON_WITH_VALUE = ("-f", "--file", "--seed")
 
@@ -69,10 +68,15 @@ def split_commands(words: Sequence[str], *, anywhere: bool = False) -> list[list
     A `;` counts at the end of a word, or with `anywhere` in the middle of one too. It never
     counts in a word with spaces, which was quoted.
     """
+    if not any(";" in word for word in words):
+        return [list(words)]
+
+    from hpcli.reader.prose import prose_opening
+
     commands: list[list[str]] = [[]]
     for position, word in enumerate(words):
         current = commands[-1]
-        is_prose = bool(current) and current[0].lower().removesuffix(":") in PROSE_COMMANDS
+        is_prose = prose_opening(current) is not None
         if is_prose or " " in word or not _parts_commands(words, position, anywhere=anywhere):
             current.append(word)
             continue

@@ -74,8 +74,16 @@ class Clauses:
         for borrowed in self._borrowings(start, end, loan):
             best = cheapest(self._fitter.candidates(start, end, borrowed))
             if len(best) == 1 and best[0].reading.sure:
-                return None if best[0].fit.frame.command in ALONE_ONLY else best[0]
+                return best[0] if self._may_be_one_of_several(best[0].fit, end) else None
         return None
+
+    def _may_be_one_of_several(self, fit: Fit, end: int) -> bool:
+        """Return whether a command may share its line. `odo is very prone` has no `very`."""
+        if fit.frame.command in ALONE_ONLY:
+            return False
+        if not any(part.find("unknown") for part in fit.parts):
+            return True
+        return end == self._length or bool(self._parts.at(end - 1, "joint"))
 
     def _borrowings(self, start: int, end: int, loan: _Loan) -> list[tuple[Part, ...]]:
         """Return what a stretch may borrow from the last command, in the order to try it in."""

@@ -10,8 +10,8 @@ from hpcli.rules.names.targets import targets
 from hpcli.rules.words import closest, plain_slug, plurals, slug
 
 from .lexicon import matches_at, singulars, split_entry
-from .parts import STARTED, Part, Parts
-from .vocabulary.words import EVERYBODY, GROUPS, JOINTS
+from .parts import ABBREVIATION_COST, Part, Parts
+from .vocabulary.words import EVERYBODY, GROUPS, JOINTS, NUMBERS, ORDINALS
 
 _LONGEST_NAME = 8  # tokens
 _MOST_CHOICES = 9
@@ -47,6 +47,7 @@ class CreatureFinder:
                 continue
             yield from self._groups_at(start)
             yield from self._each_of_a_kind_at(start)
+            yield from self._counted_in_words_at(start)
             written = list(self._written_at(start))
             yield from written
             for part in self._numbered_at(start):
@@ -65,7 +66,7 @@ class CreatureFinder:
             candidates.append((f"{likely}-{self._tokens[start + 1].text}", start + 2))
         for text, end in candidates:
             for part in self._parts_for(text, start, end):
-                yield part._replace(sure=False, cost=STARTED)
+                yield part._replace(sure=False, cost=ABBREVIATION_COST)
 
     def _groups_at(self, start: int) -> Iterator[Part]:
         """Yield the parts for `.`, `everyone`, `enemies`, a pattern and the like."""
@@ -159,7 +160,7 @@ class CreatureFinder:
         if end > start + 1 or plain_slug(self._tokens[start].text) in self._words:
             return 0
         if any(part.kind not in _NOUNS for part in self._parts.at(start)):
-            return STARTED
+            return ABBREVIATION_COST
         return 0
 
     def _numbered_at(self, start: int) -> Iterator[Part]:
@@ -205,6 +206,24 @@ class CreatureFinder:
         if self._tokens[start].text in ("each", "every") and kind in self._words:
             for plural in sorted(plurals(kind), key=len)[:1]:
                 yield from self._parts_for(plural, start, start + 2)
+
+    def _counted_in_words_at(self, start: int) -> Iterator[Part]:
+        """Yield the copy that `second goblin`, `2nd goblin` or `goblin number two` means."""
+        first, second, third = [self._tokens[start + offset].text for offset in range(3)]
+        if first in ORDINALS:
+            kind, number, length = second, str(ORDINALS.index(first) + 1), 2
+        elif first.isdigit() and second in ("st", "nd", "rd", "th"):
+            kind, number, length = third, first, 3
+        elif second in ("number", "no", "num"):
+            kind, number, length = first, third, 3
+        else:
+            kind, number, length = first, second, 2
+            if number not in NUMBERS:
+                return
+        if number in NUMBERS:
+            number = str(NUMBERS.index(number))
+        if number.isdigit() and len(kind) > 1 and self._starts_a_word(kind):
+            yield from self._parts_for(f"{kind}-{number}", start, start + length)
 
     def _parts_for(self, text: str, start: int, end: int) -> Iterator[Part]:
         """Yield the part for a name, or an unsure part for each creature that it could mean."""

@@ -49,11 +49,12 @@ def explain_failure(fitter: Fitter) -> Failure:
 def _attempt(fitter: Fitter, frame: Frame) -> _Attempt | None:
     """Return how far a line is from a frame, or None if nothing in it points to that frame."""
     parts = fitter.parts
+    usable = _usable_parts(parts, frame)
+    kinds = {part.kind for part in usable}
     lacks = []
     for slot in slots_of(frame):
-        if slot.needed and not any(parts.of_kind(kind) for kind in slot.kinds):
+        if slot.needed and kinds.isdisjoint(slot.kinds):
             lacks.append(_LACKS.get(slot.kinds[0]))
-    usable = _usable_parts(parts, frame)
     has_verb = any(part.kind in VERBS or part.kind == frame.command for part in usable)
     if not usable or None in lacks or (lacks and not has_verb):
         return None

@@ -158,7 +158,7 @@ class Fitter:
         if not _has_its_roles_right(fit) or self._hides_an_option_in_a_name(fit):
             return
         cost = sum(part.cost for part in fit.parts)
-        sure = all(part.sure for part in fit.parts)
+        sure = all(part.sure for part in fit.parts) and not _may_cut_a_name_short(fit)
         for part in fit.parts:
             # `9hp ac 14` is likelier than `9` and `hp ac`.
             if self.parts.tokens.splits_a_word(part.start):
@@ -182,6 +182,15 @@ class Fitter:
             if title.start <= label.start < title.end and not fit.typed(label).istitle():
                 return True
         return False
+
+
+def _may_cut_a_name_short(fit: Fit) -> bool:
+    """Return whether a filler beside a new name may belong to it, as in `foe she wolf`."""
+    title = fit.first("title")
+    if title is None:
+        return False
+    asides = [filler for filler in fit.all("filler") if filler.values]
+    return any(aside.end == title.start or aside.start == title.end for aside in asides)
 
 
 def _slot_for(frame: Frame, kind: str) -> Slot | None:
@@ -225,7 +234,9 @@ def _has_its_roles_right(fit: Fit) -> bool:
     if not verbs:
         return False
     if not who:
-        return verbs[0].kind == "summon"
+        return verbs[0].kind == "summon" or fit.has("speech")
+    if verbs[0].kind.startswith("condition") and not verbs[0].active:
+        return False  # only `marcus knocks g1 prone` has somebody who acts
     # In `g1 killed, g2 killed` Goblin 1 has killed nobody.
     parted = any(actor.end < joint.start < who.start for joint in fit.all("joint"))
     repeated = any(verb.start == who.end for verb in fit.all(verbs[0].kind))

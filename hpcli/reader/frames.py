@@ -18,7 +18,7 @@ WHOLE_VERB_ONLY = ("remove", "kill", "init", "undo")
 # These are never one of several commands in a line, unless a `;` parts them.
 ALONE_ONLY = ("status", "get", "roll", "log", "undo", "redo")
 
-_NEWCOMER = "amount+, copies, change+, guard+, add, new, with, each, named"
+_NEWCOMER = "amount+, copies, change+, guard+, add, new, with, at, each, named"
 
 FRAMES = (
     # Harm and healing
@@ -26,7 +26,7 @@ FRAMES = (
         "damage",
         needs="blow|blow to+",
         allows="who, actor, doer, damage, take, lose, attack, burn, weapon+, hp, for, with, each, "
-        "get, more, crit, on",
+        "get, more, crit, on, hazard, from, by, roll",
         spell=harm.damage,
         example="marcus takes 6 fire",
     ),
@@ -74,7 +74,7 @@ FRAMES = (
         spell=harm.recovery,
         example="bandage odo",
     ),
-    Frame("slap", "slap, who", "actor, get, up, give", general.in_order, "slap odo by wren"),
+    Frame("slap", "slap, who", "actor, get, up, give, quick", general.in_order, "slap odo by wren"),
     Frame("kill", "kill|dead|down, who", "actor, doer, get, each", fights.kill, "g3 dies"),
     Frame("revive", "revive, who", "get, dead", general.in_order, "revive marcus"),
     # Conditions
@@ -82,14 +82,15 @@ FRAMES = (
         "condition add",
         needs="who, state|inflict|unknown|title",
         allows="actor, doer, duration|lasting, amount, rank, type, per turn, condition, plus, "
-        "condition add, get, gain, give, cast, take, heal, hp, on, to, for, as, each, next, turn",
+        "condition add, get, gain, give, cast, take, heal, hp, on, to, for, as, each, next, turn, "
+        "lasts",
         spell=conditions.add,
         example="g3 is stunned for 2 rounds",
     ),
     Frame(
         "condition remove",
         needs="who, state|inflict|ending",
-        allows="not, minus, condition remove, condition, from, on, for, again, each",
+        allows="actor, not, minus, condition remove, condition, from, on, for, again, each",
         spell=conditions.remove,
         example="g3 is not prone",
     ),
@@ -104,7 +105,7 @@ FRAMES = (
     Frame(
         "set",
         needs="change|guard|new key+",
-        allows="who, set, gain, get, give, lose, not, each, to, for, on",
+        allows="who, set, gain, get, give, lose, not, each, to, for, on, more",
         spell=sheets.set_fields,
         example="marcus ac 17",
     ),
@@ -142,7 +143,7 @@ FRAMES = (
         "spend",
         needs="who, sp|uses|spend|cast",
         allows="amount, sp, uses, spend, cast, lose, minus|plus, regain, gain, get, again, set, "
-        "counter, spell, for, to, at, left, with",
+        "counter, spell, for, to, at, left, with, that",
         spell=sheets.spend,
         example="wren spends 2 sp",
     ),
@@ -201,7 +202,7 @@ FRAMES = (
     Frame(
         "rest",
         needs="rest|night|long rest",
-        allows="who, duration, take, for, each",
+        allows="who, duration, take, get, quick, for, each",
         spell=time.rest,
         example="rest 1 week",
     ),
@@ -229,7 +230,7 @@ FRAMES = (
     Frame(
         "initiative",
         needs="initiative",
-        allows="placing+, who, number, set, to, act",
+        allows="placing+, who, number, set, to, act, for, on",
         spell=fights.initiative,
         example="wren init 18",
     ),
@@ -245,6 +246,7 @@ FRAMES = (
     # Questions, and taking back
     Frame("status", "who|status", "who, status, condition, foe", general.status, "show marcus"),
     Frame("get", "who, field|hp|sp", "status, left", sheets.get, "marcus hp"),
+    Frame("options", "options|advice, who", "status, for", general.in_order, "options marcus"),
     Frame("roll", "amount", "roll, with, advantage, disadvantage", general.roll, "roll d20 adv"),
     Frame("log", "recap", "", general.recap, "recap"),
     Frame("undo", "undo", "number, that", general.in_order, "undo 2"),

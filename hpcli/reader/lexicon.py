@@ -11,11 +11,11 @@ from hpcli.rules.play.harm.damage_types import known_types
 from hpcli.rules.words import closest, lookup_noun, plurals
 
 from .context import Context
-from .parts import STARTED, Part
+from .parts import ABBREVIATION_COST, Part
 from .tokens import Tokens
 from .vocabulary import conditions, things, words
 
-_SHORTEST_START = 3
+_SHORTEST_ABBREVIATION = 3
 _NEAR_ENOUGH = 0.75
 
 
@@ -68,7 +68,7 @@ class Lexicon:
         """Return a part for each known word or run of words that begins at a token."""
         typed = tokens[start].text
         # `regenerating` is the condition, and no form of the verb that heals.
-        is_state = any(
+        is_state = not typed.endswith("s") and any(
             entry.kind == "state" and len(entry.words) == 1 for entry in self.entries(typed)
         )
         found: dict[Part, None] = {}
@@ -83,25 +83,31 @@ class Lexicon:
                     found[Part(entry.kind, start, end, entry.values, active=active)] = None
         return list(found)
 
-    def started_at(self, tokens: Tokens, start: int) -> Iterator[Part]:
-        """Yield a part for each headword that a token is the start of."""
+    def expansions_at(self, tokens: Tokens, start: int) -> Iterator[Part]:
+        """Yield a part for each known word that a token abbreviates, as `poi` does `poisoned`.
+
+        Each has a cost, so that a reading which takes the token as it is typed is preferred.
+        """
         typed = tokens[start].text
-        if len(typed) < _SHORTEST_START:
+        if len(typed) < _SHORTEST_ABBREVIATION:
             return
         for word, entries in self.headwords():
             if word.startswith(typed):
                 for entry in entries:
-                    yield Part(entry.kind, start, start + 1, entry.values, cost=STARTED)
+                    yield Part(entry.kind, start, start + 1, entry.values, cost=ABBREVIATION_COST)
 
     def misspelt_at(self, tokens: Tokens, start: int) -> Iterator[Part]:
         """Yield unsure parts for the known word that a token is most likely a slip for."""
         typed = tokens[start].text
         # The first letter must agree, or `unposoned` would suggest its opposite.
         alike = [word for word, _ in self.headwords() if word[0] == typed[0]]
-        likely = closest(typed, alike, _NEAR_ENOUGH) if len(typed) > _SHORTEST_START else None
-        for entry in self.entries(likely or ""):
+        likely = closest(typed, alike, _NEAR_ENOUGH)
+        if likely is None or len(typed) <= _SHORTEST_ABBREVIATION:
+            return
+        for entry in self.entries(likely):
             if len(entry.words) == 1:
-                yield Part(entry.kind, start, start + 1, entry.values, cost=STARTED, sure=False)
+                part = Part(entry.kind, start, start + 1, entry.values, cost=ABBREVIATION_COST)
+                yield part._replace(sure=False)
 
 
 def split_entry(text: str) -> tuple[str, ...]:
@@ -146,6 +152,8 @@ def _fixed_words() -> Lexicon:
                 lexicon.add(text, kind, inflects=inflects, headword=text == kind and inflects)
     for text in words.FILLERS.split(", "):
         lexicon.add(text, "filler")
+    for text in words.ASIDES.split(", "):
+        lexicon.add(text, "filler", "aside")
     for text in words.JOINTS:
         lexicon.add(text, "joint")
     lexicon.add_table(things.DAMAGE_TYPES, "type")

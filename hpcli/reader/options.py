@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from .context import OptionShape, Signature
 from .lexicon import matches_at, split_entry
-from .parts import FREE_TEXT, Part, Parts, phrase
+from .parts import FREE_TEXT_COST, Part, Parts, phrase
 from .vocabulary.things import OPTIONS, PREPOSITIONS
 
 # The kinds of part that can be an option's value, by what its help calls that value.
@@ -81,7 +81,7 @@ def _with_values(parts: Parts, option: OptionShape, label: Part) -> Iterator[Par
             start += 1
         if start < len(tokens):
             end = tokens.end_of_word(start)
-            word = Part("text", start, end, (tokens.as_typed(start, end),), cost=FREE_TEXT)
+            word = Part("text", start, end, (tokens.as_typed(start, end),), cost=FREE_TEXT_COST)
             yield phrase(option.flag, [label, word], _spelled(option, word))
 
 

@@ -9,8 +9,8 @@ from .tokens import Tokens
 MOST_STEPS = 40_000
 
 # What a part costs. Of the readings that fit a line, only the cheapest count.
-STARTED = 1  # it is only the start of a known word
-FREE_TEXT = 2  # it is taken as a new name, which any word could be
+ABBREVIATION_COST = 1  # it is only the start of a known word
+FREE_TEXT_COST = 2  # it is taken as a new name, which any word could be
 
 
 class TooTangled(Exception):

@@ -17,15 +17,14 @@ from .fit import Reading
 from .fitting import Fitter, cheapest
 from .frames import WHOLE_VERB_ONLY
 from .parts import Parts, TooTangled
+from .prose import prose_opening
 from .sorting import sort_words
 from .tokens import Tokens
 
 MOST_WORDS = 40
 _MOST_TOKENS = 3 * MOST_WORDS
-_SHORTEST_START = 3
+_SHORTEST_ABBREVIATION = 3
 _NEAR_ENOUGH = 0.7
-_SECRET = ("secret", "gm", "private")
-_OPENING = ("new", "start", "begin")
 
 
 class TooLong(BadInput):
@@ -44,8 +43,10 @@ def read_line(words: Sequence[str], context: Context) -> Understanding:
 
     Raises `BadInput` for a line that is too long to read, or that is clear but cannot be done.
     """
-    if note := _note(words):
-        return Understanding([note])
+    if opening := prose_opening(words):
+        return Understanding([Reading(((*opening.command, *words[opening.length :]),))])
+    if not all(word.strip() for word in words):  # such as a script's unset variable
+        return Understanding([])
     tokens = Tokens(words[: MOST_WORDS + 1])
     try:
         if len(words) > MOST_WORDS or len(tokens) > _MOST_TOKENS:
@@ -72,18 +73,6 @@ def _understand(parts: Parts, context: Context) -> Understanding:
     return Understanding(readings, explain_failure(fitter))
 
 
-def _note(words: Sequence[str]) -> Reading | None:
-    """Return the reading of `secret note TEXT`, `new session TEXT` and the like. The text stays."""
-    first, *rest = [word.lower().removesuffix(":") for word in words[:2]]
-    if first in ("note", "session") and words[0].endswith(":") and rest:
-        return Reading(((first, *words[1:]),))
-    if first in _SECRET and rest == ["note"] and len(words) > 2:
-        return Reading((("note", "--secret", *words[2:]),))
-    if first in _OPENING and rest == ["session"]:
-        return Reading((("session", *words[2:]),))
-    return None
-
-
 def _with_command_spelled_out(parts: Parts, context: Context) -> list[Reading]:
     """Return the line with its first word as the command that it starts, or is a slip for."""
     first, *rest = parts.tokens.words
@@ -95,8 +84,8 @@ def _with_command_spelled_out(parts: Parts, context: Context) -> list[Reading]:
     if not started:
         likely = closest(first, names, _NEAR_ENOUGH)
         return [Reading(((likely, *rest),), sure=False)] if likely else []
+    is_unique = len(started) == 1 and len(first) >= _SHORTEST_ABBREVIATION
     readings = []
     for name in started:
-        sure = len(started) == 1 and len(first) >= _SHORTEST_START and name not in WHOLE_VERB_ONLY
-        readings.append(Reading(((name, *rest),), sure))
+        readings.append(Reading(((name, *rest),), sure=is_unique and name not in WHOLE_VERB_ONLY))
     return readings

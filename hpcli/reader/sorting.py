@@ -7,8 +7,9 @@ from hpcli.rules.model.party import Party
 from . import creatures, quantities
 from .context import Context
 from .lexicon import Lexicon, lexicon_for
-from .parts import FREE_TEXT, Part, Parts, phrase
+from .parts import FREE_TEXT_COST, Part, Parts, phrase
 from .tokens import Tokens
+from .vocabulary.things import PREPOSITIONS
 from .vocabulary.words import ACTING, VERBS
 
 _LONGEST_NEW_NAME = 5  # tokens
@@ -17,7 +18,7 @@ _NOT_IN_NEW_NAMES = {
     "filler", "joint", "field", "defence", "hp", "hit dice", "number", "times", "more", "new",
     "add", "foe", "foe add", "ally", "hero", "hire", "summon", "arrive", "is", "not", "to", "at",
     "for", "with", "by", "as", "each", "timer", "start", "set", "end", "plus", "minus", "unit",
-    "named", "lasts", "light", "every", "foe load", "rename",
+    "named", "lasts", "light", "every", "foe load", "rename", "take",
 }  # fmt: skip
 
 # Parts that are made of other parts in a row. A later row may use an earlier one.
@@ -26,7 +27,8 @@ PHRASES = {
     "blow": ["typed", "amount"],
     "blow to": [
         "blow, to, who", "blow, damage, to, who", "blow, on, who", "blow, each, to, who",
-        "blow, damage, each, to, who",
+        "blow, damage, each, to, who", "blow, damage, on, who", "blow, off, who",
+        "blow, hp, off, who",
     ],
     "doer": ["by, who", "from, who"],
     "duration": ["clock", "turns", "rounds"],
@@ -35,7 +37,7 @@ PHRASES = {
     "rank": ["level, number"],
     "change": [
         "field, amount", "amount, field", "field, to, amount", "field, at, amount",
-        "field, by, amount", "field, is, amount", "field, up, amount",
+        "field, by, amount", "field, is, amount", "field, up, amount", "amount, more, field",
     ],
     "new key": ["unknown, amount", "unknown, to, amount"],
     "guard": ["defence, types", "defence, to, types", "types, defence"],
@@ -88,9 +90,17 @@ def _known_words(tokens: Tokens, lexicon: Lexicon, party: Party) -> Iterator[Par
         for part in lexicon.parts_at(tokens, start):
             if part.end > start + 1 and part.kind in ("hp", "sp", "field"):
                 ends_of_terms.add(part.end)
-            has_work = part.end in ends_of_terms or tokens[start].text in party.creatures
+            is_somebody = tokens[start].text in party.creatures or _is_the_object_her(tokens, start)
+            has_work = is_somebody or part.end in ends_of_terms
             if part.kind not in ("filler", "joint") or not has_work:
                 yield part
+
+
+def _is_the_object_her(tokens: Tokens, position: int) -> bool:
+    """Return whether this is the `her` of `ilse heals her for 5`, and not that of `her turn`."""
+    following = tokens[position + 1]
+    owns_it = following.kind == "word" and following.text not in (*PREPOSITIONS, "a", "an", "the")
+    return tokens[position].text == "her" and not owns_it
 
 
 def _punctuation(parts: Parts) -> Iterator[Part]:
@@ -125,7 +135,7 @@ def _sort_unknown_words(parts: Parts, lexicon: Lexicon, finder: creatures.Creatu
     for position, token in enumerate(tokens.all):
         if token.kind != "word" or position in known:
             continue
-        started = list(lexicon.started_at(tokens, position))
+        started = list(lexicon.expansions_at(tokens, position))
         slips = []
         if not started:
             slips = [*lexicon.misspelt_at(tokens, position), *finder.misspelt_at(position)]
@@ -135,7 +145,7 @@ def _sort_unknown_words(parts: Parts, lexicon: Lexicon, finder: creatures.Creatu
         end = start + 1
         while not tokens.splits_a_word(start):
             text = tokens.as_typed(start, end).lower()
-            parts.add([Part("unknown", start, end, (text,), cost=FREE_TEXT)])
+            parts.add([Part("unknown", start, end, (text,), cost=FREE_TEXT_COST)])
             if end not in unknown or end - start == _LONGEST_NEW_NAME:
                 break
             end += 1
@@ -148,7 +158,7 @@ def _new_names(parts: Parts) -> Iterator[Part]:
         word = tokens.words[token.word]
         if " " in word and token.word != tokens[start - 1].word:
             # Quotes make anything one name.
-            yield Part("title", start, tokens.end_of_word(start), (word,), cost=FREE_TEXT)
+            yield Part("title", start, tokens.end_of_word(start), (word,), cost=FREE_TEXT_COST)
         if token.glued and tokens[start - 1].text != "+":
             continue
         for end in range(start + 1, start + 1 + _LONGEST_NEW_NAME):
@@ -157,7 +167,7 @@ def _new_names(parts: Parts) -> Iterator[Part]:
             if not _may_be_in_new_name(parts, end - 1):
                 break
             if not tokens.splits_a_word(end):
-                yield Part("title", start, end, (tokens.as_typed(start, end),), cost=FREE_TEXT)
+                yield Part("title", start, end, (tokens.as_typed(start, end),), cost=FREE_TEXT_COST)
 
 
 def _may_be_in_new_name(parts: Parts, position: int) -> bool:

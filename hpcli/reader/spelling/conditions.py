@@ -29,6 +29,9 @@ def _contradicts_adding(fit: Fit, condition: Part) -> bool:
     """Return whether some part of the line does not belong with giving this condition."""
     if condition.kind == "title" and not fit.has("condition"):
         return True
+    # In `poor odo takes 3`, the first word is no condition.
+    if condition.kind == "unknown" and condition.start == 0 and not fit.has("duration", "on"):
+        return True
     if fit.has("type") and not fit.has("amount", "--damage"):
         return True
     if fit.has("take", "heal", "hp", "per turn") and not fit.has("amount", "--damage", "--heals"):
@@ -84,6 +87,8 @@ def _is_surely_a_condition(fit: Fit, condition: Part) -> bool:
         return True
     if fit.has("amount") and not fit.has("per turn", "duration"):
         return False
+    if fit.one("who").start > condition.start:
+        return fit.has("plus", "condition")
     return fit.has("is", "plus", "duration", "condition", "--turns", "--for", "--until-rest")
 
 

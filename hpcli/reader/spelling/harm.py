@@ -17,6 +17,8 @@ def damage(fit: Fit) -> list[Reading]:
         return []
     if fit.has("attack") and not _has_a_target(fit):
         return []
+    if _hurts_a_hazard(fit):
+        return []
     for weapon in fit.all("weapon"):
         arguments += ["--with", weapon.text]
     if fit.has("crit"):
@@ -29,6 +31,7 @@ def damage(fit: Fit) -> list[Reading]:
     if sign == "-":
         return fit.reading(*names, *arguments, sure=not _is_negative_damage(fit))
     is_aimed = fit.has("blow to") and not fit.has("hp")
+    says_harm = says_harm or fit.one("blow", "blow to").find("off") is not None
     return fit.reading(*names, *arguments, sure=says_harm or is_aimed)
 
 
@@ -47,7 +50,18 @@ def _target_names(fit: Fit) -> tuple[str, ...]:
 
 def _has_a_target(fit: Fit) -> bool:
     """Return whether `attack` has a target. In `marcus deals 6` it is not Marcus who is hurt."""
-    return fit.has("actor", "doer", "blow to") or fit.one("attack").start < fit.one("who").start
+    is_passive = fit.has("get", "is") and fit.typed(fit.one("attack")).lower().endswith("ed")
+    if is_passive or fit.has("actor", "doer", "blow to"):
+        return True
+    return fit.one("attack").start < fit.one("who").start
+
+
+def _hurts_a_hazard(fit: Fit) -> bool:
+    """Return whether a word such as `trap` or `it` is what is hit, and not what does the harm."""
+    hazard = fit.first("hazard")
+    if hazard is None or fit.has("from", "by"):
+        return False
+    return hazard.start > fit.one("who", "blow to").start
 
 
 def _is_negative_damage(fit: Fit) -> bool:
@@ -86,7 +100,7 @@ def heal(fit: Fit) -> list[Reading]:
     if any(fit.one("who").start < to.start < amount.start for to in fit.all("to")):
         return []  # `heal marcus to 10` is no healing of 10
     says_healing = fit.has("heal", "regain", "healing", "gain", "--magic")
-    if fit.has("get", "give") and fit.has("hp", "again"):
+    if len(fit.all("get", "give", "hp", "again")) > 1 and fit.has("hp", "again"):
         says_healing = True
     readings = fit.reading(*fit.names(), amount.text)
     if amount.sign == "-":

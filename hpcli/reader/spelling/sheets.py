@@ -26,10 +26,12 @@ def set_fields(fit: Fit) -> list[Reading]:
     sure = True
     for change in fit.all("change", "new key"):
         amount = change.get("amount")
-        sign = direction(fit, amount, ["gain", "get", "give"], ["lose"])
+        sign = direction(fit, amount, ["gain", "get", "give", "more"], ["lose"])
         key = _key_of(fit, change)
-        if change.find("up") or change.find("by"):
-            sign = sign or ("+" if change.find("up") else None)
+        if sign == "" and (change.find("up") or change.find("more")):
+            sign = "+"
+        if sign == "" and change.find("by"):
+            return []
         if sign is None or _is_a_place_in_the_order(fit, key, sign):
             return []
         if change.find("to") or change.find("at"):

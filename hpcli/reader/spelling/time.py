@@ -142,18 +142,14 @@ def short_rest(fit: Fit) -> list[Reading]:
 
 def speech(fit: Fit) -> list[Reading]:
     """Spell `wren gives a speech` and `speech by wren, rolled 14`."""
-    words = []
-    who = fit.first("who")
-    speaks = who is not None and not fit.has("actor", "--by", "to", "for")
-    if speaks and not _is_the_party(fit):
-        words = ["--by", *fit.names()]
-        if len(fit.creatures()) != 1:
-            return []
-    elif not _is_the_party(fit):
-        words = list(fit.names())
     number = fit.first("number")
-    if number is None:
-        return fit.reading(*words)
-    if number.sign or fit.has("--cha-roll"):
+    if number and (number.sign or fit.has("--cha-roll")):
         return []
-    return fit.reading(*words, "--cha-roll", number.text)
+    roll = ["--cha-roll", number.text] if number else []
+    if _is_the_party(fit):
+        return fit.reading(*roll)
+    if fit.has("actor", "--by", "to", "for"):
+        return fit.reading(*fit.names(), *roll)
+    if len(fit.creatures()) != 1:
+        return []
+    return command(*fit.line(*roll), "--by", *fit.names())

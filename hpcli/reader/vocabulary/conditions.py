@@ -78,7 +78,10 @@ CONDITION_WORDS = {
 }
 # Verbs that end whichever of some conditions a creature has.
 ENDING_VERBS = {
-    "prone": "stand, stand up, stood, stood up, get up, got up, get back up, rise, up, back up",
+    "prone": (
+        "stand, stand up, stood, stood up, get up, got up, get back up, rise, up, back up, "
+        "stand back up, get to his feet, get to her feet, get to its feet, get to their feet"
+    ),
     "asleep, sleeping, sleep, unconscious": "wake, wake up, woke, woke up, awake, awaken",
     "blinded, blind": "can see, can see again, see again",
     "grappled, restrained, pinned, entangled, webbed": "escape, break free, broke free, free",

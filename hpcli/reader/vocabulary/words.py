@@ -10,7 +10,10 @@ VERBS = {
     "damage": "damage, dam, hurt, harm, wound, hit, injure, ouch",
     "attack": (
         "attack, strike, struck, deal, dealt, do, did, inflict, bite, bit, claw, stab, slash, "
-        "shoot, shot, smash, bash, whack, punch, kick, maul, slam, blast, swipe, cut, smack"
+        "shoot, shot, smash, bash, whack, punch, kick, maul, slam, blast, swipe, cut, smack, "
+        "stomp, stomp on, clobber, wallop, whomp, thump, club, crush, pummel, batter, gore, rake, "
+        "rend, nick, graze, scratch, clip, slice, hack, chop, skewer, impale, spear, sting, stung, "
+        "smite, smote, backstab, chomp, trample, nail, land, connect with"
     ),
     "take": "take, took, suffer, eat",
     "heal": (
@@ -19,62 +22,75 @@ VERBS = {
     ),
     "regain": "regain, recover, restore, refill, recharge, refund, get back, replenish",
     "shield": "shield, ward",
-    "kill": "kill, slay, slain, slew, execute, destroy, finish off",
+    "kill": "kill, slay, slain, slew, execute, destroy, finish off, take out, cut down",
     "revive": "revive, resurrect, rez, res, raise",
     "potion": "potion, pot, quaff",
     "drink": "drink, drank, gulp, swig, sip, chug",
     "pour": "pour, feed, fed, administer",
     "slap": "slap",
     # Conditions
-    "condition add": "apply, afflict, make, made, mark, set, add, tag, knock, fall, fell, go, put",
+    "condition add": (
+        "apply, afflict, make, made, mark, set, add, tag, knock, fall, fell, go, put, start, "
+        "shove, push, leave, turn"
+    ),
     "condition remove": (
         "remove, rm, cure, clear, end, lift, dispel, cleanse, stop, lose, lost, heal, cancel, "
         "shake off, shrug off, wear off, wore off, expire, recover from, delete, del, break"
     ),
     # More and less
-    "gain": "gain, earn, add, award, grant, receive, increase",
+    "gain": "gain, earn, add, award, grant, receive, increase, bump",
     "get": "get, got",
     "give": "give, gave, given, hand",
     "find": "find, found, loot, buy, bought, purchase, pick up, collect, restock, gather, stock",
     "buy": "buy, bought, purchase",
     "sell": "sell, sold",
-    "lose": "lose, lost, subtract, sub, deduct, reduce, decrease, drain",
-    "spend": "spend, spent, use, expend, burn, consume",
+    "lose": (
+        "lose, lost, subtract, sub, deduct, reduce, decrease, drain, mark off, cross off, "
+        "knock off, take off, take away, tick off, scratch off, dock"
+    ),
+    "spend": "spend, spent, use, use up, expend, burn, burn through, consume, cost, blow",
     "cast": "cast",
     "use up": "pay, paid, shoot, shot, fire, drop, eat, ate, throw, threw, remove, cost, tip",
     "set": "set, change, update, make",
     "level up": "level up, lvl up, levelup, gain a level, go up a level, ding",
     "rename": "rename, call, name",
-    "reveal": "reveal, unhide, uncover, expose, spot, appear, emerge, unveil",
+    "reveal": (
+        "reveal, unhide, uncover, expose, spot, appear, emerge, unveil, come out of hiding, "
+        "step out of hiding, jump out, leap out, show itself"
+    ),
     "hide": "hide, hid",
     # Coming and going
     "add": "add, create",
     "foe add": "spawn, madd",
     "arrive": (
         "appear, arrive, join, enter, show up, come in, emerge, attack, join in, join the fight, "
-        "join the battle, enter the fight"
+        "join the battle, enter the fight, pour in, rush in, burst in, charge in, run in, "
+        "turn up, here come, throw in, bring in, drop in, wander in"
     ),
-    "hire": "hire, recruit",
-    "summon": "summon, conjure",
+    "hire": "hire, recruit, take on",
+    "summon": "summon, conjure, conjure up, call up",
     "remove": "remove, delete, despawn, dismiss",
-    "flee": "flee, fled, run away, ran away, run off, ran off",
-    "away": "leave, left, sit out, bench, stay behind, step out",
-    "back": "return, rejoin, arrive, come back, came back, bring back, join",
+    "flee": "flee, fled, run away, ran away, run off, ran off, run for it, retreat, bolt",
+    "away": (
+        "leave, left, sit out, sit this one out, bench, stay behind, step out, can't make it, "
+        "isn't here"
+    ),
+    "back": "return, rejoin, arrive, come back, came back, bring back, join, rejoin the party",
     "foe load": "load",
     # Time and rests
     "wait": (
         "wait, pass, advance, skip, elapse, travel, search, explore, walk, march, go by, "
-        "went by, tick, fast forward, forward"
+        "went by, tick, fast forward, forward, hang around, sit around, dawdle"
     ),
-    "rest": "rest, sleep, slept, camp, make camp, bed down",
+    "rest": "rest, sleep, slept, camp, make camp, bed down, turn in, go to sleep, go to bed",
     "breath": "breath, breathe, breather, catch breath, catch",
     "recoup": "recoup, recuperate",
     "meal": "meal, eat, ate, lunch, dinner, breakfast, supper, dine, feast",
     "speech": (
         "speech, give a speech, give speech, make a speech, speak, spoke, inspire, orate, pep talk"
     ),
-    "light": "light, lit, relight, ignite",
-    "start": "start, begin, began, roll, enter",
+    "light": "light, lit, light up, relight, ignite, spark up",
+    "start": "start, begin, began, roll, enter, break out, kick off",
     "end": "end, stop, finish",
     "douse": "cancel, douse, extinguish, snuff, put out, go out, clear, remove, rm, delete, kill",
     # The fight
@@ -94,7 +110,7 @@ WORDS = {
     "to": "to, onto",
     "at": "at, down to, up to, drops to, drop to, falls to, goes to",
     "on": "on, against, vs",
-    "for": "for",
+    "for": "for, for the next, for another",
     "from": "from",
     "by": "by",
     "with": "with, w/, using",
@@ -103,13 +119,15 @@ WORDS = {
     "every": "every, each",
     "per": "per, /, a, each, every",
     "times": "x, *",
-    "more": "more, another, extra, additional",
+    "more": "more, another, extra, additional, bonus",
     "new": "new, fresh",
     "left": "left, remaining, remain",
     "again": "back, again",
     "up": "up, awake",
     "down": "down, drops, goes down, out",
     "out": "out, off",
+    "off": "off, from",
+    "hazard": "trap, pit, spikes, dart, arrow, bolt, fall, explosion, blast, spell, rocks, it",
     "over": "over, done, won",
     "hp": "hp, hps, health, hit points, hit point, hitpoints",
     "sp": "sp, spell points, spell point, spellpoints, mana, mp",
@@ -119,7 +137,7 @@ WORDS = {
     "healing": "healing",
     "crit": "crit, crits, critical, critical hit",
     "liquor": "whiskey, whisky, booze, liquor, shot, dram",
-    "dead": "dead, dies, die, died",
+    "dead": "dead, dies, die, died, bites the dust, is toast, keels over",
     "away": "absent, out, missing, afk",
     "back": "here, present",
     "condition": "condition, conditions, cond, effect, effects, status",
@@ -141,16 +159,17 @@ WORDS = {
     "night": "night, overnight, long, lr, tonight, until morning, till morning, full, zzz",
     "long rest": "lr",
     "short rest": "short rest, sr",
-    "quick": "quick, good, inspiring, rousing, hot",
+    "quick": "quick, good, nice, big, inspiring, rousing, hot",
     "newday": "new day, next day, dawn, next morning",
     "initiative": "init, inits, ini",
     "turn": "turn, go, action",
     "round": "round, rnd, rd",
     "next": "next, nxt",
-    "endturn": "done, eot, nt",
+    "endturn": "done, eot, nt, who's next, who's next?, whos next, moving on",
     "that": "that, last, it",
     "undo": "oops, whoops",
-    "status": "sheet, stats, stat, how, ls, table, ?, how many, how much, what",
+    "status": "sheet, stats, stat, how, ls, table, ?, how many, how much, what, does, doing",
+    "advice": "what can, can do, do, help",
     "recap": "recap",
     "advantage": "adv, advantage",
     "disadvantage": "dis, disadv, disadvantage",
@@ -161,13 +180,19 @@ FILLERS = (
     "the, a, an, of, his, her, their, its, our, some, 's, ', now, just, also, please, we, they, "
     "let's, lets, points, point, pts, pt, pieces, worth, (, ), [, ], =, :, ->"
 )
+# Fillers that could also be part of a new name, as in `hire will scarlet`.
+ASIDES = (
+    "he, she, himself, herself, itself, themselves, that's, it's, there, this, will, gonna, ok, "
+    "okay, alright, so, oh, ooh, uh, um, oof, ah, hey, yay, yikes, wow, poor, really, very, "
+    "actually, finally, suddenly, around, anymore, any more, any longer, for good, right now"
+)
 # Fillers that also part one name from the next, or one command from the next.
 JOINTS = ("and", "&", ",", "then")
 
 # Verbs by which one creature acts on another, as in `troll hits marcus for 6`.
 ACTING = {
     "damage", "attack", "burn", "heal", "regain", "shield", "kill", "revive", "give", "pour",
-    "slap", "summon", "cast", "inflict",
+    "slap", "summon", "cast", "inflict", "condition add", "condition remove", "crit",
 }  # fmt: skip
 # Those that need an object: in `marcus hits for 6`, it is not Marcus who is hurt.
 TRANSITIVE = {"damage", "kill", "revive", "slap", "inflict", "give", "pour", "remove"}
@@ -186,4 +211,8 @@ NUMBERS = (
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
     "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen",
     "nineteen", "twenty",
+)  # fmt: skip
+ORDINALS = (
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
+    "eleventh", "twelfth",
 )  # fmt: skip

@@ -1,0 +1,30 @@
+"""Lines that end in the user's own text, which is never read as anything else."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+# The words that open such a line, and the command that they stand for.
+_OPENINGS = {
+    "note": "note",
+    "session": "session",
+    "secret note": "note --secret",
+    "gm note": "note --secret",
+    "private note": "note --secret",
+    "new session": "session",
+    "start session": "session",
+    "begin session": "session",
+}
+
+
+class Opening(NamedTuple):
+    length: int  # how many of the line's words it has
+    command: tuple[str, ...]
+
+
+def prose_opening(words: Sequence[str]) -> Opening | None:
+    """Return how a line such as `Note: TEXT` or `secret note TEXT` opens, or None for any other."""
+    for length in (1, 2):
+        typed = " ".join(words[:length]).lower().removesuffix(":")
+        if typed in _OPENINGS:
+            return Opening(length, tuple(_OPENINGS[typed].split()))
+    return None
