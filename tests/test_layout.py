@@ -30,6 +30,7 @@ def parse_modules(pattern):
 
 SOURCES = parse_modules("hpcli/**/*.py")
 CORE = [module for module in SOURCES if module.startswith("hpcli.rules.")]
+READER = [module for module in SOURCES if module.startswith("hpcli.reader.")]
 
 
 def imported_names(module):
@@ -83,13 +84,13 @@ def test_no_modules_import_each_other_in_a_circle():
     TopologicalSorter(graph).prepare()  # raises a CycleError that lists the circle
 
 
-def test_the_core_knows_no_file_terminal_or_clock():
+def test_the_core_and_the_reader_know_no_file_terminal_or_clock():
     libraries = {"typer", "rich", "tomlkit", "yaml"}
     system = {"os", "pathlib", "subprocess", "sys", "time", "datetime"}
     forbidden = libraries | system
 
     found = []
-    for module in CORE:
+    for module in CORE + READER:
         for name in imported_names(module):
             if name.partition(".")[0] in forbidden:
                 found.append((module, name))

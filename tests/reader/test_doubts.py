@@ -1,0 +1,115 @@
+"""Spoken lines that are not played, and what is said of them."""
+
+import pytest
+from conftest import offers
+from spoken_parties import make_camp, make_fight
+
+from hpcli.reader.reading import MOST_WORDS
+
+
+@pytest.mark.parametrize(
+    ("line", "readings"),
+    [
+        ("marcus 5", ["damage marcus 5", "heal marcus 5"]),
+        ("marcus posoned", ["condition add marcus poisoned"]),
+        ("marcsu -5", ["damage marcus 5"]),
+        ("marcus soaked", ["condition add marcus soaked"]),
+        ("kil o1", ["kill orc-1"]),
+        ("short rest", ["recoup", "breath"]),
+        ("200 gp", ["supply gold+=200", "supply gold-=200", "supply gold=200"]),
+        ("everyone takes 3", ["damage party 3", "damage foes 3", "damage party foes 3"]),
+        ("crit on chief for 16", ["damage orc-chief '(16)*2'", "damage orc-chief 16"]),
+        ("o1 -4; wren 5", [r"damage orc-1 4 \; damage wren 5", r"damage orc-1 4 \; heal wren 5"]),
+    ],
+)
+def test_a_line_in_doubt_is_offered_and_each_offer_works(hp, line, readings):
+    fight = make_fight(hp)
+
+    refusal = fight.fails(line, 2)
+
+    assert offers(refusal) == readings
+    for reading in readings:
+        result = fight.attempt(f"-n {reading}")
+        assert result.code in (0, 1), result.err  # no resting in a fight
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "marcus hits for 6",  # it is not Marcus who is hurt
+        "marcus deals 6",
+        "''",
+        "endturn ''",
+        "foe she wolf 9hp",
+        "marcus hits the trap for 6",
+        "wren heals her for 5",
+        "uh huh, marcus is prone",
+        "marcus is totally prone",
+        "marcus 5 hit points",
+        "marcus is not not prone",
+        "wren delays",  # Marcus is up
+        "marcus takes 5 tomorrow",
+        "o1 -hidden 5",
+    ],
+)
+def test_a_line_that_would_be_misread_is_refused(hp, line):
+    refusal = make_fight(hp).fails(line, 2)
+    assert refusal.startswith("Error: ")
+
+
+def test_a_word_with_no_place_is_named_beside_an_example(example):
+    refusal = example.fails("marcus takes 5 tomorrow", 2)
+    assert "'tomorrow' has no place in `damage`" in refusal
+    assert "`hp marcus takes 6 fire`" in refusal
+
+
+def test_a_missing_part_is_named(example):
+    refusal = example.fails("marcus takes", 2)
+    assert "lacks an amount" in refusal
+
+
+def test_a_line_that_the_rules_refuse_is_not_read_again(example):
+    refusal = example.fails("spend wren 9", 1)
+    assert offers(refusal) == []
+
+
+def test_a_spoken_line_that_the_rules_refuse_has_their_exit_code(example):
+    refusal = example.fails("wren -9sp", 1)
+    assert "SP" in refusal
+
+
+@pytest.mark.parametrize("line", ["init", "init The Fight"])
+def test_a_scripts_init_never_starts_a_fight(example, line):
+    refusal = example.fails(line, 1)
+    assert offers(refusal) == ["fight start"]
+
+
+def test_a_creature_called_by_a_filler_is_never_dropped(hp):
+    hp.party(a="max_hp = 9", b="max_hp = 9")
+    refusal = hp.fails("damage a 1 --saved b", 2)
+    assert "--half" not in refusal
+
+
+def test_a_commands_own_option_is_not_taken_for_another(example):
+    refusal = example.fails("speech --roll 9", 2)
+    assert "--roll marcus=9" in refusal
+
+
+def test_a_command_is_not_offered_as_a_new_name(example):
+    refusal = example.fails("wait 1 2", 2)
+    assert offers(refusal) == []
+
+
+def test_the_players_are_offered_nothing(hp):
+    refusal = make_fight(hp).fails("status shad 5 --players", 2)
+    assert "shade" not in refusal.lower()
+
+
+def test_a_line_past_the_limit_is_refused_unread(hp):
+    refusal = make_camp(hp).fails("marcus " * 500 + "takes 5", 2)
+    assert f"The limit is {MOST_WORDS} words" in refusal
+
+
+def test_a_spelled_out_line_has_no_limit(example):
+    told = example.told("damage " + "marcus " * 500 + "1")
+    assert told == "Marcus takes 1 damage."
