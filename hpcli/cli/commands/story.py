@@ -65,12 +65,18 @@ def log(
         int | None,
         Option("--last", metavar="N", min=1, max=1_000_000, help="Only the last N commands."),
     ] = None,
+    out: Annotated[
+        str | None, Option("--out", metavar="FILE", help="Write it to a file, without colour.")
+    ] = None,
     but: LeftOut = None,
 ) -> Chore:
     """Show what has happened, or write a recap.
 
+    `hp recap` is short for `hp log --session last --players --markdown`.
+
     Example:
       hp log marcus
+      hp recap --out recap.md
       hp log --session last --players --markdown
     """
     if markdown and chart:
@@ -90,6 +96,8 @@ def log(
         markdown=markdown,
         chart=chart,
     )
+    if out is not None:
+        return Chore(partial(_write_log, request, out))
     return Chore(partial(_show_log, request))
 
 
@@ -104,6 +112,18 @@ class _LogRequest(NamedTuple):
     players: bool
     markdown: bool
     chart: bool
+
+
+def _write_log(request: _LogRequest, file_name: str, options: Options) -> Report:
+    """Write what `hp log` would show to a file, and return the report that says so."""
+    from hpcli.cli.out_file import write_report
+
+    title = "the log"
+    if request.markdown:
+        title = "the recap"
+    elif request.chart:
+        title = "the chart"
+    return write_report(_show_log(request, options), file_name, options, title=title)
 
 
 def _show_log(request: _LogRequest, options: Options) -> Report:

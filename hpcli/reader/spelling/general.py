@@ -9,7 +9,7 @@ def in_order(fit: Fit) -> list[Reading]:
     """Spell any command as its names, then its amount or number, then its options."""
     amount = fit.first("amount", "number")
     if amount is None:
-        return fit.reading(*fit.names())
+        return _with_whole_file_name(fit).reading(*fit.names(), sure=_is_sure_of_file(fit))
     if amount.sign == "-":
         return []
     return fit.reading(*fit.names(), amount.text)
@@ -40,5 +40,29 @@ def roll(fit: Fit) -> list[Reading]:
 
 
 def recap(fit: Fit) -> list[Reading]:
-    """Spell `recap` as the one that is safe to send to the players."""
-    return command("log", "--session", "last", "--players", "--markdown")
+    """Spell `recap` as the one that is safe to send to the players, with any options of `log`."""
+    implied = []
+    if not fit.has("--session", "--day", "--last"):
+        implied += ["--session", "last"]
+    for flag in ("--players", "--markdown"):
+        if not fit.has(flag):
+            implied.append(flag)
+    return _with_whole_file_name(fit).reading(*implied, sure=_is_sure_of_file(fit))
+
+
+def _with_whole_file_name(fit: Fit) -> Fit:
+    """Return the fit with a whole word as the value of `--out`. The `a` of `a.md` is no article."""
+    parts = []
+    for part in fit.parts:
+        if part.kind == "--out":
+            last_word = fit.tokens.words[fit.tokens[part.end - 1].word]
+            file_name = re.sub(r"^-*out=", "", last_word)
+            part = part._replace(values=("--out", file_name))
+        parts.append(part)
+    return fit._replace(parts=tuple(parts))
+
+
+def _is_sure_of_file(fit: Fit) -> bool:
+    """Return false for an `out` without its dashes, so that `recap out loud` writes no file."""
+    out = fit.first("--out")
+    return out is None or fit.typed(out).startswith("--")

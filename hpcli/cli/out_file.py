@@ -1,0 +1,105 @@
+"""Writing a report to the file that `--out` names, in place of printing it."""
+
+import io
+import os
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from hpcli.display.report import Report, draw
+from hpcli.display.text import escape_controls_by_line
+from hpcli.rules.errors import Refused
+from hpcli.rules.play.events import Event
+from hpcli.rules.words import count
+from hpcli.storage import disk, partyfile
+
+from .actions import Options
+from .transaction import DRY_RUN
+
+_ANOTHER = "Name another file, such as recap.md."
+
+
+def write_report(report: Report, file_name: str, options: Options, *, title: str) -> Report:
+    """Write what a report would print to a file, and return the report that says so.
+
+    `title` is what that sentence calls it, such as "the recap". A dry run only checks the name.
+    """
+    target = _find_target(file_name)
+    _require_not_ours(target, file_name, partyfile.locate(options.file))
+    text = _as_printed(report, options)
+
+    length = count(text.count("\n"), "line")
+    events = [Event(kind="note", who=None, text=f"Wrote {title} to {file_name}: {length}.")]
+    if options.dry_run:
+        events.append(DRY_RUN)
+    else:
+        _write(target, text)
+        options.saved = True
+    return Report(party=report.party, events=events, table=False)
+
+
+def _write(target: Path, text: str) -> None:
+    """Write the whole text or none of it. A file that is there keeps its permissions."""
+    if os.path.exists(target):
+        disk.overwrite(target, text.encode())
+    else:
+        disk.write_replacing(target, text)
+
+
+def _find_target(file_name: str) -> Path:
+    """Return the file that a name or a link leads to, or refuse if it cannot be written."""
+    # A name such as `--players` is an option that was taken for the missing name.
+    if not os.path.basename(file_name) or file_name.startswith("-") or "\0" in file_name:
+        raise Refused(f"{file_name!r} is not the name of a file.", _ANOTHER)
+
+    path = os.path.expanduser(file_name)  # `hp shell` leaves a ~ as it is
+    folder = os.path.dirname(path) or "."
+    if not os.path.isdir(folder):
+        raise Refused(f"There is no folder {folder}.", "Make it first, or name another file.")
+    if os.path.lexists(path):
+        if not os.path.isfile(path):
+            raise Refused(f"{file_name} is not an ordinary file.", _ANOTHER)
+        if not os.access(path, os.W_OK):
+            raise Refused(f"{file_name} is read-only.", _ANOTHER)
+    return Path(path).resolve()
+
+
+def _require_not_ours(target: Path, file_name: str, party_file: Path) -> None:
+    """Refuse the party file, its journal, and whatever could be those of another party."""
+    journal = disk.sidecar_path(party_file, "journal")
+    if _is_same(target, party_file):
+        raise Refused(f"{file_name} is the party file, and stays as it is.", _ANOTHER)
+    if _is_same(target, journal):
+        raise Refused(f"{file_name} is the journal, and stays as it is.", _ANOTHER)
+    if target.parent.name.lower() == journal.parent.name or _is_same(target.parent, journal.parent):
+        raise Refused(f"{file_name} is in hp's own folder.", _ANOTHER)
+    if target.suffix.lower() == ".toml":
+        raise Refused(f"{file_name} is a name for a party, an encounter or a monster.", _ANOTHER)
+
+
+def _is_same(path: Path, other: Path) -> bool:
+    """Return whether two paths lead to one file or folder that exists."""
+    try:
+        return path.samefile(other)
+    except OSError:
+        return False
+
+
+def _as_printed(report: Report, options: Options) -> str:
+    """Return what the report would print to a pipe, without colour whatever the environment."""
+    output = io.StringIO()
+    if options.json:
+        from hpcli.display.data import print_json, report_json
+
+        with redirect_stdout(output):
+            print_json(report_json(report))
+    elif report.text is not None:
+        print(escape_controls_by_line(report.text), file=output)
+    else:
+        from rich.console import Console
+
+        from hpcli.display.terminal import Screen
+
+        screen = Screen(Console(file=output, color_system=None, legacy_windows=False))
+        draw(screen, report)
+        screen.flush()
+    return output.getvalue()
