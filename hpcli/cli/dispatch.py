@@ -63,7 +63,6 @@ def may_be_spoken(error: HpError, words: list[str]) -> bool:
 
 def _run_as_spoken(options: Options, error: HpError | None) -> Report | OpenShell | None:
     """Have the reader turn the line into ordinary commands, and carry those out as one."""
-    from .redirection import with_typed_file_name
     from .spoken import translate
 
     words, common = split_common_options(options.words)
@@ -71,7 +70,6 @@ def _run_as_spoken(options: Options, error: HpError | None) -> Report | OpenShel
     if len(words) == 1 and " " in words[0]:  # the whole line was given in quotes
         words = split_line(words[0]) or words
     lines = translate(words, _party_to_read_by(options, error), options, error)
-    lines = [with_typed_file_name(line, words) for line in lines]
     actions = [tree.parse_line(list(line), options) for line in lines]
     report: Report | None
     if len(actions) > 1:

@@ -42,25 +42,3 @@ def _is_one_log_or_recap(words: Sequence[str]) -> bool:
         return False
     command = own_words[0].partition(">")[0]
     return command.lower() in _WRITING_COMMANDS
-
-
-def with_typed_file_name(line: Sequence[str], typed: Sequence[str]) -> tuple[str, ...]:
-    """Return a line from the reader, with the file after `--out` spelled as it was typed.
-
-    The reader makes dashes, apostrophes and ranges plain, which would name another file.
-    """
-    words = list(line)
-    file_name = _file_name_in(typed)
-    if file_name is not None and _OUT in words[:-1]:
-        words[words.index(_OUT) + 1] = file_name
-    return tuple(words)
-
-
-def _file_name_in(words: Sequence[str]) -> str | None:
-    """Return the value that a line gives `--out`, or None if it has none."""
-    for position, word in enumerate(words):
-        if word.startswith(f"{_OUT}="):
-            return word.removeprefix(f"{_OUT}=")
-        if word == _OUT and position + 1 < len(words):
-            return words[position + 1]
-    return None

@@ -21,6 +21,7 @@ class _Loan(NamedTuple):
     verbs: tuple[Part, ...] = ()
     negations: tuple[Part, ...] = ()
     removes: bool = False  # the last command ended a condition
+    has_actor: bool = False
 
 
 class Clauses:
@@ -74,7 +75,10 @@ class Clauses:
         for borrowed in self._borrowings(start, end, loan):
             best = cheapest(self._fitter.candidates(start, end, borrowed))
             if len(best) == 1 and best[0].reading.sure:
-                return best[0] if self._may_be_one_of_several(best[0].fit, end) else None
+                fit = best[0].fit
+                if self._may_be_one_of_several(fit, end) and not _may_need_the_verb(fit, loan):
+                    return best[0]
+                return None
         return None
 
     def _may_be_one_of_several(self, fit: Fit, end: int) -> bool:
@@ -94,10 +98,18 @@ class Clauses:
         if self._parts.at(start, "who") or not loan.who:
             return [()] if stands_alone else [loan.verbs, ()]
         if stands_alone:
-            return [loan.who, ()]
+            # In `g1 hits odo for 5 and dies`, it is not Odo who dies.
+            return [()] if loan.has_actor else [loan.who, ()]
         # `cure odo of poison and curse` must not go on to curse him.
         with_verbs = (*loan.who, *loan.verbs, *loan.negations)
         return [with_verbs] if loan.removes else [with_verbs, loan.who]
+
+
+def _may_need_the_verb(fit: Fit, loan: _Loan) -> bool:
+    """Return whether a bare number may go with the last verb, as in `gains a level and 8 xp`."""
+    if not loan.verbs or fit.has(*_OWN_VERBS):
+        return False
+    return any(not part.get("amount").sign for part in fit.all("change", "quantity"))
 
 
 def _loan_of(fit: Fit) -> _Loan:
@@ -106,6 +118,7 @@ def _loan_of(fit: Fit) -> _Loan:
         verbs=tuple(fit.all(*VERBS)),
         negations=tuple(fit.all("not")),
         removes=fit.frame.command == "condition remove",
+        has_actor=fit.has("actor"),
     )
 
 

@@ -67,21 +67,28 @@ class Lexicon:
     def parts_at(self, tokens: Tokens, start: int) -> list[Part]:
         """Return a part for each known word or run of words that begins at a token."""
         typed = tokens[start].text
-        # `regenerating` is the condition, and no form of the verb that heals.
-        is_state = not typed.endswith("s") and any(
-            entry.kind == "state" and len(entry.words) == 1 for entry in self.entries(typed)
-        )
         found: dict[Part, None] = {}
         for stem in _stems(typed):
             for entry in self.entries(stem):
-                may_inflect = entry.inflects and (not is_state or entry.kind == "inflict")
-                if stem != typed and not may_inflect:
+                if stem != typed and not self._may_be_a_form_of(typed, entry):
                     continue
                 if matches_at(tokens, start + 1, entry.words[1:]):
                     active = stem != typed and typed.endswith("s")
                     end = start + len(entry.words)
                     found[Part(entry.kind, start, end, entry.values, active=active)] = None
         return list(found)
+
+    def _may_be_a_form_of(self, typed: str, verb: Entry) -> bool:
+        """Return whether a word may be a verb's form. A condition's own name keeps its meaning.
+
+        So `regenerating` does not heal at once, and `grabbed` is not Grappled.
+        """
+        if not verb.inflects or typed.endswith("s"):
+            return verb.inflects
+        for entry in self.entries(typed):
+            if entry.kind == "state" and len(entry.words) == 1:
+                return verb.kind == "inflict" and verb.values == entry.values
+        return True
 
     def expansions_at(self, tokens: Tokens, start: int) -> Iterator[Part]:
         """Yield a part for each known word that a token abbreviates, as `poi` does `poisoned`.
@@ -170,7 +177,9 @@ def _fixed_words() -> Lexicon:
 
 def _add_conditions(lexicon: Lexicon) -> None:
     """Enter the conditions as adjectives, the verbs that give them, and those that end them."""
-    for name in {*KNOWN_CONDITIONS, *conditions.CONDITION_VERBS, *conditions.CONDITION_WORDS}:
+    plain = conditions.OTHER_CONDITIONS.split(", ")
+    with_words = [*conditions.CONDITION_VERBS, *conditions.CONDITION_WORDS]
+    for name in sorted({*KNOWN_CONDITIONS, *with_words, *plain}):
         lexicon.add(name, "state", name, headword=True)
     lexicon.add_table(conditions.CONDITION_WORDS, "state")
     lexicon.add_table(conditions.CONDITION_VERBS, "inflict", inflects=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from .context import OptionShape, Signature
 from .lexicon import matches_at, split_entry
 from .parts import FREE_TEXT_COST, Part, Parts, phrase
+from .tokens import Tokens
 from .vocabulary.things import OPTIONS, PREPOSITIONS
 
 # The kinds of part that can be an option's value, by what its help calls that value.
@@ -76,13 +77,23 @@ def _with_values(parts: Parts, option: OptionShape, label: Part) -> Iterator[Par
             if may_precede and _leads_up_to(parts, value, label):
                 yield phrase(option.flag, [value, label], _spelled(option, value))
     if not kinds or option.value in _OPEN_VALUES:
-        start = label.end
-        if tokens[start].text in ("=", "a", "an"):
-            start += 1
-        if start < len(tokens):
-            end = tokens.end_of_word(start)
-            word = Part("text", start, end, (tokens.as_typed(start, end),), cost=FREE_TEXT_COST)
-            yield phrase(option.flag, [label, word], _spelled(option, word))
+        yield from _with_any_word(tokens, option, label)
+
+
+def _with_any_word(tokens: Tokens, option: OptionShape, label: Part) -> Iterator[Part]:
+    """Yield the option with the word after its label, or the one after an `=` or an article."""
+    is_dashed = tokens[label.start].text == "--"
+    start = label.end
+    is_article = tokens[start].text in ("a", "an") and not tokens[start + 1].glued
+    if tokens[start].text == "=" or (is_article and not is_dashed):
+        start += 1
+    if start < len(tokens):
+        # `recap out loud` must write no file.
+        sure = is_dashed or option.value != "FILE"
+        text = tokens.rest_of_word(start)
+        end = tokens.end_of_word(start)
+        word = Part("text", start, end, (text,), cost=FREE_TEXT_COST, sure=sure)
+        yield phrase(option.flag, [label, word], _spelled(option, word))
 
 
 def _leads_up_to(parts: Parts, value: Part, label: Part) -> bool:

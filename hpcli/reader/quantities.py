@@ -88,8 +88,8 @@ def _measures(parts: Parts, position: int) -> Iterator[tuple[str, Part]]:
     number = _term(tokens, position) if token.kind != "dice" else None
     if token.kind == "number" and "." in token.text and len(token.text) <= _LONGEST_NUMBER:
         number = token.text
-    elif token.text in ("a", "an", "another"):
-        number = "1"
+    elif token.text in ("a", "an", "another") and tokens[position - 1].kind != "dice":
+        number = "1"  # but `1d6 a round` is a rate
     elif token.text == "half":
         number = "0.5"
         if tokens[unit_at].text in ("a", "an"):

@@ -35,6 +35,7 @@ class Tokens:
     """A line's text, and its tokens."""
 
     def __init__(self, words: Sequence[str]) -> None:
+        self.untidied = list(words)
         self.words = [_tidy(word) for word in words]
         self.text = " ".join(self.words)
         self.all: list[Token] = []
@@ -68,6 +69,15 @@ class Tokens:
     def as_typed(self, start: int, end: int) -> str:
         """Return the text of the tokens from `start` up to `end`, in the user's own spelling."""
         return self.text[self.all[start].start : self.all[end - 1].end]
+
+    def rest_of_word(self, start: int) -> str:
+        """Return a word from a token on. A whole one, or one after `=`, is exactly as typed."""
+        word = self.untidied[self[start].word]
+        if self[start - 1].word != self[start].word:
+            return word
+        if self[start - 1].text == "=":
+            return word.partition("=")[2]
+        return self.as_typed(start, self.end_of_word(start))
 
     def splits_a_word(self, position: int) -> bool:
         """Return whether a cut before this token would part letters or digits, as in `9|hp`."""

@@ -38,6 +38,11 @@ def test_a_line_in_doubt_is_offered_and_each_offer_works(hp, line, readings):
     [
         "marcus hits for 6",  # it is not Marcus who is hurt
         "marcus deals 6",
+        "o1 hits marcus for 5 and dies",
+        "wren casts sleep",
+        "marcus turns 3 skeletons",
+        "wren -1; help party",
+        "marcus gains a level and 8 max hp",
         "''",
         "endturn ''",
         "foe she wolf 9hp",

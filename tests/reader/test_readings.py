@@ -35,6 +35,8 @@ c prone o3                               | condition add orc-3 prone
 stun chief 2 rds                         | condition add orc-chief stunned --turns 2
 troll burning d6 3r                      | condition add ice-troll burning --damage 1d6 --turns 3
 troll regenerating 5                     | condition add ice-troll regenerating --heals 5
+marcus is grabbed by the troll           | condition add marcus grabbed
+chief is bleeding 1d6 a round            | condition add orc-chief bleeding --damage 1d6
 wren is soaked                           | condition add wren soaked
 wren +soaked                             | condition add wren soaked
 o2 -prone                                | condition remove orc-2 prone

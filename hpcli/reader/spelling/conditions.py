@@ -29,8 +29,10 @@ def _contradicts_adding(fit: Fit, condition: Part) -> bool:
     """Return whether some part of the line does not belong with giving this condition."""
     if condition.kind == "title" and not fit.has("condition"):
         return True
-    # In `poor odo takes 3`, the first word is no condition.
-    if condition.kind == "unknown" and condition.start == 0 and not fit.has("duration", "on"):
+    if condition.kind == "unknown" and _is_no_condition(fit, condition):
+        return True
+    # In `wren casts sleep` it is not Wren who sleeps.
+    if fit.has("cast") and not fit.has("actor") and fit.one("who").start < fit.one("cast").start:
         return True
     if fit.has("type") and not fit.has("amount", "--damage"):
         return True
@@ -40,7 +42,14 @@ def _contradicts_adding(fit: Fit, condition: Part) -> bool:
         return True
     amount = fit.first("amount")
     # In `marcus 4 poison`, the poison is a type of damage.
-    return amount is not None and amount.start < condition.start
+    return amount is not None and amount.start < condition.start and not fit.has("per turn")
+
+
+def _is_no_condition(fit: Fit, word: Part) -> bool:
+    """Return whether an unknown word is out of place, as in `odo never takes 3`."""
+    if fit.has("take"):
+        return True
+    return word.start == 0 and not fit.has("duration", "on")
 
 
 def _duration_words(fit: Fit) -> list[str] | None:
@@ -87,7 +96,8 @@ def _is_surely_a_condition(fit: Fit, condition: Part) -> bool:
         return True
     if fit.has("amount") and not fit.has("per turn", "duration"):
         return False
-    if fit.one("who").start > condition.start:
+    is_timed_first = any(part.start < condition.start for part in fit.all("duration", "--turns"))
+    if is_timed_first or condition.start < fit.one("who").start:
         return fit.has("plus", "condition")
     return fit.has("is", "plus", "duration", "condition", "--turns", "--for", "--until-rest")
 

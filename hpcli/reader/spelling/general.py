@@ -9,7 +9,7 @@ def in_order(fit: Fit) -> list[Reading]:
     """Spell any command as its names, then its amount or number, then its options."""
     amount = fit.first("amount", "number")
     if amount is None:
-        return _with_whole_file_name(fit).reading(*fit.names(), sure=_is_sure_of_file(fit))
+        return fit.reading(*fit.names())
     if amount.sign == "-":
         return []
     return fit.reading(*fit.names(), amount.text)
@@ -47,22 +47,4 @@ def recap(fit: Fit) -> list[Reading]:
     for flag in ("--players", "--markdown"):
         if not fit.has(flag):
             implied.append(flag)
-    return _with_whole_file_name(fit).reading(*implied, sure=_is_sure_of_file(fit))
-
-
-def _with_whole_file_name(fit: Fit) -> Fit:
-    """Return the fit with a whole word as the value of `--out`. The `a` of `a.md` is no article."""
-    parts = []
-    for part in fit.parts:
-        if part.kind == "--out":
-            last_word = fit.tokens.words[fit.tokens[part.end - 1].word]
-            file_name = re.sub(r"^-*out=", "", last_word)
-            part = part._replace(values=("--out", file_name))
-        parts.append(part)
-    return fit._replace(parts=tuple(parts))
-
-
-def _is_sure_of_file(fit: Fit) -> bool:
-    """Return false for an `out` without its dashes, so that `recap out loud` writes no file."""
-    out = fit.first("--out")
-    return out is None or fit.typed(out).startswith("--")
+    return fit.reading(*implied)

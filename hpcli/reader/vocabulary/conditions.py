@@ -1,4 +1,4 @@
-"""The common conditions of 5e, old-school games and MythCraft, as people say them."""
+"""The common conditions of 5e, Pathfinder, old-school games and MythCraft, as people say them."""
 
 # Each condition, and the verbs that give it. Verbs also match with -s, -ed and -ing.
 CONDITION_VERBS = {
@@ -64,18 +64,18 @@ CONDITION_WORDS = {
     "bleeding": "bleeds",
     "concentrating": "concentration, conc, concentrates",
     "deafened": "deaf, deafness",
-    "drunk": "drunk",
-    "encumbered": "encumbered",
     "frightened": "afraid",
-    "held": "held",
     "invisible": "invis, invisibility",
-    "marked": "marked",
     "paralyzed": "paralysis",
     "prone": "drops prone, drop prone",
-    "raging": "raging",
     "regenerating": "regeneration",
     "unconscious": "passes out, out cold",
 }
+# Conditions that have no other word.
+OTHER_CONDITIONS = (
+    "clumsy, dazzled, doomed, drunk, encumbered, enfeebled, fascinated, flat-footed, grabbed, "
+    "held, immobilized, marked, off-guard, quickened, raging, stupefied"
+)
 # Verbs that end whichever of some conditions a creature has.
 ENDING_VERBS = {
     "prone": (
@@ -84,11 +84,13 @@ ENDING_VERBS = {
     ),
     "asleep, sleeping, sleep, unconscious": "wake, wake up, woke, woke up, awake, awaken",
     "blinded, blind": "can see, can see again, see again",
-    "grappled, restrained, pinned, entangled, webbed": "escape, break free, broke free, free",
+    "grappled, grabbed, restrained, pinned, entangled, webbed": (
+        "escape, break free, broke free, free"
+    ),
     "burning": "extinguish, put out, douse",
     "concentrating": "drop concentration",
 }
 # Those that come in levels, so that a number after one is no number of turns.
-LEVELLED = ("exhaustion", "exhausted", "fatigued", "drained")
+LEVELLED = ("exhaustion", "exhausted", "fatigued", "drained", "clumsy", "enfeebled", "stupefied")
 # Those that heal by their amount, where others hurt.
 HEALING = ("regenerating",)

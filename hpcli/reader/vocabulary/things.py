@@ -73,7 +73,10 @@ OPTIONS = {
         "save, saves, half, half for, half to, takes half, take half, saves for half, "
         "save for half, saved for half, made the save, make the save, makes the save, made save"
     ),
-    "--half": "halved, halve, saved, saves, save for half, saves for half, for half",
+    "--half": (
+        "halved, halve, saved, saves, save for half, saves for half, saved for half, for half, "
+        "but saves, but saved, but saves for half"
+    ),
     "--with": "w/, using",
     "--except": "but, but not, except for, excluding, besides",
     "--by": "from",
