@@ -184,10 +184,10 @@ def test_endturn_ends_when_everybody_is_dead(trio):
 
 
 def test_endturn_says_who_is_up_and_what_to_remember(hp):
-    hp.party(a="max_hp = 9", b="hp = 0, max_hp = 9, death_points = 6, conditions = 'dazed'")
+    hp.party(a="max_hp = 9", b="hp = 0, max_hp = 9, death_points = 6, conditions = 'paralyzed'")
     hp("fight start a=2 b=1")
     told = hp.told("endturn")
-    assert told.endswith("b is up. b is dying with 2 turns left and still Dazed.")
+    assert told.endswith("b is up. b is dying with 2 turns left and still Paralyzed.")
 
 
 def test_a_group_shares_one_turn(hp):

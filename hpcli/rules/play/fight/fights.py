@@ -6,14 +6,15 @@ from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Fight, keys_of, names_of
-from hpcli.rules.model.states import living
+from hpcli.rules.model.states import is_dying, living
 from hpcli.rules.names.targets import Names, find
 from hpcli.rules.play.initiative import roll_initiative
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema.kinds import Location, signed
-from hpcli.rules.words import count
+from hpcli.rules.words import capital, count, list_names, listing
 
 from . import turns
+from .outlook import turns_left
 
 
 @rule
@@ -92,11 +93,46 @@ def _surprise(scene: Scene, fight: Fight, fighters: list[Creature], named: set[s
 
 @rule
 def end_fight(scene: Scene, *, clear: bool = False) -> None:
-    """End the fight, and remove the dead foes or with `clear` all of them."""
+    """End the fight, and remove the dead foes or with `clear` all of them.
+
+    It tells who in the party is still dying, and which of their conditions remain.
+    """
     fight = _require_fight(scene)
     rounds = count(fight.round, "round")
     scene.tell("fight", None, f"The fight ends after {rounds}.")
     turns.close_fight(scene, clear=clear)
+    friends = [creature for creature in living(scene.party) if creature.nature.side == "party"]
+    _tell_who_is_dying(scene, friends)
+    _tell_remaining_conditions(scene, friends)
+
+
+def _tell_who_is_dying(scene: Scene, friends: list[Creature]) -> None:
+    """Tell who is still dying, with the turns that each has left."""
+    dying = [friend for friend in friends if is_dying(scene.rules, friend)]
+    if not dying:
+        return
+    entries = []
+    for friend in dying:
+        entry = friend.name
+        if turns_to_live := turns_left(scene.party, friend):
+            entry += f" ({count(turns_to_live, 'turn')} left)"
+        entries.append(entry)
+    text = f"Still dying: {listing(entries)}."
+    scene.tell("reminder", None, text, about=keys_of(dying), hint=Hint("pass_round"))
+
+
+def _tell_remaining_conditions(scene: Scene, friends: list[Creature]) -> None:
+    """Tell which conditions outlast the fight, and who has each."""
+    afflicted = [friend for friend in friends if friend.conditions]
+    if not afflicted:
+        return
+    bearers: dict[str, list[str]] = {}
+    for friend in afflicted:
+        for condition in friend.conditions:
+            bearers.setdefault(capital(condition.name), []).append(friend.name)
+    entries = [f"{condition} ({list_names(names)})" for condition, names in bearers.items()]
+    text = f"Conditions that remain: {listing(entries)}."
+    scene.tell("reminder", None, text, about=keys_of(afflicted), hint=Hint("clear_conditions"))
 
 
 @rule

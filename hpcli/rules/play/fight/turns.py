@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from hpcli.rules.errors import Hint, Refused
 from hpcli.rules.model import order
 from hpcli.rules.model.clock import TURNS_A_MINUTE
-from hpcli.rules.model.party import Creature, Fight, keys_of, names_of
+from hpcli.rules.model.party import Condition, Creature, Fight, keys_of, names_of
 from hpcli.rules.model.states import is_dead, is_dying, living
 from hpcli.rules.names.targets import Names, find, targets
 from hpcli.rules.play.harm.conditions import describe_condition
@@ -139,7 +139,7 @@ def give_turn(scene: Scene, fight: Fight, key: str, due: Sequence[str]) -> list[
 
 
 def _remind_at_turn_start(scene: Scene, creature: Creature) -> None:
-    """Tell how near a creature is to death, which conditions it has, and its own reminder."""
+    """Tell how near a creature is to death, the conditions to recall, and its own reminder."""
     if is_dead(scene.rules, creature):
         return
     facts = []
@@ -149,13 +149,21 @@ def _remind_at_turn_start(scene: Scene, creature: Creature) -> None:
 
     awaited: list[str] = []
     for condition in creature.conditions:
-        # A condition that heals has just told of itself, and would be told twice every turn.
-        if condition.heals is None:
+        if _is_worth_recalling(condition):
             facts.append(f"still {describe_condition(scene.party, condition)}")
             awaited += condition.awaited
     if facts:
         scene.tell_of("reminder", creature, f"is {listing(facts)}.", about=awaited)
     scene.remind(creature, "turn")
+
+
+def _is_worth_recalling(condition: Condition) -> bool:
+    """Return whether a condition is running out turn by turn, or keeps its bearer from acting."""
+    if condition.affliction.disables:
+        return True
+    if condition.damage is not None or condition.heals is not None:
+        return False  # it has just told of itself
+    return condition.timed
 
 
 def _describe_danger(scene: Scene, creature: Creature) -> str | None:

@@ -4,7 +4,7 @@ from hpcli.rules.dice.amounts import die, table_roll
 from hpcli.rules.errors import BadInput, Hint
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.settings import Rules
-from hpcli.rules.model.states import life_points
+from hpcli.rules.model.states import is_dying, life_points
 from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.events import NO_SOURCE, Source, source_from
 from hpcli.rules.play.harm.dying import wake_at_1_lp
@@ -138,7 +138,19 @@ def restore(
         about=source.about,
     )
     healed = wake_at_1_lp(scene, patient, healed)
-    return scene.put(healed)
+    healed = scene.put(healed)
+    _tell_if_still_dying(scene, healed)
+    return healed
+
+
+def _tell_if_still_dying(scene: Scene, patient: Creature) -> None:
+    if not is_dying(scene.rules, patient):
+        return
+    lp = life_points(scene.rules, patient)
+    pool = "0 HP"
+    if lp is not None and lp <= 0:
+        pool = f"{lp} LP"
+    scene.tell_of("reminder", patient, f"is still dying, at {pool}.")
 
 
 def describe_gains(hp: int, lp: int) -> str:

@@ -199,14 +199,16 @@ def _start_slap(
             f"{slapper.name} starts to slap {target.name} ({roll}). "
             f"It lands when {target.name}'s next turn ends, or at once if another friend joins in."
         )
-        scene.tell("slap", target, text, roll=roll, about=[slapper.key])
+        hint = None if scene.fight else Hint("pass_round")
+        scene.tell("slap", target, text, roll=roll, about=[slapper.key], hint=hint)
 
 
 def _join_slap(scene: Scene, target: Creature, friends: list[Creature]) -> None:
     """Land a pending slap at once, with the help of a friend other than the one who started it."""
     joiners = [friend for friend in friends if friend.key != target.slap_by]
     if not joiners:
-        raise Refused(f"{target.name} is being slapped already.", Hint("join_slap", target.key))
+        hint = Hint("join_slap", target.key) if scene.fight else Hint("join_or_wait", target.key)
+        raise Refused(f"{target.name} is being slapped already.", hint)
     joiner = joiners[0]
     text = f"{joiner.name} joins in the slap, which was rolled at {target.slap_pending}."
     scene.tell("slap", target, text, about=[joiner.key])

@@ -148,7 +148,8 @@ def require_time_to_spare(rules: Rules, creatures: Iterable[Creature]) -> None:
         if reason := _reason_not_to_wait(rules, creature):
             reasons.append(reason)
     if reasons:
-        raise Refused("There is no time to wait.", more=reasons[:_MOST_REASONS_SHOWN])
+        shown = reasons[:_MOST_REASONS_SHOWN]
+        raise Refused("There is no time to wait.", Hint("pass_round"), more=shown)
 
 
 def _reason_not_to_wait(rules: Rules, creature: Creature) -> Message | None:
