@@ -38,6 +38,11 @@ class Answer:
 
     def refuse(self, message: str) -> None:
         """Add an error's message. Its first line and its suggestions are the last to be cut."""
+        if not message:
+            return
+        if self._commands > 1:  # in a paste, it matters which line was refused
+            echo = self.passages[self._command_start]
+            self.passages[self._command_start] = echo._replace(weight=Weight.GRAVE)
         for position, line in enumerate(message.splitlines()):
             weight = Weight.NOTABLE
             if position == 0 or is_suggestion(line):

@@ -5,11 +5,11 @@ Every cell's function takes the party and the creature last, so that a column ca
 
 from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Fight, Party
-from hpcli.rules.model.states import is_dead, life_points, state
+from hpcli.rules.model.states import is_dead, life_points
 from hpcli.rules.sheets.query import as_text
 from hpcli.rules.words import lookup
 
-from .labels import DAILY_USES, STATE_COLOURS, death_track, status_notes, verdict
+from .labels import DAILY_USES, death_track, hp_colour, status_notes, verdict
 from .layout import Cell, Glyphs, bar
 from .terminal import Screen
 
@@ -44,11 +44,10 @@ def hp_bar(glyphs: Glyphs, width: int, party: Party, creature: Creature) -> Cell
     """Return a bar of the creature's HP, in the colour of its state."""
     if not creature.shows_hp:
         return Cell()
-    current = state(party.rules, creature)
     share = 0.0
-    if current != "dead":
+    if not is_dead(party.rules, creature):
         share = creature.hp / creature.full_hp
-    return Cell(bar(glyphs, share, width), STATE_COLOURS[current])
+    return Cell(bar(glyphs, share, width), hp_colour(party.rules, creature))
 
 
 def hp(party: Party, creature: Creature) -> Cell:
@@ -56,8 +55,7 @@ def hp(party: Party, creature: Creature) -> Cell:
     text = ""
     if creature.shows_hp:
         text = f"{creature.hp}/{creature.full_hp}"
-    colour = STATE_COLOURS[state(party.rules, creature)]
-    return Cell(text, colour)
+    return Cell(text, hp_colour(party.rules, creature))
 
 
 def health(party: Party, creature: Creature) -> Cell:

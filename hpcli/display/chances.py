@@ -9,18 +9,20 @@ from typing import TYPE_CHECKING, Any
 
 from hpcli.rules.advice.aids import Aid
 from hpcli.rules.advice.odds import Ending, Odds
-from hpcli.rules.advice.options import Option, Prospect
+from hpcli.rules.advice.options import Option, Prospect, is_supposed
 from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.dice.exact import distribution, mean, ways_to_roll
+from hpcli.rules.errors import HpError
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Magic
-from hpcli.rules.model.states import state
 from hpcli.rules.play.fight.outlook import turns_left
 from hpcli.rules.play.resources.supplies import find_stock
 from hpcli.rules.words import count, duration, listing
 
-from .hints import command_for, explain
+from .hints import command_for, explain, with_hint
+from .labels import verdict
 from .layout import Cell, Column, bar, clamp, split_into_runs
+from .text import no_break
 
 if TYPE_CHECKING:
     from .terminal import Screen
@@ -29,13 +31,10 @@ _MOST_DISTRIBUTION_ROWS = 100
 _SMALLEST_SHOWN_CHANCE = Fraction(1, 10_000)
 _ENDING_COLOURS = {"standing": "green", "dying": "yellow", "dead": "red"}
 _PROSPECT_COLUMNS = (
-    Column("Recovery"),
     Column("Takes"),
-    Column("Least", right=True),
-    Column("Mean", right=True),
-    Column("Most", right=True),
+    Column("Heals"),
     Column("Back up", right=True),
-    Column("In time"),
+    Column("How"),
 )
 _DISTRIBUTION_COLUMNS = (
     Column("Total", right=True),
@@ -108,25 +107,37 @@ def _prospect_json(prospect: Prospect | None) -> dict[str, Any]:
 
 
 def draw_options(screen: Screen, party: Party, patient: Creature, options: list[Option]) -> None:
-    """Draw what each recovery would do, how to give it, and why the others are not available."""
+    """Draw one table: what each recovery would do and how to give it, or why it is refused."""
     screen.say(_outlook(party, patient), "bold")
     prospect_rows = []
-    instruction_rows = []
-    refusal_rows = []
+    refusals = {}
     for aid, prospect, why_not in options:
         if prospect:
-            prospect_rows.append(_prospect_row(aid, prospect))
-            instruction_rows.append([Cell(aid.name), Cell(_instructions(party, aid))])
+            prospect_rows.append(_prospect_row(party, aid, prospect))
         if why_not and aid.is_enabled(party.rules):
-            refusal_rows.append([Cell(aid.name), Cell(explain(why_not), "dim")])
+            refusals[aid.name] = why_not
+
+    # A refusal takes the width of all the other columns, so only the first is common to both.
+    names = ["Recovery", *refusals, *(row[0].text for row in prospect_rows)]
+    name_column = Column("Recovery", width=max(map(screen.measure, names)))
+    screen.say()
     if prospect_rows:
-        screen.say()
-        screen.grid(_PROSPECT_COLUMNS, prospect_rows)
-        screen.say()
-        screen.grid(["Recovery", "How"], instruction_rows)
-    if refusal_rows:
-        screen.say()
-        screen.grid(["Not now", "Why"], refusal_rows)
+        screen.grid([name_column, *_PROSPECT_COLUMNS], prospect_rows)
+    if refusals:
+        screen.grid([name_column._replace(title=""), Column()], _refusal_rows(refusals))
+
+
+def _refusal_rows(refusals: Mapping[str, HpError]) -> list[list[Cell]]:
+    """Return a row for each recovery that is refused. The same hint is given only once."""
+    rows = []
+    hints = []
+    for name, error in refusals.items():
+        sentences = []
+        for cause, hint in error.messages:
+            sentences.append(cause if hint in hints else with_hint(cause, hint))
+            hints.append(hint)
+        rows.append([Cell(name, "dim"), Cell(" ".join(sentences), "dim")])
+    return rows
 
 
 def _outlook(party: Party, patient: Creature) -> str:
@@ -135,48 +146,38 @@ def _outlook(party: Party, patient: Creature) -> str:
         remaining = f"{count(turns, 'turn')} to live"
     else:
         remaining = f"{patient.hp} of {patient.full_hp} HP"
-    return f"{patient.name} is {state(party.rules, patient)}, with {remaining}."
+    word, _ = verdict(party.rules, patient)
+    return f"{patient.name} is {word.lower()}, with {remaining}."
 
 
-def _prospect_row(aid: Aid, prospect: Prospect) -> list[Cell]:
-    """Return a recovery's row of figures. The last two cells are filled only for the dying."""
+def _prospect_row(party: Party, aid: Aid, prospect: Prospect) -> list[Cell]:
+    """Return a recovery's row. The chance of getting back up is filled in only for the dying."""
     time_taken = duration(aid.minutes) if aid.minutes else count(aid.rounds, "round")
+    heals = str(prospect.least)
+    if prospect.most != prospect.least:
+        heals += f"-{prospect.most} ({float(prospect.mean):.1f})"
     back_up = ""
-    in_time = ""
     if prospect.revives is not None:
-        back_up = percent(prospect.revives)
-        in_time = _yes_no_or_percent(prospect.in_time)
-    return [
-        Cell(aid.name),
-        Cell(time_taken),
-        Cell(str(prospect.least)),
-        Cell(f"{float(prospect.mean):.1f}"),
-        Cell(str(prospect.most)),
-        Cell(back_up),
-        Cell(in_time),
-    ]
+        back_up = percent(prospect.revives) if prospect.in_time else "too late"
+    how = _instructions(party, aid, prospect)
+    return [Cell(aid.name), Cell(time_taken), Cell(heals), Cell(back_up), Cell(how)]
 
 
-def _yes_no_or_percent(chance: Fraction) -> str:
-    """Return "yes" for what is certain, "no" for what is impossible, and else a percentage."""
-    if chance == 1:
-        return "yes"
-    if chance == 0:
-        return "no"
-    return percent(chance)
-
-
-def _instructions(party: Party, aid: Aid) -> str:
-    """Return the command that gives an aid, with who could give it and what it costs."""
-    parts = [f"`{command_for(aid)}`"]
+def _instructions(party: Party, aid: Aid, prospect: Prospect) -> str:
+    """Return the command that gives an aid, with who could give it, its cost and its risk."""
+    parts = [no_break(command_for(aid))]
     names = [giver.name for giver in aid.givers]
-    if givers := listing(names, "or", most=5):
-        parts.append(f"from {givers}")
-    if aid.magic:
-        parts.append(f"price: {_price(party.rules.magic)}")
+    if names and not aid.by:  # otherwise the command names them
+        parts.append(f"from {listing(names, 'or', most=3)}")
     if supply := find_stock(party, aid.supply):
         name, left = supply
-        parts.append(f"{name}: {left}")
+        parts.append(no_break(f"{name}: {left}"))
+    if is_supposed(party, aid):
+        parts.append("none in the supplies")
+    if aid.magic:
+        parts.append(f"price: {_price(party.rules.magic)}")
+    if 0 < prospect.in_time < 1:
+        parts.append(f"in time: {percent(prospect.in_time)}")
     return "; ".join(parts)
 
 

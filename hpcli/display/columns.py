@@ -16,6 +16,7 @@ from .labels import acting_keys
 from .layout import Cell, Column
 from .terminal import Screen
 
+NAME_TITLE = "Name"
 USE_LETTERS_TITLE = "Today"
 _USE_NAMES_TITLE = "Left today"
 _CONDITIONS_TITLE = "Conditions"
@@ -51,8 +52,8 @@ _SIZES = (
 )
 
 
-def choose_columns(screen: Screen, party: Party) -> tuple[Size, list[TableColumn]]:
-    """Return the largest size that leaves room for the conditions, and all its columns."""
+def choose_columns(screen: Screen, party: Party) -> list[TableColumn]:
+    """Return all the columns, at the largest size that leaves room for the conditions."""
     sizes = list(_SIZES)
     if screen.width >= _WIDE_SCREEN:
         sizes.insert(0, _WIDE_SIZE)
@@ -66,7 +67,13 @@ def choose_columns(screen: Screen, party: Party) -> tuple[Size, list[TableColumn
     while len(columns) > _FEWEST_COLUMNS and total_width(columns) > room:
         columns.pop()
     conditions = TableColumn(Column(_CONDITIONS_TITLE), partial(cells.conditions, screen.glyphs))
-    return size, [*columns, conditions]
+    return [*columns, conditions]
+
+
+def without_daily_uses(columns: list[TableColumn]) -> list[TableColumn]:
+    """Return the other columns. They keep their widths, so only the conditions gain room."""
+    titles = (USE_LETTERS_TITLE, _USE_NAMES_TITLE)
+    return [column for column in columns if column.layout.title not in titles]
 
 
 def total_width(columns: list[TableColumn]) -> int:
@@ -118,7 +125,7 @@ def _name_column(
 ) -> TableColumn:
     """Return the column of names, which are shortened to the size's limit."""
     names = [screen.shorten(creature.name, size.name_width) for creature in creatures]
-    layout = _fit(screen, Column("Name", tight=True), names)
+    layout = _fit(screen, Column(NAME_TITLE, tight=True), names)
     return TableColumn(layout, partial(cells.name, screen, size.name_width, acting))
 
 

@@ -6,6 +6,7 @@ from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dead, is_retired
 from hpcli.rules.words import capital, list_names
 
+from .economies import Economy, shown_supplies
 from .labels import acting_keys, supplies_line, timers_line, verdict
 from .sentences import Sentence
 from .terminal import HANGING_INDENT, Screen
@@ -33,14 +34,14 @@ class Folding:
         self._folded: set[str] = set()
 
     def _dead_foes(self) -> dict[str, Creature]:
-        """Return the dead foes. One whose turn it is keeps a row, for the turn's marker."""
+        """Return the dead foes. One keeps a row if the turn's marker would otherwise have none."""
         party = self._party
         dead = {}
         for key in self._keys:
             creature = party.creatures[key]
             if creature.nature.side == "foes" and is_dead(party.rules, creature):
                 dead[key] = creature
-        if party.fight:
+        if party.fight and acting_keys(party) <= dead.keys():
             dead.pop(party.fight.turn, None)
         return dead
 
@@ -87,10 +88,16 @@ class Folding:
     def _height(self, row_heights: Mapping[str, int]) -> int:
         """Return how many lines the rows and the footer take now."""
         height = sum(row_heights[key] for key in self.keys_with_rows())
-        width = self._screen.width - HANGING_INDENT
-        for line in self.footer():
-            height += self._screen.height_of(line.text, width)
-        return height
+        return height + self.footer_height(Economy.COMPACT)
+
+    def footer_height(self, economy: Economy) -> int:
+        """Return how many lines the footer takes."""
+        return sum(self._paragraph_height(line.text) for line in self.footer(economy))
+
+    def _paragraph_height(self, text: str) -> int:
+        if self._screen.measure(text) <= self._screen.width:
+            return 1
+        return self._screen.height_of(text, self._screen.width - HANGING_INDENT)
 
     def keys_with_rows(self) -> list[str]:
         """Return the keys of those who have a row, in the order of the table."""
@@ -101,11 +108,21 @@ class Folding:
             keys.append(key)
         return keys
 
-    def footer(self) -> Iterator[Sentence]:
+    def footer(self, economy: Economy) -> Iterator[Sentence]:
         """Yield the lines under the table: those who have no row, then supplies and timers."""
-        party = self._party
         if self._folded:
             yield Sentence(f"Also: {self._list_folded()}", "magenta")
+        lines = list(self._absent_and_resources(economy))
+        if economy >= Economy.COMPACT and len(lines) > 1:
+            run_on = self._separator.join(line.text for line in lines)
+            apart = sum(self._paragraph_height(line.text) for line in lines)
+            if self._paragraph_height(run_on) < apart:
+                lines = [Sentence(run_on)]
+        yield from lines
+
+    def _absent_and_resources(self, economy: Economy) -> Iterator[Sentence]:
+        """Yield a line for the dead foes, one for those away, and one for supplies and timers."""
+        party = self._party
         if self._dead:
             dead_names = [foe.name for foe in self._dead.values()]
             yield Sentence(f"Dead: {list_names(dead_names)}", "dim")
@@ -118,8 +135,8 @@ class Folding:
             yield Sentence(f"Away: {list_names(away_names)}", "dim")
 
         resources = []
-        if party.supplies:
-            resources.append(supplies_line(party))
+        if supplies := shown_supplies(party, economy):
+            resources.append(supplies_line(party._replace(supplies=supplies)))
         if party.timers:
             resources.append(timers_line(party))
         if resources:

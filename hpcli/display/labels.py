@@ -26,7 +26,7 @@ DAILY_USES = {
     "inspire": DailyUse("S", "speak or slap"),
     "inspired": DailyUse("I", "be inspired"),
 }
-STATE_COLOURS: dict[State, str] = {
+_STATE_COLOURS: dict[State, str] = {
     "well": "green",
     "bloodied": "yellow",
     "dying": "red",
@@ -51,9 +51,19 @@ def verdict(rules: Rules, creature: Creature) -> tuple[str, str]:
     max_lp = creature.max_lp or 0
     if current == "well" and lp is not None and 2 * lp <= max_lp:
         return "wounded", "yellow"
+    if current == "bloodied" and creature.hp == 0:  # it stands on its Life Points alone
+        return "CRITICAL", "red"
     if current == "dying":
-        return "DYING", STATE_COLOURS[current]
-    return current, STATE_COLOURS[current]
+        return "DYING", _STATE_COLOURS[current]
+    return current, _STATE_COLOURS[current]
+
+
+def hp_colour(rules: Rules, creature: Creature) -> str:
+    """Return the colour of a creature's state, or red if it is alive with no HP."""
+    current = state(rules, creature)
+    if creature.hp == 0 and current != "dead":
+        return "red"
+    return _STATE_COLOURS[current]
 
 
 def death_track(glyphs: Glyphs, party: Party, creature: Creature) -> str:

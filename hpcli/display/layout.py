@@ -48,6 +48,7 @@ class Cell(NamedTuple):
     text: str = ""
     style: str = ""
     changed: bool = False  # it is drawn in bold, with a `*`
+    pieces: Sequence["Cell"] = ()  # the words of `text`, where each has a style of its own
 
 
 class Column(NamedTuple):

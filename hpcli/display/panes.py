@@ -1,21 +1,25 @@
 """What `hp shell` shows above its prompt: the table in place, and the story running below it."""
 
 import io
+from typing import NamedTuple
 
 from rich.console import Console
 
 from hpcli.rules.words import count
 
-from . import table
 from .answer import Answer
-from .layout import clamp
 from .report import Report
 from .sentences import STYLES
-from .shrinking import Passage, Shrinker, Shrunk, split_long_lines
+from .shrinking import Excerpt, Passage, Shrinker, split_long_lines
+from .table import Table
 from .terminal import Line, Screen
 
 # The table leaves this many lines even to a shorter answer, so that its height stays the same.
 _USUAL_STORY_LINES = 6
+# It leaves only this many if it would otherwise have to fold away the rows of living foes.
+_FEWEST_STORY_LINES = 3
+_CAPTION_MARGINS = len("--  ")
+_REST_CAPTION = "PgUp has the rest"
 _SCROLLBACK_LINES = 2_000  # besides those of the latest answer
 
 
@@ -24,6 +28,11 @@ class _OffScreen(Screen):
 
     def flush(self) -> None:
         """Keep the lines, in place of writing them."""
+
+
+class _DrawnTable(NamedTuple):
+    lines: list[Line]
+    legend: str = ""  # explains the letters of the daily uses, if it shows them
 
 
 class Panes:
@@ -37,6 +46,7 @@ class Panes:
         self._latest: list[Passage] = []
         self._page_start: int | None = None  # the top line, while the story has the whole screen
         self._report = Report()  # what the table shows
+        self._cached_tables: dict[tuple[int, int], _DrawnTable] = {}  # by the room given
         self._cached_lines: list[Line] | None = None  # of the table and the story
 
     @property
@@ -69,6 +79,7 @@ class Panes:
                 lines = split_long_lines(passage.lines, width)
                 self._latest[index] = passage._replace(lines=lines)
         if (width, height) != (self._width, self._height):
+            self._cached_tables = {}
             self._cached_lines = None
         self._width = width
         self._height = height
@@ -76,6 +87,7 @@ class Panes:
     def show(self, report: Report) -> None:
         """Make the table show this report's party."""
         self._report = report
+        self._cached_tables = {}
         self._cached_lines = None
 
     def tell(self, answer: Answer) -> None:
@@ -90,7 +102,7 @@ class Panes:
         if answer.request_start is None:
             return
         request_lines = len(self._latest_lines()) - answer.request_start
-        if request_lines > self._usable_height - len(self._table_lines()):
+        if request_lines > self._usable_height - len(self._table().lines):
             self._page_start = len(self._earlier) + answer.request_start
 
     def add(self, lines: list[Line]) -> None:
@@ -127,23 +139,21 @@ class Panes:
 
     def _table_and_story(self) -> list[Line]:
         """Return the table, a rule, and what fits of the story, which is at least a line."""
-        most_table_lines = max(self._usable_height - 1, 0)
-        table_lines = self._table_lines()[:most_table_lines]
-        room = max(self._usable_height - len(table_lines), 0)
+        table = self._table()
+        room = max(self._usable_height - len(table.lines), 0)
         story = self._story_in(room)
-        caption = ""
-        if story.left_out:
-            caption = f"PgUp for {count(story.left_out, 'more line')}"
+        legend = f"Today: {table.legend}" if table.legend else ""
+        rule = self._rule(legend, _REST_CAPTION if story.is_cut else "")
         padding = _blank_lines(room - len(story.lines))
-        return [*table_lines, self._rule(caption), *padding, *story.lines]
+        return [*table.lines, rule, *padding, *story.lines]
 
-    def _story_in(self, room: int) -> Shrunk:
+    def _story_in(self, room: int) -> Excerpt:
         """Return the end of the story, or the latest answer shrunk if even that is too long."""
         if len(self._latest_lines()) > room:
             return self._shrinker().shrink(room)
         story = self._story
         start = max(len(story) - room, 0)
-        return Shrunk(story[start:], left_out=0)
+        return Excerpt(story[start:])
 
     def _shrinker(self) -> Shrinker:
         return Shrinker(self._latest, self._width, self.screen().glyphs.ellipsis)
@@ -158,31 +168,54 @@ class Panes:
         padding = _blank_lines(self._usable_height - len(page))
         return [*page, *padding, self._rule(keys)]
 
-    def _table_lines(self) -> list[Line]:
+    def _table(self) -> _DrawnTable:
         """Return the table, folded to leave room for what is essential in the latest answer."""
-        essential_lines = self._shrinker().essential_height()
-        story_lines = clamp(essential_lines, _USUAL_STORY_LINES, self._usable_height // 2)
-        return self._draw_table(self._usable_height - story_lines)
+        essential_lines = min(self._shrinker().essential_height(), self._usable_height // 2)
+        room = self._usable_height - max(essential_lines, _USUAL_STORY_LINES)
+        most_room = self._usable_height - _FEWEST_STORY_LINES
+        if self._shrinker().has_refusal():
+            most_room = min(most_room, self._usable_height - essential_lines)
+        if (room, most_room) not in self._cached_tables:
+            self._cached_tables[room, most_room] = self._draw_table(room, most_room)
+        return self._cached_tables[room, most_room]
 
-    def _draw_table(self, room: int) -> list[Line]:
-        """Return any notice about the party file, and then the table, folded to `room` lines."""
+    def _draw_table(self, room: int, most_room: int) -> _DrawnTable:
+        """Return any notice about the party file, and then the table. See `Table.fit`."""
         screen = self.screen()
         report = self._report
         for event in report.events:
             screen.say(event.text, STYLES[event.kind])
+        legend = ""
         if report.party:
-            table.draw(screen, report.party, report.before, room=room - len(screen.lines))
-        return screen.take()
+            table = Table(screen, report.party, report.before)
+            table.fit(room - len(screen.lines), most_room - len(screen.lines))
+            table.draw()
+            legend = table.legend()
+        return _DrawnTable(self._leaving_a_line(screen.take()), legend)
 
-    def _rule(self, caption: str = "") -> Line:
-        """Return a horizontal line across the screen, with any caption near its start."""
+    def _leaving_a_line(self, table_lines: list[Line]) -> list[Line]:
+        """Return the table, with its end cut off if it would leave no line for the story."""
+        most_lines = max(self._usable_height - 1, 0)
+        if len(table_lines) <= most_lines or most_lines <= 1:
+            return table_lines[:most_lines]
+        kept = table_lines[: most_lines - 1]
+        screen = self.screen()
+        more = count(len(table_lines) - len(kept), "more line")
+        screen.say(f"`status` shows {more}.", "dim")
+        return [*kept, screen.take()[0]]
+
+    def _rule(self, caption: str = "", notice: str = "") -> Line:
+        """Return a line across the screen, with any caption at its start and notice at its end."""
         screen = self.screen()
         dash = screen.glyphs.rule
-        text = ""
+        end = f" {notice} {dash}" if notice else ""
+        room = max(screen.width - screen.measure(end), 0)
+        start = ""
         if caption:
-            text = f"{dash}{dash} {caption} "
-        text = text.ljust(screen.width, dash)
-        screen.say(text[: screen.width], "dim")
+            start = f"{dash}{dash} {screen.cut(caption, room - _CAPTION_MARGINS)} "
+        dashes = dash * (room - screen.measure(start))
+        text = screen.cut(start + dashes + end, screen.width)
+        screen.say(text, "dim")
         return screen.take()[0]
 
 

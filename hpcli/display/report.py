@@ -97,14 +97,16 @@ def draw(
     _draw_without_table(screen, report)
     if not report.party or not report.table:
         return
-    from . import table
+    from .table import Table
 
     words = screen.take()
     gap = 1
-    room = None
+    table = Table(screen, report.party, report.before)
     if height is not None and not report.whole:
-        room = height - max(len(words), sentence_lines) - gap
-    table.draw(screen, report.party, report.before, room=room, legend=report.whole)
+        table.fit(height - max(len(words), sentence_lines) - gap)
+    table.draw()
+    if report.whole and table.legend():
+        screen.say(f"Left today: {table.legend()}.", "dim")
     table_lines = screen.take()
 
     blocks = [words, table_lines]

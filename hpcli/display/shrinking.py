@@ -20,11 +20,11 @@ class Passage(NamedTuple):
     is_sentence: bool = True  # it may share a line with its neighbours
 
 
-class Shrunk(NamedTuple):
-    """What is shown of an answer."""
+class Excerpt(NamedTuple):
+    """What is shown of the story."""
 
     lines: list[Line]
-    left_out: int  # how many of the answer's lines are not among them
+    is_cut: bool = False  # some of the latest answer is left out
 
 
 class Shrinker:
@@ -45,12 +45,15 @@ class Shrinker:
         passage = self._passages[index]
         return -passage.weight, -passage.command
 
+    def has_refusal(self) -> bool:
+        return any(passage.weight == Weight.REFUSAL for passage in self._passages)
+
     def essential_height(self) -> int:
         """Return how many lines it takes to tell of a refusal, the turn, deaths and the dying."""
         kept = {index: len(self._passages[index].lines) for index in self._essential}
         return len(self._lay_out(kept))
 
-    def shrink(self, room: int) -> Shrunk:
+    def shrink(self, room: int) -> Excerpt:
         """Return as much of the answer as fits in `room` lines, in the order of its telling."""
         kept: dict[int, int] = {}  # how many lines of each passage, by its index
         # Each essential passage gets its first line before any gets a second.
@@ -66,7 +69,7 @@ class Shrinker:
             kept[index] = length
 
         total = sum(len(passage.lines) for passage in self._passages)
-        return Shrunk(self._lay_out(kept), total - sum(kept.values()))
+        return Excerpt(self._lay_out(kept), is_cut=sum(kept.values()) < total)
 
     def _most_lines_that_fit(self, kept: dict[int, int], index: int, room: int) -> int:
         """Return how many lines of one passage fit along with those that are kept."""
@@ -79,18 +82,18 @@ class Shrinker:
         return len(self._lay_out(kept)) <= room
 
     def _lay_out(self, kept: Mapping[int, int]) -> list[Line]:
-        """Return the kept lines. A sentence of one line follows the one before, if it fits."""
+        """Return the kept lines. Sentences of one line follow each other, as far as they fit."""
         lines: list[Line] = []
-        after_sentence = False
+        after_short = False
         for index in sorted(kept):
             passage = self._passages[index]
             shown = self._first_lines(passage, kept[index])
-            may_follow = after_sentence and passage.is_sentence and len(shown) == 1
-            if may_follow and _length([*lines[-1], _GAP, *shown[0]]) <= self._width:
+            is_short = passage.is_sentence and len(shown) == 1
+            if is_short and after_short and _length([*lines[-1], _GAP, *shown[0]]) <= self._width:
                 lines[-1] = [*lines[-1], _GAP, *shown[0]]
             else:
                 lines += shown
-            after_sentence = passage.is_sentence
+            after_short = is_short
         return lines
 
     def _first_lines(self, passage: Passage, length: int) -> list[Line]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rich.box import Box
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
@@ -133,6 +133,9 @@ class Screen:
 
     def _cell_text(self, cell: Cell, column: Column, *, wraps: bool) -> Text:
         """Return a cell as rich's text. A changed cell gets a `*`, which shows without colour."""
+        if cell.pieces:
+            pieces = [self._cell_text(piece, column, wraps=wraps) for piece in cell.pieces]
+            return Text(" ").join(pieces)
         text = self._printable(cell.text).rstrip()
         text = _glue_commands(text)
         if cell.changed and text:
@@ -150,6 +153,13 @@ class Screen:
         start_width = width - 1 - cell_len(end)
         pieces = chop_cells(text[: 2 * width], start_width)
         return pieces[0] + self.glyphs.ellipsis + end
+
+    def cut(self, text: str, width: int) -> str:
+        """Return a text, or if it is wider than `width` its start and an ellipsis."""
+        text = self._printable(text)
+        if cell_len(text) <= width:
+            return text
+        return set_cell_size(text, max(width - 1, 0)) + self.glyphs.ellipsis
 
     def measure(self, text: str) -> int:
         """Return how wide a text is on the screen."""

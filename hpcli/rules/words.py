@@ -194,15 +194,23 @@ def duration(minutes: int) -> str:
     return " ".join(parts)
 
 
+def split_number(name: str) -> tuple[str, int | None]:
+    """Return the stem and the number of a name such as `Goblin 3`, or else the name and None."""
+    numbered = re.fullmatch(r"(.+) ([1-9][0-9]{0,8})", name)
+    if numbered is None:
+        return name, None
+    return numbered[1], int(numbered[2])
+
+
 def list_names(names: Iterable[str]) -> str:
     """Return the names as a list with numbered copies grouped, such as `Orc and Goblin 1-4, 7`."""
     numbers_by_stem: dict[str, list[int]] = {}
     for name in names:
-        if numbered := re.fullmatch(r"(.+ )([1-9][0-9]{0,8})", name):
-            stem, number = numbered.groups()
-            numbers_by_stem.setdefault(stem, []).append(int(number))
-        else:
+        stem, number = split_number(name)
+        if number is None:
             numbers_by_stem.setdefault(name, [])
+        else:
+            numbers_by_stem.setdefault(f"{stem} ", []).append(number)
     groups = [stem + _as_ranges(numbers) for stem, numbers in numbers_by_stem.items()]
     return listing(groups, most=12)
 

@@ -245,7 +245,7 @@ def test_a_result_fits_the_terminal_and_its_columns_stay_put(crowd):
     assert max(map(len, screens)) <= 22
 
     headings = [line for screen in screens for line in screen if "State" in line]
-    assert len({line.partition("Conditions")[0].rstrip() for line in headings}) == 1
+    assert len({line.partition("SP")[0] for line in headings}) == 1
     assert screens[1][0] == "Each of Goblin 1-11 and Ogre takes 1 damage."
 
     last_screen = screens[-1]
@@ -315,3 +315,28 @@ def test_options_leave_out_what_the_rules_turn_off(hp):
     hp.party("system = 'mythcraft'", a="hp = 0, max_hp = 9", b="max_hp = 9")
     advice = hp("options a")
     assert not any(word in advice for word in ("drink", "slap", "speech", "meal"))
+
+
+def test_standing_on_life_points_looks_worse_than_bloodied(hp):
+    hp.party("dying_at = 'lp'", a="hp = 0, max_hp = 9, max_lp = 10")
+    table = hp("status")
+    sheet = hp("status a")
+    assert "CRITICAL" in table
+    assert "CRITICAL" in sheet
+    assert hp.sheet("a", "state") == "bloodied"
+
+
+def test_options_are_one_table_with_figures_commands_and_refusals(example):
+    example("fight start", "damage marcus 14")
+    advice = example("options marcus")
+    assert advice.count("Recovery") == 1
+    assert re.search(r"\ndrink +1 round +1-6 \(3\.5\) +83\.33% +hp drink marcus", advice)
+    assert re.search(r"\npotion .* none in the", advice)
+    assert "\nrest         There is no time for a Rest in a fight.\n" in advice
+    assert advice.count("hp fight end") == 1
+
+
+def test_options_say_what_would_come_too_late(hp):
+    hp.party(a="hp = 0, max_hp = 9, death_points = 7", b="max_hp = 9")
+    advice = hp("options a")
+    assert re.search(r"\nslap .* too late", advice)

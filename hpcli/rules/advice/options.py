@@ -10,14 +10,16 @@ from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dead, is_dying, is_standing
 from hpcli.rules.play.fight.outlook import turns_left
+from hpcli.rules.play.resources.supplies import find_stock
 from hpcli.rules.play.scene import Outcome
 
 from .aids import POTION, Aid, aids
 
 # The groups that options are sorted into, best first.
 _IN_TIME = 0
-_TOO_LATE = 1
-_REFUSED = 2
+_NOT_AT_HAND = 1
+_TOO_LATE = 2
+_REFUSED = 3
 
 
 class Prospect(NamedTuple):
@@ -50,19 +52,29 @@ def options(party: Party, patient: Creature, potion: str = POTION) -> list[Optio
     )
     potion_amount = str(parse_amount(potion))
     unsorted = [_evaluate(party, patient, aid) for aid in aids(party, patient, potion_amount)]
-    return sorted(unsorted, key=_rank)
+    return sorted(unsorted, key=lambda option: _rank(party, option))
 
 
-def _rank(option: Option) -> tuple[object, ...]:
+def is_supposed(party: Party, aid: Aid) -> bool:
+    """Return whether an aid is a potion that the party's supplies do not list."""
+    return bool(aid.amount) and find_stock(party, aid.supply) is None
+
+
+def _rank(party: Party, option: Option) -> tuple[object, ...]:
     """Return the key that sorts the best option first.
 
     For the dying, that is the likeliest to revive them and then the quickest. For anybody else,
-    it is the one that heals most.
+    it is the one that heals most. A potion that is only supposed follows all else that is in time.
     """
     aid, prospect, _ = option
     if prospect is None:
         return (_REFUSED,)
-    group = _IN_TIME if prospect.in_time else _TOO_LATE
+    if not prospect.in_time:
+        group = _TOO_LATE
+    elif is_supposed(party, aid):
+        group = _NOT_AT_HAND
+    else:
+        group = _IN_TIME
     cost = (aid.minutes, aid.magic, aid.rounds)
     if prospect.revives is None:
         return group, -prospect.mean, cost

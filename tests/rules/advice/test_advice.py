@@ -93,7 +93,7 @@ def test_options_for_the_dying(hp):
     assert advice.startswith("a is dying, with 1 turn to live.")
 
     found = options(hp)
-    assert list(found)[:4] == ["potion", "drink", "slap-by-two", "slap"]
+    assert list(found)[:4] == ["drink", "slap-by-two", "potion", "slap"]
 
     promised = {
         "available": True,
@@ -113,7 +113,17 @@ def test_options_for_the_dying(hp):
 def test_for_the_dying_the_quickest_sure_thing_comes_first(hp):
     hp.party(a="hp = 0, max_hp = 16", b=FRIEND)
     found = options(hp)
-    assert list(found)[:4] == ["drink", "slap", "potion", "speech"]
+    assert list(found)[:3] == ["drink", "slap", "speech"]
+
+
+@pytest.mark.parametrize(
+    ("supplies", "first"), [("rope=1", "drink"), ("potions=0", "drink"), ("potions=1", "potion")]
+)
+def test_a_potion_comes_first_only_if_the_party_has_one(hp, supplies, first):
+    hp.party(a="hp = 0, max_hp = 16, lp = -1, max_lp = 6", b=FRIEND)
+    hp(f"supply {supplies}", "fight start")
+    found = options(hp)
+    assert next(iter(found)) == first
 
 
 @pytest.mark.parametrize(
