@@ -44,7 +44,7 @@ def translate(
         except Choices as doubt:
             raise _within_the_line(doubt, lines, commands[number + 1 :]) from None
         lines += reading.lines
-        party = _try(reading.lines, party, options)
+        party = try_lines(reading.lines, party, options)
     return lines
 
 
@@ -52,7 +52,7 @@ def _as_written_or_spoken(words: list[str], party: Party, options: Options) -> R
     """Return one of several commands as it is written, or else as the reader has it."""
     written = Reading((tuple(words),))
     try:
-        _try(written.lines, party, options)
+        try_lines(written.lines, party, options)
     except Ambiguous as error:
         raise Choices.after(error, corrected_lines(error, words)) from None
     except BadInput as error:
@@ -76,7 +76,7 @@ def _only_reading(words: list[str], party: Party, options: Options, error: HpErr
     failures = []
     for reading in understanding.readings:
         try:
-            results[reading] = _try(reading.lines, party, options)
+            results[reading] = try_lines(reading.lines, party, options)
         except BadInput as failed:
             failures.append((reading, failed))
     readings = list(results)
@@ -119,7 +119,7 @@ def _may_name_a_party(words: list[str], options: Options) -> bool:
     return not re.search(r"[0-9]", " ".join(words[2:]))
 
 
-def _try(lines: Sequence[Line], party: Party, options: Options) -> Party:
+def try_lines(lines: Sequence[Line], party: Party, options: Options) -> Party:
     """Return the party after some commands, unsaved. Raise `BadInput` if one makes no sense.
 
     A command that the rules refuse does make sense, and changes nothing here.
@@ -143,7 +143,7 @@ def _results_of(lines: list[str], party: Party, options: Options) -> list[Party]
     for line in lines:
         # shlex raises ValueError for a correction that has cut a quote in two.
         with suppress(BadInput, ValueError):
-            results.append(_try([tuple(shlex.split(line))], party, options))
+            results.append(try_lines([tuple(shlex.split(line))], party, options))
     return results
 
 
@@ -187,11 +187,8 @@ def _says_more(error: HpError, words: list[str], failure: Failure) -> bool:
     """Return whether a command's own error helps more than the word that has no place."""
     if isinstance(error, UnknownCommand):
         return False
-    assert failure.frame
-    verb = ALIASES.get(words[0].lower(), words[0].lower())
-    is_same_command = failure.frame.command.split()[0] == verb
     is_spelled_out = any(word.startswith("--") for word in words)
-    if is_spelled_out or not isinstance(error, BadUsage) or not is_same_command:
+    if is_spelled_out or not isinstance(error, BadUsage):
         return True
     return not failure.unplaced or failure.unplaced in error.cause
 

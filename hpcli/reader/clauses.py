@@ -76,10 +76,19 @@ class Clauses:
             best = cheapest(self._fitter.candidates(start, end, borrowed))
             if len(best) == 1 and best[0].reading.sure:
                 fit = best[0].fit
-                if self._may_be_one_of_several(fit, end) and not _may_need_the_verb(fit, loan):
-                    return best[0]
-                return None
+                if _may_need_the_verb(fit, loan) or self._may_be_an_object(fit, start):
+                    return None
+                return best[0] if self._may_be_one_of_several(fit, end) else None
         return None
+
+    def _may_be_an_object(self, fit: Fit, start: int) -> bool:
+        """Return whether a bare name may belong to the last command, as in `g1 flees the troll`."""
+        own_kinds = {part.kind for part in fit.parts if part.start >= start}
+        is_bare_name = own_kinds <= {"who", "filler", "joint"}
+        before = start - 1
+        while self._parts.at(before, "filler"):
+            before -= 1
+        return is_bare_name and not self._parts.at(before, "joint")
 
     def _may_be_one_of_several(self, fit: Fit, end: int) -> bool:
         """Return whether a command may share its line. `odo is very prone` has no `very`."""

@@ -34,11 +34,12 @@ class CreatureFinder:
         for key, creature in party.creatures.items():
             self._whole_names.update((plain_slug(key), plain_slug(creature.name)))
         self._words: set[str] = set()
-        self._initials: set[str] = set()
+        self._by_initials: dict[str, list[str]] = {}
         for name in self._whole_names:
             words = [word for word in split_entry(name) if word.isalpha()]
             self._words.update(words)
-            self._initials.add("".join(word[0] for word in words))
+            initials = "".join(word[0] for word in words)
+            self._by_initials.setdefault(initials, []).append(name)
 
     def names(self) -> Iterator[Part]:
         """Yield every name in the line."""
@@ -48,6 +49,7 @@ class CreatureFinder:
             yield from self._groups_at(start)
             yield from self._each_of_a_kind_at(start)
             yield from self._counted_in_words_at(start)
+            yield from self._by_initials_at(start)
             written = list(self._written_at(start))
             yield from written
             for part in self._numbered_at(start):
@@ -148,7 +150,7 @@ class CreatureFinder:
             return True
         if not is_first and self._parts.at(position):
             return False  # the `a` of `give orc a potion` is not the start of Orc Archer
-        if is_first and word in self._initials and tokens[position + 1].glued:
+        if is_first and word in self._by_initials and tokens[position + 1].glued:
             return True
         return any(self._starts_a_word(form) for form in (word, *singulars(word)))
 
@@ -206,6 +208,18 @@ class CreatureFinder:
         if self._tokens[start].text in ("each", "every") and kind in self._words:
             for plural in sorted(plurals(kind), key=len)[:1]:
                 yield from self._parts_for(plural, start, start + 2)
+
+    def _by_initials_at(self, start: int) -> Iterator[Part]:
+        """Yield the Goblin Boss for `gb`, unless those letters are a word or start a name."""
+        letters = self._tokens[start].text
+        if len(letters) < 2 or self._parts.at(start) or self._starts_a_word(letters):
+            return
+        if self._tokens.splits_a_word(start + 1):
+            return
+        names = [name for name in self._by_initials.get(letters, ()) if not name[-1].isdigit()]
+        for name in sorted(names):
+            for part in self._parts_for(name, start, start + 1):
+                yield part._replace(sure=part.sure and len(names) == 1)
 
     def _counted_in_words_at(self, start: int) -> Iterator[Part]:
         """Yield the copy that `second goblin`, `2nd goblin` or `goblin number two` means."""

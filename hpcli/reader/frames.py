@@ -193,7 +193,7 @@ FRAMES = (
     Frame(
         "timer",
         needs="running|title, timer|light|duration|new|every|start",
-        allows="timer, light, duration, new, every, unit, start, who, set, add, for, lasts",
+        allows="timer, light, duration, new, every, unit, start, who, set, add, for, lasts, more",
         spell=time.start_timer,
         example="timer patrol every 20m hidden",
     ),

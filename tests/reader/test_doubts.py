@@ -38,6 +38,9 @@ def test_a_line_in_doubt_is_offered_and_each_offer_works(hp, line, readings):
     [
         "marcus hits for 6",  # it is not Marcus who is hurt
         "marcus deals 6",
+        "o1 flees the troll",
+        "mule leaves the party",
+        "marcus is given the slip",
         "o1 hits marcus for 5 and dies",
         "wren casts sleep",
         "marcus turns 3 skeletons",

@@ -37,6 +37,7 @@ troll burning d6 3r                      | condition add ice-troll burning --dam
 troll regenerating 5                     | condition add ice-troll regenerating --heals 5
 marcus is grabbed by the troll           | condition add marcus grabbed
 chief is bleeding 1d6 a round            | condition add orc-chief bleeding --damage 1d6
+oc -8                                    | damage orc-chief 8
 wren is soaked                           | condition add wren soaked
 wren +soaked                             | condition add wren soaked
 o2 -prone                                | condition remove orc-2 prone

@@ -99,6 +99,10 @@ def _is_surely_a_condition(fit: Fit, condition: Part) -> bool:
     is_timed_first = any(part.start < condition.start for part in fit.all("duration", "--turns"))
     if is_timed_first or condition.start < fit.one("who").start:
         return fit.has("plus", "condition")
+    # In `odo is given the sack`, the last word is not what he is.
+    follows_is = any(part.end == condition.start for part in fit.all("is"))
+    if fit.has("is") and not follows_is:
+        return False
     return fit.has("is", "plus", "duration", "condition", "--turns", "--for", "--until-rest")
 
 

@@ -89,7 +89,7 @@ def rest(fit: Fit) -> list[Reading]:
     if fit.has("night") and not fit.has("rest", "long rest"):
         return []
     duration = fit.first("duration")
-    if duration is None:
+    if duration is None or fit.typed(duration).lower() == "a night":
         return recovery(fit)
     text = _by_the_clock(duration)
     try:

@@ -70,7 +70,7 @@ UNITS = {
 # Every option answers to its own name without the dashes. These are its further words.
 OPTIONS = {
     "--saved": (
-        "save, saves, half, half for, half to, takes half, take half, saves for half, "
+        "save, saves, sv, half, half for, half to, takes half, take half, saves for half, "
         "save for half, saved for half, made the save, make the save, makes the save, made save"
     ),
     "--half": (
@@ -98,7 +98,7 @@ OPTIONS = {
     "--count": "qty",
     "--average": "avg",
     "--group": "grouped, as a group",
-    "--hidden": "secret, secretly, hiding, hide",
+    "--hidden": "secret, secretly, hiding, hide, hid",
     "--repeat": "repeats, repeating, recurring",
     "--surprised": "surprise",
     "--sides": "side, by side, by sides, side based, group",

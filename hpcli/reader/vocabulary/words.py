@@ -21,7 +21,7 @@ VERBS = {
         "cure light wounds, clw, lay on hands, second wind"
     ),
     "regain": "regain, recover, restore, refill, recharge, refund, get back, replenish",
-    "shield": "shield, ward",
+    "shield": "shield, shld, ward",
     "kill": "kill, slay, slain, slew, execute, destroy, finish off, take out, cut down",
     "revive": "revive, resurrect, rez, res, raise",
     "potion": "potion, pot, quaff",
@@ -41,7 +41,9 @@ VERBS = {
     "gain": "gain, earn, add, award, grant, receive, increase, bump",
     "get": "get, got",
     "give": "give, gave, given, hand",
-    "find": "find, found, loot, buy, bought, purchase, pick up, collect, restock, gather, stock",
+    "find": (
+        "find, found, loot, buy, bought, purchase, pick up, collect, restock, gather, stock, acquire"
+    ),
     "buy": "buy, bought, purchase",
     "sell": "sell, sold",
     "lose": (
@@ -69,8 +71,10 @@ VERBS = {
     ),
     "hire": "hire, recruit, take on",
     "summon": "summon, conjure, conjure up, call up",
-    "remove": "remove, delete, despawn, dismiss",
-    "flee": "flee, fled, run away, ran away, run off, ran off, run for it, retreat, bolt",
+    "remove": "remove, delete, despawn, dismiss, sack",
+    "flee": (
+        "flee, fled, run away, ran away, run off, ran off, run for it, retreat, bolt, leg it, scarper"
+    ),
     "away": (
         "leave, left, sit out, sit this one out, bench, stay behind, step out, can't make it, "
         "isn't here"
@@ -85,7 +89,7 @@ VERBS = {
     "rest": "rest, sleep, slept, camp, make camp, bed down, turn in, go to sleep, go to bed",
     "breath": "breath, breathe, breather, catch breath, catch",
     "recoup": "recoup, recuperate",
-    "meal": "meal, eat, ate, lunch, dinner, breakfast, supper, dine, feast",
+    "meal": "meal, eat, ate, lunch, dinner, breakfast, supper, dine, feast, stop for lunch",
     "speech": (
         "speech, give a speech, give speech, make a speech, speak, spoke, inspire, orate, pep talk"
     ),
@@ -115,7 +119,7 @@ WORDS = {
     "by": "by",
     "with": "with, w/, using",
     "as": "as",
-    "each": "each, apiece, all, both, every, per head",
+    "each": "each, ea, apiece, all, both, every, per head",
     "every": "every, each",
     "per": "per, /, a, each, every",
     "per turn": "persistent, ongoing",
@@ -140,12 +144,12 @@ WORDS = {
     "liquor": "whiskey, whisky, booze, liquor, shot, dram",
     "dead": "dead, dies, die, died, bites the dust, is toast, keels over",
     "away": "absent, out, missing, afk, not here",
-    "back": "here, present",
+    "back": "here, present, with us",
     "condition": "condition, conditions, cond, effect, effects, status",
     "level": "level, lvl",
     "hit dice": "hd, hit dice",
     "counter": "counter, cc",
-    "supply": "supplies, inventory, inv, item",
+    "supply": "supplies, inventory, inv, item, stores, purse, pack, packs",
     "foe": "foe, foes, monster, monsters, enemy, enemies, mob, mobs",
     "ally": "ally, allies, hireling, hirelings, henchman, retainer, companion",
     "hero": "hero, character, pc, player, char",
@@ -153,7 +157,7 @@ WORDS = {
     "visible": "visible, unhidden",
     "time": "time, clock",
     "later": "later",
-    "today": "today, tonight, this session, this week",
+    "today": "today, tonight, this evening, this session, this week",
     "lasts": "lasts, lasting, burns, in",
     "named": "named, called",
     "timer": "timers, countdown, alarm, reminder",
@@ -165,8 +169,8 @@ WORDS = {
     "initiative": "init, inits, ini, goes on, goes at, acts on, acts at",
     "turn": "turn, go, action",
     "round": "round, rnd, rd",
-    "next": "next, nxt",
-    "endturn": "done, eot, nt, who's next, who's next?, whos next, moving on",
+    "next": "next",
+    "endturn": "done, eot, nt, nxt, who's next, who's next?, whos next, moving on",
     "that": "that, last, it",
     "undo": "oops, whoops",
     "status": "sheet, stats, stat, how, ls, table, ?, how many, how much, what, does, doing",
@@ -186,7 +190,8 @@ FILLERS = (
 ASIDES = (
     "he, she, himself, herself, itself, themselves, that's, it's, there, this, will, gonna, ok, "
     "okay, alright, so, oh, ooh, uh, um, oof, ah, hey, yay, yikes, wow, poor, really, very, "
-    "actually, finally, suddenly, around, anymore, any more, any longer, for good, right now"
+    "actually, finally, suddenly, around, anymore, any more, any longer, for good, right now, "
+    "bottle of, flask of, fails save, fails sv, fails the save, failed save, failed the save"
 )
 # Fillers that also part one name from the next, or one command from the next.
 JOINTS = ("and", "&", ",", "then")
