@@ -56,7 +56,8 @@ def _attempt(fitter: Fitter, frame: Frame) -> _Attempt | None:
         if slot.needed and kinds.isdisjoint(slot.kinds):
             lacks.append(_LACKS.get(slot.kinds[0]))
     has_verb = any(part.kind in VERBS or part.kind == frame.command for part in usable)
-    if not usable or None in lacks or (lacks and not has_verb):
+    is_vague = not has_verb and (bool(lacks) or len(parts.tokens) == 1)
+    if not usable or None in lacks or is_vague:
         return None
 
     for position in range(len(parts.tokens)):

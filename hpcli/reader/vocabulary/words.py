@@ -42,7 +42,8 @@ VERBS = {
     "get": "get, got",
     "give": "give, gave, given, hand",
     "find": (
-        "find, found, loot, buy, bought, purchase, pick up, collect, restock, gather, stock, acquire"
+        "find, found, loot, buy, bought, purchase, pick up, collect, restock, gather, stock, "
+        "acquire"
     ),
     "buy": "buy, bought, purchase",
     "sell": "sell, sold",
@@ -73,7 +74,8 @@ VERBS = {
     "summon": "summon, conjure, conjure up, call up",
     "remove": "remove, delete, despawn, dismiss, sack",
     "flee": (
-        "flee, fled, run away, ran away, run off, ran off, run for it, retreat, bolt, leg it, scarper"
+        "flee, fled, run away, ran away, run off, ran off, run for it, retreat, bolt, leg it, "
+        "scarper"
     ),
     "away": (
         "leave, left, sit out, sit this one out, bench, stay behind, step out, can't make it, "
