@@ -15,6 +15,7 @@ class Glyphs(NamedTuple):
     dot: str  # separates items, and stands for a daily use that is spent
     rule: str  # a horizontal line
     ellipsis: str
+    arrow: str  # between a value and what it becomes
     levels: str  # one character of a chart's column, from empty to full
 
 
@@ -27,6 +28,7 @@ UNICODE = Glyphs(
     dot="·",
     rule="─",
     ellipsis="…",
+    arrow="→",
     levels=" ▁▂▃▄▅▆▇█",
 )
 ASCII = Glyphs(
@@ -38,6 +40,7 @@ ASCII = Glyphs(
     dot="-",
     rule="-",
     ellipsis="~",
+    arrow="->",
     levels=" _#",
 )
 

@@ -1,0 +1,266 @@
+"""A forecast in a few words, such as `Marcus: 10 → 0 to 8 HP, may be dying`."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from hpcli.rules.advice.forecast import Forecast
+from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.states import STATES, state
+from hpcli.rules.play.events import Event
+from hpcli.rules.play.harm.conditions import describe_condition
+from hpcli.rules.schema.marks import Unit, marks_by_field
+from hpcli.rules.schema.records import flatten, to_plain_data
+from hpcli.rules.sheets.query import as_text
+from hpcli.rules.words import capital, duration, list_names, listing
+
+from .labels import acting_keys, verdict
+
+_UNITS = marks_by_field(Creature, Unit)
+# These have phrases of their own, or are only the rules' book-keeping.
+_NOT_AS_VALUES = (
+    "conditions", "counters", "dead", "mutations", "pounds_gained", "used_today", "slap_by",
+)  # fmt: skip
+
+
+def describe_forecast(party: Party, forecast: Forecast, arrow: str) -> list[str]:
+    """Return a phrase for each thing that a rule will do to the party, the gravest first."""
+    if not forecast.outcomes:
+        return _describe_rolls(forecast)
+    endings = [outcome.party for outcome in forecast.outcomes]
+    effects = _Effects(party, endings, arrow, with_initiative=not forecast.rolls_initiative)
+    phrases = effects.phrases()
+    if forecast.rolls_initiative:
+        phrases.append("rolls initiative")
+    events = forecast.outcomes[0].events
+    phrases += [_describe_writing(event) for event in events if event.kind in ("memo", "session")]
+    if phrases:
+        return phrases
+    if forecast.rolls or not events:
+        return ["nothing changes"]
+    # A new house rule, or healing that is of no use, says best itself what it does.
+    return [event.text for event in events]
+
+
+def _describe_rolls(forecast: Forecast) -> list[str]:
+    """Return what will be rolled, for a rule whose result has no bounds."""
+    if forecast.rolls_initiative:
+        phrases = ["rolls initiative"]
+    else:
+        dice = dict.fromkeys(str(amount) for amount in forecast.rolls)
+        phrases = [f"rolls {listing(dice)}"]
+    if forecast.refusal:
+        phrases.append(f"may be refused: {forecast.refusal.cause}")
+    return phrases
+
+
+def _describe_writing(event: Event) -> str:
+    """Return what goes into the log. A note says who will be able to read it."""
+    if event.kind == "session":
+        return f"a new session begins: {event.text or 'untitled'}"
+    audience = "secret note" if event.secret else "note that the players can read"
+    return f"{audience}: {event.text}"
+
+
+class _Effects:
+    """Puts into words how some possible endings differ from the party as it is."""
+
+    def __init__(
+        self, party: Party, endings: Sequence[Party], arrow: str, *, with_initiative: bool
+    ) -> None:
+        self._party = party
+        self._endings = endings
+        self._arrow = arrow
+        self._with_initiative = with_initiative
+
+    def phrases(self) -> list[str]:
+        supplies = [ending.supplies for ending in self._endings]
+        return [
+            *self._creatures(),
+            *self._fight(),
+            *self._values(self._party.supplies, supplies, with_units=False),
+            *self._time(),
+            *self._timers(),
+        ]
+
+    def _creatures(self) -> Iterator[str]:
+        """Yield a phrase for each creature that changes, or for several that change alike."""
+        names_by_change: dict[str, list[str]] = {}
+        everybody = dict(self._party.creatures)
+        for ending in self._endings:
+            everybody = {**ending.creatures, **everybody}
+        changing = [key for key in everybody if self._may_change(key)]
+        for key in sorted(changing, key=self._worst_state, reverse=True):
+            if change := ", ".join(self._changes_of(key)):
+                names_by_change.setdefault(change, []).append(everybody[key].name)
+        for change, names in names_by_change.items():
+            yield f"{list_names(names)}: {change}"
+
+    def _may_change(self, key: str) -> bool:
+        before = self._party.creatures.get(key)
+        for ending in self._endings:
+            if ending.creatures.get(key) != before:
+                return True
+            if self._initiative(ending, key) != self._initiative(self._party, key):
+                return True
+        return False
+
+    def _initiative(self, party: Party, key: str) -> int | None:
+        """Return a creature's initiative, if the fight goes on and that is not left to the dice."""
+        if not self._with_initiative or not self._party.fight:
+            return None
+        fight = party.fight or self._party.fight
+        return fight.initiative.get(key)
+
+    def _worst_state(self, key: str) -> int:
+        """Return the position in `STATES` of the worst state that a creature may end in."""
+        states = [0]
+        for ending in self._endings:
+            if key in ending.creatures:
+                states.append(STATES.index(state(ending.rules, ending.creatures[key])))
+        return max(states)
+
+    def _changes_of(self, key: str) -> Iterator[str]:
+        """Yield each way in which one creature changes."""
+        before = self._party.creatures.get(key)
+        present = [ending for ending in self._endings if key in ending.creatures]
+        if len(present) < len(self._endings):
+            yield "may be removed" if present else "removed"
+            return
+        afters = [ending.creatures[key] for ending in present]
+        if before is None:
+            yield "new"
+            if afters[0].shows_hp:
+                yield f"{_span([after.hp for after in afters])} HP"
+            return
+        sheets = [self._sheet(ending, key) for ending in present]
+        yield from self._values(self._sheet(self._party, key), sheets, with_units=True)
+        yield from self._state(key)
+        yield from self._conditions(before, afters)
+        mutated = [after.mutations != before.mutations for after in afters]
+        if any(mutated):
+            yield "mutates" if all(mutated) else "may mutate"
+
+    def _sheet(self, party: Party, key: str) -> dict[str, object]:
+        """Return the plain values on a creature's sheet, by their dotted names."""
+        creature = party.creatures[key]
+        data = to_plain_data(creature) | to_plain_data(creature.own)
+        for name in _NOT_AS_VALUES:
+            data.pop(name, None)
+        for name, counter in creature.counters.items():
+            data[name] = counter.now
+        data["initiative"] = self._initiative(party, key)
+        return {".".join(path): value for path, value in flatten(data).items()}
+
+    def _values(
+        self,
+        before: Mapping[str, object],
+        afters: Sequence[Mapping[str, object]],
+        *,
+        with_units: bool,
+    ) -> Iterator[str]:
+        """Yield a phrase such as `9 → 2 HP` or `gold 150 → 350` for each value that may change."""
+        names = dict.fromkeys(before)
+        for after in afters:
+            names |= dict.fromkeys(after)
+        for name in names:
+            old = before.get(name)
+            new = [after.get(name) for after in afters]
+            if all(value == old for value in new):
+                continue
+            change = f"{self._arrow} {_span(new)}"
+            if old is not None:
+                change = f"{as_text(old)} {change}"
+            if with_units and name in _UNITS:
+                yield f"{change} {_UNITS[name].name}"
+            else:
+                yield f"{name} {change}"
+
+    def _state(self, key: str) -> Iterator[str]:
+        """Yield the state that a creature ends in, or else the furthest that it may come to."""
+        best_first = sorted(self._endings, key=lambda party: _gravity(party, key))
+        words = [_state_word(party, key) for party in best_first]
+        now = _state_word(self._party, key)
+        if set(words) == {now}:
+            return
+        if len(set(words)) == 1:
+            yield words[0]
+        elif words[-1] != now:
+            yield f"may be {words[-1]}"
+        else:
+            yield f"may be {words[0]}"
+
+    def _conditions(self, before: Creature, afters: Sequence[Creature]) -> Iterator[str]:
+        """Yield each condition that is gained, made worse or lost. A mere tick is not told."""
+        gained: list[str] = []
+        for after in afters:
+            for condition in after.conditions:
+                ticked = condition._replace(turns=(condition.turns or 0) + 1)
+                if condition not in before.conditions and ticked not in before.conditions:
+                    gained.append(describe_condition(self._endings[0], condition))
+        for text in dict.fromkeys(gained):
+            yield text if gained.count(text) == len(afters) else f"may be {text}"
+        for condition in before.conditions:
+            lost = [not after.has(condition.name) for after in afters]
+            if all(lost):
+                yield f"no longer {capital(condition.name)}"
+            elif any(lost):
+                yield f"{capital(condition.name)} may end"
+
+    def _fight(self) -> Iterator[str]:
+        """Yield that the fight ends, or else the new round and who will be up."""
+        now = self._party.fight
+        fights = [ending.fight for ending in self._endings]
+        if now and not any(fights):
+            yield "the fight ends"
+        rounds = [fight.round for fight in fights if fight]
+        if rounds and (now is None or set(rounds) != {now.round}):
+            yield f"round {_span(rounds)}"
+        turns = dict.fromkeys(_who_is_up(ending) for ending in self._endings if ending.fight)
+        if turns and list(turns) != [_who_is_up(self._party)]:
+            yield " or ".join(turns)
+
+    def _time(self) -> Iterator[str]:
+        """Yield how much time passes."""
+        passed = [ending.clock.total - self._party.clock.total for ending in self._endings]
+        if min(passed) > 0:
+            yield f"takes {_span(passed, duration)}"
+
+    def _timers(self) -> Iterator[str]:
+        """Yield each timer that starts, comes round or ends."""
+        ending = self._endings[0]
+        for name in {**self._party.timers, **ending.timers}:
+            timer = ending.timers.get(name)
+            if timer is None:
+                yield f"{name} ends"
+            elif timer != self._party.timers.get(name):
+                yield f"{name} has {duration(ending.clock.left(timer.until))} left"
+
+
+def _span(values: Sequence[object], spell: Callable[[int], str] = str) -> str:
+    """Return `7`, or `2 to 12` for numbers that differ, or `a or b` for anything else."""
+    numbers = [value for value in values if type(value) is int]
+    choices = []
+    if numbers:
+        ends = sorted({min(numbers), max(numbers)})
+        choices.append(" to ".join(map(spell, ends)))
+    choices += [as_text(value) for value in values if type(value) is not int]
+    return " or ".join(dict.fromkeys(choices))
+
+
+def _gravity(party: Party, key: str) -> tuple[int, int]:
+    """Return something to sort by, which is greater the worse off a creature is."""
+    creature = party.creatures[key]
+    points = creature.hp + (creature.lp or 0)
+    return STATES.index(state(party.rules, creature)), -points
+
+
+def _state_word(party: Party, key: str) -> str:
+    word, _ = verdict(party.rules, party.creatures[key])
+    return word.lower()
+
+
+def _who_is_up(party: Party) -> str:
+    """Return a phrase such as `Wren is up`."""
+    keys = acting_keys(party)
+    names = list_names(creature.name for key, creature in party.creatures.items() if key in keys)
+    verb = "is" if len(keys) == 1 else "are"
+    return f"{names} {verb} up"
