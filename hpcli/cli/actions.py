@@ -58,6 +58,11 @@ class Options:
         if self.in_shell:
             raise refusal_in_shell(command)
 
+    def refuse_stream_in_shell(self, path: Path) -> None:
+        """In `hp shell`, refuse to read a terminal or a pipe, which might never end."""
+        if self.in_shell and os.path.exists(path) and not os.path.isfile(path):
+            raise BadInput(f"{path} is not an ordinary file.", "Name a text file.")
+
     @property
     def bestiary(self) -> Path:
         """The folder of the bestiary."""

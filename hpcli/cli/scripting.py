@@ -24,6 +24,7 @@ def play_script(script: Script, options: Options) -> Report:
         source = "standard input"
         text = disk.read_text(sys.stdin.buffer, source, BadInput)
     else:
+        options.refuse_stream_in_shell(script.path)
         source = str(script.path)
         text = disk.read_text(script.path, source, BadInput)
 
@@ -34,11 +35,23 @@ def play_script(script: Script, options: Options) -> Report:
             words: list[str] = []
             try:
                 words = split_line(line)
+                _refuse_secret_in_comment(line, words)
                 read_as += _play_line(playthrough, words, options)
             except HpError as error:
                 message = explain(error, suggested_lines(error, words))
                 raise type(error)(f"{source}, line {number}: {message}") from None
         return playthrough.save()._replace(read_as=read_as)
+
+
+def _refuse_secret_in_comment(line: str, words: list[str]) -> None:
+    """Refuse `note suspect #1 --secret`, in which the comment would publish the note."""
+    if "--secret" not in line or any("--secret" in word for word in words):
+        return
+    if "note" in [word.lower() for word in words]:
+        raise Ambiguous(
+            "The `#` could begin a comment that holds --secret, or be part of a secret note.",
+            "Put the note in quotes, or leave --secret out of the comment.",
+        )
 
 
 def _play_line(playthrough: Playthrough, words: list[str], options: Options) -> list[str]:

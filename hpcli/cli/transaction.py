@@ -230,7 +230,7 @@ def repository_for_commit(options: Options, path: Path) -> "Repository | None":
 
     from hpcli.storage.history.git import Repository
 
-    return Repository(path, "--commit")
+    return Repository(path, "--commit", detached=options.in_shell)
 
 
 def commit_message(events: list[Event]) -> str:

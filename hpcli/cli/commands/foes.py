@@ -127,6 +127,7 @@ def load(
     """
     options = ctx.obj
     path = find_encounter(encounter, options.folder)
+    options.refuse_stream_in_shell(path)
     foes, warnings, notices = load_encounter(path, options.bestiary)
     print_warnings(options, warnings, notices)
     return _add_foes(foes, average=average)

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -39,8 +40,12 @@ class CommitFailed(HpError):
 class Repository:
     """The work tree that a party file is in."""
 
-    def __init__(self, party_file: Path, purpose: str) -> None:
-        """Find the work tree, or raise a BadInput which says that `purpose` needs one."""
+    def __init__(self, party_file: Path, purpose: str, *, detached: bool = False) -> None:
+        """Find the work tree, or raise a BadInput which says that `purpose` needs one.
+
+        If it is `detached`, git and its hooks get no terminal, and so cannot wait for an answer.
+        """
+        self._detached = detached
         file = party_file.resolve()
         self._folder = file.parent
         self._environment = _environment()
@@ -192,18 +197,28 @@ class Repository:
     def _run(self, *arguments: str, stdin: str = "") -> subprocess.CompletedProcess[bytes]:
         """Run git and return its result, whatever its exit code."""
         try:
-            return subprocess.run(
+            git = subprocess.Popen(
                 ["git", *arguments],
                 cwd=self._folder,
                 env=self._environment,
-                input=stdin.encode(),
-                capture_output=True,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=self._detached,
             )
         except OSError as cause:
             raise BadInput(
                 f"Git cannot be run: {disk.error_reason(cause)}.",
                 "Install it, and put it on the PATH.",
             ) from None
+        with git:
+            try:
+                stdout, stderr = git.communicate(stdin.encode())
+            except KeyboardInterrupt:
+                if self._detached and sys.platform != "win32":
+                    os.killpg(git.pid, signal.SIGINT)  # so that git removes its locks
+                raise
+        return subprocess.CompletedProcess(git.args, git.returncode, stdout, stderr)
 
 
 def _pathspec(path: str) -> str:
