@@ -2,12 +2,15 @@
 
 import os
 import re
+import shlex
 import struct
+import subprocess
 import time
 from select import select
 
 import pyte
 import pytest
+from conftest import PROGRAM
 
 fcntl, termios = (
     pytest.importorskip(name, reason="needs a POSIX terminal") for name in ("fcntl", "termios")
@@ -15,7 +18,8 @@ fcntl, termios = (
 
 
 class Terminal:
-    def __init__(self, hp, command="shell", size=(80, 24)):
+    def __init__(self, hp, command="shell", size=(80, 24), term="xterm", job_control=False):
+        """Start `hp` on a terminal of its own. With `job_control`, it is typed into sh."""
         self.master, self.slave = os.openpty()
         self.screen = pyte.Screen(*size)
         self.stream, self.written = pyte.ByteStream(self.screen), b""
@@ -24,11 +28,20 @@ class Terminal:
         environment = {
             name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")
         }
-        streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.slave)
-        self.process = hp.spawn(
-            command, env=environment | {"TERM": "xterm", "PYTHONIOENCODING": "utf-8"}, **streams
+        environment |= {"TERM": term, "PYTHONIOENCODING": "utf-8"}
+        program = [*PROGRAM, *shlex.split(command)]
+        if job_control:
+            os.write(self.master, f"{shlex.join(program)}\n".encode())
+            program = ["sh", "-i"]
+        self.process = subprocess.Popen(
+            program,
+            cwd=hp.folder,
+            env=environment,
+            start_new_session=True,
+            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),  # so that Ctrl-C reaches it
+            **dict.fromkeys(("stdin", "stdout", "stderr"), self.slave),
         )
-        self.until("Tab completes")
+        self.until("Type commands")
 
     def resize(self, columns, lines):
         self.screen.resize(lines, columns)

@@ -56,7 +56,7 @@ def may_be_spoken(error: HpError, words: list[str]) -> bool:
     if "--players" in words:  # a reading could name a hidden foe
         return False
     own_words, _ = split_common_options(words)
-    if _help_topic(own_words) is not None:  # `help party` must not make them Helpless
+    if help_topic(own_words) is not None:  # `help party` must not make them Helpless
         return False
     return isinstance(error, BadInput | PartyExists) and not isinstance(error, Ambiguous)
 
@@ -112,7 +112,7 @@ def _parse(options: Options) -> Action | None:
     """
     words = options.words
     own_words, common = split_common_options(words)
-    topic = _help_topic(own_words)
+    topic = help_topic(own_words)
     if topic is not None:
         tree.apply_common_options(common, options)  # Typer prints help before it gets to --file
         subject = " ".join(topic).lower()
@@ -136,7 +136,7 @@ def _parse(options: Options) -> Action | None:
     return result
 
 
-def _help_topic(words: list[str]) -> list[str] | None:
+def help_topic(words: list[str]) -> list[str] | None:
     """Return the words that a line asks for help on, or None if it asks for no help."""
     if words and words[0].lower() in _HELP_WORDS:
         return words[1:]

@@ -51,7 +51,10 @@ def _open_shell(options: Options) -> None:
                 "The shell needs a terminal.", "To play lines from a pipe, use `hp run -`."
             )
 
-    from .shell.prompt import run_shell
+    if os.environ.get("TERM") in ("dumb", "unknown"):
+        from .shell.plain import run_plain_shell as run_shell
+    else:
+        from .shell.prompt import run_shell
 
     with dispatch.explaining_file_errors():
         run_shell(options)

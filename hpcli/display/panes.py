@@ -52,9 +52,10 @@ class Panes:
     @property
     def _story(self) -> list[Line]:
         """The whole story, with nothing left out."""
-        return self._earlier + self._latest_lines()
+        return self._earlier + self.latest_lines()
 
-    def _latest_lines(self) -> list[Line]:
+    def latest_lines(self) -> list[Line]:
+        """Return the latest answer, with nothing left out."""
         lines = []
         for passage in self._latest:
             lines += passage.lines
@@ -101,7 +102,7 @@ class Panes:
         self._cached_lines = None
         if answer.request_start is None:
             return
-        request_lines = len(self._latest_lines()) - answer.request_start
+        request_lines = len(self.latest_lines()) - answer.request_start
         if request_lines > self._usable_height - len(self._table().lines):
             self._page_start = len(self._earlier) + answer.request_start
 
@@ -149,7 +150,7 @@ class Panes:
 
     def _story_in(self, room: int) -> Excerpt:
         """Return the end of the story, or the latest answer shrunk if even that is too long."""
-        if len(self._latest_lines()) > room:
+        if len(self.latest_lines()) > room:
             return self._shrinker().shrink(room)
         story = self._story
         start = max(len(story) - room, 0)

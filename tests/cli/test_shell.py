@@ -42,10 +42,10 @@ def test_a_hand_edit_is_followed_and_a_broken_one_waited_out(example, open_shell
 def test_a_refused_line_says_why_and_can_be_recalled_and_mended(example, open_shell):
     shell = open_shell(example)
     shell.type("d wren 3 fier\r", "no damage type")
-    shell.type(UP, r"> d wren 3 fier\Z")
+    shell.type(UP, r"> d wren 3 fier\n.*\Z")
     shell.type("\x7f\x7fre\r", "Wren takes 3 fire damage")
-    shell.type("d wren 99", r"99\Z")
-    shell.type("\x03", r"\n>\Z")
+    shell.type("d wren 99", r"99\n.*\Z")
+    shell.type("\x03", r"\n>\n.*\Z")
     shell.type("watch\r", "a terminal of its own")
     shell.type("note Wren's #1 song is Avery's\r", r"\nWren's #1 song is Avery's")
     shell.type("quit\r", "")
@@ -54,7 +54,7 @@ def test_a_refused_line_says_why_and_can_be_recalled_and_mended(example, open_sh
     shell.assert_restored()
     assert example.sheet("wren", "hp") == 5
 
-    open_shell(example).type(UP * 4, r"> d wren 3 fire\Z")
+    open_shell(example).type(UP * 4, r"> d wren 3 fire\n.*\Z")
 
 
 def test_a_dry_run_holds_for_every_line(example, open_shell):
@@ -81,14 +81,14 @@ def test_tab_completes_commands_names_types_conditions_and_monsters(example, ope
         ("c av\tfrig\t", "c avery frightened"),
         ("foe add bar\t", "foe add barrow-wight"),
     ):
-        shell.type(f"\x03{keys}", rf"> {line}\Z")
+        shell.type(f"\x03{keys}", rf"> {line}\n.*\Z")
 
 
 def test_a_long_answer_can_be_read_whole(example, open_shell):
     example(*(f"note Line {number}." for number in range(60)))
     shell = open_shell(example)
-    seen = shell.type("log\r", "PgDn for 40 more")
-    seen += shell.type(PAGE_DOWN, "PgDn for 18 more") + shell.type(PAGE_DOWN, "Line 59")
+    seen = shell.type("log\r", "PgDn for 41 more")
+    seen += shell.type(PAGE_DOWN, "PgDn for 20 more") + shell.type(PAGE_DOWN, "Line 59")
     assert all(f"Line {number}." in seen for number in range(60))
 
     shell.type(ESCAPE, r"\AThe Lantern Company")

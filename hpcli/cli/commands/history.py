@@ -103,7 +103,8 @@ def _describe(replayed: Replayed, direction: _Direction) -> Iterator[Event]:
         text = f"Passed {command}, which is {_PARTICIPLE[direction]} already."
         yield Event(kind="note", who=None, text=text)
         return
-    yield Event(kind=direction, who=None, text=f"{_PAST_TENSE[direction]} {command}:")
+    text = f"{_PAST_TENSE[direction]} {command}:"
+    yield Event(kind=direction, who=None, text=text, detail=replayed.entry.command)
 
     events: list[Event] = []
     for step in replayed.entry.steps:

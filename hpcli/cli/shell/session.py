@@ -1,25 +1,29 @@
 """Playing the lines of `hp shell`. It knows no keys, and holds no lock between lines."""
 
 import io
-import re
+import threading
 from contextlib import redirect_stderr, redirect_stdout
 
 from hpcli.cli import dispatch
 from hpcli.cli.actions import OpenShell, Options, refusal_in_shell
-from hpcli.cli.lines import split_line
 from hpcli.cli.watching import Watcher
 from hpcli.display.answer import Answer
 from hpcli.display.data import print_json, report_json
+from hpcli.display.hints import MOST_SUGGESTIONS
 from hpcli.display.panes import Panes
 from hpcli.display.report import Report
 from hpcli.rules.errors import HpError
+from hpcli.rules.model.party import Party
 from hpcli.rules.reports.diff import compare
+from hpcli.rules.words import count
 from hpcli.storage import partyfile
+
+from .preview import Preview, preview
+from .words import shell_words
 
 _QUIT_WORDS = ("quit", "exit", "q")
 _GREETING = "Type commands without hp. Tab completes, `help` lists them, and `quit` leaves."
-# The text of a note or a session is prose, in which ' opens no quote and # no comment.
-_PROSE = re.compile(r"""(?:hp\s+)?((?:note|session)(?>(?:\s+--\w+)*)\s+[^'"\s].*)""")
+_INTERRUPTED = "Stopped. Whatever was played before this line is saved."
 
 
 class Session:
@@ -28,13 +32,23 @@ class Session:
     def __init__(self, options: Options, encoding: str) -> None:
         self.options = options
         self.panes = Panes(encoding)
+        self.revision = 0  # it grows whenever a line's preview could have changed
+        self._choices: list[str] = []  # the lines that the last refusal offered
+        # A preview is worked out in another thread, and it redirects the output as playing does.
+        self._busy = threading.Lock()
         options.file = partyfile.locate(options.file)
         self._watcher = Watcher(options.file, players=False)
         self.refresh(quietly=True)
 
         screen = self.panes.screen()
+        self._glyphs = screen.glyphs
         screen.say(_GREETING, "dim")
         self.panes.add(screen.take())
+
+    @property
+    def party(self) -> Party | None:
+        """The party as it was last read without a problem, or None if it never was."""
+        return self._watcher.party
 
     def refresh(self, *, quietly: bool = False) -> bool:
         """Update the table from the party file, and return whether anything is new.
@@ -46,6 +60,7 @@ class Session:
         if report is None:
             return False
 
+        self.revision += 1
         self.panes.show(report)
         if before and report.party and not quietly:
             screen = self.panes.screen()
@@ -54,18 +69,48 @@ class Session:
             self.panes.add(screen.take())
         return True
 
+    def choice(self, typed: str) -> str | None:
+        """Return the line that a typed number picks from those just offered, if it picks one."""
+        for number, line in enumerate(self._choices, start=1):
+            if typed.strip() == str(number):
+                return line
+        return None
+
+    def invitation(self) -> Preview:
+        """Return what to show under an empty prompt: how to pick a line that was just offered."""
+        if not self._choices:
+            return Preview()
+        if len(self._choices) == 1:
+            return Preview("Press 1 to play that line.", is_dim=True)
+        return Preview("Press a number to play that line.", is_dim=True)
+
+    def preview(self, typed: str) -> Preview:
+        """Return what Enter would do. It changes nothing, and may be called from any thread."""
+        lines = _lines_of(self.choice(typed) or typed)
+        party = self.party
+        if len(lines) > 1:
+            return Preview(f"Enter plays {count(len(lines), 'line')}, up to any that is refused.")
+        if not lines or party is None or _is_quit(lines[0]):
+            return Preview()
+        with self._busy:
+            return preview(lines[0], party, self.options, self._glyphs)
+
     def play(self, typed: str) -> bool:
         """Play a line, or pasted lines up to the first that fails. Return False to quit."""
         answer = Answer(self.panes.screen())
-        lines = [line.strip() for line in typed.splitlines() if line.strip()]
+        lines = _lines_of(typed)
         self.refresh()
-        for line in lines:
-            if line.lower().removeprefix("hp ") in _QUIT_WORDS:
-                return False
-            answer.echo(line)
-            if not self._play_line(answer, line):
-                break
+        try:
+            for line in lines:
+                if _is_quit(line):
+                    return False
+                answer.echo(line)
+                if not self._play_line(answer, line):
+                    break
+        except KeyboardInterrupt:
+            answer.refuse(_INTERRUPTED)
         if lines:
+            self.revision += 1
             self.refresh(quietly=True)
             self.panes.tell(answer)
         return True
@@ -75,14 +120,18 @@ class Session:
         options = self.options.for_shell_line([])
         report = None
         error_message = ""
-        with redirect_stdout(io.StringIO()) as stdout, redirect_stderr(io.StringIO()) as stderr:
+        self._choices = []
+        stdout = io.StringIO()
+        stderr = io.StringIO()
+        with self._busy, redirect_stdout(stdout), redirect_stderr(stderr):
             try:
-                options.words = _split_words(line)
+                options.words = shell_words(line)
                 report = _run_command(options)
                 if report and options.json:
                     print_json(report_json(report))
             except HpError as error:
                 error_message = dispatch.error_message(error, options)
+                self._choices = dispatch.suggestions(error, options)[:MOST_SUGGESTIONS]
 
         answer.warn(stderr.getvalue())
         answer.refuse(error_message)
@@ -92,12 +141,12 @@ class Session:
         return not error_message
 
 
-def _split_words(line: str) -> list[str]:
-    """Return the words of a typed line: split at spaces for prose, or else as a shell would."""
-    prose = _PROSE.fullmatch(line)
-    if prose:
-        return prose[1].split()
-    return split_line(line)
+def _lines_of(typed: str) -> list[str]:
+    return [line.strip() for line in typed.splitlines() if line.strip()]
+
+
+def _is_quit(line: str) -> bool:
+    return line.lower().removeprefix("hp ") in _QUIT_WORDS
 
 
 def _run_command(options: Options) -> Report | None:

@@ -1,0 +1,64 @@
+"""The words of a line that is typed in the shell, where a note needs no quotes."""
+
+import re
+
+from hpcli.cli.lines import split_line
+from hpcli.cli.redirection import redirect_to_out
+from hpcli.reader.prose import prose_opening
+from hpcli.rules.words import closest
+
+# In a note's text, any other word with dashes is text too. A near miss is left for the parser to
+# refuse, so that `--secrte` does not publish a secret.
+_OPTIONS_IN_PROSE = ("--secret", "--dry-run", "--commit", "--json", "--quiet", "--brief", "--help")
+_NEAR_ENOUGH = 0.8
+_QUOTED = r"""'[^']*'|"[^"]*\""""
+
+
+def shell_words(line: str) -> list[str]:
+    """Return the words of a line as a shell would split it, but for the text of a note."""
+    for start in _command_starts(line):
+        words = line[start:].split()
+        if words[:1] == ["hp"]:
+            words = words[1:]
+        if opening := prose_opening(words):
+            earlier = split_line(line[:start])
+            return [*earlier, *words[: opening.length], *_prose_words(words[opening.length :])]
+    return redirect_to_out(split_line(line))
+
+
+def _command_starts(line: str) -> list[int]:
+    """Return where each command may start: at 0, and after a `;` outside quotes and comments."""
+    starts = [0]
+    for found in re.finditer(rf"{_QUOTED}|(?<!\S)#.*|;", line):
+        if found[0] == ";":
+            starts.append(found.end())
+    return starts
+
+
+def _prose_words(words: list[str]) -> list[str]:
+    """Return the options among the words after `note`, and then all the others as one text."""
+    if words == ["-h"]:
+        return words
+    options = []
+    others = []
+    for word in words:
+        dashed = re.sub("^[\u2013\u2014]", "--", word)  # an editor makes a long dash of `--`
+        if dashed.startswith("-") and closest(dashed.lower(), _OPTIONS_IN_PROSE, _NEAR_ENOUGH):
+            options.append(dashed)
+        else:
+            others.append(word)
+    if others[:1] == ["--"]:
+        others = others[1:]
+    text = _unquoted(" ".join(others))
+    if not text:
+        return options
+    if text.startswith("-"):
+        return [*options, "--", text]
+    return [*options, text]
+
+
+def _unquoted(text: str) -> str:
+    """Return a text without its quotes if they are around the whole of it, or else as it is."""
+    if re.fullmatch(rf"(?:{_QUOTED})+", text):
+        return "".join(quoted[1:-1] for quoted in re.findall(_QUOTED, text))
+    return text
