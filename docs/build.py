@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import chdir
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 from rich.console import Console
@@ -36,7 +36,7 @@ PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
 SEED = "manual"
 CONSOLE_BLOCK = r"(?ms)(?<=^```console\n).*?(?=^```)"
 PICTURE_WIDTH = 88
-PICTURE_HEIGHT = 22
+PICTURE_HEIGHT = 21
 # What is typed into the shell before its picture is taken.
 PICTURE_COMMANDS = [
     "bestiary import monsters.csv",
@@ -46,12 +46,14 @@ PICTURE_COMMANDS = [
     "foe add troll",
     "fight start avery=17 goblins=12 troll=11 marcus=9 wren=4",
     "d g1,2 20",
-    "c g3 prone",
+    "g3 prone",
     "n",
     "d marcus 5",
-    "d troll 12 sharp",
+    "troll takes 12 sharp",
     "n",
 ]
+PREVIEWED_LINES = ["g3 -7 fire", "d avery 2d6", "marcus 5", "fight", "undo"]
+PICTURE_TYPING = "troll hits avery for 2d6"  # still at the prompt, with its preview below
 
 
 def rebuilt(page: Path) -> str:
@@ -59,6 +61,7 @@ def rebuilt(page: Path) -> str:
     text = page.read_text(encoding="utf-8")
     text = fill_part(text, "commands", command_reference())
     text = fill_part(text, "settings", settings_table())
+    text = fill_part(text, "previews", preview_examples())
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         copy_examples(folder)
@@ -193,21 +196,40 @@ def setting_cell(value: object) -> str:
     return f"`{write_value(to_plain_data(value))}`"
 
 
-def picture() -> str:
-    """Return an SVG of the shell in the middle of a fight, as the terminal draws it."""
+@contextmanager
+def example_shell() -> Iterator[Session]:
+    """Open a shell on a scratch copy of the example party, for the length of a `with` block."""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         copy_examples(Path(folder))
         options = Options()
         options.file = Path("party.toml")
         options.seed = SEED
         options.commit = False
-        session = Session(options, "utf-8")
+        yield Session(options, "utf-8")
+
+
+def preview_examples() -> Iterator[str]:
+    """Yield a block of some typed lines, each with its real preview."""
+    yield "```text"
+    with example_shell() as session:
+        session.play("foe add Goblin --hp 9 --count 3")
+        for line in PREVIEWED_LINES:
+            yield f"> {line}"
+            yield f"  {session.preview(line).text}"
+    yield "```"
+
+
+def picture() -> str:
+    """Return an SVG of the shell in the middle of a fight, as the terminal draws it."""
+    with example_shell() as session:
         session.panes.resize(PICTURE_WIDTH, PICTURE_HEIGHT)
         for line in PICTURE_COMMANDS:
             session.play(line)
+        preview = session.preview(PICTURE_TYPING)
     console = Console(record=True, width=PICTURE_WIDTH, file=io.StringIO())
     console.print(SegmentLines(session.panes.lines(), new_lines=True), end="")
-    console.print("> d troll 7 fire", highlight=False)
+    console.print(f"> {PICTURE_TYPING}", highlight=False)
+    console.print(SegmentLines([preview.row(session.panes.screen())], new_lines=True), end="")
     svg = console.export_svg(title="hp shell", unique_id="hp")
     # Use fonts that the reader has, so that the picture fetches none.
     svg = re.sub(r"(?s)@font-face \{.*?\}\s*", "", svg)
