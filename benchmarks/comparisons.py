@@ -1,6 +1,9 @@
 """What the benchmark times, what against, and the files that each job starts from."""
 
+import compileall
 import os
+import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -8,10 +11,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from jobs import HP, Job, ShellLine
+from jobs import HP, Job, ShellKey, ShellLine
 
+ROOT = Path(__file__).resolve().parents[1]
 BARE = [sys.executable, str(Path(__file__).with_name("bare.py").resolve())]
 HIT = ["damage", "c1", "1"]
+SPOKEN_HIT = ["c1", "takes", "1"]
+RELEASE = "0d7af65"  # the commit of version 1.1.0
 HERO = "characters.a.max_hp = 9\n"
 SHEET = """
 [characters.c{number}]
@@ -49,6 +55,10 @@ class Comparison(NamedTuple):
 def all_comparisons(scratch: Path) -> Iterator[Comparison]:
     """Yield every comparison. Each has to be timed before the next is asked for."""
     yield from against_bare_script(scratch)
+    yield from against_last_release(scratch)
+    yield from spoken_lines(scratch)
+    if hasattr(os, "openpty"):  # Windows has none
+        yield from in_the_shell(scratch)
     yield from against_one_hit(scratch)
     yield from larger_work(scratch)
     yield from bestiaries(scratch)
@@ -102,18 +112,68 @@ def against_bare_script(scratch: Path) -> Iterator[Comparison]:
             )
 
 
+def against_last_release(scratch: Path) -> Iterator[Comparison]:
+    """Compare a spelled-out command to version 1.1.0's, if git has that commit."""
+    archive = scratch / "release.zip"
+    command = ["git", "archive", f"--output={archive}", RELEASE, "hpcli"]
+    if subprocess.run(command, cwd=ROOT).returncode != 0:
+        return
+    release = scratch / "release"
+    shutil.unpack_archive(archive, release)
+    compileall.compile_dir(release, quiet=1)
+    for size in (6, 60):
+        yield Comparison(
+            work=f"`hp damage`, {size} characters",
+            against="version 1.1.0",
+            limit=1.05,
+            job=Job(new_party(scratch, size), hp_from(ROOT) + HIT),
+            yardstick=Job(new_party(scratch, size), hp_from(release) + HIT),
+        )
+
+
+def hp_from(folder: Path) -> list[str]:
+    """Return the command that runs the `hpcli` in a folder, whichever one is installed."""
+    program = f"import sys; sys.path.insert(0, {str(folder)!r}); import hpcli.__main__ as hp"
+    return [sys.executable, "-c", f"{program}; hp.main()"]
+
+
+def spoken_lines(scratch: Path) -> Iterator[Comparison]:
+    """Compare a spoken line, in a small party and a huge one, and a very long one to `damage`."""
+    for size in (6, 1000):
+        yield Comparison(
+            work=f"`hp c1 takes 1`, {size:,} characters",
+            against="`hp damage c1 1`",
+            limit=1.15,
+            job=Job(new_party(scratch, size), HP + SPOKEN_HIT),
+            yardstick=Job(new_party(scratch, size), HP + HIT),
+        )
+    yield Comparison(
+        work="refusing a spoken line of 500 words",
+        against="`hp damage c1 1`",
+        limit=1.15,
+        job=Job(new_party(scratch, 6), HP + ["c1", "and"] * 249 + ["take", "1"], exit_code=2),
+        yardstick=Job(new_party(scratch, 6), HP + HIT),
+    )
+
+
+def in_the_shell(scratch: Path) -> Iterator[Comparison]:
+    """Compare a key's preview, and a line from Enter to its table, to a command from outside."""
+    for size in (6, 60):
+        for work, kind in (("a key's preview", ShellKey), ("Enter", ShellLine)):
+            for words in (HIT, SPOKEN_HIT):
+                with closing(kind(new_party(scratch, size), words)) as job:
+                    yield Comparison(
+                        work=f"{work} in `hp shell`: `{' '.join(words)}`, {size} characters",
+                        against="`hp damage c1 1`",
+                        limit=0.15,
+                        job=job,
+                        yardstick=Job(new_party(scratch, size), HP + HIT),
+                    )
+
+
 def against_one_hit(scratch: Path) -> Iterator[Comparison]:
-    """Compare the shell, a script and a long journal to one command on a new party."""
+    """Compare a script and a long journal to one command on a new party."""
     one_hit = Job(new_party(scratch, 6), HP + HIT)
-    if hasattr(os, "openpty"):  # Windows has none
-        with closing(ShellLine(new_party(scratch, 6), HIT)) as shell_line:
-            yield Comparison(
-                work="a line in `hp shell`",
-                against="the same command outside",
-                limit=0.3,
-                job=shell_line,
-                yardstick=one_hit,
-            )
     yield Comparison(
         work="`hp run` of 1,000 commands",
         against="one command",

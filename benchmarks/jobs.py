@@ -1,4 +1,4 @@
-"""The two things that the benchmark can time: a whole process, and a line in the shell."""
+"""What the benchmark can time: a whole process, and a line or a key in the shell."""
 
 import os
 import shutil
@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 HP = [shutil.which("hp", path=Path(sys.executable).parent) or "hp"]
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("HP_")}
-SHOW_CURSOR = b"\x1b[?25h"
+SHOW_CURSOR = b"\x1b[?25h"  # it ends each redraw
+CTRL_C = b"\x03"
 READ_SIZE = 65536
 
 
@@ -21,12 +22,19 @@ class Job(NamedTuple):
     folder: Path
     command: list[str]
     prepare: list[str] | None = None  # run before each timing, and not timed
+    exit_code: int = 0
 
     def run(self) -> None:
         """Run the command, and throw away its output."""
-        subprocess.run(
-            self.command, cwd=self.folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, check=True
+        done = subprocess.run(
+            self.command,
+            cwd=self.folder,
+            env=ENVIRONMENT,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
         )
+        if done.returncode != self.exit_code:
+            sys.exit(f"{self.command} ended with {done.returncode}: {done.stderr.decode()}")
 
     def seconds(self) -> float:
         """Run the command, and return how long it took."""
@@ -65,7 +73,7 @@ class ShellLine:
             stderr=shell_end,
         )
         os.close(shell_end)
-        self._wait_for_redraw()
+        self._wait_for(SHOW_CURSOR)
 
     def seconds(self) -> float:
         """Type the line, and return the time from Enter until the new screen is drawn."""
@@ -73,12 +81,19 @@ class ShellLine:
         self._skip_echo()
         start = time.perf_counter()
         os.write(self._terminal, b"\r")
-        self._wait_for_redraw()
+        self._wait_for(SHOW_CURSOR)
         return time.perf_counter() - start
 
     def close(self) -> None:
         self._process.kill()
         self._process.wait()
+
+    def cpu_seconds_after(self, idle_seconds: float) -> float:
+        """Leave the shell idle for a time and end it. Return all the CPU time that it has used."""
+        time.sleep(idle_seconds)
+        self._process.kill()
+        _, _, usage = os.wait4(self._process.pid, 0)
+        return usage.ru_utime + usage.ru_stime
 
     def _skip_echo(self) -> None:
         """Read until the shell has written nothing for a tenth of a second."""
@@ -88,8 +103,21 @@ class ShellLine:
                 return
             os.read(self._terminal, READ_SIZE)
 
-    def _wait_for_redraw(self) -> None:
-        """Read until the shell shows the cursor, which ends each redraw."""
+    def _wait_for(self, wanted: bytes) -> None:
+        """Read until the shell has written these bytes."""
         output = b""
-        while SHOW_CURSOR not in output:
+        while wanted not in output:
             output += os.read(self._terminal, READ_SIZE)
+
+
+class ShellKey(ShellLine):
+    """The last key of a line that changes somebody's HP, and which is never played."""
+
+    def seconds(self) -> float:
+        """Type all but the last key, and return the time from that key until its preview."""
+        os.write(self._terminal, CTRL_C + self._line[:-1])
+        self._skip_echo()
+        start = time.perf_counter()
+        os.write(self._terminal, self._line[-1:])
+        self._wait_for(b"HP")
+        return time.perf_counter() - start

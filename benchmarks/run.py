@@ -11,11 +11,12 @@ from pathlib import Path
 from statistics import median
 
 from comparisons import HIT, Comparison, all_comparisons, new_party, party_with_long_journal
-from jobs import HP, Job
+from jobs import HP, Job, ShellLine
 
 import hpcli
 
 USUAL_PAIRS = 21
+IDLE_SECONDS = 20
 
 
 def median_ratio(comparison: Comparison, pairs: int) -> float:
@@ -53,6 +54,15 @@ def print_peak_memory(scratch: Path) -> None:
     print(f"Peak memory of `hp log` with 100,000 entries: {peak:.0f} MiB (at most 100).")
 
 
+def print_idle_cpu(scratch: Path) -> None:
+    """Print the share of one core that the shell uses while nothing is typed."""
+    folder = new_party(scratch, 6)
+    starting = ShellLine(folder, HIT).cpu_seconds_after(1)
+    with_idling = ShellLine(folder, HIT).cpu_seconds_after(1 + IDLE_SECONDS)
+    share = max(with_idling - starting, 0) / IDLE_SECONDS
+    print(f"An idle shell uses {share:.1%} of one core.")
+
+
 def main() -> None:
     """Run the whole benchmark, in a temporary folder."""
     pairs = USUAL_PAIRS
@@ -63,6 +73,7 @@ def main() -> None:
         print_ratios(Path(scratch), pairs)
         if hasattr(os, "wait4"):  # Windows has none
             print_peak_memory(Path(scratch))
+            print_idle_cpu(Path(scratch))
 
 
 if __name__ == "__main__":
