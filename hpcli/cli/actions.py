@@ -39,8 +39,7 @@ class Options:
         self.dry_run = False
         self.saved = False  # once it is true, no failure may claim that nothing changed
         self.in_shell = False
-        # A spoken line reads the file twice, but should neither parse it nor warn of it twice.
-        self.parsed: partyfile.ParsedParty | None = None
+        # A spoken line reads the file twice, but should not warn of it twice.
         self.warned: set[Message] = set()
 
     def for_shell_line(self, words: Sequence[str]) -> "Options":

@@ -87,7 +87,7 @@ def _party_to_read_by(options: Options, error: HpError | None) -> Party:
     """Return the party whose names a spoken line may hold. `hp 2d6` needs none."""
     try:
         with explaining_file_errors():
-            return transaction.load_party(options, partyfile.locate(options.file)).party
+            return partyfile.load(partyfile.locate(options.file)).party
     except BadParty:
         if error is None:
             raise

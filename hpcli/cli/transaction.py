@@ -41,7 +41,7 @@ class Transaction:
         self._repository = repository
         self._content = disk.read_bytes(path, str(path))
         text = disk.decode(self._content, str(path))
-        self.reading = parse_party(options, text, path)
+        self.reading = partyfile.read(text, str(path), path)
         self.journal = Journal(path)
         print_warnings(options, self.reading.warnings, self.reading.notices)
 
@@ -179,7 +179,7 @@ def read_party(options: Options, *, players: bool = False) -> Party:
     path = partyfile.locate(options.file)
     vague_problem = f"{path} needs the game master's eye. `hp check` says why."
     try:
-        reading = load_party(options, path)
+        reading = partyfile.load(path)
     except BadParty:
         if players:
             raise BadParty(vague_problem) from None
@@ -190,18 +190,6 @@ def read_party(options: Options, *, players: bool = False) -> Party:
     elif reading.warnings:
         warn([Message(vague_problem)])
     return reading.party
-
-
-def load_party(options: Options, path: Path) -> partyfile.ParsedParty:
-    """Return what a party file says, without printing its warnings."""
-    return parse_party(options, disk.read_regular_file(path, str(path)), path)
-
-
-def parse_party(options: Options, text: str, path: Path) -> partyfile.ParsedParty:
-    """Return what the text of a party file says. One command parses the same text only once."""
-    if options.parsed is None or options.parsed.text != text:
-        options.parsed = partyfile.read(text, str(path), path)
-    return options.parsed
 
 
 def print_warnings(options: Options, warnings: list[Message], notices: list[Message]) -> None:

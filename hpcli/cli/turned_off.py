@@ -10,7 +10,6 @@ from hpcli.rules.model.settings import Rules
 from hpcli.storage import partyfile
 
 from .actions import Options
-from .transaction import load_party
 
 
 def _has_a_recovery(rules: Rules) -> bool:
@@ -51,7 +50,7 @@ def is_turned_off(name: str, options: Options) -> bool:
     if name not in NEEDS:
         return False
     try:
-        party = load_party(options, partyfile.locate(options.file)).party
+        party = partyfile.load(partyfile.locate(options.file)).party
     except (HpError, OSError):
         return False
     is_on = NEEDS[name]

@@ -187,21 +187,22 @@ class Panes:
         for event in report.events:
             screen.say(event.text, STYLES[event.kind])
         legend = ""
+        undrawn = 0
         if report.party:
             table = Table(screen, report.party, report.before)
             table.fit(room - len(screen.lines), most_room - len(screen.lines))
-            table.draw()
+            undrawn = table.draw(most_rows=self._usable_height)  # the rest would be cut off
             legend = table.legend()
-        return _DrawnTable(self._leaving_a_line(screen.take()), legend)
+        return _DrawnTable(self._leaving_a_line(screen.take(), undrawn), legend)
 
-    def _leaving_a_line(self, table_lines: list[Line]) -> list[Line]:
+    def _leaving_a_line(self, table_lines: list[Line], undrawn: int) -> list[Line]:
         """Return the table, with its end cut off if it would leave no line for the story."""
         most_lines = max(self._usable_height - 1, 0)
         if len(table_lines) <= most_lines or most_lines <= 1:
             return table_lines[:most_lines]
         kept = table_lines[: most_lines - 1]
         screen = self.screen()
-        more = count(len(table_lines) - len(kept), "more line")
+        more = count(len(table_lines) + undrawn - len(kept), "more line")
         screen.say(f"`status` shows {more}.", "dim")
         return [*kept, screen.take()[0]]
 

@@ -143,21 +143,23 @@ class Table:
         """Return how many lines a text takes in the width that these columns leave."""
         return self._screen.height_of(text, self._screen.width - total_width(columns))
 
-    def draw(self) -> None:
-        """Add the table to the screen."""
+    def draw(self, most_rows: int | None = None) -> int:
+        """Add the table to the screen, with at most so many rows. Return how many are left out."""
         screen = self._screen
         screen.say(self._heading, "bold")
         if not self._party.creatures:
             screen.say("Nobody is here yet. Try `hp add Marcus --hp 16 --lp 10`.")
-            return
+            return 0
 
-        rows = [self._row(keys) for keys in self._groups()]
+        groups = self._groups()
+        rows = [self._row(keys) for keys in groups[:most_rows]]
         if self._economy < Economy.COMPACT:
             screen.grid([column.layout for column in self._columns], [row.cells for row in rows])
         else:
             self._draw_compact(rows)
         for line in self._folding.footer(self._economy):
             screen.say(line.text, line.style)
+        return len(groups) - len(rows)
 
     def _draw_compact(self, rows: Sequence[_Row]) -> None:
         """Draw the titles with no rule under them, and then each run of own or of shared rows."""

@@ -89,11 +89,14 @@ class Fit(NamedTuple):
         for part in self.parts:
             if part.kind.startswith("--"):
                 words += part.values
-        flags = [option.flag for option in self.context.signature(self.frame.command).options]
-        if "--by" in flags:
-            for name in self.names("actor"):
+        for name in self.names("actor"):
+            if self._takes("--by"):
                 words += ["--by", name]
         return words
+
+    def _takes(self, flag: str) -> bool:
+        options = self.context.signature(self.frame.command).options
+        return any(option.flag == flag for option in options)
 
     def line(self, *arguments: str) -> Line:
         """Return the frame's command with these arguments, and then the line's options."""

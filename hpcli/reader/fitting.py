@@ -9,7 +9,7 @@ from hpcli.rules.errors import BadInput
 
 from .context import Context
 from .fit import Fit, Frame, Line, Reading
-from .frames import WHOLE_VERB_ONLY, frames_for
+from .frames import WHOLE_VERB_ONLY
 from .options import labels, spoken_options
 from .parts import Part, Parts
 from .vocabulary.words import ACTING, TRANSITIVE, VERBS, WORDS
@@ -81,10 +81,13 @@ def _is_repeatable_word(kind: str) -> bool:
 class Fitter:
     """Finds the readings of a line, or of a stretch of it."""
 
-    def __init__(self, parts: Parts, context: Context) -> None:
+    def __init__(
+        self, parts: Parts, context: Context, frames: list[Frame], *, looks_for_options: bool = True
+    ) -> None:
         self.parts = parts
         self._context = context
-        self.frames = frames_for(parts, context)
+        self.frames = frames
+        self._looks_for_options = looks_for_options
         self.objections: list[BadInput] = []  # why frames that fitted had no reading
         self._options: dict[str, dict[int, list[Part]]] = {}
 
@@ -137,7 +140,7 @@ class Fitter:
         for part in self.parts.at(position):
             if part.end <= end and _has_room(frame, chosen, part):
                 yield from self._fill(frame, (*chosen, part), part.end, end)
-        if self._may_reach_an_option(chosen):
+        if self._looks_for_options and self._may_reach_an_option(chosen):
             for option in self.options_at(frame, position):
                 if option.end <= end and self._takes_another(frame, chosen, option):
                     yield from self._fill(frame, (*chosen, option), option.end, end)

@@ -13,9 +13,9 @@ from hpcli.rules.words import closest, prefix_matches
 from .clauses import Clauses
 from .context import Context
 from .failure import Failure, explain_failure
-from .fit import Reading
+from .fit import Frame, Reading
 from .fitting import Fitter, cheapest
-from .frames import WHOLE_VERB_ONLY
+from .frames import WHOLE_VERB_ONLY, frames_for
 from .parts import Parts, TooTangled
 from .prose import prose_opening
 from .sorting import sort_words
@@ -59,7 +59,8 @@ def read_line(words: Sequence[str], context: Context) -> Understanding:
 
 def _understand(parts: Parts, context: Context) -> Understanding:
     """Return the readings as one command, or else as several, or else by the first word alone."""
-    fitter = Fitter(parts, context)
+    frames = frames_for(parts, context)
+    fitter = Fitter(parts, context, _plainly_fitting(parts, context, frames) or frames)
     best = cheapest(fitter.candidates(0, len(parts.tokens)))
     objections = list(fitter.objections)
     readings = [candidate.reading for candidate in best]
@@ -71,6 +72,19 @@ def _understand(parts: Parts, context: Context) -> Understanding:
     if objections and not readings:
         raise objections[0]
     return Understanding(readings, explain_failure(fitter))
+
+
+def _plainly_fitting(parts: Parts, context: Context, frames: list[Frame]) -> list[Frame]:
+    """Return the frames with a sure reading in which each word is known, whole and no option.
+
+    The others are then not tried, since to learn a command's options means importing it.
+    """
+    fitter = Fitter(parts, context, frames, looks_for_options=False)
+    fitting = set()
+    for candidate in fitter.candidates(0, len(parts.tokens)):
+        if candidate.reading.sure and not candidate.cost:
+            fitting.add(candidate.fit.frame)
+    return [frame for frame in frames if frame in fitting]
 
 
 def _with_command_spelled_out(parts: Parts, context: Context) -> list[Reading]:

@@ -90,6 +90,8 @@ def _known_words(tokens: Tokens, lexicon: Lexicon, party: Party) -> Iterator[Par
         for part in lexicon.parts_at(tokens, start):
             if part.end > start + 1 and part.kind in ("hp", "sp", "field"):
                 ends_of_terms.add(part.end)
+            if part.kind == "heal" and tokens.splits_a_word(start) and tokens[start].text == "h":
+                continue  # the `h` of `2h` is hours
             is_somebody = tokens[start].text in party.creatures or _is_the_object_her(tokens, start)
             has_work = is_somebody or part.end in ends_of_terms
             if part.kind not in ("filler", "joint") or not has_work:

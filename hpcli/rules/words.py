@@ -4,7 +4,6 @@ import re
 import shlex
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
-from difflib import get_close_matches
 from functools import lru_cache
 
 from .errors import BadInput, Correction
@@ -112,6 +111,8 @@ def mentions(text: str, name: str) -> bool:
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     """Return the choice most like the word, or None if its likeness (0 to 1) is below `cutoff`."""
+    from difflib import get_close_matches
+
     by_folded = {fold(choice): choice for choice in choices}
     matches = get_close_matches(fold(word), by_folded, n=1, cutoff=cutoff)
     if not matches:

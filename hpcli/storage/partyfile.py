@@ -1,5 +1,6 @@
 """Finding the party file, reading it, and writing the text for a changed party."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -83,9 +84,27 @@ def read(text: str, label: str, path: Path | None = None) -> ParsedParty:
 
     Messages call the text `label`. Without a `path`, a file of mutations is not opened.
     """
+    reading = _read_self_contained(text, label)
+    if reading:
+        return reading
     data = parse(text, label)
     at = Location()
-    full_data = _with_mutation_table(data, path, at)
+    return _read_data(text, label, data, _with_mutation_table(data, path, at), at)
+
+
+# A spoken line reads the file twice, and the shell reads again what it has just saved.
+@lru_cache(maxsize=1)
+def _read_self_contained(text: str, label: str) -> ParsedParty | None:
+    """Read the party in a text, or return None if it needs a file of mutations too."""
+    data = parse(text, label)
+    at = Location()
+    if _with_mutation_table(data, None, at) is not data:
+        return None
+    return _read_data(text, label, data, data, at)
+
+
+def _read_data(text: str, label: str, data: Data, full_data: Data, at: Location) -> ParsedParty:
+    """Read the party in `full_data`, which is the text's `data` with any mutations filled in."""
     as_written = read_literally(full_data, at)
     party = as_written
     if not at.problems:

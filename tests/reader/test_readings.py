@@ -38,6 +38,7 @@ troll regenerating 5                     | condition add ice-troll regenerating 
 marcus is grabbed by the troll           | condition add marcus grabbed
 chief is bleeding 1d6 a round            | condition add orc-chief bleeding --damage 1d6
 oc -8                                    | damage orc-chief 8
+h by wren marcus 6                       | heal marcus 6 --by wren
 wren is soaked                           | condition add wren soaked
 wren +soaked                             | condition add wren soaked
 o2 -prone                                | condition remove orc-2 prone

@@ -21,7 +21,6 @@ from hpcli.cli.parameters import (
 )
 from hpcli.cli.phrases.amounts import split_names
 from hpcli.cli.phrases.blows import read_blow, refuse_number_as_type
-from hpcli.cli.phrases.counters import read_use
 from hpcli.cli.phrases.names import Saved
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.model.party import Party
@@ -184,6 +183,7 @@ def _counter_move(
     rule: Callable[..., Outcome], words: list[str], counter_option: str | None
 ) -> Move:
     """Return a move that reads a name, an amount and a counter, and plays a rule on them."""
+    from hpcli.cli.phrases.counters import read_use
 
     def play(party: Party, dice: Dice) -> Outcome:
         name, amount, counter = read_use(party, words, counter_option)

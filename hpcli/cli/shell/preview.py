@@ -12,7 +12,6 @@ from hpcli.cli.catalogue import resolve
 from hpcli.cli.lines import split_commands, split_common_options
 from hpcli.cli.scripting import parse_action
 from hpcli.cli.spoken import translate, try_lines
-from hpcli.cli.transaction import load_party
 from hpcli.display.effects import describe_forecast
 from hpcli.display.hints import explain
 from hpcli.display.layout import Glyphs
@@ -105,7 +104,7 @@ class _Previewer:
         if common:
             tree.apply_common_options(common, self._options)
         if self._options.file != shell_file:
-            self._party = load_party(self._options, partyfile.locate(self._options.file)).party
+            self._party = partyfile.load(partyfile.locate(self._options.file)).party
         self._options.dry_run = True
         self._options.commit = False
 

@@ -8,6 +8,7 @@ from hpcli.rules.model.afflictions import AFFLICTIONS, NO_EFFECTS
 from hpcli.rules.words import fold
 
 _CONDITION = ("state", "inflict", "unknown", "title")
+_EACH_TURN = ("per turn", "take", "heal", "type", "hp")  # with these, a number is no level
 
 
 def add(fit: Fit) -> list[Reading]:
@@ -47,7 +48,7 @@ def _contradicts_adding(fit: Fit, condition: Part) -> bool:
 
 def _is_no_condition(fit: Fit, word: Part) -> bool:
     """Return whether an unknown word is out of place, as in `odo never takes 3`."""
-    if fit.has("take"):
+    if fit.has("take", "heal"):
         return True
     return word.start == 0 and not fit.has("duration", "on")
 
@@ -77,7 +78,7 @@ def _amount_words(fit: Fit, condition: Part) -> list[tuple[list[str], bool]]:
         each_turn += ["--type", type.text]
     is_timed = fit.has("duration", "lasting", "--turns", "--for")
     hurts = AFFLICTIONS.get(condition.text, NO_EFFECTS).damage_type is not None
-    says_each_turn = fit.has("per turn", "take", "type", "hp") or not amount.text.isdigit()
+    says_each_turn = fit.has(*_EACH_TURN) or not amount.text.isdigit()
     if says_each_turn or condition.text in HEALING or (hurts and is_timed):
         return [(each_turn, True)]
     if amount.sign:

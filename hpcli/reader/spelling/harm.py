@@ -99,6 +99,8 @@ def heal(fit: Fit) -> list[Reading]:
     amount = fit.one("amount")
     if any(fit.one("who").start < to.start < amount.start for to in fit.all("to")):
         return []  # `heal marcus to 10` is no healing of 10
+    if any(by.end == fit.one("who").start for by in fit.all("by")):
+        return []  # in `heal by wren odo 6`, Wren is not healed
     says_healing = fit.has("heal", "regain", "healing", "gain", "--magic")
     if len(fit.all("get", "give", "hp", "again")) > 1 and fit.has("hp", "again"):
         says_healing = True

@@ -6,8 +6,6 @@ from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.model.states import is_failing
 from hpcli.rules.play.scene import Scene
 
-from .upkeep import finish_turn, is_mid_turn, start_turn
-
 _MOST_TURNS_AHEAD = 100
 
 
@@ -57,6 +55,9 @@ def turns_left(party: Party, creature: Creature) -> int | None:
     """
     if not is_failing(party.rules, creature):
         return None
+
+    from .upkeep import finish_turn, is_mid_turn, start_turn  # every table asks, but few need it
+
     key = creature.key
     unaided = detach_from_others(party, creature)
     conditions = tuple(map(_with_least_healing, unaided.conditions))
