@@ -1,7 +1,8 @@
 """What a rule will do, found by playing it with the lowest and the highest dice."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from hpcli.rules.dice.amounts import Amount, Dice, Roll
@@ -78,12 +79,11 @@ def forecast(party: Party, play: Play) -> Forecast:
     return Forecast(outcomes, trials.most_rolls, rolls_initiative)
 
 
-def _mixes(rolls: int) -> list[set[int]]:
-    """Return each choice of some of so many rolls, but for none of them and all of them."""
-    choices: list[set[int]] = [set()]
-    for roll in range(rolls):
-        choices += [choice | {roll} for choice in choices]
-    return choices[1:-1]
+def _mixes(count: int) -> Iterator[set[int]]:
+    """Yield each way to have some of so many rolls high and some low, as the set of the high."""
+    for high_count in range(1, count):
+        for high_rolls in combinations(range(count), high_count):
+            yield set(high_rolls)
 
 
 def _rolls_initiative(outcome: Outcome) -> bool:
