@@ -5,7 +5,7 @@ import re
 import shlex
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import typer
 
@@ -18,7 +18,7 @@ from hpcli.storage.disk import error_reason
 
 from . import transaction, tree
 from .actions import Action, Chore, Move, OpenShell, Options, PartyExists, Question, Script
-from .catalogue import EXPLAINED_UNDER, HELP_TOPICS
+from .catalogue import EXPLAINED_UNDER, HELP_TOPICS, UnknownCommand
 from .lines import Choices, split_commands, split_common_options, split_line, suggested_lines
 
 _HELP_FLAGS = ("-h", "--help")
@@ -63,13 +63,11 @@ def may_be_spoken(error: HpError, words: list[str]) -> bool:
 
 def _run_as_spoken(options: Options, error: HpError | None) -> Report | OpenShell | None:
     """Have the reader turn the line into ordinary commands, and carry those out as one."""
-    from .spoken import translate
-
     words, common = split_common_options(options.words)
     tree.apply_common_options(common, options)
     if len(words) == 1 and " " in words[0]:  # the whole line was given in quotes
         words = split_line(words[0]) or words
-    lines = translate(words, _party_to_read_by(options, error), options, error)
+    lines = _translate(words, options, error)
     actions = [tree.parse_line(list(line), options) for line in lines]
     report: Report | None
     if len(actions) > 1:
@@ -83,15 +81,24 @@ def _run_as_spoken(options: Options, error: HpError | None) -> Report | OpenShel
     return report._replace(read_as=[shlex.join(line) for line in lines])
 
 
-def _party_to_read_by(options: Options, error: HpError | None) -> Party:
-    """Return the party whose names a spoken line may hold. `hp 2d6` needs none."""
+def _translate(words: list[str], options: Options, error: HpError | None) -> list[tuple[str, ...]]:
+    """Return the commands that a spoken line means. One such as `hp 2d6` needs no party file."""
+    from .spoken import translate
+
     try:
         with explaining_file_errors():
-            return partyfile.load(partyfile.locate(options.file)).party
-    except BadParty:
+            party = partyfile.load(partyfile.locate(options.file)).party
+    except BadParty as problem:
         if error is None:
             raise
-        return Party()
+        with suppress(BadInput):
+            return translate(words, Party(), options, error)
+        if not isinstance(error, UnknownCommand) or error.corrections:
+            raise error from None
+        # The file's problem is likely the real one, but an unknown command keeps its exit code.
+        hint = "As a spoken line, it cannot be read without the party:"
+        raise BadInput(error.cause, hint, more=problem.messages) from None
+    return translate(words, party, options, error)
 
 
 def _perform_together(lines: Sequence[Sequence[str]], options: Options) -> Report:

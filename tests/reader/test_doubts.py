@@ -121,3 +121,21 @@ def test_a_line_past_the_limit_is_refused_unread(hp):
 def test_a_spelled_out_line_has_no_limit(example):
     told = example.told("damage " + "marcus " * 500 + "1")
     assert told == "Marcus takes 1 damage."
+
+
+def test_a_broken_party_file_is_blamed_and_not_the_name(example):
+    example.edit('name = "Wren"', 'name = "Wren')
+    refusal = example.fails("wren takes 2", 2)
+    assert "without the party" in refusal
+    assert "party.toml" in refusal
+
+
+def test_dice_need_no_party_file(hp):
+    answer = hp.json("2d1")
+    assert answer["total"] == 2
+
+
+def test_a_recovery_that_is_turned_off_is_not_suggested(hp):
+    hp.party("system = 'mythcraft'", ada="max_hp = 9")
+    refusal = hp.fails("use drnk ada", 2)
+    assert "drink" not in refusal

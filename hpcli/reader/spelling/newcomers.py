@@ -24,7 +24,8 @@ class Newcomer(NamedTuple):
 def foe(fit: Fit) -> list[Reading]:
     """Spell `foe 6 orcs hp d8`, `foe ogre 19hp ac 14 dr 2` and `2 more goblins`."""
     first_word = fit.tokens[fit.one("title").start].text
-    if first_word in fit.party.characters and not _has_a_verb(fit):
+    is_taken = first_word in fit.party.characters or first_word in fit.party.supplies
+    if is_taken and not _has_a_verb(fit):
         return []  # `marcus down 3 hp` is about Marcus
     readings = []
     for newcomer in _newcomers(fit):

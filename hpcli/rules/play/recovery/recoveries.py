@@ -56,7 +56,8 @@ def _find_recovery(scene: Scene, typed_name: str) -> tuple[str, Recovery]:
     known = scene.rules.all_recoveries
     name = lookup(typed_name, known)
     if name is None:
-        raise unknown_word_error(f"There is no recovery {typed_name!r}.", typed_name, known)
+        enabled = [name for name, recovery in known.items() if recovery.enabled]
+        raise unknown_word_error(f"There is no recovery {typed_name!r}.", typed_name, enabled)
     settings = known[name]
     if name in scene.rules.recoveries:
         scene.require_enabled(settings.enabled, f"recoveries.{name}")
