@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from hpcli.rules.errors import BadInput
 
+from . import checks
 from .context import Context
 from .fit import Fit, Frame, Line, Reading
-from .frames import WHOLE_VERB_ONLY
 from .options import labels, spoken_options
 from .parts import Part, Parts
-from .vocabulary.words import ACTING, TRANSITIVE, VERBS, WORDS
+from .vocabulary.words import VERBS, WORDS
 
 _ANYWHERE = ("filler", "joint", "is")
 # Twice `not` may be a yes, but twice `damage`, as in `hit marcus for 6 damage`, is still damage.
@@ -46,7 +46,7 @@ def cheapest(candidates: Sequence[Candidate]) -> list[Candidate]:
         naming = [found for found in candidates if found.reading.sure and found.fit.has("title")]
         best = _of_lowest_cost(naming) or best
     sure = [candidate for candidate in best if candidate.reading.sure]
-    if sure and not any(_has_a_started_verb(candidate.fit) for candidate in best):
+    if sure and not any(checks.has_a_shortened_grave_verb(candidate.fit) for candidate in best):
         best = sure
     distinct: dict[tuple[Line, ...], Candidate] = {}
     for candidate in sorted(best, key=lambda candidate: not candidate.reading.sure):
@@ -57,10 +57,6 @@ def cheapest(candidates: Sequence[Candidate]) -> list[Candidate]:
 def _of_lowest_cost(candidates: Sequence[Candidate]) -> list[Candidate]:
     lowest = min((candidate.cost for candidate in candidates), default=0)
     return [candidate for candidate in candidates if candidate.cost == lowest]
-
-
-def _has_a_started_verb(fit: Fit) -> bool:
-    return any(part.cost for part in fit.all(*WHOLE_VERB_ONLY))
 
 
 @cache
@@ -158,23 +154,22 @@ class Fitter:
 
     def _spell(self, fit: Fit) -> Iterator[Candidate]:
         """Yield the readings of a filled frame, unless its words are in an impossible order."""
-        if not _has_its_roles_right(fit) or self._hides_an_option_in_a_name(fit):
+        if not checks.is_possible(fit) or self._hides_an_option_in_a_name(fit):
             return
         cost = sum(part.cost for part in fit.parts)
-        sure = all(part.sure for part in fit.parts) and not _may_cut_a_name_short(fit)
+        sure = checks.is_sure(fit)
         for part in fit.parts:
             # `9hp ac 14` is likelier than `9` and `hp ac`.
             if self.parts.tokens.splits_a_word(part.start):
                 cost += 1
-            if fit.frame.command in WHOLE_VERB_ONLY and part.kind == fit.frame.command:
-                sure = sure and not part.cost
         try:
             readings = fit.frame.spell(fit)
         except BadInput as objection:
             self.objections.append(objection)
             return
         for reading in readings:
-            yield Candidate(reading._replace(sure=reading.sure and sure), cost, fit)
+            if checks.keeps_every_option(fit, reading):
+                yield Candidate(reading._replace(sure=reading.sure and sure), cost, fit)
 
     def _hides_an_option_in_a_name(self, fit: Fit) -> bool:
         """Return whether a new name has swallowed an option, as `orc hidden` would."""
@@ -185,15 +180,6 @@ class Fitter:
             if title.start <= label.start < title.end and not fit.typed(label).istitle():
                 return True
         return False
-
-
-def _may_cut_a_name_short(fit: Fit) -> bool:
-    """Return whether a filler beside a new name may belong to it, as in `foe she wolf`."""
-    title = fit.first("title")
-    if title is None:
-        return False
-    asides = [filler for filler in fit.all("filler") if filler.values]
-    return any(aside.end == title.start or aside.start == title.end for aside in asides)
 
 
 def _slot_for(frame: Frame, kind: str) -> Slot | None:
@@ -222,25 +208,3 @@ def _has_room(frame: Frame, chosen: tuple[Part, ...], part: Part) -> bool:
 def _is_complete(frame: Frame, chosen: tuple[Part, ...]) -> bool:
     kinds = {part.kind for part in chosen}
     return all(not kinds.isdisjoint(slot.kinds) for slot in slots_of(frame) if slot.needed)
-
-
-def _has_its_roles_right(fit: Fit) -> bool:
-    """Return whether it is clear who acts and who is acted on, as in `troll hits marcus`."""
-    who = fit.first("who", "blow to")
-    actor = fit.first("actor")
-    if not actor:
-        for verb in fit.all(*TRANSITIVE):
-            if verb.active and who and who.end == verb.start:
-                return False
-        return True
-    verbs = [part for part in fit.all(*ACTING) if part.start == actor.end]
-    if not verbs:
-        return False
-    if not who:
-        return verbs[0].kind == "summon" or fit.has("speech")
-    if verbs[0].kind.startswith("condition") and not verbs[0].active:
-        return False  # only `marcus knocks g1 prone` has somebody who acts
-    # In `g1 killed, g2 killed` Goblin 1 has killed nobody.
-    parted = any(actor.end < joint.start < who.start for joint in fit.all("joint"))
-    repeated = any(verb.start == who.end for verb in fit.all(verbs[0].kind))
-    return who.start > actor.start and not parted and not repeated

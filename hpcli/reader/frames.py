@@ -152,7 +152,7 @@ FRAMES = (
         "supply",
         needs="quantity|stock+",
         allows="who, price, supply, gain, get, find, buy, sell, lose, spend, use up, set, "
-        "plus|minus, left, to",
+        "plus|minus, left, to, stores",
         spell=supplies.change,
         example="gold +200",
     ),

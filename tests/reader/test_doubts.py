@@ -38,6 +38,11 @@ def test_a_line_in_doubt_is_offered_and_each_offer_works(hp, line, readings):
     [
         "marcus hits for 6",  # it is not Marcus who is hurt
         "marcus deals 6",
+        "spend wren 1 --counter rage",  # she has none, and it must not cost a Spell Point
+        "remove rat-1",  # nor a ration
+        "damage marcus all 2d6",
+        "potion 1d8",
+        "set one group=pack",
         "o1 flees the troll",
         "mule leaves the party",
         "marcus is given the slip",

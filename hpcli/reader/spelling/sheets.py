@@ -84,7 +84,7 @@ def _setting(fit: Fit, assignments: list[str]) -> list[Reading]:
         return _award(fit, assignments[0])
     who = fit.first("who")
     if who is None:
-        return fit.reading("heroes", *assignments) if fit.has("each") else []
+        return fit.reading("heroes", *assignments, sure=False) if fit.has("each") else []
     return fit.reading(*who.values, *assignments)
 
 

@@ -66,6 +66,8 @@ def _is_in_doubt(fit: Fit, item: Part) -> bool:
     """Return whether a bare number, as in `200 gp`, may as well be so many more as a count."""
     if fit.has("set", "supply", "left", "is"):
         return False
+    if fit.typed(item.inner[0]).lower() in fit.context.commands:
+        return True  # `potion 8` may only lack the name of who drinks it
     return item.inner[0].kind == "amount" or item.find("times") is not None
 
 

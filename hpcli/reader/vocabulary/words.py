@@ -151,7 +151,8 @@ WORDS = {
     "level": "level, lvl",
     "hit dice": "hd, hit dice",
     "counter": "counter, cc",
-    "supply": "supplies, inventory, inv, item, stores, purse, pack, packs",
+    "supply": "supplies, inventory, inv, item",
+    "stores": "stores, purse, pack, packs",
     "foe": "foe, foes, monster, monsters, enemy, enemies, mob, mobs",
     "ally": "ally, allies, hireling, hirelings, henchman, retainer, companion",
     "hero": "hero, character, pc, player, char",
@@ -188,9 +189,9 @@ FILLERS = (
     "the, a, an, of, his, her, their, its, our, some, 's, ', now, just, also, please, we, they, "
     "let's, lets, points, point, pts, pt, pieces, worth, (, ), [, ], =, :, ->"
 )
-# Fillers that could also be part of a new name, as in `hire will scarlet`.
+# Fillers that could also be part of a new name, as in `foe she wolf`.
 ASIDES = (
-    "he, she, himself, herself, itself, themselves, that's, it's, there, this, will, gonna, ok, "
+    "he, she, himself, herself, itself, themselves, that's, it's, there, this, gonna, ok, "
     "okay, alright, so, oh, ooh, uh, um, oof, ah, hey, yay, yikes, wow, poor, really, very, "
     "actually, finally, suddenly, around, anymore, any more, any longer, for good, right now, "
     "bottle of, flask of, fails save, fails sv, fails the save, failed save, failed the save"
