@@ -32,7 +32,7 @@ def overview(ctx: Context) -> str:
     rows = []
     for title, group in GROUPS.items():
         others = [name for name in first_words(group) if name not in EVENING]
-        rows.append((f"{title.capitalize()}:", ", ".join(_in_use(ctx, others))))
+        rows.append((f"{title.capitalize()}:", ", ".join(_turned_on(ctx, others))))
     page.write_paragraph()
     page.write_dl(rows)
     page.write_text(_FURTHER)
@@ -40,7 +40,7 @@ def overview(ctx: Context) -> str:
 
 
 def _evening_lines(width: int) -> list[str]:
-    """Return the commands of an ordinary evening, in two columns if there is room."""
+    """Return lines that list the commands most used in play, in two columns if there is room."""
     cells = []
     for name, summary in EVENING.items():
         spellings = [name, *_aliases(name)]
@@ -74,15 +74,18 @@ def everything(ctx: Context) -> str:
 
 
 def of_group(ctx: Context, title: str) -> str:
-    """Return the commands of a group such as `recover`, but for those that the rules turn off."""
+    """Return the help that lists a group such as `recover`, without commands that are off."""
     page = ctx.make_formatter()
-    names = _in_use(ctx, first_words(GROUPS[title]))
+    names = _turned_on(ctx, first_words(GROUPS[title]))
     _write_commands(page, ctx, title.capitalize(), names)
     return _text_of(page)
 
 
 def of_family(ctx: Context) -> str:
-    """Return the help of a family such as `hp fight`, or that of its default member."""
+    """Return the help of a command that has subcommands, such as `hp fight`.
+
+    If one of those runs when none is named, the help is that subcommand's.
+    """
     family = name_of(ctx.command_path)
     if family in DEFAULT_MEMBERS:
         return of_command(_context_under(ctx, DEFAULT_MEMBERS[family]))
@@ -114,7 +117,8 @@ def of_command(ctx: Context) -> str:
         flag = param.opts[0]
         row = param.get_help_record(ctx)
         if is_turned_off(f"{name} {flag}", ctx.obj):
-            examples = re.sub(rf" {flag}\b( [^-\s]\S*)?", "", examples)  # with any value
+            flag_and_any_value = rf" {flag}\b( [^-\s]\S*)?"
+            examples = re.sub(flag_and_any_value, "", examples)
         elif row and param.name not in COMMON_OPTIONS:
             rows.append(row)
     if rows:
@@ -126,14 +130,15 @@ def of_command(ctx: Context) -> str:
 
 
 def _context_under(ctx: Context, name: str) -> Context:
-    """Return the context of a command that is under `hp` or under a family."""
+    """Return a context for the subcommand of this name, under the command of `ctx`."""
     assert isinstance(ctx.command, TyperGroup)
     command = ctx.command.get_command(ctx, name)
     assert command is not None
     return Context(command, parent=ctx, info_name=name)
 
 
-def _in_use(ctx: Context, names: list[str]) -> list[str]:
+def _turned_on(ctx: Context, names: list[str]) -> list[str]:
+    """Return those of the commands that the party's rules do not turn off."""
     return [name for name in names if not is_turned_off(name, ctx.obj)]
 
 

@@ -63,10 +63,10 @@ def split_common_options(words: Sequence[str]) -> tuple[list[str], list[str]]:
 
 
 def split_commands(words: Sequence[str], *, anywhere: bool = False) -> list[list[str]]:
-    """Return the commands that `;` parts in a line. A note keeps every `;` in its text.
+    """Split a line's words at each `;`, and return the words of each command.
 
     A `;` counts at the end of a word, or with `anywhere` in the middle of one too. It never
-    counts in a word with spaces, which was quoted.
+    counts in a word with spaces, which was quoted, or in the text of a note or a session's title.
     """
     if not any(";" in word for word in words):
         return [list(words)]
@@ -76,8 +76,8 @@ def split_commands(words: Sequence[str], *, anywhere: bool = False) -> list[list
     commands: list[list[str]] = [[]]
     for position, word in enumerate(words):
         current = commands[-1]
-        is_prose = prose_opening(current) is not None
-        if is_prose or " " in word or not _parts_commands(words, position, anywhere=anywhere):
+        is_users_text = prose_opening(current) is not None or " " in word
+        if is_users_text or not _has_separator(words, position, anywhere=anywhere):
             current.append(word)
             continue
         first, *others = word.split(";")
@@ -85,30 +85,40 @@ def split_commands(words: Sequence[str], *, anywhere: bool = False) -> list[list
             current.append(first)
         for piece in others:
             commands.append([piece] if piece else [])
-    return [command for command in commands if command] or [list(words)]
+    commands = [command for command in commands if command]
+    if not commands:  # the line has nothing except `;`
+        return [list(words)]
+    return commands
 
 
-def _parts_commands(words: Sequence[str], position: int, *, anywhere: bool) -> bool:
-    """Return whether a word has a `;` that parts commands. No command begins as `hp=3` does."""
+def _has_separator(words: Sequence[str], position: int, *, anywhere: bool) -> bool:
+    """Return whether the word at `position` has a `;` that separates two commands.
+
+    With `anywhere`, every `;` does. Otherwise it must end the word, and the next word must be able
+    to begin a command, which `--json` and `hp=3` cannot.
+    """
     word = words[position]
-    if anywhere or ";" not in word:
+    if anywhere:
         return ";" in word
-    following = words[position + 1] if position + 1 < len(words) else "--"
-    return word.endswith(";") and not following.startswith("--") and "=" not in following
+    is_last = position == len(words) - 1
+    if is_last or not word.endswith(";"):
+        return False
+    following = words[position + 1]
+    return not following.startswith("--") and "=" not in following
 
 
 class Choices(BadInput):
-    """A line that is not played, with the lines that could be meant by it."""
+    """The error for a line that is not played. `choices` has the lines that it could mean."""
 
     SEPARATOR = " \\; "  # between the commands of one choice, as any shell takes it
     choices: Sequence[str] = ()
 
     @classmethod
     def after(cls, error: HpError, choices: Sequence[str]) -> Self:
-        """Return an error's messages, with these lines to try."""
-        doubt = cls.listing(error.messages)
-        doubt.choices = choices
-        return doubt
+        """Return a new error that has the messages of `error`, and offers these lines to try."""
+        with_choices = cls.listing(error.messages)
+        with_choices.choices = choices
+        return with_choices
 
 
 def suggested_lines(error: HpError, words: Sequence[str]) -> list[str]:

@@ -15,16 +15,16 @@ from hpcli.storage import disk, partyfile
 from .actions import Options
 from .transaction import DRY_RUN
 
-_ANOTHER = "Name another file, such as recap.md."
+_NAME_ANOTHER = "Name another file, such as recap.md."
 
 
 def write_report(report: Report, file_name: str, options: Options, *, title: str) -> Report:
-    """Write what a report would print to a file, and return the report that says so.
+    """Write what a report would print to a file, and return a new report that says so.
 
-    `title` is what that sentence calls it, such as "the recap". A dry run only checks the name.
+    `title` names what was written, as in "Wrote the recap to ...". A dry run only checks the name.
     """
     target = _find_target(file_name)
-    _require_not_ours(target, file_name, partyfile.locate(options.file))
+    _refuse_files_of_hp(target, file_name, partyfile.locate(options.file))
     text = _as_printed(report, options)
 
     length = count(text.count("\n"), "line")
@@ -49,7 +49,7 @@ def _find_target(file_name: str) -> Path:
     """Return the file that a name or a link leads to, or refuse if it cannot be written."""
     # A name such as `--players` is an option that was taken for the missing name.
     if not os.path.basename(file_name) or file_name.startswith("-") or "\0" in file_name:
-        raise Refused(f"{file_name!r} is not the name of a file.", _ANOTHER)
+        raise Refused(f"{file_name!r} is not the name of a file.", _NAME_ANOTHER)
 
     path = os.path.expanduser(file_name)  # `hp shell` leaves a ~ as it is
     folder = os.path.dirname(path) or "."
@@ -57,23 +57,28 @@ def _find_target(file_name: str) -> Path:
         raise Refused(f"There is no folder {folder}.", "Make it first, or name another file.")
     if os.path.lexists(path):
         if not os.path.isfile(path):
-            raise Refused(f"{file_name} is not an ordinary file.", _ANOTHER)
+            raise Refused(f"{file_name} is not an ordinary file.", _NAME_ANOTHER)
         if not os.access(path, os.W_OK):
-            raise Refused(f"{file_name} is read-only.", _ANOTHER)
+            raise Refused(f"{file_name} is read-only.", _NAME_ANOTHER)
     return Path(path).resolve()
 
 
-def _require_not_ours(target: Path, file_name: str, party_file: Path) -> None:
-    """Refuse the party file, its journal, and whatever could be those of another party."""
+def _refuse_files_of_hp(target: Path, file_name: str, party_file: Path) -> None:
+    """Refuse the party file, its journal, and whatever could be those of another party.
+
+    `target` is the file to be written, and `file_name` is how the user spelled it.
+    """
     journal = disk.sidecar_path(party_file, "journal")
     if _is_same(target, party_file):
-        raise Refused(f"{file_name} is the party file, and stays as it is.", _ANOTHER)
+        raise Refused(f"{file_name} is the party file, and stays as it is.", _NAME_ANOTHER)
     if _is_same(target, journal):
-        raise Refused(f"{file_name} is the journal, and stays as it is.", _ANOTHER)
+        raise Refused(f"{file_name} is the journal, and stays as it is.", _NAME_ANOTHER)
     if target.parent.name.lower() == journal.parent.name or _is_same(target.parent, journal.parent):
-        raise Refused(f"{file_name} is in hp's own folder.", _ANOTHER)
+        raise Refused(f"{file_name} is in hp's own folder.", _NAME_ANOTHER)
     if target.suffix.lower() == ".toml":
-        raise Refused(f"{file_name} is a name for a party, an encounter or a monster.", _ANOTHER)
+        raise Refused(
+            f"{file_name} is a name for a party, an encounter or a monster.", _NAME_ANOTHER
+        )
 
 
 def _is_same(path: Path, other: Path) -> bool:

@@ -37,6 +37,7 @@ def redirect_to_out(words: Sequence[str]) -> list[str]:
 
 
 def _is_one_log_or_recap(words: Sequence[str]) -> bool:
+    """Return whether the words are a single command, which is `log` or `recap`."""
     own_words, _ = split_common_options(words)
     if not own_words or len(split_commands(own_words)) > 1:
         return False

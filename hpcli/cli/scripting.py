@@ -28,7 +28,7 @@ def play_script(script: Script, options: Options) -> Report:
         source = str(script.path)
         text = disk.read_text(script.path, source, BadInput)
 
-    read_as: list[str] = []
+    read_as: list[str] = []  # the ordinary commands that spoken lines were taken for
     with transaction.begin(options) as file:
         playthrough = transaction.Playthrough(file)
         for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1):
@@ -55,7 +55,10 @@ def _refuse_secret_in_comment(line: str, words: list[str]) -> None:
 
 
 def _play_line(playthrough: Playthrough, words: list[str], options: Options) -> list[str]:
-    """Play one line, as it is written or else as it is spoken. Return how a spoken one was read."""
+    """Play one line as an ordinary command, or failing that as a sentence such as `g3 takes 7`.
+
+    Returns the commands that a sentence was translated into, and none for an ordinary command.
+    """
     if not words:
         return []
     error = None
@@ -63,9 +66,9 @@ def _play_line(playthrough: Playthrough, words: list[str], options: Options) -> 
         try:
             playthrough.play(parse_action(words, options))
             return []
+        except Ambiguous:
+            raise  # it is a command, so it is not tried as a sentence
         except BadInput as failed:
-            if isinstance(failed, Ambiguous):
-                raise
             error = failed
 
     from .spoken import translate

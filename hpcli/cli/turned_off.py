@@ -17,6 +17,7 @@ def _has_a_recovery(rules: Rules) -> bool:
 
 
 def _rolls_hit_dice(rules: Rules) -> bool:
+    """Return whether any rule that is on heals by hit dice, as a speech does."""
     for recovery in rules.recoveries.values():
         if recovery.enabled and recovery.heals == "hit dice":
             return True

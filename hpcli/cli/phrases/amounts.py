@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from hpcli.rules.dice.notation import looks_like_amount, parse_amount
-from hpcli.rules.errors import Ambiguous, BadInput
+from hpcli.rules.errors import Ambiguous, BadInput, Correction
 from hpcli.rules.model.party import Party
 from hpcli.rules.names.copies import stem_and_number
 from hpcli.rules.names.targets import find
@@ -20,7 +20,7 @@ AFTER_AN_AMOUNT = ("damage", "dmg", "hp", "points")  # words that may follow one
 
 
 class _Split(NamedTuple, Generic[T]):
-    """One way to part some words into names and the rest."""
+    """One way to divide some words into names and the rest."""
 
     names: list[str]
     rest: T
@@ -30,25 +30,26 @@ class _Split(NamedTuple, Generic[T]):
 def split_names(
     party: Party,
     words: Sequence[str],
-    but: Sequence[str] | None,
-    read: Callable[[Sequence[str]], T],
+    left_out: Sequence[str] | None,
+    read_rest: Callable[[Sequence[str]], T],
 ) -> tuple[list[str], T]:
-    """Return the names, and what `read` makes of the words after them, which begin with an amount.
+    """Return the names, and what `read_rest` makes of the amount and any words after it.
 
-    In `goblin 2 7` the amount could begin at either number, so each is tried.
+    In `goblin 2 7` the amount could begin at either number, so each is tried. Raises `BadInput`
+    if no split works, and `Ambiguous` if several do. `left_out` has the values of `--except`.
     """
     splits: list[_Split[T]] = []
     name_errors: list[BadInput] = []
-    rest_errors: dict[int, BadInput] = {}
+    rest_errors: dict[int, BadInput] = {}  # by where the rest begins
     for start in _possible_starts(words):
         try:
-            rest = read(words[start:])
+            rest = read_rest(words[start:])
         except BadInput as error:
             rest_errors[start] = error
             continue
         try:
-            names = read_names(party, words[:start], but)
-            find(party, names, dead=True)
+            names = read_names(party, words[:start], left_out)
+            find(party, names, dead=True)  # only to check the names
         except BadInput as error:
             name_errors.append(error)
             continue
@@ -60,19 +61,24 @@ def split_names(
     if not splits:
         raise _likeliest_error(party, words, name_errors, rest_errors)
     if len(splits) > 1:
-        readings = [_spelled(party, words, split.start) for split in splits]
+        readings = [_spell_split(party, words, split.start) for split in splits]
         raise two_readings(" ".join(words), readings)
     _refuse_numbers_of_copies(party, words, splits[0].start)
     return splits[0].names, splits[0].rest
 
 
 def _possible_starts(words: Sequence[str]) -> list[int]:
-    """Return the positions at which the amount could begin, the last first."""
+    """Return the positions at which the amount could begin, the last first.
+
+    If no word after the first looks like an amount, that is the position of the last word.
+    """
     starts = [index for index in range(1, len(words)) if looks_like_amount(words[index])]
-    return starts[::-1] or [len(words) - 1]
+    if not starts:
+        return [len(words) - 1]
+    return starts[::-1]
 
 
-def _spelled(party: Party, words: Sequence[str], start: int) -> str:
+def _spell_split(party: Party, words: Sequence[str], start: int) -> str:
     """Return the words so written that the amount can only begin at `start`."""
     names = ",".join(slug(name) for name in read_names(party, words[:start]))
     return f"{names} {shlex.quote(' '.join(words[start:]))}"
@@ -84,7 +90,11 @@ def _likeliest_error(
     name_errors: list[BadInput],
     rest_errors: dict[int, BadInput],
 ) -> BadInput:
-    """Return the error to show. Where the names are good, the fault is in what follows them."""
+    """Return the error to show when no split of the words into names and the rest works.
+
+    `rest_errors` is keyed by where the rest begins. One of those is chosen if the names before it
+    are good, and otherwise an error in the names.
+    """
     for start, error in rest_errors.items():
         if keys_meant(party, read_names(party, words[:start])):
             return error
@@ -94,7 +104,10 @@ def _likeliest_error(
 
 
 def _refuse_numbers_of_copies(party: Party, words: Sequence[str], start: int) -> None:
-    """Refuse `goblins 2 and 3`, which is 5 to each goblin or else two goblins and no amount."""
+    """Refuse `goblins 2 and 3`, which is 5 to each goblin or else two goblins and no amount.
+
+    `start` is the position of the amount among the words.
+    """
     typed = " ".join(words[start : start + 3])
     numbers = re.fullmatch(r"([0-9]{1,9}) and ([0-9]{1,9})", typed)
     if not numbers:
@@ -102,12 +115,16 @@ def _refuse_numbers_of_copies(party: Party, words: Sequence[str], start: int) ->
     last_name = read_names(party, words[:start])[-1]
     keys = sorted(keys_meant(party, [last_name]))
     wanted = {int(numbers[1]), int(numbers[2])}
-    copies = [key for key in keys if stem_and_number(key)[1] in wanted]
-    if len(copies) == len(wanted) > 1:
+    copies = []
+    for key in keys:
+        _, number = stem_and_number(key)
+        if number in wanted:
+            copies.append(key)
+    if len(wanted) == 2 and len(copies) == 2:
         total = f"{numbers[1]}+{numbers[2]}"
         cause = f"{typed!r} could be the amount {total}, or the copies {' and '.join(copies)}."
         hint = f"For the copies, write {','.join(copies)} and then an amount."
-        raise Ambiguous(cause, hint, corrections=two_readings(typed, [total]).corrections)
+        raise Ambiguous(cause, hint, corrections=[Correction(typed, total)])
 
 
 def read_amount(words: Sequence[str]) -> str:
@@ -115,16 +132,16 @@ def read_amount(words: Sequence[str]) -> str:
     if len(words) > 1 and words[-1].lower() in AFTER_AN_AMOUNT:
         words = words[:-1]
     text = " ".join(words)
-    parse_amount(text)
-    refuse_loose_factor(text)
+    parse_amount(text)  # only to check it
+    refuse_ambiguous_factor(text)
     return text
 
 
-def refuse_loose_factor(text: str) -> None:
-    """Refuse `1d6+2 x2`, where the space suggests all of it and arithmetic only the bonus."""
-    loose = re.fullmatch(r"([^()]*\S\s*[-+][^()]*\S)\s+([x*/\u00d7\u00f7].*)", text, re.IGNORECASE)
-    if loose:
-        total = loose[1].replace(" ", "")
-        factor = loose[2].replace(" ", "")
+def refuse_ambiguous_factor(text: str) -> None:
+    """Raise `Ambiguous` for `1d6+2 x2`, which could double the whole sum or only the 2."""
+    match = re.fullmatch(r"([^()]*\S\s*[-+][^()]*\S)\s+([x*/\u00d7\u00f7].*)", text, re.IGNORECASE)
+    if match:
+        total = match[1].replace(" ", "")
+        factor = match[2].replace(" ", "")
         readings = [shlex.quote(f"({total}){factor}"), shlex.quote(total + factor)]
         raise two_readings(text, readings)

@@ -11,7 +11,7 @@ from hpcli.rules.model.party import Party
 from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES, canonical_type, known_types
 from hpcli.rules.words import closest, fold, listing, lower, prefix_matches
 
-from .amounts import AFTER_AN_AMOUNT, read_amount, refuse_loose_factor
+from .amounts import AFTER_AN_AMOUNT, read_amount, refuse_ambiguous_factor
 from .names import two_readings
 
 _UNTYPED = "untyped"
@@ -33,26 +33,30 @@ class Piece(NamedTuple):
     type: str | None
 
 
-def read_blow(party: Party, type: str | None, words: Sequence[str]) -> list[Piece]:
-    """Return the pieces of a blow. `type` is that of `--type`, for a piece that has none."""
+def read_blow(party: Party, type_option: str | None, words: Sequence[str]) -> list[Piece]:
+    """Return each amount and its type, from words such as `12 sharp + 5 radiant`.
+
+    `type_option` is the value of `--type`, which goes to a last amount that has no type. If every
+    amount has a type, the option must agree with them all.
+    """
     line = " ".join(words)
-    pieces, untyped = _typed_pieces(party, line)
+    pieces, untyped_text = _typed_pieces(party, line)
     if not pieces:
-        return [Piece(read_amount([untyped]), type)]
-    if untyped:
-        last = read_amount([untyped.removeprefix("+").strip()])
-        if not type:
-            raise _untyped_after_typed(line, pieces, last)
-        return [*pieces, Piece(last, type)]
+        return [Piece(read_amount([untyped_text]), type_option)]
+    if untyped_text:
+        last_amount = read_amount([untyped_text.removeprefix("+").strip()])
+        if not type_option:
+            raise _untyped_after_typed(line, pieces, last_amount)
+        return [*pieces, Piece(last_amount, type_option)]
     for piece in pieces:
-        if type and canonical_type(piece.type or "") != canonical_type(type):
+        if type_option and canonical_type(piece.type or "") != canonical_type(type_option):
             cause = f"{line!r} has a type, and --type gives another."
             raise BadInput(cause, "Give each amount one type.")
     return pieces
 
 
 def refuse_number_as_type(type: str | None, *, instead: str = "") -> None:
-    """Refuse `-t 10`. `instead` is the option that it was more likely meant for."""
+    """Raise `Ambiguous` if a type is a number, as in `-t 10`. `instead` is an option to suggest."""
     if type and type.strip().isdigit():
         corrections = []
         if instead:
@@ -64,48 +68,57 @@ def refuse_number_as_type(type: str | None, *, instead: str = "") -> None:
 def _typed_pieces(party: Party, line: str) -> tuple[list[Piece], str]:
     """Return each amount that has a type after it, and the text that is left at the end."""
     pieces: list[Piece] = []
-    pending = ""
+    amount_text = ""
     # The split gives stretches of an amount, with a word between each two.
     for index, text in enumerate(_WORD.split(line)):
-        if index % 2 == 0:
-            pending += text
+        is_word = index % 2 == 1
+        if not is_word:
+            amount_text += text
         elif text.lower() in _PLUS:
-            pending += "+"
+            amount_text += "+"
         elif text.lower() not in AFTER_AN_AMOUNT:
-            pieces.append(_read_piece(party, pending, text, first=not pieces))
-            pending = ""
-    return pieces, pending.strip()
+            pieces.append(_read_piece(party, amount_text, text, first=not pieces))
+            amount_text = ""
+    return pieces, amount_text.strip()
 
 
-def _read_piece(party: Party, written: str, word: str, *, first: bool) -> Piece:
-    """Return the piece for the text of an amount and the word that follows it."""
+def _read_piece(party: Party, amount_text: str, type_word: str, *, first: bool) -> Piece:
+    """Return the piece for an amount and the type after it, such as `+ 5` and `radiant`.
+
+    `first` says that no piece comes before it in the blow, so no `+` joins it to one.
+    """
     if first:
-        amount = written.strip().rstrip(",")
+        amount = amount_text.strip().rstrip(",")
     else:
-        amount = written.strip(" ,").removeprefix("+").strip()
+        amount = amount_text.strip(" ,").removeprefix("+").strip()
         if not amount:
-            corrections = [Correction(word, f"--with {word}")]
-            cause = f"{word!r} follows a type, and has no amount of its own."
+            corrections = [Correction(type_word, f"--with {type_word}")]
+            cause = f"{type_word!r} follows a type, and has no amount of its own."
             raise BadInput(cause, corrections=corrections)
-    terms = parse_amount(amount or word).terms
-    refuse_loose_factor(amount)
-    if word.startswith("[") and len(terms) > 1:  # elsewhere a bracket belongs to the last dice
-        cause = f"{word} could be the type of all of {amount}, or of its last dice."
+    # With no amount, the word stood in its place, and the parser's error should quote that.
+    terms = parse_amount(amount or type_word).terms
+    refuse_ambiguous_factor(amount)
+    # In other dice rollers, the bracket of `1d8+2d6[fire]` belongs to the last dice alone.
+    if type_word.startswith("[") and len(terms) > 1:
+        cause = f"{type_word} could be the type of all of {amount}, or of its last dice."
         raise Ambiguous(cause, "Give each its type.")
-    return Piece(amount, _read_type(party, word.strip("[]").strip()))
+    return Piece(amount, _read_type(party, type_word.strip("[]").strip()))
 
 
 def _read_type(party: Party, word: str) -> str | None:
-    """Return the type that the rules or some sheet know by this word or its unique start."""
+    """Return the damage type that a word names or is the start of, or None for `untyped`.
+
+    The types are the standard ones and the party's own. Raises `BadInput` if none or several fit.
+    """
     if fold(word) == _UNTYPED:
         return None
     known = DAMAGE_TYPES if lower(word) in DAMAGE_TYPES else known_types(party)
-    started = prefix_matches(word, known)
-    if len({canonical_type(name) for name in started}) == 1:
-        return started[0]
-    if started:
-        corrections = [Correction(word, name) for name in started]
-        raise Ambiguous(f"{word!r} could be {listing(started, 'or')}.", corrections=corrections)
+    matches = prefix_matches(word, known)
+    if len({canonical_type(name) for name in matches}) == 1:
+        return matches[0]
+    if matches:
+        corrections = [Correction(word, name) for name in matches]
+        raise Ambiguous(f"{word!r} could be {listing(matches, 'or')}.", corrections=corrections)
 
     corrections = [Correction(word, f"--type {word}")]
     if likely := closest(word, known):

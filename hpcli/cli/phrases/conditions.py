@@ -12,11 +12,12 @@ from hpcli.rules.names.targets import is_whole_name
 from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
 from hpcli.rules.words import lower, plain_slug
 
-from .names import keys_meant, read_names, refuse_as_start_of_a_name, two_readings
+from .names import keys_meant, read_names, require_whole_name, two_readings
 
 # Before a condition, these are not the start of a name.
 _LINKING_WORDS = ("is", "are", "not", "no", "has", "gets")
 _OTHER_ADJECTIVES = ("asleep", "afraid", "blind", "deaf", "frozen", "held", "hidden")
+# A name, and in brackets an amount and perhaps one word: `Burning (1d4 fire)`.
 _WITH_DAMAGE = r"(?i)(.+?)\s*\(\s*([0-9]*d[0-9][^\s()]*|[0-9]+)(?:\s+([a-z]+))?\s*\)"
 
 
@@ -28,25 +29,31 @@ class ConditionPhrase(NamedTuple):
 
 
 def read_condition(
-    party: Party, words: Sequence[str], but: Sequence[str] | None
+    party: Party, words: Sequence[str], left_out: Sequence[str] | None
 ) -> ConditionPhrase:
-    """Return the names and the condition. A number after the condition is its level."""
-    *who, name = words
-    fields = {}
-    if _is_number(name) and len(who) > 1 and who[-1] not in party.creatures:
-        fields["level"] = name
-        *who, name = who
-    if _is_number(name):
-        hint = "Give the names, the condition, and then any level."
-        raise BadInput(f"{name} is no condition.", hint)
+    """Return the names and the condition in words such as `marcus wren exhausted 2`.
 
-    names = read_names(party, who, but)
-    own_names = read_names(party, who) if but else names
-    for word in own_names[1:]:
-        if word.lower() in _LINKING_WORDS:
-            refuse_as_start_of_a_name(party, word)
-    _refuse_split_condition(party, own_names, name)
-    return ConditionPhrase(names, fields | _name_and_damage(name))
+    A number after the condition is its level. `left_out` has the values of `--except`.
+    """
+    *name_words, condition = words
+    fields = {}
+    if _is_number(condition) and len(name_words) > 1 and name_words[-1] not in party.creatures:
+        fields["level"] = condition
+        condition = name_words.pop()
+    if _is_number(condition):
+        hint = "Give the names, the condition, and then any level."
+        raise BadInput(f"{condition} is no condition.", hint)
+
+    names = read_names(party, name_words, left_out)
+    names_in_words = names  # without those that `left_out` adds at the end
+    if left_out:
+        names_in_words = read_names(party, name_words)
+    # A word such as `is` can only link when a name comes before it, so the first is not checked.
+    for name in names_in_words[1:]:
+        if name.lower() in _LINKING_WORDS:
+            require_whole_name(party, name)
+    _refuse_split_condition(party, names_in_words, condition)
+    return ConditionPhrase(names, fields | _name_and_damage(condition))
 
 
 def _is_number(word: str) -> bool:
@@ -54,13 +61,16 @@ def _is_number(word: str) -> bool:
 
 
 def _name_and_damage(written: str) -> dict[str, str]:
-    """Return the fields of a condition as MythCraft prints it, such as `Burning (1d4)`."""
+    """Return a condition's `name`, with any `damage` and `type`, from `Burning (1d4 fire)`.
+
+    Brackets that hold anything other than damage stay in the name.
+    """
     parts = re.fullmatch(_WITH_DAMAGE, written)
     if not parts:
         return {"name": written}
     name, damage, type = parts.groups()
-    hurts = AFFLICTIONS.get(lower(name), NO_EFFECTS).damage_type is not None
-    is_damage = hurts or not damage.isdigit()
+    is_known_to_hurt = AFFLICTIONS.get(lower(name), NO_EFFECTS).damage_type is not None
+    is_damage = is_known_to_hurt or not damage.isdigit()
     if not is_damage or (type and lower(type) not in DAMAGE_TYPES):
         return {"name": written}  # as `Slowed (10)` and `Stunned (1d4 rounds)`
     if type:
@@ -69,22 +79,29 @@ def _name_and_damage(written: str) -> dict[str, str]:
 
 
 def _refuse_split_condition(party: Party, names: list[str], condition: str) -> None:
-    """Refuse `marcus fire resistance`, where `fire` may be the Fire Elemental or the condition's.
+    """Raise `Ambiguous` if the last name could be the first word of the condition instead.
 
-    That doubt needs a noun for a condition, and before it one word out of a longer name.
+    In `marcus fire resistance`, `fire` may mean the Fire Elemental. There is such a doubt only if
+    the condition is a noun, and the word before it is one word out of a creature's longer name.
     """
-    name = lower(condition)
-    is_adjective = name.endswith(("ed", "ing")) or name in (*KNOWN_CONDITIONS, *_OTHER_ADJECTIVES)
-    if len(names) < 2 or is_adjective or not names[-1].isalpha() or is_whole_name(party, names[-1]):
+    lowered = lower(condition)
+    adjectives = (*KNOWN_CONDITIONS, *_OTHER_ADJECTIVES)
+    is_adjective = lowered.endswith(("ed", "ing")) or lowered in adjectives
+    if len(names) < 2 or is_adjective:
         return
-    word = names[-1]
+    *other_names, word = names
+    if not word.isalpha() or is_whole_name(party, word):
+        return
     keys = keys_meant(party, [word])
     if len(keys) != 1:
         return
     creature = party.creatures[keys.pop()]
     if lower(word) not in plain_slug(creature.name).split("-"):
         return
-    sides = {party.creatures[key].foe for key in keys_meant(party, names[:-1])}
-    if lower(word) in DAMAGE_TYPES or creature.foe not in sides:
+    others = [party.creatures[key] for key in keys_meant(party, other_names)]
+    is_on_their_side = any(other.foe == creature.foe for other in others)
+    if lower(word) in DAMAGE_TYPES or not is_on_their_side:
         typed = f"{word} {condition}"
-        raise two_readings(typed, [shlex.quote(typed), shlex.join([creature.key, condition])])
+        as_condition = shlex.quote(typed)
+        as_name_and_condition = shlex.join([creature.key, condition])
+        raise two_readings(typed, [as_condition, as_name_and_condition])

@@ -22,10 +22,13 @@ class Use(NamedTuple):
 
 
 def read_use(party: Party, words: Sequence[str], counter_option: str | None) -> Use:
-    """Return the name, amount and counter. The last two may be left out, or in either order."""
+    """Return the name, amount and counter in words such as `marcus 2 rage`.
+
+    The last two may be left out, or in either order. `counter_option` is the value of `--counter`.
+    """
     uses = _possible_uses(party, words, counter_option)
     if not uses:
-        find_one(party, words[0])  # a bad name is the likelier fault
+        find_one(party, words[0])  # raises for a bad name, which is the likelier fault
         rest = " ".join(words[1:])
         raise BadInput(
             f"{rest!r} is more than an amount and a counter.", "Give one of each at most."
@@ -39,13 +42,19 @@ def read_use(party: Party, words: Sequence[str], counter_option: str | None) -> 
                 reading += f" --counter {use.counter}"
             readings.append(reading)
         raise two_readings(" ".join(words), readings)
-    return fitting[0] if fitting else uses[-1]
+    if fitting:
+        return fitting[0]
+    return uses[-1]  # it has the longest name, and the rule will say what is wrong with it
 
 
 def _possible_uses(party: Party, words: Sequence[str], counter_option: str | None) -> list[Use]:
-    """Return a use for each length of name that leaves at most one amount and one counter."""
+    """Return each way to read the words as a name, at most one amount and at most one counter.
+
+    Shorter names come first. A name of several words must mean somebody.
+    """
     uses = []
-    for length in range(max(len(words) - 2, 1), len(words) + 1):
+    shortest_name = max(len(words) - 2, 1)
+    for length in range(shortest_name, len(words) + 1):
         name = " ".join(words[:length])
         amounts = [word for word in words[length:] if looks_like_amount(word)]
         counters = [word for word in words[length:] if word not in amounts]
@@ -55,7 +64,8 @@ def _possible_uses(party: Party, words: Sequence[str], counter_option: str | Non
             continue
         if length == 1 or keys_meant(party, [name]):
             amount = amounts[0] if amounts else "1"
-            uses.append(Use(name, amount, counters[0] if counters else None))
+            counter = counters[0] if counters else None
+            uses.append(Use(name, amount, counter))
     return uses
 
 

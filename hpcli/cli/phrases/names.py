@@ -18,23 +18,28 @@ _BEFORE_A_NAME = ("the", "to")
 class AfterOption(str):
     """An argument that directly follows an option's value, as Wren in `--except marcus wren`."""
 
-    flag = ""
+    flag = ""  # the option that it follows, such as `--except`
 
     def __str__(self) -> str:
         return self  # Typer calls `str` on each argument, which must not take the mark off
 
 
 class Saved(str):
-    """Among names, one that belongs to `--saved`."""
+    """A name that belongs to `--saved`, which lists those who made their saving throw."""
 
     __slots__ = ()
 
 
-def read_names(party: Party, words: Sequence[str], but: Sequence[str] | None = None) -> list[str]:
-    """Return the names in some words, such as `Goblin Boss` and `goblin 3`, then those of `but`."""
+def read_names(
+    party: Party, words: Sequence[str], left_out: Sequence[str] | None = None
+) -> list[str]:
+    """Group words into names, such as `Goblin Boss` and `goblin 3`, and return those.
+
+    `left_out` has the values of `--except`. They come last in the result, marked as `Except`.
+    """
     stripped = [_without_commas(party, word) for word in words]
     names = []
-    flags = []
+    flags = []  # for each name, the option that it directly follows, or ""
     start = 0
     while start < len(words):
         length = _length_of_name(party, stripped, start)
@@ -42,12 +47,14 @@ def read_names(party: Party, words: Sequence[str], but: Sequence[str] | None = N
         flags.append(getattr(words[start], "flag", ""))
         start += length
     _refuse_words_that_are_no_names(party, names)
-    return without(_with_options_extended(party, names, flags, but or ()), but)
+    marked_names = _mark_names_of_options(party, names, flags, left_out or ())
+    return without(marked_names, left_out)
 
 
-def without(names: Sequence[str], but: Sequence[str] | None) -> list[str]:
-    """Return the names, and after them those of `but`, marked as left out."""
-    return [*names, *map(Except, but or ())]
+def without(names: Sequence[str], left_out: Sequence[str] | None) -> list[str]:
+    """Return the names followed by those of `left_out`, marked so that a search excludes them."""
+    exceptions = [Except(name) for name in left_out or ()]
+    return [*names, *exceptions]
 
 
 def keys_meant(party: Party, names: Sequence[str]) -> set[str]:
@@ -65,6 +72,7 @@ def two_readings(typed: str, readings: Sequence[str]) -> Ambiguous:
 
 
 def _without_commas(party: Party, word: str) -> str:
+    """Return a word with no commas at its ends, unless it is a creature's key or only commas."""
     if word in party.creatures:
         return word
     return word.strip(",") or word
@@ -74,8 +82,9 @@ def _length_of_name(party: Party, words: list[str], start: int) -> int:
     """Return how many words, from `start` on, make the longest single name."""
     if start == len(words) - 1:
         return 1
-    lengths = [slug(creature.name).count("-") + 1 for creature in party.creatures.values()]
-    longest = min(max(lengths, default=0) + 1, len(words) - start)
+    word_counts = [slug(creature.name).count("-") + 1 for creature in party.creatures.values()]
+    most_words = max(word_counts, default=0) + 1  # a copy's number may follow a name
+    longest = min(most_words, len(words) - start)
     for length in range(longest, 1, -1):
         if _is_one_name(party, words[start : start + length]):
             return length
@@ -87,19 +96,23 @@ def _is_one_name(party: Party, words: list[str]) -> bool:
     if all(word in party.creatures for word in words):
         return False
     joined = " ".join(words)
-    together = keys_meant(party, [joined])
-    if not together:
+    keys_as_one = keys_meant(party, [joined])
+    if not keys_as_one:
         return False
     words_of_names = set()
-    for key in together:
+    for key in keys_as_one:
         words_of_names.update(party.creatures[key].name.split())
     # Names match whatever their punctuation, so the sign in `marcus - 5` would vanish into one.
     for word in words:
-        if re.fullmatch(r"[-+/].*|[\d.]*[-+/]", word) and word not in words_of_names:
+        has_sign = re.fullmatch(r"[-+/].*|[\d.]*[-+/]", word)
+        if has_sign and word not in words_of_names:
             return False
-    if is_whole_name(party, joined) or together >= keys_meant(party, words):
+    if is_whole_name(party, joined):
         return True
-    as_one = ",".join(shell_spelling(key) for key in sorted(together))
+    keys_as_several = keys_meant(party, words)
+    if keys_as_several.issubset(keys_as_one):
+        return True
+    as_one = ",".join(shell_spelling(key) for key in sorted(keys_as_one))
     raise two_readings(joined, [as_one, ",".join(words)])
 
 
@@ -108,44 +121,60 @@ def _refuse_words_that_are_no_names(party: Party, names: list[str]) -> None:
     for position, name in enumerate(names):
         if name in party.creatures:
             continue
-        negated = re.search(r"(?:^|,)([!~^]([^,]+))", name)
-        if negated and all(c.name != negated[1] for c in party.creatures.values()):
-            correction = Correction(name, f"--except {shlex.quote(negated[2])}")
-            corrections = [correction] if name == negated[1] else []
-            cause = f"{negated[1]!r} is no name."
-            raise Ambiguous(cause, "To leave somebody out, use --except.", corrections=corrections)
-        follows = position > 0
-        precedes = position < len(names) - 1
+        _refuse_negated_name(party, name)
+        follows_a_name = position > 0
+        precedes_a_name = position < len(names) - 1
         word = name.lower()
-        is_between = follows and precedes and word in _BETWEEN_NAMES
-        is_beside = (follows and word in _AFTER_A_NAME) or (precedes and word in _BEFORE_A_NAME)
-        if is_between or is_beside:
-            refuse_as_start_of_a_name(party, name)
+        is_between = follows_a_name and precedes_a_name and word in _BETWEEN_NAMES
+        is_after = follows_a_name and word in _AFTER_A_NAME
+        is_before = precedes_a_name and word in _BEFORE_A_NAME
+        if is_between or is_after or is_before:
+            require_whole_name(party, name)
 
 
-def refuse_as_start_of_a_name(party: Party, word: str) -> None:
-    """Raise `BadInput` unless a word is somebody's whole name. The line is then read as spoken."""
+def _refuse_negated_name(party: Party, typed: str) -> None:
+    """Raise `Ambiguous` for `!g2` or `foes,~g2`, unless somebody's name has that first sign."""
+    match = re.search(r"(?:^|,)([!~^]([^,]+))", typed)
+    if not match:
+        return
+    with_sign, without_sign = match.groups()
+    if any(creature.name == with_sign for creature in party.creatures.values()):
+        return
+    corrections = []
+    if typed == with_sign:
+        corrections.append(Correction(typed, f"--except {shlex.quote(without_sign)}"))
+    cause = f"{with_sign!r} is no name."
+    raise Ambiguous(cause, "To leave somebody out, use --except.", corrections=corrections)
+
+
+def require_whole_name(party: Party, word: str) -> None:
+    """Raise `BadInput` unless a word is somebody's whole name, and not only the start of one.
+
+    That error makes `hp` try the line as a spoken sentence, in which `and` is not Andy.
+    """
     if not is_whole_name(party, word):
         raise BadInput(f"Nobody is called {word!r}.", "Type more of the name.")
 
 
-def _with_options_extended(
-    party: Party, names: list[str], flags: list[str], but: Sequence[str]
+def _mark_names_of_options(
+    party: Party, names: list[str], flags: list[str], left_out: Sequence[str]
 ) -> list[str]:
     """Return the names, with those that belong to `--except` or `--saved` marked as such.
 
-    A name belongs to the option if it follows the option's value and is a target already.
+    `flags` has, for each name, the option whose value it follows, or "". The name belongs to that
+    option if the other names include it already, as Wren in `party --except marcus wren`.
     """
     if not any(flags):
         return names
-    others = [name for name, flag in zip(names, flags, strict=True) if not flag]
-    if not others and set(flags) == {"--except"}:
-        _require_somebody_left_out(party, names, but)
-    targets = keys_meant(party, others)
+    plain_names = [name for name, flag in zip(names, flags, strict=True) if not flag]
+    if not plain_names and set(flags) == {"--except"}:
+        _refuse_pointless_except(party, names, left_out)
+    targets = keys_meant(party, plain_names)
     marked = []
     for name, flag in zip(names, flags, strict=True):
         keys = keys_meant(party, [name])
-        if not flag or not keys or not keys <= targets:
+        is_target_already = bool(keys) and keys.issubset(targets)
+        if not flag or not is_target_already:
             marked.append(name)
         elif flag == "--except":
             marked.append(Except(name))
@@ -154,12 +183,15 @@ def _with_options_extended(
     return marked
 
 
-def _require_somebody_left_out(party: Party, names: list[str], but: Sequence[str]) -> None:
-    """Refuse `rest --except marcus wren`, in which Wren alone would rest."""
-    named = keys_meant(party, names)
-    left_out = keys_meant(party, but)
-    if named and left_out and named.isdisjoint(left_out):
-        together = ",".join(plain_slug(name) for name in (*but, *names))
+def _refuse_pointless_except(party: Party, names: list[str], left_out: Sequence[str]) -> None:
+    """Raise `Ambiguous` if `left_out` takes nobody away from `names`.
+
+    In `rest --except marcus wren`, Wren alone would rest, though she may be meant to be left out.
+    """
+    named_keys = keys_meant(party, names)
+    left_out_keys = keys_meant(party, left_out)
+    if named_keys and left_out_keys and named_keys.isdisjoint(left_out_keys):
+        together = ",".join(plain_slug(name) for name in (*left_out, *names))
         cause = f"{listing(names)} could be left out too, or be all who are meant."
         raise Ambiguous(cause, f"Write --except {together}, or leave --except out.")
 
@@ -181,7 +213,10 @@ def read_new_name(words: Sequence[str]) -> str:
 
 
 def read_numbers_by_name(words: Sequence[str] | None, example: str) -> dict[str, int]:
-    """Return the number for each name, from words such as `marcus=14`."""
+    """Return the number for each name, from words such as `marcus=14`.
+
+    Raises `BadInput` if a name gets two numbers, or for any other word, with `example` as the hint.
+    """
     numbers: dict[str, int] = {}
     for word in words or ():
         pair = re.fullmatch(r"(.+)=\s*([+-]?[0-9]{1,9})", word)
@@ -189,8 +224,9 @@ def read_numbers_by_name(words: Sequence[str] | None, example: str) -> dict[str,
             raise BadInput(f"{word!r} is not a name and a number.", f"Write it as {example}.")
         name = pair[1]
         number = int(pair[2])
-        if numbers.setdefault(name, number) != number:
+        if name in numbers and numbers[name] != number:
             raise BadInput(
                 f"{name} is given both {numbers[name]} and {number}.", "Give one number."
             )
+        numbers[name] = number
     return numbers
