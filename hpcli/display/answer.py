@@ -13,21 +13,21 @@ class Answer:
     def __init__(self, screen: Screen) -> None:
         """`screen` is an empty one, on which the passages are laid out."""
         self._screen = screen
-        self._commands = 0
-        self._command_start = 0
+        self._command_count = 0
+        self._command_start = 0  # the index of the latest command's first passage
         self.passages: list[Passage] = []
         # Where the last command starts among the lines, if it asked for something to read.
         self.request_start: int | None = None
 
     def echo(self, line: str) -> None:
         """Begin the answer to a command, with the line as it was typed."""
-        self._commands += 1
+        self._command_count += 1
         self._command_start = len(self.passages)
         self.request_start = None
         self.say(f"> {line}", "bold")
 
     def say(self, text: str, style: str = "", weight: Weight = Weight.ORDINARY) -> None:
-        """Add a paragraph."""
+        """Add a paragraph. Where room is short, those with the least `weight` are cut first."""
         self._screen.say(text, style)
         self._add_passage(weight)
 
@@ -40,7 +40,7 @@ class Answer:
         """Add an error's message. Its first line and its suggestions are the last to be cut."""
         if not message:
             return
-        if self._commands > 1:  # in a paste, it matters which line was refused
+        if self._command_count > 1:  # in a paste, it matters which line was refused
             echo = self.passages[self._command_start]
             self.passages[self._command_start] = echo._replace(weight=Weight.GRAVE)
         for position, line in enumerate(message.splitlines()):
@@ -58,7 +58,10 @@ class Answer:
         self._add_request()
 
     def report(self, report: Report) -> None:
-        """Add a report without its table, which has its own pane, unless that is the answer."""
+        """Add what a command reports: its text, its views, or else a sentence for each event.
+
+        The party's table has its own pane, so it is added only if the command asked for it whole.
+        """
         if report.text is not None:
             self.quote(f"{report.text}\n")
         elif report.whole or report.views or not report.table:
@@ -69,12 +72,13 @@ class Answer:
                 self.say(sentence.text, sentence.style, sentence.weight)
 
     def _add_request(self) -> None:
-        """Add the lines on the screen as something that was asked for, to be read whole."""
+        """Add the screen's lines as something to read, such as help, and note where it starts."""
         earlier = self.passages[: self._command_start]
         self.request_start = sum(len(passage.lines) for passage in earlier)
         self._add_passage(Weight.ORDINARY, is_sentence=False)
 
     def _add_passage(self, weight: Weight, *, is_sentence: bool = True) -> None:
+        """Move any lines from the screen into a new passage. Sentences may later share a line."""
         lines = self._screen.take()
         if lines:
-            self.passages.append(Passage(lines, weight, self._commands, is_sentence))
+            self.passages.append(Passage(lines, weight, self._command_count, is_sentence))

@@ -22,7 +22,10 @@ _NOT_AS_VALUES = (
 
 
 def describe_forecast(party: Party, forecast: Forecast, arrow: str) -> list[str]:
-    """Return a phrase for each thing that a rule will do to the party, the gravest first."""
+    """Return a phrase for each thing that a rule will do to the party, the gravest first.
+
+    `arrow` is the sign between a value and what it becomes.
+    """
     if not forecast.outcomes:
         return _describe_rolls(forecast)
     endings = [outcome.party for outcome in forecast.outcomes]
@@ -31,12 +34,14 @@ def describe_forecast(party: Party, forecast: Forecast, arrow: str) -> list[str]
     if forecast.rolls_initiative:
         phrases.append("rolls initiative")
     events = forecast.outcomes[0].events
-    phrases += [_describe_writing(event) for event in events if event.kind in ("memo", "session")]
+    for event in events:
+        if event.kind in ("memo", "session"):
+            phrases.append(_describe_log_entry(event))
     if phrases:
         return phrases
     if forecast.rolls or not events:
         return ["nothing changes"]
-    # A new house rule, or healing that is of no use, says best itself what it does.
+    # For a new house rule, or healing that is of no use, the events' own words are the clearest.
     return [event.text for event in events]
 
 
@@ -52,7 +57,7 @@ def _describe_rolls(forecast: Forecast) -> list[str]:
     return phrases
 
 
-def _describe_writing(event: Event) -> str:
+def _describe_log_entry(event: Event) -> str:
     """Return what goes into the log. A note says who will be able to read it."""
     if event.kind == "session":
         return f"a new session begins: {event.text or 'untitled'}"
@@ -66,12 +71,18 @@ class _Effects:
     def __init__(
         self, party: Party, endings: Sequence[Party], arrow: str, *, with_initiative: bool
     ) -> None:
+        """`endings` has the party as it may be after the rule, once for each way the dice fall.
+
+        `arrow` is the sign between a value and what it becomes. Changes of initiative are told
+        only `with_initiative`.
+        """
         self._party = party
         self._endings = endings
         self._arrow = arrow
         self._with_initiative = with_initiative
 
     def phrases(self) -> list[str]:
+        """Return a phrase for each change to the creatures, fight, supplies, time and timers."""
         supplies = [ending.supplies for ending in self._endings]
         return [
             *self._creatures(),
@@ -86,7 +97,7 @@ class _Effects:
         names_by_change: dict[str, list[str]] = {}
         everybody = dict(self._party.creatures)
         for ending in self._endings:
-            everybody = {**ending.creatures, **everybody}
+            everybody = {**ending.creatures, **everybody}  # adds newcomers, and keeps old names
         changing = [key for key in everybody if self._may_change(key)]
         for key in sorted(changing, key=self._worst_state, reverse=True):
             if change := ", ".join(self._changes_of(key)):
@@ -95,6 +106,7 @@ class _Effects:
             yield f"{list_names(names)}: {change}"
 
     def _may_change(self, key: str) -> bool:
+        """Return whether a creature, or its initiative, is different in any ending."""
         before = self._party.creatures.get(key)
         for ending in self._endings:
             if ending.creatures.get(key) != before:
@@ -104,7 +116,11 @@ class _Effects:
         return False
 
     def _initiative(self, party: Party, key: str) -> int | None:
-        """Return a creature's initiative, if the fight goes on and that is not left to the dice."""
+        """Return a creature's initiative in `party`, which is the present party or an ending.
+
+        It is None if initiative is not being told, or no fight is on at present. In an ending
+        where the fight is over it is the present one, so that its loss is not told as a change.
+        """
         if not self._with_initiative or not self._party.fight:
             return None
         fight = party.fight or self._party.fight
@@ -121,17 +137,16 @@ class _Effects:
     def _changes_of(self, key: str) -> Iterator[str]:
         """Yield each way in which one creature changes."""
         before = self._party.creatures.get(key)
-        present = [ending for ending in self._endings if key in ending.creatures]
-        if len(present) < len(self._endings):
-            yield "may be removed" if present else "removed"
+        afters = [ending.creatures[key] for ending in self._endings if key in ending.creatures]
+        if len(afters) < len(self._endings):
+            yield "may be removed" if afters else "removed"
             return
-        afters = [ending.creatures[key] for ending in present]
         if before is None:
             yield "new"
             if afters[0].shows_hp:
                 yield f"{_span([after.hp for after in afters])} HP"
             return
-        sheets = [self._sheet(ending, key) for ending in present]
+        sheets = [self._sheet(ending, key) for ending in self._endings]
         yield from self._values(self._sheet(self._party, key), sheets, with_units=True)
         yield from self._state(key)
         yield from self._conditions(before, afters)
@@ -142,7 +157,7 @@ class _Effects:
     def _sheet(self, party: Party, key: str) -> dict[str, object]:
         """Return the plain values on a creature's sheet, by their dotted names."""
         creature = party.creatures[key]
-        data = to_plain_data(creature) | to_plain_data(creature.own)
+        data = to_plain_data(creature) | to_plain_data(creature.own)  # the user's own keys
         for name in _NOT_AS_VALUES:
             data.pop(name, None)
         for name, counter in creature.counters.items():
@@ -157,7 +172,11 @@ class _Effects:
         *,
         with_units: bool,
     ) -> Iterator[str]:
-        """Yield a phrase such as `9 → 2 HP` or `gold 150 → 350` for each value that may change."""
+        """Yield a phrase such as `9 → 2 HP` or `gold 150 → 350` for each value that may change.
+
+        `before` has the present values by name, and `afters` the same for each ending.
+        `with_units` puts a unit such as HP, where a field has one, in place of the field's name.
+        """
         names = dict.fromkeys(before)
         for after in afters:
             names |= dict.fromkeys(after)
@@ -175,8 +194,11 @@ class _Effects:
                 yield f"{name} {change}"
 
     def _state(self, key: str) -> Iterator[str]:
-        """Yield the state that a creature ends in, or else the furthest that it may come to."""
-        best_first = sorted(self._endings, key=lambda party: _gravity(party, key))
+        """Yield a creature's new state, such as `dying`, or nothing if it stays the same.
+
+        If the dice decide, yield `may be` and the worst state, or the best if it can only improve.
+        """
+        best_first = sorted(self._endings, key=lambda party: _how_badly_off(party, key))
         words = [_state_word(party, key) for party in best_first]
         now = _state_word(self._party, key)
         if set(words) == {now}:
@@ -189,15 +211,20 @@ class _Effects:
             yield f"may be {words[0]}"
 
     def _conditions(self, before: Creature, afters: Sequence[Creature]) -> Iterator[str]:
-        """Yield each condition that is gained, made worse or lost. A mere tick is not told."""
+        """Yield each condition that is gained, made worse or lost.
+
+        One that has only counted down by a turn is not mentioned.
+        """
         gained: list[str] = []
         for after in afters:
             for condition in after.conditions:
-                ticked = condition._replace(turns=(condition.turns or 0) + 1)
-                if condition not in before.conditions and ticked not in before.conditions:
+                a_turn_ago = condition._replace(turns=(condition.turns or 0) + 1)
+                had_it = condition in before.conditions or a_turn_ago in before.conditions
+                if not had_it:
                     gained.append(describe_condition(self._endings[0], condition))
         for text in dict.fromkeys(gained):
-            yield text if gained.count(text) == len(afters) else f"may be {text}"
+            is_in_every_ending = gained.count(text) == len(afters)
+            yield text if is_in_every_ending else f"may be {text}"
         for condition in before.conditions:
             lost = [not after.has(condition.name) for after in afters]
             if all(lost):
@@ -225,7 +252,7 @@ class _Effects:
             yield f"takes {_span(passed, duration)}"
 
     def _timers(self) -> Iterator[str]:
-        """Yield each timer that starts, comes round or ends."""
+        """Yield each timer that starts, starts again or ends."""
         ending = self._endings[0]
         for name in {**self._party.timers, **ending.timers}:
             timer = ending.timers.get(name)
@@ -236,7 +263,10 @@ class _Effects:
 
 
 def _span(values: Sequence[object], spell: Callable[[int], str] = str) -> str:
-    """Return `7`, or `2 to 12` for numbers that differ, or `a or b` for anything else."""
+    """Return `7`, or `2 to 12` for numbers that differ, or `a or b` for anything else.
+
+    `spell` turns each number into text.
+    """
     numbers = [value for value in values if type(value) is int]
     choices = []
     if numbers:
@@ -246,7 +276,7 @@ def _span(values: Sequence[object], spell: Callable[[int], str] = str) -> str:
     return " or ".join(dict.fromkeys(choices))
 
 
-def _gravity(party: Party, key: str) -> tuple[int, int]:
+def _how_badly_off(party: Party, key: str) -> tuple[int, int]:
     """Return something to sort by, which is greater the worse off a creature is."""
     creature = party.creatures[key]
     points = creature.hp + (creature.lp or 0)
@@ -254,6 +284,7 @@ def _gravity(party: Party, key: str) -> tuple[int, int]:
 
 
 def _state_word(party: Party, key: str) -> str:
+    """Return the table's word for how a creature is, such as `bloodied`, in lower case."""
     word, _ = verdict(party.rules, party.creatures[key])
     return word.lower()
 

@@ -6,7 +6,7 @@ from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dead, is_retired
 from hpcli.rules.words import capital, list_names
 
-from .economies import Economy, shown_supplies
+from .density import Density, shown_supplies
 from .labels import acting_keys, supplies_line, timers_line, verdict
 from .sentences import Sentence
 from .terminal import HANGING_INDENT, Screen
@@ -23,7 +23,11 @@ class Folding:
     """
 
     def __init__(self, screen: Screen, party: Party, before: Party | None, keys: list[str]) -> None:
-        """`keys` has every creature, in the order of the table."""
+        """`keys` has every creature, in the order of the table.
+
+        `before` is the party before the last command, if there was one. Foes who have changed
+        since then are the last to lose their rows.
+        """
         self._screen = screen
         self._party = party
         self._before = before
@@ -34,14 +38,17 @@ class Folding:
         self._folded: set[str] = set()
 
     def _dead_foes(self) -> dict[str, Creature]:
-        """Return the dead foes. One keeps a row if the turn's marker would otherwise have none."""
+        """Return the dead foes who lose their rows, by key.
+
+        If all whose turn it is are dead, one keeps a row, so that the table can point at the turn.
+        """
         party = self._party
         dead = {}
         for key in self._keys:
             creature = party.creatures[key]
             if creature.nature.side == "foes" and is_dead(party.rules, creature):
                 dead[key] = creature
-        if party.fight and acting_keys(party) <= dead.keys():
+        if party.fight and acting_keys(party).issubset(dead):
             dead.pop(party.fight.turn, None)
         return dead
 
@@ -63,7 +70,9 @@ class Folding:
             turns_to_wait = (place - current_place) % len(self._keys)
             if turns_to_wait == 0 and key in acting:
                 continue  # whoever has the turn keeps a row
-            ranks[key] = (not self._has_changed(key), key not in acting, turns_to_wait)
+            is_unchanged = not self._has_changed(key)
+            is_waiting = key not in acting
+            ranks[key] = (is_unchanged, is_waiting, turns_to_wait)  # False sorts first
         return sorted(ranks, key=lambda key: ranks[key])
 
     def _has_changed(self, key: str) -> bool:
@@ -73,26 +82,30 @@ class Folding:
         return self._before.creatures[key] != self._party.creatures[key]
 
     def keep_at_most(self, foes: int) -> None:
-        """Fold all but this many of the foes who may be folded."""
+        """Fold foes into the footer until at most this many who could be folded have a row."""
         while len(self._foldable) > max(foes, 0):
             self._fold_one()
 
     def fold_to_fit(self, row_heights: Mapping[str, int], room: int) -> None:
-        """Fold foes until the rows and the footer fit in `room` lines, or none is left to fold."""
+        """Fold foes until the rows and the footer fit in `room` lines, or none is left to fold.
+
+        `row_heights` has the number of lines in each creature's row, by its key.
+        """
         while self._foldable and self._height(row_heights) > room:
             self._fold_one()
 
     def _fold_one(self) -> None:
+        """Move the foe who matters least from its row to the footer."""
         self._folded.add(self._foldable.pop())
 
     def _height(self, row_heights: Mapping[str, int]) -> int:
         """Return how many lines the rows and the footer take now."""
         height = sum(row_heights[key] for key in self.keys_with_rows())
-        return height + self.footer_height(Economy.COMPACT)
+        return height + self.footer_height(Density.TIGHT_TITLES_AND_FOOTER)
 
-    def footer_height(self, economy: Economy) -> int:
+    def footer_height(self, density: Density) -> int:
         """Return how many lines the footer takes."""
-        return sum(self._paragraph_height(line.text) for line in self.footer(economy))
+        return sum(self._paragraph_height(line.text) for line in self.footer(density))
 
     def _paragraph_height(self, text: str) -> int:
         if self._screen.measure(text) <= self._screen.width:
@@ -108,19 +121,22 @@ class Folding:
             keys.append(key)
         return keys
 
-    def footer(self, economy: Economy) -> Iterator[Sentence]:
-        """Yield the lines under the table: those who have no row, then supplies and timers."""
+    def footer(self, density: Density) -> Iterator[Sentence]:
+        """Yield the lines under the table: those who have no row, then supplies and timers.
+
+        A tightly packed table joins them into one paragraph, if that takes fewer lines.
+        """
         if self._folded:
             yield Sentence(f"Also: {self._list_folded()}", "magenta")
-        lines = list(self._absent_and_resources(economy))
-        if economy >= Economy.COMPACT and len(lines) > 1:
-            run_on = self._separator.join(line.text for line in lines)
-            apart = sum(self._paragraph_height(line.text) for line in lines)
-            if self._paragraph_height(run_on) < apart:
-                lines = [Sentence(run_on)]
+        lines = list(self._absent_and_resources(density))
+        if density >= Density.TIGHT_TITLES_AND_FOOTER and len(lines) > 1:
+            joined = self._separator.join(line.text for line in lines)
+            height_apart = sum(self._paragraph_height(line.text) for line in lines)
+            if self._paragraph_height(joined) < height_apart:
+                lines = [Sentence(joined)]
         yield from lines
 
-    def _absent_and_resources(self, economy: Economy) -> Iterator[Sentence]:
+    def _absent_and_resources(self, density: Density) -> Iterator[Sentence]:
         """Yield a line for the dead foes, one for those away, and one for supplies and timers."""
         party = self._party
         if self._dead:
@@ -135,7 +151,7 @@ class Folding:
             yield Sentence(f"Away: {list_names(away_names)}", "dim")
 
         resources = []
-        if supplies := shown_supplies(party, economy):
+        if supplies := shown_supplies(party, density):
             resources.append(supplies_line(party._replace(supplies=supplies)))
         if party.timers:
             resources.append(timers_line(party))

@@ -24,7 +24,7 @@ _SCROLLBACK_LINES = 2_000  # besides those of the latest answer
 
 
 class _OffScreen(Screen):
-    """A screen whose lines are only ever taken."""
+    """A screen that lays out lines for its caller, and never writes them to the terminal."""
 
     def flush(self) -> None:
         """Keep the lines, in place of writing them."""
@@ -36,7 +36,10 @@ class _DrawnTable(NamedTuple):
 
 
 class Panes:
-    """The table and the story, with a rule between them. The story can take the whole screen."""
+    """The table and the story, with a horizontal rule between them.
+
+    The story is all that the shell has answered so far. It can take the whole screen.
+    """
 
     def __init__(self, encoding: str = "utf-8") -> None:
         self._encoding = encoding
@@ -63,7 +66,7 @@ class Panes:
 
     @property
     def _usable_height(self) -> int:
-        """The lines for the table and the story, which is all but the rule."""
+        """How many lines the table and the story have together. The rule takes the other one."""
         return self._height - 1
 
     def screen(self) -> Screen:
@@ -170,8 +173,9 @@ class Panes:
         return [*page, *padding, self._rule(keys)]
 
     def _table(self) -> _DrawnTable:
-        """Return the table, folded to leave room for what is essential in the latest answer."""
+        """Return the table, shortened to leave room for what is essential in the latest answer."""
         essential_lines = min(self._shrinker().essential_height(), self._usable_height // 2)
+        # The table aims at `room` lines, and may take `most_room` to keep the details of foes.
         room = self._usable_height - max(essential_lines, _USUAL_STORY_LINES)
         most_room = self._usable_height - _FEWEST_STORY_LINES
         if self._shrinker().has_refusal():
@@ -181,28 +185,35 @@ class Panes:
         return self._cached_tables[room, most_room]
 
     def _draw_table(self, room: int, most_room: int) -> _DrawnTable:
-        """Return any notice about the party file, and then the table. See `Table.fit`."""
+        """Return the lines of any notice about the party file, and then those of the table.
+
+        Together they aim at `room` lines, and may take `most_room` to keep the details of foes.
+        """
         screen = self.screen()
         report = self._report
         for event in report.events:
             screen.say(event.text, STYLES[event.kind])
         legend = ""
-        undrawn = 0
+        undrawn_rows = 0
         if report.party:
             table = Table(screen, report.party, report.before)
-            table.fit(room - len(screen.lines), most_room - len(screen.lines))
-            undrawn = table.draw(most_rows=self._usable_height)  # the rest would be cut off
+            notice_height = len(screen.lines)
+            table.fit(room - notice_height, most_room - notice_height)
+            undrawn_rows = table.draw(most_rows=self._usable_height)  # the rest would be cut off
             legend = table.legend()
-        return _DrawnTable(self._leaving_a_line(screen.take(), undrawn), legend)
+        return _DrawnTable(self._cut_table(screen.take(), undrawn_rows), legend)
 
-    def _leaving_a_line(self, table_lines: list[Line], undrawn: int) -> list[Line]:
-        """Return the table, with its end cut off if it would leave no line for the story."""
+    def _cut_table(self, table_lines: list[Line], undrawn_rows: int) -> list[Line]:
+        """Return the table, with its end cut off if it would leave no line for the story.
+
+        A last line then says how much is missing, with the `undrawn_rows` that were never laid out.
+        """
         most_lines = max(self._usable_height - 1, 0)
         if len(table_lines) <= most_lines or most_lines <= 1:
             return table_lines[:most_lines]
         kept = table_lines[: most_lines - 1]
         screen = self.screen()
-        more = count(len(table_lines) + undrawn - len(kept), "more line")
+        more = count(len(table_lines) + undrawn_rows - len(kept), "more line")
         screen.say(f"`status` shows {more}.", "dim")
         return [*kept, screen.take()[0]]
 

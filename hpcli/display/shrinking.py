@@ -28,12 +28,17 @@ class Excerpt(NamedTuple):
 
 
 class Shrinker:
-    """Lays out an answer in a short space: sentences share lines, and the least are left out."""
+    """Lays out an answer in a short space.
+
+    Sentences share lines, and the least important are left out. Throughout, `kept` says how many
+    lines of each passage are shown, by the passage's index.
+    """
 
     def __init__(self, passages: Sequence[Passage], width: int, ellipsis: str) -> None:
-        self._passages = _with_only_last_turn(passages)
+        self._passages = _demote_earlier_turns(passages)
         self._width = width
         self._ellipsis = ellipsis
+        # Both lists hold indexes of passages, with the most important first.
         self._by_weight = sorted(range(len(passages)), key=self._precedence)
         self._essential = []
         for index in self._by_weight:
@@ -54,7 +59,7 @@ class Shrinker:
         return len(self._lay_out(kept))
 
     def shrink(self, room: int) -> Excerpt:
-        """Return as much of the answer as fits in `room` lines, in the order of its telling."""
+        """Return as much of the answer as fits in `room` lines, in its original order."""
         kept: dict[int, int] = {}  # how many lines of each passage, by its index
         # Each essential passage gets its first line before any gets a second.
         for index in self._essential:
@@ -72,7 +77,7 @@ class Shrinker:
         return Excerpt(self._lay_out(kept), is_cut=sum(kept.values()) < total)
 
     def _most_lines_that_fit(self, kept: dict[int, int], index: int, room: int) -> int:
-        """Return how many lines of one passage fit along with those that are kept."""
+        """Return how many lines of the passage at `index` fit in `room`, besides those `kept`."""
         length = min(len(self._passages[index].lines), room)
         while length > 0 and not self._fits(kept | {index: length}, room):
             length -= 1
@@ -82,18 +87,20 @@ class Shrinker:
         return len(self._lay_out(kept)) <= room
 
     def _lay_out(self, kept: Mapping[int, int]) -> list[Line]:
-        """Return the kept lines. Sentences of one line follow each other, as far as they fit."""
+        """Return the lines that are `kept`. One-line sentences are joined, as far as they fit."""
         lines: list[Line] = []
-        after_short = False
+        previous_was_short = False
         for index in sorted(kept):
             passage = self._passages[index]
             shown = self._first_lines(passage, kept[index])
             is_short = passage.is_sentence and len(shown) == 1
-            if is_short and after_short and _length([*lines[-1], _GAP, *shown[0]]) <= self._width:
-                lines[-1] = [*lines[-1], _GAP, *shown[0]]
-            else:
-                lines += shown
-            after_short = is_short
+            if is_short and previous_was_short:
+                joined = [*lines[-1], _GAP, *shown[0]]
+                if _length(joined) <= self._width:
+                    lines[-1] = joined
+                    continue
+            lines += shown
+            previous_was_short = is_short
         return lines
 
     def _first_lines(self, passage: Passage, length: int) -> list[Line]:
@@ -105,8 +112,8 @@ class Shrinker:
         return lines
 
 
-def _with_only_last_turn(passages: Sequence[Passage]) -> list[Passage]:
-    """Return the passages, with little weight on whose turn it was before the present one."""
+def _demote_earlier_turns(passages: Sequence[Passage]) -> list[Passage]:
+    """Return the passages. Of those that say whose turn it is, only the last keeps its weight."""
     result = list(passages)
     turns = [index for index, passage in enumerate(passages) if passage.weight == Weight.TURN]
     for index in turns[:-1]:

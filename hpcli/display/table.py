@@ -17,14 +17,15 @@ from .columns import (
     total_width,
     without_daily_uses,
 )
-from .economies import Economy, shows_daily_uses
+from .density import Density, shows_daily_uses
 from .folding import Folding
 from .labels import describe_use
 from .layout import Cell, Column
 from .sharing import Sharing
 from .terminal import Screen
 
-_NARROWEST_COPY = len("1:1 ")
+# The least width that one creature takes in a shared row such as `Goblin  1:2 2:7 3:5`.
+_LEAST_WIDTH_PER_CREATURE = len("1:1 ")
 
 
 class _Row(NamedTuple):
@@ -39,71 +40,89 @@ class Table:
     """The party's table on one screen. It has a row for everybody until it is told to `fit`."""
 
     def __init__(self, screen: Screen, party: Party, before: Party | None = None) -> None:
-        """The cells that differ from `before` are marked."""
+        """`before` is the party before the last command. The cells that differ are marked."""
         self._screen = screen
         self._party = party
         self._before = before
         self._heading = f" {screen.glyphs.dot} ".join(_heading_parts(party))
         self._folding = Folding(screen, party, before, _keys_in_order(party))
-        self._economy = Economy.NONE
+        self._density = Density.FULL
         self._all_columns = choose_columns(screen, party)
         self._columns = self._all_columns
-        self._own_rows: dict[str, _Row] = {}  # those that have been built for these columns
+        self._own_rows: dict[str, _Row] = {}  # a cache by key, for the present columns
 
     def fit(self, room: int, most_room: int | None = None) -> None:
-        """Save rows until the table fits in `room` lines.
+        """Shorten the table towards `room` lines, or up to `most_room` if that keeps more detail.
 
-        It takes up to `most_room` lines before it leaves out any detail of a living foe.
+        It is first packed more tightly. If that is not enough, foes lose their rows and are listed
+        under it. Only foes do, so the table may still be too tall.
         """
         if most_room is None:
             most_room = room
-        most_copies = most_room * self._screen.width // _NARROWEST_COPY
-        if len(self._folding.keys_with_rows()) <= most_copies:
-            attempts = [(economy, room) for economy in Economy if economy < Economy.UNLIKE]
-            attempts += [(Economy.ALIKE, most_room), (Economy.UNLIKE, most_room)]
-            for economy, lines in attempts:
-                self._economise(economy)
-                if self._fits(lines):
-                    return
+        if self._pack_to_fit(room, most_room):
+            return
 
-        self._economise(Economy.COMPACT)
-        self._folding.keep_at_most(most_room)  # so that no rows are built for a whole crowd
+        self._set_density(Density.TIGHT_TITLES_AND_FOOTER)  # at which no rows are shared
+        # A row takes at least a line, so further foes cannot fit and need not be measured.
+        most_foe_rows = most_room
+        self._folding.keep_at_most(most_foe_rows)
         heights = {key: self._own_row(key).height for key in self._folding.keys_with_rows()}
         self._folding.fold_to_fit(heights, most_room - self._top_height())
 
-    def _economise(self, economy: Economy) -> None:
-        self._economy = economy
+    def _pack_to_fit(self, room: int, most_room: int) -> bool:
+        """Pack the table ever more tightly until it fits, and return whether it does.
+
+        It grows from `room` to `most_room` lines before copies with different conditions share a
+        row, since that drops the details of those conditions.
+        """
+        most_creatures = most_room * self._screen.width // _LEAST_WIDTH_PER_CREATURE
+        if len(self._folding.keys_with_rows()) > most_creatures:
+            return False  # they would not fit even if every line were a shared row
+        attempts = [(density, room) for density in Density if density < Density.SHARE_ALL_COPIES]
+        attempts.append((Density.SHARE_SAME_CONDITIONS, most_room))
+        attempts.append((Density.SHARE_ALL_COPIES, most_room))
+        for density, lines in attempts:
+            self._set_density(density)
+            if self._fits(lines):
+                return True
+        return False
+
+    def _set_density(self, density: Density) -> None:
+        """Set how tightly the table is packed, and choose the columns that go with that."""
+        self._density = density
         columns = self._all_columns
-        if not shows_daily_uses(self._party, economy):
+        if not shows_daily_uses(self._party, density):
             columns = without_daily_uses(columns)
         if columns != self._columns:
             self._columns = columns
             self._own_rows = {}
 
     def _fits(self, room: int) -> bool:
-        room -= self._top_height() + self._folding.footer_height(self._economy)
+        """Return whether the whole table, as it is packed now, takes at most `room` lines."""
+        room_for_rows = room - self._top_height() - self._folding.footer_height(self._density)
         groups = self._groups()
-        if len(groups) > room:
+        if len(groups) > room_for_rows:
             return False
-        return sum(self._row(keys).height for keys in groups) <= room
+        return sum(self._row(keys).height for keys in groups) <= room_for_rows
 
     def _top_height(self) -> int:
-        """Return the lines of the heading, the columns' titles, and any rule under those."""
+        """Return how many lines the heading, the columns' titles and any line under those take."""
         height = self._screen.height_of(self._heading, self._screen.width) + 1
-        if self._economy < Economy.COMPACT:
+        if self._density < Density.TIGHT_TITLES_AND_FOOTER:
             height += 1
         return height
 
     @cached_property
     def _sharing(self) -> Sharing:
+        """What puts copies of a foe into one row. It is built only if rows have to be shared."""
         keys = self._folding.keys_with_rows()
         return Sharing(self._screen.glyphs, self._party, self._before, keys)
 
     def _groups(self) -> list[list[str]]:
-        """Return the keys of each row."""
-        if self._economy < Economy.NEIGHBOURS:
+        """Return a list for each row, with the keys of the creatures in that row."""
+        if self._density < Density.SHARE_ADJACENT_COPIES:
             return [[key] for key in self._folding.keys_with_rows()]
-        return self._sharing.groups(self._economy)
+        return self._sharing.groups(self._density)
 
     def _row(self, keys: list[str]) -> _Row:
         if len(keys) == 1:
@@ -111,6 +130,7 @@ class Table:
         return self._shared_row(keys)
 
     def _own_row(self, key: str) -> _Row:
+        """Return the row of one creature. Only its last cell wraps, so that decides its height."""
         if key not in self._own_rows:
             cells = _cells(self._columns, self._party, self._before, key)
             last = cells[-1]
@@ -123,9 +143,12 @@ class Table:
         *leading, name_column = self._columns_up_to_name()
         cells = []
         for column in leading:
-            each = {column.cell(self._party, self._party.creatures[key]) for key in keys}
-            cells.append(each.pop() if len(each) == 1 else Cell())
-        cells.append(name_column.cell(self._party, self._sharing.stand_in(keys)))
+            distinct = {column.cell(self._party, self._party.creatures[key]) for key in keys}
+            if len(distinct) == 1:
+                cells.append(distinct.pop())
+            else:
+                cells.append(Cell())
+        cells.append(name_column.cell(self._party, self._sharing.without_number(keys[0])))
         copies = self._sharing.cell(keys)
         height = self._height_after([*leading, name_column], copies.text)
         return _Row([*cells, copies], height, shared=True)
@@ -153,22 +176,27 @@ class Table:
 
         groups = self._groups()
         rows = [self._row(keys) for keys in groups[:most_rows]]
-        if self._economy < Economy.COMPACT:
+        if self._density < Density.TIGHT_TITLES_AND_FOOTER:
             screen.grid([column.layout for column in self._columns], [row.cells for row in rows])
         else:
             self._draw_compact(rows)
-        for line in self._folding.footer(self._economy):
+        for line in self._folding.footer(self._density):
             screen.say(line.text, line.style)
         return len(groups) - len(rows)
 
     def _draw_compact(self, rows: Sequence[_Row]) -> None:
-        """Draw the titles with no rule under them, and then each run of own or of shared rows."""
+        """Draw the titles with no line under them, and then the rows.
+
+        Shared rows have other columns than the rest, so each run of either kind is its own grid.
+        """
         titles = [Cell(column.layout.title, "bold") for column in self._columns]
-        if not any(row.cells[-1].text for row in rows if not row.shared):
+        is_last_column_used = any(row.cells[-1].text for row in rows if not row.shared)
+        if not is_last_column_used:
             titles[-1] = Cell()
         own_layouts = _untitled(self._columns)
         shared_layouts = [*_untitled(self._columns_up_to_name()), Column()]
-        for shared, run in groupby([_Row(titles, height=1), *rows], lambda row: row.shared):
+        all_rows = [_Row(titles, height=1), *rows]
+        for shared, run in groupby(all_rows, lambda row: row.shared):
             layouts = shared_layouts if shared else own_layouts
             self._screen.grid(layouts, [row.cells for row in run])
 
@@ -218,7 +246,7 @@ def _keys_in_order(party: Party) -> list[str]:
 
 
 def _cells(columns: list[TableColumn], party: Party, before: Party | None, key: str) -> list[Cell]:
-    """Return a creature's cells, with those marked whose text was different `before`."""
+    """Return a creature's cells, marking those whose text differs in the earlier party `before`."""
     creature = party.creatures[key]
     cells = [column.cell(party, creature) for column in columns]
     if before is None:
@@ -227,7 +255,7 @@ def _cells(columns: list[TableColumn], party: Party, before: Party | None, key: 
     if earlier is None or earlier == creature:
         return cells
     for index, column in enumerate(columns):
-        if column.layout.tight:
+        if column.layout.tight:  # it has no room for the mark
             continue
         cell = cells[index]
         if cell.text != column.cell(before, earlier).text:
