@@ -1,13 +1,15 @@
 """What must hold of any filled frame, whatever its command, before it is read or played."""
 
 from .fit import Fit, Reading
-from .frames import WHOLE_VERB_ONLY
+from .frames import QUESTIONS, WHOLE_VERB_ONLY
 from .parts import ABBREVIATION_COST
 from .vocabulary.words import ACTING, TRANSITIVE
 
 
 def is_possible(fit: Fit) -> bool:
     """Return whether the parts can mean together what their frame does."""
+    if _is_a_question(fit) and fit.frame.command not in QUESTIONS:
+        return False
     return _has_its_roles_right(fit) and not _says_all_of_one(fit)
 
 
@@ -39,6 +41,12 @@ def _stretches_another_command(fit: Fit) -> bool:
     if typed_command not in fit.context.commands or typed_command == fit.frame.command:
         return False
     return any(part.cost == ABBREVIATION_COST for part in fit.parts)
+
+
+def _is_a_question(fit: Fit) -> bool:
+    """Return whether the line opens as `is odo dead` does, with the verb before the name."""
+    parts = [part for part in fit.parts if part.kind not in ("filler", "joint")]
+    return len(parts) > 1 and parts[0].kind == "is" and parts[1].kind in ("who", "actor")
 
 
 def _says_all_of_one(fit: Fit) -> bool:

@@ -91,12 +91,18 @@ class Clauses:
         return is_bare_name and not self._parts.at(before, "joint")
 
     def _may_be_one_of_several(self, fit: Fit, end: int) -> bool:
-        """Return whether a command may share its line. `odo is very prone` has no `very`."""
+        """Return whether a command may share its line.
+
+        With no `and` or comma after it, it must be plainly whole: `odo is quite prone` does not
+        begin with `odo is quite`, nor `rest of the orcs take 2` with `rest`.
+        """
         if fit.frame.command in ALONE_ONLY:
             return False
-        if not any(part.find("unknown") for part in fit.parts):
+        if end == self._length or self._parts.at(end - 1, "joint"):
             return True
-        return end == self._length or bool(self._parts.at(end - 1, "joint"))
+        has_unknown_word = any(part.find("unknown") for part in fit.parts)
+        names_somebody = any(part.find("who") for part in fit.parts)
+        return names_somebody and not has_unknown_word
 
     def _borrowings(self, start: int, end: int, loan: _Loan) -> list[tuple[Part, ...]]:
         """Return what a stretch may borrow from the last command, in the order to try it in."""

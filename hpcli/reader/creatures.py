@@ -11,7 +11,7 @@ from hpcli.rules.words import closest, plain_slug, plurals, slug
 
 from .lexicon import matches_at, singulars, split_entry
 from .parts import ABBREVIATION_COST, Part, Parts
-from .vocabulary.words import EVERYBODY, GROUPS, JOINTS, NUMBERS, ORDINALS
+from .vocabulary.words import AUXILIARIES, EVERYBODY, GROUPS, JOINTS, NUMBERS, ORDINALS
 
 _LONGEST_NAME = 8  # tokens
 _MOST_CHOICES = 9
@@ -31,8 +31,11 @@ class CreatureFinder:
         self._meanings: dict[str, list[tuple[str, ...]]] = {}
         # Looking a name up takes a pass over the party, so most words are ruled out by these.
         self._whole_names = {*SIDES, *PLURALS}
+        self._without_apostrophe: dict[str, str] = {}  # the key for a name typed as `darcy`
         for key, creature in party.creatures.items():
             self._whole_names.update((plain_slug(key), plain_slug(creature.name)))
+            if "'" in creature.name:
+                self._without_apostrophe[plain_slug(creature.name.replace("'", ""))] = key
         self._words: set[str] = set()
         self._by_initials: dict[str, list[str]] = {}
         for name in self._whole_names:
@@ -50,6 +53,8 @@ class CreatureFinder:
             yield from self._each_of_a_kind_at(start)
             yield from self._counted_in_words_at(start)
             yield from self._by_initials_at(start)
+            if key := self._without_apostrophe.get(self._tokens[start].text):
+                yield from self._parts_for(key, start, start + 1)
             written = list(self._written_at(start))
             yield from written
             for part in self._numbered_at(start):
@@ -287,7 +292,10 @@ def lists(parts: Parts, of: str, kind: str) -> Iterator[Part]:
                 parts.count_step()
                 # One doubt is enough to offer, and several would multiply.
                 if run.sure or following.sure:
-                    pending.append(_extended(run, following))
+                    longer = _extended(run, following)
+                    if position == run.end and parts.tokens[position].text in AUXILIARIES:
+                        longer = longer._replace(sure=False)
+                    pending.append(longer)
 
 
 def _after_joints(parts: Parts, position: int) -> Iterator[int]:

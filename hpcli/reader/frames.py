@@ -15,6 +15,8 @@ from .spelling import conditions, fights, general, harm, newcomers, sheets, supp
 
 # These are never played from the mere start of their verb.
 WHOLE_VERB_ONLY = ("remove", "kill", "init", "undo")
+# A line such as `is odo dead` can only be one of these.
+QUESTIONS = ("status", "get", "options")
 # These are never one of several commands in a line, unless a `;` parts them.
 ALONE_ONLY = ("status", "get", "roll", "log", "undo", "redo")
 

@@ -9,6 +9,7 @@ _OPENINGS = {
     "session": "session",
     "secret note": "note --secret",
     "gm note": "note --secret",
+    "hidden note": "note --secret",
     "private note": "note --secret",
     "new session": "session",
     "start session": "session",

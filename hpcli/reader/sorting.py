@@ -18,7 +18,7 @@ _NOT_IN_NEW_NAMES = {
     "filler", "joint", "field", "defence", "hp", "hit dice", "number", "times", "more", "new",
     "add", "foe", "foe add", "ally", "hero", "hire", "summon", "arrive", "is", "not", "to", "at",
     "for", "with", "by", "as", "each", "timer", "start", "set", "end", "plus", "minus", "unit",
-    "named", "lasts", "light", "every", "foe load", "rename", "take",
+    "named", "lasts", "light", "every", "foe load", "rename", "take", "away", "flee",
 }  # fmt: skip
 
 # Parts that are made of other parts in a row. A later row may use an earlier one.
@@ -74,6 +74,7 @@ def sort_words(tokens: Tokens, context: Context) -> Parts:
     parts.add(creatures.lists(parts, "name", "who"))
     parts.add(creatures.lists(parts, "type", "types"))
     parts.add(_actors(parts))
+    parts.add(_goods_not_yet_counted(parts))
     for kind, forms in PHRASES.items():
         for form in forms:
             parts.add(_phrases(parts, kind, form.split(", ")))
@@ -190,6 +191,16 @@ def _may_be_in_new_name(parts: Parts, position: int) -> bool:
 
 def _is_a_whole_verb(part: Part) -> bool:
     return part.kind in VERBS and not part.cost
+
+
+def _goods_not_yet_counted(parts: Parts) -> Iterator[Part]:
+    """Yield "goods" for a word such as `whiskey`, which is known, but is not among the supplies."""
+    for kind in ("liquor", "potion", "running"):
+        for part in parts.of_kind(kind):
+            if not parts.at(part.start, "stock") and not part.cost:
+                name = parts.tokens.as_typed(part.start, part.end).lower()
+                word = Part("unknown", part.start, part.end, (name,), cost=FREE_TEXT_COST)
+                yield phrase("goods", [word])
 
 
 def _actors(parts: Parts) -> Iterator[Part]:

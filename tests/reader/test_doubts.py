@@ -38,6 +38,16 @@ def test_a_line_in_doubt_is_offered_and_each_offer_works(hp, line, readings):
     [
         "marcus hits for 6",  # it is not Marcus who is hurt
         "marcus deals 6",
+        "is marcus dead",
+        "we are paid 20 gold",
+        "chief pays 50 gold",
+        "o1 drains 3 from marcus",
+        "rest of the orcs take 2",
+        "marcus hits o1 on a 15",
+        "marcus attacks o1 with 17",
+        "orcs hit marcus for 2 each",
+        "marcus is next",
+        "marcus is fine",
         "spend wren 1 --counter rage",  # she has none, and it must not cost a Spell Point
         "remove rat-1",  # nor a ration
         "damage marcus all 2d6",
@@ -144,3 +154,9 @@ def test_a_recovery_that_is_turned_off_is_not_suggested(hp):
     hp.party("system = 'mythcraft'", ada="max_hp = 9")
     refusal = hp.fails("use drnk ada", 2)
     assert "drink" not in refusal
+
+
+def test_a_name_that_is_a_helping_verb_is_not_taken_unasked(hp):
+    hp.party(zoe="max_hp = 9", will="max_hp = 9")
+    refusal = hp.fails("zoe will take 3", 2)
+    assert "not certain" in refusal

@@ -1,6 +1,6 @@
 """Giving conditions and ending them."""
 
-from hpcli.reader.fit import Fit, Line, Reading, offered
+from hpcli.reader.fit import Fit, Line, Reading, command, offered
 from hpcli.reader.parts import Part
 from hpcli.reader.vocabulary.conditions import CONDITION_WORDS, HEALING, LEVELLED
 from hpcli.rules.errors import BadInput
@@ -136,9 +136,10 @@ def clear(fit: Fit) -> list[Reading]:
     lines: list[Line] = [fit.line(*fit.names(), name) for name in _held_conditions(fit)]
     if not lines and fit.has("condition"):
         raise BadInput(f"{fit.typed(fit.one('who'))!r} means nobody who has a condition.")
-    if not lines:
-        return []
-    return [Reading(tuple(lines), sure=fit.has("condition"))]
+    readings = [Reading(tuple(lines), sure=fit.has("condition"))] if lines else []
+    if fit.names() == ("foes",) and not fit.has("condition"):
+        readings += command("remove", "foes", sure=False)
+    return readings
 
 
 def _held_conditions(fit: Fit) -> list[str]:

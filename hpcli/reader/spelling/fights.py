@@ -64,7 +64,8 @@ def end_turn(fit: Fit) -> list[Reading]:
     if fit.has("pass") and fit.has("turn") and not fit.party.fight:
         return []
     # In `wren is next` her turn does not end.
-    if fit.has("who") and fit.has("next"):
+    says_next = any(fit.typed(verb).lower() == "next" for verb in fit.all("endturn", "next"))
+    if fit.has("who") and says_next:
         return []
     return fit.reading(*fit.names())
 
@@ -97,7 +98,10 @@ def delay(fit: Fit) -> list[Reading]:
 
 def kill(fit: Fit) -> list[Reading]:
     """Spell `g1 dies` and `marcus kills g1`. Somebody who is `down` may be only prone."""
-    return fit.reading(*fit.names(), sure=not fit.has("down"))
+    if fit.has("down"):
+        prone = command("condition", "add", *fit.names(), "prone")
+        return offered(prone + fit.reading(*fit.names()))
+    return fit.reading(*fit.names())
 
 
 def leave(fit: Fit) -> list[Reading]:

@@ -17,7 +17,7 @@ def damage(fit: Fit) -> list[Reading]:
         return []
     if fit.has("attack") and not _has_a_target(fit):
         return []
-    if _hurts_a_hazard(fit):
+    if _hurts_a_hazard(fit) or _may_be_an_attack_roll(fit) or _is_one_blow_from_each(fit):
         return []
     for weapon in fit.all("weapon"):
         arguments += ["--with", weapon.text]
@@ -54,6 +54,28 @@ def _has_a_target(fit: Fit) -> bool:
     if is_passive or fit.has("actor", "doer", "blow to"):
         return True
     return fit.one("attack").start < fit.one("who").start
+
+
+def _may_be_an_attack_roll(fit: Fit) -> bool:
+    """Return whether a bare number follows `with`, `on` or `rolls`, as in `hits g1 on a 15`."""
+    blow = fit.one("blow", "blow to")
+    is_bare = blow.kind == "blow" and not blow.find("type") and blow.get("amount").text.isdigit()
+    if not is_bare or any(word.start == blow.end for word in fit.all("damage", "hp")):
+        return False
+    earlier = [part for part in fit.parts if part.end <= blow.start and part.kind != "filler"]
+    if earlier and earlier[-1].kind in ("with", "on", "roll"):
+        return True
+    says_attack = any(fit.typed(verb).lower().startswith("attack") for verb in fit.all("attack"))
+    return says_attack and not fit.has("for")
+
+
+def _is_one_blow_from_each(fit: Fit) -> bool:
+    """Return whether several strike `each`, so that the amount is not the whole of the damage."""
+    attackers = fit.first("actor", "doer")
+    if attackers is None or not fit.has("each"):
+        return False
+    names = attackers.values if attackers.kind == "actor" else attackers.get("who").values
+    return len(names) > 1 or names[0] not in fit.party.creatures
 
 
 def _hurts_a_hazard(fit: Fit) -> bool:

@@ -12,6 +12,8 @@ _LESS = ["lose", "spend", "use up", "sell", "minus"]
 
 def change(fit: Fit) -> list[Reading]:
     """Spell `gold +200`, `pay 35 gp`, `use torch`, `arrows 14` and `buy 5 torches for 1 gp`."""
+    if _may_be_paid_to_the_party(fit):
+        return []
     assignments = []
     sure = True
     for item in fit.all("quantity", "stock"):
@@ -44,6 +46,14 @@ def change(fit: Fit) -> list[Reading]:
         sure = False
     readings = fit.reading(*assignments)
     return readings if sure else offered(readings)
+
+
+def _may_be_paid_to_the_party(fit: Fit) -> bool:
+    """Return whether somebody else pays, as in `we are paid 20 gp` or `orc pays 5 gp`."""
+    if fit.has("who") and any(creature.foe for creature in fit.creatures()):
+        return True
+    is_paid = any(fit.typed(verb).lower() in ("paid", "tipped") for verb in fit.all("use up"))
+    return is_paid and fit.has("is", "get")
 
 
 def _sign_of(fit: Fit, item: Part) -> str | None:

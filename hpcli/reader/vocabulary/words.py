@@ -48,7 +48,7 @@ VERBS = {
     "buy": "buy, bought, purchase",
     "sell": "sell, sold",
     "lose": (
-        "lose, lost, subtract, sub, deduct, reduce, decrease, drain, mark off, cross off, "
+        "lose, lost, subtract, sub, deduct, reduce, decrease, mark off, cross off, "
         "knock off, take off, take away, tick off, scratch off, dock"
     ),
     "spend": "spend, spent, use, use up, expend, burn, burn through, consume, cost, blow",
@@ -178,6 +178,7 @@ WORDS = {
     "undo": "oops, whoops",
     "status": "sheet, stats, stat, how, ls, table, ?, how many, how much, what, does, doing",
     "advice": "what can, can do, do",
+    "fine": "fine, well, alive, safe, unhurt, unharmed, healthy",  # so that none is a condition
     "help": "help",  # no frame takes it, but it must not be the start of `helpless`
     "recap": "recap",
     "advantage": "adv, advantage",
@@ -198,6 +199,9 @@ ASIDES = (
 )
 # Fillers that also part one name from the next, or one command from the next.
 JOINTS = ("and", "&", ",", "then")
+
+# Names that are helping verbs too: `zoe will take 3` need not be about Will.
+AUXILIARIES = ("will", "may", "can", "shall", "must", "might")
 
 # Verbs by which one creature acts on another, as in `troll hits marcus for 6`.
 ACTING = {
