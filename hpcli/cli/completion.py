@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 import typer
 
@@ -50,12 +51,24 @@ def complete_damage(ctx: typer.Context, incomplete: str) -> list[str]:
     return offer(creatures, sides)(ctx, incomplete)
 
 
-def _load_party(ctx: typer.Context) -> Party:
-    """Return the party, without its secrets under `--players`, or an empty one on any problem."""
+def complete_spoken(file: Path | None, incomplete: str) -> list[str]:
+    """Offer the names, conditions and damage types that a spoken line could go on with."""
+    party = _party_in(file)
+    choices = [*creatures(party), *sides(party), *conditions(party), *damage_types(party)]
+    return _matching(incomplete, choices)
+
+
+def _party_in(file: Path | None) -> Party:
+    """Return the party in a file or the nearest, or an empty one if that cannot be read."""
     try:
-        party = partyfile.load(partyfile.locate(ctx.obj.file)).party
+        return partyfile.load(partyfile.locate(file)).party
     except (HpError, OSError):
-        party = Party()
+        return Party()
+
+
+def _load_party(ctx: typer.Context) -> Party:
+    """Return the party of a command line, without its secrets under `--players`."""
+    party = _party_in(ctx.obj.file)
     if ctx.params.get("players"):
         from hpcli.rules.reports.players import for_players
 

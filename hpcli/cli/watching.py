@@ -67,9 +67,8 @@ class Watcher:
     def __init__(self, path: Path, *, players: bool) -> None:
         self._path = path
         self._players = players
-        self._last_stamp: (
-            tuple[int, ...] | None
-        ) = ()  # unlike any real one, so the first poll reads
+        # It is unlike any real stamp, so that the first poll reads.
+        self._last_stamp: tuple[int, ...] | None = ()
         self._last_good = Report(players=players)
         self._last_shown = self._last_good
 
@@ -77,6 +76,11 @@ class Watcher:
     def party(self) -> Party | None:
         """The party as it was last read without a problem, or None if it never was."""
         return self._last_good.party
+
+    @property
+    def has_problem(self) -> bool:
+        """Whether the file could not be read when it was last looked at."""
+        return bool(self._last_shown.events)
 
     def poll(self) -> Report | None:
         """Check the file, and return a report if there is anything new to show."""

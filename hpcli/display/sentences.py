@@ -123,6 +123,8 @@ def _folding_for(event: Event, names: Mapping[str, str]) -> _Folding:
 
 
 def _sentence(event: Event) -> Sentence:
+    if event.kind == "memo" and event.secret:
+        return _sentence_of_kind(f"Secret: {event.text}", event.kind)
     return _sentence_of_kind(with_hint(event.text, event.hint), event.kind)
 
 

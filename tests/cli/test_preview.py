@@ -94,6 +94,16 @@ def test_undo_shows_what_it_would_take_back(example):
     assert preview.text == "takes back d wren 3 · Wren: 5 → 8 HP"
 
 
+def test_a_broken_file_has_no_preview_from_the_last_good_one(example):
+    session = Session(Options(), "utf-8")
+    example.edit('name = "Wren"', 'name = "Wren')
+    session.refresh()
+
+    preview = session.preview("d avery 1")
+
+    assert preview.text == "Nothing can be played until the party file is mended."
+
+
 def test_another_file_is_previewed_as_itself(example):
     (example.folder / "other.toml").write_text("characters.wren.max_hp = 50")
     preview = previewed("d wren 1 -f other.toml")

@@ -68,7 +68,7 @@ def test_a_dry_run_holds_for_every_line(example, open_shell):
 def test_a_paste_stops_at_its_first_refused_line(example, open_shell):
     shell = open_shell(example)
     paste = f"{PASTE_START}d wren 1\nd wren 3 fier\nd avery 2{PASTE_END}"
-    shell.type(f"{paste}\r", "no damage type")
+    shell.type(f"{paste}\r", "(?s)no damage type.*1 line left unplayed")
     assert example.sheet("wren", "hp") == 7
     assert example.sheet("avery", "hp") == 6
 
@@ -79,6 +79,7 @@ def test_tab_completes_commands_names_types_conditions_and_monsters(example, ope
     for keys, line in (
         ("dam\tma\t5 rad\t", "damage marcus 5 radiant"),
         ("c av\tfrig\t", "c avery frightened"),
+        ("mar\ttakes 3 fi\t", "marcus takes 3 fire"),
         ("foe add bar\t", "foe add barrow-wight"),
     ):
         shell.type(f"\x03{keys}", rf"> {line}\n.*\Z")

@@ -23,6 +23,9 @@ def logged(example, line):
         ("note the killer --secret; n", None),
         ("note the killer --secrte", None),
         ("note the killer -secret", None),
+        ("note the killer --hidden", None),
+        ("note -s the killer", None),
+        ("note A song; secret note the killer", None),
         ("note the killer \u2014secret", "the killer"),
         ('note "the killer --secret"', None),
         ("Note: the killer's #1 --secret", "the killer's #1"),
@@ -60,3 +63,8 @@ def test_a_script_refuses_a_secret_that_a_comment_would_swallow(example):
 def test_a_recap_goes_to_a_file(example):
     Session(Options(), "utf-8").play("session One\nnote The ferry sinks\nrecap > recap.md")
     assert "The ferry sinks" in Path("recap.md").read_text(encoding="utf-8")
+
+
+def test_the_answer_says_that_a_note_is_secret(example):
+    output = example("note --secret A trap --brief")
+    assert output == "Secret: A trap\n"

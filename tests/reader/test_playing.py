@@ -10,7 +10,8 @@ from conftest import EXAMPLE
 from typer import Argument, Option
 
 from hpcli.cli import catalogue, spoken, tree
-from hpcli.cli.actions import move_with_amount
+from hpcli.cli.actions import Options, move_with_amount
+from hpcli.cli.shell.session import Session
 from hpcli.rules.play.harm import blows
 
 
@@ -75,6 +76,19 @@ def test_a_valid_command_does_not_import_the_reader(example):
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stdout == "[]\n"
+
+
+@pytest.mark.parametrize("name", ["d'arcy", "darcy", "arcy"])
+def test_a_name_with_an_apostrophe_in_the_shell(example, name):
+    example(["add", "D'Arcy", "--hp", "9"])
+    Session(Options(), "utf-8").play(f"{name} takes 2; {name} takes 1; note It's over")
+    assert example.sheet("d-arcy", "hp") == 6
+
+
+def test_a_supply_can_be_started_under_a_word_that_hp_knows(example):
+    example("timer torch 1h")
+    answer = example.json("supplies whiskey 3 torches 6")
+    assert answer["party"]["supplies"] == {"whiskey": 3, "torches": 6}
 
 
 def zap(

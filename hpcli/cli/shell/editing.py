@@ -11,6 +11,8 @@ from prompt_toolkit.history import FileHistory
 
 from hpcli.cli import tree
 from hpcli.cli.actions import Options
+from hpcli.cli.catalogue import ALIASES, first_words
+from hpcli.cli.completion import complete_spoken
 from hpcli.storage import disk
 
 
@@ -30,11 +32,21 @@ class _Completer(Completer):
     ) -> Iterator[Completion]:
         text = document.text_before_cursor.lstrip().removeprefix("hp ")
         *words, incomplete = re.split(r"\s+", text)
-        choices = tree.completions(words, incomplete, self._options.for_shell_line(words))
+        is_spoken = bool(words) and not _is_a_command(words[0])
+        choices = []
+        if not is_spoken:
+            choices += tree.completions(words, incomplete, self._options.for_shell_line(words))
         if not words:
             choices += [word for word in ("help", "quit") if word.startswith(incomplete)]
+        if is_spoken or not (words or choices):
+            choices += complete_spoken(self._options.file, incomplete)
         for choice in choices:
             yield Completion(choice, start_position=-len(incomplete))
+
+
+def _is_a_command(word: str) -> bool:
+    """Return whether a first word is a command, a short form, `help` or an option."""
+    return word.lower() in (*first_words(), *ALIASES, "help") or word.startswith("-")
 
 
 class _History(FileHistory):

@@ -92,6 +92,8 @@ class Session:
             return Preview(f"Enter plays {count(len(lines), 'line')}, up to any that is refused.")
         if not lines or party is None or _is_quit(lines[0]):
             return Preview()
+        if self._watcher.has_problem:
+            return Preview("Nothing can be played until the party file is mended.", is_dim=True)
         with self._busy:
             return preview(lines[0], party, self.options, self._glyphs)
 
@@ -101,11 +103,12 @@ class Session:
         lines = _lines_of(typed)
         self.refresh()
         try:
-            for line in lines:
+            for number, line in enumerate(lines, start=1):
                 if _is_quit(line):
                     return False
                 answer.echo(line)
                 if not self._play_line(answer, line):
+                    _tell_of_unplayed(answer, len(lines) - number)
                     break
         except KeyboardInterrupt:
             answer.refuse(_INTERRUPTED)
@@ -139,6 +142,11 @@ class Session:
         if report and not options.json and not options.quiet:
             answer.report(report)
         return not error_message
+
+
+def _tell_of_unplayed(answer: Answer, lines_left: int) -> None:
+    if lines_left:
+        answer.refuse(f"The paste stopped there, with {count(lines_left, 'line')} left unplayed.")
 
 
 def _lines_of(typed: str) -> list[str]:

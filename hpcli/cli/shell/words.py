@@ -5,11 +5,13 @@ import re
 from hpcli.cli.lines import split_line
 from hpcli.cli.redirection import redirect_to_out
 from hpcli.reader.prose import prose_opening
+from hpcli.rules.errors import Ambiguous
 from hpcli.rules.words import closest
 
 # In a note's text, any other word with dashes is text too. A near miss is left for the parser to
 # refuse, so that `--secrte` does not publish a secret.
 _OPTIONS_IN_PROSE = ("--secret", "--dry-run", "--commit", "--json", "--quiet", "--brief", "--help")
+_MEANT_AS_SECRET = ("-s", "--hidden", "--hide", "--private", "--gm")
 _NEAR_ENOUGH = 0.8
 _QUOTED = r"""'[^']*'|"[^"]*\""""
 
@@ -21,18 +23,37 @@ def shell_words(line: str) -> list[str]:
         if words[:1] == ["hp"]:
             words = words[1:]
         if opening := prose_opening(words):
-            earlier = split_line(line[:start])
+            _refuse_a_later_secret(words)
+            earlier = _split(line[:start])
             return [*earlier, *words[: opening.length], *_prose_words(words[opening.length :])]
-    return redirect_to_out(split_line(line))
+    return redirect_to_out(_split(line))
+
+
+def _split(line: str) -> list[str]:
+    """Return the words of a line, in which the apostrophe of `d'arcy` opens no quote."""
+
+    def escape(found: re.Match[str]) -> str:
+        return "\\'" if found[0] == "'" else found[0]
+
+    return split_line(re.sub(rf"\\.|(?<=\w)'|{_QUOTED}", escape, line))
 
 
 def _command_starts(line: str) -> list[int]:
     """Return where each command may start: at 0, and after a `;` outside quotes and comments."""
     starts = [0]
-    for found in re.finditer(rf"{_QUOTED}|(?<!\S)#.*|;", line):
+    for found in re.finditer(rf"\w'|{_QUOTED}|(?<!\S)#.*|;", line):
         if found[0] == ";":
             starts.append(found.end())
     return starts
+
+
+def _refuse_a_later_secret(words: list[str]) -> None:
+    """Refuse `note A; secret note B`, in which B would be a part of the open note."""
+    for after_semicolon in " ".join(words).split(";")[1:]:
+        opening = prose_opening(after_semicolon.split())
+        if opening and "--secret" in opening.command:
+            cause = "The `;` could begin a secret note, or be a part of this text."
+            raise Ambiguous(cause, "Give each note a line of its own.")
 
 
 def _prose_words(words: list[str]) -> list[str]:
@@ -43,7 +64,7 @@ def _prose_words(words: list[str]) -> list[str]:
     others = []
     for word in words:
         dashed = re.sub("^[\u2013\u2014]", "--", word)  # an editor makes a long dash of `--`
-        if dashed.startswith("-") and closest(dashed.lower(), _OPTIONS_IN_PROSE, _NEAR_ENOUGH):
+        if _looks_like_an_option(dashed.lower()):
             options.append(dashed)
         else:
             others.append(word)
@@ -55,6 +76,12 @@ def _prose_words(words: list[str]) -> list[str]:
     if text.startswith("-"):
         return [*options, "--", text]
     return [*options, text]
+
+
+def _looks_like_an_option(word: str) -> bool:
+    if word in _MEANT_AS_SECRET:
+        return True
+    return word.startswith("-") and closest(word, _OPTIONS_IN_PROSE, _NEAR_ENOUGH) is not None
 
 
 def _unquoted(text: str) -> str:
