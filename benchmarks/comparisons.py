@@ -138,7 +138,7 @@ def hp_from(folder: Path) -> list[str]:
 
 
 def spoken_lines(scratch: Path) -> Iterator[Comparison]:
-    """Compare a spoken line, in a small party and a huge one, and a very long one to `damage`."""
+    """Compare spoken lines to spelled-out ones, also in a huge party and at a huge length."""
     for size in (6, 1000):
         yield Comparison(
             work=f"`hp c1 takes 1`, {size:,} characters",
@@ -147,6 +147,15 @@ def spoken_lines(scratch: Path) -> Iterator[Comparison]:
             job=Job(new_party(scratch, size), HP + SPOKEN_HIT),
             yardstick=Job(new_party(scratch, size), HP + HIT),
         )
+    yield Comparison(
+        work="`hp foe 3 rats hp 5`, which needs a command's options",
+        against="`hp foe add Rat --count 3 --hp 5`",
+        limit=1.15,
+        job=Job(new_party(scratch, 6), [*HP, "-n", "foe", "3", "rats", "hp", "5"]),
+        yardstick=Job(
+            new_party(scratch, 6), [*HP, "-n", "foe", "add", "Rat", "--count=3", "--hp=5"]
+        ),
+    )
     yield Comparison(
         work="refusing a spoken line of 500 words",
         against="`hp damage c1 1`",
