@@ -22,7 +22,7 @@ _NOT_AS_VALUES = (
 
 
 def describe_forecast(party: Party, forecast: Forecast, arrow: str) -> list[str]:
-    """Return a phrase for each thing that a rule will do to the party, the gravest first.
+    """Return a phrase for each thing that a rule will do to the party, the graver first.
 
     `arrow` is the sign between a value and what it becomes.
     """
@@ -42,7 +42,8 @@ def describe_forecast(party: Party, forecast: Forecast, arrow: str) -> list[str]
     if forecast.rolls or not events:
         return ["nothing changes"]
     # For a new house rule, or healing that is of no use, the events' own words are the clearest.
-    return [event.text for event in events]
+    told = [event.text for event in events]
+    return ["nothing changes", *told] if endings == [party] else told
 
 
 def _describe_rolls(forecast: Forecast) -> list[str]:
@@ -82,11 +83,11 @@ class _Effects:
         self._with_initiative = with_initiative
 
     def phrases(self) -> list[str]:
-        """Return a phrase for each change to the creatures, fight, supplies, time and timers."""
+        """Return a phrase for each change to the fight, creatures, supplies, time and timers."""
         supplies = [ending.supplies for ending in self._endings]
         return [
+            *self._fight(),  # it is short, and must not be cut off after a long turn
             *self._creatures(),
-            *self._fight(),
             *self._values(self._party.supplies, supplies, with_units=False),
             *self._time(),
             *self._timers(),
@@ -185,13 +186,18 @@ class _Effects:
             new = [after.get(name) for after in afters]
             if all(value == old for value in new):
                 continue
+            label = name.replace("_", " ")
             change = f"{self._arrow} {_span(new)}"
             if old is not None:
                 change = f"{as_text(old)} {change}"
-            if with_units and name in _UNITS:
+            if all(value is True for value in new):
+                yield label
+            elif old is True and not any(new):
+                yield f"no longer {label}"
+            elif with_units and name in _UNITS:
                 yield f"{change} {_UNITS[name].name}"
             else:
-                yield f"{name} {change}"
+                yield f"{label} {change}"
 
     def _state(self, key: str) -> Iterator[str]:
         """Yield a creature's new state, such as `dying`, or nothing if it stays the same.
@@ -246,9 +252,12 @@ class _Effects:
             yield " or ".join(turns)
 
     def _time(self) -> Iterator[str]:
-        """Yield how much time passes."""
+        """Yield how much time passes, or the new day, since a Rest ends a day however early."""
+        days = [ending.clock.day for ending in self._endings]
         passed = [ending.clock.total - self._party.clock.total for ending in self._endings]
-        if min(passed) > 0:
+        if min(days) > self._party.clock.day:
+            yield f"day {_span(days)} begins"
+        elif min(passed) > 0:
             yield f"takes {_span(passed, duration)}"
 
     def _timers(self) -> Iterator[str]:
