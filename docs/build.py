@@ -42,7 +42,7 @@ PICTURE_COMMANDS = [
     "bestiary import monsters.csv",
     "supply whiskey=3 torches=5",
     "timer torch 1h",
-    "foe add goblin --hp 2d6+2 --count 3",
+    "foe 3 goblins hp 2d6+2",
     "foe add troll",
     "fight start avery=17 goblins=12 troll=11 marcus=9 wren=4",
     "d g1,2 20",
