@@ -31,7 +31,8 @@ def translate(
 ) -> list[Line]:
     """Return the ordinary commands that a line means, or raise the error that says why not.
 
-    `error` is what came of the line as it was written, unless it holds several commands.
+    `error` is what the line raised as an ordinary command. It is None for a line with several
+    commands, which has not been tried.
     """
     commands = split_commands(words, anywhere=True)
     if error and len(commands) == 1:
@@ -42,7 +43,7 @@ def translate(
         try:
             reading = _as_written_or_spoken(command, party, options)
         except Choices as doubt:
-            raise _within_the_line(doubt, lines, commands[number + 1 :]) from None
+            raise _choices_for_whole_line(doubt, lines, commands[number + 1 :]) from None
         lines += reading.lines
         party = try_lines(reading.lines, party, options)
     return lines
@@ -60,8 +61,11 @@ def _as_written_or_spoken(words: list[str], party: Party, options: Options) -> R
     return written
 
 
-def _within_the_line(doubt: Choices, before: list[Line], after: list[list[str]]) -> Choices:
-    """Return a doubt about one command, with choices that keep the line's other commands."""
+def _choices_for_whole_line(doubt: Choices, before: list[Line], after: list[list[str]]) -> Choices:
+    """Return the error for one unclear command of a line, with each choice as a whole line.
+
+    `before` and `after` are the commands on either side of it.
+    """
     choices = []
     for choice in doubt.choices:
         commands = [*map(shlex.join, before), choice, *map(shlex.join, after)]
@@ -70,36 +74,47 @@ def _within_the_line(doubt: Choices, before: list[Line], after: list[list[str]])
 
 
 def _only_reading(words: list[str], party: Party, options: Options, error: HpError) -> Reading:
-    """Return the one sure reading of a command, for which `error` was raised as it stood."""
+    """Return the one sure reading of some words, which raised `error` as an ordinary command.
+
+    If there is none, raise the most helpful error: one with lines to pick from, if there are any.
+    """
     understanding = _understand(words, party, options, error)
-    results: dict[Reading, Party] = {}
+    party_after: dict[Reading, Party] = {}
     failures = []
     for reading in understanding.readings:
         try:
-            results[reading] = try_lines(reading.lines, party, options)
+            party_after[reading] = try_lines(reading.lines, party, options)
         except BadInput as failed:
             failures.append((reading, failed))
-    readings = list(results)
+    readings = list(party_after)
     if len(readings) == 1 and readings[0].sure and not _may_name_a_party(words, options):
         return readings[0]
 
     if isinstance(error, Refused):
-        raise _with_choices(error, words, [_spelled(reading) for reading in readings])
+        raise _refusal_with_choices(error, words, [_as_text(reading) for reading in readings])
     corrections = corrected_lines(error, words)
-    corrected = _results_of(corrections, party, options)
-    if corrected and not isinstance(error, UnknownCommand):
-        others = [_spelled(reading) for reading in readings if results[reading] not in corrected]
+    corrected_parties = _parties_after(corrections, party, options)
+    if corrected_parties and not isinstance(error, UnknownCommand):
+        # A reading that does the same as a correction is not offered beside it.
+        others = [
+            _as_text(reading)
+            for reading in readings
+            if party_after[reading] not in corrected_parties
+        ]
         raise Choices.after(error, corrections + others)
     if readings:
-        raise _doubt(words, readings)
+        raise _ask_which(words, readings)
     for reading, cause in failures:
         if reading.sure and reading.lines != (tuple(words),):
-            raise _failed_reading(reading, cause, error)
-    raise _no_reading(words, understanding, error)
+            raise _failed_reading_error(reading, cause, error)
+    raise _no_reading_error(words, understanding, error)
 
 
 def _understand(words: list[str], party: Party, options: Options, error: HpError) -> Understanding:
-    """Return what the reader makes of a command, or raise the better of two errors."""
+    """Return what the reader makes of some words, which raised `error` as an ordinary command.
+
+    If the reader raises too, raise whichever of the two errors helps more.
+    """
     try:
         return read_line(words, _context(party, options))
     except TooLong:
@@ -113,10 +128,11 @@ def _understand(words: list[str], party: Party, options: Options, error: HpError
 
 
 def _may_name_a_party(words: list[str], options: Options) -> bool:
-    """Return whether a line may be a script's `hp init NAME`. One for initiative has a number."""
+    """Return whether `init ...` may create a party, as in a script, and not mean initiative."""
     if words[0].lower() != "init" or options.in_shell:
         return False
-    return not re.search(r"[0-9]", " ".join(words[2:]))
+    has_a_roll = re.search(r"[0-9]", " ".join(words[2:]))  # as `init wren 18` has
+    return not has_a_roll
 
 
 def try_lines(lines: Sequence[Line], party: Party, options: Options) -> Party:
@@ -137,53 +153,57 @@ def try_lines(lines: Sequence[Line], party: Party, options: Options) -> Party:
     return party
 
 
-def _results_of(lines: list[str], party: Party, options: Options) -> list[Party]:
+def _parties_after(lines: list[str], party: Party, options: Options) -> list[Party]:
     """Return the party after each of some corrected lines that makes sense as it is written."""
-    results = []
+    party_after = []
     for line in lines:
         # shlex raises ValueError for a correction that has cut a quote in two.
         with suppress(BadInput, ValueError):
-            results.append(try_lines([tuple(shlex.split(line))], party, options))
-    return results
+            party_after.append(try_lines([tuple(shlex.split(line))], party, options))
+    return party_after
 
 
-def _spelled(reading: Reading) -> str:
+def _as_text(reading: Reading) -> str:
+    """Return a reading as one line that can be typed."""
     return Choices.SEPARATOR.join(shlex.join(line) for line in reading.lines)
 
 
-def _with_choices(refusal: Refused, words: list[str], choices: list[str]) -> Refused:
+def _refusal_with_choices(refusal: Refused, words: list[str], choices: list[str]) -> Refused:
     """Return a refusal with these lines to try. It keeps its exit code."""
     corrections = [Correction(" ".join(words), choice) for choice in choices]
     return Refused(refusal.cause, refusal.hint, corrections=corrections)
 
 
-def _doubt(words: list[str], readings: list[Reading]) -> Choices:
+def _ask_which(words: list[str], readings: list[Reading]) -> Choices:
     """Return the refusal of a line with several readings, or with one that is only a guess."""
     typed = " ".join(words)
     cause = f"{typed!r} could mean several things."
     if len(readings) == 1:
         cause = f"{typed!r} is not certain enough to play."
-    return Choices.after(BadInput(cause), [_spelled(reading) for reading in readings])
+    return Choices.after(BadInput(cause), [_as_text(reading) for reading in readings])
 
 
-def _failed_reading(reading: Reading, failed: BadInput, error: HpError) -> HpError:
-    """Return the error for a line that was understood, but whose reading is bad input."""
+def _failed_reading_error(reading: Reading, failed: BadInput, error: HpError) -> HpError:
+    """Return the error for a line whose reading was tried, and raised `failed`.
+
+    `error` is what the line raised as it was typed, and is kept if it says the same.
+    """
     if failed.cause == error.cause:
         return error
-    first = failed.messages[0].labelled(f"That reads as `{_spelled(reading)}`. ")
+    first = failed.messages[0].labelled(f"That reads as `{_as_text(reading)}`. ")
     labelled = BadInput.listing([first, *failed.messages[1:]])
     return Choices.after(labelled, corrected_lines(failed, reading.lines[-1]))
 
 
-def _no_reading(words: list[str], understanding: Understanding, error: HpError) -> HpError:
-    """Return the reader's account of a line, or else the command's own where that says more."""
+def _no_reading_error(words: list[str], understanding: Understanding, error: HpError) -> HpError:
+    """Return an error that says which word has no place, or `error` itself if it helps more."""
     failure = understanding.failure
-    if failure is None or failure.frame is None or _says_more(error, words, failure):
+    if failure is None or failure.frame is None or _own_error_helps_more(error, words, failure):
         return Choices.after(error, corrected_lines(error, words))
-    return BadInput(_describe(failure), f"For example: `hp {failure.frame.example}`.")
+    return BadInput(_describe_failure(failure), f"For example: `hp {failure.frame.example}`.")
 
 
-def _says_more(error: HpError, words: list[str], failure: Failure) -> bool:
+def _own_error_helps_more(error: HpError, words: list[str], failure: Failure) -> bool:
     """Return whether a command's own error helps more than the word that has no place."""
     if isinstance(error, UnknownCommand):
         return False
@@ -193,7 +213,7 @@ def _says_more(error: HpError, words: list[str], failure: Failure) -> bool:
     return not failure.unplaced or failure.unplaced in error.cause
 
 
-def _describe(failure: Failure) -> str:
+def _describe_failure(failure: Failure) -> str:
     """Return what keeps a line from being the command that it comes nearest to."""
     assert failure.frame
     command = f"`{failure.frame.command}`"

@@ -7,32 +7,34 @@ from .vocabulary.words import ACTING, TRANSITIVE
 
 
 def is_possible(fit: Fit) -> bool:
-    """Return whether the parts can mean together what their frame does."""
+    """Return whether the parts can mean their frame's command. `is odo dead` kills nobody."""
     if _is_a_question(fit) and fit.frame.command not in QUESTIONS:
         return False
-    return _has_its_roles_right(fit) and not _says_all_of_one(fit)
+    return _has_its_roles_right(fit) and not _says_all_of_one_creature(fit)
 
 
 def is_sure(fit: Fit) -> bool:
     """Return whether a reading of these parts may be played, and not only offered."""
     if not all(part.sure for part in fit.parts) or _may_cut_a_name_short(fit):
         return False
-    return not has_a_shortened_grave_verb(fit) and not _stretches_another_command(fit)
+    return not abbreviates_a_risky_verb(fit) and not _overrides_the_typed_command(fit)
 
 
 def keeps_every_option(fit: Fit, reading: Reading) -> bool:
     """Return whether each option in the line is in its reading too."""
-    spelled = {word for line in reading.lines for word in line}
+    spelled: set[str] = set()
+    for line in reading.lines:
+        spelled.update(line)
     return all(part.kind in spelled for part in fit.parts if part.kind.startswith("--"))
 
 
-def has_a_shortened_grave_verb(fit: Fit) -> bool:
-    """Return whether a verb such as `kill` or `remove`, which must be typed whole, is not."""
+def abbreviates_a_risky_verb(fit: Fit) -> bool:
+    """Return whether the line has only a guess at a verb such as `remove`, as `rem g1` has."""
     return any(part.cost for part in fit.all(*WHOLE_VERB_ONLY))
 
 
-def _stretches_another_command(fit: Fit) -> bool:
-    """Return whether the line starts with one command, and is another only by an abbreviation.
+def _overrides_the_typed_command(fit: Fit) -> bool:
+    """Return whether the line opens with one command, and an abbreviation makes it another.
 
     `remove rat-1` with no such foe is a mistaken name, and does not take away a ration.
     """
@@ -49,20 +51,23 @@ def _is_a_question(fit: Fit) -> bool:
     return len(parts) > 1 and parts[0].kind == "is" and parts[1].kind in ("who", "actor")
 
 
-def _says_all_of_one(fit: Fit) -> bool:
+def _says_all_of_one_creature(fit: Fit) -> bool:
     """Return whether `all` or `both` stands beside one creature, and so must mean others."""
-    says_all = any(fit.typed(part).lower() in ("all", "both") for part in fit.all("each"))
+    says_all = not fit.words_for("each").isdisjoint(("all", "both"))
     names_one = len(fit.names()) == 1 and fit.names()[0] in fit.party.creatures
     return says_all and names_one and not fit.has("condition")
 
 
 def _may_cut_a_name_short(fit: Fit) -> bool:
     """Return whether a filler beside a new name may belong to it, as in `foe she wolf`."""
-    title = fit.first("title")
-    if title is None:
+    new_name = fit.first("new name")
+    if new_name is None:
         return False
-    asides = [filler for filler in fit.all("filler") if filler.values]
-    return any(aside.end == title.start or aside.start == title.end for aside in asides)
+    for filler in fit.all("filler"):
+        is_beside = filler.end == new_name.start or filler.start == new_name.end
+        if is_beside and "aside" in filler.values:  # it is one of `ASIDES`
+            return True
+    return False
 
 
 def _has_its_roles_right(fit: Fit) -> bool:
@@ -72,16 +77,16 @@ def _has_its_roles_right(fit: Fit) -> bool:
     if not actor:
         for verb in fit.all(*TRANSITIVE):
             if verb.active and who and who.end == verb.start:
-                return False
+                return False  # in `marcus hits for 6`, it is not Marcus who is hurt
         return True
     verbs = [part for part in fit.all(*ACTING) if part.start == actor.end]
     if not verbs:
         return False
-    if not who:
+    if not who:  # only `wren summons a wolf` and `wren gives a speech` act on nobody
         return verbs[0].kind == "summon" or fit.has("speech")
     if verbs[0].kind.startswith("condition") and not verbs[0].active:
         return False  # only `marcus knocks g1 prone` has somebody who acts
     # In `g1 killed, g2 killed` Goblin 1 has killed nobody.
-    parted = any(actor.end < joint.start < who.start for joint in fit.all("joint"))
-    repeated = any(verb.start == who.end for verb in fit.all(verbs[0].kind))
-    return who.start > actor.start and not parted and not repeated
+    comma_between = any(actor.end < joint.start < who.start for joint in fit.all("joint"))
+    who_has_the_same_verb = any(verb.start == who.end for verb in fit.all(verbs[0].kind))
+    return who.start > actor.start and not comma_between and not who_has_the_same_verb

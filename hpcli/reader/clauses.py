@@ -2,60 +2,63 @@
 
 from typing import NamedTuple
 
-from .fit import Fit, Reading
+from .fit import Fit, Line, Reading
 from .fitting import Candidate, Fitter, cheapest
 from .frames import ALONE_ONLY
 from .parts import Part
 from .vocabulary.words import VERBS
 
 # A command may begin at one of these without an `and` or a comma before it.
-_OPENERS = ("who", "state", "plus", "minus")
+_OPENERS = ("who", "condition name", "plus", "minus")
 # A command with one of these says for itself what happens, and borrows no verb.
 _OWN_VERBS = {*VERBS, "is", "not", "plus", "minus", "endturn", "ending", "dead"}
+_MOST_SEQUENCES = 3
 
 
-class _Loan(NamedTuple):
-    """What the next command in a line may share with the last."""
+class _Previous(NamedTuple):
+    """The command before this one in a line, from which this one may borrow names or verbs."""
 
     who: tuple[Part, ...] = ()
     verbs: tuple[Part, ...] = ()
     negations: tuple[Part, ...] = ()
-    removes: bool = False  # the last command ended a condition
-    has_actor: bool = False
+    removes: bool = False  # it ended a condition
+    has_actor: bool = False  # it said who acts, as `g1 hits odo` does
 
 
 class Clauses:
-    """Reads a line as a row of commands, each of which must have exactly one reading."""
+    """Reads a line as a sequence of commands, each of which must have exactly one reading."""
 
     def __init__(self, fitter: Fitter) -> None:
         self._fitter = fitter
         self._parts = fitter.parts
         self._length = len(fitter.parts.tokens)
-        self._known: dict[tuple[int, _Loan], list[list[Reading]]] = {}
+        self._cache: dict[tuple[int, _Previous], list[list[Reading]]] = {}
 
     def readings(self) -> list[Reading]:
         """Return the readings that cut the line into the fewest commands."""
-        rows = self._rows_from(0, _Loan())
-        fewest = min(map(len, rows), default=0)
+        sequences = self._sequences_from(0, _Previous())
+        fewest = min(map(len, sequences), default=0)
         readings = []
-        for row in rows:
-            if len(row) == fewest:
-                lines = [line for reading in row for line in reading.lines]
+        for sequence in sequences:
+            if len(sequence) == fewest:
+                lines: list[Line] = []
+                for clause in sequence:
+                    lines += clause.lines
                 readings.append(Reading(tuple(lines)))
         return readings
 
-    def _rows_from(self, start: int, loan: _Loan) -> list[list[Reading]]:
-        """Return each way to read the rest of the line, after a command that offers this loan."""
+    def _sequences_from(self, start: int, previous: _Previous) -> list[list[Reading]]:
+        """Return each way to read the line from `start` on, as a reading for each command."""
         if start == self._length:
             return [[]]
-        if (start, loan) not in self._known:
-            rows = []
+        if (start, previous) not in self._cache:
+            sequences = []
             for end in self._cuts_after(start):
-                if clause := self._clause(start, end, loan):
-                    for rest in self._rows_from(end, _loan_of(clause.fit)):
-                        rows.append([clause.reading, *rest])
-            self._known[start, loan] = _distinct(rows)
-        return self._known[start, loan]
+                if clause := self._clause(start, end, previous):
+                    for rest in self._sequences_from(end, _as_previous(clause.fit)):
+                        sequences.append([clause.reading, *rest])
+            self._cache[start, previous] = _shortest_few(sequences)
+        return self._cache[start, previous]
 
     def _cuts_after(self, start: int) -> list[int]:
         """Return the positions at which the command that begins at `start` could end."""
@@ -64,21 +67,23 @@ class Clauses:
             follows_joint = self._parts.at(position - 1, "joint")
             if self._parts.tokens[position].glued and not follows_joint:
                 continue
-            kinds = {part.kind for part in self._parts.at(position)}
-            if follows_joint or not kinds.isdisjoint(_OPENERS):
+            if follows_joint or self._parts.has_at(position, *_OPENERS):
                 cuts.append(position)
         return [*cuts, self._length]
 
-    def _clause(self, start: int, end: int, loan: _Loan) -> Candidate | None:
-        """Return the one reading of a stretch, which may share the last command's verb or who."""
+    def _clause(self, start: int, end: int, previous: _Previous) -> Candidate | None:
+        """Return the one sure reading of the tokens from `start` up to `end`, if they have one."""
         self._parts.count_step()
-        for borrowed in self._borrowings(start, end, loan):
+        for borrowed in self._borrowings(start, end, previous):
             best = cheapest(self._fitter.candidates(start, end, borrowed))
-            if len(best) == 1 and best[0].reading.sure:
-                fit = best[0].fit
-                if _may_need_the_verb(fit, loan) or self._may_be_an_object(fit, start):
-                    return None
-                return best[0] if self._may_be_one_of_several(fit, end) else None
+            if len(best) != 1 or not best[0].reading.sure:
+                continue
+            fit = best[0].fit
+            if _may_need_the_verb(fit, previous) or self._may_be_an_object(fit, start):
+                return None
+            if not self._may_be_one_of_several(fit, end):
+                return None
+            return best[0]
         return None
 
     def _may_be_an_object(self, fit: Fit, start: int) -> bool:
@@ -104,31 +109,35 @@ class Clauses:
         names_somebody = any(part.find("who") for part in fit.parts)
         return names_somebody and not has_unknown_word
 
-    def _borrowings(self, start: int, end: int, loan: _Loan) -> list[tuple[Part, ...]]:
-        """Return what a stretch may borrow from the last command, in the order to try it in."""
-        kinds: set[str] = set()
-        for position in range(start, end):
-            kinds.update(part.kind for part in self._parts.at(position))
-        stands_alone = not kinds.isdisjoint(_OWN_VERBS)
-        if self._parts.at(start, "who") or not loan.who:
-            return [()] if stands_alone else [loan.verbs, ()]
-        if stands_alone:
-            # In `g1 hits odo for 5 and dies`, it is not Odo who dies.
-            return [()] if loan.has_actor else [loan.who, ()]
-        # `cure odo of poison and curse` must not go on to curse him.
-        with_verbs = (*loan.who, *loan.verbs, *loan.negations)
-        return [with_verbs] if loan.removes else [with_verbs, loan.who]
+    def _borrowings(self, start: int, end: int, previous: _Previous) -> list[tuple[Part, ...]]:
+        """Return the sets of parts that a clause may borrow, in the order to try them in."""
+        nothing = ()
+        has_own_verb = any(self._parts.has_at(place, *_OWN_VERBS) for place in range(start, end))
+        needs_a_name = bool(previous.who) and not self._parts.at(start, "who")
+        if not needs_a_name:
+            if has_own_verb:
+                return [nothing]
+            return [previous.verbs, nothing]  # `d odo 8 brannoc 5`
+        if has_own_verb:
+            if previous.has_actor:
+                return [nothing]  # in `g1 hits odo for 5 and dies`, it is not Odo who dies
+            return [previous.who, nothing]  # `g3 takes 7 and is prone`
+        who_and_verbs = (*previous.who, *previous.verbs, *previous.negations)
+        if previous.removes:
+            return [who_and_verbs]  # `cure odo of poison and curse` must not go on to curse him
+        return [who_and_verbs, previous.who]
 
 
-def _may_need_the_verb(fit: Fit, loan: _Loan) -> bool:
+def _may_need_the_verb(fit: Fit, previous: _Previous) -> bool:
     """Return whether a bare number may go with the last verb, as in `gains a level and 8 xp`."""
-    if not loan.verbs or fit.has(*_OWN_VERBS):
+    if not previous.verbs or fit.has(*_OWN_VERBS):
         return False
     return any(not part.get("amount").sign for part in fit.all("change", "quantity"))
 
 
-def _loan_of(fit: Fit) -> _Loan:
-    return _Loan(
+def _as_previous(fit: Fit) -> _Previous:
+    """Return what the next command in the line needs to know of this one."""
+    return _Previous(
         who=tuple(fit.all("who")),
         verbs=tuple(fit.all(*VERBS)),
         negations=tuple(fit.all("not")),
@@ -137,7 +146,7 @@ def _loan_of(fit: Fit) -> _Loan:
     )
 
 
-def _distinct(rows: list[list[Reading]]) -> list[list[Reading]]:
-    """Return the rows without repeats, and no more of them than a doubt needs."""
-    distinct = {tuple(row): row for row in sorted(rows, key=len)}
-    return list(distinct.values())[:3]
+def _shortest_few(sequences: list[list[Reading]]) -> list[list[Reading]]:
+    """Return the shortest distinct sequences. A few are enough to show that a line is ambiguous."""
+    distinct = {tuple(sequence): sequence for sequence in sorted(sequences, key=len)}
+    return list(distinct.values())[:_MOST_SEQUENCES]

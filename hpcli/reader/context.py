@@ -23,7 +23,10 @@ class Signature(NamedTuple):
 
 
 class Context(NamedTuple):
-    """The bestiary and the signatures are functions, since few lines need much of either."""
+    """All that the reader knows beside the line.
+
+    The signatures and the monsters are behind functions, since few lines need much of either.
+    """
 
     party: Party
     commands: Sequence[str]  # their full names, such as "damage" and "foe add"

@@ -1,6 +1,5 @@
-"""Finding the creatures that a line names."""
+"""Finding each single name of a creature or a group in a line."""
 
-from collections import deque
 from collections.abc import Iterator
 
 from hpcli.rules.errors import AmbiguousName, BadInput
@@ -11,14 +10,24 @@ from hpcli.rules.words import closest, plain_slug, plurals, slug
 
 from .lexicon import matches_at, singulars, split_entry
 from .parts import ABBREVIATION_COST, Part, Parts
-from .vocabulary.words import AUXILIARIES, EVERYBODY, GROUPS, JOINTS, NUMBERS, ORDINALS
+from .vocabulary.words import EVERYBODY, GROUPS, JOINTS, NUMBERS, ORDINALS
 
 _LONGEST_NAME = 8  # tokens
 _MOST_CHOICES = 9
+_SHORTEST_MISSPELLING = 3  # letters
 _NEAR_ENOUGH = 0.7
 _RANGE_WORDS = ("to", "through", "thru")
 # A word of these kinds that merely starts a name is more likely meant as itself.
-_NOUNS = {"type", "weapon", "state", "stock", "running", "uses", "unit", "times"}
+_NOUNS = {
+    "type",
+    "weapon",
+    "condition name",
+    "supply name",
+    "timer name",
+    "counter name",
+    "unit",
+    "times",
+}
 
 
 class CreatureFinder:
@@ -28,7 +37,7 @@ class CreatureFinder:
         self._party = party
         self._parts = parts
         self._tokens = parts.tokens
-        self._meanings: dict[str, list[tuple[str, ...]]] = {}
+        self._meanings: dict[str, list[tuple[str, ...]]] = {}  # what `_look_up` has returned
         # Looking a name up takes a pass over the party, so most words are ruled out by these.
         self._whole_names = {*SIDES, *PLURALS}
         self._without_apostrophe: dict[str, str] = {}  # the key for a name typed as `darcy`
@@ -36,11 +45,11 @@ class CreatureFinder:
             self._whole_names.update((plain_slug(key), plain_slug(creature.name)))
             if "'" in creature.name:
                 self._without_apostrophe[plain_slug(creature.name.replace("'", ""))] = key
-        self._words: set[str] = set()
+        self._name_words: set[str] = set()
         self._by_initials: dict[str, list[str]] = {}
         for name in self._whole_names:
             words = [word for word in split_entry(name) if word.isalpha()]
-            self._words.update(words)
+            self._name_words.update(words)
             initials = "".join(word[0] for word in words)
             self._by_initials.setdefault(initials, []).append(name)
 
@@ -54,25 +63,28 @@ class CreatureFinder:
             yield from self._counted_in_words_at(start)
             yield from self._by_initials_at(start)
             if key := self._without_apostrophe.get(self._tokens[start].text):
-                yield from self._parts_for(key, start, start + 1)
+                yield from self._names_for(key, start, start + 1)
             written = list(self._written_at(start))
             yield from written
+            written_ends = {part.end for part in written}
             for part in self._numbered_at(start):
-                if all(part.end != other.end for other in written):
+                if part.end not in written_ends:
                     yield part
 
     def misspelt_at(self, start: int) -> Iterator[Part]:
-        """Yield unsure names for a token that is near a word of somebody's name."""
+        """Yield unsure names for a misspelt one, such as `marcsu` or `gobiln 2`."""
         typed = self._tokens[start].text
-        alike = [word for word in self._words if word[0] == typed[0]]
-        likely = closest(typed, alike, _NEAR_ENOUGH) if len(typed) > 2 else None
+        if len(typed) < _SHORTEST_MISSPELLING:
+            return
+        alike = [word for word in self._name_words if word[0] == typed[0]]
+        likely = closest(typed, alike, _NEAR_ENOUGH)
         if not likely:
             return
         candidates = [(likely, start + 1)]
         if self._tokens[start + 1].kind == "number":
             candidates.append((f"{likely}-{self._tokens[start + 1].text}", start + 2))
         for text, end in candidates:
-            for part in self._parts_for(text, start, end):
+            for part in self._names_for(text, start, end):
                 yield part._replace(sure=False, cost=ABBREVIATION_COST)
 
     def _groups_at(self, start: int) -> Iterator[Part]:
@@ -81,7 +93,8 @@ class CreatureFinder:
         token = tokens[start]
         for name, listed in GROUPS.items():
             for text in listed.split(", "):
-                if matches_at(tokens, start, words := split_entry(text)):
+                words = split_entry(text)
+                if matches_at(tokens, start, words):
                     yield Part("name", start, start + len(words), (name,))
         if token.text == "." and not token.glued:
             yield Part("name", start, start + 1, (".",))
@@ -89,7 +102,7 @@ class CreatureFinder:
             yield Part("everybody", start, start + 1)
         word = tokens.words[token.word]
         if not token.glued and ("*" in word or "?" in word):
-            yield from self._parts_for(word, start, tokens.end_of_word(start))
+            yield from self._names_for(word, start, tokens.end_of_word(start))
 
     def _written_at(self, start: int) -> Iterator[Part]:
         """Yield the longest name that begins at a token, and any shorter one before a number."""
@@ -100,12 +113,15 @@ class CreatureFinder:
             cost = self._cost(start, end)
             if cost and start == 0 and len(self._tokens[start].text) == 1:
                 continue  # the `c` that begins a line is not the Cave Troll
-            for part in self._parts_for(self._tokens.as_typed(start, end), start, end):
+            for part in self._names_for(self._tokens.as_typed(start, end), start, end):
                 longer = part
                 yield part._replace(cost=cost)
 
     def _may_stop_short(self, start: int, end: int, longer: Part) -> bool:
-        """Return whether `goblin` may be the name in `goblin 2`. In `goblin boss` it may not."""
+        """Return whether a name may end at `end`, though the `longer` one begins at `start` too.
+
+        `goblin` may be the name in `goblin 2`, but not in `goblin boss`.
+        """
         following = self._tokens[end]
         if following.glued:
             return False
@@ -123,12 +139,13 @@ class CreatureFinder:
             if not self._may_be_in_a_name(start, position):
                 break
             end = position + 1
-            spaced = " " in tokens.as_typed(start, end)
-            sign_follows = tokens[end].glued and tokens[end].text in ("+", "-", "/")
             if tokens[position].kind == "symbol" or tokens.splits_a_word(end):
                 continue
-            if not (spaced and sign_follows and tokens[position].kind == "number"):
-                ends.append(end)
+            is_spaced = " " in tokens.as_typed(start, end)
+            sign_follows = tokens[end].glued and tokens[end].text in ("+", "-", "/")
+            if is_spaced and tokens[position].kind == "number" and sign_follows:
+                continue  # the 2 of `goblin 2+1` begins a sum
+            ends.append(end)
         # An odd name, such as `R2-D2` or `13`, is taken where it is typed whole.
         word = tokens.words[tokens[start].word]
         is_bare = not tokens[start].glued and word[0].isalnum() and word[-1].isalnum()
@@ -142,29 +159,29 @@ class CreatureFinder:
         token = tokens[position]
         is_first = position == start
         if token.kind == "symbol":
-            between = token.glued and tokens[position + 1].glued
-            if token.text == "#":
-                return not is_first
-            return not is_first and between and token.text in ("-", "_")
+            is_inside_a_word = token.glued and tokens[position + 1].glued
+            is_hyphen = is_inside_a_word and token.text in ("-", "_")
+            return not is_first and (is_hyphen or token.text == "#")
         if token.kind == "number":
             return not is_first
-        if token.kind == "dice":
-            return is_first and token.text[0] == "d" and self._starts_a_word("d")
+        if token.kind == "dice":  # `d2` may be Dog 2
+            return is_first and token.text[0] == "d" and self._starts_a_name_word("d")
         word = plain_slug(token.text)
-        if word in self._words:
+        if word in self._name_words:
             return True
         if not is_first and self._parts.at(position):
             return False  # the `a` of `give orc a potion` is not the start of Orc Archer
         if is_first and word in self._by_initials and tokens[position + 1].glued:
-            return True
-        return any(self._starts_a_word(form) for form in (word, *singulars(word)))
+            return True  # `gr2` may be Giant Rat 2
+        return any(self._starts_a_name_word(form) for form in (word, *singulars(word)))
 
-    def _starts_a_word(self, start: str) -> bool:
-        return bool(start) and any(word.startswith(start) for word in self._words)
+    def _starts_a_name_word(self, letters: str) -> bool:
+        """Return whether some word of somebody's name begins with these letters."""
+        return bool(letters) and any(word.startswith(letters) for word in self._name_words)
 
     def _cost(self, start: int, end: int) -> int:
-        """Return what it costs to take a filler or a verb for the mere start of a name."""
-        if end > start + 1 or plain_slug(self._tokens[start].text) in self._words:
+        """Return a name's cost: none, unless it is a filler or a verb that only starts a name."""
+        if end > start + 1 or plain_slug(self._tokens[start].text) in self._name_words:
             return 0
         if any(part.kind not in _NOUNS for part in self._parts.at(start)):
             return ABBREVIATION_COST
@@ -179,10 +196,10 @@ class CreatureFinder:
         if end == start or not tokens[end].text.isdigit():
             return
         stem = tokens.as_typed(start, end)
-        hyphen = "-" if len(stem) > 1 else ""
+        hyphen = "-" if len(stem) > 1 else ""  # `goblin-1,3`, but `g1,3`
         numbers = tokens[end].text
         end += 1
-        while step := self._next_number(end, stem, spaces=not tokens[end - 1].glued):
+        while step := self._next_number(end, stem, spaces_separate=not tokens[end - 1].glued):
             separator, end = step
             numbers += separator + tokens[end - 1].text
             if tokens.splits_a_word(end):
@@ -190,10 +207,16 @@ class CreatureFinder:
             if tokens[end].glued and tokens[end + 1].glued and tokens[end + 1].text.isdigit():
                 continue  # `g1,3` is not the end of `g1,3,4`
             for form in (stem, *singulars(stem)[:1]):
-                yield from self._parts_for(f"{slug(form)}{hyphen}{numbers}", start, end)
+                yield from self._names_for(f"{slug(form)}{hyphen}{numbers}", start, end)
 
-    def _next_number(self, position: int, stem: str, *, spaces: bool) -> tuple[str, int] | None:
-        """Return how a list of copies goes on here, as "," or "-", and where that number ends."""
+    def _next_number(
+        self, position: int, stem: str, *, spaces_separate: bool
+    ) -> tuple[str, int] | None:
+        """Return how a list of numbers goes on at `position`, and where its next number ends.
+
+        That is "," for `and 4`, "-" for `to 4` or `to g4`, and None if the list is over. `stem` is
+        the `g` of `g1`. With `spaces_separate`, a space will do for a comma, as in `goblins 1 2`.
+        """
         tokens = self._tokens
         text = tokens[position].text
         is_range = text in _RANGE_WORDS or (text == "-" and tokens[position].glued)
@@ -201,51 +224,57 @@ class CreatureFinder:
             position += 1
         if is_range or text in JOINTS:
             position += 1
-        elif not spaces:
+        elif not spaces_separate:
             return None
         if not tokens[position].text.isdigit():
             return None
-        return "-" if is_range else ",", position + 1
+        separator = "-" if is_range else ","
+        return separator, position + 1
 
     def _each_of_a_kind_at(self, start: int) -> Iterator[Part]:
         """Yield `goblins` for `each goblin`."""
-        kind = self._tokens[start + 1].text
-        if self._tokens[start].text in ("each", "every") and kind in self._words:
-            for plural in sorted(plurals(kind), key=len)[:1]:
-                yield from self._parts_for(plural, start, start + 2)
+        noun = self._tokens[start + 1].text
+        if self._tokens[start].text in ("each", "every") and noun in self._name_words:
+            plural = min(plurals(noun), key=len)
+            yield from self._names_for(plural, start, start + 2)
 
     def _by_initials_at(self, start: int) -> Iterator[Part]:
         """Yield the Goblin Boss for `gb`, unless those letters are a word or start a name."""
         letters = self._tokens[start].text
-        if len(letters) < 2 or self._parts.at(start) or self._starts_a_word(letters):
+        if len(letters) < 2 or self._parts.at(start) or self._starts_a_name_word(letters):
             return
         if self._tokens.splits_a_word(start + 1):
             return
         names = [name for name in self._by_initials.get(letters, ()) if not name[-1].isdigit()]
         for name in sorted(names):
-            for part in self._parts_for(name, start, start + 1):
+            for part in self._names_for(name, start, start + 1):
                 yield part._replace(sure=part.sure and len(names) == 1)
 
     def _counted_in_words_at(self, start: int) -> Iterator[Part]:
         """Yield the copy that `second goblin`, `2nd goblin` or `goblin number two` means."""
-        first, second, third = [self._tokens[start + offset].text for offset in range(3)]
+        first = self._tokens[start].text
+        second = self._tokens[start + 1].text
+        third = self._tokens[start + 2].text
         if first in ORDINALS:
-            kind, number, length = second, str(ORDINALS.index(first) + 1), 2
+            noun, number, length = second, str(ORDINALS.index(first) + 1), 2
         elif first.isdigit() and second in ("st", "nd", "rd", "th"):
-            kind, number, length = third, first, 3
+            noun, number, length = third, first, 3
         elif second in ("number", "no", "num"):
-            kind, number, length = first, third, 3
+            noun, number, length = first, third, 3
+        elif second in NUMBERS:
+            noun, number, length = first, second, 2
         else:
-            kind, number, length = first, second, 2
-            if number not in NUMBERS:
-                return
+            return
         if number in NUMBERS:
             number = str(NUMBERS.index(number))
-        if number.isdigit() and len(kind) > 1 and self._starts_a_word(kind):
-            yield from self._parts_for(f"{kind}-{number}", start, start + length)
+        if number.isdigit() and len(noun) > 1 and self._starts_a_name_word(noun):
+            yield from self._names_for(f"{noun}-{number}", start, start + length)
 
-    def _parts_for(self, text: str, start: int, end: int) -> Iterator[Part]:
-        """Yield the part for a name, or an unsure part for each creature that it could mean."""
+    def _names_for(self, text: str, start: int, end: int) -> Iterator[Part]:
+        """Yield the tokens from `start` up to `end` as a "name" of whoever `text` means.
+
+        If the text is ambiguous, yield an unsure part for each creature that it could mean.
+        """
         if text not in self._meanings:
             self._meanings[text] = self._look_up(text)
         meanings = self._meanings[text]
@@ -262,7 +291,7 @@ class CreatureFinder:
             return []
         if found and all(target.by_name for target in found):
             return [tuple(_as_argument(target.creature.key) for target in found)]
-        # A word for several stays as it is, since it passes over the dead and the away.
+        # A word such as `goblins` is kept, so the command leaves out those who are dead or away.
         return [(text.lower().replace(" ", "-"),)]
 
 
@@ -272,46 +301,10 @@ def _as_argument(key: str) -> str:
 
 
 def everybody(party: Party, parts: Parts) -> Iterator[Part]:
-    """Yield the names that `everyone` stands for: the party, unless foes are there too."""
+    """Yield `party` for `everyone`. If foes are there, offer each side, and both."""
     for part in parts.of_kind("everybody"):
         if not party.foes:
             yield Part("name", part.start, part.end, ("party",), inner=(part,))
             continue
         for values in (("party",), ("foes",), ("party", "foes")):
             yield Part("name", part.start, part.end, values, sure=False, inner=(part,))
-
-
-def lists(parts: Parts, of: str, kind: str) -> Iterator[Part]:
-    """Yield a part of `kind` for each run of one or more parts, such as `marcus, wren and odo`."""
-    pending = deque(part._replace(kind=kind, inner=(part,)) for part in parts.of_kind(of))
-    while pending:
-        run = pending.popleft()
-        yield run
-        for position in _after_joints(parts, run.end):
-            for following in parts.at(position, of):
-                parts.count_step()
-                # One doubt is enough to offer, and several would multiply.
-                if run.sure or following.sure:
-                    longer = _extended(run, following)
-                    if position == run.end and parts.tokens[position].text in AUXILIARIES:
-                        longer = longer._replace(sure=False)
-                    pending.append(longer)
-
-
-def _after_joints(parts: Parts, position: int) -> Iterator[int]:
-    """Yield this position, and those after any `,`, `and` or `the` that stands here."""
-    yield position
-    while parts.tokens[position].text in (",", "and", "&", "the"):
-        position += 1
-        yield position
-
-
-def _extended(run: Part, following: Part) -> Part:
-    """Return a run with one more part. A verb that merely starts a name leaves it in doubt."""
-    is_doubtful = following.kind == "name" and (run.cost or following.cost)
-    return run._replace(
-        end=following.end,
-        values=run.values + following.values,
-        cost=run.cost + following.cost,
-        sure=run.sure and following.sure and not is_doubtful,
-    )

@@ -13,11 +13,11 @@ _LACKS = {
     "amount": "an amount",
     "blow": "an amount",
     "number": "a number",
-    "state": "a condition",
-    "title": "a name",
+    "condition name": "a condition",
+    "new name": "a name",
     "quantity": "a supply",
     "change": "a field and a number",
-    "running": "the name of a timer",
+    "timer name": "the name of a timer",
     "timer": "a duration",
     "sp": "Spell Points or a counter",
 }
@@ -32,18 +32,23 @@ class Failure(NamedTuple):
 
 
 class _Attempt(NamedTuple):
-    faults: int
+    """How far a line is from one frame."""
+
+    faults: int  # the tokens that are left over, and the needed parts that are missing
     lacks_its_verb: bool
     failure: Failure
 
 
 def explain_failure(fitter: Fitter) -> Failure:
     """Return the frame that leaves the fewest words over, and what is wrong with it."""
-    attempts = [_attempt(fitter, frame) for frame in fitter.frames]
-    near = [attempt for attempt in attempts if attempt]
-    if not near:
+    attempts = []
+    for frame in fitter.frames:
+        if attempt := _attempt(fitter, frame):
+            attempts.append(attempt)
+    if not attempts:
         return Failure(None, fitter.parts.tokens.words[0], None)
-    return min(near, key=lambda attempt: (attempt.faults, attempt.lacks_its_verb)).failure
+    nearest = min(attempts, key=lambda attempt: (attempt.faults, attempt.lacks_its_verb))
+    return nearest.failure
 
 
 def _attempt(fitter: Fitter, frame: Frame) -> _Attempt | None:
@@ -54,23 +59,32 @@ def _attempt(fitter: Fitter, frame: Frame) -> _Attempt | None:
     lacks = []
     for slot in slots_of(frame):
         if slot.needed and kinds.isdisjoint(slot.kinds):
-            lacks.append(_LACKS.get(slot.kinds[0]))
+            if slot.kinds[0] not in _LACKS:
+                return None
+            lacks.append(_LACKS[slot.kinds[0]])
     has_verb = any(part.kind in VERBS or part.kind == frame.command for part in usable)
     is_vague = not has_verb and (bool(lacks) or len(parts.tokens) == 1)
-    if not usable or None in lacks or is_vague:
+    if not usable or is_vague:
         return None
 
-    for position in range(len(parts.tokens)):
-        usable += fitter.options_at(frame, position)
-    usable += fitter.option_labels(frame)
-    left_over = set(range(len(parts.tokens)))
-    for part in usable:
-        left_over.difference_update(range(part.start, part.end))
+    left_over = _left_over(fitter, frame, usable)
     unplaced = None
     if left_over:
         unplaced = parts.tokens.words[parts.tokens[min(left_over)].word]
     failure = Failure(frame, unplaced, lacks[0] if lacks else None)
     return _Attempt(len(left_over) + len(lacks), not has_verb, failure)
+
+
+def _left_over(fitter: Fitter, frame: Frame, usable: list[Part]) -> set[int]:
+    """Return the positions of the tokens that are in no usable part, and in no option."""
+    positions = set(range(len(fitter.parts.tokens)))
+    placed = list(usable)
+    for position in positions:
+        placed += fitter.options_at(frame, position)
+    placed += fitter.option_labels(frame)
+    for part in placed:
+        positions.difference_update(range(part.start, part.end))
+    return positions
 
 
 def _usable_parts(parts: Parts, frame: Frame) -> list[Part]:
@@ -82,7 +96,7 @@ def _usable_parts(parts: Parts, frame: Frame) -> list[Part]:
     usable = []
     for position in range(len(parts.tokens)):
         for part in parts.at(position):
-            is_any_word = part.find("title") or part.find("unknown")
+            is_any_word = part.find("new name") or part.find("unknown")
             if part.sure and accepts(frame, part.kind) and (has_verb or not is_any_word):
                 usable.append(part)
     return usable

@@ -32,7 +32,7 @@ class Frame(NamedTuple):
     needs: str
     allows: str
     spell: Callable[["Fit"], list[Reading]]
-    example: str
+    example: str  # shown for a line that comes near to this frame
 
 
 class Fit(NamedTuple):
@@ -52,11 +52,15 @@ class Fit(NamedTuple):
         return [part for part in self.parts if part.kind in kinds]
 
     def has(self, *kinds: str) -> bool:
+        """Return whether there is a part of any one of these kinds."""
         return bool(self.all(*kinds))
 
     def first(self, *kinds: str) -> Part | None:
-        found = self.all(*kinds)
-        return found[0] if found else None
+        """Return the first part of any of these kinds, or None."""
+        for part in self.parts:
+            if part.kind in kinds:
+                return part
+        return None
 
     def one(self, *kinds: str) -> Part:
         """Return a part that the frame needs, and which is therefore there."""
@@ -66,8 +70,16 @@ class Fit(NamedTuple):
         """Return the user's own words, from the first of some parts to the last."""
         return self.tokens.as_typed(parts[0].start, parts[-1].end)
 
+    def words_for(self, *kinds: str) -> set[str]:
+        """Return what was typed for each part of these kinds, in lower case."""
+        return {self.typed(part).lower() for part in self.all(*kinds)}
+
+    def has_between(self, before: Part, after: Part, *kinds: str) -> bool:
+        """Return whether a part of any of these kinds stands between two others."""
+        return any(before.start < part.start < after.start for part in self.all(*kinds))
+
     def names(self, kind: str = "who") -> tuple[str, ...]:
-        """Return the names of the creatures that the line is about, if it has any."""
+        """Return the names in the line's "who", or in its part of another `kind`, if any."""
         who = self.first(kind)
         return who.values if who else ()
 
@@ -77,11 +89,6 @@ class Fit(NamedTuple):
             return find(self.party, self.names(kind), dead=True)
         except BadInput:
             return []
-
-    def option(self, flag: str) -> str | None:
-        """Return the value that the line gives an option, if any."""
-        part = self.first(flag)
-        return part.values[-1] if part else None
 
     def options(self) -> list[str]:
         """Return the words that spell out the line's options. An actor gives its `--by`."""
@@ -95,6 +102,7 @@ class Fit(NamedTuple):
         return words
 
     def _takes(self, flag: str) -> bool:
+        """Return whether the frame's command has this option."""
         options = self.context.signature(self.frame.command).options
         return any(option.flag == flag for option in options)
 
@@ -113,5 +121,5 @@ def command(*words: str, sure: bool = True) -> list[Reading]:
 
 
 def offered(readings: Sequence[Reading]) -> list[Reading]:
-    """Return the readings as ones that are not to be played unasked."""
+    """Return the readings as unsure ones, which the user is shown and may pick from."""
     return [reading._replace(sure=False) for reading in readings]

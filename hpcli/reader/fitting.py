@@ -14,7 +14,7 @@ from .options import labels, spoken_options
 from .parts import Part, Parts
 from .vocabulary.words import VERBS, WORDS
 
-_ANYWHERE = ("filler", "joint", "is")
+_ANYWHERE = ("filler", "joint", "is")  # every frame takes these
 # Twice `not` may be a yes, but twice `damage`, as in `hit marcus for 6 damage`, is still damage.
 _ONCE_ONLY = ("not", "minus", "condition remove")
 
@@ -36,22 +36,26 @@ class Candidate(NamedTuple):
 
 
 def cheapest(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Return the distinct candidates that count: the cheapest, and of those the sure ones.
+    """Return the candidates of the lowest cost, without repeats, and only the sure ones if any are.
 
-    Where a word was only started, the unsure count too, so that `rem g1` is only offered.
+    The unsure ones stay where a verb such as `remove` is abbreviated, so `rem g1` is only offered.
     """
     best = _of_lowest_cost(candidates)
-    if not any(candidate.reading.sure for candidate in best):
+    if not _sure_ones(best):
         # `2 more goblins` names newcomers, though `goblins` is cheaper as those who are there.
-        naming = [found for found in candidates if found.reading.sure and found.fit.has("title")]
-        best = _of_lowest_cost(naming) or best
-    sure = [candidate for candidate in best if candidate.reading.sure]
-    if sure and not any(checks.has_a_shortened_grave_verb(candidate.fit) for candidate in best):
-        best = sure
+        with_new_name = [found for found in _sure_ones(candidates) if found.fit.has("new name")]
+        best = _of_lowest_cost(with_new_name) or best
+    if not any(checks.abbreviates_a_risky_verb(candidate.fit) for candidate in best):
+        best = _sure_ones(best) or best
+    sure_first = sorted(best, key=lambda candidate: not candidate.reading.sure)
     distinct: dict[tuple[Line, ...], Candidate] = {}
-    for candidate in sorted(best, key=lambda candidate: not candidate.reading.sure):
+    for candidate in sure_first:
         distinct.setdefault(candidate.reading.lines, candidate)
     return list(distinct.values())
+
+
+def _sure_ones(candidates: Sequence[Candidate]) -> list[Candidate]:
+    return [candidate for candidate in candidates if candidate.reading.sure]
 
 
 def _of_lowest_cost(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -64,13 +68,16 @@ def slots_of(frame: Frame) -> list[Slot]:
     """Return the slots that a frame's `needs` and `allows` describe."""
     slots = []
     for listed, needed in ((frame.needs, True), (frame.allows, False)):
-        for name in filter(None, listed.split(", ")):
+        if not listed:
+            continue
+        for name in listed.split(", "):
             kinds = tuple(name.removesuffix("+").split("|"))
             slots.append(Slot(kinds, needed, repeats=name.endswith("+")))
     return slots
 
 
 def _is_repeatable_word(kind: str) -> bool:
+    """Return whether a kind is a fixed word that means the same if it is said twice."""
     return (kind in VERBS or kind in WORDS) and kind not in _ONCE_ONLY
 
 
@@ -85,7 +92,7 @@ class Fitter:
         self.frames = frames
         self._looks_for_options = looks_for_options
         self.objections: list[BadInput] = []  # why frames that fitted had no reading
-        self._options: dict[str, dict[int, list[Part]]] = {}
+        self._options: dict[str, dict[int, list[Part]]] = {}  # by command, and by position
 
     def candidates(self, start: int, end: int, borrowed: Sequence[Part] = ()) -> list[Candidate]:
         """Return the readings of the tokens from `start` up to `end`, as one command.
@@ -97,8 +104,7 @@ class Fitter:
             present.update(part.kind for part in self.parts.at(position) if part.end <= end)
         found: list[Candidate] = []
         for frame in self.frames:
-            needed = [slot for slot in slots_of(frame) if slot.needed]
-            if any(present.isdisjoint(slot.kinds) for slot in needed):
+            if not _meets_needs(frame, present):
                 continue
             if not all(_has_room(frame, (), part) for part in borrowed):
                 continue
@@ -125,27 +131,27 @@ class Fitter:
     def _fill(
         self, frame: Frame, chosen: tuple[Part, ...], position: int, end: int
     ) -> Iterator[tuple[Part, ...]]:
-        """Yield each way to carry `chosen` on to the end with parts that the frame has room for."""
+        """Yield each way to fill a frame with parts that cover the tokens up to `end`.
+
+        `chosen` has the parts that are picked so far, which reach to `position`.
+        """
         self.parts.count_step()
         if position == end:
-            if _is_complete(frame, chosen):
+            if _meets_needs(frame, {part.kind for part in chosen}):
                 yield chosen
             return
         if self.parts.tokens[position].hyphenated:
-            return
+            return  # no part begins in the middle of `max-hp`
         for part in self.parts.at(position):
             if part.end <= end and _has_room(frame, chosen, part):
                 yield from self._fill(frame, (*chosen, part), part.end, end)
-        if self._looks_for_options and self._may_reach_an_option(chosen):
+        follows_a_minus = bool(chosen) and chosen[-1].kind == "minus"  # `-hidden` is no option
+        if self._looks_for_options and not follows_a_minus:
             for option in self.options_at(frame, position):
-                if option.end <= end and self._takes_another(frame, chosen, option):
+                if option.end <= end and self._has_room_for_option(frame, chosen, option):
                     yield from self._fill(frame, (*chosen, option), option.end, end)
 
-    def _may_reach_an_option(self, chosen: tuple[Part, ...]) -> bool:
-        """Return false just after a minus, since `-hidden` is not the option `hidden`."""
-        return not chosen or chosen[-1].kind != "minus"
-
-    def _takes_another(self, frame: Frame, chosen: tuple[Part, ...], option: Part) -> bool:
+    def _has_room_for_option(self, frame: Frame, chosen: tuple[Part, ...], option: Part) -> bool:
         """Return whether an option is new to the line, or is one that may be repeated."""
         if all(part.kind != option.kind for part in chosen):
             return True
@@ -173,11 +179,15 @@ class Fitter:
 
     def _hides_an_option_in_a_name(self, fit: Fit) -> bool:
         """Return whether a new name has swallowed an option, as `orc hidden` would."""
-        title = fit.first("title")
-        if not title or " " in self.parts.tokens.words[self.parts.tokens[title.start].word]:
+        new_name = fit.first("new name")
+        if not new_name:
+            return False
+        tokens = self.parts.tokens
+        is_quoted = " " in tokens.words[tokens[new_name.start].word]
+        if is_quoted:
             return False
         for label in self.option_labels(fit.frame):
-            if title.start <= label.start < title.end and not fit.typed(label).istitle():
+            if new_name.start <= label.start < new_name.end and not fit.typed(label).istitle():
                 return True
         return False
 
@@ -195,16 +205,16 @@ def accepts(frame: Frame, kind: str) -> bool:
 
 
 def _has_room(frame: Frame, chosen: tuple[Part, ...], part: Part) -> bool:
-    """Return whether a frame has a place left for a part."""
+    """Return whether a frame that holds the `chosen` parts has a place left for this one."""
     slot = _slot_for(frame, part.kind)
     if slot is None:
         return part.kind in _ANYWHERE
     if slot.repeats or _is_repeatable_word(part.kind):
         return True
-    rivals = [other for other in chosen if other.kind in slot.kinds]
-    return all(_is_repeatable_word(rival.kind) for rival in rivals)
+    # A fixed word does not use a slot up.
+    return all(_is_repeatable_word(other.kind) for other in chosen if other.kind in slot.kinds)
 
 
-def _is_complete(frame: Frame, chosen: tuple[Part, ...]) -> bool:
-    kinds = {part.kind for part in chosen}
+def _meets_needs(frame: Frame, kinds: set[str]) -> bool:
+    """Return whether parts of these kinds could fill every slot that a frame needs."""
     return all(not kinds.isdisjoint(slot.kinds) for slot in slots_of(frame) if slot.needed)

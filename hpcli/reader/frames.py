@@ -1,8 +1,7 @@
 """The frames: for each command, the parts that a spoken line may have.
 
-The kinds of part are those of `vocabulary/`, the phrases of `sorting.py`, and these: who, actor,
-amount, number, state and inflict (a condition, as an adjective and as a verb), ending, stock (a
-supply), running (a timer), uses (a counter), title (a new name) and unknown (any other word).
+A row has the command, the kinds of part that it needs, those that it allows, the function that
+spells it, and an example. `parts.py` lists the kinds, and `Frame` explains `|` and `+`.
 A command whose verb is in no row here gets a frame from its own signature.
 """
 
@@ -20,15 +19,16 @@ QUESTIONS = ("status", "get", "options")
 # These are never one of several commands in a line, unless a `;` parts them.
 ALONE_ONLY = ("status", "get", "roll", "log", "undo", "redo")
 
-_NEWCOMER = "amount+, copies, change+, guard+, add, new, with, at, each, named"
+_NEWCOMER = "amount+, copies, change+, defence and types+, add, new, with, at, each, named"
+_RECOVERY = "who, duration, supply name, take, quick, for, each"
 
 FRAMES = (
     # Harm and healing
     Frame(
         "damage",
         needs="blow|blow to+",
-        allows="who, actor, doer, damage, take, lose, attack, burn, weapon+, hp, for, with, each, "
-        "get, more, crit, on, hazard, from, by, roll",
+        allows="who, actor, by whom, damage, take, lose, attack, burn, weapon+, hp, for, with, "
+        "each, get, more, crit, on, hazard, from, by, roll",
         spell=harm.damage,
         example="marcus takes 6 fire",
     ),
@@ -52,7 +52,7 @@ FRAMES = (
         "potion",
         needs="potion, who, amount",
         allows="actor, drink, take, spend, give, pour, heal, healing, regain, hp, for, to, on, get",
-        spell=harm.with_amount,
+        spell=general.in_order,
         example="odo drinks a potion 2d4+2",
     ),
     Frame(
@@ -77,21 +77,21 @@ FRAMES = (
         example="bandage odo",
     ),
     Frame("slap", "slap, who", "actor, get, up, give, quick", general.in_order, "slap odo by wren"),
-    Frame("kill", "kill|dead|down, who", "actor, doer, get, each", fights.kill, "g3 dies"),
+    Frame("kill", "kill|dead|down, who", "actor, by whom, get, each", fights.kill, "g3 dies"),
     Frame("revive", "revive, who", "get, dead", general.in_order, "revive marcus"),
     # Conditions
     Frame(
         "condition add",
-        needs="who, state|inflict|unknown|title",
-        allows="actor, doer, duration|lasting, amount, rank, type, per turn, condition, plus, "
-        "condition add, get, gain, give, cast, take, heal, hp, on, to, for, as, each, next, turn, "
-        "lasts",
+        needs="who, condition name|inflict|unknown|new name",
+        allows="actor, by whom, duration|for number, amount, rank, type, per turn, condition, "
+        "plus, condition add, get, gain, give, cast, take, heal, hp, on, to, for, as, each, next, "
+        "turn, lasts",
         spell=conditions.add,
         example="g3 is stunned for 2 rounds",
     ),
     Frame(
         "condition remove",
-        needs="who, state|inflict|ending",
+        needs="who, condition name|inflict|ending",
         allows="actor, not, minus, condition remove, condition, from, on, for, again, each",
         spell=conditions.remove,
         example="g3 is not prone",
@@ -106,7 +106,7 @@ FRAMES = (
     # Sheets
     Frame(
         "set",
-        needs="change|guard|new key+",
+        needs="change|defence and types|new key+",
         allows="who, set, gain, get, give, lose, not, each, to, for, on, more",
         spell=sheets.set_fields,
         example="marcus ac 17",
@@ -115,7 +115,7 @@ FRAMES = (
         "set",
         "field, who, amount",
         "set, gain, give, to, for, each",
-        sheets.set_apart,
+        sheets.set_around_name,
         "xp odo +100",
     ),
     Frame(
@@ -132,7 +132,7 @@ FRAMES = (
         spell=sheets.level_up,
         example="marcus levels up, +5 hp",
     ),
-    Frame("set", "rename, who, title", "to, as", sheets.rename, "rename troll to Grukk"),
+    Frame("set", "rename, who, new name", "to, as", sheets.rename, "rename troll to Grukk"),
     Frame(
         "set",
         needs="who, reveal|visible|hidden|hide",
@@ -143,38 +143,38 @@ FRAMES = (
     Frame("set", "who, hide|hidden", "set, plus", sheets.hide, "hide lurker"),
     Frame(
         "spend",
-        needs="who, sp|uses|spend|cast",
-        allows="amount, sp, uses, spend, cast, lose, minus|plus, regain, gain, get, again, set, "
-        "counter, spell, for, to, at, left, with, that",
+        needs="who, sp|counter name|spend|cast",
+        allows="amount, sp, counter name, spend, cast, lose, minus|plus, regain, gain, get, "
+        "again, set, counter, spell, for, to, at, left, with, that",
         spell=sheets.spend,
         example="wren spends 2 sp",
     ),
     # Supplies
     Frame(
         "supply",
-        needs="quantity|stock+",
+        needs="quantity|supply name+",
         allows="who, price, supply, gain, get, find, buy, sell, lose, spend, use up, set, "
         "plus|minus, left, to, stores",
         spell=supplies.change,
         example="gold +200",
     ),
-    Frame("supply", "stock|supply", "status, left", supplies.listing, "torches?"),
+    Frame("supply", "supply name|supply", "status, left", supplies.listing, "torches?"),
     # Newcomers and leavers
     Frame(
         "foe add",
-        needs="title",
+        needs="new name",
         allows=f"foe, foe add, more, arrive, plus, hp roll, {_NEWCOMER}",
         spell=newcomers.foe,
         example="foe 6 orcs hp d8",
     ),
     Frame(
         "add",
-        needs="title, add|new|hire|ally|hero|summon",
+        needs="new name, add|new|hire|ally|hero|summon",
         allows=f"actor, hire, ally, hero, summon, as, {_NEWCOMER}",
         spell=newcomers.character,
         example="hire Hob 4hp 4lp",
     ),
-    Frame("foe load", "foe load, title", "foe, fight", newcomers.encounter, "load ambush"),
+    Frame("foe load", "foe load, new name", "foe, fight", newcomers.encounter, "load ambush"),
     Frame("remove", "remove, who", "foe, each", general.in_order, "remove g3"),
     Frame(
         "away",
@@ -194,12 +194,12 @@ FRAMES = (
     ),
     Frame(
         "timer",
-        needs="running|title, timer|light|duration|new|every|start",
+        needs="timer name|new name, timer|light|duration|new|every|start",
         allows="timer, light, duration, new, every, unit, start, who, set, add, for, lasts, more",
         spell=time.start_timer,
         example="timer patrol every 20m hidden",
     ),
-    Frame("timer", "running, end|douse|out", "timer", time.stop_timer, "stop lantern"),
+    Frame("timer", "timer name, end|douse|out", "timer", time.stop_timer, "stop lantern"),
     Frame("newday", "newday", "start", general.in_order, "new day"),
     Frame(
         "rest",
@@ -209,10 +209,9 @@ FRAMES = (
         example="rest 1 week",
     ),
     Frame("recoup", "short rest", "who, take", time.short_rest, "recoup"),
-    *(
-        Frame(name, name, "who, duration, stock, take, quick, for, each", time.timed_recovery, name)
-        for name in ("breath", "recoup", "meal")
-    ),
+    Frame("breath", "breath", _RECOVERY, time.timed_recovery, "breath"),
+    Frame("recoup", "recoup", _RECOVERY, time.timed_recovery, "recoup"),
+    Frame("meal", "meal", _RECOVERY, time.timed_recovery, "meal"),
     Frame(
         "speech",
         needs="speech",
@@ -261,7 +260,10 @@ _NO_FRAME = ("init", "bestiary show")
 
 
 def frames_for(parts: Parts, context: Context) -> list[Frame]:
-    """Return the frames of the table, and one for each named command whose verb none takes."""
+    """Return the frames to try on a line: those of `FRAMES`, and any made from a signature.
+
+    One is made for each command that the line names, unless a row takes that name as a verb.
+    """
     frames = [frame for frame in FRAMES if frame.command in context.commands]
     in_table = set()
     for frame in frames:
@@ -274,7 +276,7 @@ def frames_for(parts: Parts, context: Context) -> list[Frame]:
 
 
 def _from_signature(name: str, context: Context) -> list[Frame]:
-    """Return the frame that a command's arguments describe, unless one that it needs is text."""
+    """Return a list of the one frame for a command's arguments, or none if it needs free text."""
     signature = context.signature(name)
     needs = [name]
     allows = ["for", "to", "on", "each"]

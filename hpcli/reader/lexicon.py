@@ -15,7 +15,7 @@ from .parts import ABBREVIATION_COST, Part
 from .tokens import Tokens
 from .vocabulary import conditions, things, words
 
-_SHORTEST_ABBREVIATION = 3
+SHORTEST_ABBREVIATION = 3
 _NEAR_ENOUGH = 0.75
 
 
@@ -25,22 +25,25 @@ class Entry(NamedTuple):
     words: tuple[str, ...]
     kind: str
     values: tuple[str, ...]
-    inflects: bool
+    inflects: bool  # it also matches with -s, -ed and -ing
 
 
 class Lexicon:
-    """Known words, by their first word."""
+    """Known words, by their first word. It also knows all those of its `base`."""
 
     def __init__(self, base: "Lexicon | None" = None) -> None:
         self._base = base
         self._entries: dict[str, list[Entry]] = defaultdict(list)
-        # The words whose start will do, and for which a misspelling is recognised.
         self._headwords: dict[str, list[Entry]] = defaultdict(list)
 
     def add(
         self, text: str, kind: str, *values: str, inflects: bool = False, headword: bool = False
     ) -> None:
-        """Enter a word, or a run of words, as a part of some kind."""
+        """Enter a word, or a run of words, that makes a part with this kind and these values.
+
+        If it `inflects`, it also matches with -s, -ed and -ing. A `headword` is also recognised
+        when it is abbreviated or misspelt.
+        """
         pieces = split_entry(text)
         if not pieces:
             return
@@ -50,16 +53,20 @@ class Lexicon:
             self._headwords[pieces[0]].append(entry)
 
     def add_table(self, table: Mapping[str, str], kind: str, *, inflects: bool = False) -> None:
-        """Enter a table that lists, under each value of a kind, the words that mean it."""
+        """Enter the words of a table such as `{"cold": "ice, frost"}`, with their key as value."""
         for value, listed in table.items():
             for text in listed.split(", "):
                 self.add(text, kind, value, inflects=inflects)
 
     def entries(self, word: str) -> list[Entry]:
+        """Return the entries that begin with exactly this word."""
         own = self._entries.get(word, [])
-        return own + self._base.entries(word) if self._base else own
+        if self._base:
+            return own + self._base.entries(word)
+        return own
 
     def headwords(self) -> Iterator[tuple[str, list[Entry]]]:
+        """Yield each word that may be abbreviated or misspelt, with its entries."""
         yield from self._headwords.items()
         if self._base:
             yield from self._base.headwords()
@@ -67,7 +74,7 @@ class Lexicon:
     def parts_at(self, tokens: Tokens, start: int) -> list[Part]:
         """Return a part for each known word or run of words that begins at a token."""
         typed = tokens[start].text
-        found: dict[Part, None] = {}
+        found = []
         for stem in _stems(typed):
             for entry in self.entries(stem):
                 if stem != typed and not self._may_be_a_form_of(typed, entry):
@@ -75,18 +82,20 @@ class Lexicon:
                 if matches_at(tokens, start + 1, entry.words[1:]):
                     active = stem != typed and typed.endswith("s")
                     end = start + len(entry.words)
-                    found[Part(entry.kind, start, end, entry.values, active=active)] = None
-        return list(found)
+                    found.append(Part(entry.kind, start, end, entry.values, active=active))
+        return list(dict.fromkeys(found))
 
     def _may_be_a_form_of(self, typed: str, verb: Entry) -> bool:
         """Return whether a word may be a verb's form. A condition's own name keeps its meaning.
 
         So `regenerating` does not heal at once, and `grabbed` is not Grappled.
         """
-        if not verb.inflects or typed.endswith("s"):
-            return verb.inflects
+        if not verb.inflects:
+            return False
+        if typed.endswith("s"):
+            return True
         for entry in self.entries(typed):
-            if entry.kind == "state" and len(entry.words) == 1:
+            if entry.kind == "condition name" and len(entry.words) == 1:
                 return verb.kind == "inflict" and verb.values == entry.values
         return True
 
@@ -96,7 +105,7 @@ class Lexicon:
         Each has a cost, so that a reading which takes the token as it is typed is preferred.
         """
         typed = tokens[start].text
-        if len(typed) < _SHORTEST_ABBREVIATION:
+        if len(typed) < SHORTEST_ABBREVIATION:
             return
         for word, entries in self.headwords():
             if word.startswith(typed):
@@ -109,7 +118,7 @@ class Lexicon:
         # The first letter must agree, or `unposoned` would suggest its opposite.
         alike = [word for word, _ in self.headwords() if word[0] == typed[0]]
         likely = closest(typed, alike, _NEAR_ENOUGH)
-        if likely is None or len(typed) <= _SHORTEST_ABBREVIATION:
+        if likely is None or len(typed) <= SHORTEST_ABBREVIATION:
             return
         for entry in self.entries(likely):
             if len(entry.words) == 1:
@@ -153,10 +162,12 @@ def _stems(word: str) -> list[str]:
 def _fixed_words() -> Lexicon:
     """Return the words that are the same for every party."""
     lexicon = Lexicon()
-    for table, inflects in ((words.VERBS, True), (words.WORDS, False)):
-        for kind, listed in table.items():
-            for text in listed.split(", "):
-                lexicon.add(text, kind, inflects=inflects, headword=text == kind and inflects)
+    for kind, listed in words.VERBS.items():
+        for text in listed.split(", "):
+            lexicon.add(text, kind, inflects=True, headword=text == kind)
+    for kind, listed in words.WORDS.items():
+        for text in listed.split(", "):
+            lexicon.add(text, kind)
     for text in words.FILLERS.split(", "):
         lexicon.add(text, "filler")
     for text in words.ASIDES.split(", "):
@@ -180,8 +191,8 @@ def _add_conditions(lexicon: Lexicon) -> None:
     plain = conditions.OTHER_CONDITIONS.split(", ")
     with_words = [*conditions.CONDITION_VERBS, *conditions.CONDITION_WORDS]
     for name in sorted({*KNOWN_CONDITIONS, *with_words, *plain}):
-        lexicon.add(name, "state", name, headword=True)
-    lexicon.add_table(conditions.CONDITION_WORDS, "state")
+        lexicon.add(name, "condition name", name, headword=True)
+    lexicon.add_table(conditions.CONDITION_WORDS, "condition name")
     lexicon.add_table(conditions.CONDITION_VERBS, "inflict", inflects=True)
     for names, verbs in conditions.ENDING_VERBS.items():
         for verb in verbs.split(", "):
@@ -201,9 +212,9 @@ def lexicon_for(context: Context) -> Lexicon:
     for name in party.rules.recoveries:
         lexicon.add(name, "recovery", name, inflects=True, headword=True)
     for name in party.timers:
-        _add_noun(lexicon, name, "running")
+        _add_noun(lexicon, name, "timer name")
     for name in party.supplies:
-        _add_noun(lexicon, name, "stock")
+        _add_noun(lexicon, name, "supply name")
     for listed in things.SUPPLIES:
         _add_supply_names(lexicon, listed.split(", "), party.supplies)
     _add_sheet_words(lexicon, context)
@@ -237,30 +248,33 @@ def singulars(word: str) -> list[str]:
 
 
 def _add_supply_names(lexicon: Lexicon, names: list[str], supplies: Mapping[str, int]) -> None:
-    """Enter each of a supply's other names, if the party counts it under just one of them."""
-    counted = {lookup_noun(name, supplies) for name in names}
-    keys = [key for key in counted if key]
-    if len(keys) == 1:
+    """Enter synonyms such as `gold`, `gp` and `coins`, if the party counts exactly one of them."""
+    counted = set()
+    for name in names:
+        if key := lookup_noun(name, supplies):
+            counted.add(key)
+    if len(counted) == 1:
+        [key] = counted
         for name in names:
-            lexicon.add(name, "stock", keys[0])
+            lexicon.add(name, "supply name", key)
 
 
 def _add_sheet_words(lexicon: Lexicon, context: Context) -> None:
-    """Enter the conditions, counters and numeric keys of one's own that any sheet has."""
-    states: set[str] = set()
+    """Enter the conditions and counters on any sheet, and the user's own keys with a number."""
+    condition_names: set[str] = set()
     counters: set[str] = set()
     own_keys: set[str] = set()
     for creature in context.party.creatures.values():
-        states.update(condition.name for condition in creature.conditions)
+        condition_names.update(condition.name for condition in creature.conditions)
         counters.update(creature.counters)
         own_keys.update(key for key, value in creature.own.items() if type(value) is int)
-    for name in states:
-        lexicon.add(name, "state", name, headword=True)
+    for name in condition_names:
+        lexicon.add(name, "condition name", name, headword=True)
     for name in counters:
-        lexicon.add(name, "uses", name, inflects=True, headword=True)
+        lexicon.add(name, "counter name", name, inflects=True, headword=True)
         # `breath` will do for `fire-breath`.
         for piece in split_entry(name)[1:]:
-            lexicon.add(piece, "uses", name, inflects=True)
+            lexicon.add(piece, "counter name", name, inflects=True)
     for key in own_keys:
         if not any(entry.kind == "field" for entry in lexicon.entries(key.lower())):
             lexicon.add(key, "field", key, headword=True)

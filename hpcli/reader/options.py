@@ -65,17 +65,17 @@ def labels(parts: Parts, option: OptionShape) -> Iterator[Part]:
 
 
 def _with_values(parts: Parts, option: OptionShape, label: Part) -> Iterator[Part]:
-    """Yield the option with each value that stands after its label, or before it."""
+    """Yield the option with each value that stands beside its label, as in `hp 9` or `9 hp`."""
     tokens = parts.tokens
     kinds = _VALUE_KINDS.get(option.value or "", ())
     first_word = tokens[label.start].text
     may_precede = first_word not in PREPOSITIONS and first_word not in ("-", "--")
     for kind in kinds:
         for _, value in parts.runs(label, [kind]):
-            yield phrase(option.flag, [label, value], _spelled(option, value))
+            yield phrase(option.flag, [label, value], _option_words(option, value))
         for value in parts.of_kind(kind):
             if may_precede and _leads_up_to(parts, value, label):
-                yield phrase(option.flag, [value, label], _spelled(option, value))
+                yield phrase(option.flag, [value, label], _option_words(option, value))
     if not kinds or option.value in _OPEN_VALUES:
         yield from _with_any_word(tokens, option, label)
 
@@ -93,7 +93,7 @@ def _with_any_word(tokens: Tokens, option: OptionShape, label: Part) -> Iterator
         text = tokens.rest_of_word(start)
         end = tokens.end_of_word(start)
         word = Part("text", start, end, (text,), cost=FREE_TEXT_COST, sure=sure)
-        yield phrase(option.flag, [label, word], _spelled(option, word))
+        yield phrase(option.flag, [label, word], _option_words(option, word))
 
 
 def _leads_up_to(parts: Parts, value: Part, label: Part) -> bool:
@@ -103,10 +103,10 @@ def _leads_up_to(parts: Parts, value: Part, label: Part) -> bool:
     return value.end == label.start
 
 
-def _spelled(option: OptionShape, value: Part) -> tuple[str, ...]:
+def _option_words(option: OptionShape, value: Part) -> tuple[str, ...]:
     """Return the words of an option with its value. Several names repeat the flag if they may."""
     if value.sign == "-":
-        return option.flag, f"-{value.text}"
+        return option.flag, value.signed_text
     if not option.repeats:
         return option.flag, ",".join(value.values)
     words: list[str] = []

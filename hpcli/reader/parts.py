@@ -1,4 +1,39 @@
-"""The parts of a line: everything that each word or run of words could be."""
+"""The parts of a line: everything that each word or run of words could be.
+
+A part's kind is a string, and these are all the kinds.
+
+A fixed word has the kind that it is listed under in `VERBS` or `WORDS`, in `vocabulary/words.py`:
+`suffers` is a "take". A command's name or short form has that command as its kind, such as
+"foe add". An option has its flag, such as "--hp". A phrase has its key in `PHRASES`, below.
+The others are these:
+
+    filler, joint    `the`; `and` or a comma. Every frame takes them
+    name             one creature or group: `g3`, `goblins 1 and 2`, `party`
+    everybody        `everyone`, which is also a "name" for each side that it could mean
+    who              one or more names: `marcus, wren and odo`
+    actor            a "who" before a verb that acts on another: the `troll` of `troll hits odo`
+    amount           a number or dice, with any sign: `7`, `-2d6+1`
+    number           an amount that is only a whole number
+    plus, minus      a sign by itself
+    unit             `hours`, `rds`
+    clock            a time by the clock: `1h30m`, `half an hour`
+    turns, rounds    a number of those: `3 turns`, `2r`
+    type, types      a type of damage, `fire`; one or more, `fire and cold`
+    burn             a verb that names a type of damage: `scorch`, `zap`
+    weapon           what deals a blow: `silver`
+    condition name   `stunned`, `on fire`
+    inflict          a verb that gives a condition: `stun`
+    ending           a verb that ends one: `stands up`, `unstun`
+    field            a number on a sheet: `ac`, `max hp`
+    defence          `immune`, `resists`
+    counter name     a counter that somebody has: `rage`
+    supply name      a supply that the party counts: `torches`
+    timer name       a timer that is running: `lantern`
+    recovery         a recovery that the party's rules define: `bandage`
+    new name         words that could name a newcomer or a timer: `Black Pudding`
+    unknown          words that have no other meaning
+    text             any word, as the value of an option
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,6 +46,60 @@ MOST_STEPS = 40_000
 # What a part costs. Of the readings that fit a line, only the cheapest count.
 ABBREVIATION_COST = 1  # it is only the start of a known word
 FREE_TEXT_COST = 2  # it is taken as a new name, which any word could be
+
+# Each kind of phrase, and the rows of parts that make one. A later kind may use an earlier one.
+PHRASES = {
+    # `6 fire`
+    "amount and type": [
+        "amount, type", "amount, damage, type", "type, amount", "type, damage, amount",
+    ],
+    # `6 fire`, or only `6`
+    "blow": ["amount and type", "amount"],
+    # `6 fire to marcus`
+    "blow to": [
+        "blow, to, who", "blow, damage, to, who", "blow, on, who", "blow, each, to, who",
+        "blow, damage, each, to, who", "blow, damage, on, who", "blow, off, who",
+        "blow, hp, off, who",
+    ],
+    # `by the troll`
+    "by whom": ["by, who", "from, who"],
+    # `2 hours`, `3 rounds`
+    "duration": ["clock", "turns", "rounds"],
+    # `for 3`, with no unit
+    "for number": ["for, number"],
+    # `each round`
+    "per turn": ["per, turn", "per, round", "per, unit"],
+    # `level 2`, of a condition
+    "rank": ["level, number"],
+    # `ac 17`, `+100 xp`
+    "change": [
+        "field, amount", "amount, field", "field, to, amount", "field, at, amount",
+        "field, by, amount", "field, is, amount", "field, up, amount", "amount, more, field",
+    ],
+    # `luck 3`, where no sheet has that key
+    "new key": ["unknown, amount", "unknown, to, amount"],
+    # `immune to fire`
+    "defence and types": ["defence, types", "defence, to, types", "types, defence"],
+    # `hd 5`
+    "hp roll": ["hit dice, amount", "amount, hit dice"],
+    # `x4`
+    "copies": ["times, number", "number, times"],
+    # `torches`, or a supply that the party does not count yet
+    "goods": ["supply name", "unknown"],
+    # `gold +200`, `5 torches`
+    "quantity": [
+        "goods, amount", "amount, goods", "amount, more, goods", "amount, to, goods",
+        "amount, from, goods", "goods, to, amount", "goods, at, amount", "goods, is, amount",
+        "goods, by, amount", "goods, times, amount", "amount, times, goods",
+    ],
+    # `for 5 gp`
+    "price": ["for, amount, supply name"],
+    # `marcus 15`, a place in the turn order
+    "placing": [
+        "who, number", "number, who", "who, at, number", "who, roll, number",
+        "who, get, number", "who, on, number", "who, to, number", "who, is, number",
+    ],
+}  # fmt: skip
 
 
 class TooTangled(Exception):
@@ -32,7 +121,15 @@ class Part(NamedTuple):
 
     @property
     def text(self) -> str:
+        """The value of a part that has only one, such as "1d6" for `-d6`."""
         return self.values[0]
+
+    @property
+    def signed_text(self) -> str:
+        """The value with its minus sign, if it has one. A plus sign is left off."""
+        if self.sign == "-":
+            return f"-{self.text}"
+        return self.text
 
     def find(self, kind: str) -> "Part | None":
         """Return this part if it is of the kind, or else the first such part inside it."""
@@ -78,6 +175,10 @@ class Parts:
             return self._by_start[position]
         return [part for part in self._by_start[position] if part.kind == kind]
 
+    def has_at(self, position: int, *kinds: str) -> bool:
+        """Return whether a part of any of these kinds starts at a token."""
+        return any(part.kind in kinds for part in self._by_start[position])
+
     def of_kind(self, kind: str) -> list[Part]:
         return self._by_kind[kind]
 
@@ -89,7 +190,7 @@ class Parts:
                 positions.update(range(part.start, part.end))
         return positions
 
-    def after_fillers(self, position: int) -> Iterator[int]:
+    def _after_fillers(self, position: int) -> Iterator[int]:
         """Yield this position, and each that is reached from it by passing over fillers."""
         yield position
         while fillers := self.at(position, "filler"):
@@ -97,11 +198,14 @@ class Parts:
             yield position
 
     def runs(self, first: Part, kinds: Sequence[str]) -> Iterator[tuple[Part, ...]]:
-        """Yield each way in which parts of these kinds follow `first`, fillers aside."""
+        """Yield each row of parts that is `first` and then one of each of `kinds`, in that order.
+
+        Fillers may stand between them, and are left out of the row.
+        """
         if not kinds:
             yield (first,)
             return
-        for position in self.after_fillers(first.end):
+        for position in self._after_fillers(first.end):
             for following in self.at(position, kinds[0]):
                 self.count_step()
                 for rest in self.runs(following, kinds[1:]):

@@ -18,6 +18,8 @@ _OPENINGS = {
 
 
 class Opening(NamedTuple):
+    """The words before the user's own text, such as `secret note`."""
+
     length: int  # how many of the line's words it has
     command: tuple[str, ...]
 

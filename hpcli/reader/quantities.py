@@ -12,10 +12,12 @@ _LONGEST_NUMBER = 9  # digits
 
 
 def amounts(tokens: Tokens) -> Iterator[Part]:
-    """Yield an "amount" for each number or roll of dice, and a "number" too if it has no dice."""
+    """Yield an "amount" for each number or roll of dice, and a "number" too if it has no dice.
+
+    Each sign is also a "plus" or a "minus" by itself, as `g2 -prone` needs.
+    """
     for start in range(len(tokens)):
-        sign = _SIGNS.get(tokens[start].text, "")
-        first = start + 1 if sign else start
+        sign, first = _read_sign(tokens, start)
         if sign:
             yield Part("plus" if sign == "+" else "minus", start, first)
         for text, end in _sums(tokens, first, sign):
@@ -25,11 +27,20 @@ def amounts(tokens: Tokens) -> Iterator[Part]:
                 yield amount._replace(kind="number")
 
 
+def _read_sign(tokens: Tokens, position: int) -> tuple[str, int]:
+    """Return the "+" or "-" at a position, or "" if there is none, and where the rest begins."""
+    if sign := _SIGNS.get(tokens[position].text):
+        return sign, position + 1
+    return "", position
+
+
 def _term(tokens: Tokens, position: int) -> str | None:
     """Return the whole number or the dice at a position, as a command spells them."""
     token = tokens[position]
     if token.kind == "dice":
-        return f"1{token.text}" if token.text.startswith("d") else token.text
+        if token.text.startswith("d"):
+            return f"1{token.text}"
+        return token.text
     if token.text in NUMBERS:
         return str(NUMBERS.index(token.text))
     digits = token.text.replace(",", "")
@@ -42,14 +53,15 @@ def _sums(tokens: Tokens, position: int, sign: str) -> Iterator[tuple[str, int]]
     """Yield the text and the end of each amount that begins at a position.
 
     `d6+1` is one amount. With spaces, `d6 + 1` may be one, or its first term may stand alone.
+    `sign` is the "+" or "-" before the amount, if it has one.
     """
     text = _term(tokens, position)
     end = position + 1
     while text:
         operator = tokens[end]
         term = _term(tokens, end + 1)
-        tight = operator.glued and tokens[end + 1].glued
-        if term and tight and operator.text in ("+", "-", "*", "/", "x"):
+        is_unspaced = operator.glued and tokens[end + 1].glued
+        if term and is_unspaced and operator.text in ("+", "-", "*", "/", "x"):
             text += operator.text + term
         else:
             yield text, end
@@ -59,19 +71,22 @@ def _sums(tokens: Tokens, position: int, sign: str) -> Iterator[tuple[str, int]]
         end += 2
 
 
-def _adds_across_a_space(text: str, operator: str, sign: str) -> bool:
-    """Return whether a spaced operator may carry an amount on. In `-d6 -1` it might not."""
+def _adds_across_a_space(so_far: str, operator: str, sign: str) -> bool:
+    """Return whether an amount may go on past an operator that has a space beside it.
+
+    It may in `d6 + 1` and `d6 - 1`, but not in `6 - 1`, or after a leading `sign` as in `-d6 -1`.
+    """
+    has_dice = "d" in so_far
     if operator in ("+", "plus"):
-        return "d" in text or not sign
-    return operator == "-" and "d" in text and not sign
+        return has_dice or not sign
+    return operator == "-" and has_dice and not sign
 
 
 def durations(parts: Parts) -> Iterator[Part]:
     """Yield "clock" parts such as `1h30m`, and "turns" and "rounds" parts with their number."""
     tokens = parts.tokens
     for start in range(len(tokens)):
-        sign = _SIGNS.get(tokens[start].text, "")
-        first = start + 1 if sign else start
+        sign, first = _read_sign(tokens, start)
         for number, unit in _measures(parts, first):
             if unit.text in _CLOCK_UNITS:
                 clock = Part("clock", start, unit.end, (number + unit.text,), sign=sign)
@@ -85,7 +100,9 @@ def _measures(parts: Parts, position: int) -> Iterator[tuple[str, Part]]:
     tokens = parts.tokens
     token = tokens[position]
     unit_at = position + 1
-    number = _term(tokens, position) if token.kind != "dice" else None
+    if token.kind == "dice":
+        return
+    number = _term(tokens, position)
     if token.kind == "number" and "." in token.text and len(token.text) <= _LONGEST_NUMBER:
         number = token.text
     elif token.text in ("a", "an", "another") and tokens[position - 1].kind != "dice":
@@ -105,7 +122,8 @@ def _with_smaller_units(parts: Parts, clock: Part) -> Iterator[Part]:
     position = clock.end
     if parts.tokens[position].text == "and":
         position += 1
-    smaller = _CLOCK_UNITS[_CLOCK_UNITS.index(clock.text[-1]) + 1 :]
+    last_unit = clock.text[-1]
+    smaller = _CLOCK_UNITS[_CLOCK_UNITS.index(last_unit) + 1 :]
     for number, unit in _measures(parts, position):
         if unit.text in smaller:
             longer = clock._replace(end=unit.end, values=(clock.text + number + unit.text,))

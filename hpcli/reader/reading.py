@@ -1,7 +1,8 @@
 """From the words of a line to the ordinary command lines that it could mean.
 
 `sorting.py` finds what each word can be, `fitting.py` fits those parts to the frames of
-`frames.py`, and `spelling/` writes each filled frame as a command.
+`frames.py`, and `spelling/` writes each filled frame as a command. `parts.py` lists the kinds
+of part.
 """
 
 from collections.abc import Sequence
@@ -13,9 +14,10 @@ from hpcli.rules.words import closest, prefix_matches
 from .clauses import Clauses
 from .context import Context
 from .failure import Failure, explain_failure
-from .fit import Frame, Reading
+from .fit import Frame, Reading, command
 from .fitting import Fitter, cheapest
 from .frames import WHOLE_VERB_ONLY, frames_for
+from .lexicon import SHORTEST_ABBREVIATION
 from .parts import Parts, TooTangled
 from .prose import prose_opening
 from .sorting import sort_words
@@ -23,7 +25,6 @@ from .tokens import Tokens
 
 MOST_WORDS = 40
 _MOST_TOKENS = 3 * MOST_WORDS
-_SHORTEST_ABBREVIATION = 3
 _NEAR_ENOUGH = 0.7
 
 
@@ -39,12 +40,12 @@ class Understanding(NamedTuple):
 
 
 def read_line(words: Sequence[str], context: Context) -> Understanding:
-    """Return the readings of one spoken command, or of several that `and` or a comma parts.
+    """Return the readings of one spoken command, or of several joined by `and` or a comma.
 
     Raises `BadInput` for a line that is too long to read, or that is clear but cannot be done.
     """
     if opening := prose_opening(words):
-        return Understanding([Reading(((*opening.command, *words[opening.length :]),))])
+        return Understanding(command(*opening.command, *words[opening.length :]))
     if not all(word.strip() for word in words):  # such as a script's unset variable
         return Understanding([])
     tokens = Tokens(words[: MOST_WORDS + 1])
@@ -60,7 +61,10 @@ def read_line(words: Sequence[str], context: Context) -> Understanding:
 def _understand(parts: Parts, context: Context) -> Understanding:
     """Return the readings as one command, or else as several, or else by the first word alone."""
     frames = frames_for(parts, context)
-    fitter = Fitter(parts, context, _plainly_fitting(parts, context, frames) or frames)
+    # Where some frames fit with no option, the others are not tried, since to learn a command's
+    # options means importing it.
+    frames = _plainly_fitting(parts, context, frames) or frames
+    fitter = Fitter(parts, context, frames)
     best = cheapest(fitter.candidates(0, len(parts.tokens)))
     objections = list(fitter.objections)
     readings = [candidate.reading for candidate in best]
@@ -75,10 +79,7 @@ def _understand(parts: Parts, context: Context) -> Understanding:
 
 
 def _plainly_fitting(parts: Parts, context: Context, frames: list[Frame]) -> list[Frame]:
-    """Return the frames with a sure reading in which each word is known, whole and no option.
-
-    The others are then not tried, since to learn a command's options means importing it.
-    """
+    """Return the frames with a sure reading in which each word is known, whole and no option."""
     fitter = Fitter(parts, context, frames, looks_for_options=False)
     fitting = set()
     for candidate in fitter.candidates(0, len(parts.tokens)):
@@ -88,18 +89,17 @@ def _plainly_fitting(parts: Parts, context: Context, frames: list[Frame]) -> lis
 
 
 def _with_command_spelled_out(parts: Parts, context: Context) -> list[Reading]:
-    """Return the line with its first word as the command that it starts, or is a slip for."""
+    """Return the line with an abbreviated or misspelt first word replaced by the command's name."""
     first, *rest = parts.tokens.words
-    names = list(dict.fromkeys(name.split()[0] for name in context.commands))
     has_a_meaning = any(part.cost == 0 for part in parts.at(0))
     if has_a_meaning or not first.isalpha():
         return []
+    names = list(dict.fromkeys(name.split()[0] for name in context.commands))
     started = prefix_matches(first, names)
-    if not started:
-        likely = closest(first, names, _NEAR_ENOUGH)
-        return [Reading(((likely, *rest),), sure=False)] if likely else []
-    is_unique = len(started) == 1 and len(first) >= _SHORTEST_ABBREVIATION
+    is_unique = len(started) == 1 and len(first) >= SHORTEST_ABBREVIATION
     readings = []
     for name in started:
-        readings.append(Reading(((name, *rest),), sure=is_unique and name not in WHOLE_VERB_ONLY))
+        readings += command(name, *rest, sure=is_unique and name not in WHOLE_VERB_ONLY)
+    if not started and (likely := closest(first, names, _NEAR_ENOUGH)):
+        readings += command(likely, *rest, sure=False)
     return readings

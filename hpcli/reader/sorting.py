@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from hpcli.rules.model.party import Party
 
-from . import creatures, quantities
+from . import creatures, joining, quantities
 from .context import Context
 from .lexicon import Lexicon, lexicon_for
-from .parts import FREE_TEXT_COST, Part, Parts, phrase
+from .parts import FREE_TEXT_COST, Part, Parts
 from .tokens import Tokens
 from .vocabulary.things import PREPOSITIONS
-from .vocabulary.words import ACTING, VERBS
+from .vocabulary.words import VERBS
 
 _LONGEST_NEW_NAME = 5  # tokens
 # A new name may hold words such as `fire` and `giant`, but not these, unless with a capital.
@@ -21,44 +21,12 @@ _NOT_IN_NEW_NAMES = {
     "named", "lasts", "light", "every", "foe load", "rename", "take", "away", "flee",
 }  # fmt: skip
 
-# Parts that are made of other parts in a row. A later row may use an earlier one.
-PHRASES = {
-    "typed": ["amount, type", "amount, damage, type", "type, amount", "type, damage, amount"],
-    "blow": ["typed", "amount"],
-    "blow to": [
-        "blow, to, who", "blow, damage, to, who", "blow, on, who", "blow, each, to, who",
-        "blow, damage, each, to, who", "blow, damage, on, who", "blow, off, who",
-        "blow, hp, off, who",
-    ],
-    "doer": ["by, who", "from, who"],
-    "duration": ["clock", "turns", "rounds"],
-    "lasting": ["for, number"],
-    "per turn": ["per, turn", "per, round", "per, unit"],
-    "rank": ["level, number"],
-    "change": [
-        "field, amount", "amount, field", "field, to, amount", "field, at, amount",
-        "field, by, amount", "field, is, amount", "field, up, amount", "amount, more, field",
-    ],
-    "new key": ["unknown, amount", "unknown, to, amount"],
-    "guard": ["defence, types", "defence, to, types", "types, defence"],
-    "hp roll": ["hit dice, amount", "amount, hit dice"],
-    "copies": ["times, number", "number, times"],
-    "goods": ["stock", "unknown"],
-    "quantity": [
-        "goods, amount", "amount, goods", "amount, more, goods", "amount, to, goods",
-        "amount, from, goods", "goods, to, amount", "goods, at, amount", "goods, is, amount",
-        "goods, by, amount", "goods, times, amount", "amount, times, goods",
-    ],
-    "price": ["for, amount, stock"],
-    "placing": [
-        "who, number", "number, who", "who, at, number", "who, roll, number",
-        "who, get, number", "who, on, number", "who, to, number", "who, is, number",
-    ],
-}  # fmt: skip
-
 
 def sort_words(tokens: Tokens, context: Context) -> Parts:
-    """Return everything that each word or run of words in a line can be."""
+    """Return everything that each word or run of words in a line can be.
+
+    The order matters, since each step may look at the parts that the earlier ones found.
+    """
     parts = Parts(tokens)
     lexicon = lexicon_for(context)
     parts.add(_known_words(tokens, lexicon, context.party))
@@ -71,32 +39,27 @@ def sort_words(tokens: Tokens, context: Context) -> Parts:
     parts.add(creatures.everybody(context.party, parts))
     _sort_unknown_words(parts, lexicon, finder)
     parts.add(_new_names(parts))
-    parts.add(creatures.lists(parts, "name", "who"))
-    parts.add(creatures.lists(parts, "type", "types"))
-    parts.add(_actors(parts))
-    parts.add(_goods_not_yet_counted(parts))
-    for kind, forms in PHRASES.items():
-        for form in forms:
-            parts.add(_phrases(parts, kind, form.split(", ")))
+    joining.add_joined_parts(parts)
     return parts
 
 
 def _known_words(tokens: Tokens, lexicon: Lexicon, party: Party) -> Iterator[Part]:
-    """Yield the parts that the lexicon knows, but no filler for a word that has work to do.
+    """Yield the parts that the lexicon knows.
 
-    That is somebody's whole name, or the end of a term such as `hit points`.
+    A word is no filler where it means something: as somebody's name, as a `her` that stands for
+    somebody, or as the `points` of `hit points`.
     """
     ends_of_terms = set()
     for start in range(len(tokens)):
+        is_somebody = tokens[start].text in party.creatures or _is_the_object_her(tokens, start)
         for part in lexicon.parts_at(tokens, start):
             if part.end > start + 1 and part.kind in ("hp", "sp", "field"):
                 ends_of_terms.add(part.end)
             if part.kind == "heal" and tokens.splits_a_word(start) and tokens[start].text == "h":
                 continue  # the `h` of `2h` is hours
-            is_somebody = tokens[start].text in party.creatures or _is_the_object_her(tokens, start)
-            has_work = is_somebody or part.end in ends_of_terms
-            if part.kind not in ("filler", "joint") or not has_work:
-                yield part
+            if part.kind in ("filler", "joint") and (is_somebody or part.end in ends_of_terms):
+                continue
+            yield part
 
 
 def _is_the_object_her(tokens: Tokens, position: int) -> bool:
@@ -113,12 +76,9 @@ def _punctuation(parts: Parts) -> Iterator[Part]:
         ends_a_word = token.glued and not tokens[position + 1].glued
         is_full_stop = token.text in (".", "!") and ends_a_word
         opens_a_field = token.text == "--" or (token.text == "." and token.glued)
-        if is_full_stop or (opens_a_field and _is_field_or_type(parts, position + 1)):
+        field_follows = parts.has_at(position + 1, "field", "defence", "hit dice", "type")
+        if is_full_stop or (opens_a_field and field_follows):
             yield Part("filler", position, position + 1)
-
-
-def _is_field_or_type(parts: Parts, position: int) -> bool:
-    return any(part.kind in ("field", "defence", "hit dice", "type") for part in parts.at(position))
 
 
 def _negated_conditions(tokens: Tokens, lexicon: Lexicon) -> Iterator[Part]:
@@ -126,92 +86,68 @@ def _negated_conditions(tokens: Tokens, lexicon: Lexicon) -> Iterator[Part]:
     for position, token in enumerate(tokens.all):
         if token.text.startswith("un") and not lexicon.entries(token.text):
             for part in lexicon.parts_at(Tokens([token.text.removeprefix("un")]), 0):
-                if part.kind in ("state", "inflict"):
+                if part.kind in ("condition name", "inflict"):
                     yield Part("ending", position, position + 1, part.values)
 
 
 def _sort_unknown_words(parts: Parts, lexicon: Lexicon, finder: creatures.CreatureFinder) -> None:
-    """Add what each word with no meaning so far could be: a start, a slip, or something new."""
+    """Add what each word with no meaning so far could be: abbreviated, misspelt or "unknown"."""
     tokens = parts.tokens
     known = parts.covered()
     unknown = []
     for position, token in enumerate(tokens.all):
         if token.kind != "word" or position in known:
             continue
-        started = list(lexicon.expansions_at(tokens, position))
-        slips = []
-        if not started:
-            slips = [*lexicon.misspelt_at(tokens, position), *finder.misspelt_at(position)]
-        parts.add([*started, *slips])
+        guesses = list(lexicon.expansions_at(tokens, position))
+        if not guesses:
+            guesses = [*lexicon.misspelt_at(tokens, position), *finder.misspelt_at(position)]
+        parts.add(guesses)
         unknown.append(position)
-    for start in unknown:
-        end = start + 1
-        while not tokens.splits_a_word(start):
+    parts.add(_unknown_runs(tokens, unknown))
+
+
+def _unknown_runs(tokens: Tokens, positions: list[int]) -> Iterator[Part]:
+    """Yield an "unknown" for the token at each position, and for each run of such neighbours."""
+    for start in positions:
+        if tokens.splits_a_word(start):
+            continue
+        for end in range(start + 1, start + 1 + _LONGEST_NEW_NAME):
             text = tokens.as_typed(start, end).lower()
-            parts.add([Part("unknown", start, end, (text,), cost=FREE_TEXT_COST)])
-            if end not in unknown or end - start == _LONGEST_NEW_NAME:
+            yield Part("unknown", start, end, (text,), cost=FREE_TEXT_COST)
+            if end not in positions:
                 break
-            end += 1
 
 
 def _new_names(parts: Parts) -> Iterator[Part]:
-    """Yield a "title" for each run of words that could name a newcomer or a timer."""
+    """Yield a "new name" for each run of words that could name a newcomer or a timer."""
     tokens = parts.tokens
     for start, token in enumerate(tokens.all):
         word = tokens.words[token.word]
         if " " in word and token.word != tokens[start - 1].word:
             # Quotes make anything one name.
-            yield Part("title", start, tokens.end_of_word(start), (word,), cost=FREE_TEXT_COST)
+            yield Part("new name", start, tokens.end_of_word(start), (word,), cost=FREE_TEXT_COST)
         if token.glued and tokens[start - 1].text != "+":
             continue
         for end in range(start + 1, start + 1 + _LONGEST_NEW_NAME):
             if end > start + 1 and tokens[end - 1].text in ("of", "the", "'s"):
-                continue
+                continue  # these may be inside a name, but do not end one
             if not _may_be_in_new_name(parts, end - 1):
                 break
             if not tokens.splits_a_word(end):
-                yield Part("title", start, end, (tokens.as_typed(start, end),), cost=FREE_TEXT_COST)
+                name = tokens.as_typed(start, end)
+                yield Part("new name", start, end, (name,), cost=FREE_TEXT_COST)
 
 
 def _may_be_in_new_name(parts: Parts, position: int) -> bool:
-    """Return whether a token is a word that does no other work in a line that names a newcomer."""
+    """Return whether a token may be in a new name. In `foe fire giant hp 9`, `hp` may not."""
     tokens = parts.tokens
     if tokens[position].kind != "word":
         return False
-    kinds = {part.kind for part in parts.at(position)}
-    if position == 0 and any(_is_a_whole_verb(part) for part in parts.at(0)):
+    # A part with a cost is only a guess at an abbreviated or misspelt word.
+    exact_kinds = {part.kind for part in parts.at(position) if not part.cost}
+    if position == 0 and not exact_kinds.isdisjoint(VERBS):
         return False  # `wait 1 2` is not about somebody called Wait
-    if kinds.isdisjoint(_NOT_IN_NEW_NAMES) or tokens[position].hyphenated:
+    if exact_kinds.isdisjoint(_NOT_IN_NEW_NAMES) or tokens[position].hyphenated:
         return True
-    if all(part.cost for part in parts.at(position) if part.kind in _NOT_IN_NEW_NAMES):
-        return True  # it is only the start of such a word, or near one
     is_capitalised = tokens.as_typed(position, position + 1).istitle()
-    return is_capitalised and position > 0 and kinds.isdisjoint({"hp", "field", "defence"})
-
-
-def _is_a_whole_verb(part: Part) -> bool:
-    return part.kind in VERBS and not part.cost
-
-
-def _goods_not_yet_counted(parts: Parts) -> Iterator[Part]:
-    """Yield "goods" for a word such as `whiskey`, which is known, but is not among the supplies."""
-    for kind in ("liquor", "potion", "running"):
-        for part in parts.of_kind(kind):
-            if not parts.at(part.start, "stock") and not part.cost:
-                name = parts.tokens.as_typed(part.start, part.end).lower()
-                word = Part("unknown", part.start, part.end, (name,), cost=FREE_TEXT_COST)
-                yield phrase("goods", [word])
-
-
-def _actors(parts: Parts) -> Iterator[Part]:
-    """Yield an "actor" for whoever stands before a verb such as `hits` or `heals`."""
-    for who in parts.of_kind("who"):
-        if any(part.kind in ACTING for part in parts.at(who.end)):
-            yield who._replace(kind="actor")
-
-
-def _phrases(parts: Parts, kind: str, form: list[str]) -> Iterator[Part]:
-    """Yield a part of `kind` wherever the parts of a form stand in a row."""
-    for first in parts.of_kind(form[0]):
-        for run in parts.runs(first, form[1:]):
-            yield phrase(kind, run, first.values)
+    return is_capitalised and position > 0 and not parts.has_at(position, "hp", "field", "defence")

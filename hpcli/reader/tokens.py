@@ -45,16 +45,17 @@ class Tokens:
             offset += len(word) + 1
 
     def _add_word(self, word: str, number: int, offset: int) -> None:
-        """Append the tokens of one typed word, which begins at `offset` in the text."""
+        """Append the tokens of the line's `number`th word, which begins at `offset` in the text."""
         hyphenated = False
         for found in _TOKEN.finditer(word):
             kind = found.lastgroup or ""
             if kind != "hyphen":
                 start = offset + found.start()
-                glued = found.start() > 0 and not word[found.start() - 1].isspace()
-                text = found[0].lower()
                 end = offset + found.end()
-                self.all.append(Token(kind, text, start, end, glued, hyphenated, number))
+                glued = found.start() > 0 and not word[found.start() - 1].isspace()
+                self.all.append(
+                    Token(kind, found[0].lower(), start, end, glued, hyphenated, number)
+                )
             hyphenated = kind == "hyphen"
 
     def __len__(self) -> int:
@@ -71,7 +72,10 @@ class Tokens:
         return self.text[self.all[start].start : self.all[end - 1].end]
 
     def rest_of_word(self, start: int) -> str:
-        """Return a word from a token on. A whole one, or one after `=`, is exactly as typed."""
+        """Return the typed word from a token to its end, such as the `a.md` of `out=a.md`.
+
+        A whole word, or what follows its `=`, is returned untidied, since it may be a file's name.
+        """
         word = self.untidied[self[start].word]
         if self[start - 1].word != self[start].word:
             return word

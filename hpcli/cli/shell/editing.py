@@ -38,7 +38,8 @@ class _Completer(Completer):
             choices += tree.completions(words, incomplete, self._options.for_shell_line(words))
         if not words:
             choices += [word for word in ("help", "quit") if word.startswith(incomplete)]
-        if is_spoken or not (words or choices):
+        starts_no_command = not words and not choices
+        if is_spoken or starts_no_command:
             choices += complete_spoken(self._options.file, incomplete)
         for choice in choices:
             yield Completion(choice, start_position=-len(incomplete))

@@ -16,7 +16,7 @@ class _Subject(NamedTuple):
 
 
 class LivePreview:
-    """The preview of whatever is typed at the moment."""
+    """The preview of whatever is typed at the moment, which the function `typed` returns."""
 
     def __init__(self, session: Session, typed: Callable[[], str]) -> None:
         self._session = session
@@ -32,7 +32,7 @@ class LivePreview:
         """Return the preview of what is typed, or a blank one until that is ready."""
         subject = self._subject()
         if not subject.typed.strip():
-            return self._session.invitation()
+            return self._session.choice_hint()
         if subject == self._latest_subject:
             return self._latest
         return Preview()
@@ -44,7 +44,7 @@ class LivePreview:
             self._is_wanted.set()
 
     async def run(self, redraw: Callable[[], None]) -> None:
-        """Answer requests for ever. Keys that come meanwhile are answered together."""
+        """Work out each requested preview and `redraw`, for ever. Only the latest text counts."""
         while True:
             await self._is_wanted.wait()
             self._is_wanted.clear()

@@ -59,7 +59,7 @@ def preview(line: str, party: Party, shell_options: Options, glyphs: Glyphs) -> 
 
 
 def _reason(error: HpError, options: Options) -> str:
-    """Return an error as one line. The lines to try instead say more than its hint."""
+    """Return an error as one line, with the lines to try instead, or else with its hint."""
     suggestions = dispatch.suggestions(error, options)
     if suggestions:
         return f"{error.cause} Try: {', or '.join(suggestions)}"
@@ -80,7 +80,7 @@ class _Previewer:
         words, common = split_common_options(self._options.words)
         if not words or words[0].startswith("--") or dispatch.help_topic(words) is not None:
             return
-        self._apply(common)
+        self._apply_common_options(common)
         error = None
         if len(split_commands(words)) == 1:
             try:
@@ -98,8 +98,8 @@ class _Previewer:
         else:
             self._describe_moves([parse_action(list(line), self._options) for line in lines])
 
-    def _apply(self, common: list[str]) -> None:
-        """Take the line's common options, which may name another party, and then save nothing."""
+    def _apply_common_options(self, common: list[str]) -> None:
+        """Apply options such as `--file`, which may load another party, and force a dry run."""
         shell_file = self._options.file
         if common:
             tree.apply_common_options(common, self._options)
@@ -122,7 +122,7 @@ class _Previewer:
             self.phrases.append(shlex.join([name, *rest]))
 
     def _describe_moves(self, actions: Sequence[Move | Question]) -> None:
-        """Add the extremes of what some moves do, when they are played in turn."""
+        """Add the least and the most that some moves could do, when they are played in turn."""
         moves = [action for action in actions if isinstance(action, Move)]
 
         def play(party: Party, dice: Dice) -> Outcome:

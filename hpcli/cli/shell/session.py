@@ -76,7 +76,7 @@ class Session:
                 return line
         return None
 
-    def invitation(self) -> Preview:
+    def choice_hint(self) -> Preview:
         """Return what to show under an empty prompt: how to pick a line that was just offered."""
         if not self._choices:
             return Preview()
@@ -108,7 +108,7 @@ class Session:
                     return False
                 answer.echo(line)
                 if not self._play_line(answer, line):
-                    _tell_of_unplayed(answer, len(lines) - number)
+                    _report_unplayed_lines(answer, len(lines) - number)
                     break
         except KeyboardInterrupt:
             answer.refuse(_INTERRUPTED)
@@ -144,7 +144,7 @@ class Session:
         return not error_message
 
 
-def _tell_of_unplayed(answer: Answer, lines_left: int) -> None:
+def _report_unplayed_lines(answer: Answer, lines_left: int) -> None:
     if lines_left:
         answer.refuse(f"The paste stopped there, with {count(lines_left, 'line')} left unplayed.")
 

@@ -13,11 +13,11 @@ from hpcli.rules.words import closest
 _OPTIONS_IN_PROSE = ("--secret", "--dry-run", "--commit", "--json", "--quiet", "--brief", "--help")
 _MEANT_AS_SECRET = ("-s", "--hidden", "--hide", "--private", "--gm")
 _NEAR_ENOUGH = 0.8
-_QUOTED = r"""'[^']*'|"[^"]*\""""
+_QUOTED = r"""'[^']*'|"[^"]*\""""  # a text in single or double quotes
 
 
 def shell_words(line: str) -> list[str]:
-    """Return the words of a line as a shell would split it, but for the text of a note."""
+    """Return the words of a line as a shell would split it, except that a note's text is one."""
     for start in _command_starts(line):
         words = line[start:].split()
         if words[:1] == ["hp"]:
@@ -25,7 +25,8 @@ def shell_words(line: str) -> list[str]:
         if opening := prose_opening(words):
             _refuse_a_later_secret(words)
             earlier = _split(line[:start])
-            return [*earlier, *words[: opening.length], *_prose_words(words[opening.length :])]
+            prose = _prose_words(words[opening.length :])
+            return [*earlier, *words[: opening.length], *prose]
     return redirect_to_out(_split(line))
 
 
@@ -33,8 +34,11 @@ def _split(line: str) -> list[str]:
     """Return the words of a line, in which the apostrophe of `d'arcy` opens no quote."""
 
     def escape(found: re.Match[str]) -> str:
-        return "\\'" if found[0] == "'" else found[0]
+        if found[0] == "'":
+            return "\\'"
+        return found[0]
 
+    # Escapes and quoted texts are matched too, so that an apostrophe in one is left alone.
     return split_line(re.sub(rf"\\.|(?<=\w)'|{_QUOTED}", escape, line))
 
 
@@ -79,6 +83,7 @@ def _prose_words(words: list[str]) -> list[str]:
 
 
 def _looks_like_an_option(word: str) -> bool:
+    """Return whether a word in a note is one of its options, or seems to be meant as one."""
     if word in _MEANT_AS_SECRET:
         return True
     return word.startswith("-") and closest(word, _OPTIONS_IN_PROSE, _NEAR_ENOUGH) is not None

@@ -1,13 +1,13 @@
 """Giving conditions and ending them."""
 
-from hpcli.reader.fit import Fit, Line, Reading, command, offered
+from hpcli.reader.fit import Fit, Reading, command
 from hpcli.reader.parts import Part
 from hpcli.reader.vocabulary.conditions import CONDITION_WORDS, HEALING, LEVELLED
 from hpcli.rules.errors import BadInput
 from hpcli.rules.model.afflictions import AFFLICTIONS, NO_EFFECTS
 from hpcli.rules.words import fold
 
-_CONDITION = ("state", "inflict", "unknown", "title")
+_CONDITION = ("condition name", "inflict", "unknown", "new name")
 _EACH_TURN = ("per turn", "take", "heal", "type", "hp")  # with these, a number is no level
 
 
@@ -20,17 +20,18 @@ def add(fit: Fit) -> list[Reading]:
     arguments = [*fit.names(), condition.text]
     if rank := fit.first("rank"):
         arguments.append(rank.get("number").text)
+    is_a_condition = _is_surely_a_condition(fit, condition)
     readings = []
-    for words, sure in _amount_words(fit, condition):
-        readings += fit.reading(*arguments, *words, *duration, sure=sure)
-    return readings if _is_surely_a_condition(fit, condition) else offered(readings)
+    for words, sure in _amount_meanings(fit, condition):
+        readings += fit.reading(*arguments, *words, *duration, sure=sure and is_a_condition)
+    return readings
 
 
 def _contradicts_adding(fit: Fit, condition: Part) -> bool:
     """Return whether some part of the line does not belong with giving this condition."""
-    if condition.kind == "title" and not fit.has("condition"):
+    if condition.kind == "new name" and not fit.has("condition"):
         return True
-    if condition.kind == "unknown" and _is_no_condition(fit, condition):
+    if condition.kind == "unknown" and _cannot_be_a_condition(fit, condition):
         return True
     # In `wren casts sleep` it is not Wren who sleeps.
     if fit.has("cast") and not fit.has("actor") and fit.one("who").start < fit.one("cast").start:
@@ -46,16 +47,19 @@ def _contradicts_adding(fit: Fit, condition: Part) -> bool:
     return amount is not None and amount.start < condition.start and not fit.has("per turn")
 
 
-def _is_no_condition(fit: Fit, word: Part) -> bool:
-    """Return whether an unknown word is out of place, as in `odo never takes 3`."""
+def _cannot_be_a_condition(fit: Fit, word: Part) -> bool:
+    """Return whether an unknown word is plainly no condition, as in `odo never takes 3`."""
     if fit.has("take", "heal"):
         return True
     return word.start == 0 and not fit.has("duration", "on")
 
 
 def _duration_words(fit: Fit) -> list[str] | None:
-    """Return the option for how long the condition lasts, or None if that makes no sense."""
-    duration = fit.first("duration", "lasting")
+    """Return `--turns 2` or `--for 1h`, as words, or no words for a line with no duration.
+
+    Return None if the duration has a sign, or is given twice.
+    """
+    duration = fit.first("duration", "for number")
     if duration is None:
         return []
     length = duration.inner[-1]
@@ -66,17 +70,23 @@ def _duration_words(fit: Fit) -> list[str] | None:
     return ["--turns", length.text]
 
 
-def _amount_words(fit: Fit, condition: Part) -> list[tuple[list[str], bool]]:
-    """Return each thing that the amount after a condition could be, and whether that is sure."""
+def _amount_meanings(fit: Fit, condition: Part) -> list[tuple[list[str], bool]]:
+    """Return the words for each meaning of the line's amount, and whether that meaning is sure.
+
+    The 2 of `odo bleeding 2` could be damage each turn, a number of turns, or a level.
+    """
+    type_option = []
+    if damage_type := fit.first("type"):
+        type_option = ["--type", damage_type.text]
     amount = fit.first("amount")
     if amount is None:
-        type = fit.first("type")
-        return [(["--type", type.text] if type else [], True)]
+        return [(type_option, True)]
+
     heals = condition.text in HEALING or fit.has("heal") or amount.sign == "+"
-    each_turn = ["--heals" if heals else "--damage", amount.text]
-    if type := fit.first("type"):
-        each_turn += ["--type", type.text]
-    is_timed = fit.has("duration", "lasting", "--turns", "--for")
+    each_turn = ["--heals" if heals else "--damage", amount.text, *type_option]
+    turns = ["--turns", amount.text]
+    level = [amount.text]
+    is_timed = fit.has("duration", "for number", "--turns", "--for")
     hurts = AFFLICTIONS.get(condition.text, NO_EFFECTS).damage_type is not None
     says_each_turn = fit.has(*_EACH_TURN) or not amount.text.isdigit()
     if says_each_turn or condition.text in HEALING or (hurts and is_timed):
@@ -84,14 +94,15 @@ def _amount_words(fit: Fit, condition: Part) -> list[tuple[list[str], bool]]:
     if amount.sign:
         return []
     if condition.text in LEVELLED or (is_timed and not hurts):
-        return [([amount.text], condition.text != "poisoned")]
-    meanings = [(["--turns", amount.text], False), ([amount.text], False)]
-    return [(each_turn, False), *meanings] if hurts else meanings
+        return [(level, condition.text != "poisoned")]
+    if hurts:
+        return [(each_turn, False), (turns, False), (level, False)]
+    return [(turns, False), (level, False)]
 
 
 def _is_surely_a_condition(fit: Fit, condition: Part) -> bool:
     """Return whether the word is a known condition, or is marked as one by `is`, `+` or a time."""
-    if condition.kind == "title":
+    if condition.kind == "new name":
         return False
     if condition.kind != "unknown":
         return True
@@ -109,16 +120,17 @@ def _is_surely_a_condition(fit: Fit, condition: Part) -> bool:
 
 def remove(fit: Fit) -> list[Reading]:
     """Spell `g2 -prone`, `cure odo poison` and `g2 stands up`."""
-    condition = fit.one("state", "inflict", "ending")
+    condition = fit.one("condition name", "inflict", "ending")
     negations = fit.all("not", "minus", "condition remove", "ending")
     if not negations:
         return []
-    # `knock out` and `not cured` each have a word that turns the meaning round.
-    if len(negations) > 1 and fit.has("not") and not _is_verb_and_particle(fit):
+    # `not cured of poison` is a double negative. The `off` that ends `clear g2 prone off` is not.
+    if len(negations) > 1 and fit.has("not") and fit.one("not") != fit.parts[-1]:
         return []
-    meant = {fold(name) for name in condition.values}
+    meant: set[str] = set()
     for name in condition.values:
-        meant.update(fold(word) for word in CONDITION_WORDS.get(name, "").split(", "))
+        synonyms = CONDITION_WORDS.get(name, "").split(", ")
+        meant.update(fold(word) for word in (name, *synonyms))
     held = [name for name in _held_conditions(fit) if fold(name) in meant]
     if not held and condition.kind == "ending":
         return fit.reading(*fit.names(), condition.text, sure=False)
@@ -126,18 +138,16 @@ def remove(fit: Fit) -> list[Reading]:
     return [Reading(tuple(lines))]
 
 
-def _is_verb_and_particle(fit: Fit) -> bool:
-    """Return whether `not` is the `off` of `shake poison off`, which comes last."""
-    return fit.one("not") == fit.parts[-1]
-
-
 def clear(fit: Fit) -> list[Reading]:
     """Spell `c clear party` as one line for each condition that any of them has."""
-    lines: list[Line] = [fit.line(*fit.names(), name) for name in _held_conditions(fit)]
-    if not lines and fit.has("condition"):
+    says_conditions = fit.has("condition")
+    lines = [fit.line(*fit.names(), name) for name in _held_conditions(fit)]
+    readings = []
+    if lines:
+        readings.append(Reading(tuple(lines), sure=says_conditions))
+    elif says_conditions:
         raise BadInput(f"{fit.typed(fit.one('who'))!r} means nobody who has a condition.")
-    readings = [Reading(tuple(lines), sure=fit.has("condition"))] if lines else []
-    if fit.names() == ("foes",) and not fit.has("condition"):
+    if fit.names() == ("foes",) and not says_conditions:  # `clear foes`
         readings += command("remove", "foes", sure=False)
     return readings
 

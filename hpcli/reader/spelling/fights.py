@@ -1,14 +1,9 @@
 """Starting a fight, its turns, and who leaves it."""
 
-from hpcli.reader.fit import Fit, Line, Reading, command, offered
-from hpcli.reader.parts import Part
+from hpcli.reader.fit import Fit, Reading, command, offered
 from hpcli.rules.errors import BadInput, Hint
 from hpcli.rules.model import order
 from hpcli.rules.model.party import keys_of, names_of
-
-
-def _signed(number: Part) -> str:
-    return f"-{number.text}" if number.sign == "-" else number.text
 
 
 def start(fit: Fit) -> list[Reading]:
@@ -20,7 +15,8 @@ def start(fit: Fit) -> list[Reading]:
         number = placing.get("number")
         if number.sign == "+":
             return []
-        rolls += [f"{name}={_signed(number)}" for name in placing.get("who").values]
+        for name in placing.get("who").values:
+            rolls.append(f"{name}={number.signed_text}")
     return fit.reading(*rolls)
 
 
@@ -32,23 +28,26 @@ def end(fit: Fit) -> list[Reading]:
 
 
 def initiative(fit: Fit) -> list[Reading]:
-    """Spell `wren init 18` and `init wren 18 odo 4`. Before a fight, those start one."""
-    pairs = [(part.get("who"), part.get("number")) for part in fit.all("placing")]
-    if fit.has("who") != fit.has("number") or (pairs and fit.has("who")):
+    """Spell `wren init 18` and `init wren 18 odo 4`. Before a fight, the first may start one."""
+    places = [(part.get("who"), part.get("number")) for part in fit.all("placing")]
+    is_split = fit.has("who", "number")  # the verb stands between them, as in `wren init 18`
+    if is_split:
+        if places or not fit.has("who") or not fit.has("number"):
+            return []
+        places = [(fit.one("who"), fit.one("number"))]
+    if not places or any(number.sign == "+" for _, number in places):
         return []
-    if fit.has("who"):
-        pairs.append((fit.one("who"), fit.one("number")))
-    if not pairs or any(number.sign == "+" for _, number in pairs):
-        return []
-    if not fit.party.fight:
-        return _start_with(fit) if fit.has("who") and not fit.has("placing", "set") else []
-    lines: list[Line] = [fit.line(*who.values, _signed(number)) for who, number in pairs]
-    return [Reading(tuple(lines))]
+    if fit.party.fight:
+        lines = [fit.line(*who.values, number.signed_text) for who, number in places]
+        return [Reading(tuple(lines))]
+    if is_split and not fit.has("set"):
+        return _start_or_set_bonus(fit)
+    return []
 
 
-def _start_with(fit: Fit) -> list[Reading]:
-    """Offer the start of a fight for `wren init 18`, though others may have rolls to give."""
-    number = _signed(fit.one("number"))
+def _start_or_set_bonus(fit: Fit) -> list[Reading]:
+    """Offer to read `wren init 18` as her roll in a new fight, or as the bonus on her sheet."""
+    number = fit.one("number").signed_text
     rolls = [f"{name}={number}" for name in fit.names()]
     setting = command("set", *fit.names(), f"awr={number}")
     return offered(command("fight", "start", *rolls) + setting)
@@ -64,18 +63,19 @@ def end_turn(fit: Fit) -> list[Reading]:
     if fit.has("pass") and fit.has("turn") and not fit.party.fight:
         return []
     # In `wren is next` her turn does not end.
-    says_next = any(fit.typed(verb).lower() == "next" for verb in fit.all("endturn", "next"))
-    if fit.has("who") and says_next:
+    if fit.has("who") and "next" in fit.words_for("endturn", "next"):
         return []
     return fit.reading(*fit.names())
 
 
 def turn(fit: Fit) -> list[Reading]:
-    """Spell `wren's turn`. If she is next anyway, that may as well be the end of this turn."""
+    """Spell `wren's turn`. If she is next in the order anyway, offer `endturn` too."""
     fight = fit.party.fight
+    if fight is None and not fit.has("turn"):
+        return []
     readings = fit.reading(*fit.names(), sure=fit.has("turn"))
     if fight is None:
-        return readings if fit.has("turn") else []
+        return readings
     named = keys_of(fit.creatures())
     waiting = order.waiting(fit.party.creatures, fight)
     if waiting and waiting[0] in named:
@@ -84,7 +84,7 @@ def turn(fit: Fit) -> list[Reading]:
 
 
 def delay(fit: Fit) -> list[Reading]:
-    """Spell `marcus delays`. Only whoever is up can, so another's name is not dropped."""
+    """Spell `marcus delays`. The command takes no name, so raise `BadInput` unless he is up."""
     fight = fit.party.fight
     if fight is None or not fit.has("delay", "--after"):
         return []
@@ -106,11 +106,11 @@ def kill(fit: Fit) -> list[Reading]:
 
 def leave(fit: Fit) -> list[Reading]:
     """Spell `g1 flees` and `odo leaves`: a foe is removed, and a character is away."""
-    creatures = fit.creatures()
-    if not any(creature.nature.recovers for creature in creatures):
+    names_a_character = any(creature.nature.recovers for creature in fit.creatures())
+    if not names_a_character:
         return command("remove", *fit.names(), *fit.options(), sure=fit.has("flee"))
-    # In a fight, `odo is out` may say that he has fallen.
-    return fit.reading(*fit.names(), sure=not (fit.party.fight and fit.has("out")))
+    may_have_fallen = fit.party.fight is not None and fit.has("out")  # `odo is out`
+    return fit.reading(*fit.names(), sure=not may_have_fallen)
 
 
 def come_back(fit: Fit) -> list[Reading]:

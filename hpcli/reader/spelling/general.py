@@ -40,7 +40,7 @@ def roll(fit: Fit) -> list[Reading]:
 
 
 def recap(fit: Fit) -> list[Reading]:
-    """Spell `recap` as the one that is safe to send to the players, with any options of `log`."""
+    """Spell `recap` as the players' log of the last session, with any options of `log`."""
     implied = []
     if not fit.has("--session", "--day", "--last"):
         implied += ["--session", "last"]

@@ -5,6 +5,8 @@ from hpcli.reader.parts import Part
 from hpcli.rules.play.harm.damage_types import known_types
 from hpcli.rules.play.recovery.healing import healable_points
 
+from .general import in_order
+
 _HARM_WORDS = ("damage", "take", "lose", "attack", "burn", "weapon", "--with", "--type", "--saved")
 
 
@@ -24,15 +26,23 @@ def damage(fit: Fit) -> list[Reading]:
     if fit.has("crit"):
         return _critical_hit(fit, names, arguments) if len(blows) == 1 else []
     sign = blows[0].get("amount").sign
-    is_typed = any(blow.find("type") for blow in blows)
-    says_harm = is_typed or fit.has(*_HARM_WORDS)
+    says_harm = fit.has(*_HARM_WORDS) or any(blow.find("type") for blow in blows)
+    if sign == "+" and not says_harm:
+        return []
     if sign == "+":
-        return fit.reading(*names, *arguments, sure=False) if says_harm else []
-    if sign == "-":
-        return fit.reading(*names, *arguments, sure=not _is_negative_damage(fit))
-    is_aimed = fit.has("blow to") and not fit.has("hp")
-    says_harm = says_harm or fit.one("blow", "blow to").find("off") is not None
-    return fit.reading(*names, *arguments, sure=says_harm or is_aimed)
+        sure = False
+    elif sign == "-":
+        sure = not _is_negative_damage(fit)
+    else:
+        sure = says_harm or _is_aimed(fit)
+    return fit.reading(*names, *arguments, sure=sure)
+
+
+def _is_aimed(fit: Fit) -> bool:
+    """Return whether the line is like `7 to boss` or `7 hp off boss`. `7 hp to boss` may heal."""
+    if fit.one("blow", "blow to").find("off"):
+        return True
+    return fit.has("blow to") and not fit.has("hp")
 
 
 def _critical_hit(fit: Fit, names: tuple[str, ...], arguments: list[str]) -> list[Reading]:
@@ -51,7 +61,7 @@ def _target_names(fit: Fit) -> tuple[str, ...]:
 def _has_a_target(fit: Fit) -> bool:
     """Return whether `attack` has a target. In `marcus deals 6` it is not Marcus who is hurt."""
     is_passive = fit.has("get", "is") and fit.typed(fit.one("attack")).lower().endswith("ed")
-    if is_passive or fit.has("actor", "doer", "blow to"):
+    if is_passive or fit.has("actor", "by whom", "blow to"):
         return True
     return fit.one("attack").start < fit.one("who").start
 
@@ -60,22 +70,24 @@ def _may_be_an_attack_roll(fit: Fit) -> bool:
     """Return whether a bare number follows `with`, `on` or `rolls`, as in `hits g1 on a 15`."""
     blow = fit.one("blow", "blow to")
     is_bare = blow.kind == "blow" and not blow.find("type") and blow.get("amount").text.isdigit()
-    if not is_bare or any(word.start == blow.end for word in fit.all("damage", "hp")):
+    damage_follows = any(word.start == blow.end for word in fit.all("damage", "hp"))
+    if not is_bare or damage_follows:
         return False
     earlier = [part for part in fit.parts if part.end <= blow.start and part.kind != "filler"]
     if earlier and earlier[-1].kind in ("with", "on", "roll"):
         return True
-    says_attack = any(fit.typed(verb).lower().startswith("attack") for verb in fit.all("attack"))
+    says_attack = any(verb.startswith("attack") for verb in fit.words_for("attack"))
     return says_attack and not fit.has("for")
 
 
 def _is_one_blow_from_each(fit: Fit) -> bool:
-    """Return whether several strike `each`, so that the amount is not the whole of the damage."""
-    attackers = fit.first("actor", "doer")
+    """Return whether the line is like `g1 and g2 each hit odo for 3`, where 3 is not the total."""
+    attackers = fit.first("actor", "by whom")
     if attackers is None or not fit.has("each"):
         return False
-    names = attackers.values if attackers.kind == "actor" else attackers.get("who").values
-    return len(names) > 1 or names[0] not in fit.party.creatures
+    names = (attackers.find("who") or attackers).values
+    is_a_group = names[0] not in fit.party.creatures  # such as `goblins`
+    return len(names) > 1 or is_a_group
 
 
 def _hurts_a_hazard(fit: Fit) -> bool:
@@ -94,44 +106,47 @@ def _is_negative_damage(fit: Fit) -> bool:
 
 
 def _blow_words(fit: Fit, blows: list[Part]) -> list[str]:
-    """Return words such as `6 sharp + 3 fire`, or none if one of several parts has no type."""
-    verb = fit.first("burn")
+    """Return words such as `6 sharp + 3 fire`, or none if the types are missing or disagree."""
+    verb_type = fit.first("burn")  # `scorch` says fire
     known = known_types(fit.party)
     words: list[str] = []
     for blow in blows:
-        type = blow.find("type") or verb
         if words:
             words.append("+")
         words.append(blow.get("amount").text)
-        if type is None and len(blows) > 1:
-            return []
-        if type and verb and type.text != verb.text:
-            return []
-        if type and type.text not in known:
-            if blow != blows[-1]:
+        damage_type = blow.find("type") or verb_type
+        if damage_type is None:
+            if len(blows) > 1:
                 return []
-            words.append("--type")
-        if type:
-            words.append(type.text)
+        elif verb_type and damage_type.text != verb_type.text:
+            return []
+        elif damage_type.text in known:
+            words.append(damage_type.text)
+        elif blow == blows[-1]:  # a type that is new to the party needs the option
+            words += ["--type", damage_type.text]
+        else:
+            return []
     return words
 
 
 def heal(fit: Fit) -> list[Reading]:
     """Spell `odo +d6+1`, `heal 7 marcus` and `wren heals odo for 4`."""
+    who = fit.one("who")
     amount = fit.one("amount")
-    if any(fit.one("who").start < to.start < amount.start for to in fit.all("to")):
+    if fit.has_between(who, amount, "to"):
         return []  # `heal marcus to 10` is no healing of 10
-    if any(by.end == fit.one("who").start for by in fit.all("by")):
+    if any(by.end == who.start for by in fit.all("by")):
         return []  # in `heal by wren odo 6`, Wren is not healed
     says_healing = fit.has("heal", "regain", "healing", "gain", "--magic")
     if len(fit.all("get", "give", "hp", "again")) > 1 and fit.has("hp", "again"):
-        says_healing = True
-    readings = fit.reading(*fit.names(), amount.text)
-    if amount.sign == "-":
-        return offered(readings) if says_healing else []
-    if _may_count_newcomers(fit):
-        return offered(readings)
-    return readings if says_healing or amount.sign == "+" else offered(readings)
+        says_healing = True  # `odo gets 5 hp`, `give odo 5 back`
+    if amount.sign == "-" and not says_healing:
+        return []
+    if amount.sign == "-" or _may_count_newcomers(fit):
+        sure = False
+    else:
+        sure = says_healing or amount.sign == "+"
+    return fit.reading(*fit.names(), amount.text, sure=sure)
 
 
 def _may_count_newcomers(fit: Fit) -> bool:
@@ -150,18 +165,10 @@ def negative_damage(fit: Fit) -> list[Reading]:
 def heal_fully(fit: Fit) -> list[Reading]:
     """Spell `heal party full` with the most that any of them could use."""
     magic = fit.has("--magic")
-    needs = [
-        healable_points(fit.party.rules, creature, magic=magic) for creature in fit.creatures()
-    ]
+    needs = []
+    for creature in fit.creatures():
+        needs.append(healable_points(fit.party.rules, creature, magic=magic))
     return fit.reading(*fit.names(), str(max(needs, default=0)), sure=fit.has("full"))
-
-
-def with_amount(fit: Fit) -> list[Reading]:
-    """Spell a command that takes names and an amount, such as `odo drinks a potion 2d4+2`."""
-    amount = fit.one("amount")
-    if amount.sign == "-":
-        return []
-    return fit.reading(*fit.names(), amount.text)
 
 
 def shield(fit: Fit) -> list[Reading]:
@@ -169,7 +176,7 @@ def shield(fit: Fit) -> list[Reading]:
     amount = fit.one("amount")
     if amount.sign == "-" and not fit.has("gain", "get", "give"):
         return command("set", *fit.names(), f"shield-={amount.text}")
-    return with_amount(fit)
+    return in_order(fit)
 
 
 def drink(fit: Fit) -> list[Reading]:

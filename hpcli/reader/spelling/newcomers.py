@@ -3,10 +3,12 @@
 import re
 from typing import NamedTuple
 
-from hpcli.reader.fit import Fit, Reading, offered
+from hpcli.reader.fit import Fit, Reading
 from hpcli.reader.lexicon import singulars
 from hpcli.rules.model.party import Creature
 from hpcli.rules.words import lookup_noun, plain_slug
+
+from .sheets import defence_assignments
 
 _FOR_CHARACTERS = ("--lp", "--sp", "--level", "--hit-die", "--cha", "--ally", "--summoned-by")
 _HIT_DIE = 8  # sides of a monster's Hit Die
@@ -23,20 +25,19 @@ class Newcomer(NamedTuple):
 
 def foe(fit: Fit) -> list[Reading]:
     """Spell `foe 6 orcs hp d8`, `foe ogre 19hp ac 14 dr 2` and `2 more goblins`."""
-    first_word = fit.tokens[fit.one("title").start].text
+    first_word = fit.tokens[fit.one("new name").start].text
     is_taken = first_word in fit.party.characters or first_word in fit.party.supplies
     if is_taken and not _has_a_verb(fit):
         return []  # `marcus down 3 hp` is about Marcus
     readings = []
     for newcomer in _newcomers(fit):
-        if not _has_a_verb(fit) and not (
-            newcomer.copies or fit.has("--hp", "--count", "hp roll", "--marker")
-        ):
+        is_described = newcomer.copies or fit.has("--hp", "--count", "hp roll", "--marker")
+        if not is_described and not _has_a_verb(fit):
             continue
         is_in_bestiary = _is_in_bestiary(fit, newcomer.name)
         hp = newcomer.hp or _hit_dice_as_hp(fit)
         if not (hp or fit.has("--hp", "--marker") or is_in_bestiary):
-            hp = _shared_hp(_copies_of(fit, newcomer.name))
+            hp = _shared_hp(_copies_of(fit, newcomer.name))  # `2 more goblins` are like the rest
             if not hp and not fit.has("foe", "foe add"):
                 continue
         arguments = _arguments(fit, newcomer._replace(hp=hp))
@@ -46,11 +47,12 @@ def foe(fit: Fit) -> list[Reading]:
 
 
 def _has_a_verb(fit: Fit) -> bool:
+    """Return whether a word such as `foe`, `more` or `arrives` says that somebody is new."""
     return fit.has("foe", "foe add", "more", "arrive", "add", "new", "plus")
 
 
 def _is_surely_a_foe(fit: Fit, newcomer: Newcomer) -> bool:
-    """Return whether the line adds foes, and not characters or points to those who are there."""
+    """Return whether the line can only add foes. `add bram` may not, and `+2 goblins` may heal."""
     if fit.has("foe", "foe add", "more", "arrive"):
         return True
     is_there = bool(_copies_of(fit, newcomer.name))
@@ -100,66 +102,75 @@ def _newcomers(fit: Fit) -> list[Newcomer]:
 
     A number before the name is a count. After it, it is the Hit Points, or failing that a count.
     """
-    title = fit.one("title")
+    new_name = fit.one("new name")
     counts = [part.get("number").text for part in fit.all("copies")]
-    later = []
+    after_name = []
     for amount in fit.all("amount"):
         if amount.sign == "-":
             return []
-        if amount.start < title.start and amount.text.isdigit():
+        if amount.start < new_name.start and amount.text.isdigit():
             counts.append(amount.text)
         else:
-            later.append(amount.text)
+            after_name.append(amount.text)
     has_hp = fit.has("--hp", "hp roll")
-    if len(counts) + len(fit.all("--count")) > 1 or len(later) > 2:
+    if len(counts) + len(fit.all("--count")) > 1 or len(after_name) > 2:
         return []
     has_count = bool(counts) or fit.has("--count")
     copies = counts[0] if counts else None
-    name = _name(fit, title.text, several=has_count)
-    if not later:
+    name = _newcomer_name(fit, singular=has_count)
+    if not after_name:
         return [Newcomer(name, copies, None, sure=True)]
-    if len(later) == 1 and not has_hp:
-        return _hp_or_count(fit, Newcomer(name, copies, later[0], sure=True), has_count=has_count)
-    if has_count or not later[0].isdigit() or (len(later) == 2 and has_hp):
+    if len(after_name) == 1 and not has_hp:
+        newcomer = Newcomer(name, copies, hp=after_name[0], sure=True)
+        if has_count or not after_name[0].isdigit():
+            return [newcomer]
+        return _hp_or_count(fit, newcomer)
+    # Something else gives the Hit Points, so the first number after the name must be the count.
+    if has_count or not after_name[0].isdigit() or (len(after_name) == 2 and has_hp):
         return []
-    return _count_or_name(fit, later[0], hp=later[1] if len(later) == 2 else None)
+    hp = after_name[1] if len(after_name) == 2 else None
+    return _count_or_name(fit, after_name[0], hp)
 
 
-def _hp_or_count(fit: Fit, newcomer: Newcomer, *, has_count: bool) -> list[Newcomer]:
-    """Read `ogre 19`. For a plural, or a monster whose HP are known, that could be a count."""
-    if has_count or not newcomer.hp or not newcomer.hp.isdigit():
-        return [newcomer]
-    singular = _name(fit, fit.one("title").text, several=True)
+def _hp_or_count(fit: Fit, newcomer: Newcomer) -> list[Newcomer]:
+    """Return the newcomer of `ogre 19`, who has 19 HP.
+
+    For a plural, or a monster whose HP are known, offer to take the number as a count too.
+    """
+    singular = _newcomer_name(fit, singular=True)
     is_known = bool(_copies_of(fit, singular)) or _is_in_bestiary(fit, singular)
     if not is_known and singular == newcomer.name:
         return [newcomer]
-    counted = Newcomer(singular, newcomer.hp, None, sure=False)
+    counted = Newcomer(singular, copies=newcomer.hp, hp=None, sure=False)
     return [counted, newcomer._replace(sure=False)]
 
 
 def _count_or_name(fit: Fit, number: str, hp: str | None) -> list[Newcomer]:
     """Read the 3 of `rats 3 hp 2` as a count. In `rat 3 hp 2` it may be a part of the name."""
-    title = fit.one("title").text
-    singular = _name(fit, title, several=True)
-    written = _name(fit, title, several=False)
+    singular = _newcomer_name(fit, singular=True)
+    written = _newcomer_name(fit, singular=False)
     if singular != written:
         return [Newcomer(singular, number, hp, sure=True)]
     numbered = Newcomer(f"{written} {number}", None, hp, sure=False)
     return [Newcomer(singular, number, hp, sure=False), numbered]
 
 
-def _name(fit: Fit, title: str, *, several: bool) -> str:
-    """Return the name for each copy: in the singular, and with capitals if it was typed without."""
-    name = title
-    if several:
-        forms = [*singulars(title), title]
-        known = [form for form in forms if _copies_of(fit, form)]
-        name = (known or forms)[0]
-    if name.islower():
-        name = " ".join(
-            word if word in ("of", "the") else word.capitalize() for word in name.split()
-        )
-    return name
+def _newcomer_name(fit: Fit, *, singular: bool) -> str:
+    """Return the line's new name, with capitals if it has none. `singular` makes `wolves` Wolf."""
+    name = fit.one("new name").text
+    if singular:
+        forms = [*singulars(name), name]
+        in_use = [form for form in forms if _copies_of(fit, form)]
+        name = (in_use or forms)[0]
+    if not name.islower():
+        return name
+    words = []
+    for word in name.split():
+        if word in ("of", "the"):
+            words.append(word)
+        else:
+            words.append(word.capitalize())
+    return " ".join(words)
 
 
 def _copies_of(fit: Fit, name: str) -> list[Creature]:
@@ -169,7 +180,7 @@ def _copies_of(fit: Fit, name: str) -> list[Creature]:
 
 
 def _shared_hp(copies: list[Creature]) -> str | None:
-    """Return the maximum that all the copies have, if it is the same for all."""
+    """Return the maximum HP of these foes, if it is the same for all."""
     maximums = {copy.max_hp for copy in copies}
     return str(maximums.pop()) if len(maximums) == 1 else None
 
@@ -184,11 +195,13 @@ def _hit_dice_as_hp(fit: Fit) -> str | None:
     if roll is None or fit.has("--hp"):
         return None
     text = roll.get("amount").text
-    return text if "d" in text else re.sub(r"^[0-9]+", rf"\g<0>d{_HIT_DIE}", text)
+    if "d" in text:
+        return text
+    return re.sub(r"^[0-9]+", rf"\g<0>d{_HIT_DIE}", text)
 
 
 def _arguments(fit: Fit, newcomer: Newcomer) -> list[str]:
-    """Return the name and the options that the bare parts of the line stand for."""
+    """Return words such as `Orc --hp 9 --count 3 --set armor=13`."""
     arguments = [newcomer.name]
     if newcomer.hp:
         arguments += ["--hp", newcomer.hp]
@@ -200,14 +213,12 @@ def _arguments(fit: Fit, newcomer: Newcomer) -> list[str]:
 
 
 def _assignments(fit: Fit) -> list[str]:
-    """Return the fields that the line gives, and for which the command has no option."""
+    """Return `armor=14` and the like, for the fields that the command has no option for."""
     assignments = []
     for change in fit.all("change"):
-        amount = change.get("amount")
-        value = f"-{amount.text}" if amount.sign == "-" else amount.text
-        assignments.append(f"{change.get('field').text}={value}")
-    for guard in fit.all("guard"):
-        assignments.append(f"{guard.get('defence').text}={','.join(guard.get('types').values)}")
+        field = change.get("field").text
+        assignments.append(f"{field}={change.get('amount').signed_text}")
+    assignments += defence_assignments(fit, "=")
     if fit.has("hp roll") and fit.has("--hp"):
         assignments.append(f"hd={fit.one('hp roll').get('amount').text}")
     return assignments
@@ -215,5 +226,5 @@ def _assignments(fit: Fit) -> list[str]:
 
 def encounter(fit: Fit) -> list[Reading]:
     """Spell `load ambush`."""
-    readings = fit.reading(fit.one("title").text)
-    return readings if fit.one("foe load").start < fit.one("title").start else offered(readings)
+    name = fit.one("new name")
+    return fit.reading(name.text, sure=fit.one("foe load").start < name.start)

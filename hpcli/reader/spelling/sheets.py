@@ -6,8 +6,11 @@ from hpcli.rules.model.party import Creature
 from hpcli.rules.words import lookup
 
 
-def direction(fit: Fit, amount: Part | None, more: list[str], less: list[str]) -> str | None:
-    """Return "+" or "-" as the sign or a verb has it, "" for neither, and None if they disagree."""
+def direction(fit: Fit, amount: Part | None, *, more: list[str], less: list[str]) -> str | None:
+    """Return "+" or "-" as the sign or a verb has it, "" for neither, and None if they disagree.
+
+    `more` and `less` are the kinds of part that say "+" and "-", such as "gain" and "lose".
+    """
     signs = set()
     if amount and amount.sign:
         signs.add(amount.sign)
@@ -20,36 +23,43 @@ def direction(fit: Fit, amount: Part | None, more: list[str], less: list[str]) -
     return signs.pop() if signs else ""
 
 
+def defence_assignments(fit: Fit, operator: str) -> list[str]:
+    """Return `immune+=fire,cold` for `immune to fire and cold`, if the operator is `+=`."""
+    assignments = []
+    for part in fit.all("defence and types"):
+        types = ",".join(part.get("types").values)
+        assignments.append(part.get("defence").text + operator + types)
+    return assignments
+
+
 def set_fields(fit: Fit) -> list[Reading]:
     """Spell `marcus ac 17`, `odo +100 xp`, `troll immune fire` and `xp 350 each`."""
     assignments = []
     sure = True
     for change in fit.all("change", "new key"):
         amount = change.get("amount")
-        sign = direction(fit, amount, ["gain", "get", "give", "more"], ["lose"])
+        sign = direction(fit, amount, more=["gain", "get", "give", "more"], less=["lose"])
         key = _key_of(fit, change)
         if sign == "" and (change.find("up") or change.find("more")):
             sign = "+"
         if sign == "" and change.find("by"):
-            return []
+            return []  # `ac by 2` says neither up nor down
         if sign is None or _is_a_place_in_the_order(fit, key, sign):
             return []
         if change.find("to") or change.find("at"):
             sign = amount.sign
-        sure = sure and (change.kind == "change" or fit.has("set"))
+        if change.kind == "new key" and not fit.has("set"):
+            sure = False
         assignments.append(f"{key}{sign}={amount.text}")
-    for guard in fit.all("guard"):
-        sign = "-" if fit.has("lose", "not") else "+"
-        assignments.append(
-            f"{guard.get('defence').text}{sign}={','.join(guard.get('types').values)}"
-        )
-    if fit.has("not") and not fit.has("guard"):
+    operator = "-=" if fit.has("lose", "not") else "+="
+    assignments += defence_assignments(fit, operator)
+    if fit.has("not") and not fit.has("defence and types"):
         return []
-    readings = _setting(fit, assignments)
+    readings = _set_command(fit, assignments)
     return readings if sure else offered(readings)
 
 
-def set_apart(fit: Fit) -> list[Reading]:
+def set_around_name(fit: Fit) -> list[Reading]:
     """Spell `xp odo +100`, where the name stands between the field and its number."""
     field = fit.one("field")
     amount = fit.one("amount")
@@ -60,7 +70,7 @@ def set_apart(fit: Fit) -> list[Reading]:
 
 
 def _key_of(fit: Fit, change: Part) -> str:
-    """Return the key that a change is to. A key that the sheet has under the typed word wins."""
+    """Return the key that a change sets. `ac` means `armor`, unless the sheet has only an `ac`."""
     word = change.find("field") or change.get("unknown")
     typed = fit.typed(word)
     if word.text in ("armor", "xp", "morale"):
@@ -78,18 +88,22 @@ def _is_a_place_in_the_order(fit: Fit, key: str, sign: str) -> bool:
     return fit.party.fight is not None or not fit.has("set") or "initiative" in typed
 
 
-def _setting(fit: Fit, assignments: list[str]) -> list[Reading]:
-    """Return the `set` for some assignments. Experience has rules of its own."""
+def _set_command(fit: Fit, assignments: list[str]) -> list[Reading]:
+    """Return `set` with these assignments for those named, or for the heroes after `each`."""
     if len(assignments) == 1 and assignments[0].startswith(("xp=", "xp+=")):
-        return _award(fit, assignments[0])
-    who = fit.first("who")
-    if who is None:
-        return fit.reading("heroes", *assignments, sure=False) if fit.has("each") else []
-    return fit.reading(*who.values, *assignments)
+        return _award_xp(fit, assignments[0])
+    if fit.has("who"):
+        return fit.reading(*fit.names(), *assignments)
+    if fit.has("each"):
+        return fit.reading("heroes", *assignments, sure=False)
+    return []
 
 
-def _award(fit: Fit, assignment: str) -> list[Reading]:
-    """Spell experience. It is added unless the line says to set it, and goes to the heroes."""
+def _award_xp(fit: Fit, assignment: str) -> list[Reading]:
+    """Spell `xp 350 each` and `odo 100 xp`, given an `assignment` such as `xp=350`.
+
+    Experience is added unless the line says to set it. With no name, it goes to the heroes.
+    """
     who = fit.first("who")
     change = fit.one("change", "new key")
     points = change.get("amount").text
@@ -114,7 +128,9 @@ def _award(fit: Fit, assignment: str) -> list[Reading]:
 
 def _could_be_a_total(creatures: list[Creature], points: int) -> bool:
     """Return whether a number is above the experience that one creature has so far."""
-    so_far = creatures[0].own.get("xp") if len(creatures) == 1 else None
+    if len(creatures) != 1:
+        return False
+    so_far = creatures[0].own.get("xp")
     return isinstance(so_far, int) and 0 < so_far < points
 
 
@@ -130,13 +146,13 @@ def set_hp(fit: Fit) -> list[Reading]:
     if number.sign and not fit.has("set"):
         return []
     hp = fit.first("hp")
-    goes_to = any(fit.one("who").start < part.start < number.start for part in fit.all("to", "at"))
+    goes_to = fit.has_between(fit.one("who"), number, "to", "at")
     if fit.has("heal", "regain", "again") and not goes_to:
         return []
     if hp is None and not fit.has("set", "at", "left", "heal"):
         return []
-    label_first = hp is not None and fit.one("who").start < hp.start < number.start
-    sure = label_first or goes_to or fit.has("set", "is", "left")
+    hp_before_number = hp is not None and fit.one("who").start < hp.start < number.start
+    sure = hp_before_number or goes_to or fit.has("set", "is", "left")
     return fit.reading(*fit.names(), f"hp{number.sign}={number.text}", sure=sure)
 
 
@@ -157,19 +173,21 @@ def level_up(fit: Fit) -> list[Reading]:
 
 def rename(fit: Fit) -> list[Reading]:
     """Spell `rename troll to Grukk`."""
-    title = fit.one("title")
-    if title.start < fit.one("who").start:
+    new_name = fit.one("new name")
+    if new_name.start < fit.one("who").start:
         return []
-    return fit.reading(*fit.names(), f"name={title.text}")
+    return fit.reading(*fit.names(), f"name={new_name.text}")
 
 
 def reveal(fit: Fit) -> list[Reading]:
     """Spell `reveal lurker` and `lurker is not hidden`."""
     says_hidden = fit.has("hidden", "hide")
     if says_hidden != fit.has("not", "minus"):
-        return []
+        return []  # `is hidden` and `is not visible` say the opposite
     anybody_hidden = any(creature.hidden for creature in fit.creatures())
-    return fit.reading(*fit.names(), "hidden=false") if anybody_hidden else []
+    if not anybody_hidden:
+        return []
+    return fit.reading(*fit.names(), "hidden=false")
 
 
 def hide(fit: Fit) -> list[Reading]:
@@ -183,10 +201,11 @@ def hide(fit: Fit) -> list[Reading]:
 def spend(fit: Fit) -> list[Reading]:
     """Spell `wren -2sp`, `marcus uses rage`, `troll roars` and `wren regains 2 sp`."""
     amount = fit.first("amount")
-    counter = fit.first("uses")
+    counter = fit.first("counter name")
     more = ["regain", "gain", "get", "again", "plus"]
-    sign = direction(fit, amount, more, ["spend", "cast", "lose", "minus"])
-    if sign is None or len(fit.creatures()) != 1 or not _names_a_pool(fit):
+    less = ["spend", "cast", "lose", "minus"]
+    sign = direction(fit, amount, more=more, less=less)
+    if sign is None or len(fit.creatures()) != 1 or not _is_about_sp_or_a_counter(fit):
         return []
     arguments = [*fit.names(), amount.text if amount else "1"]
     if counter:
@@ -204,10 +223,10 @@ def spend(fit: Fit) -> list[Reading]:
     return offered(command("spend", *arguments) + setting)
 
 
-def _names_a_pool(fit: Fit) -> bool:
+def _is_about_sp_or_a_counter(fit: Fit) -> bool:
     """Return whether the line is about Spell Points or a counter that the creature has."""
     [creature] = fit.creatures()
-    if counter := fit.first("uses"):
+    if counter := fit.first("counter name"):
         return counter.text in creature.counters and not fit.has("sp")
     if not creature.max_sp and not fit.has("sp"):
         return False
@@ -217,4 +236,6 @@ def _names_a_pool(fit: Fit) -> bool:
 def get(fit: Fit) -> list[Reading]:
     """Spell the question `marcus hp` or `marcus ac?`."""
     field = fit.one("field", "hp", "sp")
-    return fit.reading(*fit.names(), field.text if field.kind == "field" else field.kind)
+    if field.kind == "field":
+        return fit.reading(*fit.names(), field.text)
+    return fit.reading(*fit.names(), field.kind)

@@ -16,64 +16,63 @@ def change(fit: Fit) -> list[Reading]:
         return []
     assignments = []
     sure = True
-    for item in fit.all("quantity", "stock"):
-        goods = item.find("stock") or item.get("unknown")
+    for item in fit.all("quantity", "supply name"):
+        goods = item.find("supply name") or item.get("unknown")
         amount = item.find("amount")
         sign = _sign_of(fit, item)
         if sign is None or not (sign or amount) or _is_about_the_creature(fit, goods):
             return []
-        assignments.append(f"{goods.text}{sign}={amount.text if amount else 1}")
-        if not sign and _is_in_doubt(fit, item):
-            return _set_or_add(fit, goods, item.get("amount"))
-        if goods.kind == "unknown":
-            sure = sure and (sign == "+" or fit.has("supply"))
+        if not sign and _may_not_be_a_total(fit, item):
+            return _offer_every_sign(fit, goods, item.get("amount"))
+        how_many = amount.text if amount else "1"
+        assignments.append(f"{goods.text}{sign}={how_many}")
+        if goods.kind == "unknown" and sign != "+" and not fit.has("supply"):
+            sure = False
     if price := fit.first("price"):
         if not fit.has("buy", "sell"):
             return []
         paid = "-=" if fit.has("buy") else "+="
-        assignments.append(price.get("stock").text + paid + price.get("amount").text)
-    # `marcus +50 gold` might be meant for a purse of his own.
-    if (
-        fit.has("who")
-        and not fit.has("find", "buy", "spend", "use up", "sell")
-        and fit.names() != ("party",)
-    ):
-        sure = False
-    # `eat rations` is more likely the meal.
-    if fit.has("stock") and any(
-        fit.typed(verb).lower().startswith("eat") for verb in fit.all("use up")
-    ):
-        sure = False
-    readings = fit.reading(*assignments)
-    return readings if sure else offered(readings)
+        assignments.append(price.get("supply name").text + paid + price.get("amount").text)
+    return fit.reading(*assignments, sure=sure and not _may_mean_something_else(fit))
+
+
+def _may_mean_something_else(fit: Fit) -> bool:
+    """Return whether the line may be for a purse, like `odo +50 gold`, or a meal: `eat rations`."""
+    names_somebody = fit.has("who") and fit.names() != ("party",)
+    if names_somebody and not fit.has("find", "buy", "spend", "use up", "sell"):
+        return True
+    eats = any(verb.startswith("eat") for verb in fit.words_for("use up"))
+    return eats and fit.has("supply name")
 
 
 def _may_be_paid_to_the_party(fit: Fit) -> bool:
     """Return whether somebody else pays, as in `we are paid 20 gp` or `orc pays 5 gp`."""
     if fit.has("who") and any(creature.foe for creature in fit.creatures()):
         return True
-    is_paid = any(fit.typed(verb).lower() in ("paid", "tipped") for verb in fit.all("use up"))
+    is_paid = not fit.words_for("use up").isdisjoint(("paid", "tipped"))
     return is_paid and fit.has("is", "get")
 
 
 def _sign_of(fit: Fit, item: Part) -> str | None:
-    """Return "+" or "-", "" for a count, and None where the words disagree."""
+    """Return "+" or "-" for a gain or a loss, "" for a new total, or None for a contradiction."""
     amount = item.find("amount")
-    sign = direction(fit, amount, _MORE, _LESS)
+    sign = direction(fit, amount, more=_MORE, less=_LESS)
     if amount is None or sign is None:
         return sign
     if item.find("more"):
         return sign or "+"
     if item.find("from"):
         return None if sign == "+" else "-"
-    # `gold to 200` is a count, and `200 to gold` is more of it.
-    if to := item.find("to") or item.find("at"):
-        return amount.sign if to.start < amount.start else sign or "+"
-    return sign
+    to = item.find("to") or item.find("at")
+    if to is None:
+        return sign
+    if to.start < amount.start:
+        return amount.sign  # `gold to 200` is a new total
+    return sign or "+"  # `200 to gold` is more of it
 
 
-def _is_in_doubt(fit: Fit, item: Part) -> bool:
-    """Return whether a bare number, as in `200 gp`, may as well be so many more as a count."""
+def _may_not_be_a_total(fit: Fit, item: Part) -> bool:
+    """Return whether a number with no sign may be a gain or a loss, as in `200 gp`."""
     if fit.has("set", "supply", "left", "is"):
         return False
     if fit.typed(item.inner[0]).lower() in fit.context.commands:
@@ -81,9 +80,9 @@ def _is_in_doubt(fit: Fit, item: Part) -> bool:
     return item.inner[0].kind == "amount" or item.find("times") is not None
 
 
-def _set_or_add(fit: Fit, goods: Part, amount: Part) -> list[Reading]:
-    """Offer both meanings of a bare number, where the line has nothing else."""
-    if len(fit.all("quantity", "stock")) > 1 or goods.kind == "unknown":
+def _offer_every_sign(fit: Fit, goods: Part, amount: Part) -> list[Reading]:
+    """Offer `200 gp` as a gain, a loss and a new total, if it is the only supply in the line."""
+    if len(fit.all("quantity", "supply name")) > 1 or goods.kind == "unknown":
         return []
     readings = []
     for sign in ("+", "-", ""):
@@ -92,7 +91,10 @@ def _set_or_add(fit: Fit, goods: Part, amount: Part) -> list[Reading]:
 
 
 def _is_about_the_creature(fit: Fit, goods: Part) -> bool:
-    """Return whether the creature matters: it has such a key, or the supply would heal it."""
+    """Return whether a line that names somebody is about them, and not the party's supplies.
+
+    It is if their sheet has such a key, or if the supply heals, as in `odo uses a potion`.
+    """
     if not fit.has("who"):
         return False
     if goods.kind == "unknown":
@@ -100,16 +102,16 @@ def _is_about_the_creature(fit: Fit, goods: Part) -> bool:
     if any(lookup(goods.text, creature.own) for creature in fit.creatures()):
         return True
     rules = fit.party.rules
-    healing = [
-        rules.potion.uses,
-        *(recovery.uses or "" for recovery in rules.all_recoveries.values()),
-    ]
+    healing = [rules.potion.uses]
+    for recovery in rules.all_recoveries.values():
+        healing.append(recovery.uses or "")
     return lookup_noun(goods.text, healing) is not None and not fit.has("find", "buy", "sell")
 
 
 def listing(fit: Fit) -> list[Reading]:
     """Spell a question such as `supplies`, `torches?` or `how many arrows`."""
-    # A supply alone may as well mean that one is used.
     if fit.has("status", "supply", "left"):
         return fit.reading()
-    return offered(fit.reading() + fit.reading(f"{fit.one('stock').text}-=1"))
+    # A supply alone may as well mean that one is used.
+    supply = fit.one("supply name").text
+    return offered(fit.reading() + fit.reading(f"{supply}-=1"))

@@ -13,7 +13,10 @@ _MOST_ROUNDS = 20
 
 
 def _by_the_clock(duration: Part) -> str | None:
-    """Return a duration as `wait` takes it, where a turn is ten minutes. Rounds have none."""
+    """Return a duration as `wait` takes it, such as "30m" for `3 turns`.
+
+    Return None for rounds, which the clock does not count, and for a negative time.
+    """
     length = duration.inner[0]
     if length.kind == "rounds" or length.sign == "-":
         return None
@@ -27,61 +30,78 @@ def _is_the_party(fit: Fit) -> bool:
     return fit.names() in ((), ("party",))
 
 
+def _names_unless_the_party(fit: Fit) -> tuple[str, ...]:
+    """Return the line's names, or none for the whole party, which is a rest's default."""
+    if _is_the_party(fit):
+        return ()
+    return fit.names()
+
+
 def wait(fit: Fit) -> list[Reading]:
     """Spell `2 hrs pass`, `wait 3 turns` and `+10m`. Outside a fight, a round is an `endturn`."""
     if not _is_the_party(fit):
         return []
     duration = fit.first("duration")
     if duration is None:
-        return fit.reading(f"{DUNGEON_TURN}m") if fit.has("wait") and not fit.party.fight else []
+        if fit.has("wait") and not fit.party.fight:
+            return fit.reading(f"{DUNGEON_TURN}m")
+        return []
     length = duration.inner[0]
     if length.kind == "rounds" and not fit.party.fight and 0 < int(length.text) <= _MOST_ROUNDS:
-        return [Reading((("endturn",),) * int(length.text))]
+        lines = [("endturn",)] * int(length.text)
+        return [Reading(tuple(lines))]
     text = _by_the_clock(duration)
-    return fit.reading(text) if text else []
+    if text is None:
+        return []
+    return fit.reading(text)
 
 
 def start_timer(fit: Fit) -> list[Reading]:
     """Spell `timer patrol every 20m hidden`, `light torch` and `torch 6 turns`."""
-    name = _timer_name(fit)
-    light = lookup_noun(name, LIGHTS)
-    duration = fit.first("duration")
     if fit.has("who") and not fit.has("light"):
         return []
-    if duration:
-        text = None if duration.inner[0].sign else _by_the_clock(duration)
-    elif fit.has("every") and fit.has("unit"):
-        text = _by_the_clock(_one_of(fit.one("unit")))
-    else:
-        text = LIGHTS[light] if light and fit.has("light", "new", "timer", "start") else None
-    if text is None:
+    name = _timer_name(fit)
+    light = lookup_noun(name, LIGHTS)
+    length = _timer_length(fit, light)
+    if length is None:
         return []
-    repeat = ["--repeat"] if fit.has("every") and not fit.has("--repeat") else []
-    is_known = light is not None or fit.has("running")
-    # `torch 20m left` corrects a timer, and must not burn another torch.
-    sure = is_known or fit.has("timer", "light", "every", "--repeat")
-    return fit.reading(name, text, *repeat, sure=sure)
+    arguments = [name, length]
+    if fit.has("every") and not fit.has("--repeat"):
+        arguments.append("--repeat")
+    is_known = light is not None or fit.has("timer name")
+    says_timer = fit.has("timer", "light", "every", "--repeat")
+    return fit.reading(*arguments, sure=is_known or says_timer)
 
 
-def _one_of(unit: Part) -> Part:
-    """Return the duration that is one of a unit, as in `every hour`."""
-    length = Part(unit.text, unit.start, unit.end, ("1",))
-    if unit.text not in ("turns", "rounds"):
-        length = Part("clock", unit.start, unit.end, (f"1{unit.text}",))
-    return length._replace(kind="duration", inner=(length,))
+def _timer_length(fit: Fit, light: str | None) -> str | None:
+    """Return how long a timer runs, such as "20m". `light` is its key in `LIGHTS`, if any."""
+    if duration := fit.first("duration"):
+        if duration.inner[0].sign:
+            return None
+        return _by_the_clock(duration)
+    if fit.has("every") and fit.has("unit"):  # `every hour`
+        unit = fit.one("unit").text
+        if unit == "rounds":
+            return None
+        if unit == "turns":
+            return f"{DUNGEON_TURN}m"
+        return f"1{unit}"
+    if light and fit.has("light", "new", "timer", "start"):
+        return LIGHTS[light]
+    return None
 
 
 def _timer_name(fit: Fit) -> str:
     """Return the name of the timer, which for a light is in the singular."""
-    part = fit.one("running", "title")
-    if part.kind == "running":
+    part = fit.one("timer name", "new name")
+    if part.kind == "timer name":
         return part.text
     return lookup_noun(part.text, LIGHTS) or part.text
 
 
 def stop_timer(fit: Fit) -> list[Reading]:
     """Spell `stop lantern` and `torch goes out`."""
-    return command("timer", fit.one("running").text, "--stop")
+    return command("timer", fit.one("timer name").text, "--stop")
 
 
 def rest(fit: Fit) -> list[Reading]:
@@ -90,66 +110,60 @@ def rest(fit: Fit) -> list[Reading]:
         return []
     duration = fit.first("duration")
     if duration is None or fit.typed(duration).lower() == "a night":
-        return recovery(fit)
+        return _for_the_party(fit)
     text = _by_the_clock(duration)
+    if text is None or fit.has("--days", "--hours"):
+        return []
     try:
         minutes = read_duration(text, Location())
     except BadInput:
         return []
-    if minutes % MINUTES_A_DAY == 0 and not (text or "").endswith("h"):
-        length = ["--days", str(minutes // MINUTES_A_DAY)]
-    else:
-        length = ["--hours", f"{minutes / 60:g}"]
-    if fit.has("--days", "--hours"):
-        return []
-    return _for_the_party(fit, length)
-
-
-def recovery(fit: Fit) -> list[Reading]:
-    """Spell a rest or a meal for the party, or for those of it who are named."""
-    return _for_the_party(fit, [])
+    if minutes % MINUTES_A_DAY == 0 and not text.endswith("h"):
+        return _for_the_party(fit, "--days", str(minutes // MINUTES_A_DAY))
+    return _for_the_party(fit, "--hours", f"{minutes / 60:g}")
 
 
 def timed_recovery(fit: Fit) -> list[Reading]:
-    """Spell `recoup 1h`. The rules set its length, so any other is not this recovery."""
-    stock = fit.first("stock")
-    if stock and (
-        fit.frame.command != "meal" or not lookup_noun(fit.party.rules.meal.uses, stock.values)
-    ):
-        return []
+    """Spell `breath`, `recoup 1h` and `eat rations`. A duration must be the one in the rules."""
+    if supply := fit.first("supply name"):
+        is_food = lookup_noun(fit.party.rules.meal.uses, supply.values)
+        if fit.frame.command != "meal" or not is_food:
+            return []
     duration = fit.first("duration")
     if duration:
         minutes = getattr(fit.party.rules, fit.frame.command).minutes
         spellings = (f"{minutes}m", f"{minutes / 60:g}h")
         if _by_the_clock(duration) not in spellings:
             return []
-    return recovery(fit)
+    return _for_the_party(fit)
 
 
-def _for_the_party(fit: Fit, options: list[str]) -> list[Reading]:
+def _for_the_party(fit: Fit, *options: str) -> list[Reading]:
     """Return the frame's command for those named. Foes take no part in recoveries."""
     if any(creature.foe for creature in fit.creatures()):
         return []
-    names = () if _is_the_party(fit) else fit.names()
-    return fit.reading(*names, *options)
+    return fit.reading(*_names_unless_the_party(fit), *options)
 
 
 def short_rest(fit: Fit) -> list[Reading]:
     """Offer both of the rests that are shorter than a night."""
-    names = () if _is_the_party(fit) else fit.names()
+    names = _names_unless_the_party(fit)
     return command("recoup", *names, sure=False) + command("breath", *names, sure=False)
 
 
 def speech(fit: Fit) -> list[Reading]:
     """Spell `wren gives a speech` and `speech by wren, rolled 14`."""
     number = fit.first("number")
-    if number and (number.sign or fit.has("--cha-roll")):
-        return []
-    roll = ["--cha-roll", number.text] if number else []
+    roll = []
+    if number:
+        if number.sign or fit.has("--cha-roll"):
+            return []
+        roll = ["--cha-roll", number.text]
     if _is_the_party(fit):
         return fit.reading(*roll)
     if fit.has("actor", "--by", "to", "for"):
         return fit.reading(*fit.names(), *roll)
+    # In `wren speech`, the one name is the speaker's.
     if len(fit.creatures()) != 1:
         return []
     return command(*fit.line(*roll), "--by", *fit.names())

@@ -1,7 +1,6 @@
 """Verbs and other fixed words, by the kind of part that they are.
 
-A frame names the kinds that it takes. A word may be of several kinds. Every command's own name
-and short forms are verbs too, of the kind that is named after the command.
+A word may be of several kinds. `parts.py` lists the kinds that are not in these tables.
 """
 
 # These also match with -s, -ed and -ing on their first word.
