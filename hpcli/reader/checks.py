@@ -86,6 +86,8 @@ def _has_its_roles_right(fit: Fit) -> bool:
         return verbs[0].kind == "summon" or fit.has("speech")
     if verbs[0].kind.startswith("condition") and not verbs[0].active:
         return False  # only `marcus knocks g1 prone` has somebody who acts
+    if verbs[0].kind == "inflict" and fit.tokens[verbs[0].end].text in ("of", "to", "with"):
+        return False  # in `marcus scared of the troll`, it is not the troll that is scared
     # In `g1 killed, g2 killed` Goblin 1 has killed nobody.
     comma_between = any(actor.end < joint.start < who.start for joint in fit.all("joint"))
     who_has_the_same_verb = any(verb.start == who.end for verb in fit.all(verbs[0].kind))

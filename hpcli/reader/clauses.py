@@ -21,6 +21,7 @@ class _Previous(NamedTuple):
     who: tuple[Part, ...] = ()
     verbs: tuple[Part, ...] = ()
     negations: tuple[Part, ...] = ()
+    adds: bool = False  # it gave a condition
     removes: bool = False  # it ended a condition
     has_actor: bool = False  # it said who acts, as `g1 hits odo` does
 
@@ -79,21 +80,32 @@ class Clauses:
             if len(best) != 1 or not best[0].reading.sure:
                 continue
             fit = best[0].fit
-            if _may_need_the_verb(fit, previous) or self._may_be_an_object(fit, start):
+            if start > 0 and self._may_belong_to_the_previous(fit, start, previous):
                 return None
             if not self._may_be_one_of_several(fit, end):
                 return None
             return best[0]
         return None
 
-    def _may_be_an_object(self, fit: Fit, start: int) -> bool:
-        """Return whether a bare name may belong to the last command, as in `g1 flees the troll`."""
-        own_kinds = {part.kind for part in fit.parts if part.start >= start}
-        is_bare_name = own_kinds <= {"who", "filler", "joint"}
+    def _may_belong_to_the_previous(self, fit: Fit, start: int, previous: _Previous) -> bool:
+        """Return whether a clause may as well be the end of the command before it."""
+        own = [part for part in fit.parts if part.start >= start]
+        kinds = {part.kind for part in own} - {"filler", "joint"}
+        if kinds <= {"blow", "amount", "hp"} and not any(part.find("type") for part in own):
+            return True  # `takes 8 - 2`, `g1 and g2 take 4, 6`
+        if _may_need_the_verb(fit, previous) or _may_negate_the_previous(fit, start, previous):
+            return True
+
         before = start - 1
         while self._parts.at(before, "filler"):
             before -= 1
-        return is_bare_name and not self._parts.at(before, "joint")
+        if self._parts.at(before, "joint"):
+            return False
+        tokens = self._parts.tokens
+        is_an_object = kinds == {"who"}  # `g1 flees the troll`
+        is_an_owner = tokens[own[0].end].text == "'s"  # `marcus drinks odo's potion`
+        is_arithmetic = tokens[start].text in ("minus", "plus")  # `takes 10 minus 2 armor`
+        return is_an_object or is_an_owner or is_arithmetic
 
     def _may_be_one_of_several(self, fit: Fit, end: int) -> bool:
         """Return whether a command may share its line.
@@ -135,12 +147,21 @@ def _may_need_the_verb(fit: Fit, previous: _Previous) -> bool:
     return any(not part.get("amount").sign for part in fit.all("change", "quantity"))
 
 
+def _may_negate_the_previous(fit: Fit, start: int, previous: _Previous) -> bool:
+    """Return whether the line is like `odo poison and curse end`, where both may be ending."""
+    if not previous.adds or fit.frame.command != "condition remove":
+        return False
+    own = [part for part in fit.parts if part.start >= start and part.kind != "filler"]
+    return own[0].kind in ("condition name", "inflict")
+
+
 def _as_previous(fit: Fit) -> _Previous:
     """Return what the next command in the line needs to know of this one."""
     return _Previous(
         who=tuple(fit.all("who")),
         verbs=tuple(fit.all(*VERBS)),
         negations=tuple(fit.all("not")),
+        adds=fit.frame.command == "condition add",
         removes=fit.frame.command == "condition remove",
         has_actor=fit.has("actor"),
     )

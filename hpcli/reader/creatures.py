@@ -106,6 +106,9 @@ class CreatureFinder:
 
     def _written_at(self, start: int) -> Iterator[Part]:
         """Yield the longest name that begins at a token, and any shorter one before a number."""
+        is_pronoun = self._tokens[start].text == "i" and not self._tokens[start + 1].glued
+        if is_pronoun and "i" not in self._whole_names:
+            return  # `i take 3` is not about Ilse
         longer: Part | None = None
         for end in reversed(self._possible_ends(start)):
             if longer and not self._may_stop_short(start, end, longer):

@@ -52,7 +52,7 @@ FRAMES = (
         "potion",
         needs="potion, who, amount",
         allows="actor, drink, take, spend, give, pour, heal, healing, regain, hp, for, to, on, get",
-        spell=general.in_order,
+        spell=harm.potion,
         example="odo drinks a potion 2d4+2",
     ),
     Frame(

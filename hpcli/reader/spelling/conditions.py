@@ -36,6 +36,8 @@ def _contradicts_adding(fit: Fit, condition: Part) -> bool:
     # In `wren casts sleep` it is not Wren who sleeps.
     if fit.has("cast") and not fit.has("actor") and fit.one("who").start < fit.one("cast").start:
         return True
+    if "in" in fit.words_for("lasts"):
+        return True  # `stunned in 2 rounds` is not stunned yet
     if fit.has("type") and not fit.has("amount", "--damage"):
         return True
     if fit.has("take", "heal", "hp", "per turn") and not fit.has("amount", "--damage", "--heals"):

@@ -88,6 +88,8 @@ def delay(fit: Fit) -> list[Reading]:
     fight = fit.party.fight
     if fight is None or not fit.has("delay", "--after"):
         return []
+    if fit.has("is") and "ready" in fit.words_for("delay"):
+        return []
     acting = order.acting_keys(fit.party.creatures, fight)
     others = [creature for creature in fit.creatures() if creature.key not in acting]
     if others:

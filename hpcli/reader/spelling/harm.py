@@ -35,7 +35,15 @@ def damage(fit: Fit) -> list[Reading]:
         sure = not _is_negative_damage(fit)
     else:
         sure = says_harm or _is_aimed(fit)
+    if _may_be_a_save_to_come(fit):
+        sure = False
     return fit.reading(*names, *arguments, sure=sure)
+
+
+def _may_be_a_save_to_come(fit: Fit) -> bool:
+    """Return whether the line is like `goblins 8 fire, save for half`, where none has saved yet."""
+    says_save = any(words.startswith("save ") for words in fit.words_for("--half"))
+    return says_save and len(fit.creatures()) > 1
 
 
 def _is_aimed(fit: Fit) -> bool:
@@ -67,8 +75,13 @@ def _has_a_target(fit: Fit) -> bool:
 
 
 def _may_be_an_attack_roll(fit: Fit) -> bool:
-    """Return whether a bare number follows `with`, `on` or `rolls`, as in `hits g1 on a 15`."""
+    """Return whether the amount may be an attack roll, as in `hits g1 on a 15`.
+
+    That is a bare number after `with`, `on` or `rolls`, or a d20 with no `for` before it.
+    """
     blow = fit.one("blow", "blow to")
+    if "d20" in blow.get("amount").text and fit.has("actor") and not fit.has("for"):
+        return True
     is_bare = blow.kind == "blow" and not blow.find("type") and blow.get("amount").text.isdigit()
     damage_follows = any(word.start == blow.end for word in fit.all("damage", "hp"))
     if not is_bare or damage_follows:
@@ -169,6 +182,13 @@ def heal_fully(fit: Fit) -> list[Reading]:
     for creature in fit.creatures():
         needs.append(healable_points(fit.party.rules, creature, magic=magic))
     return fit.reading(*fit.names(), str(max(needs, default=0)), sure=fit.has("full"))
+
+
+def potion(fit: Fit) -> list[Reading]:
+    """Spell `odo drinks a potion 2d4+2`. In `odo drinks 2 potions`, the number is no healing."""
+    amount = fit.one("amount")
+    is_a_count = amount.text.isdigit() and amount.end == fit.one("potion").start
+    return [] if is_a_count else in_order(fit)
 
 
 def shield(fit: Fit) -> list[Reading]:

@@ -27,7 +27,7 @@ def foe(fit: Fit) -> list[Reading]:
     """Spell `foe 6 orcs hp d8`, `foe ogre 19hp ac 14 dr 2` and `2 more goblins`."""
     first_word = fit.tokens[fit.one("new name").start].text
     is_taken = first_word in fit.party.characters or first_word in fit.party.supplies
-    if is_taken and not _has_a_verb(fit):
+    if is_taken and not fit.has("foe", "foe add", "arrive"):
         return []  # `marcus down 3 hp` is about Marcus
     readings = []
     for newcomer in _newcomers(fit):

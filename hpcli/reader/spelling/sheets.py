@@ -151,6 +151,8 @@ def set_hp(fit: Fit) -> list[Reading]:
         return []
     if hp is None and not fit.has("set", "at", "left", "heal"):
         return []
+    if hp is None and len(fit.creatures()) > 1:
+        return []  # `2 goblins left` counts heads
     hp_before_number = hp is not None and fit.one("who").start < hp.start < number.start
     sure = hp_before_number or goes_to or fit.has("set", "is", "left")
     return fit.reading(*fit.names(), f"hp{number.sign}={number.text}", sure=sure)

@@ -2,6 +2,7 @@
 
 from hpcli.reader.fit import Fit, Reading, offered
 from hpcli.reader.parts import Part
+from hpcli.reader.vocabulary.things import MONEY
 from hpcli.rules.words import lookup, lookup_noun
 
 from .sheets import direction
@@ -12,7 +13,7 @@ _LESS = ["lose", "spend", "use up", "sell", "minus"]
 
 def change(fit: Fit) -> list[Reading]:
     """Spell `gold +200`, `pay 35 gp`, `use torch`, `arrows 14` and `buy 5 torches for 1 gp`."""
-    if _may_be_paid_to_the_party(fit):
+    if _may_be_paid_to_the_party(fit) or _may_hide_a_price(fit):
         return []
     assignments = []
     sure = True
@@ -51,6 +52,19 @@ def _may_be_paid_to_the_party(fit: Fit) -> bool:
         return True
     is_paid = not fit.words_for("use up").isdisjoint(("paid", "tipped"))
     return is_paid and fit.has("is", "get")
+
+
+def _may_hide_a_price(fit: Fit) -> bool:
+    """Return whether a trade has a price with no `for`: `buy 2 potions 100gp`, `buy rope 50`."""
+    if not fit.has("buy", "sell"):
+        return False
+    for item in fit.all("quantity"):
+        goods = item.find("supply name") or item.get("unknown")
+        amount = item.get("amount")
+        is_after_the_goods = amount.start == goods.end and not amount.sign
+        if is_after_the_goods or goods.text in MONEY:
+            return True
+    return False
 
 
 def _sign_of(fit: Fit, item: Part) -> str | None:
@@ -98,7 +112,7 @@ def _is_about_the_creature(fit: Fit, goods: Part) -> bool:
     if not fit.has("who"):
         return False
     if goods.kind == "unknown":
-        return not fit.has("find")
+        return not fit.has("find", "buy")
     if any(lookup(goods.text, creature.own) for creature in fit.creatures()):
         return True
     rules = fit.party.rules

@@ -55,6 +55,7 @@ SUPPLIES = (
     "whiskey, whisky, booze, liquor",
     "potions, pots, healing potions, healing potion",
 )
+MONEY = ("gold", "gp", "silver", "sp", "copper", "cp", "coins", "coin", "money")
 # How long a light burns, where the line does not say.
 LIGHTS = {"torch": "1h", "candle": "1h", "lantern": "4h", "lamp": "4h"}
 

@@ -40,10 +40,7 @@ VERBS = {
     "gain": "gain, earn, add, award, grant, receive, increase, bump",
     "get": "get, got",
     "give": "give, gave, given, hand",
-    "find": (
-        "find, found, loot, buy, bought, purchase, pick up, collect, restock, gather, stock, "
-        "acquire"
-    ),
+    "find": "find, found, loot, pick up, collect, restock, gather, stock, acquire",
     "buy": "buy, bought, purchase",
     "sell": "sell, sold",
     "lose": (
@@ -144,7 +141,7 @@ WORDS = {
     "crit": "crit, crits, critical, critical hit",
     "liquor": "whiskey, whisky, booze, liquor, shot, dram",
     "dead": "dead, dies, die, died, bites the dust, is toast, keels over",
-    "away": "absent, out, missing, afk, not here",
+    "away": "absent, missing, afk, not here",
     "back": "here, present, with us",
     "condition": "condition, conditions, cond, effect, effects, status",
     "level": "level, lvl",
