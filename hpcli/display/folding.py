@@ -1,6 +1,6 @@
 """Which creatures lose their row in the table, and the lines under it that list them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dead, is_retired
@@ -86,21 +86,21 @@ class Folding:
         while len(self._foldable) > max(foes, 0):
             self._fold_one()
 
-    def fold_to_fit(self, row_heights: Mapping[str, int], room: int) -> None:
+    def fold_to_fit(self, row_height: Callable[[str], int], room: int) -> None:
         """Fold foes until the rows and the footer fit in `room` lines, or none is left to fold.
 
-        `row_heights` has the number of lines in each creature's row, by its key.
+        `row_height` returns the number of lines in a creature's row, given its key.
         """
-        while self._foldable and self._height(row_heights) > room:
+        while self._foldable and self._height(row_height) > room:
             self._fold_one()
 
     def _fold_one(self) -> None:
         """Move the foe who matters least from its row to the footer."""
         self._folded.add(self._foldable.pop())
 
-    def _height(self, row_heights: Mapping[str, int]) -> int:
+    def _height(self, row_height: Callable[[str], int]) -> int:
         """Return how many lines the rows and the footer take now."""
-        height = sum(row_heights[key] for key in self.keys_with_rows())
+        height = sum(row_height(key) for key in self.keys_with_rows())
         return height + self.footer_height(Density.TIGHT_TITLES_AND_FOOTER)
 
     def footer_height(self, density: Density) -> int:

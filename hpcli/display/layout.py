@@ -51,7 +51,7 @@ class Cell(NamedTuple):
     text: str = ""
     style: str = ""
     changed: bool = False  # it is drawn in bold, with a `*`
-    pieces: Sequence["Cell"] = ()  # the words of `text`, where each has a style of its own
+    pieces: tuple["Cell", ...] = ()  # the words of `text`, where each has a style of its own
 
 
 class Column(NamedTuple):

@@ -1,13 +1,11 @@
 """What `hp shell` shows above its prompt: the table in place, and the story running below it."""
 
-import io
 from typing import NamedTuple
-
-from rich.console import Console
 
 from hpcli.rules.words import count
 
 from .answer import Answer
+from .offscreen import OffScreen
 from .report import Report
 from .sentences import STYLES
 from .shrinking import Excerpt, Passage, Shrinker, split_long_lines
@@ -21,13 +19,6 @@ _FEWEST_STORY_LINES = 3
 _CAPTION_MARGINS = len("--  ")
 _REST_CAPTION = "PgUp has the rest"
 _SCROLLBACK_LINES = 2_000  # besides those of the latest answer
-
-
-class _OffScreen(Screen):
-    """A screen that lays out lines for its caller, and never writes them to the terminal."""
-
-    def flush(self) -> None:
-        """Keep the lines, in place of writing them."""
 
 
 class _DrawnTable(NamedTuple):
@@ -71,9 +62,7 @@ class Panes:
 
     def screen(self) -> Screen:
         """Return an empty screen of the panes' size, on which to lay out lines."""
-        sink = io.TextIOWrapper(io.BytesIO(), encoding=self._encoding)
-        console = Console(file=sink, width=self._width, height=self._height, legacy_windows=False)
-        return _OffScreen(console)
+        return OffScreen(self._width, self._height, self._encoding)
 
     def resize(self, width: int, height: int) -> None:
         """Take a new size. The story is not laid out again, but lines too long are split."""

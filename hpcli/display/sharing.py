@@ -126,4 +126,4 @@ def _joined(pieces: list[Cell]) -> Cell:
     texts = []
     for piece in pieces:
         texts.append(f"{piece.text}*" if piece.changed else piece.text)
-    return Cell(" ".join(texts), pieces=pieces)
+    return Cell(" ".join(texts), pieces=tuple(pieces))

@@ -66,8 +66,8 @@ class Table:
         # A row takes at least a line, so further foes cannot fit and need not be measured.
         most_foe_rows = most_room
         self._folding.keep_at_most(most_foe_rows)
-        heights = {key: self._own_row(key).height for key in self._folding.keys_with_rows()}
-        self._folding.fold_to_fit(heights, most_room - self._top_height())
+        room_for_rows = most_room - self._top_height()
+        self._folding.fold_to_fit(lambda key: self._own_row(key).height, room_for_rows)
 
     def _pack_to_fit(self, room: int, most_room: int) -> bool:
         """Pack the table ever more tightly until it fits, and return whether it does.
@@ -198,7 +198,7 @@ class Table:
         all_rows = [_Row(titles, height=1), *rows]
         for shared, run in groupby(all_rows, lambda row: row.shared):
             layouts = shared_layouts if shared else own_layouts
-            self._screen.grid(layouts, [row.cells for row in run])
+            self._screen.rows(layouts, [row.cells for row in run])
 
     def legend(self) -> str:
         """Return what the letter of each daily use stands for, or "" if no letters are shown."""

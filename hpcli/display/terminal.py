@@ -112,6 +112,10 @@ class Screen:
         for line in self.console.render_lines(table, pad=False):
             self.lines.append(_finish_line(line))
 
+    def rows(self, columns: Sequence[Column], rows: Sequence[Sequence[Cell]]) -> None:
+        """Add a table with no titles, in which every column but the last has a fixed width."""
+        self.grid(columns, rows)
+
     def _box(self) -> Box:
         """Return rich's borders for a table with a rule under its titles, and no other line."""
         borders = ["    "] * 8

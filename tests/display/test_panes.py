@@ -6,6 +6,7 @@ import pytest
 
 from hpcli.cli.actions import Options
 from hpcli.cli.shell.session import Session
+from hpcli.display.offscreen import OffScreen
 from hpcli.display.report import Report, draw
 from hpcli.display.terminal import Screen
 from hpcli.rules.reports.players import for_players
@@ -192,3 +193,15 @@ def test_the_panes_fill_any_screen_and_no_more(ambush, width, height):
     lines = screen_after(paste, width=width, height=height).split("\n")
     assert len(lines) == height
     assert max(map(len, lines)) <= width
+
+
+@pytest.mark.parametrize("width", [24, 40, 61, 80, 120])
+def test_rows_drawn_one_by_one_look_as_if_drawn_together(ambush, monkeypatch, width):
+    ambush("c marcus prone", "c marcus slowly-turning-to-stone --turns 3", "c goblin-3 dazed")
+    ambush("damage goblin-2 4")
+    one_by_one = screen_after(width=width, height=13)
+
+    monkeypatch.setattr(OffScreen, "rows", Screen.rows)
+    together = screen_after(width=width, height=13)
+
+    assert one_by_one == together
