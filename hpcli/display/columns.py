@@ -175,8 +175,10 @@ def _daily_uses_column(
         title = _USE_NAMES_TITLE
         separator = " "
     cell = partial(cells.daily_uses, screen.glyphs, labels, separator)
+    # Those who have spent the same uses have the same cell, so one stands for all.
+    samples = {(creature.nature, creature.used_today): creature for creature in creatures}
     texts = []
-    for creature in creatures:
+    for creature in samples.values():
         alive = creature._replace(dead=False)  # so that a death does not change the width
         texts.append(cell(party, alive).text)
     return TableColumn(_fit(screen, Column(title), texts), cell)

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
@@ -126,6 +126,7 @@ class Lexicon:
                 yield part._replace(sure=False)
 
 
+@lru_cache(maxsize=4096)  # the shell reads the same names at every key
 def split_entry(text: str) -> tuple[str, ...]:
     """Return the texts of the tokens that a known word or name is made of."""
     if text.isalpha():
