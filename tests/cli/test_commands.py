@@ -84,6 +84,7 @@ def test_nobody_is_hit_if_any_part_of_a_list_of_copies_names_nobody(goblins, nam
         ("slap party", "Name one creature"),
         ("speech --roll 9", "--roll marcus=9"),
         ("add party --hp 3", "Choose another"),
+        ("add ' ' --hp 3", "The name is blank"),
         ("add Tom --hp 0", "from 1 to"),
         ("init --system dnd", "goblin-punch"),
         ("set marcus notes", "FIELD=VALUE"),

@@ -85,7 +85,9 @@ def _read_group(value: object, at: Location) -> bool | str:
 def _key_for(name: str) -> str:
     """Return the key for a new creature's name, or raise `BadInput` if it cannot have one."""
     key = slug(name) or name.strip()
-    if not key or key in SIDES:
+    if not key:
+        raise BadInput("The name is blank.", "Give one.")
+    if key in SIDES:
         cause = f"{name!r} cannot be a name: `party` and `foes` mean several."
         raise BadInput(cause, "Choose another.")
     return key
