@@ -218,7 +218,7 @@ def repository_for_commit(options: Options, path: Path) -> "Repository | None":
 
     from hpcli.storage.history.git import Repository
 
-    return Repository(path, "--commit", detached=options.in_shell)
+    return Repository(path, "--commit", no_terminal=options.in_shell)
 
 
 def commit_message(events: list[Event]) -> str:

@@ -47,8 +47,9 @@ def _after_joints(parts: Parts, position: int) -> Iterator[int]:
 
 
 def _extended(so_far: Part, item: Part) -> Part:
-    """Return a list with one more item. It is unsure if one of its names may be a verb instead."""
+    """Return the part that covers a list such as `wren, zoe` and the next item after it."""
     cost = so_far.cost + item.cost
+    # A name has a cost if only its start was typed, and such a word could as well be a verb.
     may_hold_a_verb = item.kind == "name" and cost > 0
     return so_far._replace(
         end=item.end,

@@ -114,7 +114,7 @@ class Part(NamedTuple):
     end: int
     values: tuple[str, ...] = ()  # as a command spells them: the keys of some creatures, an amount
     sign: str = ""  # "+" or "-", before an amount
-    cost: int = 0
+    cost: int = 0  # 0 for a known word typed in full, and more for a looser match
     sure: bool = True  # false for a misspelling, or for one of several that a name could mean
     active: bool = False  # a verb in the form `hits`, whose subject is doing it
     inner: tuple["Part", ...] = ()  # the parts of a phrase

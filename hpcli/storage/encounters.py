@@ -29,7 +29,10 @@ class Encounter(NamedTuple):
 
 
 def find_encounter(name: Path, party_folder: Path) -> Path:
-    """Return the file of this name, with or without `.toml`, from here or the party's folders."""
+    """Return the file of this name, with or without `.toml`, or raise `BadInput` if there is none.
+
+    It is looked for in the current folder, then beside the party, and then in its `encounters/`.
+    """
     folders = (Path(), party_folder, party_folder / "encounters")
     for folder in folders:
         for path in (folder / name, folder / f"{name}.toml"):

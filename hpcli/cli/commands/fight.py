@@ -87,12 +87,12 @@ def delay(
         Option(
             "--after",
             metavar="NAME",
-            help="Whom to wait for; else everybody.",
+            help="Whom to act after. Without it, they act last.",
             autocompletion=complete_name,
         ),
     ] = None,
 ) -> Move:
-    """Let whoever is up act later, and keep that place.
+    """Let whoever is up act later, in this round and those after it.
 
     Example:
       hp fight start marcus=30 wren=29

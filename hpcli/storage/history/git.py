@@ -40,12 +40,12 @@ class CommitFailed(HpError):
 class Repository:
     """The work tree that a party file is in."""
 
-    def __init__(self, party_file: Path, purpose: str, *, detached: bool = False) -> None:
+    def __init__(self, party_file: Path, purpose: str, *, no_terminal: bool = False) -> None:
         """Find the work tree, or raise a BadInput which says that `purpose` needs one.
 
-        If it is `detached`, git and its hooks get no terminal, and so cannot wait for an answer.
+        With `no_terminal`, git and its hooks cannot ask a question and wait for the answer.
         """
-        self._detached = detached
+        self._no_terminal = no_terminal
         file = party_file.resolve()
         self._folder = file.parent
         self._environment = _environment()
@@ -204,7 +204,7 @@ class Repository:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                start_new_session=self._detached,
+                start_new_session=self._no_terminal,
             )
         except OSError as cause:
             raise BadInput(
@@ -215,7 +215,7 @@ class Repository:
             try:
                 stdout, stderr = git.communicate(stdin.encode())
             except KeyboardInterrupt:
-                if self._detached and sys.platform != "win32":
+                if self._no_terminal and sys.platform != "win32":
                     os.killpg(git.pid, signal.SIGINT)  # so that git removes its locks
                 raise
         return subprocess.CompletedProcess(git.args, git.returncode, stdout, stderr)

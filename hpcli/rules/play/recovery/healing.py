@@ -144,6 +144,7 @@ def restore(
 
 
 def _tell_if_still_dying(scene: Scene, patient: Creature) -> None:
+    """If the patient is dying, add a reminder that says whether HP or Life Points are too low."""
     if not is_dying(scene.rules, patient):
         return
     lp = life_points(scene.rules, patient)

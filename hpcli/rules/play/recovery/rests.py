@@ -172,10 +172,14 @@ def _end_conditions_before_waking(scene: Scene, creature: Creature, waking_time:
 
     def ends_before_waking(condition: Condition) -> bool:
         if condition.affliction.is_fatigue:
-            return False
-        if condition.timed or condition.until_rest:
+            return False  # it ends later, since the Death Points that a Rest clears depend on it
+        is_counted_in_turns = condition.timed
+        if is_counted_in_turns or condition.until_rest:
             return True
-        return condition.until is not None and not waking_time.left(condition.until)
+        if condition.until is None:
+            return False
+        minutes_left_on_waking = waking_time.left(condition.until)
+        return minutes_left_on_waking == 0
 
     return scene.end_conditions(creature, ends_before_waking)
 
