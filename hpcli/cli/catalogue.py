@@ -13,7 +13,7 @@ Loader = Callable[[], Callable[..., object]]
 GROUPS: dict[str, dict[str, Loader]] = {
     "party": {
         "status": lambda: commands.party.status,
-        "init": lambda: commands.party.init,
+        "init": lambda: commands.new_party.init,
         "add": lambda: commands.party.add,
         "set": lambda: commands.party.set_,
         "columns": lambda: commands.party.columns,

@@ -16,7 +16,7 @@ from hpcli.rules.model.party import Party
 from hpcli.storage import partyfile
 from hpcli.storage.disk import error_reason
 
-from . import transaction, tree
+from . import questions, tree
 from .actions import Action, Chore, Move, OpenShell, Options, PartyExists, Question, Script
 from .catalogue import EXPLAINED_UNDER, HELP_TOPICS, UnknownCommand
 from .lines import Choices, split_commands, split_common_options, split_line, suggested_lines
@@ -103,6 +103,7 @@ def _translate(words: list[str], options: Options, error: HpError | None) -> lis
 
 def _perform_together(lines: Sequence[Sequence[str]], options: Options) -> Report:
     """Play several commands as one step of undo, and print their warnings."""
+    from . import transaction
     from .scripting import parse_action
 
     actions = [parse_action(list(line), options) for line in lines]
@@ -179,9 +180,11 @@ def _perform(action: Move | Question | Chore | Script, options: Options) -> Repo
     report: Report | None
     with explaining_file_errors():
         if isinstance(action, Move):
+            from . import transaction
+
             report = transaction.play(options, [action])
         elif isinstance(action, Question):
-            report = transaction.ask(options, action)
+            report = questions.ask(options, action)
         elif isinstance(action, Script):
             from .scripting import play_script
 

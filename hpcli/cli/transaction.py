@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 
 from hpcli.display.report import Report, View, warn
 from hpcli.display.text import escape_controls
-from hpcli.rules.dice.amounts import Dice, RandomDice
-from hpcli.rules.errors import BadParty, Message
+from hpcli.rules.errors import Message
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.reports.story import Step, headline, record_step, with_session_numbers
-from hpcli.rules.schema.records import to_plain_data
 from hpcli.rules.sheets.formats import upgraded
 from hpcli.storage import disk, partyfile
 from hpcli.storage.history.excerpts import cut_excerpts
 from hpcli.storage.history.journal import Entry, Journal
+from hpcli.storage.rewrite import rewrite
 
 from .actions import Move, Options, Question
+from .questions import make_dice, print_warnings
 
 if TYPE_CHECKING:
     from hpcli.storage.history.git import Repository
@@ -93,7 +93,7 @@ class Playthrough:
     def __init__(self, file: Transaction) -> None:
         self._file = file
         self.party = file.reading.party
-        self._dice = _make_dice(file.options, self.party)
+        self._dice = make_dice(file.options, self.party)
         self._session_numbers = _next_session_numbers(file.journal)
         self._events: list[Event] = []
         self._views: list[View] = []
@@ -134,7 +134,7 @@ def play(options: Options, actions: Iterable[Move | Question]) -> Report:
 def _save_changes(file: Transaction, party: Party, events: list[Event], steps: list[Step]) -> None:
     """Save the party and journal the steps. Any notes about the saving are added to `events`."""
     if party != file.reading.party:
-        text, upgrade_events = partyfile.rewrite(file.reading, party, file.path)
+        text, upgrade_events = rewrite(file.reading, party, file.path)
         events.extend(upgrade_events)
     elif any(event.kind in ("session", "memo") for event in events):
         text = file.reading.text  # sessions and notes are kept only in the journal
@@ -150,65 +150,6 @@ def _save_changes(file: Transaction, party: Party, events: list[Event], steps: l
 def _next_session_numbers(journal: Journal) -> Iterator[int]:
     """Yield the numbers for new sessions. The journal is read only once one is asked for."""
     yield from itertools.count(journal.last_session() + 1)
-
-
-def ask(options: Options, question: Question) -> Report:
-    """Read the party, and return the answer to a question about it."""
-    from hpcli.rules.reports.players import for_players
-
-    try:
-        party = read_party(options, players=question.players)
-    except BadParty:
-        if question.needs_party:
-            raise
-        empty_party = Party()
-        report = question.answer(empty_party, _make_dice(options, empty_party))
-        return report._replace(party=None)
-
-    dice = _make_dice(options, party)
-    if question.players:
-        party = for_players(party)
-    return question.answer(party, dice)
-
-
-def read_party(options: Options, *, players: bool = False) -> Party:
-    """Return the whole party and print the file's warnings. Saves are atomic, so it takes no lock.
-
-    If `players` are looking, a problem is not spelled out, since it could name a hidden foe.
-    """
-    path = partyfile.locate(options.file)
-    vague_problem = f"{path} needs the game master's eye. `hp check` says why."
-    try:
-        reading = partyfile.load(path)
-    except BadParty:
-        if players:
-            raise BadParty(vague_problem) from None
-        raise
-
-    if not players:
-        print_warnings(options, reading.warnings, reading.notices)
-    elif reading.warnings:
-        warn([Message(vague_problem)])
-    return reading.party
-
-
-def print_warnings(options: Options, warnings: list[Message], notices: list[Message]) -> None:
-    """Print the new warnings about a file, and its notices too unless `--quiet` is given."""
-    messages = warnings if options.quiet else warnings + notices
-    warn([message for message in messages if message not in options.warned])
-    options.warned.update(messages)
-
-
-def _make_dice(options: Options, party: Party) -> Dice:
-    """Return random dice, or under `--seed` repeatable ones.
-
-    The seed is mixed with the state of play, so that two potions in one Makefile roll differently.
-    """
-    if options.seed is None:
-        return RandomDice()
-    # Defaults are left out, so that a field added in a later release changes no roll.
-    state = to_plain_data([party.clock, party.fight, party.creatures], defaults=False)
-    return RandomDice(ascii([options.seed, state]))
 
 
 def repository_for_commit(options: Options, path: Path) -> "Repository | None":

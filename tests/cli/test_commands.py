@@ -381,6 +381,11 @@ def test_heavy_libraries_load_only_where_they_are_used(example):
     }
 
 
+def test_a_question_does_not_load_what_saves_a_file(example):
+    modules = imported("from hpcli.cli.main import run; assert not run(['status'])")
+    assert not modules & {"hpcli.storage.toml.patch", "hpcli.storage.history.journal"}
+
+
 def test_the_public_library():
     promised = (
         "BadInput BadParty Creature Event HpError Outcome Party RandomDice Refused "

@@ -10,7 +10,7 @@ from hpcli.cli.actions import Move, move, move_with_fields
 from hpcli.cli.completion import complete_monster
 from hpcli.cli.parameters import Fields
 from hpcli.cli.phrases.names import read_new_name
-from hpcli.cli.transaction import print_warnings
+from hpcli.cli.questions import print_warnings
 from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.errors import BadInput
 from hpcli.rules.model.party import Moment

@@ -1,18 +1,14 @@
-"""Commands that make and show the party."""
+"""Commands that show the party, and change who is in it and its rules."""
 
 from functools import partial
 from itertools import takewhile
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from hpcli.cli import completion, transaction
+from hpcli.cli import completion
 from hpcli.cli.actions import (
-    Chore,
     Move,
-    Options,
-    PartyExists,
     Question,
     move,
     move_with_fields,
@@ -27,14 +23,11 @@ from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import BadInput
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.roles import SIDES
-from hpcli.rules.model.settings import SYSTEMS
 from hpcli.rules.names.targets import find
 from hpcli.rules.play.events import Event, event_roll
-from hpcli.rules.schema.kinds import Choice, Location, read_or_raise
+from hpcli.rules.schema.kinds import read_or_raise
 from hpcli.rules.schema.records import to_plain_data
 from hpcli.rules.sheets import configure, edit, roster
-from hpcli.storage import disk, partyfile
-from hpcli.storage.history.journal import Journal
 
 
 def status(names: AnyNames = None, players: Players = False, but: LeftOut = None) -> Question:
@@ -57,56 +50,6 @@ def status(names: AnyNames = None, players: Players = False, but: LeftOut = None
         return Report(party=party, views=views, table=not views, players=players)
 
     return Question(answer, players=players)
-
-
-def init(
-    words: Annotated[list[str] | None, Argument(metavar="[NAME]", help="The party's name.")] = None,
-    example: Annotated[bool, Option("--example", help="Start with three characters.")] = False,
-    system: Annotated[
-        str,
-        Option(
-            "--system",
-            metavar="SYSTEM",
-            help=f"{', '.join(SYSTEMS)}.",
-            autocompletion=offer(lambda _: SYSTEMS),
-        ),
-    ] = "combined",
-) -> Chore:
-    """Make a new party file here. It never overwrites one.
-
-    Example:
-      hp init --example
-      hp init "The Mud Larks" --system mythcraft
-    """
-    return Chore(partial(_create_party_file, words=words or [], example=example, system=system))
-
-
-def _create_party_file(options: Options, words: list[str], example: bool, system: str) -> Report:
-    """Write a new party file, with `words` as the party's name, and return the report."""
-    path = options.file or Path(partyfile.FILE_NAME)
-    read_system = Choice(*SYSTEMS)
-    system = read_system(system, Location())
-    text = partyfile.template(" ".join(words), example=example, system=system)
-    if path.exists() or path.is_symlink():
-        raise PartyExists(
-            f"{path} is there already, and stays as it is.", "Name another file with -f."
-        )
-
-    repository = transaction.repository_for_commit(options, path)
-    events = [Event(kind="init", who=None, text=f"Made {path}.")]
-    if options.dry_run:
-        events.append(transaction.DRY_RUN)
-    else:
-        disk.create(path, text)
-        old_journal = Journal(path).set_aside()
-        if old_journal:
-            note = f"The journal of an earlier party is set aside as {old_journal.name}."
-            events.append(Event(kind="note", who=None, text=note))
-        options.saved = True
-        if repository:
-            repository.commit(transaction.commit_message(events))
-    party = partyfile.read(text, str(path)).party
-    return Report(party=party, events=events)
 
 
 def add(

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from hpcli.cli import completion, transaction
+from hpcli.cli import completion, questions
 from hpcli.cli.actions import Chore, Options, Question, Script
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import Name
@@ -147,11 +147,11 @@ def _check_file(options: Options, path: Path | None, question: Question) -> Repo
     file = options.file
     assert file
     if not encounters.is_encounter(file):
-        return transaction.ask(options, question)
+        return questions.ask(options, question)
 
     options.file = None  # so that the bestiary is that of the nearest party
     foes, warnings, notices = encounters.load_encounter(file, options.bestiary)
-    transaction.print_warnings(options, warnings, notices)
+    questions.print_warnings(options, warnings, notices)
     total = sum(foe.copies for foe in foes)
     text = f"{file} is a valid encounter of {count(total, 'foe')}."
     return Report(events=[Event(kind="check", who=None, text=text)])

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from hpcli.cli.actions import Chore, Move, Options, move
 from hpcli.cli.parameters import LeftOut, Players, complete_names
 from hpcli.cli.phrases.names import read_names, without
-from hpcli.cli.transaction import read_party
+from hpcli.cli.questions import read_party
 from hpcli.display.report import Report
 from hpcli.rules.errors import BadInput
 from hpcli.rules.model.party import Creature, Party, keys_of
