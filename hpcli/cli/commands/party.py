@@ -7,13 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from hpcli.cli import completion
-from hpcli.cli.actions import (
-    Move,
-    Question,
-    move,
-    move_with_fields,
-    move_with_names,
-)
+from hpcli.cli.actions import Move, Question, move, move_with_fields, move_with_names
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import AnyNames, Fields, LeftOut, Names, Players, complete_name
 from hpcli.cli.phrases.names import read_names, read_new_name
