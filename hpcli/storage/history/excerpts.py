@@ -32,25 +32,24 @@ def cut_excerpts(before: str, after: str) -> tuple[Excerpt, Excerpt]:
     old = by_id(outline(before))
     new = by_id(outline(after))
     wanted = _changed_items(old, new)
-    wanted |= _unshared_and_neighbours(old, new)
-    wanted |= _unshared_and_neighbours(new, old)
+    if old.keys() != new.keys():
+        wanted |= _unshared_and_neighbours(old, new)
+        wanted |= _unshared_and_neighbours(new, old)
     wanted |= _headers_above(wanted, old) | _headers_above(wanted, new)
     return _cut_excerpt(before, old, wanted), _cut_excerpt(after, new, wanted)
 
 
 def _changed_items(old: Statements, new: Statements) -> set[StatementId]:
     """Return all the statements of each creature or setting in which any statement changed."""
-    all_ids = list(old | new)
+    both = old | new
     changed_paths: set[Address] = set()
-    for statement_id in all_ids:
-        if old.get(statement_id) != new.get(statement_id):
-            path, _ = statement_id
-            changed_paths.add(path[:_ITEM_DEPTH])
+    for statement_id, statement in both.items():
+        if statement_id not in new or statement != old.get(statement_id):
+            changed_paths.add(statement.path[:_ITEM_DEPTH])
 
     found = set()
-    for statement_id in all_ids:
-        path, _ = statement_id
-        if path[:_ITEM_DEPTH] in changed_paths:
+    for statement_id, statement in both.items():
+        if statement.path[:_ITEM_DEPTH] in changed_paths:
             found.add(statement_id)
     return found
 
@@ -68,9 +67,9 @@ def _unshared_and_neighbours(statements: Statements, other: Statements) -> set[S
 def _headers_above(wanted: set[StatementId], statements: Statements) -> set[StatementId]:
     """Return the headers that the wanted statements stand under in one version."""
     headers: set[StatementId] = set()
-    for statement_id, statement in statements.items():
-        if statement_id in wanted:
-            headers.add((statement.section, True))
+    for statement_id in wanted:
+        if statement_id in statements:
+            headers.add((statements[statement_id].section, True))
     return headers
 
 

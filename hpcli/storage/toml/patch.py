@@ -7,6 +7,7 @@ So statements are placed here, by the outline.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 from hpcli.rules.words import lookup
@@ -84,20 +85,25 @@ class _Draft:
         self.newline = newline
         self.new_keys: dict[int, str] = defaultdict(str)
         self.new_tables: dict[int, str] = defaultdict(str)
-        # The statement of each `key = value`, and all the statements at or inside each path.
-        self.value_indexes: dict[Address, int] = {}
-        self.indexes_under: dict[Address, list[int]] = defaultdict(list)
-        for index, statement in enumerate(self.original[:-1]):
+        self.value_indexes: dict[Address, int] = {}  # the statement of each `key = value`
+        for index, statement in enumerate(self.original):
             if statement.value:
                 self.value_indexes[statement.path] = index
+
+    @cached_property
+    def indexes_under(self) -> dict[Address, list[int]]:
+        """The statements at or inside each path. Changing a value in place does not need them."""
+        indexes: dict[Address, list[int]] = defaultdict(list)
+        for index, statement in enumerate(self.original[:-1]):
             for length in range(len(statement.path) + 1):
-                self.indexes_under[statement.path[:length]].append(index)
+                indexes[statement.path[:length]].append(index)
+        return indexes
 
     def split_table_arrays(self, edits: Iterable[Edit]) -> Iterator[Edit]:
         """Yield the edits, with a change to an array of [[tables]] split up by entry."""
         for edit in edits:
-            is_table_array = (*edit.path, 0) in self.indexes_under
-            if is_table_array and _is_list_of_tables(edit.new):
+            first_entry = (*edit.path, 0)
+            if _is_list_of_tables(edit.new) and first_entry in self.indexes_under:
                 old_entries = dict(enumerate(edit.old))
                 new_entries = _place_entries(edit.old, edit.new)
                 yield from self.split_table_arrays(find_edits(old_entries, new_entries, edit.path))
