@@ -32,7 +32,7 @@ def cut_excerpts(before: str, after: str) -> tuple[Excerpt, Excerpt]:
     old = by_id(outline(before))
     new = by_id(outline(after))
     wanted = _changed_items(old, new)
-    if old.keys() != new.keys():
+    if old.keys() != new.keys():  # most saves only change values, and can skip both searches
         wanted |= _unshared_and_neighbours(old, new)
         wanted |= _unshared_and_neighbours(new, old)
     wanted |= _headers_above(wanted, old) | _headers_above(wanted, new)
@@ -44,7 +44,7 @@ def _changed_items(old: Statements, new: Statements) -> set[StatementId]:
     both = old | new
     changed_paths: set[Address] = set()
     for statement_id, statement in both.items():
-        if statement_id not in new or statement != old.get(statement_id):
+        if old.get(statement_id) != new.get(statement_id):
             changed_paths.add(statement.path[:_ITEM_DEPTH])
 
     found = set()
