@@ -13,7 +13,8 @@ from hpcli.display.hints import WORDING
 LAYERS = """
     __init__
     rules.errors rules.words rules.frozen rules.dice rules.schema rules.model rules.names
-    rules.play rules.play.resources rules.play.harm rules.play.recovery rules.play.fight
+    rules.play rules.play.resources rules.play.harm rules.play.time
+    rules.play.recovery rules.play.fight
     rules.sheets rules.advice rules.reports rules.public rules.__init__
     reader storage.toml storage storage.history bestiary display cli __main__
 """.split()  # noqa: SIM905

@@ -11,7 +11,7 @@ from .model.states import state as state
 from .play.events import Event as Event
 from .play.fight.turns import end_turn as end_turn
 from .play.harm.blows import damage as damage
-from .play.recovery.healing import heal as heal
+from .play.harm.healing import heal as heal
 from .play.recovery.inspiration import slap as slap
 from .play.recovery.inspiration import speech as speech
 from .play.recovery.recoveries import use as use

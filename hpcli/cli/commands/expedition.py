@@ -15,7 +15,7 @@ from hpcli.rules.errors import BadInput
 from hpcli.rules.model.clock import read_duration
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event, EventKind
-from hpcli.rules.play.resources import time
+from hpcli.rules.play.time import passing as time
 from hpcli.rules.schema.kinds import Location, accepts
 from hpcli.rules.sheets import configure, roster
 

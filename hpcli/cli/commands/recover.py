@@ -11,7 +11,8 @@ from hpcli.cli.parameters import Amount, AnyNames, LeftOut, Name, Names, Roll, c
 from hpcli.cli.phrases.names import read_numbers_by_name
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.model.party import Party
-from hpcli.rules.play.recovery import healing, inspiration, recoveries, rests
+from hpcli.rules.play.harm import healing
+from hpcli.rules.play.recovery import inspiration, recoveries, rests
 from hpcli.rules.play.scene import Outcome
 
 By = Annotated[

@@ -3,7 +3,7 @@
 from hpcli.reader.fit import Fit, Reading, command, offered
 from hpcli.reader.parts import Part
 from hpcli.rules.play.harm.damage_types import known_types
-from hpcli.rules.play.recovery.healing import healable_points
+from hpcli.rules.play.harm.healing import healable_points
 
 from .general import in_order
 

@@ -5,7 +5,7 @@ from hpcli.reader.parts import Part
 from hpcli.reader.vocabulary.things import LIGHTS
 from hpcli.rules.errors import BadInput
 from hpcli.rules.model.clock import MINUTES_A_DAY, read_duration
-from hpcli.rules.play.resources.time import DUNGEON_TURN
+from hpcli.rules.play.time.passing import DUNGEON_TURN
 from hpcli.rules.schema.kinds import Location
 from hpcli.rules.words import lookup_noun
 

@@ -11,7 +11,7 @@ from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import able_friends, is_dying, is_standing
 from hpcli.rules.play.fight.outlook import turns_left
 from hpcli.rules.play.fight.upkeep import take_turn
-from hpcli.rules.play.recovery.healing import heal
+from hpcli.rules.play.harm.healing import heal
 from hpcli.rules.play.recovery.inspiration import SPEECH_MINUTES, available_inspirers, slap, speech
 from hpcli.rules.play.recovery.recoveries import use
 from hpcli.rules.play.recovery.rests import breath, recoup, rest

@@ -1,6 +1,6 @@
 import pytest
 
-from hpcli.rules.play.recovery.mutations import MUTATIONS
+from hpcli.rules.play.harm.mutations import MUTATIONS
 
 DOWN = "hp = 0, max_hp = 16, lp = -2, max_lp = 6"
 FRIEND = "max_hp = 10"

@@ -10,8 +10,8 @@ from hpcli.rules.model.states import is_dead, is_dying, living
 from hpcli.rules.names.targets import Names, find, targets
 from hpcli.rules.play.harm.conditions import describe_condition
 from hpcli.rules.play.initiative import reroll_initiative
-from hpcli.rules.play.resources.time import pass_time
 from hpcli.rules.play.scene import Scene, rule
+from hpcli.rules.play.time.passing import pass_time
 from hpcli.rules.words import count, listing
 
 from .outlook import turns_left

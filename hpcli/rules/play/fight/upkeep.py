@@ -7,7 +7,7 @@ from hpcli.rules.play.events import source_from
 from hpcli.rules.play.harm.blows import hit
 from hpcli.rules.play.harm.defences import simple_blow
 from hpcli.rules.play.harm.dying import apply_dying_turn, gain_death_points
-from hpcli.rules.play.recovery.healing import healable_points, restore
+from hpcli.rules.play.harm.healing import healable_points, restore
 from hpcli.rules.play.recovery.inspiration import land_slap
 from hpcli.rules.play.resources.counters import recharge, refill
 from hpcli.rules.play.scene import Scene

@@ -1,1 +1,1 @@
-"""What hurts: blows, defences, conditions and dying."""
+"""Harm and its healing: blows, defences, conditions, dying and magic."""

@@ -1,1 +1,1 @@
-"""What heals: magic, rests, meals, drinks, speeches and slaps."""
+"""The party's recoveries: rests, meals, drinks, speeches and slaps."""

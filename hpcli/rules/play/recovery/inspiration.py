@@ -11,12 +11,12 @@ from hpcli.rules.model.party import Creature, Party, keys_of
 from hpcli.rules.model.states import able_friends, is_dying
 from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.events import Source, source_from
-from hpcli.rules.play.resources.time import pass_time
+from hpcli.rules.play.harm.healing import healable_points, restore
 from hpcli.rules.play.scene import Scene, rule
+from hpcli.rules.play.time.passing import pass_time
 from hpcli.rules.schema.kinds import Location, signed
 
 from .eligibility import find_helper, participants, pass_over, spend_daily_use
-from .healing import healable_points, restore
 
 Verdict = Literal["failed", "passed", "superb"]
 

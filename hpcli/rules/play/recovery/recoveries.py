@@ -9,13 +9,18 @@ from hpcli.rules.model.settings import Recovery
 from hpcli.rules.model.states import able_friends, is_dying
 from hpcli.rules.names.targets import Names
 from hpcli.rules.play.events import source_from
+from hpcli.rules.play.harm.healing import (
+    healable_points,
+    is_cured_by_magic,
+    restore,
+    restore_by_magic,
+)
 from hpcli.rules.play.resources import supplies
-from hpcli.rules.play.resources.time import pass_time
 from hpcli.rules.play.scene import Scene, rule
+from hpcli.rules.play.time.passing import pass_time
 from hpcli.rules.words import count, duration, lookup, unknown_word_error
 
 from .eligibility import find_helper, participants, pass_over, spend_daily_use
-from .healing import healable_points, is_cured_by_magic, restore, restore_by_magic
 
 
 @rule

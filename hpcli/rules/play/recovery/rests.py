@@ -7,13 +7,13 @@ from hpcli.rules.model.party import Condition, Creature, keys_of
 from hpcli.rules.model.states import is_dead, life_points, living
 from hpcli.rules.names.targets import Names
 from hpcli.rules.play.harm.dying import clear_death_points_for_rest, recoup_death_point
+from hpcli.rules.play.harm.healing import describe_gains
 from hpcli.rules.play.resources.counters import refill
-from hpcli.rules.play.resources.time import minutes_until_dawn, pass_time, require_time_to_spare
 from hpcli.rules.play.scene import Scene, rule
+from hpcli.rules.play.time.passing import minutes_until_dawn, pass_time, require_time_to_spare
 from hpcli.rules.words import count, duration, listing
 
 from .eligibility import participants, pass_over
-from .healing import describe_gains
 
 _MOST_HOURS = 100_000
 _MOST_DAYS = 1_000

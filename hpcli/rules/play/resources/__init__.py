@@ -1,1 +1,1 @@
-"""What runs out and comes back: supplies, counters and time."""
+"""What runs out and comes back: supplies and counters."""

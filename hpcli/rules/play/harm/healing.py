@@ -7,10 +7,11 @@ from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import is_dying, life_points
 from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.events import NO_SOURCE, Source, source_from
-from hpcli.rules.play.harm.dying import wake_at_1_lp
 from hpcli.rules.play.resources import supplies
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import count, listing
+
+from .dying import wake_at_1_lp
 
 _D100 = die(100)
 

@@ -7,6 +7,8 @@ from hpcli.rules.model.clock import MINUTES_A_DAY, TURNS_A_MINUTE, Clock, Timer
 from hpcli.rules.model.party import Condition, Creature
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import is_dying, living
+from hpcli.rules.play.resources import supplies
+from hpcli.rules.play.resources.counters import refill
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema import kinds
 from hpcli.rules.words import (
@@ -18,9 +20,6 @@ from hpcli.rules.words import (
     prefix_matches,
     unknown_word_error,
 )
-
-from . import supplies
-from .counters import refill
 
 DUNGEON_TURN = 10  # minutes
 _MOST_REASONS_SHOWN = 8
