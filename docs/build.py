@@ -25,7 +25,7 @@ from hpcli.cli import tree
 from hpcli.cli.actions import Options
 from hpcli.cli.catalogue import GROUPS
 from hpcli.cli.shell.session import Session
-from hpcli.display.sheet import settings
+from hpcli.display.settings import settings
 from hpcli.rules.model.settings import SYSTEMS, Rules
 from hpcli.rules.schema.records import to_plain_data
 from hpcli.storage.toml.syntax import write_value

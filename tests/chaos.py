@@ -54,7 +54,10 @@ set WHO reduction=2/fire remind.hit=Ouch | wait | wait Nh | wait Nd | timer torc
 timer alarm N0m --repeat | timer torch N0m --repeat | timer torch --stop
 supply torches=N rations=2 | supply whiskey=1 potions+=1 | supply rations-=1 | away WHO | back
 c WHO poisoned --for Nh | rest --days N | rest --hours N0 | add porter --ally --hp 1d6 --lp 3
-add imp --hp 3 --summoned-by WHO
+add imp --hp 3 --summoned-by WHO | c WHO rot --damage 1d2 --every day --no-healing | c rm WHO --all
+c WHO stiff --turns 1d2 --then petrified | c WHO mending --heals N --every day --for Nd
+c WHO hexed --secret --ends fight,magic | d WHO 1d4+1 --crit | levelup WHO | wait 1d4 hours
+timer alarm N0m --repeat --chance 1in6 | timer torch +Nm | back WHO
 """
 
 

@@ -8,6 +8,7 @@ from importlib.util import resolve_name
 from conftest import ROOT
 
 from hpcli.display.hints import WORDING
+from hpcli.rules.model.definitions import built_in_names
 
 # Each may import only itself and those before it.
 LAYERS = """
@@ -174,3 +175,12 @@ def test_no_conditional_expression_is_inside_another():
 
 def test_nothing_is_multiplied_by_a_truth_value():
     assert places_where(multiplies_by_truth_value) == []
+
+
+def test_only_the_data_and_the_vocabulary_know_a_condition_by_name():
+    named = []
+    for module, tree in SOURCES.items():
+        if not module.startswith("hpcli.reader.vocabulary."):
+            named += [(module, value) for value in constants(tree) if value in built_in_names()]
+
+    assert named == []

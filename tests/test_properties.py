@@ -80,7 +80,7 @@ def test_random_play_holds_the_invariants_and_can_all_be_undone(hp, seed):
 
         after = json.loads(result.out)["party"]
         check_facts(json.loads(result.out)["events"], party, after)
-        assert re.sub(r".* (capped at|does nothing,) .*\n", "", result.err) == ""
+        assert re.sub(r".* (capped at|does nothing,|time has passed) .*\n", "", result.err) == ""
         assert hp.json()["party"] == after
 
         check_invariants(command, party, after)

@@ -2,10 +2,10 @@
 
 import re
 
-from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
+from hpcli.rules.model.definitions import known_names
 from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
 
-_KNOWN = {*DAMAGE_TYPES, *KNOWN_CONDITIONS, "force", "petrified"}
+_KNOWN = {*DAMAGE_TYPES, *known_names(), "force"}
 _WEAPON_TYPES = ("bludgeoning", "piercing", "slashing")
 _FROM_WEAPONS = re.compile(
     r"(?P<types>(?:(?:bludgeoning|piercing|slashing)(?:,? and |, | ))+)"

@@ -16,6 +16,7 @@ GROUPS: dict[str, dict[str, Loader]] = {
         "init": lambda: commands.new_party.init,
         "add": lambda: commands.party.add,
         "set": lambda: commands.party.set_,
+        "levelup": lambda: commands.party.levelup,
         "columns": lambda: commands.party.columns,
         "remove": lambda: commands.party.remove,
         "rules": lambda: commands.party.rules,

@@ -8,7 +8,7 @@ import typer
 
 from hpcli.rules.dice.notation import looks_like_amount
 from hpcli.rules.errors import HpError
-from hpcli.rules.model.afflictions import SUGGESTED_CONDITIONS
+from hpcli.rules.model.definitions import built_in_names
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import STATES
 from hpcli.rules.play.harm.damage_types import known_types
@@ -103,11 +103,12 @@ def sides(party: Party) -> Iterable[str]:
 
 
 def conditions(party: Party) -> Iterable[str]:
-    """Yield the conditions that somebody has, and then the usual ones."""
+    """Yield the conditions that somebody has, then the party's own, and then the built-in."""
     for creature in party.creatures.values():
         for condition in creature.conditions:
             yield condition.name
-    yield from SUGGESTED_CONDITIONS
+    yield from party.rules.conditions
+    yield from built_in_names()
 
 
 def states(party: Party) -> Iterable[str]:

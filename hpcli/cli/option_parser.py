@@ -6,7 +6,7 @@ from typer._click.parser import _OptionParser, _ParsingState
 
 from hpcli.rules.dice.notation import looks_like_amount
 from hpcli.rules.errors import Ambiguous, BadInput, Correction
-from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
+from hpcli.rules.model.definitions import known_names
 from hpcli.rules.words import fold
 
 from .common_options import COMMON_OPTIONS
@@ -27,7 +27,8 @@ class OptionParser(_OptionParser):
             state.largs.append(arg)
             return
 
-        if arg[1:].lower() in KNOWN_CONDITIONS:  # `-frightened` is not `-f rightened`
+        is_word = len(arg) > 2 and arg[1:].isalpha()
+        if is_word and arg[1:].lower() in known_names():  # `-frightened` is not `-f rightened`
             raise BadInput(f"There is no option {arg}.")
 
         earlier_values = dict(state.opts)

@@ -53,6 +53,7 @@ DamageType = Annotated[
         autocompletion=offer(damage_types),
     ),
 ]
+Crit = Annotated[bool, Option("--crit", help="A critical hit, by the setting damage.crit.")]
 Players = Annotated[bool, Option("--players", help="Show foes only by state, and no hidden ones.")]
 Using = Annotated[
     list[str] | None,

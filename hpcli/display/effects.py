@@ -6,7 +6,7 @@ from hpcli.rules.advice.forecast import Forecast
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import STATES, state
 from hpcli.rules.play.events import Event
-from hpcli.rules.play.harm.conditions import describe_condition
+from hpcli.rules.play.harm.descriptions import describe_condition
 from hpcli.rules.schema.marks import Unit, marks_by_field
 from hpcli.rules.schema.records import flatten, to_plain_data
 from hpcli.rules.sheets.query import as_text
@@ -252,23 +252,28 @@ class _Effects:
             yield " or ".join(turns)
 
     def _time(self) -> Iterator[str]:
-        """Yield how much time passes, or the new day, since a Rest ends a day however early."""
+        """Yield how much time passes, and any new day."""
         days = [ending.clock.day for ending in self._endings]
         passed = [ending.clock.total - self._party.clock.total for ending in self._endings]
         if min(days) > self._party.clock.day:
             yield f"day {_span(days)} begins"
-        elif min(passed) > 0:
+        if max(passed) > 0:
             yield f"takes {_span(passed, duration)}"
 
     def _timers(self) -> Iterator[str]:
         """Yield each timer that starts, starts again or ends."""
-        ending = self._endings[0]
-        for name in {**self._party.timers, **ending.timers}:
-            timer = ending.timers.get(name)
-            if timer is None:
-                yield f"{name} ends"
-            elif timer != self._party.timers.get(name):
-                yield f"{name} has {duration(ending.clock.left(timer.until))} left"
+        for name in {**self._party.timers, **self._endings[0].timers}:
+            timers = [ending.timers.get(name) for ending in self._endings]
+            if all(timer == self._party.timers.get(name) for timer in timers):
+                continue
+            left = []
+            for ending, timer in zip(self._endings, timers, strict=True):
+                if timer:
+                    left.append(ending.clock.left(timer.until))
+            if len(left) < len(timers):
+                yield f"{name} may end" if left else f"{name} ends"
+            else:
+                yield f"{name} has {_span(left, duration)} left"
 
 
 def _span(values: Sequence[object], spell: Callable[[int], str] = str) -> str:

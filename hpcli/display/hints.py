@@ -24,7 +24,7 @@ WORDING: dict[str, str] = {
     "add_life_points": "Add --lp.",
     "add_magic": "Add --magic, or use `hp potion`.",
     "ask_options": "`hp options {0}` shows what would help.",
-    "clear_conditions": "`hp c clear party` ends them all.",
+    "clear_conditions": "`hp c rm party --all` ends them all.",
     "come_back": "`hp back {0}` brings them back.",
     "end_condition": "End that with `hp c rm {0} {1}`.",
     "restock": "If there are more, count them with `hp supply {0}+=1`.",
@@ -33,7 +33,10 @@ WORDING: dict[str, str] = {
     "edit_sheet": "Change them with `hp set {0}`.",
     "end_fight": "End the fight with `hp fight end`.",
     "give_damage": "For damage each turn, give --damage {0}.",
+    "give_effect": "Add --damage or --heals.",
+    "give_end": "Add --turns or --for.",
     "give_heals": "Add --heals.",
+    "give_total": "Give the final total as the amount, with neither --crit nor --roll.",
     "heal_instead": "Use `hp heal`, or for a condition --heals.",
     "join_slap": "Another friend can join in with `hp slap {0} --by FRIEND`.",
     "join_or_wait": "`hp n` passes a round, or a friend joins in with `hp slap {0} --by FRIEND`.",
@@ -94,10 +97,11 @@ def is_suggestion(line: str) -> bool:
 def corrected_lines(error: HpError, words: Sequence[str]) -> list[str]:
     """Return the line that failed, once with each of the error's corrections that applies."""
     lines = []
-    for mistake, replacement in error.corrections:
-        line = _replace_whole_words(words, mistake, replacement)
+    for mistake, replacement, unwanted in error.corrections:
+        kept = [word for word in words if word != unwanted]
+        line = _replace_whole_words(kept, mistake, replacement)
         if line is None:
-            line = _replace_part_of_word(words, mistake, replacement)
+            line = _replace_part_of_word(kept, mistake, replacement)
         if line:
             lines.append(line)
     return lines

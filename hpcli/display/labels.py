@@ -7,7 +7,7 @@ from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, is_dying, life_points, state
 from hpcli.rules.play.fight.outlook import turns_left
-from hpcli.rules.play.harm.conditions import describe_condition
+from hpcli.rules.play.harm.descriptions import describe_condition
 from hpcli.rules.words import count, duration
 
 from .layout import Glyphs
@@ -135,5 +135,8 @@ def timers_line(party: Party) -> str:
     items = []
     for name, timer in party.timers.items():
         minutes_left = party.clock.left(timer.until)
-        items.append(f"{name} {duration(minutes_left)}")
+        item = f"{name} {duration(minutes_left)}"
+        if timer.chance:
+            item += f" ({timer.chance})"
+        items.append(item)
     return "Time left: " + ", ".join(items)

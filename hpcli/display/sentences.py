@@ -20,6 +20,7 @@ STYLES: dict[EventKind, str] = {
     "initiative": "dim",
     "passed_over": "dim",
     "heal": "green",
+    "level": "bold green",
     "bloodied": "yellow",
     "dying": "bold red",
     "death_points": "red",

@@ -1,17 +1,18 @@
-"""One creature's whole sheet, and the rules in force."""
+"""One creature's whole sheet."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from hpcli.rules.model.conditions import conditions_in_force
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.settings import SYSTEMS, Rules
+from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import life_points
 from hpcli.rules.schema.marks import Show, fields_marked
-from hpcli.rules.schema.records import declarations, field_values, flatten, is_record, to_plain_data
+from hpcli.rules.schema.records import to_plain_data
 from hpcli.rules.sheets.query import as_text
-from hpcli.rules.words import count
+from hpcli.rules.words import capital, count
 
 from .labels import death_track, describe_use, status_notes, verdict
 from .layout import Cell, Glyphs, bar
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 
 _BAR_WIDTH = 16
 _WIDEST_LABEL = 24
-_WIDEST_SETTING_VALUE = 16
 
 _Row = tuple[str, str]  # a label and its text
 
@@ -55,6 +55,7 @@ def _sheet_rows(screen: Screen, party: Party, creature: Creature) -> Iterator[_R
     yield from _pool_rows(screen.glyphs, party.rules, creature)
     yield "Death", death_track(screen.glyphs, party, creature)
     yield _conditions_row(party, creature)
+    yield from _meaning_rows(party.rules, creature)
     if creature.nature.recovers:
         yield "Left today", _uses_left(party.rules, creature)
         yield "Used today", ", ".join(creature.used_today)
@@ -96,6 +97,11 @@ def _conditions_row(party: Party, creature: Creature) -> _Row:
     return "Conditions", ", ".join(status_notes(party, creature))
 
 
+def _meaning_rows(rules: Rules, creature: Creature) -> Iterator[_Row]:
+    for condition in conditions_in_force(rules, creature):
+        yield capital(condition.name), condition.means or ""
+
+
 def _uses_left(rules: Rules, creature: Creature) -> str:
     """Return the daily uses that a creature still has, such as `meal, drink x2`."""
     uses = []
@@ -115,58 +121,3 @@ def _rows_as_written(screen: Screen, fields: Mapping[str, object]) -> Iterator[_
         for line in as_text(value).splitlines():
             yield label, line
             label = ""
-
-
-def overrides(rules: Rules) -> list[str]:
-    """Return the dotted names of the settings that differ from their system's."""
-    defaults = flatten(to_plain_data(SYSTEMS[rules.system]))
-    names = []
-    for path, value in flatten(to_plain_data(rules)).items():
-        if defaults.get(path) != value:
-            names.append(".".join(path))
-    return names
-
-
-def settings(record: object, prefix: str = "") -> Iterator[tuple[str, object, str]]:
-    """Yield the dotted name, the value and the meaning of each setting in a record."""
-    record_type: type = type(record)
-    for name, value in field_values(record).items():
-        if is_record(value):
-            yield from settings(value, f"{prefix}{name}.")
-        elif isinstance(value, dict):
-            for key, recovery in value.items():
-                yield from settings(recovery, f"{prefix}{name}.{key}.")
-        else:
-            meaning = declarations(record_type)[name][1]
-            yield prefix + name, value, meaning
-
-
-def draw_rules(screen: Screen, rules: Rules) -> None:
-    """Draw every setting, and mark those that the party file overrides."""
-    overridden = overrides(rules)
-    defaults = {name: value for name, value, _ in settings(SYSTEMS[rules.system])}
-    rows = []
-    for name, value, meaning in settings(rules):
-        value_text = screen.shorten(_setting_text(name, value), _WIDEST_SETTING_VALUE)
-        value_cell = Cell(value_text)
-        if name in overridden:
-            value_cell = Cell(value_text, "cyan", changed=True)
-            if name in defaults:
-                meaning += f"; the system has {_setting_text(name, defaults[name])}"
-        rows.append([Cell(name), value_cell, Cell(meaning, "dim")])
-    screen.grid(["Setting", "Value", "Meaning"], rows)
-    if overridden:
-        screen.say("* set by the party file", "dim")
-    else:
-        screen.say("The party file overrides nothing.", "dim")
-
-
-def _setting_text(name: str, value: object) -> str:
-    """Return a setting's value as `hp rules` shows it."""
-    if name == "magic.mutations" and isinstance(value, tuple):
-        if not value:
-            return "built in"
-        return f"{len(value)} listed"
-    if value is None and name.endswith("per_day"):
-        return "no limit"
-    return as_text(to_plain_data(value))

@@ -126,8 +126,8 @@ FRAMES = (
         "troll hp = 25",
     ),
     Frame(
-        "set",
-        needs="level up, who",
+        "levelup",
+        needs="level up|levelup, who",
         allows="amount|change, hp, gain, get, with, each",
         spell=sheets.level_up,
         example="marcus levels up, +5 hp",
@@ -195,9 +195,13 @@ FRAMES = (
     Frame(
         "timer",
         needs="timer name|new name, timer|light|duration|new|every|start",
-        allows="timer, light, duration, new, every, unit, start, who, set, add, for, lasts, more",
+        allows="timer, light, duration, new, every, unit, start, who, set, add, for, lasts, more, "
+        "chance, on, with",
         spell=time.start_timer,
         example="timer patrol every 20m hidden",
+    ),
+    Frame(
+        "timer", "timer name", "timer, duration, left, set, to", time.correct_timer, "torch +10m"
     ),
     Frame("timer", "timer name, end|douse|out", "timer", time.stop_timer, "stop lantern"),
     Frame("newday", "newday", "start", general.in_order, "new day"),

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
+from hpcli.rules.model.definitions import known_names
 from hpcli.rules.play.harm.damage_types import known_types
 from hpcli.rules.words import closest, lookup_noun, plurals
 
@@ -191,8 +191,9 @@ def _add_conditions(lexicon: Lexicon) -> None:
     """Enter the conditions as adjectives, the verbs that give them, and those that end them."""
     plain = conditions.OTHER_CONDITIONS.split(", ")
     with_words = [*conditions.CONDITION_VERBS, *conditions.CONDITION_WORDS]
-    for name in sorted({*KNOWN_CONDITIONS, *with_words, *plain}):
+    for name in sorted({*known_names(), *with_words, *plain}):
         lexicon.add(name, "condition name", name, headword=True)
+    lexicon.add_table(conditions.CURES, "cure")
     lexicon.add_table(conditions.CONDITION_WORDS, "condition name")
     lexicon.add_table(conditions.CONDITION_VERBS, "inflict", inflects=True)
     for names, verbs in conditions.ENDING_VERBS.items():
@@ -261,8 +262,8 @@ def _add_supply_names(lexicon: Lexicon, names: list[str], supplies: Mapping[str,
 
 
 def _add_sheet_words(lexicon: Lexicon, context: Context) -> None:
-    """Enter the conditions and counters on any sheet, and the user's own keys with a number."""
-    condition_names: set[str] = set()
+    """Enter the party's own conditions and counters, and the user's own keys with a number."""
+    condition_names = set(context.party.rules.conditions)
     counters: set[str] = set()
     own_keys: set[str] = set()
     for creature in context.party.creatures.values():

@@ -15,7 +15,10 @@ _VALUE_KINDS = {
     "AMOUNT": ("amount",),
     "DIE": ("amount",),
     "N": ("number",),
-    "H": ("number",),
+    "H": ("amount",),
+    "CHANCE": ("chance",),
+    "CONDITION": ("condition name",),
+    "CURES": ("cure",),
     "DURATION": ("clock",),
     "TYPE": ("type",),
     "TYPES": ("types",),
@@ -70,6 +73,9 @@ def _with_values(parts: Parts, option: OptionShape, label: Part) -> Iterator[Par
     kinds = _VALUE_KINDS.get(option.value or "", ())
     first_word = tokens[label.start].text
     may_precede = first_word not in PREPOSITIONS and first_word not in ("-", "--")
+    if option.value == "DURATION" and first_word == "--":  # `for 3 turns` are a creature's own
+        for _, turns in parts.runs(label, ["turns"]):
+            yield phrase(option.flag, [label, turns], (option.flag, f"{turns.text}t"))
     for kind in kinds:
         for _, value in parts.runs(label, [kind]):
             yield phrase(option.flag, [label, value], _option_words(option, value))

@@ -18,12 +18,14 @@ The others are these:
     unit             `hours`, `rds`
     clock            a time by the clock: `1h30m`, `half an hour`
     turns, rounds    a number of those: `3 turns`, `2r`
+    chance           `1 in 6`, `25%`
     type, types      a type of damage, `fire`; one or more, `fire and cold`
     burn             a verb that names a type of damage: `scorch`, `zap`
     weapon           what deals a blow: `silver`
     condition name   `stunned`, `on fire`
     inflict          a verb that gives a condition: `stun`
     ending           a verb that ends one: `stands up`, `unstun`
+    cure             what may end one: `magic`, `a rest`
     field            a number on a sheet: `ac`, `max hp`
     defence          `immune`, `resists`
     counter name     a counter that somebody has: `rage`

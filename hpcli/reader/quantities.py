@@ -1,7 +1,8 @@
-"""Finding amounts such as `-2d6+1`, and durations such as `2 hrs` or `3 rounds`."""
+"""Finding amounts such as `-2d6+1`, and durations such as `2 hrs` or `1d4 rounds`."""
 
 from collections.abc import Iterator
 
+from .lexicon import matches_at
 from .parts import Part, Parts
 from .tokens import Tokens
 from .vocabulary.words import NUMBERS
@@ -91,7 +92,7 @@ def durations(parts: Parts) -> Iterator[Part]:
             if unit.text in _CLOCK_UNITS:
                 clock = Part("clock", start, unit.end, (number + unit.text,), sign=sign)
                 yield from _with_smaller_units(parts, clock)
-            elif number.isdigit():
+            elif "." not in number:
                 yield Part(unit.text, start, unit.end, (number,), sign=sign)
 
 
@@ -101,6 +102,7 @@ def _measures(parts: Parts, position: int) -> Iterator[tuple[str, Part]]:
     token = tokens[position]
     unit_at = position + 1
     if token.kind == "dice":
+        yield from _rolled_measures(parts, position)
         return
     number = _term(tokens, position)
     if token.kind == "number" and "." in token.text and len(token.text) <= _LONGEST_NUMBER:
@@ -114,6 +116,31 @@ def _measures(parts: Parts, position: int) -> Iterator[tuple[str, Part]]:
     if number:
         for unit in parts.at(unit_at, "unit"):
             yield number, unit
+
+
+def _rolled_measures(parts: Parts, position: int) -> Iterator[tuple[str, Part]]:
+    """Yield the dice and the unit of `1d4 hours` or `2d6+1 rds`.
+
+    A space after the dice parts them from their unit, as in `1d4 h`. The run-together `1d4h` is
+    left as it is, for the command to warn of.
+    """
+    for dice, end in _sums(parts.tokens, position, ""):
+        for unit in parts.at(end, "unit"):
+            needs_space = unit.text == "h" and not parts.tokens[end].glued
+            yield (f"{dice} " if needs_space else dice), unit
+
+
+def chances(tokens: Tokens) -> Iterator[Part]:
+    """Yield a "chance" for `1 in 6`, `1-in-6`, `1/6` and `25%`."""
+    for start, token in enumerate(tokens.all):
+        if token.kind != "number":
+            continue
+        if tokens[start + 1].text == "%":
+            yield Part("chance", start, start + 2, (f"{token.text}%",))
+        for joint in (("in",), ("/",), ("-", "in", "-")):
+            sides = start + 1 + len(joint)
+            if matches_at(tokens, start + 1, joint) and tokens[sides].kind == "number":
+                yield Part("chance", start, sides + 1, (f"{token.text}in{tokens[sides].text}",))
 
 
 def _with_smaller_units(parts: Parts, clock: Part) -> Iterator[Part]:

@@ -33,6 +33,7 @@ def sort_words(tokens: Tokens, context: Context) -> Parts:
     parts.add(_punctuation(parts))
     parts.add(quantities.amounts(tokens))
     parts.add(quantities.durations(parts))
+    parts.add(quantities.chances(tokens))
     parts.add(_negated_conditions(tokens, lexicon))
     finder = creatures.CreatureFinder(context.party, parts)
     parts.add(finder.names())

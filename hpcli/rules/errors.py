@@ -47,6 +47,7 @@ class Correction(NamedTuple):
 
     said: str
     meant: str
+    without: str | None = None  # another word that must go too
 
 
 class HpError(Exception):

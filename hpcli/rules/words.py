@@ -181,6 +181,14 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def as_sentence(text: str) -> str:
+    """Return the text with a full stop after it, unless it ends in a sign already."""
+    text = text.strip()
+    if text[-1:].isalnum():
+        return f"{text}."
+    return text
+
+
 def duration(minutes: int) -> str:
     """Return a number of minutes as text, such as `2 d 1 h 30 min`."""
     hours, minutes = divmod(minutes, 60)

@@ -137,7 +137,8 @@ def test_a_line_means_what_its_long_form_does(table, line, meant):
         ("foe add rat 3 --hp 2", ["foe add Rat --count 3 --hp 2", "foe add 'Rat 3' --hp 2"]),
         ("set ana max_hpp=3", ["set ana max_hp=3"]),
         ("d ana -5", ["damage ana 5", "heal ana 5"]),
-        ("d ana 2d6 crit", ["d ana 2d6 --type crit", "damage ana '(2d6)*2'"]),
+        ("d ana 7 crit", ["damage ana 14", "damage ana 7"]),
+        ("d ana 7 --crit", ["d ana 7", "d ana 14"]),
     ],
 )
 def test_a_line_that_is_refused_offers_lines_that_work(table, line, readings):

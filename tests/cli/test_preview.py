@@ -59,7 +59,7 @@ def test_a_line_in_a_fight(hp, line, said):
         ("fight start", "rolls initiative"),
         ("supply gold+=2d6", "gold 150 → 152 to 162"),
         ("wait 5h", "takes 5 h · lamp ends"),
-        ("newday", "day 2 begins · lamp ends"),
+        ("newday", "day 2 begins · takes 1 d · lamp ends"),
         ("away wren", "Wren: away"),
         ("back nix", "Nix: no longer away"),
         ("heal wren 1", "nothing changes · Wren regains nothing, not 1: that is full health."),

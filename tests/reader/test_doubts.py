@@ -18,7 +18,7 @@ from hpcli.reader.reading import MOST_WORDS
         ("short rest", ["recoup", "breath"]),
         ("200 gp", ["supply gold+=200", "supply gold-=200", "supply gold=200"]),
         ("everyone takes 3", ["damage party 3", "damage foes 3", "damage party foes 3"]),
-        ("crit on chief for 16", ["damage orc-chief '(16)*2'", "damage orc-chief 16"]),
+        ("crit on chief for 16", ["damage orc-chief 32", "damage orc-chief 16"]),
         ("o1 -4; wren 5", [r"damage orc-1 4 \; damage wren 5", r"damage orc-1 4 \; heal wren 5"]),
     ],
 )

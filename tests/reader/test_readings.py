@@ -45,7 +45,7 @@ o2 -prone                                | condition remove orc-2 prone
 o2 stands up                             | condition remove orc-2 prone
 avery is no longer poisoned              | condition remove avery poisoned
 cure avery of poison and curse | condition remove avery poisoned; condition remove avery cursed
-c clear party                  | condition remove party poisoned; condition remove party cursed
+c clear party                  | condition remove party --all
 hal cures avery poison                   | condition remove avery poisoned
 so now marcus is very grappled           | condition add marcus grappled
 marcus knocks the third orc prone        | condition add orc-3 prone
@@ -94,7 +94,7 @@ marcus drinks                            | drink marcus
 nix is back                              | back nix
 avery is out tonight                     | away avery
 2 hrs pass                               | wait 2h
-wait 3 turns                             | wait 30m
+3 turns pass                             | wait 30m
 half an hour later                       | wait 0.5h
 light torch                              | timer torch 1h
 timer add torch 60m                      | timer torch 60m

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from hpcli.cli.actions import Question
-from hpcli.cli.parameters import DamageType, Name, Using, split_commas
+from hpcli.cli.parameters import Crit, DamageType, Name, Using, split_commas
 from hpcli.display import chances
 from hpcli.display.report import Report, warn
 from hpcli.rules.advice.aids import POTION
@@ -53,6 +53,7 @@ def odds(
     rounds: Annotated[int, Option("--rounds", metavar="N", help="How many rounds.")] = 3,
     type: DamageType = None,
     using: Using = None,
+    crit: Crit = False,
 ) -> Question:
     """Drink now, or save it? The exact odds of each plan.
 
@@ -73,8 +74,10 @@ def odds(
             rounds=rounds,
             type=type,
             using=split_commas(using),
+            crit=crit,
         )
-        attacks = f"{count(rounds, 'round')} of {hit}, landing {percent}% of the time"
+        blow = f"a critical {hit}" if crit else hit
+        attacks = f"{count(rounds, 'round')} of {blow}, landing {percent}% of the time"
         event = Event(
             kind="odds",
             who=target.key,

@@ -1,5 +1,6 @@
 """Commands for conditions."""
 
+import re
 from typing import Annotated
 
 from typer import Argument, Option
@@ -9,14 +10,13 @@ from hpcli.cli.actions import Move, move_with_names
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import DamageType, LeftOut, complete_name, split_commas
 from hpcli.cli.phrases.blows import refuse_number_as_type
-from hpcli.cli.phrases.conditions import read_condition
+from hpcli.cli.phrases.conditions import read_condition, read_removal
+from hpcli.cli.phrases.names import two_readings
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.errors import BadInput
-from hpcli.rules.model.clock import read_duration
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.harm import conditions
 from hpcli.rules.play.scene import Outcome
-from hpcli.rules.schema.kinds import Location
 
 # Tab cannot know where the names end and the condition begins, so it offers both.
 ConditionTargets = Annotated[
@@ -45,11 +45,16 @@ def add(
         list[str] | None,
         Option("--unless", metavar="TYPES", help="Damage that stops that healing for a turn."),
     ] = None,
+    every: Annotated[
+        str | None, Option("--every", metavar="turn|day", help="When it hurts or heals.")
+    ] = None,
+    no_healing: Annotated[bool, Option("--no-healing", help="Only magic heals them.")] = False,
+    disables: Annotated[bool, Option("--disables", help="They cannot speak, slap or eat.")] = False,
     max_hp: Annotated[
         int | None, Option("--max-hp", metavar="N", help="A change to the maximum, such as -5.")
     ] = None,
     turns: Annotated[
-        int | None, Option("--turns", metavar="N", help="End after so many own turns.")
+        str | None, Option("--turns", metavar="AMOUNT", help="End after so many own turns.")
     ] = None,
     until_start: Annotated[
         str | None,
@@ -73,6 +78,23 @@ def add(
     lasting: Annotated[
         str | None, Option("--for", metavar="DURATION", help="End after so long by the clock.")
     ] = None,
+    ends: Annotated[
+        list[str] | None,
+        Option("--ends", metavar="CURES", help="End by a breath, rest, magic, damage or fight."),
+    ] = None,
+    then: Annotated[
+        str | None,
+        Option(
+            "--then",
+            metavar="CONDITION",
+            help="What follows when it runs out.",
+            autocompletion=offer(completion.conditions),
+        ),
+    ] = None,
+    secret: Annotated[bool, Option("--secret", help="Keep it from the players.")] = False,
+    means: Annotated[
+        str | None, Option("--means", metavar="TEXT", help="A line to recall at their turn.")
+    ] = None,
     but: LeftOut = None,
 ) -> Move:
     """Give a condition, in place of one of the same name.
@@ -85,46 +107,77 @@ def add(
       hp c avery poisoned --for 3d
       hp c party rallied --until-start wren
       hp c wren regenerating --heals 2 --unless fire,acid
+      hp c avery rot --damage 1 --every day --no-healing
+      hp c wren stiffening --turns 1d4 --then petrified
     """
-    fields = {
-        "damage": damage,
+    terms: dict[str, object] = {"damage": damage, "heals": heals, "max_hp": max_hp, "turns": turns}
+    # For these, an empty value counts as none.
+    optional_terms = {
         "type": type,
-        "heals": heals,
         "unless": split_commas(unless),
-        "max_hp": max_hp,
-        "turns": turns,
+        "every": every,
+        "no_healing": no_healing,
+        "disables": disables,
         "until_start": until_start,
         "until_end": until_end,
         "until_rest": until_rest,
+        "ends": split_commas(ends),
+        "then": then,
+        "secret": secret,
+        "means": means,
     }
-    for field in ("type", "unless", "until_start", "until_end", "until_rest"):
-        if not fields[field]:  # for these, an empty value counts as none
-            fields[field] = None
-
+    for term, value in optional_terms.items():
+        terms[term] = value or None
     refuse_number_as_type(type, instead="--turns")
-    minutes = None
-    if lasting is not None:
-        minutes = read_duration(lasting, Location())
 
     def play(party: Party, dice: Dice) -> Outcome:
         phrase = read_condition(party, [*names, condition], but)
         for field in phrase.fields:
-            if fields.get(field) is not None:
+            if terms.get(field) is not None:
                 raise BadInput(f"The {field} is given twice.", f"Leave out --{field}.")
-        return conditions.add_condition(party, dice, phrase.names, fields | phrase.fields, minutes)
+        if party.fight and lasting:
+            _refuse_dungeon_turns(lasting)
+        all_terms = terms | phrase.fields
+        name = str(all_terms.pop("name"))
+        return conditions.add_condition(party, dice, phrase.names, name, lasts=lasting, **all_terms)
 
     return Move(play)
 
 
+def _refuse_dungeon_turns(lasting: str) -> None:
+    """Raise `Ambiguous` for `--for "3 turns"`, since in a fight those may be the bearer's own."""
+    turns = re.fullmatch(r"(?i)\s*([0-9d+-]+)\s*t(?:urns?)?\s*", lasting)
+    if turns:
+        in_minutes = f"{turns[1]}0m" if turns[1].isdigit() else f"{turns[1]}x10m"
+        raise two_readings(f"--for {lasting}", [f"--turns {turns[1]}", f"--for {in_minutes}"])
+
+
 def remove(
-    names: ConditionTargets,
-    condition: Annotated[str, Argument(metavar="CONDITION", help="Its name, or the start of it.")],
+    words: Annotated[
+        list[str],
+        Argument(
+            metavar="NAME... CONDITION...",
+            help="Who, and then each condition by its name or the start of it.",
+            autocompletion=offer(completion.creatures, completion.conditions),
+        ),
+    ],
+    every_one: Annotated[bool, Option("--all", help="End every condition that they have.")] = False,
     but: LeftOut = None,
 ) -> Move:
-    """End a condition.
+    """End conditions.
 
     Example:
       hp condition add avery prone
       hp condition remove avery prone
+      hp c rm party --all
     """
-    return move_with_names(conditions.remove_condition, names, but, condition)
+    if every_one:
+        return move_with_names(conditions.clear_conditions, words, but)
+    if len(words) < 2:
+        raise BadInput("Something is missing.", "Give a name, and then a condition or --all.")
+
+    def play(party: Party, dice: Dice) -> Outcome:
+        names, ended = read_removal(party, words, but)
+        return conditions.remove_condition(party, dice, names, *ended)
+
+    return Move(play)

@@ -1,6 +1,8 @@
 """Commands for between fights: time, supplies and who is there."""
 
+import re
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option
@@ -11,19 +13,19 @@ from hpcli.cli.parameters import AnyNames, LeftOut, Names
 from hpcli.display.labels import supplies_line, timers_line
 from hpcli.display.report import Report
 from hpcli.rules.dice.amounts import Dice
+from hpcli.rules.dice.notation import looks_like_amount
 from hpcli.rules.errors import BadInput
-from hpcli.rules.model.clock import read_duration
+from hpcli.rules.model.durations import is_duration, parse_duration
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event, EventKind
-from hpcli.rules.play.time import passing as time
-from hpcli.rules.schema.kinds import Location, accepts
+from hpcli.rules.play.time import timers, waiting
 from hpcli.rules.sheets import configure, roster
 
 
 def wait(
     words: Annotated[
         list[str] | None,
-        Argument(metavar="[DURATION]", help="Such as 10m, 2h, 1h30m or 3d. Alone, 10 minutes."),
+        Argument(metavar="[DURATION]", help="Such as 2h, 3 turns or 1d4 days. Alone, 10 minutes."),
     ] = None,
 ) -> Move:
     """Let time pass. It heals nobody.
@@ -31,11 +33,13 @@ def wait(
     Example:
       hp wait
       hp wait 1h30m
+      hp wait 1d4 hours
     """
-    minutes = time.DUNGEON_TURN
-    if words:
-        minutes = read_duration(" ".join(words), Location())
-    return move(time.wait, minutes)
+    if not words:
+        return move(waiting.wait)
+    length = " ".join(words)
+    parse_duration(length)  # a wrong one is refused before the party is looked for
+    return move(waiting.wait, length)
 
 
 def newday() -> Move:
@@ -44,7 +48,7 @@ def newday() -> Move:
     Example:
       hp newday
     """
-    return move(time.new_day)
+    return move(waiting.new_day)
 
 
 def timer(
@@ -52,37 +56,57 @@ def timer(
         list[str] | None,
         Argument(
             metavar="[NAME DURATION]",
-            help="What, and for how long.",
+            help="What, and for how long. +10m or -5m corrects one that is running.",
             autocompletion=offer(lambda party: party.timers),
         ),
     ] = None,
     repeat: Annotated[bool, Option("--repeat", help="Start it anew whenever it runs out.")] = False,
     hidden: Annotated[bool, Option("--hidden", help="Keep it from the players.")] = False,
+    chance: Annotated[
+        str | None,
+        Option("--chance", metavar="CHANCE", help="Roll this each time, such as 1in6 or 25%."),
+    ] = None,
+    left: Annotated[
+        str | None, Option("--left", metavar="DURATION", help="Correct the time that it has left.")
+    ] = None,
     stop: Annotated[bool, Option("--stop", help="Stop it.")] = False,
 ) -> Move | Question:
-    """Start or stop a timer. It takes one from a supply of its name.
+    """Start, correct or stop a timer. Starting it uses a supply of its name.
 
     Example:
       hp timer torch 1h
-      hp timer wandering monsters 20m --repeat
+      hp timer wandering monsters 20m --repeat --hidden --chance 1in6
+      hp timer torch +10m
       hp timer torch --stop
     """
     if stop:
-        return move(time.stop_timer, " ".join(words or ()))
+        return move(timers.stop_timer, " ".join(words or ()))
     if not words:
         return _ask_for_list("timer", timers_line, if_empty="No timer is running.")
-    name, minutes = _split_timer(words)
-    return move(time.start_timer, name, minutes, repeat=repeat, hidden=hidden)
+    if left is None:
+        name, sign, length = _split_timer(words)
+    else:
+        name, sign, length = " ".join(words), "", left
+    if left is None and not sign:
+        starting = partial(timers.start_timer, repeat=repeat, hidden=hidden, chance=chance)
+        return move(starting, name, parse_duration(length))
+    if repeat or hidden or chance:
+        cause = "A correction changes only the time that is left."
+        raise BadInput(cause, "For --repeat, --hidden or --chance, start the timer anew.")
+    return move(timers.correct_timer, name, parse_duration(length), sign)
 
 
-def _split_timer(words: list[str]) -> tuple[str, int]:
-    """Return a timer's name and minutes. The duration takes as many of the last words as it can."""
+def _split_timer(words: list[str]) -> tuple[str, str, str]:
+    """Return a timer's name, any sign, and the duration, which takes all the last words it can."""
     for start in range(1, len(words)):
-        duration = " ".join(words[start:])
-        if accepts(read_duration, duration):
+        signed = re.fullmatch(r"(?s)([-+]?)\s*(.*)", " ".join(words[start:]))
+        assert signed  # the pattern matches any text
+        sign, length = signed.groups()
+        if is_duration(length):
             _refuse_spoken_words(words[:start])
-            name = " ".join(words[:start])
-            return name, read_duration(duration, Location())
+            return " ".join(words[:start]), sign, length
+    if len(words) > 1 and looks_like_amount(words[-1]):
+        parse_duration(words[-1])  # its own error says more
     raise BadInput("A timer has a name, and then a duration.", "Write it as `hp timer torch 1h`.")
 
 
@@ -90,7 +114,9 @@ def _refuse_spoken_words(name: list[str]) -> None:
     """Refuse `add torch` or `patrol every` as a timer's name. The line is then read as spoken."""
     if len(name) == 1:
         return
-    for word, spoken in ((name[0], ("add", "start", "set")), (name[-1], ("every", "for", "in"))):
+    first_words = ("add", "start", "set")
+    last_words = ("every", "for", "in", "left")
+    for word, spoken in ((name[0], first_words), (name[-1], last_words)):
         if word.lower() in spoken:
             raise BadInput(f"{word!r} is no part of a name.", "Put the name in quotes if it is.")
 
@@ -129,7 +155,7 @@ def _ask_for_list(kind: EventKind, describe: Callable[[Party], str], if_empty: s
 
 
 def away(names: Names, but: LeftOut = None) -> Move:
-    """Set characters aside, or retire the dead.
+    """Set characters or foes aside, or retire the dead.
 
     Example:
       hp away wren

@@ -11,6 +11,7 @@ from hpcli.cli.actions import Move, move_with_amount, move_with_names
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import (
     Amount,
+    Crit,
     DamageType,
     LeftOut,
     Names,
@@ -20,7 +21,7 @@ from hpcli.cli.parameters import (
     split_commas,
 )
 from hpcli.cli.phrases.amounts import split_names
-from hpcli.cli.phrases.blows import read_blow, refuse_number_as_type
+from hpcli.cli.phrases.blows import read_blow, refuse_number_as_type, refuse_plain_critical
 from hpcli.cli.phrases.names import Saved
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.model.party import Party
@@ -65,6 +66,7 @@ def damage(
     ],
     type: DamageType = None,
     using: Using = None,
+    crit: Crit = False,
     half: Annotated[bool, Option("--half", help="Halve it for every target.")] = False,
     saved: Annotated[
         list[str] | None,
@@ -84,6 +86,7 @@ def damage(
       hp damage marcus 5
       hp d party 3d6 fire --saved wren
       hp d wren 2 sharp + 1d4 toxic
+      hp d avery 1d6+1 --crit
     """
     refuse_number_as_type(type)
 
@@ -91,6 +94,8 @@ def damage(
         read_parts = partial(read_blow, party, type)
         targets, parts = split_names(party, [*names, amount], but, read_parts)
         also_saved = [name for name in targets if isinstance(name, Saved)]
+        if crit:
+            refuse_plain_critical(party, parts)
         first_amount, first_type = parts[0]
         return blows.damage(
             party,
@@ -103,6 +108,7 @@ def damage(
             roll=roll,
             plus=parts[1:],
             using=split_commas(using),
+            crit=crit,
         )
 
     return Move(play)

@@ -9,7 +9,16 @@ from typer import Argument, Option
 from hpcli.cli import completion
 from hpcli.cli.actions import Move, Question, move, move_with_fields, move_with_names
 from hpcli.cli.completion import offer
-from hpcli.cli.parameters import AnyNames, Fields, LeftOut, Names, Players, complete_name
+from hpcli.cli.parameters import (
+    AnyNames,
+    Fields,
+    LeftOut,
+    Names,
+    Players,
+    complete_name,
+    complete_names,
+)
+from hpcli.cli.phrases.amounts import split_names_and_any_amount
 from hpcli.cli.phrases.names import read_names, read_new_name
 from hpcli.display.report import Report
 from hpcli.rules.dice.amounts import Dice
@@ -19,6 +28,7 @@ from hpcli.rules.model.party import Party
 from hpcli.rules.model.roles import SIDES
 from hpcli.rules.names.targets import find
 from hpcli.rules.play.events import Event, event_roll
+from hpcli.rules.play.scene import Outcome
 from hpcli.rules.schema.kinds import read_or_raise
 from hpcli.rules.schema.records import to_plain_data
 from hpcli.rules.sheets import configure, edit, roster
@@ -131,7 +141,7 @@ def set_(
     No rule is applied. A new maximum keeps the current value, or caps it.
 
     Example:
-      hp set marcus level+=1 max_hp+=1d8
+      hp set marcus cha=2 max_hp+=1d8
       hp set avery resist=fire,cold absorb.toxic=2
       hp set marcus counters.rage=2 counters.rage.refill=recoup
       hp set party xp+=200
@@ -142,6 +152,32 @@ def set_(
     if not changes:
         raise BadInput("That sets nothing.", "Write NAME FIELD=VALUE, such as marcus max_hp=20.")
     return move_with_names(edit.set_fields, names, but, changes, new=new)
+
+
+def levelup(
+    words: Annotated[
+        list[str],
+        Argument(
+            metavar="NAME... [AMOUNT]",
+            help="Who, and the HP gained; else each rolls their hit die.",
+            autocompletion=complete_names,
+        ),
+    ],
+    but: LeftOut = None,
+) -> Move:
+    """Gain a level, and raise both HP and their maximum.
+
+    Example:
+      hp levelup marcus 6
+      hp levelup heroes
+    """
+    from hpcli.rules.sheets.levels import level_up
+
+    def play(party: Party, dice: Dice) -> Outcome:
+        names, amount = split_names_and_any_amount(party, words, but)
+        return level_up(party, dice, names, amount)
+
+    return Move(play)
 
 
 def columns(
@@ -170,7 +206,10 @@ def remove(names: Names, but: LeftOut = None) -> Move:
 def rules(
     changes: Annotated[
         list[str] | None,
-        Argument(metavar="[SETTING=VALUE...]", help="House rules to set. No value clears one."),
+        Argument(
+            metavar="[SETTING=VALUE...]",
+            help="House rules to set; no value clears one. Or the word conditions.",
+        ),
     ] = None,
 ) -> Move | Question:
     """Show the rules in force, or set house rules.
@@ -178,18 +217,30 @@ def rules(
     Example:
       hp rules
       hp rules rest.lp=1
+      hp rules conditions
     """
+    if changes and [word.lower() for word in changes] == ["conditions"]:
+        return Question(_list_conditions)
     if changes:
         return move(configure.set_rules, changes)
 
     def answer(party: Party, dice: Dice) -> Report:
-        from hpcli.display.sheet import draw_rules, overrides
+        from hpcli.display.settings import draw_rules, overrides
 
         data = {"rules": to_plain_data(party.rules), "overrides": overrides(party.rules)}
         view = partial(draw_rules, rules=party.rules)
         return Report(party=party, views=[view], table=False, data=lambda: data)
 
     return Question(answer)
+
+
+def _list_conditions(party: Party, dice: Dice) -> Report:
+    """Return the report of `hp rules conditions`."""
+    from hpcli.display.settings import defined_conditions, draw_conditions
+
+    data = {"conditions": to_plain_data(defined_conditions(party.rules))}
+    view = partial(draw_conditions, rules=party.rules)
+    return Report(party=party, views=[view], table=False, data=lambda: data)
 
 
 def roll(

@@ -1,7 +1,7 @@
 """Commands that heal."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from typer import Argument, Option
 
@@ -10,10 +10,14 @@ from hpcli.cli.actions import Move, move, move_with_amount, move_with_names
 from hpcli.cli.parameters import Amount, AnyNames, LeftOut, Name, Names, Roll, complete_name
 from hpcli.cli.phrases.names import read_numbers_by_name
 from hpcli.rules.dice.amounts import Dice
+from hpcli.rules.dice.notation import looks_like_amount
+from hpcli.rules.errors import BadInput
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.harm import healing
 from hpcli.rules.play.recovery import inspiration, recoveries, rests
 from hpcli.rules.play.scene import Outcome
+
+N = TypeVar("N", int, float)
 
 By = Annotated[
     str | None,
@@ -46,14 +50,12 @@ def recoup(names: AnyNames = None, but: LeftOut = None) -> Move:
 
 def rest(
     names: AnyNames = None,
-    hours: Annotated[
-        float | None, Option("--hours", metavar="H", help="How long it lasts.")
-    ] = None,
+    hours: Annotated[str | None, Option("--hours", metavar="H", help="How long it lasts.")] = None,
     sleep: Annotated[
         float | None, Option("--sleep", metavar="H", help="How much of it asleep.")
     ] = None,
     days: Annotated[
-        int | None, Option("--days", metavar="N", help="So many Rests, told as one.")
+        str | None, Option("--days", metavar="AMOUNT", help="So many Rests, told as one.")
     ] = None,
     but: LeftOut = None,
 ) -> Move:
@@ -64,7 +66,24 @@ def rest(
       hp rest avery --sleep 4
       hp rest --days 7
     """
-    return move_with_names(rests.rest, names, but, hours=hours, sleep=sleep, days=days)
+    return move_with_names(
+        rests.rest,
+        names,
+        but,
+        hours=_number_or_dice("--hours", hours, float),
+        sleep=sleep,
+        days=_number_or_dice("--days", days, int),
+    )
+
+
+def _number_or_dice(flag: str, value: str | None, read: Callable[[str], N]) -> N | str | None:
+    """Return an option's number, or its dice as they were typed, for the rule to roll."""
+    if value is None or (looks_like_amount(value) and "d" in value.lower()):
+        return value
+    try:
+        return read(value)
+    except ValueError:
+        raise BadInput(f"{value!r} will not do for {flag}.", "Give a number or dice.") from None
 
 
 def meal(names: AnyNames = None, but: LeftOut = None) -> Move:

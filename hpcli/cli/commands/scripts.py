@@ -15,7 +15,7 @@ from hpcli.display.report import Report, warn
 from hpcli.display.text import escape_controls
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.errors import Message
-from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
+from hpcli.rules.model.definitions import known_names
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.states import STATES
 from hpcli.rules.names.targets import find_one
@@ -130,7 +130,7 @@ def check(
 def _warn_of_misspelled_states(words: list[str]) -> None:
     """Warn of each word that is no known state or condition, but is close to a state."""
     for word in words:
-        if lookup(word, (*STATES, *KNOWN_CONDITIONS)):
+        if lookup(word, (*STATES, *known_names())):
             continue
         likely = closest(word, STATES, cutoff=0.7)
         if likely:

@@ -67,6 +67,24 @@ def split_names(
     return splits[0].names, splits[0].rest
 
 
+def split_names_and_any_amount(
+    party: Party, words: Sequence[str], left_out: Sequence[str] | None
+) -> tuple[list[str], str | None]:
+    """Return the names, and the amount after them or None. `porter 2` may be refused as both."""
+    if not any(looks_like_amount(word) for word in words[1:]):
+        return read_names(party, words, left_out), None
+
+    all_as_names = read_names(party, words)
+    if words[-1].startswith("+") or not keys_meant(party, all_as_names):
+        return split_names(party, words, left_out, read_amount)
+    try:
+        names, amount = split_names(party, words, None, read_amount)
+    except BadInput:
+        return read_names(party, words, left_out), None
+    readings = [",".join(map(slug, all_as_names)), f"{','.join(map(slug, names))} +{amount}"]
+    raise two_readings(" ".join(words), readings)
+
+
 def _possible_starts(words: Sequence[str]) -> list[int]:
     """Return the positions at which the amount could begin, the last first.
 

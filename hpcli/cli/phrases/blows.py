@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import Ambiguous, BadInput, Correction
 from hpcli.rules.model.party import Party
+from hpcli.rules.play.harm.blows import NoDice, critical_amounts
 from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES, canonical_type, known_types
 from hpcli.rules.words import closest, fold, listing, lower, prefix_matches
 
@@ -15,6 +16,7 @@ from .amounts import AFTER_AN_AMOUNT, read_amount, refuse_ambiguous_factor
 from .names import two_readings
 
 _UNTYPED = "untyped"
+_CRITICAL = ("crit", "critical")
 _PLUS = ("plus", "and")
 _WORD = re.compile(
     r"""(
@@ -65,6 +67,21 @@ def refuse_number_as_type(type: str | None, *, instead: str = "") -> None:
         raise Ambiguous(cause, "Give a word, such as fire.", corrections=corrections)
 
 
+def refuse_plain_critical(party: Party, pieces: Sequence[Piece]) -> None:
+    """Raise `Ambiguous` for a critical hit with no dice, and offer its number and the double."""
+    amounts = [parse_amount(piece.amount) for piece in pieces]
+    try:
+        critical_amounts(party.rules, amounts)
+    except NoDice as error:
+        corrections = [Correction("--crit", "")]
+        if len(pieces) == 1:
+            doubled = str(2 * amounts[0].bonus)
+            corrections.append(Correction(pieces[0].amount, doubled, without="--crit"))
+        raise Ambiguous(
+            error.cause, "Give the dice, or the total.", corrections=corrections
+        ) from None
+
+
 def _typed_pieces(party: Party, line: str) -> tuple[list[Piece], str]:
     """Return each amount that has a type after it, and the text that is left at the end."""
     pieces: list[Piece] = []
@@ -112,6 +129,8 @@ def _read_type(party: Party, word: str) -> str | None:
     """
     if fold(word) == _UNTYPED:
         return None
+    if fold(word) in _CRITICAL:
+        raise BadInput(f"{word!r} is no type of damage.", "For a critical hit, give --crit.")
     known = DAMAGE_TYPES if lower(word) in DAMAGE_TYPES else known_types(party)
     matches = prefix_matches(word, known)
     if len({canonical_type(name) for name in matches}) == 1:

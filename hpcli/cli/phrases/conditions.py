@@ -1,4 +1,4 @@
-"""The arguments of `condition add`: names, a condition, and perhaps its level."""
+"""The arguments of `condition add` and `condition remove`: names, and then conditions."""
 
 import re
 import shlex
@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hpcli.rules.errors import BadInput
-from hpcli.rules.model.afflictions import AFFLICTIONS, KNOWN_CONDITIONS, NO_EFFECTS
+from hpcli.rules.model.conditions import definition_of
+from hpcli.rules.model.definitions import known_names
 from hpcli.rules.model.party import Party
 from hpcli.rules.names.targets import is_whole_name
+from hpcli.rules.play.harm.conditions import condition_names
 from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
-from hpcli.rules.words import lower, plain_slug
+from hpcli.rules.words import lookup, lower, plain_slug, prefix_matches
 
 from .names import keys_meant, read_names, require_whole_name, two_readings
 
@@ -53,14 +55,52 @@ def read_condition(
         if name.lower() in _LINKING_WORDS:
             require_whole_name(party, name)
     _refuse_split_condition(party, names_in_words, condition)
-    return ConditionPhrase(names, fields | _name_and_damage(condition))
+    return ConditionPhrase(names, fields | _name_and_damage(party, condition))
+
+
+def read_removal(
+    party: Party, words: Sequence[str], left_out: Sequence[str] | None
+) -> tuple[list[str], list[str]]:
+    """Return the names and the conditions in words such as `marcus wren prone dazed`.
+
+    The last word is a condition, and so are those before it that are conditions and nobody's whole
+    name. Raises `Ambiguous` for one that could also be the start of a name.
+    """
+    start = len(words) - 1
+    while start > 1 and _is_a_condition(party, words[start - 1]):
+        start -= 1
+        word = words[start]
+        if keys := keys_meant(party, [word]):
+            [condition, *_] = prefix_matches(word, _conditions_of(party))
+            as_condition = f"{condition},{words[start + 1]}"
+            as_name = shlex.join([min(keys), words[start + 1]])
+            raise two_readings(f"{word} {words[start + 1]}", [as_condition, as_name])
+
+    conditions = []
+    for word in words[start:]:
+        conditions += word.split(",")
+    return read_names(party, words[:start], left_out), conditions
+
+
+def _conditions_of(party: Party) -> list[str]:
+    """Return the names of the conditions that anybody has."""
+    return condition_names(list(party.creatures.values()))
+
+
+def _is_a_condition(party: Party, word: str) -> bool:
+    """Return whether a word is a condition that somebody has, or a known one, and no whole name."""
+    if is_whole_name(party, word):
+        return False
+    if keys_meant(party, [word]):
+        return lookup(word, _conditions_of(party)) is not None
+    return bool(prefix_matches(word, _conditions_of(party))) or lower(word) in known_names()
 
 
 def _is_number(word: str) -> bool:
     return word.isascii() and word.isdigit()
 
 
-def _name_and_damage(written: str) -> dict[str, str]:
+def _name_and_damage(party: Party, written: str) -> dict[str, str]:
     """Return a condition's `name`, with any `damage` and `type`, from `Burning (1d4 fire)`.
 
     Brackets that hold anything other than damage stay in the name.
@@ -69,7 +109,7 @@ def _name_and_damage(written: str) -> dict[str, str]:
     if not parts:
         return {"name": written}
     name, damage, type = parts.groups()
-    is_known_to_hurt = AFFLICTIONS.get(lower(name), NO_EFFECTS).damage_type is not None
+    is_known_to_hurt = definition_of(party.rules, lower(name)).type is not None
     is_damage = is_known_to_hurt or not damage.isdigit()
     if not is_damage or (type and lower(type) not in DAMAGE_TYPES):
         return {"name": written}  # as `Slowed (10)` and `Stunned (1d4 rounds)`
@@ -85,7 +125,7 @@ def _refuse_split_condition(party: Party, names: list[str], condition: str) -> N
     the condition is a noun, and the word before it is one word out of a creature's longer name.
     """
     lowered = lower(condition)
-    adjectives = (*KNOWN_CONDITIONS, *_OTHER_ADJECTIVES)
+    adjectives = (*known_names(), *party.rules.conditions, *_OTHER_ADJECTIVES)
     is_adjective = lowered.endswith(("ed", "ing")) or lowered in adjectives
     if len(names) < 2 or is_adjective:
         return

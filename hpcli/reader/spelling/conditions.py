@@ -2,20 +2,32 @@
 
 from hpcli.reader.fit import Fit, Reading, command
 from hpcli.reader.parts import Part
-from hpcli.reader.vocabulary.conditions import CONDITION_WORDS, HEALING, LEVELLED
+from hpcli.reader.vocabulary.conditions import CONDITION_WORDS, HEALING, LEVELLED, MAY_HURT
 from hpcli.rules.errors import BadInput
-from hpcli.rules.model.afflictions import AFFLICTIONS, NO_EFFECTS
+from hpcli.rules.model.conditions import definition_of
 from hpcli.rules.words import fold
 
 _CONDITION = ("condition name", "inflict", "unknown", "new name")
-_EACH_TURN = ("per turn", "take", "heal", "type", "hp")  # with these, a number is no level
+_EACH_TURN = (
+    "per turn",
+    "take",
+    "heal",
+    "type",
+    "hp",
+    "--every",
+)  # with these, a number is no level
+
+_ONLY_FOR_CONDITIONS = ("--turns", "--for", "--until-rest", "--no-healing", "--every", "--then")
 
 
 def add(fit: Fit) -> list[Reading]:
     """Spell `g3 prone`, `stun boss 2 rds` and `troll burning d6 3r`."""
     condition = fit.one(*_CONDITION)
     duration = _duration_words(fit)
-    if duration is None or _contradicts_adding(fit, condition):
+    interval = _interval_words(fit)
+    if duration is None or interval is None or _contradicts_adding(fit, condition):
+        return []
+    if _says_then_for_a_next_command(fit, condition):
         return []
     arguments = [*fit.names(), condition.text]
     if rank := fit.first("rank"):
@@ -23,7 +35,9 @@ def add(fit: Fit) -> list[Reading]:
     is_a_condition = _is_surely_a_condition(fit, condition)
     readings = []
     for words, sure in _amount_meanings(fit, condition):
-        readings += fit.reading(*arguments, *words, *duration, sure=sure and is_a_condition)
+        readings += fit.reading(
+            *arguments, *words, *interval, *duration, sure=sure and is_a_condition
+        )
     return readings
 
 
@@ -65,11 +79,38 @@ def _duration_words(fit: Fit) -> list[str] | None:
     if duration is None:
         return []
     length = duration.inner[-1]
-    if length.sign or fit.has("--turns", "--for"):
+    if length.sign or fit.has("--turns", "--for") or _is_a_rate(fit, duration):
         return None
     if length.kind == "clock":
         return ["--for", length.text]
     return ["--turns", length.text]
+
+
+def _is_a_rate(fit: Fit, duration: Part) -> bool:
+    """Return whether a duration is the `a day` of `1 damage a day`, which says how often."""
+    if fit.tokens[duration.start].text not in ("a", "an"):
+        return False
+    return any(part.end == duration.start for part in fit.all("amount", "--damage", "--heals"))
+
+
+def _interval_words(fit: Fit) -> list[str] | None:
+    """Return `--every day` for `1 a day`, as words, or None for a rate such as `1 an hour`."""
+    rate = fit.first("per turn")
+    unit = rate.find("unit") if rate else None
+    if unit is None or unit.text in ("turns", "rounds"):
+        return []
+    if unit.text == "d" and not fit.has("--every"):
+        return ["--every", "day"]
+    return None
+
+
+def _says_then_for_a_next_command(fit: Fit, condition: Part) -> bool:
+    """Return whether the line is like `g1 prone then dazed`, where nothing runs out."""
+    if not fit.has("--then") or fit.typed(fit.one("--then")).startswith("--"):
+        return False
+    definition = definition_of(fit.party.rules, condition.text)
+    ends = ("duration", "for number", "--turns", "--for", "--until-start", "--until-end")
+    return not (fit.has(*ends, "--until-rest") or definition.turns or definition.lasts)
 
 
 def _amount_meanings(fit: Fit, condition: Part) -> list[tuple[list[str], bool]]:
@@ -89,14 +130,14 @@ def _amount_meanings(fit: Fit, condition: Part) -> list[tuple[list[str], bool]]:
     turns = ["--turns", amount.text]
     level = [amount.text]
     is_timed = fit.has("duration", "for number", "--turns", "--for")
-    hurts = AFFLICTIONS.get(condition.text, NO_EFFECTS).damage_type is not None
+    hurts = definition_of(fit.party.rules, condition.text).type is not None
     says_each_turn = fit.has(*_EACH_TURN) or not amount.text.isdigit()
     if says_each_turn or condition.text in HEALING or (hurts and is_timed):
         return [(each_turn, True)]
     if amount.sign:
         return []
     if condition.text in LEVELLED or (is_timed and not hurts):
-        return [(level, condition.text != "poisoned")]
+        return [(level, condition.text not in MAY_HURT)]
     if hurts:
         return [(each_turn, False), (turns, False), (level, False)]
     return [(turns, False), (level, False)]
@@ -117,14 +158,14 @@ def _is_surely_a_condition(fit: Fit, condition: Part) -> bool:
     follows_is = any(part.end == condition.start for part in fit.all("is"))
     if fit.has("is") and not follows_is:
         return False
-    return fit.has("is", "plus", "duration", "condition", "--turns", "--for", "--until-rest")
+    return fit.has("is", "plus", "duration", "condition", *_ONLY_FOR_CONDITIONS)
 
 
 def remove(fit: Fit) -> list[Reading]:
     """Spell `g2 -prone`, `cure odo poison` and `g2 stands up`."""
     condition = fit.one("condition name", "inflict", "ending")
     negations = fit.all("not", "minus", "condition remove", "ending")
-    if not negations:
+    if not negations or fit.has("--all"):
         return []
     # `not cured of poison` is a double negative. The `off` that ends `clear g2 prone off` is not.
     if len(negations) > 1 and fit.has("not") and fit.one("not") != fit.parts[-1]:
@@ -141,12 +182,12 @@ def remove(fit: Fit) -> list[Reading]:
 
 
 def clear(fit: Fit) -> list[Reading]:
-    """Spell `c clear party` as one line for each condition that any of them has."""
+    """Spell `c clear party`, which ends all their conditions."""
     says_conditions = fit.has("condition")
-    lines = [fit.line(*fit.names(), name) for name in _held_conditions(fit)]
     readings = []
-    if lines:
-        readings.append(Reading(tuple(lines), sure=says_conditions))
+    if _held_conditions(fit):
+        every_one = [] if fit.has("--all") else ["--all"]
+        readings += fit.reading(*fit.names(), *every_one, sure=says_conditions)
     elif says_conditions:
         raise BadInput(f"{fit.typed(fit.one('who'))!r} means nobody who has a condition.")
     if fit.names() == ("foes",) and not says_conditions:  # `clear foes`

@@ -1,6 +1,7 @@
 """Starting a fight, its turns, and who leaves it."""
 
 from hpcli.reader.fit import Fit, Reading, command, offered
+from hpcli.reader.vocabulary.conditions import DOWN
 from hpcli.rules.errors import BadInput, Hint
 from hpcli.rules.model import order
 from hpcli.rules.model.party import keys_of, names_of
@@ -101,18 +102,24 @@ def delay(fit: Fit) -> list[Reading]:
 def kill(fit: Fit) -> list[Reading]:
     """Spell `g1 dies` and `marcus kills g1`. Somebody who is `down` may be only prone."""
     if fit.has("down"):
-        prone = command("condition", "add", *fit.names(), "prone")
+        prone = command("condition", "add", *fit.names(), DOWN)
         return offered(prone + fit.reading(*fit.names()))
     return fit.reading(*fit.names())
 
 
 def leave(fit: Fit) -> list[Reading]:
-    """Spell `g1 flees` and `odo leaves`: a foe is removed, and a character is away."""
+    """Spell `g1 flees` and `odo leaves`. A foe that leaves may be gone for good, or only away."""
     names_a_character = any(creature.nature.recovers for creature in fit.creatures())
-    if not names_a_character:
-        return command("remove", *fit.names(), *fit.options(), sure=fit.has("flee"))
-    may_have_fallen = fit.party.fight is not None and fit.has("out")  # `odo is out`
-    return fit.reading(*fit.names(), sure=not may_have_fallen)
+    if names_a_character:
+        may_have_fallen = fit.party.fight is not None and fit.has("out")  # `odo is out`
+        return fit.reading(*fit.names(), sure=not may_have_fallen)
+
+    removal = command("remove", *fit.names(), *fit.options(), sure=fit.has("flee"))
+    if fit.has("flee"):
+        return removal
+    if any(words.startswith(("away", "stay")) for words in fit.words_for("away")):
+        return fit.reading(*fit.names())
+    return removal + fit.reading(*fit.names(), sure=False)
 
 
 def come_back(fit: Fit) -> list[Reading]:

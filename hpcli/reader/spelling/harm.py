@@ -2,6 +2,7 @@
 
 from hpcli.reader.fit import Fit, Reading, command, offered
 from hpcli.reader.parts import Part
+from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.play.harm.damage_types import known_types
 from hpcli.rules.play.harm.healing import healable_points
 
@@ -23,8 +24,8 @@ def damage(fit: Fit) -> list[Reading]:
         return []
     for weapon in fit.all("weapon"):
         arguments += ["--with", weapon.text]
-    if fit.has("crit"):
-        return _critical_hit(fit, names, arguments) if len(blows) == 1 else []
+    if fit.has("crit", "--crit"):
+        return _critical_hit(fit, names, arguments)
     sign = blows[0].get("amount").sign
     says_harm = fit.has(*_HARM_WORDS) or any(blow.find("type") for blow in blows)
     if sign == "+" and not says_harm:
@@ -54,9 +55,18 @@ def _is_aimed(fit: Fit) -> bool:
 
 
 def _critical_hit(fit: Fit, names: tuple[str, ...], arguments: list[str]) -> list[Reading]:
-    """Offer a critical hit's amount doubled, and as it is, since it may be the total already."""
+    """Spell a critical hit. A plain number may be the total already, so both are offered."""
+    blows = fit.all("blow", "blow to")
+    amounts = [blow.get("amount") for blow in blows]
+    if amounts[0].sign == "+":
+        return []
+    if any("d" in amount.text for amount in amounts):
+        flag = [] if fit.has("--crit") else ["--crit"]
+        return fit.reading(*names, *arguments, *flag)
+    if len(blows) > 1 or fit.has("--crit"):
+        return []
     amount, *rest = arguments
-    doubled = fit.reading(*names, f"({amount})*2", *rest)
+    doubled = fit.reading(*names, str(2 * parse_amount(amount).bonus), *rest)
     return offered(doubled + fit.reading(*names, *arguments))
 
 

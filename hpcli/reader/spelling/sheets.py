@@ -159,18 +159,18 @@ def set_hp(fit: Fit) -> list[Reading]:
 
 
 def level_up(fit: Fit) -> list[Reading]:
-    """Spell `marcus levels up, +5 hp`, where the Hit Points are those of the maximum."""
-    assignments = ["level+=1"]
+    """Spell `marcus levels up, +5 hp`. In `marcus levels up 4`, the number may be the new level."""
     gain = fit.first("amount", "change")
-    if gain:
-        field = gain.find("field")
-        amount = gain.get("amount")
-        if amount.sign == "-" or (field and field.text != "max_hp"):
-            return []
-        if not amount.sign and (field or not fit.has("hp", "gain", "get")):
-            return []
-        assignments.append(f"max_hp+={amount.text}")
-    return fit.reading(*fit.names(), *assignments)
+    if gain is None:
+        return fit.reading(*fit.names())
+    field = gain.find("field")
+    amount = gain.get("amount")
+    if amount.sign == "-" or (field and field.text != "max_hp"):
+        return []
+    says_gain = not amount.text.isdigit() or fit.has("hp", "gain", "get")
+    if not amount.sign and (field or not says_gain):
+        return []
+    return fit.reading(*fit.names(), amount.text)
 
 
 def rename(fit: Fit) -> list[Reading]:

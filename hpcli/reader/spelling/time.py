@@ -4,12 +4,11 @@ from hpcli.reader.fit import Fit, Reading, command
 from hpcli.reader.parts import Part
 from hpcli.reader.vocabulary.things import LIGHTS
 from hpcli.rules.errors import BadInput
-from hpcli.rules.model.clock import MINUTES_A_DAY, read_duration
-from hpcli.rules.play.time.passing import DUNGEON_TURN
-from hpcli.rules.schema.kinds import Location
+from hpcli.rules.model.durations import DUNGEON_TURN, MINUTES_A_DAY, parse_duration
 from hpcli.rules.words import lookup_noun
 
 _MOST_ROUNDS = 20
+_REST_OPTIONS = {"d": "--days", "h": "--hours"}
 
 
 def _by_the_clock(duration: Part) -> str | None:
@@ -21,8 +20,15 @@ def _by_the_clock(duration: Part) -> str | None:
     if length.kind == "rounds" or length.sign == "-":
         return None
     if length.kind == "turns":
-        return f"{int(length.text) * DUNGEON_TURN}m"
+        return _in_minutes(length.text)
     return length.text
+
+
+def _in_minutes(turns: str) -> str:
+    """Return a number of dungeon turns as a duration. Dice stay turns, since they are rolled."""
+    if turns.isdigit():
+        return f"{int(turns) * DUNGEON_TURN}m"
+    return f"{turns}t"
 
 
 def _is_the_party(fit: Fit) -> bool:
@@ -47,7 +53,8 @@ def wait(fit: Fit) -> list[Reading]:
             return fit.reading(f"{DUNGEON_TURN}m")
         return []
     length = duration.inner[0]
-    if length.kind == "rounds" and not fit.party.fight and 0 < int(length.text) <= _MOST_ROUNDS:
+    is_rounds = length.kind == "rounds" and length.text.isdigit()
+    if is_rounds and not fit.party.fight and 0 < int(length.text) <= _MOST_ROUNDS:
         lines = [("endturn",)] * int(length.text)
         return [Reading(tuple(lines))]
     text = _by_the_clock(duration)
@@ -58,7 +65,7 @@ def wait(fit: Fit) -> list[Reading]:
 
 def start_timer(fit: Fit) -> list[Reading]:
     """Spell `timer patrol every 20m hidden`, `light torch` and `torch 6 turns`."""
-    if fit.has("who") and not fit.has("light"):
+    if fit.has("--left") or (fit.has("who") and not fit.has("light")):
         return []
     name = _timer_name(fit)
     light = lookup_noun(name, LIGHTS)
@@ -66,6 +73,8 @@ def start_timer(fit: Fit) -> list[Reading]:
     if length is None:
         return []
     arguments = [name, length]
+    if chance := fit.first("chance"):
+        arguments += ["--chance", chance.text]
     if fit.has("every") and not fit.has("--repeat"):
         arguments.append("--repeat")
     is_known = light is not None or fit.has("timer name")
@@ -99,6 +108,24 @@ def _timer_name(fit: Fit) -> str:
     return lookup_noun(part.text, LIGHTS) or part.text
 
 
+def correct_timer(fit: Fit) -> list[Reading]:
+    """Spell `torch +10m`, `torch -1 turn` and `torch has 20m left`."""
+    name = fit.one("timer name").text
+    duration = fit.first("duration")
+    if duration is None:
+        return fit.reading(name) if fit.has("--left") else []
+
+    length = duration.inner[0]
+    text = _by_the_clock(duration._replace(inner=(length._replace(sign=""),)))
+    if text is None or fit.options():
+        return []
+    if fit.has("left") and not length.sign:
+        return fit.reading(name, "--left", text)
+    if length.sign and not fit.has("left"):
+        return fit.reading(name, length.sign + text)
+    return []
+
+
 def stop_timer(fit: Fit) -> list[Reading]:
     """Spell `stop lantern` and `torch goes out`."""
     return command("timer", fit.one("timer name").text, "--stop")
@@ -115,9 +142,15 @@ def rest(fit: Fit) -> list[Reading]:
     if text is None or fit.has("--days", "--hours"):
         return []
     try:
-        minutes = read_duration(text, Location())
+        length = parse_duration(text)
     except BadInput:
         return []
+    if length.dice:
+        amount, unit = length.dice[0]
+        if length.minutes or unit not in _REST_OPTIONS:
+            return []
+        return _for_the_party(fit, _REST_OPTIONS[unit], str(amount))
+    minutes = length.minutes
     if minutes % MINUTES_A_DAY == 0 and not text.endswith("h"):
         return _for_the_party(fit, "--days", str(minutes // MINUTES_A_DAY))
     return _for_the_party(fit, "--hours", f"{minutes / 60:g}")

@@ -94,3 +94,20 @@ ENDING_VERBS = {
 LEVELLED = ("exhaustion", "exhausted", "fatigued", "drained", "clumsy", "enfeebled", "stupefied")
 # Those that heal by their amount, where others hurt.
 HEALING = ("regenerating",)
+
+
+# Those that hurt in some games and not in others, so that a number after one may be damage.
+MAY_HURT = ("poisoned",)
+
+# What somebody who is `down` may be, if not dead.
+DOWN = "prone"
+
+
+# What may end a condition, for `--ends`.
+CURES = {
+    "breath": "breath",
+    "rest": "rest",
+    "magic": "magic, magically healed",
+    "damage": "damage, damaged, hurt, hit",
+    "fight": "fight, combat, fight ends, combat ends, end of the fight, end of combat",
+}

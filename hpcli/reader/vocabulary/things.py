@@ -89,6 +89,13 @@ OPTIONS = {
     "--damage": "dmg",
     "--heals": "heal, healing, regen",
     "--until-rest": "until a rest, until long rest, until next rest, till rest, until they rest",
+    "--no-healing": "no heal, no heals, cannot heal, can't heal, blocks healing",
+    "--disables": "disabling, disabled, cannot act, can't act",
+    "--ends": "until, till, ends on, ends with, ends by, ended by, cured by",
+    "--then": "followed by, and then",
+    "--means": "meaning",
+    "--secret": "secretly, hidden",
+    "--left": "remaining, to go",
     "--until-start": "until the start, till start",
     "--until-end": "until the end, till end",
     "--hp": "hps, health, hit points, max hp, maxhp",
@@ -110,5 +117,6 @@ OPTIONS = {
 # After these words the value always follows: `party except marcus` is not `marcus except party`.
 PREPOSITIONS = {
     "except", "but", "excluding", "besides", "by", "from", "with", "w/", "using", "for", "after",
-    "until", "till", "behind", "unless", "then", "every",
+    "until", "till", "behind", "unless", "then", "every", "ends", "ended", "cured",
+    "followed", "and", "means", "meaning",
 }  # fmt: skip

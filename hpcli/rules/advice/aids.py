@@ -8,12 +8,12 @@ from hpcli.rules.errors import HpError, Refused
 from hpcli.rules.model.clock import TURNS_A_MINUTE
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Rules
-from hpcli.rules.model.states import able_friends, is_dying, is_standing
+from hpcli.rules.model.states import able_friends, is_standing
 from hpcli.rules.play.fight.outlook import turns_left
 from hpcli.rules.play.fight.upkeep import take_turn
 from hpcli.rules.play.harm.healing import heal
 from hpcli.rules.play.recovery.inspiration import SPEECH_MINUTES, available_inspirers, slap, speech
-from hpcli.rules.play.recovery.recoveries import use
+from hpcli.rules.play.recovery.recoveries import needs_a_friend, use
 from hpcli.rules.play.recovery.rests import breath, recoup, rest
 from hpcli.rules.play.scene import Outcome, rule
 
@@ -94,7 +94,7 @@ def aids(party: Party, patient: Creature, potion: str = POTION) -> Iterator[Aid]
 def _recoveries(rules: Rules, patient: Creature, friends: tuple[Creature, ...]) -> Iterator[Aid]:
     """Yield the meal, the drink and the table's own recoveries."""
     for name, recovery in rules.all_recoveries.items():
-        given_by_friend = recovery.friend and is_dying(rules, patient)
+        given_by_friend = needs_a_friend(rules, recovery, patient)
         yield Aid(
             name=name,
             command=name,

@@ -16,9 +16,10 @@ from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import State, able_friends, is_dead, is_dying, state
 from hpcli.rules.play.fight.outlook import detach_from_others
 from hpcli.rules.play.fight.upkeep import take_turn
-from hpcli.rules.play.harm.blows import hit
+from hpcli.rules.play.harm.blows import critical_amounts, hit
 from hpcli.rules.play.harm.damage_types import read_damage_type
 from hpcli.rules.play.harm.defences import Blow, Part
+from hpcli.rules.play.harm.healing import why_only_magic_heals
 from hpcli.rules.play.recovery.recoveries import use
 from hpcli.rules.play.scene import Scene
 
@@ -68,12 +69,15 @@ def odds(
     rounds: int,
     type: str | None = None,
     using: Sequence[str] = (),
+    crit: bool = False,
 ) -> Odds:
     """Return how the target ends up with no drink, a drink now, or a drink saved until they fall.
 
     In each round, a hit for `amount` lands with the given chance, and the target takes a turn.
     """
     damage = parse_amount(amount)
+    if crit:
+        [damage] = critical_amounts(party.rules, [damage])
     if not 0 <= chance <= 1:
         raise BadInput("A chance is a percentage.", Hint("set_chance"))
     if not 1 <= rounds <= MAX_ROUNDS:
@@ -159,6 +163,8 @@ class _Simulation:
         target = self.target
         if not target.nature.recovers:
             raise Refused(f"{target.name} is a {target.role_in_force}, and has no drink.")
+        if reason := why_only_magic_heals(party.rules, party.creatures[target.key]):
+            raise Refused(f"{target.name} {reason}.")
         outcome = use(party, dice, "drink", target.key)
         return outcome.party.creatures[target.key]
 

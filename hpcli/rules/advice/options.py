@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from hpcli.rules.dice.exact import outcomes
 from hpcli.rules.dice.notation import parse_amount
-from hpcli.rules.errors import HpError
+from hpcli.rules.errors import HpError, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dead, is_dying, is_standing
 from hpcli.rules.play.fight.outlook import turns_left
+from hpcli.rules.play.harm.healing import why_only_magic_heals
+from hpcli.rules.play.recovery.recoveries import why_disabled
 from hpcli.rules.play.resources.supplies import find_stock
 from hpcli.rules.play.scene import Outcome
 
@@ -42,12 +44,13 @@ class Option(NamedTuple):
 
 def options(party: Party, patient: Creature, potion: str = POTION) -> list[Option]:
     """Return an option for each aid, with the best first."""
-    # Neither the d100 for a mutation nor the d6 for a recharge changes a pool. Leaving them out
-    # keeps them from multiplying the outcomes.
+    # No roll for a mutation, a recharge or a timer changes a pool. Leaving them out keeps them
+    # from multiplying the outcomes.
     magic = party.rules.magic._replace(mutation_percent=0)
     patient = patient._replace(counters=FrozenMap())
     party = party._replace(
         rules=party.rules._replace(magic=magic),
+        timers=FrozenMap(),
         creatures={**party.creatures, patient.key: patient},
     )
     potion_amount = str(parse_amount(potion))
@@ -97,6 +100,8 @@ def _evaluate(party: Party, patient: Creature, aid: Aid) -> Option:
                 in_time += chance
     except HpError as error:
         return Option(aid=aid, prospect=None, why_not=error)
+    if not mean and (hindrance := _hindrance(party, patient, aid)):
+        return Option(aid=aid, prospect=None, why_not=Refused(f"{patient.name} {hindrance}."))
     if aid.takes_too_long(turns_left(party, patient)):
         revives = in_time = Fraction(0)
     prospect = Prospect(
@@ -107,6 +112,15 @@ def _evaluate(party: Party, patient: Creature, aid: Aid) -> Option:
         in_time=in_time,
     )
     return Option(aid=aid, prospect=prospect)
+
+
+def _hindrance(party: Party, patient: Creature, aid: Aid) -> str | None:
+    """Return how a condition keeps an aid from helping, in words that follow a name, or None."""
+    if not aid.magic and (reason := why_only_magic_heals(party.rules, patient)):
+        return reason
+    if recovery := party.rules.all_recoveries.get(aid.command):
+        return why_disabled(party, recovery, patient)
+    return None
 
 
 def _points_healed(outcome: Outcome, key: str) -> int:

@@ -5,6 +5,7 @@ from math import prod
 from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.dice.exact import ways_to_roll
 from hpcli.rules.errors import BadInput
+from hpcli.rules.model.conditions import conditions_in_force
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import deadly_lp, life_points
@@ -32,7 +33,7 @@ def require_small_enough(rules: Rules, target: Creature, damage: Amount, rounds:
 
 def _estimate_plays(rules: Rules, target: Creature, damage: Amount, rounds: int) -> int:
     """Return the work in plays: the states that the target can reach, times the rolls in each."""
-    condition_amounts = _condition_amounts(target)
+    condition_amounts = _condition_amounts(rules, target)
     round_amounts = [damage, *condition_amounts]
     damage_totals = _count_totals(damage)
     condition_totals = prod(map(_count_totals, condition_amounts))
@@ -45,7 +46,7 @@ def _estimate_plays(rules: Rules, target: Creature, damage: Amount, rounds: int)
     all_hp = max(target.max_hp, target.full_hp) + target.shield
     standing_states = min(reach + drink_totals, all_hp)
     pool_states = standing_states + _count_dying_states(rules, target, reach, rounds)
-    states = _DRINK_STATES * pool_states * _count_condition_states(target, rounds)
+    states = _DRINK_STATES * pool_states * _count_condition_states(rules, target, rounds)
 
     rolls_per_state = damage_totals + condition_totals + drink_totals // _STATES_FOR_EACH_POUR
     branches = states * rolls_per_state
@@ -56,10 +57,12 @@ def _estimate_plays(rules: Rules, target: Creature, damage: Amount, rounds: int)
     return plays + branches * bits**2 // _BIT_PRODUCTS_PER_PLAY
 
 
-def _condition_amounts(target: Creature) -> list[Amount]:
+def _condition_amounts(rules: Rules, target: Creature) -> list[Amount]:
     """Return the damage and the healing that the target's conditions roll on each turn."""
     amounts = []
-    for condition in target.conditions:
+    for condition in conditions_in_force(rules, target):
+        if condition.is_daily:
+            continue
         if condition.damage is not None:
             amounts.append(condition.damage)
         if condition.heals is not None:
@@ -80,12 +83,12 @@ def _count_dying_states(rules: Rules, target: Creature, reach: int, rounds: int)
     return lp_values * max(death_point_values, 1)
 
 
-def _count_condition_states(target: Creature, rounds: int) -> int:
+def _count_condition_states(rules: Rules, target: Creature, rounds: int) -> int:
     """Return about how many states the target's conditions can be in over the rounds."""
     durations = [condition.turns or 0 for condition in target.conditions]
     longest = max(durations, default=0)
     states = min(longest, rounds) + 1
-    if any(condition.unless for condition in target.conditions):
+    if any(condition.unless for condition in conditions_in_force(rules, target)):
         states *= 2  # such a condition may be working, or stopped by damage
     return states
 

@@ -1,21 +1,18 @@
-"""Time in the game: the clock, durations and timers."""
+"""Time in the game: the clock and timers."""
 
 import re
 from typing import Annotated, NamedTuple
 
-from hpcli.rules.dice.amounts import MAX_NUMBER
+from hpcli.rules.dice.amounts import MAX_NUMBER, MAX_SIDES
 from hpcli.rules.errors import BadInput
-from hpcli.rules.schema.kinds import Location, flag, natural, wrong_value
+from hpcli.rules.schema.kinds import Location, Since, flag, natural, wrong_value
 from hpcli.rules.schema.marks import Merge, Write
 from hpcli.rules.schema.records import Record
+from hpcli.rules.words import duration
 
-MINUTES_A_DAY = 24 * 60
+from .durations import MINUTES_A_DAY, fixed_duration
+
 TURNS_A_MINUTE = 6
-_MINUTES_BY_UNIT = {"w": 7 * MINUTES_A_DAY, "d": MINUTES_A_DAY, "h": 60, "m": 1}
-_NUMBER = r"[0-9]{1,9}(?:\.[0-9]{1,4})?"
-_UNIT = r"w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?"
-_NUMBER_AND_UNIT = rf"\s*({_NUMBER})\s*({_UNIT})"
-_LONGEST_DURATION = 36_500 * MINUTES_A_DAY
 
 
 class Clock(NamedTuple):
@@ -41,32 +38,44 @@ class Clock(NamedTuple):
         return max(until.total - self.total, 0)
 
 
-def read_duration(value: object, at: Location) -> int:
-    """Return the minutes in `10m`, `2h`, `1h30m`, `3d` or a bare number."""
-    written = str(value).strip().lower()
-    # A number with no unit is minutes, whether it stands alone or follows hours.
-    written = re.sub(r"(^|h\s*)([0-9]+)$", r"\1\2m", written)
-    if not re.fullmatch(f"(?:{_NUMBER_AND_UNIT})+", written):
-        raise wrong_value(value, "a duration such as 10m, 2h, 1h30m or 3d")
-    minutes = 0
-    for number, unit in re.findall(_NUMBER_AND_UNIT, written):
-        minutes += round(float(number) * _MINUTES_BY_UNIT[unit[0]])
-    if minutes > _LONGEST_DURATION:
-        raise wrong_value(value, "a duration of up to 100 years")
-    return minutes
+def describe_time(clock: Clock) -> str:
+    """Return a moment in words, such as `1 h 30 min into day 2`."""
+    return f"{duration(clock.minutes)} into day {clock.day}"
 
 
-def _read_interval(value: object, at: Location) -> int:
-    """Return the minutes in a duration that may not be zero."""
-    minutes = read_duration(value, at)
-    if minutes == 0:
-        raise wrong_value(value, "a duration of at least a minute")
-    return minutes
+def minutes_until_dawn(clock: Clock) -> int:
+    """Return the minutes until the next day starts."""
+    return MINUTES_A_DAY - clock.minutes % MINUTES_A_DAY
+
+
+class Chance(NamedTuple):
+    """So many faces of a die, counted from 1, are a hit."""
+
+    faces: int
+    sides: int
+
+
+def parse_chance(value: object) -> Chance:
+    """Return the chance in `1in6`, `1-in-6`, `1/6` or `25%`, or raise `BadInput`."""
+    written = re.sub(r"\s*%$", "/100", str(value).strip().lower())
+    parts = re.fullmatch(r"([0-9]{1,4})[ -]*(?:in|/)[ -]*([0-9]{1,4})", written)
+    if not parts or not 1 <= int(parts[1]) <= int(parts[2]) <= MAX_SIDES:
+        raise wrong_value(value, 'a chance such as "1in6" or "25%"')
+    return Chance(faces=int(parts[1]), sides=int(parts[2]))
+
+
+def read_chance(value: object, at: Location) -> str:
+    """Read a chance, and return it as `1in6`, or as `25%` if it is out of a hundred."""
+    chance = parse_chance(value)
+    if chance.sides == 100:
+        return f"{chance.faces}%"
+    return f"{chance.faces}in{chance.sides}"
 
 
 class Timer(NamedTuple):
     """Something that runs out at a set moment, such as a torch, and may then start again."""
 
     until: Annotated[Clock, Record(Clock()), Write.ALWAYS] = Clock()
-    repeat: Annotated[int | None, _read_interval] = None  # in minutes
+    repeat: Annotated[int | None, fixed_duration] = None  # in minutes
     hidden: Annotated[bool, flag] = False
+    chance: Annotated[str | None, read_chance, Since(3)] = None  # rolled each time that it is due

@@ -28,6 +28,7 @@ def turn_id(creatures: Creatures, fight: Fight | None, creature: Creature) -> Ha
     group = creature.group
     if creature.summoned_by:
         leader_key = creature.summoned_by
+        group = None  # if the summoner is gone, its summons keep the turn that they had
         if leader_key in creatures:
             group = creatures[leader_key].group
     if group:
@@ -133,8 +134,9 @@ def keeping_only(fight: Fight, kept: Container[str]) -> Fight:
         return [key for key in keys if key in kept]
 
     initiative = {key: fight.initiative[key] for key in only_kept(fight.initiative)}
+    absent = {name: getattr(fight, name) for name, mark in _KEY_LISTS.items() if mark.of_the_absent}
     fight = map_key_lists(fight, only_kept)
-    return fight._replace(initiative=FrozenMap(initiative))
+    return fight._replace(initiative=FrozenMap(initiative), **absent)
 
 
 def without(keys: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
@@ -211,3 +213,11 @@ def with_placings_mid_round(
         elif key == fight.turn or key in due:
             is_still_to_come = True
     return with_waiting(creatures, fight, due)
+
+
+def grouped(creatures: Creatures, fight: Fight, keys: Iterable[str]) -> tuple[str, ...]:
+    """Return the keys with those who share a turn together, where the first of them stands."""
+    together: list[str] = []
+    for group in turn_groups(creatures, fight, keys):
+        together += keys_of(group)
+    return tuple(together)

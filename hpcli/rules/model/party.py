@@ -30,10 +30,10 @@ from hpcli.rules.schema.marks import CreatureKeys, InEvents, Merge, Show, Unit, 
 from hpcli.rules.schema.records import Record
 from hpcli.rules.words import fold, listing
 
-from .afflictions import AFFLICTIONS, NO_EFFECTS, Affliction
 from .clock import Clock, Timer
+from .definitions import CURES, INTERVAL, Cure, Interval, condition_name
 from .roles import NATURES, Role, RoleTraits
-from .settings import Rules, condition_name
+from .settings import Rules
 
 Refill = Literal["turn", "breath", "recoup", "rest", "day", "never"]
 Recharge = NewType("Recharge", str)  # the faces of a d6 that refill a counter, such as "5-6"
@@ -80,7 +80,10 @@ _REFILL = Choice(*get_args(Refill), otherwise=(_read_recharge, 'faces of a d6 su
 
 
 class Condition(NamedTuple):
-    """A condition on a creature: what it does each turn, and when it ends."""
+    """A condition on a creature: what it does, and when it ends.
+
+    A term that is None may come from its definition: see `conditions.in_force`.
+    """
 
     name: Annotated[str, condition_name] = ""
     level: Annotated[int | None, positive, Since(2)] = None
@@ -98,6 +101,16 @@ class Condition(NamedTuple):
     ending: Annotated[bool | None, flag] = None
     until_rest: Annotated[bool | None, flag, Since(2)] = None
     until: Annotated[Clock | None, Record(Clock(), required="day"), Since(2)] = None
+    every: Annotated[Interval | None, INTERVAL, Since(3)] = None
+    death_points: Annotated[int | None, natural, Since(3)] = None
+    no_healing: Annotated[bool | None, flag, Since(3)] = None
+    disables: Annotated[bool | None, flag, Since(3)] = None
+    fatigue: Annotated[bool | None, flag, Since(3)] = None
+    ends: Annotated[tuple[Cure, ...] | None, CURES, Since(3)] = None
+    then: Annotated[str | None, condition_name, Since(3)] = None
+    secret: Annotated[bool | None, flag, Since(3)] = None
+    means: Annotated[str | None, text, Since(3)] = None
+    when_hit: Annotated[str | None, text, Since(3)] = None
 
     @property
     def timed(self) -> bool:
@@ -110,9 +123,12 @@ class Condition(NamedTuple):
         return tuple(key for key in (self.until_start, self.until_end) if key)
 
     @property
-    def affliction(self) -> Affliction:
-        """The built-in effects that go with its name."""
-        return AFFLICTIONS.get(self.name, NO_EFFECTS)
+    def is_daily(self) -> bool:
+        """Whether it hurts or heals as each day starts, and not as each turn does."""
+        return self.every == "day" and (self.damage is not None or self.heals is not None)
+
+    def is_ended_by(self, cure: Cure) -> bool:
+        return self.ends is not None and cure in self.ends
 
 
 class Counter(NamedTuple):
@@ -263,6 +279,7 @@ class Creature(NamedTuple):
 
 
 _Keys = tuple[str, ...]
+_ABSENT_KEYS = CreatureKeys(of_the_absent=True)
 
 
 class Fight(NamedTuple):
@@ -278,6 +295,8 @@ class Fight(NamedTuple):
     joined: Annotated[_Keys | None, ListOf(text), Merge.TIED, CreatureKeys()] = None
     # Those whose turn has started, and is to go on later in this round.
     delayed: Annotated[_Keys | None, ListOf(text), Since(2), Merge.TIED, CreatureKeys()] = None
+    # Those who went away after their turn in this round, and get no other if they come back.
+    acted: Annotated[_Keys | None, ListOf(text), Since(3), Merge.TIED, _ABSENT_KEYS] = None
     sides: Annotated[bool | None, flag, Since(2), Merge.TIED] = None
     reroll: Annotated[bool | None, flag, Since(2), Merge.TIED] = None
     initiative: Annotated[Mapping[str, int], MapOf(signed, read_key=str), Merge.ALONE] = FrozenMap()

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Literal, NamedTuple, get_args
 
 from hpcli.rules.dice.amounts import MAX_NUMBER, Amount, die
+from hpcli.rules.dice.critical import Crit
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.schema.kinds import (
     Choice,
@@ -18,21 +19,14 @@ from hpcli.rules.schema.kinds import (
     signed,
     text,
     title,
-    word,
     wrong_value,
 )
 from hpcli.rules.schema.records import Record
 from hpcli.rules.schema.spelling import value_in
 
+from .definitions import DEFINITION, Definition, condition_name
+
 D6 = die(6)
-
-
-def condition_name(value: object, at: Location) -> str:
-    """Read the name of a condition. "fatigue" is taken as "fatigued"."""
-    name = word(value, at)
-    if name == "fatigue":
-        return "fatigued"
-    return name
 
 
 def _mutation_table(value: object, at: Location) -> tuple[str, ...]:
@@ -62,6 +56,8 @@ _HEALS = Choice("full", "hit dice", otherwise=(amount, 'an amount such as "1d4"'
 
 Rounding = Literal["up", "down"]
 Check = Literal["over", "under"]
+
+_CRIT = Choice(*get_args(Crit))
 
 
 class Death(NamedTuple):
@@ -94,6 +90,8 @@ class Rest(NamedTuple):
     hours: Annotated[int, natural, "hours that a Rest takes"] = 8
     sleep: Annotated[int, natural, "hours of it asleep"] = 6
     lp: Annotated[int | Amount, _number_or_dice, "LP that a Rest mends above 1; may be dice"] = 0
+    uses: Annotated[str, title, "the supply that each sleeper takes from, each night"] = ""
+    away: Annotated[bool, flag, "the party's Rest heals those who are away"] = True
 
 
 class Meal(NamedTuple):
@@ -139,6 +137,7 @@ class Magic(NamedTuple):
 
 class Damage(NamedTuple):
     classic: Annotated[bool, flag, "resist halves and vulnerable doubles"] = False
+    crit: Annotated[Crit, _CRIT, "max-plus-dice, dice-twice or double"] = "max-plus-dice"
 
 
 class FightSettings(NamedTuple):
@@ -153,17 +152,19 @@ class Recovery(NamedTuple):
     per_day: Annotated[int | None, natural, "uses each day"] = None
     minutes: Annotated[int, natural, "how long it takes"] = 0
     dying: Annotated[bool, flag, "it may be used on the dying"] = True
-    friend: Annotated[bool, flag, "the dying need an able friend to give it"] = False
+    friend: Annotated[bool, flag, "the dying and disabled need an able friend"] = False
     magic: Annotated[bool, flag, "it is magical healing"] = False
     ends: Annotated[tuple[str, ...], ListOf(condition_name), "conditions that it ends"] = ()
     uses: Annotated[str | None, title, "the supply that it takes from"] = None
     enabled: Annotated[bool, flag, "it is allowed"] = True
     leisurely: bool = False  # refused in a fight, however few its minutes
+    needs_able: bool = False  # nobody has it whom a condition disables
 
 
 System = Literal["combined", "mythcraft", "goblin-punch"]
 _SYSTEM = Choice(*get_args(System))
 _RECOVERIES = MapOf(Record(Recovery(), required="heals", strict=True))
+_DEFINITIONS = MapOf(DEFINITION, read_key=lambda key: condition_name(key, Location()))
 
 
 class Rules(NamedTuple):
@@ -185,6 +186,7 @@ class Rules(NamedTuple):
     damage: Annotated[Damage, _section(Damage())] = Damage()
     fight: Annotated[FightSettings, _section(FightSettings())] = FightSettings()
     recoveries: Annotated[Mapping[str, Recovery], _RECOVERIES] = FrozenMap()
+    conditions: Annotated[Mapping[str, Definition], _DEFINITIONS] = FrozenMap()
 
     @property
     def all_recoveries(self) -> dict[str, Recovery]:
@@ -196,6 +198,7 @@ class Rules(NamedTuple):
             uses=self.meal.uses,
             enabled=self.meal.enabled,
             leisurely=True,
+            needs_able=True,
         )
         drink = Recovery(
             heals=self.drink.heals,
@@ -237,7 +240,7 @@ SYSTEMS = {
         death=Death(points=0, bleed=1),
         breath=Breath(enabled=False),
         recoup=Recoup(enabled=False),
-        damage=Damage(classic=True),
+        damage=Damage(classic=True, crit="dice-twice"),
     ),
 }
 

@@ -4,6 +4,7 @@ from typing import Literal, get_args
 
 from hpcli.rules.words import capital
 
+from .conditions import conditions_in_force, disabling_condition
 from .party import Creature, Party
 from .settings import Rules
 
@@ -77,7 +78,7 @@ def is_failing(rules: Rules, creature: Creature) -> bool:
         return True
     if not creature.nature.can_be_dying:
         return False
-    is_choking = any(condition.affliction.death_points for condition in creature.conditions)
+    is_choking = any(condition.death_points for condition in conditions_in_force(rules, creature))
     return is_choking and not is_dead(rules, creature)
 
 
@@ -96,9 +97,8 @@ def why_unable(rules: Rules, creature: Creature) -> str | None:
         return f"a {creature.role_in_force}"
     if not is_standing(rules, creature):
         return state(rules, creature)
-    for condition in creature.conditions:
-        if condition.affliction.disables:
-            return capital(condition.name)
+    if condition := disabling_condition(rules, creature):
+        return capital(condition.name)
     return None
 
 

@@ -10,7 +10,7 @@ from hpcli.rules.errors import BadInput, Correction, Hint, Refused
 from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Party, keys_of
 from hpcli.rules.model.roles import PLURALS, SIDES
-from hpcli.rules.model.states import is_dead
+from hpcli.rules.model.states import is_dead, is_retired
 from hpcli.rules.words import fold, listing, plain_slug, shell_spelling, slug, unknown_word_error
 
 from . import copies
@@ -62,6 +62,16 @@ def targets(
         if not is_dead(party.rules, target.creature):
             alive.append(target)
     return alive
+
+
+def skipped(party: Party, names: Names) -> list[Creature]:
+    """Return the dead and the absent whom a word for several leaves out, but not the retired."""
+    left_out = []
+    for creature, by_name in _collect_targets(party, names):
+        is_out_of_play = creature.away or is_dead(party.rules, creature)
+        if is_out_of_play and not by_name and not is_retired(party.rules, creature):
+            left_out.append(creature)
+    return left_out
 
 
 def _collect_targets(party: Party, names: Names) -> list[Target]:

@@ -6,13 +6,14 @@ from typing import Literal, NamedTuple, TypedDict
 from hpcli.rules.dice.amounts import Roll
 from hpcli.rules.errors import Hint
 from hpcli.rules.frozen import FrozenMap
-from hpcli.rules.model.party import Creature, Moment, names_of
+from hpcli.rules.model.party import Condition, Creature, Moment, names_of
 from hpcli.rules.schema.marks import InEvents, marks_by_field
+from hpcli.rules.words import capital
 
 EventKind = Literal[
     # A creature's pools and state
     "damage", "heal", "shield", "spend", "regain", "death_points", "maximum",
-    "bloodied", "dying", "recovered", "death", "revive",
+    "bloodied", "dying", "recovered", "death", "revive", "level",
     # Recoveries
     "recovery", "speech", "slap", "passed_over", "weight", "mutation",
     # Turns and time
@@ -57,6 +58,7 @@ class Event(NamedTuple):
     subject: str = ""
     predicate: str = ""
     # What was gained or changed, without the sentence around it: a mutation, or "hp 3 -> 5".
+    # For damage or healing, it is the condition that caused it.
     detail: str = ""
 
 
@@ -109,6 +111,8 @@ class Source(NamedTuple):
     text: str = ""  # words for the sentence, with a leading space: " from Burning (1d4 [3] = 3)"
     roll: Roll | None = None
     about: tuple[str, ...] = ()  # the keys of the creatures that the text mentions
+    condition: str = ""  # the name of the condition that it is, if it is one
+    secret: bool = False  # the players may not know of it
 
 
 NO_SOURCE = Source()
@@ -120,6 +124,12 @@ def source_from(origin: str, roll: Roll | None = None, about: tuple[str, ...] = 
     if roll and roll.amount.has_dice:
         text += f" ({roll})"
     return Source(text=text, roll=roll, about=about)
+
+
+def source_from_condition(condition: Condition, roll: Roll) -> Source:
+    """Return the source for the damage or healing of a condition that is in force."""
+    name = capital(condition.name)
+    return source_from(name, roll)._replace(condition=name, secret=bool(condition.secret))
 
 
 def event_roll(roll: Roll | None) -> EventRoll | None:

@@ -61,7 +61,7 @@ def admit_newcomers(scene: Scene) -> None:
         has_newcomer = group[-1].key not in in_fight
         if is_new_group:
             placings.append(roll_initiative(scene, fight, group))
-            joined += keys_of(group)
+            joined += order.without(keys_of(group), fight.acted or ())
         elif has_newcomer:
             placings.append(_current_initiative(fight, group))
     if placings:

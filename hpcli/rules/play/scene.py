@@ -2,7 +2,8 @@
 
 import inspect
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import wraps
 from types import MappingProxyType
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Unpack
@@ -11,12 +12,14 @@ from hpcli.rules.dice.amounts import Amount, Dice, Roll, table_roll
 from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import Hint, Refused
 from hpcli.rules.frozen import FrozenMap
-from hpcli.rules.model.afflictions import Cure
-from hpcli.rules.model.clock import Clock, Timer
+from hpcli.rules.model.clock import TURNS_A_MINUTE, Clock, Timer
+from hpcli.rules.model.conditions import conditions_in_force, describe_meaning, in_force
+from hpcli.rules.model.definitions import Cure
+from hpcli.rules.model.durations import MINUTES_BY_UNIT, UNIT_NAMES, Duration
 from hpcli.rules.model.party import Condition, Creature, Fight, Layout, Moment, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, cause_of_death, state
-from hpcli.rules.words import capital
+from hpcli.rules.words import capital, count
 
 from .events import Event, EventKind, Facts, new_event, reminder_event
 
@@ -84,6 +87,26 @@ class Scene:
         if text := getattr(creature.remind, moment, None):
             self._reminders[moment, text].append(creature)
 
+    def remind_of_meanings(self, creature: Creature) -> None:
+        """Queue a reminder of what each of the creature's conditions means, where one says."""
+        for condition in conditions_in_force(self.rules, creature):
+            if condition.means:
+                self._reminders["turn", describe_meaning(condition)].append(creature)
+
+    @contextmanager
+    def holding_back(self) -> Iterator[list[Event]]:
+        """Put what is told in a `with` block into a list, for `retell`, and not into the story."""
+        story = self._events
+        self._events = []
+        try:
+            yield self._events
+        finally:
+            self._events = story
+
+    def retell(self, events: Iterable[Event]) -> None:
+        """Add events that were held back to the story."""
+        self._events.extend(events)
+
     def tell(
         self, kind: EventKind, who: Creature | None, text: str, **facts: Unpack[Facts]
     ) -> None:
@@ -112,6 +135,30 @@ class Scene:
                 text += ", which counts as 0"
             self.tell("roll", None, f"{text}.", roll=roll)
         return roll.points
+
+    def roll_minutes(self, length: Duration) -> int:
+        """Roll the dice of a duration, tell each roll, and return all its minutes."""
+        if length.run_together:
+            days, hours = length.run_together
+            text = f"{days}d{hours}h counts as {days}d {hours}h. For dice, write {days}d{hours} h."
+            self.tell("warning", None, text)
+        minutes = length.minutes
+        for amount, unit in length.dice:
+            roll = self.roll(amount)
+            self.tell(
+                "roll", None, f"Rolled {roll}: {count(roll.points, UNIT_NAMES[unit])}.", roll=roll
+            )
+            minutes += roll.points * MINUTES_BY_UNIT[unit]
+        return minutes
+
+    def moment_after(self, minutes: int) -> Clock:
+        """Return when something ends that lasts so many minutes from now.
+
+        The clock lags by the rounds of a minute that is under way, so then it gets a minute more.
+        """
+        if self.fight and self.fight.round % TURNS_A_MINUTE != 1:
+            minutes += 1
+        return self.clock.after(minutes)
 
     def set_fight(self, fight: Fight | None) -> None:
         self._party = self._party._replace(fight=fight)
@@ -208,14 +255,16 @@ class Scene:
     ) -> Creature:
         """End each condition for which `ends` is true, and return the creature afterwards.
 
-        This starts from the stored creature of that key. `when` is added to each sentence.
+        This starts from the stored creature of that key. `ends` is given each condition as it is
+        in force, and `when` is added to each sentence.
         """
         creature = self._creatures[creature.key]
         kept = []
         for condition in creature.conditions:
-            if ends(condition):
+            terms = in_force(self.rules, condition)
+            if ends(terms):
                 predicate = f"is no longer {capital(condition.name)}{when}."
-                self.tell_of("condition", creature, predicate)
+                self.tell_of("condition", creature, predicate, secret=bool(terms.secret))
             else:
                 kept.append(condition)
         if len(kept) == len(creature.conditions):
@@ -224,7 +273,7 @@ class Scene:
 
     def cure(self, creature: Creature, by: Cure) -> Creature:
         """End the conditions that this cure ends, and return the creature afterwards."""
-        return self.end_conditions(creature, lambda condition: by in condition.affliction.ended_by)
+        return self.end_conditions(creature, lambda condition: condition.is_ended_by(by))
 
     def change_conditions(
         self, creature: Creature, change: Callable[[Condition], Condition]

@@ -6,7 +6,7 @@ from hpcli.rules.model.clock import Clock
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import state
 from hpcli.rules.play.events import Event, EventKind, pool_changes
-from hpcli.rules.play.harm.conditions import describe_condition
+from hpcli.rules.play.harm.descriptions import describe_condition
 from hpcli.rules.schema.marks import Unit, marks_by_field
 from hpcli.rules.schema.records import flatten, to_plain_data
 from hpcli.rules.sheets.query import changed_values

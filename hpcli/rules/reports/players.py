@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model import order
+from hpcli.rules.model.conditions import with_house_terms
 from hpcli.rules.model.party import Condition, Creature, Fight, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, state
@@ -17,16 +18,17 @@ _STAND_IN_HP: dict[State, int] = {"well": 2, "bloodied": 1, "dead": 0}
 
 def for_players(party: Party) -> Party:
     """Return the party without any trace of hidden creatures and timers, or of a foe's numbers."""
-    hidden = [creature for creature in party.creatures.values() if creature.hidden]
-    visible = [creature for creature in party.creatures.values() if not creature.hidden]
+    hidden = [creature for creature in party.creatures.values() if _is_out_of_sight(creature)]
+    visible = [creature for creature in party.creatures.values() if not _is_out_of_sight(creature)]
     hidden_keys = {creature.key for creature in hidden}
     hidden_names = HiddenNames(
-        hidden=[creature.name for creature in hidden],
+        hidden=[creature.name for creature in hidden if creature.hidden],
         seen=[creature.name for creature in visible],
     )
 
     creatures = {}
     for creature in visible:
+        creature = _without_secret_conditions(party.rules, creature)
         if creature.nature.secret:
             shown = _without_numbers(party.rules, creature)
         else:
@@ -41,7 +43,25 @@ def for_players(party: Party) -> Party:
     for name, timer in party.timers.items():
         if not timer.hidden and not hidden_names.appear_in(name):
             timers[name] = timer
-    return party._replace(creatures=FrozenMap(creatures), fight=fight, timers=FrozenMap(timers))
+    rules = party.rules._replace(conditions=FrozenMap())
+    return party._replace(
+        rules=rules, creatures=FrozenMap(creatures), fight=fight, timers=FrozenMap(timers)
+    )
+
+
+def _is_out_of_sight(creature: Creature) -> bool:
+    return creature.hidden or (creature.foe and creature.away)
+
+
+def _without_secret_conditions(rules: Rules, creature: Creature) -> Creature:
+    """Return the creature with only its open conditions, and those without what follows them."""
+    conditions = []
+    for stored in creature.conditions:
+        condition = with_house_terms(rules, stored)
+        if not condition.secret:
+            conditions.append(condition._replace(then=None, when_hit=None, secret=None))
+    creature = creature._replace(conditions=tuple(conditions))
+    return creature._replace(hp=min(creature.hp, creature.full_hp))
 
 
 def _fight_for_players(party: Party, fight: Fight, visible: Mapping[str, Creature]) -> Fight:
@@ -53,7 +73,7 @@ def _fight_for_players(party: Party, fight: Fight, visible: Mapping[str, Creatur
     turn = acting[0] if acting else ""
     fight = order.keeping_only(fight, visible)
     rolls = {key: roll for key, roll in fight.initiative.items() if not visible[key].veiled}
-    return fight._replace(turn=turn, initiative=FrozenMap(rolls))
+    return fight._replace(turn=turn, acted=None, initiative=FrozenMap(rolls))
 
 
 def _without_numbers(rules: Rules, creature: Creature) -> Creature:

@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable
 
-from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
+from hpcli.rules.model.definitions import known_names
 from hpcli.rules.names.copies import stem_and_number
 from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
 from hpcli.rules.words import mentions, plain_slug
-
-# A hidden Burning Skeleton must not hide that a hero is burning.
-_HARMLESS = {"the", "and", *KNOWN_CONDITIONS, *DAMAGE_TYPES}
 
 
 class HiddenNames:
@@ -22,7 +19,9 @@ class HiddenNames:
         hidden = set(hidden)
         seen = set(seen)
         stems = _without_numbers(hidden) - _without_numbers(seen)
-        words = _words(hidden) - _words(seen) - _HARMLESS
+        words = _words(hidden) - _words(seen)
+        if words:  # a hidden Burning Skeleton must not hide that a hero is burning
+            words -= {"the", "and", *known_names(), *DAMAGE_TYPES}
         self._names = hidden | stems | words
 
     def appear_in(self, text: str) -> bool:

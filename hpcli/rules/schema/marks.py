@@ -53,6 +53,7 @@ class CreatureKeys(NamedTuple):
     """Marks a fight's list of keys, which must follow when a creature leaves or is respelled."""
 
     keep_empty: bool = False  # an empty list means something other than no list
+    of_the_absent: bool = False  # it lists those who have left the fight, so they stay in it
 
 
 @cache

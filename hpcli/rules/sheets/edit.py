@@ -9,12 +9,12 @@ from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Party, keys_of, names_of
 from hpcli.rules.model.states import cause_of_death, is_dead, is_dying, is_immortal
-from hpcli.rules.names.targets import Names, targets
+from hpcli.rules.names.targets import Names, skipped, targets
 from hpcli.rules.play.events import POOLS
 from hpcli.rules.play.scene import Outcome, Scene, rule
 from hpcli.rules.schema.kinds import Location, read_or_raise, signed
 from hpcli.rules.schema.records import intended_field, pools, to_plain_data
-from hpcli.rules.words import closest, fold, lookup, lower
+from hpcli.rules.words import closest, fold, listing, lookup, lower
 
 from .apply import apply_assignment
 from .assignments import Assignment, read_assignment
@@ -43,10 +43,9 @@ def set_fields(
     """
     changes = [read_assignment(text) for text in assignments]
     keys_in_use = _own_keys_in_use(scene)
+    left_out = skipped(scene.party, names)
     edits = []
-    for creature, by_name in targets(scene.party, names, dead=True):
-        if not by_name and is_dead(scene.rules, creature):
-            continue
+    for creature in sheets_to_change(scene, names):
         resolved_changes = []
         for change in changes:
             key = _resolve_key(change.path[0], creature, keys_in_use, new=new)
@@ -54,9 +53,29 @@ def set_fields(
         _edit_creature(scene, scene.creatures[creature.key], resolved_changes)
         edits.append((creature, resolved_changes))
     settle_roster(scene)
+    tell_of_skipped(scene, left_out)
     _tell_of_keys_begun_at_zero(scene, edits)
     if edits:
         _warn_of_idle_keys(scene, *edits[0])
+
+
+def tell_of_skipped(scene: Scene, left_out: list[Creature]) -> None:
+    """Tell which of the dead and the absent a word for several has left out."""
+    if left_out:
+        entries = [
+            f"{creature.name} ({'away' if creature.away else 'dead'})" for creature in left_out
+        ]
+        text = f"Skipped: {listing(entries, most=8)}."
+        scene.tell("passed_over", None, text, about=keys_of(left_out))
+
+
+def sheets_to_change(scene: Scene, names: Names) -> list[Creature]:
+    """Return those named. Only a word for several leaves out the dead and the absent."""
+    chosen = []
+    for creature, by_name in targets(scene.party, names, dead=True):
+        if by_name or not is_dead(scene.rules, creature):
+            chosen.append(creature)
+    return chosen
 
 
 def with_fields(

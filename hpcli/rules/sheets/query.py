@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from hpcli.rules.errors import BadInput, Refused
+from hpcli.rules.model.definitions import condition_name
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.settings import condition_name
 from hpcli.rules.model.states import is_retired, life_points, state
 from hpcli.rules.play.events import Event
 from hpcli.rules.play.fight.outlook import turns_left

@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from hpcli.rules.errors import BadParty
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.clock import Clock, Timer
+from hpcli.rules.model.conditions import definition_of
 from hpcli.rules.model.party import Creature, Fight, Layout, Party
 from hpcli.rules.model.roles import NATURES
 from hpcli.rules.model.settings import Rules, house_rules
@@ -49,6 +50,7 @@ def read_creature(key: str, value: object, at: Location, *, foe: bool) -> Creatu
         if condition.name in DERIVED_STATES:
             cause, remedy = DERIVED_STATES[condition.name]
             (at / "conditions").problem(f"take {condition.name} out of this list. {cause}", remedy)
+        _refuse_state(condition.then, at / "conditions" / "then")
     side = "foes" if foe else "party"
     if creature.role and NATURES[creature.role].side != side:
         roles = [role for role, nature in NATURES.items() if nature.side == side]
@@ -78,12 +80,34 @@ def _read_side(value: object, at: Location, *, foe: bool) -> list[Creature]:
 
 
 def read_rules(value: object, at: Location) -> Rules:
-    """Read `[rules]`, where no recovery may have the name of a built-in one."""
+    """Read `[rules]`, and check the names of its recoveries and conditions."""
     rules = house_rules(value, at)
     for name in rules.recoveries:
         if name in _BUILT_IN_NAMES:
             (at / "recoveries" / name).problem("that name is built in. Give yours another.")
+    for name, definition in rules.conditions.items():
+        _refuse_state(name, at / "conditions" / name)
+        _refuse_state(definition.then, at / "conditions" / name / "then")
+        _refuse_circle(rules, name, at / "conditions" / name / "then")
     return rules
+
+
+def _refuse_state(name: str | None, at: Location) -> None:
+    """Note a problem if a state, such as dying, stands where a condition should."""
+    if name in DERIVED_STATES:
+        at.problem(f"{name} will not do. {DERIVED_STATES[name].cause}", "Name a condition.")
+
+
+def _refuse_circle(rules: Rules, name: str, at: Location) -> None:
+    """Note a problem if what follows a condition leads back to it, which no wait would end."""
+    follower = definition_of(rules, name).then
+    for _ in rules.conditions:
+        if follower is None:
+            return
+        if fold(follower) == fold(name):
+            at.problem(f"this leads back to {name}.", "Let one condition of the circle just end.")
+            return
+        follower = definition_of(rules, follower).then
 
 
 class TopLevel(NamedTuple):

@@ -3,7 +3,7 @@
 from hpcli.rules.errors import Hint
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model import order
-from hpcli.rules.model.party import Condition, Creature, Fight, Party, keys_of, names_of
+from hpcli.rules.model.party import Condition, Creature, Fight, Party, names_of
 from hpcli.rules.model.states import living
 from hpcli.rules.schema.kinds import Location
 from hpcli.rules.words import fold, listing
@@ -109,10 +109,7 @@ def _complete_order(party: Party, fight: Fight, at: Location) -> tuple[str, ...]
             hint = Hint("place_in_order", creature.key)
             at.warn(f"{creature.name} is not in the order, and goes last.", hint)
             keys[creature.key] = None
-    grouped_keys: list[str] = []
-    for group in order.turn_groups(party.creatures, fight, keys):
-        grouped_keys.extend(keys_of(group))
-    return tuple(grouped_keys)
+    return order.grouped(party.creatures, fight, keys)
 
 
 def _pass_turn(party: Party, fight: Fight, written: Fight, at: Location) -> Fight:
@@ -129,6 +126,7 @@ def _pass_turn(party: Party, fight: Fight, written: Fight, at: Location) -> Figh
     else:
         turn = fight.order[0]
         if written.order:
-            fight = fight._replace(round=fight.round + 1, waiting=None, joined=None, delayed=None)
+            fight = fight._replace(round=fight.round + 1, waiting=None)
+            fight = fight._replace(joined=None, delayed=None, acted=None)
     at.warn(f"the turn passes to {party.creatures[turn].name}.", Hint("set_turn"))
     return fight._replace(turn=turn)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from hpcli.rules.dice.amounts import MAX_NUMBER, Amount
 from hpcli.rules.errors import BadInput, Hint, Refused
+from hpcli.rules.model import order
 from hpcli.rules.model.party import keys_of
 from hpcli.rules.model.roles import SIDES, Role
 from hpcli.rules.model.states import is_dead, is_dying, is_immortal
@@ -213,14 +214,20 @@ def remove(scene: Scene, names: Names) -> None:
 
 @rule
 def go_away(scene: Scene, names: Names) -> None:
-    """Take characters out of play until they are back. A dead character who is away is retired."""
-    named = find(scene.party, names, dead=True)
-    leavers = [creature for creature in named if not creature.away]
+    """Take creatures out of play until they are back. A dead character who is away is retired."""
+    leavers = []
+    for creature, by_name in targets(scene.party, names, dead=True):
+        is_dead_foe = creature.foe and is_dead(scene.rules, creature)
+        if is_dead_foe and by_name:
+            raise Refused(f"{creature.name} is dead.", "Only a living foe can come back.")
+        if not creature.away and not is_dead_foe:
+            leavers.append(creature)
+    _note_who_has_acted(scene, keys_of(leavers))
     before = dict(scene.creatures)
     for creature in leavers:
-        if not creature.nature.recovers:
+        if creature.nature.leaves_after_fight:
             role = creature.role_in_force
-            raise Refused(f"{creature.name} is a {role}. Only heroes and allies go away.")
+            raise Refused(f"{creature.name} is a {role}. Only heroes, allies and foes go away.")
         if is_dying(scene.rules, creature):
             hint = Hint("ask_options", creature.key)
             raise Refused(f"{creature.name} is dying, and cannot go away.", hint)
@@ -232,6 +239,16 @@ def go_away(scene: Scene, names: Names) -> None:
         absent = scene.put(current._replace(away=True))
         scene.end_conditions_awaiting(absent)
     turns.withdraw(scene, before, set(keys_of(leavers)))
+
+
+def _note_who_has_acted(scene: Scene, leavers: list[str]) -> None:
+    """Remember which of those who leave a fight have no turn to come in this round."""
+    fight = scene.fight
+    if not fight:
+        return
+    to_come = order.without(order.waiting(scene.creatures, fight), order.surprised(fight))
+    acted = dict.fromkeys([*(fight.acted or ()), *order.without(leavers, to_come)])
+    scene.set_fight(fight._replace(acted=tuple(acted) or None))
 
 
 @rule

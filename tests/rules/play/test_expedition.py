@@ -8,7 +8,7 @@ import pytest
 from conftest import seeds
 
 from hpcli.rules import RandomDice, read_party
-from hpcli.rules.play.time.passing import wait
+from hpcli.rules.play.time.waiting import wait
 
 HURT = "hp = 5, max_hp = 20"
 
@@ -40,7 +40,7 @@ def test_waiting_heals_nobody_and_needs_no_new_format(hp, duration, expected):
     assert hp.sheet("a", "hp used_today") == (5, [] if expected[0] > 1 else ["meal"])
 
 
-@pytest.mark.parametrize("duration", ["1d6", "soon", "-5", "999999w", "1 2"])
+@pytest.mark.parametrize("duration", ["1d6 apples", "soon", "-5", "999999w", "1 2"])
 def test_what_is_no_duration(example, duration):
     refusal = example.fails(f"wait {duration}", 2)
     assert "a duration" in refusal
@@ -91,8 +91,8 @@ def test_a_condition_lasts_by_the_clock_and_waiting_leaves_its_line(example):
 @pytest.mark.parametrize(
     ("command", "expected"),
     [
-        ("rest --hours 168", (8, 0)),
-        ("rest --hours 47", (2, 0)),
+        ("rest --hours 168", (8, 60)),
+        ("rest --hours 47", (3, 0)),
         ("rest a --hours 30", (2, 420)),
         ("rest a --days 2", (3, 0)),
     ],

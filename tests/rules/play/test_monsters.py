@@ -56,7 +56,7 @@ def test_reminders_are_set_and_never_shown_to_the_players(hp):
 def test_damage_reminds_of_concentration(hp):
     hp.party(a="max_hp = 19, conditions = 'concentrating'")
     told = hp.told("d a 7")
-    assert told.endswith("has taken 7 damage.")
+    assert told.endswith("has taken 7 damage. That may end it.")
 
 
 def test_regeneration_comes_before_burning_which_stops_the_next(hp):

@@ -44,10 +44,11 @@ def test_the_end_of_a_fight_tells_of_the_dying_and_the_conditions(hp):
 
     assert lines[1] == "Still dying: a (8 turns left). `hp n` passes a round."
     assert lines[2] == (
-        "Conditions that remain: Prone (a and b) and Cursed (b). `hp c clear party` ends them all."
+        "Conditions that remain: Prone (a and b) and Cursed (b). "
+        "`hp c rm party --all` ends them all."
     )
 
-    hp("c clear party")
+    hp("c rm party --all")
     assert hp.sheet("a", "conditions") == []
     assert hp.sheet("b", "conditions") == []
 

@@ -2,6 +2,7 @@
 
 from hpcli.rules.dice.amounts import Amount, HighDice
 from hpcli.rules.model import order
+from hpcli.rules.model.conditions import conditions_in_force
 from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.model.states import is_failing
 from hpcli.rules.play.scene import Scene
@@ -60,7 +61,7 @@ def turns_left(party: Party, creature: Creature) -> int | None:
 
     key = creature.key
     unaided = detach_from_others(party, creature)
-    conditions = tuple(map(_with_least_healing, unaided.conditions))
+    conditions = tuple(map(_with_least_healing, conditions_in_force(party.rules, unaided)))
     unaided = unaided._replace(slap_pending=None, conditions=conditions)
     party_of_one = party._replace(creatures={key: unaided}, fight=None)
     scene = Scene(party_of_one, HighDice())

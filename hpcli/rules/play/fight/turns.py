@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from hpcli.rules.errors import Hint, Refused
 from hpcli.rules.model import order
 from hpcli.rules.model.clock import TURNS_A_MINUTE
+from hpcli.rules.model.conditions import in_force
 from hpcli.rules.model.party import Condition, Creature, Fight, keys_of, names_of
 from hpcli.rules.model.states import is_dead, is_dying, living
 from hpcli.rules.names.targets import Names, find, targets
-from hpcli.rules.play.harm.conditions import describe_condition
+from hpcli.rules.play.harm.descriptions import describe_condition
 from hpcli.rules.play.initiative import reroll_initiative
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.play.time.passing import pass_time
@@ -38,6 +39,7 @@ def end_turn(scene: Scene, names: Names = ()) -> None:
     for creature in creatures:
         take_turn(scene, creature.key)
         if not scene.creatures[creature.key].dead:
+            scene.remind_of_meanings(scene.creatures[creature.key])
             scene.remind(creature, "turn")
 
 
@@ -106,7 +108,7 @@ def living_among(scene: Scene, keys: Sequence[str]) -> list[Creature]:
 
 def _start_next_round(scene: Scene, fight: Fight) -> Fight:
     """Begin a round and return the fight, with new initiative if that is rolled each round."""
-    fight = fight._replace(round=fight.round + 1, joined=None, delayed=None)
+    fight = fight._replace(round=fight.round + 1, joined=None, delayed=None, acted=None)
     scene.tell("round", None, f"Round {fight.round} begins.")
     rounds_played = fight.round - 1
     if rounds_played % TURNS_A_MINUTE == 0:
@@ -149,19 +151,21 @@ def _remind_at_turn_start(scene: Scene, creature: Creature) -> None:
 
     awaited: list[str] = []
     for condition in creature.conditions:
-        if _is_worth_recalling(condition):
+        if _is_worth_recalling(in_force(scene.rules, condition)):
             facts.append(f"still {describe_condition(scene.party, condition)}")
             awaited += condition.awaited
     if facts:
         scene.tell_of("reminder", creature, f"is {listing(facts)}.", about=awaited)
+    scene.remind_of_meanings(creature)
     scene.remind(creature, "turn")
 
 
 def _is_worth_recalling(condition: Condition) -> bool:
     """Return whether a condition is running out turn by turn, or keeps its bearer from acting."""
-    if condition.affliction.disables:
+    if condition.disables:
         return True
-    if condition.damage is not None or condition.heals is not None:
+    acts = condition.damage is not None or condition.heals is not None
+    if acts and not condition.is_daily:
         return False  # it has just told of itself
     return condition.timed
 
@@ -182,19 +186,23 @@ def _describe_danger(scene: Scene, creature: Creature) -> str | None:
 def close_fight(scene: Scene, *, clear: bool = False) -> None:
     """End the fight, and remove the dead foes and whoever is there only for the fight.
 
-    With `clear`, the living foes are removed too.
+    With `clear`, the living foes are removed too, but for those who are away.
     """
     scene.set_fight(None)
     leaving = []
     for creature in scene.creatures.values():
         is_foe = creature.nature.side == "foes"
-        is_cleared_foe = is_foe and (clear or is_dead(scene.rules, creature))
+        is_cleared_foe = is_foe and (
+            is_dead(scene.rules, creature) or (clear and not creature.away)
+        )
         if is_cleared_foe or creature.nature.leaves_after_fight:
             leaving.append(creature)
     if leaving:
         scene.tell("remove", None, f"Cleared away: {names_of(leaving)}.", about=keys_of(leaving))
     for creature in leaving:
         scene.remove(creature)
+    for creature in list(scene.creatures.values()):
+        scene.cure(creature, "fight")
 
 
 def withdraw(scene: Scene, before: Mapping[str, Creature], gone: set[str]) -> None:
@@ -213,6 +221,8 @@ def withdraw(scene: Scene, before: Mapping[str, Creature], gone: set[str]) -> No
             still_acting.append(key)
 
     fight = order.keeping_only(fight, before.keys() - gone)
+    # A summoner who leaves may have been what joined two groups.
+    fight = fight._replace(order=order.grouped(scene.creatures, fight, fight.order))
     if all(before[key].nature.is_marker for key in fight.order):
         scene.tell("fight", None, "With nobody left, the fight ends.")
         close_fight(scene)

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 
+from hpcli.rules.dice.amounts import Amount
+from hpcli.rules.dice.critical import critical
 from hpcli.rules.dice.notation import parse_amount
-from hpcli.rules.errors import BadInput, Hint
+from hpcli.rules.errors import Ambiguous, BadInput, Hint
+from hpcli.rules.model.conditions import conditions_in_force, in_force
 from hpcli.rules.model.party import Condition, Creature, Party, keys_of
+from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import life_points
 from hpcli.rules.names.targets import Names, find, targets
 from hpcli.rules.play.events import NO_SOURCE, Source
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.words import capital, listing, lower
+from hpcli.rules.words import as_sentence, capital, listing, lower
 
 from . import dying
 from .damage_types import canonical_type, read_damage_type, typed_defences, warn_of_unknown_type
@@ -28,16 +32,20 @@ def damage(
     roll: int | None = None,
     plus: Sequence[tuple[str | int, str | None]] = (),
     using: Sequence[str] = (),
+    crit: bool = False,
 ) -> None:
     """Roll the amount once, and let each target take it through their own defences.
 
     `half` halves it for every target, and `saved` for those named. `roll` is a total rolled at
     the table. `plus` has further amounts and types of the same blow. `using` says what deals it,
-    such as silver.
+    such as silver. `crit` makes it a critical hit, by the setting `damage.crit`.
     """
     victims = find(scene.party, names)
     saved_keys = _keys_of_saved(scene.party, saved, victims)
-    parts = _roll_parts(scene, [(amount, type), *plus], roll)
+    written = [(amount, type), *plus]
+    if crit:
+        written = _as_critical(scene, written, roll)
+    parts = _roll_parts(scene, written, roll)
     blow = Blow(parts=parts, using=tuple(map(lower, using)))
     has_type = any(part.type for part in parts)
     for victim in victims:
@@ -45,6 +53,34 @@ def damage(
         hit(scene, scene.creatures[victim.key], blow, halved=halved)
         if not has_type:
             _note_unused_defences(scene, victim)
+
+
+class NoDice(Ambiguous):
+    """A critical hit is a plain number, which may or may not be its total already."""
+
+
+def critical_amounts(rules: Rules, amounts: Sequence[Amount]) -> list[Amount]:
+    """Return what the parts of a blow become in a critical hit, or raise `NoDice`."""
+    setting = rules.damage.crit
+    if setting != "double" and not any(amount.has_dice for amount in amounts):
+        raise NoDice("A critical hit goes by the dice, and a plain number has none.")
+    return [critical(amount, setting) for amount in amounts]
+
+
+def _as_critical(
+    scene: Scene, parts: list[tuple[str | int, str | None]], at_table: int | None
+) -> list[tuple[str | int, str | None]]:
+    """Tell what a critical hit makes of each amount, and return the parts with the new amounts."""
+    if at_table is not None:
+        cause = f"{at_table} could be the critical hit's total, or an ordinary roll."
+        raise Ambiguous(cause, Hint("give_total"))
+    amounts = [parse_amount(amount) for amount, _ in parts]
+    changed = critical_amounts(scene.rules, amounts)
+    changes = [
+        f"{old} becomes {new}" for old, new in zip(amounts, changed, strict=True) if old != new
+    ]
+    scene.tell("roll", None, f"A critical hit: {listing(changes) or 'it adds nothing'}.")
+    return [(str(new), type) for new, (_, type) in zip(changed, parts, strict=True)]
 
 
 def _keys_of_saved(party: Party, saved: Names, victims: list[Creature]) -> set[str]:
@@ -114,7 +150,16 @@ def hit(
     predicate = f"takes {_describe_damage(blow, parts, source)}"
     if shield_lost or lp_lost:
         predicate += f": {_describe_losses(shield_lost, hp_lost, lp_lost)}"
-    scene.tell_of("damage", target, f"{predicate}.", amount=taken, becomes=hurt, roll=source.roll)
+    scene.tell_of(
+        "damage",
+        target,
+        f"{predicate}.",
+        amount=taken,
+        becomes=hurt,
+        roll=source.roll,
+        detail=source.condition,
+        secret=source.secret,
+    )
     if taken:
         scene.remind(hurt, "hit")
 
@@ -132,14 +177,15 @@ def _apply_damage_to_conditions(
 
     Some call for a check, some end, and some stop healing until the creature's next turn.
     """
-    for condition in creature.conditions:
-        if condition.affliction.tested_by_damage:
+    for condition in conditions_in_force(scene.rules, creature):
+        if condition.when_hit:
             predicate = f"is {capital(condition.name)}, and has taken {total_left(parts)} damage."
-            scene.tell_of("reminder", creature, predicate)
+            scene.tell_of("reminder", creature, f"{predicate} {as_sentence(condition.when_hit)}")
 
     def stop_healing(condition: Condition) -> Condition:
+        unless = in_force(scene.rules, condition).unless or ()
         for part in parts:
-            if part.left and part.matches_any(condition.unless or ()):
+            if part.left and part.matches_any(unless):
                 return condition._replace(stopped=True)
         return condition
 

@@ -1,20 +1,26 @@
-"""Conditions: any name will do, and any of them can deal damage or run out."""
+"""Conditions: any name will do, and any of them can run out into another."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from hpcli.rules.errors import BadInput, Hint, Message, Refused
-from hpcli.rules.model.afflictions import KNOWN_CONDITIONS, SUGGESTED_CONDITIONS
+from hpcli.rules.model.clock import TURNS_A_MINUTE
+from hpcli.rules.model.conditions import (
+    conditions_in_force,
+    definition_of,
+    describe_meaning,
+    in_force,
+)
+from hpcli.rules.model.definitions import built_in_names, condition_name, known_names, with_defaults
+from hpcli.rules.model.durations import DUNGEON_TURN, parse_duration
 from hpcli.rules.model.party import Condition, Creature, Party
-from hpcli.rules.model.settings import condition_name
+from hpcli.rules.model.states import is_dead
 from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.schema.kinds import Location, read_or_raise
+from hpcli.rules.schema.kinds import Location, amount, read_or_raise
 from hpcli.rules.schema.records import Record
 from hpcli.rules.words import (
     capital,
     closest,
-    count,
-    duration,
     fold,
     listing,
     lookup,
@@ -23,6 +29,7 @@ from hpcli.rules.words import (
 )
 
 from .damage_types import read_damage_type, warn_of_unknown_type
+from .descriptions import describe_condition
 from .dying import gain_death_points
 
 # States that are worked out from the pools, each with the reason why it cannot be a condition.
@@ -34,32 +41,123 @@ DERIVED_STATES = {
     "dead": Message("Dead is not a condition.", Hint("kill_or_revive")),
 }
 
+_MOST_MINUTES_AS_TURNS = DUNGEON_TURN  # in a fight, so long a condition is counted in turns
+
 
 @rule
 def add_condition(
-    scene: Scene, names: Names, terms: Mapping[str, object], minutes: int | None = None
+    scene: Scene, /, names: Names, condition: str, *, lasts: str | None = None, **terms: object
 ) -> None:
     """Give a condition, in place of any of the same name.
 
-    `terms` are its fields as the party file has them. With `minutes`, it ends after that long.
+    `terms` are its keys as a party file has them, such as `damage="1d4"`, and `turns` may be dice.
+    `lasts` is a duration such as "3d". What is not given comes from the condition's definition.
     """
     creatures = find(scene.party, names)
-    condition = _read_condition(scene.party, terms)
-    if minutes is not None:
-        until = scene.clock.after(max(minutes, 1))
-        condition = condition._replace(until=until)
-
-    warn_of_unknown_type(scene, condition.type)
-    for type in condition.unless or ():
+    turns = terms.pop("turns", None)
+    added = _read_condition(scene.party, {**terms, "name": condition})
+    added = _started(scene, added, turns, lasts)
+    _require_sense(added, in_force(scene.rules, added))
+    warn_of_unknown_type(scene, added.type)
+    for type in added.unless or ():
         warn_of_unknown_type(scene, type)
+    _give_to_each(scene, creatures, added)
+    _warn_of_likely_mistakes(scene, in_force(scene.rules, added))
 
+
+def run_out(
+    scene: Scene, creature: Creature, is_over: Callable[[Condition], bool], when: str = ""
+) -> Creature:
+    """End the conditions whose time is over, give any that follow, and return the creature."""
+    stored = scene.creatures[creature.key]
+    followers = []
+    for condition in conditions_in_force(scene.rules, stored):
+        if condition.then and is_over(condition):
+            followers.append(condition.then)
+
+    creature = scene.end_conditions(creature, is_over, when)
+    for name in followers:
+        if not is_dead(scene.rules, creature):
+            _give_to_each(scene, [creature], _started(scene, Condition(name=name)))
+            creature = scene.creatures[creature.key]
+    return creature
+
+
+def count_off_turns(scene: Scene, creature: Creature, turns: int) -> Creature:
+    """Take turns off the conditions that last a number of them, and return the creature."""
+
+    def count_down(condition: Condition) -> Condition:
+        if not condition.turns:
+            return condition
+        return condition._replace(turns=max(condition.turns - turns, 0))
+
+    creature = scene.change_conditions(creature, count_down)
+    return run_out(scene, creature, lambda condition: condition.turns == 0)
+
+
+def _started(
+    scene: Scene, condition: Condition, turns: object = None, lasts: str | None = None
+) -> Condition:
+    """Return a new condition with its end fixed, and with what it copies from its definition.
+
+    A condition that is given any end of its own takes none from the definition.
+    """
+    definition = definition_of(scene.rules, condition.name)
+    condition = with_defaults(condition, definition, ("level", "max_hp"))
+    has_own_end = condition.timed or condition.until or condition.until_rest
+    if turns is None and lasts is None and not has_own_end:
+        turns = definition.turns
+        lasts = definition.lasts
+        condition = condition._replace(until_rest=definition.until_rest)
+
+    if turns is not None:
+        condition = condition._replace(turns=_roll_turns(scene, str(turns), condition))
+    if lasts is not None:
+        condition = _lasting(scene, condition, lasts)
+    return condition
+
+
+def _roll_turns(scene: Scene, turns: str, condition: Condition) -> int:
+    """Return how many turns a condition lasts, which is at least 1 however the dice fall."""
+    if amount(turns, Location()).most < 1:
+        raise BadInput(f"{capital(condition.name)} cannot last {turns} turns.", "Give 1 or more.")
+    return max(scene.roll_points(turns), 1)
+
+
+def _lasting(scene: Scene, condition: Condition, length: str) -> Condition:
+    """Return the condition ending after a duration. In a fight, a short one is kept as turns."""
+    minutes = max(scene.roll_minutes(parse_duration(length)), 1)
+    if not scene.fight or minutes > _MOST_MINUTES_AS_TURNS:
+        return condition._replace(until=scene.moment_after(minutes))
+    turns = minutes * TURNS_A_MINUTE
+    return condition._replace(turns=min(turns, condition.turns or turns))
+
+
+def _require_sense(given: Condition, terms: Condition) -> None:
+    """Raise `BadInput` for a term that was given and could never act. `terms` are all in force."""
+    name = capital(given.name)
+    if given.unless and terms.heals is None:
+        raise BadInput("Only healing can be stopped by a type of damage.", Hint("give_heals"))
+    if given.every and terms.damage is None and terms.heals is None:
+        raise BadInput(f"{name} does nothing every {given.every}.", Hint("give_effect"))
+    if given.then and not (given.timed or given.until or given.until_rest):
+        raise BadInput(f"{name} never runs out, so nothing can follow it.", Hint("give_end"))
+
+
+def _give_to_each(scene: Scene, creatures: Sequence[Creature], condition: Condition) -> None:
+    """Give a condition to those who are not immune to it, and then tell what it means."""
+    terms = in_force(scene.rules, condition)
+    secret = bool(terms.secret)
+    bearers = []
     for creature in creatures:
         if _is_immune(creature, condition):
             predicate = f"is immune to being {capital(condition.name)}."
-            scene.tell_of("passed_over", creature, predicate)
+            scene.tell_of("passed_over", creature, predicate, secret=secret)
         else:
             _give_condition(scene, scene.creatures[creature.key], condition)
-    _warn_of_likely_mistakes(scene, condition)
+            bearers.append(creature)
+    if bearers and terms.means:
+        scene.tell("reminder", None, describe_meaning(terms), secret=secret)
 
 
 def _read_condition(party: Party, terms: Mapping[str, object]) -> Condition:
@@ -70,10 +168,10 @@ def _read_condition(party: Party, terms: Mapping[str, object]) -> Condition:
             creature = find_one(party, str(given[field]), markers=True)
             given[field] = creature.key
     read_damage_type(str(given.get("type", "")))  # only to raise its error for a bad type
-    read = Record(Condition())
+    read = Record(Condition(), strict=True)
     condition = read_or_raise(lambda at: read(given, at))
-    if condition.unless and condition.heals is None:
-        raise BadInput("Only healing can be stopped by a type of damage.", Hint("give_heals"))
+    if condition.then:
+        _stored_name(condition.then)  # only to refuse a state
     return condition._replace(name=_stored_name(condition.name))
 
 
@@ -102,100 +200,65 @@ def _give_condition(scene: Scene, creature: Creature, added: Condition) -> None:
     for old in replaced:
         description += f", in place of {describe_condition(scene.party, old)}"
         mentioned += old.awaited
-    scene.tell_of("condition", creature, f"is {description}.", about=mentioned)
+    secret = any(in_force(scene.rules, told).secret for told in (added, *replaced))
+    scene.tell_of("condition", creature, f"is {description}.", about=mentioned, secret=secret)
 
     creature = scene.put(creature._replace(conditions=tuple(conditions)))
-    if added.affliction.is_fatigue:
+    if in_force(scene.rules, added).fatigue:
         creature = gain_death_points(scene, creature, scene.rules.death.fatigue, "fatigue")
         scene.put(creature)
 
 
 def _warn_of_likely_mistakes(scene: Scene, condition: Condition) -> None:
     """Point out a level that was probably meant as damage, and a name that looks misspelled."""
-    if condition.level and condition.affliction.damage_type and condition.damage is None:
+    if condition.level and condition.type and condition.damage is None:
         text = f"{condition.level} is only the level of {capital(condition.name)}."
         scene.tell("warning", None, text, hint=Hint("give_damage", str(condition.level)))
-    if condition.name in KNOWN_CONDITIONS:
+    if condition.name in known_names() or lookup(condition.name, scene.rules.conditions):
         return
-    if likely := closest(condition.name, SUGGESTED_CONDITIONS, cutoff=0.8):
+    if likely := closest(condition.name, [*scene.rules.conditions, *built_in_names()], cutoff=0.8):
         text = f"{condition.name!r} counts as a condition of your own. Did you mean {likely}?"
         scene.tell("note", None, text)
 
 
 @rule
-def remove_condition(scene: Scene, names: Names, condition: str) -> None:
-    """End a condition, given by its name or the start of it. At least one creature must have it."""
+def remove_condition(scene: Scene, names: Names, *conditions: str) -> None:
+    """End conditions, each given by its name or the start of it. Somebody must have each one."""
     creatures = find(scene.party, names, dead=True)
-    name = _stored_name(condition)
-    present = _condition_names(creatures)
-    completions = prefix_matches(name, present)
-    if len(completions) == 1 and name not in SUGGESTED_CONDITIONS:
-        name = completions[0]
+    ended = {fold(_held_name(creatures, condition)) for condition in conditions}
+    for creature in creatures:
+        scene.end_conditions(creature, lambda old: fold(old.name) in ended)
 
+
+@rule
+def clear_conditions(scene: Scene, names: Names) -> None:
+    """End every condition of those named."""
+    for creature in find(scene.party, names, dead=True):
+        scene.end_conditions(creature, lambda _: True)
+
+
+def _held_name(creatures: list[Creature], typed: str) -> str:
+    """Return the condition that a name or its start means. Refuse if none of them has it."""
+    name = _stored_name(typed)
+    present = condition_names(creatures)
+    completions = prefix_matches(name, present)
+    if len(completions) == 1 and name not in built_in_names():
+        name = completions[0]
     if not any(creature.has(name) for creature in creatures):
         creature_names = [creature.name for creature in creatures]
         who = listing(creature_names, "or", most=6) or "anybody"
         cause = f"{capital(name)} is not among the conditions of {who}."
         raise Refused(cause, suggest(name, present))
-    for creature in creatures:
-        scene.end_conditions(creature, lambda old: fold(old.name) == fold(name))
+    return name
 
 
-def _condition_names(creatures: list[Creature]) -> list[str]:
+def condition_names(creatures: list[Creature]) -> list[str]:
     """Return the names of all the conditions that the creatures have, once each."""
     names = []
     for creature in creatures:
         for condition in creature.conditions:
             names.append(condition.name)
     return list(dict.fromkeys(names))
-
-
-def describe_condition(party: Party, condition: Condition) -> str:
-    """Return a condition in words, such as `Frightened 2` or `Burning (1d4 a turn, 2 turns)`."""
-    level = condition.level or ""
-    text = f"{capital(condition.name)} {level}".rstrip()
-    terms = _describe_effects(condition) + _describe_ends(party, condition)
-    if terms:
-        text += f" ({', '.join(terms)})"
-    return text
-
-
-def _describe_effects(condition: Condition) -> list[str]:
-    """Return a phrase for each thing that a condition does: damage, healing or a new maximum."""
-    phrases = []
-    if condition.damage is not None:
-        if condition.type:
-            phrases.append(f"{condition.damage} {condition.type} a turn")
-        else:
-            phrases.append(f"{condition.damage} a turn")
-    if condition.heals is not None:
-        if condition.stopped:
-            phrases.append("stopped")
-        elif condition.unless:
-            types = listing(condition.unless, "or")
-            phrases.append(f"heals {condition.heals} unless {types}")
-        else:
-            phrases.append(f"heals {condition.heals}")
-    if condition.max_hp:
-        phrases.append(f"max HP {condition.max_hp:+}")
-    return phrases
-
-
-def _describe_ends(party: Party, condition: Condition) -> list[str]:
-    """Return a phrase for each way in which a condition will end."""
-    phrases = []
-    if condition.turns:
-        phrases.append(count(condition.turns, "turn"))
-    for key, verb in ((condition.until_start, "starts"), (condition.until_end, "ends")):
-        if key and key in party.creatures:
-            name = party.creatures[key].name
-            phrases.append(f"until {name}'s turn {verb}")
-    if condition.until:
-        minutes_left = party.clock.left(condition.until)
-        phrases.append(duration(minutes_left))
-    if condition.until_rest:
-        phrases.append("until a Rest")
-    return phrases
 
 
 def _stored_name(condition: str) -> str:

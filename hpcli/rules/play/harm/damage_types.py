@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hpcli.rules.errors import BadInput, Hint
-from hpcli.rules.model.afflictions import KNOWN_CONDITIONS
-from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.definitions import Definition, known_names
+from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.play.scene import Scene
 from hpcli.rules.words import closest, fold, listing, lookup, lower, prefix_matches
 
@@ -90,7 +90,7 @@ def typed_defences(creature: Creature) -> list[str]:
     for entry in _defence_entries(creature):
         against = Defence.parse(entry).against
         without_number = re.sub(r" +\d+$", "", against)
-        if without_number not in KNOWN_CONDITIONS:
+        if without_number not in known_names():
             types.append(without_number)
     return list(dict.fromkeys(types))
 
@@ -109,15 +109,17 @@ def _defence_entries(creature: Creature) -> tuple[str, ...]:
 def known_types(party: Party) -> list[str]:
     """Return the damage types of the rules, and then any others that the party's sheets name."""
     known = list(DAMAGE_TYPES)
+    conditions: list[Condition | Definition] = list(party.rules.conditions.values())
     for creature in party.creatures.values():
         known += typed_defences(creature)
         for entry in (*_defence_entries(creature), creature.reduction, creature.threshold):
             known += Defence.parse(entry).exceptions
-        for condition in creature.conditions:
-            if condition.type:
-                known.append(condition.type)
-            if condition.unless:
-                known += filter(None, condition.unless)
+        conditions += creature.conditions
+    for condition in conditions:
+        if condition.type:
+            known.append(condition.type)
+        if condition.unless:
+            known += filter(None, condition.unless)
     return list(dict.fromkeys(known))
 
 

@@ -2,6 +2,7 @@
 
 from hpcli.rules.dice.amounts import MAX_NUMBER
 from hpcli.rules.errors import Hint, Refused
+from hpcli.rules.model.conditions import conditions_in_force
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.states import is_dead, is_dying, life_points
 from hpcli.rules.names.targets import Names, find, targets
@@ -60,15 +61,15 @@ def gain_death_points(scene: Scene, creature: Creature, points: int, reason: str
     return after
 
 
-def _is_fatigued(creature: Creature) -> bool:
-    return any(condition.affliction.is_fatigue for condition in creature.conditions)
+def _is_fatigued(scene: Scene, creature: Creature) -> bool:
+    return any(condition.fatigue for condition in conditions_in_force(scene.rules, creature))
 
 
 def recoup_death_point(scene: Scene, creature: Creature) -> Creature:
     """Remove one Death Point for a Recoup, unless fatigue prevents it, and return the creature."""
     if not creature.death_points:
         return creature
-    if scene.rules.death.fatigue_blocks_recoup and _is_fatigued(creature):
+    if scene.rules.death.fatigue_blocks_recoup and _is_fatigued(scene, creature):
         scene.tell_of("note", creature, "is Fatigued, so the Recoup lifts no Death Point.")
         return creature
     after = creature._replace(death_points=creature.death_points - 1)
@@ -82,7 +83,7 @@ def clear_death_points_for_rest(scene: Scene, creature: Creature) -> Creature:
 
     A fatigued creature loses only what a Recoup would remove.
     """
-    if _is_fatigued(creature):
+    if _is_fatigued(scene, creature):
         if not scene.rules.death.fatigue_blocks_recoup:
             creature = recoup_death_point(scene, creature)
         if creature.death_points:

@@ -2,6 +2,7 @@
 
 from hpcli.rules.dice.amounts import die, table_roll
 from hpcli.rules.errors import BadInput, Hint
+from hpcli.rules.model.conditions import conditions_in_force, healing_blocker
 from hpcli.rules.model.party import Creature
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import is_dying, life_points
@@ -9,7 +10,7 @@ from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.events import NO_SOURCE, Source, source_from
 from hpcli.rules.play.resources import supplies
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.words import count, listing
+from hpcli.rules.words import capital, count, listing
 
 from .dying import wake_at_1_lp
 
@@ -72,16 +73,37 @@ def _needs_potion(rules: Rules, patient: Creature, points: int) -> bool:
     """Return whether a potion of so many points would heal or cure the patient at all."""
     if points and healable_points(rules, patient, magic=True):
         return True
-    return is_cured_by_magic(patient)
+    return is_cured_by_magic(rules, patient)
 
 
-def is_cured_by_magic(creature: Creature) -> bool:
+def is_cured_by_magic(rules: Rules, creature: Creature) -> bool:
     """Return whether the creature has a condition that magical healing ends."""
-    return any("magic" in condition.affliction.ended_by for condition in creature.conditions)
+    return any(condition.is_ended_by("magic") for condition in conditions_in_force(rules, creature))
+
+
+def why_only_magic_heals(rules: Rules, creature: Creature) -> str | None:
+    """Return why only magic heals a creature, in words that follow its name, or else None."""
+    blocker = healing_blocker(rules, creature)
+    if blocker is None:
+        return None
+    return f"is healed only by magic, because of {capital(blocker.name)}"
+
+
+def pass_over_if_unhealable(scene: Scene, creature: Creature) -> bool:
+    """Return whether only magic heals a creature, and if so tell why it gets nothing."""
+    reason = why_only_magic_heals(scene.rules, creature)
+    if reason:
+        is_secret = any(
+            condition.secret for condition in conditions_in_force(scene.rules, creature)
+        )
+        scene.tell_of("passed_over", creature, f"{reason}.", secret=is_secret)
+    return reason is not None
 
 
 def healable_points(rules: Rules, creature: Creature, *, magic: bool = False) -> int:
     """Return the most points of healing that the creature could use, HP and LP together."""
+    if not magic and healing_blocker(rules, creature):
+        return 0
     missing_hp = creature.full_hp - creature.hp
     return missing_hp + _missing_lp(rules, creature, up_to_max=magic)
 
@@ -110,6 +132,9 @@ def restore(
 
     Magic goes on to fill LP, or with `wounds` does that before it fills HP.
     """
+    if not magic and pass_over_if_unhealable(scene, patient):
+        return scene.put(patient)
+
     rules = scene.rules
     points_used = min(points, healable_points(rules, patient, magic=magic))
     lp_before_hp = _missing_lp(rules, patient, up_to_max=wounds)
@@ -137,6 +162,8 @@ def restore(
         becomes=healed,
         roll=source.roll,
         about=source.about,
+        detail=source.condition,
+        secret=source.secret,
     )
     healed = wake_at_1_lp(scene, patient, healed)
     healed = scene.put(healed)

@@ -11,10 +11,11 @@ from hpcli.rules.model.party import Creature, Party, keys_of
 from hpcli.rules.model.states import able_friends, is_dying
 from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.events import Source, source_from
-from hpcli.rules.play.harm.healing import healable_points, restore
+from hpcli.rules.play.harm.healing import healable_points, pass_over_if_unhealable, restore
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.play.time.passing import pass_time
 from hpcli.rules.schema.kinds import Location, signed
+from hpcli.rules.words import duration
 
 from .eligibility import find_helper, participants, pass_over, spend_daily_use
 
@@ -56,6 +57,7 @@ def speech(
 
     # A fight that is past its first minute has counted the speech's rounds already.
     if not scene.fight or scene.fight.round <= TURNS_A_MINUTE:
+        scene.tell("time", None, f"The speech takes {duration(SPEECH_MINUTES)}.")
         pass_time(scene, SPEECH_MINUTES)
 
 
@@ -83,6 +85,8 @@ def _pass_over_the_rest(scene: Scene, speaker: Creature, names: Names) -> None:
     """Tell whom the speech does not heal, and why. Refuse if it misses somebody who was named."""
     objection = partial(_why_speech_misses, scene, speaker)
     for creature in participants(scene, names, objection):
+        if pass_over_if_unhealable(scene, creature):
+            continue
         if not healable_points(scene.rules, creature):
             pass_over(scene, creature, "has no HP to regain")
 
@@ -160,6 +164,8 @@ def slap(scene: Scene, name: str, *, by: Sequence[str] = (), roll: int | None = 
     friends = _find_slappers(scene, by)
     if not is_dying(scene.rules, target):
         raise Refused(f"{target.name} is not dying, and a slap helps only the dying.")
+    if pass_over_if_unhealable(scene, target):
+        return
     if target.slap_pending is None:
         _start_slap(scene, target, friends, roll)
     else:

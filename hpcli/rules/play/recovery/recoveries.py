@@ -4,21 +4,23 @@ from functools import partial
 
 from hpcli.rules.dice.amounts import Amount, table_roll
 from hpcli.rules.errors import BadInput, Hint, Message
-from hpcli.rules.model.party import Condition, Creature
-from hpcli.rules.model.settings import Recovery
+from hpcli.rules.model.conditions import disabling_condition
+from hpcli.rules.model.party import Condition, Creature, Party
+from hpcli.rules.model.settings import Recovery, Rules
 from hpcli.rules.model.states import able_friends, is_dying
 from hpcli.rules.names.targets import Names
 from hpcli.rules.play.events import source_from
 from hpcli.rules.play.harm.healing import (
     healable_points,
     is_cured_by_magic,
+    pass_over_if_unhealable,
     restore,
     restore_by_magic,
 )
 from hpcli.rules.play.resources import supplies
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.play.time.passing import pass_time
-from hpcli.rules.words import count, duration, lookup, unknown_word_error
+from hpcli.rules.words import capital, count, duration, lookup, unknown_word_error
 
 from .eligibility import find_helper, participants, pass_over, spend_daily_use
 
@@ -47,7 +49,9 @@ def use(
         _check_table_roll(name, settings, patient, roll)
         if _would_gain(scene, settings, patient):
             _apply_recovery(scene, name, settings, patient, giver=giver, at_table=roll)
-        else:
+        elif hindrance := why_disabled(scene.party, settings, patient):
+            pass_over(scene, patient, f"{hindrance}, and has no {name}")
+        elif settings.magic or not pass_over_if_unhealable(scene, patient):
             pass_over(scene, patient, f"would gain nothing from the {name}, and saves it")
     supplies.take(scene, settings.uses, len(in_need))
 
@@ -89,6 +93,25 @@ def _why_not_allowed(
     return None
 
 
+def needs_a_friend(rules: Rules, settings: Recovery, patient: Creature) -> bool:
+    """Return whether the patient can have the recovery only if a friend gives it."""
+    if not settings.friend:
+        return False
+    return is_dying(rules, patient) or disabling_condition(rules, patient) is not None
+
+
+def why_disabled(party: Party, settings: Recovery, patient: Creature) -> str | None:
+    """Return how a condition keeps the patient from taking the recovery, or None if none does."""
+    condition = disabling_condition(party.rules, patient)
+    if condition is None:
+        return None
+    if settings.needs_able:
+        return f"is {capital(condition.name)}"
+    if settings.friend and not able_friends(party):
+        return f"is {capital(condition.name)}, with no friend who is able"
+    return None
+
+
 def _healing_dice(settings: Recovery, patient: Creature) -> Amount | None:
     """Return the amount that the recovery heals this patient, or None if it heals fully."""
     if settings.heals == "hit dice":
@@ -100,13 +123,15 @@ def _healing_dice(settings: Recovery, patient: Creature) -> Amount | None:
 
 def _would_gain(scene: Scene, settings: Recovery, patient: Creature) -> bool:
     """Return whether the recovery would heal the patient, or end one of their conditions."""
+    if why_disabled(scene.party, settings, patient):
+        return False
     dice = _healing_dice(settings, patient)
     can_heal = dice is None or dice.most > 0
     if can_heal and healable_points(scene.rules, patient, magic=settings.magic) > 0:
         return True
     if any(patient.has(condition) for condition in settings.ends):
         return True
-    return settings.magic and is_cured_by_magic(patient)
+    return settings.magic and is_cured_by_magic(scene.rules, patient)
 
 
 def _check_table_roll(
@@ -139,7 +164,7 @@ def _apply_recovery(
         roll = scene.roll(dice, at_table)
         points = roll.points
 
-    if not giver and settings.friend and is_dying(scene.rules, patient):
+    if not giver and needs_a_friend(scene.rules, settings, patient):
         giver = able_friends(scene.party)[0]
     if giver:
         source = source_from(f"{giver.name}'s {name}", roll, about=(giver.key,))

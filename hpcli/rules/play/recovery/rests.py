@@ -1,22 +1,23 @@
 """MythCraft's three rests, each of which begins with the one before."""
 
-from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.errors import BadInput, Hint
-from hpcli.rules.model.clock import Clock
-from hpcli.rules.model.party import Condition, Creature, keys_of
-from hpcli.rules.model.states import is_dead, life_points, living
+from hpcli.rules.model.clock import minutes_until_dawn
+from hpcli.rules.model.conditions import conditions_in_force
+from hpcli.rules.model.party import Creature, keys_of
+from hpcli.rules.model.states import is_dead, living
 from hpcli.rules.names.targets import Names
-from hpcli.rules.play.harm.dying import clear_death_points_for_rest, recoup_death_point
-from hpcli.rules.play.harm.healing import describe_gains
-from hpcli.rules.play.resources.counters import refill
+from hpcli.rules.play.resources import supplies
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.play.time.passing import minutes_until_dawn, pass_time, require_time_to_spare
+from hpcli.rules.play.time.passing import catch_up, pass_time, run_clock
+from hpcli.rules.play.time.summary import summed_up
+from hpcli.rules.play.time.waiting import require_time_to_spare, warn_of_the_failing
 from hpcli.rules.words import count, duration, listing
 
-from .eligibility import participants, pass_over
+from .eligibility import participants
+from .regaining import catch_breath, fall_asleep, recover_overnight, take_recoup
 
 _MOST_HOURS = 100_000
-_MOST_DAYS = 1_000
+_MOST_DAYS = 36_500
 
 
 @rule
@@ -30,7 +31,7 @@ def breath(scene: Scene, names: Names = ()) -> None:
     minutes = scene.rules.breath.minutes
     _announce(scene, "A breath", resting, duration(minutes), by_name=bool(names))
     for creature in resting:
-        _catch_breath(scene, creature)
+        catch_breath(scene, creature)
     pass_time(scene, minutes)
 
 
@@ -39,7 +40,7 @@ def recoup(scene: Scene, names: Names = ()) -> None:
     """Recoup: a breath, a quarter of max HP for the Bloodied, and one Death Point less."""
     scene.require_enabled(scene.rules.recoup.enabled, "recoup")
     scene.require_no_fight("a Recoup")
-    _take_recoup(scene, names)
+    _take_recoup(scene, names, scene.rules.recoup.minutes)
 
 
 @rule
@@ -47,14 +48,19 @@ def rest(
     scene: Scene,
     names: Names = (),
     *,
-    hours: float | None = None,
+    hours: float | str | None = None,
     sleep: float | None = None,
-    days: int | None = None,
+    days: int | str | None = None,
 ) -> None:
     """Take a Rest: a Recoup, then full HP and SP. When all who are there rest, a new day begins.
 
-    `days` is so many Rests, one for each night, told as one.
+    `days` is so many Rests, one for each night, told as one. It and `hours` may be dice.
     """
+    if isinstance(hours, str):
+        hours = scene.roll_points(hours)
+    if isinstance(days, str):
+        days = max(scene.roll_points(days), 1)
+
     needed = scene.rules.rest
     if hours is None:
         hours = max(needed.hours, needed.sleep, sleep or 0)
@@ -68,11 +74,13 @@ def rest(
             f"Rests by the day are 1 to {_MOST_DAYS:,} whole Rests, each within its day."
         )
     scene.require_no_fight("a Rest")
+    before = living(scene.party)
 
     if too_short:
-        _take_too_short_rest(scene, names, hours)
+        _take_too_short_rest(scene, names, round(hours * 60))
     else:
-        _take_rest(scene, names, hours, days)
+        _take_rest(scene, names, round(hours * 60), days)
+    warn_of_the_failing(scene, before)
 
 
 def _announce(
@@ -86,29 +94,25 @@ def _announce(
         scene.tell("recovery", None, f"{title} for the party: {length}.")
 
 
-def _take_recoup(scene: Scene, names: Names) -> None:
-    """Give a Recoup to those named, or to the party, and let its time pass."""
+def _take_recoup(scene: Scene, names: Names, minutes: int) -> None:
+    """Give a Recoup to those named, or to the party, and let so many minutes pass."""
     resting = participants(scene, names)
     if not resting:
         return
-    minutes = scene.rules.recoup.minutes
     _announce(scene, "A Recoup", resting, duration(minutes), by_name=bool(names))
     for creature in resting:
-        recovered = _catch_breath(scene, creature)
-        recovered = _regain_quarter(scene, recovered)
-        recovered = recoup_death_point(scene, recovered)
-        refill(scene, recovered, ("recoup",))
+        take_recoup(scene, creature)
     pass_time(scene, minutes)
 
 
-def _take_too_short_rest(scene: Scene, names: Names, hours: float) -> None:
-    """Tell what a Rest needs, and take a Recoup instead if there is time for one."""
+def _take_too_short_rest(scene: Scene, names: Names, minutes: int) -> None:
+    """Tell what a Rest needs, and let the minutes pass, as a Recoup if there is time for one."""
     rules = scene.rules
     hours_needed = count(rules.rest.hours, "hour")
     requirement = f"A Rest needs {hours_needed}, {rules.rest.sleep} of them asleep"
-    if rules.recoup.enabled and hours * 60 >= rules.recoup.minutes:
+    if rules.recoup.enabled and minutes >= rules.recoup.minutes:
         scene.tell("note", None, f"{requirement}, so this is only a Recoup.")
-        _take_recoup(scene, names)
+        _take_recoup(scene, names, minutes)
         return
 
     participants(scene, names)  # Nobody rests, but a wrong name is still an error.
@@ -116,36 +120,77 @@ def _take_too_short_rest(scene: Scene, names: Names, hours: float) -> None:
         scene.tell("note", None, f"{requirement}, and this is too short even for a Recoup.")
     else:
         scene.tell("note", None, f"{requirement}, and these rules have no Recoup.")
+    if minutes:
+        scene.tell("time", None, f"It takes {duration(minutes)}.", amount=minutes)
+        pass_time(scene, minutes)
 
 
-def _take_rest(scene: Scene, names: Names, hours: float, days: int | None) -> None:
-    """Give a Rest, or one for each of `days`, to those named or to the party, and let time pass."""
-    sleepers = participants(scene, names)
-    if not sleepers:
+def _take_rest(scene: Scene, names: Names, minutes: int, days: int | None) -> None:
+    """Give a Rest of so many minutes, or one for each of `days`, and let the time pass."""
+    present = participants(scene, names)
+    if not present:
         return
-    awake = _characters_awake(scene, sleepers)
-    nights = days or 1
+    awake = _characters_awake(scene, present)
     if days:
         require_time_to_spare(scene.rules, awake)
-        length = count(nights, "night")
-        minutes = minutes_until_dawn(scene.clock, days)
-    else:
-        minutes = round(hours * 60)
-        length = duration(minutes)
-        if not awake:
-            whole_days = int(hours // 24)
-            minutes = minutes_until_dawn(scene.clock, max(whole_days, 1))
+    supplies.require(scene, scene.rules.rest.uses, len(present) * (days or 1))
 
-    title = "A Rest" if nights == 1 else f"{nights} Rests"
-    _announce(scene, title, sleepers, length, by_name=bool(names))
-    if not awake:
-        # When the whole party sleeps, those who are away sleep too.
+    sleepers = list(present)
+    if not awake and scene.rules.rest.away:
         sleepers += _characters_away(scene)
-    waking_time = scene.clock.after(minutes)
-    for creature in sleepers:
-        asleep = _end_conditions_before_waking(scene, creature, waking_time)
-        _recover_overnight(scene, asleep, nights)
-    pass_time(scene, minutes)
+
+    start = scene.clock
+    until_morning = bool(days) or not awake
+    with scene.holding_back() as events:
+        nights = _sleep(scene, sleepers, minutes, days or 1, until_morning=until_morning)
+
+    title = "A Rest" if nights == 1 else f"{nights:,} Rests"
+    _announce(scene, title, present, duration(start.left(scene.clock)), by_name=bool(names))
+    scene.retell(summed_up(events))
+    supplies.take(scene, scene.rules.rest.uses, len(present) * nights)
+    catch_up(scene, start)
+    if days and nights < days:
+        text = f"That cuts the rest short, with {count(days - nights, 'night')} of it left."
+        scene.tell("reminder", None, text, amount=days - nights)
+
+
+def _sleep(
+    scene: Scene, sleepers: list[Creature], minutes: int, nights: int, *, until_morning: bool
+) -> int:
+    """Play nights of at least so many minutes, and return how many there were.
+
+    They stop early if one leaves somebody in danger. A sleeper is played night by night only
+    while their conditions change with time. They get the other nights at once, which is quicker.
+    """
+    first_plain_night: dict[str, int] = {}
+    slept = 0
+    is_safe = True
+    while is_safe and slept < nights:
+        length = minutes
+        if until_morning:
+            length = max(minutes, minutes_until_dawn(scene.clock))
+        for sleeper in sleepers:
+            if sleeper.key in first_plain_night:
+                continue
+            asleep = fall_asleep(scene, sleeper, scene.clock.after(length))
+            if _changes_with_time(scene, asleep):
+                recover_overnight(scene, asleep, nights=1)
+            else:
+                first_plain_night[sleeper.key] = slept
+        is_safe = run_clock(scene, length)
+        slept += 1
+
+    for key, first_night in first_plain_night.items():
+        recover_overnight(scene, scene.creatures[key], nights=slept - first_night)
+    return slept
+
+
+def _changes_with_time(scene: Scene, creature: Creature) -> bool:
+    """Return whether a condition could make one of a creature's nights differ from the next."""
+    for condition in conditions_in_force(scene.rules, creature):
+        if condition.is_daily or condition.until or condition.then or condition.fatigue:
+            return True
+    return False
 
 
 def _characters_awake(scene: Scene, sleepers: list[Creature]) -> list[Creature]:
@@ -165,119 +210,3 @@ def _characters_away(scene: Scene) -> list[Creature]:
         if creature.away and creature.nature.recovers and not is_dead(scene.rules, creature):
             away.append(creature)
     return away
-
-
-def _end_conditions_before_waking(scene: Scene, creature: Creature, waking_time: Clock) -> Creature:
-    """End now what would end during the Rest, so that the Rest heals to the true maximum."""
-
-    def ends_before_waking(condition: Condition) -> bool:
-        if condition.affliction.is_fatigue:
-            return False  # it ends later, since the Death Points that a Rest clears depend on it
-        is_counted_in_turns = condition.timed
-        if is_counted_in_turns or condition.until_rest:
-            return True
-        if condition.until is None:
-            return False
-        minutes_left_on_waking = waking_time.left(condition.until)
-        return minutes_left_on_waking == 0
-
-    return scene.end_conditions(creature, ends_before_waking)
-
-
-def _catch_breath(scene: Scene, creature: Creature) -> Creature:
-    """Raise HP and LP to 1, cure and refill what a breath does, and return the creature."""
-    hp_gain = 0
-    if creature.hp == 0:
-        hp_gain = 1
-    lp_gain = 0
-    lp = life_points(scene.rules, creature)
-    if lp is not None and lp < 1:
-        lp_gain = 1 - lp
-    creature = _regain(scene, creature, hp=hp_gain, lp=lp_gain, explanation=" with a breath")
-    creature = scene.cure(creature, "breath")
-    return refill(scene, creature, ("turn", "breath"))
-
-
-def _regain_quarter(scene: Scene, creature: Creature) -> Creature:
-    """Heal a quarter of max HP, but not beyond half of it, and return the creature."""
-    full_hp = creature.full_hp
-    quarter, remainder = divmod(full_hp, 4)
-    if remainder and scene.rules.recoup.round == "up":
-        quarter += 1
-    bloodied_line = full_hp // 2
-    points = min(quarter, bloodied_line - creature.hp)
-    if points <= 0:
-        if creature.hp < full_hp:
-            pass_over(scene, creature, "regains no HP: a Recoup stops at the Bloodied line")
-        return creature
-
-    if points < quarter:
-        explanation = f", not {quarter}: a Recoup stops at the Bloodied line"
-    else:
-        explanation = f", a quarter of {full_hp}"
-    return _regain(scene, creature, hp=points, lp=0, explanation=explanation)
-
-
-def _recover_overnight(scene: Scene, creature: Creature, nights: int) -> None:
-    """Give one creature everything that so many nights of Rest bring."""
-    # The Recoup's HP are not told apart, since the Rest fills HP anyway.
-    creature = _catch_breath(scene, creature)
-    creature = _heal_overnight(scene, creature, nights)
-
-    sp_gain = creature.max_sp - creature.sp
-    if sp_gain:
-        refreshed = creature._replace(sp=creature.max_sp)
-        predicate = f"regains {sp_gain} SP."
-        scene.tell_of("regain", creature, predicate, amount=sp_gain, becomes=refreshed)
-    if creature.shield:
-        unshielded = creature._replace(shield=0)
-        scene.tell("shield", creature, f"{creature.name}'s Shield HP fades.", becomes=unshielded)
-    creature = scene.put(creature._replace(sp=creature.max_sp, shield=0, used_today=()))
-
-    if nights > 1:
-        # The first night has ended any fatigue before the Death Points are counted.
-        creature = scene.cure(creature, "rest")
-    creature = clear_death_points_for_rest(scene, creature)
-    creature = scene.cure(creature, "rest")
-    refill(scene, creature, ("recoup", "rest"))
-
-
-def _heal_overnight(scene: Scene, creature: Creature, nights: int) -> Creature:
-    """Fill HP, add any LP that a house rule gives for each night, and return the creature."""
-    lp = life_points(scene.rules, creature)
-    missing_lp = 0
-    if lp is not None and creature.max_lp:
-        missing_lp = creature.max_lp - lp
-
-    nightly_lp = scene.rules.rest.lp
-    explanation = ""
-    if isinstance(nightly_lp, Amount):
-        rolls: list[int] = []
-        while len(rolls) < nights and sum(rolls) < missing_lp:
-            rolls.append(scene.roll(nightly_lp).points)
-        lp_offered = sum(rolls)
-        if rolls:
-            listed_rolls = listing(map(str, rolls), most=14)
-            explanation = f" ({nightly_lp} LP a night: {listed_rolls})"
-    else:
-        lp_offered = nightly_lp * nights
-
-    hp_gain = creature.full_hp - creature.hp
-    lp_gain = min(lp_offered, missing_lp)
-    creature = _regain(scene, creature, hp=hp_gain, lp=lp_gain, explanation=explanation)
-    if missing_lp and not nightly_lp:
-        predicate = f"stays at {lp} of {creature.max_lp} LP: only magic mends LP."
-        scene.tell_of("note", creature, predicate)
-    return creature
-
-
-def _regain(scene: Scene, creature: Creature, *, hp: int, lp: int, explanation: str) -> Creature:
-    """Add HP and LP, tell of any gain with its explanation, and return the creature."""
-    if not hp and not lp:
-        return creature
-    healed = creature._replace(hp=creature.hp + hp)
-    if creature.lp is not None:
-        healed = healed._replace(lp=creature.lp + lp)
-    predicate = f"regains {describe_gains(hp, lp)}{explanation}."
-    scene.tell_of("heal", creature, predicate, amount=hp + lp, becomes=healed)
-    return scene.put(healed)

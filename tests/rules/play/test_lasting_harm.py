@@ -1,0 +1,274 @@
+"""Conditions as data: daily harm, blocked healing, what follows, secrets and meanings."""
+
+import json
+
+import pytest
+from conftest import offers
+
+from hpcli.rules.model.definitions import built_in, built_in_names
+
+PIM = "hp = 10, max_hp = 12"
+ROT = "conditions.rot = { damage = 1, every = 'day', no_healing = true, ends = ['magic'] }"
+STIFFENING = "conditions.stiffening = { turns = 1, then = 'petrified' }"
+
+
+def test_a_defined_condition_is_only_a_name_in_the_file(hp):
+    hp.party(ROT, pim=PIM)
+
+    hp("c pim rot", "newday")
+
+    assert hp.data["characters"]["pim"]["conditions"] == ["rot"]
+    assert hp.sheet("pim", "hp") == 9
+    assert "format" not in hp.data
+
+
+def test_a_line_overrides_the_table(hp):
+    hp.party(ROT, pim=PIM)
+
+    hp("c pim rot --damage 4", "newday")
+
+    assert hp.sheet("pim", "hp") == 6
+
+
+def test_a_party_overrides_one_term_of_a_built_in_condition(hp):
+    hp.party("conditions.petrified.no_healing = false", pim=PIM)
+
+    hp("c pim petrified", "heal pim 1")
+
+    assert hp.sheet("pim", "hp") == 11
+    assert "is Petrified" in hp.told("meal")
+
+
+def test_a_new_term_makes_format_3_and_renames_the_users_own(hp):
+    hp.write(
+        "format = 2\n[characters.pim]\nmax_hp = 9\n"
+        'conditions = [{ name = "hexed", then = "ask Ro" }]\n'
+        '[timers.bell]\nuntil.day = 3\nchance = "slim"\n'
+    )
+
+    told = hp.told("c pim charmed --secret")
+
+    assert "now in format 3" in told
+    assert hp.data["characters"]["pim"]["conditions"][0] == {"name": "hexed", "my_then": "ask Ro"}
+    assert hp.data["timers"]["bell"]["my_chance"] == "slim"
+
+
+def test_daily_damage_falls_after_the_rests_healing(hp):
+    hp.party(pim=PIM)
+
+    hp("c pim itch --damage 3 --every day", "n", "wait 1h", "rest")
+
+    assert hp.sheet("pim", "hp") == 9
+
+
+@pytest.mark.parametrize("command", ["wait 30d", "rest --days 30"])
+def test_time_stops_on_the_day_that_leaves_somebody_dying(hp, command):
+    hp.party(ROT, pim=PIM)
+    hp("c pim rot")
+
+    answer = hp.json(command)
+
+    assert answer["party"]["clock"] == {"day": 11, "minutes": 0}
+    assert hp.sheet("pim", "state") == "dying"
+    assert "takes 10 damage from Rot in all" in json.dumps(answer["events"])
+
+
+def test_a_wait_stops_when_what_follows_hurts_each_turn(hp):
+    hp.party(pim=PIM)
+
+    hp("c pim diving --for 3m --then suffocating", "wait 1h")
+
+    assert hp.json()["party"]["clock"]["minutes"] == 3
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["heal pim 3", "meal", "drink pim", "speech", "slap pim", "breath", "recoup", "rest pim"],
+)
+def test_a_recovery_that_cannot_heal_says_why_and_spends_nothing(hp, command):
+    hp.party(ROT, pim="hp = 0, max_hp = 12, conditions = ['rot']", bo="max_hp = 9, cha = 3")
+    hp("supply rations=1 whiskey=1")
+
+    told = hp.told(command)
+
+    assert "pim is healed only by magic, because of Rot." in told
+    assert hp.sheet("pim", "hp used_today") == (0, [])
+    assert hp.sheet("bo", "used_today") == []
+    assert hp.data["supplies"] == {"rations": 1, "whiskey": 1}
+
+
+def test_magic_heals_and_ends_what_it_ends(hp):
+    hp.party(ROT, pim=PIM + ", conditions = ['rot']")
+
+    hp("heal pim 1 --magic")
+
+    assert hp.sheet("pim", "hp conditions") == (11, [])
+
+
+def test_options_and_odds_count_blocked_healing(hp):
+    hp.party(ROT, pim="hp = 2, max_hp = 12, conditions = ['rot']", bo="max_hp = 9")
+
+    options = hp("options pim")
+    odds = hp("odds pim --hit 1 --rounds 1")
+
+    assert "drink        pim is healed only by magic" in options
+    assert "drink-now is not available" in odds
+    assert "100%" in odds.partition("dying")[0]  # the day's damage is no turn's
+
+
+def test_the_disabled_eat_nothing_and_drink_only_from_a_friend(hp):
+    hp.party(pim="hp = 1, max_hp = 12, conditions = ['paralyzed']", bo="max_hp = 9")
+
+    meal = hp.told("meal")
+    alone = hp.told("c bo asleep --disables \\; drink pim")
+    poured = hp.told("c rm bo asleep \\; drink pim")
+
+    assert "pim is Paralyzed, and has no meal." in meal
+    assert "with no friend who is able" in alone
+    assert "from bo's drink" in poured
+
+
+@pytest.mark.parametrize("command", ["n", "wait", "rest", "fight start \\; n"])
+def test_what_follows_comes_however_the_time_passes(hp, command):
+    hp.party(STIFFENING, pim=PIM)
+
+    hp("c pim stiffening", command)
+
+    assert hp.sheet("pim", "hp conditions") == (10, ["petrified"])
+
+
+@pytest.mark.parametrize("command", ["c rm pim stiffening", "c rm pim --all", "heal pim 1 --magic"])
+def test_nothing_follows_a_condition_that_is_removed(hp, command):
+    hp.party(STIFFENING, pim=PIM)
+
+    hp("c pim stiffening --ends magic", command)
+
+    assert hp.sheet("pim", "conditions") == []
+
+
+def test_turns_to_live_count_what_follows(hp):
+    hp.party(pim="hp = 0, max_hp = 12, death_points = 2")
+
+    hp("c pim sinking --turns 1 --then suffocating")
+
+    assert hp.sheet("pim", "turns_left") == 4
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        ("conditions = { a.then = 'b', b.then = 'a' }", "this leads back to a"),
+        ("conditions.venom.then = 'dead'", "Dead is not a condition"),
+        ("conditions.rot.dammage = 1", "Did you mean damage?"),
+        ("conditions.rot.every = 'week'", '"turn" or "day"'),
+    ],
+)
+def test_a_wrong_definition_is_refused(hp, rules, cause):
+    hp.party(rules, pim=PIM)
+
+    assert cause in hp.fails("status", 3)
+
+
+@pytest.mark.parametrize(
+    ("terms", "cause"),
+    [("--then petrified", "never runs out"), ("--every day", "does nothing"), ("--turns 0", "0")],
+)
+def test_a_term_that_could_never_act_is_refused(hp, terms, cause):
+    hp.party(pim=PIM)
+
+    assert cause in hp.fails(f"c pim hexed {terms}", 2)
+
+
+def test_a_condition_may_end_with_the_fight(hp):
+    hp.party(pim=PIM)
+
+    hp("fight start", "c pim raging --ends fight", "fight end")
+
+    assert hp.sheet("pim", "conditions") == []
+
+
+def test_a_night_ends_what_cannot_last_and_warns_of_suffocating(hp):
+    hp.party(pim=PIM + ", conditions = ['prone', 'pinned', 'cursed', 'suffocating']")
+
+    result = hp.attempt("rest")
+
+    assert hp.sheet("pim", "conditions") == ["cursed", "suffocating"]
+    assert "Warning: pim is Suffocating." in result.err
+
+
+@pytest.mark.parametrize("view", ["status", "status pim", "status --json", "log", "log --markdown"])
+def test_a_secret_condition_is_in_no_players_view(hp, view):
+    hp.party("conditions.thrall = { secret = true, damage = 1, turns = 2 }", pim=PIM)
+    hp("c pim thrall", "c pim charmed --secret", "n", "c rm pim charmed")
+
+    shown = hp(f"{view} --players").lower()
+
+    assert "thrall" not in shown
+    assert "charmed" not in shown
+
+
+def test_a_meaning_is_shown_when_added_at_the_turn_and_on_the_sheet(hp):
+    hp.party("system = 'mythcraft'", pim=PIM)
+
+    added = hp.told("c pim stunned")
+    at_turn = hp.told("fight start")
+    sheet = hp("status pim")
+
+    for shown in (added, at_turn, sheet):
+        assert "Has 1 AP at most" in shown
+
+
+def test_only_mythcraft_has_meanings_and_each_is_one_short_line():
+    meanings = {name: built_in(name, "mythcraft").means for name in built_in_names()}
+
+    assert [name for name, means in meanings.items() if not means] == ["concentrating"]
+    assert max(len(means or "") for means in meanings.values()) <= 76
+    assert not any(built_in(name, "combined").means for name in built_in_names())
+
+
+@pytest.mark.parametrize(
+    ("condition", "reminder"), [("helpless", "takes all their HP"), ("unconscious", "is critical")]
+)
+def test_a_hit_recalls_what_mythcraft_makes_of_it(hp, condition, reminder):
+    hp.party("system = 'mythcraft'", pim=f"{PIM}, conditions = ['{condition}']")
+
+    assert reminder in hp.told("d pim 1")
+
+
+def test_the_conditions_are_listed_with_their_credit(hp):
+    hp.party(f"system = 'mythcraft'\n{ROT}", pim=PIM)
+
+    listed = hp("rules conditions")
+    data = hp.json("rules conditions")["conditions"]
+
+    assert "rot*" in listed
+    assert "MythCraft SRD" in listed
+    assert data["petrified"]["no_healing"]
+
+
+@pytest.mark.parametrize(
+    ("words", "pim", "bo"),
+    [
+        ("pim prone dazed", ["cursed"], ["prone"]),
+        ("pim bo prone", ["dazed", "cursed"], []),
+        ("pim bo prone,cur", ["dazed"], []),
+        ("pim --all", [], ["prone"]),
+    ],
+)
+def test_removing_several_conditions(hp, words, pim, bo):
+    hp.party(
+        pim=f"{PIM}, conditions = ['prone', 'dazed', 'cursed']", bo=f"{PIM}, conditions = ['prone']"
+    )
+
+    hp(f"c rm {words}")
+
+    assert hp.sheet("pim", "conditions") == pim
+    assert hp.sheet("bo", "conditions") == bo
+
+
+def test_a_word_that_is_a_condition_and_starts_a_name_is_refused(hp):
+    hp.party(pim=f"{PIM}, conditions = ['rot', 'prone']", rotgut=f"{PIM}, conditions = ['prone']")
+
+    refusal = hp.fails("c rm pim rot prone", 2)
+
+    assert offers(refusal) == ["c rm pim rot,prone", "c rm pim rotgut prone"]
