@@ -72,10 +72,11 @@ GROUPS: dict[str, dict[str, Loader]] = {
         "redo": lambda: commands.history.redo,
         "session": lambda: commands.story.session,
         "note": lambda: commands.story.note,
-        "log": lambda: commands.story.log,
+        "log": lambda: commands.log.log,
+        "recap": lambda: commands.log.recap,
         "diff": lambda: commands.history.diff,
         "git setup": lambda: commands.history.git_setup,
-        "git merge": lambda: commands.history.git_merge,
+        "git merge": lambda: commands.merging.git_merge,
     },
     "scripts": {
         "run": lambda: commands.scripts.run,
@@ -132,8 +133,6 @@ ALIASES = {
 }
 # The member of a family that is meant where none is named.
 DEFAULT_MEMBERS = {"condition": "add"}
-# Words that are no command, each with the command whose help explains it.
-EXPLAINED_UNDER: dict[str, list[str]] = {"recap": ["log"], "help": []}
 # What `hp help` takes besides a command. `fight` is a group too, but its family comes first.
 HELP_TOPICS = ["all", *(title for title in GROUPS if title not in FAMILIES)]
 

@@ -18,7 +18,7 @@ from hpcli.storage.disk import error_reason
 
 from . import questions, tree
 from .actions import Action, Chore, Move, OpenShell, Options, PartyExists, Question, Script
-from .catalogue import EXPLAINED_UNDER, HELP_TOPICS, UnknownCommand
+from .catalogue import HELP_TOPICS, UnknownCommand
 from .lines import Choices, split_commands, split_common_options, split_line, suggested_lines
 
 _HELP_FLAGS = ("-h", "--help")
@@ -51,9 +51,16 @@ def run_line(options: Options) -> Report | OpenShell | None:
         return _run_as_spoken(options, error)
 
 
+def is_for_players(words: list[str]) -> bool:
+    """Return whether a line's answer may go to the players, and so its error too."""
+    own_words, _ = split_common_options(words)
+    is_recap = [word.lower() for word in own_words[:1]] == ["recap"]
+    return is_recap or "--players" in words
+
+
 def may_be_spoken(error: HpError, words: list[str]) -> bool:
     """Return whether a line failed by not being understood, and so goes to the reader."""
-    if "--players" in words:  # a reading could name a hidden foe
+    if is_for_players(words):  # a reading could name a hidden foe
         return False
     own_words, _ = split_common_options(words)
     if help_topic(own_words) is not None:  # `help party` must not make them Helpless
@@ -127,8 +134,8 @@ def _parse(options: Options) -> Action | None:
         if subject in HELP_TOPICS:
             print(tree.help_on(subject, options))
             return None
-        if subject in EXPLAINED_UNDER:
-            words = [*EXPLAINED_UNDER[subject], "--help"]
+        if subject == "help":
+            words = ["--help"]
         elif own_words[0].lower() in _HELP_WORDS:
             words = [*topic, "--help"]
 
@@ -220,7 +227,7 @@ def _file_error(cause: OSError) -> BadParty:
 
 def suggestions(error: HpError, options: Options) -> list[str]:
     """Return the command lines that were likely meant, each with the line's common options."""
-    if "--players" in options.words:  # a guess could name a hidden foe
+    if is_for_players(options.words):  # a guess could name a hidden foe
         return []
     words, common = split_common_options(options.words)
     lines = []
@@ -245,7 +252,7 @@ def error_message(error: HpError, options: Options) -> str:
     """Return the message for an error, with the command lines that were likely meant."""
     lines = suggestions(error, options)
     message = explain(error, lines)
-    if lines or error.hint or "--players" in options.words:
+    if lines or error.hint or is_for_players(options.words):
         return message
     if suggested_lines(error, options.words):  # the rules have turned them all off
         return f"{message} `hp -h` lists the commands."

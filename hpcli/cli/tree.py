@@ -207,7 +207,7 @@ def arguments(of: Command) -> list[str]:
 
 def own_options(of: Command) -> list[TyperOption]:
     """Return the options that a command declares, without the common ones."""
-    options = [param for param in of.params if isinstance(param, TyperOption)]
+    options = [param for param in of.params if isinstance(param, TyperOption) and not param.hidden]
     return [option for option in options if option.name not in COMMON_OPTIONS]
 
 

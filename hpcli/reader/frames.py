@@ -17,7 +17,7 @@ WHOLE_VERB_ONLY = ("remove", "kill", "init", "undo")
 # A line such as `is odo dead` can only be one of these.
 QUESTIONS = ("status", "get", "options")
 # These are never one of several commands in a line, unless a `;` parts them.
-ALONE_ONLY = ("status", "get", "roll", "log", "undo", "redo")
+ALONE_ONLY = ("status", "get", "roll", "log", "recap", "undo", "redo")
 
 _NEWCOMER = "amount+, copies, change+, defence and types+, add, new, with, at, each, named"
 _RECOVERY = "who, duration, supply name, take, quick, for, each"
@@ -253,7 +253,7 @@ FRAMES = (
     Frame("get", "who, field|hp|sp", "status, left", sheets.get, "marcus hp"),
     Frame("options", "options|advice, who", "status, for", general.in_order, "options marcus"),
     Frame("roll", "amount", "roll, with, advantage, disadvantage", general.roll, "roll d20 adv"),
-    Frame("log", "recap", "", general.recap, "recap"),
+    Frame("recap", "recap", "who, status, for", general.in_order, "show the recap"),
     Frame("undo", "undo", "number, that", general.in_order, "undo 2"),
 )
 

@@ -126,7 +126,7 @@ def test_the_help_of_condition_is_that_of_condition_add(hp, line):
     assert "hp condition remove" in help_text
 
 
-@pytest.mark.parametrize(("word", "name"), [*ALIASES.items(), ("recap", "log")])
+@pytest.mark.parametrize(("word", "name"), ALIASES.items())
 def test_help_on_another_word_for_a_command(hp, word, name):
     expected = hp(f"help {name}")
     help_text = hp(f"help {word}")

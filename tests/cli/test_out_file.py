@@ -90,8 +90,8 @@ def test_other_ways_to_give_the_option(played, words):
 
 
 def test_out_without_its_dashes_is_only_offered(played):
-    message = played.fails("recap out a.md", 2)
-    assert offers(message) == ["log --session last --players --markdown --out a.md"]
+    message = played.fails("log out a.md", 2)
+    assert offers(message) == ["log --out a.md"]
     assert not Path("a.md").exists()
 
 

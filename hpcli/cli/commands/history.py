@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument
@@ -176,6 +175,7 @@ def git_setup() -> Chore:
 
     def do(options: Options) -> Report:
         from hpcli.storage.history.git import Repository
+        from hpcli.storage.history.merge_setup import register_merge_driver
 
         path = partyfile.locate(options.file)
         repository = Repository(path, "`hp git setup`")
@@ -184,28 +184,7 @@ def git_setup() -> Chore:
         if options.dry_run:
             events.append(transaction.DRY_RUN)
         else:
-            repository.register_merge_driver()
+            register_merge_driver(repository)
         return Report(events=events)
-
-    return Chore(do)
-
-
-def git_merge(
-    base: Annotated[Path, Argument(metavar="BASE", help="The common ancestor.")],
-    ours: Annotated[Path, Argument(metavar="OURS", help="Our side, which gets the result.")],
-    theirs: Annotated[Path, Argument(metavar="THEIRS", help="Their side.")],
-) -> Chore:
-    """Merge three versions of a party file. Git calls this.
-
-    Example:
-      hp git merge base.toml ours.toml theirs.toml
-    """
-
-    def do(options: Options) -> Report:
-        from hpcli.storage.history.merge_driver import merge_files
-
-        warnings = merge_files(base, ours, theirs, write=not options.dry_run)
-        warn(warnings)
-        return Report()
 
     return Chore(do)

@@ -37,14 +37,3 @@ def roll(fit: Fit) -> list[Reading]:
     if not replaced or (fit.has("advantage") and fit.has("disadvantage")):
         return []
     return fit.reading(twice)
-
-
-def recap(fit: Fit) -> list[Reading]:
-    """Spell `recap` as the players' log of the last session, with any options of `log`."""
-    implied = []
-    if not fit.has("--session", "--day", "--last"):
-        implied += ["--session", "last"]
-    for flag in ("--players", "--markdown"):
-        if not fit.has(flag):
-            implied.append(flag)
-    return fit.reading(*implied)

@@ -176,7 +176,6 @@ WORDS = {
     "advice": "what can, can do, do",
     "fine": "fine, well, alive, safe, unhurt, unharmed, healthy",  # so that none is a condition
     "help": "help",  # no frame takes it, but it must not be the start of `helpless`
-    "recap": "recap",
     "advantage": "adv, advantage",
     "disadvantage": "dis, disadv, disadvantage",
 }

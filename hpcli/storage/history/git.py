@@ -2,8 +2,6 @@
 
 import os
 import re
-import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -23,12 +21,6 @@ _OPERATIONS = {
     "sequencer": "a series of reverts or cherry-picks",
     "BISECT_LOG": "a bisection",
 }
-# Git runs this in a shell. Where hp is gone or fails, our side alone must not pass for the result.
-_DRIVER = (
-    "{program} git merge %O %A %B || {{ grep -q '^<<<<<<< ' %A && exit 1;"
-    " echo 'hp failed, so git merges by lines. Run `hp check` and `hp git setup`.' >&2;"
-    " git merge-file -L ours -L base -L theirs %A %O %B; }}"
-)
 
 
 class CommitFailed(HpError):
@@ -55,8 +47,8 @@ class Repository:
             if not any((folder / ".git").exists() for folder in file.parents):
                 cause += "\nRun `git init` to make one."
             raise BadInput(cause)
-        self._path = self._text("rev-parse", "--show-prefix") + file.name
-        # From here on git runs at the top of the tree, where `_path` starts.
+        self.path = self._text("rev-parse", "--show-prefix") + file.name
+        # From here on git runs at the top of the tree, where `path` starts.
         self._folder = Path(os.fsdecode(top_level.stdout).removesuffix("\n"))
 
     def commit(self, message: str) -> None:
@@ -67,7 +59,7 @@ class Repository:
                 f"The party is saved, but not committed: git is in the middle of {operation}.",
                 "Finish that, and commit then. Aborting it may discard this change.",
             )
-        file = _pathspec(self._path)
+        file = _pathspec(self.path)
         self._run_commit_step("add", "--intent-to-add", "--", file)
         diff = self._run("diff", "--quiet", "--no-textconv", "--no-ext-diff", "HEAD", "--", file)
         if diff.returncode == 0:
@@ -149,7 +141,7 @@ class Repository:
 
     def _known_paths(self) -> Iterator[str]:
         """Yield the party file's path, and then those that it had before each `git mv`."""
-        yield self._path
+        yield self.path
         file = _pathspec(self._path_before_staged_move())
         history = self._text(
             "log", "--follow", "-z", "--name-only", "--format=", "--no-show-signature", "--", file
@@ -165,22 +157,15 @@ class Repository:
         old_paths = fields[1::3]
         new_paths = fields[2::3]
         moved_from = dict(zip(new_paths, old_paths, strict=True))
-        return moved_from.get(self._path, self._path)
+        return moved_from.get(self.path, self.path)
 
-    def register_merge_driver(self) -> None:
-        """Make git merge the party file with hp, in this clone alone."""
-        self._text("config", "--local", "merge.hp.name", "hp party files, field by field")
-        self._text("config", "--local", "merge.hp.driver", _driver_command())
+    def configure(self, key: str, value: str) -> None:
+        """Set one of git's settings, in this clone alone."""
+        self._text("config", "--local", key, value)
 
-        line = os.fsencode(f"{_attribute_pattern(self._path)} merge=hp")
-        attributes = self._folder / self._text("rev-parse", "--git-path", "info/attributes")
-        attributes.parent.mkdir(exist_ok=True)
-        lines = []
-        if attributes.exists():
-            lines = attributes.read_bytes().splitlines()
-        if line not in lines:
-            lines.append(line)
-            attributes.write_bytes(b"\n".join(lines) + b"\n")
+    def own_file(self, name: str) -> Path:
+        """Return the path of a file in git's own folder, such as `info/attributes`."""
+        return self._folder / self._text("rev-parse", "--git-path", name)
 
     def _text(self, *arguments: str, error: type[HpError] = BadInput) -> str:
         """Return git's output as text, without its last line end. Raise `error` if git fails."""
@@ -224,25 +209,6 @@ class Repository:
 def _pathspec(path: str) -> str:
     """Return an argument that git takes as this very path, and not as a pattern."""
     return f":(literal){path}"
-
-
-def _driver_command() -> str:
-    """Return the shell command by which git merges a party file."""
-    # It has hp's full path, because git may be run by a program whose PATH has no hp.
-    beside_python = shutil.which("hp", path=Path(sys.executable).parent)
-    program = beside_python or shutil.which("hp") or "hp"
-    quoted = shlex.quote(Path(program).as_posix())
-    return _DRIVER.format(program=quoted.replace("%", "%%"))
-
-
-def _attribute_pattern(path: str) -> str:
-    """Return the pattern that matches this path alone in git's attributes file."""
-    pattern = re.sub(r"[*?\[\\]", r"\\\g<0>", f"/{path}")
-    needs_quotes = re.search(r'[\s"]', pattern)
-    if not needs_quotes:
-        return pattern
-    escaped = re.sub(r'["\\]', r"\\\g<0>", pattern).replace("\n", "\\n")
-    return f'"{escaped}"'
 
 
 def _environment() -> dict[str, str]:

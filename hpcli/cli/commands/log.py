@@ -1,0 +1,229 @@
+"""Commands that read the log."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+from typer import Argument, Option
+
+from hpcli.cli.actions import Chore, Options
+from hpcli.cli.parameters import LeftOut, Players, complete_names
+from hpcli.cli.phrases.names import read_names, without
+from hpcli.cli.questions import read_party
+from hpcli.display.report import Report
+from hpcli.rules.errors import BadInput
+from hpcli.rules.model.party import Creature, Party, keys_of
+from hpcli.rules.names.targets import find
+from hpcli.rules.reports import story
+from hpcli.rules.reports.players import for_players
+from hpcli.rules.reports.story import Step
+from hpcli.storage import partyfile
+from hpcli.storage.history.journal import Journal
+
+if TYPE_CHECKING:
+    from hpcli.display.terminal import Screen
+
+
+About = Annotated[
+    list[str] | None,
+    Argument(metavar="[NAME...]", help="Only what befell them.", autocompletion=complete_names),
+]
+Markdown = Annotated[bool, Option("--markdown", help="A recap to commit or share.")]
+Session = Annotated[
+    str | None, Option("--session", metavar="N", help="Only that session, or the last.")
+]
+Day = Annotated[int | None, Option("--day", metavar="N", help="Only that day of the game.")]
+Last = Annotated[
+    int | None,
+    Option("--last", metavar="N", min=1, max=1_000_000, help="Only the last N commands."),
+]
+Out = Annotated[
+    str | None, Option("--out", metavar="FILE", help="Write it to a file, without colour.")
+]
+
+
+def log(
+    names: About = None,
+    markdown: Markdown = False,
+    chart: Annotated[bool, Option("--chart", help="Draw each hero's HP over time.")] = False,
+    players: Players = False,
+    session: Session = None,
+    day: Day = None,
+    last: Last = None,
+    out: Out = None,
+    but: LeftOut = None,
+) -> Chore:
+    """Show what has happened.
+
+    Example:
+      hp log marcus
+      hp log --session last --markdown
+    """
+    if markdown and chart:
+        raise BadInput("The chart is for the terminal.", "Give --markdown or --chart, not both.")
+    if last and session:
+        raise BadInput(
+            "--last and --session each choose a stretch of the log.", "Give one of them."
+        )
+    request = _LogRequest(
+        names=names or [],
+        but=but or [],
+        session=session,
+        day=day,
+        last=last,
+        players=players,
+        markdown=markdown,
+        chart=chart,
+    )
+    if out is not None:
+        return Chore(partial(_write_log, request, out))
+    return Chore(partial(_show_log, request))
+
+
+def recap(
+    names: About = None,
+    session: Session = None,
+    day: Day = None,
+    last: Last = None,
+    out: Out = None,
+    but: LeftOut = None,
+    players: Annotated[bool, Option("--players", hidden=True)] = True,
+    markdown: Annotated[bool, Option("--markdown", hidden=True)] = True,
+) -> Chore:
+    """Tell the last session in Markdown, with no secret in it.
+
+    It is short for `hp log --session last --players --markdown`.
+
+    Example:
+      hp recap
+      hp recap marcus --out recap.md
+    """
+    if session is None and day is None and last is None:
+        session = "last"
+    return log(
+        names, markdown=True, players=True, session=session, day=day, last=last, out=out, but=but
+    )
+
+
+class _LogRequest(NamedTuple):
+    """The arguments and options of `hp log`."""
+
+    names: list[str]
+    but: list[str]
+    session: str | None
+    day: int | None
+    last: int | None
+    players: bool
+    markdown: bool
+    chart: bool
+
+
+def _write_log(request: _LogRequest, file_name: str, options: Options) -> Report:
+    """Write what `hp log` would show to a file, and return the report that says so."""
+    from hpcli.cli.out_file import write_report
+
+    title = "the log"
+    if request.markdown:
+        title = "the recap"
+    elif request.chart:
+        title = "the chart"
+    return write_report(_show_log(request, options), file_name, options, title=title)
+
+
+def _show_log(request: _LogRequest, options: Options) -> Report:
+    """Return the report of `hp log`: the list of what happened, a chart or a recap."""
+    from hpcli.display import log as display
+    from hpcli.rules.reports.recap import Recap
+
+    party = read_party(options, players=request.players)
+    journal = Journal(partyfile.locate(options.file))
+    read_steps = _step_reader(request, journal, party)
+    if request.players:
+        party = for_players(party)
+
+    steps = read_steps()
+    tallies = []
+    if request.names or request.but or request.chart or request.markdown:
+        everybody = story.with_former_members(party, read_steps())
+        subjects = _find_subjects(request, everybody)
+        if request.names or request.but:
+            steps = story.steps_about(steps, set(keys_of(subjects)))
+        if request.chart or request.markdown:
+            with_hp = [creature for creature in subjects if creature.shows_hp]
+            tallies = story.tallies(read_steps(), with_hp)
+
+    def draw(screen: "Screen") -> None:
+        if request.chart:
+            display.draw_chart(screen, tallies)
+        else:
+            display.draw_log(screen, steps)
+
+    # `steps` can be read only once, so the recap leaves them alone if the JSON will need them.
+    recap = None
+    if request.markdown and not options.json:
+        title = party.name or "The story so far"
+        recap = display.markdown(title, Recap(party, steps).chapters, tallies)
+    return Report(
+        party=party,
+        views=[draw],
+        table=False,
+        text=recap,
+        data=lambda: {"log": display.log_json(steps)},
+    )
+
+
+def _step_reader(
+    request: _LogRequest, journal: Journal, party: Party
+) -> Callable[[], Iterator[Step]]:
+    """Return a function that reads the steps of the stretch asked for, censored for `--players`.
+
+    Each call reads the journal anew, so that a long log is never held in memory.
+    """
+    from hpcli.rules.reports.censor import Censor
+
+    read_story = journal.story(request.last)
+    session_number = _parse_session(request.session, journal)
+    censor = None
+    if request.players:
+        # What is still secret depends on the whole story, however little of it is shown.
+        read_whole_story = journal.story() if request.last else read_story
+        censor = Censor(party, read_whole_story())
+
+    def read_steps() -> Iterator[Step]:
+        steps = read_story()
+        if session_number is not None:
+            steps = story.in_session(steps, session_number)
+        if request.day is not None:
+            steps = (step for step in steps if step.day == request.day)
+        if censor is not None:
+            steps = censor.steps(steps)
+        return steps
+
+    return read_steps
+
+
+def _find_subjects(request: _LogRequest, party: Party) -> Sequence[Creature]:
+    """Return whom the log is about: those named, or else the heroes, without `--except`."""
+    names = read_names(party, request.names)
+    if not names:
+        for key, creature in party.creatures.items():
+            if creature.role_in_force == "hero" and not creature.away:
+                names.append(key)
+    return find(party, without(names, request.but), dead=True)
+
+
+def _parse_session(value: str | None, journal: Journal) -> int | None:
+    """Return the number of the session that `--session` names, or None if it is not given."""
+    if value is None:
+        return None
+    latest = journal.last_session()
+    if value.lower() == "last":
+        return latest
+    if re.fullmatch(r"[0-9]{1,9}", value) and int(value) <= latest:
+        return int(value)
+
+    cause = f"The log has no session {value!r}."
+    if latest:
+        raise BadInput(cause, f"Give last, or a number up to {latest}.")
+    raise BadInput(cause, "`hp session` starts the first.")
