@@ -12,7 +12,10 @@ from hpcli.display.text import escape_controls
 from hpcli.rules.errors import Message
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event
-from hpcli.rules.reports.story import Step, headline, record_step, with_session_numbers
+from hpcli.rules.reports.recording import record_step
+from hpcli.rules.reports.steps import Step
+from hpcli.rules.reports.story import headline
+from hpcli.rules.reports.writing import with_notices_of_secrets, with_session_numbers
 from hpcli.rules.sheets.formats import upgraded
 from hpcli.storage import disk, partyfile
 from hpcli.storage.history.excerpts import cut_excerpts
@@ -109,6 +112,7 @@ class Playthrough:
         outcome = action.play(self.party, self._dice)
         outcome = upgraded(self.party, outcome)
         outcome = with_session_numbers(outcome, lambda: next(self._session_numbers))
+        outcome = with_notices_of_secrets(self.party, outcome)
         self._events += outcome.events
         self._steps.append(record_step(self.party, outcome))
         self.party = outcome.party

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from hpcli.rules.reports.recap import Chapter
-from hpcli.rules.reports.story import Snapshot, Step, Tally
+from hpcli.rules.reports.steps import Snapshot, Step
+from hpcli.rules.reports.story import Tally
 from hpcli.rules.words import count
 
 from .data import events_json
@@ -27,6 +28,9 @@ _WIDEST_CHART_COLUMN = 3
 
 # Punctuation that Markdown reads, a list's or heading's mark, and the colon of an emoji or a link.
 _MARKDOWN_SYNTAX = r"[\\`*_\[\]<>|#~&$]|^[-+=]|:(?=\w+:|//)"
+_OBSIDIAN_SYNTAX = r"\^|%(?=%)|(?<=%)%|=(?==)|(?<==)="  # a block's id, a comment, a highlight
+_DISCORD_CALL = r"@(?=everyone|here)"
+_ZERO_WIDTH_SPACE = "\u200b"
 _MARKDOWN_LIST_NUMBER = r"^(\d+)([.)])"
 
 
@@ -118,7 +122,8 @@ def _describe_closest_call(snapshot: Snapshot | None) -> str:
 def _escape_markdown(text: str) -> str:
     """Return the text as one line, with a backslash before whatever Markdown would interpret."""
     text = escape_controls(text).strip()
-    text = re.sub(_MARKDOWN_SYNTAX, r"\\\g<0>", text)
+    text = re.sub(f"{_MARKDOWN_SYNTAX}|{_OBSIDIAN_SYNTAX}", r"\\\g<0>", text)
+    text = re.sub(_DISCORD_CALL, f"@{_ZERO_WIDTH_SPACE}", text)  # a backslash would not stop it
     return re.sub(_MARKDOWN_LIST_NUMBER, r"\1\\\2", text)
 
 

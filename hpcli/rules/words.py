@@ -21,6 +21,12 @@ _UNDECOMPOSED = {
     "þ": "th",
 }
 
+# Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese; and Korean, which joins its particles.
+_SPACELESS = (
+    "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
+    "\uff66-\uff9f\U00020000-\U0003ffff]"
+)
+
 
 def lower(word: str) -> str:
     """Return the lower-case spelling under which a condition, damage type or counter is stored."""
@@ -99,14 +105,24 @@ def lookup_noun(word: str, choices: Collection[str]) -> str | None:
 
 
 def mentions(text: str, name: str) -> bool:
-    """Return whether free text contains a name or its plural, as whole words."""
-    singular = plain_slug(name)
+    """Return whether free text contains a name or its plural, as whole words.
+
+    In a script that has no spaces, each character counts as a word.
+    """
+    singular = plain_slug(_spaced(name))
     if not singular:
         return False
     # With a hyphen at each end, only whole words can match.
-    padded_text = f"-{plain_slug(text)}-"
+    padded_text = f"-{plain_slug(_spaced(text))}-"
     forms = (singular, *plurals(singular))
     return any(f"-{form}-" in padded_text for form in forms)
+
+
+def _spaced(text: str) -> str:
+    """Return the text with spaces around each character of a script that has none."""
+    if text.isascii():
+        return text
+    return re.sub(_SPACELESS, r" \g<0> ", unicodedata.normalize("NFC", text))
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:

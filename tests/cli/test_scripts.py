@@ -109,6 +109,6 @@ def test_the_campaign_makefile_under_make_j(repo):
     recap = Path("recap.md").read_text(encoding="utf-8")
     assert "Avery takes" in recap
     assert "Wren takes" in recap
-    assert "Marcus is Fatigued" in recap
+    assert "Marcus is Fatigued" in repo("log")
     assert "Day 2 begins" in recap
     assert git("status", "--short", "party.toml") == ""

@@ -11,15 +11,15 @@ from hpcli.cli.actions import Chore, Options
 from hpcli.cli.parameters import LeftOut, Players, complete_names
 from hpcli.cli.phrases.names import read_names, without
 from hpcli.cli.questions import read_party
+from hpcli.cli.stories import Story, commands_holding, open_story
 from hpcli.display.report import Report
 from hpcli.rules.errors import BadInput
 from hpcli.rules.model.party import Creature, Party, keys_of
 from hpcli.rules.names.targets import find
 from hpcli.rules.reports import story
 from hpcli.rules.reports.players import for_players
-from hpcli.rules.reports.story import Step
+from hpcli.rules.reports.steps import Step
 from hpcli.storage import partyfile
-from hpcli.storage.history.journal import Journal
 
 if TYPE_CHECKING:
     from hpcli.display.terminal import Screen
@@ -134,21 +134,23 @@ def _write_log(request: _LogRequest, file_name: str, options: Options) -> Report
 def _show_log(request: _LogRequest, options: Options) -> Report:
     """Return the report of `hp log`: the list of what happened, a chart or a recap."""
     from hpcli.display import log as display
-    from hpcli.rules.reports.recap import Recap
+    from hpcli.rules.reports.recap import recap as recap_chapters
 
     party = read_party(options, players=request.players)
-    journal = Journal(partyfile.locate(options.file))
-    read_steps = _step_reader(request, journal, party)
+    source = open_story(partyfile.locate(options.file))
+    read_steps = _step_reader(request, source)
     if request.players:
         party = for_players(party)
 
     steps = read_steps()
     tallies = []
+    only = None
     if request.names or request.but or request.chart or request.markdown:
         everybody = story.with_former_members(party, read_steps())
         subjects = _find_subjects(request, everybody)
         if request.names or request.but:
-            steps = story.steps_about(steps, set(keys_of(subjects)))
+            only = set(keys_of(subjects))
+            steps = story.steps_about(steps, only)
         if request.chart or request.markdown:
             with_hp = [creature for creature in subjects if creature.shows_hp]
             tallies = story.tallies(read_steps(), with_hp)
@@ -159,11 +161,10 @@ def _show_log(request: _LogRequest, options: Options) -> Report:
         else:
             display.draw_log(screen, steps)
 
-    # `steps` can be read only once, so the recap leaves them alone if the JSON will need them.
     recap = None
     if request.markdown and not options.json:
         title = party.name or "The story so far"
-        recap = display.markdown(title, Recap(party, steps).chapters, tallies)
+        recap = display.markdown(title, recap_chapters(party, read_steps(), only), tallies)
     return Report(
         party=party,
         views=[draw],
@@ -173,31 +174,22 @@ def _show_log(request: _LogRequest, options: Options) -> Report:
     )
 
 
-def _step_reader(
-    request: _LogRequest, journal: Journal, party: Party
-) -> Callable[[], Iterator[Step]]:
-    """Return a function that reads the steps of the stretch asked for, censored for `--players`.
+def _step_reader(request: _LogRequest, source: Story) -> Callable[[], Iterator[Step]]:
+    """Return a function that reads the steps of the stretch asked for, or the players' versions.
 
-    Each call reads the journal anew, so that a long log is never held in memory.
+    Each call reads them anew, so that a long log is never held in memory.
     """
-    from hpcli.rules.reports.censor import Censor
-
-    read_story = journal.story(request.last)
-    session_number = _parse_session(request.session, journal)
-    censor = None
-    if request.players:
-        # What is still secret depends on the whole story, however little of it is shown.
-        read_whole_story = journal.story() if request.last else read_story
-        censor = Censor(party, read_whole_story())
+    last = request.last
+    if last and request.players:
+        last = commands_holding(source, last)
+    read_story = source.story(last, _parse_session(request.session, source))
 
     def read_steps() -> Iterator[Step]:
         steps = read_story()
-        if session_number is not None:
-            steps = story.in_session(steps, session_number)
         if request.day is not None:
             steps = (step for step in steps if step.day == request.day)
-        if censor is not None:
-            steps = censor.steps(steps)
+        if request.players:
+            steps = story.steps_for_players(steps)
         return steps
 
     return read_steps
@@ -213,11 +205,11 @@ def _find_subjects(request: _LogRequest, party: Party) -> Sequence[Creature]:
     return find(party, without(names, request.but), dead=True)
 
 
-def _parse_session(value: str | None, journal: Journal) -> int | None:
+def _parse_session(value: str | None, source: Story) -> int | None:
     """Return the number of the session that `--session` names, or None if it is not given."""
     if value is None:
         return None
-    latest = journal.last_session()
+    latest = source.last_session()
     if value.lower() == "last":
         return latest
     if re.fullmatch(r"[0-9]{1,9}", value) and int(value) <= latest:

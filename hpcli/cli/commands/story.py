@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from hpcli.cli.actions import Move, move
-from hpcli.rules.reports import story
+from hpcli.rules.reports import writing
 
 
 def session(
@@ -16,7 +16,7 @@ def session(
     Example:
       hp session The drowned crypt
     """
-    return move(story.begin_session, " ".join(title or ()))
+    return move(writing.begin_session, " ".join(title or ()))
 
 
 def note(
@@ -29,4 +29,4 @@ def note(
       hp note The ferryman wants his song
       hp note --secret He is a ghoul
     """
-    return move(story.write_note, " ".join(words), secret=secret)
+    return move(writing.write_note, " ".join(words), secret=secret)

@@ -39,6 +39,9 @@ Refill = Literal["turn", "breath", "recoup", "rest", "day", "never"]
 Recharge = NewType("Recharge", str)  # the faces of a d6 that refill a counter, such as "5-6"
 Moment = Literal["turn", "hit", "bloodied", "down"]
 
+# Keys of the user's own that most tables use for what a character has won.
+REWARDS = ("xp", "exp", "experience", "gold", "gp", "silver", "coins", "treasure")
+
 EXCEPTIONS_FORMAT = 2  # the first format in which a slash in a defence means "except"
 
 
@@ -126,6 +129,13 @@ class Condition(NamedTuple):
     def is_daily(self) -> bool:
         """Whether it hurts or heals as each day starts, and not as each turn does."""
         return self.every == "day" and (self.damage is not None or self.heals is not None)
+
+    @property
+    def is_lasting(self) -> bool:
+        """Whether it is more than a passing state of a fight, such as being Prone."""
+        if self.turns is not None or self.awaited:
+            return False
+        return bool(self.fatigue) or set(self.ends or ()) <= {"magic"}
 
     def is_ended_by(self, cure: Cure) -> bool:
         return self.ends is not None and cure in self.ends

@@ -58,8 +58,13 @@ class Event(NamedTuple):
     subject: str = ""
     predicate: str = ""
     # What was gained or changed, without the sentence around it: a mutation, or "hp 3 -> 5".
-    # For damage or healing, it is the condition that caused it.
+    # For damage it is the type, for healing where that came from, and for a level the new one.
     detail: str = ""
+    # The name of the condition, counter, field, supply or timer that it is about, or is caused by.
+    topic: str = ""
+    secret_topic: bool = False  # the players may know what happened, but not the topic
+    change: int = 0  # what that field or supply gained; for a condition or a fight, 1 or -1
+    lasting: bool = False  # the condition is one that outlasts a fight
 
 
 class Facts(TypedDict, total=False):
@@ -72,6 +77,10 @@ class Facts(TypedDict, total=False):
     hint: Hint | None
     secret: bool
     detail: str
+    topic: str
+    secret_topic: bool
+    change: int
+    lasting: bool
 
 
 def new_event(
@@ -102,6 +111,10 @@ def new_event(
         subject=subject,
         predicate=predicate,
         detail=facts.get("detail", ""),
+        topic=facts.get("topic", ""),
+        secret_topic=facts.get("secret_topic", False),
+        change=facts.get("change", 0),
+        lasting=facts.get("lasting", False),
     )
 
 
@@ -111,6 +124,7 @@ class Source(NamedTuple):
     text: str = ""  # words for the sentence, with a leading space: " from Burning (1d4 [3] = 3)"
     roll: Roll | None = None
     about: tuple[str, ...] = ()  # the keys of the creatures that the text mentions
+    origin: str = ""  # those words alone, unless it is a condition: "the meal"
     condition: str = ""  # the name of the condition that it is, if it is one
     secret: bool = False  # the players may not know of it
 
@@ -123,13 +137,23 @@ def source_from(origin: str, roll: Roll | None = None, about: tuple[str, ...] = 
     text = f" from {origin}"
     if roll and roll.amount.has_dice:
         text += f" ({roll})"
-    return Source(text=text, roll=roll, about=about)
+    return Source(text=text, roll=roll, about=about, origin=origin)
 
 
 def source_from_condition(condition: Condition, roll: Roll) -> Source:
     """Return the source for the damage or healing of a condition that is in force."""
-    name = capital(condition.name)
-    return source_from(name, roll)._replace(condition=name, secret=bool(condition.secret))
+    source = source_from(capital(condition.name), roll)
+    return source._replace(origin="", condition=condition.name, secret=bool(condition.secret))
+
+
+def condition_facts(condition: Condition, change: int) -> Facts:
+    """Return the facts for a condition in force that begins, with a `change` of 1, or ends."""
+    return Facts(
+        topic=condition.name,
+        change=change,
+        lasting=condition.is_lasting,
+        secret=bool(condition.secret),
+    )
 
 
 def event_roll(roll: Roll | None) -> EventRoll | None:

@@ -21,7 +21,7 @@ from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, cause_of_death, state
 from hpcli.rules.words import capital, count
 
-from .events import Event, EventKind, Facts, new_event, reminder_event
+from .events import Event, EventKind, Facts, condition_facts, new_event, reminder_event
 
 P = ParamSpec("P")
 _PARTY_AND_DICE = [
@@ -264,7 +264,7 @@ class Scene:
             terms = in_force(self.rules, condition)
             if ends(terms):
                 predicate = f"is no longer {capital(condition.name)}{when}."
-                self.tell_of("condition", creature, predicate, secret=bool(terms.secret))
+                self.tell_of("condition", creature, predicate, **condition_facts(terms, change=-1))
             else:
                 kept.append(condition)
         if len(kept) == len(creature.conditions):

@@ -1,15 +1,47 @@
-"""The party as the players may see it."""
+"""The party as the players may see it, built from lists of the fields that may be shown.
 
-from collections.abc import Mapping
+A field that is in no list here stays at its default, so a new one is private until it is listed.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model import order
+from hpcli.rules.model.clock import Timer
 from hpcli.rules.model.conditions import with_house_terms
-from hpcli.rules.model.party import Condition, Creature, Fight, Party
+from hpcli.rules.model.party import REWARDS, Condition, Creature, Fight, Layout, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, state
+from hpcli.rules.play.harm.damage_types import Defence
+from hpcli.rules.schema.kinds import FORMAT
+from hpcli.rules.words import fold, lookup
 
-from .secrets import HiddenNames
+from .secrets import HiddenNames, is_in_sight, is_standard_word, players_keys
+
+R = TypeVar("R", bound=NamedTuple)
+T = TypeVar("T")
+
+# These are shown as they are. Those that hold keys or free text are added in `_View`.
+_OF_THE_PARTY = ("name", "clock")
+_OF_THE_RULES = (
+    "system", "life_points", "dying_at", "death", "breath", "recoup", "rest", "meal", "speech",
+    "slap", "drink", "potion", "damage", "fight", "recoveries",
+)  # fmt: skip
+_OF_A_FIGHT = ("round", "sides", "reroll")
+_OF_A_TIMER = ("until", "repeat", "chance")
+_OF_A_FOE = ("foe", "name", "role")
+_OF_A_FRIEND = (
+    "name", "role", "away", "level", "hit_die", "cha", "awr", "acts_at", "hp", "max_hp", "lp",
+    "max_lp", "sp", "max_sp", "shield", "death_points", "used_today", "dead", "slap_pending",
+    "pounds_gained",
+)  # fmt: skip
+_OF_A_FOES_CONDITION = ("name", "level")
+_OF_A_FRIENDS_CONDITION = (
+    "name", "level", "damage", "heals", "stopped", "every", "death_points", "max_hp", "no_healing",
+    "disables", "fatigue", "turns", "until", "until_rest", "ends",
+)  # fmt: skip
+_DEFENCES = ("immune", "resist", "vulnerable", "affinity")
 
 # A foe's real HP are replaced by these, which leave it in the same state.
 _STAND_IN_MAX_HP = 2
@@ -17,104 +49,171 @@ _STAND_IN_HP: dict[State, int] = {"well": 2, "bloodied": 1, "dead": 0}
 
 
 def for_players(party: Party) -> Party:
-    """Return the party without any trace of hidden creatures and timers, or of a foe's numbers."""
-    hidden = [creature for creature in party.creatures.values() if _is_out_of_sight(creature)]
-    visible = [creature for creature in party.creatures.values() if not _is_out_of_sight(creature)]
-    hidden_keys = {creature.key for creature in hidden}
-    hidden_names = HiddenNames(
-        hidden=[creature.name for creature in hidden if creature.hidden],
-        seen=[creature.name for creature in visible],
-    )
+    """Return the party with only what the players may know."""
+    return _View(party).party()
 
-    creatures = {}
-    for creature in visible:
-        creature = _without_secret_conditions(party.rules, creature)
+
+def open_conditions(rules: Rules, creature: Creature, hidden_names: HiddenNames) -> list[Condition]:
+    """Return the conditions that the players may know of, with the party's own terms filled in."""
+    conditions = [with_house_terms(rules, condition) for condition in creature.conditions]
+    return [one for one in conditions if not one.secret and hidden_names.allow(one.name)]
+
+
+def is_open_key(party: Party, key: str) -> bool:
+    """Return whether the players may see a key of the user's own: a column, or a reward."""
+    if fold(key) == "notes":
+        return False
+    return fold(key) in REWARDS or lookup(key, party.table.columns) is not None
+
+
+def _only(record: R, fields: Iterable[str], blank: R, **others: Any) -> R:
+    """Return the `blank` record with these fields of another, and with any further values."""
+    return blank._replace(**{name: getattr(record, name) for name in fields}, **others)
+
+
+class _View:
+    """Builds the players' party from the game master's."""
+
+    def __init__(self, party: Party) -> None:
+        self._party = party
+        self._in_sight = [one for one in party.creatures.values() if is_in_sight(one)]
+        self._keys = players_keys(self._in_sight)
+        self._hidden_names = HiddenNames.of(party)
+        self._groups: dict[str, str] = {}  # each is named after its first member
+
+    def party(self) -> Party:
+        """Return the players' party. Its format is always the latest, as a secret can raise it."""
+        party = self._party
+        creatures = {self._keys[one.key]: self._creature(one) for one in self._in_sight}
+
+        timers = {}
+        for name, timer in self._named(party.timers).items():
+            if not timer.hidden:
+                timers[name] = _only(timer, _OF_A_TIMER, Timer())
+
+        columns = []
+        for column in party.table.columns:
+            if any(lookup(column, creature.own) for creature in creatures.values()):
+                columns.append(column)
+
+        return _only(
+            party,
+            _OF_THE_PARTY,
+            Party(format=FORMAT),
+            rules=_only(party.rules, _OF_THE_RULES, Rules()),
+            creatures=FrozenMap(creatures),
+            fight=self._fight(party.fight, creatures) if party.fight else None,
+            table=Layout(columns=tuple(columns)),
+            supplies=self._named(party.supplies),
+            timers=FrozenMap(timers),
+        )
+
+    def _named(self, table: Mapping[str, T]) -> FrozenMap[T]:
+        """Return a table without the entries whose names would give somebody away."""
+        return FrozenMap(
+            {name: one for name, one in table.items() if self._hidden_names.allow(name)}
+        )
+
+    def _key(self, key: str | None) -> str | None:
+        """Return the players' key for a creature, or None if they know of no such creature."""
+        return self._keys.get(key or "")
+
+    def _creature(self, creature: Creature) -> Creature:
+        """Return a creature as the players see it. `group` only says who shares a turn."""
+        key = self._keys[creature.key]
+        group = None
+        if creature.group:
+            group = self._groups.setdefault(creature.group, key)
+        blank = Creature(key=key, group=group, summoned_by=self._key(creature.summoned_by))
+        conditions = open_conditions(self._party.rules, creature, self._hidden_names)
         if creature.nature.secret:
-            shown = _without_numbers(party.rules, creature)
-        else:
-            shown = _without_links_to_hidden(creature, hidden_keys)
-        creatures[creature.key] = _without_revealing_conditions(shown, hidden_names)
+            return self._foe(creature, blank, conditions)
+        return self._friend(creature, blank, conditions)
 
-    fight = party.fight
-    if fight:
-        fight = _fight_for_players(party, fight, creatures)
+    def _foe(self, foe: Creature, blank: Creature, conditions: list[Condition]) -> Creature:
+        """Return a stand-in for a foe, with its name, state and conditions but no numbers."""
+        return _only(
+            foe,
+            _OF_A_FOE,
+            blank,
+            veiled=True,
+            acts_at=0 if foe.nature.is_marker and foe.acts_at is not None else None,
+            hp=_STAND_IN_HP[state(self._party.rules, foe)],
+            max_hp=_STAND_IN_MAX_HP,
+            conditions=tuple(_only(one, _OF_A_FOES_CONDITION, Condition()) for one in conditions),
+        )
 
-    timers = {}
-    for name, timer in party.timers.items():
-        if not timer.hidden and not hidden_names.appear_in(name):
-            timers[name] = timer
-    rules = party.rules._replace(conditions=FrozenMap())
-    return party._replace(
-        rules=rules, creatures=FrozenMap(creatures), fight=fight, timers=FrozenMap(timers)
-    )
+    def _friend(self, friend: Creature, blank: Creature, conditions: list[Condition]) -> Creature:
+        """Return a member of the party, without the game master's notes and reminders."""
+        own = {}
+        for key, value in self._named(friend.own).items():
+            if is_open_key(self._party, key) and self._hidden_names.allow(str(value)):
+                own[key] = value
+        absorb = {type: points for type, points in friend.absorb.items() if is_standard_word(type)}
+        defences = {name: _standard_words(getattr(friend, name)) for name in _DEFENCES}
+
+        shown = _only(
+            friend,
+            _OF_A_FRIEND,
+            blank,
+            conditions=tuple(map(self._friends_condition, conditions)),
+            counters=self._named(friend.counters),
+            mutations=tuple(filter(self._hidden_names.allow, friend.mutations)),
+            slap_by=self._key(friend.slap_by),
+            own=FrozenMap(own),
+            absorb=FrozenMap(absorb),
+            reduction=_without_exceptions(friend.reduction),
+            threshold=_without_exceptions(friend.threshold),
+            **defences,
+        )
+        # A secret condition may have raised the maximum.
+        return shown._replace(hp=min(shown.hp, shown.full_hp))
+
+    def _friends_condition(self, condition: Condition) -> Condition:
+        """Return a condition with its effects and its end, but not with what follows it."""
+        means = condition.means
+        until_end = self._key(condition.until_end)
+        return _only(
+            condition,
+            _OF_A_FRIENDS_CONDITION,
+            Condition(),
+            type=condition.type if is_standard_word(condition.type or "") else None,
+            unless=_standard_words(condition.unless or ()) or None,
+            until_start=self._key(condition.until_start),
+            until_end=until_end,
+            ending=condition.ending if until_end else None,
+            means=means if means and self._hidden_names.allow(means) else None,
+        )
+
+    def _fight(self, fight: Fight, shown: Mapping[str, Creature]) -> Fight:
+        """Return the fight with no foe's initiative, and no turn while a hidden foe acts."""
+
+        def seen(keys: Iterable[str] | None) -> tuple[str, ...]:
+            return tuple(self._keys[key] for key in keys or () if key in self._keys)
+
+        acting = seen(order.acting_keys(self._party.creatures, fight))
+        initiative = {}
+        for key in fight.order:
+            if key in fight.initiative and key in self._keys and not shown[self._keys[key]].veiled:
+                initiative[self._keys[key]] = fight.initiative[key]
+        return _only(
+            fight,
+            _OF_A_FIGHT,
+            Fight(),
+            turn=acting[0] if acting else "",
+            order=seen(fight.order),
+            waiting=seen(order.waiting(self._party.creatures, fight)),
+            surprised=seen(fight.surprised) or None,
+            delayed=seen(fight.delayed) or None,
+            initiative=FrozenMap(initiative),
+        )
 
 
-def _is_out_of_sight(creature: Creature) -> bool:
-    return creature.hidden or (creature.foe and creature.away)
+def _standard_words(words: Iterable[str]) -> tuple[str, ...]:
+    """Return the words that are not the user's own. A defence with exceptions counts as one."""
+    return tuple(filter(is_standard_word, words))
 
 
-def _without_secret_conditions(rules: Rules, creature: Creature) -> Creature:
-    """Return the creature with only its open conditions, and those without what follows them."""
-    conditions = []
-    for stored in creature.conditions:
-        condition = with_house_terms(rules, stored)
-        if not condition.secret:
-            conditions.append(condition._replace(then=None, when_hit=None, secret=None))
-    creature = creature._replace(conditions=tuple(conditions))
-    return creature._replace(hp=min(creature.hp, creature.full_hp))
-
-
-def _fight_for_players(party: Party, fight: Fight, visible: Mapping[str, Creature]) -> Fight:
-    """Return the fight as the players see it, with no current turn while a hidden foe acts.
-
-    It has only the visible creatures in its order, and no foe's initiative roll.
-    """
-    acting = [key for key in order.acting_keys(party.creatures, fight) if key in visible]
-    turn = acting[0] if acting else ""
-    fight = order.keeping_only(fight, visible)
-    rolls = {key: roll for key, roll in fight.initiative.items() if not visible[key].veiled}
-    return fight._replace(turn=turn, acted=None, initiative=FrozenMap(rolls))
-
-
-def _without_numbers(rules: Rules, creature: Creature) -> Creature:
-    """Return a stand-in for a foe, with its name, state and conditions but none of its numbers.
-
-    It is built from scratch, so that a field which is added later is secret until it is named here.
-    """
-    conditions = tuple(
-        Condition(name=condition.name, level=condition.level) for condition in creature.conditions
-    )
-    return Creature(
-        key=creature.key,
-        foe=creature.foe,
-        veiled=True,
-        name=creature.name,
-        role=creature.role,
-        acts_at=None if creature.acts_at is None else 0,  # with `group`, it says who shares a turn
-        group=creature.group,
-        hp=_STAND_IN_HP[state(rules, creature)],
-        max_hp=_STAND_IN_MAX_HP,
-        conditions=conditions,
-    )
-
-
-def _without_links_to_hidden(creature: Creature, hidden_keys: set[str]) -> Creature:
-    """Return the creature without its reminders, or any field that holds a hidden one's key."""
-    conditions = []
-    for condition in creature.conditions:
-        if hidden_keys.intersection(condition.awaited):
-            condition = condition._replace(until_start=None, until_end=None, ending=None)
-        conditions.append(condition)
-    if creature.summoned_by in hidden_keys:
-        creature = creature._replace(summoned_by=None)
-    if creature.slap_by in hidden_keys:
-        creature = creature._replace(slap_by=None)
-    return creature._replace(conditions=tuple(conditions), remind=None)
-
-
-def _without_revealing_conditions(creature: Creature, hidden_names: HiddenNames) -> Creature:
-    """Return the creature without conditions that name a hidden one, like `grabbed by lurker`."""
-    conditions = tuple(
-        condition for condition in creature.conditions if not hidden_names.appear_in(condition.name)
-    )
-    return creature._replace(conditions=conditions)
+def _without_exceptions(points: int | str) -> int:
+    """Return the number of a defence such as "5/silver"."""
+    return int(Defence.parse(points).against)

@@ -1,24 +1,29 @@
-"""An evening in a page: the notes, each fight in a few lines, who fell and who saved them."""
+"""An evening in a page: the notes, each fight in a few lines, and what will last."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event, EventKind
-from hpcli.rules.words import count, list_names, listing
+from hpcli.rules.words import listing
 
-from .story import Step
+from .fight_summary import FightSummary
+from .players_story import describe_change
+from .steps import Step
 
 # The events that are copied into the recap: some always, and some only outside a fight.
-_ALWAYS: tuple[EventKind, ...] = ("memo", "mutation", "death", "revive", "away", "back")
-_BETWEEN_FIGHTS: tuple[EventKind, ...] = ("damage", "condition", "recovery", "speech", "add", "day")
+_ALWAYS: tuple[EventKind, ...] = ("memo", "death", "revive", "level")
+_BETWEEN_FIGHTS: tuple[EventKind, ...] = ("damage", "recovery", "speech", "day")
+# Comings and goings, each with the kind that it cancels.
+_CANCELS: dict[EventKind, EventKind] = {"away": "back", "back": "away", "remove": "add"}
 
 
 class Item:
-    """A line of the recap. A later step may add to its text."""
+    """A line of the recap. A later step may add to its text, or take it out by emptying it."""
 
-    def __init__(self, text: str, *, within_fight: bool = False) -> None:
+    def __init__(self, text: str, about: Iterable[str], *, within_fight: bool) -> None:
         self.text = text
+        self.about = set(about)  # the keys of those whom it concerns; none if that is everybody
         self.within_fight = within_fight
 
 
@@ -27,56 +32,36 @@ class Chapter(NamedTuple):
 
     title: str
     items: list[Item]
+    begins_session: bool = False
+    time: str | None = None  # the real time at which that began, if it is known
 
 
-class _FightSummary:
-    """The running totals of one fight, and the line of the recap that will report them."""
-
-    def __init__(self, item: Item) -> None:
-        self.item = item
-        self.rounds = 0
-        self.damage_taken = 0
-        # These two hold names by key.
-        self.foes: dict[str, str] = {}
-        self.slain: dict[str, str] = {}
-
-    def add_step(self, step: Step, foes: Mapping[str, str]) -> None:
-        """Add a step to the totals. `foes` has the names of the foes in that step, by key."""
-        self.rounds = max(self.rounds, step.round or 0)
-        markers = {secret.key for secret in step.secrets or () if secret.marker}
-        for key, name in foes.items():
-            if key not in markers:
-                self.foes[key] = name
-        for event in step.events:
-            if event.kind == "death" and event.who and event.who in foes:
-                self.slain[event.who] = foes[event.who]
-            elif event.kind == "damage" and event.who not in foes:
-                self.damage_taken += event.amount
-
-    def finish(self) -> None:
-        """Write the totals into the fight's line."""
-        opening = f"A fight of {count(self.rounds, 'round')}"
-        if self.foes:
-            opening += f" against {list_names(self.foes.values())}"
-        if not self.slain:
-            result = "No foe was slain"
-        elif len(self.slain) == len(self.foes):
-            result = "Every foe was slain"
-        else:
-            result = f"Slain: {list_names(self.slain.values())}"
-        damage = self.damage_taken or "no"
-        self.item.text = f"{opening}. {result}. The party took {damage} damage."
+def recap(party: Party, steps: Iterable[Step], only: set[str] | None = None) -> list[Chapter]:
+    """Return the chapters for some steps. With `only`, leave out the lines about others."""
+    chapters = []
+    for chapter in _Recap(party, steps).chapters:
+        items = []
+        for item in chapter.items:
+            is_wanted = only is None or not item.about or not item.about.isdisjoint(only)
+            if item.text and is_wanted:
+                items.append(item)
+        if items or chapter.begins_session:
+            chapters.append(chapter._replace(items=items))
+    return chapters
 
 
-class Recap:
+class _Recap:
     """Reads the steps of a story in order, and leaves a summary of them in `chapters`."""
 
     def __init__(self, party: Party, steps: Iterable[Step]) -> None:
         self.chapters: list[Chapter] = []
         self._names = {key: creature.name for key, creature in party.creatures.items()}
         self._chapter_day: int | None = None
-        self._fight: _FightSummary | None = None
+        self._fight: tuple[FightSummary, Item] | None = None
         self._falls: dict[str, Item] = {}  # for each of the dying, the line that says they fell
+        # The lines that may yet be cancelled, by the creature's key and the condition or the kind.
+        self._new_conditions: dict[tuple[str, str], Item] = {}
+        self._moves: dict[tuple[str, EventKind], Item] = {}
         for step in steps:
             self._read_step(step)
         self._end_fight()
@@ -85,85 +70,141 @@ class Recap:
         """Add a step to the fight that it is part of, and add lines for its notable events."""
         for snapshot in step.before + step.after:
             self._names[snapshot.key] = snapshot.name
-        if step.round is None or _starts_fight(step):
+        turning_points = [event.change for event in step.events if event.kind == "fight"]
+        begins_session = any(event.kind == "session" for event in step.events)
+        if step.round is None or 1 in turning_points or begins_session:
             self._end_fight()
-        if step.round is not None and not self._fight:
-            self._start_fight(step)
+        if step.round is not None and not self._fight and not begins_session:
+            # The fight's line comes before the lines for what happens in it.
+            self._fight = (FightSummary(), self._add_line(step, ""))
+
         foes = _foe_names(step)
         if self._fight:
-            self._fight.add_step(step, foes)
-        for event in step.events:
-            if event.who not in foes:
-                self._read_event(step, event)
+            self._fight[0].add_step(step, foes)
+        events = [event for event in step.events if event.who not in foes]
+        for event in events:
+            self._read_event(step, event)
+        self._read_gains(step, events)
+        if -1 in turning_points or any(event.kind == "day" for event in events):
+            self._new_conditions.clear()  # those that are left have lasted
 
     def _read_event(self, step: Step, event: Event) -> None:
         """Add to the recap what it says about one event, which is nothing for most."""
         key = event.who or ""
         if event.kind == "session":
-            self._start_chapter(step.day, session=event.text)
+            self._start_chapter(step, session=event.text)
         elif event.kind == "dying":
             when = f" in round {step.round}" if step.round else ""
-            self._falls[key] = self._add_line(step, f"{self._names[key]} fell{when}.")
+            self._falls[key] = self._add_line(step, f"{self._names[key]} fell{when}.", [key])
         elif event.kind == "recovered" and key in self._falls:
-            fall = self._falls.pop(key)
-            fall.text += f" {self._describe_rescue(step, key)}"
+            self._tell_rescue(step, key)
         elif event.kind == "mutation":
-            self._add_line(step, f"{self._names[key]} mutated: {event.detail}.")
+            self._add_line(step, f"{self._names[key]} mutated: {event.detail}.", [key])
+        elif event.kind == "condition":
+            self._read_condition(step, event)
+        elif event.kind == "add" or event.kind in _CANCELS:
+            self._read_move(step, event)
         elif event.kind in _ALWAYS or (event.kind in _BETWEEN_FIGHTS and not self._fight):
-            label = "Secret: " if event.secret else ""
-            self._add_line(step, label + event.text)
+            self._copy(step, event)
 
-    def _describe_rescue(self, step: Step, key: str) -> str:
-        """Return a sentence that says who got a dying character back up in this step."""
+    def _read_condition(self, step: Step, event: Event) -> None:
+        """Tell of a lasting condition, unless it ends before the fight or the day does."""
+        key = (event.who or "", event.topic)
+        passed = self._new_conditions.pop(key, None)
+        if passed:
+            passed.text = ""
+        if event.change > 0 and event.lasting:
+            self._new_conditions[key] = self._copy(step, event)
+        elif event.lasting and not passed:
+            self._copy(step, event)
+
+    def _read_move(self, step: Step, event: Event) -> None:
+        """Tell that somebody came or went, unless that cancels what they did earlier."""
+        cancelled = []
+        for key in event.about:
+            if event.kind in _CANCELS and (key, _CANCELS[event.kind]) in self._moves:
+                cancelled.append(self._moves.pop((key, _CANCELS[event.kind])))
+        for item in cancelled:
+            item.text = ""
+        if event.who and not cancelled:
+            self._moves[event.who, event.kind] = self._copy(step, event)
+
+    def _read_gains(self, step: Step, events: list[Event]) -> None:
+        """Tell what the supplies gained in a step, and what was gained on the sheets."""
+        found = []
+        winners: dict[str, list[str]] = {}
+        for event in events:
+            if event.kind == "supply" and event.change > 0:
+                found.append(f"{event.topic} +{event.change:,}")
+            elif event.kind == "set" and event.who and _is_a_gain(event):
+                winners.setdefault(describe_change(event), []).append(event.who)
+
+        if found:
+            self._add_line(step, f"Gained: {listing(found)}.")
+        for predicate, keys in winners.items():
+            who = listing(self._names[key] for key in keys)
+            subject = who if len(keys) == 1 else f"Each of {who}"
+            self._add_line(step, f"{subject} {predicate}.", keys)
+
+    def _tell_rescue(self, step: Step, key: str) -> None:
+        """Add to the line of somebody's fall who got them back up in this step."""
         involved: list[str] = []
         for event in step.events:
             helps_them = event.kind in ("heal", "slap") and event.who == key
             if helps_them or event.kind == "speech":
                 involved.extend(event.about)
-        helpers = []
-        for other in dict.fromkeys(involved):
-            if other != key and other in self._names:
-                helpers.append(self._names[other])
-        if helper_names := listing(helpers):
-            return f"{helper_names} got {self._names[key]} back up."
-        return f"{self._names[key]} got back up."
+        helpers = [one for one in dict.fromkeys(involved) if one != key and one in self._names]
 
-    def _add_line(self, step: Step, text: str) -> Item:
+        fall = self._falls.pop(key)
+        fall.about.update(helpers)
+        if helpers:
+            names = listing(self._names[helper] for helper in helpers)
+            fall.text += f" {names} got {self._names[key]} back up."
+        else:
+            fall.text += f" {self._names[key]} got back up."
+
+    def _copy(self, step: Step, event: Event) -> Item:
+        """Add an event's own sentence as a line. A note concerns only those whom it names."""
+        label = "Secret: " if event.secret else ""
+        about = event.about
+        if event.kind == "memo" and not about:
+            about = ("",)  # nobody has this key
+        return self._add_line(step, label + event.text, about)
+
+    def _add_line(self, step: Step, text: str, about: Iterable[str] = ()) -> Item:
         """Add a line and return it. A new day starts a new chapter, except during a fight."""
         if not self._fight and step.day != self._chapter_day:
-            self._start_chapter(step.day)
-        item = Item(text, within_fight=self._fight is not None)
+            self._start_chapter(step)
+        item = Item(text, about, within_fight=self._fight is not None)
         self.chapters[-1].items.append(item)
         return item
 
-    def _start_chapter(self, day: int, session: str = "") -> None:
-        title = f"{session} (day {day})" if session else f"Day {day}"
-        self.chapters.append(Chapter(title=title, items=[]))
-        self._chapter_day = day
-
-    def _start_fight(self, step: Step) -> None:
-        """Reserve the fight's line, so that it comes before the lines for what happens in it."""
-        item = self._add_line(step, "")
-        self._fight = _FightSummary(item)
+    def _start_chapter(self, step: Step, session: str = "") -> None:
+        """Start a day's chapter or a session's. Nothing in a session cancels an earlier one's."""
+        self._chapter_day = step.day
+        if not session:
+            self.chapters.append(Chapter(title=f"Day {step.day}", items=[]))
+            return
+        title = f"{session} (day {step.day})"
+        self.chapters.append(Chapter(title, items=[], begins_session=True, time=step.time))
+        self._new_conditions.clear()
+        self._moves.clear()
 
     def _end_fight(self) -> None:
         if self._fight:
-            self._fight.finish()
+            summary, item = self._fight
+            item.text = summary.describe()
         self._fight = None
 
 
-def _starts_fight(step: Step) -> bool:
-    """Return whether a step starts a fight: it tells of the fight, and of who is up first."""
-    kinds = {event.kind for event in step.events}
-    return "fight" in kinds and "up" in kinds
+def _is_a_gain(event: Event) -> bool:
+    """Return whether an edit gave a level or a reward. Healing is only in the toll."""
+    return event.change > 0 and event.topic not in ("hp", "lp")
 
 
-def _foe_names(step: Step) -> dict[str, str]:
+def _foe_names(step: Step) -> Mapping[str, str]:
     """Return the names of the foes that a step mentions or changes, by key."""
-    names = {}
-    for secret in step.secrets or ():
-        if secret.foe:
-            names[secret.key] = secret.name
+    names = {mention.key: mention.name for mention in step.mentions if mention.foe}
     for snapshot in step.before + step.after:
         if snapshot.foe:
             names[snapshot.key] = snapshot.name

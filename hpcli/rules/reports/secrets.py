@@ -1,44 +1,122 @@
-"""Whether text that somebody typed would give away a hidden creature."""
+"""Whom the players can see, what they call them, and which words would give the others away."""
 
 from collections.abc import Iterable
 
 from hpcli.rules.model.definitions import known_names
-from hpcli.rules.names.copies import stem_and_number
-from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
-from hpcli.rules.words import mentions, plain_slug
+from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES, canonical_type
+from hpcli.rules.words import fold, mentions, plain_slug, slug, split_number
+
+
+def is_in_sight(creature: Creature) -> bool:
+    """Return whether the players know of a creature: it is not hidden, nor a foe that is away."""
+    return not creature.hidden and not (creature.foe and creature.away)
+
+
+def players_keys(in_sight: Iterable[Creature]) -> dict[str, str]:
+    """Return the key by which the players know each creature, under its real one.
+
+    Heroes keep theirs. The others get one from their name, since a key may undo a disguise.
+    """
+    creatures = list(in_sight)
+    keys = {hero.key: hero.key for hero in creatures if hero.role_in_force == "hero"}
+    taken = set(map(fold, keys))
+    for creature in creatures:
+        if creature.key not in keys:
+            keys[creature.key] = _free_key(creature.name, taken)
+            taken.add(fold(keys[creature.key]))
+    return keys
+
+
+def _free_key(name: str, taken: set[str]) -> str:
+    """Return the key for a name, with a number after it if it is taken."""
+    stem = key_from_name(name)
+    key = stem
+    number = 1
+    while fold(key) in taken:
+        number += 1
+        key = f"{stem}-{number}"
+    return key
+
+
+def key_from_name(name: str) -> str:
+    return slug(name) or name
+
+
+def is_standard_word(word: str) -> bool:
+    """Return whether a word is a built-in type of damage or condition, and not the user's own."""
+    return canonical_type(word) in DAMAGE_TYPES or word in known_names()
 
 
 class HiddenNames:
-    """The names and words that would give away a hidden creature.
+    """The words that would give away a hidden creature: its whole name, and the last word of that.
 
-    These are its whole name, its name without a copy's number, and each word of its name. The
-    last two do not count if a creature that the players can see has them too.
+    A copy's number is no word. A last word does not count if it is part of a name that the players
+    can see, or is a standard word: a hidden Wall of Fire must not hide that somebody took fire.
     """
 
-    def __init__(self, hidden: Iterable[str], seen: Iterable[str]) -> None:
-        hidden = set(hidden)
-        seen = set(seen)
-        stems = _without_numbers(hidden) - _without_numbers(seen)
-        words = _words(hidden) - _words(seen)
-        if words:  # a hidden Burning Skeleton must not hide that a hero is burning
-            words -= {"the", "and", *known_names(), *DAMAGE_TYPES}
-        self._names = hidden | stems | words
+    def __init__(self, hidden: Iterable[str], seen: Iterable[str] = ()) -> None:
+        self._owners: dict[str, str] = {}  # the name of a hidden creature, by each of its words
+        hidden = list(hidden)
+        if not hidden:
+            return
+        seen_words = set()
+        for name in seen:
+            seen_words.update(plain_slug(name).split("-"))
+        for name in hidden:
+            self._owners[name] = name
+            stem, _ = split_number(name)
+            words = [word for word in plain_slug(stem).split("-") if not word.isdigit()]
+            if words and words[-1] not in seen_words and not is_standard_word(words[-1]):
+                self._owners.setdefault(words[-1], name)
+            elif not seen_words.issuperset(words):
+                self._owners.setdefault(stem, name)
 
-    def appear_in(self, text: str) -> bool:
-        """Return whether the text mentions any of them."""
-        return any(mentions(text, name) for name in self._names)
+    @classmethod
+    def of(cls, *parties: Party) -> "HiddenNames":
+        """Return the words of whoever is hidden in the last of the parties that has them."""
+        creatures: dict[str, Creature] = {}
+        for party in parties:
+            creatures.update(party.creatures)
+        hidden = [creature.name for creature in creatures.values() if creature.hidden]
+        return cls(hidden, (other.name for other in creatures.values() if is_in_sight(other)))
+
+    def given_away_by(self, text: str) -> str | None:
+        """Return the name of a hidden creature that the text mentions, or None."""
+        for words, name in self._owners.items():
+            if mentions(text, words):
+                return name
+        return None
+
+    def allow(self, text: str) -> bool:
+        """Return whether the players may read a text."""
+        return self.given_away_by(text) is None
 
 
-def _without_numbers(names: Iterable[str]) -> set[str]:
-    """Return the names without the numbers of copies: `goblin` for `Goblin 3`."""
-    return {stem for stem, _ in map(stem_and_number, names)}
+def newly_withheld(before: Party, after: Party) -> dict[str, str]:
+    """Return each name in the party that a change has begun to keep from the players.
+
+    Its value is the hidden creature that it would give away.
+    """
+    if not any(creature.hidden for creature in after.creatures.values()):
+        return {}
+    known = _withheld(before)
+    return {text: name for text, name in _withheld(after).items() if text not in known}
 
 
-def _words(names: Iterable[str]) -> set[str]:
-    """Return the words of the names that have three letters or more, and no digits."""
-    words = set()
-    for name in names:
-        for word in plain_slug(name).split("-"):
-            if len(word) > 2 and word.isalpha():
-                words.add(word)
-    return words
+def _withheld(party: Party) -> dict[str, str]:
+    """Return the names of conditions, counters, supplies and timers that name somebody hidden."""
+    texts = [*party.supplies]
+    texts += [name for name, timer in party.timers.items() if not timer.hidden]
+    for creature in party.creatures.values():
+        if is_in_sight(creature):
+            texts += [condition.name for condition in creature.conditions if not condition.secret]
+        if is_in_sight(creature) and not creature.nature.secret:
+            texts += creature.counters
+
+    hidden_names = HiddenNames.of(party)
+    withheld = {}
+    for text in dict.fromkeys(texts):
+        if name := hidden_names.given_away_by(text):
+            withheld[text] = name
+    return withheld

@@ -98,7 +98,11 @@ def set_supplies(scene: Scene, assignments: Sequence[str]) -> None:
             del supplies[key]
         scene.set_supplies(supplies)
         new = supplies.get(key)
-        scene.tell("supply", None, f"{capital(key)}: {as_text(old)} -> {as_text(new)}.")
+        gained = 0
+        if new is not None and (old is not None or change.sign):  # a first count is no gain
+            gained = new - (old or 0)
+        text = f"{capital(key)}: {as_text(old)} -> {as_text(new)}."
+        scene.tell("supply", None, text, topic=key, change=gained)
 
 
 def _supply_key(supplies: Mapping[str, int], change: Assignment) -> str:

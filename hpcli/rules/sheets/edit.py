@@ -7,7 +7,7 @@ from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.errors import BadInput, Correction, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model import order
-from hpcli.rules.model.party import Creature, Party, keys_of, names_of
+from hpcli.rules.model.party import REWARDS, Creature, Party, keys_of, names_of
 from hpcli.rules.model.states import cause_of_death, is_dead, is_dying, is_immortal
 from hpcli.rules.names.targets import Names, skipped, targets
 from hpcli.rules.play.events import POOLS
@@ -87,7 +87,9 @@ def with_fields(
     edited = set_fields(added.party, dice, newcomers, assignments)
     joined = rule(settle_roster)(edited.party._replace(fight=party.fight), dice)
     # A new sheet has no earlier values to tell of, but the HP that it appeared with.
-    told = [event for event in edited.events if event.kind != "set" or event.pools]
+    told = [
+        event._replace(change=0) for event in edited.events if event.kind != "set" or event.pools
+    ]
     return Outcome(joined.party, (*added.events, *told, *joined.events))
 
 
@@ -178,7 +180,7 @@ def _edit_creature(scene: Scene, old: Creature, changes: Sequence[Assignment]) -
     _require_allowed(scene, old, new)
     if scene.rules.death.points:
         new = new._replace(death_points=min(new.death_points, scene.rules.death.points))
-    _tell_changes(scene, old, new, assigned_keys)
+    _tell_changes(scene, old, new, changes)
     _warn_of_caps(scene, new, sheet, assigned_keys)
     scene.put(new)
 
@@ -220,8 +222,12 @@ def _changes_turn_group(scene: Scene, old: Creature, new: Creature) -> bool:
     return new_turn != old_turn
 
 
-def _tell_changes(scene: Scene, old: Creature, new: Creature, assigned_keys: list[str]) -> None:
+def _tell_changes(
+    scene: Scene, old: Creature, new: Creature, changes: Sequence[Assignment]
+) -> None:
     """Tell one sentence for each key that was assigned, then for each that changed as a result."""
+    assigned_keys = [change.path[0] for change in changes]
+    added_to = {change.path[0] for change in changes if change.sign}
     before = to_plain_data(old) | to_plain_data(old.own)
     after = to_plain_data(new) | to_plain_data(new.own)
     for key in dict.fromkeys([*assigned_keys, *before, *after]):
@@ -239,7 +245,31 @@ def _tell_changes(scene: Scene, old: Creature, new: Creature, assigned_keys: lis
             becomes = old._replace(**{key: getattr(new, key)})
         about = _creatures_named_in(old, key) + _creatures_named_in(new, key)
         text = f"{old.name}: {detail}."
-        scene.tell("set", old, text, becomes=becomes, about=about, detail=detail)
+        gained = 0
+        if key in assigned_keys:
+            gained = _gain(key, before.get(key), after.get(key), new, is_added=key in added_to)
+        scene.tell(
+            "set", old, text, becomes=becomes, about=about, detail=detail, topic=key, change=gained
+        )
+
+
+def _gain(key: str, was: object, now: object, new: Creature, *, is_added: bool) -> int:
+    """Return what a number on a sheet has gained or lost in play, or 0 if it was only corrected.
+
+    That is any change to HP, LP or the level, and what `+=` and `-=` do to the user's own keys.
+    HP that a lower maximum has taken are no loss.
+    """
+    if was is None and is_added:
+        was = 0
+    if type(was) is not int or type(now) is not int:
+        return 0
+    if key == "hp":
+        return now - min(was, new.full_hp)
+    if key == "lp":
+        return now - min(was, new.max_lp or was)
+    if key == "level" or (key in new.own and (is_added or fold(key) in REWARDS)):
+        return now - was
+    return 0
 
 
 def _creatures_named_in(creature: Creature, field: str) -> list[str]:

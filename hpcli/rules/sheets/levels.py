@@ -32,7 +32,13 @@ def level_up(scene: Scene, names: Names, amount: str | None = None) -> None:
         if roll.amount.has_dice:
             predicate += f" ({roll})"
         scene.tell_of(
-            "level", creature, f"{predicate}.", amount=roll.points, becomes=raised, roll=roll
+            "level",
+            creature,
+            f"{predicate}.",
+            amount=roll.points,
+            becomes=raised,
+            roll=roll,
+            detail=str(raised.level),
         )
         scene.put(raised)
     tell_of_skipped(scene, skipped(scene.party, names))

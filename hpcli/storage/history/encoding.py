@@ -1,13 +1,13 @@
 """Records to the journal's JSON and back. Its keys stay the same, whatever the fields are called.
 
-Format 1 is format 2 without the facts of an event, and without a step's secrets.
+The chronicle keeps the same steps. Those with no `players` are from versions 1.0.0 and 1.1.0.
 """
 
 from typing import Any
 
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.play.events import Event, EventRoll
-from hpcli.rules.reports.story import Secret, Snapshot, Step
+from hpcli.rules.reports.steps import Mention, Snapshot, Step
 
 from .excerpts import Excerpt
 
@@ -16,46 +16,84 @@ Json = dict[str, Any]
 
 def encode_step(step: Step) -> Json:
     """Return a step as the journal keeps it."""
-    secrets = step.secrets or ()
+    data = {"day": step.day, "round": step.round, **_encode_parts(step), "players": None}
+    if step.for_players:
+        data["players"] = _differences(_encode_parts(step.for_players), data)
+    if step.is_older:
+        data["older"] = True
+    return data
+
+
+def _encode_parts(step: Step) -> Json:
+    """Return the parts of a step in which the players' version may differ."""
     return {
-        "day": step.day,
-        "round": step.round,
         "events": list(map(_encode_event, step.events)),
         "before": list(map(_encode_snapshot, step.before)),
         "after": list(map(_encode_snapshot, step.after)),
-        "secrets": list(map(_encode_secret, secrets)),
+        "secrets": list(map(_encode_mention, step.mentions)),
     }
 
 
-def decode_step(data: Json) -> Step:
-    """Return the step in the journal's data. Its secrets are None if they were not recorded."""
-    secrets = None
-    if "secrets" in data:
-        secrets = tuple(map(_decode_secret, data["secrets"]))
+def _differences(players: Json, step: Json) -> Json:
+    """Return the players' parts without those that are the step's own.
+
+    A sentence that the step has too is given by its position, so that a note is written only once.
+    """
+    positions = {event["text"]: position for position, event in enumerate(step["events"])}
+    events = []
+    for event in players["events"]:
+        events.append(event | {"text": positions.get(event["text"], event["text"])})
+    differing = {name: part for name, part in players.items() if part != step[name]}
+    if "events" in differing:
+        differing["events"] = events
+    return differing
+
+
+def decode_step(data: Json, time: str | None = None) -> Step:
+    """Return the step in the journal's data. `time` is the real time of its command."""
+    step = _decode_parts(data)._replace(time=time)
+    if "players" not in data:
+        from .older_steps import completed
+
+        return completed(step, lists_secrets="secrets" in data)
+    if data["players"] is None:
+        return step
+
+    players = data | data["players"]
+    events = []
+    for event in players["events"]:
+        if isinstance(event["text"], int):
+            event = event | {"text": data["events"][event["text"]]["text"]}
+        events.append(event)
+    return step._replace(for_players=_decode_parts(players | {"events": events}))
+
+
+def _decode_parts(data: Json) -> Step:
     return Step(
         day=data["day"],
         round=data["round"],
         events=tuple(map(_decode_event, data["events"])),
         before=tuple(map(_decode_snapshot, data["before"])),
         after=tuple(map(_decode_snapshot, data["after"])),
-        secrets=secrets,
+        mentions=tuple(map(_decode_mention, data.get("secrets", ()))),
+        is_older=data.get("older", False),
     )
 
 
-def _encode_secret(secret: Secret) -> Json:
-    """Return a secret as the journal keeps it."""
+def _encode_mention(mention: Mention) -> Json:
+    """Return a mention as the journal keeps it."""
     return {
-        "key": secret.key,
-        "name": secret.name,
-        "foe": secret.foe,
-        "hidden": secret.hidden,
-        "marker": secret.marker,
+        "key": mention.key,
+        "name": mention.name,
+        "foe": mention.foe,
+        "hidden": mention.hidden,
+        "marker": mention.marker,
     }
 
 
-def _decode_secret(data: Json) -> Secret:
-    """Return the secret in the journal's data. Older lines lack `marker`."""
-    return Secret(
+def _decode_mention(data: Json) -> Mention:
+    """Return the mention in the journal's data. Older lines lack `marker`."""
+    return Mention(
         key=data["key"],
         name=data["name"],
         foe=data["foe"],
@@ -73,6 +111,9 @@ def _encode_event(event: Event) -> Json:
         "roll": _encode_roll(event.roll),
         "about": event.about,
         "secret": event.secret,
+        "topic": event.topic,
+        "change": event.change,
+        "lasting": event.lasting,
     }
     for name, fact in facts.items():
         if fact:
@@ -95,19 +136,11 @@ def _decode_event(data: Json) -> Event:
         roll=_decode_roll(data.get("roll")),
         about=tuple(data.get("about", default_about)),
         secret=data.get("secret", False),
-        detail=_decode_detail(data),
+        detail=data.get("detail", ""),
+        topic=data.get("topic", ""),
+        change=data.get("change", 0),
+        lasting=data.get("lasting", False),
     )
-
-
-def _decode_detail(data: Json) -> str:
-    """Return an event's detail, or "" if the journal has none."""
-    detail: str = data.get("detail", "")
-    if data["kind"] == "mutation" and "detail" not in data:
-        # hp 1.0.0 and 1.1.0 kept only the sentence, always as "NAME mutates (ROLL): MUTATION."
-        after_name = data["text"].partition(" mutates (")[2]
-        after_roll = after_name.partition("): ")[2]
-        detail = after_roll.removesuffix(".")
-    return detail
 
 
 def _encode_roll(roll: EventRoll | None) -> Json | None:

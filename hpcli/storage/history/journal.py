@@ -14,7 +14,8 @@ from typing import BinaryIO, Literal, NamedTuple
 from zlib import crc32
 
 from hpcli.rules.errors import Refused
-from hpcli.rules.reports.story import Step, session_of
+from hpcli.rules.reports.steps import Step
+from hpcli.rules.reports.story import in_session, session_of
 from hpcli.storage import disk
 
 from .encoding import Json, decode_excerpt, decode_step, encode_excerpt, encode_step
@@ -80,24 +81,41 @@ class Journal:
         entries.reverse()
         return entries
 
-    def story(self, last: int | None = None) -> Callable[[], Iterator[Step]]:
+    def latest(self) -> Iterator[list[Step]]:
+        """Yield the steps of each command that is not undone, the newest command first."""
+        for record in self._done_records():
+            yield _decode_steps(record)
+
+    def story(
+        self, last: int | None = None, session: int | None = None
+    ) -> Callable[[], Iterator[Step]]:
         """Return a function that yields the steps of the commands not undone, oldest first.
 
-        `last` limits it to so many commands. Only one command is in memory at a time.
+        `last` limits it to so many commands, or `session` to that one. Only one command is in
+        memory at a time, and nothing before that stretch is read.
         """
-        records = islice(self._done_records(), last)
-        offsets = [record["offset"] for record in records]
+        offsets = []
+        for record in islice(self._done_records(), last):
+            offsets.append(record["offset"])
+            if session and _begins_session(record, session):
+                break
 
         def read_steps() -> Iterator[Step]:
-            if not offsets:
-                return  # the file may not exist
-            with self.path.open("rb") as stream:
-                for offset in reversed(offsets):
-                    stream.seek(offset)
-                    record = json.loads(stream.readline().strip())
-                    yield from map(decode_step, record["steps"])
+            for record in self._records_at(offsets[::-1]):
+                yield from _decode_steps(record)
 
-        return read_steps
+        if session is None:
+            return read_steps
+        return lambda: in_session(read_steps(), session)
+
+    def _records_at(self, offsets: list[int]) -> Iterator[Json]:
+        """Yield the records of the lines at these offsets, which are known to be intact."""
+        if not offsets:
+            return  # the file may not exist
+        with self.path.open("rb") as stream:
+            for offset in offsets:
+                stream.seek(offset)
+                yield json.loads(stream.readline().strip())
 
     def last_session(self) -> int:
         """Return the number of the latest session, or 0 if none has begun."""
@@ -225,8 +243,16 @@ def _decode_entry(record: Json) -> Entry:
     """Return the entry in a command's record."""
     return Entry(
         command=record["command"],
-        steps=list(map(decode_step, record["steps"])),
+        steps=_decode_steps(record),
         before=decode_excerpt(record["before"]),
         after=decode_excerpt(record["after"]),
         id=record["id"],
     )
+
+
+def _decode_steps(record: Json) -> list[Step]:
+    return [decode_step(step) for step in record["steps"]]
+
+
+def _begins_session(record: Json, number: int) -> bool:
+    return any(session_of(step) == number for step in _decode_steps(record))

@@ -1,12 +1,10 @@
-"""Sessions, notes, the recap, and what the players may read."""
+"""Sessions, notes and the recap."""
 
-import random
 import re
 import shutil
 from pathlib import Path
 
-from chaos import random_command, random_party
-from conftest import ROOT, seeds
+from conftest import ROOT
 
 from hpcli.rules.play.scene import Scene
 
@@ -103,92 +101,6 @@ def test_the_recap_has_a_mutation_that_1_1_0_recorded(hp):
     recap = hp("log --markdown")
 
     assert "- Wren (elder): cook mutated: horns (two): curled.\n" in recap
-
-
-def test_an_older_journal_gives_the_players_only_what_is_safe(hp):
-    hp.journal.parent.mkdir()
-    shutil.copy(ROOT / "tests/format-1/party.toml", hp.file)
-    shutil.copy(ROOT / "tests/format-1/party.toml.journal", hp.journal)
-    hp("note Later")
-    told = hp("log --players")
-    foes = [sheet["name"] for sheet in hp.json()["party"]["foes"].values()]
-    assert "Wren mutates" in told
-    assert "Later" in told
-    assert [name for name in foes if name in told] == []
-
-
-SECRET_PLAY = """
-    foe add Xylurk --hp 7001 --hidden --remind Zzreminder
-    foe add Xylurk --hp 7001 --hidden --count 2 --group
-    foe add Ogre --hp 7001+1d4 --awr 703 --remind hit=Zzreminder --remind Zzreminder
-    d foes 704+1d4 fire | h foes 705 | shield foes 706
-    set foes armor=707 reduction=708 counters.roar=709 | spend ogre 701 roar
-    c foes burning --damage 702 --turns 799 | c party marked --until-end xylurk | kill xylurk | n
-    n | n | c ogre regenerating --heals 711 | c foes drained --max-hp -712
-    set marcus remind=Zzreminder | note --secret Zzsecret | note A xylurk is near
-    session The Xylurk | timer zzsecret 1 --hidden | timer xylurk 1 | fight start --surprised foes
-    delay | initiative foes 5 | fight end --clear | set marcus conditions= | revive foes
-    d marcus,xylurk 1 | wait | c ogre marked --until-start xylurk | remove xylurk
-"""
-
-
-@seeds
-def test_nothing_for_the_players_holds_a_secret(hp, seed):
-    chaos = random.Random(seed)
-    random_party(hp, chaos)
-    lines = re.split(r" \| |\n +", SECRET_PLAY.strip())
-    hp(*lines[:3])
-    for number in range(70):
-        hp.attempt(chaos.choice([chaos.choice(lines), chaos.choice(lines), random_command(chaos)]))
-        if number % 10 == 9:
-            hp.attempt(lines[0])  # so that the name is always that of somebody hidden
-            views = [
-                "status",
-                "status party foes",
-                "log",
-                "log --markdown",
-                "log foes --chart",
-                "log party foes",
-            ]
-            shown = "".join(
-                hp(f"{view} --players{json}") for view in views for json in ("", " --json")
-            )
-            shown = re.sub(r'"(minutes|minutes_left|day)": \d+', "", shown)
-            assert (
-                re.findall(r"(?i).{0,60}(?:xylurk|zz|\b7\d\d\d?\b|\b[3-6]\d\d\d\b).{0,20}", shown)
-                == []
-            )
-
-
-def test_no_typed_text_gives_the_hidden_away(example):
-    example(
-        "foe add Goblin Assassin --hp 9 --hidden",
-        "foe add Burning Lurker --hp 9 --hidden",
-        "c wren 'grabbed by lurker' --damage 1",
-        "c marcus burning",
-        "endturn wren",
-        "note The assassin waits on the roof",
-        "timer assassin strikes 5m",
-    )
-    for command in ("status --players", "log --players", "log --players --markdown"):
-        shown = example(command).lower()
-        assert "burning" in shown
-        assert "assassin" not in shown
-        assert "lurker" not in shown
-
-    example("set assassin name=Stranger")
-    log = example("log --players")
-    assert "assassin" not in log.lower()
-
-
-def test_a_hidden_timer_stays_hidden_and_so_does_what_it_uses(example):
-    example("supply poison=3", "timer poison 10m --repeat --hidden", "wait 10m")
-    told = example.told("timer poison 5m")
-    assert "no longer repeats" in told
-    assert example.data["timers"]["poison"]["hidden"]
-
-    log = example("log --players")
-    assert "used" not in log
 
 
 def test_the_recap_counts_no_marker_and_marks_a_secret(example):

@@ -208,7 +208,7 @@ def test_the_recap_and_the_chart(evening):
     assert recap.startswith("# The Lantern Company\n\n## Day 1\n\n- A fight of 1 round")
     assert (
         "| Marcus | 7 | 16 | dying, 0 of 16 HP, 8 LP, 1 Death Point |\n"
-        "| Avery | 0 | 10 | 6 of 16 HP |" in recap
+        "| Avery | 0 | 10 | none |" in recap
     )
 
     title, top, *_, bottom, _ = evening("log marcus --chart").splitlines()

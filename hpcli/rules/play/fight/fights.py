@@ -38,7 +38,7 @@ def start_fight(
     if all(fighter.nature.is_marker for fighter in fighters):
         raise Refused("Nobody is there to fight.", Hint("add_creature"))
 
-    scene.tell("fight", None, "A fight begins.")
+    scene.tell("fight", None, "A fight begins.", change=1)
     if sides is None:
         sides = scene.rules.fight.sides
     if reroll is None:
@@ -99,7 +99,7 @@ def end_fight(scene: Scene, *, clear: bool = False) -> None:
     """
     fight = _require_fight(scene)
     rounds = count(fight.round, "round")
-    scene.tell("fight", None, f"The fight ends after {rounds}.")
+    scene.tell("fight", None, f"The fight ends after {rounds}.", change=-1)
     turns.close_fight(scene, clear=clear)
     friends = [creature for creature in living(scene.party) if creature.nature.side == "party"]
     _tell_who_is_dying(scene, friends)

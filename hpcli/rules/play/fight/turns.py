@@ -224,7 +224,7 @@ def withdraw(scene: Scene, before: Mapping[str, Creature], gone: set[str]) -> No
     # A summoner who leaves may have been what joined two groups.
     fight = fight._replace(order=order.grouped(scene.creatures, fight, fight.order))
     if all(before[key].nature.is_marker for key in fight.order):
-        scene.tell("fight", None, "With nobody left, the fight ends.")
+        scene.tell("fight", None, "With nobody left, the fight ends.", change=-1)
         close_fight(scene)
     elif gone.isdisjoint(acting) or fight.turn in still_acting:
         scene.set_fight(order.with_waiting(scene.creatures, fight, due))

@@ -147,6 +147,7 @@ def hit(
     hurt = target._replace(shield=target.shield - shield_lost, hp=target.hp - hp_lost)
     hurt = dying.lose_lp(hurt, lp_lost)
 
+    only_type = parts[0].type if len(parts) == 1 else None
     predicate = f"takes {_describe_damage(blow, parts, source)}"
     if shield_lost or lp_lost:
         predicate += f": {_describe_losses(shield_lost, hp_lost, lp_lost)}"
@@ -157,8 +158,9 @@ def hit(
         amount=taken,
         becomes=hurt,
         roll=source.roll,
-        detail=source.condition,
-        secret=source.secret,
+        detail=only_type or "",
+        topic=source.condition,
+        secret_topic=source.secret,
     )
     if taken:
         scene.remind(hurt, "hit")

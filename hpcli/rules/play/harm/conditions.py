@@ -15,6 +15,7 @@ from hpcli.rules.model.durations import DUNGEON_TURN, parse_duration
 from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.model.states import is_dead
 from hpcli.rules.names.targets import Names, find, find_one
+from hpcli.rules.play.events import condition_facts
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema.kinds import Location, amount, read_or_raise
 from hpcli.rules.schema.records import Record
@@ -200,8 +201,9 @@ def _give_condition(scene: Scene, creature: Creature, added: Condition) -> None:
     for old in replaced:
         description += f", in place of {describe_condition(scene.party, old)}"
         mentioned += old.awaited
-    secret = any(in_force(scene.rules, told).secret for told in (added, *replaced))
-    scene.tell_of("condition", creature, f"is {description}.", about=mentioned, secret=secret)
+    facts = condition_facts(in_force(scene.rules, added), change=1)
+    facts["about"] = mentioned
+    scene.tell_of("condition", creature, f"is {description}.", **facts)
 
     creature = scene.put(creature._replace(conditions=tuple(conditions)))
     if in_force(scene.rules, added).fatigue:

@@ -162,8 +162,9 @@ def restore(
         becomes=healed,
         roll=source.roll,
         about=source.about,
-        detail=source.condition,
-        secret=source.secret,
+        detail=source.origin,
+        topic=source.condition,
+        secret_topic=source.secret,
     )
     healed = wake_at_1_lp(scene, patient, healed)
     healed = scene.put(healed)

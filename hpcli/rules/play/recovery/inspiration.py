@@ -131,7 +131,7 @@ def _roll_speech_check(scene: Scene, speaker: Creature, cha_roll: int | None) ->
     else:
         verdict = "failed"
     predicate = f"gives {_SPEECH_QUALITY[verdict]} speech ({roll}, against {target})."
-    scene.tell_of("speech", speaker, predicate, roll=roll)
+    scene.tell_of("speech", speaker, predicate, roll=roll, detail=_SPEECH_QUALITY[verdict])
     return verdict
 
 

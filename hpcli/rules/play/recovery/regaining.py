@@ -100,7 +100,7 @@ def recover_overnight(scene: Scene, creature: Creature, nights: int) -> None:
     if sp_gain:
         refreshed = creature._replace(sp=creature.max_sp)
         predicate = f"regains {sp_gain} SP."
-        scene.tell_of("regain", creature, predicate, amount=sp_gain, becomes=refreshed)
+        scene.tell_of("regain", creature, predicate, amount=sp_gain, becomes=refreshed, topic="SP")
     if creature.shield:
         unshielded = creature._replace(shield=0)
         scene.tell("shield", creature, f"{creature.name}'s Shield HP fades.", becomes=unshielded)

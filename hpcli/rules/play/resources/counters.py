@@ -23,7 +23,7 @@ def spend(scene: Scene, name: str, amount: str | int, *, counter: str | None = N
     left = pool.now - points
     after = _with_pool_at(creature, key, left)
     predicate = f"spends {points} {label}: {left} of {pool.max} left."
-    scene.tell_of("spend", creature, predicate, amount=points, becomes=after)
+    scene.tell_of("spend", creature, predicate, amount=points, becomes=after, topic=label)
     scene.put(after)
 
 
@@ -38,7 +38,7 @@ def regain(scene: Scene, name: str, amount: str | int, *, counter: str | None = 
     gained = total - pool.now
     after = _with_pool_at(creature, key, total)
     predicate = f"regains {gained} {label}: {total} of {pool.max}."
-    scene.tell_of("regain", creature, predicate, amount=gained, becomes=after)
+    scene.tell_of("regain", creature, predicate, amount=gained, becomes=after, topic=label)
     scene.put(after)
 
 
@@ -51,7 +51,9 @@ def refill(scene: Scene, creature: Creature, refills: Container[Refill]) -> Crea
         occasion = "breath" if counter.recharges_on else counter.refill
         missing = counter.max - counter.now
         if occasion in refills and missing > 0:
-            scene.tell_of("regain", creature, f"has {counter.max} {key} again.", amount=missing)
+            scene.tell_of(
+                "regain", creature, f"has {counter.max} {key} again.", amount=missing, topic=key
+            )
             creature = scene.put(_with_pool_at(creature, key, counter.max))
     return creature
 
@@ -65,7 +67,7 @@ def recharge(scene: Scene, creature: Creature) -> Creature:
         roll = scene.roll(die(6))
         if roll.total in counter.recharges_on:
             predicate = f"recharges {key} ({roll})."
-            scene.tell_of("regain", creature, predicate, amount=missing, roll=roll)
+            scene.tell_of("regain", creature, predicate, amount=missing, roll=roll, topic=key)
             creature = scene.put(_with_pool_at(creature, key, counter.max))
         else:
             predicate = f"does not recharge {key} ({roll}, not {counter.refill})."

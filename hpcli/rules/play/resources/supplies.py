@@ -44,4 +44,4 @@ def take(scene: Scene, name: str | None, wanted: int, *, secret: bool = False) -
     scene.set_supplies({**scene.party.supplies, supply.key: left})
     left_in_words = left or "none"
     text = f"{capital(supply.key)}: {wanted} used, {left_in_words} left."
-    scene.tell("supply", None, text, amount=wanted, secret=secret)
+    scene.tell("supply", None, text, amount=wanted, secret=secret, topic=supply.key, change=-wanted)

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.play.events import Event
 from hpcli.rules.play.harm.healing import describe_gains
-from hpcli.rules.words import count, listing
+from hpcli.rules.words import capital, count, listing
 
 _MOST_TOTALS_LISTED = 14
 
@@ -20,7 +20,7 @@ def summed_up(events: Sequence[Event]) -> list[Event]:
     groups: dict[Hashable, list[Event]] = {}
     for event in events:
         if event.kind in ("damage", "heal"):
-            groups.setdefault((event.kind, event.who, event.detail), []).append(event)
+            groups.setdefault((event.kind, event.who, event.topic), []).append(event)
         else:
             earlier = groups.pop((event.who, event.text), [])
             earlier.append(event)
@@ -46,8 +46,8 @@ def _as_one(group: list[Event]) -> Event:
         predicate = f"takes {total or 'no'} damage"
     else:
         predicate = f"regains {describe_gains(pools['hp'], pools['lp'])}"
-    if last.detail:
-        predicate += f" from {last.detail}"
+    if last.topic:
+        predicate += f" from {capital(last.topic)}"
     predicate += f" in all{_describe_rolls(group)}."
     return summed._replace(text=f"{last.subject} {predicate}", predicate=predicate)
 

@@ -115,13 +115,15 @@ def _set_off(scene: Scene, name: str, checks: list[Check]) -> None:
         when = f"{count(times, 'time')}, last {when}"
     text = f"{capital(name)} {verb} {when}"
     if timer.chance:
-        _tell_checks(scene, timer, text, checks[:times], times)
+        _tell_checks(scene, name, timer, text, checks[:times], times)
     else:
-        scene.tell("timer", None, f"{text}.", amount=times, secret=timer.hidden)
+        scene.tell("timer", None, f"{text}.", amount=times, secret=timer.hidden, topic=name)
     supplies.take(scene, name, restarts, secret=timer.hidden)
 
 
-def _tell_checks(scene: Scene, timer: Timer, opening: str, checks: list[Check], times: int) -> None:
+def _tell_checks(
+    scene: Scene, name: str, timer: Timer, opening: str, checks: list[Check], times: int
+) -> None:
     """Tell when a timer's chance hit, or in a quiet line that it never did."""
     unrolled = ""
     if len(checks) < times:
@@ -139,7 +141,9 @@ def _tell_checks(scene: Scene, timer: Timer, opening: str, checks: list[Check], 
     else:
         moments = listing(f"{describe_time(hit.when)} ({hit.roll.total})" for hit in hits)
         text = f"{opening}. Its {timer.chance} hit at {moments}.{unrolled}"
-    scene.tell("timer", None, text, amount=times, roll=hits[0].roll, secret=timer.hidden)
+    scene.tell(
+        "timer", None, text, amount=times, roll=hits[0].roll, secret=timer.hidden, topic=name
+    )
 
 
 @rule
@@ -175,7 +179,7 @@ def start_timer(
     scene.set_timers({**scene.party.timers, key: timer})
 
     text = f"{capital(key)}: {text}{_describe_replaced(scene, old, timer)}"
-    scene.tell("time", None, text, secret=timer.hidden)
+    scene.tell("time", None, text, secret=timer.hidden, topic=key)
     supplies.take(scene, key, 1, secret=timer.hidden)
 
 
@@ -208,7 +212,7 @@ def correct_timer(scene: Scene, name: str, length: Duration, sign: str = "") -> 
 
     scene.set_timers({**scene.party.timers, key: timer._replace(until=scene.clock.after(left))})
     text = f"{capital(key)}: {duration(was_left)} -> {duration(left)} left."
-    scene.tell("time", None, text, secret=timer.hidden)
+    scene.tell("time", None, text, secret=timer.hidden, topic=key)
     run_timers(scene, roll_checks(scene, scene.clock))
 
 
@@ -221,7 +225,7 @@ def stop_timer(scene: Scene, name: str) -> None:
     scene.set_timers(timers)
     left = duration(scene.clock.left(timer.until))
     text = f"{capital(key)} is stopped, with {left} left."
-    scene.tell("time", None, text, secret=timer.hidden)
+    scene.tell("time", None, text, secret=timer.hidden, topic=key)
 
 
 def _running_timer(scene: Scene, name: str) -> str:

@@ -1,0 +1,84 @@
+"""One fight in a line, which claims only what its steps show."""
+
+from collections.abc import Mapping
+
+from hpcli.rules.words import count, list_names
+
+from .steps import Step
+from .story import damage_in
+
+# A foe that is only named in a note, or cleared away, may never have fought.
+_PARTS_IN_A_FIGHT = ("add", "back", "up", "damage", "heal", "death", "revive", "condition")
+
+
+class FightSummary:
+    """The running totals of a fight, or of the part of one that lies in a stretch of the log."""
+
+    def __init__(self) -> None:
+        self._has_start = False
+        self._has_end = False
+        self._lists_every_foe = True
+        self._round = 0
+        self._damage_taken = 0
+        self._foes: list[str] = []  # their names
+        self._places: dict[str, int] = {}  # where each stands in that list, by key
+        self._slain: set[int] = set()  # their places
+
+    def add_step(self, step: Step, foes: Mapping[str, str]) -> None:
+        """Add a step to the totals. `foes` has the names of the foes in that step, by key."""
+        self._round = max(self._round, step.round or 0)
+        if step.is_older:
+            self._lists_every_foe = False
+        self._add_foes(step, foes)
+
+        for event in step.events:
+            place = self._places.get(event.who or "")
+            if event.kind == "fight":
+                self._has_start = self._has_start or event.change > 0
+                self._has_end = event.change < 0
+            elif event.who not in foes:
+                self._damage_taken += damage_in(event)
+            elif event.kind == "death" and place is not None:
+                self._slain.add(place)
+            elif event.kind == "revive" and place is not None:
+                self._slain.discard(place)
+
+    def _add_foes(self, step: Step, foes: Mapping[str, str]) -> None:
+        """List the foes who take part. One that is added under a dead one's key is another foe."""
+        markers = {mention.key for mention in step.mentions if mention.marker}
+        added = {event.who for event in step.events if event.kind == "add"}
+        takes_part: set[str] = set()
+        for event in step.events:
+            if event.kind == "fight" and event.change > 0:
+                takes_part.update(foes)
+            elif event.kind in _PARTS_IN_A_FIGHT:
+                takes_part.update(event.about)
+
+        for key, name in foes.items():
+            is_new = key not in self._places or (key in added and self._places[key] in self._slain)
+            if is_new and key in takes_part and key not in markers:
+                self._places[key] = len(self._foes)
+                self._foes.append(name)
+
+    def describe(self) -> str:
+        """Return the fight's line, such as `A fight of 2 rounds against Rat. No foe was slain.`"""
+        against = f" against {list_names(self._foes)}" if self._foes else ""
+        if self._has_start and self._has_end:
+            opening = f"A fight of {count(self._round, 'round')}{against}"
+        elif self._has_start:
+            opening = f"A fight{against} began, and reached round {self._round}"
+        else:
+            opening = f"A fight{against} went on to round {self._round}"
+        damage = f"The party took {self._damage_taken or 'no'} damage"
+        if not self._has_start:
+            damage += " in this part of it"
+        sentences = [opening, self._describe_slain(), damage]
+        return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+    def _describe_slain(self) -> str:
+        """Return who was slain. Without the fight's start, nothing is said of the others."""
+        if not self._slain:
+            return "No foe was slain" if self._has_start else ""
+        if self._has_start and self._lists_every_foe and len(self._slain) == len(self._foes):
+            return "Every foe was slain"
+        return f"Slain: {list_names(self._foes[place] for place in sorted(self._slain))}"

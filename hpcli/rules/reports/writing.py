@@ -1,0 +1,66 @@
+"""What the game master writes into the log: sessions and notes."""
+
+from collections.abc import Callable
+
+from hpcli.rules.errors import BadInput
+from hpcli.rules.model.party import Party
+from hpcli.rules.play.events import Event
+from hpcli.rules.play.scene import Outcome, Scene, rule
+from hpcli.rules.words import mentions
+
+from .secrets import HiddenNames, newly_withheld
+
+
+@rule
+def begin_session(scene: Scene, title: str) -> None:
+    """Begin a session. Only the story knows its number, which `with_session_numbers` adds."""
+    scene.tell("session", None, title.strip(), about=_keys_named_in(scene.party, title))
+    if hidden := HiddenNames.of(scene.party).given_away_by(title):
+        scene.tell("note", None, f"The players will not see that title, since {hidden} is hidden.")
+
+
+def with_session_numbers(outcome: Outcome, next_number: Callable[[], int]) -> Outcome:
+    """Return the outcome with each new session numbered, as in `Session 3: The mine`."""
+    events = []
+    for event in outcome.events:
+        if event.kind == "session":
+            number = next_number()
+            text = f"Session {number}"
+            if event.text:
+                text += f": {event.text}"
+            event = event._replace(amount=number, text=text)
+        events.append(event)
+    return outcome._replace(events=tuple(events))
+
+
+@rule
+def write_note(scene: Scene, text: str, *, secret: bool = False) -> None:
+    """Write a note into the log. It is secret too if it names somebody who is hidden."""
+    if not text.strip():
+        raise BadInput("The note is empty.", "Write some text.")
+    about = _keys_named_in(scene.party, text)
+    hidden = HiddenNames.of(scene.party).given_away_by(text)
+    scene.tell("memo", None, text.strip(), about=about, secret=secret or hidden is not None)
+    if hidden and not secret:
+        scene.tell("note", None, f"The players will not see that note, since {hidden} is hidden.")
+
+
+def with_notices_of_secrets(before: Party, outcome: Outcome) -> Outcome:
+    """Return the outcome with a word on each name that has come to be kept from the players."""
+    events = list(outcome.events)
+    for text, hidden in newly_withheld(before, outcome.party).items():
+        notice = f"The players will not see {text!r} while {hidden} is hidden."
+        events.append(Event(kind="note", who=None, text=notice))
+    return outcome._replace(events=tuple(events))
+
+
+def _keys_named_in(party: Party, text: str) -> list[str]:
+    """Return the keys of those whom a text names. For a character, one word of the name will do."""
+    keys = []
+    for key, creature in party.creatures.items():
+        names = [creature.name]
+        if not creature.foe:
+            names += [word for word in creature.name.split() if word.istitle() and word != "The"]
+        if any(mentions(text, name) for name in names):
+            keys.append(key)
+    return keys

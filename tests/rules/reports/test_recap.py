@@ -1,0 +1,158 @@
+"""A recap is true in every figure, and tells what will last."""
+
+import json
+import random
+import re
+from collections import Counter
+
+import pytest
+from chaos import random_command, random_party, sheets
+from conftest import seeds
+
+ADA = "name = 'Ada Lovelace', hp = 6, max_hp = 20"
+BO = "name = 'Bo', max_hp = 20"
+RATS = {"rat": "name = 'Rat', max_hp = 2", "bat": "name = 'Bat', max_hp = 2"}
+
+
+@pytest.fixture
+def table(hp):
+    hp.party(ada=ADA, bo=BO, foes=RATS)
+    hp("session One")
+    return hp
+
+
+def lines(hp, command="recap"):
+    return re.findall(r"(?m)^ *- (.*)", hp(command))
+
+
+def toll(hp, name):
+    return re.search(rf"(?m)^\| {name} \| (.*) \|$", hp("recap"))[1].split(" | ")
+
+
+def test_one_characters_recap_says_nothing_false_of_the_rest(table):
+    table("note Ada finds a key", "note Bo sulks", "note It rains", "fight start")
+    table("d ada 3", "d bo 9", "d foes 2", "c bo petrified", "fight end")
+
+    assert lines(table, "recap ada") == [
+        "Ada finds a key",
+        "A fight of 1 round against Rat and Bat. Every foe was slain. The party took 12 damage.",
+    ]
+
+
+def test_a_foe_that_did_nothing_is_not_counted_as_slain(table):
+    table("fight start ada=9 bo=8 rat=2 bat=1", "d rat 2", "fight end")
+
+    assert "against Rat and Bat. Slain: Rat." in table("recap")
+
+
+def test_a_foe_that_rises_again_is_not_slain(table):
+    table("fight start", "kill rat", "revive rat", "fight end")
+
+    assert "No foe was slain" in table("recap")
+
+
+def test_a_fight_across_two_sessions_claims_only_its_parts(table):
+    table("fight start ada=9 bo=8 rat=2 bat=1", "d rat 2", "d bo 1", "session Two")
+    table("d bat 2", "d bo 2", "fight end")
+
+    first = lines(table, "recap --session 1")
+    second = lines(table)
+
+    assert first == [
+        "A fight against Rat and Bat began, and reached round 1. Slain: Rat. "
+        "The party took 1 damage."
+    ]
+    assert second == [
+        "A fight against Bat went on to round 1. Slain: Bat. "
+        "The party took 2 damage in this part of it."
+    ]
+
+
+def test_what_lasts_is_told_and_what_passes_is_not(table):
+    table("fight start", "c ada petrified", "c bo prone", "c bo charmed", "c rm bo charmed")
+    table("c bo blessed --turns 2", "fight end", "c rm ada petrified", "c rm bo --all")
+    table("c bo rotting", "c ada cursed", "c rm ada cursed")
+
+    assert lines(table)[1:] == [
+        "Ada Lovelace is Petrified.",
+        "Ada Lovelace is no longer Petrified.",
+        "Bo is Rotting.",
+    ]
+
+
+def test_levels_experience_and_treasure_are_told(table):
+    table("supply gold=10 rations=5", "supply gold+=200 gems+=2 rations-=1", "set heroes xp+=300")
+    table("levelup bo 4", "set ada level+=1 armor=15")
+
+    assert lines(table) == [
+        "Gained: gold +200 and gems +2.",
+        "Each of Ada Lovelace and Bo gains 300 XP.",
+        "Bo reaches level 2.",
+        "Ada Lovelace gains 1 level.",
+    ]
+
+
+def test_comings_and_goings_that_cancel_are_left_out(table):
+    table("away bo", "back bo", "add Hob --hp 3 --ally", "rm hob", "away ada")
+
+    assert lines(table) == ["Ada Lovelace is away."]
+
+
+@pytest.mark.parametrize(
+    ("commands", "expected"),
+    [
+        (["heal ada 2"], ["0", "2", "none"]),
+        (["set ada max_hp=3"], ["0", "0", "none"]),
+        (["set ada max_hp=3 hp=3"], ["0", "0", "none"]),
+        (["shield ada 5", "d ada 2"], ["2", "0", "none"]),
+        (["set ada hp-=4"], ["4", "0", "2 of 20 HP"]),
+        (["heal ada 10", "d ada 1"], ["1", "10", "15 of 20 HP"]),
+    ],
+)
+def test_the_closest_call_is_a_low_that_harm_brought(table, commands, expected):
+    table(*commands)
+
+    assert toll(table, "Ada Lovelace") == expected
+
+
+def test_a_note_stays_text_in_obsidian_and_discord(table):
+    table(["note", "%%hush%% ==loud== 50% = half @everyone @here a@b ^block"])
+
+    assert lines(table) == [
+        "\\%\\%hush\\%\\% \\=\\=loud\\=\\= 50% = half @\u200beveryone @\u200bhere a@b \\^block"
+    ]
+
+
+@seeds
+def test_the_figures_are_those_of_the_commands_played(hp, seed):
+    chaos = random.Random(seed)
+    random_party(hp, chaos)
+    party = hp.json()["party"]
+    totals = Counter()
+    fights = []
+    for _ in range(70):
+        result = hp.attempt(f"{random_command(chaos)} --json")
+        if result.code:
+            continue
+        answer = json.loads(result.out)
+        before, party = party, answer["party"]
+        if party["fight"] and not before["fight"]:
+            fights.append(Counter())
+        foes = before["foes"] | party["foes"]
+        for event in answer["events"]:
+            totals[event["who"], event["kind"]] += event["amount"]
+            if before["fight"] or party["fight"]:
+                side = "foes" if event["who"] in foes else "party"
+                fights[-1][side, event["kind"]] += event["amount"]
+        if party["fight"]:
+            fights[-1]["round"] = party["fight"]["round"]
+
+    for recap in (hp("log --markdown"), hp("recap")):
+        damage = re.findall(r"The party took (\w+) damage", recap)
+        rounds = re.findall(r"A fight(?: of |.*? reached round )(\d+)", recap)
+        assert damage == [str(fight["party", "damage"] or "no") for fight in fights]
+        assert rounds == [str(fight["round"]) for fight in fights]
+        for key, sheet in sheets(party).items():
+            if sheet["role"] == "hero" and not sheet["away"]:
+                row = f"| {sheet['name']} | {totals[key, 'damage']} | {totals[key, 'heal']} |"
+                assert row in recap
