@@ -115,6 +115,7 @@ def example_environment() -> dict[str, str]:
             inherited[name] = value
     return inherited | {
         "HP_SEED": SEED,
+        "SOURCE_DATE_EPOCH": "1772391600",  # the evening of 1 March 2026
         "COLUMNS": "80",
         "PYTHONIOENCODING": "utf-8",
         "TTY_COMPATIBLE": "0",

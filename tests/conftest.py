@@ -128,6 +128,7 @@ def merged(hp, base, ours, theirs):
 def hp(tmp_path, monkeypatch, capsys):
     for name in list(os.environ):
         if name.startswith(("HP_", "GIT_", "MAKE")) or name in (
+            "SOURCE_DATE_EPOCH",
             "NO_COLOR",
             "FORCE_COLOR",
             "TTY_COMPATIBLE",

@@ -17,7 +17,8 @@ LAYERS = """
     rules.play rules.play.resources rules.play.harm rules.play.time
     rules.play.recovery rules.play.fight
     rules.sheets rules.advice rules.reports rules.public rules.__init__
-    reader storage.toml storage storage.history bestiary display cli __main__
+    reader storage.toml storage storage.history storage.chronicle
+    bestiary display cli __main__
 """.split()  # noqa: SIM905
 
 

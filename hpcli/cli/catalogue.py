@@ -12,7 +12,7 @@ Loader = Callable[[], Callable[..., object]]
 
 GROUPS: dict[str, dict[str, Loader]] = {
     "party": {
-        "status": lambda: commands.party.status,
+        "status": lambda: commands.status.status,
         "init": lambda: commands.new_party.init,
         "add": lambda: commands.party.add,
         "set": lambda: commands.party.set_,

@@ -141,7 +141,7 @@ def _parse(options: Options) -> Action | None:
 
     result = _call_typer(words, options)
     if result is None:  # `hp` alone shows the party
-        from .commands.party import status
+        from .commands.status import status
 
         return status()
     if result == _INTERRUPTED:

@@ -75,6 +75,8 @@ def _refuse_files_of_hp(target: Path, file_name: str, party_file: Path) -> None:
         raise Refused(f"{file_name} is the journal, and stays as it is.", _NAME_ANOTHER)
     if target.parent.name.lower() == journal.parent.name or _is_same(target.parent, journal.parent):
         raise Refused(f"{file_name} is in hp's own folder.", _NAME_ANOTHER)
+    if _is_same(target.parent, disk.chronicle_folder(party_file)):
+        raise Refused(f"{file_name} is in the chronicle.", _NAME_ANOTHER)
     if target.suffix.lower() == ".toml":
         raise Refused(
             f"{file_name} is a name for a party, an encounter or a monster.", _NAME_ANOTHER

@@ -1,15 +1,15 @@
-"""One change to the party file: lock, read, apply, verify, save, journal, commit."""
+"""One change to the party file: lock, read, apply, verify, save, record, commit."""
 
 import itertools
 import shlex
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from hpcli.display.report import Report, View, warn
 from hpcli.display.text import escape_controls
-from hpcli.rules.errors import Message
+from hpcli.rules.errors import HpError, Message
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.reports.recording import record_step
@@ -20,6 +20,7 @@ from hpcli.rules.sheets.formats import upgraded
 from hpcli.storage import disk, partyfile
 from hpcli.storage.history.excerpts import cut_excerpts
 from hpcli.storage.history.journal import Entry, Journal
+from hpcli.storage.history.stamps import real_time, unique_id
 from hpcli.storage.rewrite import rewrite
 
 from .actions import Move, Options, Question
@@ -32,11 +33,18 @@ DRY_RUN = Event(kind="note", who=None, text="This was a dry run: nothing is save
 _NO_CHANGE = Event(kind="note", who=None, text="Nothing changes.")
 # A command that changes nothing still commits, since the file may hold earlier changes.
 _UPDATE = Event(kind="edit", who=None, text="Update the party.")
+_NO_CHRONICLE = Event(
+    kind="note",
+    who=None,
+    text="The log is only in this clone. `hp git setup --chronicle` would keep it in git.",
+)
 _SUBJECT_LENGTH = 72
+
+Action = Literal["play", "undo", "redo"]
 
 
 class Transaction:
-    """The party file, read under its lock, with its journal."""
+    """The party file, read under its lock, with its journal and any chronicle."""
 
     def __init__(self, options: Options, path: Path, repository: "Repository | None") -> None:
         self.options = options
@@ -46,34 +54,84 @@ class Transaction:
         text = disk.decode(self._content, str(path))
         self.reading = partyfile.read(text, str(path), path)
         self.journal = Journal(path)
+        self.has_chronicle = disk.chronicle_folder(path).is_dir()
+        self.time = real_time()
         print_warnings(options, self.reading.warnings, self.reading.notices)
 
-    def save(self, text: str, events: list[Event], write_journal: Callable[[], None]) -> None:
-        """Write the party file, then the journal, and then commit if that was asked for.
+    def last_session(self) -> int:
+        """Return the number of the latest session that has begun by now."""
+        if not self.has_chronicle:
+            return self.journal.last_session()
+        from hpcli.storage.chronicle.reading import Chronicle
 
-        A dry run does none of that, and adds a note that says so to `events`.
+        return Chronicle(disk.chronicle_folder(self.path)).last_session(by=self.time)
+
+    def save(self, text: str, events: list[Event], entries: list[Entry], action: Action) -> None:
+        """Write the party file, then the story, and then commit if that was asked for.
+
+        `entries` are the commands that are played, undone or redone. A dry run writes nothing, and
+        adds a note that says so to `events`.
         """
         if self.options.dry_run:
             events.append(DRY_RUN)
             return
-        if text == self.reading.text:
-            write_journal()  # it is all that there is to save, so its failure is an error
-            self.options.saved = True
-            self.commit([_UPDATE])
-            return
 
-        content = disk.encode_like(self._content, text)
-        disk.replace(self.path, content, expected=self._content)
-        self.options.saved = True
+        # A crash may leave the chronicle without a command, but never with one that is undone.
+        if action == "undo":
+            self._take_from_chronicle(entries)
         try:
-            write_journal()
+            self._write_party_and_journal(text, entries, action)
+        except (HpError, OSError):
+            if action == "undo":
+                self._add_to_chronicle(entries[::-1])
+            raise
+        if action != "undo":
+            self._add_to_chronicle(entries)
+
+        has_changed = self.has_chronicle or text != self.reading.text
+        self.commit(events if has_changed else [_UPDATE])
+
+    def _write_party_and_journal(self, text: str, entries: list[Entry], action: Action) -> None:
+        """Write the party file if it has changed, and then the journal."""
+        has_changed = text != self.reading.text
+        if has_changed:
+            content = disk.encode_like(self._content, text)
+            disk.replace(self.path, content, expected=self._content)
+            self.options.saved = True
+        try:
+            if action == "play":
+                self.journal.record(entries[0])
+            else:
+                self.journal.mark(action, entries)
         except OSError as cause:
+            if not has_changed:  # the journal was all that there was to save
+                raise
             reason = disk.error_reason(cause)
             warn([Message(f"the party is saved, but undo will not know of it: {reason}.")])
-        self.commit(events)
+        self.options.saved = True
+
+    def _add_to_chronicle(self, entries: list[Entry]) -> None:
+        """Add commands to the chronicle, if there is one. A failure is only a warning."""
+        if not self.has_chronicle:
+            return
+        from hpcli.storage.chronicle.writing import ChronicleWriter
+
+        try:
+            writer = ChronicleWriter(self.path)
+            for entry in entries:
+                writer.add(entry)
+        except OSError as cause:
+            problem = f"the chronicle lacks this command: {disk.error_reason(cause)}."
+            warn([Message(problem, "Mend that, and `hp git setup --chronicle` will add it.")])
+
+    def _take_from_chronicle(self, entries: list[Entry]) -> None:
+        if self.has_chronicle:
+            from hpcli.storage.chronicle.writing import ChronicleWriter
+
+            ChronicleWriter(self.path).remove(entries)
 
     def commit(self, events: list[Event]) -> None:
-        """Under `--commit`, commit the party file to git with the events as the message."""
+        """Under `--commit`, commit the party and its chronicle, with the events as the message."""
         if self._repository and not self.options.dry_run:
             self._repository.commit(commit_message(events))
 
@@ -97,7 +155,7 @@ class Playthrough:
         self._file = file
         self.party = file.reading.party
         self._dice = make_dice(file.options, self.party)
-        self._session_numbers = _next_session_numbers(file.journal)
+        self._session_numbers = _next_session_numbers(file)
         self._events: list[Event] = []
         self._views: list[View] = []
         self._steps: list[Step] = []
@@ -122,6 +180,9 @@ class Playthrough:
         _save_changes(self._file, self.party, self._events, self._steps)
         if not self._events and not self._views:
             self._events.append(_NO_CHANGE)
+        begins_session = any(event.kind == "session" for event in self._events)
+        if begins_session and not self._file.has_chronicle and disk.is_in_git(self._file.path):
+            self._events.append(_NO_CHRONICLE)
         before = self._file.reading.party
         return Report(party=self.party, events=self._events, before=before, views=self._views)
 
@@ -141,19 +202,20 @@ def _save_changes(file: Transaction, party: Party, events: list[Event], steps: l
         text, upgrade_events = rewrite(file.reading, party, file.path)
         events.extend(upgrade_events)
     elif any(event.kind in ("session", "memo") for event in events):
-        text = file.reading.text  # sessions and notes are kept only in the journal
+        text = file.reading.text  # sessions and notes are not in the party file
     else:
         file.commit([_UPDATE])
         return
 
     before, after = cut_excerpts(file.reading.text, text)
-    entry = Entry(command=shlex.join(file.options.words), steps=steps, before=before, after=after)
-    file.save(text, events, lambda: file.journal.record(entry))
+    command = shlex.join(file.options.words)
+    entry = Entry(command, steps, before, after, uid=unique_id(), time=file.time)
+    file.save(text, events, [entry], "play")
 
 
-def _next_session_numbers(journal: Journal) -> Iterator[int]:
-    """Yield the numbers for new sessions. The journal is read only once one is asked for."""
-    yield from itertools.count(journal.last_session() + 1)
+def _next_session_numbers(file: Transaction) -> Iterator[int]:
+    """Yield the numbers for new sessions. The story is read only once one is asked for."""
+    yield from itertools.count(file.last_session() + 1)
 
 
 def repository_for_commit(options: Options, path: Path) -> "Repository | None":

@@ -58,6 +58,8 @@ def _draw_step(screen: Screen, step: Step) -> None:
         text = event.text
         if event.secret:
             text = f"Secret: {text}"
+        if event.kind == "session" and step.date:
+            text += f" ({step.date})"
         screen.say(f"{bullet} {text}", STYLES.get(event.kind, ""), indent=2)
         bullet = " "
 
@@ -65,7 +67,8 @@ def _draw_step(screen: Screen, step: Step) -> None:
 def log_json(steps: Iterable[Step]) -> Iterator[dict[str, object]]:
     """Yield the JSON of each step."""
     for step in steps:
-        yield {"day": step.day, "round": step.round, "events": events_json(step.events)}
+        data = {"day": step.day, "round": step.round, "events": events_json(step.events)}
+        yield {**data, "time": step.time}
 
 
 def markdown(title: str, chapters: Sequence[Chapter], cast: Sequence[Tally]) -> str:
@@ -84,6 +87,9 @@ def _chapter_lines(chapter: Chapter) -> Iterator[str]:
     """Yield a chapter's heading and list. What happened in a fight is nested under the fight."""
     yield ""
     yield f"## {_escape_markdown(chapter.title)}"
+    if chapter.date:
+        yield ""
+        yield f"Played on {chapter.date}."
     if chapter.items:
         yield ""
     for item in chapter.items:

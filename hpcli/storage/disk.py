@@ -102,6 +102,17 @@ def sidecar_path(party_file: Path, suffix: str) -> Path:
     return target.parent / ".hp" / f"{target.name}.{suffix}"
 
 
+def chronicle_folder(party_file: Path) -> Path:
+    """Return where a party's chronicle is, if it has one: `party.chronicle` for `party.toml`."""
+    target = party_file.resolve()
+    return target.with_name(f"{target.name.removesuffix('.toml')}.chronicle")
+
+
+def is_in_git(path: Path) -> bool:
+    """Return whether a file seems to be in a git repository, without the cost of asking git."""
+    return any((folder / ".git").exists() for folder in path.resolve().parents)
+
+
 def make_sidecar(party_file: Path, suffix: str) -> None:
     """Make one of hp's files, and a `.hp/` that git ignores, if they are not there."""
     path = sidecar_path(party_file, suffix)
@@ -223,6 +234,17 @@ def write_replacing(path: Path, text: str) -> None:
     finally:
         with suppress(OSError):
             draft.unlink(missing_ok=True)
+
+
+def create_like(party_file: Path, path: Path, content: bytes) -> None:
+    """Write a whole new file or none, as open to others as the party file."""
+    draft = path.with_name(f".{os.getpid()}.new")
+    try:
+        touch_like(party_file, draft)
+        draft.write_bytes(content)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def create(path: Path, text: str) -> None:

@@ -22,6 +22,7 @@ __all__ = [
     "party",
     "recover",
     "scripts",
+    "status",
     "story",
 ]
 
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
         party,
         recover,
         scripts,
+        status,
         story,
     )
 else:

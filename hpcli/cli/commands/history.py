@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, Literal
 
-from typer import Argument
+from typer import Argument, Option
 
 from hpcli.cli import transaction
 from hpcli.cli.actions import Chore, Options
@@ -66,7 +66,7 @@ def _undo_or_redo(options: Options, times: int, direction: _Direction) -> Report
         for replayed in taken:
             events.extend(_describe(replayed, direction))
         taken_entries = [replayed.entry for replayed in taken]
-        file.save(text, events, lambda: file.journal.mark(direction, taken_entries))
+        file.save(text, events, taken_entries, direction)
     return Report(party=party, events=events, before=file.reading.party)
 
 
@@ -166,11 +166,16 @@ def diff(
     return Chore(do)
 
 
-def git_setup() -> Chore:
+def git_setup(
+    chronicle: Annotated[
+        bool, Option("--chronicle", help="Keep the notes, the sessions and the log in git too.")
+    ] = False,
+) -> Chore:
     """Have git merge the party file field by field, in this clone.
 
     Example:
       hp git setup
+      hp git setup --chronicle
     """
 
     def do(options: Options) -> Report:
@@ -181,10 +186,31 @@ def git_setup() -> Chore:
         repository = Repository(path, "`hp git setup`")
         text = f"Git now merges {path} field by field. Run this once in each clone."
         events = [Event(kind="git", who=None, text=text)]
+        if not options.dry_run:
+            register_merge_driver(repository)
+        if chronicle:
+            events += _fill_chronicle(options)
         if options.dry_run:
             events.append(transaction.DRY_RUN)
-        else:
-            register_merge_driver(repository)
         return Report(events=events)
 
     return Chore(do)
+
+
+def _fill_chronicle(options: Options) -> list[Event]:
+    """Make the chronicle if there is none, add what only the journal has, and say so."""
+    from hpcli.storage.chronicle.writing import ChronicleWriter
+
+    with transaction.begin(options) as file:
+        folder = disk.chronicle_folder(file.path).name
+        events = [Event(kind="git", who=None, text=f"The story is kept in {folder}/.")]
+        if not options.dry_run:
+            added = ChronicleWriter(file.path).fill(file.journal.done_in_order())
+            options.saved = True
+            if added:
+                text = f"Added from the journal: {count(added, 'command')}."
+                events.append(Event(kind="note", who=None, text=text))
+        secrets = "It holds your secrets, as the party file does, so keep the players out of it."
+        events.append(Event(kind="note", who=None, text=secrets))
+        file.commit(events)
+    return events

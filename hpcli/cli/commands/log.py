@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -11,15 +13,16 @@ from hpcli.cli.actions import Chore, Options
 from hpcli.cli.parameters import LeftOut, Players, complete_names
 from hpcli.cli.phrases.names import read_names, without
 from hpcli.cli.questions import read_party
-from hpcli.cli.stories import Story, commands_holding, open_story
-from hpcli.display.report import Report
-from hpcli.rules.errors import BadInput
+from hpcli.cli.stories import Story, commands_holding, open_story, session_number
+from hpcli.display.report import Report, warn
+from hpcli.rules.errors import BadInput, Message
 from hpcli.rules.model.party import Creature, Party, keys_of
 from hpcli.rules.names.targets import find
 from hpcli.rules.reports import story
 from hpcli.rules.reports.players import for_players
 from hpcli.rules.reports.steps import Step
 from hpcli.storage import partyfile
+from hpcli.storage.history.journal import Journal
 
 if TYPE_CHECKING:
     from hpcli.display.terminal import Screen
@@ -34,6 +37,10 @@ Session = Annotated[
     str | None, Option("--session", metavar="N", help="Only that session, or the last.")
 ]
 Day = Annotated[int | None, Option("--day", metavar="N", help="Only that day of the game.")]
+Since = Annotated[
+    str | None, Option("--since", metavar="DATE", help="Only from that real date, as 2026-03-01.")
+]
+Until = Annotated[str | None, Option("--until", metavar="DATE", help="Only up to that real date.")]
 Last = Annotated[
     int | None,
     Option("--last", metavar="N", min=1, max=1_000_000, help="Only the last N commands."),
@@ -50,6 +57,8 @@ def log(
     players: Players = False,
     session: Session = None,
     day: Day = None,
+    since: Since = None,
+    until: Until = None,
     last: Last = None,
     out: Out = None,
     but: LeftOut = None,
@@ -71,6 +80,8 @@ def log(
         but=but or [],
         session=session,
         day=day,
+        since=_read_date("--since", since),
+        until=_read_date("--until", until),
         last=last,
         players=players,
         markdown=markdown,
@@ -85,6 +96,8 @@ def recap(
     names: About = None,
     session: Session = None,
     day: Day = None,
+    since: Since = None,
+    until: Until = None,
     last: Last = None,
     out: Out = None,
     but: LeftOut = None,
@@ -99,10 +112,19 @@ def recap(
       hp recap
       hp recap marcus --out recap.md
     """
-    if session is None and day is None and last is None:
+    if all(choice is None for choice in (session, day, since, until, last)):
         session = "last"
     return log(
-        names, markdown=True, players=True, session=session, day=day, last=last, out=out, but=but
+        names,
+        markdown=True,
+        players=True,
+        session=session,
+        day=day,
+        since=since,
+        until=until,
+        last=last,
+        out=out,
+        but=but,
     )
 
 
@@ -113,10 +135,30 @@ class _LogRequest(NamedTuple):
     but: list[str]
     session: str | None
     day: int | None
+    since: str | None
+    until: str | None
     last: int | None
     players: bool
     markdown: bool
     chart: bool
+
+
+def _read_date(flag: str, typed: str | None) -> str | None:
+    """Return a date as YYYY-MM-DD. No other order is taken, since 01/03 could be either month."""
+    if typed is None:
+        return None
+    parts = re.fullmatch(r"([0-9]{4})[-/]([0-9]{1,2})[-/]([0-9]{1,2})", typed.strip())
+    if parts:
+        with suppress(ValueError):
+            return date(*map(int, parts.groups())).isoformat()
+    raise BadInput(f"{typed!r} is no date for {flag}.", "Give year, month and day, as 2026-03-01.")
+
+
+def _warn(request: _LogRequest, problem: Message) -> None:
+    """Warn of a part of the chronicle that cannot be read. A file's name is not for the players."""
+    if request.players:
+        problem = Message("a part of the chronicle is passed over. `hp log` says which.")
+    warn([problem])
 
 
 def _write_log(request: _LogRequest, file_name: str, options: Options) -> Report:
@@ -137,7 +179,7 @@ def _show_log(request: _LogRequest, options: Options) -> Report:
     from hpcli.rules.reports.recap import recap as recap_chapters
 
     party = read_party(options, players=request.players)
-    source = open_story(partyfile.locate(options.file))
+    source = open_story(partyfile.locate(options.file), partial(_warn, request))
     read_steps = _step_reader(request, source)
     if request.players:
         party = for_players(party)
@@ -182,12 +224,16 @@ def _step_reader(request: _LogRequest, source: Story) -> Callable[[], Iterator[S
     last = request.last
     if last and request.players:
         last = commands_holding(source, last)
-    read_story = source.story(last, _parse_session(request.session, source))
+    read_story = source.story(last, session_number(request.session, source))
 
     def read_steps() -> Iterator[Step]:
         steps = read_story()
         if request.day is not None:
             steps = (step for step in steps if step.day == request.day)
+        if request.since or request.until:
+            steps = story.between_dates(steps, request.since, request.until)
+        if isinstance(source, Journal):  # only a party with a chronicle shows real times
+            steps = (step._replace(time=None) for step in steps)
         if request.players:
             steps = story.steps_for_players(steps)
         return steps
@@ -203,19 +249,3 @@ def _find_subjects(request: _LogRequest, party: Party) -> Sequence[Creature]:
             if creature.role_in_force == "hero" and not creature.away:
                 names.append(key)
     return find(party, without(names, request.but), dead=True)
-
-
-def _parse_session(value: str | None, source: Story) -> int | None:
-    """Return the number of the session that `--session` names, or None if it is not given."""
-    if value is None:
-        return None
-    latest = source.last_session()
-    if value.lower() == "last":
-        return latest
-    if re.fullmatch(r"[0-9]{1,9}", value) and int(value) <= latest:
-        return int(value)
-
-    cause = f"The log has no session {value!r}."
-    if latest:
-        raise BadInput(cause, f"Give last, or a number up to {latest}.")
-    raise BadInput(cause, "`hp session` starts the first.")

@@ -61,6 +61,10 @@ def _create_party_file(options: Options, words: list[str], example: bool, system
         if old_journal:
             note = f"The journal of an earlier party is set aside as {old_journal.name}."
             events.append(Event(kind="note", who=None, text=note))
+        chronicle = disk.chronicle_folder(path)
+        if chronicle.is_dir():
+            note = f"{chronicle.name}/ has an earlier story. This party goes on in it, if it stays."
+            events.append(Event(kind="note", who=None, text=note))
         options.saved = True
         if repository:
             repository.commit(transaction.commit_message(events))

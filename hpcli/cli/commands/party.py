@@ -1,4 +1,4 @@
-"""Commands that show the party, and change who is in it and its rules."""
+"""Commands that change who is in the party, their sheets and the rules."""
 
 from functools import partial
 from itertools import takewhile
@@ -10,50 +10,24 @@ from hpcli.cli import completion
 from hpcli.cli.actions import Move, Question, move, move_with_fields, move_with_names
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import (
-    AnyNames,
     Fields,
     LeftOut,
     Names,
-    Players,
     complete_name,
     complete_names,
 )
 from hpcli.cli.phrases.amounts import split_names_and_any_amount
-from hpcli.cli.phrases.names import read_names, read_new_name
+from hpcli.cli.phrases.names import read_new_name
 from hpcli.display.report import Report
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import BadInput
 from hpcli.rules.model.party import Party
-from hpcli.rules.model.roles import SIDES
-from hpcli.rules.names.targets import find
 from hpcli.rules.play.events import Event, event_roll
 from hpcli.rules.play.scene import Outcome
 from hpcli.rules.schema.kinds import read_or_raise
 from hpcli.rules.schema.records import to_plain_data
 from hpcli.rules.sheets import configure, edit, roster
-
-
-def status(names: AnyNames = None, players: Players = False, but: LeftOut = None) -> Question:
-    """Show the table, or with names whole sheets.
-
-    Example:
-      hp status
-      hp status marcus
-    """
-
-    def answer(party: Party, dice: Dice) -> Report:
-        if not names and not but:
-            return Report(party=party, players=players, whole=True)
-
-        from hpcli.display.sheet import draw_sheet
-
-        targets = read_names(party, names or SIDES, but)
-        creatures = find(party, targets, dead=True)
-        views = [partial(draw_sheet, party=party, creature=creature) for creature in creatures]
-        return Report(party=party, views=views, table=not views, players=players)
-
-    return Question(answer, players=players)
 
 
 def add(

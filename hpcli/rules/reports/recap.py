@@ -33,7 +33,7 @@ class Chapter(NamedTuple):
     title: str
     items: list[Item]
     begins_session: bool = False
-    time: str | None = None  # the real time at which that began, if it is known
+    date: str | None = None  # the real date on which that began, if it is known
 
 
 def recap(party: Party, steps: Iterable[Step], only: set[str] | None = None) -> list[Chapter]:
@@ -186,7 +186,7 @@ class _Recap:
             self.chapters.append(Chapter(title=f"Day {step.day}", items=[]))
             return
         title = f"{session} (day {step.day})"
-        self.chapters.append(Chapter(title, items=[], begins_session=True, time=step.time))
+        self.chapters.append(Chapter(title, items=[], begins_session=True, date=step.date))
         self._new_conditions.clear()
         self._moves.clear()
 

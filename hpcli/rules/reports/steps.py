@@ -45,3 +45,8 @@ class Step(NamedTuple):
     for_players: "Step | None" = None  # decided as it was played; None if it was all secret
     is_older: bool = False  # version 1.1.0 or 1.0.0 recorded it, and may not have listed every foe
     time: str | None = None  # the real time of its command, in ISO 8601, if that is known
+
+    @property
+    def date(self) -> str | None:
+        """The real date where it was played, as YYYY-MM-DD, if that is known."""
+        return self.time[:10] if self.time else None

@@ -185,6 +185,13 @@ def in_session(steps: Iterable[Step], number: int) -> Iterator[Step]:
             yield step
 
 
+def between_dates(steps: Iterable[Step], since: str | None, until: str | None) -> Iterator[Step]:
+    """Yield the steps from one date to another, both included. The undated are left out."""
+    for step in steps:
+        if step.date and (since or step.date) <= step.date <= (until or step.date):
+            yield step
+
+
 def session_of(step: Step) -> int:
     """Return the number of the session that a step begins, or 0 if it begins none."""
     for event in step.events:

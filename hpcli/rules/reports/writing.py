@@ -1,5 +1,6 @@
 """What the game master writes into the log: sessions and notes."""
 
+import re
 from collections.abc import Callable
 
 from hpcli.rules.errors import BadInput
@@ -9,6 +10,7 @@ from hpcli.rules.play.scene import Outcome, Scene, rule
 from hpcli.rules.words import mentions
 
 from .secrets import HiddenNames, newly_withheld
+from .steps import Step
 
 
 @rule
@@ -31,6 +33,24 @@ def with_session_numbers(outcome: Outcome, next_number: Callable[[], int]) -> Ou
             event = event._replace(amount=number, text=text)
         events.append(event)
     return outcome._replace(events=tuple(events))
+
+
+def with_session_number(step: Step, number: int | None) -> Step:
+    """Return a step with any session that it begins under another number, or under none."""
+    if not any(event.kind == "session" for event in step.events):
+        return step
+    label = "Session" if number is None else f"Session {number}"
+    events = []
+    for event in step.events:
+        if event.kind == "session":
+            text = re.sub(r"^Session( [0-9]+)?", label, event.text)
+            event = event._replace(amount=number or 0, text=text)
+        events.append(event)
+
+    step = step._replace(events=tuple(events))
+    if step.for_players:
+        return step._replace(for_players=with_session_number(step.for_players, number))
+    return step
 
 
 @rule

@@ -3,7 +3,9 @@
 The chronicle keeps the same steps. Those with no `players` are from versions 1.0.0 and 1.1.0.
 """
 
+import json
 from typing import Any
+from zlib import crc32
 
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.play.events import Event, EventRoll
@@ -12,6 +14,23 @@ from hpcli.rules.reports.steps import Mention, Snapshot, Step
 from .excerpts import Excerpt
 
 Json = dict[str, Any]
+
+# Each line ends in the checksum of all that stands before this.
+_CHECKSUM_END = b',"crc":"%08x"}'
+_CHECKSUM_END_LENGTH = len(_CHECKSUM_END % 0)
+
+
+def encode_line(record: Json) -> bytes:
+    """Return a record as a line of JSON, with a checksum as its last key."""
+    compact = json.dumps(record, separators=(",", ":"))
+    body = compact.encode().removesuffix(b"}")
+    return body + _CHECKSUM_END % crc32(body) + b"\n"
+
+
+def is_intact(line: bytes) -> bool:
+    """Return whether a line ends in the right checksum."""
+    body = line[:-_CHECKSUM_END_LENGTH]
+    return line[-_CHECKSUM_END_LENGTH:] == _CHECKSUM_END % crc32(body)
 
 
 def encode_step(step: Step) -> Json:

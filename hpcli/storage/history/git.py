@@ -44,27 +44,32 @@ class Repository:
         top_level = self._run("rev-parse", "--show-toplevel")
         if top_level.returncode != 0:
             cause = f"{purpose} needs a git repository. Git says:\n{_error_text(top_level)}"
-            if not any((folder / ".git").exists() for folder in file.parents):
+            if not disk.is_in_git(file):
                 cause += "\nRun `git init` to make one."
             raise BadInput(cause)
-        self.path = self._text("rev-parse", "--show-prefix") + file.name
+        prefix = self._text("rev-parse", "--show-prefix")
+        self.path = prefix + file.name
+        self._chronicle = disk.chronicle_folder(file)
+        self._chronicle_path = prefix + self._chronicle.name
         # From here on git runs at the top of the tree, where `path` starts.
         self._folder = Path(os.fsdecode(top_level.stdout).removesuffix("\n"))
 
     def commit(self, message: str) -> None:
-        """Commit the party file alone. Whatever else is staged stays staged."""
+        """Commit the party file and any chronicle. Whatever else is staged stays staged."""
         operation = self._operation_in_progress()
         if operation:
             raise CommitFailed(
                 f"The party is saved, but not committed: git is in the middle of {operation}.",
                 "Finish that, and commit then. Aborting it may discard this change.",
             )
-        file = _pathspec(self.path)
-        self._run_commit_step("add", "--intent-to-add", "--", file)
-        diff = self._run("diff", "--quiet", "--no-textconv", "--no-ext-diff", "HEAD", "--", file)
+        files = ["--", _pathspec(self.path)]
+        if self._chronicle.is_dir() and any(self._chronicle.iterdir()):
+            files.append(_pathspec(self._chronicle_path))
+        self._run_commit_step("add", "--intent-to-add", *files)
+        diff = self._run("diff", "--quiet", "--no-textconv", "--no-ext-diff", "HEAD", *files)
         if diff.returncode == 0:
             return  # the change brought the file back to what is committed
-        self._run_commit_step("commit", "--quiet", "--only", "--file=-", "--", file, stdin=message)
+        self._run_commit_step("commit", "--quiet", "--only", "--file=-", *files, stdin=message)
 
     def _run_commit_step(self, *arguments: str, stdin: str = "") -> None:
         """Run git, and raise CommitFailed if it fails."""
@@ -115,6 +120,20 @@ class Repository:
         disk.require_small(size, label)
         content = self._output("cat-file", "--filters", blob)
         return disk.decode(content, label)
+
+    def last_commit_with(self, line_start: str, chronicle_files: list[str]) -> str | None:
+        """Return the last commit that adds or removes a line that starts so, in these files."""
+        if not self._has_commits():
+            return None
+        files = [_pathspec(f"{self._chronicle_path}/{name}") for name in chronicle_files]
+        search = ["--no-show-signature", "--no-patch", f"-G^{re.escape(line_start)}"]
+        return self._text("log", "-1", "--format=%H", *search, "--", *files) or None
+
+    def chronicle_files_added_by(self, commit: str) -> set[str]:
+        """Return the names of the chronicle's files that a commit begins."""
+        options = ["--root", "--no-commit-id", "--name-only", "--diff-filter=A", "-r", "-z"]
+        paths = self._text("diff-tree", *options, commit, "--", _pathspec(self._chronicle_path))
+        return {path.rpartition("/")[2] for path in paths.split("\0")}
 
     def _has_commits(self) -> bool:
         head = self._run("rev-parse", "--verify", "--quiet", "HEAD")

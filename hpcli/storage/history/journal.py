@@ -11,22 +11,26 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
-from zlib import crc32
 
 from hpcli.rules.errors import Refused
 from hpcli.rules.reports.steps import Step
 from hpcli.rules.reports.story import in_session, session_of
 from hpcli.storage import disk
 
-from .encoding import Json, decode_excerpt, decode_step, encode_excerpt, encode_step
+from .encoding import (
+    Json,
+    decode_excerpt,
+    decode_step,
+    encode_excerpt,
+    encode_line,
+    encode_step,
+    is_intact,
+)
 from .excerpts import Excerpt
 
 FORMAT = 2
 _READABLE_STARTS = tuple(b'{"format":%d,' % number for number in range(1, FORMAT + 1))
 _BLOCK_BYTES = 64 * 1024
-# Each line ends in the checksum of all that stands before this.
-_CHECKSUM_END = b',"crc":"%08x"}'
-_CHECKSUM_END_LENGTH = len(_CHECKSUM_END % 0)
 
 
 class Entry(NamedTuple):
@@ -37,6 +41,8 @@ class Entry(NamedTuple):
     before: Excerpt
     after: Excerpt
     id: int = 0
+    uid: str = ""  # no other command has it, in this clone or any other
+    time: str | None = None  # the real time, which versions 1.0.0 and 1.1.0 did not record
 
 
 class _Status(NamedTuple):
@@ -69,6 +75,11 @@ class Journal:
         """Yield the commands that are not undone, newest first."""
         for record in self._done_records():
             yield _decode_entry(record)
+
+    def done_in_order(self) -> Iterator[Entry]:
+        """Yield the commands that are not undone, oldest first."""
+        offsets = [record["offset"] for record in self._done_records()]
+        yield from map(_decode_entry, self._records_at(offsets[::-1]))
 
     def redoable(self) -> list[Entry]:
         """Return the commands that can be redone, next first. After a new command, none can."""
@@ -143,7 +154,7 @@ class Journal:
         with self.path.open("a+b") as stream:
             size = stream.seek(0, os.SEEK_END)
             # The size is an id that no other line has, and it costs no reading.
-            line = _encode_line({"format": FORMAT, "id": size, **record})
+            line = encode_line({"format": FORMAT, "id": size, **record})
             stream.seek(max(size - 1, 0))
             last_byte = stream.read(1)
             if last_byte not in (b"", b"\n"):
@@ -173,7 +184,7 @@ class Journal:
     def _records(self) -> Iterator[Json]:
         """Yield the record of each intact line, newest first, with the line's `offset` added."""
         for offset, line in self._lines():
-            if not _is_intact(line):
+            if not is_intact(line):
                 continue
             if not line.startswith(_READABLE_STARTS):
                 raise Refused(
@@ -216,23 +227,12 @@ def _read_lines_backwards(stream: BinaryIO) -> Iterator[tuple[int, bytes]]:
     yield 0, partial_line.strip()
 
 
-def _encode_line(record: Json) -> bytes:
-    """Return a record as a line of JSON, with a checksum as its last key."""
-    compact = json.dumps(record, separators=(",", ":"))
-    body = compact.encode().removesuffix(b"}")
-    return body + _CHECKSUM_END % crc32(body) + b"\n"
-
-
-def _is_intact(line: bytes) -> bool:
-    """Return whether a line ends in the right checksum."""
-    body = line[:-_CHECKSUM_END_LENGTH]
-    return line[-_CHECKSUM_END_LENGTH:] == _CHECKSUM_END % crc32(body)
-
-
 def _encode_entry(entry: Entry) -> Json:
     """Return a command's record. It gets its id when it is written."""
     return {
         "command": entry.command,
+        "uid": entry.uid,
+        "time": entry.time,
         "steps": list(map(encode_step, entry.steps)),
         "before": encode_excerpt(entry.before),
         "after": encode_excerpt(entry.after),
@@ -247,11 +247,13 @@ def _decode_entry(record: Json) -> Entry:
         before=decode_excerpt(record["before"]),
         after=decode_excerpt(record["after"]),
         id=record["id"],
+        uid=record.get("uid") or f"{record['crc']}{record['id']:x}",
+        time=record.get("time"),
     )
 
 
 def _decode_steps(record: Json) -> list[Step]:
-    return [decode_step(step) for step in record["steps"]]
+    return [decode_step(step, record.get("time")) for step in record["steps"]]
 
 
 def _begins_session(record: Json, number: int) -> bool:

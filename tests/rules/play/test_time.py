@@ -117,6 +117,7 @@ def test_a_rest_speaks_of_no_breath_where_there_is_none(hp):
     told = hp.told("rest")
 
     assert "breath" not in told
+    assert "times" not in told
     assert hp.sheet("ana", "hp lp") == (9, 1)
 
 

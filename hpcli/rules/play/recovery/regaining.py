@@ -56,8 +56,8 @@ def catch_breath(scene: Scene, creature: Creature) -> Creature:
     if is_hurt and not pass_over_if_unhealable(scene, creature):
         hp_gain = max(1 - creature.hp, 0)
         lp_gain = _lp_below_1(scene, creature)
-        explanation = " with a breath" if scene.rules.breath.enabled else " at once"
-        creature = _regain(scene, creature, hp=hp_gain, lp=lp_gain, explanation=explanation)
+        origin = "a breath" if scene.rules.breath.enabled else "a little rest"
+        creature = _regain(scene, creature, hp_gain, lp_gain, f" with {origin}", origin=origin)
     return refill(scene, creature, ("turn", "breath"))
 
 
@@ -140,7 +140,9 @@ def _heal_overnight(scene: Scene, creature: Creature, nights: int) -> Creature:
     return creature
 
 
-def _regain(scene: Scene, creature: Creature, *, hp: int, lp: int, explanation: str) -> Creature:
+def _regain(
+    scene: Scene, creature: Creature, hp: int, lp: int, explanation: str, origin: str = ""
+) -> Creature:
     """Add HP and LP, tell of any gain with its explanation, and return the creature."""
     if not hp and not lp:
         return creature
@@ -148,5 +150,5 @@ def _regain(scene: Scene, creature: Creature, *, hp: int, lp: int, explanation: 
     if creature.lp is not None:
         healed = healed._replace(lp=creature.lp + lp)
     predicate = f"regains {describe_gains(hp, lp)}{explanation}."
-    scene.tell_of("heal", creature, predicate, amount=hp + lp, becomes=healed)
+    scene.tell_of("heal", creature, predicate, amount=hp + lp, becomes=healed, detail=origin)
     return scene.put(healed)

@@ -20,7 +20,8 @@ def summed_up(events: Sequence[Event]) -> list[Event]:
     groups: dict[Hashable, list[Event]] = {}
     for event in events:
         if event.kind in ("damage", "heal"):
-            groups.setdefault((event.kind, event.who, event.topic), []).append(event)
+            cause = (event.kind, event.who, event.topic, event.detail)
+            groups.setdefault(cause, []).append(event)
         else:
             earlier = groups.pop((event.who, event.text), [])
             earlier.append(event)

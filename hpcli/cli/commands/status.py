@@ -1,0 +1,71 @@
+"""The command that shows the party."""
+
+from functools import partial
+from typing import Annotated
+
+from typer import Option
+
+from hpcli.cli.actions import Chore, Options, Question
+from hpcli.cli.parameters import AnyNames, LeftOut, Players
+from hpcli.cli.phrases.names import read_names
+from hpcli.display.report import Report
+from hpcli.rules.dice.amounts import Dice, HighDice
+from hpcli.rules.errors import BadInput
+from hpcli.rules.model.party import Party
+from hpcli.rules.model.roles import SIDES
+from hpcli.rules.names.targets import find
+from hpcli.storage import partyfile
+
+
+def status(
+    names: AnyNames = None,
+    players: Players = False,
+    at: Annotated[
+        str | None, Option("--at", metavar="REVISION", help="As it was in that git revision.")
+    ] = None,
+    session: Annotated[
+        str | None,
+        Option("--session", metavar="N", help="As the last commit of that session left it."),
+    ] = None,
+    but: LeftOut = None,
+) -> Question | Chore:
+    """Show the table, or with names whole sheets.
+
+    Example:
+      hp status
+      hp status marcus
+      hp status --at HEAD
+    """
+
+    def answer(party: Party, dice: Dice) -> Report:
+        if not names and not but:
+            return Report(party=party, players=players, whole=True)
+        from hpcli.display.sheet import draw_sheet
+
+        targets = read_names(party, names or SIDES, but)
+        creatures = find(party, targets, dead=True)
+        views = [partial(draw_sheet, party=party, creature=creature) for creature in creatures]
+        return Report(party=party, views=views, table=not views, players=players)
+
+    question = Question(answer, players=players)
+    if at is not None and session is not None:
+        raise BadInput("--at and --session each choose a moment.", "Give one of them.")
+    if at is not None or session is not None:
+        return Chore(partial(_ask_of_the_past, question=question, revision=at, session=session))
+    return question
+
+
+def _ask_of_the_past(
+    options: Options, question: Question, revision: str | None, session: str | None
+) -> Report:
+    """Answer a question about the party as it was in a revision, or else after a session."""
+    from hpcli.cli import past
+    from hpcli.rules.reports.players import for_players
+
+    path = partyfile.locate(options.file)
+    if revision is None:
+        revision = past.last_commit_of(path, session or "")
+    party = past.party_at(path, revision, players=question.players)
+    if question.players:
+        party = for_players(party)
+    return question.answer(party, HighDice())

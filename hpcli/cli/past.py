@@ -1,0 +1,51 @@
+"""The party as it was in a git revision, or at the end of a session."""
+
+from pathlib import Path
+
+from hpcli.display.report import warn
+from hpcli.rules.errors import BadInput, BadParty, Message, Refused
+from hpcli.rules.model.party import Party
+from hpcli.storage import partyfile
+from hpcli.storage.chronicle.reading import Chronicle
+from hpcli.storage.chronicle.text import FACTS_START
+from hpcli.storage.history.git import Repository
+
+from .stories import open_story, session_number
+
+
+def party_at(path: Path, revision: str, *, players: bool) -> Party:
+    """Return the party in a revision. If `players` are looking, a problem is not spelled out."""
+    text = Repository(path, "--at").show(revision)
+    label = f"{path} in {revision}"
+    if text is None:
+        raise BadInput(f"There is no {label}.", "`git log` lists the revisions that have it.")
+    try:
+        return partyfile.read(text, label).party
+    except BadParty:
+        if players:
+            raise BadParty(f"{label} needs the game master's eye.") from None
+        raise
+
+
+def last_commit_of(path: Path, session: str) -> str:
+    """Return the last commit that holds a command of a session. Mending a note does not count."""
+    repository = Repository(path, "--session")
+    story = open_story(path)
+    if not isinstance(story, Chronicle):
+        cause = "Only a chronicle knows which commits belong to a session."
+        raise Refused(cause, "Start one with `hp git setup --chronicle`, or give --at REVISION.")
+
+    number = session_number(session, story) or 0
+    names = [file.path.name for file in story.sessions[number]]
+    commit = repository.last_commit_with(FACTS_START, names) if names else None
+    if commit is None:
+        raise Refused(
+            f"Session {number} is in no commit yet.", "Commit the party and its chronicle."
+        )
+
+    added = repository.chronicle_files_added_by(commit)
+    for later in story.sessions[number + 1 :]:
+        if any(file.path.name in added for file in later):
+            warn([Message(f"the last commit of session {number} holds a later session too.")])
+            break
+    return commit

@@ -1,0 +1,1 @@
+"""The chronicle: the party's story as plain files, which git tracks."""
