@@ -54,7 +54,7 @@ class Answer:
         if not output:
             return
         for line in output.splitlines():
-            self._screen.say(line)
+            self._screen.say(line.expandtabs())
         self._add_request()
 
     def report(self, report: Report) -> None:

@@ -95,7 +95,13 @@ def party_json(party: Party) -> dict[str, Any]:
 
 
 def _creatures_json(party: Party, creatures: Mapping[str, Creature]) -> dict[str, Any]:
-    return {key: creature_data(party, creature) for key, creature in creatures.items()}
+    """Return each creature by its key, with the user's own keys apart, where none can clash."""
+    sheets = {}
+    for key, creature in creatures.items():
+        sheets[key] = creature_data(party, creature)
+        if not creature.veiled:
+            sheets[key]["own"] = to_plain_data(creature.own)
+    return sheets
 
 
 def _fight_json(fight: Fight | None) -> dict[str, Any] | None:

@@ -10,7 +10,7 @@ from hpcli.rules.play.events import Event
 
 from .hints import with_hint
 from .sentences import Sentence, advice, sentences
-from .text import NO_BREAK_SPACE, escape_controls, escape_controls_by_line
+from .text import NO_BREAK_SPACE, escape_controls, escape_controls_by_cell, escape_controls_by_line
 
 if TYPE_CHECKING:
     from .terminal import Screen
@@ -58,7 +58,7 @@ def show(report: Report, *, brief: bool = False) -> None:
     if report.text is not None:
         for line in report.read_as:
             print_error(f"= {line}")  # the text stays bare, for a file or a script
-        print(escape_controls_by_line(report.text))
+        print(escape_controls_by_cell(report.text))
     elif brief and report.views:
         _show_on_screen(report._replace(table=False))
     elif brief and report.events:

@@ -26,6 +26,11 @@ def escape_controls_by_line(text: str) -> str:
     return "\n".join(map(escape_controls, lines))
 
 
+def escape_controls_by_cell(text: str) -> str:
+    """Return the text with its control characters spelled out, except for newlines and tabs."""
+    return "\t".join(map(escape_controls_by_line, text.split("\t")))
+
+
 def no_break(text: str) -> str:
     """Return the text with no-break spaces, so that the screen keeps it on one line."""
     return text.replace(" ", NO_BREAK_SPACE)

@@ -46,7 +46,9 @@ def _overrides_the_typed_command(fit: Fit) -> bool:
 
 
 def _is_a_question(fit: Fit) -> bool:
-    """Return whether the line opens as `is odo dead` does, with the verb before the name."""
+    """Return whether the line opens as `is odo dead` does, or with the command `get`."""
+    if fit.tokens[0].text == "get":
+        return True
     parts = [part for part in fit.parts if part.kind not in ("filler", "joint")]
     return len(parts) > 1 and parts[0].kind == "is" and parts[1].kind in ("who", "actor")
 

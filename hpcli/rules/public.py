@@ -9,8 +9,12 @@ from .model.party import Creature as Creature
 from .model.party import Party as Party
 from .model.states import state as state
 from .play.events import Event as Event
+from .play.fight.fights import end_fight as end_fight
+from .play.fight.fights import start_fight as start_fight
 from .play.fight.turns import end_turn as end_turn
 from .play.harm.blows import damage as damage
+from .play.harm.conditions import add_condition as add_condition
+from .play.harm.conditions import remove_condition as remove_condition
 from .play.harm.healing import heal as heal
 from .play.recovery.inspiration import slap as slap
 from .play.recovery.inspiration import speech as speech
@@ -19,4 +23,5 @@ from .play.recovery.rests import breath as breath
 from .play.recovery.rests import recoup as recoup
 from .play.recovery.rests import rest as rest
 from .play.scene import Outcome as Outcome
+from .play.time.waiting import wait as wait
 from .sheets.read import read_party as read_party

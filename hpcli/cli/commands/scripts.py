@@ -10,21 +10,17 @@ from typer import Argument, Option
 from hpcli.cli import completion, questions
 from hpcli.cli.actions import Chore, Options, Question, Script
 from hpcli.cli.completion import offer
-from hpcli.cli.parameters import Name
+from hpcli.cli.getting import COMPUTED_FIELDS, answer_get
 from hpcli.display.report import Report, warn
-from hpcli.display.text import escape_controls
 from hpcli.rules.dice.amounts import Dice
-from hpcli.rules.errors import Message
+from hpcli.rules.errors import BadInput, HpError, Message
 from hpcli.rules.model.definitions import known_names
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.states import STATES
-from hpcli.rules.names.targets import find_one
 from hpcli.rules.play.events import Event
 from hpcli.rules.sheets.idle_keys import idle_key_warnings
-from hpcli.rules.sheets.query import as_text, get_field, require_nobody
-from hpcli.rules.words import closest, count, lookup
-
-_COMPUTED_FIELDS = ("state", "bloodied", "turns_left", "initiative")
+from hpcli.rules.sheets.query import require_nobody
+from hpcli.rules.words import closest, count, listing, lookup
 
 
 def run(
@@ -44,56 +40,32 @@ step.
 
 
 def get(
-    name: Name,
-    field: Annotated[
-        str,
+    words: Annotated[
+        list[str],
         Argument(
-            metavar="FIELD",
-            help="Such as hp, state, turns_left or counters.rage.now.",
-            autocompletion=offer(completion.fields, lambda _: _COMPUTED_FIELDS),
+            metavar="[NAME...] FIELD...",
+            help="Such as hp, state or counters.rage.now; with no name, day or supplies.rations.",
+            autocompletion=offer(
+                completion.creatures, completion.fields, lambda _: COMPUTED_FIELDS
+            ),
         ),
     ],
 ) -> Question:
-    """Print one bare value. A list gets a line for each item.
+    """Print bare values. Several names get a line each, with the key first.
 
     Example:
       hp get marcus hp
-      hp get marcus state
+      hp get party hp max_hp
+      hp get day
     """
-
-    def answer(party: Party, dice: Dice) -> Report:
-        creature = find_one(party, " ".join(name), dead=True)
-        value = get_field(party, creature, field)
-        event = Event(
-            kind="get",
-            who=creature.key,
-            text=f"{creature.name}: {field} is {as_text(value)}.",
-            about=(creature.key,),
-        )
-        return Report(
-            party=party, events=[event], text=_bare_text(value), data=lambda: {"value": value}
-        )
-
-    return Question(answer)
-
-
-def _bare_text(value: object) -> str:
-    """Return a value as `hp get` prints it: an item a line, and only the name of a named item."""
-    if value is None:
-        return ""
-    items = value if isinstance(value, list) else [value]
-    lines = []
-    for item in items:
-        if isinstance(item, dict) and "name" in item:
-            item = item["name"]
-        lines.append(escape_controls(as_text(item)))
-    return "\n".join(lines)
+    return Question(lambda party, dice: answer_get(party, words))
 
 
 def check(
     ctx: typer.Context,
-    path: Annotated[
-        Path | None, Argument(metavar="[FILE]", help="A party file or an encounter.")
+    paths: Annotated[
+        list[Path] | None,
+        Argument(metavar="[FILE...]", help="Party files, encounters, or folders of them."),
     ] = None,
     nobody: Annotated[
         list[str] | None,
@@ -105,7 +77,7 @@ def check(
         ),
     ] = None,
 ) -> Question | Chore:
-    """Check that the party file, or an encounter, is valid.
+    """Check that the party file, or other files, are valid.
 
     Example:
       hp check --nobody dying --nobody dead
@@ -118,8 +90,8 @@ def check(
         return Report(party=party, events=events, table=False)
 
     question = Question(answer)
-    if path:
-        return Chore(partial(_check_file, path=path, question=question))
+    if paths:
+        return Chore(partial(_check_files, paths=paths, question=question))
     # The file of `--file` may be an encounter too, except in a script, which plays on a party.
     in_script = ctx.parent is None
     if ctx.obj.file and not in_script:
@@ -136,6 +108,56 @@ def _warn_of_misspelled_states(words: list[str]) -> None:
         if likely:
             cause = f"{word!r} counts as a condition of your own."
             warn([Message(cause, f"Did you mean {likely}?")])
+
+
+def _check_files(options: Options, paths: list[Path], question: Question) -> Report:
+    """Check each file, and each `.toml` file in each folder. Report all that is wrong at once."""
+    if len(paths) == 1 and not paths[0].is_dir():
+        return _check_file(options, paths[0], question)
+
+    party_file = options.file
+    events = []
+    errors = []
+    for path in _files_in(paths):
+        options.file = party_file
+        try:
+            report = _check_file(options, path, question)
+        except HpError as failure:
+            errors.append((path, failure))
+        else:
+            events += [_naming(path, event) for event in report.events]
+    if not errors:
+        return Report(events=events, table=False)
+
+    messages = []
+    for path, error in errors:
+        for message in error.messages:
+            label = "" if path.name in message.cause else f"{path}: "
+            messages.append(message.labelled(label))
+    gravest = max((error for _, error in errors), key=lambda error: error.exit_code)
+    raise type(gravest).listing(messages)
+
+
+def _files_in(paths: list[Path]) -> list[Path]:
+    """Return the paths, with each folder's `.toml` files in its place. Hidden ones are left out."""
+    files = []
+    for path in paths:
+        if not path.is_dir():
+            files.append(path)
+            continue
+        for file in sorted(path.rglob("*.toml")):
+            if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts):
+                files.append(file)
+    if not files:
+        raise BadInput(f"There is no .toml file in {listing(map(str, paths))}.", "Name another.")
+    return files
+
+
+def _naming(path: Path, event: Event) -> Event:
+    """Return an event that says which file it is about."""
+    if path.name in event.text:
+        return event
+    return event._replace(text=f"{path}: {event.text}")
 
 
 def _check_file(options: Options, path: Path | None, question: Question) -> Report:

@@ -57,11 +57,17 @@ def get_field(party: Party, creature: Creature, field: str) -> Any:
         if name not in shadowed_fields:
             value[name] = fact
 
+    return value_at(value, field, creature.name)
+
+
+def value_at(data: dict[str, Any], field: str, owner: str) -> Any:
+    """Return a value in plain data by its dotted name. `owner` is whose data the error calls it."""
+    value: Any = data
     for part in field.split("."):
         choices = value if isinstance(value, dict) else {}
         key = lookup(part, choices)
         if key is None:
-            raise BadInput(f"{creature.name} has no field {field!r}.", suggest(part, choices))
+            raise BadInput(f"{owner} has no field {field!r}.", suggest(part, choices))
         value = choices[key]
     return value
 
