@@ -50,19 +50,7 @@ class Comparison(NamedTuple):
     limit: float  # the most that the ratio of their times should be
     job: Job | ShellLine
     yardstick: Job
-
-
-def all_comparisons(scratch: Path) -> Iterator[Comparison]:
-    """Yield every comparison. Each has to be timed before the next is asked for."""
-    yield from against_bare_script(scratch)
-    yield from against_last_release(scratch)
-    yield from spoken_lines(scratch)
-    if hasattr(os, "openpty"):  # Windows has none
-        yield from in_the_shell(scratch)
-    yield from against_one_hit(scratch)
-    yield from larger_work(scratch)
-    yield from bestiaries(scratch)
-    yield from growth(scratch)
+    most_pairs: int | None = None  # for a job that takes seconds
 
 
 def new_party(scratch: Path, size: int, hp: int = 50_000) -> Path:

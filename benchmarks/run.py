@@ -1,16 +1,19 @@
 """Time whole `hp` processes, each in turn with its yardstick, and print the median ratios.
 
-Usage: python benchmarks/run.py [PAIRS]
+Usage: python benchmarks/run.py [PAIRS] [PART...]
 """
 
 import compileall
 import os
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from statistics import median
 
-from comparisons import HIT, Comparison, all_comparisons, new_party, party_with_long_journal
+import comparisons
+from campaigns import campaign, long_campaign
+from comparisons import HIT, Comparison, new_party, party_with_long_journal
 from jobs import HP, Job, ShellLine
 
 import hpcli
@@ -18,24 +21,38 @@ import hpcli
 USUAL_PAIRS = 21
 IDLE_SECONDS = 20
 
+# Each yields comparisons, of which one has to be timed before the next is asked for.
+RATIOS = {
+    "bare": comparisons.against_bare_script,
+    "release": comparisons.against_last_release,
+    "spoken": comparisons.spoken_lines,
+    "shell": comparisons.in_the_shell,
+    "script": comparisons.against_one_hit,
+    "large": comparisons.larger_work,
+    "bestiary": comparisons.bestiaries,
+    "growth": comparisons.growth,
+    "campaign": long_campaign,
+}
+NEEDS_POSIX = ("shell", "memory", "idle")
+
 
 def median_ratio(comparison: Comparison, pairs: int) -> float:
     """Time a job and its yardstick in turn, and return the median ratio after a warm-up."""
     comparison.job.seconds()
     comparison.yardstick.seconds()
     ratios = []
-    for _ in range(pairs):
+    for _ in range(min(pairs, comparison.most_pairs or pairs)):
         job_time = comparison.job.seconds()
         yardstick_time = comparison.yardstick.seconds()
         ratios.append(job_time / yardstick_time)
     return median(ratios)
 
 
-def print_ratios(scratch: Path, pairs: int) -> None:
+def print_ratios(rows: Iterable[Comparison], pairs: int) -> None:
     """Print a Markdown table, with each comparison's row as soon as it is timed."""
     print("| Work | Against | Median ratio | At most |")
     print("|---|---|--:|--:|")
-    for comparison in all_comparisons(scratch):
+    for comparison in rows:
         ratio = median_ratio(comparison, pairs)
         result = f"{ratio:.2f}"
         if ratio > comparison.limit:
@@ -53,6 +70,11 @@ def print_peak_memory(scratch: Path) -> None:
     peak = log.peak_mebibytes()
     print(f"Peak memory of `hp log` with 100,000 entries: {peak:.0f} MiB (at most 100).")
 
+    folder = campaign(scratch, 200)
+    for command in ("log", "log --markdown"):
+        peak = Job(folder, HP + command.split()).peak_mebibytes()
+        print(f"Peak memory of `hp {command}` with 200 sessions: {peak:.0f} MiB (at most 100).")
+
 
 def print_idle_cpu(scratch: Path) -> None:
     """Print the share of one core that the shell uses while nothing is typed."""
@@ -63,17 +85,28 @@ def print_idle_cpu(scratch: Path) -> None:
     print(f"An idle shell uses {share:.1%} of one core.")
 
 
+OTHER_FIGURES = {"memory": print_peak_memory, "idle": print_idle_cpu}
+
+
 def main() -> None:
-    """Run the whole benchmark, in a temporary folder."""
+    """Run the parts of the benchmark that are named, or all of it, in a temporary folder."""
+    arguments = sys.argv[1:]
     pairs = USUAL_PAIRS
-    if len(sys.argv) > 1:
-        pairs = int(sys.argv[1])
+    if arguments and arguments[0].isdigit():
+        pairs = int(arguments.pop(0))
+    known = [*RATIOS, *OTHER_FIGURES]
+    if not set(arguments).issubset(known):
+        sys.exit(f"The parts are: {', '.join(known)}.")
+
     compileall.compile_dir(Path(hpcli.__file__).parent, quiet=1)  # as an installer does
-    with tempfile.TemporaryDirectory() as scratch:
-        print_ratios(Path(scratch), pairs)
-        if hasattr(os, "wait4"):  # Windows has none
-            print_peak_memory(Path(scratch))
-            print_idle_cpu(Path(scratch))
+    for part in arguments or known:
+        if part in NEEDS_POSIX and os.name != "posix":
+            continue
+        with tempfile.TemporaryDirectory() as scratch:
+            if part in RATIOS:
+                print_ratios(RATIOS[part](Path(scratch)), pairs)
+            else:
+                OTHER_FIGURES[part](Path(scratch))
 
 
 if __name__ == "__main__":
