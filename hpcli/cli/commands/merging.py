@@ -3,16 +3,23 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from hpcli.cli.actions import Chore, Options
-from hpcli.display.report import Report, warn
+from hpcli.display.report import Report, print_error, warn
 
 
 def git_merge(
     base: Annotated[Path, Argument(metavar="BASE", help="The common ancestor.")],
     ours: Annotated[Path, Argument(metavar="OURS", help="Our side, which gets the result.")],
     theirs: Annotated[Path, Argument(metavar="THEIRS", help="Their side.")],
+    marker_size: Annotated[
+        int,
+        Option("--marker-size", metavar="N", min=1, max=1000, help="The length of the markers."),
+    ] = 7,
+    ancestor: Annotated[
+        bool, Option("--ancestor", help="Make the base for another merge, with no markers.")
+    ] = False,
 ) -> Chore:
     """Merge three versions of a party file. Git calls this.
 
@@ -21,9 +28,15 @@ def git_merge(
     """
 
     def do(options: Options) -> Report:
-        from hpcli.storage.history.merge_driver import merge_files
+        from hpcli.storage.history.merge_driver import merge_ancestors, merge_files
 
-        warnings = merge_files(base, ours, theirs, write=not options.dry_run)
+        write = not options.dry_run
+        if ancestor:
+            merge_ancestors(base, ours, theirs, write=write)
+            return Report()
+        notes, warnings = merge_files(base, ours, theirs, marker_size=marker_size, write=write)
+        for note in notes:
+            print_error(note)
         warn(warnings)
         return Report()
 

@@ -4,14 +4,11 @@ The data decide what the result says. The statements only decide how it looks: t
 lines and comments are worked into our text, and that draft is then patched to the merged data.
 """
 
-from collections.abc import Container
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from hpcli.rules.errors import BadParty
 from hpcli.rules.schema.kinds import KeyPath
 from hpcli.rules.sheets.read import is_sheet_path
-from hpcli.storage.toml.outline import line_end, text_lines, with_final_newline
 from hpcli.storage.toml.patch import patch
 from hpcli.storage.toml.syntax import Data, parse, same_data
 
@@ -28,25 +25,30 @@ class Merge(NamedTuple):
     conflicts: list[KeyPath]
 
 
-def merge(
-    base: str, ours: str, theirs: str, *, strict: bool = False, whole: Container[KeyPath] = ()
-) -> Merge:
+def merge(base: str, ours: str, theirs: str, *, strict: bool = False) -> Merge:
     """Merge two texts that come from `base`, keeping the changes and comments of both.
 
     With `strict`, a field that both changed is a conflict even where they agree, and no field is
-    tied to another. The tables in `whole` are taken from one side, and not merged key by key.
+    tied to another.
     """
     base_data = parse(base, "base")
     our_data = parse(ours, "ours")
     their_data = parse(theirs, "theirs")
 
-    merger = DataMerge(strict=strict, whole=whole)
+    merger = DataMerge(strict=strict)
     results = [merger.merge(base_data, our_data, their_data)]
-    conflicts = merger.conflicts
-    if conflicts:
-        their_merger = DataMerge(strict=strict, whole=whole)
-        results.append(their_merger.merge(base_data, their_data, our_data))
+    if merger.conflicts:
+        results.append(DataMerge(strict=strict).merge(base_data, their_data, our_data))
+    return merged_texts(base, ours, theirs, results, merger.conflicts)
 
+
+def merged_texts(
+    base: str, ours: str, theirs: str, results: list[Data], conflicts: list[KeyPath]
+) -> Merge:
+    """Return merged data as text, with the layout and the comments of both sides.
+
+    `results` has the data settled our way and, if there are conflicts, their way.
+    """
     draft = merge_layout(base, ours, theirs, conflicts)
     texts = _patch_to_each(draft, results)
     if not texts:
@@ -85,22 +87,3 @@ def _patch_to_each(draft: str, results: list[Data]) -> list[str]:
     except BadParty:
         return []
     return texts
-
-
-def with_conflict_markers(ours: str, theirs: str) -> str:
-    """Return both texts as one, with git's conflict markers around each run of differing lines."""
-    newline = line_end(ours)
-    our_lines = text_lines(with_final_newline(ours))
-    their_lines = text_lines(with_final_newline(theirs))
-    matcher = SequenceMatcher(None, our_lines, their_lines)
-    lines = []
-    for action, our_start, our_end, their_start, their_end in matcher.get_opcodes():
-        if action == "equal":
-            lines.extend(our_lines[our_start:our_end])
-        else:
-            lines.append(f"<<<<<<< ours{newline}")
-            lines.extend(our_lines[our_start:our_end])
-            lines.append(f"======={newline}")
-            lines.extend(their_lines[their_start:their_end])
-            lines.append(f">>>>>>> theirs{newline}")
-    return "".join(lines)

@@ -4,7 +4,7 @@ TOML has no null, so None stands for a key that a version lacks.
 """
 
 from collections import Counter
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from hpcli.rules.model.clock import Clock
@@ -21,12 +21,11 @@ class DataMerge:
     """One merge of data. Each conflict is listed in `conflicts`, and settled our way.
 
     With `strict`, a field that both sides changed is a conflict even where they agree, and no field
-    is tied to another. The tables in `whole` are not merged key by key.
+    is tied to another.
     """
 
-    def __init__(self, *, strict: bool = False, whole: Container[KeyPath] = ()) -> None:
+    def __init__(self, *, strict: bool = False) -> None:
         self.strict = strict
-        self.whole = whole
         self.conflicts: list[KeyPath] = []
 
     def merge(self, base: Any, ours: Any, theirs: Any, path: KeyPath = ()) -> Any:
@@ -52,8 +51,6 @@ class DataMerge:
 
     def _merges_by_key(self, path: KeyPath, base: Any, ours: Any, theirs: Any) -> bool:
         """Return whether the versions are tables that are merged key by key."""
-        if path in self.whole:
-            return False
         for version in (base, ours, theirs):
             if version is not None and not isinstance(version, dict):
                 return False
