@@ -11,16 +11,23 @@ from .git import Repository
 
 # Git runs this in a shell. Where hp is gone or fails, our side alone must not pass for the result.
 _DRIVER = (
-    "{program} git merge %O %A %B || {{ grep -q '^<<<<<<< ' %A && exit 1;"
+    "{program} git merge --marker-size %L %O %A %B || {{ grep -Eq '^<{{%L}} ' %A && exit 1;"
     " echo 'hp failed, so git merges by lines. Run `hp check` and `hp git setup`.' >&2;"
-    " git merge-file -L ours -L base -L theirs %A %O %B; }}"
+    " git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B; }}"
 )
+# Where two branches have merged each other, git first merges their common ancestors into one.
+# Its `binary` driver would go back to an older one, and count the supplies used since then twice.
+_ANCESTOR_DRIVER = "{program} git merge --ancestor %O %A %B || cp %O %A"
 
 
 def register_merge_driver(repository: Repository) -> None:
     """Make git merge the party file with hp, in this clone alone."""
+    program = _program()
     repository.configure("merge.hp.name", "hp party files, field by field")
-    repository.configure("merge.hp.driver", _driver_command())
+    repository.configure("merge.hp.driver", _DRIVER.format(program=program))
+    repository.configure("merge.hp-ancestor.name", "common ancestors of hp party files")
+    repository.configure("merge.hp-ancestor.driver", _ANCESTOR_DRIVER.format(program=program))
+    repository.configure("merge.hp.recursive", "hp-ancestor")
 
     line = os.fsencode(f"{_attribute_pattern(repository.path)} merge=hp")
     attributes = repository.own_file("info/attributes")
@@ -33,13 +40,13 @@ def register_merge_driver(repository: Repository) -> None:
         attributes.write_bytes(b"\n".join(lines) + b"\n")
 
 
-def _driver_command() -> str:
-    """Return the shell command by which git merges a party file."""
+def _program() -> str:
+    """Return hp as it is spelled in a driver's shell command."""
     # It has hp's full path, because git may be run by a program whose PATH has no hp.
     beside_python = shutil.which("hp", path=Path(sys.executable).parent)
     program = beside_python or shutil.which("hp") or "hp"
     quoted = shlex.quote(Path(program).as_posix())
-    return _DRIVER.format(program=quoted.replace("%", "%%"))
+    return quoted.replace("%", "%%")
 
 
 def _attribute_pattern(path: str) -> str:
