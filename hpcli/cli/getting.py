@@ -11,7 +11,7 @@ from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.names.targets import find, find_one
 from hpcli.rules.play.events import Event
 from hpcli.rules.schema.records import to_plain_data
-from hpcli.rules.sheets.query import FIELDS, as_text, get_field, value_at
+from hpcli.rules.sheets.query import FIELDS, as_text, dotted_value, get_field
 from hpcli.rules.words import fold, lookup
 
 from .phrases.names import keys_meant, read_names
@@ -64,7 +64,7 @@ def _of_the_party(party: Party, fields: list[str]) -> Report:
     values = {}
     for field in fields:
         is_of_no_fight = _first_part(field) == "fight" and party.fight is None
-        values[field] = None if is_of_no_fight else value_at(data, field, "The party")
+        values[field] = None if is_of_no_fight else dotted_value(data, field, "The party")
     return _report(party, values, _events(None, values))
 
 

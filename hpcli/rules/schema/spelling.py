@@ -17,3 +17,13 @@ def value_in(table: Mapping[str, Any], key: str, default: object = None) -> Any:
     if spelled is None:
         return default
     return table[spelled]
+
+
+def value_at(table: Mapping[str, Any], path: Iterable[str]) -> Any:
+    """Return the value at a path through nested tables, however they spell it, or else None."""
+    value: Any = table
+    for key in path:
+        if not isinstance(value, dict):
+            return None
+        value = value_in(value, key)
+    return value

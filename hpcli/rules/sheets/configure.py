@@ -7,9 +7,9 @@ from hpcli.rules.errors import BadInput, Refused
 from hpcli.rules.model.party import Layout, names_of
 from hpcli.rules.model.states import is_immortal
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.schema.kinds import KeyPath, Location, natural, read_or_raise, word
+from hpcli.rules.schema.kinds import Location, natural, read_or_raise, word
 from hpcli.rules.schema.records import to_plain_data
-from hpcli.rules.schema.spelling import spelling_in, value_in
+from hpcli.rules.schema.spelling import spelling_in, value_at
 from hpcli.rules.words import capital, closest, listing, lookup, lookup_noun, unknown_word_error
 
 from .assignments import Assignment, inner_table, read_assignment, toml_or_text
@@ -35,8 +35,8 @@ def set_rules(scene: Scene, assignments: Sequence[str]) -> None:
     after = to_plain_data(rules)
     scene.set_rules(rules, overrides)
     for change in changes:
-        old = as_text(_setting_at(before, change.path))
-        new = as_text(_setting_at(after, change.path))
+        old = as_text(value_at(before, change.path))
+        new = as_text(value_at(after, change.path))
         if old == new:
             scene.tell("rules", None, f"Rules: {change.dotted_path} stays {new}.")
         else:
@@ -56,16 +56,6 @@ def _change_override(overrides: dict[str, Any], change: Assignment) -> None:
         table[key] = toml_or_text(change.value)
     else:
         table.pop(key, None)
-
-
-def _setting_at(settings: dict[str, Any], path: KeyPath) -> Any:
-    """Return the value at a path in the plain data of the rules, or None if there is none."""
-    value: Any = settings
-    for name in path:
-        if not isinstance(value, dict):
-            return None
-        value = value_in(value, name)
-    return value
 
 
 @rule

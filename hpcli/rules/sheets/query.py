@@ -57,10 +57,10 @@ def get_field(party: Party, creature: Creature, field: str) -> Any:
         if name not in shadowed_fields:
             value[name] = fact
 
-    return value_at(value, field, creature.name)
+    return dotted_value(value, field, creature.name)
 
 
-def value_at(data: dict[str, Any], field: str, owner: str) -> Any:
+def dotted_value(data: dict[str, Any], field: str, owner: str) -> Any:
     """Return a value in plain data by its dotted name. `owner` is whose data the error calls it."""
     value: Any = data
     for part in field.split("."):

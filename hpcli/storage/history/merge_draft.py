@@ -4,11 +4,11 @@ A path may be given in any spelling, so `("supplies", "rations")` finds `[Suppli
 """
 
 from copy import deepcopy
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hpcli.rules.model.party import Party
 from hpcli.rules.schema.kinds import KeyPath
-from hpcli.rules.schema.spelling import spelling_in, value_in
+from hpcli.rules.schema.spelling import spelling_in, value_at, value_in
 from hpcli.rules.sheets.read import read_party
 from hpcli.rules.words import fold, lookup
 from hpcli.storage.toml.syntax import Data, same
@@ -108,16 +108,6 @@ def party_in(data: Data) -> Party:
         data = deepcopy(data)
         put(data, _MUTATIONS, None)
     return read_party(data)
-
-
-def value_at(data: Data, path: KeyPath) -> Any:
-    """Return the value at a path, or None if there is none."""
-    value: Any = data
-    for key in path:
-        if not isinstance(value, dict):
-            return None
-        value = value_in(value, key)
-    return value
 
 
 def put(data: Data, path: KeyPath, value: object) -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from hpcli.rules.errors import BadParty, Message, Refused
 from hpcli.rules.schema.kinds import Location
+from hpcli.rules.schema.spelling import value_at
 from hpcli.rules.sheets.read import read_literally
 from hpcli.rules.words import fold, listing
 from hpcli.storage import disk, partyfile
@@ -12,7 +13,7 @@ from hpcli.storage.toml.syntax import parse
 from hpcli.storage.upgrade import in_one_format
 
 from .merge import merged_texts
-from .merge_draft import Draft, Version, put, value_at
+from .merge_draft import Draft, Version, put
 from .merge_markers import with_conflict_markers
 from .merge_party import merge_parties
 
