@@ -221,16 +221,17 @@ class _Effects:
 
         One that has only counted down by a turn is not mentioned.
         """
-        gained: list[str] = []
+        gained: dict[str, list[str]] = {}  # by name, its description in each ending that has it
         for after in afters:
             for condition in after.conditions:
                 a_turn_ago = condition._replace(turns=(condition.turns or 0) + 1)
                 had_it = condition in before.conditions or a_turn_ago in before.conditions
                 if not had_it:
-                    gained.append(describe_condition(self._endings[0], condition))
-        for text in dict.fromkeys(gained):
-            is_in_every_ending = gained.count(text) == len(afters)
-            yield text if is_in_every_ending else f"may be {text}"
+                    text = describe_condition(self._endings[0], condition)
+                    gained.setdefault(condition.name, []).append(text)
+        for texts in gained.values():
+            text = " to ".join(dict.fromkeys([texts[0], texts[-1]]))
+            yield text if len(texts) == len(afters) else f"may be {text}"
         for condition in before.conditions:
             lost = [not after.has(condition.name) for after in afters]
             if all(lost):

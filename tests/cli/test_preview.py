@@ -60,6 +60,11 @@ def test_a_line_in_a_fight(hp, line, said):
         ("supply gold+=2d6", "gold 150 → 152 to 162"),
         ("wait 5h", "takes 5 h · lamp ends"),
         ("newday", "day 2 begins · takes 1 d · lamp ends"),
+        ("wait 1d4 hours", "takes 1 h to 4 h · lamp may end"),
+        (
+            "c wren hexed --turns 1d4 --secret",
+            "Wren: Hexed (1 turn, secret) to Hexed (4 turns, secret)",
+        ),
         ("away wren", "Wren: away"),
         ("back nix", "Nix: no longer away"),
         ("heal wren 1", "nothing changes · Wren regains nothing, not 1: that is full health."),

@@ -95,6 +95,18 @@ nix is back                              | back nix
 avery is out tonight                     | away avery
 2 hrs pass                               | wait 2h
 3 turns pass                             | wait 30m
+1d4 hours pass                           | wait '1d4 h'
+2d6 turns pass                           | wait 2d6t
+lamp -1 turn                             | timer lamp -10m
+lamp has 20m left                        | timer lamp --left 20m
+timer patrol every 20m 1 in 6            | timer patrol 20m --chance 1in6 --repeat
+wren cursed 1 damage a day               | condition add wren cursed --every day --damage 1
+wren cursed no healing until magic       | condition add wren cursed --no-healing --ends magic
+wren is secretly charmed                 | condition add wren charmed --secret
+wren slowed 1 round then petrified       | condition add wren slowed --turns 1 --then petrified
+wren prone then stunned                  | condition add wren prone; condition add wren stunned
+wren stunned 1d4 rounds                  | condition add wren stunned --turns 1d4
+level up party 1d8                       | levelup party 1d8
 half an hour later                       | wait 0.5h
 light torch                              | timer torch 1h
 timer add torch 60m                      | timer torch 60m

@@ -136,12 +136,20 @@ def test_days_that_pass_over_the_dying_are_warned_of(hp, command):
 def test_no_duration_ends_early_in_a_fight(hp, start_round, minutes):
     hp.party(ana=ANA)
     script = ["fight start", *["n"] * (start_round - 1), f"c ana hasted --for {minutes}m"]
-    script += [f"timer fuse {minutes}m", *["n"] * (6 * minutes - 1)]
+    script += ["n"] * (6 * minutes - 1)
     (hp.folder / "script").write_text("\n".join(script))
 
     hp("run script")
 
     assert hp.sheet("ana", "conditions") == ["hasted"]
+
+
+@pytest.mark.parametrize("start_round", range(1, 8))
+def test_a_short_timer_does_not_end_early_in_a_fight(hp, start_round):
+    hp.party(ana=ANA)
+
+    hp("fight start", *["n"] * (start_round - 1), "timer fuse 1m", *["n"] * 5)
+
     assert "fuse" in hp.json()["party"]["timers"]
 
 

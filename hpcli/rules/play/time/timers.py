@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hpcli.rules.dice.amounts import Roll, die
 from hpcli.rules.errors import BadInput
 from hpcli.rules.model.clock import Clock, Timer, describe_time, parse_chance, read_chance
-from hpcli.rules.model.durations import Duration
+from hpcli.rules.model.durations import DUNGEON_TURN, Duration
 from hpcli.rules.play.resources import supplies
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema import kinds
@@ -168,7 +168,9 @@ def start_timer(
     old = scene.party.timers.get(key)
 
     minutes = max(scene.roll_minutes(length), 1)
-    timer = Timer(until=scene.moment_after(minutes), hidden=hidden or bool(old and old.hidden))
+    # A few rounds matter to a fuse, but a torch should show the hour that it was given.
+    until = scene.moment_after(minutes) if minutes <= DUNGEON_TURN else scene.clock.after(minutes)
+    timer = Timer(until=until, hidden=hidden or bool(old and old.hidden))
     text = duration(minutes)
     if repeat:
         timer = timer._replace(repeat=minutes)
