@@ -17,7 +17,7 @@ test: $(VENV)/installed-dev
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
-	"$(BIN)/pytest" --numprocesses auto
+	"$(BIN)/pytest" --numprocesses auto -rfEs
 
 bench: $(VENV)/installed
 	"$(BIN)/python" benchmarks/run.py

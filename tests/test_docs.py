@@ -40,9 +40,9 @@ def test_each_commands_example_works(repo, path, monkeypatch):
     def interrupt(seconds):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(
-        "hpcli.cli.watching.time.sleep", interrupt if path == ("watch",) else lambda _: None
-    )
+    runs_until_ctrl_c = path in (("watch",), ("serve",))
+    monkeypatch.setattr("time.sleep", interrupt if runs_until_ctrl_c else lambda _: None)
+    monkeypatch.setattr("hpcli.cli.serving.USUAL_PORT", 0)  # a real page may have that port
     shutil.copytree(ROOT / "docs/examples", repo.folder, dirs_exist_ok=True)
     repo("bestiary import monsters.csv")
     for side in ("base", "ours", "theirs"):

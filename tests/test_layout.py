@@ -18,7 +18,7 @@ LAYERS = """
     rules.play.recovery rules.play.fight
     rules.sheets rules.advice rules.reports rules.public rules.__init__
     reader storage.toml storage storage.history storage.chronicle
-    bestiary display cli __main__
+    bestiary display web cli __main__
 """.split()  # noqa: SIM905
 
 
@@ -88,7 +88,7 @@ def test_no_modules_import_each_other_in_a_circle():
 
 
 def test_the_core_and_the_reader_know_no_file_terminal_or_clock():
-    libraries = {"typer", "rich", "tomlkit", "yaml"}
+    libraries = {"typer", "rich", "tomlkit", "yaml", "starlette", "uvicorn", "jinja2"}
     system = {"os", "pathlib", "subprocess", "sys", "time", "datetime"}
     forbidden = libraries | system
 

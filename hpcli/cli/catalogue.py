@@ -66,6 +66,7 @@ GROUPS: dict[str, dict[str, Loader]] = {
         "turn": lambda: commands.fight.turn,
         "shell": lambda: commands.fight.shell,
         "watch": lambda: commands.fight.watch,
+        "serve": lambda: commands.serve.serve,
     },
     "history": {
         "undo": lambda: commands.history.undo,

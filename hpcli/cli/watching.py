@@ -84,7 +84,7 @@ class Watcher:
 
     def poll(self) -> Report | None:
         """Check the file, and return a report if there is anything new to show."""
-        stamp = _file_stamp(self._path)
+        stamp = file_stamp(self._path)
         if stamp == self._last_stamp:
             return None
         self._last_stamp = stamp
@@ -123,7 +123,7 @@ class Watcher:
         return Event(kind="problem", who=None, text=f"{cause} {status}")
 
 
-def _file_stamp(path: Path) -> tuple[int, ...] | None:
+def file_stamp(path: Path) -> tuple[int, ...] | None:
     """Return numbers that change whenever the file does, or None if it cannot be reached."""
     try:
         status = path.stat()

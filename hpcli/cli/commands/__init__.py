@@ -22,6 +22,7 @@ __all__ = [
     "party",
     "recover",
     "scripts",
+    "serve",
     "status",
     "story",
 ]
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
         party,
         recover,
         scripts,
+        serve,
         status,
         story,
     )

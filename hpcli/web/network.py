@@ -1,0 +1,64 @@
+"""Opening the page's port, and finding the addresses at which phones can reach it."""
+
+import errno
+import socket
+from ipaddress import IPv4Address, IPv4Network
+
+import ifaddr
+
+from hpcli.rules.errors import Refused
+from hpcli.storage.disk import error_reason
+
+LOOPBACK = "127.0.0.1"
+_EVERY_INTERFACE = "0.0.0.0"
+# The likeliest for a home's Wi-Fi comes first. Containers and VPNs favour the later ones.
+_HOME_NETWORKS = [IPv4Network(text) for text in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
+_DEAD_CLIENT_MILLISECONDS = 60_000
+
+
+def listen(port: int, *, lan: bool) -> socket.socket:
+    """Return a socket that listens on a port, or on any free one for 0. Raise `Refused` if not."""
+    host = _EVERY_INTERFACE if lan else LOOPBACK
+    try:
+        listener = socket.create_server((host, port))
+    except OSError as cause:
+        hint = "Choose another with --port N, or any free one with --port 0."
+        if cause.errno == errno.EADDRINUSE:
+            raise Refused(f"Port {port} is taken, perhaps by another `hp serve`.", hint) from None
+        reason = error_reason(cause).partition(" (")[0]  # Python adds the address
+        raise Refused(f"Port {port} cannot be opened: {reason}.", hint) from None
+
+    # Connections inherit these. The first keeps the end of a change from being held back.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # it frees the place of a phone that has left
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _DEAD_CLIENT_MILLISECONDS)
+    return listener
+
+
+def lan_addresses() -> list[str]:
+    """Return this machine's addresses, likeliest first, or raise `Refused` if it has none.
+
+    They are read from the system's list of interfaces, so nothing is sent.
+    """
+    addresses = []
+    for adapter in ifaddr.get_adapters():
+        for entry in adapter.ips:
+            if not entry.is_IPv4:
+                continue
+            address = IPv4Address(entry.ip)
+            if not address.is_loopback and not address.is_link_local:
+                addresses.append(address)
+    if not addresses:
+        raise Refused(
+            "This machine is on no local network.", "Join the players' Wi-Fi, or leave out --lan."
+        )
+    addresses.sort(key=_rank)
+    return [str(address) for address in addresses]
+
+
+def _rank(address: IPv4Address) -> int:
+    """Return a lower number for an address that is likelier to be on the players' Wi-Fi."""
+    for position, network in enumerate(_HOME_NETWORKS):
+        if address in network:
+            return position
+    return len(_HOME_NETWORKS)
