@@ -15,6 +15,7 @@ import comparisons
 from campaigns import campaign, long_campaign
 from comparisons import HIT, Comparison, new_party, party_with_long_journal
 from jobs import HP, Job, ShellLine
+from serving import print_serving
 
 import hpcli
 
@@ -33,7 +34,7 @@ RATIOS = {
     "growth": comparisons.growth,
     "campaign": long_campaign,
 }
-NEEDS_POSIX = ("shell", "memory", "idle")
+NEEDS_POSIX = ("shell", "memory", "idle", "page")
 
 
 def median_ratio(comparison: Comparison, pairs: int) -> float:
@@ -85,7 +86,7 @@ def print_idle_cpu(scratch: Path) -> None:
     print(f"An idle shell uses {share:.1%} of one core.")
 
 
-OTHER_FIGURES = {"memory": print_peak_memory, "idle": print_idle_cpu}
+OTHER_FIGURES = {"memory": print_peak_memory, "idle": print_idle_cpu, "page": print_serving}
 
 
 def main() -> None:

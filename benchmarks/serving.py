@@ -6,7 +6,6 @@ Usage: python benchmarks/serving.py
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
@@ -160,8 +159,3 @@ def print_serving(scratch: Path) -> None:
         return
     print_delay_and_idle_cpu(scratch)
     print_memory(scratch)
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        print_serving(Path(folder))

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from hpcli.rules.errors import BadParty
+from hpcli.rules.errors import HpError
 from hpcli.rules.reports.players import for_players
 from hpcli.storage import partyfile
 from hpcli.web.page import RECENT_COUNT, render_board
@@ -43,7 +43,7 @@ class BoardFollower:
     def _catch_up(self) -> None:
         """Render the board again, if the files can be read."""
         # The players are not told of a broken edit, because it may be a secret one.
-        with suppress(BadParty, OSError):
+        with suppress(HpError, OSError):
             reading = partyfile.load(self._party_file)
             if reading.text:  # an editor empties the file before it writes
                 self._board = self._render(reading)

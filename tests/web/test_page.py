@@ -220,3 +220,14 @@ def test_a_built_wheel_has_the_pages_files(tmp_path):
         packed = set(archive.namelist())
     needed = {f"hpcli/web/files/{path.name}" for path in (ROOT / "hpcli/web/files").iterdir()}
     assert needed <= packed
+
+
+def test_status_prints_the_page_as_one_file(example):
+    example("note We go down", "note --secret A trap")
+
+    page = example("status --players --html")
+
+    assert page.lower().startswith("<!doctype html>")
+    assert "We go down" in page
+    assert "A trap" not in page
+    assert "--players --html" in example.fails("status --html", 2)

@@ -10,7 +10,7 @@ from hpcli.cli.parameters import AnyNames, LeftOut, Players
 from hpcli.cli.phrases.names import read_names
 from hpcli.display.report import Report
 from hpcli.rules.dice.amounts import Dice, HighDice
-from hpcli.rules.errors import BadInput
+from hpcli.rules.errors import Ambiguous, BadInput
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.roles import SIDES
 from hpcli.rules.names.targets import find
@@ -20,6 +20,9 @@ from hpcli.storage import partyfile
 def status(
     names: AnyNames = None,
     players: Players = False,
+    html: Annotated[
+        bool, Option("--html", help="With --players: print their page as one HTML file.")
+    ] = False,
     at: Annotated[
         str | None, Option("--at", metavar="REVISION", help="As it was in that git revision.")
     ] = None,
@@ -48,11 +51,29 @@ def status(
         return Report(party=party, views=views, table=not views, players=players)
 
     question = Question(answer, players=players)
+    if html:
+        if not players or names or but or at is not None or session is not None:
+            cause = "The page is the players' view of the whole party, as it is now."
+            raise Ambiguous(cause, "Write `hp status --players --html`.")
+        return Chore(_static_page)
     if at is not None and session is not None:
         raise BadInput("--at and --session each choose a moment.", "Give one of them.")
     if at is not None or session is not None:
         return Chore(partial(_ask_of_the_past, question=question, revision=at, session=session))
     return question
+
+
+def _static_page(options: Options) -> Report:
+    """Return a report whose text is the players' page."""
+    from hpcli.cli.questions import read_party
+    from hpcli.cli.stories import recent_for_players
+    from hpcli.rules.reports.players import for_players
+    from hpcli.web.page import RECENT_COUNT, static_page
+
+    party = for_players(read_party(options, players=True))
+    recent = recent_for_players(partyfile.locate(options.file), RECENT_COUNT)
+    page = static_page(party, recent).removesuffix("\n")
+    return Report(party=party, text=page, players=True, data=lambda: {"html": page})
 
 
 def _ask_of_the_past(

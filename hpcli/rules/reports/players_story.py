@@ -113,6 +113,8 @@ def _event_for_players(event: Event, sight: Sight, *, is_foe: bool) -> Event | N
         if event.kind not in ("damage", "heal"):
             return None
         event = event._replace(topic="")  # they see the wound, and not its cause
+    if event.kind == "supply" and not event.amount:
+        return _of_a_count(event)
     if event.kind in _AS_TOLD:
         return _as_told(event, sight)
     if event.who not in sight.names:
@@ -143,6 +145,15 @@ def _as_told(event: Event, sight: Sight) -> Event | None:
         return None
     shown = Event(kind=event.kind, who=None, text=event.text, amount=event.amount, about=about)
     return shown._replace(topic=event.topic, change=event.change)
+
+
+def _of_a_count(event: Event) -> Event | None:
+    """Return what a supply that was counted anew has gained or lost, if anything."""
+    if not event.change:
+        return None
+    direction = "more" if event.change > 0 else "less"
+    text = f"{capital(event.topic)}: {abs(event.change):,} {direction}."
+    return Event(kind="supply", who=None, text=text, topic=event.topic, change=event.change)
 
 
 def _of_anybody(event: Event, sight: Sight) -> Event | None:

@@ -15,7 +15,16 @@ from hpcli.rules.reports.writing import with_session_number
 from hpcli.storage import disk
 from hpcli.storage.history.stamps import seconds_of
 
-from .text import NO_SESSION, Block, Header, Unreadable, decode_entry, decode_header, split_blocks
+from .text import (
+    NO_SESSION,
+    Block,
+    Header,
+    Unreadable,
+    decode_entry,
+    decode_header,
+    split_blocks,
+    split_blocks_backwards,
+)
 
 SUFFIX = ".txt"
 _HEADER_BYTES = 512
@@ -103,7 +112,7 @@ class Chronicle:
     def latest(self) -> Iterator[list[Step]]:
         """Yield the steps of each command, the newest command first."""
         for number in reversed(range(len(self.sessions))):
-            yield from self._read(number, reversed(list(self._blocks(number))))
+            yield from self._read(number, self._blocks_backwards(number))
 
     def uids(self) -> set[str | None]:
         """Return the id of every command that has an entry."""
@@ -119,7 +128,7 @@ class Chronicle:
             try:
                 entry = decode_entry(block)
             except Unreadable as problem:
-                self._pass_over(f"{file.path.name}, line {block.line_number}", problem)
+                self._pass_over(f"{file.path.name}, line {_line_number(file, block)}", problem)
                 continue
             if entry.uid not in seen:
                 seen.add(entry.uid)
@@ -145,8 +154,29 @@ class Chronicle:
         except OSError as cause:
             self._pass_over(file.path.name, Unreadable(disk.error_reason(cause)))
 
+    def _blocks_backwards(self, number: int) -> Iterator[tuple[File, Block]]:
+        """Yield the entries of all a session's files, unread, the latest first."""
+        streams = map(self._timed_blocks_backwards, reversed(self.sessions[number]))
+        for _, file, block in heapq.merge(*streams, key=lambda timed: timed[0], reverse=True):
+            yield file, block
+
+    def _timed_blocks_backwards(self, file: File) -> Iterator[tuple[float, File, Block]]:
+        """Yield each block of a file with its time, the last first."""
+        seconds = float("inf")
+        try:
+            for block in split_blocks_backwards(file.path):
+                with suppress(Unreadable):
+                    seconds = min(seconds, seconds_of(block.time))
+                yield seconds, file, block
+        except OSError as cause:
+            self._pass_over(file.path.name, Unreadable(disk.error_reason(cause)))
+
     def _pass_over(self, place: str, problem: Unreadable) -> None:
         cause = f"{self.folder.name}/{place} is passed over: {problem}."
         if cause not in self._warned:
             self._warned.add(cause)
             self._warn(Message(cause, "Mend it, or take it out."))
+
+
+def _line_number(file: File, block: Block) -> int:
+    return file.path.read_bytes().count(b"\n", 0, block.offset) + 1

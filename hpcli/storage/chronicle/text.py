@@ -5,10 +5,12 @@ and have a checksum, so an entry that a crash cut short cannot pass for a whole 
 have none, so a person may mend them.
 """
 
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple
 
 from hpcli.rules.reports.steps import Step
@@ -21,6 +23,7 @@ FACTS_START = '{"id":'
 
 _UNDATED = "undated"
 _ENTRY_START = b"@ "
+_PIECE_BYTES = 64 * 1024
 _HEADER = r"format: (\d+)\s+session: (\S+)\s+started: (\S+)\s+sequence: (\d{1,9})\s"
 _NEEDS_ESCAPE = "\\\\(?=u[0-9a-f]{4})|[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
 
@@ -48,7 +51,7 @@ class Entry(NamedTuple):
 class Block(NamedTuple):
     """The lines of an entry, which are not read yet."""
 
-    line_number: int
+    offset: int  # where it starts in its file
     lines: list[bytes]
 
     @property
@@ -146,11 +149,13 @@ def _unescape(text: str) -> str:
     return re.sub(r"\\u([0-9a-f]{4})", lambda found: chr(int(found[1], 16)), text)
 
 
-def split_blocks(lines: Iterable[bytes]) -> Iterator[Block]:
-    """Yield the lines of each entry. The header is in none."""
+def split_blocks(lines: Iterable[bytes], start: int = 0) -> Iterator[Block]:
+    """Yield the lines of each entry. The header is in none. `start` is the first line's offset."""
     block = None
     is_whole = False
-    for number, line in enumerate(lines, start=1):
+    end = start
+    for line in lines:
+        end += len(line)
         if not line.strip():
             continue
         # Whatever follows the facts is a block too, so that it spoils no entry and is reported.
@@ -158,9 +163,28 @@ def split_blocks(lines: Iterable[bytes]) -> Iterator[Block]:
         if line.startswith(_ENTRY_START) or is_whole or has_lost_its_time:
             if block:
                 yield block
-            block = Block(number, [])
+            block = Block(end - len(line), [])
         if block:
             block.lines.append(line)
         is_whole = line.startswith(FACTS_START.encode())
     if block:
         yield block
+
+
+def split_blocks_backwards(path: Path) -> Iterator[Block]:
+    """Yield the lines of each entry, the last entry first, reading only as far as is asked for."""
+    end = path.stat().st_size
+    size = _PIECE_BYTES
+    while end > 0:
+        with path.open("rb") as stream:  # a session may have more files than can be open at once
+            start = stream.seek(max(end - size, 0))
+            piece = stream.read(end - start)
+        if start > 0:  # it begins in the middle of an entry
+            skipped = piece.find(b"\n" + _ENTRY_START) + 1
+            if not skipped:
+                size *= 2
+                continue
+            piece = piece[skipped:]
+            start += skipped
+        yield from reversed(list(split_blocks(io.BytesIO(piece), start)))
+        end = start

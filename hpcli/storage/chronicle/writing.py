@@ -82,8 +82,8 @@ class ChronicleWriter:
 
     def _remove_from(self, path: Path, uids: set[str | None]) -> Counter[str | None]:
         """Take the entries with these ids out of a file, and return the ids that it had."""
-        lines = path.read_bytes().splitlines(keepends=True)
-        blocks = list(split_blocks(lines))
+        content = path.read_bytes()
+        blocks = list(split_blocks(content.splitlines(keepends=True)))
         found = Counter(block.uid for block in blocks if block.uid in uids)
         if not found:
             return found
@@ -91,12 +91,10 @@ class ChronicleWriter:
             path.unlink()
             return found
 
-        kept = lines[: blocks[0].line_number - 1]
-        for block in blocks:
-            if block.uid not in uids:
-                kept += [*block.lines, b"\n"]
+        header = content[: blocks[0].offset]
+        kept = [b"".join(block.lines) for block in blocks if block.uid not in uids]
         was_as_left = self._bookmarks.is_as_left(path)
-        disk.overwrite(path, b"".join(kept[:-1]))
+        disk.overwrite(path, header + b"\n".join(kept))
         if was_as_left:
             self._bookmarks.resize(path)
         return found

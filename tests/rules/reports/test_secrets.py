@@ -107,6 +107,7 @@ VIEWS += ["log --chart", "log wren", "status nobody", "log lurker", "status dopp
 def everything_shown(hp):
     """The output and the errors of every view for the players, as text and as JSON."""
     lines = [f"{view} --players" for view in VIEWS] + ["recap", "recap wren"]
+    lines.append("status --players --html")
     return {line + flag: hp.attempt(line + flag) for line in lines for flag in ("", " --json")}
 
 

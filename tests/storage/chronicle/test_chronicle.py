@@ -230,6 +230,14 @@ def test_reading_one_session_or_adding_to_it_reads_no_other(kept, monkeypatch):
     assert not any(b"One" in block.lines[1] or b"- 1" in block.lines[1] for block in decoded)
 
 
+def test_the_last_entries_are_read_from_the_end_of_a_long_file(kept):
+    texts = [f"{number} {'x' * length}" for number, length in enumerate([9, 150_000, 40_000] * 3)]
+    kept(*(["note", text] for text in texts))
+
+    assert notes(kept, "--last 7") == texts[2:]
+    assert notes(kept, "--last 99") == texts
+
+
 @pytest.mark.parametrize("has_chronicle", [False, True])
 def test_the_log_between_real_dates(repo, on, has_chronicle):
     for day in (1, 8, 15):
