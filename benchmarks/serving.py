@@ -1,7 +1,4 @@
-"""Measure `hp serve`: how soon a change arrives, its idle CPU, and its memory over time.
-
-Usage: python benchmarks/serving.py
-"""
+"""Measure `hp serve`: how soon a change arrives, its idle CPU, and its memory over time."""
 
 import os
 import subprocess

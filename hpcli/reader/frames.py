@@ -90,6 +90,16 @@ FRAMES = (
         example="g3 is stunned for 2 rounds",
     ),
     Frame(
+        "condition add", "reveal, who, condition name", "", conditions.reveal, "reveal odo charmed"
+    ),
+    Frame(
+        "condition remove",
+        needs="condition remove, from, who, condition name+",
+        allows="condition, each",
+        spell=conditions.remove_several,
+        example="remove prone and dazed from odo",
+    ),
+    Frame(
         "condition remove",
         needs="who, condition name|inflict|ending",
         allows="actor, not, minus, condition remove, condition, from, on, for, again, each",
@@ -201,7 +211,11 @@ FRAMES = (
         example="timer patrol every 20m hidden",
     ),
     Frame(
-        "timer", "timer name", "timer, duration, left, set, to", time.correct_timer, "torch +10m"
+        "timer",
+        "timer name",
+        "timer, duration, left, set, to, extend, by",
+        time.correct_timer,
+        "torch +10m",
     ),
     Frame("timer", "timer name, end|douse|out", "timer", time.stop_timer, "stop lantern"),
     Frame("newday", "newday", "start", general.in_order, "new day"),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hpcli.rules.model.definitions import known_names
 from hpcli.rules.play.harm.damage_types import known_types
-from hpcli.rules.words import closest, lookup_noun, plurals
+from hpcli.rules.words import closest, lookup_noun, plurals, prefix_matches
 
 from .context import Context
 from .parts import ABBREVIATION_COST, Part
@@ -215,6 +215,9 @@ def lexicon_for(context: Context) -> Lexicon:
         lexicon.add(name, "recovery", name, inflects=True, headword=True)
     for name in party.timers:
         _add_noun(lexicon, name, "timer name")
+    for name in things.USUAL_TIMERS:
+        if not prefix_matches(name.split()[0], party.timers):
+            _add_noun(lexicon, name, "timer name")
     for name in party.supplies:
         _add_noun(lexicon, name, "supply name")
     for listed in things.SUPPLIES:

@@ -8,7 +8,7 @@ of part.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hpcli.rules.errors import BadInput
+from hpcli.rules.errors import Ambiguous, BadInput
 from hpcli.rules.words import closest, prefix_matches
 
 from .clauses import Clauses
@@ -70,6 +70,9 @@ def _understand(parts: Parts, context: Context) -> Understanding:
     readings = [candidate.reading for candidate in best]
     if any(reading.sure for reading in readings):
         return Understanding(readings)
+    for objection in objections:
+        if isinstance(objection, Ambiguous):
+            raise objection
     readings = Clauses(fitter).readings() or readings
     if not readings:
         readings = _with_command_spelled_out(parts, context)

@@ -104,7 +104,9 @@ wren cursed 1 damage a day               | condition add wren cursed --every day
 wren cursed no healing until magic       | condition add wren cursed --no-healing --ends magic
 wren is secretly charmed                 | condition add wren charmed --secret
 wren slowed 1 round then petrified       | condition add wren slowed --turns 1 --then petrified
-wren prone then stunned                  | condition add wren prone; condition add wren stunned
+wren prone and stunned                   | condition add wren prone; condition add wren stunned
+extend lamp by 10 minutes                | timer lamp +10m
+wandering monsters every 2 turns 25%     | timer 'wandering monsters' 20m --chance 25% --repeat
 wren stunned 1d4 rounds                  | condition add wren stunned --turns 1d4
 level up party 1d8                       | levelup party 1d8
 half an hour later                       | wait 0.5h

@@ -91,7 +91,9 @@ def add(
             autocompletion=offer(completion.conditions),
         ),
     ] = None,
-    secret: Annotated[bool, Option("--secret", help="Keep it from the players.")] = False,
+    secret: Annotated[
+        bool | None, Option("--secret/--no-secret", help="Keep it from the players, or reveal it.")
+    ] = None,
     means: Annotated[
         str | None, Option("--means", metavar="TEXT", help="A line to recall at their turn.")
     ] = None,
@@ -110,7 +112,13 @@ def add(
       hp c avery rot --damage 1 --every day --no-healing
       hp c wren stiffening --turns 1d4 --then petrified
     """
-    terms: dict[str, object] = {"damage": damage, "heals": heals, "max_hp": max_hp, "turns": turns}
+    terms: dict[str, object] = {
+        "damage": damage,
+        "heals": heals,
+        "max_hp": max_hp,
+        "turns": turns,
+        "secret": secret,
+    }
     # For these, an empty value counts as none.
     optional_terms = {
         "type": type,
@@ -123,7 +131,6 @@ def add(
         "until_rest": until_rest,
         "ends": split_commas(ends),
         "then": then,
-        "secret": secret,
         "means": means,
     }
     for term, value in optional_terms.items():

@@ -50,7 +50,10 @@ def recoup(names: AnyNames = None, but: LeftOut = None) -> Move:
 
 def rest(
     names: AnyNames = None,
-    hours: Annotated[str | None, Option("--hours", metavar="H", help="How long it lasts.")] = None,
+    hours: Annotated[
+        str | None,
+        Option("--hours", metavar="H", help="How long it lasts; the party sleeps till morning."),
+    ] = None,
     sleep: Annotated[
         float | None, Option("--sleep", metavar="H", help="How much of it asleep.")
     ] = None,

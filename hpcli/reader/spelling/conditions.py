@@ -3,7 +3,7 @@
 from hpcli.reader.fit import Fit, Reading, command
 from hpcli.reader.parts import Part
 from hpcli.reader.vocabulary.conditions import CONDITION_WORDS, HEALING, LEVELLED, MAY_HURT
-from hpcli.rules.errors import BadInput
+from hpcli.rules.errors import Ambiguous, BadInput, Correction
 from hpcli.rules.model.conditions import definition_of
 from hpcli.rules.words import fold
 
@@ -27,8 +27,7 @@ def add(fit: Fit) -> list[Reading]:
     interval = _interval_words(fit)
     if duration is None or interval is None or _contradicts_adding(fit, condition):
         return []
-    if _says_then_for_a_next_command(fit, condition):
-        return []
+    _refuse_a_bare_then(fit, condition)
     arguments = [*fit.names(), condition.text]
     if rank := fit.first("rank"):
         arguments.append(rank.get("number").text)
@@ -104,13 +103,15 @@ def _interval_words(fit: Fit) -> list[str] | None:
     return None
 
 
-def _says_then_for_a_next_command(fit: Fit, condition: Part) -> bool:
-    """Return whether the line is like `g1 prone then dazed`, where nothing runs out."""
+def _refuse_a_bare_then(fit: Fit, condition: Part) -> None:
+    """Raise `Ambiguous` for `g1 held then petrified`, where the first has no time to run out."""
     if not fit.has("--then") or fit.typed(fit.one("--then")).startswith("--"):
-        return False
+        return
     definition = definition_of(fit.party.rules, condition.text)
     ends = ("duration", "for number", "--turns", "--for", "--until-start", "--until-end")
-    return not (fit.has(*ends, "--until-rest") or definition.turns or definition.lasts)
+    if not (fit.has(*ends, "--until-rest") or definition.turns or definition.lasts):
+        corrections = [Correction("then", "--turns 1 --then"), Correction("then", "and")]
+        raise Ambiguous("The second condition could come later, or now.", corrections=corrections)
 
 
 def _amount_meanings(fit: Fit, condition: Part) -> list[tuple[list[str], bool]]:
@@ -179,6 +180,22 @@ def remove(fit: Fit) -> list[Reading]:
         return fit.reading(*fit.names(), condition.text, sure=False)
     lines = [fit.line(*fit.names(), name) for name in held or [condition.text]]
     return [Reading(tuple(lines))]
+
+
+def remove_several(fit: Fit) -> list[Reading]:
+    """Spell `remove prone and dazed from odo`."""
+    names = [part.text for part in fit.all("condition name")]
+    if len(names) < 2 or fit.options():
+        return []
+    return fit.reading(*fit.names(), ",".join(names))
+
+
+def reveal(fit: Fit) -> list[Reading]:
+    """Spell `reveal wren charmed`, for a condition that she has."""
+    name = fit.one("condition name").text
+    if name not in _held_conditions(fit):
+        return []
+    return fit.reading(*fit.names(), name, "--no-secret")
 
 
 def clear(fit: Fit) -> list[Reading]:

@@ -121,8 +121,11 @@ def correct_timer(fit: Fit) -> list[Reading]:
         return []
     if fit.has("left") and not length.sign:
         return fit.reading(name, "--left", text)
-    if length.sign and not fit.has("left"):
-        return fit.reading(name, length.sign + text)
+    sign = length.sign
+    if fit.has("extend"):
+        sign = "" if sign == "-" else "+"
+    if sign and not fit.has("left"):
+        return fit.reading(name, sign + text)
     return []
 
 

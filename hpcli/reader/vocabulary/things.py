@@ -59,6 +59,9 @@ MONEY = ("gold", "gp", "silver", "sp", "copper", "cp", "coins", "coin", "money")
 # How long a light burns, where the line does not say.
 LIGHTS = {"torch": "1h", "candle": "1h", "lantern": "4h", "lamp": "4h"}
 
+# Timers whose names hold a word that means something else.
+USUAL_TIMERS = ("wandering monsters", "random encounters")
+
 UNITS = {
     "m": "m, min, mins, minute, minutes",
     "h": "h, hr, hrs, hour, hours",

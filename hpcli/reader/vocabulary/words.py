@@ -30,7 +30,7 @@ VERBS = {
     # Conditions
     "condition add": (
         "apply, afflict, make, made, mark, set, add, tag, knock, fall, fell, go, put, start, "
-        "shove, push, leave, turn"
+        "shove, push, leave, turn, catch, contract"
     ),
     "condition remove": (
         "remove, rm, cure, clear, end, lift, dispel, cleanse, stop, lose, lost, heal, cancel, "
@@ -92,6 +92,7 @@ VERBS = {
         "speech, give a speech, give speech, make a speech, speak, spoke, inspire, orate, pep talk"
     ),
     "light": "light, lit, light up, relight, ignite, spark up",
+    "extend": "extend, prolong",
     "start": "start, begin, began, roll, enter, break out, kick off",
     "end": "end, stop, finish",
     "douse": "cancel, douse, extinguish, snuff, put out, go out, clear, remove, rm, delete, kill",

@@ -272,3 +272,46 @@ def test_a_word_that_is_a_condition_and_starts_a_name_is_refused(hp):
     refusal = hp.fails("c rm pim rot prone", 2)
 
     assert offers(refusal) == ["c rm pim rot,prone", "c rm pim rotgut prone"]
+
+
+@pytest.mark.parametrize(
+    ("commands", "shown"),
+    [
+        (["c pim charmed --secret", "c pim charmed --for 2h"], []),
+        (["c pim bitten --secret --for 1h --then lycanthropy", "wait 1h"], []),
+        (["c pim stiffening --secret --turns 1 --then petrified", "n"], ["petrified"]),
+    ],
+)
+def test_a_secret_is_not_lost_by_the_way(hp, commands, shown):
+    hp.party(pim=PIM)
+
+    hp(*commands)
+
+    sheet = hp.json("status --players")["party"]["characters"]["pim"]
+    assert [condition["name"] for condition in sheet["conditions"]] == shown
+
+
+def test_revealing_a_condition_keeps_its_terms(hp):
+    hp.party(pim=PIM)
+
+    hp("c pim charmed --secret --for 1h", "reveal pim charmed")
+
+    assert "Charmed (1 h)" in hp("status --players")
+    assert "pim is Charmed." in hp("log --players")
+
+
+def test_then_with_no_time_is_refused_with_both_readings(hp):
+    hp.party(pim=PIM)
+
+    later, now = offers(hp.fails("pim is restrained then petrified", 2))
+
+    assert "(1 turn, then Petrified)" in hp.told(f"-n {later}")
+    assert hp.told(f"-n {now}").startswith("pim is Restrained. pim is Petrified.")
+
+
+def test_removing_several_conditions_as_it_is_said(hp):
+    hp.party(pim=f"{PIM}, conditions = ['prone', 'dazed', 'cursed']")
+
+    hp("remove prone and dazed from pim")
+
+    assert hp.sheet("pim", "conditions") == ["cursed"]

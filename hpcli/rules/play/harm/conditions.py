@@ -13,6 +13,7 @@ from hpcli.rules.model.conditions import (
 from hpcli.rules.model.definitions import built_in_names, condition_name, known_names, with_defaults
 from hpcli.rules.model.durations import DUNGEON_TURN, parse_duration
 from hpcli.rules.model.party import Condition, Creature, Party
+from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import is_dead
 from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.events import condition_facts
@@ -57,6 +58,11 @@ def add_condition(
     creatures = find(scene.party, names)
     turns = terms.pop("turns", None)
     added = _read_condition(scene.party, {**terms, "name": condition})
+    only_reveals = added == Condition(added.name, secret=False) and turns is None and lasts is None
+    if only_reveals and all(creature.has(added.name) for creature in creatures):
+        _reveal(scene, creatures, added.name)
+        return
+
     added = _started(scene, added, turns, lasts)
     _require_sense(added, in_force(scene.rules, added))
     warn_of_unknown_type(scene, added.type)
@@ -74,14 +80,22 @@ def run_out(
     followers = []
     for condition in conditions_in_force(scene.rules, stored):
         if condition.then and is_over(condition):
-            followers.append(condition.then)
+            followers.append(_follower(scene.rules, condition.then, after=condition))
 
     creature = scene.end_conditions(creature, is_over, when)
-    for name in followers:
+    for follower in followers:
         if not is_dead(scene.rules, creature):
-            _give_to_each(scene, [creature], _started(scene, Condition(name=name)))
+            _give_to_each(scene, [creature], _started(scene, follower))
             creature = scene.creatures[creature.key]
     return creature
+
+
+def _follower(rules: Rules, name: str, *, after: Condition) -> Condition:
+    """Return the condition that follows another. A secret stays one, unless it now disables."""
+    definition = definition_of(rules, name)
+    if after.secret and definition.secret is None and not definition.disables:
+        return Condition(name=name, secret=True)
+    return Condition(name=name)
 
 
 def count_off_turns(scene: Scene, creature: Creature, turns: int) -> Creature:
@@ -184,6 +198,7 @@ def _is_immune(creature: Creature, condition: Condition) -> bool:
 
 def _give_condition(scene: Scene, creature: Creature, added: Condition) -> None:
     """Put a condition on one creature, where any of the same name stood or else last."""
+    added = _with_secrecy_of(creature, added)
     conditions = []
     replaced = []
     for old in creature.conditions:
@@ -209,6 +224,22 @@ def _give_condition(scene: Scene, creature: Creature, added: Condition) -> None:
     if in_force(scene.rules, added).fatigue:
         creature = gain_death_points(scene, creature, scene.rules.death.fatigue, "fatigue")
         scene.put(creature)
+
+
+def _with_secrecy_of(creature: Creature, added: Condition) -> Condition:
+    """Return a condition that is as secret as the one that it replaces, unless it says itself."""
+    for old in creature.conditions:
+        if fold(old.name) == fold(added.name) and added.secret is None:
+            return added._replace(secret=old.secret)
+    return added
+
+
+def _reveal(scene: Scene, creatures: Sequence[Creature], name: str) -> None:
+    """Let the players know of a condition that the creatures have. Its other terms stay."""
+    for creature in creatures:
+        for condition in creature.conditions:
+            if fold(condition.name) == fold(name):
+                _give_condition(scene, creature, condition._replace(secret=False))
 
 
 def _warn_of_likely_mistakes(scene: Scene, condition: Condition) -> None:

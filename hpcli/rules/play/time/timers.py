@@ -178,6 +178,8 @@ def start_timer(
     if chance is not None:
         timer = timer._replace(chance=read_chance(chance, kinds.Location()))
         text += f", with a chance of {timer.chance}"
+    if timer.hidden:
+        text += ", hidden"
     scene.set_timers({**scene.party.timers, key: timer})
 
     text = f"{capital(key)}: {text}{_describe_replaced(scene, old, timer)}"
