@@ -63,7 +63,7 @@ class Event(NamedTuple):
     # The name of the condition, counter, field, supply or timer that it is about, or is caused by.
     topic: str = ""
     secret_topic: bool = False  # the players may know what happened, but not the topic
-    change: int = 0  # what that field or supply gained; for a condition or a fight, 1 or -1
+    change: int = 0  # what that field or supply gained; 1 if something begins, and -1 if it ends
     lasting: bool = False  # the condition is one that outlasts a fight
 
 

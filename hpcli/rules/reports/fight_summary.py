@@ -1,6 +1,7 @@
 """One fight in a line, which claims only what its steps show."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
 from hpcli.rules.words import count, list_names
 
@@ -26,7 +27,10 @@ class FightSummary:
 
     def add_step(self, step: Step, foes: Mapping[str, str]) -> None:
         """Add a step to the totals. `foes` has the names of the foes in that step, by key."""
-        self._round = max(self._round, step.round or 0)
+        kinds = [event.kind for event in step.events]
+        # A step has the round in which it began, unless it starts the fight.
+        rounds_begun = 0 if "fight" in kinds else kinds.count("round")
+        self._round = max(self._round, (step.round or 0) + rounds_begun)
         if step.is_older:
             self._lists_every_foe = False
         self._add_foes(step, foes)
@@ -47,6 +51,7 @@ class FightSummary:
         """List the foes who take part. One that is added under a dead one's key is another foe."""
         markers = {mention.key for mention in step.mentions if mention.marker}
         added = {event.who for event in step.events if event.kind == "add"}
+        self._follow_new_names(step, foes)
         takes_part: set[str] = set()
         for event in step.events:
             if event.kind == "fight" and event.change > 0:
@@ -60,9 +65,18 @@ class FightSummary:
                 self._places[key] = len(self._foes)
                 self._foes.append(name)
 
+    def _follow_new_names(self, step: Step, foes: Mapping[str, str]) -> None:
+        """Call each foe by its latest name. To the players, a new name is a new key too."""
+        for event in step.events:
+            if event.kind == "name" and event.who and event.topic in self._places:
+                self._places[event.who] = self._places.pop(event.topic)
+            is_renamed = event.kind == "name" or (event.kind, event.topic) == ("set", "name")
+            if is_renamed and event.who in self._places:
+                self._foes[self._places[event.who]] = foes[event.who]
+
     def describe(self) -> str:
         """Return the fight's line, such as `A fight of 2 rounds against Rat. No foe was slain.`"""
-        against = f" against {list_names(self._foes)}" if self._foes else ""
+        against = f" against {_list_foes(self._foes)}" if self._foes else ""
         if self._has_start and self._has_end:
             opening = f"A fight of {count(self._round, 'round')}{against}"
         elif self._has_start:
@@ -81,4 +95,12 @@ class FightSummary:
             return "No foe was slain" if self._has_start else ""
         if self._has_start and self._lists_every_foe and len(self._slain) == len(self._foes):
             return "Every foe was slain"
-        return f"Slain: {list_names(self._foes[place] for place in sorted(self._slain))}"
+        return f"Slain: {_list_foes(self._foes[place] for place in sorted(self._slain))}"
+
+
+def _list_foes(names: Iterable[str]) -> str:
+    """Return the names as a list, with a count for any that several foes have."""
+    counts = Counter(names)
+    return list_names(
+        name if times == 1 else f"{name} (x{times})" for name, times in counts.items()
+    )

@@ -57,8 +57,12 @@ class Sight(NamedTuple):
 def step_for_players(step: Step, sight: Sight) -> Step | None:
     """Return a step as the players may know it, or None if they may know none of it."""
     foes = {mention.key: mention for mention in step.mentions if mention.foe}
+    # A secret condition may have raised somebody's maximum, and so made them Bloodied.
+    seem_well = {snapshot.key for snapshot in step.after if snapshot.state == "well"}
     events = []
     for event in step.events:
+        if event.kind == "bloodied" and event.who in seem_well:
+            continue
         if shown := _event_for_players(event, sight, is_foe=event.who in foes):
             events.append(shown)
     if not events:
@@ -190,6 +194,8 @@ def _of_a_foe(event: Event, sight: Sight) -> Event | None:
     """Return what happened to a foe, without any number."""
     if event.kind == "condition":
         return _of_a_condition(event, sight)
+    if event.kind == "name":
+        return _sentence(event, sight, f"was {event.detail}")._replace(topic=event.topic)
     predicate = _OF_A_FOE.get(event.kind) or _OF_BOTH_SIDES.get(event.kind)
     if predicate is None:
         return None

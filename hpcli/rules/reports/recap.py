@@ -198,7 +198,9 @@ class _Recap:
 
 
 def _is_a_gain(event: Event) -> bool:
-    """Return whether an edit gave a level or a reward. Healing is only in the toll."""
+    """Return whether an edit changed a level or gave a reward. Healing is only in the toll."""
+    if event.topic == "level":
+        return event.change != 0
     return event.change > 0 and event.topic not in ("hp", "lp")
 
 

@@ -97,21 +97,30 @@ def _for_players(step: Step, before: Party, after: Party, changed: list[str]) ->
         is_open_key=lambda key: is_open_key(after, key),
     )
 
-    revealed = [key for key in changed if _is_revealed(key, before, after)]
-    arrivals = [Event(kind="add", who=key, text="", about=(key,)) for key in revealed]
     open_step = step._replace(
-        events=(*arrivals, *step.events),
+        events=(*_sightings(before, after, changed), *step.events),
         before=_open_snapshots(before, step.before, hidden_names),
         after=_open_snapshots(after, step.after, hidden_names),
     )
     return step_for_players(open_step, sight)
 
 
-def _is_revealed(key: str, before: Party, after: Party) -> bool:
-    """Return whether a creature that was there has come into sight, which to the players is new."""
-    old = before.creatures.get(key)
-    new = after.creatures.get(key)
-    return old is not None and new is not None and is_in_sight(new) and not is_in_sight(old)
+def _sightings(before: Party, after: Party, changed: list[str]) -> Iterator[Event]:
+    """Yield what is only an edit to the game master, but happens before the players' eyes.
+
+    That is somebody coming into sight, or a foe getting another name in the middle of a fight.
+    """
+    for key in changed:
+        old = before.creatures.get(key)
+        new = after.creatures.get(key)
+        if old is None or new is None or not is_in_sight(new):
+            continue
+        event = Event(kind="add" if new.foe else "back", who=key, text="", about=(key,))
+        if not is_in_sight(old):
+            yield event
+        elif new.foe and new.name != old.name and before.fight:
+            old_keys = players_keys(filter(is_in_sight, before.creatures.values()))
+            yield event._replace(kind="name", topic=old_keys[key], detail=old.name)
 
 
 def _open_snapshots(

@@ -156,3 +156,29 @@ def test_the_figures_are_those_of_the_commands_played(hp, seed):
             if sheet["role"] == "hero" and not sheet["away"]:
                 row = f"| {sheet['name']} | {totals[key, 'damage']} | {totals[key, 'heal']} |"
                 assert row in recap
+
+
+def test_a_fight_that_goes_on_has_reached_the_round_that_began_last(table):
+    table("fight start", "n", "n", "n", "n")
+
+    assert "began, and reached round 2" in table("recap")
+
+
+@pytest.mark.parametrize("command", ["recap", "log --markdown"])
+def test_foes_are_counted_whatever_they_are_called(table, command):
+    table("set foes name=Chest", "foe add Beggar --hp 1", "fight start")
+
+    table("set beggar name=Assassin", "d foes 9", "fight end")
+
+    fight = lines(table, command)[0]
+    assert "Chest (x2)" in fight
+    assert "Assassin" in fight
+    assert "Beggar" not in fight
+    assert "Every foe was slain" in fight
+
+
+def test_a_secret_maximum_makes_nobody_bloodied_to_the_players(table):
+    table("c bo fever --secret --max-hp 30")
+
+    assert "Bloodied" in table("log")
+    assert "Bloodied" not in table("log --players")
