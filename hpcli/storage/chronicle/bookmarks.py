@@ -1,7 +1,8 @@
-"""Which files of the chronicle this clone may add to. It is kept in `.hp/`, out of git."""
+"""What this clone has written to the chronicle. It is kept in `.hp/`, out of git."""
 
 import json
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ class Bookmarks:
     def __init__(self, party_file: Path) -> None:
         self._party_file = party_file
         self._path = disk.sidecar_path(party_file, "bookmarks")
+        self._added_path = disk.sidecar_path(party_file, "chronicled")
         # A copy of the whole folder is another clone, and must not write to the same files.
         self._home = [str(self._path), self._path.parent.stat().st_ino]
         self.by_name: dict[str, Bookmark] = {}
@@ -55,6 +57,18 @@ class Bookmarks:
     def resize(self, path: Path) -> None:
         """Note that this clone has taken entries out of a file."""
         self.by_name[path.name] = self.by_name[path.name]._replace(size=path.stat().st_size)
+
+    def note_added(self, uids: Iterable[str]) -> None:
+        """Note that these commands have been put into the chronicle."""
+        disk.touch_like(self._party_file, self._added_path)
+        with self._added_path.open("a", encoding="utf-8") as stream:
+            stream.writelines(f"{uid}\n" for uid in uids)
+
+    def ever_added(self) -> set[str]:
+        """Return the id of every command that this clone has put into the chronicle."""
+        if not self._added_path.exists():
+            return set()
+        return set(self._added_path.read_text(encoding="utf-8").split())
 
     def save(self, seen_folder: Path | None) -> None:
         """Write the bookmarks. With no `seen_folder`, the next command looks through it again."""

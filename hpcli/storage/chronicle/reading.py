@@ -73,10 +73,17 @@ class Chronicle:
 
     @cached_property
     def sessions(self) -> list[list[File]]:
-        """The files of each session, by its number. Session 0 is what came before any."""
+        """The files of each session, by its number. Session 0 is what came before any.
+
+        A file that continues a session which was undone belongs to the one before.
+        """
+        begun = {file.header.session for file in self.files if file.header.begins_session}
         by_id: dict[str, list[File]] = {NO_SESSION: []}
         for file in self.files:
-            by_id.setdefault(file.header.session, []).append(file)
+            session = file.header.session
+            if session not in begun and session != NO_SESSION:
+                session = next(reversed(by_id))
+            by_id.setdefault(session, []).append(file)
         return list(by_id.values())
 
     def last_session(self, by: str | None = None) -> int:

@@ -24,7 +24,7 @@ FACTS_START = '{"id":'
 _UNDATED = "undated"
 _ENTRY_START = b"@ "
 _PIECE_BYTES = 64 * 1024
-_HEADER = r"format: (\d+)\s+session: (\S+)\s+started: (\S+)\s+sequence: (\d{1,9})\s"
+_HEADER = r"format: (\d+)\s+(session|continues): (\S+)\s+started: (\S+)\s+sequence: (\d{1,9})\s"
 _NEEDS_ESCAPE = "\\\\(?=u[0-9a-f]{4})|[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
 
 
@@ -38,6 +38,7 @@ class Header(NamedTuple):
     session: str  # the id that all the files of one session share
     started: str | None  # the real time of its first entry
     sequence: int  # it is above that of every file that its clone had, to order equal times
+    begins_session: bool  # it does not merely continue one
 
 
 class Entry(NamedTuple):
@@ -68,7 +69,8 @@ class Block(NamedTuple):
 
 def encode_header(header: Header) -> bytes:
     started = header.started or _UNDATED
-    lines = [f"format: {FORMAT}", f"session: {header.session}", f"started: {started}"]
+    label = "session" if header.begins_session else "continues"
+    lines = [f"format: {FORMAT}", f"{label}: {header.session}", f"started: {started}"]
     return "\n".join([*lines, f"sequence: {header.sequence}\n"]).encode()
 
 
@@ -81,7 +83,8 @@ def decode_header(start_of_file: bytes) -> Header:
     parts = re.match(_HEADER, text)
     if not parts:
         raise Unreadable("its first four lines are not a header")
-    return Header(session=parts[2], started=_read_time(parts[3]), sequence=int(parts[4]))
+    _, label, session, started, sequence = parts.groups()
+    return Header(session, _read_time(started), int(sequence), begins_session=label == "session")
 
 
 def _read_time(written: str) -> str | None:

@@ -42,15 +42,20 @@ class ChronicleWriter:
             else:
                 self._continue_with(entry)
             self._bookmarks.save(self._folder)
+        self._bookmarks.note_added([command.uid])
 
     def fill(self, commands: Iterable[journal.Entry]) -> int:
-        """Make the folder if need be, add the commands that it lacks, and return their number."""
+        """Make the folder if need be, add the commands that it lacks, and return their number.
+
+        A command that it once had is not added again: somebody has deleted it, or reset it in git.
+        """
+        once_added = self._bookmarks.ever_added() if self._folder.is_dir() else set()
         self._folder.mkdir(exist_ok=True)
         gitignore = self._folder / ".gitignore"
         if not gitignore.exists():
             disk.write_replacing(gitignore, _GITIGNORE)
 
-        present = Chronicle(self._folder).uids()
+        present = Chronicle(self._folder).uids() | once_added
         sequence = self._next_sequence()
         added: set[str] = set()
         for session, pairs in groupby(_with_sessions(commands), key=lambda pair: pair[0]):
@@ -60,6 +65,7 @@ class ChronicleWriter:
                 sequence += 1
                 added.update(entry.uid for entry in lacking)
         self._bookmarks.save(None)
+        self._bookmarks.note_added(added)
         return len(added)
 
     def remove(self, commands: Sequence[journal.Entry]) -> None:
@@ -140,7 +146,7 @@ class ChronicleWriter:
         self, session: str, entries: list[Entry], sequence: int, title: str = ""
     ) -> None:
         """Write a new file of a session. Its name has the date, the title and a random part."""
-        header = Header(session=session, started=entries[0].time, sequence=sequence)
+        header = Header(session, entries[0].time, sequence, _begins_session(entries[0].steps[0]))
         date = (header.started or "undated")[:10]
         title = slug(title or _title_of(entries[0].steps[0]))[:_LONGEST_TITLE].rstrip("-")
         name = "-".join(filter(None, [date, title, unique_id()]))
@@ -155,7 +161,7 @@ def _split_at_sessions(command: journal.Entry) -> list[tuple[str | None, Entry]]
     """Return a command's entries, each with the id of the session that it begins, or with None."""
     entries: list[tuple[str | None, Entry]] = []
     for position, step in enumerate(command.steps):
-        if any(event.kind == "session" for event in step.events):
+        if _begins_session(step):
             entries.append((f"{command.uid}-{position}", Entry(command.uid, command.time, [])))
         elif not entries:
             entries.append((None, Entry(command.uid, command.time, [])))
@@ -170,6 +176,10 @@ def _with_sessions(commands: Iterable[journal.Entry]) -> Iterator[tuple[str, Ent
         for begun, entry in _split_at_sessions(command):
             session = begun or session
             yield session, entry
+
+
+def _begins_session(step: Step) -> bool:
+    return any(event.kind == "session" for event in step.events)
 
 
 def _title_of(step: Step) -> str:

@@ -149,3 +149,28 @@ def test_a_commit_takes_the_chronicle_and_nothing_else_that_is_staged(repo, tabl
 
     assert git("log", "-1", "--format=%s") == "The bridge is out\n"
     assert git("status", "--short") == "A  map.txt\n"
+
+
+def test_what_continues_a_session_that_is_undone_joins_the_one_before(repo, table):
+    table("ann", 2)
+    play(repo, "session One", "session Oops")
+    git("push", "-q")
+    table("bob", 3)
+    play(repo, "note Still here")
+    git("push", "-q")
+    table("ann", 4)
+    play(repo, "undo")
+
+    git("pull", "-q", "--rebase")
+
+    assert written(repo, "--session last") == ["Session 1: One", "Still here"]
+
+
+def test_setting_up_again_revives_nothing_that_was_discarded(repo, table):
+    table("ann", 2)
+    play(repo, "note Kept", "note A spoiler")
+    git("reset", "-q", "--hard", "HEAD~")
+
+    repo("git setup --chronicle")
+
+    assert written(repo) == ["Kept"]
