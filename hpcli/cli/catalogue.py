@@ -30,8 +30,8 @@ GROUPS: dict[str, dict[str, Loader]] = {
         "shield": lambda: commands.harm.shield,
         "condition add": lambda: commands.conditions.add,
         "condition remove": lambda: commands.conditions.remove,
-        "spend": lambda: commands.harm.spend,
-        "regain": lambda: commands.harm.regain,
+        "spend": lambda: commands.counters.spend,
+        "regain": lambda: commands.counters.regain,
     },
     "recover": {
         "breath": lambda: commands.recover.breath,

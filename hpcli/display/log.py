@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from hpcli.rules.reports.recap import Chapter
 from hpcli.rules.reports.steps import Snapshot, Step
-from hpcli.rules.reports.story import Tally
+from hpcli.rules.reports.toll import Tally
 from hpcli.rules.words import count
 
 from .data import events_json

@@ -23,5 +23,12 @@ from .play.recovery.rests import breath as breath
 from .play.recovery.rests import recoup as recoup
 from .play.recovery.rests import rest as rest
 from .play.scene import Outcome as Outcome
+from .play.scene import show_true_signature as _show_true_signature
 from .play.time.waiting import wait as wait
 from .sheets.read import read_party as read_party
+
+for _rule in (
+    damage, heal, add_condition, remove_condition, start_fight, end_turn, end_fight, wait,
+    breath, recoup, rest, speech, slap, use,
+):  # fmt: skip
+    _show_true_signature(_rule)

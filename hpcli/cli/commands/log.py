@@ -18,7 +18,7 @@ from hpcli.display.report import Report, warn
 from hpcli.rules.errors import BadInput, Message
 from hpcli.rules.model.party import Creature, Party, keys_of
 from hpcli.rules.names.targets import find
-from hpcli.rules.reports import story
+from hpcli.rules.reports import story, toll
 from hpcli.rules.reports.players import for_players
 from hpcli.rules.reports.steps import Step
 from hpcli.storage import partyfile
@@ -188,14 +188,14 @@ def _show_log(request: _LogRequest, options: Options) -> Report:
     tallies = []
     only = None
     if request.names or request.but or request.chart or request.markdown:
-        everybody = story.with_former_members(party, read_steps())
+        everybody = toll.with_former_members(party, read_steps())
         subjects = _find_subjects(request, everybody)
         if request.names or request.but:
             only = set(keys_of(subjects))
             steps = story.steps_about(steps, only)
         if request.chart or request.markdown:
             with_hp = [creature for creature in subjects if creature.shows_hp]
-            tallies = story.tallies(read_steps(), with_hp)
+            tallies = toll.tallies(read_steps(), with_hp)
 
     def draw(screen: "Screen") -> None:
         if request.chart:

@@ -18,14 +18,11 @@ from .names import two_readings
 _UNTYPED = "untyped"
 _CRITICAL = ("crit", "critical")
 _PLUS = ("plus", "and")
-_WORD = re.compile(
-    r"""(
+_WORD = r"""(?ix)(
         \[ [^\]]* \]                                            # 2d6[fire]
       | (?<![^\s+]) (?! d[\d%] | x(?![^\W\d]) ) [^\W\d][\w-]*   # 2d6 fire, but not d6 or x 2
       | (?<=\d) (?![dkx]) [^\W\d]{3,}                           # 7fire
-    )""",
-    re.IGNORECASE | re.VERBOSE,
-)
+    )"""
 
 
 class Piece(NamedTuple):
@@ -42,6 +39,8 @@ def read_blow(party: Party, type_option: str | None, words: Sequence[str]) -> li
     amount has a type, the option must agree with them all.
     """
     line = " ".join(words)
+    if line.isdigit():  # the commonest blow need not pay for compiling the pattern
+        return [Piece(read_amount([line]), type_option)]
     pieces, untyped_text = _typed_pieces(party, line)
     if not pieces:
         return [Piece(read_amount([untyped_text]), type_option)]
@@ -87,7 +86,7 @@ def _typed_pieces(party: Party, line: str) -> tuple[list[Piece], str]:
     pieces: list[Piece] = []
     amount_text = ""
     # The split gives stretches of an amount, with a word between each two.
-    for index, text in enumerate(_WORD.split(line)):
+    for index, text in enumerate(re.split(_WORD, line)):
         is_word = index % 2 == 1
         if not is_word:
             amount_text += text

@@ -2,6 +2,7 @@
 
 from typing import Literal, get_args
 
+from hpcli.rules.errors import Hint, Message
 from hpcli.rules.words import capital
 
 from .conditions import conditions_in_force, disabling_condition
@@ -10,6 +11,15 @@ from .settings import Rules
 
 State = Literal["well", "bloodied", "dying", "dead"]
 STATES: tuple[State, ...] = get_args(State)
+
+# States that are worked out from the pools, each with the reason why it cannot be a condition.
+DERIVED_STATES = {
+    "bloodied": Message(
+        "Bloodied follows from HP, at half the maximum or less.", Hint("change_pools")
+    ),
+    "dying": Message("Dying follows from HP and LP.", Hint("change_pools")),
+    "dead": Message("Dead is not a condition.", Hint("kill_or_revive")),
+}
 
 
 def life_points(rules: Rules, creature: Creature) -> int | None:

@@ -24,10 +24,6 @@ from hpcli.rules.words import capital, count
 from .events import Event, EventKind, Facts, condition_facts, new_event, reminder_event
 
 P = ParamSpec("P")
-_PARTY_AND_DICE = [
-    inspect.Parameter("party", inspect.Parameter.POSITIONAL_ONLY, annotation=Party),
-    inspect.Parameter("dice", inspect.Parameter.POSITIONAL_ONLY, annotation=Dice),
-]
 
 
 class Outcome(NamedTuple):
@@ -318,8 +314,16 @@ def rule(
         play(scene, *args, **options)
         return scene.outcome()
 
-    # Without this, help() would show the signature of `play`, with its scene.
-    _scene, *parameters = inspect.signature(play).parameters.values()
-    signature = inspect.Signature([*_PARTY_AND_DICE, *parameters], return_annotation=Outcome)
-    vars(pure)["__signature__"] = signature
     return pure
+
+
+def show_true_signature(pure: Callable[..., Outcome]) -> None:
+    """Make help() show a rule's party and dice, and not its scene. Only the library pays for it."""
+    first = [
+        inspect.Parameter("party", inspect.Parameter.POSITIONAL_ONLY, annotation=Party),
+        inspect.Parameter("dice", inspect.Parameter.POSITIONAL_ONLY, annotation=Dice),
+    ]
+    _scene, *parameters = inspect.signature(inspect.unwrap(pure)).parameters.values()
+    vars(pure)["__signature__"] = inspect.Signature(
+        [*first, *parameters], return_annotation=Outcome
+    )

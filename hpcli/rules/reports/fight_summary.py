@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from hpcli.rules.words import count, list_names
 
 from .steps import Step
-from .story import damage_in
+from .toll import damage_in
 
 # A foe that is only named in a note, or cleared away, may never have fought.
 _PARTS_IN_A_FIGHT = ("add", "back", "up", "damage", "heal", "death", "revive", "condition")

@@ -9,15 +9,21 @@ from typing import Any, NamedTuple, TypeVar
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model import order
 from hpcli.rules.model.clock import Timer
-from hpcli.rules.model.conditions import with_house_terms
-from hpcli.rules.model.party import REWARDS, Condition, Creature, Fight, Layout, Party
+from hpcli.rules.model.party import Condition, Creature, Fight, Layout, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, state
 from hpcli.rules.play.harm.damage_types import Defence
 from hpcli.rules.schema.kinds import FORMAT
-from hpcli.rules.words import fold, lookup
+from hpcli.rules.words import lookup
 
-from .secrets import HiddenNames, is_in_sight, is_standard_word, players_keys
+from .secrets import (
+    HiddenNames,
+    is_in_sight,
+    is_open_key,
+    is_standard_word,
+    open_conditions,
+    players_keys,
+)
 
 R = TypeVar("R", bound=NamedTuple)
 T = TypeVar("T")
@@ -51,19 +57,6 @@ _STAND_IN_HP: dict[State, int] = {"well": 2, "bloodied": 1, "dead": 0}
 def for_players(party: Party) -> Party:
     """Return the party with only what the players may know."""
     return _View(party).party()
-
-
-def open_conditions(rules: Rules, creature: Creature, hidden_names: HiddenNames) -> list[Condition]:
-    """Return the conditions that the players may know of, with the party's own terms filled in."""
-    conditions = [with_house_terms(rules, condition) for condition in creature.conditions]
-    return [one for one in conditions if not one.secret and hidden_names.allow(one.name)]
-
-
-def is_open_key(party: Party, key: str) -> bool:
-    """Return whether the players may see a key of the user's own: a column, or a reward."""
-    if fold(key) == "notes":
-        return False
-    return fold(key) in REWARDS or lookup(key, party.table.columns) is not None
 
 
 def _only(record: R, fields: Iterable[str], blank: R, **others: Any) -> R:

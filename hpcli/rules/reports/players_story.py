@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from hpcli.rules.play.events import Event, EventKind
-from hpcli.rules.play.harm.healing import describe_gains
+from hpcli.rules.play.harm.descriptions import describe_gains
 from hpcli.rules.words import capital, count, listing
 
 from .secrets import HiddenNames, is_standard_word

@@ -7,9 +7,8 @@ from hpcli.rules.model.states import life_points, state
 from hpcli.rules.play.events import Event
 from hpcli.rules.play.scene import Outcome
 
-from .players import is_open_key, open_conditions
 from .players_story import Sight, step_for_players
-from .secrets import HiddenNames, is_in_sight, players_keys
+from .secrets import HiddenNames, is_in_sight, is_open_key, open_conditions, players_keys
 from .steps import Mention, Snapshot, Step
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from hpcli.rules.model.conditions import with_house_terms
 from hpcli.rules.model.definitions import known_names
-from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.party import REWARDS, Condition, Creature, Party
+from hpcli.rules.model.settings import Rules
 from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES, canonical_type
-from hpcli.rules.words import fold, mentions, plain_slug, slug, split_number
+from hpcli.rules.words import fold, lookup, mentions, plain_slug, slug, split_number
 
 
 def is_in_sight(creature: Creature) -> bool:
@@ -120,3 +122,16 @@ def _withheld(party: Party) -> dict[str, str]:
         if name := hidden_names.given_away_by(text):
             withheld[text] = name
     return withheld
+
+
+def open_conditions(rules: Rules, creature: Creature, hidden_names: HiddenNames) -> list[Condition]:
+    """Return the conditions that the players may know of, with the party's own terms filled in."""
+    conditions = [with_house_terms(rules, condition) for condition in creature.conditions]
+    return [one for one in conditions if not one.secret and hidden_names.allow(one.name)]
+
+
+def is_open_key(party: Party, key: str) -> bool:
+    """Return whether the players may see a key of the user's own: a column, or a reward."""
+    if fold(key) == "notes":
+        return False
+    return fold(key) in REWARDS or lookup(key, party.table.columns) is not None

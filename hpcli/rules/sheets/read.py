@@ -11,8 +11,7 @@ from hpcli.rules.model.conditions import definition_of
 from hpcli.rules.model.party import Creature, Fight, Layout, Party
 from hpcli.rules.model.roles import NATURES
 from hpcli.rules.model.settings import Rules, house_rules
-from hpcli.rules.model.states import is_immortal
-from hpcli.rules.play.harm.conditions import DERIVED_STATES
+from hpcli.rules.model.states import DERIVED_STATES, is_immortal
 from hpcli.rules.schema.kinds import (
     FORMAT,
     Location,

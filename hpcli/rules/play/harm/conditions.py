@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from hpcli.rules.errors import BadInput, Hint, Message, Refused
+from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.model.clock import TURNS_A_MINUTE
 from hpcli.rules.model.conditions import (
     conditions_in_force,
@@ -14,7 +14,7 @@ from hpcli.rules.model.definitions import built_in_names, condition_name, known_
 from hpcli.rules.model.durations import DUNGEON_TURN, parse_duration
 from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.model.settings import Rules
-from hpcli.rules.model.states import is_dead
+from hpcli.rules.model.states import DERIVED_STATES, is_dead
 from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.events import condition_facts
 from hpcli.rules.play.scene import Scene, rule
@@ -33,15 +33,6 @@ from hpcli.rules.words import (
 from .damage_types import read_damage_type, warn_of_unknown_type
 from .descriptions import describe_condition
 from .dying import gain_death_points
-
-# States that are worked out from the pools, each with the reason why it cannot be a condition.
-DERIVED_STATES = {
-    "bloodied": Message(
-        "Bloodied follows from HP, at half the maximum or less.", Hint("change_pools")
-    ),
-    "dying": Message("Dying follows from HP and LP.", Hint("change_pools")),
-    "dead": Message("Dead is not a condition.", Hint("kill_or_revive")),
-}
 
 _MOST_MINUTES_AS_TURNS = DUNGEON_TURN  # in a fight, so long a condition is counted in turns
 

@@ -1,4 +1,4 @@
-"""A condition in words."""
+"""A condition, and what healing restored, in words."""
 
 from hpcli.rules.model.conditions import with_house_terms
 from hpcli.rules.model.party import Condition, Party
@@ -79,3 +79,15 @@ def _describe_ends(party: Party, condition: Condition) -> list[str]:
     if condition.then:
         phrases.append(f"then {capital(condition.then)}")
     return phrases
+
+
+def describe_gains(hp: int, lp: int) -> str:
+    """Return words such as "2 LP and 5 HP", or "nothing"."""
+    gains = []
+    if lp:
+        gains.append(f"{lp} LP")
+    if hp:
+        gains.append(f"{hp} HP")
+    if not gains:
+        return "nothing"
+    return listing(gains)

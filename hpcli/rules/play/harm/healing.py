@@ -10,8 +10,9 @@ from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.events import NO_SOURCE, Source, source_from
 from hpcli.rules.play.resources import supplies
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.words import capital, count, listing
+from hpcli.rules.words import capital, count
 
+from .descriptions import describe_gains
 from .dying import wake_at_1_lp
 
 _D100 = die(100)
@@ -181,18 +182,6 @@ def _tell_if_still_dying(scene: Scene, patient: Creature) -> None:
     if lp is not None and lp <= 0:
         pool = f"{lp} LP"
     scene.tell_of("reminder", patient, f"is still dying, at {pool}.")
-
-
-def describe_gains(hp: int, lp: int) -> str:
-    """Return words such as "2 LP and 5 HP", or "nothing"."""
-    gains = []
-    if lp:
-        gains.append(f"{lp} LP")
-    if hp:
-        gains.append(f"{hp} HP")
-    if not gains:
-        return "nothing"
-    return listing(gains)
 
 
 def restore_by_magic(

@@ -6,8 +6,9 @@ from hpcli.rules.model.conditions import conditions_in_force, healing_blocker
 from hpcli.rules.model.party import Condition, Creature
 from hpcli.rules.model.states import life_points
 from hpcli.rules.play.harm.conditions import run_out
+from hpcli.rules.play.harm.descriptions import describe_gains
 from hpcli.rules.play.harm.dying import clear_death_points_for_rest, recoup_death_point
-from hpcli.rules.play.harm.healing import describe_gains, healable_points, pass_over_if_unhealable
+from hpcli.rules.play.harm.healing import healable_points, pass_over_if_unhealable
 from hpcli.rules.play.resources.counters import refill
 from hpcli.rules.play.scene import Scene
 from hpcli.rules.words import listing

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.play.events import Event
-from hpcli.rules.play.harm.healing import describe_gains
+from hpcli.rules.play.harm.descriptions import describe_gains
 from hpcli.rules.words import capital, count, listing
 
 _MOST_TOTALS_LISTED = 14
