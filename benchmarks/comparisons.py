@@ -272,6 +272,10 @@ def dazed_foes(count: int) -> str:
     return inline_foes(count, 'max_hp = 9, conditions = [{ name = "dazed", turns = 9 }]')
 
 
+def hidden_foes(count: int) -> str:
+    return inline_foes(count, "max_hp = 9, hidden = true")
+
+
 def hero_in_fight(count: int) -> str:
     """Return a party file with a hero who fights so many foes."""
     foe_keys = [f"f{number}" for number in range(count)]
@@ -291,6 +295,7 @@ def hero_with_spaces(count: int) -> str:
 
 GROWTH_CASES = (
     GrowthCase("damage foes 1", "foes in one inline table", 1000, inline_foes),
+    GrowthCase("condition add foes dazed", "hidden foes", 1000, hidden_foes),
     GrowthCase("set a conditions=", "conditions", 4000, hero_with_conditions),
     GrowthCase("endturn", "creatures with a condition", 2000, dazed_foes),
     GrowthCase("initiative foes 3", "foes", 1000, hero_in_fight),

@@ -109,6 +109,7 @@ def _sightings(before: Party, after: Party, changed: list[str]) -> Iterator[Even
 
     That is somebody coming into sight, or a foe getting another name in the middle of a fight.
     """
+    old_keys: dict[str, str] = {}
     for key in changed:
         old = before.creatures.get(key)
         new = after.creatures.get(key)
@@ -118,7 +119,7 @@ def _sightings(before: Party, after: Party, changed: list[str]) -> Iterator[Even
         if not is_in_sight(old):
             yield event
         elif new.foe and new.name != old.name and before.fight:
-            old_keys = players_keys(filter(is_in_sight, before.creatures.values()))
+            old_keys = old_keys or players_keys(filter(is_in_sight, before.creatures.values()))
             yield event._replace(kind="name", topic=old_keys[key], detail=old.name)
 
 

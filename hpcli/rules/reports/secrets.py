@@ -23,22 +23,18 @@ def players_keys(in_sight: Iterable[Creature]) -> dict[str, str]:
     creatures = list(in_sight)
     keys = {hero.key: hero.key for hero in creatures if hero.role_in_force == "hero"}
     taken = set(map(fold, keys))
+    numbers: dict[str, int] = {}  # the last that each name has been given
     for creature in creatures:
-        if creature.key not in keys:
-            keys[creature.key] = _free_key(creature.name, taken)
-            taken.add(fold(keys[creature.key]))
+        if creature.key in keys:
+            continue
+        stem = key_from_name(creature.name)
+        key = stem
+        while fold(key) in taken:
+            numbers[stem] = numbers.get(stem, 1) + 1
+            key = f"{stem}-{numbers[stem]}"
+        keys[creature.key] = key
+        taken.add(fold(key))
     return keys
-
-
-def _free_key(name: str, taken: set[str]) -> str:
-    """Return the key for a name, with a number after it if it is taken."""
-    stem = key_from_name(name)
-    key = stem
-    number = 1
-    while fold(key) in taken:
-        number += 1
-        key = f"{stem}-{number}"
-    return key
 
 
 def key_from_name(name: str) -> str:
@@ -59,6 +55,7 @@ class HiddenNames:
 
     def __init__(self, hidden: Iterable[str], seen: Iterable[str] = ()) -> None:
         self._owners: dict[str, str] = {}  # the name of a hidden creature, by each of its words
+        self._answers: dict[str, str | None] = {}  # a crowd has the same conditions many times
         hidden = list(hidden)
         if not hidden:
             return
@@ -85,10 +82,10 @@ class HiddenNames:
 
     def given_away_by(self, text: str) -> str | None:
         """Return the name of a hidden creature that the text mentions, or None."""
-        for words, name in self._owners.items():
-            if mentions(text, words):
-                return name
-        return None
+        if text not in self._answers:
+            named = (name for words, name in self._owners.items() if mentions(text, words))
+            self._answers[text] = next(named, None)
+        return self._answers[text]
 
     def allow(self, text: str) -> bool:
         """Return whether the players may read a text."""
