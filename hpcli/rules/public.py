@@ -14,8 +14,8 @@ from .play.fight.fights import start_fight as start_fight
 from .play.fight.turns import end_turn as end_turn
 from .play.harm.blows import damage as damage
 from .play.harm.conditions import add_condition as add_condition
-from .play.harm.conditions import remove_condition as remove_condition
 from .play.harm.healing import heal as heal
+from .play.harm.removal import remove_condition as remove_condition
 from .play.recovery.inspiration import slap as slap
 from .play.recovery.inspiration import speech as speech
 from .play.recovery.recoveries import use as use

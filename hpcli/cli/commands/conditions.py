@@ -15,7 +15,7 @@ from hpcli.cli.phrases.names import two_readings
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.errors import BadInput
 from hpcli.rules.model.party import Party
-from hpcli.rules.play.harm import conditions
+from hpcli.rules.play.harm import conditions, removal
 from hpcli.rules.play.scene import Outcome
 
 # Tab cannot know where the names end and the condition begins, so it offers both.
@@ -179,12 +179,12 @@ def remove(
       hp c rm party --all
     """
     if every_one:
-        return move_with_names(conditions.clear_conditions, words, but)
+        return move_with_names(removal.clear_conditions, words, but)
     if len(words) < 2:
         raise BadInput("Something is missing.", "Give a name, and then a condition or --all.")
 
     def play(party: Party, dice: Dice) -> Outcome:
         names, ended = read_removal(party, words, but)
-        return conditions.remove_condition(party, dice, names, *ended)
+        return removal.remove_condition(party, dice, names, *ended)
 
     return Move(play)

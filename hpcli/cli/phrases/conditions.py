@@ -10,8 +10,8 @@ from hpcli.rules.model.conditions import definition_of
 from hpcli.rules.model.definitions import known_names
 from hpcli.rules.model.party import Party
 from hpcli.rules.names.targets import is_whole_name
-from hpcli.rules.play.harm.conditions import condition_names
 from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
+from hpcli.rules.play.harm.removal import condition_names
 from hpcli.rules.words import lookup, lower, plain_slug, prefix_matches
 
 from .names import keys_meant, read_names, require_whole_name, two_readings

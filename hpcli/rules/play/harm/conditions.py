@@ -1,4 +1,4 @@
-"""Conditions: any name will do, and any of them can run out into another."""
+"""Giving conditions, and their running out. Any name will do, and one can follow another."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -24,10 +24,7 @@ from hpcli.rules.words import (
     capital,
     closest,
     fold,
-    listing,
     lookup,
-    prefix_matches,
-    suggest,
 )
 
 from .damage_types import read_damage_type, warn_of_unknown_type
@@ -177,8 +174,8 @@ def _read_condition(party: Party, terms: Mapping[str, object]) -> Condition:
     read = Record(Condition(), strict=True)
     condition = read_or_raise(lambda at: read(given, at))
     if condition.then:
-        _stored_name(condition.then)  # only to refuse a state
-    return condition._replace(name=_stored_name(condition.name))
+        stored_name(condition.then)  # only to refuse a state
+    return condition._replace(name=stored_name(condition.name))
 
 
 def _is_immune(creature: Creature, condition: Condition) -> bool:
@@ -245,47 +242,7 @@ def _warn_of_likely_mistakes(scene: Scene, condition: Condition) -> None:
         scene.tell("note", None, text)
 
 
-@rule
-def remove_condition(scene: Scene, names: Names, *conditions: str) -> None:
-    """End conditions, each given by its name or the start of it. Somebody must have each one."""
-    creatures = find(scene.party, names, dead=True)
-    ended = {fold(_held_name(creatures, condition)) for condition in conditions}
-    for creature in creatures:
-        scene.end_conditions(creature, lambda old: fold(old.name) in ended)
-
-
-@rule
-def clear_conditions(scene: Scene, names: Names) -> None:
-    """End every condition of those named."""
-    for creature in find(scene.party, names, dead=True):
-        scene.end_conditions(creature, lambda _: True)
-
-
-def _held_name(creatures: list[Creature], typed: str) -> str:
-    """Return the condition that a name or its start means. Refuse if none of them has it."""
-    name = _stored_name(typed)
-    present = condition_names(creatures)
-    completions = prefix_matches(name, present)
-    if len(completions) == 1 and name not in built_in_names():
-        name = completions[0]
-    if not any(creature.has(name) for creature in creatures):
-        creature_names = [creature.name for creature in creatures]
-        who = listing(creature_names, "or", most=6) or "anybody"
-        cause = f"{capital(name)} is not among the conditions of {who}."
-        raise Refused(cause, suggest(name, present))
-    return name
-
-
-def condition_names(creatures: list[Creature]) -> list[str]:
-    """Return the names of all the conditions that the creatures have, once each."""
-    names = []
-    for creature in creatures:
-        for condition in creature.conditions:
-            names.append(condition.name)
-    return list(dict.fromkeys(names))
-
-
-def _stored_name(condition: str) -> str:
+def stored_name(condition: str) -> str:
     """Return the name under which a condition is stored. A state such as Dying is refused."""
     name = condition_name(condition, Location())
     if name in DERIVED_STATES:
