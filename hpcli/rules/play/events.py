@@ -147,7 +147,7 @@ def source_from_condition(condition: Condition, roll: Roll) -> Source:
 
 
 def condition_facts(condition: Condition, change: int) -> Facts:
-    """Return the facts for a condition in force that begins, with a `change` of 1, or ends."""
+    """Return the facts for a condition in force that begins (1), is renewed (0) or ends (-1)."""
     return Facts(
         topic=condition.name,
         change=change,

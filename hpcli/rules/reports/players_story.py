@@ -183,7 +183,7 @@ def _sentence(event: Event, sight: Sight, predicate: str) -> Event:
 
 def _of_a_condition(event: Event, sight: Sight) -> Event | None:
     """Return that somebody has a condition or has lost it, without its terms."""
-    if not event.topic:
+    if not event.change:
         return None
     verb = "is" if event.change > 0 else "is no longer"
     shown = _sentence(event, sight, f"{verb} {capital(event.topic)}")

@@ -100,7 +100,7 @@ class _Recap:
             self._tell_rescue(step, key)
         elif event.kind == "mutation":
             self._add_line(step, f"{self._names[key]} mutated: {event.detail}.", [key])
-        elif event.kind == "condition":
+        elif event.kind == "condition" and event.change:
             self._read_condition(step, event)
         elif event.kind == "add" or event.kind in _CANCELS:
             self._read_move(step, event)

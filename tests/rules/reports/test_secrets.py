@@ -63,6 +63,7 @@ def test_nothing_for_the_players_holds_a_secret(hp, seed):
                 hp(f"{view} --players{json}") for view in views for json in ("", " --json")
             )
             shown = re.sub(r'"(minutes|minutes_left|day)": \d+', "", shown)
+            shown = re.sub(r' (d|h|min)\.", "amount": \d+', "", shown)  # the minutes of a wait
             assert (
                 re.findall(r"(?i).{0,60}(?:xylurk|zz|\b7\d\d\d?\b|\b[3-6]\d\d\d\b).{0,20}", shown)
                 == []
@@ -177,6 +178,15 @@ def test_a_disguised_foe_has_the_key_of_its_disguise(example):
     assert [line for line in shown if "doppel" in str(shown[line])] == [
         line for line in shown if "doppel" in line
     ]
+
+
+def test_new_terms_for_a_foes_condition_are_no_news(example):
+    example("foe add Ogre --hp 9", "c ogre dazed --turns 2")
+    log = example("log --players")
+
+    example("c ogre dazed --turns 5")
+
+    assert example("log --players") == log
 
 
 def test_later_secrets_change_no_earlier_session(example):

@@ -204,7 +204,8 @@ def _give_condition(scene: Scene, creature: Creature, added: Condition) -> None:
     for old in replaced:
         description += f", in place of {describe_condition(scene.party, old)}"
         mentioned += old.awaited
-    facts = condition_facts(in_force(scene.rules, added), change=1)
+    change = 0 if _is_only_renewed(scene.rules, creature, added) else 1
+    facts = condition_facts(in_force(scene.rules, added), change)
     facts["about"] = mentioned
     scene.tell_of("condition", creature, f"is {description}.", **facts)
 
@@ -212,6 +213,17 @@ def _give_condition(scene: Scene, creature: Creature, added: Condition) -> None:
     if in_force(scene.rules, added).fatigue:
         creature = gain_death_points(scene, creature, scene.rules.death.fatigue, "fatigue")
         scene.put(creature)
+
+
+def _is_only_renewed(rules: Rules, creature: Creature, added: Condition) -> bool:
+    """Return whether a condition is no news to the players, who knew of it already.
+
+    It is news if a character's passing condition becomes a lasting one, or the reverse.
+    """
+    for old in conditions_in_force(rules, creature):
+        if fold(old.name) == fold(added.name) and not old.secret:
+            return creature.foe or old.is_lasting == in_force(rules, added).is_lasting
+    return False
 
 
 def _with_secrecy_of(creature: Creature, added: Condition) -> Condition:
