@@ -106,10 +106,10 @@ def healable_points(rules: Rules, creature: Creature, *, magic: bool = False) ->
     if not magic and healing_blocker(rules, creature):
         return 0
     missing_hp = creature.full_hp - creature.hp
-    return missing_hp + _missing_lp(rules, creature, up_to_max=magic)
+    return missing_hp + missing_lp(rules, creature, up_to_max=magic)
 
 
-def _missing_lp(rules: Rules, creature: Creature, *, up_to_max: bool) -> int:
+def missing_lp(rules: Rules, creature: Creature, *, up_to_max: bool) -> int:
     """Return how far the creature's LP are below 1, or with `up_to_max` below their maximum."""
     lp = life_points(rules, creature)
     if lp is None:
@@ -138,7 +138,7 @@ def restore(
 
     rules = scene.rules
     points_used = min(points, healable_points(rules, patient, magic=magic))
-    lp_before_hp = _missing_lp(rules, patient, up_to_max=wounds)
+    lp_before_hp = missing_lp(rules, patient, up_to_max=wounds)
     left_for_hp = max(points_used - lp_before_hp, 0)
     hp_gain = min(left_for_hp, patient.full_hp - patient.hp)
     lp_gain = points_used - hp_gain

@@ -4,11 +4,10 @@ from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.model.clock import Clock
 from hpcli.rules.model.conditions import conditions_in_force, healing_blocker
 from hpcli.rules.model.party import Condition, Creature
-from hpcli.rules.model.states import life_points
 from hpcli.rules.play.harm.conditions import run_out
 from hpcli.rules.play.harm.descriptions import describe_gains
 from hpcli.rules.play.harm.dying import clear_death_points_for_rest, recoup_death_point
-from hpcli.rules.play.harm.healing import healable_points, pass_over_if_unhealable
+from hpcli.rules.play.harm.healing import healable_points, missing_lp, pass_over_if_unhealable
 from hpcli.rules.play.resources.counters import refill
 from hpcli.rules.play.scene import Scene
 from hpcli.rules.words import listing
@@ -56,18 +55,10 @@ def catch_breath(scene: Scene, creature: Creature) -> Creature:
     is_hurt = healable_points(scene.rules, creature, magic=True) > 0
     if is_hurt and not pass_over_if_unhealable(scene, creature):
         hp_gain = max(1 - creature.hp, 0)
-        lp_gain = _lp_below_1(scene, creature)
+        lp_gain = missing_lp(scene.rules, creature, up_to_max=False)
         origin = "a breath" if scene.rules.breath.enabled else "a little rest"
         creature = _regain(scene, creature, hp_gain, lp_gain, f" with {origin}", origin=origin)
     return refill(scene, creature, ("turn", "breath"))
-
-
-def _lp_below_1(scene: Scene, creature: Creature) -> int:
-    """Return how many LP a creature lacks to have 1. Without LP, it lacks none."""
-    lp = life_points(scene.rules, creature)
-    if lp is None:
-        return 0
-    return max(1 - lp, 0)
 
 
 def _regain_quarter(scene: Scene, creature: Creature) -> Creature:
@@ -114,16 +105,13 @@ def recover_overnight(scene: Scene, creature: Creature, nights: int) -> None:
 
 def _heal_overnight(scene: Scene, creature: Creature, nights: int) -> Creature:
     """Fill HP, add any LP that a house rule gives for each night, and return the creature."""
-    lp = life_points(scene.rules, creature)
-    missing_lp = 0
-    if lp is not None and creature.max_lp:
-        missing_lp = creature.max_lp - lp
+    lp_lost = missing_lp(scene.rules, creature, up_to_max=True)
 
     nightly_lp = scene.rules.rest.lp
     explanation = ""
     if isinstance(nightly_lp, Amount):
         rolls: list[int] = []
-        while len(rolls) < nights and sum(rolls) < missing_lp:
+        while len(rolls) < nights and sum(rolls) < lp_lost:
             rolls.append(scene.roll(nightly_lp).points)
         lp_offered = sum(rolls)
         if rolls:
@@ -133,10 +121,10 @@ def _heal_overnight(scene: Scene, creature: Creature, nights: int) -> Creature:
         lp_offered = nightly_lp * nights
 
     hp_gain = creature.full_hp - creature.hp
-    lp_gain = min(lp_offered, missing_lp)
+    lp_gain = min(lp_offered, lp_lost)
     creature = _regain(scene, creature, hp=hp_gain, lp=lp_gain, explanation=explanation)
-    if missing_lp and not nightly_lp:
-        predicate = f"stays at {lp} of {creature.max_lp} LP: only magic mends LP."
+    if lp_lost and not nightly_lp:
+        predicate = f"stays at {creature.lp} of {creature.max_lp} LP: only magic mends LP."
         scene.tell_of("note", creature, predicate)
     return creature
 
