@@ -42,6 +42,16 @@ def describe_use(use: str) -> str:
     return use
 
 
+def uses_left(rules: Rules, creature: Creature) -> list[tuple[str, int]]:
+    """Return what each daily use that a creature still has allows, and how many times."""
+    uses = []
+    for use, limit in rules.daily_uses.items():
+        left = limit - creature.times_used(use)
+        if left > 0:
+            uses.append((describe_use(use), left))
+    return uses
+
+
 def verdict(rules: Rules, creature: Creature) -> tuple[str, str]:
     """Return a word for how a creature is, and the colour of that word."""
     if creature.nature.is_marker:

@@ -14,7 +14,7 @@ from hpcli.rules.schema.records import to_plain_data
 from hpcli.rules.sheets.query import as_text
 from hpcli.rules.words import capital, count
 
-from .labels import death_track, describe_use, status_notes, verdict
+from .labels import death_track, status_notes, uses_left, verdict
 from .layout import Cell, Glyphs, bar
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def _sheet_rows(screen: Screen, party: Party, creature: Creature) -> Iterator[_R
     yield _conditions_row(party, creature)
     yield from _meaning_rows(party.rules, creature)
     if creature.nature.recovers:
-        yield "Left today", _uses_left(party.rules, creature)
+        yield "Left today", _describe_uses_left(party.rules, creature)
         yield "Used today", ", ".join(creature.used_today)
         yield "Level", f"{creature.level}, Hit Die {creature.hit_die}"
     yield "Abilities", f"cha {creature.cha}, awr {creature.awr}"
@@ -102,15 +102,11 @@ def _meaning_rows(rules: Rules, creature: Creature) -> Iterator[_Row]:
         yield capital(condition.name), condition.means or ""
 
 
-def _uses_left(rules: Rules, creature: Creature) -> str:
+def _describe_uses_left(rules: Rules, creature: Creature) -> str:
     """Return the daily uses that a creature still has, such as `meal, drink x2`."""
     uses = []
-    for use, limit in rules.daily_uses.items():
-        left = limit - creature.times_used(use)
-        if left == 1:
-            uses.append(describe_use(use))
-        elif left > 1:
-            uses.append(f"{describe_use(use)} x{left}")
+    for use, left in uses_left(rules, creature):
+        uses.append(use if left == 1 else f"{use} x{left}")
     return ", ".join(uses)
 
 

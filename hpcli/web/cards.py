@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hpcli.display.labels import describe_use, status_notes, verdict
+from hpcli.display.labels import status_notes, uses_left, verdict
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.conditions import conditions_in_force
 from hpcli.rules.model.party import Creature, Party
@@ -118,11 +118,9 @@ def _left_today(rules: Rules, creature: Creature) -> tuple[str, ...] | None:
     if not creature.nature.recovers or not rules.daily_uses:
         return None
     uses = []
-    for use, limit in rules.daily_uses.items():
-        left = limit - creature.times_used(use)
-        words = capital(describe_use(use))
+    for use, left in uses_left(rules, creature):
+        words = capital(use)
         if left > 1:
             words += f" ({left})"
-        if left > 0:
-            uses.append(words)
+        uses.append(words)
     return tuple(uses)
