@@ -71,10 +71,9 @@ class _Recap:
         for snapshot in step.before + step.after:
             self._names[snapshot.key] = snapshot.name
         turning_points = [event.change for event in step.events if event.kind == "fight"]
-        begins_session = any(event.kind == "session" for event in step.events)
-        if step.round is None or 1 in turning_points or begins_session:
+        if step.round is None or 1 in turning_points or step.begins_session:
             self._end_fight()
-        if step.round is not None and not self._fight and not begins_session:
+        if step.round is not None and not self._fight and not step.begins_session:
             # The fight's line comes before the lines for what happens in it.
             self._fight = (FightSummary(), self._add_line(step, ""))
 

@@ -47,6 +47,10 @@ class Step(NamedTuple):
     time: str | None = None  # the real time of its command, in ISO 8601, if that is known
 
     @property
+    def begins_session(self) -> bool:
+        return any(event.kind == "session" for event in self.events)
+
+    @property
     def date(self) -> str | None:
         """The real date where it was played, as YYYY-MM-DD, if that is known."""
         return self.time[:10] if self.time else None

@@ -37,7 +37,7 @@ def with_session_numbers(outcome: Outcome, next_number: Callable[[], int]) -> Ou
 
 def with_session_number(step: Step, number: int | None) -> Step:
     """Return a step with any session that it begins under another number, or under none."""
-    if not any(event.kind == "session" for event in step.events):
+    if not step.begins_session:
         return step
     label = "Session" if number is None else f"Session {number}"
     events = []

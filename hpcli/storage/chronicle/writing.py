@@ -146,7 +146,7 @@ class ChronicleWriter:
         self, session: str, entries: list[Entry], sequence: int, title: str = ""
     ) -> None:
         """Write a new file of a session. Its name has the date, the title and a random part."""
-        header = Header(session, entries[0].time, sequence, _begins_session(entries[0].steps[0]))
+        header = Header(session, entries[0].time, sequence, entries[0].steps[0].begins_session)
         date = (header.started or "undated")[:10]
         title = slug(title or _title_of(entries[0].steps[0]))[:_LONGEST_TITLE].rstrip("-")
         name = "-".join(filter(None, [date, title, unique_id()]))
@@ -161,7 +161,7 @@ def _split_at_sessions(command: journal.Entry) -> list[tuple[str | None, Entry]]
     """Return a command's entries, each with the id of the session that it begins, or with None."""
     entries: list[tuple[str | None, Entry]] = []
     for position, step in enumerate(command.steps):
-        if _begins_session(step):
+        if step.begins_session:
             entries.append((f"{command.uid}-{position}", Entry(command.uid, command.time, [])))
         elif not entries:
             entries.append((None, Entry(command.uid, command.time, [])))
@@ -176,10 +176,6 @@ def _with_sessions(commands: Iterable[journal.Entry]) -> Iterator[tuple[str, Ent
         for begun, entry in _split_at_sessions(command):
             session = begun or session
             yield session, entry
-
-
-def _begins_session(step: Step) -> bool:
-    return any(event.kind == "session" for event in step.events)
 
 
 def _title_of(step: Step) -> str:
