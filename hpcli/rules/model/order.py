@@ -221,3 +221,8 @@ def grouped(creatures: Creatures, fight: Fight, keys: Iterable[str]) -> tuple[st
     for group in turn_groups(creatures, fight, keys):
         together += keys_of(group)
     return tuple(together)
+
+
+def in_next_round(fight: Fight) -> Fight:
+    """Return the fight a round later, without the lists that hold for one round only."""
+    return fight._replace(round=fight.round + 1, joined=None, delayed=None, acted=None)

@@ -126,7 +126,6 @@ def _pass_turn(party: Party, fight: Fight, written: Fight, at: Location) -> Figh
     else:
         turn = fight.order[0]
         if written.order:
-            fight = fight._replace(round=fight.round + 1, waiting=None)
-            fight = fight._replace(joined=None, delayed=None, acted=None)
+            fight = order.in_next_round(fight)._replace(waiting=None)
     at.warn(f"the turn passes to {party.creatures[turn].name}.", Hint("set_turn"))
     return fight._replace(turn=turn)

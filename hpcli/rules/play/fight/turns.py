@@ -108,7 +108,7 @@ def living_among(scene: Scene, keys: Sequence[str]) -> list[Creature]:
 
 def _start_next_round(scene: Scene, fight: Fight) -> Fight:
     """Begin a round and return the fight, with new initiative if that is rolled each round."""
-    fight = fight._replace(round=fight.round + 1, joined=None, delayed=None, acted=None)
+    fight = order.in_next_round(fight)
     scene.tell("round", None, f"Round {fight.round} begins.")
     rounds_played = fight.round - 1
     if rounds_played % TURNS_A_MINUTE == 0:
