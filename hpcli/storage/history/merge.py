@@ -25,20 +25,19 @@ class Merge(NamedTuple):
     conflicts: list[KeyPath]
 
 
-def merge(base: str, ours: str, theirs: str, *, strict: bool = False) -> Merge:
+def merge_strictly(base: str, ours: str, theirs: str) -> Merge:
     """Merge two texts that come from `base`, keeping the changes and comments of both.
 
-    With `strict`, a field that both changed is a conflict even where they agree, and no field is
-    tied to another.
+    A field that both changed is a conflict even where they agree, and no field is tied to another.
     """
     base_data = parse(base, "base")
     our_data = parse(ours, "ours")
     their_data = parse(theirs, "theirs")
 
-    merger = DataMerge(strict=strict)
+    merger = DataMerge(strict=True)
     results = [merger.merge(base_data, our_data, their_data)]
     if merger.conflicts:
-        results.append(DataMerge(strict=strict).merge(base_data, their_data, our_data))
+        results.append(DataMerge(strict=True).merge(base_data, their_data, our_data))
     return merged_texts(base, ours, theirs, results, merger.conflicts)
 
 

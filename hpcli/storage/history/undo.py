@@ -47,9 +47,9 @@ def replay(text: str, entries: Iterator[Entry], *, forward: bool) -> Iterator[Re
             yield Replayed(entry, text, passed=True)
             continue
 
-        from .merge import merge
+        from .merge import merge_strictly
 
-        merged = merge(base=old.text, ours=text, theirs=new.text, strict=True)
+        merged = merge_strictly(base=old.text, ours=text, theirs=new.text)
         if not merged.conflicts:
             text = merged.ours
             yield Replayed(entry, text, passed=False)
