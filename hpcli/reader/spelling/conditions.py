@@ -8,14 +8,8 @@ from hpcli.rules.model.conditions import definition_of
 from hpcli.rules.words import fold
 
 _CONDITION = ("condition name", "inflict", "unknown", "new name")
-_EACH_TURN = (
-    "per turn",
-    "take",
-    "heal",
-    "type",
-    "hp",
-    "--every",
-)  # with these, a number is no level
+# With these, a number is no level.
+_EACH_TURN = ("per turn", "take", "heal", "type", "hp", "--every")
 
 _ONLY_FOR_CONDITIONS = ("--turns", "--for", "--until-rest", "--no-healing", "--every", "--then")
 

@@ -204,25 +204,26 @@ def _give_condition(scene: Scene, creature: Creature, added: Condition) -> None:
     for old in replaced:
         description += f", in place of {describe_condition(scene.party, old)}"
         mentioned += old.awaited
-    change = 0 if _is_only_renewed(scene.rules, creature, added) else 1
-    facts = condition_facts(in_force(scene.rules, added), change)
+    terms = in_force(scene.rules, added)
+    change = 0 if _is_only_renewed(scene.rules, creature, terms) else 1
+    facts = condition_facts(terms, change)
     facts["about"] = mentioned
     scene.tell_of("condition", creature, f"is {description}.", **facts)
 
     creature = scene.put(creature._replace(conditions=tuple(conditions)))
-    if in_force(scene.rules, added).fatigue:
+    if terms.fatigue:
         creature = gain_death_points(scene, creature, scene.rules.death.fatigue, "fatigue")
         scene.put(creature)
 
 
 def _is_only_renewed(rules: Rules, creature: Creature, added: Condition) -> bool:
-    """Return whether a condition is no news to the players, who knew of it already.
+    """Return whether a condition in force is no news to the players, who knew of it already.
 
     It is news if a character's passing condition becomes a lasting one, or the reverse.
     """
     for old in conditions_in_force(rules, creature):
         if fold(old.name) == fold(added.name) and not old.secret:
-            return creature.foe or old.is_lasting == in_force(rules, added).is_lasting
+            return creature.foe or old.is_lasting == added.is_lasting
     return False
 
 
