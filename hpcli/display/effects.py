@@ -7,6 +7,7 @@ from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import STATES, state
 from hpcli.rules.play.events import Event
 from hpcli.rules.play.harm.descriptions import describe_condition
+from hpcli.rules.play.scene import Outcome
 from hpcli.rules.schema.marks import Unit, marks_by_field
 from hpcli.rules.schema.records import flatten, to_plain_data
 from hpcli.rules.sheets.query import as_text
@@ -28,8 +29,9 @@ def describe_forecast(party: Party, forecast: Forecast, arrow: str) -> list[str]
     """
     if not forecast.outcomes:
         return _describe_rolls(forecast)
-    endings = [outcome.party for outcome in forecast.outcomes]
-    effects = _Effects(party, endings, arrow, with_initiative=not forecast.rolls_initiative)
+    effects = _Effects(
+        party, forecast.outcomes, arrow, with_initiative=not forecast.rolls_initiative
+    )
     phrases = effects.phrases()
     if forecast.rolls_initiative:
         phrases.append("rolls initiative")
@@ -43,7 +45,8 @@ def describe_forecast(party: Party, forecast: Forecast, arrow: str) -> list[str]
         return ["nothing changes"]
     # For a new house rule, or healing that is of no use, the events' own words are the clearest.
     told = [event.text for event in events]
-    return ["nothing changes", *told] if endings == [party] else told
+    is_unchanged = all(outcome.party == party for outcome in forecast.outcomes)
+    return ["nothing changes", *told] if is_unchanged else told
 
 
 def _describe_rolls(forecast: Forecast) -> list[str]:
@@ -70,15 +73,16 @@ class _Effects:
     """Puts into words how some possible endings differ from the party as it is."""
 
     def __init__(
-        self, party: Party, endings: Sequence[Party], arrow: str, *, with_initiative: bool
+        self, party: Party, outcomes: Sequence[Outcome], arrow: str, *, with_initiative: bool
     ) -> None:
-        """`endings` has the party as it may be after the rule, once for each way the dice fall.
+        """`outcomes` has the result of the rule, once for each way the dice fall.
 
         `arrow` is the sign between a value and what it becomes. Changes of initiative are told
         only `with_initiative`.
         """
         self._party = party
-        self._endings = endings
+        self._outcomes = outcomes
+        self._endings = [outcome.party for outcome in outcomes]
         self._arrow = arrow
         self._with_initiative = with_initiative
 
@@ -255,7 +259,7 @@ class _Effects:
     def _time(self) -> Iterator[str]:
         """Yield how much time passes, and any new day."""
         days = [ending.clock.day for ending in self._endings]
-        passed = [ending.clock.total - self._party.clock.total for ending in self._endings]
+        passed = [_minutes_taken(self._party, outcome) for outcome in self._outcomes]
         if min(days) > self._party.clock.day:
             yield f"day {_span(days)} begins"
         if max(passed) > 0:
@@ -275,6 +279,12 @@ class _Effects:
                 yield f"{name} may end" if left else f"{name} ends"
             else:
                 yield f"{name} has {_span(left, duration)} left"
+
+
+def _minutes_taken(party: Party, outcome: Outcome) -> int:
+    """Return the time that was played, which after a Rest is less than the clock has moved."""
+    rests = [event.amount for event in outcome.events if event.kind == "recovery"]
+    return sum(rests) or party.clock.left(outcome.party.clock)
 
 
 def _span(values: Sequence[object], spell: Callable[[int], str] = str) -> str:

@@ -17,7 +17,7 @@ MOST_SUGGESTIONS = 9  # each has a key of its own in the shell
 _PART_START = r"(?<![^\s,='\[])"
 _PART_END = r"(?![^\s,=+.'\]-])"
 
-# `{0}` is a hint's first fact, and `{any}` all of them as a choice.
+# `{0}` is a hint's first fact, `{any}` all of them as a choice, and `{all}` as a command.
 WORDING: dict[str, str] = {
     "add_creature": "Add somebody with `hp add` or `hp foe add`.",
     "add_counter": "Make it with `hp set {0} counters.{1}=2`.",
@@ -61,6 +61,7 @@ WORDING: dict[str, str] = {
     "set_turn": "`hp turn NAME` gives it to somebody else.",
     "speak_now": "When those rounds have passed, add --now.",
     "start_fight": "Start one with `hp fight start`.",
+    "tend_too": "`hp {all}` tends the dying too.",
     "word_order": "Names come first, and then the amount.",
     "one_roll": "Leave out --roll, and give each part as a number.",
     "say_new": "To make a key of your own with that name, add --new.",
@@ -72,7 +73,7 @@ def with_hint(text: str, hint: str | Hint | None) -> str:
     """Return a sentence followed by its hint, if it has one."""
     if isinstance(hint, Hint):
         facts = [shell_spelling(fact) for fact in hint.facts]
-        hint = WORDING[hint.remedy].format(*facts, any=listing(facts, "or"))
+        hint = WORDING[hint.remedy].format(*facts, any=listing(facts, "or"), all=" ".join(facts))
     if not hint:
         return text
     return f"{text} {hint}"

@@ -148,7 +148,7 @@ def test_json_has_the_promised_shape(example):
 
     clock = {"day": 1, "minutes": 0}
     assert party == {
-        "format": 2,
+        "format": 4,
         "table": {"columns": []},
         "supplies": {},
         "timers": {},

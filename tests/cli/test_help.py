@@ -251,7 +251,7 @@ def test_completion_that_cannot_be_installed_is_an_ordinary_error(bash_user):
         ("undo x", "N cannot be 'x'. Give a whole number from 1 to 1,000,000."),
         ("log --last 0", "--last cannot be 0. Give a whole number from 1 to 1,000,000."),
         ("log --day x", "--day cannot be 'x'. Give a whole number."),
-        ("rest --sleep x", "--sleep cannot be 'x'. Give a number."),
+        ("rest --sleep x", "--sleep cannot be 'x'. Write --sleep 4"),
         ("log --last", "--last needs a value after it."),
         ("log --players=3", "--players takes no value."),
         ("log --lsat 3", "There is no option --lsat. Did you mean"),

@@ -73,7 +73,7 @@ def test_the_table_drops_unused_columns_and_marks_changes(hp):
     [
         ([], "`hp drink marcus` or `hp slap marcus`"),
         (["endturn"] * 7, "`hp drink marcus` or `hp slap marcus --by avery --by wren`"),
-        (["kill avery wren", "endturn"], "`hp breath marcus` or `hp recoup marcus`"),
+        (["kill avery wren", "endturn"], "`hp breath marcus` or `hp meal marcus`"),
         (["kill avery wren", "fight start"], "`hp potion marcus AMOUNT`"),
     ],
 )

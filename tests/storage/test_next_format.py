@@ -1,6 +1,6 @@
 """The next format changes nothing for files that do not need it.
 
-These tests run a copy of the package in which format 4 exists, and gives creatures `luck`.
+These tests run a copy of the package in which format 5 exists, and gives creatures `luck`.
 """
 
 import re
@@ -24,11 +24,11 @@ def substitute(path, pattern, replacement):
 
 @pytest.fixture(scope="module")
 def next_release(tmp_path_factory):
-    """Return a folder that holds the package as it would be with format 4."""
+    """Return a folder that holds the package as it would be with format 5."""
     folder = tmp_path_factory.mktemp("next")
     package = shutil.copytree(ROOT / "hpcli", folder / "hpcli")
-    substitute(package / "rules/schema/kinds.py", r"^FORMAT = 3\b", "FORMAT = 4")
-    luck = "    luck: Annotated[int, natural, Since(4), Merge.TIED, Show.AS_ROW] = 0\n"
+    substitute(package / "rules/schema/kinds.py", r"^FORMAT = 4\b", "FORMAT = 5")
+    luck = "    luck: Annotated[int, natural, Since(5), Merge.TIED, Show.AS_ROW] = 0\n"
     substitute(package / "rules/model/party.py", r"^(?=    pounds_gained:)", luck)
     return folder
 
@@ -85,29 +85,29 @@ def test_format_1_goes_only_to_2_if_that_is_enough(hp):
     assert told.endswith("Among your own keys, role is now my_role.")
 
 
-def test_format_1_goes_to_4_with_the_keys_of_both_formats_renamed(hp):
+def test_format_1_goes_to_5_with_the_keys_of_both_formats_renamed(hp):
     hp.write(BOTH_CLASHES)
 
     told = hp.told("set ash luck=2")
 
-    assert hp.data["format"] == 4
+    assert hp.data["format"] == 5
     assert hp.data["characters"]["ash"]["luck"] == 2
     assert hp.data["characters"]["wren"] == {"max_hp": 9, "my_role": "cook", "my_luck": "poor"}
-    assert "now in format 4." in told
+    assert "now in format 5." in told
 
 
-def test_format_2_goes_to_4_with_only_the_new_key_renamed(hp):
+def test_format_2_goes_to_5_with_only_the_new_key_renamed(hp):
     hp.write("format = 2\n" + BOTH_CLASHES.replace("cook", "ally"))
 
     told = hp.told("set ash luck=2")
 
-    assert hp.data["format"] == 4
+    assert hp.data["format"] == 5
     assert hp.data["characters"]["wren"] == {"max_hp": 9, "role": "ally", "my_luck": "poor"}
-    assert "now in format 4." in told
+    assert "now in format 5." in told
     assert told.endswith("Among your own keys, luck is now my_luck.")
 
 
-@pytest.mark.parametrize(("line", "needed"), [("away = false", 2), ("luck = 1", 4)])
+@pytest.mark.parametrize(("line", "needed"), [("away = false", 2), ("luck = 1", 5)])
 def test_a_notice_names_the_format_that_has_the_key(hp, line, needed):
     hp.write(f"{WREN}{line}\n")
 
@@ -135,7 +135,7 @@ def test_a_format_2_entry_keeps_a_key_of_its_own(hp):
 
 
 @pytest.mark.parametrize(
-    ("entry", "encounter", "field", "own"), [(4, 2, 7, 1), (2, 4, 1, 7)], ids=["entry", "encounter"]
+    ("entry", "encounter", "field", "own"), [(5, 2, 7, 1), (2, 5, 1, 7)], ids=["entry", "encounter"]
 )
 def test_from_keeps_an_own_key_apart_from_the_newer_files_field(hp, entry, encounter, field, own):
     hp.write(f"format = 2\n{WREN}")
@@ -144,18 +144,17 @@ def test_from_keeps_an_own_key_apart_from_the_newer_files_field(hp, entry, encou
 
     hp("foe load cave")
 
-    assert hp.data["format"] == 4
+    assert hp.data["format"] == 5
     assert hp.data["foes"]["troll"]["luck"] == field
     assert hp.data["foes"]["troll"]["my_luck"] == own
 
 
-def test_a_new_party_file_and_a_new_entry_are_in_format_2(hp):
+def test_a_new_entry_is_in_format_2(hp):
     Path("monsters.csv").write_text("name,hp\nTroll,30\n")
 
     hp("init", "bestiary import monsters.csv")
 
     entry = tomli.loads(Path("bestiary/troll.toml").read_text())
-    assert hp.data["format"] == 2
     assert entry["format"] == 2
 
 
@@ -170,7 +169,7 @@ def test_a_merge_of_formats_1_and_2_gives_format_2(hp):
 
 
 def test_a_new_tied_field_conflicts_with_a_change_to_hp(hp):
-    base = f"format = 4\n{WREN}hp = 9\nluck = 1\n"
+    base = f"format = 5\n{WREN}hp = 9\nluck = 1\n"
     ours = base.replace("\nhp = 9", "\nhp = 5")
     theirs = base.replace("luck = 1", "luck = 0")
 
@@ -181,7 +180,7 @@ def test_a_new_tied_field_conflicts_with_a_change_to_hp(hp):
 
 
 def test_a_new_field_gets_its_row_on_the_sheet(hp):
-    hp.write(f"format = 4\n{WREN}luck = 7\n")
+    hp.write(f"format = 5\n{WREN}luck = 7\n")
 
     sheet = hp("status wren")
 

@@ -214,7 +214,7 @@ def test_all_problems_are_listed_at_once(hp):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"format = 4\nfuture = {}", "Upgrade hp"),
+        (b"format = 5\nfuture = {}", "Upgrade hp"),
         (b"# ok\nname = Us", "line 2 is not TOML"),
         ("name = \u201cUs\u201d".encode(), "straight"),
         ("name\u00a0= 'Us'".encode(), "invisible character U+00A0"),

@@ -11,7 +11,7 @@ from hpcli.cli.parameters import Amount, AnyNames, LeftOut, Name, Names, Roll, c
 from hpcli.cli.phrases.names import read_numbers_by_name
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.dice.notation import looks_like_amount
-from hpcli.rules.errors import BadInput
+from hpcli.rules.errors import Ambiguous, BadInput
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.harm import healing
 from hpcli.rules.play.recovery import inspiration, recoveries, rests
@@ -54,18 +54,15 @@ def rest(
     names: AnyNames = None,
     hours: Annotated[
         str | None,
-        Option(
-            "--hours",
-            metavar="H",
-            help=(
-                "How many hours it lasts. "
-                "A full Rest of the whole party lasts at least until morning."
-            ),
-        ),
+        Option("--hours", metavar="H", help="How many hours it lasts, if not the usual eight."),
     ] = None,
     sleep: Annotated[
-        float | None,
-        Option("--sleep", metavar="H", help="How many of those hours are spent asleep."),
+        list[str] | None,
+        Option(
+            "--sleep",
+            metavar="[NAME=]H",
+            help="The hours spent asleep, by everybody or by one who keeps watch. May be repeated.",
+        ),
     ] = None,
     days: Annotated[
         str | None, Option("--days", metavar="AMOUNT", help="Rest for this many nights in a row.")
@@ -76,17 +73,35 @@ def rest(
 
     Example:
       hp rest
-      hp rest avery --sleep 4
+      hp rest --sleep avery=4
       hp rest --days 7
     """
+    sleep_by_name = _read_sleep(sleep or [])
     return move_with_names(
         rests.rest,
         names,
         but,
         hours=_number_or_dice("--hours", hours, float),
-        sleep=sleep,
+        sleep=sleep_by_name.pop("", None),
+        sleep_by_name=sleep_by_name,
         days=_number_or_dice("--days", days, int),
     )
+
+
+def _read_sleep(values: list[str]) -> dict[str, float]:
+    """Return the hours of sleep by name. Those for everybody have the name ""."""
+    by_name: dict[str, float] = {}
+    for value in values:
+        name, _, written = value.rpartition("=")
+        try:
+            hours = float(written)
+        except ValueError:
+            hint = "Write --sleep 4, or --sleep avery=4."
+            raise BadInput(f"--sleep cannot be {value!r}.", hint) from None
+        if name in by_name and by_name[name] != hours:
+            raise Ambiguous(f"--sleep is given twice for {name or 'everybody'}.", "Give it once.")
+        by_name[name] = hours
+    return by_name
 
 
 def _number_or_dice(flag: str, value: str | None, read: Callable[[str], N]) -> N | str | None:

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from hpcli.rules.dice.amounts import Dice, HighDice
 from hpcli.rules.errors import HpError, Refused
-from hpcli.rules.model.clock import TURNS_A_MINUTE
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import able_friends, is_standing
-from hpcli.rules.play.fight.outlook import turns_left
 from hpcli.rules.play.fight.upkeep import take_turn
 from hpcli.rules.play.harm.healing import heal
 from hpcli.rules.play.recovery.inspiration import SPEECH_MINUTES, available_inspirers, slap, speech
@@ -40,13 +38,6 @@ class Aid(NamedTuple):
     magic: bool = False
     house_rule: bool = False  # it is one of the table's own recoveries
     supply: str | None = None  # the supply that it uses up
-    steadies: bool = False  # the patient stops getting worse as soon as it starts
-
-    def takes_too_long(self, turns_to_live: int | None) -> bool:
-        """Return whether a patient with so many turns to live would die before it is finished."""
-        if self.steadies or turns_to_live is None:
-            return False
-        return self.minutes * TURNS_A_MINUTE > turns_to_live
 
     def is_enabled(self, rules: Rules) -> bool:
         """Return whether the rules allow it. The rest and the potion cannot be switched off."""
@@ -61,11 +52,8 @@ def first_aid(party: Party, patient: Creature) -> list[Aid]:
 
     There are at most two of them, and only one for each command.
     """
-    turns_to_live = turns_left(party, patient)
-    in_time = [aid for aid in aids(party, patient) if not aid.takes_too_long(turns_to_live)]
-    in_time.sort(key=lambda aid: (aid.magic, aid.minutes))
     by_command: dict[str, Aid] = {}
-    for aid in in_time:
+    for aid in sorted(aids(party, patient), key=lambda aid: (aid.magic, aid.minutes)):
         try:
             outcome = aid.play(party, HighDice())
         except HpError:
@@ -125,7 +113,6 @@ def _rests(rules: Rules, patient: Creature) -> Iterator[Aid]:
             patient=patient.key,
             play=_with_arguments(rest_rule, patient.key),
             minutes=minutes,
-            steadies=True,
         )
 
 

@@ -9,7 +9,6 @@ from hpcli.rules.errors import HpError, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dead, is_dying, is_standing
-from hpcli.rules.play.fight.outlook import turns_left
 from hpcli.rules.play.harm.healing import why_only_magic_heals
 from hpcli.rules.play.recovery.recoveries import why_disabled
 from hpcli.rules.play.resources.supplies import find_stock
@@ -102,8 +101,6 @@ def _evaluate(party: Party, patient: Creature, aid: Aid) -> Option:
         return Option(aid=aid, prospect=None, why_not=error)
     if not mean and (hindrance := _hindrance(party, patient, aid)):
         return Option(aid=aid, prospect=None, why_not=Refused(f"{patient.name} {hindrance}."))
-    if aid.takes_too_long(turns_left(party, patient)):
-        revives = in_time = Fraction(0)
     prospect = Prospect(
         least=min(possible_points),
         mean=mean,

@@ -38,6 +38,14 @@ class Clock(NamedTuple):
         return max(until.total - self.total, 0)
 
 
+def goes_by_calendar(now: Clock, until: Clock, *, marked: bool | None) -> bool:
+    """Return whether something that ends at `until` also counts the hours that a Rest skips.
+
+    What lasts a day or more does. It is `marked`, so that this holds in its last hours too.
+    """
+    return bool(marked) or now.left(until) >= MINUTES_A_DAY
+
+
 def describe_time(clock: Clock) -> str:
     """Return a moment in words, such as `1 h 30 min into day 2`."""
     return f"{duration(clock.minutes)} into day {clock.day}"
@@ -79,3 +87,14 @@ class Timer(NamedTuple):
     repeat: Annotated[int | None, fixed_duration] = None  # in minutes
     hidden: Annotated[bool, flag] = False
     chance: Annotated[str | None, read_chance, Since(3)] = None  # rolled each time that it is due
+    calendar: Annotated[bool | None, flag, Since(4)] = None  # see `goes_by_calendar`
+
+    def goes_by_calendar(self, now: Clock) -> bool:
+        if self.repeat:
+            return self.repeat >= MINUTES_A_DAY
+        return goes_by_calendar(now, self.until, marked=self.calendar)
+
+    def marked(self, now: Clock) -> "Timer":
+        """Return the timer with `calendar` set if it needs that. One that repeats never does."""
+        needs_mark = not self.repeat and self.goes_by_calendar(now)
+        return self._replace(calendar=needs_mark or None)

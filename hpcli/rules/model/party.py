@@ -30,7 +30,7 @@ from hpcli.rules.schema.marks import CreatureKeys, InEvents, Merge, Show, Unit, 
 from hpcli.rules.schema.records import Record
 from hpcli.rules.words import fold, listing
 
-from .clock import Clock, Timer
+from .clock import Clock, Timer, goes_by_calendar
 from .definitions import CURES, INTERVAL, Cure, Interval, condition_name
 from .roles import NATURES, Role, RoleTraits
 from .settings import Rules
@@ -104,6 +104,7 @@ class Condition(NamedTuple):
     ending: Annotated[bool | None, flag] = None
     until_rest: Annotated[bool | None, flag, Since(2)] = None
     until: Annotated[Clock | None, Record(Clock(), required="day"), Since(2)] = None
+    calendar: Annotated[bool | None, flag, Since(4)] = None  # see `goes_by_calendar`
     every: Annotated[Interval | None, INTERVAL, Since(3)] = None
     death_points: Annotated[int | None, natural, Since(3)] = None
     no_healing: Annotated[bool | None, flag, Since(3)] = None
@@ -131,11 +132,23 @@ class Condition(NamedTuple):
         return self.every == "day" and (self.damage is not None or self.heals is not None)
 
     @property
+    def is_harming(self) -> bool:
+        """Whether it deals damage or Death Points as each turn starts."""
+        return (self.damage is not None and not self.is_daily) or bool(self.death_points)
+
+    @property
     def is_lasting(self) -> bool:
         """Whether it is more than a passing state of a fight, such as being Prone."""
         if self.turns is not None or self.awaited:
             return False
         return bool(self.fatigue) or set(self.ends or ()) <= {"magic"}
+
+    def goes_by_calendar(self, now: Clock) -> bool:
+        return self.until is not None and goes_by_calendar(now, self.until, marked=self.calendar)
+
+    def marked(self, now: Clock) -> "Condition":
+        """Return the condition with `calendar` set if it needs that."""
+        return self._replace(calendar=self.goes_by_calendar(now) or None)
 
     def is_ended_by(self, cure: Cure) -> bool:
         return self.ends is not None and cure in self.ends

@@ -19,7 +19,7 @@ T = TypeVar("T")
 KeyPath = tuple[str, ...]
 
 # The latest format. A feature is compared with the number of the format that brought it, not this.
-FORMAT = 3
+FORMAT = 4
 
 
 class Clash(NamedTuple):

@@ -23,7 +23,7 @@ def character_sheet(creature: Creature) -> Sheet:
     conditions = []
     for condition in creature.conditions:
         if not condition.timed:
-            conditions.append(condition._replace(until=None))
+            conditions.append(condition._replace(until=None, calendar=None))
     sheet = _sheet(creature._replace(conditions=tuple(conditions)), _ABOUT_OTHERS)
     # Left out, these would be read as full.
     sheet["hp"] = creature.hp

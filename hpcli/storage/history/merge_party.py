@@ -7,7 +7,12 @@ from hpcli.rules.names.copies import stem_and_number
 from hpcli.rules.words import capital, listing
 
 from .merge_draft import Draft, Version, party_in
-from .merge_time import dispute_refilled_counters, dispute_what_time_has_passed, keep_todays_uses
+from .merge_time import (
+    dispute_refilled_counters,
+    dispute_skipped_hours,
+    dispute_what_time_has_passed,
+    keep_todays_uses,
+)
 
 
 def merge_parties(base: Version, ours: Version, theirs: Version) -> Draft:
@@ -26,6 +31,7 @@ def merge_parties(base: Version, ours: Version, theirs: Version) -> Draft:
         checked = list(draft.conflicts)
         for merged in [party_in(data) for data in draft.results]:
             dispute_what_time_has_passed(draft, merged)
+            dispute_skipped_hours(draft, merged)
             dispute_refilled_counters(draft, merged)
             for creature in _creatures_like_neither_side(draft, merged):
                 draft.dispute((creature.section, creature.key))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from hpcli.rules.model.clock import describe_time
+from hpcli.rules.model.clock import Clock, describe_time
 from hpcli.rules.model.conditions import in_force
 from hpcli.rules.model.party import Condition, Creature, Party
 from hpcli.rules.schema.kinds import KeyPath
@@ -56,6 +56,46 @@ def _passed_conditions(
 def _has_condition(party: Party, key: str, condition: Condition) -> bool:
     creature = party.creatures.get(key)
     return creature is not None and condition in creature.conditions
+
+
+def dispute_skipped_hours(draft: Draft, merged: Party) -> None:
+    """Make a conflict of each short timer and condition that a Rest on one side would falsify.
+
+    A Rest skips hours, which these do not count. So their end is true only beside a clock of the
+    day on which it was written, and only if the other side has not played more time.
+    """
+    base = draft.base.party
+    sides = [draft.ours.party, draft.theirs.party]
+    if all(side.clock.day == base.clock.day for side in sides):
+        return
+    ends_by_side = [(side.clock, _played_ends(side)) for side in sides]
+    for (path, label), until in _played_ends(merged).items():
+        days = []
+        has_gained = False
+        for clock, ends in ends_by_side:
+            own = ends.get((path, label))
+            if own == until:
+                days.append(clock.day)
+            elif own and base.clock.left(clock) > base.rules.rest.hours * 60:
+                has_gained = clock.left(own) < merged.clock.left(until)
+        if has_gained or (days and merged.clock.day not in days):
+            draft.dispute(("clock",))
+            draft.dispute(path)
+            draft.note(f"{label} counts only the time that was played, in which the sides differ.")
+
+
+def _played_ends(party: Party) -> dict[tuple[KeyPath, str], Clock]:
+    """Return the end of all that is running and skips what a Rest does, by its path and name."""
+    ends: dict[tuple[KeyPath, str], Clock] = {}
+    for name, timer in party.timers.items():
+        if not timer.goes_by_calendar(party.clock):
+            ends[("timers", name), capital(name)] = timer.until
+    for creature in party.creatures.values():
+        for condition in creature.conditions:
+            if condition.until and not condition.goes_by_calendar(party.clock):
+                path = (creature.section, creature.key, "conditions")
+                ends[path, f"{creature.name}'s {capital(condition.name)}"] = condition.until
+    return {place: until for place, until in ends.items() if party.clock.left(until)}
 
 
 def dispute_refilled_counters(draft: Draft, merged: Party) -> None:

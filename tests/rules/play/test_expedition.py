@@ -208,11 +208,11 @@ def test_advice_knows_what_is_left(hp):
     assert found["potion"]["left"] == 1
 
 
-def test_what_outlasts_the_dying_is_not_in_time_and_comes_last(hp):
-    hp.party(a="hp = 0, max_hp = 9, death_points = 3", b=HURT, c=HURT)
+def test_a_long_recovery_is_in_time_since_it_tends_the_dying(hp):
+    hp.party(a="hp = 0, max_hp = 9, death_points = 7", b=HURT, c=HURT)
     timely = {option["name"]: option["in_time"] for option in hp.json("options a")["options"]}
-    assert list(timely.items())[-2:] == [("speech", "0"), ("meal", "0")]
-    assert [timely[name] for name in ("breath", "recoup", "rest")] == ["1"] * 3
+    assert [timely[name] for name in ("speech", "meal", "breath", "recoup", "rest")] == ["1"] * 5
+    assert list(timely.items())[-1] == ("slap", "0")
 
 
 def test_allies_are_of_the_party_but_no_heroes(hp):

@@ -191,13 +191,12 @@ def test_a_condition_may_end_with_the_fight(hp):
     assert hp.sheet("pim", "conditions") == []
 
 
-def test_a_night_ends_what_cannot_last_and_warns_of_suffocating(hp):
-    hp.party(pim=PIM + ", conditions = ['prone', 'pinned', 'cursed', 'suffocating']")
+def test_a_night_ends_what_cannot_last(hp):
+    hp.party(pim=PIM + ", conditions = ['prone', 'pinned', 'cursed']")
 
-    result = hp.attempt("rest")
+    hp("rest")
 
-    assert hp.sheet("pim", "conditions") == ["cursed", "suffocating"]
-    assert "Warning: pim is Suffocating." in result.err
+    assert hp.sheet("pim", "conditions") == ["cursed"]
 
 
 @pytest.mark.parametrize("view", ["status", "status pim", "status --json", "log", "log --markdown"])

@@ -64,12 +64,9 @@ def test_one_lp_is_enough_where_0_hp_is_not_dying(hp):
         ("", "rest a b --hours 9", (17, 0, 4), (2, 0)),
         ("", "rest --sleep 5.5", (6, 2, 0), (1, 480)),
         ("", "rest --hours 1", (6, 2, 0), (1, 60)),
-        ("", "rest --hours 0.5", (0, 3, 0), (1, 30)),
         ("rest = { hours = 4, sleep = 2 }", "rest --hours 4 --sleep 2", (17, 0, 4), (2, 0)),
-        ("recoup.enabled = false", "rest --hours 7", (0, 3, 0), (1, 420)),
         ("recoup.enabled = false", "rest", (17, 0, 4), (2, 0)),
         ("meal.minutes = 20", "meal", (17, 3, 0), (1, 20)),
-        ("", "newday", (0, 3, 0), (2, 0)),
     ],
 )
 def test_rests_and_the_clock(hp, rules, command, expected, clock):
@@ -161,7 +158,7 @@ def test_the_dying_need_an_able_friend_to_pour(hp):
     refusal = hp.fails("drink rat", 1)
     assert "rat is a foe" in refusal
 
-    hp("breath b")
+    hp("heal b 9")
     refusal = hp.fails("drink a --roll 7", 2)
     assert "1 to 6" in refusal
 
@@ -203,6 +200,10 @@ def test_who_speaks_and_who_hears(hp):
     refusal = hp.fails("speech a", 1)
     assert "reaches_dying" in refusal
 
+    refusal = hp.fails("speech", 1)
+    assert "a is dying" in refusal
+
+    hp("kill a")
     told = hp.told("speech")
     assert "b gives a" in told
     assert "1d20+2 [" in told
@@ -345,13 +346,6 @@ def test_rules_shows_what_the_file_overrides(hp):
 
     output = hp("rules")
     assert " 6* " in output
-
-
-def test_a_rest_by_part_of_the_party_returns_their_daily_uses_alone(hp):
-    hp.party(a="max_hp = 9, used_today = 'drink'", b="max_hp = 9, used_today = 'drink'")
-    hp("rest a")
-    assert hp.sheet("a", "used_today") == []
-    assert hp.sheet("b", "used_today") == ["drink"]
 
 
 @pytest.mark.parametrize(

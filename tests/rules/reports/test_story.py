@@ -55,7 +55,7 @@ def test_a_recap_tells_the_evening_in_a_few_lines(example):
         "  - Marcus fell in round 1. Wren got Marcus back up.",
         "  - Avery fell in round 1. Marcus got Avery back up.",
         "  - Avery mutated",
-        "- A Rest for the party: 1 d.",
+        "- A Rest for the party: 8 h.",
         "- Day 2 begins, and daily uses return.",
     ]
 

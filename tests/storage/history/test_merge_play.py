@@ -71,7 +71,7 @@ def test_any_other_change_to_a_supply_on_both_sides_is_a_conflict(hp, name, ours
 
 
 def test_equal_numbers_in_an_inline_table_get_markers(hp):
-    start = EXAMPLE.replace("format = 2\n", "format = 2\nsupplies = { oil = 1 }\n")
+    start = EXAMPLE.replace("format = 4\n", "format = 4\nsupplies = { oil = 1 }\n")
 
     merge_evenings(hp, [], ["supply oil=3"], ["supply oil=3"], start)
 
@@ -237,3 +237,39 @@ def test_a_base_that_is_no_valid_party_is_no_obstacle(hp):
     hp("git merge base party.toml theirs")
 
     assert hp.text == EXAMPLE.replace("awr = 2", "awr = 3")
+
+
+@pytest.mark.parametrize(
+    ("setup", "theirs", "left"),
+    [
+        (["timer ward 12h"], ["d wren 1"], 4 * 60),
+        (["timer ward 12h"], ["wait 3h"], 4 * 60),
+        (["timer ward 12h"], ["rest", "d wren 1"], 4 * 60),
+        (["timer ward 3d"], ["wait 20h"], 48 * 60),
+        ([], ["timer ward 2d"], 24 * 60),
+    ],
+)
+def test_a_timer_stays_true_when_one_side_has_rested(hp, setup, theirs, left):
+    result = merge_evenings(hp, setup, ["rest"], theirs)
+
+    assert result.code == 0
+    assert hp.json()["party"]["timers"]["ward"]["minutes_left"] == left
+
+
+@pytest.mark.parametrize(
+    ("setup", "theirs"),
+    [
+        (["timer ward 12h"], ["wait 10h"]),
+        (["timer ward 12h"], ["wait 1h", "rest"]),
+        (["wait 10h", "timer ward 20h"], ["wait 16h"]),
+        ([], ["wait 10h", "timer ward 20h"]),
+        (["c wren warded --for 12h"], ["wait 10h"]),
+        ([], ["wait 10h", "c wren warded --for 20h"]),
+    ],
+)
+def test_a_timer_that_a_rest_on_one_side_would_falsify_is_a_conflict(hp, setup, theirs):
+    result = merge_evenings(hp, setup, ["rest"], theirs)
+
+    assert result.code == 1
+    assert "ward" in result.err.lower()
+    assert len(choices(hp)) == 2

@@ -126,7 +126,7 @@ def _lasting(scene: Scene, condition: Condition, length: str) -> Condition:
     """Return the condition ending after a duration. In a fight, a short one is kept as turns."""
     minutes = max(scene.roll_minutes(parse_duration(length)), 1)
     if not scene.fight or minutes > _MOST_MINUTES_AS_TURNS:
-        return condition._replace(until=scene.moment_after(minutes))
+        return condition._replace(until=scene.moment_after(minutes)).marked(scene.clock)
     turns = minutes * TURNS_A_MINUTE
     return condition._replace(turns=min(turns, condition.turns or turns))
 

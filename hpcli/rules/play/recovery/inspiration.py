@@ -13,7 +13,7 @@ from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.events import Source, source_from
 from hpcli.rules.play.harm.healing import healable_points, pass_over_if_unhealable, restore
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.play.time.passing import pass_time
+from hpcli.rules.play.time.waiting import spend_time
 from hpcli.rules.schema.kinds import Location, signed
 from hpcli.rules.words import duration
 
@@ -57,8 +57,9 @@ def speech(
 
     # A fight that is past its first minute has counted the speech's rounds already.
     if not scene.fight or scene.fight.round <= TURNS_A_MINUTE:
-        scene.tell("time", None, f"The speech takes {duration(SPEECH_MINUTES)}.")
-        pass_time(scene, SPEECH_MINUTES)
+        text = f"The speech takes {duration(SPEECH_MINUTES)}."
+        scene.tell("time", None, text, amount=SPEECH_MINUTES)
+        spend_time(scene, SPEECH_MINUTES, tended=listeners)
 
 
 def _hit_dice_rolls(scene: Scene, totals_by_name: Mapping[str, int]) -> dict[str, int]:

@@ -19,7 +19,7 @@ from hpcli.rules.play.harm.healing import (
 )
 from hpcli.rules.play.resources import supplies
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.play.time.passing import pass_time
+from hpcli.rules.play.time.waiting import spend_time
 from hpcli.rules.words import capital, count, duration, lookup, unknown_word_error
 
 from .eligibility import find_helper, participants, pass_over, spend_daily_use
@@ -56,8 +56,9 @@ def use(
     supplies.take(scene, settings.uses, len(in_need))
 
     if in_need and settings.minutes:
-        scene.tell("time", None, f"The {name} takes {duration(settings.minutes)}.")
-        pass_time(scene, settings.minutes)
+        text = f"The {name} takes {duration(settings.minutes)}."
+        scene.tell("time", None, text, amount=settings.minutes)
+        spend_time(scene, settings.minutes, tended=in_need)
 
 
 def _find_recovery(scene: Scene, typed_name: str) -> tuple[str, Recovery]:

@@ -25,9 +25,9 @@ def fall_asleep(scene: Scene, creature: Creature, waking_time: Clock) -> Creatur
     def ends_before_waking(condition: Condition) -> bool:
         if condition.fatigue:
             return False
-        if condition.is_ended_by("rest"):
+        if condition.is_ended_by("rest") or condition.is_ended_by("breath"):
             return True
-        if condition.until is None or condition.then or condition.is_daily:
+        if condition.until is None or condition.then or condition.is_daily or condition.is_harming:
             return False  # the exact minute matters to these
         return waking_time.left(condition.until) == 0
 
@@ -106,7 +106,7 @@ def recover_overnight(scene: Scene, creature: Creature, nights: int) -> None:
     if creature.shield:
         unshielded = creature._replace(shield=0)
         scene.tell("shield", creature, f"{creature.name}'s Shield HP fades.", becomes=unshielded)
-    creature = scene.put(creature._replace(sp=creature.max_sp, shield=0, used_today=()))
+    creature = scene.put(creature._replace(sp=creature.max_sp, shield=0))
 
     creature = clear_death_points_for_rest(scene, creature)
     creature = scene.cure(creature, "rest")

@@ -1,16 +1,19 @@
 """MythCraft's three rests, each of which begins with the one before."""
 
+from collections.abc import Mapping
+
 from hpcli.rules.errors import BadInput, Hint
 from hpcli.rules.model.clock import minutes_until_dawn
 from hpcli.rules.model.conditions import conditions_in_force
 from hpcli.rules.model.party import Creature, keys_of
+from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import is_dead, living
-from hpcli.rules.names.targets import Names
+from hpcli.rules.names.targets import Names, find
 from hpcli.rules.play.resources import supplies
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.play.time.passing import catch_up, pass_time, run_clock
+from hpcli.rules.play.time.passing import catch_up, run_clock, skip_to_nightfall
 from hpcli.rules.play.time.summary import summed_up
-from hpcli.rules.play.time.waiting import require_time_to_spare, warn_of_the_failing
+from hpcli.rules.play.time.waiting import require_time_to_spare, spend_time
 from hpcli.rules.words import count, duration, listing
 
 from .eligibility import participants, pass_over
@@ -29,11 +32,11 @@ def breath(scene: Scene, names: Names = ()) -> None:
     if not resting:
         return
     minutes = scene.rules.breath.minutes
-    _announce(scene, "A breath", resting, duration(minutes), by_name=bool(names))
+    _announce(scene, "A breath", resting, minutes, by_name=bool(names))
     _tell_if_nobody_is_hurt(scene, resting)
     for creature in resting:
         take_breath(scene, creature)
-    pass_time(scene, minutes)
+    spend_time(scene, minutes, tended=resting, command="breath")
 
 
 @rule
@@ -41,7 +44,8 @@ def recoup(scene: Scene, names: Names = ()) -> None:
     """Recoup: a breath, a quarter of max HP for the Bloodied, and one Death Point less."""
     scene.require_enabled(scene.rules.recoup.enabled, "recoup")
     scene.require_no_fight("a Recoup")
-    _take_recoup(scene, names, scene.rules.recoup.minutes)
+    if resting := participants(scene, names):
+        _take_recoup(scene, resting, scene.rules.recoup.minutes, by_name=bool(names))
 
 
 @rule
@@ -52,48 +56,67 @@ def rest(
     hours: float | str | None = None,
     sleep: float | None = None,
     days: int | str | None = None,
+    sleep_by_name: Mapping[str, float] | None = None,
 ) -> None:
     """Take a Rest: a Recoup, then full HP and SP. When all who are there rest, a new day begins.
 
     `days` is so many Rests, one for each night, told as one. It and `hours` may be dice.
+    `sleep_by_name` has the hours of sleep of those who get another number, as on a watch.
     """
     if isinstance(hours, str):
         hours = scene.roll_points(hours)
     if isinstance(days, str):
         days = max(scene.roll_points(days), 1)
+    scene.require_no_fight("a Rest")
+    resting = participants(scene, names)
+    own_sleep = _sleep_by_key(scene, resting, sleep_by_name or {})
 
     needed = scene.rules.rest
     if hours is None:
-        hours = max(needed.hours, needed.sleep, sleep or 0)
+        hours = max(needed.hours, needed.sleep, sleep or 0, *own_sleep.values())
     if sleep is None:
         sleep = min(needed.sleep, hours)
-    if not 0 <= sleep <= hours <= _MOST_HOURS:
+    if not all(0 <= slept <= hours <= _MOST_HOURS for slept in (sleep, *own_sleep.values())):
         raise BadInput("A Rest cannot have those hours.", Hint("set_hours", str(_MOST_HOURS)))
-    too_short = hours < needed.hours or sleep < needed.sleep
-    if days is not None and (too_short or hours > 24 or not 1 <= days <= _MOST_DAYS):
+    watch = [one for one in resting if own_sleep.get(one.key, sleep) < needed.sleep]
+    too_short = hours < needed.hours or watch == resting
+    if not resting:
+        return
+    if days is not None and (too_short or watch or hours > 24 or not 1 <= days <= _MOST_DAYS):
         raise BadInput(
             f"Resting for days takes 1 to {_MOST_DAYS:,} full Rests, of at most 24 hours each.",
-            "Give a number of days in that range, and leave out the hours.",
+            "Give a number of days in that range, and leave out the hours and the sleep.",
         )
-    scene.require_no_fight("a Rest")
-    before = living(scene.party)
 
+    minutes = round(hours * 60)
     if too_short:
-        _take_too_short_rest(scene, names, round(hours * 60))
+        _take_too_short_rest(scene, resting, minutes, by_name=bool(names))
     else:
-        _take_rest(scene, names, round(hours * 60), days)
-    warn_of_the_failing(scene, before)
+        _take_rest(scene, resting, watch, minutes, days, by_name=bool(names))
+
+
+def _sleep_by_key(
+    scene: Scene, resting: list[Creature], sleep_by_name: Mapping[str, float]
+) -> dict[str, float]:
+    by_key = {}
+    for name, hours in sleep_by_name.items():
+        for creature in find(scene.party, name):
+            if creature not in resting:
+                raise BadInput(
+                    f"{creature.name} is given hours of sleep, but takes no part in this Rest.",
+                    "Name them among those who rest, or name nobody.",
+                )
+            by_key[creature.key] = hours
+    return by_key
 
 
 def _announce(
-    scene: Scene, title: str, resting: list[Creature], length: str, *, by_name: bool
+    scene: Scene, title: str, resting: list[Creature], minutes: int, *, by_name: bool
 ) -> None:
     """Tell who rests and for how long: each creature if `by_name`, or else "the party"."""
-    if by_name:
-        who = listing((creature.name for creature in resting), most=6)
-        scene.tell("recovery", None, f"{title} for {who}: {length}.", about=keys_of(resting))
-    else:
-        scene.tell("recovery", None, f"{title} for the party: {length}.")
+    who = listing((creature.name for creature in resting), most=6) if by_name else "the party"
+    text = f"{title} for {who}: {duration(minutes)}."
+    scene.tell("recovery", None, text, amount=minutes, about=keys_of(resting) if by_name else ())
 
 
 def _tell_if_nobody_is_hurt(scene: Scene, resting: list[Creature]) -> None:
@@ -103,71 +126,94 @@ def _tell_if_nobody_is_hurt(scene: Scene, resting: list[Creature]) -> None:
             pass_over(scene, creature, "has no HP to regain")
 
 
-def _take_recoup(scene: Scene, names: Names, minutes: int) -> None:
-    """Give a Recoup to those named, or to the party, and let so many minutes pass."""
-    resting = participants(scene, names)
-    if not resting:
-        return
-    _announce(scene, "A Recoup", resting, duration(minutes), by_name=bool(names))
+def _take_recoup(scene: Scene, resting: list[Creature], minutes: int, *, by_name: bool) -> None:
+    _announce(scene, "A Recoup", resting, minutes, by_name=by_name)
     _tell_if_nobody_is_hurt(scene, resting)
     for creature in resting:
         take_recoup(scene, creature)
-    pass_time(scene, minutes)
+    spend_time(scene, minutes, tended=resting, command="recoup")
 
 
-def _take_too_short_rest(scene: Scene, names: Names, minutes: int) -> None:
+def _describe_needs(rules: Rules) -> str:
+    return f"A Rest needs {count(rules.rest.hours, 'hour')}, {rules.rest.sleep} of them asleep"
+
+
+def _allows_recoup(rules: Rules, minutes: int) -> bool:
+    return rules.recoup.enabled and minutes >= rules.recoup.minutes
+
+
+def _take_too_short_rest(
+    scene: Scene, resting: list[Creature], minutes: int, *, by_name: bool
+) -> None:
     """Tell what a Rest needs, and let the minutes pass, as a Recoup if there is time for one."""
-    rules = scene.rules
-    hours_needed = count(rules.rest.hours, "hour")
-    requirement = f"A Rest needs {hours_needed}, {rules.rest.sleep} of them asleep"
-    if rules.recoup.enabled and minutes >= rules.recoup.minutes:
-        scene.tell("note", None, f"{requirement}, so this is only a Recoup.")
-        _take_recoup(scene, names, minutes)
+    needs = _describe_needs(scene.rules)
+    if _allows_recoup(scene.rules, minutes):
+        scene.tell("note", None, f"{needs}, so this is only a Recoup.")
+        _take_recoup(scene, resting, minutes, by_name=by_name)
         return
 
-    participants(scene, names)  # Nobody rests, but a wrong name is still an error.
-    if rules.recoup.enabled:
-        scene.tell("note", None, f"{requirement}, and this is too short even for a Recoup.")
+    if scene.rules.recoup.enabled:
+        scene.tell("note", None, f"{needs}, and this is too short even for a Recoup.")
     else:
-        scene.tell("note", None, f"{requirement}, and these rules have no Recoup.")
+        scene.tell("note", None, f"{needs}, and these rules have no Recoup.")
     if minutes:
         scene.tell("time", None, f"It takes {duration(minutes)}.", amount=minutes)
-        pass_time(scene, minutes)
+        spend_time(scene, minutes)
 
 
-def _take_rest(scene: Scene, names: Names, minutes: int, days: int | None) -> None:
-    """Give a Rest of so many minutes, or one for each of `days`, and let the time pass."""
-    present = participants(scene, names)
-    if not present:
-        return
-    awake = _characters_awake(scene, present)
-    if days:
-        require_time_to_spare(scene.rules, awake)
-    supplies.require(scene, scene.rules.rest.uses, len(present) * (days or 1))
+def _take_rest(
+    scene: Scene,
+    resting: list[Creature],
+    watch: list[Creature],
+    minutes: int,
+    days: int | None,
+    *,
+    by_name: bool,
+) -> None:
+    """Give a Rest of so many minutes, or one for each of `days`, and let the time pass.
 
-    sleepers = list(present)
-    if not awake and scene.rules.rest.away:
+    Those of `resting` who are on `watch` sleep too little for it.
+    """
+    rules = scene.rules
+    supplies.require(scene, rules.rest.uses, len(resting) * (days or 1))
+    is_everybody = len(resting) == sum(one.nature.recovers for one in living(scene.party))
+    sleepers = [creature for creature in resting if creature not in watch]
+    if is_everybody and rules.rest.away:
         sleepers += _characters_away(scene)
+    tended = resting if _allows_recoup(rules, minutes) else sleepers
 
     start = scene.clock
-    until_morning = bool(days) or not awake
     with scene.holding_back() as events:
-        nights = _sleep(scene, sleepers, minutes, days or 1, until_morning=until_morning)
+        if is_everybody and not days:
+            skip_to_nightfall(scene, minutes)
+        nightfall = scene.clock
+        for creature in watch:
+            _keep_watch(scene, scene.creatures[creature.key], minutes)
+        nights = _sleep(scene, sleepers, tended, minutes, days)
 
     title = "A Rest" if nights == 1 else f"{nights:,} Rests"
-    _announce(scene, title, present, duration(start.left(scene.clock)), by_name=bool(names))
+    _announce(scene, title, resting, nightfall.left(scene.clock), by_name=by_name)
     scene.retell(summed_up(events))
-    supplies.take(scene, scene.rules.rest.uses, len(present) * nights)
+    supplies.take(scene, rules.rest.uses, len(resting) * nights)
     catch_up(scene, start)
     if days and nights < days:
         text = f"That cuts the rest short, with {count(days - nights, 'night')} of it left."
         scene.tell("reminder", None, text, amount=days - nights)
 
 
+def _keep_watch(scene: Scene, creature: Creature, minutes: int) -> None:
+    lack = f"sleeps under {count(scene.rules.rest.sleep, 'hour')}"
+    if _allows_recoup(scene.rules, minutes):
+        scene.tell_of("note", creature, f"{lack}, and gets only a Recoup.")
+        take_recoup(scene, creature)
+    else:
+        pass_over(scene, creature, f"{lack}, and gets nothing from the Rest")
+
+
 def _sleep(
-    scene: Scene, sleepers: list[Creature], minutes: int, nights: int, *, until_morning: bool
+    scene: Scene, sleepers: list[Creature], tended: list[Creature], minutes: int, days: int | None
 ) -> int:
-    """Play nights of at least so many minutes, and return how many there were.
+    """Play one night of so many minutes, or whole `days`, and return how many nights there were.
 
     They stop early if one leaves somebody in danger. A sleeper is played night by night only
     while their conditions change with time. They get the other nights at once, which is quicker.
@@ -175,10 +221,8 @@ def _sleep(
     first_plain_night: dict[str, int] = {}
     slept = 0
     is_safe = True
-    while is_safe and slept < nights:
-        length = minutes
-        if until_morning:
-            length = max(minutes, minutes_until_dawn(scene.clock))
+    while is_safe and slept < (days or 1):
+        length = max(minutes, minutes_until_dawn(scene.clock)) if days else minutes
         for sleeper in sleepers:
             if sleeper.key in first_plain_night:
                 continue
@@ -187,6 +231,8 @@ def _sleep(
                 recover_overnight(scene, asleep, nights=1)
             else:
                 first_plain_night[sleeper.key] = slept
+        if length and not slept:
+            require_time_to_spare(scene, tended=tended, command="rest")
         is_safe = run_clock(scene, length)
         slept += 1
 
@@ -201,16 +247,6 @@ def _changes_with_time(scene: Scene, creature: Creature) -> bool:
         if condition.is_daily or condition.until or condition.then or condition.fatigue:
             return True
     return False
-
-
-def _characters_awake(scene: Scene, sleepers: list[Creature]) -> list[Creature]:
-    """Return the living characters who are there and are not among the sleepers."""
-    asleep = set(keys_of(sleepers))
-    awake = []
-    for creature in living(scene.party):
-        if creature.nature.recovers and creature.key not in asleep:
-            awake.append(creature)
-    return awake
 
 
 def _characters_away(scene: Scene) -> list[Creature]:

@@ -5,9 +5,10 @@ So time gives the same party whether it passes in one step or in several.
 
 from collections.abc import Iterator
 from math import ceil
+from typing import TypeVar
 
 from hpcli.rules.errors import Hint, Message
-from hpcli.rules.model.clock import TURNS_A_MINUTE, Clock, describe_time, minutes_until_dawn
+from hpcli.rules.model.clock import TURNS_A_MINUTE, Clock, Timer, describe_time, minutes_until_dawn
 from hpcli.rules.model.conditions import conditions_in_force
 from hpcli.rules.model.party import Condition, Creature
 from hpcli.rules.model.settings import Rules
@@ -21,6 +22,8 @@ from hpcli.rules.words import capital
 from .summary import summed_up
 from .timers import Checks, roll_checks, run_timers
 
+Lasting = TypeVar("Lasting", Timer, Condition)
+
 
 def pass_time(scene: Scene, minutes: int) -> None:
     """Run the clock, with all that happens meanwhile. No turn is played."""
@@ -31,6 +34,29 @@ def pass_time(scene: Scene, minutes: int) -> None:
         run_clock(scene, minutes)
     scene.retell(summed_up(events))
     catch_up(scene, start)
+
+
+def skip_to_nightfall(scene: Scene, night: int) -> None:
+    """Move the clock on, so that a night of so many minutes ends as the next day starts.
+
+    The skipped hours did not happen, so only what goes by the calendar counts them.
+    `catch_up` must follow.
+    """
+    now = scene.clock
+    skipped = minutes_until_dawn(now) - night
+    if skipped <= 0:
+        return
+
+    def carried_over(lasting: Lasting) -> Lasting:
+        if lasting.until is None or lasting.goes_by_calendar(now):
+            return lasting.marked(now)  # in an older file it has no mark yet
+        return lasting._replace(until=lasting.until.after(skipped))
+
+    scene.set_timers({name: carried_over(timer) for name, timer in scene.party.timers.items()})
+    afflicted = [key for key, creature in scene.creatures.items() if creature.conditions]
+    for key in afflicted:
+        scene.change_conditions(scene.creatures[key], carried_over)
+    _take_step(scene, afflicted, skipped, turns=0)
 
 
 def run_clock(scene: Scene, minutes: int, *, stops_for_danger: bool = False) -> bool:
@@ -46,7 +72,7 @@ def run_clock(scene: Scene, minutes: int, *, stops_for_danger: bool = False) -> 
         step = scene.clock.left(end)
         for creature in before:
             step = min([step, *_minutes_to_next_moments(scene, creature)])
-        _take_step(scene, afflicted, step)
+        _take_step(scene, afflicted, step, turns=step * TURNS_A_MINUTE)
         if any(_has_come_into_danger(scene, old) for old in before):
             is_safe = False
             if stops_for_danger:
@@ -75,7 +101,7 @@ def _feels_the_days(rules: Rules, creature: Creature) -> bool:
     return not is_in_other_hands and not is_dead(rules, creature)
 
 
-def _take_step(scene: Scene, afflicted: list[str], minutes: int) -> None:
+def _take_step(scene: Scene, afflicted: list[str], minutes: int, *, turns: int) -> None:
     """Move the clock to the next moment. A condition that ends as a day starts still acts then."""
     day_before = scene.clock.day
     scene.set_clock(scene.clock.after(minutes))
@@ -84,7 +110,7 @@ def _take_step(scene: Scene, afflicted: list[str], minutes: int) -> None:
             apply_conditions(scene, scene.creatures[key], "day")
         creature = scene.creatures[key]
         if not scene.fight:
-            creature = count_off_turns(scene, creature, minutes * TURNS_A_MINUTE)
+            creature = count_off_turns(scene, creature, turns)
             creature = run_out(scene, creature, lambda condition: bool(condition.awaited))
         _end_expired(scene, creature)
 
@@ -112,13 +138,12 @@ def _has_come_into_danger(scene: Scene, before: Creature) -> bool:
     return danger_to(rules, after) is not None and danger_to(rules, before) is None
 
 
-def danger_to(rules: Rules, creature: Creature) -> Message | None:
+def danger_to(rules: Rules, creature: Creature, *, is_tended: bool = False) -> Message | None:
     """Return why a creature's every turn matters and what to do about it, or None."""
-    if is_dying(rules, creature):
+    if not is_tended and is_dying(rules, creature):
         return Message(f"{creature.name} is dying.", Hint("ask_options", creature.key))
     for condition in conditions_in_force(rules, creature):
-        hurts_each_turn = condition.damage is not None and not condition.is_daily
-        if hurts_each_turn or condition.death_points:
+        if condition.is_harming:
             hint = Hint("end_condition", creature.key, condition.name)
             return Message(f"{creature.name} is {capital(condition.name)}.", hint)
     return None

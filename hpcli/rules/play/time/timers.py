@@ -185,7 +185,7 @@ def start_timer(
         text += f", with a chance of {timer.chance}"
     if timer.hidden:
         text += ", hidden"
-    scene.set_timers({**scene.party.timers, key: timer})
+    scene.set_timers({**scene.party.timers, key: timer.marked(scene.clock)})
 
     text = f"{capital(key)}: {text}{_describe_replaced(scene, old, timer)}"
     scene.tell("time", None, text, secret=timer.hidden, topic=key)
@@ -218,8 +218,11 @@ def correct_timer(scene: Scene, name: str, length: Duration, sign: str = "") -> 
         left += was_left
     elif sign == "-":
         left = max(was_left - left, 0)
+    else:
+        timer = timer._replace(calendar=None)  # a new length decides that afresh
 
-    scene.set_timers({**scene.party.timers, key: timer._replace(until=scene.clock.after(left))})
+    timer = timer._replace(until=scene.clock.after(left)).marked(scene.clock)
+    scene.set_timers({**scene.party.timers, key: timer})
     text = f"{capital(key)}: {duration(was_left)} -> {duration(left)} left."
     scene.tell("time", None, text, secret=timer.hidden, topic=key)
     run_timers(scene, roll_checks(scene, scene.clock))

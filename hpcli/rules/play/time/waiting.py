@@ -1,13 +1,12 @@
-"""Letting time pass for its own sake: the wait, and the new day."""
+"""Passing time with no turns played, which is refused while anybody's turns matter."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from hpcli.rules.errors import Hint, Refused
 from hpcli.rules.model.clock import minutes_until_dawn
 from hpcli.rules.model.durations import DUNGEON_TURN, parse_duration
-from hpcli.rules.model.party import Creature
-from hpcli.rules.model.settings import Rules
-from hpcli.rules.model.states import is_failing, living
+from hpcli.rules.model.party import Creature, keys_of
+from hpcli.rules.model.states import is_dying, living
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.words import duration
 
@@ -27,7 +26,7 @@ def wait(scene: Scene, length: str | int = DUNGEON_TURN) -> None:
     """
     planned = parse_duration(str(length))
     scene.require_no_fight("waiting")
-    require_time_to_spare(scene.rules, living(scene.party))
+    require_time_to_spare(scene)
 
     start = scene.clock
     minutes = scene.roll_minutes(planned)
@@ -48,34 +47,42 @@ def wait(scene: Scene, length: str | int = DUNGEON_TURN) -> None:
 @rule
 def new_day(scene: Scene) -> None:
     """Start the next day, which returns daily uses and heals nobody."""
+    scene.require_no_fight("the rest of the day")
     minutes = minutes_until_dawn(scene.clock)
     scene.tell("time", None, f"The rest of the day passes: {duration(minutes)}.", amount=minutes)
-    warn_of_the_failing(scene, living(scene.party))
-    pass_time(scene, minutes)
+    spend_time(scene, minutes)
 
 
-def require_time_to_spare(rules: Rules, creatures: Iterable[Creature]) -> None:
-    """Refuse if any of the creatures is dying, or has a condition that harms it each turn."""
-    reasons = []
-    for creature in creatures:
-        if reason := danger_to(rules, creature):
-            reasons.append(reason)
-    if reasons:
-        shown = reasons[:_MOST_REASONS_SHOWN]
-        raise Refused(
-            "The party cannot wait while somebody is in danger.", Hint("pass_round"), more=shown
-        )
+def spend_time(
+    scene: Scene, minutes: int, *, tended: Sequence[Creature] = (), command: str = ""
+) -> None:
+    """Pass the minutes that a command takes, or refuse as `require_time_to_spare` does."""
+    if minutes:
+        require_time_to_spare(scene, tended=tended, command=command)
+        pass_time(scene, minutes)
 
 
-def warn_of_the_failing(scene: Scene, before: Iterable[Creature]) -> None:
-    """Warn of each character whom the time would have killed, had their turns been played.
+def require_time_to_spare(
+    scene: Scene, *, tended: Sequence[Creature] = (), command: str = ""
+) -> None:
+    """Refuse if anybody present is harmed each turn, or is dying and is not among the `tended`.
 
-    `before` has the creatures as they were when that time began.
+    A recovery asks after it has taken effect, so that what it ends does not count. It gives its
+    `command` if that could tend the dying too.
     """
-    for old in before:
-        creature = scene.creatures[old.key]
-        danger = danger_to(scene.rules, creature)
-        if danger and is_failing(scene.rules, old) and is_failing(scene.rules, creature):
-            text = f"{danger.cause} This time has passed with none of their turns played."
-            hint = danger.hint if isinstance(danger.hint, Hint) else None
-            scene.tell("warning", creature, text, hint=hint)
+    tended_keys = keys_of(tended)
+    reasons = []
+    untended = []
+    for creature in living(scene.party):
+        is_tended = creature.key in tended_keys
+        if reason := danger_to(scene.rules, creature, is_tended=is_tended):
+            reasons.append(reason)
+        if not is_tended and is_dying(scene.rules, creature):
+            untended.append(creature.key)
+    if not reasons:
+        return
+    hint = Hint("pass_round")
+    if command and untended:
+        hint = Hint("tend_too", command, *tended_keys, *untended)
+    cause = "Time cannot pass while somebody is in danger."
+    raise Refused(cause, hint, more=reasons[:_MOST_REASONS_SHOWN])
