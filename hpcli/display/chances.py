@@ -143,7 +143,7 @@ def _refusal_rows(refusals: Mapping[str, HpError]) -> list[list[Cell]]:
 def _outlook(party: Party, patient: Creature) -> str:
     """Return a sentence with the patient's state, and their turns to live or else their HP."""
     if turns := turns_left(party, patient):
-        remaining = f"{count(turns, 'turn')} to live"
+        remaining = f"{count(turns, 'round')} to live"
     else:
         remaining = f"{patient.hp} of {patient.full_hp} HP"
     word, _ = verdict(party.rules, patient)

@@ -19,6 +19,7 @@ _UNITS = marks_by_field(Creature, Unit)
 # These have phrases of their own, or are only the rules' book-keeping.
 _NOT_AS_VALUES = (
     "conditions", "counters", "dead", "mutations", "pounds_gained", "used_today", "slap_by",
+    "slap_round",
 )  # fmt: skip
 
 

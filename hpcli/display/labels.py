@@ -88,7 +88,7 @@ def death_track(glyphs: Glyphs, party: Party, creature: Creature) -> str:
         else:
             parts.append(f"{points}/{limit} Death Points")
     if turns := turns_left(party, creature):
-        parts.append(count(turns, "turn"))
+        parts.append(count(turns, "round"))
     return " ".join(parts)
 
 

@@ -43,7 +43,7 @@ class Card(NamedTuple):
     state: str
     pools: tuple[Gauge, ...] = ()
     death_points: Gauge | None = None
-    time_to_live: str = ""  # such as "3 turns"
+    time_to_live: str = ""  # such as "3 rounds"
     conditions: tuple[ConditionLine, ...] = ()
     flags: tuple[str, ...] = ()  # such as "Shield 4" or "Away"
     counters: tuple[Gauge, ...] = ()
@@ -63,7 +63,7 @@ def card_of(party: Party, creature: Creature) -> Card:
     return card._replace(
         pools=_pools(party.rules, creature),
         death_points=_death_points(party.rules, creature),
-        time_to_live=count(turns, "turn") if turns else "",
+        time_to_live=count(turns, "round") if turns else "",
         conditions=_conditions(party, creature),
         flags=_flags(party, creature),
         counters=tuple(counters),

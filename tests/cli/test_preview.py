@@ -32,7 +32,7 @@ def previewed(line, encoding="utf-8"):
         ),
         ("d chief 1d4; h chief 1d4", "d chief 1d4; h chief 1d4 · Orc Chief: 21 → 18 to 21 HP"),
         ("d troll 2d6!", "rolls 2d6!"),
-        ("c o1 dazed --turns 2", "Orc 1: Dazed (2 turns)"),
+        ("c o1 dazed --turns 2", "Orc 1: Dazed (2 rounds)"),
         ("c rm o2 prone", "Orc 2: no longer Prone"),
         ("spend troll roar", "Ice Troll: roar 1 → 0"),
         ("foe add Rat --hp 1d4 --count 2", "Rat 1, 2: new, 1 to 4 HP · rolls initiative"),
@@ -63,7 +63,7 @@ def test_a_line_in_a_fight(hp, line, said):
         ("wait 1d4 hours", "takes 1 h to 4 h · lamp may end"),
         (
             "c wren hexed --turns 1d4 --secret",
-            "Wren: Hexed (1 turn, secret) to Hexed (4 turns, secret)",
+            "Wren: Hexed (1 round, secret) to Hexed (4 rounds, secret)",
         ),
         ("away wren", "Wren: away"),
         ("back nix", "Nix: no longer away"),

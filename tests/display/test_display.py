@@ -88,7 +88,7 @@ def test_a_narrow_encoding_and_no_color(melee):
     assert err == b""
     assert "Zoë" in out.decode("cp1252")
     assert "\\u674e\\u96f7" in out.decode("cp1252")
-    assert "........ 8 turns" in out.decode("cp1252")
+    assert "8 rounds" in out.decode("cp1252")
     assert b"\x1b" not in out
 
 

@@ -61,19 +61,19 @@ def test_a_card_has_conditions_with_their_meanings_and_counters(hp):
 
     text = card(hp, "ana")
 
-    assert "Slowed (2 turns) Moves at half speed." in text
+    assert "Slowed (2 rounds) Moves at half speed." in text
     assert "Shield 2" in text
     assert "Rage 2/3" in text
     assert "Left today" not in text
 
 
-def test_the_dying_have_death_points_and_turns_to_live(example):
+def test_the_dying_have_death_points_and_rounds_to_live(example):
     example("d marcus 5", "endturn")
 
     text = card(example, "marcus")
 
     assert text.startswith("Marcus Dying HP 0/16 LP 8/10")
-    assert "7 turns to live Death Points 1/8" in text
+    assert "7 rounds to live Death Points 1/8" in text
 
 
 def test_the_dead_have_no_numbers(example):

@@ -1,6 +1,8 @@
 """Commands for conditions."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from typer import Argument, Option
@@ -13,10 +15,11 @@ from hpcli.cli.phrases.blows import refuse_number_as_type
 from hpcli.cli.phrases.conditions import read_condition, read_removal
 from hpcli.cli.phrases.names import two_readings
 from hpcli.rules.dice.amounts import Dice
-from hpcli.rules.errors import BadInput
+from hpcli.rules.errors import Ambiguous, BadInput, Correction
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.harm import conditions, removal
 from hpcli.rules.play.scene import Outcome
+from hpcli.rules.words import lookup
 
 # Tab cannot know where the names end and the condition begins, so it offers both.
 ConditionTargets = Annotated[
@@ -35,7 +38,7 @@ def add(
         str,
         Argument(
             metavar="CONDITION [LEVEL]",
-            help="Any word, such as dazed. A level may follow: frightened 2.",
+            help="Any word, such as dazed. A level may follow: 2 sets it, and +1 or -1 changes it.",
         ),
     ],
     damage: Annotated[
@@ -61,9 +64,12 @@ def add(
     max_hp: Annotated[
         int | None, Option("--max-hp", metavar="N", help="Change their maximum HP, such as by -5.")
     ] = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Give back any maximum HP that it had taken before.")
+    ] = False,
     turns: Annotated[
         str | None,
-        Option("--turns", metavar="AMOUNT", help="End it after this many of their turns."),
+        Option("--turns", "--rounds", metavar="AMOUNT", help="End it after this many rounds."),
     ] = None,
     until_start: Annotated[
         str | None,
@@ -93,7 +99,7 @@ def add(
         Option(
             "--ends",
             metavar="CURES",
-            help="What ends it: breath, rest, magic, damage, or fight (when the fight ends).",
+            help="What ends it: breath, rest, magic, damage, fight (its end) or fall.",
         ),
     ] = None,
     then: Annotated[
@@ -121,12 +127,13 @@ def add(
 
     Example:
       hp c avery frightened 2
-      hp condition add marcus burning --damage 1d4 --turns 2
+      hp c avery exhausted +1
+      hp condition add marcus burning --damage 1d4 --rounds 2
       hp c avery poisoned --for 3d
       hp c party rallied --until-start wren
       hp c wren regenerating --heals 2 --unless fire,acid
       hp c avery rot --damage 1 --every day --no-healing
-      hp c wren stiffening --turns 1d4 --then petrified
+      hp c wren stiffening --rounds 1d4 --then petrified
     """
     terms: dict[str, object] = {
         "damage": damage,
@@ -151,7 +158,7 @@ def add(
     }
     for term, value in optional_terms.items():
         terms[term] = value or None
-    refuse_number_as_type(type, instead="--turns")
+    refuse_number_as_type(type, instead="--rounds")
 
     def play(party: Party, dice: Dice) -> Outcome:
         phrase = read_condition(party, [*names, condition], but)
@@ -162,9 +169,36 @@ def add(
             _refuse_dungeon_turns(lasting)
         all_terms = terms | phrase.fields
         name = str(all_terms.pop("name"))
-        return conditions.add_condition(party, dice, phrase.names, name, lasts=lasting, **all_terms)
+        given = {term: value for term, value in all_terms.items() if value is not None}
+        level = phrase.fields.get("level", "")
+        if level.startswith(("+", "-")):
+            if len(given) > 1 or lasting:
+                raise BadInput(f"{level} changes only the level.", "Leave out the options.")
+            return conditions.change_level(party, dice, phrase.names, name, int(level))
+        is_plain = not given and not lasting and not lookup(name, party.rules.conditions)
+        if is_plain and name.lower() == "surprised":
+            from hpcli.rules.play.fight.fights import surprise
+
+            return surprise(party, dice, phrase.names)
+        with _offering_both_meanings(level, max_hp):
+            return conditions.add_condition(
+                party, dice, phrase.names, name, lasts=lasting, replace=replace, **given
+            )
 
     return Move(play)
+
+
+@contextmanager
+def _offering_both_meanings(level: str, max_hp: int | None) -> Iterator[None]:
+    """Add the lines to pick from to the rules' refusal of a number that could mean two things."""
+    try:
+        yield
+    except conditions.BareLevel as error:
+        meanings = [Correction(level, f"{flag} {level}") for flag in ("--damage", "--rounds")]
+        raise Ambiguous(error.cause, corrections=meanings) from None
+    except conditions.SmallerDrain as error:
+        meanings = [Correction(str(max_hp), f"{n} --replace") for n in (error.total, max_hp)]
+        raise Ambiguous(error.cause, corrections=meanings) from None
 
 
 def _refuse_dungeon_turns(lasting: str) -> None:
@@ -172,7 +206,7 @@ def _refuse_dungeon_turns(lasting: str) -> None:
     turns = re.fullmatch(r"(?i)\s*([0-9d+-]+)\s*t(?:urns?)?\s*", lasting)
     if turns:
         in_minutes = f"{turns[1]}0m" if turns[1].isdigit() else f"{turns[1]}x10m"
-        raise two_readings(f"--for {lasting}", [f"--turns {turns[1]}", f"--for {in_minutes}"])
+        raise two_readings(f"--for {lasting}", [f"--rounds {turns[1]}", f"--for {in_minutes}"])
 
 
 def remove(

@@ -13,7 +13,6 @@ from hpcli.cli.parameters import LeftOut, Names, complete_names
 from hpcli.display.labels import supplies_line, timers_line
 from hpcli.display.report import Report
 from hpcli.rules.dice.amounts import Dice
-from hpcli.rules.dice.notation import looks_like_amount
 from hpcli.rules.errors import BadInput
 from hpcli.rules.model.durations import is_duration, parse_duration
 from hpcli.rules.model.party import Party
@@ -115,8 +114,8 @@ def _split_timer(words: list[str]) -> tuple[str, str, str]:
         if is_duration(length):
             _refuse_spoken_words(words[:start])
             return " ".join(words[:start]), sign, length
-    if len(words) > 1 and looks_like_amount(words[-1]):
-        parse_duration(words[-1])  # its own error says more
+    if len(words) > 1 and words[-1].lstrip("+-")[:1].isdigit():
+        parse_duration(words[-1].lstrip("+-"))  # its own error says more
     raise BadInput("A timer needs a name and then a duration.", "Write it as `hp timer torch 1h`.")
 
 

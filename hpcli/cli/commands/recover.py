@@ -172,7 +172,7 @@ def slap(
 ) -> Move:
     """Slap a dying character awake.
 
-    One friend needs two rounds. Two friends need only one.
+    One friend needs two rounds, and two friends only one. In a fight, whoever is up gives it.
 
     Example:
       hp damage marcus 5

@@ -35,7 +35,8 @@ def read_condition(
 ) -> ConditionPhrase:
     """Return the names and the condition in words such as `marcus wren exhausted 2`.
 
-    A number after the condition is its level. `left_out` has the values of `--except`.
+    A number after the condition is its level, or with a sign a change of level.
+    `left_out` has the values of `--except`.
     """
     *name_words, condition = words
     fields = {}
@@ -97,7 +98,7 @@ def _is_a_condition(party: Party, word: str) -> bool:
 
 
 def _is_number(word: str) -> bool:
-    return word.isascii() and word.isdigit()
+    return re.fullmatch("[-+]?[0-9]{1,9}", word) is not None
 
 
 def _name_and_damage(party: Party, written: str) -> dict[str, str]:

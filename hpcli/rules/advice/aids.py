@@ -5,15 +5,24 @@ from typing import NamedTuple
 
 from hpcli.rules.dice.amounts import Dice, HighDice
 from hpcli.rules.errors import HpError, Refused
+from hpcli.rules.frozen import FrozenMap
+from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import able_friends, is_standing
-from hpcli.rules.play.fight.upkeep import take_turn
+from hpcli.rules.play.fight.outlook import detach_from_others
+from hpcli.rules.play.fight.turns import end_turn
 from hpcli.rules.play.harm.healing import heal
-from hpcli.rules.play.recovery.inspiration import SPEECH_MINUTES, available_inspirers, slap, speech
+from hpcli.rules.play.recovery.inspiration import (
+    SPEECH_MINUTES,
+    available_inspirers,
+    slap,
+    speech,
+    usual_slapper,
+)
 from hpcli.rules.play.recovery.recoveries import needs_a_friend, use
 from hpcli.rules.play.recovery.rests import breath, recoup, rest
-from hpcli.rules.play.scene import Outcome, rule
+from hpcli.rules.play.scene import Outcome
 
 POTION = "1d8"  # the rules name no potion, so advice has to assume one
 
@@ -77,7 +86,7 @@ def aids(party: Party, patient: Creature, potion: str = POTION) -> Iterator[Aid]
     yield from _recoveries(party.rules, patient, friends)
     yield _speech(party, patient, fresh_friends)
     yield _slap_by_one(patient, fresh_friends)
-    yield _slap_by_two(patient, friends, fresh_friends)
+    yield _slap_by_two(party, patient, friends)
     yield from _rests(party.rules, patient)
     yield _potion(party.rules, patient, potion)
 
@@ -149,11 +158,15 @@ def _speech(party: Party, patient: Creature, fresh_friends: tuple[Creature, ...]
 
 
 def _slap_by_one(patient: Creature, fresh_friends: tuple[Creature, ...]) -> Aid:
-    """Return a slap by one friend, which only heals after the patient has taken a turn."""
+    """Return a slap by one friend, with the turns that pass until it lands or is lost."""
 
     def play(party: Party, dice: Dice) -> Outcome:
-        slapped = slap(party, dice, patient.key)
-        return rule(take_turn)(slapped.party, dice, patient.key)
+        party, events = slap(party, dice, patient.key)
+        party = _only_the_slap(party, party.creatures[patient.key])
+        while party.creatures[patient.key].slap_pending is not None:
+            party, later_events = end_turn(party, dice)
+            events += later_events
+        return Outcome(party, events)
 
     return Aid(
         name="slap",
@@ -165,14 +178,32 @@ def _slap_by_one(patient: Creature, fresh_friends: tuple[Creature, ...]) -> Aid:
     )
 
 
-def _slap_by_two(
-    patient: Creature, friends: tuple[Creature, ...], fresh_friends: tuple[Creature, ...]
-) -> Aid:
+def _only_the_slap(party: Party, patient: Creature) -> Party:
+    """Return the party without the others' turns, whose dice would multiply the outcomes.
+
+    The order of a fight is taken to stay as it is.
+    """
+    fight = party.fight
+    if fight is None:
+        return party._replace(creatures={patient.key: detach_from_others(party, patient)})
+    involved = [
+        one for one in party.creatures.values() if one.key in (patient.key, patient.slap_by)
+    ]
+    timekeepers = {fight.turn}
+    for creature in involved:
+        timekeepers.update(key for condition in creature.conditions for key in condition.awaited)
+    creatures = {key: party.creatures[key]._replace(conditions=()) for key in timekeepers}
+    creatures |= {creature.key: creature for creature in involved}
+    creatures = {key: one._replace(counters=FrozenMap()) for key, one in creatures.items()}
+    fight = order.keeping_only(fight, creatures)._replace(reroll=None)
+    return party._replace(creatures=creatures, fight=fight, timers=FrozenMap())
+
+
+def _slap_by_two(party: Party, patient: Creature, friends: tuple[Creature, ...]) -> Aid:
     """Return a slap by two friends at once, or by one who joins a slap that is under way."""
     under_way = patient.slap_pending is not None
     slappers = []
-    if fresh_friends and not under_way:
-        first = min(fresh_friends, key=lambda friend: friend.cha)
+    if not under_way and (first := usual_slapper(party)):
         slappers.append(first.key)
     busy = {*slappers, patient.slap_by}
     could_join = tuple(friend for friend in friends if friend.key not in busy)

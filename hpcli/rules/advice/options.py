@@ -30,7 +30,7 @@ class Prospect(NamedTuple):
     mean: Fraction
     most: int
     revives: Fraction | None  # the chance to be standing afterwards; None if not dying now
-    in_time: Fraction  # the chance to be alive afterwards
+    in_time: Fraction  # the chance that it is finished, with the patient alive
 
 
 class Option(NamedTuple):
@@ -95,7 +95,8 @@ def _evaluate(party: Party, patient: Creature, aid: Aid) -> Option:
             treated = outcome.party.creatures[patient.key]
             if is_standing(party.rules, treated):
                 revives += chance
-            if not is_dead(party.rules, treated):
+            was_lost = aid.rounds > 1 and not points
+            if not is_dead(party.rules, treated) and not was_lost:
                 in_time += chance
     except HpError as error:
         return Option(aid=aid, prospect=None, why_not=error)

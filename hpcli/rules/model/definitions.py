@@ -23,7 +23,7 @@ from hpcli.rules.schema.records import Record
 
 from .durations import written_duration
 
-Cure = Literal["breath", "rest", "magic", "damage", "fight"]
+Cure = Literal["breath", "rest", "magic", "damage", "fight", "fall"]
 Interval = Literal["turn", "day"]
 
 CURES = ListOf(Choice(*get_args(Cure)))

@@ -1,6 +1,7 @@
 """Lengths of time as people write them: `1h30m`, `3 turns` or `1d4 hours`."""
 
 import re
+import shlex
 from typing import NamedTuple
 
 from hpcli.rules.dice.amounts import Amount
@@ -22,6 +23,7 @@ _PLAIN_TERM = rf"\s*({_NUMBER})\s*({_UNIT})"
 _DICE_TERM = rf"\s*({_DICE})\s*({_UNIT})"
 # Days and hours with no space between them, which could be dice too.
 _RUN_TOGETHER = r"\s*([0-9]+)d([0-9]+)h"
+_SPLITS = (r"\1d\2 h", r"\1d \2h")
 _WANTED = "a duration such as 10m, 2h, 1h30m, 3 turns or 1d4 hours"
 
 
@@ -30,7 +32,6 @@ class Duration(NamedTuple):
 
     minutes: int = 0
     dice: tuple[tuple[Amount, str], ...] = ()  # each with its unit, such as "h"
-    run_together: tuple[str, str] | None = None  # the two numbers of a spelling such as `1d4h`
 
     @property
     def most(self) -> int:
@@ -58,9 +59,12 @@ def parse_duration(typed: str) -> Duration:
 
 def _take_term(so_far: Duration, text: str, typed: str) -> tuple[Duration, str]:
     """Return the duration with the first amount and unit of the text added, and the text left."""
-    if together := re.match(_RUN_TOGETHER, text):
+    if re.match(_RUN_TOGETHER, text):
         if not so_far.minutes:  # in `1w2d3h`, nobody means dice
-            so_far = so_far._replace(run_together=(together[1], together[2]))
+            readings = [re.sub(_RUN_TOGETHER, split, typed.lower()) for split in _SPLITS]
+            corrections = [Correction(typed, shlex.quote(reading)) for reading in readings]
+            cause = f"{typed} could be dice ({readings[0]}), or days and hours ({readings[1]})."
+            raise Ambiguous(cause, corrections=corrections)
     elif rolled := re.match(_DICE_TERM, text):
         term = (parse_amount(rolled[1]), rolled[2][0])
         return so_far._replace(dice=(*so_far.dice, term)), text[rolled.end() :]
@@ -93,8 +97,14 @@ def is_duration(typed: str) -> bool:
 
 def written_duration(value: object, at: Location) -> str:
     """Read a duration that may have dice, and return it as it is written."""
-    parse_duration(str(value))
-    return str(value)
+    written = str(value)
+    if re.match(_RUN_TOGETHER, written.lower()):  # it has been days and hours in every release
+        written = re.sub(_RUN_TOGETHER, _SPLITS[1], written.lower(), count=1)
+        at.warn(
+            f"{value} counts as {written}.", "Write that, or for dice put a space before the h."
+        )
+    parse_duration(written)
+    return written
 
 
 def fixed_duration(value: object, at: Location) -> int:

@@ -59,7 +59,7 @@ def turn_group_of(creatures: Creatures, fight: Fight, key: str) -> list[str]:
 
 
 def surprised(fight: Fight) -> set[str]:
-    """Return the keys of those who lose their turn to surprise, which lasts only for round 1."""
+    """Return the keys of those who lose their action to surprise, which lasts only for round 1."""
     if fight.round == 1 and fight.surprised:
         return set(fight.surprised)
     return set()

@@ -79,6 +79,7 @@ def _has_exceptions(defence: object) -> bool:
 _EXCEPTIONS = SinceFor(EXCEPTIONS_FORMAT, _has_exceptions)
 # In a list of damage types, an earlier format takes the slash as a part of the word.
 _LISTED_EXCEPTIONS = SinceFor(EXCEPTIONS_FORMAT, _has_exceptions, tolerated_earlier=True)
+_ENDS_BY_FALL = SinceFor(4, lambda cure: cure == "fall")
 _REFILL = Choice(*get_args(Refill), otherwise=(_read_recharge, 'faces of a d6 such as "5-6"'))
 
 
@@ -110,7 +111,7 @@ class Condition(NamedTuple):
     no_healing: Annotated[bool | None, flag, Since(3)] = None
     disables: Annotated[bool | None, flag, Since(3)] = None
     fatigue: Annotated[bool | None, flag, Since(3)] = None
-    ends: Annotated[tuple[Cure, ...] | None, CURES, Since(3)] = None
+    ends: Annotated[tuple[Cure, ...] | None, CURES, Since(3), _ENDS_BY_FALL] = None
     then: Annotated[str | None, condition_name, Since(3)] = None
     secret: Annotated[bool | None, flag, Since(3)] = None
     means: Annotated[str | None, text, Since(3)] = None
@@ -233,6 +234,8 @@ class Creature(NamedTuple):
     dead: Annotated[bool, flag, Merge.TIED, Write.ONLY_IF_TRUE] = False
     slap_pending: Annotated[int | None, natural, Merge.TIED] = None
     slap_by: Annotated[str | None, text, Merge.TIED, Show.NEVER] = None
+    # The round in which the slap began, if its giver still had a turn to come in that round.
+    slap_round: Annotated[int | None, positive, Since(4), Merge.TIED, Show.NEVER] = None
     mutations: Annotated[tuple[str, ...], ListOf(text), Merge.ALONE] = ()
     pounds_gained: Annotated[int, natural, Merge.ALONE, Unit("pounds gained")] = 0
 
@@ -290,6 +293,9 @@ class Creature(NamedTuple):
     def hit_dice(self) -> Amount:
         """One hit die for each level."""
         return parse_amount(f"{self.level}{self.hit_die}")
+
+    def without_slap(self) -> "Creature":
+        return self._replace(slap_pending=None, slap_by=None, slap_round=None)
 
     def conditions_named(self, name: str) -> list[Condition]:
         """Return its conditions of this name. Only a file edited by hand can have several."""

@@ -84,6 +84,11 @@ def is_standing(rules: Rules, creature: Creature) -> bool:
     return state(rules, creature) in ("well", "bloodied")
 
 
+def has_fallen(rules: Rules, creature: Creature) -> bool:
+    """Return whether a creature is dying, dead or disabled."""
+    return not is_standing(rules, creature) or disabling_condition(rules, creature) is not None
+
+
 def is_retired(rules: Rules, creature: Creature) -> bool:
     return creature.away and is_dead(rules, creature)
 

@@ -18,7 +18,14 @@ from hpcli.rules.model.definitions import Cure
 from hpcli.rules.model.durations import MINUTES_BY_UNIT, UNIT_NAMES, Duration
 from hpcli.rules.model.party import Condition, Creature, Fight, Layout, Moment, Party, keys_of
 from hpcli.rules.model.settings import Rules
-from hpcli.rules.model.states import State, cause_of_death, is_critical, state
+from hpcli.rules.model.states import (
+    State,
+    cause_of_death,
+    has_fallen,
+    is_critical,
+    is_standing,
+    state,
+)
 from hpcli.rules.words import capital, count, listing
 
 from .events import Event, EventKind, Facts, condition_facts, new_event, reminder_event
@@ -43,11 +50,12 @@ class Scene:
         self._events: list[Event] = []
         self._reminders: dict[tuple[Moment, str], list[Creature]] = defaultdict(list)
         self._fallen_foes: set[str] = set()
-        # For each creature's key, the keys of those who have had a condition that its turn ends.
+        # For each creature's key, the keys of those who have had a condition or a slap that
+        # waits for its turn.
         # This spares each turn a search. The inner dict is an ordered set.
         self._awaiting: dict[str, dict[str, None]] = defaultdict(dict)
         for creature in party.creatures.values():
-            if creature.conditions:
+            if creature.conditions or creature.slap_by:
                 self._store(creature)
 
     @property
@@ -151,10 +159,6 @@ class Scene:
 
     def roll_minutes(self, length: Duration) -> int:
         """Roll the dice of a duration, tell each roll, and return all its minutes."""
-        if length.run_together:
-            days, hours = length.run_together
-            text = f"{days}d{hours}h counts as {days}d {hours}h. For dice, write {days}d{hours} h."
-            self.tell("warning", None, text)
         minutes = length.minutes
         for amount, unit in length.dice:
             roll = self.roll(amount)
@@ -203,6 +207,7 @@ class Scene:
     def remove(self, creature: Creature) -> None:
         """Take a creature out of the party, and end the conditions that wait for its turn."""
         self.end_conditions_awaiting(creature)
+        self._drop_slaps_by(creature)
         del self._creatures[creature.key]
 
     def put(self, creature: Creature) -> Creature:
@@ -219,15 +224,36 @@ class Scene:
         if was_up and is_down:
             self.remind(creature, "down")
         if new_state != "dying" and creature.slap_pending is not None:
-            creature = creature._replace(slap_pending=None, slap_by=None)
-            self.tell("note", creature, f"The slap that {creature.name} had coming is dropped.")
+            creature = self._without_slap(creature)
 
         self._store(creature)
         if new_state != old_state:
             self._enter_state(creature, old_state, new_state)
         if was_up and is_critical(self.rules, creature):
             self.tell_of("critical", creature, f"is critical, at 0 HP with {creature.lp} LP left.")
+        if has_fallen(self.rules, creature):
+            self._fall(creature)
+        elif creature.away:
+            self._drop_slaps_by(creature)
         return self._creatures[creature.key]
+
+    def _fall(self, creature: Creature) -> None:
+        """End what needs a creature on its feet. What disables it does not end for that alone."""
+        is_up = is_standing(self.rules, creature)
+        self.end_conditions(
+            creature, lambda terms: terms.is_ended_by("fall") and not (is_up and terms.disables)
+        )
+        self._drop_slaps_by(creature)
+
+    def _drop_slaps_by(self, friend: Creature) -> None:
+        """In a fight, drop the slaps that wait for a friend who will not finish them."""
+        for target in self.awaiting(friend.key):
+            if self.fight and target.slap_by == friend.key:
+                self._store(self._without_slap(target))
+
+    def _without_slap(self, creature: Creature) -> Creature:
+        self.tell("note", creature, f"The slap that {creature.name} had coming is dropped.")
+        return creature.without_slap()
 
     def _enter_state(self, creature: Creature, old_state: State, new_state: State) -> None:
         """Tell that a creature has died, is dying, has stopped dying or is Bloodied."""
@@ -263,8 +289,10 @@ class Scene:
         return capped
 
     def _store(self, creature: Creature) -> None:
-        """Store a creature as it is, and note whose turns its conditions wait for."""
+        """Store a creature as it is, and note whose turns its conditions and slap wait for."""
         self._creatures[creature.key] = creature
+        if creature.slap_by:
+            self._awaiting[creature.slap_by][creature.key] = None
         for condition in creature.conditions:
             for key in condition.awaited:
                 self._awaiting[key][creature.key] = None
@@ -304,7 +332,7 @@ class Scene:
         return self.put(creature._replace(conditions=conditions))
 
     def awaiting(self, key: str) -> list[Creature]:
-        """Return the creatures that may have a condition which this creature's turn ends."""
+        """Return the creatures that may have a condition or slap that waits for this one."""
         keys = self._awaiting.get(key, ())
         return [self._creatures[other] for other in keys if other in self._creatures]
 

@@ -40,7 +40,7 @@ _OF_A_FOE = ("foe", "name", "role")
 _OF_A_FRIEND = (
     "name", "role", "away", "level", "hit_die", "cha", "awr", "acts_at", "hp", "max_hp", "lp",
     "max_lp", "sp", "max_sp", "shield", "death_points", "used_today", "dead", "slap_pending",
-    "pounds_gained",
+    "slap_round", "pounds_gained",
 )  # fmt: skip
 _OF_A_FOES_CONDITION = ("name", "level")
 _OF_A_FRIENDS_CONDITION = (

@@ -15,7 +15,7 @@ Sheet = dict[str, Any]
 # What play has done to a foe, and a fresh copy starts without.
 _FROM_PLAY = ("hp", "lp", "sp", "shield", "death_points", "dead", "away", "used_today")
 # These speak of others, who do not come along.
-_ABOUT_OTHERS = ("summoned_by", "slap_pending", "slap_by")
+_ABOUT_OTHERS = ("summoned_by", "slap_pending", "slap_by", "slap_round")
 
 
 def character_sheet(creature: Creature) -> Sheet:

@@ -90,7 +90,7 @@ def test_options_for_the_dying(hp):
     hp.party(a="hp = 0, max_hp = 16, lp = -1, max_lp = 6, death_points = 7", b=FRIEND, c=FRIEND)
     hp("fight start")
     advice = hp("options a")
-    assert advice.startswith("a is dying, with 1 turn to live.")
+    assert advice.startswith("a is dying, with 1 round to live.")
 
     found = options(hp)
     assert list(found)[:4] == ["drink", "slap-by-two", "potion", "slap"]

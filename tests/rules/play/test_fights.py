@@ -187,7 +187,7 @@ def test_endturn_says_who_is_up_and_what_to_remember(hp):
     hp.party(a="max_hp = 9", b="hp = 0, max_hp = 9, death_points = 6, conditions = 'paralyzed'")
     hp("fight start a=2 b=1")
     told = hp.told("endturn")
-    assert told.endswith("b is up. b is dying with 2 turns left and still Paralyzed.")
+    assert told.endswith("b is up. b is dying with 2 rounds left and still Paralyzed.")
 
 
 def test_a_group_shares_one_turn(hp):
@@ -370,4 +370,27 @@ def test_replacing_a_condition_says_what_it_replaced(hp):
     hp.party(a="max_hp = 9")
     hp("c a dazed --turns 3")
     told = hp.told("c a dazed --turns 1")
-    assert told == "a is Dazed (1 turn), in place of Dazed (3 turns)."
+    assert told == "a is Dazed (1 round), in place of Dazed (3 rounds)."
+
+
+@pytest.mark.parametrize("order", ["ana=15 ogre=5", "ana=5 ogre=15", "--sides party=2 foes=1"])
+def test_the_surprised_lose_their_action_and_still_burn_once(hp, order):
+    hp.party(ana="max_hp = 9", foes={"ogre": "max_hp = 20", "rat": "max_hp = 2"})
+    hp("c ogre burning --damage 3 --rounds 1", f"fight start {order} --surprised ogre")
+
+    while (fight := hp.json()["party"]["fight"])["round"] == 1:
+        assert fight["turn"] != "ogre"
+        hp("n")
+
+    assert hp.sheet("ogre", "hp conditions") == (17, [])
+
+
+@pytest.mark.parametrize(("name", "up"), [("ogre", ["ana", "ana"]), ("ana", ["ogre", "ana"])])
+def test_surprised_in_the_first_round_is_no_label(hp, name, up):
+    hp.party(ana="max_hp = 9", foes={"ogre": "max_hp = 20"})("fight start ana=15 ogre=5")
+
+    answers = [hp.json(f"c {name} surprised"), hp.json("n")]
+
+    assert [answer["party"]["fight"]["turn"] for answer in answers] == up
+    assert hp.sheet(name, "conditions") == []
+    assert f"`hp fight start --surprised {name}`" in hp.fails(f"c {name} surprised", 1)

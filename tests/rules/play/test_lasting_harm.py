@@ -224,7 +224,7 @@ def test_a_meaning_is_shown_when_added_at_the_turn_and_on_the_sheet(hp):
 def test_only_mythcraft_has_meanings_and_each_is_one_short_line():
     meanings = {name: built_in(name, "mythcraft").means for name in built_in_names()}
 
-    assert [name for name, means in meanings.items() if not means] == ["concentrating"]
+    assert [name for name, means in meanings.items() if not means] == ["concentrating", "surprised"]
     assert max(len(means or "") for means in meanings.values()) <= 76
     assert not any(built_in(name, "combined").means for name in built_in_names())
 
@@ -308,7 +308,7 @@ def test_then_with_no_time_is_refused_with_both_readings(hp):
 
     later, now = offers(hp.fails("pim is restrained then petrified", 2))
 
-    assert "(1 turn, then Petrified)" in hp.told(f"-n {later}")
+    assert "(1 round, then Petrified)" in hp.told(f"-n {later}")
     assert hp.told(f"-n {now}").startswith("pim is Restrained. pim is Petrified.")
 
 
@@ -318,3 +318,55 @@ def test_removing_several_conditions_as_it_is_said(hp):
     hp("remove prone and dazed from pim")
 
     assert hp.sheet("pim", "conditions") == ["cursed"]
+
+
+@pytest.mark.parametrize("command", ["d pim 99", "kill pim", "c pim paralyzed", "rest"])
+def test_concentration_ends_with_a_fall_or_a_rest(hp, command):
+    hp.party(pim=PIM + ", conditions = ['concentrating']")
+
+    hp(command)
+
+    assert "concentrating" not in hp.sheet("pim", "conditions")
+
+
+def test_any_condition_can_end_with_a_fall(hp):
+    hp.party(pim=PIM)("c pim trance --ends fall --disables", "d pim 1")
+    assert hp.sheet("pim", "conditions") == ["trance"]
+    assert hp.data["format"] == 4
+
+    hp("d pim 99")
+    assert hp.sheet("pim", "conditions") == []
+
+
+def test_a_level_with_a_sign_is_added_or_taken_and_the_other_terms_stay(hp):
+    hp.party(pim=PIM)("c pim exhausted 2 --for 2h")
+
+    assert "is Exhausted 3 (2 h)" in hp.told("c pim exhausted +1")
+    assert "is Exhausted 1 (2 h)" in hp.told("c pim exhausted -2")
+    assert "no longer Exhausted" in hp.told("c pim exhausted -1")
+    assert "not among the conditions" in hp.fails("c pim exhausted -1", 1)
+    assert "is Exhausted 1." in hp.told("c pim exhausted +1")
+
+
+def test_a_second_drain_gives_nothing_back_unasked(hp):
+    hp.party(pim="max_hp = 20")("c pim drained --max-hp -6", "c pim drained --for 2h")
+    assert hp.sheet("pim", "max_hp") == 14
+
+    in_all, instead = offers(hp.fails("c pim drained --max-hp -4", 2))
+
+    assert hp.json(f"-n {in_all}")["party"]["characters"]["pim"]["max_hp"] == 10
+    assert hp.json(f"-n {instead}")["party"]["characters"]["pim"]["max_hp"] == 16
+
+
+def test_a_number_after_burning_is_no_level(hp):
+    hp.party(pim=PIM)
+
+    refusal = hp.fails("c pim burning 3", 2)
+
+    assert offers(refusal) == ["c pim burning --damage 3", "c pim burning --rounds 3"]
+
+
+def test_a_minute_of_burning_outside_a_fight_ends_after_six_rounds(hp):
+    hp.party(pim="max_hp = 20")("c pim burning --damage 1 --for 1m", *["n"] * 7)
+
+    assert hp.sheet("pim", "hp conditions") == (14, [])

@@ -94,7 +94,7 @@ def test_sides_take_one_turn_each_and_ties_go_to_the_party(hp):
 
     told = hp.told("n")
     assert "a and b are up" in told
-    assert [hp.sheet(key, "hp") for key in "abxy"] == [16, 18, 18, 18]
+    assert [hp.sheet(key, "hp") for key in "abxy"] == [16, 16, 18, 18]
 
     hp("fight end")
     told = hp.told("fight start")

@@ -42,7 +42,7 @@ def test_the_end_of_a_fight_tells_of_the_dying_and_the_conditions(hp):
 
     lines = hp("fight end --brief").splitlines()
 
-    assert lines[1] == "Still dying: a (8 turns left). `hp n` passes a round."
+    assert lines[1] == "Still dying: a (8 rounds left). `hp n` passes a round."
     assert lines[2] == (
         "Conditions that remain: Prone (a and b) and Cursed (b). "
         "`hp c rm party --all` ends them all."

@@ -55,15 +55,6 @@ def test_a_duration(hp, typed, minutes):
     assert clock(hp) == minutes
 
 
-def test_days_and_hours_run_together_are_no_dice_and_say_so(hp):
-    hp.party(ana=ANA)
-
-    result = hp.attempt("wait 1d4h")
-
-    assert "1d4h counts as 1d 4h. For dice, write 1d4 h." in result.err
-    assert clock(hp) == DAY + 240
-
-
 @pytest.mark.parametrize("command", ["wait 2d6", "timer guards 2d6", "c ana hexed --for 2d6"])
 def test_dice_with_no_unit_are_refused(hp, command):
     hp.party(ana=ANA)
@@ -150,7 +141,7 @@ def test_turns_by_the_clock_are_refused_in_a_fight(hp):
 
     refusal = hp.fails("c ana hasted --for 3t", 2)
 
-    assert offers(refusal) == ["c ana hasted --turns 3", "c ana hasted --for 30m"]
+    assert offers(refusal) == ["c ana hasted --rounds 3", "c ana hasted --for 30m"]
 
 
 @pytest.mark.parametrize(
@@ -335,3 +326,18 @@ def test_many_hits_are_counted_and_not_listed(hp):
 
     assert "Its 6in6 hit 10 times, first at 20 min into day 1. The last 206 were not" in told
     assert "A hit does not stop a recovery." in told
+
+
+@pytest.mark.parametrize("command", ["wait", "timer ward", "c ana hexed --for"])
+def test_a_duration_that_may_be_dice_or_a_day_is_refused_with_both(hp, command):
+    hp.party(ana=ANA)
+
+    refusal = hp.fails(f"{command} 1d4h", 2)
+
+    assert offers(refusal) == [f"{command} '1d4 h'", f"{command} '1d 4h'"]
+
+
+def test_such_a_duration_in_an_older_file_keeps_its_meaning(hp):
+    hp.party("conditions.hexed.lasts = '1d4h'", ana=ANA)
+
+    assert "Hexed (1 d 4 h)" in hp.told("c ana hexed")

@@ -41,7 +41,12 @@ def test_a_recap_tells_the_evening_in_a_few_lines(example):
         "foe add Ghoul --hp 9 --count 2", "foe add Lurker --hp 5 --hidden", "fight start marcus=30"
     )
     example(
-        "d marcus 4", "slap marcus --by wren --roll 6", "n", "d avery 6", "d ghouls 9", "d lurker 1"
+        "d marcus 4",
+        "drink marcus --by wren --roll 6",
+        "n",
+        "d avery 6",
+        "d ghouls 9",
+        "d lurker 1",
     )
     example("potion avery 2 --mutation-roll 1 --by marcus", "fight end --clear", "rest")
     recap = re.sub("mutated: .*", "mutated", example("log --session last --players --markdown"))

@@ -90,9 +90,29 @@ def _surprise(scene: Scene, fight: Fight, fighters: list[Creature], named: set[s
     if not surprised:
         return fight
     keys = keys_of(surprised)
-    text = f"Surprised, with no turn in round 1: {names_of(surprised)}."
+    text = f"Surprised, with no action in round 1: {names_of(surprised)}."
     scene.tell("surprise", None, text, about=keys)
     return fight._replace(surprised=tuple(keys))
+
+
+@rule
+def surprise(scene: Scene, names: Names) -> None:
+    """Surprise creatures in a fight's first round. Whoever of them is up loses the rest of it."""
+    keys = _find_keys(scene, names)
+    fight = scene.fight
+    up = order.acting_keys(scene.creatures, fight) if fight else []
+    to_come = order.waiting(scene.creatures, fight) if fight else []
+    if not fight or fight.round > 1 or order.without(keys, [*up, *to_come]):
+        cause = "A creature can be surprised only before it acts in a fight's first round."
+        raise Refused(cause, Hint("start_surprised", *keys[:1] or ["NAME"]))
+
+    earlier = fight.surprised or ()
+    marked = _surprise(scene, fight, living(scene.party), set(keys)).surprised or ()
+    # A turn that has started is ended in the usual way, so that its effects come only once.
+    surprised = dict.fromkeys([*earlier, *order.without(marked, up)])
+    scene.set_fight(fight._replace(surprised=tuple(surprised) or None))
+    if not order.without(keys_of(turns.living_among(scene, up)), marked):
+        turns.end_current_turn(scene)
 
 
 @rule
@@ -113,7 +133,7 @@ def end_fight(scene: Scene, *, clear: bool = False) -> None:
 
 
 def _tell_who_is_dying(scene: Scene, friends: list[Creature]) -> None:
-    """Tell who is still dying, with the turns that each has left."""
+    """Tell who is still dying, with the rounds that each has left."""
     dying = [friend for friend in friends if is_dying(scene.rules, friend)]
     if not dying:
         return
@@ -121,7 +141,7 @@ def _tell_who_is_dying(scene: Scene, friends: list[Creature]) -> None:
     for friend in dying:
         entry = friend.name
         if turns_to_live := turns_left(scene.party, friend):
-            entry += f" ({count(turns_to_live, 'turn')} left)"
+            entry += f" ({count(turns_to_live, 'round')} left)"
         entries.append(entry)
     text = f"Still dying: {listing(entries)}."
     scene.tell("reminder", None, text, about=keys_of(dying), hint=Hint("pass_round"))

@@ -62,7 +62,7 @@ def turns_left(party: Party, creature: Creature) -> int | None:
     key = creature.key
     unaided = detach_from_others(party, creature)
     conditions = tuple(map(_with_least_healing, conditions_in_force(party.rules, unaided)))
-    unaided = unaided._replace(slap_pending=None, conditions=conditions)
+    unaided = unaided.without_slap()._replace(conditions=conditions)
     party_of_one = party._replace(creatures={key: unaided}, fight=None)
     scene = Scene(party_of_one, HighDice())
 

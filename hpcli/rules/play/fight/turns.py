@@ -26,7 +26,7 @@ def end_turn(scene: Scene, names: Names = ()) -> None:
     Outside a fight, play a whole turn for those named, or for everybody.
     """
     if scene.fight:
-        _end_fight_turn(scene, scene.fight, names)
+        end_current_turn(scene, names)
         return
 
     if names:
@@ -51,11 +51,13 @@ def end_round(scene: Scene) -> None:
     this_round = scene.fight.round
     for _ in scene.fight.order:  # no round has more turns, and one may never end if all are dead
         if scene.fight and scene.fight.round == this_round:
-            _end_fight_turn(scene, scene.fight, ())
+            end_current_turn(scene)
 
 
-def _end_fight_turn(scene: Scene, fight: Fight, names: Names) -> None:
+def end_current_turn(scene: Scene, names: Names = ()) -> None:
     """End the current turn and start the next. Refuse if somebody is named who is not up."""
+    fight = scene.fight
+    assert fight
     turn_owner = scene.creatures[fight.turn]
     acting = order.acting_keys(scene.creatures, fight)
     up = living_among(scene, acting)
@@ -79,6 +81,7 @@ def _end_fight_turn(scene: Scene, fight: Fight, names: Names) -> None:
 
 def start_next_turn(scene: Scene, fight: Fight, due: Sequence[str]) -> None:
     """Start the turn of the first in `due` who can act, or else start the next round."""
+    _pass_the_surprised(scene, fight, due)
     survivors = living_among(scene, fight.order)
     if all(creature.nature.is_marker for creature in survivors):
         if fight.turn not in fight.order:
@@ -99,6 +102,19 @@ def start_next_turn(scene: Scene, fight: Fight, due: Sequence[str]) -> None:
         if creature.key not in delayed:
             start_turn(scene, creature.key)
         _remind_at_turn_start(scene, scene.creatures[creature.key])
+
+
+def _pass_the_surprised(scene: Scene, fight: Fight, due: Sequence[str]) -> None:
+    """Play the turns of the surprised who are due next. They take no action, but they burn."""
+    surprised = order.surprised(fight)
+    for key in due:
+        if is_dead(scene.rules, scene.creatures[key]):
+            continue
+        if key not in surprised:
+            return
+        scene.set_fight(fight)
+        start_turn(scene, key)
+        finish_turn(scene, key)
 
 
 def able_to_act(scene: Scene, fight: Fight, keys: Sequence[str]) -> list[Creature]:
@@ -182,12 +198,12 @@ def _is_worth_recalling(condition: Condition) -> bool:
 
 
 def _describe_danger(scene: Scene, creature: Creature) -> str | None:
-    """Return words such as "dying with 2 turns left", or None if the creature is in no danger."""
+    """Return words such as "dying with 2 rounds left", or None if the creature is in no danger."""
     dying = is_dying(scene.rules, creature)
     turns_to_live = turns_left(scene.party, creature)
     if turns_to_live:
         danger = "dying" if dying else "failing"
-        time_left = count(turns_to_live, "turn")
+        time_left = count(turns_to_live, "round")
         return f"{danger} with {time_left} left"
     if dying:
         return "dying"

@@ -6,7 +6,7 @@ from hpcli.rules.model.states import is_dead
 from hpcli.rules.play.harm.conditions import count_off_turns, run_out
 from hpcli.rules.play.harm.dying import apply_dying_turn
 from hpcli.rules.play.harm.ongoing import apply_conditions
-from hpcli.rules.play.recovery.inspiration import land_slap
+from hpcli.rules.play.recovery.inspiration import land_slap, land_slaps_by, waits_for_slapper
 from hpcli.rules.play.resources.counters import recharge, refill
 from hpcli.rules.play.scene import Scene
 
@@ -29,7 +29,8 @@ def is_mid_turn(party: Party, key: str) -> bool:
 
 
 def start_turn(scene: Scene, key: str) -> None:
-    """Start a creature's turn: its counters come back, and its conditions heal and harm it."""
+    """Start a creature's turn: its slap lands, its counters come back, and its conditions act."""
+    land_slaps_by(scene, key)
     _update_conditions_awaiting_turn(scene, key)
     creature = refill(scene, scene.creatures[key], ("turn",))
     creature = recharge(scene, creature)
@@ -50,12 +51,13 @@ def _update_conditions_awaiting_turn(scene: Scene, key: str) -> None:
 
 
 def finish_turn(scene: Scene, key: str) -> None:
-    """End a creature's turn: the dying get worse, a pending slap lands, and conditions run out."""
+    """End a creature's turn: the dying get worse, a slap may land, and conditions run out."""
     creature = apply_dying_turn(scene, scene.creatures[key])
     creature = scene.put(creature)
     if is_dead(scene.rules, creature):
         return
-    creature = land_slap(scene, creature)
+    if not waits_for_slapper(scene.party, creature):
+        creature = land_slap(scene, creature)
     if creature.conditions:
         count_off_turns(scene, creature, 1)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from hpcli.rules.errors import BadInput, Hint, Refused
+from hpcli.rules.errors import Ambiguous, BadInput, Hint, Refused
 from hpcli.rules.model.clock import TURNS_A_MINUTE
 from hpcli.rules.model.conditions import (
     conditions_in_force,
@@ -12,31 +12,49 @@ from hpcli.rules.model.conditions import (
 )
 from hpcli.rules.model.definitions import built_in_names, condition_name, known_names, with_defaults
 from hpcli.rules.model.durations import DUNGEON_TURN, parse_duration
-from hpcli.rules.model.party import Condition, Creature, Party
+from hpcli.rules.model.party import Condition, Creature, Party, names_of
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import DERIVED_STATES, is_dead
 from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.events import condition_facts
 from hpcli.rules.play.scene import Scene, rule
-from hpcli.rules.schema.kinds import Location, amount, read_or_raise
+from hpcli.rules.schema.kinds import Location, amount, positive, read_or_raise
 from hpcli.rules.schema.records import Record
-from hpcli.rules.words import capital, closest, lookup
+from hpcli.rules.words import capital, closest, fold, lookup
 
 from .damage_types import read_damage_type, warn_of_unknown_type
 from .descriptions import describe_condition
 from .dying import gain_death_points
 
-_MOST_MINUTES_AS_TURNS = DUNGEON_TURN  # in a fight, so long a condition is counted in turns
+_MOST_MINUTES_AS_TURNS = DUNGEON_TURN
+
+
+class BareLevel(Ambiguous):
+    """A condition that hurts has a number, which could be its damage or its rounds."""
+
+
+class SmallerDrain(Ambiguous):
+    """A change to maximum HP could replace an earlier one, or add to it and make `total`."""
+
+    total: int
 
 
 @rule
 def add_condition(
-    scene: Scene, /, names: Names, condition: str, *, lasts: str | None = None, **terms: object
+    scene: Scene,
+    /,
+    names: Names,
+    condition: str,
+    *,
+    lasts: str | None = None,
+    replace: bool = False,
+    **terms: object,
 ) -> None:
     """Give a condition, in place of any of the same name.
 
     `terms` are its keys as a party file has them, such as `damage="1d4"`, and `turns` may be dice.
     `lasts` is a duration such as "3d". What is not given comes from the condition's definition.
+    Only with `replace` does it give back maximum HP that the old one took.
     """
     creatures = find(scene.party, names)
     turns = terms.pop("turns", None)
@@ -46,13 +64,55 @@ def add_condition(
         _reveal(scene, creatures, added.name)
         return
 
+    if added.max_hp and not replace:
+        _refuse_smaller_drain(creatures, added.name, added.max_hp)
+    keeps_maximum = added.max_hp is None and not replace
     added = _started(scene, added, turns, lasts)
     _require_sense(added, in_force(scene.rules, added))
     warn_of_unknown_type(scene, added.type)
     for type in added.unless or ():
         warn_of_unknown_type(scene, type)
-    _give_to_each(scene, creatures, added)
-    _warn_of_likely_mistakes(scene, in_force(scene.rules, added))
+    _give_to_each(scene, creatures, added, keeps_maximum=keeps_maximum)
+    _note_likely_misspelling(scene, added)
+
+
+@rule
+def change_level(scene: Scene, names: Names, condition: str, change: int) -> None:
+    """Add levels to a condition, or take them away. It ends at 0, and its other terms stay."""
+    name = stored_name(condition)
+    creatures = find(scene.party, names)
+    if change < 0 and not any(creature.has(name) for creature in creatures):
+        raise Refused(f"{capital(name)} is not among the conditions of {names_of(creatures)}.")
+    for creature in creatures:
+        held = creature.conditions_named(name)
+        level = change + (held[0].level or 1 if held else 0)
+        if level < 1:
+            scene.end_conditions(creature, lambda old: fold(old.name) == fold(name))
+            continue
+        changed = held[0] if held else _started(scene, Condition(name))
+        changed = changed._replace(level=positive(level, Location()))
+        if change > 0:
+            _give_to_each(scene, [creature], changed)
+        else:
+            _give_condition(scene, creature, changed)
+
+
+def _refuse_smaller_drain(creatures: Sequence[Creature], name: str, given: int) -> None:
+    """Raise `Ambiguous` for a change of maximum HP that could add to an old one or lessen it."""
+    for creature in creatures:
+        for old in creature.conditions_named(name):
+            if not old.max_hp or old.max_hp > 0 or given <= old.max_hp:
+                continue
+            total = old.max_hp + given
+            cause = (
+                f"{creature.name} is {capital(name)} by {old.max_hp} already, "
+                f"so {given} could make that {total}, or replace it."
+            )
+            if len(creatures) > 1:
+                raise Ambiguous(cause, "Name one creature at a time.")
+            error = SmallerDrain(cause)
+            error.total = total
+            raise error
 
 
 def run_out(
@@ -118,14 +178,18 @@ def _started(
 def _roll_turns(scene: Scene, turns: str, condition: Condition) -> int:
     """Return how many turns a condition lasts, which is at least 1 however the dice fall."""
     if amount(turns, Location()).most < 1:
-        raise BadInput(f"{capital(condition.name)} cannot last {turns} turns.", "Give 1 or more.")
+        raise BadInput(f"{capital(condition.name)} cannot last {turns} rounds.", "Give 1 or more.")
     return max(scene.roll_points(turns), 1)
 
 
 def _lasting(scene: Scene, condition: Condition, length: str) -> Condition:
-    """Return the condition ending after a duration. In a fight, a short one is kept as turns."""
+    """Return the condition ending after a duration.
+
+    A short one is kept as turns where those are played: in a fight, or because it harms in each.
+    """
     minutes = max(scene.roll_minutes(parse_duration(length)), 1)
-    if not scene.fight or minutes > _MOST_MINUTES_AS_TURNS:
+    plays_turns = scene.fight or in_force(scene.rules, condition).is_harming
+    if not plays_turns or minutes > _MOST_MINUTES_AS_TURNS:
         return condition._replace(until=scene.moment_after(minutes)).marked(scene.clock)
     turns = minutes * TURNS_A_MINUTE
     return condition._replace(turns=min(turns, condition.turns or turns))
@@ -134,9 +198,11 @@ def _lasting(scene: Scene, condition: Condition, length: str) -> Condition:
 def _require_sense(given: Condition, terms: Condition) -> None:
     """Raise `BadInput` for a term that was given and could never act. `terms` are all in force."""
     name = capital(given.name)
+    if given.level and terms.type and terms.damage is None:
+        raise BareLevel(f"{given.level} could be the damage of {name}, or its rounds.")
     if given.unless and terms.heals is None:
         raise BadInput(
-            "Those damage types would stop {name}'s healing, but it does not heal.",
+            f"Those damage types would stop {name}'s healing, but it does not heal.",
             Hint("give_heals"),
         )
     if given.every and terms.damage is None and terms.heals is None:
@@ -147,8 +213,13 @@ def _require_sense(given: Condition, terms: Condition) -> None:
         raise BadInput(f"{name} never runs out, so nothing can follow it.", Hint("give_end"))
 
 
-def _give_to_each(scene: Scene, creatures: Sequence[Creature], condition: Condition) -> None:
-    """Give a condition to those who are not immune to it, and then tell what it means."""
+def _give_to_each(
+    scene: Scene, creatures: Sequence[Creature], condition: Condition, *, keeps_maximum: bool = True
+) -> None:
+    """Give a condition to those who are not immune to it, and then tell what it means.
+
+    With `keeps_maximum`, any change to maximum HP stays as the condition that it replaces has it.
+    """
     terms = in_force(scene.rules, condition)
     secret = bool(terms.secret)
     bearers = []
@@ -156,9 +227,15 @@ def _give_to_each(scene: Scene, creatures: Sequence[Creature], condition: Condit
         if _is_immune(creature, condition):
             predicate = f"is immune to being {capital(condition.name)}."
             scene.tell_of("passed_over", creature, predicate, secret=secret)
-        else:
-            _give_condition(scene, scene.creatures[creature.key], condition)
-            bearers.append(creature)
+            continue
+        added = condition
+        for old in creature.conditions_named(condition.name):
+            if keeps_maximum and old.max_hp:
+                added = condition._replace(max_hp=old.max_hp)
+        creature = _give_condition(scene, scene.creatures[creature.key], added)
+        if terms.fatigue:
+            scene.put(gain_death_points(scene, creature, scene.rules.death.fatigue, "fatigue"))
+        bearers.append(creature)
     if bearers and terms.means:
         scene.tell("reminder", None, describe_meaning(terms), secret=secret)
 
@@ -184,8 +261,8 @@ def _is_immune(creature: Creature, condition: Condition) -> bool:
     return bool(lookup(condition.name, immunities))
 
 
-def _give_condition(scene: Scene, creature: Creature, added: Condition) -> None:
-    """Put a condition on one creature, where any of the same name stood or else last."""
+def _give_condition(scene: Scene, creature: Creature, added: Condition) -> Creature:
+    """Put a condition on a creature, where any of that name stood or else last, and return it."""
     added = _with_secrecy_of(creature, added)
     namesakes = creature.conditions_named(added.name)
     replaced = [old for old in namesakes if old != added]
@@ -205,11 +282,7 @@ def _give_condition(scene: Scene, creature: Creature, added: Condition) -> None:
     facts = condition_facts(terms, change)
     facts["about"] = mentioned
     scene.tell_of("condition", creature, f"is {description}.", **facts)
-
-    creature = scene.put(creature._replace(conditions=tuple(conditions)))
-    if terms.fatigue:
-        creature = gain_death_points(scene, creature, scene.rules.death.fatigue, "fatigue")
-        scene.put(creature)
+    return scene.put(creature._replace(conditions=tuple(conditions)))
 
 
 def _is_only_renewed(rules: Rules, creature: Creature, added: Condition) -> bool:
@@ -239,11 +312,7 @@ def _reveal(scene: Scene, creatures: Sequence[Creature], name: str) -> None:
             _give_condition(scene, creature, condition._replace(secret=False))
 
 
-def _warn_of_likely_mistakes(scene: Scene, condition: Condition) -> None:
-    """Point out a level that was probably meant as damage, and a name that looks misspelled."""
-    if condition.level and condition.type and condition.damage is None:
-        text = f"{condition.level} is only the level of {capital(condition.name)}."
-        scene.tell("warning", None, text, hint=Hint("give_damage", str(condition.level)))
+def _note_likely_misspelling(scene: Scene, condition: Condition) -> None:
     if condition.name in known_names() or lookup(condition.name, scene.rules.conditions):
         return
     if likely := closest(condition.name, [*scene.rules.conditions, *built_in_names()], cutoff=0.8):

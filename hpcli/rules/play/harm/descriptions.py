@@ -10,11 +10,12 @@ _CURES = {
     "magic": "magic",
     "damage": "damage",
     "fight": "the fight ends",
+    "fall": "they fall",
 }
 
 
 def describe_condition(party: Party, condition: Condition) -> str:
-    """Return a condition in words, such as `Frightened 2` or `Burning (1d4 a turn, 2 turns)`.
+    """Return a condition in words, such as `Frightened 2` or `Burning (1d4 a round, 2 rounds)`.
 
     The built-in terms go without saying.
     """
@@ -34,11 +35,11 @@ def _describe_effects(condition: Condition) -> list[str]:
     phrases = []
     if condition.damage is not None:
         damage = f"{condition.damage} {condition.type or ''}".rstrip()
-        phrases.append(f"{damage} a {condition.every or 'turn'}")
+        phrases.append(f"{damage} a {'day' if condition.is_daily else 'round'}")
     if condition.heals is not None:
         phrases.append(_describe_healing(condition))
     if condition.death_points:
-        phrases.append(f"{count(condition.death_points, 'Death Point')} a turn")
+        phrases.append(f"{count(condition.death_points, 'Death Point')} a round")
     if condition.max_hp:
         phrases.append(f"max HP {condition.max_hp:+}")
     if condition.no_healing:
@@ -64,7 +65,7 @@ def _describe_ends(party: Party, condition: Condition) -> list[str]:
     """Return a phrase for each way in which a condition will end."""
     phrases = []
     if condition.turns:
-        phrases.append(count(condition.turns, "turn"))
+        phrases.append(count(condition.turns, "round"))
     for key, verb in ((condition.until_start, "starts"), (condition.until_end, "ends")):
         if key and key in party.creatures:
             name = party.creatures[key].name

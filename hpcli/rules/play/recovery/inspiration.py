@@ -1,14 +1,15 @@
 """The speech and the slap, which share two daily limits: to inspire, and to be inspired."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Literal
 
 from hpcli.rules.dice.amounts import Amount, die, table_roll
 from hpcli.rules.errors import BadInput, Hint, Message, Refused
+from hpcli.rules.model import order
 from hpcli.rules.model.clock import TURNS_A_MINUTE
 from hpcli.rules.model.party import Creature, Party, keys_of
-from hpcli.rules.model.states import able_friends, is_dying
+from hpcli.rules.model.states import able_friends, is_able, is_dying
 from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.events import Source, source_from
 from hpcli.rules.play.harm.healing import healable_points, pass_over_if_unhealable, restore
@@ -41,7 +42,7 @@ def speech(
     if scene.fight and not now:
         raise Refused("A speech takes six rounds.", Hint("speak_now"))
     table_rolls = _hit_dice_rolls(scene, rolls or {})
-    speaker = _choose_inspirer(scene, by, pick=max)
+    speaker = _choose_inspirer(scene, by, default=best_speaker(scene.party))
 
     listeners = _hurt_listeners(scene, speaker, names)
     if not listeners:
@@ -191,20 +192,26 @@ def _start_slap(
     if target.times_used("inspired"):
         raise Refused(f"{target.name} {_ALREADY_INSPIRED.cause}.", _ALREADY_INSPIRED.hint)
     first_named = friends[0].key if friends else None
-    slapper = _choose_inspirer(scene, first_named, pick=min)
+    slapper = _choose_inspirer(scene, first_named, default=usual_slapper(scene.party))
     roll = scene.roll(scene.rules.slap.heals, at_table)
 
     spend_daily_use(scene, slapper, "inspire")
     target = spend_daily_use(scene, target, "inspired")
-    target = scene.put(target._replace(slap_pending=roll.points, slap_by=slapper.key))
+    target = target._replace(slap_pending=roll.points, slap_by=slapper.key)
+    if scene.fight and slapper.key in order.waiting(scene.creatures, scene.fight):
+        target = target._replace(slap_round=scene.fight.round)
+    target = scene.put(target)
     if len(friends) == 2:
         text = f"{slapper.name} and {friends[1].name} slap {target.name} ({roll})."
         scene.tell("slap", target, text, roll=roll, about=keys_of(friends))
         land_slap(scene, target)
     else:
+        when = f"{target.name}'s next turn ends"
+        if scene.fight:
+            when = f"{slapper.name}'s turn starts in round {scene.fight.round + 1}"
         text = (
             f"{slapper.name} starts to slap {target.name} ({roll}). "
-            f"It lands when {target.name}'s next turn ends, or at once if another friend joins in."
+            f"It lands when {when}, or at once if another friend joins in."
         )
         hint = None if scene.fight else Hint("pass_round")
         scene.tell("slap", target, text, roll=roll, about=[slapper.key], hint=hint)
@@ -232,8 +239,20 @@ def land_slap(scene: Scene, target: Creature) -> Creature:
         source = source_from(f"{slapper.name}'s slap", about=(slapper.key,))
     else:
         source = source_from("the slap")
-    slapped = target._replace(slap_pending=None, slap_by=None)
-    return restore(scene, slapped, points, source=source)
+    return restore(scene, target.without_slap(), points, source=source)
+
+
+def land_slaps_by(scene: Scene, key: str) -> None:
+    """In a fight, land each slap that this creature began in an earlier round."""
+    for target in scene.awaiting(key):
+        if scene.fight and target.slap_by == key and target.slap_round != scene.fight.round:
+            land_slap(scene, target)
+
+
+def waits_for_slapper(party: Party, target: Creature) -> bool:
+    """Return whether a slap lands in its giver's turn, and not as the target's own turn ends."""
+    slapper = party.creatures.get(target.slap_by or "")
+    return bool(party.fight and slapper and is_able(party.rules, slapper))
 
 
 def available_inspirers(party: Party) -> list[Creature]:
@@ -241,16 +260,26 @@ def available_inspirers(party: Party) -> list[Creature]:
     return [friend for friend in able_friends(party) if not friend.times_used("inspire")]
 
 
-def _choose_inspirer(scene: Scene, name: str | None, *, pick: Callable[..., Creature]) -> Creature:
-    """Return who speaks or slaps: the one named, or else the `min` or `max` by Charisma."""
+def best_speaker(party: Party) -> Creature | None:
+    return max(available_inspirers(party), key=lambda friend: friend.cha, default=None)
+
+
+def usual_slapper(party: Party) -> Creature | None:
+    """Return whoever is up, if they can slap, and else the friend whose speech is missed least."""
+    up = order.acting_keys(party.creatures, party.fight) if party.fight else []
+    friends = available_inspirers(party)
+    return min(friends, key=lambda friend: (friend.key not in up, friend.cha), default=None)
+
+
+def _choose_inspirer(scene: Scene, name: str | None, *, default: Creature | None) -> Creature:
+    """Return who speaks or slaps: the one named, or else the default."""
     if name is None:
-        candidates = available_inspirers(scene.party)
-        if not candidates:
+        if default is None:
             raise Refused(
                 "Everybody who could help has already given a speech or a slap today.",
                 Hint("next_day"),
             )
-        return pick(candidates, key=lambda friend: friend.cha)
+        return default
 
     creature = find_helper(scene, name)
     if creature.times_used("inspire"):
