@@ -54,7 +54,8 @@ DamageType = Annotated[
     ),
 ]
 Crit = Annotated[
-    bool, Option("--crit", help="Make it a critical hit (see damage.crit in `hp rules`).")
+    bool,
+    Option("--crit", help="Make it a critical hit. In MythCraft, add the attacker's LUCK too."),
 ]
 Players = Annotated[bool, Option("--players", help="Show only what the players may know.")]
 Using = Annotated[

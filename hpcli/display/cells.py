@@ -3,16 +3,20 @@
 Every cell's function takes the party and the creature last, so that a column can bind the rest.
 """
 
+from collections import Counter
+
 from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Fight, Party
 from hpcli.rules.model.states import is_dead, life_points
-from hpcli.rules.words import lookup
+from hpcli.rules.words import count, lookup
 
-from .labels import DAILY_USES, death_track, hp_colour, status_notes, verdict
+from .labels import danger_notes, hp_colour, status_notes, verdict
 from .layout import Cell, Glyphs, bar
 from .terminal import Screen
 
 WIDEST_OWN_VALUE = 12
+_ROOM_FOR_MUTATIONS = 28  # which all of a creature's share
+_SHORTEST_MUTATION = 12
 
 
 def turn(glyphs: Glyphs, acting: set[str], party: Party, creature: Creature) -> Cell:
@@ -96,54 +100,40 @@ def own_value(screen: Screen, key: str, party: Party, creature: Creature) -> Cel
     return Cell(screen.shorten(text, WIDEST_OWN_VALUE))
 
 
-def daily_uses(
-    glyphs: Glyphs, labels: dict[str, str], separator: str, party: Party, creature: Creature
-) -> Cell:
-    """Return the label of each daily use that is left, and dots in place of each that is spent.
-
-    A use that is allowed more than once a day also shows how many are left.
-    """
-    if creature.dead or not creature.nature.recovers:
+def used_today(party: Party, creature: Creature) -> Cell:
+    """Return the daily uses that a living creature has spent, such as `meal, bandage x2`."""
+    if is_dead(party.rules, creature):
         return Cell()
-    limits = party.rules.daily_uses
-    texts = []
-    for use, label in labels.items():
-        limit = limits.get(use, 0)
-        left = max(limit - creature.times_used(use), 0)
-        text = label
-        if limit > 1:
-            text += str(left)
-        if left == 0:
-            text = glyphs.dot * len(text)
-        texts.append(text)
-    return Cell(separator.join(texts))
+    spent = Counter(creature.used_today)
+    return Cell(", ".join(use if n == 1 else f"{use} x{n}" for use, n in spent.items()))
 
 
-def use_letters(party: Party) -> dict[str, str]:
-    """Return a different letter for each daily use. The built-in uses come first."""
-    uses = party.rules.daily_uses
-    letters = {use: DAILY_USES[use].letter for use in uses if use in DAILY_USES}
-    for use in uses:
-        if use not in letters:
-            letters[use] = _free_letter(use, taken=set(letters.values()))
-    return letters
+def conditions(
+    screen: Screen, party: Party, creature: Creature, *, uses: bool = False, marks: bool = True
+) -> Cell:
+    """Return a living creature's danger and conditions. Full counters show on its turn.
 
-
-def _free_letter(word: str, taken: set[str]) -> str:
-    """Return the word's first letter that is not taken, as a capital, or else the whole word."""
-    for letter in word.upper():
-        if letter.isalpha() and letter not in taken:
-            return letter
-    return word
-
-
-def conditions(glyphs: Glyphs, party: Party, creature: Creature) -> Cell:
-    """Return a living creature's death track and conditions. Full counters show on its turn."""
+    `uses` adds what it has used today, and `marks` what magical healing has done to it.
+    """
     if is_dead(party.rules, creature):
         return Cell()
     is_up = party.fight is not None and order.is_up(party.creatures, party.fight, creature.key)
-    notes = status_notes(party, creature, full_counters=is_up)
-    track = death_track(glyphs, party, creature)
-    if track:
-        return Cell(", ".join([track, *notes]), "red")
-    return Cell(", ".join(notes), "cyan")
+    danger = danger_notes(party, creature)
+    notes = [*danger, *status_notes(party, creature, full_counters=is_up)]
+    if marks:
+        notes += _marks_of_magic(screen, creature)
+    if uses and creature.used_today:
+        notes.append(f"used today: {used_today(party, creature).text}")
+    return Cell(", ".join(notes), "red" if danger else "cyan")
+
+
+def _marks_of_magic(screen: Screen, creature: Creature) -> list[str]:
+    """Return the pounds that a creature has gained, and the start of each of its mutations."""
+    marks = []
+    if creature.pounds_gained:
+        marks.append(f"gained {count(creature.pounds_gained, 'pound')}")
+    if creature.mutations:
+        width = max(_ROOM_FOR_MUTATIONS // len(creature.mutations), _SHORTEST_MUTATION)
+        starts = [screen.cut(mutation, width) for mutation in creature.mutations]
+        marks.append(f"mutated: {'; '.join(starts)}")
+    return marks

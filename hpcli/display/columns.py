@@ -1,7 +1,7 @@
 """Which columns the party table has, and how wide they are.
 
 The widths follow from the names and the maximums, so they stay the same from one turn to the next.
-Whatever comes and goes is in the last column, which wraps.
+Whatever comes and goes is in the last two columns, of which the last wraps.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -17,10 +17,9 @@ from .layout import Cell, Column
 from .terminal import Screen
 
 NAME_TITLE = "Name"
-USE_LETTERS_TITLE = "Today"
-_USE_NAMES_TITLE = "Left today"
+_USES_TITLE = "Used today"
 _CONDITIONS_TITLE = "Conditions"
-_WIDE_SCREEN = 110  # from this width on, daily uses may be shown by name rather than by letter
+_WIDE_SCREEN = 110  # from this width on, the bars may be longer
 _FEWEST_COLUMNS = 2  # besides the conditions
 
 
@@ -37,18 +36,19 @@ class Size(NamedTuple):
     bar_width: int
     name_width: int
     conditions_width: int = 22  # the least that has to be left for the conditions
-    names_uses: bool = False  # daily uses are shown by name rather than by letter
-    has_extras: bool = True  # SP and daily uses are shown
+    has_uses: bool = True  # daily uses have a column, and are not put among the conditions
+    has_sp: bool = True
 
 
-_WIDE_SIZE = Size(bar_width=16, name_width=28, names_uses=True)
+_WIDE_SIZE = Size(bar_width=16, name_width=28)
 _SIZES = (
     Size(bar_width=10, name_width=28),
     Size(bar_width=6, name_width=20),
     Size(bar_width=4, name_width=16, conditions_width=18),
-    Size(bar_width=0, name_width=14, conditions_width=16),
-    Size(bar_width=0, name_width=12, conditions_width=16, has_extras=False),
-    Size(bar_width=0, name_width=8, conditions_width=0, has_extras=False),
+    Size(bar_width=4, name_width=16, conditions_width=18, has_uses=False),
+    Size(bar_width=0, name_width=14, conditions_width=16, has_uses=False),
+    Size(bar_width=0, name_width=12, conditions_width=16, has_uses=False, has_sp=False),
+    Size(bar_width=0, name_width=8, conditions_width=0, has_uses=False, has_sp=False),
 )
 
 
@@ -66,14 +66,14 @@ def choose_columns(screen: Screen, party: Party) -> list[TableColumn]:
     room = screen.width - len(_CONDITIONS_TITLE)
     while len(columns) > _FEWEST_COLUMNS and total_width(columns) > room:
         columns.pop()
-    conditions = TableColumn(Column(_CONDITIONS_TITLE), partial(cells.conditions, screen.glyphs))
-    return [*columns, conditions]
+    conditions = partial(cells.conditions, screen, uses=not size.has_uses)
+    return [*columns, TableColumn(Column(_CONDITIONS_TITLE), conditions)]
 
 
-def without_daily_uses(columns: list[TableColumn]) -> list[TableColumn]:
-    """Return the other columns. They keep their widths, so only the conditions gain room."""
-    titles = (USE_LETTERS_TITLE, _USE_NAMES_TITLE)
-    return [column for column in columns if column.layout.title not in titles]
+def without_daily_uses(screen: Screen, columns: list[TableColumn]) -> list[TableColumn]:
+    """Return the columns without daily uses, pounds or mutations. Only the conditions gain room."""
+    kept = [column for column in columns[:-1] if column.layout.title != _USES_TITLE]
+    return [*kept, columns[-1]._replace(cell=partial(cells.conditions, screen, marks=False))]
 
 
 def total_width(columns: list[TableColumn]) -> int:
@@ -96,11 +96,13 @@ def _fixed_columns(screen: Screen, party: Party, size: Size) -> Iterator[TableCo
     yield _hp_column(screen, with_hp)
     yield TableColumn(Column("State", width=len("bloodied")), cells.health)
     yield _lp_column(screen, party, with_hp)
-    if size.has_extras:
+    if size.has_sp:
         yield _sp_column(screen, with_hp)
-        yield _daily_uses_column(screen, party, with_hp, size)
     for key in party.table.columns:
         yield _own_key_column(screen, party, present, key)
+    if size.has_uses:
+        texts = [cells.used_today(party, creature).text for creature in with_hp]
+        yield TableColumn(_fit(screen, Column(_USES_TITLE), texts), cells.used_today)
 
 
 def _fit(screen: Screen, layout: Column, texts: Iterable[str]) -> Column:
@@ -161,27 +163,6 @@ def _sp_column(screen: Screen, creatures: list[Creature]) -> TableColumn:
             texts.append(f"{creature.max_sp}/{creature.max_sp}")
     layout = _fit(screen, Column("SP", right=True), texts)
     return TableColumn(layout, cells.sp)
-
-
-def _daily_uses_column(
-    screen: Screen, party: Party, creatures: list[Creature], size: Size
-) -> TableColumn:
-    """Return the column of daily uses, which shows them by name or by letter."""
-    labels = cells.use_letters(party)
-    title = USE_LETTERS_TITLE
-    separator = ""
-    if size.names_uses:
-        labels = {use: use for use in labels}
-        title = _USE_NAMES_TITLE
-        separator = " "
-    cell = partial(cells.daily_uses, screen.glyphs, labels, separator)
-    # Those who have spent the same uses have the same cell, so one stands for all.
-    samples = {(creature.nature, creature.used_today): creature for creature in creatures}
-    texts = []
-    for creature in samples.values():
-        alive = creature._replace(dead=False)  # so that a death does not change the width
-        texts.append(cell(party, alive).text)
-    return TableColumn(_fit(screen, Column(title), texts), cell)
 
 
 def _own_key_column(

@@ -11,7 +11,7 @@ class Density(IntEnum):
 
     FULL = 0  # nothing is left out
     FEWER_SUPPLIES = 1  # a fight shows only the supplies that a recovery uses
-    NO_DAILY_USES = 2  # a fight has no column of daily uses, unless somebody is dying
+    NO_DAILY_USES = 2  # a fight shows no daily uses or mutations, unless somebody is dying
     TIGHT_TITLES_AND_FOOTER = 3  # the titles are not underlined, and the footer's lines are joined
     SHARE_ADJACENT_COPIES = 4  # copies without conditions share a row, if they are neighbours
     SHARE_SCATTERED_COPIES = 5  # they share it wherever they are in the order of turns

@@ -1,45 +1,20 @@
 """The words and colours that the table and the sheet share."""
 
-from typing import NamedTuple
-
 from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Rules
-from hpcli.rules.model.states import State, is_critical, is_dying, life_points, state
+from hpcli.rules.model.states import State, is_critical, life_points, state
 from hpcli.rules.play.fight.outlook import turns_left
 from hpcli.rules.play.harm.descriptions import describe_condition
 from hpcli.rules.words import count, duration
 
-from .layout import Glyphs
-
-
-class DailyUse(NamedTuple):
-    """How a built-in daily use is shown."""
-
-    letter: str
-    meaning: str
-
-
-DAILY_USES = {
-    "meal": DailyUse("M", "meal"),
-    "drink": DailyUse("D", "drink"),
-    "inspire": DailyUse("S", "speak or slap"),
-    "inspired": DailyUse("I", "be inspired"),
-}
+_USE_MEANINGS = {"inspire": "speak or slap", "inspired": "be inspired"}
 _STATE_COLOURS: dict[State, str] = {
     "well": "green",
     "bloodied": "yellow",
     "dying": "red",
     "dead": "dim",
 }
-_MOST_PIPS = 10
-
-
-def describe_use(use: str) -> str:
-    """Return what a daily use allows. A house rule's use goes by its own name."""
-    if use in DAILY_USES:
-        return DAILY_USES[use].meaning
-    return use
 
 
 def uses_left(rules: Rules, creature: Creature) -> list[tuple[str, int]]:
@@ -48,7 +23,7 @@ def uses_left(rules: Rules, creature: Creature) -> list[tuple[str, int]]:
     for use, limit in rules.daily_uses.items():
         left = limit - creature.times_used(use)
         if left > 0:
-            uses.append((describe_use(use), left))
+            uses.append((_USE_MEANINGS.get(use, use), left))
     return uses
 
 
@@ -76,20 +51,15 @@ def hp_colour(rules: Rules, creature: Creature) -> str:
     return _STATE_COLOURS[current]
 
 
-def death_track(glyphs: Glyphs, party: Party, creature: Creature) -> str:
-    """Return a creature's Death Points and its turns left to live, or "" if it has neither."""
+def danger_notes(party: Party, creature: Creature) -> list[str]:
+    """Return any Death Points that a creature has, and how long it has to live."""
     limit = party.rules.death.points
-    points = min(creature.death_points, limit)
-    has_track = limit and creature.nature.can_be_dying
-    parts = []
-    if has_track and (points or is_dying(party.rules, creature)):
-        if limit <= _MOST_PIPS:
-            parts.append(glyphs.pip * points + glyphs.no_pip * (limit - points))
-        else:
-            parts.append(f"{points}/{limit} Death Points")
-    if turns := turns_left(party, creature):
-        parts.append(count(turns, "round"))
-    return " ".join(parts)
+    points = min(creature.death_points, limit) if creature.nature.can_be_dying else 0
+    rounds = turns_left(party, creature)
+    if not rounds:
+        return [f"{points} of {limit} Death Points"] if points else []
+    countdown = f"dies in {count(rounds, 'round')}"
+    return [count(points, "Death Point"), countdown] if points else [countdown]
 
 
 def status_notes(party: Party, creature: Creature, *, full_counters: bool = True) -> list[str]:

@@ -9,10 +9,8 @@ class Glyphs(NamedTuple):
 
     full: str  # the filled part of a bar
     empty: str  # the rest of a bar
-    pip: str  # a Death Point
-    no_pip: str  # room for another Death Point
     up: str  # marks whose turn it is
-    dot: str  # separates items, and stands for a daily use that is spent
+    dot: str  # separates items
     rule: str  # a horizontal line
     ellipsis: str
     arrow: str  # between a value and what it becomes
@@ -22,8 +20,6 @@ class Glyphs(NamedTuple):
 UNICODE = Glyphs(
     full="█",
     empty="░",
-    pip="●",
-    no_pip="○",
     up="▶",
     dot="·",
     rule="─",
@@ -34,8 +30,6 @@ UNICODE = Glyphs(
 ASCII = Glyphs(
     full="#",
     empty=".",
-    pip="x",
-    no_pip=".",
     up=">",
     dot="-",
     rule="-",

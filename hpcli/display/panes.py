@@ -1,7 +1,5 @@
 """What `hp shell` shows above its prompt: the table in place, and the story running below it."""
 
-from typing import NamedTuple
-
 from hpcli.rules.words import count
 
 from .answer import Answer
@@ -21,11 +19,6 @@ _REST_CAPTION = "PgUp has the rest"
 _SCROLLBACK_LINES = 2_000  # besides those of the latest answer
 
 
-class _DrawnTable(NamedTuple):
-    lines: list[Line]
-    legend: str = ""  # explains the letters of the daily uses, if it shows them
-
-
 class Panes:
     """The table and the story, with a horizontal rule between them.
 
@@ -40,7 +33,7 @@ class Panes:
         self._latest: list[Passage] = []
         self._page_start: int | None = None  # the top line, while the story has the whole screen
         self._report = Report()  # what the table shows
-        self._cached_tables: dict[tuple[int, int], _DrawnTable] = {}  # by the room given
+        self._cached_tables: dict[tuple[int, int], list[Line]] = {}  # by the room given
         self._cached_lines: list[Line] | None = None  # of the table and the story
 
     @property
@@ -95,7 +88,7 @@ class Panes:
         if answer.request_start is None:
             return
         request_lines = len(self.latest_lines()) - answer.request_start
-        if request_lines > self._usable_height - len(self._table().lines):
+        if request_lines > self._usable_height - len(self._table()):
             self._page_start = len(self._earlier) + answer.request_start
 
     def add(self, lines: list[Line]) -> None:
@@ -133,12 +126,11 @@ class Panes:
     def _table_and_story(self) -> list[Line]:
         """Return the table, a rule, and what fits of the story, which is at least a line."""
         table = self._table()
-        room = max(self._usable_height - len(table.lines), 0)
+        room = max(self._usable_height - len(table), 0)
         story = self._story_in(room)
-        legend = f"Today: {table.legend}" if table.legend else ""
-        rule = self._rule(legend, _REST_CAPTION if story.is_cut else "")
+        rule = self._rule(notice=_REST_CAPTION if story.is_cut else "")
         padding = _blank_lines(room - len(story.lines))
-        return [*table.lines, rule, *padding, *story.lines]
+        return [*table, rule, *padding, *story.lines]
 
     def _story_in(self, room: int) -> Excerpt:
         """Return the end of the story, or the latest answer shrunk if even that is too long."""
@@ -161,7 +153,7 @@ class Panes:
         padding = _blank_lines(self._usable_height - len(page))
         return [*page, *padding, self._rule(keys)]
 
-    def _table(self) -> _DrawnTable:
+    def _table(self) -> list[Line]:
         """Return the table, shortened to leave room for what is essential in the latest answer."""
         essential_lines = min(self._shrinker().essential_height(), self._usable_height // 2)
         # The table aims at `room` lines, and may take `most_room` to keep the details of foes.
@@ -173,7 +165,7 @@ class Panes:
             self._cached_tables[room, most_room] = self._draw_table(room, most_room)
         return self._cached_tables[room, most_room]
 
-    def _draw_table(self, room: int, most_room: int) -> _DrawnTable:
+    def _draw_table(self, room: int, most_room: int) -> list[Line]:
         """Return the lines of any notice about the party file, and then those of the table.
 
         Together they aim at `room` lines, and may take `most_room` to keep the details of foes.
@@ -182,15 +174,13 @@ class Panes:
         report = self._report
         for event in report.events:
             screen.say(event.text, STYLES[event.kind])
-        legend = ""
         undrawn_rows = 0
         if report.party:
             table = Table(screen, report.party, report.before)
             notice_height = len(screen.lines)
             table.fit(room - notice_height, most_room - notice_height)
             undrawn_rows = table.draw(most_rows=self._usable_height)  # the rest would be cut off
-            legend = table.legend()
-        return _DrawnTable(self._cut_table(screen.take(), undrawn_rows), legend)
+        return self._cut_table(screen.take(), undrawn_rows)
 
     def _cut_table(self, table_lines: list[Line], undrawn_rows: int) -> list[Line]:
         """Return the table, with its end cut off if it would leave no line for the story.

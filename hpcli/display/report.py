@@ -34,7 +34,7 @@ class Report(NamedTuple):
     text: str | None = None  # printed bare, in place of all else
     data: Callable[[], Mapping[str, Any]] = dict  # returns further keys; called only for JSON
     players: bool = False  # it is for the players, who get no advice
-    whole: bool = False  # the table is the answer: it folds none of the living, and has its legend
+    whole: bool = False  # the table is the answer, so it folds none of the living
     read_as: Sequence[str] = ()  # the ordinary commands that a spoken line was taken for
 
     def sentences(self) -> list["Sentence"]:
@@ -107,8 +107,6 @@ def draw(
     if height is not None and not report.whole:
         table.fit(height - max(len(words), sentence_lines) - gap)
     table.draw()
-    if report.whole and table.legend():
-        screen.say(f"Left today: {table.legend()}.", "dim")
     table_lines = screen.take()
 
     blocks = [words, table_lines]

@@ -10,7 +10,8 @@ from hpcli.rules.words import capital, split_number
 from . import cells
 from .density import Density
 from .labels import acting_keys, verdict
-from .layout import Cell, Glyphs
+from .layout import Cell
+from .terminal import Screen
 from .text import no_break
 
 
@@ -27,7 +28,7 @@ class Copy(NamedTuple):
 class Sharing:
     """Decides which creatures share a row, and what that row says of each."""
 
-    def __init__(self, glyphs: Glyphs, party: Party, before: Party | None, keys: list[str]) -> None:
+    def __init__(self, screen: Screen, party: Party, before: Party | None, keys: list[str]) -> None:
         """`keys` has those who need a row, in the order of the table.
 
         `before` is the party before the last command. Copies that have changed since get a `*`.
@@ -41,7 +42,7 @@ class Sharing:
             creature = party.creatures[key]
             stem, number = split_number(creature.name)
             if number is not None and self._may_share(creature):
-                notes = cells.conditions(glyphs, party, creature).text
+                notes = cells.conditions(screen, party, creature).text
                 self._copies[key] = Copy(creature, stem, number, key in acting, notes)
 
     def _may_share(self, creature: Creature) -> bool:

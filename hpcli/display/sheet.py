@@ -14,7 +14,7 @@ from hpcli.rules.schema.records import to_plain_data
 from hpcli.rules.sheets.query import as_text
 from hpcli.rules.words import capital, count
 
-from .labels import death_track, status_notes, uses_left, verdict
+from .labels import danger_notes, status_notes, uses_left, verdict
 from .layout import Cell, Glyphs, bar
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def _draw_rows(screen: Screen, rows: Iterable[_Row]) -> None:
 def _sheet_rows(screen: Screen, party: Party, creature: Creature) -> Iterator[_Row]:
     """Yield every row of a sheet, including some that have no text."""
     yield from _pool_rows(screen.glyphs, party.rules, creature)
-    yield "Death", death_track(screen.glyphs, party, creature)
+    yield "Death", ", ".join(danger_notes(party, creature))
     yield _conditions_row(party, creature)
     yield from _meaning_rows(party.rules, creature)
     if creature.nature.recovers:

@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from hpcli.rules.model.party import Fight, Party
 from hpcli.rules.words import duration
 
-from .cells import use_letters
 from .columns import (
     NAME_TITLE,
-    USE_LETTERS_TITLE,
     TableColumn,
     choose_columns,
     total_width,
@@ -19,7 +17,6 @@ from .columns import (
 )
 from .density import Density, shows_daily_uses
 from .folding import Folding
-from .labels import describe_use
 from .layout import Cell, Column
 from .terminal import Screen
 
@@ -50,6 +47,7 @@ class Table:
         self._folding = Folding(screen, party, before, _keys_in_order(party))
         self._density = Density.FULL
         self._all_columns = choose_columns(screen, party)
+        self._fewer_columns = without_daily_uses(screen, self._all_columns)
         self._columns = self._all_columns
         self._own_rows: dict[str, _Row] = {}  # a cache by key, for the present columns
 
@@ -94,7 +92,7 @@ class Table:
         self._density = density
         columns = self._all_columns
         if not shows_daily_uses(self._party, density):
-            columns = without_daily_uses(columns)
+            columns = self._fewer_columns
         if columns != self._columns:
             self._columns = columns
             self._own_rows = {}
@@ -120,7 +118,7 @@ class Table:
         from .sharing import Sharing
 
         keys = self._folding.keys_with_rows()
-        return Sharing(self._screen.glyphs, self._party, self._before, keys)
+        return Sharing(self._screen, self._party, self._before, keys)
 
     def _groups(self) -> list[list[str]]:
         """Return a list for each row, with the keys of the creatures in that row."""
@@ -203,14 +201,6 @@ class Table:
         for shared, run in groupby(all_rows, lambda row: row.shared):
             layouts = shared_layouts if shared else own_layouts
             self._screen.rows(layouts, [row.cells for row in run])
-
-    def legend(self) -> str:
-        """Return what the letter of each daily use stands for, or "" if no letters are shown."""
-        titles = [column.layout.title for column in self._columns]
-        if USE_LETTERS_TITLE not in titles:
-            return ""
-        letters = use_letters(self._party)
-        return ", ".join(f"{letter} {describe_use(use)}" for use, letter in letters.items())
 
 
 def _untitled(columns: list[TableColumn]) -> list[Column]:

@@ -113,7 +113,7 @@ def test_a_crowd_fits_80_by_24_and_survives_a_resize(example, open_shell):
 
     for columns, lines, shown in (
         (30, 6, r"\AThe Lantern"),
-        (120, 40, "Left today"),
+        (120, 40, "█{16}"),
         (80, 24, r"Goblin +\d+:\d"),
     ):
         shell.resize(columns, lines)

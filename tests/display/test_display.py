@@ -205,15 +205,11 @@ def test_the_players_json_has_no_line_for_a_secret(example, monkeypatch):
     assert len(output.splitlines()) == 2
 
 
-def test_the_hint_and_the_legend_come_only_when_they_are_wanted(example):
+def test_the_hint_comes_only_when_it_is_wanted(example):
     example("fight start wren=3 marcus=2 avery=1", "damage marcus 3")
     for command, wanted in (("d avery 1", False), ("n", True), ("status", True), ("n", False)):
         output = example(command)
         assert ("To get" in output) == wanted, command
-
-    for command, wanted in (("", True), ("status", True), ("n", False)):
-        output = example(command)
-        assert ("Left today" in output) == wanted, command
 
 
 @pytest.fixture
@@ -284,24 +280,54 @@ def test_a_full_counter_shows_only_while_its_owner_is_up(hp):
     assert "rage 2/2" in output
 
 
+def row_of(table, name):
+    [row] = [line for line in table.splitlines() if line.startswith(f"{name} ")]
+    return row
+
+
 @pytest.mark.parametrize(
-    ("commands", "today"),
+    ("commands", "used"),
     [
-        ([], "MD2SIE"),
-        (["drink a"], "MD1SIE"),
-        (["drink a", "drink a"], "M··SIE"),
-        (["use mend a"], "MD2SI·"),
-        (["meal a"], "·D2SIE"),
-        (["drink a", "drink a", "rules drink.per_day=1"], "M·SIE"),
-        (["drink a", "use mend a", "newday"], "MD2SIE"),
+        (["drink a"], "drink"),
+        (["drink a", "drink a"], "drink x2"),
+        (["use mend a", "meal a"], "mend, meal"),
     ],
 )
-def test_each_daily_use_has_its_own_letter_and_counts_down_in_place(hp, commands, today):
+def test_the_table_says_in_words_what_was_used_today(hp, commands, used):
     rules = "drink.per_day = 2\nrecoveries.mend = { heals = 1, per_day = 1 }"
     hp.party(rules, a="hp = 1, max_hp = 40", b="max_hp = 9")
-    status = hp(*commands, "status")
-    [row] = [line for line in status.splitlines() if line.startswith("a ")]
-    assert row.split()[-1] == today
+
+    table = hp(*commands, "status")
+
+    assert "Used today" in table
+    assert row_of(table, "a").endswith(f"  {used}")
+
+
+def test_there_is_no_column_of_uses_until_one_is_spent(example):
+    assert "today" not in example("status")
+    assert "today" not in example("drink avery", "newday", "status")
+
+
+def test_uses_that_have_no_room_for_a_column_are_still_shown(example, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "60")
+
+    assert "used today: drink" in example("drink avery", "status")
+
+
+def test_death_points_are_named_for_anybody_who_has_any(hp):
+    hp.party(a="max_hp = 9, death_points = 2", b="hp = 0, max_hp = 9, death_points = 1")
+
+    table = hp("status")
+
+    assert row_of(table, "a").endswith("2 of 8 Death Points")
+    assert row_of(table, "b").endswith("1 Death Point, dies in 7 rounds")
+
+
+def test_pounds_and_the_start_of_each_mutation_are_shown(hp, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "120")
+    hp.party(a="max_hp = 9, pounds_gained = 2, mutations = ['gills', 'hair that points north']")
+
+    assert row_of(hp("status"), "a").endswith("gained 2 pounds, mutated: gills; hair that poi…")
 
 
 def test_low_lp_do_not_read_as_well(hp):

@@ -12,8 +12,6 @@ from hpcli.display.terminal import Screen
 from hpcli.rules.reports.players import for_players
 from hpcli.storage import partyfile
 
-LEGEND = "Today: M meal, D drink, S speak or slap, I be inspired"
-
 
 def screen_after(*typed, width=80, height=22):
     """Return the panes' text once each line or paste has been played."""
@@ -104,6 +102,7 @@ def test_the_players_shared_row_has_no_numbers(ambush):
 
 
 def test_supplies_that_no_recovery_uses_go_first_and_then_the_daily_uses(ambush):
+    ambush("set avery used_today=drink")
     ambush("supply whiskey=3 potions=1 arrows=40 rope=2 lamp-oil=3 iron-spikes=12 caltrops=20")
 
     whole = screen_after(height=21)
@@ -112,27 +111,20 @@ def test_supplies_that_no_recovery_uses_go_first_and_then_the_daily_uses(ambush)
 
     assert "caltrops" in whole
     assert "Supplies: whiskey 3, potions 1\n" in shorter
-    assert "MDSI" in shorter
+    assert "Used today" in shorter
     assert "Supplies: whiskey 3, potions 1\n" in shortest
-    assert "Today" not in shortest
+    assert "Used today" not in shortest
 
 
 def test_the_daily_uses_stay_while_somebody_is_dying(ambush):
-    screen = screen_after("damage marcus 4", height=15)
-    assert "MDSI" in screen
-    assert LEGEND in screen
+    screen = screen_after("drink avery", "damage marcus 4", height=15)
+    assert "Used today" in screen
 
 
 def test_outside_a_fight_supplies_and_daily_uses_stay(ambush):
-    screen = screen_after("supply rope=2", "fight end", height=15)
+    screen = screen_after("drink avery", "supply rope=2", "fight end", height=15)
     assert "Supplies: rope 2" in screen
-    assert "MDSI" in screen
-
-
-def test_the_legend_is_left_out_where_the_uses_have_their_names(example):
-    screen = screen_after(width=120)
-    assert "meal drink inspire inspired" in screen
-    assert LEGEND not in screen
+    assert "Used today" in screen
 
 
 def test_a_short_story_keeps_deaths_the_dying_and_only_the_present_turn(ambush):

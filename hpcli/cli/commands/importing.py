@@ -160,14 +160,13 @@ def _advice(imported: list["Imported"], kept: int, options: Options) -> Iterator
     if notes_only:
         yield f"Defences and traits that hp cannot apply are in the notes: {notes_only:,}."
     any_vulnerable = any("vulnerable" in monster.converted.sheet for monster in imported)
-    if any_vulnerable and not _uses_classic_damage(options):
+    if any_vulnerable and not _doubles_damage(options):
         yield "Vulnerabilities will not double damage. For that: `hp rules damage.classic=true`."
 
 
-def _uses_classic_damage(options: Options) -> bool:
-    """Return whether there is a party whose rules make a vulnerability double the damage."""
+def _doubles_damage(options: Options) -> bool:
+    """Return whether a vulnerability doubles damage under the party's rules, as it usually does."""
     try:
-        party = partyfile.load(partyfile.locate(options.file)).party
+        return partyfile.load(partyfile.locate(options.file)).party.rules.damage.classic
     except BadParty:
-        return False
-    return party.rules.damage.classic
+        return True

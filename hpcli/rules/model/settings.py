@@ -134,7 +134,7 @@ class Magic(NamedTuple):
 
 
 class Damage(NamedTuple):
-    classic: Annotated[bool, flag, "resist halves and vulnerable doubles"] = False
+    classic: Annotated[bool, flag, "resist halves and vulnerable doubles"] = True
     crit: Annotated[Crit, _CRIT, "max-plus-dice, dice-twice or double"] = "max-plus-dice"
 
 
@@ -231,6 +231,7 @@ SYSTEMS = {
         slap=Slap(enabled=False),
         drink=Drink(enabled=False),
         magic=Magic(mutation_percent=0, pounds=0),
+        damage=Damage(classic=False),
     ),
     "goblin-punch": Rules(
         system="goblin-punch",
@@ -238,7 +239,7 @@ SYSTEMS = {
         death=Death(points=0, bleed=1),
         breath=Breath(enabled=False),
         recoup=Recoup(enabled=False),
-        damage=Damage(classic=True, crit="dice-twice"),
+        damage=Damage(crit="dice-twice"),
     ),
 }
 

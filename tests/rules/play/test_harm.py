@@ -106,7 +106,7 @@ def test_death_settings(hp, rules, commands, expected):
     ],
 )
 def test_defences(hp, defences, options, taken, classic):
-    for rules, expected in (("", taken), ("damage.classic = true", classic)):
+    for rules, expected in (("system = 'mythcraft'", taken), ("", classic)):
         hp.party(rules, a=f"max_hp = 40, {defences}")
         hp(f"damage a 11 --type FIRE {options}")
         assert hp.sheet("a", "hp") == 40 - expected
@@ -121,8 +121,8 @@ def test_an_area_attack_rolls_once_and_shows_each_sum(hp):
     told = hp.told("damage party a 4d6 --roll 15 --type fire --saved b")
     assert told == (
         "Rolled 4d6 = 15. a takes 15 fire damage: 2 Shield HP and 13 HP. "
-        "b takes 7 fire damage (15, halved: 8, reduction 1: 7). "
-        "c takes 15 fire damage (15, resist only changes the attack roll: 15)."
+        "b takes 7 fire damage (15, halved to 8, cut to 7 by a reduction of 1). "
+        "c takes 8 fire damage (15, halved to 8 by resistance)."
     )
 
     refusal = hp.fails("damage a 1 --saved b", 2)
@@ -204,7 +204,7 @@ def test_a_family_of_damage_covers_its_members(hp, family, members):
         ("affinity = 'physical'", "12 sharp + 5 radiant", 11),
         ("threshold = 10, reduction = 2", "6 blunt 6 fire", 10),
         ("threshold = 10, immune = 'fire'", "6 blunt 6 fire", 0),
-        ("threshold = 20, vulnerable = 'fire'", "6 blunt 6 fire", 6),
+        ("threshold = 20, vulnerable = 'fire'", "6 blunt 6 fire", 12),
         ("reduction = 5", "2 blunt 6 fire", 3),
         ("absorb = { fire = 3 }", "4 fire 4 fire", 5),
         ("awr = 0", "5 blunt 5 fire --half", 5),
@@ -217,7 +217,7 @@ def test_a_family_of_damage_covers_its_members(hp, family, members):
         ),
         ("immune = 'physical'", "4 slashing 4 piercing", 0),
         ("immune = 'slashing'", "4 slashing 4 piercing 1 sharp", 5),
-        ("resist = 'Fire 3'", "8 fire --half", 0),
+        ("resist = 'Fire 3'", "8 fire --half", 2),
     ],
 )
 def test_each_part_of_a_blow_meets_its_own_defences(hp, defences, blow, taken):
@@ -229,7 +229,7 @@ def test_each_part_of_a_blow_meets_its_own_defences(hp, defences, blow, taken):
 def test_what_a_blow_says_of_types(hp):
     hp.party(a="max_hp = 40, affinity = 'physical', immune = 'holy'")
     told = hp.told("d a 12 sharp + 5 rad")
-    assert told == "a takes 11 damage (12 sharp, affinity: 6; 5 radiant)."
+    assert told == "a takes 11 damage (12 sharp, halved to 6 by affinity; 5 radiant)."
 
     told = hp.told("d a 1")
     assert "defences that were not applied" in told
@@ -266,3 +266,19 @@ def test_only_the_drop_to_0_hp_is_told_as_critical(hp):
 
     assert "critical" not in hp.told("d a 1")
     assert "critical" not in hp.told("d b 4")
+
+
+@pytest.mark.parametrize(
+    ("system", "defence", "words"),
+    [
+        ("combined", "vulnerable = 'blunt'", "(4, doubled to 8 by vulnerability)"),
+        ("combined", "threshold = 5", "(4, stopped by a threshold of 5)"),
+        ("combined", "absorb = { blunt = 3 }", "(4, cut to 1 by absorbing 3)"),
+        ("mythcraft", "vulnerable = 'blunt'", "(4, since vulnerability only gets past defences)"),
+        ("mythcraft", "resist = 'blunt'", "(4, since resistance only changes the attack roll)"),
+    ],
+)
+def test_a_blow_is_explained_in_ordinary_words(hp, system, defence, words):
+    hp.party(f"system = '{system}'", a=f"max_hp = 40, {defence}")
+
+    assert words in hp.told("d a 4 blunt")

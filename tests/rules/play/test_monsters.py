@@ -207,7 +207,7 @@ def test_a_defence_does_not_bear_on_its_exceptions(hp, defence, blow, taken):
 def test_a_defence_names_what_would_get_through(hp):
     latest(hp, a="max_hp = 9, immune = 'physical/silver/magic'")
     told = hp.told("d a 1 sharp")
-    assert "immune except to silver or magic" in told
+    assert "immunity except to silver or magic" in told
 
 
 def test_in_format_1_the_new_words_and_values_mean_what_they_did(hp):

@@ -309,8 +309,7 @@ OWN = """
 
 def test_the_tables_own_recoveries(hp):
     hp.party(OWN, a=f"{DOWN}, level = 3", b="max_hp = 9, conditions = 'bleeding'")
-    status = hp("status")
-    assert "B bandage" in status
+    assert "bandage" in hp("status a")
 
     output = hp("rules")
     assert "recoveries.bandage.heals" in output

@@ -199,7 +199,7 @@ def _apply_damage_to_conditions(
 
 
 def _describe_damage(blow: Blow, parts: list[DefendedPart], source: Source) -> str:
-    """Return the damage and its arithmetic: `7 fire damage (15, halved: 8, reduction 1: 7)`."""
+    """Return the damage and its arithmetic: `8 fire damage (15, halved to 8)`."""
     has_several_types = len(parts) > 1
     text = str(total_left(parts) or "no")
     if parts[0].type and not has_several_types:
@@ -214,7 +214,7 @@ def _describe_damage(blow: Blow, parts: list[DefendedPart], source: Source) -> s
 
 
 def _describe_steps(part: DefendedPart, with_type: bool) -> str:
-    """Return the points rolled and what each defence left, such as `15 fire, halved: 8`."""
+    """Return the points rolled and what each defence left, such as `15 fire, halved to 8`."""
     rolled = str(part.rolled)
     if with_type:
         type = part.type or "untyped"

@@ -41,7 +41,7 @@ class DefendedPart:
         self.type = part.type
         self.rolled = part.points
         self.left = part.points  # after the defences so far
-        self.steps: list[str] = []  # each defence that applied and what it left, as "halved: 8"
+        self.steps: list[str] = []  # what each defence did, such as "halved to 8 by resistance"
         self.stopped = False  # whether a defence has stopped it outright
         self.vulnerability = self.find_defence(target.vulnerable)
 
@@ -70,18 +70,23 @@ class DefendedPart:
             return False
         return not self.matches_any(defence.exceptions)
 
-    def add_step(self, label: str, left: int, defence: Defence | None = None) -> None:
-        """Set the points that are left, and record which defence left them."""
-        if defence and defence.exceptions:
-            exceptions = listing(defence.exceptions, "or")
-            label += f" except to {exceptions}"
+    def add_step(self, verb: str, left: int, cause: str = "") -> None:
+        """Set the points that are left, and record how: `halved to 4 by resistance`."""
         self.left = left
-        self.steps.append(f"{label}: {left}")
+        self.steps.append(f"{verb} to {left} by {cause}" if cause else f"{verb} to {left}")
 
-    def stop(self, label: str, defence: Defence) -> None:
+    def stop(self, cause: str) -> None:
         """Record that a defence stops this part outright, so that no later one applies."""
-        self.add_step(label, 0, defence)
+        self.left = 0
         self.stopped = True
+        self.steps.append(f"stopped by {cause}")
+
+
+def _named(name: str, defence: Defence) -> str:
+    """Return the name of a defence, with any exceptions that it has."""
+    if defence.exceptions:
+        return f"{name} except to {listing(defence.exceptions, 'or')}"
+    return name
 
 
 def half(points: int) -> int:
@@ -136,15 +141,15 @@ def _apply_immunity_and_resistance(
 ) -> None:
     """Apply an immunity, or else a MythCraft resistance, which stops only halved damage."""
     if immunity := part.find_defence(target.immune):
-        part.stop("immune", immunity)
+        part.stop(_named("immunity", immunity))
         return
     if rules.damage.classic:
         return
     if resistance := part.find_defence(target.resist):
         if halved:
-            part.stop("resist turns halved damage into none", resistance)
+            part.stop(_named("resistance", resistance))
         else:
-            part.add_step("resist only changes the attack roll", part.left, resistance)
+            part.steps.append("since resistance only changes the attack roll")
 
 
 def _apply_threshold(target: Creature, parts: list[DefendedPart]) -> None:
@@ -154,21 +159,20 @@ def _apply_threshold(target: Creature, parts: list[DefendedPart]) -> None:
         return
     for part in parts:
         if part.is_subject_to(threshold):
-            part.stop(f"under threshold {threshold.against}", threshold)
+            part.stop(_named(f"a threshold of {threshold.against}", threshold))
 
 
 def _apply_multipliers(rules: Rules, target: Creature, part: DefendedPart) -> None:
     """Halve for an affinity. Classic rules also double for vulnerable, or halve for resist."""
     classic = rules.damage.classic
     if affinity := part.find_defence(target.affinity):
-        part.add_step("affinity", half(part.left), affinity)
-    if part.vulnerability:
-        factor = 2 if classic else 1
-        part.add_step("vulnerable", part.left * factor, part.vulnerability)
-    elif classic:
-        resistance = part.find_defence(target.resist)
-        if resistance:
-            part.add_step("resist", half(part.left), resistance)
+        part.add_step("halved", half(part.left), _named("affinity", affinity))
+    if part.vulnerability and classic:
+        part.add_step("doubled", 2 * part.left, _named("vulnerability", part.vulnerability))
+    elif part.vulnerability:
+        part.steps.append("since vulnerability only gets past defences")
+    elif classic and (resistance := part.find_defence(target.resist)):
+        part.add_step("halved", half(part.left), _named("resistance", resistance))
 
 
 def _apply_reduction(target: Creature, parts: list[DefendedPart]) -> None:
@@ -178,7 +182,7 @@ def _apply_reduction(target: Creature, parts: list[DefendedPart]) -> None:
     for part in parts:
         if unspent and part.is_subject_to(reduction):
             spent = min(unspent, part.left)
-            part.add_step(f"reduction {unspent}", part.left - spent, reduction)
+            part.add_step("cut", part.left - spent, _named(f"a reduction of {unspent}", reduction))
             unspent -= spent
 
 
@@ -197,4 +201,4 @@ def _apply_absorption(target: Creature, parts: list[DefendedPart]) -> None:
             points, defence, entry = max(candidates)
             absorbed = min(points, part.left)
             unspent[entry] = points - absorbed
-            part.add_step(f"absorb {points}", part.left - absorbed, defence)
+            part.add_step("cut", part.left - absorbed, _named(f"absorbing {points}", defence))
