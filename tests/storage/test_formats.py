@@ -257,3 +257,26 @@ def test_a_saved_list_of_maximum_hp_gives_one_foe_for_each_number(bestiary_3):
 
     maximums = {key: foe["max_hp"] for key, foe in foes.items()}
     assert maximums == {"mire-hound-1": 13, "mire-hound-2": 14, "mire-hound-3": 7, "troll": 45}
+
+
+@pytest.mark.parametrize(
+    ("format", "news"),
+    [
+        (1, ["Avery is no longer Burning"]),
+        (2, ["Marcus is no longer Blessed", "Wandering came round 24 times", "Torch ran out"]),
+        (3, ["Wren is Petrified", "Avery takes 1 damage from Rot", "came round 24 times"]),
+    ],
+)
+def test_the_timers_and_conditions_of_a_released_format_play_on(hp, format, news):
+    folder = ROOT / f"tests/format-{format}"
+    hp.journal.parent.mkdir()
+    shutil.copy(folder / "party.toml", hp.file)
+    shutil.copy(folder / "party.toml.journal", hp.journal)
+    hp("n", "fight end --clear", "heal party 3")
+
+    told = hp.told("rest")
+
+    assert "A Rest for the party: 8 h." in told
+    assert [sentence for sentence in news if sentence not in told] == []
+    hp("undo 4")
+    assert hp.file.read_bytes() == (folder / "party.toml").read_bytes()
