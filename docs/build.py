@@ -29,8 +29,10 @@ from hpcli.cli.actions import Options
 from hpcli.cli.catalogue import COMMANDS, GROUPS
 from hpcli.cli.shell.session import Session
 from hpcli.display.settings import settings
+from hpcli.reader import vocabulary
 from hpcli.rules.model.settings import SYSTEMS, Rules
 from hpcli.rules.schema.records import to_plain_data
+from hpcli.rules.sheets.short_names import SHORT_NAMES
 from hpcli.storage.toml.syntax import write_value
 
 DOCS = Path(__file__).resolve().parent
@@ -64,6 +66,7 @@ def rebuilt(page: Path) -> str:
     text = page.read_text(encoding="utf-8")
     text = fill_part(text, "commands", command_reference())
     text = fill_part(text, "settings", settings_table())
+    text = fill_part(text, "words", word_table())
     text = fill_part(text, "previews", preview_examples())
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -225,6 +228,29 @@ def settings_table() -> Iterator[str]:
             continue
         cells = [setting_cell(system[name]) for system in systems]
         yield table_row([f"`{name}`", *cells, meaning])
+
+
+def word_table() -> Iterator[str]:
+    """Yield the lines of a table with every fixed word of a spoken line."""
+    rows: dict[str, Iterable[str]] = {
+        "Verbs and small words": sorted(vocabulary.WORDS.values()),
+        "Fillers": [vocabulary.FILLERS],
+        "Between names or commands": vocabulary.JOINTS,
+        "Names": [*vocabulary.GROUPS.values(), *vocabulary.EVERYBODY],
+        "Options": vocabulary.OPTIONS.values(),
+        "Units": vocabulary.UNITS.values(),
+        "Fields": [vocabulary.FIELDS, *SHORT_NAMES, *vocabulary.DEFENCES.values()],
+        "Further types, and weapons": [*vocabulary.DAMAGE_TYPES, *vocabulary.WEAPONS.values()],
+        "Supplies and lights": [vocabulary.SUPPLIES, *vocabulary.MONEY, *vocabulary.LIGHTS],
+        "Further conditions": [vocabulary.CONDITIONS, *vocabulary.OTHER_ADJECTIVES.values()],
+        "Verbs that give a condition": vocabulary.CONDITION_VERBS.values(),
+        "Verbs that end one": vocabulary.ENDING_VERBS.values(),
+    }
+    yield "| Kind | Words |"
+    yield "|---|---|"
+    for kind, lists in rows.items():
+        words = dict.fromkeys(word for listed in lists for word in listed.split(", "))
+        yield table_row([kind, " ".join(f"`{word}`" for word in words)])
 
 
 def table_row(cells: list[str]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from hpcli.rules.errors import BadInput, BadUsage, Correction
-from hpcli.rules.words import closest, listing, prefix_matches
+from hpcli.rules.words import is_one_slip, listing, prefix_matches
 
 from . import commands
 
@@ -141,6 +141,11 @@ class UnknownCommand(BadUsage):
     """A line begins with no command's name."""
 
 
+def is_ever_spoken(words: Sequence[str]) -> bool:
+    """Return whether a line may go to the reader. A script's guard must fail on a wrong word."""
+    return not words or words[0].lower() not in ("check", "get", "run", "git")
+
+
 def first_words(names: Iterable[str] = COMMANDS) -> list[str]:
     """Return the first word of each command's name, without repeats."""
     words = [name.partition(" ")[0] for name in names]
@@ -181,9 +186,9 @@ def _unknown_command(word: str, names: list[str], family: str | None) -> Unknown
     """Return the error for a word that is none of `names`, with those that were likely meant."""
     guesses = prefix_matches(word, names)
     if not guesses:
-        nearest = closest(word, names, cutoff=0.7)
-        if nearest:
-            guesses = [nearest]
+        # The first letter must agree, or `will` would suggest `kill`.
+        typed = word.lower()
+        guesses = [name for name in names if name[0] == typed[:1] and is_one_slip(typed, name)]
 
     cause = f"There is no command {word!r}."
     if family:

@@ -18,7 +18,7 @@ from hpcli.storage.disk import error_reason
 
 from . import questions, tree
 from .actions import Action, Chore, Move, OpenShell, Options, PartyExists, Question, Script
-from .catalogue import HELP_TOPICS, UnknownCommand
+from .catalogue import HELP_TOPICS, UnknownCommand, is_ever_spoken
 from .lines import Choices, split_commands, split_common_options, split_line, suggested_lines
 
 _HELP_FLAGS = ("-h", "--help")
@@ -63,7 +63,7 @@ def may_be_spoken(error: HpError, words: list[str]) -> bool:
     if is_for_players(words):  # a reading could name a hidden foe
         return False
     own_words, _ = split_common_options(words)
-    if help_topic(own_words) is not None:  # `help party` must not make them Helpless
+    if help_topic(own_words) is not None or not is_ever_spoken(own_words):
         return False
     return isinstance(error, BadInput | PartyExists) and not isinstance(error, Ambiguous)
 

@@ -61,13 +61,16 @@ def _open_shell(options: Options) -> None:
 
 
 def _print_report(report: Report, options: Options) -> None:
-    """Print a report as JSON, as text or not at all, as the options ask."""
+    """Print a report as JSON, as text or with only its readings, as the options ask."""
     if options.json:
         from hpcli.display.data import print_json, report_json
 
         print_json(report_json(report))
     elif not options.quiet:
         show(report, brief=options.brief)
+    else:
+        for line in report.read_as:
+            print_error(f"= {line}")
 
 
 def _print_error(error: HpError, options: Options) -> None:

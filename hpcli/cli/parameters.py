@@ -4,6 +4,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from hpcli.rules.dice import amounts
+from hpcli.rules.dice.notation import parse_amount
+
 from .completion import creatures, damage_types, offer, sides
 
 complete_name = offer(creatures)
@@ -57,6 +60,9 @@ Crit = Annotated[
     bool,
     Option("--crit", help="Make it a critical hit. In MythCraft, add the attacker's LUCK too."),
 ]
+Count = Annotated[
+    str | None, Option("--count", metavar="AMOUNT", help="How many: a number, or dice.")
+]
 Players = Annotated[bool, Option("--players", help="Show only what the players may know.")]
 Using = Annotated[
     list[str] | None,
@@ -94,3 +100,11 @@ Map = Annotated[
 Encoding = Annotated[
     str | None, Option("--encoding", metavar="NAME", help="For a file that is not UTF-8.")
 ]
+
+
+def read_count(count: str | None) -> tuple[int | None, amounts.Amount | None]:
+    """Return the most copies that `--count` could give, and its dice if it has any."""
+    if count is None:
+        return None, None
+    amount = parse_amount(count)
+    return amount.most, amount if amount.has_dice else None

@@ -11,20 +11,25 @@ from contextlib import redirect_stderr, suppress
 from functools import cache
 
 from hpcli.display.hints import corrected_lines
-from hpcli.reader.context import Context, OptionShape, Signature
-from hpcli.reader.failure import Failure
+from hpcli.reader.context import Context, OptionShape
 from hpcli.reader.fit import Line, Reading
+from hpcli.reader.frames import DESTRUCTIVE
 from hpcli.reader.reading import TooLong, Understanding, read_line
 from hpcli.rules.dice.amounts import HighDice
-from hpcli.rules.errors import Ambiguous, BadInput, BadUsage, Correction, HpError, Message, Refused
+from hpcli.rules.errors import (
+    Ambiguous,
+    AmbiguousName,
+    BadInput,
+    Correction,
+    HpError,
+    Refused,
+)
 from hpcli.rules.model.party import Party
-from hpcli.rules.words import listing
 
 from . import tree
 from .actions import Move, Options, Question
-from .catalogue import ALIASES, COMMANDS, UnknownCommand
+from .catalogue import ALIASES, FAMILIES, UnknownCommand, is_ever_spoken
 from .lines import Choices, split_commands
-from .questions import print_warnings
 
 
 def translate(
@@ -89,46 +94,45 @@ def _only_reading(words: list[str], party: Party, options: Options, error: HpErr
             failures.append((reading, failed))
     readings = list(party_after)
     if len(readings) == 1 and readings[0].sure and not _may_name_a_party(words, options):
-        if understanding.passed_over:
-            stretches = listing(repr(words) for words in understanding.passed_over)
-            print_warnings(options, [], [Message(f"hp passed over {stretches}.")])
         return readings[0]
 
     if isinstance(error, Refused):
         raise _refusal_with_choices(error, words, [_as_text(reading) for reading in readings])
-    corrections = corrected_lines(error, words)
-    corrected_parties = _parties_after(corrections, party, options)
-    if corrected_parties and not isinstance(error, UnknownCommand):
+    corrections = _safe_corrections(words, error)
+    working = _parties_after(corrections, party, options)
+    if working and not isinstance(error, UnknownCommand):
         # A reading that does the same as a correction is not offered beside it.
-        others = [
-            _as_text(reading)
-            for reading in readings
-            if party_after[reading] not in corrected_parties
-        ]
-        raise Choices.after(error, corrections + others)
+        others = [reading for reading in readings if party_after[reading] not in working.values()]
+        raise Choices.after(error, [*corrections, *map(_as_text, others)])
     if readings:
         raise _ask_which(words, readings)
     for reading, cause in failures:
         if reading.sure and reading.lines != (tuple(words),):
             raise _failed_reading_error(reading, cause, error)
-    raise _no_reading_error(words, understanding, error)
+    if isinstance(error, UnknownCommand):
+        raise _no_reading_error(words, understanding.unknown, error, list(working))
+    raise Choices.after(error, corrections)
+
+
+def _safe_corrections(words: list[str], error: HpError) -> list[str]:
+    """Return the line with each of the error's corrections, unless that guesses at whom to kill."""
+    verb = ALIASES.get(words[0].lower(), words[0].lower())
+    if verb in DESTRUCTIVE and not isinstance(error, AmbiguousName):
+        return []
+    return corrected_lines(error, words)
 
 
 def _understand(words: list[str], party: Party, options: Options, error: HpError) -> Understanding:
-    """Return what the reader makes of some words, which raised `error` as an ordinary command.
-
-    If the reader raises too, raise whichever of the two errors helps more.
-    """
+    """Return what the reader makes of some words, which raised `error` as an ordinary command."""
+    if not is_ever_spoken(words):
+        return Understanding([])
+    context = Context(party, ALIASES, _options_of, cache(lambda: _monster_keys(options)))
     try:
-        return read_line(words, _context(party, options))
+        return read_line(words, context)
     except TooLong:
         if isinstance(error, UnknownCommand):
             raise
         raise error from None
-    except BadInput:
-        if isinstance(error, Refused):  # its exit code is promised
-            raise error from None
-        raise
 
 
 def _may_name_a_party(words: list[str], options: Options) -> bool:
@@ -157,13 +161,13 @@ def try_lines(lines: Sequence[Line], party: Party, options: Options) -> Party:
     return party
 
 
-def _parties_after(lines: list[str], party: Party, options: Options) -> list[Party]:
+def _parties_after(lines: list[str], party: Party, options: Options) -> dict[str, Party]:
     """Return the party after each of some corrected lines that makes sense as it is written."""
-    party_after = []
+    party_after = {}
     for line in lines:
         # shlex raises ValueError for a correction that has cut a quote in two.
         with suppress(BadInput, ValueError):
-            party_after.append(try_lines([tuple(shlex.split(line))], party, options))
+            party_after[line] = try_lines([tuple(shlex.split(line))], party, options)
     return party_after
 
 
@@ -199,44 +203,19 @@ def _failed_reading_error(reading: Reading, failed: BadInput, error: HpError) ->
     return Choices.after(labelled, corrected_lines(failed, reading.lines[-1]))
 
 
-def _no_reading_error(words: list[str], understanding: Understanding, error: HpError) -> HpError:
-    """Return an error that says which word has no place, or `error` itself if it helps more."""
-    failure = understanding.failure
-    if failure is None or failure.frame is None or _own_error_helps_more(error, words, failure):
+def _no_reading_error(
+    words: list[str], unknown: str | None, error: UnknownCommand, corrections: list[str]
+) -> HpError:
+    """Return the error for a line that begins with no command, and has no reading either."""
+    command_length = 2 if words[0].lower() in FAMILIES else 1
+    if len(words) <= command_length:
         return Choices.after(error, corrected_lines(error, words))
-    return BadInput(_describe_failure(failure), f"For example: `hp {failure.frame.example}`.")
-
-
-def _own_error_helps_more(error: HpError, words: list[str], failure: Failure) -> bool:
-    """Return whether a command's own error helps more than the word that has no place."""
-    if isinstance(error, UnknownCommand):
-        return False
-    is_spelled_out = any(word.startswith("--") for word in words)
-    if is_spelled_out or not isinstance(error, BadUsage):
-        return True
-    return not failure.unplaced or failure.unplaced in error.cause
-
-
-def _describe_failure(failure: Failure) -> str:
-    """Return what keeps a line from being the command that it comes nearest to."""
-    assert failure.frame
-    command = f"`{failure.frame.command}`"
-    if failure.unplaced:
-        return f"That looks like {command}, but {failure.unplaced!r} does not fit."
-    if failure.lacking:
-        return f"That looks like {command}, but lacks {failure.lacking}."
-    return f"That looks like {command}, but its parts do not fit together."
-
-
-def _context(party: Party, options: Options) -> Context:
-    """Return what the reader may know: the party, the commands and the bestiary's names."""
-    return Context(
-        party=party,
-        commands=list(COMMANDS),
-        aliases=ALIASES,
-        signature=_signature,
-        monsters=cache(lambda: _monster_keys(options)),
-    )
+    if corrections:
+        return Choices.after(error, corrections)
+    cause = "Those words make no command."
+    if unknown and unknown not in ALIASES:  # a short form is known, but only as the first word
+        cause = f"hp does not know the word {unknown!r}."
+    return BadInput(cause, "The crib in hp's manual, docs/crib.md, shows what you can type.")
 
 
 def _monster_keys(options: Options) -> list[str]:
@@ -247,14 +226,11 @@ def _monster_keys(options: Options) -> list[str]:
 
 
 @cache
-def _signature(name: str) -> Signature:
-    """Return a command's arguments, options and first example, from its own declaration."""
-    command = tree.command(*name.split(), scripted=True)
+def _options_of(name: str) -> list[OptionShape]:
+    """Return a command's options, from its own declaration."""
     shapes = []
-    for option in tree.own_options(command):
+    for option in tree.own_options(tree.command(*name.split(), scripted=True)):
         value = None if option.is_flag else option.metavar
-        for flag in (option.opts[0], *option.secondary_opts):
-            shapes.append(OptionShape(flag, value, repeats=option.multiple))
-    examples = str(command.epilog).strip().splitlines()
-    example = examples[-1].strip().removeprefix("hp ") if examples else name
-    return Signature(tree.arguments(command), shapes, example)
+        flags = [flag for flag in (*option.opts, *option.secondary_opts) if flag.startswith("--")]
+        shapes += [OptionShape(flag, value, repeats=option.multiple) for flag in flags]
+    return shapes

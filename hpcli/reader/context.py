@@ -1,4 +1,4 @@
-"""What the reader is told about the world: the party, the bestiary and the commands."""
+"""What the reader is told about the world: the party, the bestiary and the commands' options."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -14,22 +14,13 @@ class OptionShape(NamedTuple):
     repeats: bool
 
 
-class Signature(NamedTuple):
-    """What a command takes."""
-
-    arguments: Sequence[str]  # as its usage line shows them, such as "NAME..." or "[AMOUNT]"
-    options: Sequence[OptionShape]
-    example: str
-
-
 class Context(NamedTuple):
     """All that the reader knows beside the line.
 
-    The signatures and the monsters are behind functions, since few lines need much of either.
+    The options and the monsters are behind functions, since few lines need either.
     """
 
     party: Party
-    commands: Sequence[str]  # their full names, such as "damage" and "foe add"
-    aliases: Mapping[str, str]  # each short form, and the word that it stands for
-    signature: Callable[[str], Signature]
+    aliases: Mapping[str, str]  # each short form of a command, and the word that it stands for
+    options: Callable[[str], Sequence[OptionShape]]  # of a command, such as "foe add"
     monsters: Callable[[], Sequence[str]]  # the keys of the bestiary's entries

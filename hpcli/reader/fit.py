@@ -32,7 +32,6 @@ class Frame(NamedTuple):
     needs: str
     allows: str
     spell: Callable[["Fit"], list[Reading]]
-    example: str  # shown for a line that comes near to this frame
 
 
 class Fit(NamedTuple):
@@ -66,45 +65,33 @@ class Fit(NamedTuple):
         """Return a part that the frame needs, and which is therefore there."""
         return self.all(*kinds)[0]
 
-    def typed(self, *parts: Part) -> str:
-        """Return the user's own words, from the first of some parts to the last."""
-        return self.tokens.as_typed(parts[0].start, parts[-1].end)
+    def typed(self, part: Part) -> str:
+        """Return the user's own words for a part."""
+        return self.tokens.as_typed(part.start, part.end)
 
-    def words_for(self, *kinds: str) -> set[str]:
-        """Return what was typed for each part of these kinds, in lower case."""
-        return {self.typed(part).lower() for part in self.all(*kinds)}
+    def stands_before(self, kind: str, other: Part) -> bool:
+        """Return whether a part of this kind comes before another part."""
+        return any(part.start < other.start for part in self.all(kind))
 
     def has_between(self, before: Part, after: Part, *kinds: str) -> bool:
         """Return whether a part of any of these kinds stands between two others."""
         return any(before.start < part.start < after.start for part in self.all(*kinds))
 
-    def names(self, kind: str = "who") -> tuple[str, ...]:
-        """Return the names in the line's "who", or in its part of another `kind`, if any."""
-        who = self.first(kind)
+    def names(self) -> tuple[str, ...]:
+        """Return the names in the line's "who", if it has one."""
+        who = self.first("who")
         return who.values if who else ()
 
-    def creatures(self, kind: str = "who") -> list[Creature]:
+    def creatures(self) -> list[Creature]:
         """Return the creatures that the line is about, dead or alive."""
         try:
-            return find(self.party, self.names(kind), dead=True)
+            return find(self.party, self.names(), dead=True)
         except BadInput:
             return []
 
     def options(self) -> list[str]:
-        """Return the words that spell out the line's options. An actor gives its `--by`."""
-        words: list[str] = []
-        for part in self.parts:
-            if part.kind.startswith("--"):
-                words += part.values
-        for name in self.names("actor"):
-            if self._takes("--by"):
-                words += ["--by", name]
-        return words
-
-    def _takes(self, flag: str) -> bool:
-        """Return whether the frame's command has this option."""
-        options = self.context.signature(self.frame.command).options
-        return any(option.flag == flag for option in options)
+        """Return the words that spell out the line's options."""
+        return [word for part in self.parts if part.kind.startswith("--") for word in part.values]
 
     def line(self, *arguments: str) -> Line:
         """Return the frame's command with these arguments, and then the line's options."""
@@ -113,6 +100,14 @@ class Fit(NamedTuple):
     def reading(self, *arguments: str, sure: bool = True) -> list[Reading]:
         """Return the one reading that is the frame's command with these arguments."""
         return [Reading((self.line(*arguments),), sure)]
+
+
+def in_order(fit: Fit) -> list[Reading]:
+    """Spell any command as its names, then any amount, and then its options."""
+    amounts = fit.all("amount")
+    if any(amount.sign == "-" for amount in amounts):
+        return []
+    return fit.reading(*fit.names(), *(amount.text for amount in amounts))
 
 
 def command(*words: str, sure: bool = True) -> list[Reading]:

@@ -1,40 +1,29 @@
 """The parts of a line: everything that each word or run of words could be.
 
-A part's kind is a string, and these are all the kinds.
-
-A fixed word has the kind that it is listed under in `VERBS` or `WORDS`, in `vocabulary/words.py`:
-`suffers` is a "take". A command's name or short form has that command as its kind, such as
-"foe add". An option has its flag, such as "--hp". A phrase has its key in `PHRASES`, below.
-The others are these:
+A part's kind is a string. A fixed word has the kind that it is listed under in `WORDS`, in
+`vocabulary.py`: `suffers` is a "take". An option with its value has its flag, such as "--hp".
+A phrase has its key in `PHRASES`, below. The others are these:
 
     filler, joint    `the`; `and` or a comma. Every frame takes them
     name             one creature or group: `g3`, `goblins 1 and 2`, `party`
-    everybody        `everyone`, which is also a "name" for each side that it could mean
     who              one or more names: `marcus, wren and odo`
-    actor            a "who" before a verb that acts on another: the `troll` of `troll hits odo`
     amount           a number or dice, with any sign: `7`, `-2d6+1`
     number           an amount that is only a whole number
     plus, minus      a sign by itself
     unit             `hours`, `rds`
-    clock            a time by the clock: `1h30m`, `half an hour`
+    clock            a time by the clock: `1h30m`
     turns, rounds    a number of those: `3 turns`, `2r`
     chance           `1 in 6`, `25%`
+    option           a word for an option: `saves`
     type, types      a type of damage, `fire`; one or more, `fire and cold`
-    burn             a verb that names a type of damage: `scorch`, `zap`
     weapon           what deals a blow: `silver`
     condition name   `stunned`, `on fire`
-    inflict          a verb that gives a condition: `stun`
-    ending           a verb that ends one: `stands up`, `unstun`
-    cure             what may end one: `magic`, `a rest`
-    field            a number on a sheet: `ac`, `max hp`
-    defence          `immune`, `resists`
-    counter name     a counter that somebody has: `rage`
-    supply name      a supply that the party counts: `torches`
-    timer name       a timer that is running: `lantern`
-    recovery         a recovery that the party's rules define: `bandage`
+    inflict, ending  a verb that gives a condition, `stun`, or ends one, `stands up`
+    field, defence   a number on a sheet, `ac`; `immune`
+    counter name, supply name, timer name, recovery
+                     what the party's file has: `rage`, `torches`, `lantern`, `bandage`
     new name         words that could name a newcomer or a timer: `Black Pudding`
-    unknown          words that have no other meaning
-    text             any word, as the value of an option
+    unknown          a word that has no meaning
 """
 
 from collections import defaultdict
@@ -45,66 +34,25 @@ from .tokens import Tokens
 
 MOST_STEPS = 40_000
 
-# What a part costs. Of the readings that fit a line, only the cheapest count.
-ABBREVIATION_COST = 1  # it is only the start of a known word
-FREE_TEXT_COST = 2  # it is taken as a new name, which any word could be
-
 # Each kind of phrase, and the rows of parts that make one. A later kind may use an earlier one.
 PHRASES = {
-    # `6 fire`
-    "amount and type": [
-        "amount, type", "amount, damage, type", "type, amount", "type, damage, amount",
-        "amount, from, type", "amount, damage, from, type",
-    ],
-    # `6 fire`, or only `6`
-    "blow": ["amount and type", "amount"],
-    # `6 fire to marcus`
-    "blow to": [
-        "blow, to, who", "blow, damage, to, who", "blow, on, who", "blow, each, to, who",
-        "blow, damage, each, to, who", "blow, damage, on, who", "blow, off, who",
-        "blow, hp, off, who",
-    ],
-    # `by the troll`
-    "by whom": ["by, who", "from, who"],
-    # `2 hours`, `3 rounds`
+    "blow": ["amount", "amount, type", "amount, damage, type", "type, amount"],
+    "blow to": ["blow, to, who", "blow, damage, to, who"],
+    "attack": ["name, hits, who", "name, crits, who"],
+    "healing by": ["name, heals, who"],
+    "slap by": ["name, slaps, who"],
+    "summoner": ["name, summons"],
     "duration": ["clock", "turns", "rounds"],
-    # `for 3`, with no unit
     "for number": ["for, number"],
-    # `each round`
-    "per turn": ["per, turn", "per, round", "per, unit"],
-    # `level 2`, of a condition
-    "rank": ["level, number"],
-    # `ac 17`, `+100 xp`
-    "change": [
-        "field, amount", "amount, field", "field, to, amount", "field, at, amount",
-        "field, by, amount", "field, is, amount", "field, up, amount", "amount, more, field",
-    ],
-    # `luck 3`, where no sheet has that key
-    "new key": ["unknown, amount", "unknown, to, amount"],
-    # `immune to fire`
-    "defence and types": ["defence, types", "defence, to, types", "types, defence"],
-    # `named Grug`
-    "own name": ["named, new name"],
-    # `hd 5`
-    "hp roll": ["hit dice, amount", "amount, hit dice"],
-    # `x4`
-    "copies": ["times, number", "number, times"],
-    # `torches`, or a supply that the party does not count yet
+    "rate": ["per, unit"],
+    "change": ["field, amount", "amount, field", "field, to, amount"],
+    "defence and types": ["defence, types", "defence, to, types"],
+    "copies": ["times, amount", "amount, times"],
     "goods": ["supply name", "unknown"],
-    # `gold +200`, `5 torches`
-    "quantity": [
-        "goods, amount", "amount, goods", "amount, more, goods", "amount, to, goods",
-        "amount, from, goods", "goods, to, amount", "goods, at, amount", "goods, is, amount",
-        "goods, by, amount", "goods, times, amount", "amount, times, goods",
-    ],
-    # `for 5 gp`
+    "quantity": ["goods, amount", "amount, goods", "goods, to, amount"],
     "price": ["for, amount, supply name"],
-    # `marcus 15`, a place in the turn order
-    "placing": [
-        "who, number", "number, who", "who, at, number", "who, roll, number",
-        "who, get, number", "who, on, number", "who, to, number", "who, is, number",
-    ],
-}  # fmt: skip
+    "placing": ["who, number", "who, to, number"],
+}
 
 
 class TooTangled(Exception):
@@ -119,9 +67,8 @@ class Part(NamedTuple):
     end: int
     values: tuple[str, ...] = ()  # as a command spells them: the keys of some creatures, an amount
     sign: str = ""  # "+" or "-", before an amount
-    cost: int = 0  # 0 for a known word typed in full, and more for a looser match
-    sure: bool = True  # false for a misspelling, or for one of several that a name could mean
-    active: bool = False  # a verb in the form `hits`, whose subject is doing it
+    cost: int = 0  # 1 for free text. Of the readings that fit a line, only the cheapest count
+    sure: bool = True  # false for one of several things that the words could mean
     inner: tuple["Part", ...] = ()  # the parts of a phrase
 
     @property
@@ -159,6 +106,7 @@ class Parts:
         self.tokens = tokens
         self._by_start: dict[int, list[Part]] = defaultdict(list)
         self._by_kind: dict[str, list[Part]] = defaultdict(list)
+        self._covered: set[int] = set()
         self._steps = 0
 
     def add(self, parts: Iterable[Part]) -> None:
@@ -167,6 +115,7 @@ class Parts:
             self.count_step()
             self._by_start[part.start].append(part)
             self._by_kind[part.kind].append(part)
+            self._covered.update(range(part.start, part.end))
 
     def count_step(self) -> None:
         """Count one step of the work on this line, and raise `TooTangled` past the limit."""
@@ -187,19 +136,15 @@ class Parts:
     def of_kind(self, kind: str) -> list[Part]:
         return self._by_kind[kind]
 
-    def covered(self) -> set[int]:
-        """Return the positions of the tokens that are in some part."""
-        positions: set[int] = set()
-        for parts in self._by_start.values():
-            for part in parts:
-                positions.update(range(part.start, part.end))
-        return positions
+    def is_covered(self, position: int) -> bool:
+        """Return whether a token is in any of the parts that are found so far."""
+        return position in self._covered
 
-    def _after_fillers(self, position: int) -> Iterator[int]:
-        """Yield this position, and each that is reached from it by passing over fillers."""
+    def after(self, position: int, *kinds: str) -> Iterator[int]:
+        """Yield this position, and each that is reached by passing over parts of these kinds."""
         yield position
-        while fillers := self.at(position, "filler"):
-            position = fillers[0].end
+        while ends := [part.end for part in self.at(position) if part.kind in kinds]:
+            position = max(ends)
             yield position
 
     def runs(self, first: Part, kinds: Sequence[str]) -> Iterator[tuple[Part, ...]]:
@@ -210,7 +155,7 @@ class Parts:
         if not kinds:
             yield (first,)
             return
-        for position in self._after_fillers(first.end):
+        for position in self.after(first.end, "filler"):
             for following in self.at(position, kinds[0]):
                 self.count_step()
                 for rest in self.runs(following, kinds[1:]):

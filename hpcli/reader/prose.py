@@ -12,7 +12,6 @@ _OPENINGS = {
     "hidden note": "note --secret",
     "private note": "note --secret",
     "secret:": "note --secret",
-    "make a note that": "note",
     "new session": "session",
     "start session": "session",
     "begin session": "session",
@@ -28,7 +27,7 @@ class Opening(NamedTuple):
 
 def prose_opening(words: Sequence[str]) -> Opening | None:
     """Return how a line such as `Note: TEXT` or `secret note TEXT` opens, or None for any other."""
-    for length in (1, 2, 4):
+    for length in (1, 2):
         typed = " ".join(words[:length]).lower()
         command = _OPENINGS.get(typed) or _OPENINGS.get(typed.removesuffix(":"))
         if command:

@@ -1,24 +1,23 @@
-"""Sorting a line's words by what they can be."""
+"""Sorting a line's words by what they can be, and joining those in a row into lists and phrases."""
 
+import re
+from collections import deque
 from collections.abc import Iterator
 
-from hpcli.rules.model.party import Party
+from hpcli.rules.words import is_one_slip
 
-from . import creatures, joining, quantities
+from . import creatures, quantities
 from .context import Context
 from .lexicon import Lexicon, lexicon_for
-from .parts import FREE_TEXT_COST, Part, Parts
+from .parts import PHRASES, Part, Parts, phrase
 from .tokens import Tokens
-from .vocabulary.things import PREPOSITIONS
-from .vocabulary.words import VERBS
+from .vocabulary import AUXILIARIES, JOINTS
 
 _LONGEST_NEW_NAME = 5  # tokens
-# A new name may hold words such as `fire` and `giant`, but not these, unless with a capital.
-_NOT_IN_NEW_NAMES = {
-    "filler", "joint", "field", "defence", "hp", "hit dice", "number", "times", "more", "new",
-    "add", "foe", "foe add", "ally", "hero", "hire", "summon", "arrive", "is", "not", "to", "at",
-    "for", "with", "by", "as", "each", "timer", "start", "set", "end", "plus", "minus", "unit",
-    "named", "lasts", "light", "every", "foe load", "rename", "take", "away", "flee", "back",
+_SHORTEST_GUESS = 3  # letters
+# A new name may hold words such as `fire` and `goblin`. Other known words need a capital.
+_IN_NEW_NAMES = {
+    "name", "type", "weapon", "supply name", "timer name", "counter name", "inflict", "unknown",
 }  # fmt: skip
 
 
@@ -28,96 +27,76 @@ def sort_words(tokens: Tokens, context: Context) -> Parts:
     The order matters, since each step may look at the parts that the earlier ones found.
     """
     parts = Parts(tokens)
-    lexicon = lexicon_for(context)
-    parts.add(_known_words(tokens, lexicon, context.party))
+    lexicon = lexicon_for(context.party)
+    parts.add(_known_words(tokens, lexicon, context))
     parts.add(_punctuation(parts))
     parts.add(quantities.amounts(tokens))
-    parts.add(quantities.one_of_a_field(parts))
     parts.add(quantities.durations(parts))
     parts.add(quantities.chances(tokens))
-    parts.add(_negated_conditions(tokens, lexicon))
-    finder = creatures.CreatureFinder(context.party, parts)
+    finder = creatures.CreatureFinder(context.party, parts, lexicon)
     parts.add(finder.names())
-    parts.add(creatures.everybody(context.party, parts))
-    _sort_unknown_words(parts, lexicon, finder)
+    parts.add(_unknown_words(parts, lexicon, finder.words))
     parts.add(_new_names(parts))
-    joining.add_joined_parts(parts)
+    parts.add(_lists(parts, item_kind="name", list_kind="who"))
+    parts.add(_lists(parts, item_kind="type", list_kind="types"))
+    parts.add(creatures.everybody(context.party, parts))
+    for kind, forms in PHRASES.items():
+        for form in forms:
+            first, *rest = form.split(", ")
+            for part in parts.of_kind(first):
+                parts.add(phrase(kind, run, part.values) for run in parts.runs(part, rest))
     return parts
 
 
-def _known_words(tokens: Tokens, lexicon: Lexicon, party: Party) -> Iterator[Part]:
-    """Yield the parts that the lexicon knows.
-
-    A word is no filler where it means something: as somebody's name, as a `her` that stands for
-    somebody, or as the `points` of `hit points`.
-    """
-    ends_of_terms = set()
-    for start in range(len(tokens)):
-        is_somebody = tokens[start].text in party.creatures or _is_the_object_her(tokens, start)
-        for part in lexicon.parts_at(tokens, start):
-            if part.end > start + 1 and part.kind in ("hp", "sp", "field"):
-                ends_of_terms.add(part.end)
-            if part.kind == "heal" and tokens.splits_a_word(start) and tokens[start].text == "h":
-                continue  # the `h` of `2h` is hours
-            if part.kind in ("filler", "joint") and (is_somebody or part.end in ends_of_terms):
-                continue
-            yield part
-
-
-def _is_the_object_her(tokens: Tokens, position: int) -> bool:
-    """Return whether this is the `her` of `ilse heals her for 5`, and not that of `her turn`."""
-    following = tokens[position + 1]
-    owns_it = following.kind == "word" and following.text not in (*PREPOSITIONS, "a", "an", "the")
-    return tokens[position].text == "her" and not owns_it
+def _known_words(tokens: Tokens, lexicon: Lexicon, context: Context) -> Iterator[Part]:
+    """Yield the parts that the lexicon knows, and the short form that may begin a command."""
+    for start, token in enumerate(tokens.all):
+        begins_a_command = start == 0 or tokens[start - 1].text in JOINTS
+        if begins_a_command and token.text in context.aliases and not tokens[start + 1].glued:
+            yield Part(context.aliases[token.text], start, start + 1)
+        is_somebody = token.text in context.party.creatures
+        for part in dict.fromkeys(lexicon.parts_at(tokens, start)):
+            if not (is_somebody and part.kind in ("filler", "joint")):
+                yield part
 
 
 def _punctuation(parts: Parts) -> Iterator[Part]:
-    """Yield a filler for a full stop, and for what comes before `ac` in `--ac` and `odo.ac`."""
+    """Yield a filler for a last full stop, and for what comes before `ac` in `--ac` or `odo.ac`."""
     tokens = parts.tokens
     for position, token in enumerate(tokens.all):
-        ends_a_word = token.glued and not tokens[position + 1].glued
-        is_full_stop = token.text in (".", "!") and ends_a_word
+        is_full_stop = token.text in (".", "!") and token.glued and position == len(tokens) - 1
         opens_a_field = token.text == "--" or (token.text == "." and token.glued)
-        field_follows = parts.has_at(position + 1, "field", "defence", "hit dice", "type")
-        if is_full_stop or (opens_a_field and field_follows):
+        if is_full_stop or (opens_a_field and parts.has_at(position + 1, "field", "defence")):
             yield Part("filler", position, position + 1)
 
 
-def _negated_conditions(tokens: Tokens, lexicon: Lexicon) -> Iterator[Part]:
-    """Yield an "ending" for a word such as `unblind` or `unstunned`."""
-    for position, token in enumerate(tokens.all):
-        if token.text.startswith("un") and not lexicon.entries(token.text):
-            for part in lexicon.parts_at(Tokens([token.text.removeprefix("un")]), 0):
-                if part.kind in ("condition name", "inflict"):
-                    yield Part("ending", position, position + 1, part.values)
+def _unknown_words(parts: Parts, lexicon: Lexicon, name_words: set[str]) -> Iterator[Part]:
+    """Yield an "unknown" for each word that has no meaning, such as `soaked` or `off-guard`.
 
-
-def _sort_unknown_words(parts: Parts, lexicon: Lexicon, finder: creatures.CreatureFinder) -> None:
-    """Add what each word with no meaning so far could be: abbreviated, misspelt or "unknown"."""
+    Its first value is the word, and the others are the known words that it may be meant as.
+    """
     tokens = parts.tokens
-    known = parts.covered()
-    unknown = []
-    for position, token in enumerate(tokens.all):
-        if token.kind != "word" or position in known:
+    for start, token in enumerate(tokens.all):
+        if token.kind != "word" or token.hyphenated or tokens[start - 1].text == "--":
             continue
-        guesses = list(lexicon.expansions_at(tokens, position))
-        if not guesses:
-            guesses = [*lexicon.misspelt_at(tokens, position), *finder.misspelt_at(position)]
-        parts.add(guesses)
-        unknown.append(position)
-    parts.add(_unknown_runs(tokens, unknown))
+        end = start + 1
+        while tokens[end].hyphenated:
+            end += 1
+        if all(map(parts.is_covered, range(start, end))):
+            continue
+        typed = tokens.as_typed(start, end).lower()
+        # The first letter must agree, or `will` would suggest `kill`.
+        likely = [word for word in lexicon.words() if word[0] == typed[0] and _is_near(typed, word)]
+        likely += [word for word in sorted(name_words) if _is_near(typed, word)]
+        yield Part("unknown", start, end, (typed, *likely), cost=1)
 
 
-def _unknown_runs(tokens: Tokens, positions: list[int]) -> Iterator[Part]:
-    """Yield an "unknown" for the token at each position, and for each run of such neighbours."""
-    for start in positions:
-        if tokens.splits_a_word(start):
-            continue
-        for end in range(start + 1, start + 1 + _LONGEST_NEW_NAME):
-            text = tokens.as_typed(start, end).lower()
-            yield Part("unknown", start, end, (text,), cost=FREE_TEXT_COST)
-            if end not in positions:
-                break
+def _is_near(typed: str, word: str) -> bool:
+    """Return whether what was typed is a slip for a word, the start of it, or a form of it."""
+    if min(len(typed), len(word)) < _SHORTEST_GUESS:
+        return False
+    is_a_form = re.fullmatch(rf"{re.escape(word.removesuffix('e'))}.?(s|ed|ing)", typed)
+    return bool(is_a_form) or word.startswith(typed) or is_one_slip(typed, word)
 
 
 def _new_names(parts: Parts) -> Iterator[Part]:
@@ -125,34 +104,50 @@ def _new_names(parts: Parts) -> Iterator[Part]:
     tokens = parts.tokens
     for start, token in enumerate(tokens.all):
         word = tokens.words[token.word]
-        if " " in word and token.word != tokens[start - 1].word:
-            # Quotes make anything one name.
-            yield Part("new name", start, tokens.end_of_word(start), (word,), cost=FREE_TEXT_COST)
-        if token.glued and tokens[start - 1].text != "+":
+        if token.word == tokens[start - 1].word:
+            continue
+        if " " in word:  # quotes make anything one name
+            yield Part("new name", start, tokens.end_of_word(start), (word,), cost=1)
             continue
         for end in range(start + 1, start + 1 + _LONGEST_NEW_NAME):
-            if end > start + 1 and tokens[end - 1].text in ("of", "the", "'s"):
-                continue  # these may be inside a name, but do not end one
-            if not _may_be_in_new_name(parts, end - 1):
+            if _may_only_lead_on(parts, start, end - 1):
+                continue
+            if not _may_be_in_a_new_name(parts, end - 1):
                 break
             if not tokens.splits_a_word(end):
-                name = tokens.as_typed(start, end)
-                yield Part("new name", start, end, (name,), cost=FREE_TEXT_COST)
+                yield Part("new name", start, end, (tokens.as_typed(start, end),), cost=1)
 
 
-def _may_be_in_new_name(parts: Parts, position: int) -> bool:
+def _may_only_lead_on(parts: Parts, start: int, position: int) -> bool:
+    """Return whether a word may be in a name but not end it, as `cursed` and `of` may."""
+    if position == start:
+        return parts.has_at(position, "condition name")
+    return parts.tokens[position].text in ("of", "the", "'s")
+
+
+def _may_be_in_a_new_name(parts: Parts, position: int) -> bool:
     """Return whether a token may be in a new name. In `foe fire giant hp 9`, `hp` may not."""
     tokens = parts.tokens
     if tokens[position].kind != "word":
         return False
-    # A part with a cost is only a guess at an abbreviated or misspelt word.
-    exact = [part for part in parts.at(position) if not part.cost]
-    if tokens[0].text == "timer":  # in `timer dam bursts in 4m`, nobody bursts in
-        exact = [part for part in exact if part.kind != "arrive"]
-    exact_kinds = {part.kind for part in exact}
-    if position == 0 and not exact_kinds.isdisjoint(VERBS):
-        return False  # `wait 1 2` is not about somebody called Wait
-    if exact_kinds.isdisjoint(_NOT_IN_NEW_NAMES) or tokens[position].hyphenated:
+    kinds = {part.kind for part in parts.at(position)} - {"new name"}
+    if kinds <= _IN_NEW_NAMES or tokens[position].hyphenated:
         return True
     is_capitalised = tokens.as_typed(position, position + 1).istitle()
-    return is_capitalised and position > 0 and not parts.has_at(position, "hp", "field", "defence")
+    return is_capitalised and position > 0 and kinds.isdisjoint(("field", "defence", "option"))
+
+
+def _lists(parts: Parts, item_kind: str, list_kind: str) -> Iterator[Part]:
+    """Yield a part for each list of one or more items, such as `marcus, wren and odo`."""
+    pending = deque(item._replace(kind=list_kind) for item in parts.of_kind(item_kind))
+    while pending:
+        so_far = pending.popleft()
+        yield so_far
+        for position in parts.after(so_far.end, "joint", "filler"):
+            for item in parts.at(position, item_kind):
+                parts.count_step()
+                if so_far.sure or item.sure:  # one doubt is enough to offer
+                    values = so_far.values + item.values
+                    may_be_a_verb = parts.tokens[so_far.end].text in AUXILIARIES
+                    sure = so_far.sure and item.sure and not may_be_a_verb
+                    pending.append(so_far._replace(end=item.end, values=values, sure=sure))

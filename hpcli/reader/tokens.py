@@ -13,7 +13,7 @@ _TOKEN = re.compile(
     | (?P<number> (?<!\w)[0-9]{{1,3}}(?:,[0-9]{{3}})+(?![0-9]) | [0-9]+(?:\.[0-9]+)? )
     | (?P<word>   w/ | {_LETTERS} (?: '(?!s\b){_LETTERS} )* )
     | (?P<hyphen> (?<=[^\W\d])[-_](?=[^\W\d])(?!d[0-9]) )
-    | (?P<symbol> 's\b | [-+]= | -> | -- | \S )
+    | (?P<symbol> 's\b | [-+]= | -- | \S )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -71,17 +71,9 @@ class Tokens:
         """Return the text of the tokens from `start` up to `end`, in the user's own spelling."""
         return self.text[self.all[start].start : self.all[end - 1].end]
 
-    def rest_of_word(self, start: int) -> str:
-        """Return the typed word from a token to its end, such as the `a.md` of `out=a.md`.
-
-        A whole word, or what follows its `=`, is returned untidied, since it may be a file's name.
-        """
-        word = self.untidied[self[start].word]
-        if self[start - 1].word != self[start].word:
-            return word
-        if self[start - 1].text == "=":
-            return word.partition("=")[2]
-        return self.as_typed(start, self.end_of_word(start))
+    def match(self, start: int, texts: Sequence[str]) -> bool:
+        """Return whether the tokens from `start` on have these texts."""
+        return all(self[start + offset].text == text for offset, text in enumerate(texts))
 
     def splits_a_word(self, position: int) -> bool:
         """Return whether a cut before this token would part letters or digits, as in `9|hp`."""

@@ -93,6 +93,25 @@ def plurals(word: str) -> set[str]:
     return spellings
 
 
+def singulars(word: str) -> list[str]:
+    """Return the words that this could be the plural of, the likeliest first."""
+    endings = (
+        (r"(wol|el|dwar|thie|cal|hal|lea|loa|hoo|shel)ves$", r"\1f"),
+        (r"(kni|wi)ves$", r"\1fe"),
+        (r"(zomb|pix|brown|nix|gen|faer|kelp|valkyr|cook)ies$", r"\1ie"),
+        (r"ies$", "y"),
+        (r"(ch|sh|ss|x|hero)es$", r"\1"),
+        (r"men$", "man"),
+        (r"(?<![su])(?<!clop)(?<!atop)s$", ""),
+    )
+    forms = []
+    for ending, replacement in endings:
+        form = re.sub(ending, replacement, word, flags=re.IGNORECASE)
+        if form != word:
+            forms.append(form)
+    return forms
+
+
 def lookup_noun(word: str, choices: Collection[str]) -> str | None:
     """Return the choice that equals the word, or else its plural or singular, or None."""
     if exact := lookup(word, choices):
@@ -137,6 +156,18 @@ def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | Non
     return by_folded[matches[0]]
 
 
+def is_one_slip(typed: str, word: str) -> bool:
+    """Return whether two words differ by one letter that is changed, added, dropped or swapped."""
+    if typed == word or abs(len(typed) - len(word)) > 1:
+        return False
+    same = 0
+    while typed[same : same + 1] == word[same : same + 1]:
+        same += 1
+    rest, other = typed[same:], word[same:]
+    is_swap = rest[:2] == other[1::-1] and rest[2:] == other[2:]
+    return is_swap or rest[1:] in (other, other[1:]) or rest == other[1:]
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """Return the hint for an unknown word: the closest choice, or else a list of the choices."""
     choices = list(choices)
@@ -153,13 +184,14 @@ def choose_from(choices: Sequence[str]) -> str:
     return f"Choose from {alternatives}."
 
 
-def unknown_word_error(cause: str, word: str, choices: Iterable[str]) -> BadInput:
+def unknown_word_error(
+    cause: str, word: str, choices: Iterable[str], cutoff: float = 0.6
+) -> BadInput:
     """Return the error for a word that is none of the choices, with the closest as a correction."""
     choices = list(choices)
-    corrections = []
-    if likely := closest(word, choices):
-        corrections.append(Correction(said=word, meant=likely))
-    return BadInput(cause, suggest(word, choices), corrections=corrections)
+    if likely := closest(word, choices, cutoff):
+        return BadInput(cause, f"Did you mean {likely}?", corrections=[Correction(word, likely)])
+    return BadInput(cause, choose_from(choices))
 
 
 def prefix_matches(word: str, choices: Iterable[str]) -> list[str]:

@@ -54,7 +54,7 @@ def test_a_5e_monster_arrives_ready_to_run(example):
     told = " ".join(event["text"] for event in events)
     assert "1 monster came" in told
     assert "in the notes: 2" in told
-    assert "will not double" in told
+    assert "will not double" not in told
 
     sheet = entry("bog-king")
     notes = sheet.pop("notes")
@@ -427,3 +427,11 @@ def test_a_word_that_is_no_defence_is_not_made_one(hp, phrase):
     imported(hp, "m.md", note(f"hp: 3\nimmune: {phrase}"))
     assert "immune" not in entry("thing")
     assert f"Immune: {phrase}" in entry("thing")["notes"]
+
+
+def test_an_import_says_where_vulnerability_does_not_double(hp):
+    hp.party("system = 'mythcraft'", ada="max_hp = 9")
+
+    events = imported(hp, "m.json", json.dumps([BOG_KING]))["events"]
+
+    assert "will not double" in " ".join(event["text"] for event in events)

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
-from conftest import offers, posix
+from conftest import posix
 
 from hpcli.cli.redirection import redirect_to_out
 from hpcli.rules.errors import BadInput
@@ -64,7 +64,7 @@ def test_a_recap_of_an_earlier_session(played):
     assert "ferryman" not in output
 
 
-@pytest.mark.parametrize("command", ["recap", "log day 1"])
+@pytest.mark.parametrize("command", ["recap", "show the recap"])
 @pytest.mark.parametrize(
     "name",
     [
@@ -89,9 +89,8 @@ def test_other_ways_to_give_the_option(played, words):
     assert "ferryman" in read("a.md")
 
 
-def test_out_without_its_dashes_is_only_offered(played):
-    message = played.fails("log out a.md", 2)
-    assert offers(message) == ["log --out a.md"]
+def test_out_without_its_dashes_writes_nothing(played):
+    played.fails("log out a.md", 2)
     assert not Path("a.md").exists()
 
 

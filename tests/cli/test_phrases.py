@@ -134,10 +134,9 @@ def test_a_line_means_what_its_long_form_does(table, line, meant):
             "spend guard 2 legendary",
             ["spend guard 2 --counter legendary", "spend guard-2 1 --counter legendary"],
         ),
-        ("foe add rat 3 --hp 2", ["foe add Rat --count 3 --hp 2", "foe add 'Rat 3' --hp 2"]),
         ("set ana max_hpp=3", ["set ana max_hp=3"]),
         ("d ana -5", ["damage ana 5", "heal ana 5"]),
-        ("d ana 7 crit", ["damage ana 14", "damage ana 7"]),
+        ("d ana 7 crit", ["damage ana 7", "damage ana 14"]),
         ("d ana 7 --crit", ["d ana 7", "d ana 14"]),
     ],
 )

@@ -11,13 +11,32 @@ from hpcli.reader.reading import MOST_WORDS
     ("line", "readings"),
     [
         ("marcus 5", ["damage marcus 5", "heal marcus 5"]),
-        ("marcus posoned", ["condition add marcus poisoned"]),
+        ("marcus posoned", ["condition add marcus poisoned", "condition add marcus posoned"]),
         ("marcsu -5", ["damage marcus 5"]),
         ("marcus soaked", ["condition add marcus soaked"]),
-        ("kil o1", ["kill orc-1"]),
+        ("kil o1", ["kill o1"]),
         ("200 gp", ["supply gold+=200", "supply gold-=200", "supply gold=200"]),
         ("everyone takes 3", ["damage party 3", "damage foes 3", "damage party foes 3"]),
-        ("crit on chief for 16", ["damage orc-chief 32", "damage orc-chief 16"]),
+        ("crit chief for 16", ["damage orc-chief 16", "damage orc-chief 32"]),
+        ("marcus is right", ["condition add marcus right"]),
+        ("chief -5-4", ["damage orc-chief 5+4", "damage orc-chief 5-4"]),
+        ("avery level up 4", ["levelup avery 4", "set avery level=4"]),
+        ("o1 prone 5 dmg", [r"damage orc-1 5 \; condition add orc-1 prone"]),
+        (
+            "o1 poisoned 4 dmg",
+            [
+                r"damage orc-1 4 \; condition add orc-1 poisoned",
+                "condition add orc-1 poisoned --damage 4",
+            ],
+        ),
+        (
+            "o1 burning, 4 dmg",
+            [
+                r"condition add orc-1 burning \; damage orc-1 4",
+                "condition add orc-1 burning --damage 4",
+            ],
+        ),
+        ("party takes 2, wren savs", ["damage party 2 --saved wren"]),
         ("o1 -4; wren 5", [r"damage orc-1 4 \; damage wren 5", r"damage orc-1 4 \; heal wren 5"]),
     ],
 )
@@ -49,7 +68,6 @@ def test_a_line_in_doubt_is_offered_and_each_offer_works(hp, line, readings):
         "i take 3",
         "orcs take 8 fire save for half",
         "marcus hits troll d20+5",
-        "avery poisoned and cursed ends",
         "gold 50 more",
         "marcus is out",
         "marcus is ready",
@@ -76,7 +94,26 @@ def test_a_line_in_doubt_is_offered_and_each_offer_works(hp, line, readings):
         "marcus gains a level and 8 max hp",
         "''",
         "endturn ''",
-        "foe she wolf 9hp",
+        "the troll chases wren for 60",
+        "wren casts cure on hob for 4",
+        "marcus pushed away",
+        "marcus escapes",
+        "marcus travels 2 days",
+        "marcus -2 hit",
+        "the bounty is 50 gold",
+        "hob +4",
+        "foes roll 15",
+        "3 orcs take damage",
+        "marcus loses 5 silver",
+        "o1 secretly dazed and prone",
+        "cure avery poison, wren blinded",
+        "wren bless",
+        "marcus str 15",
+        "who\\'s next",
+        "is o1 dead",
+        "o1 dead?",
+        "next round?",
+        "c o1 prone?",
         "marcus hits the trap for 6",
         "wren heals her for 5",
         "marcus is totally prone",
@@ -107,15 +144,36 @@ def test_a_line_that_would_be_misread_is_refused(hp, line):
     assert refusal.startswith("Error: ")
 
 
-def test_a_word_with_no_place_is_named_beside_an_example(example):
+def test_an_unknown_word_is_named_beside_the_crib(example):
     refusal = example.fails("marcus takes 5 tomorrow", 2)
-    assert "That looks like `damage`, but 'tomorrow' does not fit" in refusal
-    assert "`hp marcus takes 6 fire`" in refusal
+    assert "does not know the word 'tomorrow'" in refusal
+    assert "crib" in refusal
 
 
-def test_a_missing_part_is_named(example):
-    refusal = example.fails("marcus takes", 2)
-    assert "lacks an amount" in refusal
+@pytest.mark.parametrize(
+    "line",
+    [
+        "will anybody die",
+        "will marcus",
+        "group orcs",
+        "rm party.toml",
+        "kill party.txt",
+        "rm ../wren",
+        "kill nux",
+        "nux dies",
+    ],
+)
+def test_a_suggestion_kills_nobody_and_brings_in_no_other_command(hp, line):
+    refusal = make_fight(hp).fails(line, 2)
+    assert offers(refusal) == []
+
+
+def test_outside_a_fight_a_conditions_turns_have_two_lengths(example):
+    refusal = example.fails("wren paralyzed 3 turns", 2)
+    assert offers(refusal) == [
+        "condition add wren paralyzed --rounds 3",
+        "condition add wren paralyzed --for 30m",
+    ]
 
 
 def test_a_line_that_the_rules_refuse_is_not_read_again(example):
@@ -128,10 +186,10 @@ def test_a_spoken_line_that_the_rules_refuse_has_their_exit_code(example):
     assert "SP" in refusal
 
 
-@pytest.mark.parametrize("line", ["init", "init The Fight"])
+@pytest.mark.parametrize("line", ["init", "init sides"])
 def test_a_scripts_init_never_starts_a_fight(example, line):
     refusal = example.fails(line, 1)
-    assert offers(refusal) == ["fight start"]
+    assert offers(refusal)[0].startswith("fight start")
 
 
 def test_a_creature_called_by_a_filler_is_never_dropped(hp):

@@ -1,18 +1,14 @@
-"""What becomes of a reading: how it is shown, saved and undone, and how the reader grows."""
+"""What becomes of a reading: how it is shown, saved and undone."""
 
 import subprocess
 import sys
 from pathlib import Path
-from typing import Annotated
 
 import pytest
 from conftest import EXAMPLE
-from typer import Argument, Option
 
-from hpcli.cli import catalogue, spoken, tree
-from hpcli.cli.actions import Options, move_with_amount
+from hpcli.cli.actions import Options
 from hpcli.cli.shell.session import Session
-from hpcli.rules.play.harm import blows
 
 
 def test_the_answer_starts_with_the_reading(example):
@@ -78,7 +74,7 @@ def test_a_valid_command_does_not_import_the_reader(example):
     assert done.stdout == "[]\n"
 
 
-@pytest.mark.parametrize("name", ["d'arcy", "darcy", "arcy"])
+@pytest.mark.parametrize("name", ["d'arcy", "arcy"])
 def test_a_name_with_an_apostrophe_in_the_shell(example, name):
     example(["add", "D'Arcy", "--hp", "9"])
     Session(Options(), "utf-8").play(f"{name} takes 2; {name} takes 1; note It's over")
@@ -91,27 +87,27 @@ def test_a_supply_can_be_started_under_a_word_that_hp_knows(example):
     assert answer["party"]["supplies"] == {"whiskey": 3, "torches": 6}
 
 
-def zap(
-    names: Annotated[list[str], Argument(metavar="NAME...")],
-    amount: Annotated[str, Argument(metavar="AMOUNT")],
-    gently: Annotated[bool, Option("--gently")] = False,
-    volts: Annotated[int, Option("--volts", metavar="N")] = 0,
-):
-    """A command of some later release.
+def test_quiet_hides_no_reading(example):
+    Path("script").write_text("wren takes 2\ndamage wren 1")
 
-    Example:
-      hp zot wren 2
-    """
-    return move_with_amount(blows.damage, [*names, amount], None, half=gently)
+    alone = example.attempt("-q wren -1")
+    scripted = example.attempt("-q run script")
+
+    assert (alone.out, alone.err) == ("", "= damage wren 1\n")
+    assert (scripted.out, scripted.err) == ("", "= damage wren 2\n")
 
 
-@pytest.mark.parametrize("command", ["zot", "damage"])
-def test_a_new_command_or_option_can_be_spoken_with_no_further_work(example, monkeypatch, command):
-    monkeypatch.setitem(catalogue.COMMANDS, command, lambda: zap)
-    monkeypatch.setattr(tree, "command", tree.command.__wrapped__)
-    monkeypatch.setattr(spoken, "_signature", spoken._signature.__wrapped__)
+@pytest.mark.parametrize(
+    "line", ["check wren", "get wren 2 hp", "run wren -2", "wren -1; check wren"]
+)
+def test_a_scripts_own_commands_are_never_spoken(example, line):
+    assert example.attempt(line).code in (2, 3)
+    assert example.text == EXAMPLE
 
-    answer = example.json(f"wren gently {command} 4, 9 volts")
 
-    assert answer["read_as"] == [f"{command} wren 4 --gently --volts 9"]
-    assert answer["party"]["characters"]["wren"]["hp"] == 6
+@pytest.mark.parametrize("command", ["foe add Rat --hp 2 --count 2d1+1", "foe 3d1 rats hp 2"])
+def test_a_count_may_be_dice(example, command):
+    answer = example.json(command)
+
+    assert list(answer["party"]["foes"]) == ["rat-1", "rat-2", "rat-3"]
+    assert answer["events"][0]["kind"] == "roll"

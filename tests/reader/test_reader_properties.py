@@ -4,11 +4,12 @@ import json
 import random
 import re
 import shlex
+from string import ascii_lowercase
 
 from conftest import offers, seeds
 from spoken_parties import make_fight
 
-from hpcli.reader.vocabulary import conditions, things, words
+from hpcli.reader import vocabulary
 
 # Each way to name somebody, and the keys that it stands for.
 NAMES = {
@@ -31,10 +32,10 @@ timer patrol every Nm hidden | WHO takes N and is prone | WHO -N; WHO +N | WHO p
 damge WHO N | WHO N fier | WHO -N half
 """
 LINES_PER_SEED = 25
-TABLES = (words.VERBS, words.WORDS, things.OPTIONS, things.UNITS, conditions.CONDITION_VERBS)
+TABLES = (vocabulary.WORDS, vocabulary.OPTIONS, vocabulary.UNITS, vocabulary.CONDITION_VERBS)
 VOCABULARY = [word for table in TABLES for listed in table.values() for word in listed.split(", ")]
 # None of these names anybody, as `m` or `foes` would.
-STRAY_WORDS = sorted({*words.ACTING, *conditions.CONDITION_VERBS, *things.PREPOSITIONS})
+STRAY_WORDS = sorted({*vocabulary.WORDS, *vocabulary.CONDITION_VERBS} - {"foes"})
 ODDITIES = [
     *";,.!?*-+=()[]'\"\\#xd0 \xe9\xdf\xb2\u202e\U0001d7d7",
     *(
@@ -134,3 +135,42 @@ def test_no_line_ends_in_a_traceback(hp, seed):
         text = "".join(piece + chaos.choice("    \0") for piece in pieces).replace("\0", "")
         result = fight.attempt(["-n", *text.strip().split(" ")])
         assert result.code in (0, 1, 2), text
+
+
+# Each has a small word that one slip turns into the start of somebody's name.
+LINES_WITH_SMALL_WORDS = """
+hit troll for 3 | heal avery for 2 | d avery and wren 2 | c rm avery poisoned | 3 to troll
+wren and avery are prone | troll is prone | c troll prone | troll hp -3 | avery max hp +2
+d the troll 3 | avery not poisoned | cure avery of poison | wren takes 3 and is prone
+troll hits wren for 2 | h avery 2 | wren sp -1 | xp wren +5 | pot avery d4 | heal avery d4+1
+"""
+
+
+def slips(line, chaos):
+    """Yield the line with a letter dropped, or changed to one that begins somebody's name."""
+    for place, letter in enumerate(line):
+        if letter in ascii_lowercase:
+            for other in ("", chaos.choice("abchimnostw")):
+                yield line[:place] + other + line[place + 1 :]
+
+
+def changed_by(fight, line, before):
+    answer = json.loads(fight.attempt(["-n", "--json", *line.split()]).out)
+    if "party" not in answer:
+        return set()
+    after = answer["party"]["characters"] | answer["party"]["foes"]
+    return {key for key in before if after.get(key) != before[key]}
+
+
+@seeds
+def test_a_slip_of_one_letter_changes_nobody_whom_the_line_did_not_name(hp, seed):
+    fight = make_fight(hp)
+    chaos = random.Random(seed)
+    party = fight.json()["party"]
+    before = party["characters"] | party["foes"]
+
+    for line in chaos.sample(re.split(r" \| |\n", LINES_WITH_SMALL_WORDS.strip()), 3):
+        named = changed_by(fight, line, before)
+        assert named, line
+        for slipped in slips(line, chaos):
+            assert changed_by(fight, slipped, before) <= named, (line, slipped)

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from hpcli.bestiary.fields import Field, Use
 from hpcli.bestiary.powers import NUMBERS
-from hpcli.reader.lexicon import singulars
-from hpcli.rules.words import capital
+from hpcli.rules.words import capital, singulars
 
 from .stat_lines import read_stats
 from .text_lines import Line

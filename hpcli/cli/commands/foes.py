@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from hpcli.cli.actions import Chore, Move, Options, move, move_with_fields
 from hpcli.cli.completion import complete_monster
-from hpcli.cli.parameters import Fields
+from hpcli.cli.parameters import Count, Fields, read_count
 from hpcli.cli.phrases.names import read_new_name
 from hpcli.cli.questions import print_warnings
 from hpcli.display.report import Report
@@ -42,7 +42,7 @@ def add(
         str | None,
         Option("--hp", metavar="AMOUNT", help="Hit Points; dice are rolled for each copy."),
     ] = None,
-    count: Annotated[int | None, Option("--count", metavar="N", help="How many.")] = None,
+    count: Count = None,
     average: Average = False,
     group: Annotated[bool, Option("--group", help="The copies act together.")] = False,
     awr: Annotated[
@@ -76,7 +76,8 @@ def add(
     """
     if marker and hp:
         raise BadInput("A marker has no HP.", "Give --hp or --marker.")
-    given = {"max_hp": hp, "count": count, "awr": awr, "acts_at": acts_at}
+    copies, dice = read_count(count)
+    given = {"max_hp": hp, "count": copies, "awr": awr, "acts_at": acts_at}
     changes: dict[str, object] = {
         field: value for field, value in given.items() if value is not None
     }
@@ -93,7 +94,9 @@ def add(
     key, base = _starting_sheet(words, changes, format, ctx.obj)
     entry = base.with_changes(changes, written_in=format)
     recruits = read_or_raise(lambda at: roster.read_recruits(key, entry.sheet, at), entry.format)
-    return move_with_fields(_add_foes([recruits], average=average), fields)
+    return move_with_fields(
+        _add_foes([recruits._replace(count_dice=dice)], average=average), fields
+    )
 
 
 def _starting_sheet(

@@ -12,6 +12,7 @@ from hpcli.cli import completion
 from hpcli.cli.actions import Move, Question, move, move_with_fields, move_with_names
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import (
+    Count,
     Encoding,
     Fields,
     LeftOut,
@@ -19,6 +20,7 @@ from hpcli.cli.parameters import (
     Names,
     complete_name,
     complete_names,
+    read_count,
 )
 from hpcli.cli.phrases.amounts import split_names_and_any_amount
 from hpcli.cli.phrases.names import read_new_name
@@ -61,7 +63,7 @@ def add(
     awr: Annotated[
         int | None, Option("--awr", metavar="N", help="Awareness, for initiative.")
     ] = None,
-    count: Annotated[int, Option("--count", metavar="N", help="How many.")] = 1,
+    count: Count = None,
     ally: Annotated[
         bool, Option("--ally", help="A hireling or companion, and not one of the heroes.")
     ] = False,
@@ -102,9 +104,10 @@ def add(
     elif summoner:
         role = "summon"
 
+    copies, dice = read_count(count)
     given = {
         "role": role,
-        "count": count,
+        "count": copies,
         "max_hp": hp,
         "max_lp": lp,
         "max_sp": sp,
@@ -115,7 +118,7 @@ def add(
     }
     sheet = {field: value for field, value in given.items() if value is not None}
     if source:
-        if summoner or count != 1:
+        if summoner or copies not in (None, 1):
             raise BadInput(
                 "--from adds each character once.", "Leave out --count and --summoned-by."
             )
@@ -134,7 +137,9 @@ def add(
     recruits = read_or_raise(
         lambda location: roster.read_recruits(name, sheet, location, foe=False)
     )
-    return move_with_fields(move(roster.add_characters, recruits, summoner), fields)
+    return move_with_fields(
+        move(roster.add_characters, recruits._replace(count_dice=dice), summoner), fields
+    )
 
 
 def set_(

@@ -14,7 +14,7 @@ from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
 from hpcli.rules.play.harm.removal import condition_names
 from hpcli.rules.words import lookup, lower, plain_slug, prefix_matches
 
-from .names import keys_meant, read_names, require_whole_name, two_readings
+from .names import keys_meant, read_names, refuse_small_word, two_readings
 
 # Before a condition, these are not the start of a name.
 _LINKING_WORDS = ("is", "are", "not", "no", "has", "gets")
@@ -46,6 +46,8 @@ def read_condition(
     if _is_number(condition):
         hint = "Give the names, the condition, and then any level."
         raise BadInput(f"{condition} is a number, not a condition.", hint)
+    if condition.endswith("?"):
+        raise BadInput("A question changes nothing.", "`hp status NAME` shows their conditions.")
 
     names = read_names(party, name_words, left_out)
     names_in_words = names  # without those that `left_out` adds at the end
@@ -53,8 +55,8 @@ def read_condition(
         names_in_words = read_names(party, name_words)
     # A word such as `is` can only link when a name comes before it, so the first is not checked.
     for name in names_in_words[1:]:
-        if name.lower() in _LINKING_WORDS:
-            require_whole_name(party, name)
+        refuse_small_word(party, name, _LINKING_WORDS)
+        refuse_small_word(party, names[0], ["rm"])  # or `c m wren prone` would trip Marcus
     _refuse_split_condition(party, names_in_words, condition)
     return ConditionPhrase(names, fields | _name_and_damage(party, condition))
 

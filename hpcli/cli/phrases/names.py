@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from hpcli.rules.errors import Ambiguous, BadInput, Correction
 from hpcli.rules.model.party import Party, keys_of
 from hpcli.rules.names.targets import Except, find, is_whole_name
-from hpcli.rules.words import listing, plain_slug, shell_spelling, slug
+from hpcli.rules.words import is_one_slip, listing, plain_slug, shell_spelling, slug
 
 # Words of a sentence that could be taken for the start of a name, as `and` for Andy.
+# So could a slip in one of them, as `por` for Porter.
 _BETWEEN_NAMES = ("and", "but", "by", "from", "with")
 _AFTER_A_NAME = ("for", "to")
-_BEFORE_A_NAME = ("the", "to")
+_BEFORE_A_NAME = ("the", "to", "an")
 
 
 class AfterOption(str):
@@ -124,12 +125,12 @@ def _refuse_words_that_are_no_names(party: Party, names: list[str]) -> None:
         _refuse_negated_name(party, name)
         follows_a_name = position > 0
         precedes_a_name = position < len(names) - 1
-        word = name.lower()
-        is_between = follows_a_name and precedes_a_name and word in _BETWEEN_NAMES
-        is_after = follows_a_name and word in _AFTER_A_NAME
-        is_before = precedes_a_name and word in _BEFORE_A_NAME
-        if is_between or is_after or is_before:
-            require_whole_name(party, name)
+        if follows_a_name:
+            refuse_small_word(party, name, _AFTER_A_NAME)
+        if precedes_a_name:
+            refuse_small_word(party, name, _BEFORE_A_NAME)
+        if follows_a_name and precedes_a_name:
+            refuse_small_word(party, name, _BETWEEN_NAMES)
 
 
 def _refuse_negated_name(party: Party, typed: str) -> None:
@@ -147,13 +148,18 @@ def _refuse_negated_name(party: Party, typed: str) -> None:
     raise Ambiguous(cause, "To leave somebody out, use --except.", corrections=corrections)
 
 
-def require_whole_name(party: Party, word: str) -> None:
-    """Raise `BadInput` unless a word is somebody's whole name, and not only the start of one.
+def refuse_small_word(party: Party, name: str, small_words: Sequence[str]) -> None:
+    """Raise `BadInput` for the mere start of a name that is one of these words, or a slip for one.
 
-    That error makes `hp` try the line as a spoken sentence, in which `and` is not Andy.
+    That error makes `hp` try the line as a spoken one, in which `and` is not Andy.
     """
-    if not is_whole_name(party, word):
-        raise BadInput(f"Nobody is called {word!r}.", "Type more of the name.")
+    typed = name.lower()
+    is_small = typed in small_words
+    if typed.isalpha() and any(is_one_slip(typed, word) for word in small_words):
+        names = [plain_slug(creature.name).split("-") for creature in party.creatures.values()]
+        is_small = is_small or not any(typed in words for words in names)  # Old Tom is `tom`
+    if is_small and not is_whole_name(party, name):
+        raise BadInput(f"Nobody is called {name!r}.", "Type more of the name.")
 
 
 def _mark_names_of_options(

@@ -17,6 +17,8 @@ from . import copies
 
 Names = str | Sequence[str]
 
+_NEAR_ENOUGH = 0.72  # `wern` is so near to `wren`, and `party.txt` is not to `party`
+
 
 class Except(str):
     """A name whose creatures are left out of those that the other names mean."""
@@ -270,7 +272,7 @@ def _find_by_partial_name(name: str, everybody: list[Creature]) -> list[Creature
     The whole name fits best, then its start, then a later word's start, then each word's start.
     """
     spelling = plain_slug(name)
-    if not spelling or any(mark in name for mark in "*?,"):
+    if not spelling or any(mark in name for mark in "*?,/"):
         return []
     start = re.escape(spelling)
     if spelling[-1].isdigit():
@@ -308,4 +310,4 @@ def _unknown_name_error(name: str, party: Party) -> BadInput:
         corrections = [Correction(name, word) for word in ("party", "foes", "party,foes")]
         return BadInput(cause, "Say party, foes or both.", corrections=corrections)
     choices = [*map(shell_spelling, party.creatures), *SIDES]
-    return unknown_word_error(cause, name, choices)
+    return unknown_word_error(cause, name, choices, _NEAR_ENOUGH)

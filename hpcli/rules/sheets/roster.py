@@ -53,6 +53,7 @@ class Recruits(NamedTuple):
     group: bool | str  # whether they share a turn; a string names the group, as in a party file
     format: int  # the format that the sheet is written in
     listed_hp: tuple[int, ...] = ()  # the HP of each copy, where they are not to be rolled
+    count_dice: Amount | None = None  # rolled in place of `copies`, which is their highest total
 
 
 def read_recruits(key: str, value: object, at: Location, *, foe: bool = True) -> Recruits:
@@ -184,6 +185,9 @@ def _add_recruits(
     scene: Scene, recruits: Recruits, highest_numbers: dict[str, int], *, foe: bool
 ) -> None:
     """Roll the HP of each copy, add it and announce it. `highest_numbers` is kept up to date."""
+    if recruits.count_dice:
+        rolled = max(scene.roll_points(str(recruits.count_dice)), 1)
+        recruits = recruits._replace(copies=rolled, listed_hp=recruits.listed_hp[:rolled])
     amounts = [Amount(bonus=hp) for hp in recruits.listed_hp] or [recruits.max_hp] * recruits.copies
     copies = _name_copies(recruits, highest_numbers)
     for (key, name, group), max_hp in zip(copies, amounts, strict=True):

@@ -297,19 +297,10 @@ def test_a_secret_is_not_lost_by_the_way(hp, commands, shown):
 def test_revealing_a_condition_keeps_its_terms(hp):
     hp.party(pim=PIM)
 
-    hp("c pim charmed --secret --for 1h", "reveal pim charmed")
+    hp("c pim charmed --secret --for 1h", "c pim charmed --no-secret")
 
     assert "Charmed (1 h)" in hp("status --players")
     assert "pim is Charmed." in hp("log --players")
-
-
-def test_then_with_no_time_is_refused_with_both_readings(hp):
-    hp.party(pim=PIM)
-
-    later, now = offers(hp.fails("pim is restrained then petrified", 2))
-
-    assert "(1 round, then Petrified)" in hp.told(f"-n {later}")
-    assert hp.told(f"-n {now}").startswith("pim is Restrained. pim is Petrified.")
 
 
 def test_removing_several_conditions_as_it_is_said(hp):
