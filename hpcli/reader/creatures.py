@@ -115,7 +115,14 @@ class CreatureFinder:
             return True
         if token.text in PRONOUNS or self._parts.has_at(position, "filler", "from"):
             return False
-        return token.text in self.words or not self._parts.is_covered(position)
+        return token.text in self.words or not self._has_a_meaning(position)
+
+    def _has_a_meaning(self, position: int) -> bool:
+        """Return whether a token is a known word. The `m` of `m -5` is none, with no number."""
+        is_only_a_unit = {part.kind for part in self._parts.at(position)} == {"unit"}
+        if is_only_a_unit and self._tokens[position - 1].kind not in ("number", "dice"):
+            return False
+        return self._parts.is_covered(position)
 
     def _may_be_in_a_name(self, start: int, position: int) -> bool:
         """Return whether a token could be the next piece of a name that begins at `start`."""
@@ -134,7 +141,7 @@ class CreatureFinder:
             return True
         if is_first and is_followed:  # `gr2` may be Giant Rat 2
             return words[0] in self._initials or self._starts_a_word(words[0])
-        if self._parts.is_covered(position):
+        if self._has_a_meaning(position):
             return False  # the `a` of `give orc a potion` is not the start of Orc Archer
         return any(map(self._starts_a_word, (words[0], *singulars(words[0]))))
 

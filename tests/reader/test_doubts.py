@@ -160,6 +160,8 @@ def test_an_unknown_word_is_named_beside_the_crib(example):
         "kill party.txt",
         "rm ../wren",
         "kill nux",
+        "marcus done",
+        "marcus hit for 3",
         "nux dies",
     ],
 )

@@ -58,7 +58,7 @@ o1 paralyzed 3 turns                     | condition add orc-1 paralyzed --round
 wren soaked 2 rounds                     | condition add wren soaked --rounds 2
 wren exhausted +1                        | condition add wren exhausted +1
 all orcs take 2                          | damage orcs 2
-av -2                                    | damage avery 2
+w -2                                     | damage wren 2
 marcus hp?                               | get marcus hp
 marcus hp                                | get marcus hp
 """

@@ -32,9 +32,10 @@ def _is_in_its_place(fit: Fit, condition: Part) -> bool:
     if condition.kind == "inflict":  # in `wren bless`, she may be the one who blesses
         return not fit.stands_before("who", condition)
     if condition.kind == "unknown":
-        is_a_verb = condition.text.endswith("s") and not fit.has("is", "plus")  # `odo travels`
+        is_timed = fit.has("duration") and not condition.text.endswith("s")  # `odo travels 2d`
+        is_likely = fit.has("is", "plus") or is_timed or condition.text.endswith(("ed", "ing"))
         is_too_late = fit.stands_before("duration", condition)
-        return fit.stands_before("who", condition) and not is_a_verb and not is_too_late
+        return is_likely and fit.stands_before("who", condition) and not is_too_late
     return True
 
 

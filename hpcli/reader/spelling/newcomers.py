@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hpcli.reader.fit import Fit, Reading, offered
 from hpcli.rules.model.party import Creature
-from hpcli.rules.words import lookup_noun, plain_slug, singulars
+from hpcli.rules.words import lookup, lookup_noun, plain_slug, singulars
 
 from .sheets import defence_assignments, key_of
 
@@ -39,7 +39,8 @@ def foe(fit: Fit) -> list[Reading]:
         # `foes roll 15` and `2 more rounds` bring nobody in.
         is_counted = newcomer.copies is not None
         sure = fit.has("foe") or (is_counted and (fit.has("foes") or (fit.has("more") and others)))
-        if sure or fit.has("--hp") or (is_counted and (is_described or others)):
+        is_nobodys = not lookup(newcomer.name, fit.party.creatures)
+        if sure or (is_nobodys and fit.has("--hp")) or (is_counted and (is_described or others)):
             readings += fit.reading(*_arguments(fit, newcomer, fields), sure=bool(sure))
     return readings
 
