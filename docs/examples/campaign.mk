@@ -5,7 +5,7 @@ export HP_SEED = lantern
 .PHONY: session trap thorns march camp
 
 session: camp
-	hp log --markdown > recap.md
+	hp recap --out recap.md
 
 trap:
 	hp -q damage avery 1d4 --type sharp

@@ -7,6 +7,7 @@ import sys
 from hpcli.display.hints import explain
 from hpcli.display.report import Report
 from hpcli.rules.errors import Ambiguous, BadInput, HpError
+from hpcli.rules.words import is_marked_secret, slug
 from hpcli.storage import disk
 
 from . import transaction, tree
@@ -45,12 +46,14 @@ def play_script(script: Script, options: Options) -> Report:
 
 def _refuse_secret_in_comment(line: str, words: list[str]) -> None:
     """Refuse `note suspect #1 --secret`, in which the comment would publish the note."""
-    if "--secret" not in line or any("--secret" in word for word in words):
+    if "#" not in line or any("--secret" in word for word in words):
         return
-    if "note" in [word.lower() for word in words]:
+    text = " ".join(words)
+    is_in_comment = "--secret" in line or (is_marked_secret(line) and not is_marked_secret(text))
+    if is_in_comment and "note" in slug(text).split("-"):
         raise Ambiguous(
-            "The `#` could begin a comment that holds --secret, or be part of a secret note.",
-            "Put the note in quotes, or leave --secret out of the comment.",
+            "The `#` could begin a comment that says secret, or be part of a secret note.",
+            "Put the note in quotes, or leave that word out of the comment.",
         )
 
 

@@ -25,6 +25,7 @@ from hpcli.rules.errors import (
     Refused,
 )
 from hpcli.rules.model.party import Party
+from hpcli.rules.names.slips import refuse_stabilising
 
 from . import tree
 from .actions import Move, Options, Question
@@ -207,6 +208,7 @@ def _no_reading_error(
     words: list[str], unknown: str | None, error: UnknownCommand, corrections: list[str]
 ) -> HpError:
     """Return the error for a line that begins with no command, and has no reading either."""
+    refuse_stabilising(unknown or "")
     command_length = 2 if words[0].lower() in FAMILIES else 1
     if len(words) <= command_length:
         return Choices.after(error, corrected_lines(error, words))
@@ -231,6 +233,7 @@ def _options_of(name: str) -> list[OptionShape]:
     shapes = []
     for option in tree.own_options(tree.command(*name.split(), scripted=True)):
         value = None if option.is_flag else option.metavar
-        flags = [flag for flag in (*option.opts, *option.secondary_opts) if flag.startswith("--")]
-        shapes += [OptionShape(flag, value, repeats=option.multiple) for flag in flags]
+        flag, *aliases = option.opts
+        shapes.append(OptionShape(flag, value, option.multiple, tuple(aliases)))
+        shapes += [OptionShape(opposite, None, repeats=False) for opposite in option.secondary_opts]
     return shapes

@@ -40,6 +40,7 @@ _NO_CHRONICLE = Event(
 _SUBJECT_LENGTH = 72
 
 Action = Literal["play", "undo", "redo"]
+_SUBJECT_PREFIXES: dict[Action, str] = {"play": "", "undo": "Undo: ", "redo": "Redo: "}
 
 
 class Transaction:
@@ -87,8 +88,10 @@ class Transaction:
         if action != "undo":
             self._add_to_chronicle(entries)
 
-        has_changed = self.has_chronicle or text != self.reading.text
-        self.commit(events if has_changed else [_UPDATE])
+        if self.has_chronicle or text != self.reading.text:
+            self.commit(events, _players_events(entries), _SUBJECT_PREFIXES[action])
+        else:
+            self.commit([_UPDATE], [])
 
     def _write_party_and_journal(self, text: str, entries: list[Entry], action: Action) -> None:
         """Write the party file if it has changed, and then the journal."""
@@ -129,10 +132,10 @@ class Transaction:
 
             ChronicleWriter(self.path).remove(entries)
 
-    def commit(self, events: list[Event]) -> None:
-        """Under `--commit`, commit the party and its chronicle, with the events as the message."""
+    def commit(self, events: list[Event], public: list[Event], prefix: str = "") -> None:
+        """Under `--commit`, commit the party and its chronicle. See `commit_message`."""
         if self._repository and not self.options.dry_run:
-            self._repository.commit(commit_message(events))
+            self._repository.commit(commit_message(events, public, prefix))
 
 
 @contextmanager
@@ -203,7 +206,7 @@ def _save_changes(file: Transaction, party: Party, events: list[Event], steps: l
     elif any(event.kind in ("session", "memo") for event in events):
         text = file.reading.text  # sessions and notes are not in the party file
     else:
-        file.commit([_UPDATE])
+        file.commit([_UPDATE], [])
         return
 
     before, after = cut_excerpts(file.reading.text, text)
@@ -228,18 +231,27 @@ def repository_for_commit(options: Options, path: Path) -> "Repository | None":
     return Repository(path, "--commit", no_terminal=options.in_shell)
 
 
-def commit_message(events: list[Event]) -> str:
-    """Return a git commit message: the main events as the subject, and all events as the body."""
+def commit_message(events: list[Event], public: list[Event], prefix: str = "") -> str:
+    """Return a git commit message, with all the events as its body.
+
+    Subjects turn up in notifications and prompts, so that has only the `public` events.
+    """
     body = [escape_controls(event.text) for event in events]
-    return "\n".join([_commit_subject(events), "", *body])
+    return "\n".join([_commit_subject(public or [_UPDATE], prefix), "", *body])
 
 
-def _commit_subject(events: list[Event]) -> str:
+def _players_events(entries: list[Entry]) -> list[Event]:
+    """Return the events of some commands, as the players' log has them."""
+    steps = [step.for_players for entry in entries for step in entry.steps if step.for_players]
+    return [event for step in steps for event in step.events]
+
+
+def _commit_subject(events: list[Event], prefix: str) -> str:
     """Return as many of the main events' sentences as fit, and at least the start of the first."""
     from hpcli.rules.reports.story import headline
 
     sentences = [escape_controls(event.text).strip() for event in headline(events)]
-    subject = sentences[0]
+    subject = prefix + sentences[0]
     if len(subject) > _SUBJECT_LENGTH:
         return subject[: _SUBJECT_LENGTH - 3] + "..."
 

@@ -64,6 +64,7 @@ WORDING: dict[str, str] = {
     "tend_too": "`hp {all}` tends the dying too.",
     "word_order": "Names come first, and then the amount.",
     "one_roll": "Leave out --roll, and give each part as a number.",
+    "say_not_secret": "To show it, add --no-secret.",
     "say_new": "To make a key of your own with that name, add --new.",
     "set_initiative": "Use `hp initiative NAME N`.",
 }

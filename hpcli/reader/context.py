@@ -12,6 +12,7 @@ class OptionShape(NamedTuple):
     flag: str  # such as "--hp"
     value: str | None  # what its help calls the value, such as "AMOUNT"; None for a switch
     repeats: bool
+    aliases: tuple[str, ...] = ()  # its other flags
 
 
 class Context(NamedTuple):

@@ -23,7 +23,8 @@ def spoken_options(parts: Parts, options: Sequence[OptionShape]) -> Iterator[Par
     Its kind is the option's flag, and its values are the words that spell it out.
     """
     for option in options:
-        yield from _spelled_out(parts, option)
+        for flag in (option.flag, *option.aliases):
+            yield from _spelled_out(parts, option, flag)
         for label in parts.of_kind("option"):
             if label.text != option.flag:
                 continue
@@ -35,13 +36,13 @@ def spoken_options(parts: Parts, options: Sequence[OptionShape]) -> Iterator[Par
                 yield from _with_value_before(parts, option, label)
 
 
-def _spelled_out(parts: Parts, option: OptionShape) -> Iterator[Part]:
-    """Yield the option wherever it has its dashes. Any word will then do as its value."""
+def _spelled_out(parts: Parts, option: OptionShape, flag: str) -> Iterator[Part]:
+    """Yield the option wherever it has this flag. Any word will then do as its value."""
     tokens = parts.tokens
-    words = split_entry(option.flag)
+    words = split_entry(flag)
     for start in range(len(tokens)):
         label = Part(option.flag, start, start + len(words), (option.flag,))
-        if not tokens.match(start, words):
+        if not tokens.match(start, words) or tokens[start].glued:
             continue
         if option.value is None:
             yield label
@@ -49,7 +50,7 @@ def _spelled_out(parts: Parts, option: OptionShape) -> Iterator[Part]:
         yield from _with_value_after(parts, option, label)
         first = label.end + (tokens[label.end].text == "=")
         if first < len(tokens) and not tokens[label.end].hyphenated:
-            text = tokens.untidied[tokens[first].word].removeprefix(f"{option.flag}=")
+            text = tokens.untidied[tokens[first].word].removeprefix(f"{flag}=")
             word = Part("text", first, tokens.end_of_word(first), (text,), cost=1)
             yield _with_value(option, [label, word], word)
 

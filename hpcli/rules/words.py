@@ -9,6 +9,8 @@ from functools import lru_cache
 
 from .errors import BadInput, Correction
 
+SECRET_WORDS = ("secret", "secretly", "hidden")
+
 # Letters whose mark Unicode does not count as an accent.
 _UNDECOMPOSED = {
     "ø": "o",
@@ -143,6 +145,17 @@ def _spaced(text: str) -> str:
     if text.isascii():
         return text
     return re.sub(_SPACELESS, r" \g<0> ", unicodedata.normalize("NFC", text))
+
+
+def has_secret_word(name: str) -> bool:
+    """Return whether a name has a word such as `secret`, whatever punctuation is around it."""
+    return any(word in SECRET_WORDS for word in slug(name).split("-"))
+
+
+def is_marked_secret(text: str) -> bool:
+    """Return whether a text begins or ends with a word such as `secret`."""
+    words = slug(text).split("-")
+    return words[0] in SECRET_WORDS or words[-1] in SECRET_WORDS
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:

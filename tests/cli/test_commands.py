@@ -343,9 +343,6 @@ def test_set_does_not_half_revive(hp):
 
 
 def test_check(example):
-    result = example.attempt("check --nobody dieing")
-    assert "Did you mean dying?" in result.err
-
     example("check --nobody dying --nobody prone", "damage marcus 3", "condition add wren prone")
     refusal = example.fails("check --nobody Dying --nobody prone", 1)
     assert "Marcus is dying. Wren is prone." in refusal

@@ -69,7 +69,7 @@ def add(
     ] = False,
     turns: Annotated[
         str | None,
-        Option("--turns", "--rounds", metavar="AMOUNT", help="End it after this many rounds."),
+        Option("--rounds", "--turns", metavar="AMOUNT", help="End it after this many rounds."),
     ] = None,
     until_start: Annotated[
         str | None,

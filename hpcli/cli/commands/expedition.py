@@ -19,6 +19,7 @@ from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event, EventKind
 from hpcli.rules.play.time import timers, waiting
 from hpcli.rules.sheets import configure, roster
+from hpcli.rules.words import SECRET_WORDS, slug
 
 
 def wait(
@@ -63,7 +64,10 @@ def timer(
         ),
     ] = None,
     repeat: Annotated[bool, Option("--repeat", help="Restart it whenever it runs out.")] = False,
-    hidden: Annotated[bool, Option("--hidden", help="Keep it from the players.")] = False,
+    hidden: Annotated[
+        bool | None,
+        Option("--hidden", "--secret/--no-secret", help="Keep it from the players, or show it."),
+    ] = None,
     chance: Annotated[
         str | None,
         Option(
@@ -97,9 +101,12 @@ def timer(
     else:
         name, sign, length = " ".join(words), "", left
     if left is None and not sign:
+        marker, _, rest = name.partition(" ")
+        if hidden is None and rest and len(words[0].split()) == 1 and slug(marker) in SECRET_WORDS:
+            name, hidden = rest.lstrip("-\u2013\u2014 ") or name, True  # `timer secret ambush 20m`
         starting = partial(timers.start_timer, repeat=repeat, hidden=hidden, chance=chance)
         return move(starting, name, parse_duration(length))
-    if repeat or hidden or chance:
+    if repeat or hidden is not None or chance:
         cause = "A correction changes only the time that is left."
         raise BadInput(cause, "For --repeat, --hidden or --chance, start the timer again.")
     return move(timers.correct_timer, name, parse_duration(length), sign)
@@ -124,7 +131,7 @@ def _refuse_spoken_words(name: list[str]) -> None:
     if len(name) == 1:
         return
     first_words = ("add", "start", "set")
-    last_words = ("every", "for", "in", "left")
+    last_words = ("every", "for", "in", "left", "repeat", "repeating")
     for word, spoken in ((name[0], first_words), (name[-1], last_words)):
         if word.lower() in spoken:
             raise BadInput(

@@ -216,5 +216,5 @@ def _fill_chronicle(options: Options) -> list[Event]:
                 events.append(Event(kind="note", who=None, text=text))
         secrets = "It holds your secrets, as the party file does, so keep the players out of it."
         events.append(Event(kind="note", who=None, text=secrets))
-        file.commit(events)
+        file.commit(events, events)
     return events

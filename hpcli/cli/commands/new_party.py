@@ -70,6 +70,6 @@ def _create_party_file(options: Options, words: list[str], example: bool, system
             events.append(Event(kind="note", who=None, text=note))
         options.saved = True
         if repository:
-            repository.commit(transaction.commit_message(events))
+            repository.commit(transaction.commit_message(events, events))
     party = partyfile.read(text, str(path)).party
     return Report(party=party, events=events)

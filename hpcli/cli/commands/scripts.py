@@ -11,16 +11,14 @@ from hpcli.cli import completion, questions
 from hpcli.cli.actions import Chore, Options, Question, Script
 from hpcli.cli.completion import offer
 from hpcli.cli.getting import COMPUTED_FIELDS, answer_get
-from hpcli.display.report import Report, warn
+from hpcli.display.report import Report
 from hpcli.rules.dice.amounts import Dice
-from hpcli.rules.errors import BadInput, HpError, Message
-from hpcli.rules.model.definitions import known_names
+from hpcli.rules.errors import BadInput, HpError
 from hpcli.rules.model.party import Party
-from hpcli.rules.model.states import STATES
 from hpcli.rules.play.events import Event
 from hpcli.rules.sheets.idle_keys import idle_key_warnings
 from hpcli.rules.sheets.query import require_nobody
-from hpcli.rules.words import closest, count, listing, lookup
+from hpcli.rules.words import count, listing
 
 
 def run(
@@ -77,7 +75,10 @@ def check(
         Option(
             "--nobody",
             metavar="STATE",
-            help="Exit 1 if a character is in this state or has this condition. May be repeated.",
+            help=(
+                "Exit 1 if a character is in this state or has this condition. "
+                "The word down means dying or dead. May be repeated."
+            ),
             autocompletion=offer(completion.states, completion.conditions),
         ),
     ] = None,
@@ -88,7 +89,6 @@ def check(
       hp check --nobody dying --nobody dead
     """
     forbidden = nobody or []
-    _warn_of_misspelled_states(forbidden)
 
     def answer(party: Party, dice: Dice) -> Report:
         events = require_nobody(party, forbidden) + idle_key_warnings(party)
@@ -102,17 +102,6 @@ def check(
     if ctx.obj.file and not in_script:
         return Chore(partial(_check_file, path=None, question=question))
     return question
-
-
-def _warn_of_misspelled_states(words: list[str]) -> None:
-    """Warn of each word that is no known state or condition, but is close to a state."""
-    for word in words:
-        if lookup(word, (*STATES, *known_names())):
-            continue
-        likely = closest(word, STATES, cutoff=0.7)
-        if likely:
-            cause = f"{word!r} counts as a condition of your own."
-            warn([Message(cause, f"Did you mean {likely}?")])
 
 
 def _check_files(options: Options, paths: list[Path], question: Question) -> Report:

@@ -7,12 +7,13 @@ from hpcli.cli.lines import split_line
 from hpcli.cli.redirection import redirect_to_out
 from hpcli.reader.pasting import is_stat_block, is_stat_block_alone
 from hpcli.reader.prose import prose_opening
-from hpcli.rules.errors import Ambiguous
 from hpcli.rules.words import closest
 
 # In a note's text, any other word with dashes is text too. A near miss is left for the parser to
 # refuse, so that `--secrte` does not publish a secret.
-_OPTIONS_IN_PROSE = ("--secret", "--dry-run", "--commit", "--json", "--quiet", "--brief", "--help")
+_OPTIONS_IN_PROSE = (
+    "--secret", "--no-secret", "--dry-run", "--commit", "--json", "--quiet", "--brief", "--help",
+)  # fmt: skip
 _MEANT_AS_SECRET = ("-s", "--hidden", "--hide", "--private", "--gm")
 _NEAR_ENOUGH = 0.8
 _QUOTED = r"""'[^']*'|"[^"]*\""""  # a text in single or double quotes
@@ -30,7 +31,6 @@ def shell_words(line: str) -> list[str]:
         if words[:1] == ["hp"]:
             words = words[1:]
         if opening := prose_opening(words):
-            _refuse_a_later_secret(words)
             earlier = _split(line[:start])
             prose = _prose_words(words[opening.length :])
             return [*earlier, *words[: opening.length], *prose]
@@ -74,15 +74,6 @@ def _command_starts(line: str) -> list[int]:
         if found[0] == ";":
             starts.append(found.end())
     return starts
-
-
-def _refuse_a_later_secret(words: list[str]) -> None:
-    """Refuse `note A; secret note B`, in which B would be a part of the open note."""
-    for after_semicolon in " ".join(words).split(";")[1:]:
-        opening = prose_opening(after_semicolon.split())
-        if opening and "--secret" in opening.command:
-            cause = "The `;` could begin a secret note, or be a part of this text."
-            raise Ambiguous(cause, "Give each note a line of its own.")
 
 
 def _prose_words(words: list[str]) -> list[str]:

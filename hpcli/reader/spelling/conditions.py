@@ -46,7 +46,7 @@ def _is_surely_a_condition(fit: Fit, condition: Part) -> bool:
     if condition.kind != "unknown":
         return True
     may_be_another_word = len(condition.values) > 1
-    is_marked = fit.has("condition", "plus", "duration", "--rounds", "--turns", "--for")
+    is_marked = fit.has("condition", "plus", "duration", "--rounds", "--for")
     return is_marked and not may_be_another_word
 
 
@@ -56,7 +56,7 @@ def _duration_meanings(fit: Fit) -> list[_Words]:
     if duration is None:
         return [[]]
     length = duration.inner[-1]
-    if length.sign or fit.has("--rounds", "--turns", "--for"):
+    if length.sign or fit.has("--rounds", "--for"):
         return []
     if length.kind == "clock":
         return [["--for", length.text]]

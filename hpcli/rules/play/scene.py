@@ -141,6 +141,11 @@ class Scene:
         text = f"Skipped: {listing(entries, most=8)}."
         self.tell("passed_over", None, text, about=keys_of(left_out))
 
+    def tell_of_secret_word(self, thing: str) -> None:
+        """Tell that a note, a timer or a condition is secret because of a word in it."""
+        text = f"The players will not see that {thing}, since it is called secret or hidden."
+        self.tell("note", None, text, hint=Hint("say_not_secret"))
+
     def roll(self, amount: Amount, at_table: int | None = None) -> Roll:
         """Roll an amount without telling it. `at_table` is a total rolled with real dice."""
         if at_table is None:

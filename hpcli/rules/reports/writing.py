@@ -7,7 +7,7 @@ from hpcli.rules.errors import BadInput
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.play.scene import Outcome, Scene, rule
-from hpcli.rules.words import mentions
+from hpcli.rules.words import is_marked_secret, mentions
 
 from .secrets import HiddenNames, newly_withheld
 from .steps import Step
@@ -56,14 +56,23 @@ def with_session_number(step: Step, number: int | None) -> Step:
 
 
 @rule
-def write_note(scene: Scene, text: str, *, secret: bool = False) -> None:
-    """Write a note into the log. It is secret too if it names somebody who is hidden."""
-    if not text.strip():
+def write_note(scene: Scene, text: str, *, secret: bool | None = None) -> None:
+    """Write a note into the log. It is secret too if it names somebody who is hidden.
+
+    Unless `secret` is given, a word such as `secret` at either end of the text makes it so.
+    """
+    text = text.strip()
+    if not text:
         raise BadInput("The note is empty.", "Write some text.")
-    about = _keys_named_in(scene.party, text)
+    is_marked = secret is None and is_marked_secret(text)
+    if is_marked:  # the log puts `Secret:` before it
+        text = re.sub(r"(?i)^secret[-:,\s\u2013\u2014]+(?=\S)", "", text)
     hidden = HiddenNames.of(scene.party).given_away_by(text)
-    scene.tell("memo", None, text.strip(), about=about, secret=secret or hidden is not None)
-    if hidden and not secret:
+    is_secret = bool(secret or is_marked or hidden)
+    scene.tell("memo", None, text, about=_keys_named_in(scene.party, text), secret=is_secret)
+    if is_marked:
+        scene.tell_of_secret_word("note")
+    elif hidden and not secret:
         scene.tell("note", None, f"The players will not see that note, since {hidden} is hidden.")
 
 

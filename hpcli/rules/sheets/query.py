@@ -7,6 +7,7 @@ from hpcli.rules.errors import BadInput, Refused
 from hpcli.rules.model.definitions import condition_name
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_retired, life_points, state
+from hpcli.rules.names.slips import refuse_likely_slip
 from hpcli.rules.play.events import Event
 from hpcli.rules.play.fight.outlook import turns_left
 from hpcli.rules.schema.kinds import Location
@@ -14,6 +15,7 @@ from hpcli.rules.schema.records import field_kinds, to_plain_data
 from hpcli.rules.words import fold, listing, lookup, suggest
 
 FIELDS = field_kinds(Creature)
+_DOWN = "down"  # dying or dead
 
 
 def creature_data(party: Party, creature: Creature) -> dict[str, Any]:
@@ -83,6 +85,8 @@ def require_nobody(party: Party, unwanted: Sequence[str]) -> list[Event]:
     failures = []
     for word in unwanted:
         status = condition_name(word, Location())
+        if status != _DOWN:
+            refuse_likely_slip(party.rules, status)
         names = [creature.name for creature in characters if _has_status(party, creature, status)]
         if names:
             verb = "is" if len(names) == 1 else "are"
@@ -97,7 +101,7 @@ def require_nobody(party: Party, unwanted: Sequence[str]) -> list[Event]:
 def _has_status(party: Party, creature: Creature, status: str) -> bool:
     """Return whether a creature is in this state or has this condition. The dead are only dead."""
     current_state = state(party.rules, creature)
-    if status == current_state:
+    if status == current_state or (status == _DOWN and current_state in ("dying", "dead")):
         return True
     if current_state == "dead":
         return False

@@ -361,3 +361,37 @@ def test_a_minute_of_burning_outside_a_fight_ends_after_six_rounds(hp):
     hp.party(pim="max_hp = 20")("c pim burning --damage 1 --for 1m", *["n"] * 7)
 
     assert hp.sheet("pim", "hp conditions") == (14, [])
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("c pim fatiged", "c pim fatigued"),
+        ("c pim slowed --rounds 1 --then paralysed", "c pim slowed --rounds 1 --then paralyzed"),
+        ("check --nobody dieing", "check --nobody dying"),
+    ],
+)
+def test_a_slip_for_a_name_that_has_rules_is_refused(hp, line, meant):
+    hp.party(pim=PIM)
+
+    assert offers(hp.fails(line, 2))[0] == meant
+
+
+def test_such_a_name_is_kept_once_it_is_defined(hp):
+    hp.party("conditions.dread.means = 'Afraid of the dark'", pim=PIM)
+
+    assert "pim is Dread." in hp.told("c pim dread")
+
+
+@pytest.mark.parametrize("line", ["pim is stable", "stabilize pim", "c pim stabilised"])
+def test_nobody_is_stable(hp, line):
+    hp.party(pim="hp = 0, max_hp = 9")
+
+    assert "no stabilising" in hp.fails(line, 2)
+
+
+@pytest.mark.parametrize(("sheet", "code"), [("hp = 1", 0), ("hp = 0", 1), ("dead = true", 1)])
+def test_down_means_dying_or_dead(hp, sheet, code):
+    hp.party(pim=f"max_hp = 9, {sheet}")
+
+    assert hp.attempt("check --nobody down").code == code

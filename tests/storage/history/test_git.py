@@ -13,9 +13,7 @@ def test_commit_takes_the_party_file_alone(repo):
     Path("map.txt").write_text("here be dragons")
     git("add", "map.txt")
     repo("damage marcus 5 --commit")
-    assert (
-        git("log", "-1", "--format=%s") == "Marcus takes 5 damage: 3 HP and 2 LP. Marcus is dying\n"
-    )
+    assert git("log", "-1", "--format=%s") == "Marcus takes 5 damage. Marcus is dying\n"
     assert git("status", "--short") == "A  map.txt\n"
 
 
@@ -41,7 +39,7 @@ def test_a_new_file_with_any_name_is_committed(hp, name):
         ["add", f"--file={name}", "--hp=3", "--commit", "--", "--amend\x1b"],
     )
     assert git("log", "--format=%s").splitlines() == [
-        "--amend\\x1b joins the party with 3 HP",
+        "--amend\\x1b joins the party",
         f"Made {name}",
     ]
     assert git("status", "--short") == ""

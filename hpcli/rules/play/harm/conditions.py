@@ -10,17 +10,18 @@ from hpcli.rules.model.conditions import (
     describe_meaning,
     in_force,
 )
-from hpcli.rules.model.definitions import built_in_names, condition_name, known_names, with_defaults
+from hpcli.rules.model.definitions import condition_name, with_defaults
 from hpcli.rules.model.durations import DUNGEON_TURN, parse_duration
 from hpcli.rules.model.party import Condition, Creature, Party, names_of
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import DERIVED_STATES, is_dead
+from hpcli.rules.names.slips import refuse_likely_slip
 from hpcli.rules.names.targets import Names, find, find_one
 from hpcli.rules.play.events import condition_facts
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema.kinds import Location, amount, positive, read_or_raise
 from hpcli.rules.schema.records import Record
-from hpcli.rules.words import capital, closest, fold, lookup
+from hpcli.rules.words import capital, fold, has_secret_word, lookup
 
 from .damage_types import read_damage_type, warn_of_unknown_type
 from .descriptions import describe_condition
@@ -73,13 +74,13 @@ def add_condition(
     for type in added.unless or ():
         warn_of_unknown_type(scene, type)
     _give_to_each(scene, creatures, added, keeps_maximum=keeps_maximum)
-    _note_likely_misspelling(scene, added)
 
 
 @rule
 def change_level(scene: Scene, names: Names, condition: str, change: int) -> None:
     """Add levels to a condition, or take them away. It ends at 0, and its other terms stay."""
     name = stored_name(condition)
+    refuse_likely_slip(scene.rules, name)
     creatures = find(scene.party, names)
     if change < 0 and not any(creature.has(name) for creature in creatures):
         raise Refused(f"{capital(name)} is not among the conditions of {names_of(creatures)}.")
@@ -162,6 +163,9 @@ def _started(
     """
     definition = definition_of(scene.rules, condition.name)
     condition = with_defaults(condition, definition, ("level", "max_hp"))
+    if condition.secret is None and definition.secret is None and has_secret_word(condition.name):
+        condition = condition._replace(secret=True)
+        scene.tell_of_secret_word("condition")
     has_own_end = condition.timed or condition.until or condition.until_rest
     if turns is None and lasts is None and not has_own_end:
         turns = definition.turns
@@ -252,7 +256,10 @@ def _read_condition(party: Party, terms: Mapping[str, object]) -> Condition:
     condition = read_or_raise(lambda at: read(given, at))
     if condition.then:
         stored_name(condition.then)  # only to refuse a state
-    return condition._replace(name=stored_name(condition.name))
+        refuse_likely_slip(party.rules, condition.then)
+    name = stored_name(condition.name)
+    refuse_likely_slip(party.rules, name)
+    return condition._replace(name=name)
 
 
 def _is_immune(creature: Creature, condition: Condition) -> bool:
@@ -310,14 +317,6 @@ def _reveal(scene: Scene, creatures: Sequence[Creature], name: str) -> None:
     for creature in creatures:
         for condition in creature.conditions_named(name):
             _give_condition(scene, creature, condition._replace(secret=False))
-
-
-def _note_likely_misspelling(scene: Scene, condition: Condition) -> None:
-    if condition.name in known_names() or lookup(condition.name, scene.rules.conditions):
-        return
-    if likely := closest(condition.name, [*scene.rules.conditions, *built_in_names()], cutoff=0.8):
-        text = f"{condition.name!r} counts as a condition of your own. Did you mean {likely}?"
-        scene.tell("note", None, text)
 
 
 def stored_name(condition: str) -> str:

@@ -13,6 +13,7 @@ from hpcli.rules.words import (
     capital,
     count,
     duration,
+    has_secret_word,
     listing,
     lookup_noun,
     lower,
@@ -158,12 +159,12 @@ def start_timer(
     length: Duration,
     *,
     repeat: bool = False,
-    hidden: bool = False,
+    hidden: bool | None = None,
     chance: str | None = None,
 ) -> None:
     """Start or restart a timer, which takes one from any supply of its name.
 
-    A hidden timer stays hidden when it is restarted.
+    Unless `hidden` is given, a hidden timer stays so, and a word such as `secret` hides a new one.
     """
     if length.most < 1:
         raise BadInput("A timer runs for at least a minute.", "Give a longer duration.")
@@ -175,7 +176,10 @@ def start_timer(
     minutes = max(scene.roll_minutes(length), 1)
     # A few rounds matter to a fuse, but a torch should show the hour that it was given.
     until = scene.moment_after(minutes) if minutes <= DUNGEON_TURN else scene.clock.after(minutes)
-    timer = Timer(until=until, hidden=hidden or bool(old and old.hidden))
+    is_marked = hidden is None and has_secret_word(key)
+    if hidden is None:
+        hidden = is_marked or bool(old and old.hidden)
+    timer = Timer(until=until, hidden=hidden)
     text = duration(minutes)
     if repeat:
         timer = timer._replace(repeat=minutes)
@@ -189,6 +193,8 @@ def start_timer(
 
     text = f"{capital(key)}: {text}{_describe_replaced(scene, old, timer)}"
     scene.tell("time", None, text, secret=timer.hidden, topic=key)
+    if is_marked:
+        scene.tell_of_secret_word("timer")
     supplies.take(scene, key, 1, secret=timer.hidden)
 
 
