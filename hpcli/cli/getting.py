@@ -12,6 +12,7 @@ from hpcli.rules.names.targets import find, find_one
 from hpcli.rules.play.events import Event
 from hpcli.rules.schema.records import to_plain_data
 from hpcli.rules.sheets.query import FIELDS, as_text, dotted_value, get_field
+from hpcli.rules.sheets.short_names import SHORT_NAMES
 from hpcli.rules.words import fold, lookup
 
 from .phrases.names import keys_meant, read_names
@@ -42,7 +43,7 @@ def _first_part(field: str) -> str:
 
 def _split(party: Party, words: list[str]) -> tuple[list[str], list[str]]:
     """Return the names and the fields. A word that could be either is a name, unless it is last."""
-    known = [*FIELDS, *COMPUTED_FIELDS]
+    known = [*FIELDS, *COMPUTED_FIELDS, *SHORT_NAMES]
     for creature in party.creatures.values():
         known += creature.own
 

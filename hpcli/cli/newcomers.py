@@ -47,9 +47,9 @@ def read_newcomers(
     for key in keys:
         entry = entries[key].with_changes(dict(changes), written_in=entry_format(changes))
         newcomers.append(_recruits(key, entry))
-        print_warnings(options, warnings.get(key, []), [])
+        print_warnings(options, warnings.get(key, []))
     if not names:
-        print_warnings(options, failures, [])
+        print_warnings(options, failures)
     return newcomers
 
 

@@ -44,15 +44,14 @@ def read_party(options: Options, *, players: bool = False) -> Party:
         raise
 
     if not players:
-        print_warnings(options, reading.warnings, reading.notices)
+        print_warnings(options, reading.warnings + reading.notices)
     elif reading.warnings:
         warn([Message(vague_problem)])
     return reading.party
 
 
-def print_warnings(options: Options, warnings: list[Message], notices: list[Message]) -> None:
-    """Print the new warnings about a file, and its notices too unless `--quiet` is given."""
-    messages = warnings if options.quiet else warnings + notices
+def print_warnings(options: Options, messages: list[Message]) -> None:
+    """Print those warnings about a file that have not been printed yet."""
     warn([message for message in messages if message not in options.warned])
     options.warned.update(messages)
 

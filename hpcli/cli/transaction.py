@@ -56,7 +56,7 @@ class Transaction:
         self.journal = Journal(path)
         self.has_chronicle = disk.chronicle_folder(path).is_dir()
         self.time = real_time()
-        print_warnings(options, self.reading.warnings, self.reading.notices)
+        print_warnings(options, self.reading.warnings + self.reading.notices)
 
     def last_session(self) -> int:
         """Return the number of the latest session that has begun by now."""

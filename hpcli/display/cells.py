@@ -8,7 +8,8 @@ from collections import Counter
 from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Fight, Party
 from hpcli.rules.model.states import is_dead, life_points
-from hpcli.rules.words import count, lookup
+from hpcli.rules.sheets.short_names import key_meant
+from hpcli.rules.words import count
 
 from .labels import danger_notes, hp_colour, status_notes, verdict
 from .layout import Cell, Glyphs, bar
@@ -90,8 +91,8 @@ def sp(party: Party, creature: Creature) -> Cell:
 
 def own_value(screen: Screen, key: str, party: Party, creature: Creature) -> Cell:
     """Return the value of one of the user's own keys, however the sheet spells that key."""
-    spelling = lookup(key, creature.own)
-    if spelling is None:
+    spelling = key_meant(key, creature)
+    if spelling not in creature.own:
         return Cell()
 
     from hpcli.rules.sheets.query import as_text

@@ -26,7 +26,6 @@ class Encounter(NamedTuple):
 
     foes: list[Recruits]
     warnings: list[Message]
-    notices: list[Message]  # worth a line, but not under --quiet
 
 
 def find_encounter(name: Path, party_folder: Path) -> Path:
@@ -116,7 +115,7 @@ def load_encounter(path: Path, bestiary: Path) -> Encounter:
     warnings = [warning.labelled(f"{path}: ") for warning in at.warnings]
     if problems:
         raise BadInput.listing(problems + warnings)
-    return Encounter(foes=foes, warnings=warnings, notices=inactive_notices(at, str(path)))
+    return Encounter(foes=foes, warnings=warnings + inactive_notices(at, str(path)))
 
 
 def _read_foes(data: Data, at: Location, bestiary: Path) -> list[Recruits]:

@@ -26,7 +26,7 @@ class ParsedParty(NamedTuple):
     as_written: Party
     party: Party  # with the references that a hand edit broke repaired
     warnings: list[Message]
-    notices: list[Message]  # like warnings, but not shown under --quiet
+    notices: list[Message]  # on keys of a later format, which are no fault of the file
 
 
 def find_nearest() -> Path | None:

@@ -405,7 +405,7 @@ def test_set_makes_keys_of_ones_own_but_not_of_slips(hp):
     hp.party(a="max_hp = 9, ar = 13, armor = 1", b="max_hp = 9")
     result = hp.attempt("set party xp+=200 ac=12 gold=5")
     assert result.err == ""
-    assert hp.data["characters"]["b"] == {"max_hp": 9, "xp": 200, "ac": 12, "gold": 5}
+    assert hp.data["characters"]["b"] == {"max_hp": 9, "xp": 200, "armor": 12, "gold": 5}
 
     for slip, meant in (("armorr", "armor"), ("max", "max_hp"), ("temp_hp", "shield")):
         refusal = hp.fails(f"set b {slip}=2", 2)

@@ -62,13 +62,13 @@ def test_a_sum_says_that_it_began_at_zero(table):
 
 @pytest.mark.parametrize(
     ("change", "mend"),
-    [("dr=3", "reduction"), ("dt=3", "threshold"), ("regen=3", "regenerating --heals")],
+    [("dr=3 --new", "reduction"), ("regen=3", "regenerating --heals")],
 )
 def test_a_key_that_only_looks_like_a_rule_is_kept_with_a_warning(table, change, mend):
     setting = table.attempt(f"set avery {change}")
     checking = table.attempt("check")
 
-    assert mend in setting.err
+    assert setting.code == 0
     assert mend in checking.err
     assert checking.code == 0
 

@@ -59,7 +59,7 @@ def test_a_key_that_format_2_would_switch_on_gets_one_line(hp):
     assert " xp" not in result.out
 
     result = hp.attempt("damage a 1 -q")
-    assert result.err == ""
+    assert "would switch on table" in result.err
 
     hp.write("table = 4\n" + OLD)
     result = hp.attempt("status")

@@ -107,7 +107,7 @@ def _starting_sheet(
         from hpcli.bestiary.pasted import read_pasted
 
         sheet, warnings = read_pasted(" ".join(words), has_count="count" in changes)
-        print_warnings(options, [Message(text) for text in warnings], [])
+        print_warnings(options, [Message(text) for text in warnings])
         return sheet["name"], shelf.Entry(sheet, shelf.entry_format(sheet))
 
     name = read_new_name(words).strip()
@@ -130,7 +130,7 @@ def _tell_of_entry_not_used(name: str, options: Options) -> None:
     entries = [key for key in shelf.keys(options.bestiary) if plain_slug(key).startswith(start)]
     if len(entries) == 1:
         cause = f"this is a new foe, with nothing of the bestiary's {entries[0]}."
-        print_warnings(options, [], [Message(cause, "With --hp, type an entry's whole name.")])
+        print_warnings(options, [Message(cause, "With --hp, type an entry's whole name.")])
 
 
 def _parse_reminders(values: list[str]) -> dict[str, str]:
@@ -160,8 +160,8 @@ def load(
     options = ctx.obj
     path = find_encounter(encounter, options.folder)
     options.refuse_stream_in_shell(path)
-    foes, warnings, notices = load_encounter(path, options.bestiary)
-    print_warnings(options, warnings, notices)
+    foes, warnings = load_encounter(path, options.bestiary)
+    print_warnings(options, warnings)
     return _add_foes(foes, average=average)
 
 

@@ -166,8 +166,8 @@ def _check_file(options: Options, path: Path | None, question: Question) -> Repo
         return questions.ask(options, question)
 
     options.file = None  # so that the bestiary is that of the nearest party
-    foes, warnings, notices = encounters.load_encounter(file, options.bestiary)
-    questions.print_warnings(options, warnings, notices)
+    foes, warnings = encounters.load_encounter(file, options.bestiary)
+    questions.print_warnings(options, warnings)
     total = sum(foe.copies for foe in foes)
     text = f"{file} is a valid encounter of {count(total, 'foe')}."
     return Report(events=[Event(kind="check", who=None, text=text)])

@@ -3,18 +3,27 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from hpcli.rules.errors import BadInput, Refused
+from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.model.party import Layout, names_of
 from hpcli.rules.model.states import is_immortal
 from hpcli.rules.play.scene import Scene, rule
 from hpcli.rules.schema.kinds import Location, natural, read_or_raise, word
 from hpcli.rules.schema.records import to_plain_data
 from hpcli.rules.schema.spelling import spelling_in, value_at
-from hpcli.rules.words import capital, closest, listing, lookup, lookup_noun, unknown_word_error
+from hpcli.rules.words import (
+    capital,
+    closest,
+    fold,
+    listing,
+    lookup,
+    lookup_noun,
+    unknown_word_error,
+)
 
 from .assignments import Assignment, inner_table, read_assignment, toml_or_text
 from .query import FIELDS, as_text
 from .read import read_rules
+from .short_names import SHORT_NAMES
 
 
 @rule
@@ -64,15 +73,20 @@ def _change_override(overrides: dict[str, Any], change: Assignment) -> None:
 def set_columns(scene: Scene, keys: Sequence[str]) -> None:
     """Choose which of the user's own keys the table shows. Commas may separate them too."""
     parts = [part.strip() for part in ",".join(keys).split(",")]
-    columns = tuple(dict.fromkeys(part for part in parts if part))
-    for key in columns:
-        is_own_key = any(lookup(key, creature.own) for creature in scene.creatures.values())
-        if not is_own_key and lookup(key, FIELDS):
+    in_use = [key for creature in scene.creatures.values() for key in creature.own]
+    meant = [key if lookup(key, in_use) else SHORT_NAMES.get(fold(key), key) for key in parts]
+    columns = tuple(dict.fromkeys(filter(None, meant)))
+    unused = [key for key in columns if not lookup(key, in_use)]
+    for key in unused:
+        if lookup(key, FIELDS):
             hint = "Name a key of your own, such as armor."
             raise BadInput(f"{key} is a built-in field, so it cannot be added as a column.", hint)
     scene.set_layout(Layout(columns=columns))
     shown = listing(columns) or "none of your own keys"
     scene.tell("set", None, f"The table shows {shown}.")
+    for key in unused:
+        text = f"Nobody has the key {key}, so its column is absent."
+        scene.tell("warning", None, text, hint=Hint("set_field", "NAME", key))
 
 
 @rule

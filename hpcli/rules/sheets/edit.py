@@ -23,6 +23,7 @@ from .idle_keys import idle_key, warning_event
 from .query import FIELDS, as_text, changed_values
 from .read import read_creature
 from .roster import settle_roster
+from .short_names import key_meant
 
 # `hp get` answers these, but they follow from other fields. Each has the hint for setting it.
 _DERIVED_FIELDS = {
@@ -109,7 +110,7 @@ def _tell_of_keys_begun_at_zero(
 
 
 def _warn_of_idle_keys(scene: Scene, creature: Creature, changes: list[Assignment]) -> None:
-    """Warn of each key that was set on a creature and only looks like a rule, such as `dr`."""
+    """Warn of each key that was set on a creature and only looks like a rule, such as `regen`."""
     edited = scene.creatures[creature.key]
     for key in dict.fromkeys(change.path[0] for change in changes):
         if message := idle_key(scene.rules, edited, key):
@@ -127,6 +128,8 @@ def _own_keys_in_use(scene: Scene) -> list[str]:
 
 def _resolve_key(name: str, creature: Creature, keys_in_use: list[str], *, new: bool) -> str:
     """Return the key that a typed name means: one of the user's own, a field, or a new key."""
+    if not new:
+        name = key_meant(name, creature)
     if name in creature.own:
         return name
     known_key = lookup(name, [*creature.own, *FIELDS, "notes", *keys_in_use])

@@ -6,16 +6,10 @@ from hpcli.rules.model.settings import Rules
 from hpcli.rules.play.events import Event
 from hpcli.rules.words import fold
 
-# Keys of the user's own, and the field that each is short for in other games.
-_FIELD_FOR = {"dr": "reduction", "dt": "threshold"}
-
 
 def idle_key(rules: Rules, creature: Creature, key: str) -> Message | None:
     """Return why a key on a creature's sheet does nothing, if it looks as though it would."""
     name = fold(key)
-    if name in _FIELD_FOR and key in creature.own:
-        cause = f"{key} is a key of your own, and does nothing."
-        return Message(cause, f"The field is {_FIELD_FOR[name]}.")
     if name == "regen" and key in creature.own:
         cause = f"{key} is a key of your own, and does nothing."
         return Message(cause, Hint("regenerate", creature.key))

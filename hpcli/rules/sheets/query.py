@@ -14,6 +14,8 @@ from hpcli.rules.schema.kinds import Location
 from hpcli.rules.schema.records import field_kinds, to_plain_data
 from hpcli.rules.words import fold, listing, lookup, suggest
 
+from .short_names import key_meant
+
 FIELDS = field_kinds(Creature)
 _DOWN = "down"  # dying or dead
 
@@ -59,7 +61,8 @@ def get_field(party: Party, creature: Creature, field: str) -> Any:
         if name not in shadowed_fields:
             value[name] = fact
 
-    return dotted_value(value, field, creature.name)
+    key, dot, rest = field.partition(".")
+    return dotted_value(value, key_meant(key, creature) + dot + rest, creature.name)
 
 
 def dotted_value(data: dict[str, Any], field: str, owner: str) -> Any:

@@ -8,6 +8,7 @@ from hpcli.rules.errors import BadParty
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.clock import Clock, Timer
 from hpcli.rules.model.conditions import definition_of
+from hpcli.rules.model.definitions import built_in_names
 from hpcli.rules.model.party import Creature, Fight, Layout, Party
 from hpcli.rules.model.roles import NATURES
 from hpcli.rules.model.settings import Rules, house_rules
@@ -23,11 +24,12 @@ from hpcli.rules.schema.kinds import (
     title,
 )
 from hpcli.rules.schema.marks import Merge
-from hpcli.rules.schema.records import Record, field_kinds, to_plain_data
+from hpcli.rules.schema.records import Record, field_kinds, intended_field, to_plain_data
 from hpcli.rules.schema.spelling import value_in
 from hpcli.rules.words import choose_from, fold, lookup, suggest
 
 from .repair import repair_references
+from .short_names import SHORT_NAMES
 
 _MARKERS_FORMAT = 2  # the first format that has markers
 
@@ -50,6 +52,8 @@ def read_creature(key: str, value: object, at: Location, *, foe: bool) -> Creatu
             cause, remedy = DERIVED_STATES[condition.name]
             (at / "conditions").problem(f"take {condition.name} out of this list. {cause}", remedy)
         _refuse_state(condition.then, at / "conditions" / "then")
+    if isinstance(value, dict):
+        _warn_of_keys_meant_as_rules(creature, value, at, foe=foe)
     side = "foes" if foe else "party"
     if creature.role and NATURES[creature.role].side != side:
         roles = [role for role, nature in NATURES.items() if nature.side == side]
@@ -58,6 +62,21 @@ def read_creature(key: str, value: object, at: Location, *, foe: bool) -> Creatu
             choose_from(roles),
         )
     return creature._replace(key=key, foe=foe, name=creature.name or key)
+
+
+def _warn_of_keys_meant_as_rules(
+    creature: Creature, sheet: Mapping[str, object], at: Location, *, foe: bool
+) -> None:
+    """Warn of `lvl = 3` where there is no `level`, and of `fatigued = true`. No rule reads them."""
+    for key, value in creature.own.items():
+        field = SHORT_NAMES.get(fold(key), "")
+        is_missing = field in field_kinds(Creature, at.format) and not lookup(field, sheet)
+        is_warned_of = is_missing and intended_field(key, Creature, at.format)
+        if is_missing and not is_warned_of and not (foe and field == "hit_die"):
+            (at / key).warn("this key is not one that hp reads.", f"Call it {field}.")
+        elif value is True and fold(key) in built_in_names():
+            hint = f'Write `conditions = ["{fold(key)}"]`.'
+            (at / key).warn("this key is not one that hp reads.", hint)
 
 
 def is_marker(sheet: object, at: Location) -> bool:

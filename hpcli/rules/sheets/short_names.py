@@ -24,5 +24,7 @@ SHORT_NAMES = {
 
 def key_meant(word: str, creature: Creature) -> str:
     """Return the key that a word means on a sheet: one of that very name, or else its long form."""
+    if word in creature.own:
+        return word
     long_form = SHORT_NAMES.get(fold(word), word)
     return lookup(word, creature.own) or lookup(long_form, creature.own) or long_form

@@ -278,11 +278,8 @@ def test_conditions_deal_typed_damage_count_down_and_replace(hp):
     refusal = hp.fails("condition remove a burnign", 1)
     assert "Did you mean burning?" in refusal
 
-    told = hp.told("condition add a dazd")
-    assert "Did you mean dazed?" in told
-
-    hp("condition remove a BURNING")
-    assert hp.sheet("a", "conditions") == ["dazd"]
+    hp("condition add a dazed", "condition remove a BURNING")
+    assert hp.sheet("a", "conditions") == ["dazed"]
 
 
 @pytest.mark.parametrize(
