@@ -36,9 +36,12 @@ def _cuts_after(fitter: Fitter, start: int) -> list[int]:
         begins_a_name = parts.has_at(position, "name") and not parts.tokens[position].glued
         follows_a_name = any(name.end == position for name in names)
         has_a_name = any(name.end < position for name in names)
-        if parts.has_at(position - 1, "joint") or (
-            begins_a_name and has_a_name and not follows_a_name
-        ):
+        if parts.has_at(position - 1, "joint"):
+            # `5 to g1 and g2 prone` may be about both.
+            joins_names = begins_a_name and any(name.end == position - 1 for name in names)
+            if not joins_names or parts.tokens[position - 1].text == ",":
+                cuts.append(position)
+        elif begins_a_name and has_a_name and not follows_a_name:
             cuts.append(position)
     return [*cuts, len(parts.tokens)]
 

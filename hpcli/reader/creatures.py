@@ -11,7 +11,7 @@ from hpcli.rules.words import is_one_slip, plain_slug, singulars, slug
 
 from .lexicon import Lexicon, split_entry
 from .parts import Part, Parts
-from .vocabulary import JOINTS, PRONOUNS
+from .vocabulary import AUXILIARIES, JOINTS, PRONOUNS
 
 _LONGEST_NAME = 8  # tokens
 _MOST_CHOICES = 9
@@ -203,6 +203,17 @@ class CreatureFinder:
             return names
         dead = [key for key, foe in self._party.foes.items() if is_dead(self._party.rules, foe)]
         return [name for name in names if name not in dead] or names
+
+
+def go_together(party: Party, first: str, second: str) -> bool:
+    """Return whether two names with only a space between them are surely a list.
+
+    They are if each is one creature, and both are of one side. In `odo troll 5 damage`, Odo may
+    be the one who strikes, and `goblins boss` may be a slip for the Goblin Boss.
+    """
+    if first not in party.creatures or second not in party.creatures or second in AUXILIARIES:
+        return False
+    return party.creatures[first].foe == party.creatures[second].foe
 
 
 def everybody(party: Party, parts: Parts) -> Iterator[Part]:

@@ -99,7 +99,7 @@ FRAMES = (
     Frame("fight end", "fight|initiative, end", "is", in_order),
     Frame("initiative", "initiative, who, number", "set, to", fights.initiative),
     Frame("endturn", "endturn", "", in_order),
-    Frame("endturn", "next|end, turn", "", in_order),
+    Frame("endturn", "next|end, turn", "", fights.next_turn),
     Frame("endturn", "next, initiative", "", in_order),
     Frame("endturn", "next|end, round", "", fights.next_round),
     Frame("delay", "delay", "who", fights.delay),

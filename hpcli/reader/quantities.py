@@ -60,7 +60,8 @@ def _sums(tokens: Tokens, position: int, sign: str) -> Iterator[tuple[str, int]]
         operator = tokens[end]
         term = _term(tokens, end + 1)
         is_unspaced = operator.glued and tokens[end + 1].glued
-        if not (term and is_unspaced and operator.text in ("+", "-", "*", "/", "x")):
+        operators = ("+", "-", "*", "x", "/") if "d" in text else ("+", "-", "*", "x")
+        if not (term and is_unspaced and operator.text in operators):
             yield text, end
             if not term or operator.text != "+" or (sign and "d" not in text):
                 return

@@ -2,19 +2,22 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from hpcli.rules.words import is_one_slip
+from hpcli.rules.words import is_one_slip, singulars
 
 from . import creatures, quantities
 from .context import Context
 from .lexicon import Lexicon, lexicon_for
 from .parts import PHRASES, Part, Parts, phrase
 from .tokens import Tokens
-from .vocabulary import AUXILIARIES, JOINTS
+from .vocabulary import JOINTS, QUANTIFIERS
 
 _LONGEST_NEW_NAME = 5  # tokens
 _SHORTEST_GUESS = 3  # letters
+_VERBS_BEFORE_LISTS = ("damage", "heal", "condition", "inflict", "to", "hits", "option")
+_NEVER_MISSPELT_IN_A_NAME = {"hidden", "secret", "secretly", "every", "repeat", "group"}
 # A new name may hold words such as `fire` and `goblin`. Other known words need a capital.
 _IN_NEW_NAMES = {
     "name", "type", "weapon", "supply name", "timer name", "counter name", "inflict", "unknown",
@@ -37,8 +40,8 @@ def sort_words(tokens: Tokens, context: Context) -> Parts:
     parts.add(finder.names())
     parts.add(_unknown_words(parts, lexicon, finder.words))
     parts.add(_new_names(parts))
-    parts.add(_lists(parts, item_kind="name", list_kind="who"))
-    parts.add(_lists(parts, item_kind="type", list_kind="types"))
+    parts.add(_lists(parts, "name", "who", partial(creatures.go_together, context.party)))
+    parts.add(_lists(parts, "type", "types", lambda first, second: True))
     parts.add(creatures.everybody(context.party, parts))
     for kind, forms in PHRASES.items():
         for form in forms:
@@ -115,7 +118,24 @@ def _new_names(parts: Parts) -> Iterator[Part]:
             if not _may_be_in_a_new_name(parts, end - 1):
                 break
             if not tokens.splits_a_word(end):
-                yield Part("new name", start, end, (tokens.as_typed(start, end),), cost=1)
+                sure = end == start + 1 or _is_surely_one_name(parts, start, end)
+                yield Part(
+                    "new name", start, end, (tokens.as_typed(start, end),), cost=1, sure=sure
+                )
+
+
+def _is_surely_one_name(parts: Parts, start: int, end: int) -> bool:
+    """Return whether several words can only be a name, as `two wolves` or `orc hiden` cannot."""
+    words = parts.tokens.as_typed(start, end).split()
+    if all(word[0].isupper() or word in ("of", "the") for word in words):
+        return True
+    *first_words, last_word = words
+    for place in range(start, end):
+        for unknown in parts.at(place, "unknown"):
+            if not _NEVER_MISSPELT_IN_A_NAME.isdisjoint(unknown.values):
+                return False
+    has_a_count = any(word in QUANTIFIERS or singulars(word) for word in first_words)
+    return all(map(str.islower, words)) and not has_a_count and not last_word.endswith("ing")
 
 
 def _may_only_lead_on(parts: Parts, start: int, position: int) -> bool:
@@ -137,17 +157,25 @@ def _may_be_in_a_new_name(parts: Parts, position: int) -> bool:
     return is_capitalised and position > 0 and kinds.isdisjoint(("field", "defence", "option"))
 
 
-def _lists(parts: Parts, item_kind: str, list_kind: str) -> Iterator[Part]:
-    """Yield a part for each list of one or more items, such as `marcus, wren and odo`."""
+def _lists(
+    parts: Parts, item_kind: str, list_kind: str, go_together: Callable[[str, str], bool]
+) -> Iterator[Part]:
+    """Yield a part for each list of one or more items, such as `marcus, wren and odo`.
+
+    Items with no verb before them and no joint between them must `go_together` to be sure.
+    """
     pending = deque(item._replace(kind=list_kind) for item in parts.of_kind(item_kind))
     while pending:
         so_far = pending.popleft()
         yield so_far
-        for position in parts.after(so_far.end, "joint", "filler"):
-            for item in parts.at(position, item_kind):
+        follows_a_verb = parts.has_at(so_far.start - 1, *_VERBS_BEFORE_LISTS)
+        is_plain = follows_a_verb or parts.has_at(so_far.end, "joint")
+        for position in parts.after(so_far.end, "joint"):
+            has_an_article = parts.tokens[position].text == "the"
+            for item in parts.at(position + has_an_article, item_kind):
                 parts.count_step()
                 if so_far.sure or item.sure:  # one doubt is enough to offer
+                    is_a_list = is_plain or go_together(so_far.values[-1], item.text)
+                    sure = so_far.sure and item.sure and is_a_list
                     values = so_far.values + item.values
-                    may_be_a_verb = parts.tokens[so_far.end].text in AUXILIARIES
-                    sure = so_far.sure and item.sure and not may_be_a_verb
                     pending.append(so_far._replace(end=item.end, values=values, sure=sure))

@@ -92,6 +92,11 @@ GROUPS = {"foes": "enemies, monsters", "heroes": "pcs", ".": "current"}
 EVERYBODY = ("all", "everyone", "everybody")
 # These are never the start of a name: `i take 3` is not about Ilse.
 PRONOUNS = ("i", "me", "you", "he", "him", "she", "her", "it", "us", "they", "them", "who")
+# These say how many, so a new name that begins with one is only offered.
+QUANTIFIERS = (
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twelve",
+    "another", "extra", "pair", "couple", "few", "some",
+)  # fmt: skip
 # Right after another name, these may be verbs: `zoe will take 3` need not be about Will.
 AUXILIARIES = ("will", "may")
 

@@ -109,6 +109,28 @@ def test_a_line_in_doubt_is_offered_and_each_offer_works(hp, line, readings):
         "cure avery poison, wren blinded",
         "wren bless",
         "marcus str 15",
+        "wren cha 14",
+        "marcus 18 ac",
+        "chief morale 2d6",
+        "potions 2d4",
+        "marcus hits troll 18",
+        "marcus troll 5 damage",
+        "orcs chief takes 7",
+        "o1 takes 3/4",
+        "5 to o1 and o3 prone",
+        "kill %1",
+        "rm *",
+        "foe two wolves hp 11",
+        "foe 2 wolves arrive hp 11",
+        "foe ogre appears 29hp",
+        "foe ogre hiden hp 29",
+        "foe ogre sneaking 29hp",
+        "hire one Hob 4hp 4lp",
+        "timer patrol evry 20m hidden",
+        "hal: marcus +5 temp",
+        "marcus +1 magic",
+        "troll -2 damage",
+        "the rest",
         "who\\'s next",
         "is o1 dead",
         "o1 dead?",
@@ -168,6 +190,10 @@ def test_an_unknown_word_is_named_beside_the_crib(example):
 def test_a_suggestion_kills_nobody_and_brings_in_no_other_command(hp, line):
     refusal = make_fight(hp).fails(line, 2)
     assert offers(refusal) == []
+
+
+def test_outside_a_fight_the_next_turn_has_two_lengths(example):
+    assert offers(example.fails("next turn", 2)) == ["endturn", "wait"]
 
 
 def test_outside_a_fight_a_conditions_turns_have_two_lengths(example):

@@ -57,6 +57,7 @@ o1 poisoned 2 a round                    | condition add orc-1 poisoned --damage
 o1 paralyzed 3 turns                     | condition add orc-1 paralyzed --rounds 3
 wren soaked 2 rounds                     | condition add wren soaked --rounds 2
 wren exhausted +1                        | condition add wren exhausted +1
+d orcs troll 3, troll saves              | damage orcs ice-troll 3 --saved ice-troll
 all orcs take 2                          | damage orcs 2
 w -2                                     | damage wren 2
 marcus hp?                               | get marcus hp
@@ -81,6 +82,7 @@ foe Black Pudding hd 5 immune blunt      | foe add 'Black Pudding' --hp 5d8 --se
 add foe ogre --hp 19                     | foe add Ogre --hp 19
 foe 2d4 goblins hp 7                     | foe add Goblin --count 2d4 --hp 7
 foe ogre hd 4 hp 19                      | foe add Ogre --set level=4 --hp 19
+foe 3 giant rats 2hp                     | foe add 'Giant Rat' --count 3 --hp 2
 hire Hob 4hp 4lp                         | add Hob --ally --hp 4 --lp 4
 add Bran --hp 9 --hd d6                  | add Bran --set hit_die=1d6 --hp 9
 marcus drinks                            | drink marcus

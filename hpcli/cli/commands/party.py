@@ -27,7 +27,7 @@ from hpcli.cli.phrases.names import read_new_name
 from hpcli.display.report import Report
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.dice.notation import parse_amount
-from hpcli.rules.errors import BadInput, BadUsage
+from hpcli.rules.errors import Ambiguous, BadInput, BadUsage
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event, event_roll
 from hpcli.rules.play.scene import Outcome
@@ -220,6 +220,8 @@ def remove(names: Names, but: LeftOut = None) -> Move:
     Example:
       hp remove avery
     """
+    if any(not name.strip("*?") for name in names):  # `rm *` may be meant for files
+        raise Ambiguous("That pattern would remove everybody.", "If you mean it, say party,foes.")
     return move_with_names(roster.remove, names, but)
 
 

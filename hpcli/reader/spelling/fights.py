@@ -23,6 +23,11 @@ def initiative(fit: Fit) -> list[Reading]:
     return fit.reading(*fit.names(), number.text)
 
 
+def next_turn(fit: Fit) -> list[Reading]:
+    """Spell `end turn`. Outside a fight, a turn may be ten minutes."""
+    return fit.reading() if fit.party.fight else fit.reading() + command("wait")
+
+
 def next_round(fit: Fit) -> list[Reading]:
     """Spell `next round`. Outside a fight, that is a turn for everybody."""
     return command("endturn", "--whole-round") if fit.party.fight else command("endturn")

@@ -29,6 +29,8 @@ def damage(fit: Fit) -> list[Reading]:
     if sign == "-" and len(words) == 1 and fit.stands_before("damage", blows[0]):
         # By `d marcus -5`, some trackers heal.
         return offered(readings + command("heal", *targets[0].values, *words))
+    if sign == "-" and len(words) == 1 and fit.has("damage"):
+        return offered(readings)  # `troll -2 damage` may be a penalty
     return readings
 
 
@@ -38,8 +40,8 @@ def _says_harm(fit: Fit, blow: Part) -> bool:
         return True
     if damage_type := blow.find("type"):
         return damage_type.start > blow.start  # `odo poison 2` may be a condition
-    if fit.has("attack"):
-        return fit.has("for", "hp") or not blow.get("amount").text.startswith("1d20")
+    if fit.has("attack"):  # the 18 of `odo hits g1 18` may be the attack roll
+        return fit.has("for", "hp")
     return fit.has("blow to") and not fit.has("hp")
 
 
@@ -73,8 +75,9 @@ def heal(fit: Fit) -> list[Reading]:
         return [] if is_a_count else fit.reading(*words)
     if fit.has("regain", "gain", "give"):  # `odo gets +2` may be a bonus
         return fit.reading(*words, sure=fit.has("hp"))
-    # `+2 goblins` may be two more of them.
-    return fit.reading(*words, sure=amount.sign == "+" and target.start < amount.start)
+    # `+2 goblins` may be two more of them, and `odo +1 magic` a sword.
+    is_plain = amount.sign == "+" and target.start < amount.start and not fit.has("--magic")
+    return fit.reading(*words, sure=is_plain)
 
 
 def potion(fit: Fit) -> list[Reading]:

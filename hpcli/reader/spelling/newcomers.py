@@ -86,7 +86,8 @@ def _newcomers(fit: Fit) -> list[Newcomer]:
     is_known = _copies_of(fit, singular) or _is_in_bestiary(fit, singular)
     if hp and (singular != written or (is_known and hp.isdigit())):
         return [Newcomer(singular, copies=hp), Newcomer(written, hp=hp)]
-    return [Newcomer(written, hp=hp)]
+    may_end_in_a_verb = " " in written and singular != written and new_name.text.islower()
+    return [] if may_end_in_a_verb else [Newcomer(written, hp=hp)]  # `foe ogre appears`
 
 
 def _capitalised(name: str) -> str:

@@ -45,7 +45,17 @@ def set_fields(fit: Fit) -> list[Reading]:
         return _award_xp(fit, assignments[0])
     if not fit.has("who") or fit.has("to"):
         return []
-    return fit.reading(*fit.names(), *assignments)
+    may_be_a_roll = not direction(fit, None) and any(map(_may_be_a_roll, fit.all("change")))
+    return fit.reading(*fit.names(), *assignments, sure=fit.has("set") or not may_be_a_roll)
+
+
+def _may_be_a_roll(change: Part) -> bool:
+    """Return whether a change is like `cha 14`, `18 ac` or `morale 2d6`, which may be a check."""
+    field = change.get("field")
+    amount = change.get("amount")
+    is_an_ability = SHORT_NAMES.get(field.text, field.text) in ("cha", "awr")
+    is_unusual = amount.start < field.start or not amount.text.isdigit()
+    return not change.find("to") and (is_an_ability or (is_unusual and not amount.sign))
 
 
 def set_around_name(fit: Fit) -> list[Reading]:

@@ -42,4 +42,5 @@ def _is_a_total(fit: Fit, item: Part, goods: Part) -> bool:
     """
     if fit.has("set", "supply") or item.find("to"):
         return True
-    return goods.start == item.start and fit.typed(goods).endswith("s")
+    is_plural_first = goods.start == item.start and fit.typed(goods).endswith("s")
+    return is_plural_first and item.get("amount").text.isdigit()

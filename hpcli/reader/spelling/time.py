@@ -76,6 +76,8 @@ def rest(fit: Fit) -> list[Reading]:
     """Spell `long rest`, `rest 1 week` and `rest 4 hours`."""
     if fit.has("sleep") and fit.names() not in ((), ("party",)):
         return []  # `sleep wren` may be a spell
+    if fit.tokens[fit.one("rest", "sleep").start - 1].text == "the":
+        return []
     duration = fit.first("duration")
     if duration is None:
         return recovery(fit)

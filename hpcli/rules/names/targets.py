@@ -278,7 +278,7 @@ def _find_by_partial_name(name: str, everybody: list[Creature]) -> list[Creature
     if spelling[-1].isdigit():
         start += r"(?!\d)"  # `goblin-1` is not the start of Goblin 12
     patterns = [f"^{start}$", f"^{start}"]
-    if not looks_like_amount(name):  # a stray 5 must not mean Goblin 5
+    if not looks_like_amount(name) and not spelling.isdigit():  # a stray 5 must not mean Goblin 5
         patterns.append(f"-{start}")
     start_of_each_word = start.replace(r"\-", "[^-]*-")
     patterns.append(f"^{start_of_each_word}")
