@@ -113,8 +113,8 @@ def _new_names(parts: Parts) -> Iterator[Part]:
             yield Part("new name", start, tokens.end_of_word(start), (word,), cost=1)
             continue
         for end in range(start + 1, start + 1 + _LONGEST_NEW_NAME):
-            if _may_only_lead_on(parts, start, end - 1):
-                continue
+            if end > start + 1 and tokens[end - 1].text in ("of", "the", "'s"):
+                continue  # these may be inside a name, but do not end one
             if not _may_be_in_a_new_name(parts, end - 1):
                 break
             if not tokens.splits_a_word(end):
@@ -136,13 +136,6 @@ def _is_surely_one_name(parts: Parts, start: int, end: int) -> bool:
                 return False
     has_a_count = any(word in QUANTIFIERS or singulars(word) for word in first_words)
     return all(map(str.islower, words)) and not has_a_count and not last_word.endswith("ing")
-
-
-def _may_only_lead_on(parts: Parts, start: int, position: int) -> bool:
-    """Return whether a word may be in a name but not end it, as `cursed` and `of` may."""
-    if position == start:
-        return parts.has_at(position, "condition name")
-    return parts.tokens[position].text in ("of", "the", "'s")
 
 
 def _may_be_in_a_new_name(parts: Parts, position: int) -> bool:

@@ -32,7 +32,9 @@ def _is_in_its_place(fit: Fit, condition: Part) -> bool:
     if condition.kind == "inflict":  # in `wren bless`, she may be the one who blesses
         return not fit.stands_before("who", condition)
     if condition.kind == "unknown":
-        is_timed = fit.has("duration") and not condition.text.endswith("s")  # `odo travels 2d`
+        # Not the verb of `odo travels 2 days`, or of `heroes march 2 days`.
+        may_be_a_verb = condition.text.endswith("s") or len(fit.creatures()) > 1
+        is_timed = fit.has("duration") and not may_be_a_verb
         is_likely = fit.has("is", "plus") or is_timed or condition.text.endswith(("ed", "ing"))
         is_too_late = fit.stands_before("duration", condition)
         return is_likely and fit.stands_before("who", condition) and not is_too_late

@@ -16,6 +16,8 @@ def damage(fit: Fit) -> list[Reading]:
         return []  # the 3 of `3 goblins take damage` is no damage
     if fit.has("weapon") and not fit.has("damage"):
         return []  # `marcus loses 5 silver`
+    if fit.has("--except") and fit.has("--half"):
+        return []  # in `goblins take 6 except g2 half`, Goblin 2 has saved
     for weapon in fit.all("weapon"):
         words += ["--with", weapon.text]
     if any(attack.find("crits") for attack in fit.all("attack")) and not fit.has("--crit"):
