@@ -233,7 +233,7 @@ def settings_table() -> Iterator[str]:
 def word_table() -> Iterator[str]:
     """Yield the lines of a table with every fixed word of a spoken line."""
     rows: dict[str, Iterable[str]] = {
-        "Verbs and small words": sorted(vocabulary.WORDS.values()),
+        "Verbs and small words": sorted(", ".join(vocabulary.WORDS.values()).split(", ")),
         "Fillers": [vocabulary.FILLERS],
         "Between names or commands": vocabulary.JOINTS,
         "Names": [*vocabulary.GROUPS.values(), *vocabulary.EVERYBODY],

@@ -9,7 +9,7 @@ from hpcli.rules.play.events import Event
 from hpcli.rules.schema.records import to_plain_data
 from hpcli.rules.sheets.query import creature_data
 
-from .hints import with_hint
+from .hints import event_text
 from .report import Report
 
 
@@ -69,7 +69,7 @@ def _event_json(event: Event) -> dict[str, Any]:
     return {
         "kind": event.kind,
         "who": event.who,
-        "text": with_hint(event.text, event.hint),
+        "text": event_text(event),
         "amount": event.amount,
         "pools": event.pools,
         "roll": roll,

@@ -12,7 +12,7 @@ from hpcli.rules.model.states import is_dying
 from hpcli.rules.play.events import Event, EventKind
 from hpcli.rules.words import listing
 
-from .hints import command_for, with_hint
+from .hints import command_for, event_text
 from .plurals import said_of_all
 from .text import no_break
 
@@ -127,9 +127,7 @@ def _folding_for(event: Event, names: Mapping[str, str]) -> _Folding:
 
 
 def _sentence(event: Event) -> Sentence:
-    if event.kind == "memo" and event.secret:
-        return _sentence_of_kind(f"Secret: {event.text}", event.kind)
-    return _sentence_of_kind(with_hint(event.text, event.hint), event.kind)
+    return _sentence_of_kind(event_text(event), event.kind)
 
 
 def _sentence_of_kind(text: str, kind: EventKind) -> Sentence:

@@ -53,7 +53,7 @@ def test_the_word_in_the_middle_of_a_note_makes_no_secret(example):
 
 
 def test_a_note_says_how_to_show_it_and_keeps_its_words(example):
-    output = example("note The gold is hidden")
+    output = example.told("note The gold is hidden")
 
     assert "Secret: The gold is hidden" in output
     assert "--no-secret" in output
