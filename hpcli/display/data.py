@@ -9,8 +9,8 @@ from hpcli.rules.play.events import Event
 from hpcli.rules.schema.records import to_plain_data
 from hpcli.rules.sheets.query import creature_data
 
-from .hints import event_text
-from .report import Report
+from .hints import with_hint
+from .report import Report, as_printed
 
 
 def print_json(data: Mapping[str, Any]) -> None:
@@ -51,7 +51,7 @@ def report_json(report: Report) -> dict[str, Any]:
     party = None
     if report.party:
         party = party_json(report.party)
-    data = {"events": events_json(report.events), "party": party, **report.data()}
+    data = {"events": events_json(map(as_printed, report.events)), "party": party, **report.data()}
     if report.read_as:
         data["read_as"] = list(report.read_as)
     return data
@@ -69,7 +69,7 @@ def _event_json(event: Event) -> dict[str, Any]:
     return {
         "kind": event.kind,
         "who": event.who,
-        "text": event_text(event),
+        "text": with_hint(event.text, event.hint),
         "amount": event.amount,
         "pools": event.pools,
         "roll": roll,

@@ -10,7 +10,6 @@ from hpcli.rules.words import listing, shell_spelling
 
 if TYPE_CHECKING:
     from hpcli.rules.advice.aids import Aid
-    from hpcli.rules.play.events import Event
 
 MOST_SUGGESTIONS = 9  # each has a key of its own in the shell
 
@@ -79,13 +78,6 @@ def with_hint(text: str, hint: str | Hint | None) -> str:
     if not hint:
         return text
     return f"{text} {hint}"
-
-
-def event_text(event: "Event") -> str:
-    """Return an event as it is printed: with its hint, or for a secret note with that label."""
-    if event.kind == "memo" and event.secret:
-        return f"Secret: {event.text}"
-    return with_hint(event.text, event.hint)
 
 
 def explain(error: HpError, lines: Sequence[str] = ()) -> str:

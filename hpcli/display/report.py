@@ -43,10 +43,17 @@ class Report(NamedTuple):
 
         names = _names_by_key(self.before) | _names_by_key(self.party)
         result = [Sentence(f"= {line}", "dim") for line in self.read_as]
-        result += sentences(self.events, names)
+        result += sentences(list(map(as_printed, self.events)), names)
         if self.party and self.table and not self.players:
             result += advice(self.party, self.events)
         return result
+
+
+def as_printed(event: Event) -> Event:
+    """Return an event with the label that a secret note has in a command's answer."""
+    if event.kind == "memo" and event.secret:
+        return event._replace(text=f"Secret: {event.text}")
+    return event
 
 
 def _names_by_key(party: Party | None) -> dict[str, str]:

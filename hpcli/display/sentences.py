@@ -12,7 +12,7 @@ from hpcli.rules.model.states import is_dying
 from hpcli.rules.play.events import Event, EventKind
 from hpcli.rules.words import listing
 
-from .hints import command_for, event_text
+from .hints import command_for, with_hint
 from .plurals import said_of_all
 from .text import no_break
 
@@ -127,7 +127,7 @@ def _folding_for(event: Event, names: Mapping[str, str]) -> _Folding:
 
 
 def _sentence(event: Event) -> Sentence:
-    return _sentence_of_kind(event_text(event), event.kind)
+    return _sentence_of_kind(with_hint(event.text, event.hint), event.kind)
 
 
 def _sentence_of_kind(text: str, kind: EventKind) -> Sentence:

@@ -113,7 +113,7 @@ def _new_names(parts: Parts) -> Iterator[Part]:
             yield Part("new name", start, tokens.end_of_word(start), (word,), cost=1)
             continue
         for end in range(start + 1, start + 1 + _LONGEST_NEW_NAME):
-            if end > start + 1 and tokens[end - 1].text in ("of", "the", "'s"):
+            if end > start + 1 and tokens[end - 1].text in ("of", "the", "in", "'s"):
                 continue  # these may be inside a name, but do not end one
             if not _may_be_in_a_new_name(parts, end - 1):
                 break

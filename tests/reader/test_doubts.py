@@ -131,6 +131,7 @@ def test_a_line_in_doubt_is_offered_and_each_offer_works(hp, line, readings):
         "marcus +1 magic",
         "troll -2 damage",
         "the rest",
+        "timer hidden ambush in 20m",
         "heroes march for 3 days",
         "orcs take 6 except o2 half",
         "foe invisible ogre 29hp",
