@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from hpcli.display.report import Report, print_error, show
+from hpcli.display.report import Report, print_error, print_readings, show
 from hpcli.rules.errors import BadInput, BadParty, HpError
 from hpcli.storage.disk import error_reason
 
@@ -69,8 +69,7 @@ def _print_report(report: Report, options: Options) -> None:
     elif not options.quiet:
         show(report, brief=options.brief)
     else:
-        for line in report.read_as:
-            print_error(f"= {line}")
+        print_readings(report)
 
 
 def _print_error(error: HpError, options: Options) -> None:

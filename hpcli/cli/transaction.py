@@ -88,6 +88,8 @@ class Transaction:
         if action != "undo":
             self._add_to_chronicle(entries)
 
+        if not self._repository:
+            return
         if self.has_chronicle or text != self.reading.text:
             self.commit(events, _players_events(entries), _SUBJECT_PREFIXES[action])
         else:
@@ -242,7 +244,9 @@ def commit_message(events: list[Event], public: list[Event], prefix: str = "") -
 
 def _players_events(entries: list[Entry]) -> list[Event]:
     """Return the events of some commands, as the players' log has them."""
-    steps = [step.for_players for entry in entries for step in entry.steps if step.for_players]
+    from hpcli.rules.reports.story import steps_for_players
+
+    steps = steps_for_players(step for entry in entries for step in entry.steps)
     return [event for step in steps for event in step.events]
 
 

@@ -65,8 +65,7 @@ def _names_by_key(party: Party | None) -> dict[str, str]:
 def show(report: Report, *, brief: bool = False) -> None:
     """Print a report. `brief` leaves out the table, unless there is nothing else to show."""
     if report.text is not None:
-        for line in report.read_as:
-            print_error(f"= {line}")  # the text stays bare, for a file or a script
+        print_readings(report)  # the text stays bare, for a file or a script
         print(escape_controls_by_cell(report.text))
     elif brief and report.views:
         _show_on_screen(report._replace(table=False))
@@ -132,6 +131,12 @@ def _draw_without_table(screen: "Screen", report: Report) -> None:
     for view in report.views:
         screen.gap()
         view(screen)
+
+
+def print_readings(report: Report) -> None:
+    """Print on standard error the commands that a spoken line was taken for."""
+    for line in report.read_as:
+        print_error(f"= {line}")
 
 
 def warn(warnings: Iterable[Message]) -> None:

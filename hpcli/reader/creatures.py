@@ -62,7 +62,7 @@ class CreatureFinder:
         typed = self._tokens.as_typed(name.start, name.end).lower()
         if not typed.isalpha() or plain_slug(typed) in self.words:
             return False
-        return any(is_one_slip(typed, word) for word in self._lexicon.words())
+        return any(is_one_slip(typed, word) for word in self._lexicon.words)
 
     def _written_at(self, start: int) -> Iterator[Part]:
         """Yield the longest name that begins at a token, and any shorter one before a number."""
@@ -70,8 +70,9 @@ class CreatureFinder:
         for end in reversed(self._possible_ends(start)):
             if longer and not self._may_stop_short(start, end, longer):
                 continue
-            for longer in self._names_for(self._tokens.as_typed(start, end), start, end):
-                yield longer
+            for name in self._names_for(self._tokens.as_typed(start, end), start, end):
+                longer = name
+                yield name
 
     def _may_stop_short(self, start: int, end: int, longer: Part) -> bool:
         """Return whether a name may end at `end`, though the `longer` one begins at `start` too.

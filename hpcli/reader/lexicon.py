@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from hpcli.rules.model.definitions import known_names
@@ -52,9 +52,10 @@ class Lexicon:
         for name in names:
             self.add([name, *plurals(name), *singulars(name)], kind, name)
 
+    @cached_property
     def words(self) -> list[str]:
-        """Return every word that a known word or run of words has."""
-        words = self._base.words() if self._base else []
+        """Every word that a known word or run of words has. Ask only once all are entered."""
+        words = list(self._base.words) if self._base else []
         for entries in self._entries.values():
             words += [word for entry in entries for word in entry.words]
         return list(dict.fromkeys(words))

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from hpcli.rules.words import is_one_slip, singulars
+from hpcli.rules.words import SECRET_WORDS, is_one_slip, singulars
 
 from . import creatures, quantities
 from .context import Context
@@ -17,7 +17,7 @@ from .vocabulary import JOINTS, QUANTIFIERS
 _LONGEST_NEW_NAME = 5  # tokens
 _SHORTEST_GUESS = 3  # letters
 _VERBS_BEFORE_LISTS = ("damage", "heal", "condition", "inflict", "to", "hits", "option")
-_NEVER_MISSPELT_IN_A_NAME = {"hidden", "secret", "secretly", "every", "repeat", "group"}
+_NEVER_MISSPELT_IN_A_NAME = {*SECRET_WORDS, "every", "repeat", "group"}
 # A new name may hold words such as `fire` and `goblin`. Other known words need a capital.
 _IN_NEW_NAMES = {
     "name", "type", "weapon", "supply name", "timer name", "counter name", "inflict", "unknown",
@@ -89,7 +89,7 @@ def _unknown_words(parts: Parts, lexicon: Lexicon, name_words: set[str]) -> Iter
             continue
         typed = tokens.as_typed(start, end).lower()
         # The first letter must agree, or `will` would suggest `kill`.
-        likely = [word for word in lexicon.words() if word[0] == typed[0] and _is_near(typed, word)]
+        likely = [word for word in lexicon.words if word[0] == typed[0] and _is_near(typed, word)]
         likely += [word for word in sorted(name_words) if _is_near(typed, word)]
         yield Part("unknown", start, end, (typed, *likely), cost=1)
 

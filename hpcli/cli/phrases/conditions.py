@@ -56,6 +56,7 @@ def read_condition(
     # A word such as `is` can only link when a name comes before it, so the first is not checked.
     for name in names_in_words[1:]:
         refuse_small_word(party, name, _LINKING_WORDS)
+    if len(names_in_words) > 1:
         refuse_small_word(party, names[0], ["rm"])  # or `c m wren prone` would trip Marcus
     _refuse_split_condition(party, names_in_words, condition)
     return ConditionPhrase(names, fields | _name_and_damage(party, condition))

@@ -164,7 +164,7 @@ def start_timer(
 ) -> None:
     """Start or restart a timer, which takes one from any supply of its name.
 
-    Unless `hidden` is given, a hidden timer stays so, and a word such as `secret` hides a new one.
+    Unless `hidden` is given, a hidden timer stays so, and a word such as `secret` hides any.
     """
     if length.most < 1:
         raise BadInput("A timer runs for at least a minute.", "Give a longer duration.")
