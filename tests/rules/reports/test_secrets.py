@@ -259,3 +259,12 @@ def test_parties_that_differ_only_in_secrets_look_the_same(hp, seed):
     for view in views[0]:
         assert views[0][view].out == views[1][view].out, view
         assert views[0][view].err == views[1][view].err, view
+
+
+def test_a_rest_that_names_somebody_hidden_is_left_out_of_the_players_log(example):
+    example("set wren hidden=true", "breath marcus avery", "breath marcus wren")
+
+    told = example("log --players")
+
+    assert "A breath for Marcus and Avery" in told
+    assert "Wren" not in told
