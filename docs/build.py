@@ -21,8 +21,7 @@ from pathlib import Path
 
 from rich.console import Console
 from rich.segment import SegmentLines
-from typer._click import Parameter
-from typer.core import TyperArgument
+from typer.core import TyperArgument, TyperOption
 
 from hpcli.cli import tree
 from hpcli.cli.actions import Options
@@ -132,10 +131,9 @@ def type_in_shell(line: str, folder: Path) -> str:
 
 def example_environment() -> dict[str, str]:
     """Return an environment in which the examples print the same on every machine."""
-    inherited = {}
-    for name, value in os.environ.items():
-        if not name.startswith(("HP_", "GIT_")):
-            inherited[name] = value
+    inherited = {
+        name: value for name, value in os.environ.items() if not name.startswith(("HP_", "GIT_"))
+    }
     return inherited | {
         "HP_SEED": SEED,
         "SOURCE_DATE_EPOCH": "1772391600",  # the evening of 1 March 2026
@@ -160,37 +158,33 @@ def command_reference() -> Iterator[str]:
         yield ""
         yield f"## {group.capitalize()}"
         for name in names:
-            yield from command_section(name.split(), shared)
+            yield from command_section(name, shared)
     yield ""
 
 
 def shared_arguments() -> list[str]:
     """Return the list items of the arguments that three or more commands explain alike."""
-    uses: Counter[str] = Counter()
-    for name in COMMANDS:
-        command = tree.command(*name.split(), scripted=True)
-        for parameter in command.params:
-            if isinstance(parameter, TyperArgument):
-                uses[parameter_line(parameter)] += 1
+    uses = Counter(
+        parameter_line(parameter)
+        for name in COMMANDS
+        for parameter in tree.own_params(tree.command(name))
+        if isinstance(parameter, TyperArgument)
+    )
     return sorted(line for line, count in uses.items() if count >= 3)
 
 
-def command_section(path: list[str], shared: list[str]) -> Iterator[str]:
+def command_section(name: str, shared: list[str]) -> Iterator[str]:
     """Yield a command's usage, help, example, and the parameters that are not among `shared`."""
-    command = tree.command(*path, scripted=True)
-    usage = " ".join(["hp", *path, *tree.arguments(command)])
+    command = tree.command(name)
+    usage = " ".join(["hp", name, *tree.arguments(command)])
     yield ""
     yield f"### `{usage}`"
     yield ""
     yield str(command.help)
     yield ""
-    items = []
-    for parameter in command.params:
-        if parameter.name == "but":  # `--except` is explained once, with the names
-            continue
-        item = parameter_line(parameter)
-        if item not in shared and not getattr(parameter, "hidden", False):
-            items.append(item)
+    # `--except` is explained once, with the names.
+    lines = [parameter_line(param) for param in tree.own_params(command) if param.name != "but"]
+    items = [line for line in lines if line not in shared]
     if items:
         yield from items
         yield ""
@@ -200,15 +194,14 @@ def command_section(path: list[str], shared: list[str]) -> Iterator[str]:
     yield "```"
 
 
-def parameter_line(parameter: Parameter) -> str:
+def parameter_line(parameter: TyperArgument | TyperOption) -> str:
     """Return the list item that explains an argument or an option."""
-    is_option = not isinstance(parameter, TyperArgument)
+    is_option = isinstance(parameter, TyperOption)
     usage = parameter.metavar or ""
     if is_option:
         flags = ", ".join(parameter.opts + parameter.secondary_opts)
         usage = f"{flags} {usage}"
-    help_text = getattr(parameter, "help", "")
-    line = f"- `{usage.strip()}`: {help_text}"
+    line = f"- `{usage.strip()}`: {parameter.help}"
     if parameter.default:
         line += f" Default: {parameter.default}."
     if is_option and parameter.required:
@@ -220,9 +213,7 @@ def settings_table() -> Iterator[str]:
     """Yield the lines of a table with each setting's value in each system, and its meaning."""
     yield table_row(["Setting", *SYSTEMS, "Meaning"])
     yield "|---|---|---|---|---|"
-    systems = []
-    for rules in SYSTEMS.values():
-        systems.append({name: value for name, value, _ in settings(rules)})
+    systems = [{name: value for name, value, _ in settings(rules)} for rules in SYSTEMS.values()]
     for name, _, meaning in settings(Rules()):
         if name == "system":
             continue

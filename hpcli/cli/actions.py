@@ -12,6 +12,7 @@ from hpcli.rules.model.party import Party
 from hpcli.rules.play.scene import Outcome
 from hpcli.storage import partyfile
 
+from .lines import split_common_options
 from .phrases.amounts import read_amount, split_names
 from .phrases.names import read_names
 
@@ -29,12 +30,10 @@ class Options:
 
     def __init__(self, words: Sequence[str] = ()) -> None:
         self.words = list(words)
-        self.file: Path | None = None
-        if os.environ.get("HP_FILE"):
-            self.file = Path(os.environ["HP_FILE"])
-        self.seed: str | None = None
-        if os.environ.get("HP_SEED"):
-            self.seed = os.environ["HP_SEED"]
+        self.own_words, self.common_words = split_common_options(words)
+        file_name = os.environ.get("HP_FILE")
+        self.file = Path(file_name) if file_name else None
+        self.seed = os.environ.get("HP_SEED") or None
         self.commit = _is_on("HP_COMMIT")
         self.brief = _is_on("HP_BRIEF")
         self.json = False
@@ -58,6 +57,10 @@ class Options:
         options.show_progress = self.show_progress
         return options
 
+    def load_party(self) -> Party:
+        """Read the party, without a lock or a word about the file's warnings."""
+        return partyfile.load(partyfile.locate(self.file)).party
+
     def require_own_terminal(self, command: str) -> None:
         """Refuse a command that was typed in `hp shell`, which is using the terminal."""
         if self.in_shell:
@@ -75,16 +78,13 @@ class Options:
 
     @property
     def bestiary(self) -> Path:
-        """The folder of the bestiary."""
         return self.folder / "bestiary"
 
     @property
     def folder(self) -> Path:
         """The folder of the party file, or the current folder if there is no such file."""
         party_file = self.file or partyfile.find_nearest()
-        if party_file is None:
-            return Path()
-        return party_file.parent
+        return party_file.parent if party_file else Path()
 
 
 def _is_on(variable: str) -> bool:
@@ -120,17 +120,11 @@ class Chore(NamedTuple):
     do: Callable[[Options], Report | None]
 
 
-class Script(NamedTuple):
-    """A file of commands to play as one change."""
-
-    path: Path  # `-` for standard input
-
-
 class OpenShell:
     """A request to open the live prompt."""
 
 
-Action = Move | Question | Chore | Script | OpenShell
+Action = Move | Question | Chore | OpenShell
 
 
 def move(

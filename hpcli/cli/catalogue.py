@@ -1,120 +1,104 @@
-"""Every command, under its group of the help screen, and the words that stand for it."""
+"""Every command, the words that stand for it, and the rule that it needs."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from importlib import import_module
 
-from hpcli.rules.errors import BadInput, BadUsage, Correction
+from hpcli.rules.errors import BadInput, Correction
+from hpcli.rules.model.settings import Rules
 from hpcli.rules.words import is_one_slip, listing, prefix_matches
 
-from . import commands
+from .actions import Options
+from .questions import party_or_empty
 
-# Returns a command's function. It is a lambda so that the module is imported only when needed.
-Loader = Callable[[], Callable[..., object]]
-
-GROUPS: dict[str, dict[str, Loader]] = {
+# The groups of the help screen. Each command has its module under `commands/`, and its function.
+GROUPS = {
     "party": {
-        "status": lambda: commands.status.status,
-        "init": lambda: commands.new_party.init,
-        "add": lambda: commands.party.add,
-        "set": lambda: commands.party.set_,
-        "levelup": lambda: commands.party.levelup,
-        "columns": lambda: commands.party.columns,
-        "remove": lambda: commands.party.remove,
-        "rules": lambda: commands.party.rules,
-        "roll": lambda: commands.party.roll,
+        "status": "status:status",
+        "init": "new_party:init",
+        "add": "party:add",
+        "set": "party:set_",
+        "levelup": "party:levelup",
+        "columns": "party:columns",
+        "remove": "party:remove",
+        "rules": "party:rules",
+        "roll": "party:roll",
     },
     "harm": {
-        "damage": lambda: commands.harm.damage,
-        "endturn": lambda: commands.harm.endturn,
-        "kill": lambda: commands.harm.kill,
-        "revive": lambda: commands.harm.revive,
-        "shield": lambda: commands.harm.shield,
-        "condition add": lambda: commands.conditions.add,
-        "condition remove": lambda: commands.conditions.remove,
-        "spend": lambda: commands.counters.spend,
-        "regain": lambda: commands.counters.regain,
+        "damage": "harm:damage",
+        "endturn": "harm:endturn",
+        "kill": "harm:kill",
+        "revive": "harm:revive",
+        "shield": "harm:shield",
+        "condition add": "conditions:add",
+        "condition remove": "conditions:remove",
+        "spend": "counters:spend",
+        "regain": "counters:regain",
     },
     "recover": {
-        "breath": lambda: commands.recover.breath,
-        "recoup": lambda: commands.recover.recoup,
-        "rest": lambda: commands.recover.rest,
-        "meal": lambda: commands.recover.meal,
-        "speech": lambda: commands.recover.speech,
-        "slap": lambda: commands.recover.slap,
-        "drink": lambda: commands.recover.drink,
-        "heal": lambda: commands.recover.heal,
-        "potion": lambda: commands.recover.potion,
-        "use": lambda: commands.recover.use,
+        "breath": "recover:breath",
+        "recoup": "recover:recoup",
+        "rest": "recover:rest",
+        "meal": "recover:meal",
+        "speech": "recover:speech",
+        "slap": "recover:slap",
+        "drink": "recover:drink",
+        "heal": "recover:heal",
+        "potion": "recover:potion",
+        "use": "recover:use",
     },
     "expedition": {
-        "wait": lambda: commands.expedition.wait,
-        "timer": lambda: commands.expedition.timer,
-        "supply": lambda: commands.expedition.supply,
-        "newday": lambda: commands.expedition.newday,
-        "away": lambda: commands.expedition.away,
-        "back": lambda: commands.expedition.back,
+        "wait": "expedition:wait",
+        "timer": "expedition:timer",
+        "supply": "expedition:supply",
+        "newday": "expedition:newday",
+        "away": "expedition:away",
+        "back": "expedition:back",
     },
     "fight": {
-        "foe add": lambda: commands.foes.add,
-        "foe load": lambda: commands.foes.load,
-        "foe save": lambda: commands.foes.save,
-        "bestiary list": lambda: commands.bestiary.list_,
-        "bestiary show": lambda: commands.bestiary.show,
-        "bestiary import": lambda: commands.importing.import_,
-        "bestiary remove": lambda: commands.bestiary.remove,
-        "fight start": lambda: commands.fight.fight_start,
-        "fight end": lambda: commands.fight.fight_end,
-        "initiative": lambda: commands.fight.initiative,
-        "delay": lambda: commands.fight.delay,
-        "turn": lambda: commands.fight.turn,
-        "shell": lambda: commands.fight.shell,
-        "watch": lambda: commands.fight.watch,
-        "serve": lambda: commands.serve.serve,
+        "foe add": "foes:add",
+        "foe load": "foes:load",
+        "foe save": "foes:save",
+        "bestiary list": "bestiary:list_",
+        "bestiary show": "bestiary:show",
+        "bestiary import": "importing:import_",
+        "bestiary remove": "bestiary:remove",
+        "fight start": "fight:fight_start",
+        "fight end": "fight:fight_end",
+        "initiative": "fight:initiative",
+        "delay": "fight:delay",
+        "turn": "fight:turn",
+        "shell": "fight:shell",
+        "watch": "fight:watch",
+        "serve": "serve:serve",
     },
     "history": {
-        "undo": lambda: commands.history.undo,
-        "redo": lambda: commands.history.redo,
-        "session": lambda: commands.story.session,
-        "note": lambda: commands.story.note,
-        "log": lambda: commands.log.log,
-        "recap": lambda: commands.log.recap,
-        "diff": lambda: commands.history.diff,
-        "git setup": lambda: commands.history.git_setup,
-        "git merge": lambda: commands.merging.git_merge,
+        "undo": "history:undo",
+        "redo": "history:redo",
+        "session": "story:session",
+        "note": "story:note",
+        "log": "log:log",
+        "recap": "log:recap",
+        "diff": "history:diff",
+        "git setup": "history:git_setup",
+        "git merge": "merging:git_merge",
     },
     "scripts": {
-        "run": lambda: commands.scripts.run,
-        "get": lambda: commands.scripts.get,
-        "check": lambda: commands.scripts.check,
+        "run": "scripts:run",
+        "get": "scripts:get",
+        "check": "scripts:check",
     },
     "advice": {
-        "options": lambda: commands.advice.options,
-        "odds": lambda: commands.advice.odds,
+        "options": "advice:options",
+        "odds": "advice:odds",
     },
 }
-COMMANDS: dict[str, Loader] = {}
-for _group in GROUPS.values():
-    COMMANDS.update(_group)
-
-# The commands of an ordinary evening, which `hp -h` lists first: half of them in each column.
-EVENING = {
-    "shell": "play at a live prompt",
-    "status": "show the table",
-    "foe": "add foes",
-    "fight": "start or end a fight",
-    "endturn": "go to the next turn",
-    "undo": "undo the last command",
-    "damage": "deal damage",
-    "heal": "heal by an amount",
-    "condition": "add a condition",
-    "wait": "let time pass",
-    "rest": "rest for the night",
-    "log": "show what has happened",
-}
+COMMANDS = {name: place for group in GROUPS.values() for name, place in group.items()}
 
 # A family is a word that has commands under it, its members. This is the help of each.
 FAMILIES = {
     "condition": "Add or remove a condition.\n\nExample:\n  hp condition add marcus dazed",
-    "foe": ("Add foes, or save them as an encounter.\n\nExample:\n  hp foe add wolf --hp 2d8"),
+    "foe": "Add foes, or save them as an encounter.\n\nExample:\n  hp foe add wolf --hp 2d8",
     "bestiary": "Import monsters, and look them up.\n\nExample:\n  hp bestiary list",
     "fight": "Start or end a fight.\n\nExample:\n  hp fight start",
     "git": "Let git merge party files.\n\nExample:\n  hp git setup",
@@ -135,55 +119,104 @@ ALIASES = {
 DEFAULT_MEMBERS = {"condition": "add"}
 # What `hp help` takes besides a command. `fight` is a group too, but its family comes first.
 HELP_TOPICS = ["all", *(title for title in GROUPS if title not in FAMILIES)]
+_HELP_FLAGS = ("-h", "--help")
 
 
-class UnknownCommand(BadUsage):
+def _rolls_hit_dice(rules: Rules) -> bool:
+    """Return whether any rule that is on heals by hit dice, as a speech does."""
+    own = [recovery for recovery in rules.recoveries.values() if recovery.enabled]
+    return rules.speech.enabled or any(recovery.heals == "hit dice" for recovery in own)
+
+
+# Each command, or command and option, that depends on a rule, with the test for that rule.
+# Help, completion and suggestions leave out what is off. It is still parsed, and then refused.
+NEEDS: dict[str, Callable[[Rules], bool]] = {
+    "breath": lambda rules: rules.breath.enabled,
+    "recoup": lambda rules: rules.recoup.enabled,
+    "meal": lambda rules: rules.meal.enabled,
+    "speech": lambda rules: rules.speech.enabled,
+    "slap": lambda rules: rules.slap.enabled,
+    "drink": lambda rules: rules.drink.enabled,
+    "use": lambda rules: any(recovery.enabled for recovery in rules.all_recoveries.values()),
+    "add --lp": lambda rules: rules.life_points,
+    "add --hit-die": _rolls_hit_dice,
+    "add --cha": lambda rules: rules.speech.enabled or rules.slap.enabled,
+    "heal --wounds": lambda rules: rules.life_points,
+    "heal --mutation-roll": lambda rules: rules.magic.mutation_percent > 0,
+    "potion --wounds": lambda rules: rules.life_points,
+    "potion --mutation-roll": lambda rules: rules.magic.mutation_percent > 0,
+}
+
+
+class UnknownCommand(BadInput):
     """A line begins with no command's name."""
 
 
-def is_ever_spoken(words: Sequence[str]) -> bool:
-    """Return whether a line may go to the reader. A script's guard must fail on a wrong word."""
-    return not words or words[0].lower() not in ("check", "get", "run", "git")
+def is_turned_off(name: str, options: Options) -> bool:
+    """Return whether the party's rules turn off a name such as `slap` or `add --lp`.
+
+    The party file is read only for a name in `NEEDS`. A missing or broken one turns nothing off.
+    """
+    return name in NEEDS and not NEEDS[name](party_or_empty(options.file).rules)
+
+
+def function_of(name: str) -> Callable[..., object]:
+    """Import and return the function of a command."""
+    module, _, attribute = COMMANDS[name].partition(":")
+    function: Callable[..., object] = getattr(
+        import_module(f"hpcli.cli.commands.{module}"), attribute
+    )
+    return function
 
 
 def first_words(names: Iterable[str] = COMMANDS) -> list[str]:
     """Return the first word of each command's name, without repeats."""
-    words = [name.partition(" ")[0] for name in names]
-    return list(dict.fromkeys(words))
+    return list(dict.fromkeys(name.partition(" ")[0] for name in names))
 
 
-def name_of(command_path: str) -> str:
-    """Return a command's name, such as `fight end`, from the `hp fight end` that Typer calls it."""
-    return command_path.removeprefix("hp ")
+@cache
+def words_after(family: str) -> list[str]:
+    """Return the words that may follow a family's name, or follow `hp` if `family` is empty."""
+    if not family:
+        return first_words()
+    return [name.partition(" ")[2] for name in COMMANDS if name.startswith(f"{family} ")]
 
 
-def members(family: str) -> list[str]:
-    """Return the words that may follow a family's name, such as `start` and `end` for `fight`."""
-    prefix = f"{family} "
-    return [name.removeprefix(prefix) for name in COMMANDS if name.startswith(prefix)]
+def full_name(word: str) -> str:
+    """Return a word in lower case, and spelled out if it is a short form."""
+    return ALIASES.get(word.lower(), word.lower())
 
 
-def resolve(words: Sequence[str], family: str | None = None) -> tuple[str, list[str]]:
+def help_topic(words: list[str]) -> list[str] | None:
+    """Return the words that a line asks for help on, or None if it asks for no help."""
+    if words and words[0].lower() in ("help", *_HELP_FLAGS):
+        return words[1:]
+    if words and words[-1] in _HELP_FLAGS and "--" not in words:
+        return words[:-1]
+    return None
+
+
+def split_name(words: Sequence[str], family: str = "") -> tuple[str, list[str]]:
     """Return the name that the first word stands for, and the words that are left.
 
     The name is that of a command or a family, or if `family` is given, of one of its members.
     """
-    names = members(family) if family else first_words()
     word = words[0] if words else ""
-    name = ALIASES.get(word.lower(), word.lower())
-    if name in names:
+    name = full_name(word)
+    if name in words_after(family):
         return name, list(words[1:])
     if family in DEFAULT_MEMBERS:
         return DEFAULT_MEMBERS[family], list(words)
-    if name == "commit" and family in (None, "git"):
+    if name == "commit" and family in ("", "git"):
         # An `UnknownCommand` would give way to the reader's guess at the line.
         hint = "To commit the party, add --commit to a command, as in `hp note Goodnight --commit`."
         raise BadInput(f"There is no command {word!r}.", hint)
-    raise _unknown_command(word, names, family)
+    raise _unknown_command(word, family)
 
 
-def _unknown_command(word: str, names: list[str], family: str | None) -> UnknownCommand:
-    """Return the error for a word that is none of `names`, with those that were likely meant."""
+def _unknown_command(word: str, family: str) -> UnknownCommand:
+    """Return the error for a word that names no command, with those that were likely meant."""
+    names = words_after(family)
     guesses = prefix_matches(word, names)
     if not guesses:
         # The first letter must agree, or `will` would suggest `kill`.
@@ -192,11 +225,9 @@ def _unknown_command(word: str, names: list[str], family: str | None) -> Unknown
 
     cause = f"There is no command {word!r}."
     if family:
-        choices = listing(names, "or")
+        hint = f"After `hp {family}` comes {listing(names, 'or')}."
         corrections = [Correction(f"{family} {word}", f"{family} {guess}") for guess in guesses]
-        return UnknownCommand(
-            cause, f"After `hp {family}` comes {choices}.", corrections=corrections
-        )
+        return UnknownCommand(cause, hint, corrections=corrections)
     if guesses:
         return UnknownCommand(cause, corrections=[Correction(word, guess) for guess in guesses])
     return UnknownCommand(cause, "`hp -h` lists them.")

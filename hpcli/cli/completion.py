@@ -7,14 +7,14 @@ from pathlib import Path
 import typer
 
 from hpcli.rules.dice.notation import looks_like_amount
-from hpcli.rules.errors import HpError
 from hpcli.rules.model.definitions import built_in_names
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import STATES
 from hpcli.rules.play.harm.damage_types import known_types
 from hpcli.rules.schema.records import field_kinds
 from hpcli.rules.words import shell_spelling
-from hpcli.storage import partyfile
+
+from .questions import party_or_empty
 
 # Lists the words of one sort that a party has, such as its creatures or its counters.
 Source = Callable[[Party], Iterable[str]]
@@ -26,17 +26,17 @@ def offer(*sources: Source) -> Completer:
     """Return a completer that offers the words of these sources."""
 
     def complete(ctx: typer.Context, incomplete: str) -> list[str]:
-        party = _load_party(ctx)
-        choices: list[str] = []
-        for source in sources:
-            choices.extend(source(party))
-        return _matching(incomplete, choices)
+        party = party_or_empty(ctx.obj.file)
+        if ctx.params.get("players"):
+            from hpcli.rules.reports.players import for_players
+
+            party = for_players(party)
+        return _matching(incomplete, [word for source in sources for word in source(party)])
 
     return complete
 
 
 def complete_monster(ctx: typer.Context, incomplete: str) -> list[str]:
-    """Offer the monsters of the bestiary."""
     from hpcli.storage import shelf
 
     return _matching(incomplete, shelf.keys(ctx.obj.bestiary))
@@ -44,8 +44,7 @@ def complete_monster(ctx: typer.Context, incomplete: str) -> list[str]:
 
 def complete_damage(ctx: typer.Context, incomplete: str) -> list[str]:
     """Offer names until an amount has been typed, and damage types after it."""
-    words = list(ctx.params.get("names") or ())
-    words.append(ctx.params.get("amount") or "")
+    words = [*(ctx.params.get("names") or ()), ctx.params.get("amount") or ""]
     if any(looks_like_amount(word) for word in words):
         return offer(damage_types)(ctx, incomplete)
     return offer(creatures, sides)(ctx, incomplete)
@@ -53,27 +52,9 @@ def complete_damage(ctx: typer.Context, incomplete: str) -> list[str]:
 
 def complete_spoken(file: Path | None, incomplete: str) -> list[str]:
     """Offer the names, conditions and damage types that a spoken line could go on with."""
-    party = _party_in(file)
+    party = party_or_empty(file)
     choices = [*creatures(party), *sides(party), *conditions(party), *damage_types(party)]
     return _matching(incomplete, choices)
-
-
-def _party_in(file: Path | None) -> Party:
-    """Return the party in a file or the nearest, or an empty one if that cannot be read."""
-    try:
-        return partyfile.load(partyfile.locate(file)).party
-    except (HpError, OSError):
-        return Party()
-
-
-def _load_party(ctx: typer.Context) -> Party:
-    """Return the party of a command line, without its secrets under `--players`."""
-    party = _party_in(ctx.obj.file)
-    if ctx.params.get("players"):
-        from hpcli.rules.reports.players import for_players
-
-        return for_players(party)
-    return party
 
 
 def _matching(incomplete: str, choices: Iterable[str]) -> list[str]:
@@ -105,8 +86,7 @@ def sides(party: Party) -> Iterable[str]:
 def conditions(party: Party) -> Iterable[str]:
     """Yield the conditions that somebody has, then the party's own, and then the built-in."""
     for creature in party.creatures.values():
-        for condition in creature.conditions:
-            yield condition.name
+        yield from (condition.name for condition in creature.conditions)
     yield from party.rules.conditions
     yield from built_in_names()
 

@@ -4,16 +4,38 @@ import re
 import textwrap
 from collections.abc import Iterable
 
-from typer._click import Context, HelpFormatter
+import typer
 from typer.core import TyperGroup
 
 from hpcli.display.text import NO_BREAK_SPACE
 
-from .catalogue import ALIASES, DEFAULT_MEMBERS, EVENING, GROUPS, first_words, members, name_of
-from .common_options import COMMON_OPTIONS
-from .turned_off import NEEDS, is_turned_off
-from .usage import without_range
+from .catalogue import (
+    ALIASES,
+    DEFAULT_MEMBERS,
+    FAMILIES,
+    GROUPS,
+    NEEDS,
+    first_words,
+    is_turned_off,
+    words_after,
+)
+from .parameters import COMMON_OPTIONS
 
+# The commands of an ordinary evening, which `hp -h` lists first: half of them in each column.
+_EVENING = {
+    "shell": "play at a live prompt",
+    "status": "show the table",
+    "foe": "add foes",
+    "fight": "start or end a fight",
+    "endturn": "go to the next turn",
+    "undo": "undo the last command",
+    "damage": "deal damage",
+    "heal": "heal by an amount",
+    "condition": "add a condition",
+    "wait": "let time pass",
+    "rest": "rest for the night",
+    "log": "show what has happened",
+}
 _USAGE = "Usage: hp [COMMAND] [OPTIONS]. Alone, hp shows the party."
 _SPOKEN = "Type a line as you would say it: `hp g3 takes 7 fire`, `hp marcus is prone`."
 _FURTHER = "`hp help COMMAND` explains a command, and `hp help all` lists everything."
@@ -21,31 +43,136 @@ _COLUMN_WIDTH = 38  # of the overview's two columns
 _NAME_WIDTH = 19  # so that all lists of commands line up
 
 
-def overview(ctx: Context) -> str:
-    """Return the help of `hp` itself, which fits one page of the shell at 80 by 24."""
-    page = ctx.make_formatter()
-    page.write_text(_USAGE)
-    page.write_text(_SPOKEN)
-    with page.section("An ordinary evening"):
-        for line in _evening_lines(page.width):
-            page.write(f"  {line}\n")
+def on_command(ctx: typer.Context) -> str:
+    """Return the help of `hp` itself, a family or a command, without what the rules turn off."""
+    page = _Page(ctx)
+    if page.name in DEFAULT_MEMBERS:
+        return on_command(_context_under(ctx, DEFAULT_MEMBERS[page.name]))
+    if ctx.parent is None:
+        page.write_overview()
+    elif page.name in FAMILIES:
+        page.write_family()
+    else:
+        page.write_command()
+    return page.text()
 
-    rows = []
-    for title, group in GROUPS.items():
-        others = [name for name in first_words(group) if name not in EVENING]
-        rows.append((f"{title.capitalize()}:", ", ".join(_turned_on(ctx, others))))
-    page.write_paragraph()
-    page.write_dl(rows)
-    page.write_text(_FURTHER)
-    return _text_of(page)
+
+def on_topic(ctx: typer.Context, topic: str) -> str:
+    """Return the text of `hp help all`, or of the help on a group such as `recover`."""
+    page = _Page(ctx)
+    if topic in GROUPS:
+        page.write_commands(topic, page.turned_on(first_words(GROUPS[topic])))
+    else:
+        page.write_everything()
+    return page.text()
+
+
+class _Page:
+    """A page about the command of a context."""
+
+    def __init__(self, ctx: typer.Context) -> None:
+        self.name = ctx.command_path.removeprefix("hp ")
+        self._ctx = ctx
+        self._out = ctx.make_formatter()
+
+    def text(self) -> str:
+        return self._out.getvalue().rstrip("\n")
+
+    def turned_on(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if not is_turned_off(name, self._ctx.obj)]
+
+    def write_overview(self) -> None:
+        """Write the help of `hp` itself, which fits one page of the shell at 80 by 24."""
+        self._out.write_text(_USAGE)
+        self._out.write_text(_SPOKEN)
+        self._write_lines("An ordinary evening", _evening_lines(self._out.width))
+        rows = []
+        for title, group in GROUPS.items():
+            others = [name for name in first_words(group) if name not in _EVENING]
+            rows.append((f"{title.capitalize()}:", ", ".join(self.turned_on(others))))
+        self._out.write_paragraph()
+        self._out.write_dl(rows)
+        self._out.write_text(_FURTHER)
+
+    def write_everything(self) -> None:
+        """Write every command and common option, whatever the party's rules."""
+        self._write_heading()
+        for title, group in GROUPS.items():
+            self.write_commands(title, first_words(group))
+        params = self._ctx.command.get_params(self._ctx)
+        rows = [param.get_help_record(self._ctx) for param in params]
+        self._write_rows("Options of every command", [row for row in rows if row])
+
+        if turned_off := [name for name in NEEDS if is_turned_off(name, self._ctx.obj)]:
+            # No line breaks inside a name such as `add --hit-die`.
+            text = ", ".join(name.replace(" ", NO_BREAK_SPACE) for name in turned_off)
+            lines = textwrap.wrap(text, self._out.width - 2, break_on_hyphens=False)
+            spaced = [line.replace(NO_BREAK_SPACE, " ") for line in lines]
+            self._write_lines("Turned off by this party's rules", spaced)
+        self._out.write(f"\nExample:\n{self._ctx.command.epilog}\n")
+
+    def write_family(self) -> None:
+        self._write_heading()
+        self.write_commands("commands", words_after(self.name))
+        self._write_ending(str(self._ctx.command.epilog))
+
+    def write_command(self) -> None:
+        self._write_heading()
+        with self._out.indentation():
+            if aliases := _aliases(self.name):
+                self._out.write_text(f"For short: {', '.join(aliases)}.")
+            if is_turned_off(self.name, self._ctx.obj):
+                self._out.write_text("This party's rules turn it off. `hp rules` shows them.")
+
+        rows = []
+        examples = str(self._ctx.command.epilog)
+        for param in self._ctx.command.params:
+            flag = param.opts[0]
+            row = param.get_help_record(self._ctx)
+            if is_turned_off(f"{self.name} {flag}", self._ctx.obj):
+                flag_and_any_value = rf" {flag}\b( [^-\s]\S*)?"
+                examples = re.sub(flag_and_any_value, "", examples)
+            elif row and param.name not in COMMON_OPTIONS:
+                usage, help_text = row
+                rows.append((usage, _without_range(help_text)))
+        if rows:
+            self._write_rows("Arguments and options", rows)
+        self._write_ending(examples)
+
+    def write_commands(self, title: str, names: Iterable[str]) -> None:
+        """Write a section that gives each command's name, its short forms and what it does."""
+        rows = []
+        for name in names:
+            command = _context_under(self._ctx, name).command
+            label = ", ".join([name, *_aliases(name)])
+            rows.append((label.ljust(_NAME_WIDTH), command.get_short_help_str(limit=200)))
+        self._write_rows(title.capitalize(), rows)
+
+    def _write_heading(self) -> None:
+        self._ctx.command.format_usage(self._ctx, self._out)
+        self._ctx.command.format_help_text(self._ctx, self._out)
+
+    def _write_rows(self, title: str, rows: list[tuple[str, str]]) -> None:
+        with self._out.section(title):
+            self._out.write_dl(rows)
+
+    def _write_lines(self, title: str, lines: list[str]) -> None:
+        with self._out.section(title):
+            self._out.write("".join(f"  {line}\n" for line in lines))
+
+    def _write_ending(self, examples: str) -> None:
+        params = self._ctx.command.params
+        flags = [param.opts[0] for param in params if param.name in COMMON_OPTIONS]
+        self._out.write_paragraph()
+        self._out.write_text(f"Common options: {', '.join(flags)}")
+        self._out.write(f"\nExample:\n{examples}\n")
 
 
 def _evening_lines(width: int) -> list[str]:
     """Return lines that list the commands most used in play, in two columns if there is room."""
     cells = []
-    for name, summary in EVENING.items():
-        spellings = [name, *_aliases(name)]
-        label = ", ".join(spellings[:2])
+    for name, summary in _EVENING.items():
+        label = ", ".join([name, *_aliases(name)[:1]])
         cells.append(f"{label:<14}{summary}")
     if width < 2 * _COLUMN_WIDTH:
         return cells
@@ -54,127 +181,17 @@ def _evening_lines(width: int) -> list[str]:
     return [left.ljust(_COLUMN_WIDTH) + right for left, right in pairs]
 
 
-def everything(ctx: Context) -> str:
-    """Return `hp help all`: every command and common option, whatever the party's rules."""
-    page = ctx.make_formatter()
-    ctx.command.format_usage(ctx, page)
-    ctx.command.format_help_text(ctx, page)
-    for title, group in GROUPS.items():
-        _write_commands(page, ctx, title.capitalize(), first_words(group))
-
-    rows = [param.get_help_record(ctx) for param in ctx.command.get_params(ctx)]
-    with page.section("Options of every command"):
-        page.write_dl([row for row in rows if row])
-
-    turned_off = [name for name in NEEDS if is_turned_off(name, ctx.obj)]
-    if turned_off:
-        with page.section("Turned off by this party's rules"):
-            _write_list(page, turned_off)
-    _write_examples(page, str(ctx.command.epilog))
-    return _text_of(page)
-
-
-def of_group(ctx: Context, title: str) -> str:
-    """Return the help that lists a group such as `recover`, without commands that are off."""
-    page = ctx.make_formatter()
-    names = _turned_on(ctx, first_words(GROUPS[title]))
-    _write_commands(page, ctx, title.capitalize(), names)
-    return _text_of(page)
-
-
-def of_family(ctx: Context) -> str:
-    """Return the help of a command that has subcommands, such as `hp fight`.
-
-    If one of those runs when none is named, the help is that subcommand's.
-    """
-    family = name_of(ctx.command_path)
-    if family in DEFAULT_MEMBERS:
-        return of_command(_context_under(ctx, DEFAULT_MEMBERS[family]))
-
-    page = ctx.make_formatter()
-    ctx.command.format_usage(ctx, page)
-    ctx.command.format_help_text(ctx, page)
-    _write_commands(page, ctx, "Commands", members(family))
-    _write_common_options(page, ctx)
-    _write_examples(page, str(ctx.command.epilog))
-    return _text_of(page)
-
-
-def of_command(ctx: Context) -> str:
-    """Return the help of one command, without the options that the party's rules turn off."""
-    name = name_of(ctx.command_path)
-    page = ctx.make_formatter()
-    ctx.command.format_usage(ctx, page)
-    ctx.command.format_help_text(ctx, page)
-    with page.indentation():
-        if aliases := _aliases(name):
-            page.write_text(f"For short: {', '.join(aliases)}.")
-        if is_turned_off(name, ctx.obj):
-            page.write_text("This party's rules turn it off. `hp rules` shows them.")
-
-    rows = []
-    examples = str(ctx.command.epilog)
-    for param in ctx.command.params:
-        flag = param.opts[0]
-        row = param.get_help_record(ctx)
-        if is_turned_off(f"{name} {flag}", ctx.obj):
-            flag_and_any_value = rf" {flag}\b( [^-\s]\S*)?"
-            examples = re.sub(flag_and_any_value, "", examples)
-        elif row and param.name not in COMMON_OPTIONS:
-            usage, help_text = row
-            rows.append((usage, without_range(help_text)))
-    if rows:
-        with page.section("Arguments and options"):
-            page.write_dl(rows)
-    _write_common_options(page, ctx)
-    _write_examples(page, examples)
-    return _text_of(page)
-
-
-def _context_under(ctx: Context, name: str) -> Context:
-    """Return a context for the subcommand of this name, under the command of `ctx`."""
+def _context_under(ctx: typer.Context, name: str) -> typer.Context:
     assert isinstance(ctx.command, TyperGroup)
     command = ctx.command.get_command(ctx, name)
     assert command is not None
-    return Context(command, parent=ctx, info_name=name)
-
-
-def _turned_on(ctx: Context, names: list[str]) -> list[str]:
-    """Return those of the commands that the party's rules do not turn off."""
-    return [name for name in names if not is_turned_off(name, ctx.obj)]
+    return typer.Context(command, parent=ctx, info_name=name)
 
 
 def _aliases(name: str) -> list[str]:
     return [alias for alias, full_name in ALIASES.items() if full_name == name]
 
 
-def _write_commands(page: HelpFormatter, ctx: Context, title: str, names: Iterable[str]) -> None:
-    """Write a section with a line for each command: its name, its short forms and what it does."""
-    rows = []
-    for name in names:
-        command = _context_under(ctx, name).command
-        label = ", ".join([name, *_aliases(name)])
-        rows.append((label.ljust(_NAME_WIDTH), command.get_short_help_str(limit=200)))
-    with page.section(title):
-        page.write_dl(rows)
-
-
-def _write_list(page: HelpFormatter, names: list[str]) -> None:
-    """Write names with commas between them. No line breaks inside one such as `add --hit-die`."""
-    unbroken = [name.replace(" ", NO_BREAK_SPACE) for name in names]
-    for line in textwrap.wrap(", ".join(unbroken), page.width - 2, break_on_hyphens=False):
-        page.write(f"  {line.replace(NO_BREAK_SPACE, ' ')}\n")
-
-
-def _write_common_options(page: HelpFormatter, ctx: Context) -> None:
-    flags = [param.opts[0] for param in ctx.command.params if param.name in COMMON_OPTIONS]
-    page.write_paragraph()
-    page.write_text(f"Common options: {', '.join(flags)}")
-
-
-def _write_examples(page: HelpFormatter, examples: str) -> None:
-    page.write(f"\nExample:\n{examples}\n")
-
-
-def _text_of(page: HelpFormatter) -> str:
-    return page.getvalue().rstrip("\n")
+def _without_range(help_text: str) -> str:
+    """Return an option's help without a range such as `[1<=x<=1000]`. An error gives the range."""
+    return re.sub(r"(; )?[0-9]+<=x<=[0-9]+", "", help_text).removesuffix("  []")

@@ -1,12 +1,13 @@
-"""Taking a typed line apart: into words, into commands, and from its common options."""
+"""Taking a typed line apart, into words and commands, and putting a corrected one together."""
 
 import re
 import shlex
 from collections.abc import Sequence
-from typing import Self
+from itertools import islice
 
-from hpcli.display.hints import corrected_lines
 from hpcli.rules.errors import BadInput, HpError
+
+SEPARATOR = " \\; "  # between the commands of a suggested line, as any shell takes it
 
 _COMMON_SWITCH = r"--json|--quiet|--brief|--dry-run|--commit|-[qn]+|--(file|seed)=.*|-f.*[./].*"
 _COMMON_WITH_VALUE = ("-f", "--file", "--seed")
@@ -25,20 +26,18 @@ _WORDS = r"""(?x)
     )*)
     \s*
 """
+# Where a name can start and end inside a word, as in `tom,wren` and `wren=12`.
+_PART_START = r"(?<![^\s,='\[])"
+_PART_END = r"(?![^\s,=+.'\]-])"
 
 
 def split_line(line: str) -> list[str]:
-    """Return the words of a line, without a comment or a leading `hp`."""
-    words = _split_as_shell(line)
-    if words and words[0] == "hp":
-        return words[1:]
-    return words
+    """Return the words of a line as a shell splits it, without a comment or a leading `hp`."""
+    words = line.split() if _SPECIAL_CHARACTERS.isdisjoint(line) else _split_with_quotes(line)
+    return words[1:] if words[:1] == ["hp"] else words
 
 
-def _split_as_shell(line: str) -> list[str]:
-    """Return the words of a line that may have quotes, backslashes and a comment."""
-    if _SPECIAL_CHARACTERS.isdisjoint(line):
-        return line.split()
+def _split_with_quotes(line: str) -> list[str]:
     match = re.match(_WORDS, line)
     assert match  # the pattern also matches no words at all
     command = match[0]
@@ -48,7 +47,6 @@ def _split_as_shell(line: str) -> list[str]:
             "A quote is not closed, or the line ends in a backslash.",
             "Keep each command on one line.",
         )
-
     has_quoting = re.search(r"""['"\\]""", command)
     return shlex.split(command) if has_quoting else command.split()  # shlex is much slower
 
@@ -62,7 +60,7 @@ def split_common_options(words: Sequence[str]) -> tuple[list[str], list[str]]:
         if word == "--":
             own += [word, *remaining]
         elif word in _COMMON_WITH_VALUE:
-            common += [word, next(remaining, "")]
+            common += [word, *islice(remaining, 1)]
         elif word.startswith("-") and re.fullmatch(_COMMON_SWITCH, word):
             common.append(word)
         else:
@@ -83,54 +81,66 @@ def split_commands(words: Sequence[str], *, anywhere: bool = False) -> list[list
 
     commands: list[list[str]] = [[]]
     for position, word in enumerate(words):
-        current = commands[-1]
-        is_users_text = prose_opening(current) is not None or " " in word
-        if is_users_text or not _has_separator(words, position, anywhere=anywhere):
-            current.append(word)
+        is_users_text = prose_opening(commands[-1]) is not None or " " in word
+        separates = ";" in word if anywhere else _ends_a_command(word, words[position + 1 :])
+        if is_users_text or not separates:
+            commands[-1].append(word)
             continue
         first, *others = word.split(";")
         if first:
-            current.append(first)
-        for piece in others:
-            commands.append([piece] if piece else [])
-    commands = [command for command in commands if command]
-    if not commands:  # the line has nothing except `;`
-        return [list(words)]
-    return commands
+            commands[-1].append(first)
+        commands += [[piece] if piece else [] for piece in others]
+    # A line that has nothing except `;` stays as it is.
+    return [command for command in commands if command] or [list(words)]
 
 
-def _has_separator(words: Sequence[str], position: int, *, anywhere: bool) -> bool:
-    """Return whether the word at `position` has a `;` that separates two commands.
-
-    With `anywhere`, every `;` does. Otherwise it must end the word, and the next word must be able
-    to begin a command, which `--json` and `hp=3` cannot.
-    """
-    word = words[position]
-    if anywhere:
-        return ";" in word
-    is_last = position == len(words) - 1
-    if is_last or not word.endswith(";"):
+def _ends_a_command(word: str, later: Sequence[str]) -> bool:
+    """Return whether a word ends in `;` before a command, which `--json` or `hp=3` is not."""
+    if not later or not word.endswith(";"):
         return False
-    following = words[position + 1]
-    return not following.startswith("--") and "=" not in following
+    return not later[0].startswith("--") and "=" not in later[0]
 
 
-class Choices(BadInput):
-    """The error for a line that is not played. `choices` has the lines that it could mean."""
-
-    SEPARATOR = " \\; "  # between the commands of one choice, as any shell takes it
-    choices: Sequence[str] = ()
-
-    @classmethod
-    def after(cls, error: HpError, choices: Sequence[str]) -> Self:
-        """Return a new error that has the messages of `error`, and offers these lines to try."""
-        with_choices = cls.listing(error.messages)
-        with_choices.choices = choices
-        return with_choices
+def offering(error: HpError, choices: Sequence[str]) -> HpError:
+    """Return a copy of an error that offers these whole lines, in place of any corrections."""
+    copy = type(error).listing(error.messages)
+    copy.choices = choices
+    return copy
 
 
 def suggested_lines(error: HpError, words: Sequence[str]) -> list[str]:
-    """Return the lines to offer in place of one that failed."""
-    if isinstance(error, Choices):
-        return list(error.choices)
-    return corrected_lines(error, words)
+    """Return an error's choices, and the line that failed with each correction that applies."""
+    lines = list(error.choices)
+    for mistake, replacement, unwanted in error.corrections:
+        kept = [word for word in words if word != unwanted]
+        line = _replace_whole_words(kept, mistake, replacement)
+        if line is None:
+            line = _replace_part_of_word(kept, mistake, replacement)
+        if line:
+            lines.append(line)
+    return lines
+
+
+def _replace_whole_words(words: Sequence[str], mistake: str, replacement: str) -> str | None:
+    """Return the line with the first run of words that spells the mistake replaced, or None."""
+    quoted = [shlex.quote(word) for word in words]
+    for start, phrase in enumerate(words):
+        end = start + 1
+        while end < len(words) and mistake.startswith(f"{phrase} "):
+            phrase += f" {words[end]}"
+            end += 1
+        if phrase == mistake:
+            quoted[start:end] = [replacement] if replacement else []
+            return " ".join(quoted)
+    return None
+
+
+def _replace_part_of_word(words: Sequence[str], mistake: str, replacement: str) -> str | None:
+    """Return the line with a mistake inside a word replaced, as in `tom,wren`, or None."""
+    if not mistake or " " in replacement:
+        return None
+    line = shlex.join(words)
+    match = re.search(_PART_START + re.escape(mistake) + _PART_END, line)
+    if match is None:
+        return None
+    return line[: match.start()] + replacement + line[match.end() :]

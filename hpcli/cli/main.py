@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from hpcli.display.report import Report, print_error, print_readings, show
+from hpcli.display.report import print_error, print_readings, show
 from hpcli.rules.errors import BadInput, BadParty, HpError
 from hpcli.storage.disk import error_reason
 
@@ -35,21 +35,24 @@ def run(words: Sequence[str]) -> int:
 
 
 def _run_command(options: Options) -> None:
-    """Parse the command line, do what it asks for and print the report."""
     result = dispatch.run_line(options)
+    if result is None:
+        return
     if isinstance(result, OpenShell):
         _open_shell(options)
-    elif result is not None:
-        _print_report(result, options)
+    elif options.json:
+        from hpcli.display.data import print_json, report_json
+
+        print_json(report_json(result))
+    elif options.quiet:
+        print_readings(result)
+    else:
+        show(result, brief=options.brief)
 
 
 def _open_shell(options: Options) -> None:
-    """Run `hp shell` until the user leaves it."""
-    for stream in (sys.stdin, sys.stdout):
-        if stream is None or not stream.isatty():
-            raise BadInput(
-                "The shell needs a terminal.", "To play lines from a pipe, use `hp run -`."
-            )
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+        raise BadInput("The shell needs a terminal.", "To play lines from a pipe, use `hp run -`.")
 
     if os.environ.get("TERM") in ("dumb", "unknown"):
         from .shell.plain import run_plain_shell as run_shell
@@ -60,21 +63,9 @@ def _open_shell(options: Options) -> None:
         run_shell(options)
 
 
-def _print_report(report: Report, options: Options) -> None:
-    """Print a report as JSON, as text or with only its readings, as the options ask."""
-    if options.json:
-        from hpcli.display.data import print_json, report_json
-
-        print_json(report_json(report))
-    elif not options.quiet:
-        show(report, brief=options.brief)
-    else:
-        print_readings(report)
-
-
 def _print_error(error: HpError, options: Options) -> None:
     """Print an error on standard error, and under `--json` on standard output too."""
-    message = dispatch.error_message(error, options)
+    message, _ = dispatch.explain_error(error, options)
     print_error(f"Error: {message}")
     # Parsing may have failed before it reached `--json`.
     if options.json or "--json" in options.words:

@@ -1,9 +1,12 @@
-"""Arguments and options that several commands share."""
+"""Arguments and options that several commands share, and those that all of them take."""
 
+from pathlib import Path
 from typing import Annotated
 
+import typer
 from typer import Argument, Option
 
+from hpcli import __version__
 from hpcli.rules.dice import amounts
 from hpcli.rules.dice.notation import parse_amount
 
@@ -78,19 +81,6 @@ Fields = Annotated[
         "--set", metavar="KEY=VALUE", help="Set another field, as `hp set` does. May be repeated."
     ),
 ]
-
-
-def split_commas(values: list[str] | None) -> list[str]:
-    """Return the words of an option that may be repeated, or given a list with commas."""
-    words = []
-    for value in values or ():
-        for part in value.split(","):
-            word = part.strip()
-            if word:
-                words.append(word)
-    return words
-
-
 Map = Annotated[
     list[str] | None,
     Option(
@@ -102,9 +92,64 @@ Encoding = Annotated[
 ]
 
 
+def split_commas(values: list[str] | None) -> list[str]:
+    """Return the words of an option that may be repeated, or given a list with commas."""
+    parts = ",".join(values or ()).split(",")
+    return [part.strip() for part in parts if part.strip()]
+
+
 def read_count(count: str | None) -> tuple[int | None, amounts.Amount | None]:
     """Return the most copies that `--count` could give, and its dice if it has any."""
     if count is None:
         return None, None
     amount = parse_amount(count)
     return amount.most, amount if amount.has_dice else None
+
+
+# Each is a parameter of `hp` below, and an attribute of `Options`.
+COMMON_OPTIONS = ("file", "json", "quiet", "brief", "dry_run", "seed", "commit")
+
+
+def _print_version(ctx: typer.Context, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:  # Tab parses the line too
+        print(f"hp {__version__}")
+        raise typer.Exit
+
+
+# Typer reads the options and the help from this function. It has nothing to do when called.
+def hp(
+    file: Annotated[
+        Path | None,
+        Option(
+            "--file",
+            "-f",
+            metavar="FILE",
+            help="The party file. Without this, hp uses HP_FILE or the nearest party.toml.",
+        ),
+    ] = None,
+    json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    quiet: Annotated[bool, Option("--quiet", "-q", help="Print nothing but problems.")] = False,
+    brief: Annotated[
+        bool, Option("--brief", help="Leave out the table (or set HP_BRIEF=1).")
+    ] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", "-n", help="Show the result, but save nothing.")
+    ] = False,
+    seed: Annotated[
+        str | None,
+        Option("--seed", metavar="SEED", help="Make the dice repeatable (or set HP_SEED)."),
+    ] = None,
+    commit: Annotated[
+        bool, Option("--commit", help="Commit the party file to git (or set HP_COMMIT=1).")
+    ] = False,
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Track harm and recovery at the table. Alone, hp shows the party.
+
+    Example:
+      hp init --example
+      hp damage marcus 5
+      hp marcus is prone
+    """

@@ -1,8 +1,10 @@
 """Answering a question about the party, which needs no lock and saves nothing."""
 
+from pathlib import Path
+
 from hpcli.display.report import Report, warn
 from hpcli.rules.dice.amounts import Dice, RandomDice
-from hpcli.rules.errors import BadParty, Message
+from hpcli.rules.errors import BadParty, HpError, Message
 from hpcli.rules.model.party import Party
 from hpcli.rules.schema.records import to_plain_data
 from hpcli.storage import partyfile
@@ -12,8 +14,6 @@ from .actions import Options, Question
 
 def ask(options: Options, question: Question) -> Report:
     """Read the party, and return the answer to a question about it."""
-    from hpcli.rules.reports.players import for_players
-
     try:
         party = read_party(options, players=question.players)
     except BadParty:
@@ -25,6 +25,8 @@ def ask(options: Options, question: Question) -> Report:
 
     dice = make_dice(options, party)
     if question.players:
+        from hpcli.rules.reports.players import for_players
+
         party = for_players(party)
     return question.answer(party, dice)
 
@@ -48,6 +50,14 @@ def read_party(options: Options, *, players: bool = False) -> Party:
     elif reading.warnings:
         warn([Message(vague_problem)])
     return reading.party
+
+
+def party_or_empty(file: Path | None) -> Party:
+    """Return the party in a file or the nearest, or an empty one if that cannot be read."""
+    try:
+        return partyfile.load(partyfile.locate(file)).party
+    except (HpError, OSError):
+        return Party()
 
 
 def print_warnings(options: Options, messages: list[Message]) -> None:

@@ -1,7 +1,6 @@
 """The rules' hints, spelled as the commands and options that carry them out."""
 
 import re
-import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -12,10 +11,6 @@ if TYPE_CHECKING:
     from hpcli.rules.advice.aids import Aid
 
 MOST_SUGGESTIONS = 9  # each has a key of its own in the shell
-
-# Where a name can start and end inside a word, as in `tom,wren` and `wren=12`.
-_PART_START = r"(?<![^\s,='\[])"
-_PART_END = r"(?![^\s,=+.'\]-])"
 
 # `{0}` is a hint's first fact, `{any}` all of them as a choice, and `{all}` as a command.
 WORDING: dict[str, str] = {
@@ -75,9 +70,7 @@ def with_hint(text: str, hint: str | Hint | None) -> str:
     if isinstance(hint, Hint):
         facts = [shell_spelling(fact) for fact in hint.facts]
         hint = WORDING[hint.remedy].format(*facts, any=listing(facts, "or"), all=" ".join(facts))
-    if not hint:
-        return text
-    return f"{text} {hint}"
+    return f"{text} {hint}" if hint else text
 
 
 def explain(error: HpError, lines: Sequence[str] = ()) -> str:
@@ -96,56 +89,10 @@ def is_suggestion(line: str) -> bool:
     return re.match(r"Try `| *[1-9]\. ", line) is not None
 
 
-def corrected_lines(error: HpError, words: Sequence[str]) -> list[str]:
-    """Return the line that failed, once with each of the error's corrections that applies."""
-    lines = []
-    for mistake, replacement, unwanted in error.corrections:
-        kept = [word for word in words if word != unwanted]
-        line = _replace_whole_words(kept, mistake, replacement)
-        if line is None:
-            line = _replace_part_of_word(kept, mistake, replacement)
-        if line:
-            lines.append(line)
-    return lines
-
-
-def _replace_whole_words(words: Sequence[str], mistake: str, replacement: str) -> str | None:
-    """Return the line with the first run of words that spells the mistake replaced, or None."""
-    quoted = [shlex.quote(word) for word in words]
-    for start, phrase in enumerate(words):
-        end = start + 1
-        while end < len(words) and mistake.startswith(f"{phrase} "):
-            phrase += f" {words[end]}"
-            end += 1
-        if phrase != mistake:
-            continue
-        if replacement:
-            quoted[start:end] = [replacement]
-        else:
-            del quoted[start:end]
-        return " ".join(quoted)
-    return None
-
-
-def _replace_part_of_word(words: Sequence[str], mistake: str, replacement: str) -> str | None:
-    """Return the line with a mistake inside a word replaced, as in `tom,wren`, or None."""
-    if not mistake or " " in replacement:
-        return None
-    line = shlex.join(words)
-    match = re.search(_PART_START + re.escape(mistake) + _PART_END, line)
-    if match is None:
-        return None
-    return line[: match.start()] + replacement + line[match.end() :]
-
-
 def command_for(aid: "Aid") -> str:
     """Return the command that gives an aid."""
-    words = ["hp"]
-    if aid.house_rule:
-        words += ["use", shell_spelling(aid.name)]
-    else:
-        words.append(aid.command)
-    words.append(shell_spelling(aid.patient))
+    command = f"use {shell_spelling(aid.name)}" if aid.house_rule else aid.command
+    words = ["hp", command, shell_spelling(aid.patient)]
     if aid.amount:
         words.append(aid.amount)
     for friend in aid.by:

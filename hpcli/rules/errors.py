@@ -54,6 +54,7 @@ class HpError(Exception):
     """An error that `hp` explains in a message. Each subclass has the exit code for it."""
 
     exit_code = 1
+    choices: Sequence[str] = ()  # whole lines that may have been meant, as the caller spells them
 
     def __init__(
         self,

@@ -9,8 +9,7 @@ from conftest import offers
 
 from hpcli.cli import dispatch, tree
 from hpcli.cli.actions import Options
-from hpcli.cli.catalogue import ALIASES, first_words
-from hpcli.cli.turned_off import NEEDS
+from hpcli.cli.catalogue import ALIASES, NEEDS, first_words
 from hpcli.rules.model.settings import Rules
 
 MYTHCRAFT = "system = 'mythcraft'"
@@ -278,3 +277,8 @@ def test_a_try_at_committing_is_told_how(example, command):
 
 def test_back_says_whom_no_name_means(example):
     assert "everybody in the party who is away" in example("back -h")
+
+
+@pytest.mark.parametrize("flag", ["-f", "--seed"])
+def test_a_common_option_without_its_value_plays_nothing(example, flag):
+    assert f"{flag} needs a value after it." in example.fails(f"damage wren 1 {flag}", 2)

@@ -6,7 +6,6 @@ import typer
 from hpcli.cli import tree
 from hpcli.cli.actions import Options
 from hpcli.cli.catalogue import COMMANDS, UnknownCommand
-from hpcli.cli.line_parser import LineParser
 
 
 def lines_for(command):
@@ -29,9 +28,9 @@ def result_of(parse, words):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_line_gets_the_values_or_the_error_that_typer_gives(name, monkeypatch):
-    command = tree.command(*name.split(), scripted=True)
+    command = tree.command(name, scripted=True)
     monkeypatch.setattr(command, "callback", dict)
-    parser = LineParser(command, f"hp {name}")
+    parser = tree.LineParser(name)
 
     def by_typer(words):
         return command.invoke(command.make_context(f"hp {name}", list(words)))

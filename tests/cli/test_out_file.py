@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from conftest import posix
 
-from hpcli.cli.redirection import redirect_to_out
+from hpcli.cli.shell.words import redirect_to_out
 from hpcli.rules.errors import BadInput
 
 

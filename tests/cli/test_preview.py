@@ -223,3 +223,8 @@ def test_a_lines_real_result_lies_within_its_preview(hp, seed):
             if key in before and not gives_no_bounds:
                 said = phrase_about(after["name"], preview.text)
                 assert_within(said, before[key], after)
+
+
+def test_a_line_in_quotes_is_previewed_as_it_is_played(example):
+    preview = previewed('"wren -1"')
+    assert preview.text == "damage wren 1 · Wren: 8 → 7 HP"

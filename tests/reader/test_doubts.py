@@ -257,8 +257,8 @@ def test_a_spelled_out_line_has_no_limit(example):
 
 def test_a_broken_party_file_is_blamed_and_not_the_name(example):
     example.edit('name = "Wren"', 'name = "Wren')
-    refusal = example.fails("wren takes 2", 2)
-    assert "without the party" in refusal
+    refusal = example.fails("wren takes 2", 3)
+    assert "wren" not in refusal
     assert "party.toml" in refusal
 
 

@@ -1,5 +1,7 @@
 """Commands for Makefiles and scripts."""
 
+import re
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -8,24 +10,28 @@ import typer
 from typer import Argument, Option
 
 from hpcli.cli import completion, questions
-from hpcli.cli.actions import Chore, Options, Question, Script
+from hpcli.cli.actions import Chore, Options, Question
 from hpcli.cli.completion import offer
 from hpcli.cli.getting import COMPUTED_FIELDS, answer_get
+from hpcli.cli.lines import split_line, suggested_lines
+from hpcli.cli.resolver import Command, refusal_in_script, resolve
+from hpcli.display.hints import explain
 from hpcli.display.report import Report
 from hpcli.rules.dice.amounts import Dice
-from hpcli.rules.errors import BadInput, HpError
+from hpcli.rules.errors import Ambiguous, BadInput, HpError, Message
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.sheets.idle_keys import idle_key_warnings
 from hpcli.rules.sheets.query import require_nobody
-from hpcli.rules.words import count, listing
+from hpcli.rules.words import count, is_marked_secret, listing, slug
+from hpcli.storage import disk
 
 
 def run(
     script: Annotated[
         Path, Argument(metavar="FILE", allow_dash=True, help="The script, or - for standard input.")
     ],
-) -> Script:
+) -> Chore:
     """Play a file of commands. If one fails, nothing is saved.
 
     Write one command a line, with or without hp. Quotes and # comments work as in a shell.
@@ -34,7 +40,65 @@ def run(
     Example:
       hp run evening.hp
     """
-    return Script(script)
+    return Chore(partial(_play_script, path=script))
+
+
+def _play_script(options: Options, path: Path) -> Report:
+    from hpcli.cli import transaction
+
+    source, text = _read_script(options, path)
+    readings: list[str] = []  # the ordinary commands that spoken lines were taken for
+    with transaction.begin(options) as file:
+        playthrough = transaction.Playthrough(file)
+
+        def play(commands: list[Command], read_as: list[str]) -> None:
+            for command in commands:
+                playthrough.play(command.in_script())
+            readings.extend(read_as)
+
+        for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1):
+            words: list[str] = []
+            try:
+                words = _script_words(line)
+                if words:
+                    resolve(words, options, lambda: playthrough.party, play)
+            except HpError as error:
+                # It is worded here, since its suggestions stand for this line and not for `hp run`.
+                message = explain(error, suggested_lines(error, words))
+                raise type(error)(f"{source}, line {number}: {message}") from None
+        return playthrough.save()._replace(read_as=readings)
+
+
+def _read_script(options: Options, path: Path) -> tuple[str, str]:
+    """Return what errors call a script, and its text."""
+    if str(path) != "-":
+        options.refuse_stream_in_shell(path)
+        return str(path), disk.read_text(path, str(path), BadInput)
+    options.require_own_terminal("hp run -")
+    if sys.stdin is None:
+        raise BadInput("Standard input is closed.", "Pipe a script in, or name its file.")
+    return "standard input", disk.read_text(sys.stdin.buffer, "standard input", BadInput)
+
+
+def _script_words(line: str) -> list[str]:
+    words = split_line(line)
+    if words[:1] == ["run"]:  # refused unparsed, or a bare `run` would be asked for its file
+        raise refusal_in_script("run")
+    _refuse_secret_in_comment(line, words)
+    return words
+
+
+def _refuse_secret_in_comment(line: str, words: list[str]) -> None:
+    """Refuse `note suspect #1 --secret`, in which the comment would publish the note."""
+    if "#" not in line or any("--secret" in word for word in words):
+        return
+    text = " ".join(words)
+    is_in_comment = "--secret" in line or (is_marked_secret(line) and not is_marked_secret(text))
+    if is_in_comment and "note" in slug(text).split("-"):
+        raise Ambiguous(
+            "The `#` could begin a comment that says secret, or be part of a secret note.",
+            "Put the note in quotes, or leave that word out of the comment.",
+        )
 
 
 def get(
@@ -112,24 +176,20 @@ def _check_files(options: Options, paths: list[Path], question: Question) -> Rep
     party_file = options.file
     events = []
     errors = []
+    messages = []
     for path in _files_in(paths):
         options.file = party_file
         try:
             report = _check_file(options, path, question)
-        except HpError as failure:
-            errors.append((path, failure))
+        except HpError as error:
+            errors.append(error)
+            messages += [Message(_naming(path, cause), hint) for cause, hint in error.messages]
         else:
-            events += [_naming(path, event) for event in report.events]
-    if not errors:
-        return Report(events=events, table=False)
-
-    messages = []
-    for path, error in errors:
-        for message in error.messages:
-            label = "" if path.name in message.cause else f"{path}: "
-            messages.append(message.labelled(label))
-    gravest = max((error for _, error in errors), key=lambda error: error.exit_code)
-    raise type(gravest).listing(messages)
+            events += [event._replace(text=_naming(path, event.text)) for event in report.events]
+    if errors:
+        gravest = max(errors, key=lambda error: error.exit_code)
+        raise type(gravest).listing(messages)
+    return Report(events=events, table=False)
 
 
 def _files_in(paths: list[Path]) -> list[Path]:
@@ -147,11 +207,9 @@ def _files_in(paths: list[Path]) -> list[Path]:
     return files
 
 
-def _naming(path: Path, event: Event) -> Event:
-    """Return an event that says which file it is about."""
-    if path.name in event.text:
-        return event
-    return event._replace(text=f"{path}: {event.text}")
+def _naming(path: Path, text: str) -> str:
+    """Return a sentence that says which file it is about."""
+    return text if path.name in text else f"{path}: {text}"
 
 
 def _check_file(options: Options, path: Path | None, question: Question) -> Report:

@@ -2,16 +2,14 @@
 
 import io
 import shlex
-from collections.abc import Sequence
 from contextlib import redirect_stderr
 from typing import NamedTuple
 
 from hpcli.cli import dispatch, tree
 from hpcli.cli.actions import Chore, Move, Options, Question
-from hpcli.cli.catalogue import resolve
-from hpcli.cli.lines import split_commands, split_common_options
-from hpcli.cli.scripting import parse_action
-from hpcli.cli.spoken import translate, try_lines
+from hpcli.cli.catalogue import full_name, help_topic
+from hpcli.cli.resolver import Command, resolve
+from hpcli.cli.spoken import rehearse
 from hpcli.display.effects import describe_forecast
 from hpcli.display.hints import explain
 from hpcli.display.layout import Glyphs
@@ -21,7 +19,6 @@ from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.errors import HpError
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.scene import Outcome
-from hpcli.storage import partyfile
 
 from .words import shell_words
 
@@ -46,102 +43,75 @@ class Preview(NamedTuple):
 def preview(line: str, party: Party, shell_options: Options, glyphs: Glyphs) -> Preview:
     """Return how a line will be read and what it will do, or why it would be refused."""
     options = shell_options.for_shell_line([])
-    previewer = _Previewer(party, options, glyphs.arrow)
-    is_dim = False
+    phrases: list[str] = []
+    joint = f" {glyphs.dot} "
+
+    def describe(commands: list[Command], read_as: list[str]) -> None:
+        if read_as:
+            phrases.append("; ".join(read_as))
+        phrases.extend(_effects(commands, party, options, glyphs.arrow))
+        if not phrases:
+            name, *rest = commands[0].words
+            phrases.append(shlex.join([full_name(name), *rest]))
+
     try:
+        options = shell_options.for_shell_line(shell_words(line))
+        words = options.own_words
+        if not words or words[0].startswith("--") or help_topic(words) is not None:
+            return Preview()
         with redirect_stderr(io.StringIO()), dispatch.explaining_file_errors():
-            options.words = shell_words(line)
-            previewer.describe_line()
+            tree.apply_common_options(options)
+            options.dry_run = True
+            options.commit = False
+            if options.file != shell_options.file:
+                party = options.load_party()
+            resolve(words, options, lambda: party, describe)
     except HpError as error:
-        previewer.phrases.append(_reason(error, options))
-        is_dim = True
-    return Preview(f" {glyphs.dot} ".join(previewer.phrases), is_dim)
+        return Preview(joint.join([*phrases, _reason(error, options)]), is_dim=True)
+    return Preview(joint.join(phrases))
 
 
 def _reason(error: HpError, options: Options) -> str:
     """Return an error as one line, with the lines to try instead, or else with its hint."""
-    suggestions = dispatch.suggestions(error, options)
+    _, suggestions = dispatch.explain_error(error, options)
     if suggestions:
         return f"{error.cause} Try: {', or '.join(suggestions)}"
     return explain(error).replace("\n", " ")
 
 
-class _Previewer:
-    """Follows a line as `dispatch.run_line` does, and gathers phrases in place of doing it."""
+def _effects(commands: list[Command], party: Party, options: Options, arrow: str) -> list[str]:
+    """Return phrases for what some commands would do to the party, or raise what they would."""
+    words, action = commands[0]
+    if len(commands) > 1 or isinstance(action, Move):
+        return describe_forecast(party, _forecast(commands, party), arrow)
+    if isinstance(action, Question):
+        rehearse([words], party, options)
+    name = full_name(words[0])
+    if not isinstance(action, Chore) or name not in _QUICK_CHORES:
+        return []
 
-    def __init__(self, party: Party, options: Options, arrow: str) -> None:
-        self._party = party
-        self._options = options
-        self._arrow = arrow
-        self.phrases: list[str] = []
-
-    def describe_line(self) -> None:
-        """Add the phrases for the whole line, as it is written or else as it is spoken."""
-        words, common = split_common_options(self._options.words)
-        if not words or words[0].startswith("--") or dispatch.help_topic(words) is not None:
-            return
-        self._apply_common_options(common)
-        error = None
-        if len(split_commands(words)) == 1:
-            try:
-                self._describe_command(words)
-                return
-            except HpError as failed:
-                if not dispatch.may_be_spoken(failed, words):
-                    raise
-                error = failed
-
-        lines = translate(words, self._party, self._options, error)
-        self.phrases.append("; ".join(shlex.join(line) for line in lines))
-        if len(lines) == 1:
-            self._describe_command(lines[0])
-        else:
-            self._describe_moves([parse_action(list(line), self._options) for line in lines])
-
-    def _apply_common_options(self, common: list[str]) -> None:
-        """Apply options such as `--file`, which may load another party, and force a dry run."""
-        shell_file = self._options.file
-        if common:
-            tree.apply_common_options(common, self._options)
-        if self._options.file != shell_file:
-            self._party = partyfile.load(partyfile.locate(self._options.file)).party
-        self._options.dry_run = True
-        self._options.commit = False
-
-    def _describe_command(self, words: Sequence[str]) -> None:
-        """Add what one ordinary command does, or only its spelling if it changes no party."""
-        action = tree.parse_line(list(words), self._options)
-        name, rest = resolve(words)
-        if isinstance(action, Move):
-            self._describe_moves([action])
-        elif isinstance(action, Chore) and name in _QUICK_CHORES:
-            self._describe_chore(action, name)
-        elif isinstance(action, Question):
-            try_lines([tuple(words)], self._party, self._options)
-        if not self.phrases:
-            self.phrases.append(shlex.join([name, *rest]))
-
-    def _describe_moves(self, actions: Sequence[Move | Question]) -> None:
-        """Add the least and the most that some moves could do, when they are played in turn."""
-        moves = [action for action in actions if isinstance(action, Move)]
-
-        def play(party: Party, dice: Dice) -> Outcome:
-            total = Outcome(party, ())
-            for move in moves:
-                outcome = move.play(total.party, dice)
-                total = Outcome(outcome.party, (*total.events, *outcome.events))
-            return total
-
-        self.phrases += describe_forecast(self._party, forecast(self._party, play), self._arrow)
-
-    def _describe_chore(self, chore: Chore, name: str) -> None:
-        """Add which commands `undo` or `redo` would take, and what that does to the party."""
-        report = chore.do(self._options)
-        if report is None or report.party is None or name == "init":
-            return
-        commands = [event.detail for event in report.events if event.kind == name]
-        verb = "takes back" if name == "undo" else "plays again"
-        self.phrases.append(f"{verb} {', '.join(commands)}")
+    report = action.do(options)
+    if report is None or report.party is None or name == "init":
+        return []
+    taken = [event.detail for event in report.events if event.kind == name]
+    verb = "takes back" if name == "undo" else "plays again"
+    phrases = [f"{verb} {', '.join(taken)}"]
+    if report.party != party:
         certain = Forecast([Outcome(report.party, ())], rolls=[])
-        if report.party != self._party:
-            self.phrases += describe_forecast(self._party, certain, self._arrow)
+        phrases += describe_forecast(party, certain, arrow)
+    return phrases
+
+
+def _forecast(commands: list[Command], party: Party) -> Forecast:
+    """Return the least and the most that some commands could do, when they are played in turn."""
+    actions = [command.in_script() for command in commands]
+    moves = [action for action in actions if isinstance(action, Move)]
+
+    def play(party: Party, dice: Dice) -> Outcome:
+        total = Outcome(party, ())
+        for move in moves:
+            outcome = move.play(total.party, dice)
+            total = Outcome(outcome.party, (*total.events, *outcome.events))
+        return total
+
+    return forecast(party, play)

@@ -129,13 +129,13 @@ class Session:
         stderr = io.StringIO()
         with self._busy, redirect_stdout(stdout), redirect_stderr(stderr):
             try:
-                options.words = shell_words(line)
+                options = self.options.for_shell_line(shell_words(line))
                 report = _run_command(options)
                 if report and options.json:
                     print_json(report_json(report))
             except HpError as error:
-                error_message = dispatch.error_message(error, options)
-                self._choices = dispatch.suggestions(error, options)[:MOST_SUGGESTIONS]
+                error_message, suggestions = dispatch.explain_error(error, options)
+                self._choices = suggestions[:MOST_SUGGESTIONS]
 
         answer.warn(stderr.getvalue())
         answer.refuse(error_message)

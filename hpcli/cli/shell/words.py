@@ -3,10 +3,10 @@
 import re
 
 from hpcli.cli.catalogue import first_words
-from hpcli.cli.lines import split_line
-from hpcli.cli.redirection import redirect_to_out
+from hpcli.cli.lines import split_commands, split_common_options, split_line
 from hpcli.reader.pasting import is_stat_block, is_stat_block_alone
 from hpcli.reader.prose import prose_opening
+from hpcli.rules.errors import BadInput
 from hpcli.rules.words import closest
 
 # In a note's text, any other word with dashes is text too. A near miss is left for the parser to
@@ -37,6 +37,29 @@ def shell_words(line: str) -> list[str]:
     return redirect_to_out(_split(line))
 
 
+def redirect_to_out(words: list[str]) -> list[str]:
+    """Return the words of a `log` or a `recap` with `--out FILE` in place of `> FILE`.
+
+    Any other line is returned as it is. Raises `BadInput` for `>>`, or a `>` without a file.
+    """
+    own_words, _ = split_common_options(words)
+    name = own_words[0].partition(">")[0].lower() if own_words else ""
+    if name not in ("log", "recap") or len(split_commands(own_words)) > 1:
+        return words
+
+    for position, word in enumerate(words):
+        before, arrow, after = word.partition(">")
+        if not arrow:
+            continue
+        if after.startswith(">"):
+            raise BadInput("`>>` cannot add to a file here.", "Write a whole file with `>`.")
+        if not after and position == len(words) - 1:
+            raise BadInput("`>` needs the name of a file.", "For example: `recap > recap.md`.")
+        spelled_out = [piece for piece in (before, "--out", after) if piece]
+        return [*words[:position], *spelled_out, *words[position + 1 :]]
+    return words
+
+
 def _foe_from_stat_block(line: str) -> list[str] | None:
     """Return the words of `foe add` for a line with a stat block, and any options after it."""
     command = re.match(r"(?:hp +)?(?:foes?(?: +add)?|add +foes?) +", line)
@@ -59,9 +82,7 @@ def _split(line: str) -> list[str]:
     """Return the words of a line, in which the apostrophe of `d'arcy` opens no quote."""
 
     def escape(found: re.Match[str]) -> str:
-        if found[0] == "'":
-            return "\\'"
-        return found[0]
+        return "\\'" if found[0] == "'" else found[0]
 
     # Escapes and quoted texts are matched too, so that an apostrophe in one is left alone.
     return split_line(re.sub(rf"\\.|(?<=\w)'|{_QUOTED}", escape, line))
@@ -69,11 +90,8 @@ def _split(line: str) -> list[str]:
 
 def _command_starts(line: str) -> list[int]:
     """Return where each command may start: at 0, and after a `;` outside quotes and comments."""
-    starts = [0]
-    for found in re.finditer(rf"\w'|{_QUOTED}|(?<!\S)#.*|;", line):
-        if found[0] == ";":
-            starts.append(found.end())
-    return starts
+    pieces = re.finditer(rf"\w'|{_QUOTED}|(?<!\S)#.*|;", line)
+    return [0, *(piece.end() for piece in pieces if piece[0] == ";")]
 
 
 def _prose_words(words: list[str]) -> list[str]:
