@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from hpcli.rules.reports.recap import Chapter
+from hpcli.rules.reports.event_kinds import kind_of
+from hpcli.rules.reports.recap import Chapter, Item, Tally
 from hpcli.rules.reports.steps import Snapshot, Step
-from hpcli.rules.reports.toll import Tally
 from hpcli.rules.words import count
 
 from .data import events_json
 from .layout import Cell, Column, Glyphs, clamp, divide_rounding_up, split_into_runs
-from .sentences import STYLES
 from .text import escape_controls
 
 if TYPE_CHECKING:
@@ -25,6 +24,7 @@ _MOST_BUFFERED_LINES = 1_000
 _CHART_HEIGHT = 4  # lines
 _CHART_MARGIN = 10  # characters, for the labels of the axis
 _WIDEST_CHART_COLUMN = 3
+_TOLL_HEAD = ("| Character | Damage taken | Healing | Closest call |", "|---|--:|--:|---|")
 
 # Punctuation that Markdown reads, a list's or heading's mark, and the colon of an emoji or a link.
 _MARKDOWN_SYNTAX = r"[\\`*_\[\]<>|#~&$]|^[-+=]|:(?=\w+:|//)"
@@ -38,82 +38,56 @@ def draw_log(screen: Screen, steps: Iterable[Step]) -> None:
     """Draw the steps, under a heading for each day and round. A long log is written in parts."""
     last_heading = None
     for step in steps:
-        heading = f"Day {step.day}"
-        if step.round:
-            heading += f", round {step.round}"
+        heading = f"Day {step.day}, round {step.round}" if step.round else f"Day {step.day}"
         if heading != last_heading:
             screen.say(heading, "bold")
             last_heading = heading
-        _draw_step(screen, step)
+        for position, event in enumerate(step.events):
+            bullet = " " if position else "-"
+            label = "Secret: " if event.secret else ""
+            date = f" ({step.date})" if event.kind == "session" and step.date else ""
+            screen.say(f"{bullet} {label}{event.text}{date}", kind_of(event).style, indent=2)
         if len(screen.lines) > _MOST_BUFFERED_LINES:
             screen.flush()
     if last_heading is None:
         screen.say(NOTHING_YET)
 
 
-def _draw_step(screen: Screen, step: Step) -> None:
-    """Draw a step's events, with a bullet before the first."""
-    bullet = "-"
-    for event in step.events:
-        text = event.text
-        if event.secret:
-            text = f"Secret: {text}"
-        if event.kind == "session" and step.date:
-            text += f" ({step.date})"
-        screen.say(f"{bullet} {text}", STYLES.get(event.kind, ""), indent=2)
-        bullet = " "
-
-
 def log_json(steps: Iterable[Step]) -> Iterator[dict[str, object]]:
     """Yield the JSON of each step."""
     for step in steps:
-        data = {"day": step.day, "round": step.round, "events": events_json(step.events)}
-        yield {**data, "time": step.time}
+        events = events_json(step.events)
+        yield {"day": step.day, "round": step.round, "events": events, "time": step.time}
 
 
 def markdown(title: str, chapters: Sequence[Chapter], cast: Sequence[Tally]) -> str:
     """Return the recap as Markdown: its chapters, and a table of what each character suffered."""
-    lines = [f"# {_escape_markdown(title)}"]
+    blocks = [f"# {_escape_markdown(title)}"]
     for chapter in chapters:
-        lines += _chapter_lines(chapter)
+        blocks.append(f"## {_escape_markdown(chapter.title)}")
+        if chapter.date:
+            blocks.append(f"Played on {chapter.date}.")
+        if chapter.items:
+            blocks.append("\n".join(map(_list_item, chapter.items)))
     if not chapters:
-        lines += ["", NOTHING_YET]
+        blocks.append(NOTHING_YET)
     if cast:
-        lines += _toll_lines(cast)
-    return "\n".join(lines)
+        blocks += ["## The toll", "\n".join([*_TOLL_HEAD, *map(_toll_row, cast)])]
+    return "\n\n".join(blocks)
 
 
-def _chapter_lines(chapter: Chapter) -> Iterator[str]:
-    """Yield a chapter's heading and list. What happened in a fight is nested under the fight."""
-    yield ""
-    yield f"## {_escape_markdown(chapter.title)}"
-    if chapter.date:
-        yield ""
-        yield f"Played on {chapter.date}."
-    if chapter.items:
-        yield ""
-    for item in chapter.items:
-        indent = "  " if item.within_fight else ""
-        yield f"{indent}- {_escape_markdown(item.text)}"
+def _list_item(item: Item) -> str:
+    indent = "  " if item.within_fight else ""
+    return f"{indent}- {_escape_markdown(item.text)}"
 
 
-def _toll_lines(cast: Sequence[Tally]) -> Iterator[str]:
-    """Yield the table of each character's damage, healing and closest call."""
-    yield ""
-    yield "## The toll"
-    yield ""
-    yield "| Character | Damage taken | Healing | Closest call |"
-    yield "|---|--:|--:|---|"
-    for tally in cast:
-        name = _escape_markdown(tally.name)
-        closest_call = _describe_closest_call(tally.closest_call)
-        yield f"| {name} | {tally.damage} | {tally.healing} | {closest_call} |"
+def _toll_row(tally: Tally) -> str:
+    worst = _describe_closest_call(tally.closest_call) if tally.closest_call else "none"
+    return f"| {_escape_markdown(tally.name)} | {tally.damage} | {tally.healing} | {worst} |"
 
 
-def _describe_closest_call(snapshot: Snapshot | None) -> str:
+def _describe_closest_call(snapshot: Snapshot) -> str:
     """Return a character's worst moment in words, such as `dying, 0 of 16 HP, 7 LP`."""
-    if snapshot is None:
-        return "none"
     parts: list[str] = []
     if snapshot.state in ("dying", "dead"):
         parts.append(snapshot.state)
@@ -153,18 +127,15 @@ def _chart_rows(glyphs: Glyphs, tally: Tally, width: int) -> list[list[Cell]]:
     """
     levels_per_row = len(glyphs.levels) - 1
     full_height = _CHART_HEIGHT * levels_per_row
-    heights = []
-    for run in split_into_runs(tally.hp, width):
-        heights.append(divide_rounding_up(min(run) * full_height, tally.max_hp))
+    runs = split_into_runs(tally.hp, width)
+    heights = [divide_rounding_up(min(run) * full_height, tally.max_hp) for run in runs]
     column_width = min(width // len(heights), _WIDEST_CHART_COLUMN)
 
     rows = []
     label = str(tally.max_hp)
     for row in reversed(range(_CHART_HEIGHT)):
-        blocks = ""
-        for height in heights:
-            level = clamp(height - row * levels_per_row, 0, levels_per_row)
-            blocks += glyphs.levels[level] * column_width
+        levels = [clamp(height - row * levels_per_row, 0, levels_per_row) for height in heights]
+        blocks = "".join(glyphs.levels[level] * column_width for level in levels)
         colour = "green" if row >= _CHART_HEIGHT // 2 else "yellow"
         rows.append([Cell(label, "dim"), Cell(blocks, colour)])
         label = ""  # only the top row has one

@@ -1,85 +1,38 @@
 """The sentences above the table: the events, with like ones folded, and advice for the dying."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from enum import IntEnum
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dying
-from hpcli.rules.play.events import Event, EventKind
-from hpcli.rules.words import listing
+from hpcli.rules.play.events import Event
+from hpcli.rules.reports.event_kinds import KINDS, kind_of
+from hpcli.rules.reports.event_kinds import Weight as Weight
+from hpcli.rules.words import listing, tally_names
 
 from .hints import command_for, with_hint
-from .plurals import said_of_all
 from .text import no_break
 
-STYLES: dict[EventKind, str] = {
-    "roll": "dim",
-    "initiative": "dim",
-    "passed_over": "dim",
-    "heal": "green",
-    "level": "bold green",
-    "bloodied": "yellow",
-    "critical": "red",
-    "dying": "bold red",
-    "death_points": "red",
-    "death": "bold red",
-    "recovered": "bold green",
-    "mutation": "magenta",
-    "up": "bold cyan",
-    "reminder": "cyan",
-    "timer": "bold yellow",
-    "session": "bold",
-    "memo": "italic",
-    "problem": "bold yellow",
-    "retold": "dim",
-    "round": "bold",
-    "undo": "bold",
-    "redo": "bold",
-}
+STYLES = {name: kind.style for name, kind in KINDS.items() if kind.style}
 _FEWEST_FOLDED = 3  # creatures with the same predicate
 _MOST_SEPARATE_LINES = 6  # of rolls or of changed sheets; more become one paragraph
 _MOST_ADVISED = 3
 
-# How an event may be folded with its neighbours.
-_Folding = Literal["initiative", "new_hp", "sheet", "predicate", "never"]
+# The verbs that begin the predicates of events, each with its plural.
+_REGULAR_VERBS = (
+    "appear", "bleed", "die", "gain", "join", "keep", "live", "lose", "recharge", "regain", "save",
+    "spend", "stay", "take",
+)  # fmt: skip
+_PLURAL_VERBS = {f"{verb}s": verb for verb in _REGULAR_VERBS}
+_PLURAL_VERBS |= {"does": "do", "has": "have", "is": "are", "reaches": "reach", "would": "would"}
+# After these verbs, nobody would take a number for the total of the group.
+_NEED_NO_EACH = ("is", "dies", "does", "stays", "reaches")
 
-
-class Weight(IntEnum):
-    """How much a sentence matters, where there is no room for all of them."""
-
-    MINOR = 0
-    ORDINARY = 1
-    NOTABLE = 2
-    GRAVE = 3
-    TURN = 4  # it says whose turn it is
-    REFUSAL = 5
-
-
-_WEIGHTS: dict[EventKind, Weight] = {
-    "roll": Weight.MINOR,
-    "initiative": Weight.MINOR,
-    "passed_over": Weight.MINOR,
-    "turn": Weight.MINOR,
-    "bloodied": Weight.MINOR,
-    "retold": Weight.MINOR,
-    "death_points": Weight.NOTABLE,
-    "recovered": Weight.NOTABLE,
-    "mutation": Weight.NOTABLE,
-    "reminder": Weight.NOTABLE,
-    "timer": Weight.NOTABLE,
-    "problem": Weight.NOTABLE,
-    "note": Weight.NOTABLE,
-    "undo": Weight.NOTABLE,
-    "redo": Weight.NOTABLE,
-    "critical": Weight.GRAVE,
-    "dying": Weight.GRAVE,
-    "death": Weight.GRAVE,
-    "up": Weight.TURN,
-}
+_Names = Mapping[str, str]  # each creature's name, by its key
 
 
 class Sentence(NamedTuple):
@@ -90,113 +43,105 @@ class Sentence(NamedTuple):
     weight: Weight = Weight.ORDINARY
 
 
-def sentences(events: Iterable[Event], names: Mapping[str, str]) -> Iterator[Sentence]:
-    """Yield the sentences for the events, except for warnings, which go to standard error.
-
-    `names` has each creature's name by its key.
-    """
+def sentences(events: Iterable[Event], names: _Names) -> Iterator[Sentence]:
+    """Yield the sentences for the events, except for warnings, which go to standard error."""
     shown = [event for event in events if event.kind != "warning"]
-    for folding, group in groupby(shown, lambda event: _folding_for(event, names)):
-        run = list(group)
-        if folding == "predicate":
-            yield from _fold_predicates(run, names)
-        elif folding == "sheet":
-            yield from _fold_sheet_changes(run, names)
-        elif folding == "initiative":
-            yield from _fold_rolls("Initiative", run, names)
-        elif folding == "new_hp":
-            yield from _fold_rolls("These appear, with their HP", run, names)
-        else:
-            yield from map(_sentence, run)
+    for fold, run in groupby(shown, lambda event: _fold_for(event, names)):
+        for event in fold(list(run), names) if fold else run:
+            kind = kind_of(event)
+            yield Sentence(with_hint(event.text, event.hint), kind.style, kind.weight)
 
 
-def _folding_for(event: Event, names: Mapping[str, str]) -> _Folding:
-    """Return how an event may be folded with its neighbours."""
-    if event.kind == "initiative" and event.roll:
-        return "initiative"
-    if event.kind == "add" and event.roll:
-        return "new_hp"
-    if event.who is None or event.who not in names:
-        return "never"
+def _fold_for(
+    event: Event, names: _Names
+) -> Callable[[list[Event], _Names], Iterable[Event]] | None:
+    """Return the function that folds an event together with its like, if there is one."""
+    if event.roll and kind_of(event).rolls:
+        return _fold_rolls
+    if event.who not in names:
+        return None
     if event.kind == "set":
-        return "sheet"
+        return _fold_sheet_changes
     # A script may have renamed the creature since. Its sentence then stays as it was told.
-    if event.predicate and event.subject == names[event.who]:
-        return "predicate"
-    return "never"
-
-
-def _sentence(event: Event) -> Sentence:
-    return _sentence_of_kind(with_hint(event.text, event.hint), event.kind)
-
-
-def _sentence_of_kind(text: str, kind: EventKind) -> Sentence:
-    return Sentence(text, STYLES.get(kind, ""), _WEIGHTS.get(kind, Weight.ORDINARY))
+    if event.predicate and event.subject == names[_key_of(event)]:
+        return _fold_predicates
+    return None
 
 
 def _key_of(event: Event) -> str:
     return event.who or ""
 
 
-def _fold_predicates(events: list[Event], names: Mapping[str, str]) -> Iterator[Sentence]:
-    """Yield one sentence for all who share a predicate, as in "Goblin 1-3 die."
+def _fold_rolls(events: list[Event], names: _Names) -> Iterator[Event]:
+    """Yield a long run of like rolls as one event with each total. The log keeps the dice."""
+    for kind, group in groupby(events, lambda event: event.kind):
+        run = list(group)
+        if len(run) > _MOST_SEPARATE_LINES and all(event.who in names for event in run):
+            totals = [f"{names[_key_of(one)]} ({one.roll.total})" for one in run if one.roll]
+            yield Event(kind, None, f"{KINDS[kind].rolls}: {', '.join(map(no_break, totals))}.")
+        else:
+            yield from run
+
+
+def _fold_sheet_changes(events: list[Event], names: _Names) -> list[Event]:
+    """Return an event for each sheet that changed, or for many sheets one paragraph."""
+    lines = [
+        f"{names[key]}: {', '.join(event.detail for event in group)}."
+        for key, group in groupby(events, _key_of)
+    ]
+    if len(lines) > _MOST_SEPARATE_LINES:
+        lines = [" ".join(lines)]
+    return [Event("set", None, line) for line in lines]
+
+
+def _fold_predicates(events: list[Event], names: _Names) -> list[Event]:
+    """Return one event for all who share a predicate, as in "Goblin 1-3 die."
 
     Everybody's first event comes before anybody's second, so each creature's events stay in
     order. Nothing is folded unless some predicate is shared by enough creatures.
     """
-    if len(events) < _FEWEST_FOLDED:
-        yield from map(_sentence, events)
-        return
-    events_so_far: Counter[str] = Counter()
+    events_so_far: Counter[str | None] = Counter()
     alike: dict[tuple[int, str], list[Event]] = defaultdict(list)
     for event in events:
-        key = _key_of(event)
-        position = events_so_far[key]
-        alike[position, event.predicate].append(event)
-        events_so_far[key] += 1
+        alike[events_so_far[event.who], event.predicate].append(event)
+        events_so_far[event.who] += 1
+    if max(map(len, alike.values())) < _FEWEST_FOLDED:
+        return events
 
-    largest_group = max(map(len, alike.values()))
-    if largest_group < _FEWEST_FOLDED:
-        yield from map(_sentence, events)
-        return
+    folded = []
     for position, predicate in sorted(alike, key=lambda pair: pair[0]):
         group = alike[position, predicate]
-        subjects = [names[_key_of(event)] for event in group]
-        folded = group[0]._replace(text=said_of_all(subjects, predicate))
-        yield _sentence(folded)
+        text = said_of_all([event.subject for event in group], predicate)
+        folded.append(group[0]._replace(text=text))
+    return folded
 
 
-def _fold_sheet_changes(events: list[Event], names: Mapping[str, str]) -> list[Sentence]:
-    """Return a line for each sheet that changed, or for many sheets one paragraph."""
-    lines = []
-    for key, group in groupby(events, _key_of):
-        changes = ", ".join(event.detail for event in group)
-        lines.append(f"{names[key]}: {changes}.")
-    if len(lines) > _MOST_SEPARATE_LINES:
-        return [Sentence(" ".join(lines))]
-    return [Sentence(line) for line in lines]
+def said_of_all(names: Sequence[str], predicate: str) -> str:
+    """Return one sentence for all who share a predicate, as in "Goblin 1-3 each take 5 damage."."""
+    if len(names) == 1:
+        return f"{names[0]} {predicate}"
+    subject = tally_names(names)
+    if len(names) == 2 and names[0] != names[1]:
+        subject = listing(names)  # "Goblin 3, 4" would not read as a subject
 
+    verb = re.split(r"\W", predicate, maxsplit=1)[0]
+    # A noun such as "a foe" would need its plural too.
+    if verb not in _PLURAL_VERBS or re.search(r"^is an? |\bas an? ", predicate):
+        return f"Each of {subject} {predicate}"
 
-def _fold_rolls(heading: str, events: list[Event], names: Mapping[str, str]) -> list[Sentence]:
-    """Return a long run of rolls as one sentence with each total. The log keeps the dice."""
-    all_named = all(event.who in names for event in events)
-    if len(events) <= _MOST_SEPARATE_LINES or not all_named:
-        return [_sentence(event) for event in events]
-    totals = []
-    for event in events:
-        if event.roll:
-            name = names[_key_of(event)]
-            totals.append(no_break(f"{name} ({event.roll.total})"))
-    return [_sentence_of_kind(f"{heading}: {', '.join(totals)}.", events[0].kind)]
+    # What follows a colon or a full stop is about something else, or is the user's own text.
+    clause, *remainder = re.split(r"([:.] )", predicate, maxsplit=1)
+    clause = re.sub(r"(^|(?<=, and ))\w+", lambda word: _PLURAL_VERBS.get(word[0], word[0]), clause)
+    if re.search(r" [0-9]", clause) and verb not in _NEED_NO_EACH:
+        subject += " each"
+    return f"{subject} {clause}{''.join(remainder)}"
 
 
 def advice(party: Party, events: Sequence[Event]) -> Iterator[Sentence]:
     """Yield what to type to help the dying, as they fall and on their turn."""
     keys = _keys_to_advise_on(party, events)
-    dying = []
-    for key, creature in party.creatures.items():
-        if key in keys and is_dying(party.rules, creature):
-            dying.append(creature)
+    concerned = [creature for key, creature in party.creatures.items() if key in keys]
+    dying = [creature for creature in concerned if is_dying(party.rules, creature)]
     for creature in dying[:_MOST_ADVISED]:
         if commands := _first_aid_commands(party, creature):
             yield Sentence(f"To get {creature.name} up, try {listing(commands, 'or')}.", "yellow")
@@ -206,8 +151,7 @@ def _keys_to_advise_on(party: Party, events: Sequence[Event]) -> set[str | None]
     """Return the keys of those who have just fallen, and of those whose turn it is."""
     keys = {event.who for event in events if event.kind == "dying"}
     if party.fight:
-        turn_started = any(event.kind == "up" for event in events)
-        if turn_started or not events:
+        if not events or any(event.kind == "up" for event in events):
             keys.update(order.acting_keys(party.creatures, party.fight))
         return keys
     for event in events:
@@ -217,12 +161,9 @@ def _keys_to_advise_on(party: Party, events: Sequence[Event]) -> set[str | None]
 
 
 def _first_aid_commands(party: Party, creature: Creature) -> list[str]:
-    """Return the commands, in backticks, that could get a dying creature up."""
     from hpcli.rules.advice.aids import first_aid
 
-    commands = []
-    for aid in first_aid(party, creature):
-        if aid.amount:
-            aid = aid._replace(amount="AMOUNT")  # only the table knows what its potion heals
-        commands.append(f"`{command_for(aid)}`")
-    return commands
+    # Only the table knows what its potion heals.
+    aids = first_aid(party, creature)
+    aids = [aid._replace(amount="AMOUNT") if aid.amount else aid for aid in aids]
+    return [f"`{command_for(aid)}`" for aid in aids]

@@ -2,8 +2,7 @@
 
 import pytest
 
-from hpcli.display.plurals import said_of_all
-from hpcli.display.sentences import sentences
+from hpcli.display.sentences import said_of_all, sentences
 from hpcli.rules.play.events import Event, EventRoll
 
 NAMES = {"ana": "Ana", "bo": "Bo", "cy": "Cy"}

@@ -18,7 +18,7 @@ from hpcli.display.report import Report, warn
 from hpcli.rules.errors import BadInput, Message
 from hpcli.rules.model.party import Creature, Party, keys_of
 from hpcli.rules.names.targets import find
-from hpcli.rules.reports import story, toll
+from hpcli.rules.reports import story
 from hpcli.rules.reports.players import for_players
 from hpcli.rules.reports.steps import Step
 from hpcli.storage import partyfile
@@ -168,7 +168,6 @@ def _warn(request: _LogRequest, problem: Message) -> None:
 
 
 def _write_log(request: _LogRequest, file_name: str, options: Options) -> Report:
-    """Write what `hp log` would show to a file, and return the report that says so."""
     from hpcli.cli.out_file import write_report
 
     title = "the log"
@@ -180,9 +179,8 @@ def _write_log(request: _LogRequest, file_name: str, options: Options) -> Report
 
 
 def _show_log(request: _LogRequest, options: Options) -> Report:
-    """Return the report of `hp log`: the list of what happened, a chart or a recap."""
     from hpcli.display import log as display
-    from hpcli.rules.reports.recap import recap as recap_chapters
+    from hpcli.rules.reports import recap as recaps
 
     party = read_party(options, players=request.players)
     source = open_story(partyfile.locate(options.file), partial(_warn, request))
@@ -194,14 +192,14 @@ def _show_log(request: _LogRequest, options: Options) -> Report:
     tallies = []
     only = None
     if request.names or request.but or request.chart or request.markdown:
-        everybody = toll.with_former_members(party, read_steps())
+        everybody = recaps.with_former_members(party, read_steps())
         subjects = _find_subjects(request, everybody)
         if request.names or request.but:
             only = set(keys_of(subjects))
             steps = story.steps_about(steps, only)
         if request.chart or request.markdown:
             with_hp = [creature for creature in subjects if creature.shows_hp]
-            tallies = toll.tallies(read_steps(), with_hp)
+            tallies = recaps.tallies(read_steps(), with_hp)
 
     def draw(screen: "Screen") -> None:
         if request.chart:
@@ -212,7 +210,7 @@ def _show_log(request: _LogRequest, options: Options) -> Report:
     recap = None
     if request.markdown and not options.json:
         title = party.name or "The story so far"
-        recap = display.markdown(title, recap_chapters(party, read_steps(), only), tallies)
+        recap = display.markdown(title, recaps.recap(party, read_steps(), only), tallies)
     return Report(
         party=party,
         views=[draw],
@@ -236,8 +234,10 @@ def _step_reader(request: _LogRequest, source: Story) -> Callable[[], Iterator[S
         steps = read_story()
         if request.day is not None:
             steps = (step for step in steps if step.day == request.day)
-        if request.since or request.until:
-            steps = story.between_dates(steps, request.since, request.until)
+        if request.since:
+            steps = (step for step in steps if step.date and step.date >= request.since)
+        if request.until:
+            steps = (step for step in steps if step.date and step.date <= request.until)
         if isinstance(source, Journal):  # only a party with a chronicle shows real times
             steps = (step._replace(time=None) for step in steps)
         if request.players:
@@ -249,9 +249,6 @@ def _step_reader(request: _LogRequest, source: Story) -> Callable[[], Iterator[S
 
 def _find_subjects(request: _LogRequest, party: Party) -> Sequence[Creature]:
     """Return whom the log is about: those named, or else the heroes, without `--except`."""
-    names = read_names(party, request.names)
-    if not names:
-        for key, creature in party.creatures.items():
-            if creature.role_in_force == "hero" and not creature.away:
-                names.append(key)
+    heroes = [one for one in party.creatures.values() if one.role_in_force == "hero"]
+    names = read_names(party, request.names) or [hero.key for hero in heroes if not hero.away]
     return find(party, without(names, request.but), dead=True)

@@ -1,7 +1,7 @@
 """Events: each is a sentence for people, with the facts behind it for programs."""
 
 from collections.abc import Iterable, Mapping
-from typing import Literal, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from hpcli.rules.dice.amounts import Roll
 from hpcli.rules.errors import Hint
@@ -10,6 +10,7 @@ from hpcli.rules.model.party import Condition, Creature, Moment, names_of
 from hpcli.rules.schema.marks import InEvents, marks_by_field
 from hpcli.rules.words import capital
 
+# What is done with each is in `KINDS`, in `reports/event_kinds.py`.
 EventKind = Literal[
     # A creature's pools and state
     "damage", "heal", "shield", "spend", "regain", "death_points", "maximum",
@@ -87,35 +88,17 @@ def new_event(
     kind: EventKind, who: Creature | None, text: str, facts: Facts, predicate: str = ""
 ) -> Event:
     """Return the event for a sentence and its facts. `who` comes first among those it is about."""
-    key = None
-    subject = ""
-    about = list(facts.get("about", ()))
-    pools: Mapping[str, int] = FrozenMap()
+    fields: dict[str, Any] = {**facts, "roll": event_roll(facts.get("roll"))}
+    after = fields.pop("becomes", None)
+    about = facts.get("about", ())
     if who:
-        key = who.key
-        about.insert(0, key)
+        about = (who.key, *about)
         if predicate:
-            subject = who.name
-        if after := facts.get("becomes"):
-            pools = pool_changes(who, after)
-    return Event(
-        kind=kind,
-        who=key,
-        text=text,
-        amount=facts.get("amount", 0),
-        pools=pools,
-        roll=event_roll(facts.get("roll")),
-        about=tuple(dict.fromkeys(about)),
-        hint=facts.get("hint"),
-        secret=facts.get("secret", False),
-        subject=subject,
-        predicate=predicate,
-        detail=facts.get("detail", ""),
-        topic=facts.get("topic", ""),
-        secret_topic=facts.get("secret_topic", False),
-        change=facts.get("change", 0),
-        lasting=facts.get("lasting", False),
-    )
+            fields["subject"] = who.name
+        if after:
+            fields["pools"] = pool_changes(who, after)
+    fields["about"] = tuple(dict.fromkeys(about))
+    return Event(kind, who.key if who else None, text, predicate=predicate, **fields)
 
 
 class Source(NamedTuple):
@@ -167,10 +150,8 @@ def pool_changes(before: Creature, after: Creature) -> FrozenMap[int]:
     """Return what each pool gained, or if negative lost. Unchanged pools are left out."""
     changes = {}
     for pool in POOLS:
-        old = getattr(before, pool) or 0
-        new = getattr(after, pool) or 0
-        if new != old:
-            changes[pool] = new - old
+        if change := (getattr(after, pool) or 0) - (getattr(before, pool) or 0):
+            changes[pool] = change
     return FrozenMap(changes)
 
 

@@ -12,6 +12,7 @@ from hpcli.rules.schema.records import flatten, to_plain_data
 from hpcli.rules.sheets.query import changed_values
 from hpcli.rules.words import capital, duration
 
+_Table = Mapping[str, object]
 _UNITS = marks_by_field(Creature, Unit)
 
 
@@ -20,7 +21,13 @@ def compare(old: Party, new: Party) -> Iterator[Event]:
     yield from _compare_creatures(old, new)
     yield from _compare_summaries("name", old.name or "none", new.name or "none")
     yield from _compare_summaries("time", _describe_time(old.clock), _describe_time(new.clock))
-    yield from _compare_fights(old, new)
+
+    acting = tuple(dict.fromkeys(party.fight.turn for party in (old, new) if party.fight))
+    yield from _compare_summaries("fight", _describe_fight(old), _describe_fight(new), acting)
+    if old.fight and new.fight and old.fight.order != new.fight.order:
+        names = ", ".join(new.creatures[key].name for key in new.fight.order)
+        yield Event("fight", None, f"Order: {names}", about=new.fight.order)
+
     yield from _compare_tables("rules", "Rules", to_plain_data(old.rules), to_plain_data(new.rules))
     yield from _compare_tables("supply", "Supplies", old.supplies, new.supplies)
     yield from _compare_tables("timer", "Timers", _describe_timers(old), _describe_timers(new))
@@ -28,59 +35,39 @@ def compare(old: Party, new: Party) -> Iterator[Event]:
 
 
 def _compare_creatures(old: Party, new: Party) -> Iterator[Event]:
-    """Yield one event for each creature that was changed, added or removed."""
     for key in {**old.creatures, **new.creatures}:
         before = old.creatures.get(key)
         after = new.creatures.get(key)
         if before and after:
-            changes = ", ".join(_describe_changes(old, before, new, after))
-            if changes:
-                text = f"{after.name}: {changes}"
+            if changes := ", ".join(_describe_changes(old, before, new, after)):
                 pools = pool_changes(before, after)
-                yield Event(kind="change", who=key, text=text, pools=pools, about=(key,))
+                yield Event("change", key, f"{after.name}: {changes}", pools=pools, about=(key,))
         elif after:
             text = f"{after.name}: new, with {after.hp} of {after.max_hp} HP"
-            yield Event(kind="add", who=key, text=text, about=(key,))
+            yield Event("add", key, text, about=(key,))
         elif before:
-            yield Event(kind="remove", who=key, text=f"{before.name}: removed", about=(key,))
-
-
-def _compare_fights(old: Party, new: Party) -> Iterator[Event]:
-    """Yield an event if the round or the turn differs, and another if the order of turns does."""
-    acting = [party.fight.turn for party in (old, new) if party.fight]
-    about = tuple(dict.fromkeys(acting))
-    yield from _compare_summaries("fight", _describe_fight(old), _describe_fight(new), about)
-    if old.fight and new.fight and old.fight.order != new.fight.order:
-        order = new.fight.order
-        names = ", ".join(new.creatures[key].name for key in order)
-        yield Event(kind="fight", who=None, text=f"Order: {names}", about=order)
+            yield Event("remove", key, f"{before.name}: removed", about=(key,))
 
 
 def _compare_summaries(
     kind: EventKind, before: str, after: str, about: tuple[str, ...] = ()
 ) -> Iterator[Event]:
-    """Yield an event such as `Name: none -> The Lantern Company`, if the two texts differ."""
     if before != after:
-        text = f"{capital(kind)}: {before} -> {after}"
-        yield Event(kind=kind, who=None, text=text, about=about)
+        yield Event(kind, None, f"{capital(kind)}: {before} -> {after}", about=about)
 
 
-def _compare_tables(
-    kind: EventKind, label: str, old: Mapping[str, object], new: Mapping[str, object]
-) -> Iterator[Event]:
-    """Yield an event such as `Supplies: rations 10 -> 9` for each value that differs."""
+def _compare_tables(kind: EventKind, label: str, old: _Table, new: _Table) -> Iterator[Event]:
     for name, before, after in _changed_leaves(old, new):
-        yield Event(kind=kind, who=None, text=f"{label}: {name} {before} -> {after}")
+        yield Event(kind, None, f"{label}: {name} {before} -> {after}")
 
 
 def _describe_changes(old: Party, before: Creature, new: Party, after: Creature) -> Iterator[str]:
-    """Yield a phrase for each way that a creature differs between the old party and the new."""
+    """Yield a phrase, such as `3 -> 5 HP` or `now Prone`, for each way that a creature differs."""
     yield from _describe_values(_comparable_fields(before), _comparable_fields(after))
 
     new_state = state(new.rules, after)
     if new_state != state(old.rules, before):
-        word = "Bloodied" if new_state == "bloodied" else new_state
-        yield f"now {word}"
+        yield "now Bloodied" if new_state == "bloodied" else f"now {new_state}"
 
     if old.fight and new.fight:
         old_roll = old.fight.initiative.get(after.key)
@@ -95,29 +82,20 @@ def _describe_changes(old: Party, before: Creature, new: Party, after: Creature)
             yield f"no longer {capital(condition.name)}"
 
 
-def _comparable_fields(creature: Creature) -> dict[str, object]:
+def _comparable_fields(creature: Creature) -> _Table:
     """Return a creature's fields as plain data, but for those with phrases of their own."""
-    counters = {}
-    for name, counter in creature.counters.items():
-        counters[name] = f"{counter.now}/{counter.max}"
-    fields: dict[str, object] = dict(to_plain_data(creature))
-    fields.update(conditions=None, dead=None, counters=counters)
-    fields.update(to_plain_data(creature.own))
-    return fields
+    counters = {name: f"{one.now}/{one.max}" for name, one in creature.counters.items()}
+    replaced = {"conditions": None, "dead": None, "counters": counters}
+    return {**to_plain_data(creature), **replaced, **to_plain_data(creature.own)}
 
 
-def _describe_values(old: Mapping[str, object], new: Mapping[str, object]) -> Iterator[str]:
-    """Yield a phrase such as `3 -> 5 HP` or `level 2 -> 3` for each value that differs."""
+def _describe_values(old: _Table, new: _Table) -> Iterator[str]:
     for name, before, after in _changed_leaves(old, new):
-        if name in _UNITS:
-            yield f"{before} -> {after} {_UNITS[name].name}"
-        else:
-            yield f"{name} {before} -> {after}"
+        change = f"{before} -> {after}"
+        yield f"{change} {_UNITS[name].name}" if name in _UNITS else f"{name} {change}"
 
 
-def _changed_leaves(
-    old: Mapping[str, object], new: Mapping[str, object]
-) -> Iterator[tuple[str, str, str]]:
+def _changed_leaves(old: _Table, new: _Table) -> Iterator[tuple[str, str, str]]:
     """Yield the dotted name, the old text and the new text of each nested value that differs."""
     old_values = flatten(old)
     new_values = flatten(new)
@@ -130,13 +108,10 @@ def _describe_time(clock: Clock) -> str:
 
 
 def _describe_timers(party: Party) -> dict[str, str]:
-    """Return a phrase for each timer that says when it runs out."""
     return {name: f"until {_describe_time(timer.until)}" for name, timer in party.timers.items()}
 
 
 def _describe_fight(party: Party) -> str:
-    """Return the round and whose turn it is, or `none` outside a fight."""
     if not party.fight:
         return "none"
-    acting = party.creatures[party.fight.turn]
-    return f"round {party.fight.round}, {acting.name}'s turn"
+    return f"round {party.fight.round}, {party.creatures[party.fight.turn].name}'s turn"

@@ -16,14 +16,7 @@ from hpcli.rules.play.harm.damage_types import Defence
 from hpcli.rules.schema.kinds import FORMAT
 from hpcli.rules.words import lookup
 
-from .secrets import (
-    HiddenNames,
-    is_in_sight,
-    is_open_key,
-    is_standard_word,
-    open_conditions,
-    players_keys,
-)
+from .secrets import is_standard_word, open_conditions, sight_at
 
 R = TypeVar("R", bound=NamedTuple)
 T = TypeVar("T")
@@ -69,26 +62,26 @@ class _View:
 
     def __init__(self, party: Party) -> None:
         self._party = party
-        self._in_sight = [one for one in party.creatures.values() if is_in_sight(one)]
-        self._keys = players_keys(self._in_sight)
-        self._hidden_names = HiddenNames.of(party)
+        self._sight = sight_at(party, party)
+        self._allow = self._sight.hidden_names.allow
         self._groups: dict[str, str] = {}  # each is named after its first member
 
     def party(self) -> Party:
         """Return the players' party. Its format is always the latest, as a secret can raise it."""
         party = self._party
-        creatures = {self._keys[one.key]: self._creature(one) for one in self._in_sight}
-
-        timers = {}
-        for name, timer in self._named(party.timers).items():
-            if not timer.hidden:
-                timers[name] = _only(timer, _OF_A_TIMER, Timer())
-
-        columns = []
-        for column in party.table.columns:
-            if any(lookup(column, creature.own) for creature in creatures.values()):
-                columns.append(column)
-
+        keys = self._sight.keys
+        in_sight = [self._creature(one) for one in party.creatures.values() if one.key in keys]
+        creatures = {creature.key: creature for creature in in_sight}
+        timers = {
+            name: _only(timer, _OF_A_TIMER, Timer())
+            for name, timer in self._named(party.timers).items()
+            if not timer.hidden
+        }
+        columns = [
+            column
+            for column in party.table.columns
+            if any(lookup(column, creature.own) for creature in in_sight)
+        ]
         return _only(
             party,
             _OF_THE_PARTY,
@@ -103,22 +96,18 @@ class _View:
 
     def _named(self, table: Mapping[str, T]) -> FrozenMap[T]:
         """Return a table without the entries whose names would give somebody away."""
-        return FrozenMap(
-            {name: one for name, one in table.items() if self._hidden_names.allow(name)}
-        )
+        return FrozenMap({name: one for name, one in table.items() if self._allow(name)})
 
     def _key(self, key: str | None) -> str | None:
         """Return the players' key for a creature, or None if they know of no such creature."""
-        return self._keys.get(key or "")
+        return self._sight.keys.get(key or "")
 
     def _creature(self, creature: Creature) -> Creature:
         """Return a creature as the players see it. `group` only says who shares a turn."""
-        key = self._keys[creature.key]
-        group = None
-        if creature.group:
-            group = self._groups.setdefault(creature.group, key)
+        key = self._sight.keys[creature.key]
+        group = self._groups.setdefault(creature.group, key) if creature.group else None
         blank = Creature(key=key, group=group, summoned_by=self._key(creature.summoned_by))
-        conditions = open_conditions(self._party.rules, creature, self._hidden_names)
+        conditions = open_conditions(self._party.rules, creature, self._sight.hidden_names)
         if creature.nature.secret:
             return self._foe(creature, blank, conditions)
         return self._friend(creature, blank, conditions)
@@ -138,10 +127,11 @@ class _View:
 
     def _friend(self, friend: Creature, blank: Creature, conditions: list[Condition]) -> Creature:
         """Return a member of the party, without the game master's notes and reminders."""
-        own = {}
-        for key, value in self._named(friend.own).items():
-            if is_open_key(self._party, key) and self._hidden_names.allow(str(value)):
-                own[key] = value
+        own = {
+            key: value
+            for key, value in self._named(friend.own).items()
+            if self._sight.is_open_key(key) and self._allow(str(value))
+        }
         absorb = {type: points for type, points in friend.absorb.items() if is_standard_word(type)}
         defences = {name: _standard_words(getattr(friend, name)) for name in _DEFENCES}
 
@@ -151,7 +141,7 @@ class _View:
             blank,
             conditions=tuple(map(self._friends_condition, conditions)),
             counters=self._named(friend.counters),
-            mutations=tuple(filter(self._hidden_names.allow, friend.mutations)),
+            mutations=tuple(filter(self._allow, friend.mutations)),
             slap_by=self._key(friend.slap_by),
             own=FrozenMap(own),
             absorb=FrozenMap(absorb),
@@ -175,20 +165,19 @@ class _View:
             until_start=self._key(condition.until_start),
             until_end=until_end,
             ending=condition.ending if until_end else None,
-            means=means if means and self._hidden_names.allow(means) else None,
+            means=means if means and self._allow(means) else None,
         )
 
     def _fight(self, fight: Fight, shown: Mapping[str, Creature]) -> Fight:
         """Return the fight with no foe's initiative, and no turn while a hidden foe acts."""
-
-        def seen(keys: Iterable[str] | None) -> tuple[str, ...]:
-            return tuple(self._keys[key] for key in keys or () if key in self._keys)
-
+        keys = self._sight.keys
+        seen = self._sight.keys_of
         acting = seen(order.acting_keys(self._party.creatures, fight))
-        initiative = {}
-        for key in fight.order:
-            if key in fight.initiative and key in self._keys and not shown[self._keys[key]].veiled:
-                initiative[self._keys[key]] = fight.initiative[key]
+        initiative = {
+            keys[key]: fight.initiative[key]
+            for key in fight.order
+            if key in fight.initiative and key in keys and not shown[keys[key]].veiled
+        }
         return _only(
             fight,
             _OF_A_FIGHT,
@@ -196,8 +185,8 @@ class _View:
             turn=acting[0] if acting else "",
             order=seen(fight.order),
             waiting=seen(order.waiting(self._party.creatures, fight)),
-            surprised=seen(fight.surprised) or None,
-            delayed=seen(fight.delayed) or None,
+            surprised=seen(fight.surprised or ()) or None,
+            delayed=seen(fight.delayed or ()) or None,
             initiative=FrozenMap(initiative),
         )
 

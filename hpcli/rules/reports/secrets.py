@@ -1,7 +1,9 @@
 """Whom the players can see, what they call them, and which words would give the others away."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import lru_cache, partial
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from hpcli.rules.model.conditions import with_house_terms
 from hpcli.rules.model.definitions import known_names
@@ -9,6 +11,9 @@ from hpcli.rules.model.party import REWARDS, Condition, Creature, Party
 from hpcli.rules.model.settings import Rules
 from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES, canonical_type
 from hpcli.rules.words import fold, lookup, mentions, plain_slug, slug, split_number
+
+# All that decides whether the players see a creature, and what they call it.
+_IDENTITY = ("key", "name", "foe", "role", "hidden", "away")
 
 
 def is_in_sight(creature: Creature) -> bool:
@@ -28,8 +33,7 @@ def players_keys(in_sight: Iterable[Creature]) -> dict[str, str]:
     for creature in creatures:
         if creature.key in keys:
             continue
-        stem = key_from_name(creature.name)
-        key = stem
+        key = stem = key_from_name(creature.name)
         while fold(key) in taken:
             numbers[stem] = numbers.get(stem, 1) + 1
             key = f"{stem}-{numbers[stem]}"
@@ -47,6 +51,13 @@ def is_standard_word(word: str) -> bool:
     return canonical_type(word) in DAMAGE_TYPES or word in known_names()
 
 
+def is_open_key(party: Party, key: str) -> bool:
+    """Return whether the players may see a key of the user's own: a column, or a reward."""
+    if fold(key) == "notes":
+        return False
+    return fold(key) in REWARDS or lookup(key, party.table.columns) is not None
+
+
 class HiddenNames:
     """The words that would give away a hidden creature: its whole name, and the last word of that.
 
@@ -54,15 +65,12 @@ class HiddenNames:
     can see, or is a standard word: a hidden Wall of Fire must not hide that somebody took fire.
     """
 
-    def __init__(self, hidden: Iterable[str], seen: Iterable[str] = ()) -> None:
+    def __init__(self, hidden: Collection[str], seen: Iterable[str] = ()) -> None:
         self._name_by_giveaway: dict[str, str] = {}
         self._answers: dict[str, str | None] = {}  # a crowd has the same conditions many times
-        hidden = list(hidden)
         if not hidden:
             return
-        seen_words = set()
-        for name in seen:
-            seen_words.update(plain_slug(name).split("-"))
+        seen_words = {word for name in seen for word in plain_slug(name).split("-")}
         for name in hidden:
             self._name_by_giveaway[name] = name
             stem, _ = split_number(name)
@@ -74,21 +82,16 @@ class HiddenNames:
                 self._name_by_giveaway.setdefault(stem, name)
 
     @staticmethod
-    def of(*parties: Party) -> "HiddenNames":
-        """Return the words of whoever is hidden in the last of the parties that has them."""
-        creatures: dict[str, Creature] = {}
-        for party in parties:
-            creatures.update(party.creatures)
-        hidden = [creature.name for creature in creatures.values() if creature.hidden]
-        seen = [creature.name for creature in creatures.values() if is_in_sight(creature)]
-        return _shared_hidden_names(tuple(hidden), tuple(seen))
+    def among(creatures: Mapping[str, Creature]) -> "HiddenNames":
+        hidden = tuple(one.name for one in creatures.values() if one.hidden)
+        seen = tuple(one.name for one in creatures.values() if is_in_sight(one))
+        return _shared_hidden_names(hidden, seen)
 
     def given_away_by(self, text: str) -> str | None:
         """Return the name of a hidden creature that the text mentions, or None."""
         if text not in self._answers:
-            named = (
-                name for words, name in self._name_by_giveaway.items() if mentions(text, words)
-            )
+            giveaways = self._name_by_giveaway.items()
+            named = (name for words, name in giveaways if mentions(text, words))
             self._answers[text] = next(named, None)
         return self._answers[text]
 
@@ -98,44 +101,7 @@ class HiddenNames:
 
 
 # Each step of a script asks about the same texts, which a shared object has answered already.
-@lru_cache(maxsize=4)
-def _shared_hidden_names(hidden: tuple[str, ...], seen: tuple[str, ...]) -> HiddenNames:
-    return HiddenNames(hidden, seen)
-
-
-def newly_withheld(before: Party, after: Party) -> dict[str, str]:
-    """Return each name in the party that a change has begun to keep from the players.
-
-    Its value is the hidden creature that it would give away.
-    """
-    if not any(creature.hidden for creature in after.creatures.values()):
-        return {}
-    withheld = _withheld(after)
-    if not withheld:
-        return {}
-    known = _withheld(before)
-    return {text: name for text, name in withheld.items() if text not in known}
-
-
-def _withheld(party: Party) -> dict[str, str]:
-    """Return the names of conditions, counters, supplies and timers that name somebody hidden."""
-    texts = [*party.supplies]
-    texts += [name for name, timer in party.timers.items() if not timer.hidden]
-    for creature in party.creatures.values():
-        if not is_in_sight(creature):
-            continue
-        for condition in creature.conditions:
-            if not condition.secret:
-                texts.append(condition.name)
-        if creature.counters and not creature.nature.secret:
-            texts += creature.counters
-
-    hidden_names = HiddenNames.of(party)
-    withheld = {}
-    for text in dict.fromkeys(texts):
-        if name := hidden_names.given_away_by(text):
-            withheld[text] = name
-    return withheld
+_shared_hidden_names = lru_cache(maxsize=4)(HiddenNames)
 
 
 def open_conditions(rules: Rules, creature: Creature, hidden_names: HiddenNames) -> list[Condition]:
@@ -144,8 +110,34 @@ def open_conditions(rules: Rules, creature: Creature, hidden_names: HiddenNames)
     return [one for one in conditions if not one.secret and hidden_names.allow(one.name)]
 
 
-def is_open_key(party: Party, key: str) -> bool:
-    """Return whether the players may see a key of the user's own: a column, or a reward."""
-    if fold(key) == "notes":
-        return False
-    return fold(key) in REWARDS or lookup(key, party.table.columns) is not None
+class Sight(NamedTuple):
+    """What the players know at one step."""
+
+    keys: Mapping[str, str]  # their key for each creature that they can see, under its real key
+    names: Mapping[str, str]  # likewise, its name
+    hidden_names: HiddenNames
+    is_open_key: Callable[[str], bool]  # whether they may see a key of the user's own
+
+    def keys_of(self, keys: Iterable[str]) -> tuple[str, ...]:
+        """Return the players' keys for those of some creatures that they can see."""
+        return tuple(self.keys[key] for key in keys if key in self.keys)
+
+
+def sight_at(before: Party, after: Party) -> Sight:
+    """Return what the players know at a step, by what they can see just before or after it."""
+    old = tuple(map(attrgetter(*_IDENTITY), before.creatures.values()))
+    new = tuple(map(attrgetter(*_IDENTITY), after.creatures.values()))
+    keys, names, hidden_names = _who_is_seen(old if new == old else old + new)
+    return Sight(keys, names, hidden_names, partial(is_open_key, after))
+
+
+# Few steps of a script change who is there, so most can share the answer of the one before.
+@lru_cache(maxsize=1)
+def _who_is_seen(
+    identities: tuple[tuple[Any, ...], ...],
+) -> tuple[Mapping[str, str], Mapping[str, str], HiddenNames]:
+    creatures = [Creature(**dict(zip(_IDENTITY, one, strict=True))) for one in identities]
+    latest = {one.key: one for one in creatures}
+    in_sight = {one.key: one for one in creatures if is_in_sight(one)}
+    names = {key: one.name for key, one in in_sight.items()}
+    return players_keys(in_sight.values()), names, HiddenNames.among(latest)

@@ -1,4 +1,4 @@
-"""What the game master writes into the log: sessions and notes."""
+"""What the game master writes into the log, and a word on what the players will not see."""
 
 import re
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from hpcli.rules.play.events import Event
 from hpcli.rules.play.scene import Outcome, Scene, rule
 from hpcli.rules.words import is_marked_secret, mentions
 
-from .secrets import HiddenNames, newly_withheld
+from .secrets import HiddenNames, is_in_sight
 from .steps import Step
 
 
@@ -17,21 +17,17 @@ from .steps import Step
 def begin_session(scene: Scene, title: str) -> None:
     """Begin a session. Only the story knows its number, which `with_session_numbers` adds."""
     scene.tell("session", None, title.strip(), about=_keys_named_in(scene.party, title))
-    if hidden := HiddenNames.of(scene.party).given_away_by(title):
+    if hidden := HiddenNames.among(scene.party.creatures).given_away_by(title):
         scene.tell("note", None, f"The players will not see that title, since {hidden} is hidden.")
 
 
 def with_session_numbers(outcome: Outcome, next_number: Callable[[], int]) -> Outcome:
     """Return the outcome with each new session numbered, as in `Session 3: The mine`."""
-    if not any(event.kind == "session" for event in outcome.events):
-        return outcome
     events = []
     for event in outcome.events:
         if event.kind == "session":
             number = next_number()
-            text = f"Session {number}"
-            if event.text:
-                text += f": {event.text}"
+            text = f"Session {number}: {event.text}" if event.text else f"Session {number}"
             event = event._replace(amount=number, text=text)
         events.append(event)
     return outcome._replace(events=tuple(events))
@@ -48,11 +44,8 @@ def with_session_number(step: Step, number: int | None) -> Step:
             text = re.sub(r"^Session( [0-9]+)?", label, event.text)
             event = event._replace(amount=number or 0, text=text)
         events.append(event)
-
-    step = step._replace(events=tuple(events))
-    if step.for_players:
-        return step._replace(for_players=with_session_number(step.for_players, number))
-    return step
+    for_players = step.for_players and with_session_number(step.for_players, number)
+    return step._replace(events=tuple(events), for_players=for_players)
 
 
 @rule
@@ -67,7 +60,7 @@ def write_note(scene: Scene, text: str, *, secret: bool | None = None) -> None:
     is_marked = secret is None and is_marked_secret(text)
     if is_marked:  # the log puts `Secret:` before it
         text = re.sub(r"(?i)^secret[-:,\s\u2013\u2014]+(?=\S)", "", text)
-    hidden = HiddenNames.of(scene.party).given_away_by(text)
+    hidden = HiddenNames.among(scene.party.creatures).given_away_by(text)
     is_secret = bool(secret or is_marked or hidden)
     scene.tell("memo", None, text, about=_keys_named_in(scene.party, text), secret=is_secret)
     if is_marked:
@@ -78,14 +71,30 @@ def write_note(scene: Scene, text: str, *, secret: bool | None = None) -> None:
 
 def with_notices_of_secrets(before: Party, outcome: Outcome) -> Outcome:
     """Return the outcome with a word on each name that has come to be kept from the players."""
-    withheld = newly_withheld(before, outcome.party)
+    withheld = _withheld(outcome.party)
     if not withheld:
         return outcome
-    events = list(outcome.events)
-    for text, hidden in withheld.items():
-        notice = f"The players will not see {text!r} while {hidden} is hidden."
-        events.append(Event(kind="note", who=None, text=notice))
-    return outcome._replace(events=tuple(events))
+    known = _withheld(before)
+    notices = [
+        Event("note", None, f"The players will not see {text!r} while {hidden} is hidden.")
+        for text, hidden in withheld.items()
+        if text not in known
+    ]
+    return outcome._replace(events=(*outcome.events, *notices))
+
+
+def _withheld(party: Party) -> dict[str, str]:
+    """Return each condition, counter, supply and timer that names somebody hidden, with whom."""
+    if not any(creature.hidden for creature in party.creatures.values()):
+        return {}
+    texts = [*party.supplies]
+    texts += [name for name, timer in party.timers.items() if not timer.hidden]
+    for creature in filter(is_in_sight, party.creatures.values()):
+        texts += [condition.name for condition in creature.conditions if not condition.secret]
+        if creature.counters and not creature.nature.secret:
+            texts += creature.counters
+    hidden_names = HiddenNames.among(party.creatures)
+    return {text: name for text in texts if (name := hidden_names.given_away_by(text))}
 
 
 def _keys_named_in(party: Party, text: str) -> list[str]:
