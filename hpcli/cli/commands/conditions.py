@@ -1,6 +1,7 @@
 """Commands for conditions."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -12,28 +13,31 @@ from hpcli.cli.actions import Move, move_with_names
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import DamageType, LeftOut, complete_name, split_commas
 from hpcli.cli.phrases.blows import refuse_number_as_type
-from hpcli.cli.phrases.conditions import read_condition, read_removal
-from hpcli.cli.phrases.names import two_readings
+from hpcli.cli.phrases.names import keys_meant, read_names, refuse_small_word, two_readings
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.errors import Ambiguous, BadInput, Correction
+from hpcli.rules.model.conditions import definition_of
+from hpcli.rules.model.definitions import known_names
+from hpcli.rules.model.durations import dungeon_turns
 from hpcli.rules.model.party import Party
+from hpcli.rules.names.targets import find_any, is_whole_name
 from hpcli.rules.play.harm import conditions, removal
+from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
 from hpcli.rules.play.scene import Outcome
-from hpcli.rules.words import lookup
+from hpcli.rules.words import lookup, lower, plain_slug, prefix_matches
+
+# Before a condition, these are not the start of a name.
+_LINKING_WORDS = ("is", "are", "not", "no", "has", "gets")
+_OTHER_ADJECTIVES = ("asleep", "afraid", "blind", "deaf", "frozen", "held", "hidden")
+# A name, and in brackets an amount and perhaps one word: `Burning (1d4 fire)`.
+_WITH_DAMAGE = r"(?i)(.+?)\s*\(\s*([0-9]*d[0-9][^\s()]*|[0-9]+)(?:\s+([a-z]+))?\s*\)"
 
 # Tab cannot know where the names end and the condition begins, so it offers both.
-ConditionTargets = Annotated[
-    list[str],
-    Argument(
-        metavar="NAME...",
-        help="Who.",
-        autocompletion=offer(completion.creatures, completion.conditions),
-    ),
-]
+_complete = offer(completion.creatures, completion.conditions)
 
 
 def add(
-    names: ConditionTargets,
+    names: Annotated[list[str], Argument(metavar="NAME...", help="Who.", autocompletion=_complete)],
     condition: Annotated[
         str,
         Argument(
@@ -135,13 +139,7 @@ def add(
       hp c avery rot --damage 1 --every day --no-healing
       hp c wren stiffening --rounds 1d4 --then petrified
     """
-    terms: dict[str, object] = {
-        "damage": damage,
-        "heals": heals,
-        "max_hp": max_hp,
-        "turns": turns,
-        "secret": secret,
-    }
+    terms = {"damage": damage, "heals": heals, "max_hp": max_hp, "turns": turns, "secret": secret}
     # For these, an empty value counts as none.
     optional_terms = {
         "type": type,
@@ -156,33 +154,32 @@ def add(
         "then": then,
         "means": means,
     }
-    for term, value in optional_terms.items():
-        terms[term] = value or None
+    options: dict[str, object] = {term: value for term, value in terms.items() if value is not None}
+    options |= {term: value for term, value in optional_terms.items() if value}
     refuse_number_as_type(type, instead="--rounds")
 
     def play(party: Party, dice: Dice) -> Outcome:
-        phrase = read_condition(party, [*names, condition], but)
-        for field in phrase.fields:
-            if terms.get(field) is not None:
+        targets, written, fields = _read_condition(party, [*names, condition], but)
+        name, harm = _name_and_harm(party, written)
+        for field in harm:
+            if field in options:
                 raise BadInput(f"The {field} is given twice.", f"Leave out --{field}.")
         if party.fight and lasting:
             _refuse_dungeon_turns(lasting)
-        all_terms = terms | phrase.fields
-        name = str(all_terms.pop("name"))
-        given = {term: value for term, value in all_terms.items() if value is not None}
-        level = phrase.fields.get("level", "")
+        given = options | fields | harm
+        level = fields.get("level", "")
         if level.startswith(("+", "-")):
             if len(given) > 1 or lasting:
                 raise BadInput(f"{level} changes only the level.", "Leave out the options.")
-            return conditions.change_level(party, dice, phrase.names, name, int(level))
+            return conditions.change_level(party, dice, targets, name, int(level))
         is_plain = not given and not lasting and not lookup(name, party.rules.conditions)
         if is_plain and name.lower() == "surprised":
             from hpcli.rules.play.fight.fights import surprise
 
-            return surprise(party, dice, phrase.names)
+            return surprise(party, dice, targets)
         with _offering_both_meanings(level, max_hp):
             return conditions.add_condition(
-                party, dice, phrase.names, name, lasts=lasting, replace=replace, **given
+                party, dice, targets, name, lasts=lasting, replace=replace, **given
             )
 
     return Move(play)
@@ -203,10 +200,71 @@ def _offering_both_meanings(level: str, max_hp: int | None) -> Iterator[None]:
 
 def _refuse_dungeon_turns(lasting: str) -> None:
     """Raise `Ambiguous` for `--for "3 turns"`, since in a fight those may be the bearer's own."""
-    turns = re.fullmatch(r"(?i)\s*([0-9d+-]+)\s*t(?:urns?)?\s*", lasting)
+    turns = re.fullmatch(r"(?i)\s*([0-9d+-]{1,200})\s*t(?:urns?)?\s*", lasting)
     if turns:
-        in_minutes = f"{turns[1]}0m" if turns[1].isdigit() else f"{turns[1]}x10m"
+        in_minutes = dungeon_turns(turns[1], after_dice="x10m")
         raise two_readings(f"--for {lasting}", [f"--rounds {turns[1]}", f"--for {in_minutes}"])
+
+
+def _read_condition(
+    party: Party, words: list[str], left_out: list[str] | None
+) -> tuple[list[str], str, dict[str, str]]:
+    """Return the names, the condition and any `level`, from words such as `wren exhausted 2`."""
+    *name_words, condition = words
+    fields = {}
+    if _is_number(condition) and len(name_words) > 1 and name_words[-1] not in party.creatures:
+        fields["level"] = condition
+        condition = name_words.pop()
+    if _is_number(condition):
+        hint = "Give the names, the condition, and then any level."
+        raise BadInput(f"{condition} is a number, not a condition.", hint)
+    if condition.endswith("?"):
+        raise BadInput("A question changes nothing.", "`hp status NAME` shows their conditions.")
+
+    targets = read_names(party, name_words, left_out)
+    names = targets[: len(targets) - len(left_out or ())]  # those of --except come last
+    if len(names) > 1:
+        # A word such as `is` can only link when a name comes before it.
+        for name in names[1:]:
+            refuse_small_word(party, name, _LINKING_WORDS)
+        refuse_small_word(party, names[0], ["rm"])  # or `c m wren prone` would trip Marcus
+        _refuse_split_condition(party, names[:-1], names[-1], condition)
+    return targets, condition, fields
+
+
+def _is_number(word: str) -> bool:
+    return re.fullmatch("[-+]?[0-9]{1,9}", word) is not None
+
+
+def _name_and_harm(party: Party, written: str) -> tuple[str, dict[str, str]]:
+    """Return a condition's name, and any `damage` and `type`, from `Burning (1d4 fire)`."""
+    parts = re.fullmatch(_WITH_DAMAGE, written)
+    if not parts:
+        return written, {}
+    name, damage, type = parts.groups()
+    is_damage = definition_of(party.rules, lower(name)).type is not None or not damage.isdigit()
+    if not is_damage or (type and lower(type) not in DAMAGE_TYPES):
+        return written, {}  # the brackets of `Slowed (10)` and `Stunned (1d4 rounds)` stay
+    return name, {"damage": damage, "type": type} if type else {"damage": damage}
+
+
+def _refuse_split_condition(party: Party, others: list[str], word: str, condition: str) -> None:
+    """Raise `Ambiguous` if the last name could be the first word of the condition instead.
+
+    In `marcus fire resistance`, `fire` may mean the Fire Elemental. There is such a doubt only if
+    the condition is a noun, and the word before it is one word out of a creature's longer name.
+    """
+    adjectives = (*known_names(), *party.rules.conditions, *_OTHER_ADJECTIVES)
+    is_adjective = lower(condition).endswith(("ed", "ing")) or lower(condition) in adjectives
+    if is_adjective or not word.isalpha() or is_whole_name(party, word):
+        return
+    found = find_any(party, word)
+    if len(found) != 1 or lower(word) not in plain_slug(found[0].name).split("-"):
+        return
+    is_on_their_side = any(other.foe == found[0].foe for other in find_any(party, others))
+    if lower(word) in DAMAGE_TYPES or not is_on_their_side:
+        typed = f"{word} {condition}"
+        raise two_readings(typed, [shlex.quote(typed), shlex.join([found[0].key, condition])])
 
 
 def remove(
@@ -215,7 +273,7 @@ def remove(
         Argument(
             metavar="NAME... CONDITION...",
             help="Who, and then the conditions. The first letters of one will do.",
-            autocompletion=offer(completion.creatures, completion.conditions),
+            autocompletion=_complete,
         ),
     ],
     every_one: Annotated[bool, Option("--all", help="End every condition that they have.")] = False,
@@ -234,7 +292,30 @@ def remove(
         raise BadInput("Something is missing.", "Give a name, and then a condition or --all.")
 
     def play(party: Party, dice: Dice) -> Outcome:
-        names, ended = read_removal(party, words, but)
+        names, ended = _read_removal(party, words, but)
         return removal.remove_condition(party, dice, names, *ended)
 
     return Move(play)
+
+
+def _read_removal(
+    party: Party, words: list[str], left_out: list[str] | None
+) -> tuple[list[str], list[str]]:
+    """Return the names and the conditions in words such as `marcus wren prone dazed`.
+
+    The last word is a condition, and so are those before it that are conditions and nobody's whole
+    name. Raises `Ambiguous` for one that could also be the start of a name.
+    """
+    held = removal.condition_names(list(party.creatures.values()))
+    start = len(words) - 1
+    while start > 1 and not is_whole_name(party, words[start - 1]):
+        word, following = words[start - 1 : start + 1]
+        keys = keys_meant(party, [word])
+        condition = lookup(word, held)
+        if keys and condition is not None:
+            readings = [f"{condition},{following}", shlex.join([min(keys), following])]
+            raise two_readings(f"{word} {following}", readings)
+        if keys or not (prefix_matches(word, held) or lower(word) in known_names()):
+            break
+        start -= 1
+    return read_names(party, words[:start], left_out), ",".join(words[start:]).split(",")

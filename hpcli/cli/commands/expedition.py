@@ -1,8 +1,6 @@
 """Commands for between fights: time, supplies and who is there."""
 
-import re
 from collections.abc import Callable
-from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option
@@ -10,6 +8,7 @@ from typer import Argument, Option
 from hpcli.cli.actions import Move, Question, move, move_with_names
 from hpcli.cli.completion import offer
 from hpcli.cli.parameters import LeftOut, Names, complete_names
+from hpcli.cli.phrases.names import no_part_of_a_name
 from hpcli.display.labels import supplies_line, timers_line
 from hpcli.display.report import Report
 from hpcli.rules.dice.amounts import Dice
@@ -20,6 +19,10 @@ from hpcli.rules.play.events import Event, EventKind
 from hpcli.rules.play.time import timers, waiting
 from hpcli.rules.sheets import configure, roster
 from hpcli.rules.words import SECRET_WORDS, slug
+
+# In `add torch` and `patrol every`, these are words of a spoken line, and not of a timer's name.
+_BEFORE_A_NAME = ("add", "start", "set")
+_AFTER_A_NAME = ("every", "for", "in", "left", "repeat", "repeating")
 
 
 def wait(
@@ -104,8 +107,8 @@ def timer(
         marker, _, rest = name.partition(" ")
         if hidden is None and rest and len(words[0].split()) == 1 and slug(marker) in SECRET_WORDS:
             name, hidden = rest.lstrip("-\u2013\u2014 ") or name, True  # `timer secret ambush 20m`
-        starting = partial(timers.start_timer, repeat=repeat, hidden=hidden, chance=chance)
-        return move(starting, name, parse_duration(length))
+        duration = parse_duration(length)
+        return move(timers.start_timer, name, duration, repeat=repeat, hidden=hidden, chance=chance)
     if repeat or hidden is not None or chance:
         cause = "A correction changes only the time that is left."
         raise BadInput(cause, "For --repeat, --hidden or --chance, start the timer again.")
@@ -115,28 +118,18 @@ def timer(
 def _split_timer(words: list[str]) -> tuple[str, str, str]:
     """Return a timer's name, any sign, and the duration, which takes all the last words it can."""
     for start in range(1, len(words)):
-        signed = re.fullmatch(r"(?s)([-+]?)\s*(.*)", " ".join(words[start:]))
-        assert signed  # the pattern matches any text
-        sign, length = signed.groups()
-        if is_duration(length):
-            _refuse_spoken_words(words[:start])
-            return " ".join(words[:start]), sign, length
+        signed = " ".join(words[start:])
+        sign = signed[0] if signed.startswith(("+", "-")) else ""
+        length = signed.removeprefix(sign).lstrip()
+        if not is_duration(length):
+            continue
+        for word, spoken in ((words[0], _BEFORE_A_NAME), (words[start - 1], _AFTER_A_NAME)):
+            if start > 1 and word.lower() in spoken:
+                raise no_part_of_a_name(word)
+        return " ".join(words[:start]), sign, length
     if len(words) > 1 and words[-1].lstrip("+-")[:1].isdigit():
         parse_duration(words[-1].lstrip("+-"))  # its own error says more
     raise BadInput("A timer needs a name and then a duration.", "Write it as `hp timer torch 1h`.")
-
-
-def _refuse_spoken_words(name: list[str]) -> None:
-    """Refuse `add torch` or `patrol every` as a timer's name. The line is then read as spoken."""
-    if len(name) == 1:
-        return
-    first_words = ("add", "start", "set")
-    last_words = ("every", "for", "in", "left", "repeat", "repeating")
-    for word, spoken in ((name[0], first_words), (name[-1], last_words)):
-        if word.lower() in spoken:
-            raise BadInput(
-                f"{word!r} does not look like part of a name.", "If it is, put the name in quotes."
-            )
 
 
 def supply(

@@ -73,8 +73,7 @@ def damage(
     refuse_number_as_type(type)
 
     def play(party: Party, dice: Dice) -> Outcome:
-        read_parts = partial(read_blow, party, type)
-        targets, parts = split_names(party, [*names, amount], but, read_parts)
+        targets, parts = split_names(party, [*names, amount], but, partial(read_blow, party, type))
         also_saved = [name for name in targets if isinstance(name, Saved)]
         if crit:
             refuse_plain_critical(party, parts)

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Callable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import TypeVar
 
 from hpcli.rules.dice.notation import looks_like_amount, parse_amount
 from hpcli.rules.errors import Ambiguous, BadInput, Correction
@@ -19,14 +19,6 @@ T = TypeVar("T")
 AFTER_AN_AMOUNT = ("damage", "dmg", "hp", "points")  # words that may follow one, and add nothing
 
 
-class _Split(NamedTuple, Generic[T]):
-    """One way to divide some words into names and the rest."""
-
-    names: list[str]
-    rest: T
-    start: int  # where the rest begins
-
-
 def split_names(
     party: Party,
     words: Sequence[str],
@@ -38,10 +30,13 @@ def split_names(
     In `goblin 2 7` the amount could begin at either number, so each is tried. Raises `BadInput`
     if no split works, and `Ambiguous` if several do. `left_out` has the values of `--except`.
     """
-    splits: list[_Split[T]] = []
+    # The splits, and the errors in the rest, are kept by where the rest begins.
+    splits: dict[int, tuple[list[str], T]] = {}
+    rest_errors: dict[int, BadInput] = {}
     name_errors: list[BadInput] = []
-    rest_errors: dict[int, BadInput] = {}  # by where the rest begins
-    for start in _possible_starts(words):
+    last = len(words) - 1
+    starts = [start for start in range(last, 0, -1) if looks_like_amount(words[start])]
+    for start in starts or [last]:
         try:
             rest = read_rest(words[start:])
         except BadInput as error:
@@ -54,17 +49,29 @@ def split_names(
             name_errors.append(error)
             continue
         # Each word is a name by itself, and the last is the amount: nothing could be plainer.
-        if start == len(words) - 1 and names[:start] == list(words[:start]):
+        if start == last and names[:start] == list(words[:start]):
             return names, rest
-        splits.append(_Split(names, rest, start))
+        splits[start] = names, rest
 
     if not splits:
-        raise _likeliest_error(party, words, name_errors, rest_errors)
-    if len(splits) > 1:
-        readings = [_spell_split(party, words, split.start) for split in splits]
-        raise two_readings(" ".join(words), readings)
-    _refuse_numbers_of_copies(party, words, splits[0].start)
-    return splits[0].names, splits[0].rest
+        # A fault in the rest is the likelier one only if the names before it are good.
+        for start, rest_error in rest_errors.items():
+            if keys_meant(party, read_names(party, words[:start])):
+                raise rest_error
+        raise [*rest_errors.values(), *name_errors][-1]
+    return splits[_only_start(party, words, list(splits))]
+
+
+def _only_start(party: Party, words: Sequence[str], starts: list[int]) -> int:
+    """Return where the amount begins, given each place that works, or raise `Ambiguous`."""
+    if len(starts) == 1:
+        _refuse_numbers_of_copies(party, words[: starts[0]], words[starts[0] :])
+        return starts[0]
+    readings = [
+        f"{_as_one_word(read_names(party, words[:start]))} {shlex.quote(' '.join(words[start:]))}"
+        for start in starts
+    ]
+    raise two_readings(" ".join(words), readings)
 
 
 def split_names_and_any_amount(
@@ -81,63 +88,23 @@ def split_names_and_any_amount(
         names, amount = split_names(party, words, None, read_amount)
     except BadInput:
         return read_names(party, words, left_out), None
-    readings = [",".join(map(slug, all_as_names)), f"{','.join(map(slug, names))} +{amount}"]
+    readings = [_as_one_word(all_as_names), f"{_as_one_word(names)} +{amount}"]
     raise two_readings(" ".join(words), readings)
 
 
-def _possible_starts(words: Sequence[str]) -> list[int]:
-    """Return the positions at which the amount could begin, the last first.
-
-    If no word after the first looks like an amount, that is the position of the last word.
-    """
-    starts = [index for index in range(1, len(words)) if looks_like_amount(words[index])]
-    if not starts:
-        return [len(words) - 1]
-    return starts[::-1]
+def _as_one_word(names: list[str]) -> str:
+    return ",".join(map(slug, names))
 
 
-def _spell_split(party: Party, words: Sequence[str], start: int) -> str:
-    """Return the words so written that the amount can only begin at `start`."""
-    names = ",".join(slug(name) for name in read_names(party, words[:start]))
-    return f"{names} {shlex.quote(' '.join(words[start:]))}"
-
-
-def _likeliest_error(
-    party: Party,
-    words: Sequence[str],
-    name_errors: list[BadInput],
-    rest_errors: dict[int, BadInput],
-) -> BadInput:
-    """Return the error to show when no split of the words into names and the rest works.
-
-    `rest_errors` is keyed by where the rest begins. One of those is chosen if the names before it
-    are good, and otherwise an error in the names.
-    """
-    for start, error in rest_errors.items():
-        if keys_meant(party, read_names(party, words[:start])):
-            return error
-    if name_errors:
-        return name_errors[-1]
-    return list(rest_errors.values())[-1]
-
-
-def _refuse_numbers_of_copies(party: Party, words: Sequence[str], start: int) -> None:
-    """Refuse `goblins 2 and 3`, which is 5 to each goblin or else two goblins and no amount.
-
-    `start` is the position of the amount among the words.
-    """
-    typed = " ".join(words[start : start + 3])
+def _refuse_numbers_of_copies(party: Party, names: Sequence[str], rest: Sequence[str]) -> None:
+    """Refuse `goblins 2 and 3`, which is 5 to each goblin or else two goblins and no amount."""
+    typed = " ".join(rest[:3])
     numbers = re.fullmatch(r"([0-9]{1,9}) and ([0-9]{1,9})", typed)
     if not numbers:
         return
-    last_name = read_names(party, words[:start])[-1]
-    keys = sorted(keys_meant(party, [last_name]))
-    wanted = {int(numbers[1]), int(numbers[2])}
-    copies = []
-    for key in keys:
-        _, number = stem_and_number(key)
-        if number in wanted:
-            copies.append(key)
+    keys = keys_meant(party, read_names(party, names)[-1:])
+    wanted = set(map(int, numbers.groups()))
+    copies = sorted(key for key in keys if stem_and_number(key)[1] in wanted)
     if len(wanted) == 2 and len(copies) == 2:
         total = f"{numbers[1]}+{numbers[2]}"
         cause = f"{typed!r} could be the amount {total}, or the names {' and '.join(copies)}."

@@ -31,6 +31,9 @@ class Piece(NamedTuple):
     amount: str
     type: str | None
 
+    def __str__(self) -> str:
+        return f"{shlex.quote(self.amount.replace(' ', ''))} {self.type or _UNTYPED}"
+
 
 def read_blow(party: Party, type_option: str | None, words: Sequence[str]) -> list[Piece]:
     """Return each amount and its type, from words such as `12 sharp + 5 radiant`.
@@ -45,10 +48,14 @@ def read_blow(party: Party, type_option: str | None, words: Sequence[str]) -> li
     if not pieces:
         return [Piece(read_amount([untyped_text]), type_option)]
     if untyped_text:
-        last_amount = read_amount([untyped_text.removeprefix("+").strip()])
-        if not type_option:
-            raise _untyped_after_typed(line, pieces, last_amount)
-        return [*pieces, Piece(last_amount, type_option)]
+        amount = read_amount([untyped_text.removeprefix("+").strip()])
+        if type_option:
+            return [*pieces, Piece(amount, type_option)]
+        # The 5 of `12 sharp + 5` may be sharp, or have no type.
+        *earlier, last = pieces
+        same_type = [*earlier, Piece(f"{last.amount}+{amount}", last.type)]
+        no_type = [*pieces, Piece(amount, None)]
+        raise two_readings(line, [" + ".join(map(str, blow)) for blow in (same_type, no_type)])
     for piece in pieces:
         if type_option and canonical_type(piece.type or "") != canonical_type(type_option):
             cause = f"{line!r} has a type, and --type gives another."
@@ -59,9 +66,7 @@ def read_blow(party: Party, type_option: str | None, words: Sequence[str]) -> li
 def refuse_number_as_type(type: str | None, *, instead: str = "") -> None:
     """Raise `Ambiguous` if a type is a number, as in `-t 10`. `instead` is an option to suggest."""
     if type and type.strip().isdigit():
-        corrections = []
-        if instead:
-            corrections = [Correction(flag, instead) for flag in ("-t", "--type")]
+        corrections = [Correction(flag, instead) for flag in ("-t", "--type") if instead]
         cause = f"-t gives a type of damage, and {type} is a number."
         raise Ambiguous(cause, "Give a word, such as fire.", corrections=corrections)
 
@@ -76,9 +81,8 @@ def refuse_plain_critical(party: Party, pieces: Sequence[Piece]) -> None:
         if len(pieces) == 1:
             doubled = str(2 * amounts[0].bonus)
             corrections.append(Correction(pieces[0].amount, doubled, without="--crit"))
-        raise Ambiguous(
-            error.cause, "Give the dice, or give the total without --crit.", corrections=corrections
-        ) from None
+        hint = "Give the dice, or give the total without --crit."
+        raise Ambiguous(error.cause, hint, corrections=corrections) from None
 
 
 def _typed_pieces(party: Party, line: str) -> tuple[list[Piece], str]:
@@ -87,8 +91,7 @@ def _typed_pieces(party: Party, line: str) -> tuple[list[Piece], str]:
     amount_text = ""
     # The split gives stretches of an amount, with a word between each two.
     for index, text in enumerate(re.split(_WORD, line)):
-        is_word = index % 2 == 1
-        if not is_word:
+        if index % 2 == 0:
             amount_text += text
         elif text.lower() in _PLUS:
             amount_text += "+"
@@ -142,20 +145,3 @@ def _read_type(party: Party, word: str) -> str | None:
     if likely := closest(word, known):
         corrections.insert(0, Correction(word, likely))
     raise BadInput(f"{word!r} is not a damage type that hp knows.", corrections=corrections)
-
-
-def _untyped_after_typed(line: str, pieces: list[Piece], amount: str) -> Ambiguous:
-    """Return the error for `12 sharp + 5`, where the 5 may be sharp or have no type."""
-    *earlier, last = pieces
-    same_type = [*earlier, Piece(f"{last.amount}+{amount}", last.type)]
-    no_type = [*pieces, Piece(amount, None)]
-    return two_readings(line, [_spelled(same_type), _spelled(no_type)])
-
-
-def _spelled(pieces: Sequence[Piece]) -> str:
-    """Return the pieces as a command would take them."""
-    texts = []
-    for piece in pieces:
-        amount = shlex.quote(piece.amount.replace(" ", ""))
-        texts.append(f"{amount} {piece.type or _UNTYPED}")
-    return " + ".join(texts)

@@ -6,14 +6,18 @@ from collections.abc import Sequence
 
 from hpcli.rules.errors import Ambiguous, BadInput, Correction
 from hpcli.rules.model.party import Party, keys_of
-from hpcli.rules.names.targets import Except, find, is_whole_name
-from hpcli.rules.words import is_one_slip, listing, plain_slug, shell_spelling, slug
+from hpcli.rules.names.slips import may_be_a_slip
+from hpcli.rules.names.targets import Except, find_any, is_whole_name
+from hpcli.rules.words import listing, plain_slug, shell_spelling, slug
 
 # Words of a sentence that could be taken for the start of a name, as `and` for Andy.
 # So could a slip in one of them, as `por` for Porter.
-_BETWEEN_NAMES = ("and", "but", "by", "from", "with")
-_AFTER_A_NAME = ("for", "to")
-_BEFORE_A_NAME = ("the", "to", "an")
+_SMALL_WORDS = {  # by whether a name comes before the word, and whether one comes after it
+    (False, False): (),
+    (False, True): ("the", "to", "an"),
+    (True, False): ("for", "to"),
+    (True, True): ("the", "to", "an", "for", "and", "but", "by", "from", "with"),
+}
 
 
 class AfterOption(str):
@@ -38,32 +42,29 @@ def read_names(
 
     `left_out` has the values of `--except`. They come last in the result, marked as `Except`.
     """
-    stripped = [_without_commas(party, word) for word in words]
+    stripped = [word if word in party.creatures else word.strip(",") or word for word in words]
     names = []
     flags = []  # for each name, the option that it directly follows, or ""
     start = 0
     while start < len(words):
-        length = _length_of_name(party, stripped, start)
+        length = _length_of_name(party, stripped[start:])
         names.append(" ".join(stripped[start : start + length]))
         flags.append(getattr(words[start], "flag", ""))
         start += length
     _refuse_words_that_are_no_names(party, names)
-    marked_names = _mark_names_of_options(party, names, flags, left_out or ())
-    return without(marked_names, left_out)
+    if any(flags):
+        names = _mark_names_of_options(party, names, flags, left_out or ())
+    return without(names, left_out)
 
 
 def without(names: Sequence[str], left_out: Sequence[str] | None) -> list[str]:
     """Return the names followed by those of `left_out`, marked so that a search excludes them."""
-    exceptions = [Except(name) for name in left_out or ()]
-    return [*names, *exceptions]
+    return [*names, *map(Except, left_out or ())]
 
 
 def keys_meant(party: Party, names: Sequence[str]) -> set[str]:
     """Return the keys of all whom some names mean, or no keys if any name is bad."""
-    try:
-        return set(keys_of(find(party, names, dead=True)))
-    except BadInput:
-        return set()
+    return set(keys_of(find_any(party, names)))
 
 
 def two_readings(typed: str, readings: Sequence[str]) -> Ambiguous:
@@ -72,24 +73,14 @@ def two_readings(typed: str, readings: Sequence[str]) -> Ambiguous:
     return Ambiguous(cause, corrections=[Correction(typed, reading) for reading in readings])
 
 
-def _without_commas(party: Party, word: str) -> str:
-    """Return a word with no commas at its ends, unless it is a creature's key or only commas."""
-    if word in party.creatures:
-        return word
-    return word.strip(",") or word
-
-
-def _length_of_name(party: Party, words: list[str], start: int) -> int:
-    """Return how many words, from `start` on, make the longest single name."""
-    if start == len(words) - 1:
+def _length_of_name(party: Party, words: list[str]) -> int:
+    """Return how many of the first words make the longest single name."""
+    if len(words) == 1:
         return 1
     word_counts = [slug(creature.name).count("-") + 1 for creature in party.creatures.values()]
     most_words = max(word_counts, default=0) + 1  # a copy's number may follow a name
-    longest = min(most_words, len(words) - start)
-    for length in range(longest, 1, -1):
-        if _is_one_name(party, words[start : start + length]):
-            return length
-    return 1
+    lengths = range(min(most_words, len(words)), 1, -1)
+    return next((length for length in lengths if _is_one_name(party, words[:length])), 1)
 
 
 def _is_one_name(party: Party, words: list[str]) -> bool:
@@ -97,40 +88,25 @@ def _is_one_name(party: Party, words: list[str]) -> bool:
     if all(word in party.creatures for word in words):
         return False
     joined = " ".join(words)
-    keys_as_one = keys_meant(party, [joined])
-    if not keys_as_one:
+    keys = keys_meant(party, [joined])
+    if not keys:
         return False
-    words_of_names = set()
-    for key in keys_as_one:
-        words_of_names.update(party.creatures[key].name.split())
     # Names match whatever their punctuation, so the sign in `marcus - 5` would vanish into one.
-    for word in words:
-        has_sign = re.fullmatch(r"[-+/].*|[\d.]*[-+/]", word)
-        if has_sign and word not in words_of_names:
-            return False
-    if is_whole_name(party, joined):
+    signed = {word for word in words if re.fullmatch(r"[-+/].*|[\d.]*[-+/]", word)}
+    if not signed.issubset(word for key in keys for word in party.creatures[key].name.split()):
+        return False
+    if is_whole_name(party, joined) or keys_meant(party, words).issubset(keys):
         return True
-    keys_as_several = keys_meant(party, words)
-    if keys_as_several.issubset(keys_as_one):
-        return True
-    as_one = ",".join(shell_spelling(key) for key in sorted(keys_as_one))
+    as_one = ",".join(shell_spelling(key) for key in sorted(keys))
     raise two_readings(joined, [as_one, ",".join(words)])
 
 
 def _refuse_words_that_are_no_names(party: Party, names: list[str]) -> None:
     """Raise `BadInput` for `!g2`, and for a word such as `and` that merely starts a name."""
     for position, name in enumerate(names):
-        if name in party.creatures:
-            continue
-        _refuse_negated_name(party, name)
-        follows_a_name = position > 0
-        precedes_a_name = position < len(names) - 1
-        if follows_a_name:
-            refuse_small_word(party, name, _AFTER_A_NAME)
-        if precedes_a_name:
-            refuse_small_word(party, name, _BEFORE_A_NAME)
-        if follows_a_name and precedes_a_name:
-            refuse_small_word(party, name, _BETWEEN_NAMES)
+        if name not in party.creatures:
+            _refuse_negated_name(party, name)
+            refuse_small_word(party, name, _SMALL_WORDS[position > 0, position < len(names) - 1])
 
 
 def _refuse_negated_name(party: Party, typed: str) -> None:
@@ -155,9 +131,9 @@ def refuse_small_word(party: Party, name: str, small_words: Sequence[str]) -> No
     """
     typed = name.lower()
     is_small = typed in small_words
-    if typed.isalpha() and any(is_one_slip(typed, word) for word in small_words):
+    if not is_small and may_be_a_slip(typed, small_words):
         names = [plain_slug(creature.name).split("-") for creature in party.creatures.values()]
-        is_small = is_small or not any(typed in words for words in names)  # Old Tom is `tom`
+        is_small = not any(typed in words for words in names)  # Old Tom is `tom`
     if is_small and not is_whole_name(party, name):
         raise BadInput(f"Nobody is called {name!r}.", "Type more of the name.")
 
@@ -170,8 +146,6 @@ def _mark_names_of_options(
     `flags` has, for each name, the option whose value it follows, or "". The name belongs to that
     option if the other names include it already, as Wren in `party --except marcus wren`.
     """
-    if not any(flags):
-        return names
     plain_names = [name for name, flag in zip(names, flags, strict=True) if not flag]
     if not plain_names and set(flags) == {"--except"}:
         _refuse_pointless_except(party, names, left_out)
@@ -179,13 +153,9 @@ def _mark_names_of_options(
     marked = []
     for name, flag in zip(names, flags, strict=True):
         keys = keys_meant(party, [name])
-        is_target_already = bool(keys) and keys.issubset(targets)
-        if not flag or not is_target_already:
-            marked.append(name)
-        elif flag == "--except":
-            marked.append(Except(name))
-        else:
-            marked.append(Saved(name))
+        if flag and keys and keys.issubset(targets):
+            name = Except(name) if flag == "--except" else Saved(name)
+        marked.append(name)
     return marked
 
 
@@ -199,9 +169,8 @@ def _refuse_pointless_except(party: Party, names: list[str], left_out: Sequence[
     if named_keys and left_out_keys and named_keys.isdisjoint(left_out_keys):
         together = ",".join(plain_slug(name) for name in (*left_out, *names))
         cause = f"It is not clear whether --except also covers {listing(names)}."
-        raise Ambiguous(
-            cause, f"If it does, write --except {together}. If not, you do not need --except."
-        )
+        hint = f"If it does, write --except {together}. If not, you do not need --except."
+        raise Ambiguous(cause, hint)
 
 
 def read_new_name(words: Sequence[str]) -> str:
@@ -211,15 +180,18 @@ def read_new_name(words: Sequence[str]) -> str:
         return name
     # These lines are read as spoken: `add foe ogre` adds no character called Foe Ogre.
     if words[0] == "foe" or (words[0] == "ally" and words[1].istitle()):
-        raise BadInput(
-            f"{words[0]!r} does not look like part of a name.", "If it is, put the name in quotes."
-        )
+        raise no_part_of_a_name(words[0])
     if any(re.fullmatch(r"x?[0-9]+x?", word) for word in words):
-        raise BadInput(
-            f"The number in {name!r} could be a count, or a part of the name.",
-            "Give --count, or put the name in quotes.",
-        )
+        cause = f"The number in {name!r} could be a count, or a part of the name."
+        raise BadInput(cause, "Give --count, or put the name in quotes.")
     return name
+
+
+def no_part_of_a_name(word: str) -> BadInput:
+    """Return the error for a spoken word in a new name. The line is then read as spoken."""
+    return BadInput(
+        f"{word!r} does not look like part of a name.", "If it is, put the name in quotes."
+    )
 
 
 def read_numbers_by_name(words: Sequence[str] | None, example: str) -> dict[str, int]:
@@ -232,11 +204,8 @@ def read_numbers_by_name(words: Sequence[str] | None, example: str) -> dict[str,
         pair = re.fullmatch(r"(.+)=\s*([+-]?[0-9]{1,9})", word)
         if not pair:
             raise BadInput(f"{word!r} is not a name and a number.", f"Write it as {example}.")
-        name = pair[1]
-        number = int(pair[2])
-        if name in numbers and numbers[name] != number:
-            raise BadInput(
-                f"{name} is given both {numbers[name]} and {number}.", "Give one number."
-            )
-        numbers[name] = number
+        name, number = pair[1], int(pair[2])
+        earlier = numbers.setdefault(name, number)
+        if earlier != number:
+            raise BadInput(f"{name} is given both {earlier} and {number}.", "Give one number.")
     return numbers

@@ -44,9 +44,8 @@ def parse_duration(typed: str) -> Duration:
     """Return the duration that a command gives, or raise `BadInput`. A bare number is minutes."""
     rest = _with_last_unit(typed)
     if re.fullmatch(_DICE, rest):
-        corrections = [
-            Correction(typed, f"{typed} {unit}") for unit in ("minutes", "turns", "hours")
-        ]
+        units = ("minutes", "turns", "hours")
+        corrections = [Correction(typed, f"{typed} {unit}") for unit in units]
         raise Ambiguous(f"{typed} needs a unit of time.", corrections=corrections)
 
     duration, rest = _take_term(Duration(), rest, typed)
@@ -86,6 +85,11 @@ def _minutes_in(number: str, unit: str) -> int:
     return round(float(number) * MINUTES_BY_UNIT[unit[0]])
 
 
+def dungeon_turns(turns: str, *, after_dice: str = "t") -> str:
+    """Return a number of dungeon turns as minutes, or else its dice with `after_dice` as unit."""
+    return f"{int(turns) * DUNGEON_TURN}m" if turns.isdigit() else turns + after_dice
+
+
 def is_duration(typed: str) -> bool:
     """Return whether a command could give these words as a duration."""
     try:
@@ -100,9 +104,8 @@ def written_duration(value: object, at: Location) -> str:
     written = str(value)
     if re.match(_RUN_TOGETHER, written.lower()):  # it has been days and hours in every release
         written = re.sub(_RUN_TOGETHER, _SPLITS[1], written.lower(), count=1)
-        at.warn(
-            f"{value} counts as {written}.", "Write that, or for dice put a space before the h."
-        )
+        hint = "Write that, or for dice put a space before the h."
+        at.warn(f"{value} counts as {written}.", hint)
     parse_duration(written)
     return written
 

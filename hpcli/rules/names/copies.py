@@ -23,9 +23,7 @@ class _Kind:
 
     def has_plural(self) -> bool:
         """Return whether a plural can mean this kind: `jos` is not the plural of the hero Jo."""
-        if self.is_numbered:
-            return True
-        return any(copy.nature.side == "foes" for copy in self.copies.values())
+        return self.is_numbered or any(copy.nature.side == "foes" for copy in self.copies.values())
 
     def endings(self) -> list[str]:
         """Return the stem without its first words: `archer` for `goblin_archer`."""
@@ -38,13 +36,12 @@ class _Kind:
 
     def copies_in(self, ranges: list[range]) -> dict[str, Creature]:
         """Return the copies with these numbers by key, or none if any range has no copy."""
-        found = {}
+        found: dict[str, Creature] = {}
         for numbers in ranges:
             keys = [key for key, number in self.numbers.items() if number in numbers]
             if not keys:
                 return {}
-            for key in keys:
-                found[key] = self.copies[key]
+            found |= {key: self.copies[key] for key in keys}
         return found
 
 
@@ -53,21 +50,21 @@ def stem_and_number(key: str) -> tuple[str, int]:
     """Return the stem and number of a key: `goblin-3` is copy 3 of `goblin`, and `goblin` is 1."""
     folded = fold(key)
     match = re.fullmatch(r"(.+)_([0-9]{1,9})", folded)
-    if not match:
-        return folded, 1
-    stem, number = match.groups()
-    return stem, int(number)
+    return (match[1], int(match[2])) if match else (folded, 1)
+
+
+def spellings(creature: Creature) -> tuple[str, str]:
+    """Return a creature's name and its key, without accents and punctuation."""
+    return plain_slug(creature.name), plain_slug(creature.key)
 
 
 def _group_by_kind(everybody: Iterable[Creature]) -> list[_Kind]:
     """Return all the kinds. A creature is in two if its name and its key have different stems."""
     kinds: dict[str, _Kind] = {}
     for creature in everybody:
-        for spelling in (plain_slug(creature.name), plain_slug(creature.key)):
+        for spelling in spellings(creature):
             stem, number = stem_and_number(spelling)
-            if stem not in kinds:
-                kinds[stem] = _Kind(stem)
-            kind = kinds[stem]
+            kind = kinds.setdefault(stem, _Kind(stem))
             kind.copies[creature.key] = creature
             kind.numbers[creature.key] = number
             if stem != fold(spelling):
@@ -85,9 +82,7 @@ def plural(name: str, everybody: Sequence[Creature], *, roughly: bool = False) -
         matches = _kinds_for_rough_plural(word, kinds)
     else:
         matches = [kind for kind in kinds if word in plurals(kind.stem)]
-    copies: dict[str, Creature] = {}
-    for kind in matches:
-        copies.update(kind.copies)
+    copies = {key: copy for kind in matches for key, copy in kind.copies.items()}
     return list(copies.values())
 
 
@@ -105,19 +100,11 @@ def _kinds_for_rough_plural(word: str, kinds: list[_Kind]) -> list[_Kind]:
 
     Failing that, return the one numbered kind that starts with its singular, as for `gobs`.
     """
-    by_ending = []
-    for kind in kinds:
-        if any(word in plurals(ending) for ending in kind.endings()):
-            by_ending.append(kind)
-    if by_ending:
+    if by_ending := [kind for kind in kinds if any(word in plurals(end) for end in kind.endings())]:
         return by_ending
-    if len(word) <= 2:
-        return []
     start = word.removesuffix("s")
     by_start = [kind for kind in kinds if kind.is_numbered and kind.stem.startswith(start)]
-    if len(by_start) == 1:
-        return by_start
-    return []
+    return by_start if len(by_start) == 1 and len(word) > 2 else []
 
 
 def find_numbered(name: str, everybody: Iterable[Creature]) -> tuple[list[Creature], bool] | None:
@@ -131,14 +118,14 @@ def find_numbered(name: str, everybody: Iterable[Creature]) -> tuple[list[Creatu
     if not match:
         return None
     letters, numbers = match.groups()
-    abbreviation = fold(plain_slug(letters))
-    if not abbreviation:
-        return None
-    kinds = _kinds_for_abbreviation(abbreviation, everybody)
+    kinds = _kinds_for_abbreviation(fold(plain_slug(letters)), everybody)
     if not kinds:
         return None
-    ranges = _parse_ranges(numbers)
-    kinds = _prefer_kinds_with_ends(kinds, ranges)
+    # A range may be written backwards. A kind with a copy at every end of them is preferred.
+    bounds = [sorted(map(int, part.split("-"))) for part in numbers.split(",")]
+    ranges = [range(ends[0], ends[-1] + 1) for ends in bounds]
+    all_ends = {end for ends in bounds for end in ends}
+    kinds = [kind for kind in kinds if all_ends.issubset(kind.numbers.values())] or kinds
 
     # Two kinds that give the same creatures, one by name and one by key, are one reading.
     readings = {}
@@ -146,7 +133,8 @@ def find_numbered(name: str, everybody: Iterable[Creature]) -> tuple[list[Creatu
         if copies := kind.copies_in(ranges):
             readings[frozenset(copies)] = (kind.stem, copies)
     if not readings:
-        raise _no_such_copy(name, kinds)
+        keys = [shell_spelling(key) for kind in kinds for key in kind.copies]
+        raise BadInput(f"Nobody is called {name!r}.", choose_from(keys))
     if len(readings) > 1:
         spelled_out = [f"{slug(stem)}-{numbers}" for stem, _ in readings.values()]
         raise ambiguous_name_error(name, spelled_out)
@@ -159,45 +147,15 @@ def _kinds_for_abbreviation(abbreviation: str, everybody: Iterable[Creature]) ->
 
     Only numbered kinds count, so `g1` is not the Goblin Boss.
     """
+    if not abbreviation:
+        return []
     kinds = [kind for kind in _group_by_kind(everybody) if kind.is_numbered]
-    if exact := [kind for kind in kinds if kind.stem == abbreviation]:
-        return exact
-    if by_start := [kind for kind in kinds if kind.stem.startswith(abbreviation)]:
-        return by_start
-    by_later_word = []
-    for kind in kinds:
-        if any(ending.startswith(abbreviation) for ending in kind.endings()):
-            by_later_word.append(kind)
-    if by_later_word:
-        return by_later_word
-    return [kind for kind in kinds if kind.initials() == abbreviation]
-
-
-def _parse_ranges(numbers: str) -> list[range]:
-    """Return a range for each part of a list such as `1,3-5`. A range may be written backwards."""
-    ranges = []
-    for part in numbers.split(","):
-        ends = [int(end) for end in part.split("-")]
-        ranges.append(range(min(ends), max(ends) + 1))
-    return ranges
-
-
-def _prefer_kinds_with_ends(kinds: list[_Kind], ranges: list[range]) -> list[_Kind]:
-    """Return the kinds that have a copy at both ends of every range, or all if none has."""
-    ends = set()
-    for numbers in ranges:
-        ends.add(numbers[0])
-        ends.add(numbers[-1])
-    preferred = [kind for kind in kinds if ends.issubset(kind.numbers.values())]
-    return preferred or kinds
-
-
-def _no_such_copy(name: str, kinds: list[_Kind]) -> BadInput:
-    """Return the error for numbers that none of the kinds has, which lists the copies there are."""
-    keys: list[str] = []
-    for kind in kinds:
-        keys += map(shell_spelling, kind.copies)
-    return BadInput(f"Nobody is called {name!r}.", choose_from(keys))
+    return (
+        [kind for kind in kinds if kind.stem == abbreviation]
+        or [kind for kind in kinds if kind.stem.startswith(abbreviation)]
+        or [kind for kind in kinds if f"_{abbreviation}" in kind.stem]
+        or [kind for kind in kinds if kind.initials() == abbreviation]
+    )
 
 
 def ambiguous_name_error(name: str, meant: Sequence[str], word_for_all: str = "") -> BadInput:

@@ -1,4 +1,6 @@
-"""Names of conditions that would do nothing, though they were likely meant to do something."""
+"""Words that would pass for a name, though something else was likely meant."""
+
+from collections.abc import Iterable
 
 from hpcli.rules.errors import BadInput, Correction, Hint
 from hpcli.rules.model.definitions import built_in_names, known_names
@@ -7,8 +9,13 @@ from hpcli.rules.model.states import STATES
 from hpcli.rules.words import is_one_slip, lookup, lower
 
 
+def may_be_a_slip(typed: str, words: Iterable[str]) -> bool:
+    """Return whether the start of a name is one letter from any word, as `por` is from `for`."""
+    return typed.isalpha() and any(is_one_slip(typed, word) for word in words)
+
+
 def refuse_likely_slip(rules: Rules, name: str) -> None:
-    """Raise `BadInput` for a name that is one letter from a state, or from a condition with rules.
+    """Raise `BadInput` for a condition that is one letter from a state, or from one with rules.
 
     Such a name is accepted once the party file defines it.
     """

@@ -1,7 +1,7 @@
 """Finding the creatures that a typed name means."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -50,20 +50,17 @@ def targets(
     A word for several skips markers, those who are away, and without `dead` the dead. Naming any
     of these singly is refused, unless `dead` is set. `markers` allows only the naming of markers.
     """
-    found = []
-    for target in _collect_targets(party, names):
-        if target.by_name or _counts_among_several(target.creature):
-            found.append(target)
+    found = [
+        Target(creature, by_name)
+        for creature, by_name in _collect_targets(party, names)
+        if by_name or not (creature.away or creature.nature.is_marker)
+    ]
     if dead:
         return found
-
-    alive = []
-    for target in found:
-        if target.by_name:
-            _require_available(party, target.creature, markers=markers)
-        if not is_dead(party.rules, target.creature):
-            alive.append(target)
-    return alive
+    for creature, by_name in found:
+        if by_name:
+            _require_available(party, creature, markers=markers)
+    return [target for target in found if not is_dead(party.rules, target.creature)]
 
 
 def skipped(party: Party, names: Names) -> list[Creature]:
@@ -89,12 +86,10 @@ def _collect_targets(party: Party, names: Names) -> list[Target]:
             continue
         for creature in creatures:
             if by_name or creature.key not in found:
-                found[creature.key] = Target(creature=creature, by_name=by_name)
+                found[creature.key] = Target(creature, by_name)
         for creature in _only_foes_who_are_away(party, name, creatures):
-            found[creature.key] = Target(creature=creature, by_name=True)
-    for key in left_out:
-        found.pop(key, None)
-    return list(found.values())
+            found[creature.key] = Target(creature, by_name=True)
+    return [target for key, target in found.items() if key not in left_out]
 
 
 def _only_foes_who_are_away(party: Party, name: str, creatures: list[Creature]) -> list[Creature]:
@@ -105,18 +100,10 @@ def _only_foes_who_are_away(party: Party, name: str, creatures: list[Creature]) 
     if fold(name) in SIDES or not any(creature.away for creature in creatures):
         return []
     alive = [creature for creature in creatures if not is_dead(party.rules, creature)]
-    if all(creature.foe and creature.away for creature in alive):
-        return alive
-    return []
-
-
-def _counts_among_several(creature: Creature) -> bool:
-    """Return whether a word for several, such as `party`, includes this creature."""
-    return not creature.away and not creature.nature.is_marker
+    return alive if all(creature.foe and creature.away for creature in alive) else []
 
 
 def _require_available(party: Party, creature: Creature, *, markers: bool) -> None:
-    """Refuse a creature that is dead or away, or is a marker where `markers` is not set."""
     if creature.nature.is_marker and not markers:
         raise Refused(f"{creature.name} is a marker: it has a turn, but no HP.")
     if is_dead(party.rules, creature):
@@ -129,15 +116,22 @@ def find(
     party: Party, names: Names, *, dead: bool = False, markers: bool = False
 ) -> list[Creature]:
     """Return the creatures that the names mean. The options are those of `targets`."""
-    found = targets(party, names, dead=dead, markers=markers)
-    return [target.creature for target in found]
+    return [creature for creature, _ in targets(party, names, dead=dead, markers=markers)]
+
+
+def find_any(party: Party, names: Names) -> list[Creature]:
+    """Return all whom the names mean, dead or alive, or nobody if any name is bad."""
+    try:
+        return find(party, names, dead=True)
+    except BadInput:
+        return []
 
 
 def find_one(party: Party, name: str, *, dead: bool = False, markers: bool = False) -> Creature:
     """Return the creature that a name means, or raise BadInput if it means none or several."""
     found = find(party, name, dead=dead, markers=markers)
     if len(found) != 1:
-        meant = listing(_typed_keys(found), most=8) or "nobody alive"
+        meant = listing(map(shell_spelling, keys_of(found)), most=8) or "nobody alive"
         raise BadInput(f"{name!r} means {meant}.", "Name one creature here.")
     return found[0]
 
@@ -145,11 +139,8 @@ def find_one(party: Party, name: str, *, dead: bool = False, markers: bool = Fal
 def is_whole_name(party: Party, name: str) -> bool:
     """Return whether a name is somebody's key or name, or its plural, and is not abbreviated."""
     everybody = list(party.creatures.values())
-    spelling = plain_slug(name)
-    for creature in everybody:
-        if spelling in (plain_slug(creature.key), plain_slug(creature.name)):
-            return True
-    return bool(copies.plural(name, everybody))
+    is_in_full = any(plain_slug(name) in copies.spellings(creature) for creature in everybody)
+    return is_in_full or bool(copies.plural(name, everybody))
 
 
 def _match(party: Party, name: str) -> _Match:
@@ -157,17 +148,23 @@ def _match(party: Party, name: str) -> _Match:
     if name in party.creatures:
         return _Match([party.creatures[name]], by_name=True)
     everybody = list(party.creatures.values())
-    if found := _find_by_exact_name(name, everybody):
+    word = fold(name)
+    by_key = [creature for creature in everybody if fold(creature.key) == word]
+    if found := by_key or [creature for creature in everybody if fold(creature.name) == word]:
         return _match_only_one(name, found)
     if name == ".":
         return _match_whoever_is_up(party)
-    several = _match_several(name, everybody)
-    if several is not None:
-        return several
+    if word in SIDES:
+        found = [creature for creature in everybody if creature.nature.side == word]
+        return _Match(found, by_name=False)
+    if found := _find_several(name, everybody):
+        return _Match(found, by_name=False)
     parts = _split_at_commas(party, name)
-    if len(parts) > 1:
-        return _match_each(party, parts)
-    return _match_loosely(party, name, everybody)
+    if len(parts) == 1:
+        return _match_loosely(party, name, everybody)
+    matches = [_match(party, part) for part in parts]
+    found = [creature for match in matches for creature in match.creatures]
+    return _Match(found, by_name=all(match.by_name for match in matches))
 
 
 def _match_loosely(party: Party, name: str, everybody: list[Creature]) -> _Match:
@@ -181,8 +178,7 @@ def _match_loosely(party: Party, name: str, everybody: list[Creature]) -> _Match
         found = [creature for creature in everybody if creature.role_in_force == role]
         return _Match(found, by_name=False)
     if numbered := copies.find_numbered(name, everybody):
-        found, has_one_number = numbered
-        return _Match(found, by_name=has_one_number)
+        return _Match(*numbered)
     if found := copies.plural(name, everybody, roughly=True):
         return _Match(found, by_name=False)
     raise _unknown_name_error(name, party)
@@ -192,49 +188,29 @@ def _match_only_one(name: str, found: list[Creature]) -> _Match:
     """Return the one creature that was found, or raise BadInput if there are several."""
     if len(found) == 1:
         return _Match(found, by_name=True)
-    stems = set()
-    for creature in found:
-        stem, _ = copies.stem_and_number(creature.key)
-        stems.add(stem)
-    word_for_all = ""
-    if len(stems) == 1:
-        word_for_all = slug(stems.pop()) + "s"
-    raise copies.ambiguous_name_error(name, _typed_keys(found), word_for_all)
+    keys = keys_of(found)
+    stems = {copies.stem_and_number(key)[0] for key in keys}
+    word_for_all = f"{slug(stems.pop())}s" if len(stems) == 1 else ""
+    raise copies.ambiguous_name_error(name, list(map(shell_spelling, keys)), word_for_all)
 
 
 def _match_whoever_is_up(party: Party) -> _Match:
-    """Return those whose turn it is, which is what `.` means."""
     if not party.fight:
         raise BadInput("`.` means whoever's turn it is, but there is no fight.", "Give a name.")
-    keys = order.acting_keys(party.creatures, party.fight)
-    acting = [party.creatures[key] for key in keys]
+    acting = [party.creatures[key] for key in order.acting_keys(party.creatures, party.fight)]
     return _Match(acting, by_name=len(acting) == 1)
 
 
-def _match_several(name: str, everybody: list[Creature]) -> _Match | None:
-    """Match a side, a wildcard pattern or a plural, or return None. A side may be empty."""
-    word = fold(name)
-    if word in SIDES:
-        found = [creature for creature in everybody if creature.nature.side == word]
-        return _Match(found, by_name=False)
-    if "*" in word or "?" in word:
-        found = _find_by_wildcards(word, everybody)
-    elif "," in name:
-        return None
-    else:
-        found = copies.plural(name, everybody)
-    if not found:
-        return None
-    return _Match(found, by_name=False)
-
-
-def _match_each(party: Party, names: list[str]) -> _Match:
-    """Match the names of a list, which counts as named singly only if each of them is."""
-    matches = [_match(party, name) for name in names]
-    creatures = []
-    for match in matches:
-        creatures += match.creatures
-    return _Match(creatures, by_name=all(match.by_name for match in matches))
+def _find_several(name: str, everybody: list[Creature]) -> list[Creature]:
+    """Return those whom a plural means, or a pattern with `*` or `?` in it."""
+    pattern = fold(name).replace("[", "[[]")  # a bracket stands for itself
+    if "*" not in pattern and "?" not in pattern:
+        return [] if "," in name else copies.plural(name, everybody)
+    return [
+        creature
+        for creature in everybody
+        if fnmatchcase(fold(creature.key), pattern) or fnmatchcase(fold(creature.name), pattern)
+    ]
 
 
 def _split_at_commas(party: Party, name: str) -> list[str]:
@@ -246,24 +222,6 @@ def _split_at_commas(party: Party, name: str) -> list[str]:
         else:
             parts.append(part)
     return parts
-
-
-def _find_by_exact_name(name: str, everybody: list[Creature]) -> list[Creature]:
-    """Return those with this key, or else with this name, in any letter case."""
-    word = fold(name)
-    if by_key := [creature for creature in everybody if fold(creature.key) == word]:
-        return by_key
-    return [creature for creature in everybody if fold(creature.name) == word]
-
-
-def _find_by_wildcards(word: str, everybody: list[Creature]) -> list[Creature]:
-    """Return those whose key or name fits a folded word with `*` or `?` in it."""
-    pattern = word.replace("[", "[[]")  # a bracket stands for itself
-    found = []
-    for creature in everybody:
-        if fnmatchcase(fold(creature.key), pattern) or fnmatchcase(fold(creature.name), pattern):
-            found.append(creature)
-    return found
 
 
 def _find_by_partial_name(name: str, everybody: list[Creature]) -> list[Creature]:
@@ -284,23 +242,12 @@ def _find_by_partial_name(name: str, everybody: list[Creature]) -> list[Creature
     patterns.append(f"^{start_of_each_word}")
 
     for pattern in map(re.compile, patterns):
-        found = []
-        for creature in everybody:
-            fits_key = pattern.search(plain_slug(creature.key))
-            if fits_key or pattern.search(plain_slug(creature.name)):
-                found.append(creature)
-        if found:
+        if found := [one for one in everybody if any(map(pattern.search, copies.spellings(one)))]:
             return found
     return []
 
 
-def _typed_keys(creatures: Iterable[Creature]) -> list[str]:
-    """Return the key of each creature, spelled as the user would type it."""
-    return [shell_spelling(creature.key) for creature in creatures]
-
-
 def _unknown_name_error(name: str, party: Party) -> BadInput:
-    """Return the error for a name that means nobody, with the most useful hint."""
     cause = f"Nobody is called {name!r}."
     if looks_like_amount(name):
         return BadInput(cause, Hint("word_order"))
