@@ -1,17 +1,35 @@
 """A frame, the parts of a line that fill it, and the command lines that come of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from hpcli.rules.errors import BadInput
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.names.targets import find
+from hpcli.rules.names.targets import find_any
 
-from .context import Context
-from .parts import Part
-from .tokens import Tokens
+from .parts import Part, Tokens
 
 Line = tuple[str, ...]  # the words of one ordinary command
+
+
+class OptionShape(NamedTuple):
+    """An option, as its command declares it."""
+
+    flag: str  # such as "--hp"
+    value: str | None  # what its help calls the value, such as "AMOUNT"; None for a switch
+    repeats: bool
+    aliases: tuple[str, ...] = ()  # its other flags
+
+
+class Context(NamedTuple):
+    """All that the reader knows beside the line.
+
+    The options and the monsters are behind functions, since few lines need either.
+    """
+
+    party: Party
+    aliases: Mapping[str, str]  # each short form of a command, and the word that it stands for
+    options: Callable[[str], Sequence[OptionShape]]  # of a command, such as "foe add"
+    monsters: Callable[[], Sequence[str]]  # the keys of the bestiary's entries
 
 
 class Reading(NamedTuple):
@@ -26,12 +44,15 @@ class Frame(NamedTuple):
 
     `needs` and `allows` list kinds of part, with commas between them. `a|b` is either kind, and
     `a+` may come several times. A frame also takes fillers, and its command's options.
+
+    `translate` returns the readings of a filled frame: none where the parts contradict each other,
+    and several, or unsure ones, where they leave a doubt.
     """
 
     command: str
     needs: str
     allows: str
-    spell: Callable[["Fit"], list[Reading]]
+    translate: Callable[["Fit"], list[Reading]]
 
 
 class Fit(NamedTuple):
@@ -51,15 +72,10 @@ class Fit(NamedTuple):
         return [part for part in self.parts if part.kind in kinds]
 
     def has(self, *kinds: str) -> bool:
-        """Return whether there is a part of any one of these kinds."""
         return bool(self.all(*kinds))
 
     def first(self, *kinds: str) -> Part | None:
-        """Return the first part of any of these kinds, or None."""
-        for part in self.parts:
-            if part.kind in kinds:
-                return part
-        return None
+        return next(iter(self.all(*kinds)), None)
 
     def one(self, *kinds: str) -> Part:
         """Return a part that the frame needs, and which is therefore there."""
@@ -84,10 +100,7 @@ class Fit(NamedTuple):
 
     def creatures(self) -> list[Creature]:
         """Return the creatures that the line is about, dead or alive."""
-        try:
-            return find(self.party, self.names(), dead=True)
-        except BadInput:
-            return []
+        return find_any(self.party, self.names())
 
     def options(self) -> list[str]:
         """Return the words that spell out the line's options."""
@@ -103,7 +116,7 @@ class Fit(NamedTuple):
 
 
 def in_order(fit: Fit) -> list[Reading]:
-    """Spell any command as its names, then any amount, and then its options."""
+    """Write any command as its names, then any amount, and then its options."""
     amounts = fit.all("amount")
     if any(amount.sign == "-" for amount in amounts):
         return []

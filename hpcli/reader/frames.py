@@ -1,11 +1,12 @@
 """The frames: for each command, the parts that a spoken line may have.
 
 A row has the command, the kinds of part that it needs, those that it allows, and the function
-that spells it. `parts.py` lists the kinds, and `Frame` explains `|` and `+`.
+that translates it. `parts.py` lists the kinds, and `Frame` explains `|` and `+`.
 """
 
+from . import translate_play as play
+from . import translate_sheets as sheets
 from .fit import Frame, in_order
-from .spelling import conditions, fights, harm, newcomers, sheets, supplies, time
 
 # A question can only be one of these, and none shares its line unless a `;` parts them.
 QUESTIONS = ("status", "get", "options", "recap", "roll")
@@ -20,16 +21,16 @@ FRAMES = (
         "damage",
         "blow|blow to+",
         "who|attack, damage, take|lose, weapon+, hp, for, each",
-        harm.damage,
+        play.damage,
     ),
-    Frame("heal", "who|healing by, amount", "heal|regain|gain|give, hp, for, each", harm.heal),
-    Frame("potion", "potion, who, amount", "drink|give|spend, for, hp", harm.potion),
+    Frame("heal", "who|healing by, amount", "heal|regain|gain|give, hp, for, each", play.heal),
+    Frame("potion", "potion, who, amount", "drink|give|spend, for, hp", play.potion),
     Frame("shield", "shield, who, amount", "gain|give, hp, for, each", in_order),
     Frame("drink", "drink, who", "liquor", in_order),
     Frame("drink", "liquor, who", "give", in_order),
-    Frame("use", "recovery, who", "spend", harm.recovery),
+    Frame("use", "recovery, who", "spend", play.own_recovery),
     Frame("slap", "slap, who", "is, awake", in_order),
-    Frame("slap", "slap by", "awake", harm.slap_by),
+    Frame("slap", "slap by", "awake", play.slap_by),
     Frame("kill", "kill, who", "is", in_order),
     Frame("revive", "revive, who", "", in_order),
     # Conditions
@@ -37,21 +38,21 @@ FRAMES = (
         "condition add",
         "who, condition name|inflict|unknown",
         "is, condition, add, plus, duration|for number, for, amount, type, rate, damage|heal, hp",
-        conditions.add,
+        play.add_condition,
     ),
     Frame(
         "condition remove",
         "who, cure, condition name|inflict+",
         "condition, is, from",
-        conditions.remove,
+        play.remove_condition,
     ),
     Frame(
         "condition remove",
         "who, not|minus, condition name|inflict",
         "condition, is",
-        conditions.remove,
+        play.remove_condition,
     ),
-    Frame("condition remove", "who, ending", "", conditions.remove),
+    Frame("condition remove", "who, ending", "", play.remove_condition),
     # Sheets
     Frame(
         "set",
@@ -69,40 +70,40 @@ FRAMES = (
         "supply",
         "quantity|supply name+",
         "price, supply, set|add|gain|find|buy|lose|spend|pay",
-        supplies.change,
+        sheets.change_supplies,
     ),
     # Newcomers and leavers
-    Frame("foe add", "new name", f"foe|foes|more, plus, {_NEWCOMER}", newcomers.foe),
-    Frame("add", "new name, add|ally|summon|summoner+", _NEWCOMER, newcomers.character),
-    Frame("foe load", "load, new name", "", newcomers.encounter),
+    Frame("foe add", "new name", f"foe|foes|more, plus, {_NEWCOMER}", sheets.add_foe),
+    Frame("add", "new name, add|ally|summon|summoner+", _NEWCOMER, sheets.add_character),
+    Frame("foe load", "load, new name", "", sheets.load_encounter),
     Frame("remove", "remove, who", "", in_order),
     Frame("away", "away, who", "is", in_order),
-    Frame("back", "back, who", "is", fights.come_back),
+    Frame("back", "back, who", "is", play.come_back),
     # Time and rests
-    Frame("wait", "duration", "wait, time, for", time.wait),
+    Frame("wait", "duration", "wait, time, for", play.wait),
     Frame(
         "timer",
         "timer name|new name",
         "timer, light, add|start|set, duration, every, for, chance",
-        time.start_timer,
+        play.start_timer,
     ),
-    Frame("timer", "timer name", "timer, duration", time.correct_timer),
-    Frame("timer", "timer name, stop", "timer", time.stop_timer),
+    Frame("timer", "timer name", "timer, duration", play.correct_timer),
+    Frame("timer", "timer name, stop", "timer", play.stop_timer),
     Frame("newday", "newday", "", in_order),
-    Frame("rest", "rest|sleep", "who, duration, for", time.rest),
-    Frame("breath", "breath", "who", time.recovery),
-    Frame("recoup", "recoup", "who", time.recovery),
-    Frame("meal", "meal", "who", time.recovery),
-    Frame("speech", "speech", "who, number", time.speech),
+    Frame("rest", "rest|sleep", "who, duration, for", play.rest),
+    Frame("breath", "breath", "who", play.recovery),
+    Frame("recoup", "recoup", "who", play.recovery),
+    Frame("meal", "meal", "who", play.recovery),
+    Frame("speech", "speech", "who, number", play.speech),
     # The fight
-    Frame("fight start", "fight|initiative", "start, placing+", fights.start),
+    Frame("fight start", "fight|initiative", "start, placing+", play.start_fight),
     Frame("fight end", "fight|initiative, end", "is", in_order),
-    Frame("initiative", "initiative, who, number", "set, to", fights.initiative),
+    Frame("initiative", "initiative, who, number", "set, to", play.initiative),
     Frame("endturn", "endturn", "", in_order),
-    Frame("endturn", "next|end, turn", "", fights.next_turn),
+    Frame("endturn", "next|end, turn", "", play.next_turn),
     Frame("endturn", "next, initiative", "", in_order),
-    Frame("endturn", "next|end, round", "", fights.next_round),
-    Frame("delay", "delay", "who", fights.delay),
+    Frame("endturn", "next|end, round", "", play.next_round),
+    Frame("delay", "delay", "who", play.delay),
     # Questions
     Frame("status", "who", "show", in_order),
     Frame("status", "show", "", in_order),
@@ -110,5 +111,5 @@ FRAMES = (
     Frame("get", "who, field|hp|sp", "show", sheets.get),
     Frame("options", "options, who", "show, for", in_order),
     Frame("recap", "recap", "show", in_order),
-    Frame("roll", "amount", "", harm.roll),
+    Frame("roll", "amount", "", play.roll),
 )

@@ -1,8 +1,10 @@
-"""The parts of a line: everything that each word or run of words could be.
+"""A line's tokens, and its parts: everything that each token or run of tokens could be.
+
+The tokens are so cut that `9hp`, `hp=9` and `hp 9` are made of the same pieces.
 
 A part's kind is a string. A fixed word has the kind that it is listed under in `WORDS`, in
 `vocabulary.py`: `suffers` is a "take". An option with its value has its flag, such as "--hp".
-A phrase has its key in `PHRASES`, below. The others are these:
+A phrase has its key in `PHRASES`, in `sorting.py`. The others are these:
 
     filler, joint    `the`; `and` or a comma. Every frame takes them
     name             one creature or group: `g3`, `goblins 1 and 2`, `party`
@@ -26,33 +28,106 @@ A phrase has its key in `PHRASES`, below. The others are these:
     unknown          a word that has no meaning
 """
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
-
-from .tokens import Tokens
 
 MOST_STEPS = 40_000
 
-# Each kind of phrase, and the rows of parts that make one. A later kind may use an earlier one.
-PHRASES = {
-    "blow": ["amount", "amount, type", "amount, damage, type", "type, amount"],
-    "blow to": ["blow, to, who", "blow, damage, to, who"],
-    "attack": ["name, hits, who", "name, crits, who"],
-    "healing by": ["name, heals, who"],
-    "slap by": ["name, slaps, who"],
-    "summoner": ["name, summons"],
-    "duration": ["clock", "turns", "rounds"],
-    "for number": ["for, number"],
-    "rate": ["per, unit"],
-    "change": ["field, amount", "amount, field", "field, to, amount"],
-    "defence and types": ["defence, types", "defence, to, types"],
-    "copies": ["times, amount", "amount, times"],
-    "goods": ["supply name", "unknown"],
-    "quantity": ["goods, amount", "amount, goods", "goods, to, amount"],
-    "price": ["for, amount, supply name"],
-    "placing": ["who, number", "who, to, number"],
-}
+_TYPOGRAPHY = str.maketrans("\u2212\u2013\u2014\u00d7\u2019", "---*'")
+_LETTERS = r"[^\s0-9!-/:-@\[-`{-~]+"
+_TOKEN = re.compile(
+    rf"""
+      (?P<dice>   [0-9]*d(?:[0-9]+|%) (?: ! | k[hl]?[0-9]+ | d[hl][0-9]+ )? )
+    | (?P<number> (?<!\w)[0-9]{{1,3}}(?:,[0-9]{{3}})+(?![0-9]) | [0-9]+(?:\.[0-9]+)? )
+    | (?P<word>   w/ | {_LETTERS} (?: '(?!s\b){_LETTERS} )* )
+    | (?P<hyphen> (?<=[^\W\d])[-_](?=[^\W\d])(?!d[0-9]) )
+    | (?P<symbol> 's\b | [-+]= | -- | \S )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class Token(NamedTuple):
+    """A run of letters, a number, some dice or a symbol."""
+
+    kind: str  # "word", "number", "dice" or "symbol"
+    text: str  # in lower case
+    start: int  # where it stands in the line's text
+    end: int
+    glued: bool  # no space comes before it
+    hyphenated: bool  # a hyphen comes before it, as before the `hp` of `max-hp`
+    word: int  # which of the typed words it is a piece of
+
+
+class Tokens:
+    """A line's text, and its tokens."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.untidied = list(words)
+        self.words = [_tidy(word) for word in words]
+        self.text = " ".join(self.words)
+        self.all: list[Token] = []
+        offset = 0
+        for number, word in enumerate(self.words):
+            hyphenated = False
+            for found in _TOKEN.finditer(word):
+                kind = found.lastgroup or ""
+                start, end = offset + found.start(), offset + found.end()
+                glued = start > 0 and not self.text[start - 1].isspace()
+                if kind != "hyphen":
+                    token = Token(kind, found[0].lower(), start, end, glued, hyphenated, number)
+                    self.all.append(token)
+                hyphenated = kind == "hyphen"
+            offset += len(word) + 1
+
+    def __len__(self) -> int:
+        return len(self.all)
+
+    def __getitem__(self, position: int) -> Token:
+        """Return a token, or a blank one for a position before or after the line."""
+        if 0 <= position < len(self.all):
+            return self.all[position]
+        return Token("symbol", "", 0, 0, glued=False, hyphenated=False, word=-1)
+
+    def as_typed(self, start: int, end: int) -> str:
+        """Return the text of the tokens from `start` up to `end`, in the user's own spelling."""
+        return self.text[self.all[start].start : self.all[end - 1].end]
+
+    def match(self, start: int, texts: Sequence[str]) -> bool:
+        """Return whether the tokens from `start` on have these texts."""
+        return all(self[start + offset].text == text for offset, text in enumerate(texts))
+
+    def splits_a_word(self, position: int) -> bool:
+        """Return whether a cut before this token would part letters or digits, as in `9|hp`."""
+        token = self[position]
+        return token.glued and "symbol" not in (token.kind, self[position - 1].kind)
+
+    def end_of_word(self, start: int) -> int:
+        """Return the position after the typed word that holds this token."""
+        end = start + 1
+        while self[end].word == self[start].word:
+            end += 1
+        return end
+
+
+def _tidy(word: str) -> str:
+    """Return a word with plain signs, and with a range such as `g{1..5}` written as `g1-5`."""
+    word = unicodedata.normalize("NFC", word).translate(_TYPOGRAPHY)
+    if ".." in word:
+        return re.sub(r"\{?([0-9]{1,9})\.\.([0-9]{1,9})\}?", r"\1-\2", word)
+    return word
+
+
+@lru_cache(maxsize=4096)  # the shell reads the same names at every key
+def split_entry(text: str) -> tuple[str, ...]:
+    """Return the texts of the tokens that a known word or name is made of."""
+    if text.replace(" ", "").isalpha():
+        return tuple(text.lower().split())
+    return tuple(token.text for token in Tokens([text]).all)
 
 
 class TooTangled(Exception):
@@ -79,18 +154,13 @@ class Part(NamedTuple):
     @property
     def signed_text(self) -> str:
         """The value with its minus sign, if it has one. A plus sign is left off."""
-        if self.sign == "-":
-            return f"-{self.text}"
-        return self.text
+        return f"-{self.text}" if self.sign == "-" else self.text
 
     def find(self, kind: str) -> "Part | None":
         """Return this part if it is of the kind, or else the first such part inside it."""
         if self.kind == kind:
             return self
-        for part in self.inner:
-            if found := part.find(kind):
-                return found
-        return None
+        return next((found for part in self.inner if (found := part.find(kind))), None)
 
     def get(self, kind: str) -> "Part":
         """Return the part of a kind that this phrase is known to hold."""
@@ -106,7 +176,7 @@ class Parts:
         self.tokens = tokens
         self._by_start: dict[int, list[Part]] = defaultdict(list)
         self._by_kind: dict[str, list[Part]] = defaultdict(list)
-        self._covered: set[int] = set()
+        self.covered: set[int] = set()  # the tokens that are in any part so far
         self._steps = 0
 
     def add(self, parts: Iterable[Part]) -> None:
@@ -115,7 +185,7 @@ class Parts:
             self.count_step()
             self._by_start[part.start].append(part)
             self._by_kind[part.kind].append(part)
-            self._covered.update(range(part.start, part.end))
+            self.covered.update(range(part.start, part.end))
 
     def count_step(self) -> None:
         """Count one step of the work on this line, and raise `TooTangled` past the limit."""
@@ -123,27 +193,17 @@ class Parts:
         if self._steps > MOST_STEPS:
             raise TooTangled
 
-    def at(self, position: int, kind: str | None = None) -> list[Part]:
-        """Return the parts that start at a token, or only those of one kind."""
-        if kind is None:
-            return self._by_start[position]
-        return [part for part in self._by_start[position] if part.kind == kind]
-
-    def has_at(self, position: int, *kinds: str) -> bool:
-        """Return whether a part of any of these kinds starts at a token."""
-        return any(part.kind in kinds for part in self._by_start[position])
+    def at(self, position: int, *kinds: str) -> list[Part]:
+        """Return the parts that start at a token: all, or only those of the kinds given."""
+        return [part for part in self._by_start[position] if not kinds or part.kind in kinds]
 
     def of_kind(self, kind: str) -> list[Part]:
         return self._by_kind[kind]
 
-    def is_covered(self, position: int) -> bool:
-        """Return whether a token is in any of the parts that are found so far."""
-        return position in self._covered
-
     def after(self, position: int, *kinds: str) -> Iterator[int]:
         """Yield this position, and each that is reached by passing over parts of these kinds."""
         yield position
-        while ends := [part.end for part in self.at(position) if part.kind in kinds]:
+        while ends := [part.end for part in self.at(position, *kinds)]:
             position = max(ends)
             yield position
 
@@ -164,12 +224,6 @@ class Parts:
 
 def phrase(kind: str, inner: Sequence[Part], values: tuple[str, ...] = ()) -> Part:
     """Return the part that is made of several in a row."""
-    return Part(
-        kind,
-        inner[0].start,
-        inner[-1].end,
-        values,
-        cost=sum(part.cost for part in inner),
-        sure=all(part.sure for part in inner),
-        inner=tuple(inner),
-    )
+    cost = sum(part.cost for part in inner)
+    sure = all(part.sure for part in inner)
+    return Part(kind, inner[0].start, inner[-1].end, values, "", cost, sure, tuple(inner))

@@ -1,27 +1,40 @@
 """From the words of a line to the ordinary command lines that it could mean.
 
-`sorting.py` finds what each word can be, `fitting.py` fits those parts to the frames of
-`frames.py`, and `spelling/` writes each filled frame as a command.
+`sorting.py` finds what each word can be. Those parts are fitted here to the frames of `frames.py`,
+as one command or as several, and each frame's function translates them. No word is ever dropped
+to make a line fit.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from hpcli.rules.errors import BadInput
 
-from .clauses import read_clauses
-from .context import Context
-from .fit import Reading, command, offered
-from .fitting import Fitter, best_of
-from .frames import DESTRUCTIVE
-from .parts import Parts, TooTangled
+from .fit import Context, Fit, Frame, Line, OptionShape, Reading, command, offered
+from .frames import DESTRUCTIVE, FRAMES, QUESTIONS
+from .parts import Part, Parts, Tokens, TooTangled, phrase, split_entry
 from .prose import prose_opening
 from .sorting import sort_words
-from .tokens import Tokens
+from .vocabulary import PREPOSITIONS, WORDS
 
 MOST_WORDS = 40
 _MOST_TOKENS = 3 * MOST_WORDS
 _MOST_CORRECTIONS = 6
+_ANYWHERE = ("filler", "joint")  # every frame takes these
+# Twice `not` may be a yes, but twice `damage`, as in `hit marcus for 6 damage`, is still damage.
+_REPEATABLE = WORDS.keys() - {"not", "cure"}
+# A command that has only a name and an amount takes such a verb from the one before it.
+_SHARED_VERBS = ("damage", "take", "lose", "heal", "shield")
+_MOST_READINGS = 3  # a few are enough to show that a line is ambiguous
+# The kind of part that is an option's value, by what its help calls that value.
+_VALUE_KINDS = {
+    "NAME": "who",
+    "AMOUNT": "amount",
+    "N": "number",
+    "DURATION": "clock",
+    "WORD": "weapon",
+}
 
 
 class TooLong(BadInput):
@@ -54,17 +67,17 @@ def read_line(words: Sequence[str], context: Context) -> Understanding:
     except TooTangled:
         cause = f"That line is too long to read as it is spoken. The limit is {MOST_WORDS} words."
         raise TooLong(cause, "Use the full command, or split the line with `;`.") from None
-    unknown = [tokens.as_typed(word.start, word.end) for word in parts.of_kind("unknown")]
-    return Understanding(readings, unknown[0] if unknown else None)
+    unknown = (tokens.as_typed(word.start, word.end) for word in parts.of_kind("unknown"))
+    return Understanding(readings, next(unknown, None))
 
 
 def _readings(parts: Parts, context: Context) -> list[Reading]:
     """Return the sure readings as one command, or else those as several and any doubtful ones."""
-    fitter = Fitter(parts, context)
-    as_one = [candidate.reading for candidate in best_of(fitter.candidates(0, len(parts.tokens)))]
+    fitter = _Fitter(parts, context)
+    as_one = [candidate.reading for candidate in _best_of(fitter.candidates(0, len(parts.tokens)))]
     if any(reading.sure for reading in as_one):
         return as_one
-    as_several = read_clauses(fitter)
+    as_several = _read_clauses(fitter)
     return offered(as_several) + as_one if as_one else as_several
 
 
@@ -81,3 +94,266 @@ def _corrected(parts: Parts, context: Context) -> Iterator[Reading]:
         for reading in _readings(corrected, context):
             if reading.sure and not any(line[0] in DESTRUCTIVE for line in reading.lines):
                 yield reading._replace(sure=False)
+
+
+class _Slot(NamedTuple):
+    """A place in a frame, and the kinds of part that can fill it."""
+
+    kinds: tuple[str, ...]
+    needed: bool
+    repeats: bool
+
+
+class _Candidate(NamedTuple):
+    """A reading, with what it cost to read the line so."""
+
+    reading: Reading
+    cost: int
+    fit: Fit
+
+
+def _best_of(candidates: Sequence[_Candidate]) -> list[_Candidate]:
+    """Return the cheapest candidates without repeats, and only the sure ones if any are."""
+    pool = [candidate for candidate in candidates if candidate.reading.sure] or candidates
+    lowest = min((candidate.cost for candidate in pool), default=0)
+    distinct: dict[tuple[Line, ...], _Candidate] = {}
+    for candidate in pool:
+        if candidate.cost == lowest:
+            distinct.setdefault(candidate.reading.lines, candidate)
+    return list(distinct.values())
+
+
+class _Fitter:
+    """Finds the readings of a line, or of a stretch of it."""
+
+    def __init__(self, parts: Parts, context: Context) -> None:
+        self.parts = parts
+        self._context = context
+        # `is odo dead` is a question too.
+        opens_with_is = any(parts.at(place, "is") for place in parts.after(0, *_ANYWHERE))
+        is_a_question = opens_with_is or "?" in parts.tokens.text
+        self._frames = [
+            frame for frame in FRAMES if frame.command in QUESTIONS or not is_a_question
+        ]
+        # To learn a command's options means importing it, which most lines can do without.
+        self._has_options = bool(parts.of_kind("option")) or "--" in parts.tokens.text
+        self._options: dict[str, list[Part]] = {}  # by command
+
+    def candidates(self, start: int, end: int, borrowed: Sequence[Part] = ()) -> list[_Candidate]:
+        """Return the readings of the tokens from `start` up to `end`, as one command.
+
+        `borrowed` are parts of an earlier command in the line, which this one shares.
+        """
+        present = {part.kind for part in borrowed}
+        for position in range(start, end):
+            present.update(part.kind for part in self.parts.at(position) if part.end <= end)
+        found: list[_Candidate] = []
+        for frame in self._frames:
+            has_room = all(_has_room(frame, (), part) for part in borrowed)
+            if has_room and _meets_needs(frame, present):
+                for chosen in self._fill(frame, tuple(borrowed), start, end):
+                    found += _translate(Fit(frame, chosen, self.parts.tokens, self._context))
+        return found
+
+    def _fill(
+        self, frame: Frame, chosen: tuple[Part, ...], position: int, end: int
+    ) -> Iterator[tuple[Part, ...]]:
+        """Yield each way to fill a frame with parts that cover the tokens up to `end`.
+
+        `chosen` has the parts that are picked so far, which reach to `position`.
+        """
+        self.parts.count_step()
+        if position == end:
+            if _meets_needs(frame, {part.kind for part in chosen}):
+                yield chosen
+            return
+        if self.parts.tokens[position].hyphenated:
+            return  # no part begins in the middle of `max-hp`
+        following = [part for part in self.parts.at(position) if _has_room(frame, chosen, part)]
+        for part in (*following, *self._options_at(frame, chosen, position)):
+            if part.end <= end:
+                yield from self._fill(frame, (*chosen, part), part.end, end)
+
+    def _options_at(self, frame: Frame, chosen: tuple[Part, ...], position: int) -> list[Part]:
+        """Return the options of a frame's command that start at a token, and may still be given."""
+        follows_a_minus = bool(chosen) and chosen[-1].kind == "minus"  # `-hidden` is no option
+        if not self._has_options or follows_a_minus:
+            return []
+        shapes = self._context.options(frame.command)
+        if frame.command not in self._options:
+            self._options[frame.command] = list(_options_in(self.parts, shapes))
+        given = {part.kind for part in chosen} - {shape.flag for shape in shapes if shape.repeats}
+        options = self._options[frame.command]
+        return [part for part in options if part.start == position and part.kind not in given]
+
+
+def _translate(fit: Fit) -> Iterator[_Candidate]:
+    """Yield the readings of a filled frame. One that would lose an option is none."""
+    sure = all(part.sure for part in fit.parts)
+    # A cut through a word has a cost too: `9hp ac 14` is likelier than `9` and `hp ac`.
+    cost = sum(part.cost + fit.tokens.splits_a_word(part.start) for part in fit.parts)
+    flags = {part.kind for part in fit.parts if part.kind.startswith("--")}
+    for reading in fit.frame.translate(fit):
+        if flags.issubset(word for line in reading.lines for word in line):
+            yield _Candidate(reading._replace(sure=reading.sure and sure), cost, fit)
+
+
+@cache
+def _slots_of(frame: Frame) -> list[_Slot]:
+    slots = []
+    for listed, needed in ((frame.needs, True), (frame.allows, False)):
+        for name in filter(None, listed.split(", ")):
+            kinds = tuple(name.removesuffix("+").split("|"))
+            slots.append(_Slot(kinds, needed, repeats=name.endswith("+")))
+    return slots
+
+
+def _has_room(frame: Frame, chosen: tuple[Part, ...], part: Part) -> bool:
+    """Return whether a frame that holds the `chosen` parts has a place left for this one."""
+    for slot in _slots_of(frame):
+        if part.kind in slot.kinds:
+            taken = [other.kind for other in chosen if other.kind in slot.kinds]
+            is_said_again = part.kind in _REPEATABLE and set(taken) == {part.kind}
+            return slot.repeats or not taken or is_said_again
+    return part.kind in _ANYWHERE
+
+
+def _meets_needs(frame: Frame, kinds: set[str]) -> bool:
+    """Return whether parts of these kinds could fill every slot that a frame needs."""
+    return all(not kinds.isdisjoint(slot.kinds) for slot in _slots_of(frame) if slot.needed)
+
+
+def _read_clauses(fitter: _Fitter, start: int = 0, previous: Fit | None = None) -> list[Reading]:
+    """Return the readings that cut the line, from `start` on, into the fewest commands.
+
+    Each must have exactly one reading, which is sure, as in `g3 takes 7 and is prone`.
+    """
+    if start == len(fitter.parts.tokens):
+        return [Reading(())]
+    readings = []
+    for end in _cuts_after(fitter, start):
+        if clause := _clause(fitter, start, end, previous):
+            for rest in _read_clauses(fitter, end, clause.fit):
+                readings.append(Reading(clause.reading.lines + rest.lines))
+    fewest = min((len(reading.lines) for reading in readings), default=0)
+    shortest = [reading for reading in dict.fromkeys(readings) if len(reading.lines) == fewest]
+    return shortest[:_MOST_READINGS]
+
+
+def _cuts_after(fitter: _Fitter, start: int) -> list[int]:
+    """Return where a command could end: after an `and` or a comma, or before a further name."""
+    parts = fitter.parts
+    names = [name for name in parts.of_kind("name") if name.start >= start]
+    cuts = []
+    for position in range(start + 1, len(parts.tokens)):
+        begins_a_name = parts.at(position, "name") and not parts.tokens[position].glued
+        follows_a_name = any(name.end == position for name in names)
+        has_a_name = any(name.end < position for name in names)
+        if parts.at(position - 1, "joint"):
+            # `5 to g1 and g2 prone` may be about both.
+            joins_names = begins_a_name and any(name.end == position - 1 for name in names)
+            if not joins_names or parts.tokens[position - 1].text == ",":
+                cuts.append(position)
+        elif begins_a_name and has_a_name and not follows_a_name:
+            cuts.append(position)
+    return [*cuts, len(parts.tokens)]
+
+
+def _clause(fitter: _Fitter, start: int, end: int, previous: Fit | None) -> _Candidate | None:
+    """Return the one sure reading of the tokens from `start` up to `end`, if they have one."""
+    fitter.parts.count_step()
+    for borrowed in _borrowings(fitter, start, previous):
+        best = _best_of(fitter.candidates(start, end, borrowed))
+        if len(best) == 1 and best[0].reading.sure:
+            return best[0] if _may_follow(best[0].fit, previous, start) else None
+    return None
+
+
+def _borrowings(fitter: _Fitter, start: int, previous: Fit | None) -> list[list[Part]]:
+    """Return what a command may take from the one before it, in the order to try that in."""
+    if previous is None:
+        return [[]]
+    if any(fitter.parts.at(place, "who") for place in fitter.parts.after(start, "filler")):
+        return [previous.all(*_SHARED_VERBS), []]
+    return [[part.get("who") for part in previous.all("who", "blow to")], []]
+
+
+def _may_follow(fit: Fit, previous: Fit | None, start: int) -> bool:
+    """Return whether a command stands for itself, and may not be a part of the one before it."""
+    verb = fit.frame.command
+    if verb in QUESTIONS:
+        return False
+    if previous is None:
+        return True
+    if verb == "condition add" and previous.frame.command == "condition remove":
+        return False  # `cure odo poison, wren blinded`
+    if not any(who.start < start for who in fit.all("who")):
+        return True
+    if verb == previous.frame.command == "condition add":
+        # In `g1 secretly dazed and prone for 2 rounds`, either term may hold for both.
+        return not any(one.options() or one.has("duration") for one in (fit, previous))
+    if verb == "damage":  # not `takes 5, 3 fire`, and not `prone, -2`
+        return previous.frame.command != "damage" and fit.has("damage", "take")
+    return verb in ("condition add", "condition remove")
+
+
+def _options_in(parts: Parts, options: Sequence[OptionShape]) -> Iterator[Part]:
+    """Yield a part for each way in which the line holds one of a command's options.
+
+    Its kind is the option's flag, and its values are the words that spell it out.
+    """
+    for option in options:
+        for flag in (option.flag, *option.aliases):
+            yield from _spelled_out(parts, option, flag)
+        for label in parts.of_kind("option"):
+            if label.text != option.flag:
+                continue
+            if option.value is None:
+                yield label._replace(kind=option.flag)
+                continue
+            yield from _with_value_after(parts, option, label)
+            if parts.tokens[label.start].text not in PREPOSITIONS:
+                yield from _with_value_before(parts, option, label)
+
+
+def _spelled_out(parts: Parts, option: OptionShape, flag: str) -> Iterator[Part]:
+    """Yield the option wherever it has this flag. Any word will then do as its value."""
+    tokens = parts.tokens
+    words = split_entry(flag)
+    for start in range(len(tokens)):
+        label = Part(option.flag, start, start + len(words), (option.flag,))
+        if not tokens.match(start, words) or tokens[start].glued:
+            continue
+        if option.value is None:
+            yield label
+            continue
+        yield from _with_value_after(parts, option, label)
+        first = label.end + (tokens[label.end].text == "=")
+        if first < len(tokens) and not tokens[label.end].hyphenated:
+            text = tokens.untidied[tokens[first].word].removeprefix(f"{flag}=")
+            word = Part("text", first, tokens.end_of_word(first), (text,), cost=1)
+            yield _with_value(option, [label, word], word)
+
+
+def _with_value_after(parts: Parts, option: OptionShape, label: Part) -> Iterator[Part]:
+    """Yield the option for `hp 9` and `hp=9`."""
+    if parts.tokens[label.end].text == "=":
+        label = label._replace(end=label.end + 1)
+    for _, value in parts.runs(label, [_VALUE_KINDS.get(option.value or "", "")]):
+        yield _with_value(option, [label, value], value)
+
+
+def _with_value_before(parts: Parts, option: OptionShape, label: Part) -> Iterator[Part]:
+    """Yield the option for `9 hp` and `wren is surprised`."""
+    for value in parts.of_kind(_VALUE_KINDS.get(option.value or "", "")):
+        if label.start in parts.after(value.end, "is"):
+            yield _with_value(option, [value, label], value)
+
+
+def _with_value(option: OptionShape, run: list[Part], value: Part) -> Part:
+    """Return the part of an option with its value. Several names repeat the flag if they may."""
+    texts = (value.signed_text, *value.values[1:])
+    if not option.repeats:
+        texts = (",".join(texts),)
+    words = tuple(word for text in texts for word in (option.flag, text))
+    return phrase(option.flag, run, words)

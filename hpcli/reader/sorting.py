@@ -1,27 +1,50 @@
-"""Sorting a line's words by what they can be, and joining those in a row into lists and phrases."""
+"""Sorting a line's words by what they can be, and joining those in a row into phrases.
+
+An amount or a duration is only found here. The command that gets its text parses it.
+"""
 
 import re
-from collections import deque
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from itertools import chain
 
-from hpcli.rules.words import SECRET_WORDS, is_one_slip, singulars
+from hpcli.rules.model.definitions import known_names
+from hpcli.rules.model.party import Party
+from hpcli.rules.play.harm.damage_types import known_types
+from hpcli.rules.sheets.short_names import SHORT_NAMES
+from hpcli.rules.words import fold, is_one_slip, lookup, lookup_noun, plurals, singulars
 
-from . import creatures, quantities
-from .context import Context
-from .lexicon import Lexicon, lexicon_for
-from .parts import PHRASES, Part, Parts, phrase
-from .tokens import Tokens
-from .vocabulary import JOINTS, QUANTIFIERS
+from . import names, vocabulary
+from .fit import Context
+from .parts import Part, Parts, Tokens, phrase, split_entry
 
-_LONGEST_NEW_NAME = 5  # tokens
+# Each kind of phrase, and the rows of parts that make one. A later kind may use an earlier one.
+PHRASES = {
+    "blow": ["amount", "amount, type", "amount, damage, type", "type, amount"],
+    "blow to": ["blow, to, who", "blow, damage, to, who"],
+    "attack": ["name, hits, who", "name, crits, who"],
+    "healing by": ["name, heals, who"],
+    "slap by": ["name, slaps, who"],
+    "summoner": ["name, summons"],
+    "duration": ["clock", "turns", "rounds"],
+    "for number": ["for, number"],
+    "rate": ["per, unit"],
+    "change": ["field, amount", "amount, field", "field, to, amount"],
+    "defence and types": ["defence, types", "defence, to, types"],
+    "copies": ["times, amount", "amount, times"],
+    "goods": ["supply name", "unknown"],
+    "quantity": ["goods, amount", "amount, goods", "goods, to, amount"],
+    "price": ["for, amount, supply name"],
+    "placing": ["who, number", "who, to, number"],
+}
+
+_Entry = tuple[tuple[str, ...], str, tuple[str, ...]]  # its words, its kind and its values
+
 _SHORTEST_GUESS = 3  # letters
-_VERBS_BEFORE_LISTS = ("damage", "heal", "condition", "inflict", "to", "hits", "option")
-_NEVER_MISSPELT_IN_A_NAME = {*SECRET_WORDS, "every", "repeat", "group"}
-# A new name may hold words such as `fire` and `goblin`. Other known words need a capital.
-_IN_NEW_NAMES = {
-    "name", "type", "weapon", "supply name", "timer name", "counter name", "inflict", "unknown",
-}  # fmt: skip
+_SIGNS = {"+": "+", "+=": "+", "-": "-", "-=": "-"}
+_CLOCK_UNITS = ("w", "d", "h", "m")
+_LONGEST_NUMBER = 9  # digits
 
 
 def sort_words(tokens: Tokens, context: Context) -> Parts:
@@ -29,20 +52,22 @@ def sort_words(tokens: Tokens, context: Context) -> Parts:
 
     The order matters, since each step may look at the parts that the earlier ones found.
     """
+    party = context.party
+    fixed, own = _fixed_words(), _words_of(party)
+    known_words = list(dict.fromkeys(fixed.words() + own.words()))
     parts = Parts(tokens)
-    lexicon = lexicon_for(context.party)
-    parts.add(_known_words(tokens, lexicon, context))
+    finder = names.CreatureFinder(party, parts)
+    parts.add(_known_words(tokens, (own, fixed), context))
     parts.add(_punctuation(parts))
-    parts.add(quantities.amounts(tokens))
-    parts.add(quantities.durations(parts))
-    parts.add(quantities.chances(tokens))
-    finder = creatures.CreatureFinder(context.party, parts, lexicon)
-    parts.add(finder.names())
-    parts.add(_unknown_words(parts, lexicon, finder.words))
-    parts.add(_new_names(parts))
-    parts.add(_lists(parts, "name", "who", partial(creatures.go_together, context.party)))
-    parts.add(_lists(parts, "type", "types", lambda first, second: True))
-    parts.add(creatures.everybody(context.party, parts))
+    parts.add(_amounts(tokens))
+    parts.add(_durations(parts))
+    parts.add(_chances(tokens))
+    parts.add(finder.names(known_words))
+    parts.add(_unknown_words(parts, known_words, finder.words))
+    parts.add(names.new_names(parts))
+    parts.add(names.lists(party, parts, "name", "who"))
+    parts.add(names.lists(party, parts, "type", "types"))
+    parts.add(names.everybody(party, parts))
     for kind, forms in PHRASES.items():
         for form in forms:
             first, *rest = form.split(", ")
@@ -51,14 +76,97 @@ def sort_words(tokens: Tokens, context: Context) -> Parts:
     return parts
 
 
-def _known_words(tokens: Tokens, lexicon: Lexicon, context: Context) -> Iterator[Part]:
-    """Yield the parts that the lexicon knows, and the short form that may begin a command."""
+class _Lexicon:
+    """Known words and runs of words, each with the kind and the values of the part it makes."""
+
+    def __init__(self) -> None:
+        self._by_first_word: dict[str, list[_Entry]] = defaultdict(list)
+
+    def add(self, texts: Iterable[str], kind: str, *values: str) -> None:
+        for text in texts:
+            if words := split_entry(text):
+                self._by_first_word[words[0]].append((words, kind, values))
+
+    def add_table(self, table: Mapping[str, str], kind: str) -> None:
+        """Enter the words of a table such as `{"h": "hour, hours"}`, with their key as value."""
+        for value, listed in table.items():
+            self.add(listed.split(", "), kind, *value.split(", "))
+
+    def add_names(self, names: Iterable[str], kind: str) -> None:
+        """Enter words that are their own value."""
+        for name in names:
+            self.add([name], kind, name)
+
+    def add_nouns(self, names: Iterable[str], kind: str) -> None:
+        """Enter words that are their own value, in the singular and the plural."""
+        for name in names:
+            self.add([name, *plurals(name), *singulars(name)], kind, name)
+
+    def words(self) -> list[str]:
+        entries = chain(*self._by_first_word.values())
+        return [word for words, _, _ in entries for word in words]
+
+    def parts_at(self, tokens: Tokens, start: int) -> Iterator[Part]:
+        for words, kind, values in self._by_first_word.get(tokens[start].text, ()):
+            if tokens.match(start, words):
+                yield Part(kind, start, start + len(words), values)
+
+
+@cache
+def _fixed_words() -> _Lexicon:
+    lexicon = _Lexicon()
+    for kind, listed in vocabulary.WORDS.items():
+        lexicon.add(listed.split(", "), kind)
+    lexicon.add(vocabulary.FILLERS.split(", "), "filler")
+    lexicon.add(vocabulary.JOINTS, "joint")
+    lexicon.add(vocabulary.EVERYBODY, "everybody")
+    lexicon.add_table(vocabulary.GROUPS, "name")
+    lexicon.add_table(vocabulary.OPTIONS, "option")
+    lexicon.add_table(vocabulary.UNITS, "unit")
+    lexicon.add_table(vocabulary.DEFENCES, "defence")
+    lexicon.add_table(vocabulary.WEAPONS, "weapon")
+    lexicon.add_names(vocabulary.DAMAGE_TYPES, "type")
+    lexicon.add_names(map(fold, vocabulary.FIELDS.split(", ")), "field")
+    lexicon.add_names([*SHORT_NAMES, *SHORT_NAMES.values()], "field")
+    lexicon.add_names([*known_names(), *vocabulary.CONDITIONS.split(", ")], "condition name")
+    lexicon.add_table(vocabulary.OTHER_ADJECTIVES, "condition name")
+    lexicon.add_table(vocabulary.CONDITION_VERBS, "inflict")
+    lexicon.add_table(vocabulary.ENDING_VERBS, "ending")
+    return lexicon
+
+
+def _words_of(party: Party) -> _Lexicon:
+    lexicon = _Lexicon()
+    lexicon.add_names(known_types(party), "type")
+    lexicon.add_names(party.rules.recoveries, "recovery")
+    lights = [name for name in vocabulary.LIGHTS if not lookup_noun(name, party.timers)]
+    lexicon.add_nouns([*party.timers, *lights], "timer name")
+
+    usual = vocabulary.SUPPLIES.split(", ")
+    supplies = [*party.supplies, *(name for name in usual if not lookup_noun(name, party.supplies))]
+    money = next((key for key in supplies if lookup(key, vocabulary.MONEY)), "gold")
+    other_words = [word for word in vocabulary.MONEY if not lookup(word, party.supplies)]
+    lexicon.add(other_words, "supply name", money)
+    lexicon.add_nouns([name for name in supplies if name not in other_words], "supply name")
+
+    everybody = party.creatures.values()
+    held = {condition.name for creature in everybody for condition in creature.conditions}
+    lexicon.add_names({*party.rules.conditions, *held}, "condition name")
+    lexicon.add_names({name for one in everybody for name in one.counters}, "counter name")
+    numbers = {key for one in everybody for key, value in one.own.items() if type(value) is int}
+    lexicon.add_names(set(map(fold, numbers)), "field")
+    return lexicon
+
+
+def _known_words(tokens: Tokens, lexicons: Iterable[_Lexicon], context: Context) -> Iterator[Part]:
+    """Yield the parts that the lexicons know, and the short form that may begin a command."""
     for start, token in enumerate(tokens.all):
-        begins_a_command = start == 0 or tokens[start - 1].text in JOINTS
+        begins_a_command = start == 0 or tokens[start - 1].text in vocabulary.JOINTS
         if begins_a_command and token.text in context.aliases and not tokens[start + 1].glued:
             yield Part(context.aliases[token.text], start, start + 1)
         is_somebody = token.text in context.party.creatures
-        for part in dict.fromkeys(lexicon.parts_at(tokens, start)):
+        found = [part for lexicon in lexicons for part in lexicon.parts_at(tokens, start)]
+        for part in dict.fromkeys(found):
             if not (is_somebody and part.kind in ("filler", "joint")):
                 yield part
 
@@ -69,11 +177,11 @@ def _punctuation(parts: Parts) -> Iterator[Part]:
     for position, token in enumerate(tokens.all):
         is_full_stop = token.text in (".", "!") and token.glued and position == len(tokens) - 1
         opens_a_field = token.text == "--" or (token.text == "." and token.glued)
-        if is_full_stop or (opens_a_field and parts.has_at(position + 1, "field", "defence")):
+        if is_full_stop or (opens_a_field and parts.at(position + 1, "field", "defence")):
             yield Part("filler", position, position + 1)
 
 
-def _unknown_words(parts: Parts, lexicon: Lexicon, name_words: set[str]) -> Iterator[Part]:
+def _unknown_words(parts: Parts, known_words: list[str], name_words: set[str]) -> Iterator[Part]:
     """Yield an "unknown" for each word that has no meaning, such as `soaked` or `off-guard`.
 
     Its first value is the word, and the others are the known words that it may be meant as.
@@ -85,11 +193,11 @@ def _unknown_words(parts: Parts, lexicon: Lexicon, name_words: set[str]) -> Iter
         end = start + 1
         while tokens[end].hyphenated:
             end += 1
-        if all(map(parts.is_covered, range(start, end))):
+        if parts.covered.issuperset(range(start, end)):
             continue
         typed = tokens.as_typed(start, end).lower()
         # The first letter must agree, or `will` would suggest `kill`.
-        likely = [word for word in lexicon.words if word[0] == typed[0] and _is_near(typed, word)]
+        likely = [word for word in known_words if word[0] == typed[0] and _is_near(typed, word)]
         likely += [word for word in sorted(name_words) if _is_near(typed, word)]
         yield Part("unknown", start, end, (typed, *likely), cost=1)
 
@@ -102,73 +210,108 @@ def _is_near(typed: str, word: str) -> bool:
     return bool(is_a_form) or word.startswith(typed) or is_one_slip(typed, word)
 
 
-def _new_names(parts: Parts) -> Iterator[Part]:
-    """Yield a "new name" for each run of words that could name a newcomer or a timer."""
-    tokens = parts.tokens
-    for start, token in enumerate(tokens.all):
-        word = tokens.words[token.word]
-        if token.word == tokens[start - 1].word:
-            continue
-        if " " in word:  # quotes make anything one name
-            yield Part("new name", start, tokens.end_of_word(start), (word,), cost=1)
-            continue
-        for end in range(start + 1, start + 1 + _LONGEST_NEW_NAME):
-            if end > start + 1 and tokens[end - 1].text in ("of", "the", "in", "'s"):
-                continue  # these may be inside a name, but do not end one
-            if not _may_be_in_a_new_name(parts, end - 1):
-                break
-            if not tokens.splits_a_word(end):
-                sure = end == start + 1 or _is_surely_one_name(parts, start, end)
-                yield Part(
-                    "new name", start, end, (tokens.as_typed(start, end),), cost=1, sure=sure
-                )
+def _amounts(tokens: Tokens) -> Iterator[Part]:
+    """Yield an "amount" for each number or roll of dice, and a "number" too if it has no dice.
 
-
-def _is_surely_one_name(parts: Parts, start: int, end: int) -> bool:
-    """Return whether several words can only be a name, as `two wolves` or `orc hiden` cannot."""
-    words = parts.tokens.as_typed(start, end).split()
-    if all(word[0].isupper() or word in ("of", "the") for word in words):
-        return True
-    *first_words, last_word = words
-    for place in range(start, end):
-        for unknown in parts.at(place, "unknown"):
-            if not _NEVER_MISSPELT_IN_A_NAME.isdisjoint(unknown.values):
-                return False
-    has_a_count = any(word in QUANTIFIERS or singulars(word) for word in first_words)
-    return all(map(str.islower, words)) and not has_a_count and not last_word.endswith("ing")
-
-
-def _may_be_in_a_new_name(parts: Parts, position: int) -> bool:
-    """Return whether a token may be in a new name. In `foe fire giant hp 9`, `hp` may not."""
-    tokens = parts.tokens
-    if tokens[position].kind != "word":
-        return False
-    kinds = {part.kind for part in parts.at(position)} - {"new name"}
-    if kinds <= _IN_NEW_NAMES or tokens[position].hyphenated:
-        return True
-    is_capitalised = tokens.as_typed(position, position + 1).istitle()
-    return is_capitalised and position > 0 and kinds.isdisjoint(("field", "defence", "option"))
-
-
-def _lists(
-    parts: Parts, item_kind: str, list_kind: str, go_together: Callable[[str, str], bool]
-) -> Iterator[Part]:
-    """Yield a part for each list of one or more items, such as `marcus, wren and odo`.
-
-    Items with no verb before them and no joint between them must `go_together` to be sure.
+    Each sign is also a "plus" or a "minus" by itself, as `g2 -prone` needs.
     """
-    pending = deque(item._replace(kind=list_kind) for item in parts.of_kind(item_kind))
-    while pending:
-        so_far = pending.popleft()
-        yield so_far
-        follows_a_verb = parts.has_at(so_far.start - 1, *_VERBS_BEFORE_LISTS)
-        is_plain = follows_a_verb or parts.has_at(so_far.end, "joint")
-        for position in parts.after(so_far.end, "joint"):
-            has_an_article = parts.tokens[position].text == "the"
-            for item in parts.at(position + has_an_article, item_kind):
-                parts.count_step()
-                if so_far.sure or item.sure:  # one doubt is enough to offer
-                    is_a_list = is_plain or go_together(so_far.values[-1], item.text)
-                    sure = so_far.sure and item.sure and is_a_list
-                    values = so_far.values + item.values
-                    pending.append(so_far._replace(end=item.end, values=values, sure=sure))
+    for start in range(len(tokens)):
+        sign, first = _read_sign(tokens, start)
+        if sign:
+            yield Part("plus" if sign == "+" else "minus", start, first)
+        for text, end in _sums(tokens, first, sign):
+            amount = Part("amount", start, end, (text,), sign=sign)
+            if text.isdigit():
+                yield amount._replace(kind="number")
+            if sign == "-" and ("-" in text or ("+" in text and "d" not in text)):
+                # The first sign of `-5-4` may cover the whole sum, or only the 5.
+                opposite = text.translate(str.maketrans("+-", "-+"))
+                yield amount._replace(values=(opposite,), sure=False)
+                amount = amount._replace(sure=False)
+            yield amount
+
+
+def _read_sign(tokens: Tokens, position: int) -> tuple[str, int]:
+    """Return the "+" or "-" at a position, or "" if there is none, and where the rest begins."""
+    sign = _SIGNS.get(tokens[position].text, "")
+    return sign, position + 1 if sign else position
+
+
+def _term(tokens: Tokens, position: int) -> str | None:
+    """Return the whole number or the dice at a position, as a command spells them."""
+    token = tokens[position]
+    if token.kind == "dice":
+        return f"1{token.text}" if token.text.startswith("d") else token.text
+    digits = token.text.replace(",", "")
+    if token.kind == "number" and digits.isdigit() and len(digits) <= _LONGEST_NUMBER:
+        return digits
+    return None
+
+
+def _sums(tokens: Tokens, position: int, sign: str) -> Iterator[tuple[str, int]]:
+    """Yield the text and the end of each amount that begins at a position, after any `sign`.
+
+    `d6+1` is one amount. With spaces, `d6 + 1` may be one, or its first term may stand alone.
+    """
+    text = _term(tokens, position)
+    end = position + 1
+    while text:
+        operator = tokens[end]
+        term = _term(tokens, end + 1)
+        is_unspaced = operator.glued and tokens[end + 1].glued
+        operators = ("+", "-", "*", "x", "/") if "d" in text else ("+", "-", "*", "x")
+        if not (term and is_unspaced and operator.text in operators):
+            yield text, end
+            if not term or operator.text != "+" or (sign and "d" not in text):
+                return
+        text += operator.text + term
+        end += 2
+
+
+def _durations(parts: Parts) -> Iterator[Part]:
+    """Yield "clock" parts such as `1h30m`, and "turns" and "rounds" parts with their number."""
+    for start in range(len(parts.tokens)):
+        sign, first = _read_sign(parts.tokens, start)
+        for number, unit in _measures(parts, first):
+            if unit.text in _CLOCK_UNITS:
+                clock = Part("clock", start, unit.end, (number + unit.text,), sign=sign)
+                yield from _with_smaller_units(parts, clock)
+            else:
+                yield Part(unit.text, start, unit.end, (number,), sign=sign)
+
+
+def _measures(parts: Parts, position: int) -> Iterator[tuple[str, Part]]:
+    """Yield the number and the unit of `2 hrs` or `1d4+1 rounds`.
+
+    `1d4 h` keeps its space. The run-together `1d4h` is left for the command to refuse.
+    """
+    for number, end in _sums(parts.tokens, position, ""):
+        for unit in parts.at(end, "unit"):
+            if number.isdigit():
+                yield number, unit
+            elif "d" in number:
+                needs_space = unit.text == "h" and not parts.tokens[end].glued
+                yield (f"{number} " if needs_space else number), unit
+
+
+def _with_smaller_units(parts: Parts, clock: Part) -> Iterator[Part]:
+    """Yield a duration, and the longer ones that go on as `1h 30m` does."""
+    yield clock
+    smaller = _CLOCK_UNITS[_CLOCK_UNITS.index(clock.text[-1]) + 1 :]
+    for number, unit in _measures(parts, clock.end):
+        if unit.text in smaller:
+            longer = clock._replace(end=unit.end, values=(clock.text + number + unit.text,))
+            yield from _with_smaller_units(parts, longer)
+
+
+def _chances(tokens: Tokens) -> Iterator[Part]:
+    """Yield a "chance" for `1 in 6`, `1-in-6` and `25%`."""
+    for start, token in enumerate(tokens.all):
+        if token.kind != "number":
+            continue
+        if tokens[start + 1].text == "%":
+            yield Part("chance", start, start + 2, (f"{token.text}%",))
+        for joint in (("in",), ("-", "in", "-")):
+            sides = start + 1 + len(joint)
+            if tokens.match(start + 1, joint) and tokens[sides].kind == "number":
+                yield Part("chance", start, sides + 1, (f"{token.text}in{tokens[sides].text}",))

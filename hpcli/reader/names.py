@@ -1,43 +1,53 @@
-"""Finding the names of creatures and groups in a line."""
+"""Finding the names in a line: of creatures and groups, of newcomers, and lists of them.
 
-from collections.abc import Iterator
+What a name means is for the rules to say, as in a spelled-out command. This finds where it ends.
+"""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
 
 from hpcli.rules.errors import AmbiguousName, BadInput
 from hpcli.rules.model.party import Party
 from hpcli.rules.model.roles import PLURALS, SIDES
 from hpcli.rules.model.states import is_dead
+from hpcli.rules.names.copies import spellings
+from hpcli.rules.names.slips import may_be_a_slip
 from hpcli.rules.names.targets import targets
-from hpcli.rules.words import is_one_slip, plain_slug, singulars, slug
+from hpcli.rules.words import SECRET_WORDS, plain_slug, singulars, slug
 
-from .lexicon import Lexicon, split_entry
-from .parts import Part, Parts
-from .vocabulary import AUXILIARIES, JOINTS, PRONOUNS
+from .parts import Part, Parts, split_entry
+from .vocabulary import AUXILIARIES, JOINTS, PRONOUNS, QUANTIFIERS
 
 _LONGEST_NAME = 8  # tokens
 _MOST_CHOICES = 9
+_LONGEST_NEW_NAME = 5  # tokens
+_VERBS_BEFORE_LISTS = ("damage", "heal", "condition", "inflict", "to", "hits", "option")
+_NEVER_MISSPELT_IN_A_NAME = {*SECRET_WORDS, "every", "repeat", "group"}
+# A new name may hold words such as `fire` and `goblin`. Other known words need a capital.
+_IN_NEW_NAMES = {
+    "name", "type", "weapon", "supply name", "timer name", "counter name", "inflict", "unknown",
+}  # fmt: skip
 
 
 class CreatureFinder:
     """Finds "name" parts, each of which is one name as a command would take it."""
 
-    def __init__(self, party: Party, parts: Parts, lexicon: Lexicon) -> None:
+    def __init__(self, party: Party, parts: Parts) -> None:
         self._party = party
         self._parts = parts
         self._tokens = parts.tokens
-        self._lexicon = lexicon
         self._meanings: dict[str, list[tuple[str, ...]]] = {}  # what `_look_up` has returned
         # Looking a name up takes a pass over the party, so most words are ruled out by these.
         self._whole_names = {*SIDES, *PLURALS}
-        for key, creature in party.creatures.items():
-            self._whole_names.update((plain_slug(key), plain_slug(creature.name)))
+        self._whole_names.update(*map(spellings, party.creatures.values()))
         self.words = {word for name in self._whole_names for word in split_entry(name)}
         self._initials = {
             "".join(word[0] for word in split_entry(name) if word.isalpha())
             for name in self._whole_names
         }
 
-    def names(self) -> list[Part]:
-        """Return every name in the line."""
+    def names(self, known_words: Sequence[str]) -> list[Part]:
+        """Return every name in the line. Of several, none may be a slip for a known word."""
         found: list[Part] = []
         for start, token in enumerate(self._tokens.all):
             if self._tokens.splits_a_word(start):
@@ -54,15 +64,12 @@ class CreatureFinder:
             if is_several and self._tokens[name.start - 1].text == "all":
                 found.append(name._replace(start=name.start - 1))
         if len({name.end for name in found}) > 1:
-            return [name for name in found if not self._may_be_a_slip(name)]
+            return [name for name in found if not self._may_be_a_slip(name, known_words)]
         return found
 
-    def _may_be_a_slip(self, name: Part) -> bool:
-        """Return whether the start of a name is one letter from a known word, as `por` is."""
+    def _may_be_a_slip(self, name: Part, known_words: Sequence[str]) -> bool:
         typed = self._tokens.as_typed(name.start, name.end).lower()
-        if not typed.isalpha() or plain_slug(typed) in self.words:
-            return False
-        return any(is_one_slip(typed, word) for word in self._lexicon.words)
+        return plain_slug(typed) not in self.words and may_be_a_slip(typed, known_words)
 
     def _written_at(self, start: int) -> Iterator[Part]:
         """Yield the longest name that begins at a token, and any shorter one before a number."""
@@ -114,7 +121,7 @@ class CreatureFinder:
         token = self._tokens[position]
         if plain_slug(token.text) in self._whole_names or token.kind == "dice":
             return True
-        if token.text in PRONOUNS or self._parts.has_at(position, "filler", "from"):
+        if token.text in PRONOUNS or self._parts.at(position, "filler", "from"):
             return False
         return token.text in self.words or not self._has_a_meaning(position)
 
@@ -123,7 +130,7 @@ class CreatureFinder:
         is_only_a_unit = {part.kind for part in self._parts.at(position)} == {"unit"}
         if is_only_a_unit and self._tokens[position - 1].kind not in ("number", "dice"):
             return False
-        return self._parts.is_covered(position)
+        return position in self._parts.covered
 
     def _may_be_in_a_name(self, start: int, position: int) -> bool:
         """Return whether a token could be the next piece of a name that begins at `start`."""
@@ -189,7 +196,9 @@ class CreatureFinder:
             found = targets(self._party, text, dead=True)
         except AmbiguousName as error:
             names = [correction.meant for correction in error.corrections]
-            return [(name,) for name in self._without_dead_foes(names)[:_MOST_CHOICES]]
+            if not any(map(self._parts.of_kind, ("revive", "remove", "show"))):
+                names = [name for name in names if not _is_a_dead_foe(self._party, name)] or names
+            return [(name,) for name in names[:_MOST_CHOICES]]
         except BadInput:
             return []
         if found and all(target.by_name for target in found):
@@ -198,23 +207,9 @@ class CreatureFinder:
         # A word such as `goblins` is kept, so the command leaves out those who are dead or away.
         return [(text.lower().replace(" ", "-"),)]
 
-    def _without_dead_foes(self, names: list[str]) -> list[str]:
-        """Return the meanings of an ambiguous name, without dead foes unless a verb suits them."""
-        if any(self._parts.of_kind(kind) for kind in ("revive", "remove", "show")):
-            return names
-        dead = [key for key, foe in self._party.foes.items() if is_dead(self._party.rules, foe)]
-        return [name for name in names if name not in dead] or names
 
-
-def go_together(party: Party, first: str, second: str) -> bool:
-    """Return whether two names with only a space between them are surely a list.
-
-    They are if each is one creature, and both are of one side. In `odo troll 5 damage`, Odo may
-    be the one who strikes, and `goblins boss` may be a slip for the Goblin Boss.
-    """
-    if first not in party.creatures or second not in party.creatures or second in AUXILIARIES:
-        return False
-    return party.creatures[first].foe == party.creatures[second].foe
+def _is_a_dead_foe(party: Party, key: str) -> bool:
+    return key in party.foes and is_dead(party.rules, party.foes[key])
 
 
 def everybody(party: Party, parts: Parts) -> Iterator[Part]:
@@ -224,3 +219,82 @@ def everybody(party: Party, parts: Parts) -> Iterator[Part]:
     for part in parts.of_kind("everybody"):
         for values in meanings:
             yield Part("who", part.start, part.end, values, sure=not has_foes)
+
+
+def new_names(parts: Parts) -> Iterator[Part]:
+    """Yield a "new name" for each run of words that could name a newcomer or a timer."""
+    tokens = parts.tokens
+    for start, token in enumerate(tokens.all):
+        word = tokens.words[token.word]
+        if token.word == tokens[start - 1].word:
+            continue
+        if " " in word:  # quotes make anything one name
+            yield Part("new name", start, tokens.end_of_word(start), (word,), cost=1)
+            continue
+        for end in range(start + 1, start + 1 + _LONGEST_NEW_NAME):
+            if end > start + 1 and tokens[end - 1].text in ("of", "the", "in", "'s"):
+                continue  # these may be inside a name, but do not end one
+            if not _may_be_in_a_new_name(parts, end - 1):
+                break
+            if not tokens.splits_a_word(end):
+                sure = end == start + 1 or _is_surely_one_name(parts, start, end)
+                typed = tokens.as_typed(start, end)
+                yield Part("new name", start, end, (typed,), cost=1, sure=sure)
+
+
+def _is_surely_one_name(parts: Parts, start: int, end: int) -> bool:
+    """Return whether several words can only be a name, as `two wolves` or `orc hiden` cannot."""
+    words = parts.tokens.as_typed(start, end).split()
+    if all(word[0].isupper() or word in ("of", "the") for word in words):
+        return True
+    *first_words, last_word = words
+    for unknown in parts.of_kind("unknown"):
+        if start <= unknown.start < end and _NEVER_MISSPELT_IN_A_NAME.intersection(unknown.values):
+            return False
+    has_a_count = any(word in QUANTIFIERS or singulars(word) for word in first_words)
+    return all(map(str.islower, words)) and not has_a_count and not last_word.endswith("ing")
+
+
+def _may_be_in_a_new_name(parts: Parts, position: int) -> bool:
+    """Return whether a token may be in a new name. In `foe fire giant hp 9`, `hp` may not."""
+    tokens = parts.tokens
+    if tokens[position].kind != "word":
+        return False
+    kinds = {part.kind for part in parts.at(position)} - {"new name"}
+    if kinds <= _IN_NEW_NAMES or tokens[position].hyphenated:
+        return True
+    is_capitalised = tokens.as_typed(position, position + 1).istitle()
+    return is_capitalised and position > 0 and kinds.isdisjoint(("field", "defence", "option"))
+
+
+def lists(party: Party, parts: Parts, item_kind: str, list_kind: str) -> Iterator[Part]:
+    """Yield a part for each list of one or more items, such as `marcus, wren and odo`.
+
+    Names with no verb before them and no joint between them must `_go_together` to be sure.
+    """
+    pending = deque(item._replace(kind=list_kind) for item in parts.of_kind(item_kind))
+    while pending:
+        so_far = pending.popleft()
+        yield so_far
+        follows_a_verb = parts.at(so_far.start - 1, *_VERBS_BEFORE_LISTS)
+        is_plain = item_kind != "name" or bool(follows_a_verb or parts.at(so_far.end, "joint"))
+        for position in parts.after(so_far.end, "joint"):
+            has_an_article = parts.tokens[position].text == "the"
+            for item in parts.at(position + has_an_article, item_kind):
+                parts.count_step()
+                if so_far.sure or item.sure:  # one doubt is enough to offer
+                    is_a_list = is_plain or _go_together(party, so_far.values[-1], item.text)
+                    sure = so_far.sure and item.sure and is_a_list
+                    values = so_far.values + item.values
+                    pending.append(so_far._replace(end=item.end, values=values, sure=sure))
+
+
+def _go_together(party: Party, first: str, second: str) -> bool:
+    """Return whether two names with only a space between them are surely a list.
+
+    They are if each is one creature, and both are of one side. In `odo troll 5 damage`, Odo may
+    be the one who strikes, and `goblins boss` may be a slip for the Goblin Boss.
+    """
+    if first not in party.creatures or second not in party.creatures or second in AUXILIARIES:
+        return False
+    return party.creatures[first].foe == party.creatures[second].foe
