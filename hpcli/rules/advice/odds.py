@@ -1,18 +1,19 @@
 """Drink now, or save it? The exact chances of each plan, from the real rules."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from math import lcm
 from typing import NamedTuple
 
 from hpcli.rules.dice.amounts import Amount, Dice, HighDice
-from hpcli.rules.dice.exact import outcomes
+from hpcli.rules.dice.exact import TooManyOutcomes, outcomes, ways_to_roll
 from hpcli.rules.dice.notation import parse_amount
 from hpcli.rules.errors import BadInput, Hint, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import State, able_friends, is_dead, is_dying, state
 from hpcli.rules.play.fight.outlook import detach_from_others
 from hpcli.rules.play.fight.upkeep import take_turn
@@ -23,16 +24,12 @@ from hpcli.rules.play.harm.healing import why_only_magic_heals
 from hpcli.rules.play.recovery.recoveries import use
 from hpcli.rules.play.scene import Scene
 
-from .workload import require_small_enough
-
+_PLANS = ("no-drink", "drink-now", "save-drink")
 MAX_ROUNDS = 100
-
-# For each way that the target may end up, a weight in proportion to its chance.
-# Whole numbers add up far faster than fractions.
-Weights = Counter[Creature]
-# What one step makes of the target: the sum of the weights, and the weights.
-Results = tuple[int, Weights]
-Step = Callable[[Creature], Results]
+# Work is counted in steps. A step is to multiply two short numbers and add the product to a third.
+MAX_WORK = 30_000_000
+_STEPS_A_PLAY = 250
+_BIT_PRODUCTS_A_STEP = 1_000_000  # long numbers take a step more for every so many pairs of bits
 
 
 class Ending(NamedTuple):
@@ -85,23 +82,19 @@ def odds(
             f"The odds cannot be worked out for {rounds} rounds.",
             Hint("set_rounds", str(MAX_ROUNDS)),
         )
-    require_small_enough(party.rules, target, damage, rounds)
-    attack = _Attack(damage=damage, chance=chance, type=read_damage_type(type), using=tuple(using))
+    attack = _Attack(damage, chance, read_damage_type(type), tuple(using))
     simulation = _Simulation(party, target, attack)
-    plans = {
-        "no-drink": simulation.no_drink,
-        "drink-now": simulation.drink_now,
-        "save-drink": simulation.save_drink,
-    }
-    endings: dict[str, Ending | None] = {}
+    routes = {}
     why_not = {}
-    for plan, play in plans.items():
+    for plan in _PLANS:  # every plan is explored first, so a refusal waits for no long arithmetic
         try:
-            endings[plan] = play(rounds)
+            routes[plan] = simulation.explore(plan, rounds)
         except Refused as refusal:
-            endings[plan] = None
             why_not[plan] = refusal
-    return Odds(endings=endings, why_not=why_not)
+        except TooManyOutcomes as error:
+            raise BadInput(error.cause, f"{error.hint} Ask about smaller dice.") from None
+    endings = {plan: _ending(party.rules, routes[plan]) for plan in routes}
+    return Odds({plan: endings.get(plan) for plan in _PLANS}, why_not)
 
 
 class _Attack(NamedTuple):
@@ -111,6 +104,36 @@ class _Attack(NamedTuple):
     chance: Fraction  # that it hits
     type: str | None
     using: tuple[str, ...]  # what deals the damage, such as silver
+
+
+class _Case:
+    """One way that the target may be. There is one for each, which is far quicker to look up."""
+
+    def __init__(self, creature: Creature, saves_drink: bool) -> None:
+        self.creature = creature
+        self.saves_drink = saves_drink
+
+
+# For each case, a weight in proportion to its chance. Whole numbers add up faster than fractions.
+_Weights = dict[_Case, int]
+_Rule = Callable[[Creature, Dice], Creature]
+
+
+class _Results(NamedTuple):
+    """The cases that follow from one."""
+
+    weights: _Weights
+    total: int  # of the weights
+
+
+_Moment = Callable[[_Case], _Results]
+
+
+class _Route(NamedTuple):
+    """The first case of a plan, and each thing that happens to the target, in order."""
+
+    start: _Case
+    moments: list[_Moment]
 
 
 class _Simulation:
@@ -124,28 +147,90 @@ class _Simulation:
             own=FrozenMap(), counters=FrozenMap(), remind=None
         )
         self.attack = attack
-        # The same cases come up round after round, so each step remembers its results.
-        self.attack_step = cache(self._play_attack)
-        self.turn_step = cache(self._play_turn)
-        self.drink_step = cache(self._play_drink)
-        self.pour_step = cache(self._pour_if_dying)
+        self.work = 0
+        # The same cases come up round after round, and in every plan.
+        self.case = cache(_Case)
+        self.attacked = cache(self._attacked)
+        self.poured = cache(self._poured)
+        self.after = cache(self._after)
 
-    def no_drink(self, rounds: int) -> Ending:
-        """Return the ending if the target never drinks."""
-        one_round = [self.attack_step, self.turn_step]
-        return self._run(one_round * rounds)
+    def explore(self, plan: str, rounds: int) -> _Route:
+        """Play every case that a plan can reach, and count the work of weighing them too.
 
-    def drink_now(self, rounds: int) -> Ending:
-        """Return the ending if the target drinks before the first round."""
-        one_round = [self.attack_step, self.turn_step]
-        all_rounds = one_round * rounds
-        return self._run([self.drink_step, *all_rounds])
+        Raise `Refused` if the target cannot drink, and `BadInput` once the work passes the limit.
+        """
+        start = self.case(self.target, plan == "save-drink")
+        one_round: list[_Moment] = [self.attacked, self.poured, partial(self.after, self._turn)]
+        moments = one_round * rounds
+        if plan == "drink-now":
+            moments.insert(0, partial(self.after, self._drink))
+        elif plan == "save-drink":
+            self._require_pourable()
+        cases = [start]
+        bits = 0  # the length of the weights so far
+        for moment in moments:
+            if moment is self.attacked:  # if these hits alone are too many, none need be played
+                living = {case.creature for case in cases if not case.creature.dead}
+                _require_small(len(living) * len(ways_to_roll(self.attack.damage)) * _STEPS_A_PLAY)
+            results = list(map(moment, cases))
+            following = [case for weights, _ in results for case in weights]
+            new_bits = lcm(*(total for _, total in results)).bit_length()
+            bits += new_bits
+            self._count(len(following) * (1 + bits * new_bits // _BIT_PRODUCTS_A_STEP))
+            cases = list(dict.fromkeys(following))
+        return _Route(start, moments)
 
-    def save_drink(self, rounds: int) -> Ending:
-        """Return the ending if the friend pours the drink as soon as the target is dying."""
-        self._require_pourable()
-        one_round = [self.attack_step, self.pour_step, self.turn_step]
-        return self._run(one_round * rounds)
+    def _count(self, steps: int) -> None:
+        self.work += steps
+        _require_small(self.work)
+
+    def _attacked(self, case: _Case) -> _Results:
+        if is_dead(self.party.rules, case.creature):
+            return _Results({case: 1}, 1)
+        hits, tries = self.attack.chance.as_integer_ratio()
+        struck, total = self.after(self._strike, case)
+        weights = Counter({result: hits * weight for result, weight in struck.items()})
+        weights[case] += (tries - hits) * total
+        return _Results(+weights, tries * total)  # `+` drops what cannot happen
+
+    def _poured(self, case: _Case) -> _Results:
+        if case.saves_drink and is_dying(self.party.rules, case.creature):
+            return self.after(self._drink, self.case(case.creature, False))
+        return _Results({case: 1}, 1)
+
+    def _after(self, rule: _Rule, case: _Case) -> _Results:
+        """Return what follows from a rule, by playing it for every way that the dice can fall."""
+        if case.saves_drink:  # the drink changes nothing while it is saved, so no play is repeated
+            played, total = self.after(rule, self.case(case.creature, False))
+            saving = {self.case(result.creature, True): played[result] for result in played}
+            return _Results(saving, total)
+        chances = []
+        for creature, chance in outcomes(partial(rule, case.creature)):
+            self._count(_STEPS_A_PLAY)
+            if creature.dead:  # how somebody died makes no difference, so all deaths are one case
+                creature = Creature(key=creature.key, dead=True)
+            chances.append((self.case(creature, False), chance))
+        denominator = lcm(*(chance.denominator for _, chance in chances))
+        weights: _Weights = defaultdict(int)
+        for result, chance in chances:
+            weights[result] += chance.numerator * (denominator // chance.denominator)
+        return _Results(weights, denominator)
+
+    def _strike(self, creature: Creature, dice: Dice) -> Creature:
+        part = Part(points=dice.roll(self.attack.damage).points, type=self.attack.type)
+        blow = Blow(parts=(part,), using=self.attack.using)
+        return hit(Scene(_with(self.party, creature), dice), creature, blow)
+
+    def _turn(self, creature: Creature, dice: Dice) -> Creature:
+        if creature.dead:
+            return creature
+        scene = Scene(_with(self.party, creature), dice)
+        take_turn(scene, creature.key)
+        return scene.creatures[creature.key]
+
+    def _drink(self, creature: Creature, dice: Dice) -> Creature:
+        """Return the target after the drink. It leaves no mark, so that the plans share cases."""
+        return _after_drink(self.party, creature, dice)._replace(used_today=creature.used_today)
 
     def _require_pourable(self) -> None:
         """Try the drink on a dying copy of the target, to raise `Refused` if it is not allowed."""
@@ -153,108 +238,45 @@ class _Simulation:
         if fallen.lp is not None:
             fallen = fallen._replace(lp=min(fallen.lp, 0))
         # The loss of those LP must not kill the copy.
-        death = self.party.rules.death._replace(at_lp="never")
-        rules = self.party.rules._replace(death=death)
-        party = self._party_with(fallen)._replace(rules=rules)
-        self._use_drink(party, HighDice())
-
-    def _party_with(self, creature: Creature) -> Party:
-        return self.party._replace(creatures={**self.party.creatures, creature.key: creature})
-
-    def _use_drink(self, party: Party, dice: Dice) -> Creature:
-        """Return the target after the drink. Raise `Refused` if they cannot have it."""
-        target = self.target
-        if not target.nature.recovers:
-            raise Refused(f"{target.name} is a {target.role_in_force}, and cannot have a drink.")
-        if reason := why_only_magic_heals(party.rules, party.creatures[target.key]):
-            raise Refused(f"{target.name} {reason}.")
-        outcome = use(party, dice, "drink", target.key)
-        return outcome.party.creatures[target.key]
-
-    def _play_drink(self, creature: Creature) -> Results:
-        """Return the results of the drink."""
-        party = self._party_with(creature)
-        chances = outcomes(lambda dice: self._use_drink(party, dice))
-        return _to_weights(list(chances))
-
-    def _pour_if_dying(self, creature: Creature) -> Results:
-        """Return the results of the drink if the creature is dying and has not had it yet."""
-        still_saved = creature.used_today == self.target.used_today
-        if still_saved and is_dying(self.party.rules, creature):
-            return self.drink_step(creature)
-        return _unchanged(creature)
-
-    def _play_attack(self, creature: Creature) -> Results:
-        """Return the results of one attack, which may miss."""
-        if is_dead(self.party.rules, creature):
-            return _unchanged(creature)
-        party = self._party_with(creature)
-        attack = self.attack
-
-        def strike(dice: Dice) -> Creature:
-            points = dice.roll(attack.damage).points
-            part = Part(points=points, type=attack.type)
-            blow = Blow(parts=(part,), using=attack.using)
-            return hit(Scene(party, dice), creature, blow)
-
-        chances = [(after, attack.chance * chance) for after, chance in outcomes(strike)]
-        chances.append((creature, 1 - attack.chance))
-        return _to_weights(chances)
-
-    def _play_turn(self, creature: Creature) -> Results:
-        """Return the results of the creature's own turn."""
-        if creature.dead:
-            return _unchanged(creature)
-        party = self._party_with(creature)
-
-        def play(dice: Dice) -> Creature:
-            scene = Scene(party, dice)
-            take_turn(scene, creature.key)
-            return scene.creatures[creature.key]
-
-        return _to_weights(list(outcomes(play)))
-
-    def _run(self, steps: Sequence[Step]) -> Ending:
-        """Put the target through the steps in order, and return the chances of each ending."""
-        weights = Counter({self.target: 1})
-        for step in steps:
-            weights = _advance(weights, step)
-        by_state: Counter[State] = Counter()
-        for creature, weight in weights.items():
-            by_state[state(self.party.rules, creature)] += weight
-        total = by_state.total()
-        return Ending(
-            standing=Fraction(by_state["well"] + by_state["bloodied"], total),
-            dying=Fraction(by_state["dying"], total),
-            dead=Fraction(by_state["dead"], total),
-        )
+        rules = self.party.rules._replace(death=self.party.rules.death._replace(at_lp="never"))
+        _after_drink(self.party._replace(rules=rules), fallen, HighDice())
 
 
-def _unchanged(creature: Creature) -> Results:
-    return 1, Counter({creature: 1})
+def _ending(rules: Rules, route: _Route) -> Ending:
+    weights = {route.start: 1}
+    for moment in route.moments:
+        branches = [(weight, *moment(case)) for case, weight in weights.items()]
+        common_total = lcm(*(total for _, _, total in branches))
+        weights = defaultdict(int)
+        for weight, results, total in branches:
+            scale = weight * (common_total // total)
+            for result, result_weight in results.items():
+                weights[result] += scale * result_weight
+    by_state: Counter[State] = Counter()
+    for case, weight in weights.items():
+        by_state[state(rules, case.creature)] += weight
+    total = by_state.total()
+    return Ending(
+        standing=Fraction(by_state["well"] + by_state["bloodied"], total),
+        dying=Fraction(by_state["dying"], total),
+        dead=Fraction(by_state["dead"], total),
+    )
 
 
-def _to_weights(chances: list[tuple[Creature, Fraction]]) -> Results:
-    """Return the common denominator of the chances, and each creature's numerator over it."""
-    denominator = lcm(*(chance.denominator for _, chance in chances))
-    weights: Weights = Counter()
-    for creature, chance in chances:
-        if not chance:
-            continue
-        if creature.dead:
-            # How somebody died makes no difference from here on, so all deaths are one case.
-            creature = Creature(key=creature.key, dead=True)
-        weights[creature] += chance.numerator * (denominator // chance.denominator)
-    return denominator, weights
+def _require_small(steps: int) -> None:
+    if steps > MAX_WORK:
+        cause = f"That is too large to answer exactly: the limit is {MAX_WORK:,} steps."
+        raise BadInput(cause, "Ask about fewer rounds or smaller dice.")
 
 
-def _advance(weights: Weights, step: Step) -> Weights:
-    """Apply a step to every case, and return the weights of the cases that follow."""
-    branches = [(weight, *step(creature)) for creature, weight in weights.items()]
-    common_total = lcm(*(total for _, total, _ in branches))
-    new_weights: Weights = Counter()
-    for weight, total, results in branches:
-        scale = weight * (common_total // total)
-        for creature, result_weight in results.items():
-            new_weights[creature] += scale * result_weight
-    return new_weights
+def _after_drink(party: Party, creature: Creature, dice: Dice) -> Creature:
+    """Return the creature after the drink. Raise `Refused` if it cannot have it."""
+    if not creature.nature.recovers:
+        raise Refused(f"{creature.name} is a {creature.role_in_force}, and cannot have a drink.")
+    if reason := why_only_magic_heals(party.rules, creature):
+        raise Refused(f"{creature.name} {reason}.")
+    return use(_with(party, creature), dice, "drink", creature.key).party.creatures[creature.key]
+
+
+def _with(party: Party, creature: Creature) -> Party:
+    return party._replace(creatures={**party.creatures, creature.key: creature})

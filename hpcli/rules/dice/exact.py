@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 MAX_STEPS = 5_000_000  # additions of large numbers: about a second
 MAX_OUTCOMES = 20_000
+_CERTAIN = Fraction(1)
 
 Ways = Mapping[int, int]  # for each total, the number of ways to roll it
 
@@ -165,6 +166,10 @@ def _range_size(part: Amount | DiceGroup | Product) -> int:
     return most - least + 1
 
 
+class TooManyOutcomes(BadInput):
+    """The dice of one rule can fall in more than `MAX_OUTCOMES` ways."""
+
+
 def outcomes(play: Callable[[Dice], T]) -> Iterator[tuple[T, Fraction]]:
     """Call `play` once for every way that the dice can fall. Yield each result with its chance."""
     scripts: list[tuple[int, ...]] = [()]
@@ -186,26 +191,20 @@ class _ScriptedDice:
         self._untried = untried
         self._rolls_made = 0
         self._outcome_count = 1
-        self.chance = Fraction(1)
+        self.chance = _CERTAIN
 
     def roll(self, amount: Amount) -> Roll:
-        """Return the next total. Raise `BadInput` if the rolls have too many combinations."""
         chances = distribution(amount)
         self._outcome_count *= len(chances)
         if self._outcome_count > MAX_OUTCOMES:
-            raise BadInput(
-                "These dice have too many outcomes for exact odds.",
-                f"The limit is {MAX_OUTCOMES:,}.",
-            )
+            cause = "These dice have too many outcomes for exact odds."
+            raise TooManyOutcomes(cause, f"The limit is {MAX_OUTCOMES:,}.")
         if self._rolls_made == len(self._script):
             least, *others = chances
-            for other in others:
-                self._untried.append((*self._script, other))
+            self._untried += [(*self._script, other) for other in others]
             self._script += (least,)
         total = self._script[self._rolls_made]
-        if self._rolls_made == 0:
-            self.chance = chances[total]  # multiplying fractions is slow, even by 1
-        else:
-            self.chance *= chances[total]
+        # Multiplying fractions is slow, even by 1.
+        self.chance = self.chance * chances[total] if self._rolls_made else chances[total]
         self._rolls_made += 1
         return Roll(amount, total)
