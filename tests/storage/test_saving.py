@@ -158,7 +158,7 @@ def test_warnings_that_nobody_hears_stay_out_of_the_output(hp):
         ("foe add rat --hp 1 --count 999999999", 2),
         ("set wren max_hp=999999999", 2),
         ("roll 1000d1000kh500 --odds", 2),
-        ("odds wren --hit 100d100 --rounds 100", 2),
+        ("odds wren --hit 100d100-5000 --rounds 100", 2),
         ("odds wren --hit 1000d6kh1 --rounds 100 --chance 10.5", 2),
         ("odds wren --hit 1 --rounds 999999999", 2),
     ],

@@ -176,3 +176,18 @@ def test_fractions_of_thousands_of_digits(hp):
     hp.party(a="max_hp = 60")
     ending = hp.json("odds a --hit 1000d6kh1 --rounds 12")["odds"]["no-drink"]
     assert len(ending["dying"]) > 10_000
+
+
+def test_a_question_is_refused_once_its_work_passes_the_limit(hp, monkeypatch):
+    monkeypatch.setattr("hpcli.rules.advice.odds.MAX_WORK", 20_000)
+    hp.party(a="max_hp = 60, conditions = { name = 'bleeding', damage = '1d20' }", b=FRIEND)
+    hp("odds a --hit 1 --rounds 1")
+
+    refusal = hp.fails("odds a --hit 1 --rounds 5", 2)
+    assert "fewer rounds" in refusal
+
+
+def test_a_hit_with_too_many_totals_asks_for_smaller_dice(hp):
+    hp.party(a="max_hp = 9")
+    refusal = hp.fails("odds a --hit 21d1000 --rounds 1", 2)
+    assert "smaller dice" in refusal
