@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from hpcli.rules.advice.aids import Aid
-from hpcli.rules.advice.odds import Ending, Odds
-from hpcli.rules.advice.options import Option, Prospect, is_supposed
+from hpcli.rules.advice.odds import Odds, Option, Prospect, is_supposed
 from hpcli.rules.dice.amounts import Amount
 from hpcli.rules.dice.exact import distribution, mean, ways_to_roll
 from hpcli.rules.errors import HpError
@@ -30,36 +29,19 @@ if TYPE_CHECKING:
 _MOST_DISTRIBUTION_ROWS = 100
 _SMALLEST_SHOWN_CHANCE = Fraction(1, 10_000)
 _ENDING_COLOURS = {"standing": "green", "dying": "yellow", "dead": "red"}
-_PROSPECT_COLUMNS = (
-    Column("Takes"),
-    Column("Heals"),
-    Column("Back up", right=True),
-    Column("How"),
-)
-_DISTRIBUTION_COLUMNS = (
-    Column("Total", right=True),
-    Column("Chance", right=True),
-    Column("At least", right=True),
-    Column(),
-)
 
 
 def fraction(number: Fraction) -> str:
     """Return a number exactly, such as `7/2` or `3`."""
     # `str` refuses an int of thousands of digits, but not a Decimal.
-    numerator = Decimal(number.numerator)
-    denominator = Decimal(number.denominator)
-    if denominator == 1:
-        return str(numerator)
-    return f"{numerator}/{denominator}"
+    numerator, denominator = map(Decimal, number.as_integer_ratio())
+    return str(numerator) if denominator == 1 else f"{numerator}/{denominator}"
 
 
 def percent(chance: Fraction) -> str:
     """Return a chance as a percentage, which is never rounded to 0% or 100%."""
-    if chance == 0:
-        return "0%"
-    if chance == 1:
-        return "100%"
+    if chance in (0, 1):
+        return f"{int(chance):.0%}"
     if chance < _SMALLEST_SHOWN_CHANCE:
         return "<0.01%"
     if chance > 1 - _SMALLEST_SHOWN_CHANCE:
@@ -76,16 +58,13 @@ def options_json(party: Party, patient: Creature, options: list[Option]) -> dict
 
 
 def _option_json(party: Party, option: Option) -> dict[str, Any]:
-    """Return one way to help: what it would heal, who could give it, and what it costs."""
-    aid = option.aid
-    supply_left = None
-    if supply := find_stock(party, aid.supply):
-        _, supply_left = supply
+    aid, prospect, why_not = option
+    _, supply_left = find_stock(party, aid.supply) or (None, None)
     return {
         "name": aid.name,
-        "available": option.prospect is not None,
-        "why_not": explain(option.why_not) if option.why_not else None,
-        **_prospect_json(option.prospect),
+        "available": prospect is not None,
+        "why_not": explain(why_not) if why_not else None,
+        **(_figures_json(prospect._asdict()) if prospect else dict.fromkeys(Prospect._fields)),
         "by": [giver.key for giver in aid.givers],
         "minutes": aid.minutes,
         "rounds": 0 if aid.minutes else aid.rounds,
@@ -95,15 +74,11 @@ def _option_json(party: Party, option: Option) -> dict[str, Any]:
     }
 
 
-def _prospect_json(prospect: Prospect | None) -> dict[str, Any]:
-    """Return the figures of an option. They are all null if it is not available."""
-    if prospect is None:
-        return dict.fromkeys(Prospect._fields)
-    figures = prospect._asdict()
-    for name, value in figures.items():
-        if isinstance(value, Fraction):
-            figures[name] = fraction(value)
-    return figures
+def _figures_json(figures: Mapping[str, object]) -> dict[str, object]:
+    return {
+        name: fraction(figure) if isinstance(figure, Fraction) else figure
+        for name, figure in figures.items()
+    }
 
 
 def draw_options(screen: Screen, party: Party, patient: Creature, options: list[Option]) -> None:
@@ -122,7 +97,14 @@ def draw_options(screen: Screen, party: Party, patient: Creature, options: list[
     name_column = Column("Recovery", width=max(map(screen.measure, names)))
     screen.say()
     if prospect_rows:
-        screen.grid([name_column, *_PROSPECT_COLUMNS], prospect_rows)
+        columns: list[Column | str] = [
+            name_column,
+            "Takes",
+            "Heals",
+            Column("Back up", right=True),
+            "How",
+        ]
+        screen.grid(columns, prospect_rows)
     if refusals:
         screen.grid([name_column._replace(title=""), Column()], _refusal_rows(refusals))
 
@@ -141,7 +123,6 @@ def _refusal_rows(refusals: Mapping[str, HpError]) -> list[list[Cell]]:
 
 
 def _outlook(party: Party, patient: Creature) -> str:
-    """Return a sentence with the patient's state, and their turns to live or else their HP."""
     if turns := turns_left(party, patient):
         remaining = f"{count(turns, 'round')} to live"
     else:
@@ -182,7 +163,6 @@ def _instructions(party: Party, aid: Aid, prospect: Prospect) -> str:
 
 
 def _price(magic: Magic) -> str:
-    """Return the price of magical healing in words, or "none"."""
     parts = []
     if magic.pounds:
         parts.append(count(magic.pounds, "pound"))
@@ -193,18 +173,12 @@ def _price(magic: Magic) -> str:
 
 def odds_json(odds: Odds) -> dict[str, Any]:
     """Return the JSON of `hp odds`."""
+    endings = odds.endings.items()
     return {
-        "odds": {plan: _ending_json(ending) for plan, ending in odds.endings.items()},
+        "odds": {plan: ending and _figures_json(ending._asdict()) for plan, ending in endings},
         "why_not": {plan: explain(refusal) for plan, refusal in odds.why_not.items()},
         "best": odds.best,
     }
-
-
-def _ending_json(ending: Ending | None) -> dict[str, str] | None:
-    """Return the chance of each way that a plan can end, or None if it is not available."""
-    if ending is None:
-        return None
-    return {name: fraction(chance) for name, chance in ending._asdict().items()}
 
 
 def draw_odds(screen: Screen, odds: Odds) -> None:
@@ -223,15 +197,11 @@ def draw_odds(screen: Screen, odds: Odds) -> None:
     screen.say()
     for plan, refusal in odds.why_not.items():
         screen.say(f"{plan} is not available: {explain(refusal)}")
-    screen.say(_recommendation(odds), "bold")
-
-
-def _recommendation(odds: Odds) -> str:
-    """Return a sentence that names the best plan, and says why it is best."""
-    distinct_endings = set(odds.endings.values()) - {None}
-    if len(distinct_endings) > 1:
-        return f"Best: {odds.best}, judged by the chance of death, then of still standing."
-    return f"Best: {odds.best}. No drink changes the outcome."
+    if len(set(odds.endings.values()) - {None}) > 1:
+        reason = ", judged by the chance of death, then of still standing."
+    else:
+        reason = ". No drink changes the outcome."
+    screen.say(f"Best: {odds.best}{reason}", "bold")
 
 
 def draw_distribution(screen: Screen, amount: Amount, counted: Mapping[int, int]) -> None:
@@ -242,9 +212,7 @@ def draw_distribution(screen: Screen, amount: Amount, counted: Mapping[int, int]
     average = float(mean(counted))
     screen.say(f"{amount}: {amount.least} to {amount.most}, with a mean of {average:.2f}.", "bold")
     runs = split_into_runs(list(counted), _MOST_DISTRIBUTION_ROWS)
-    ways_by_run = []
-    for run in runs:
-        ways_by_run.append(sum(counted[total] for total in run))
+    ways_by_run = [sum(counted[total] for total in run) for run in runs]
     all_ways = sum(ways_by_run)
     most_ways = max(ways_by_run)
     digits = len(str(amount.most))
@@ -253,31 +221,19 @@ def draw_distribution(screen: Screen, amount: Amount, counted: Mapping[int, int]
     rows = []
     ways_left = all_ways
     for run, ways in zip(runs, ways_by_run, strict=True):
-        chance = Fraction(ways, all_ways)
-        at_least = Fraction(ways_left, all_ways)
-        whole_bar = bar(screen.glyphs, ways / most_ways, bar_width)
-        row = [
-            Cell(_run_label(run)),
-            Cell(percent(chance)),
-            Cell(percent(at_least), "dim"),
-            Cell(whole_bar.rstrip(screen.glyphs.empty), "cyan"),
-        ]
-        rows.append(row)
+        label = f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0])
+        chance = percent(Fraction(ways, all_ways))
+        at_least = percent(Fraction(ways_left, all_ways))
+        filled = bar(screen.glyphs, ways / most_ways, bar_width).rstrip(screen.glyphs.empty)
+        rows.append([Cell(label), Cell(chance), Cell(at_least, "dim"), Cell(filled, "cyan")])
         ways_left -= ways
-    screen.grid(_DISTRIBUTION_COLUMNS, rows)
-
-
-def _run_label(totals: Sequence[int]) -> str:
-    if len(totals) == 1:
-        return str(totals[0])
-    return f"{totals[0]} to {totals[-1]}"
+    columns = [Column(title, right=True) for title in ("Total", "Chance", "At least")]
+    screen.grid([*columns, Column()], rows)
 
 
 def distribution_json(amount: Amount) -> dict[str, Any]:
     """Return the JSON of `hp roll --odds`."""
-    chances = distribution(amount)
-    average = mean(ways_to_roll(amount))
     return {
-        "odds": {total: fraction(chance) for total, chance in chances.items()},
-        "mean": fraction(average),
+        "odds": {total: fraction(chance) for total, chance in distribution(amount).items()},
+        "mean": fraction(mean(ways_to_roll(amount))),
     }

@@ -1,11 +1,11 @@
 """A forecast in a few words, such as `Marcus: 10 → 0 to 8 HP, may be dying`."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from hpcli.rules.advice.forecast import Forecast
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import STATES, state
-from hpcli.rules.play.events import Event
 from hpcli.rules.play.harm.descriptions import describe_condition
 from hpcli.rules.play.scene import Outcome
 from hpcli.rules.schema.marks import Unit, marks_by_field
@@ -22,6 +22,8 @@ _NOT_AS_VALUES = (
     "slap_round",
 )  # fmt: skip
 
+_Values = Mapping[str, object]
+
 
 def describe_forecast(party: Party, forecast: Forecast, arrow: str) -> list[str]:
     """Return a phrase for each thing that a rule will do to the party, the graver first.
@@ -29,17 +31,11 @@ def describe_forecast(party: Party, forecast: Forecast, arrow: str) -> list[str]
     `arrow` is the sign between a value and what it becomes.
     """
     if not forecast.outcomes:
-        return _describe_rolls(forecast)
-    effects = _Effects(
-        party, forecast.outcomes, arrow, with_initiative=not forecast.rolls_initiative
-    )
-    phrases = effects.phrases()
-    if forecast.rolls_initiative:
-        phrases.append("rolls initiative")
+        dice = listing(dict.fromkeys(map(str, forecast.rolls)))
+        rolls = "rolls initiative" if forecast.rolls_initiative else f"rolls {dice}"
+        return [rolls, f"may be refused: {forecast.refusal.cause}"] if forecast.refusal else [rolls]
+    phrases = list(_Effects(party, forecast, arrow).phrases())
     events = forecast.outcomes[0].events
-    for event in events:
-        if event.kind in ("memo", "session"):
-            phrases.append(_describe_log_entry(event))
     if phrases:
         return phrases
     if forecast.rolls or not events:
@@ -50,53 +46,30 @@ def describe_forecast(party: Party, forecast: Forecast, arrow: str) -> list[str]
     return ["nothing changes", *told] if is_unchanged else told
 
 
-def _describe_rolls(forecast: Forecast) -> list[str]:
-    """Return what will be rolled, for a rule whose result has no bounds."""
-    if forecast.rolls_initiative:
-        phrases = ["rolls initiative"]
-    else:
-        dice = dict.fromkeys(str(amount) for amount in forecast.rolls)
-        phrases = [f"rolls {listing(dice)}"]
-    if forecast.refusal:
-        phrases.append(f"may be refused: {forecast.refusal.cause}")
-    return phrases
-
-
-def _describe_log_entry(event: Event) -> str:
-    """Return what goes into the log. A note says who will be able to read it."""
-    if event.kind == "session":
-        return f"a new session begins: {event.text or 'untitled'}"
-    audience = "secret note" if event.secret else "note that the players can read"
-    return f"{audience}: {event.text}"
-
-
 class _Effects:
     """Puts into words how some possible endings differ from the party as it is."""
 
-    def __init__(
-        self, party: Party, outcomes: Sequence[Outcome], arrow: str, *, with_initiative: bool
-    ) -> None:
-        """`outcomes` has the result of the rule, once for each way the dice fall.
-
-        `arrow` is the sign between a value and what it becomes. Changes of initiative are told
-        only `with_initiative`.
-        """
+    def __init__(self, party: Party, forecast: Forecast, arrow: str) -> None:
         self._party = party
-        self._outcomes = outcomes
-        self._endings = [outcome.party for outcome in outcomes]
+        self._forecast = forecast
+        self._endings = [outcome.party for outcome in forecast.outcomes]
         self._arrow = arrow
-        self._with_initiative = with_initiative
 
-    def phrases(self) -> list[str]:
-        """Return a phrase for each change to the fight, creatures, supplies, time and timers."""
+    def phrases(self) -> Iterator[str]:
+        yield from self._fight()  # it is short, and must not be cut off after a long turn
+        yield from self._creatures()
         supplies = [ending.supplies for ending in self._endings]
-        return [
-            *self._fight(),  # it is short, and must not be cut off after a long turn
-            *self._creatures(),
-            *self._values(self._party.supplies, supplies, with_units=False),
-            *self._time(),
-            *self._timers(),
-        ]
+        yield from self._values(self._party.supplies, supplies, units={})
+        yield from self._time()
+        yield from self._timers()
+        if self._forecast.rolls_initiative:
+            yield "rolls initiative"
+        for event in self._forecast.outcomes[0].events:
+            if event.kind == "session":
+                yield f"a new session begins: {event.text or 'untitled'}"
+            elif event.kind == "memo":
+                audience = "secret note" if event.secret else "note that the players can read"
+                yield f"{audience}: {event.text}"
 
     def _creatures(self) -> Iterator[str]:
         """Yield a phrase for each creature that changes, or for several that change alike."""
@@ -104,44 +77,34 @@ class _Effects:
         everybody = dict(self._party.creatures)
         for ending in self._endings:
             everybody = {**ending.creatures, **everybody}  # adds newcomers, and keeps old names
-        changing = [key for key in everybody if self._may_change(key)]
-        for key in sorted(changing, key=self._worst_state, reverse=True):
+        for key in sorted(filter(self._may_change, everybody), key=self._worst_state, reverse=True):
             if change := ", ".join(self._changes_of(key)):
                 names_by_change.setdefault(change, []).append(everybody[key].name)
         for change, names in names_by_change.items():
             yield f"{list_names(names)}: {change}"
 
     def _may_change(self, key: str) -> bool:
-        """Return whether a creature, or its initiative, is different in any ending."""
-        before = self._party.creatures.get(key)
-        for ending in self._endings:
-            if ending.creatures.get(key) != before:
-                return True
-            if self._initiative(ending, key) != self._initiative(self._party, key):
-                return True
-        return False
+        before = self._party.creatures.get(key), self._initiative(self._party, key)
+        return any(
+            (ending.creatures.get(key), self._initiative(ending, key)) != before
+            for ending in self._endings
+        )
 
     def _initiative(self, party: Party, key: str) -> int | None:
         """Return a creature's initiative in `party`, which is the present party or an ending.
 
-        It is None if initiative is not being told, or no fight is on at present. In an ending
-        where the fight is over it is the present one, so that its loss is not told as a change.
+        It is None if initiative is rolled, or no fight is on at present. In an ending where
+        the fight is over it is the present one, so that its loss is not told as a change.
         """
-        if not self._with_initiative or not self._party.fight:
+        if self._forecast.rolls_initiative or not self._party.fight:
             return None
-        fight = party.fight or self._party.fight
-        return fight.initiative.get(key)
+        return (party.fight or self._party.fight).initiative.get(key)
 
     def _worst_state(self, key: str) -> int:
-        """Return the position in `STATES` of the worst state that a creature may end in."""
-        states = [0]
-        for ending in self._endings:
-            if key in ending.creatures:
-                states.append(STATES.index(state(ending.rules, ending.creatures[key])))
-        return max(states)
+        endings = [ending for ending in self._endings if key in ending.creatures]
+        return max((_state_rank(ending, key) for ending in endings), default=0)
 
     def _changes_of(self, key: str) -> Iterator[str]:
-        """Yield each way in which one creature changes."""
         before = self._party.creatures.get(key)
         afters = [ending.creatures[key] for ending in self._endings if key in ending.creatures]
         if len(afters) < len(self._endings):
@@ -153,14 +116,14 @@ class _Effects:
                 yield f"{_span([after.hp for after in afters])} HP"
             return
         sheets = [self._sheet(ending, key) for ending in self._endings]
-        yield from self._values(self._sheet(self._party, key), sheets, with_units=True)
+        yield from self._values(self._sheet(self._party, key), sheets, _UNITS)
         yield from self._state(key)
         yield from self._conditions(before, afters)
         mutated = [after.mutations != before.mutations for after in afters]
         if any(mutated):
             yield "mutates" if all(mutated) else "may mutate"
 
-    def _sheet(self, party: Party, key: str) -> dict[str, object]:
+    def _sheet(self, party: Party, key: str) -> _Values:
         """Return the plain values on a creature's sheet, by their dotted names."""
         creature = party.creatures[key]
         data = to_plain_data(creature) | to_plain_data(creature.own)  # the user's own keys
@@ -172,20 +135,10 @@ class _Effects:
         return {".".join(path): value for path, value in flatten(data).items()}
 
     def _values(
-        self,
-        before: Mapping[str, object],
-        afters: Sequence[Mapping[str, object]],
-        *,
-        with_units: bool,
+        self, before: _Values, afters: Sequence[_Values], units: Mapping[str, Unit]
     ) -> Iterator[str]:
-        """Yield a phrase such as `9 → 2 HP` or `gold 150 → 350` for each value that may change.
-
-        `before` has the present values by name, and `afters` the same for each ending.
-        `with_units` puts a unit such as HP, where a field has one, in place of the field's name.
-        """
-        names = dict.fromkeys(before)
-        for after in afters:
-            names |= dict.fromkeys(after)
+        """Yield a phrase such as `9 → 2 HP` or `gold 150 → 350` for each value that may change."""
+        names = dict.fromkeys(chain(before, *afters))
         for name in names:
             old = before.get(name)
             new = [after.get(name) for after in afters]
@@ -199,8 +152,8 @@ class _Effects:
                 yield label
             elif old is True and not any(new):
                 yield f"no longer {label}"
-            elif with_units and name in _UNITS:
-                yield f"{change} {_UNITS[name].name}"
+            elif name in units:
+                yield f"{change} {units[name].name}"
             else:
                 yield f"{label} {change}"
 
@@ -212,14 +165,10 @@ class _Effects:
         best_first = sorted(self._endings, key=lambda party: _how_badly_off(party, key))
         words = [_state_word(party, key) for party in best_first]
         now = _state_word(self._party, key)
-        if set(words) == {now}:
-            return
-        if len(set(words)) == 1:
+        if len(set(words)) > 1:
+            yield f"may be {words[0] if words[-1] == now else words[-1]}"
+        elif words[0] != now:
             yield words[0]
-        elif words[-1] != now:
-            yield f"may be {words[-1]}"
-        else:
-            yield f"may be {words[0]}"
 
     def _conditions(self, before: Creature, afters: Sequence[Creature]) -> Iterator[str]:
         """Yield each condition that is gained, made worse or lost.
@@ -230,8 +179,7 @@ class _Effects:
         for after in afters:
             for condition in after.conditions:
                 a_turn_ago = condition._replace(turns=(condition.turns or 0) + 1)
-                had_it = condition in before.conditions or a_turn_ago in before.conditions
-                if not had_it:
+                if condition not in before.conditions and a_turn_ago not in before.conditions:
                     text = describe_condition(self._endings[0], condition)
                     gained.setdefault(condition.name, []).append(text)
         for texts in gained.values():
@@ -245,7 +193,6 @@ class _Effects:
                 yield f"{capital(condition.name)} may end"
 
     def _fight(self) -> Iterator[str]:
-        """Yield that the fight ends, or else the new round and who will be up."""
         now = self._party.fight
         fights = [ending.fight for ending in self._endings]
         if now and not any(fights):
@@ -258,24 +205,20 @@ class _Effects:
             yield " or ".join(turns)
 
     def _time(self) -> Iterator[str]:
-        """Yield how much time passes, and any new day."""
         days = [ending.clock.day for ending in self._endings]
-        passed = [_minutes_taken(self._party, outcome) for outcome in self._outcomes]
+        passed = [_minutes_taken(self._party, outcome) for outcome in self._forecast.outcomes]
         if min(days) > self._party.clock.day:
             yield f"day {_span(days)} begins"
         if max(passed) > 0:
             yield f"takes {_span(passed, duration)}"
 
     def _timers(self) -> Iterator[str]:
-        """Yield each timer that starts, starts again or ends."""
         for name in {**self._party.timers, **self._endings[0].timers}:
             timers = [ending.timers.get(name) for ending in self._endings]
             if all(timer == self._party.timers.get(name) for timer in timers):
                 continue
-            left = []
-            for ending, timer in zip(self._endings, timers, strict=True):
-                if timer:
-                    left.append(ending.clock.left(timer.until))
+            running = [ending for ending in self._endings if name in ending.timers]
+            left = [ending.clock.left(ending.timers[name].until) for ending in running]
             if len(left) < len(timers):
                 yield f"{name} may end" if left else f"{name} ends"
             else:
@@ -289,10 +232,7 @@ def _minutes_taken(party: Party, outcome: Outcome) -> int:
 
 
 def _span(values: Sequence[object], spell: Callable[[int], str] = str) -> str:
-    """Return `7`, or `2 to 12` for numbers that differ, or `a or b` for anything else.
-
-    `spell` turns each number into text.
-    """
+    """Return `7`, or `2 to 12` for numbers that differ, or `a or b` for anything else."""
     numbers = [value for value in values if type(value) is int]
     choices = []
     if numbers:
@@ -305,18 +245,19 @@ def _span(values: Sequence[object], spell: Callable[[int], str] = str) -> str:
 def _how_badly_off(party: Party, key: str) -> tuple[int, int]:
     """Return something to sort by, which is greater the worse off a creature is."""
     creature = party.creatures[key]
-    points = creature.hp + (creature.lp or 0)
-    return STATES.index(state(party.rules, creature)), -points
+    return _state_rank(party, key), -creature.hp - (creature.lp or 0)
+
+
+def _state_rank(party: Party, key: str) -> int:
+    return STATES.index(state(party.rules, party.creatures[key]))
 
 
 def _state_word(party: Party, key: str) -> str:
-    """Return the table's word for how a creature is, such as `bloodied`, in lower case."""
     word, _ = verdict(party.rules, party.creatures[key])
     return word.lower()
 
 
 def _who_is_up(party: Party) -> str:
-    """Return a phrase such as `Wren is up`."""
     keys = acting_keys(party)
     names = list_names(creature.name for key, creature in party.creatures.items() if key in keys)
     verb = "is" if len(keys) == 1 else "are"

@@ -12,8 +12,7 @@ from hpcli.cli.parameters import Crit, DamageType, Name, Using, split_commas
 from hpcli.display import chances
 from hpcli.display.report import Report, warn
 from hpcli.rules.advice.aids import POTION
-from hpcli.rules.advice.odds import odds as weigh_plans
-from hpcli.rules.advice.options import options as weigh_options
+from hpcli.rules.advice.odds import weigh_options, weigh_plans
 from hpcli.rules.dice.amounts import Dice
 from hpcli.rules.errors import BadInput, Message
 from hpcli.rules.model.party import Party
@@ -80,12 +79,8 @@ def odds(
         )
         blow = f"a critical {hit}" if crit else hit
         attacks = f"{count(rounds, 'round')} of {blow}, landing {percent}% of the time"
-        event = Event(
-            kind="odds",
-            who=target.key,
-            text=f"{target.name}, at {target.hp} of {target.full_hp} HP, faces {attacks}.",
-            about=(target.key,),
-        )
+        text = f"{target.name}, at {target.hp} of {target.full_hp} HP, faces {attacks}."
+        event = Event(kind="odds", who=target.key, text=text, about=(target.key,))
         view = partial(chances.draw_odds, odds=plans)
         data = partial(chances.odds_json, plans)
         return Report(party=party, events=[event], views=[view], table=False, data=data)

@@ -25,18 +25,15 @@ from hpcli.rules.play.recovery.rests import breath, recoup, rest
 from hpcli.rules.play.scene import Outcome
 
 POTION = "1d8"  # the rules name no potion, so advice has to assume one
+_MOST_FIRST_AIDS = 2
 
 Play = Callable[[Party, Dice], Outcome]
-
-
-_MOST_FIRST_AIDS = 2
 
 
 class Aid(NamedTuple):
     """One way to help one character."""
 
-    name: str
-    command: str  # the name of its command and its settings: `slap` for `slap-by-two`
+    command: str  # the name of its command and its settings
     patient: str  # the key of the character
     play: Play
     minutes: int = 0
@@ -47,13 +44,17 @@ class Aid(NamedTuple):
     magic: bool = False
     house_rule: bool = False  # it is one of the table's own recoveries
     supply: str | None = None  # the supply that it uses up
+    suffix: str = ""  # tells it from another aid with the same command
+
+    @property
+    def name(self) -> str:
+        return self.command + self.suffix
 
     def is_enabled(self, rules: Rules) -> bool:
         """Return whether the rules allow it. The rest and the potion cannot be switched off."""
         if recovery := rules.all_recoveries.get(self.command):
             return recovery.enabled
-        settings = getattr(rules, self.command)
-        return bool(getattr(settings, "enabled", True))
+        return getattr(getattr(rules, self.command), "enabled", True)
 
 
 def first_aid(party: Party, patient: Creature) -> list[Aid]:
@@ -64,10 +65,9 @@ def first_aid(party: Party, patient: Creature) -> list[Aid]:
     by_command: dict[str, Aid] = {}
     for aid in sorted(aids(party, patient), key=lambda aid: (aid.magic, aid.minutes)):
         try:
-            outcome = aid.play(party, HighDice())
+            treated = aid.play(party, HighDice()).party.creatures[patient.key]
         except HpError:
             continue
-        treated = outcome.party.creatures[patient.key]
         # An aid with an amount is a potion, and a large enough potion always works.
         if aid.amount or is_standing(party.rules, treated):
             by_command.setdefault(aid.command, aid)
@@ -78,104 +78,48 @@ def first_aid(party: Party, patient: Creature) -> list[Aid]:
 
 def aids(party: Party, patient: Creature, potion: str = POTION) -> Iterator[Aid]:
     """Yield every way to help the patient, including those that the rules would refuse now."""
+    rules, key = party.rules, patient.key
     friends = tuple(able_friends(party, patient))
-    # The friends who have not yet given a speech or a slap today.
-    fresh_friends = tuple(
-        friend for friend in available_inspirers(party) if friend.key != patient.key
-    )
-    yield from _recoveries(party.rules, patient, friends)
-    yield _speech(party, patient, fresh_friends)
-    yield _slap_by_one(patient, fresh_friends)
-    yield _slap_by_two(party, patient, friends)
-    yield from _rests(party.rules, patient)
-    yield _potion(party.rules, patient, potion)
-
-
-def _recoveries(rules: Rules, patient: Creature, friends: tuple[Creature, ...]) -> Iterator[Aid]:
-    """Yield the meal, the drink and the table's own recoveries."""
-    for name, recovery in rules.all_recoveries.items():
-        given_by_friend = needs_a_friend(rules, recovery, patient)
+    for name, recovery in rules.all_recoveries.items():  # the meal, the drink and the table's own
         yield Aid(
-            name=name,
-            command=name,
-            patient=patient.key,
-            play=_with_arguments(use, name, patient.key),
+            name,
+            key,
+            _with_arguments(use, name, key),
             minutes=recovery.minutes,
-            givers=friends if given_by_friend else (),
+            givers=friends if needs_a_friend(rules, recovery, patient) else (),
             magic=recovery.magic,
             house_rule=name in rules.recoveries,
             supply=recovery.uses,
         )
 
-
-def _rests(rules: Rules, patient: Creature) -> Iterator[Aid]:
-    """Yield Catch your Breath, the Recoup and the rest."""
-    rests = (
-        ("breath", breath, rules.breath.minutes),
-        ("recoup", recoup, rules.recoup.minutes),
-        ("rest", rest, rules.rest.hours * 60),
-    )
-    for name, rest_rule, minutes in rests:
-        yield Aid(
-            name=name,
-            command=name,
-            patient=patient.key,
-            play=_with_arguments(rest_rule, patient.key),
-            minutes=minutes,
-        )
+    inspirers = tuple(available_inspirers(party))  # they have given no speech or slap today
+    others = tuple(friend for friend in inspirers if friend.key != key)
+    yield _speech(key, inspirers if rules.speech.speaker_heals else others)
+    yield Aid("slap", key, _with_arguments(_slap_and_wait, key), rounds=2, givers=others)
+    yield _slap_by_two(party, patient, friends)
+    yield Aid("breath", key, _with_arguments(breath, key), minutes=rules.breath.minutes)
+    yield Aid("recoup", key, _with_arguments(recoup, key), minutes=rules.recoup.minutes)
+    yield Aid("rest", key, _with_arguments(rest, key), minutes=rules.rest.hours * 60)
+    pour = _with_arguments(heal, key, potion, potion=True)
+    yield Aid("potion", key, pour, amount=potion, magic=True, supply=rules.potion.uses)
 
 
-def _potion(rules: Rules, patient: Creature, amount: str) -> Aid:
-    """Return a potion that heals the amount."""
-    return Aid(
-        name="potion",
-        command="potion",
-        patient=patient.key,
-        play=lambda party, dice: heal(party, dice, patient.key, amount, potion=True),
-        amount=amount,
-        magic=True,
-        supply=rules.potion.uses,
-    )
-
-
-def _speech(party: Party, patient: Creature, fresh_friends: tuple[Creature, ...]) -> Aid:
+def _speech(key: str, speakers: tuple[Creature, ...]) -> Aid:
     """Return a speech by the possible speaker with the highest `cha`."""
-    speakers = fresh_friends
-    if party.rules.speech.speaker_heals:  # then the patient may be the speaker
-        speakers = tuple(available_inspirers(party))
-    speaker = None
-    if speakers:
-        speaker = max(speakers, key=lambda friend: friend.cha).key
-    return Aid(
-        name="speech",
-        command="speech",
-        patient=patient.key,
-        play=lambda party, dice: speech(party, dice, patient.key, by=speaker),
-        minutes=SPEECH_MINUTES,
-        givers=speakers,
-        by=(speaker,) if speaker else (),
-    )
+    speaker = max(speakers, key=lambda friend: friend.cha).key if speakers else None
+    play = _with_arguments(speech, key, by=speaker)
+    by = (speaker,) if speaker else ()
+    return Aid("speech", key, play, minutes=SPEECH_MINUTES, givers=speakers, by=by)
 
 
-def _slap_by_one(patient: Creature, fresh_friends: tuple[Creature, ...]) -> Aid:
-    """Return a slap by one friend, with the turns that pass until it lands or is lost."""
-
-    def play(party: Party, dice: Dice) -> Outcome:
-        party, events = slap(party, dice, patient.key)
-        party = _only_the_slap(party, party.creatures[patient.key])
-        while party.creatures[patient.key].slap_pending is not None:
-            party, later_events = end_turn(party, dice)
-            events += later_events
-        return Outcome(party, events)
-
-    return Aid(
-        name="slap",
-        command="slap",
-        patient=patient.key,
-        play=play,
-        rounds=2,
-        givers=fresh_friends,
-    )
+def _slap_and_wait(party: Party, dice: Dice, key: str) -> Outcome:
+    """Play a slap by one friend, and the turns that pass until it lands or is lost."""
+    party, events = slap(party, dice, key)
+    party = _only_the_slap(party, party.creatures[key])
+    while party.creatures[key].slap_pending is not None:
+        party, later_events = end_turn(party, dice)
+        events += later_events
+    return Outcome(party, events)
 
 
 def _only_the_slap(party: Party, patient: Creature) -> Party:
@@ -217,16 +161,9 @@ def _slap_by_two(party: Party, patient: Creature, friends: tuple[Creature, ...])
             raise Refused("No second friend can join in.")
         return slap(party, dice, patient.key, by=slappers)
 
-    return Aid(
-        name="slap-by-two",
-        command="slap",
-        patient=patient.key,
-        play=play,
-        givers=could_join if under_way else friends,
-        by=tuple(slappers),
-    )
+    givers = could_join if under_way else friends
+    return Aid("slap", patient.key, play, givers=givers, by=tuple(slappers), suffix="-by-two")
 
 
-def _with_arguments(play: Callable[..., Outcome], *arguments: str) -> Play:
-    """Return a rule with its arguments filled in, so that it needs only the party and the dice."""
-    return lambda party, dice: play(party, dice, *arguments)
+def _with_arguments(rule: Callable[..., Outcome], *arguments: str, **options: object) -> Play:
+    return lambda party, dice: rule(party, dice, *arguments, **options)

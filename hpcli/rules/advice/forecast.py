@@ -10,8 +10,6 @@ from hpcli.rules.errors import HpError
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.scene import Outcome
 
-Play = Callable[[Party, Dice], Outcome]
-
 _MOST_MIXED_ROLLS = 3  # up to this many rolls, every mix of low and high is played
 
 
@@ -35,55 +33,42 @@ class _ExtremeDice:
         total = amount.most if self._is_high(len(self.rolled)) else amount.least
         if amount.has_dice:
             self.rolled.append(amount)
-        return Roll(amount=amount, total=total)
+        return Roll(amount, total)
 
 
-class _Trials:
-    """The results of playing one rule with several sets of extreme dice."""
+def forecast(party: Party, play: Callable[[Party, Dice], Outcome]) -> Forecast:
+    """Return the extremes of a rule. Raise its error if it is refused with any dice."""
+    outcomes = []
+    refusals = []
 
-    def __init__(self, party: Party, play: Play) -> None:
-        self._party = party
-        self._play = play
-        self.outcomes: list[Outcome] = []
-        self.refusals: list[HpError] = []
-        self.most_rolls: list[Amount] = []
-
-    def play(self, is_high: Callable[[int], bool]) -> None:
-        """Play the rule once more, and keep its outcome or its refusal."""
+    def attempt(is_high: Callable[[int], bool]) -> list[Amount]:
+        """Play the rule, keep its outcome or its refusal, and return what it rolled."""
         dice = _ExtremeDice(is_high)
         try:
-            self.outcomes.append(self._play(self._party, dice))
+            outcomes.append(play(party, dice))
         except HpError as refusal:
-            self.refusals.append(refusal)
-        self.most_rolls = max(self.most_rolls, dice.rolled, key=len)
+            refusals.append(refusal)
+        return dice.rolled
+
+    rolls = attempt(lambda _: False)
+    if rolls:
+        rolls = max(rolls, attempt(lambda _: True), key=len)
+    if len(rolls) <= _MOST_MIXED_ROLLS:
+        for high_rolls in _mixes(len(rolls)):
+            rolls = max(rolls, attempt(high_rolls.__contains__), key=len)
+    if not outcomes:
+        raise refusals[0]
+
+    rolls_initiative = any(map(_rolls_initiative, outcomes))
+    if refusals:
+        return Forecast([], rolls, rolls_initiative, refusals[0])
+    return Forecast(outcomes if _are_bounds(outcomes, rolls) else [], rolls, rolls_initiative)
 
 
-def forecast(party: Party, play: Play) -> Forecast:
-    """Return the extremes of a rule. Raise its error if it is refused with any dice."""
-    trials = _Trials(party, play)
-    trials.play(lambda _: False)
-    if trials.most_rolls:
-        trials.play(lambda _: True)
-    if len(trials.most_rolls) <= _MOST_MIXED_ROLLS:
-        for high_rolls in _mixes(len(trials.most_rolls)):
-            trials.play(high_rolls.__contains__)
-    if not trials.outcomes:
-        raise trials.refusals[0]
-
-    outcomes = trials.outcomes
-    rolls_initiative = any(_rolls_initiative(outcome) for outcome in outcomes)
-    if trials.refusals:
-        return Forecast([], trials.most_rolls, rolls_initiative, trials.refusals[0])
-    if not _are_bounds(outcomes, trials.most_rolls):
-        outcomes = []
-    return Forecast(outcomes, trials.most_rolls, rolls_initiative)
-
-
-def _mixes(count: int) -> Iterator[set[int]]:
-    """Yield each way to have some of so many rolls high and some low, as the set of the high."""
+def _mixes(count: int) -> Iterator[tuple[int, ...]]:
+    """Yield each way to have some of so many rolls high and some low, as those that are high."""
     for high_count in range(1, count):
-        for high_rolls in combinations(range(count), high_count):
-            yield set(high_rolls)
+        yield from combinations(range(count), high_count)
 
 
 def _rolls_initiative(outcome: Outcome) -> bool:
@@ -94,23 +79,14 @@ def _are_bounds(outcomes: Sequence[Outcome], rolls: Sequence[Amount]) -> bool:
     """Return whether every real result lies between the outcomes of the extreme dice."""
     if any(amount.explodes for amount in rolls):
         return False
-    if any(_rolls_initiative(outcome) and _starts_a_turn(outcome) for outcome in outcomes):
-        return False  # anybody could be up, and a turn's start has effects of its own
+    for outcome in filter(_rolls_initiative, outcomes):
+        if any(event.kind == "up" for event in outcome.events):
+            return False  # anybody could be up, and a turn's start has effects of its own
     if len(rolls) <= _MOST_MIXED_ROLLS:
         return True
-    turns = {_turn(outcome.party) for outcome in outcomes}
+    fights = [outcome.party.fight for outcome in outcomes]
+    turns = {(fight.round, fight.turn) if fight else None for fight in fights}
     return len(turns) == 1 and not _pulls_both_ways(outcomes)
-
-
-def _starts_a_turn(outcome: Outcome) -> bool:
-    return any(event.kind == "up" for event in outcome.events)
-
-
-def _turn(party: Party) -> tuple[int, str] | None:
-    """Return the round and the key of whoever is up, or None outside a fight."""
-    if party.fight is None:
-        return None
-    return party.fight.round, party.fight.turn
 
 
 def _pulls_both_ways(outcomes: Sequence[Outcome]) -> bool:

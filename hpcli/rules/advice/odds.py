@@ -1,4 +1,4 @@
-"""Drink now, or save it? The exact chances of each plan, from the real rules."""
+"""What would help, and when to drink: exact chances, from playing the rules for every roll."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -10,26 +10,117 @@ from typing import NamedTuple
 from hpcli.rules.dice.amounts import Amount, Dice, HighDice
 from hpcli.rules.dice.exact import TooManyOutcomes, outcomes, ways_to_roll
 from hpcli.rules.dice.notation import parse_amount
-from hpcli.rules.errors import BadInput, Hint, Refused
+from hpcli.rules.errors import BadInput, Hint, HpError, Refused
 from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.settings import Rules
-from hpcli.rules.model.states import State, able_friends, is_dead, is_dying, state
+from hpcli.rules.model.states import State, able_friends, is_dead, is_dying, is_standing, state
 from hpcli.rules.play.fight.outlook import detach_from_others
 from hpcli.rules.play.fight.upkeep import take_turn
 from hpcli.rules.play.harm.blows import critical_amounts, hit
 from hpcli.rules.play.harm.damage_types import read_damage_type
 from hpcli.rules.play.harm.defences import Blow, Part
 from hpcli.rules.play.harm.healing import why_only_magic_heals
-from hpcli.rules.play.recovery.recoveries import use
+from hpcli.rules.play.recovery.recoveries import use, why_disabled
+from hpcli.rules.play.resources.supplies import find_stock
 from hpcli.rules.play.scene import Scene
+
+from .aids import Aid, aids
 
 _PLANS = ("no-drink", "drink-now", "save-drink")
 MAX_ROUNDS = 100
 # Work is counted in steps. A step is to multiply two short numbers and add the product to a third.
 MAX_WORK = 30_000_000
-_STEPS_A_PLAY = 250
+_STEPS_A_PLAY = 250  # to play a rule once
 _BIT_PRODUCTS_A_STEP = 1_000_000  # long numbers take a step more for every so many pairs of bits
+
+# The groups that options are sorted into, best first.
+_IN_TIME, _NOT_AT_HAND, _TOO_LATE, _REFUSED = range(4)
+
+
+class Prospect(NamedTuple):
+    """What an aid would do: the least, mean and most points that it heals, and its chances."""
+
+    least: int
+    mean: Fraction
+    most: int
+    revives: Fraction | None  # the chance to be standing afterwards; None if not dying now
+    in_time: Fraction  # the chance that it is finished, with the patient alive
+
+
+class Option(NamedTuple):
+    """An aid with what it would do, or else with the error that rules it out."""
+
+    aid: Aid
+    prospect: Prospect | None
+    why_not: HpError | None = None
+
+
+def weigh_options(party: Party, patient: Creature, potion: str) -> list[Option]:
+    """Return an option for each aid, with the best first."""
+    # No roll for a mutation, a recharge or a timer changes a pool. Leaving them out keeps them
+    # from multiplying the outcomes.
+    rules = party.rules._replace(magic=party.rules.magic._replace(mutation_percent=0))
+    patient = patient._replace(counters=FrozenMap())
+    party = _with(party, patient)._replace(rules=rules, timers=FrozenMap())
+    potion = str(parse_amount(potion))
+    options = [_weigh(party, patient, aid) for aid in aids(party, patient, potion)]
+    return sorted(options, key=partial(_rank, party))
+
+
+def is_supposed(party: Party, aid: Aid) -> bool:
+    """Return whether an aid is a potion that the party's supplies do not list."""
+    return bool(aid.amount) and find_stock(party, aid.supply) is None
+
+
+def _rank(party: Party, option: Option) -> tuple[object, ...]:
+    """Return the key that sorts the best option first.
+
+    For the dying, that is the likeliest to revive them and then the quickest. For anybody else,
+    it is the one that heals most. A potion that is only supposed follows all else that is in time.
+    """
+    aid, prospect, _ = option
+    if prospect is None:
+        return (_REFUSED,)
+    group = _NOT_AT_HAND if is_supposed(party, aid) else _IN_TIME
+    if not prospect.in_time:
+        group = _TOO_LATE
+    cost = (aid.minutes, aid.magic, aid.rounds)
+    if prospect.revives is None:
+        return group, -prospect.mean, cost
+    return group, -prospect.revives, cost, -prospect.mean
+
+
+def _weigh(party: Party, patient: Creature, aid: Aid) -> Option:
+    healed = set()
+    mean = revives = in_time = Fraction(0)
+    try:
+        for (after, events), chance in outcomes(partial(aid.play, party)):
+            heals = [event for event in events if event.kind == "heal" and event.who == patient.key]
+            points = sum(event.amount for event in heals)
+            healed.add(points)
+            mean += chance * points
+            treated = after.creatures[patient.key]
+            if is_standing(party.rules, treated):
+                revives += chance
+            was_lost = aid.rounds > 1 and not points
+            if not is_dead(party.rules, treated) and not was_lost:
+                in_time += chance
+    except HpError as error:
+        return Option(aid, None, error)
+    if not mean and (hindrance := _hindrance(party, patient, aid)):
+        return Option(aid, None, Refused(f"{patient.name} {hindrance}."))
+    if_dying = revives if is_dying(party.rules, patient) else None
+    return Option(aid, Prospect(min(healed), mean, max(healed), if_dying, in_time))
+
+
+def _hindrance(party: Party, patient: Creature, aid: Aid) -> str | None:
+    """Return how a condition keeps an aid from helping, in words that follow a name, or None."""
+    if not aid.magic and (reason := why_only_magic_heals(party.rules, patient)):
+        return reason
+    if recovery := party.rules.all_recoveries.get(aid.command):
+        return why_disabled(party, recovery, patient)
+    return None
 
 
 class Ending(NamedTuple):
@@ -49,15 +140,15 @@ class Odds(NamedTuple):
     @property
     def best(self) -> str:
         """The plan least likely to end in death, and then likeliest to end standing."""
-        ranks = {}
-        for plan, ending in self.endings.items():
-            if ending is not None:
-                spends_drink = plan == "drink-now"  # in a tie, it is better to keep the drink
-                ranks[plan] = (ending.dead, -ending.standing, spends_drink)
+        ranks = {
+            plan: (ending.dead, -ending.standing, plan == "drink-now")  # a tie keeps the drink
+            for plan, ending in self.endings.items()
+            if ending
+        }
         return min(ranks, key=lambda plan: ranks[plan])
 
 
-def odds(
+def weigh_plans(
     party: Party,
     target: Creature,
     amount: str,
@@ -78,10 +169,8 @@ def odds(
     if not 0 <= chance <= 1:
         raise BadInput("That chance is not a percentage.", Hint("set_chance"))
     if not 1 <= rounds <= MAX_ROUNDS:
-        raise BadInput(
-            f"The odds cannot be worked out for {rounds} rounds.",
-            Hint("set_rounds", str(MAX_ROUNDS)),
-        )
+        cause = f"The odds cannot be worked out for {rounds} rounds."
+        raise BadInput(cause, Hint("set_rounds", str(MAX_ROUNDS)))
     attack = _Attack(damage, chance, read_damage_type(type), tuple(using))
     simulation = _Simulation(party, target, attack)
     routes = {}

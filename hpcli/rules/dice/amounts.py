@@ -28,6 +28,12 @@ class DiceGroup(NamedTuple):
         """The least and the greatest total, without the sign and if no die explodes."""
         return self.keep, self.keep * self.sides
 
+    def total(self, faces: Sequence[int]) -> int:
+        """Return the sum of those faces that count."""
+        if self.explodes:
+            return sum(faces)
+        return sum(sorted(faces, reverse=not self.lowest)[: self.keep])
+
     def __str__(self) -> str:
         text = f"{self.dice}d{self.sides}"
         if self.keep < self.dice:
@@ -48,18 +54,13 @@ class Product(NamedTuple):
 
     def evaluate(self, left: int, right: int) -> int:
         """Return the result for a total on each side. A division rounds up, as all halves do."""
-        if self.divides:
-            return -(-left // right)
-        return left * right
+        return -(-left // right) if self.divides else left * right
 
     @property
     def bounds(self) -> tuple[int, int]:
         """The least and the greatest result, without the sign and if no die explodes."""
-        right_bounds = self.right.bounds
-        results = []
-        for left in self.left.bounds:
-            for right in right_bounds:
-                results.append(self.evaluate(left, right))
+        rights = self.right.bounds
+        results = [self.evaluate(left, right) for left in self.left.bounds for right in rights]
         return min(results), max(results)
 
     def __str__(self) -> str:
@@ -69,9 +70,7 @@ class Product(NamedTuple):
         right = str(self.right)
         if not right.isalnum():
             right = f"({right})"
-        if self.divides:
-            return f"{left}/{right}"
-        return f"{left}*{right}"
+        return f"{left}/{right}" if self.divides else f"{left}*{right}"
 
 
 class Amount(NamedTuple):
@@ -121,10 +120,7 @@ class Amount(NamedTuple):
         return self.bounds[1]
 
     def __str__(self) -> str:
-        text = ""
-        for term in self.terms:
-            sign = "+" if term.sign > 0 else "-"
-            text += f"{sign}{term}"
+        text = "".join(f"+{term}" if term.sign > 0 else f"-{term}" for term in self.terms)
         if not text.startswith("+"):  # as in `7` or `10-1d4`, the bonus comes first
             return f"{self.bonus}{text}"
         if self.bonus:
@@ -147,11 +143,8 @@ class Roll(NamedTuple):
     def __str__(self) -> str:
         if not self.amount.has_dice:
             return str(self.total)
-        text = str(self.amount)
-        for group_faces in self.faces:
-            numbers = ", ".join(map(str, group_faces))
-            text += f" [{numbers}]"
-        return f"{text} = {self.total}"
+        faces = "".join(f" {list(thrown)}" for thrown in self.faces)
+        return f"{self.amount}{faces} = {self.total}"
 
 
 class Dice(Protocol):
@@ -171,7 +164,7 @@ class RandomDice:
         """Throw the amount's dice from left to right, and return the total with the faces."""
         faces: list[tuple[int, ...]] = []
         total = self._total(amount, faces)
-        return Roll(amount=amount, total=total, faces=tuple(faces))
+        return Roll(amount, total, tuple(faces))
 
     def _total(self, amount: Amount, faces: list[tuple[int, ...]]) -> int:
         """Return the total of a roll, and append the faces of each group of dice to `faces`."""
@@ -184,7 +177,7 @@ class RandomDice:
             else:
                 thrown = self._throw_group(term)
                 faces.append(thrown)
-                value = sum(_kept_faces(term, thrown))
+                value = term.total(thrown)
             total += term.sign * value
         return total
 
@@ -207,25 +200,16 @@ class RandomDice:
         return int(self._random.random() * sides) + 1
 
 
-def _kept_faces(group: DiceGroup, faces: Sequence[int]) -> Sequence[int]:
-    """Return the faces that count towards the group's total."""
-    if group.explodes:
-        return faces
-    preferred_first = sorted(faces, reverse=not group.lowest)
-    return preferred_first[: group.keep]
-
-
 class HighDice:
     """Dice that always give their greatest total, without exploding."""
 
     def roll(self, amount: Amount) -> Roll:
-        return Roll(amount=amount, total=amount.most)
+        return Roll(amount, amount.most)
 
 
 def die(sides: int, bonus: int = 0) -> Amount:
     """Return the amount that is one die and a bonus."""
-    group = DiceGroup(dice=1, sides=sides, keep=1)
-    return Amount(terms=(group,), bonus=bonus)
+    return Amount((DiceGroup(dice=1, sides=sides, keep=1),), bonus)
 
 
 def table_roll(amount: Amount, total: int) -> Roll:
@@ -235,4 +219,4 @@ def table_roll(amount: Amount, total: int) -> Roll:
         most = MAX_NUMBER
     if not least <= total <= max(most, 0):
         raise BadInput(f"{amount} cannot roll {total}.", f"Give a total from {least} to {most}.")
-    return Roll(amount=amount, total=total)
+    return Roll(amount, total)

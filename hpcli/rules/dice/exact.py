@@ -33,8 +33,7 @@ def distribution(amount: Amount) -> dict[int, Fraction]:
 def mean(ways_by_total: Ways) -> Fraction:
     """Return the mean of the totals, each weighted by the number of ways to roll it."""
     weighted_sum = sum(total * ways for total, ways in ways_by_total.items())
-    all_ways = sum(ways_by_total.values())
-    return Fraction(weighted_sum, all_ways)
+    return Fraction(weighted_sum, sum(ways_by_total.values()))
 
 
 def average(amount: Amount) -> Fraction:
@@ -55,19 +54,15 @@ def ways_to_roll(amount: Amount) -> dict[int, int]:
     Raise `BadInput` if the dice explode, or if counting would take too long.
     """
     if amount.explodes:
-        raise BadInput(
-            f"{amount} has no highest total, so its odds cannot be exact.", "Leave out the !."
-        )
+        cause = f"{amount} has no highest total, so its odds cannot be exact."
+        raise BadInput(cause, "Leave out the !.")
     steps = _estimate_steps(amount)
     if steps > MAX_STEPS:
-        raise BadInput(
-            f"{amount} is too large for exact odds: it needs {steps:,} steps.",
-            f"The limit is {MAX_STEPS:,}. Use fewer or smaller dice.",
-        )
+        cause = f"{amount} is too large for exact odds: it needs {steps:,} steps."
+        raise BadInput(cause, f"The limit is {MAX_STEPS:,}. Use fewer or smaller dice.")
     ways: Ways = {amount.bonus: 1}
     for term in amount.terms:
-        operation = add if term.sign > 0 else sub
-        ways = _combine(ways, _ways_of_term(term), operation)
+        ways = _combine(ways, _ways_of_term(term), add if term.sign > 0 else sub)
     return dict(sorted(ways.items()))
 
 
@@ -85,13 +80,11 @@ def _combine(left: Ways, right: Ways, operation: Callable[[int, int], int]) -> W
     ways: Counter[int] = Counter()
     for left_total, left_ways in left.items():
         for right_total, right_ways in right.items():
-            result = operation(left_total, right_total)
-            ways[result] += left_ways * right_ways
+            ways[operation(left_total, right_total)] += left_ways * right_ways
     return ways
 
 
 def _ways_keeping_all(group: DiceGroup) -> Ways:
-    """Return the number of ways to roll each total of a group in which every die counts."""
     sides = group.sides
     ways = [1]  # for each total, from the least
     for _ in range(group.dice):
@@ -110,9 +103,7 @@ def _ways_keeping_some(group: DiceGroup) -> Ways:
     The faces are taken in turn, starting with the one that is kept first. For each, every number
     of dice that could show it is tried, until enough dice are kept.
     """
-    faces = list(range(1, group.sides + 1))
-    if not group.lowest:
-        faces.reverse()
+    faces = sorted(range(1, group.sides + 1), reverse=not group.lowest)
     complete: Counter[int] = Counter()
     # partial[n] has the ways to each total when only n dice are kept so far.
     partial: list[Counter[int]] = [Counter() for _ in range(group.keep)]
@@ -149,7 +140,6 @@ def _estimate_steps(amount: Amount) -> int:
 
 
 def _estimate_term_steps(term: DiceGroup | Product) -> int:
-    """Return about how many additions `_ways_of_term` needs."""
     if isinstance(term, Product):
         pairs = _range_size(term.left) * _range_size(term.right)
         return _estimate_steps(term.left) + _estimate_steps(term.right) + pairs
@@ -161,7 +151,6 @@ def _estimate_term_steps(term: DiceGroup | Product) -> int:
 
 
 def _range_size(part: Amount | DiceGroup | Product) -> int:
-    """Return how many whole numbers there are from the least total to the greatest."""
     least, most = part.bounds
     return most - least + 1
 

@@ -16,14 +16,12 @@ _DICE = (
     r"(?P<dice>\d*)d(?P<sides>\d+|%)"
     r"(?:(?P<explodes>!)|(?P<keep_or_drop>k[hl]?|d[hl])(?P<count>\d*))?"
 )
-_HINT = "Give a number or dice, such as 7, d20 or 2d6+3."
 
 
 @lru_cache(maxsize=256)
 def looks_like_amount(text: str) -> bool:
     """Return whether the text starts like a number or dice. It may still fail to parse."""
-    start = re.match(r"[-+(\s]*(\d|d[\d%])", text.translate(_TO_ASCII), _FLAGS)
-    return start is not None
+    return bool(re.match(r"[-+(\s]*(\d|d[\d%])", text.translate(_TO_ASCII), _FLAGS))
 
 
 @lru_cache(maxsize=256)
@@ -38,21 +36,15 @@ def parse_amount(text: str | int) -> Amount:
         raise BadInput(f"An amount has at most {MAX_LENGTH} characters.", "Shorten it.")
     is_number = text.isascii() and text.isdigit()
     amount = Amount(bonus=int(text)) if is_number else _Parser(text).parse()
-    _check_limits(amount, text)
-    return amount
-
-
-def _check_limits(amount: Amount, text: str) -> None:
-    """Raise `BadInput` if the amount is negative, has too many dice or is too large."""
     least, most = amount.bounds
     only_subtracts = amount.bonus < 0 and all(term.sign < 0 for term in amount.terms)
     if only_subtracts or (text.startswith("-") and most < 0):
         raise BadInput(f"An amount cannot be negative, and {text} is.", "Give one of 0 or more.")
-    dice_count = sum(group.dice for group in amount.dice_groups)
-    if dice_count > MAX_DICE:
+    if sum(group.dice for group in amount.dice_groups) > MAX_DICE:
         raise BadInput(f"{text} is too many dice.", f"The limit is {MAX_DICE:,}.")
     if most > MAX_NUMBER or least < -MAX_NUMBER:
         raise BadInput(f"{text} is too large.", f"The limit is {MAX_NUMBER:,}.")
+    return amount
 
 
 class _Parser:
@@ -63,7 +55,6 @@ class _Parser:
         self.position = 0
 
     def parse(self) -> Amount:
-        """Read the whole text as one amount."""
         amount = self._read_sum()
         if self.position < len(self.text):
             raise self._syntax_error()
@@ -71,8 +62,7 @@ class _Parser:
 
     def _take(self, pattern: str) -> re.Match[str] | None:
         """If the pattern comes next, after any spaces, move past it and return the match."""
-        regex = re.compile(rf"\s*(?:{pattern})", _FLAGS)
-        match = regex.match(self.text, self.position)
+        match = re.compile(rf"\s*(?:{pattern})", _FLAGS).match(self.text, self.position)
         if match:
             self.position = match.end()
         return match
@@ -85,11 +75,10 @@ class _Parser:
         while signs:
             sign = -1 if signs[0].count("-") == 1 else 1
             product = self._read_product()
-            for term in product.terms:
-                terms.append(term._replace(sign=sign * term.sign))
+            terms += [term._replace(sign=sign * term.sign) for term in product.terms]
             bonus += sign * product.bonus
             signs = self._take(r"(?:[+-]\s*){1,2}")
-        return Amount(terms=tuple(terms), bonus=bonus)
+        return Amount(tuple(terms), bonus)
 
     def _read_product(self) -> Amount:
         """Read factors that are joined by `*`, `x` and `/`. Plain numbers are worked out now."""
@@ -98,10 +87,9 @@ class _Parser:
             right = self._read_factor()
             divides = "/" in operator[0]
             if divides and right.least < 1:
-                raise BadInput(
-                    f"{self.text} could divide by {right.least}.", "Divide by 1 or more."
-                )
-            product = Product(left=amount, right=right, divides=divides)
+                cause = f"{self.text} could divide by {right.least}."
+                raise BadInput(cause, "Divide by 1 or more.")
+            product = Product(amount, right, divides)
             if amount.has_dice or right.has_dice:
                 amount = Amount(terms=(product,))
             else:
@@ -138,14 +126,13 @@ class _Parser:
         raise BadInput(f"{self.text!r} could mean {readings}.", "Write the one that you mean.")
 
     def _syntax_error(self) -> BadInput:
-        """Return the error for text that cannot be read past the current position."""
         rest = self.text[self.position :].strip()
         cause = f"{self.text!r} is not an amount"
         if not rest:
             cause += ": it ends too soon"
         elif self.position > 0:
             cause += f": {rest!r} is not understood"
-        return BadInput(f"{cause}.", _HINT)
+        return BadInput(f"{cause}.", "Give a number or dice, such as 7, d20 or 2d6+3.")
 
 
 def _dice_group(match: re.Match[str]) -> DiceGroup:
@@ -155,21 +142,16 @@ def _dice_group(match: re.Match[str]) -> DiceGroup:
     explodes = bool(match["explodes"])
     keep_or_drop = (match["keep_or_drop"] or "").lower()
     count = int(match["count"] or 1)
-    if keep_or_drop.startswith("k"):
-        keep = count
-    elif keep_or_drop.startswith("d"):
-        keep = dice - count
-    else:
-        keep = dice
+    keep = dice
+    if keep_or_drop:
+        keep = count if keep_or_drop.startswith("k") else dice - count
 
     if not 1 <= sides <= MAX_SIDES:
         raise BadInput(f"There is no d{sides}.", f"A die has 1 to {MAX_SIDES:,} sides.")
     if not 1 <= keep <= dice:
-        raise BadInput(
-            f"{match[0].strip()} cannot be rolled.",
-            "Keep at least one die, and no more than you throw.",
-        )
+        cause = f"{match[0].strip()} cannot be rolled."
+        raise BadInput(cause, "Keep at least one die, and no more than you throw.")
     if explodes and sides == 1:
         raise BadInput("A d1 would explode for ever.", "Leave out the !.")
     lowest = keep < dice and keep_or_drop in ("kl", "dh")
-    return DiceGroup(dice=dice, sides=sides, keep=keep, lowest=lowest, explodes=explodes)
+    return DiceGroup(dice, sides, keep, lowest, explodes=explodes)
