@@ -4,12 +4,11 @@ import signal
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from hpcli.display.data import print_json, report_json
-from hpcli.display.live import live
-from hpcli.display.report import Report
+from hpcli.display.report import Report, draw
 from hpcli.rules.errors import BadParty
 from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event
@@ -28,15 +27,37 @@ def watch_file(options: Options, *, players: bool) -> None:
         if options.json:
             _print_json_lines(updates)
         else:
-            live(updates)
+            _draw_in_place(updates)
+
+
+def _draw_in_place(updates: Iterable[Report | None]) -> None:
+    """Draw each report over the last, and again after a resize. In a pipe they follow in turn."""
+    from hpcli.display.terminal import Screen
+
+    console = Screen().console
+    latest = Report()
+    size = console.size
+    with console.screen(hide_cursor=True) if console.is_terminal else nullcontext():
+        for report in updates:
+            if report is None and console.size == size:
+                continue
+            latest = report or latest
+            size = console.size
+            screen = Screen(console)
+            if console.is_terminal:
+                draw(screen, latest, size.height - 1, sentence_lines=0)
+            else:
+                draw(screen, latest)
+                screen.say()
+            with console:  # one write, so that the screen does not flicker
+                console.clear()
+                screen.flush()
 
 
 def _print_json_lines(updates: Iterable[Report | None]) -> None:
     """Print each report as a line of JSON, unless it is the same as the line before."""
     previous = None
-    for report in updates:
-        if report is None:
-            continue
+    for report in filter(None, updates):
         data = report_json(report)
         if data != previous:  # a repeated line would give away that a secret had changed
             print_json(data)
@@ -115,15 +136,12 @@ class Watcher:
         return self._last_good._replace(party=party, before=self.party)
 
     def _describe_problem(self, error: BadParty) -> Event:
-        """Return the notice that is shown while the file cannot be read."""
         cause = str(error).partition("\n")[0]
         if self._players:  # the real cause could name a hidden foe
             cause = "The party file is being edited."
-        status = (
-            "This is the last good table."
-            if self.party
-            else "The table will appear when the file can be read."
-        )
+        status = "The table will appear when the file can be read."
+        if self.party:
+            status = "This is the last good table."
         return Event(kind="problem", who=None, text=f"{cause} {status}")
 
 

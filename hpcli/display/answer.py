@@ -1,10 +1,18 @@
-"""All that the shell says to one press of Enter, with how much each part of it matters."""
+"""All that the shell says to one press of Enter."""
 
-from .hints import is_suggestion
+from typing import Literal, NamedTuple
+
 from .report import Report, draw
-from .sentences import Weight
-from .shrinking import Passage
-from .terminal import Screen
+from .terminal import Line, Screen
+
+Kind = Literal["plain", "warning", "error"]
+
+
+class Passage(NamedTuple):
+    """Some lines of an answer that belong together, such as one sentence."""
+
+    lines: list[Line]
+    kind: Kind = "plain"
 
 
 class Answer:
@@ -13,46 +21,32 @@ class Answer:
     def __init__(self, screen: Screen) -> None:
         """`screen` is an empty one, on which the passages are laid out."""
         self._screen = screen
-        self._command_count = 0
-        self._command_start = 0  # the index of the latest command's first passage
         self.passages: list[Passage] = []
-        # Where the last command starts among the lines, if it asked for something to read.
-        self.request_start: int | None = None
+        self.last_echo = 0  # the index of the passage with which the last command starts
+        self.is_request = False  # that command asked for something to read, such as help
 
     def echo(self, line: str) -> None:
         """Begin the answer to a command, with the line as it was typed."""
-        self._command_count += 1
-        self._command_start = len(self.passages)
-        self.request_start = None
+        self.last_echo = len(self.passages)
+        self.is_request = False
         self.say(f"> {line}", "bold")
 
-    def say(self, text: str, style: str = "", weight: Weight = Weight.ORDINARY) -> None:
-        """Add a paragraph. Where room is short, those with the least `weight` are cut first."""
-        self._screen.say(text, style)
-        self._add_passage(weight)
+    def say(self, text: str, style: str = "", kind: Kind = "plain") -> None:
+        """Add a paragraph."""
+        self.passages.append(Passage(self._screen.paragraph(text, style), kind))
 
     def warn(self, warnings: str) -> None:
         """Add what a command wrote on standard error."""
         for line in warnings.splitlines():
-            self.say(line, "yellow", Weight.NOTABLE)
+            self.say(line, "yellow", "warning")
 
     def refuse(self, message: str) -> None:
-        """Add an error's message. Its first line and its suggestions are the last to be cut."""
-        if not message:
-            return
-        if self._command_count > 1:  # in a paste, it matters which line was refused
-            echo = self.passages[self._command_start]
-            self.passages[self._command_start] = echo._replace(weight=Weight.GRAVE)
-        for position, line in enumerate(message.splitlines()):
-            weight = Weight.NOTABLE
-            if position == 0 or is_suggestion(line):
-                weight = Weight.REFUSAL
-            self.say(line, "red", weight)
+        """Add an error's message, if there is one."""
+        for line in message.splitlines():
+            self.say(line, "red", "error")
 
     def quote(self, output: str) -> None:
         """Add what a command wrote on standard output, such as its help."""
-        if not output:
-            return
         for line in output.splitlines():
             self._screen.say(line.expandtabs())
         self._add_request()
@@ -69,16 +63,9 @@ class Answer:
             self._add_request()
         else:
             for sentence in report.sentences():
-                self.say(sentence.text, sentence.style, sentence.weight)
+                self.say(sentence.text, sentence.style)
 
     def _add_request(self) -> None:
-        """Add the screen's lines as something to read, such as help, and note where it starts."""
-        earlier = self.passages[: self._command_start]
-        self.request_start = sum(len(passage.lines) for passage in earlier)
-        self._add_passage(Weight.ORDINARY, is_sentence=False)
-
-    def _add_passage(self, weight: Weight, *, is_sentence: bool = True) -> None:
-        """Move any lines from the screen into a new passage. Sentences may later share a line."""
-        lines = self._screen.take()
-        if lines:
-            self.passages.append(Passage(lines, weight, self._command_count, is_sentence))
+        if lines := self._screen.take():
+            self.passages.append(Passage(lines))
+            self.is_request = True

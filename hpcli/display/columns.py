@@ -1,36 +1,44 @@
-"""Which columns the party table has, and how wide they are.
+"""Which columns the party's table has, how wide they are, and what each shows of a creature.
 
 The widths follow from the names and the maximums, so they stay the same from one turn to the next.
 Whatever comes and goes is in the last two columns, of which the last wraps.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from hpcli.rules.model import order
 from hpcli.rules.model.party import Creature, Fight, Party
-from hpcli.rules.model.states import life_points
+from hpcli.rules.model.states import is_dead, life_points
+from hpcli.rules.sheets.short_names import key_meant
+from hpcli.rules.words import count
 
-from . import cells
-from .labels import acting_keys
-from .layout import Cell, Column
+from .labels import acting_keys, danger_notes, hp_colour, status_notes, verdict
+from .layout import Cell, Column, Glyphs, bar
 from .terminal import Screen
 
-NAME_TITLE = "Name"
-_USES_TITLE = "Used today"
-_CONDITIONS_TITLE = "Conditions"
+_NAME = "Name"
+_USES = "Used today"
+_CONDITIONS = "Conditions"
 _WIDE_SCREEN = 110  # from this width on, the bars may be longer
 _FEWEST_COLUMNS = 2  # besides the conditions
+_WIDEST_OWN_VALUE = 12
+_ROOM_FOR_MUTATIONS = 28  # which all of a creature's share
+_SHORTEST_MUTATION = 12
+
+_CellOf = Callable[[Party, Creature], Cell]
 
 
 class TableColumn(NamedTuple):
     """How a column is laid out, and the function that returns a creature's cell in it."""
 
     layout: Column
-    cell: Callable[[Party, Creature], Cell]
+    cell: _CellOf
 
 
-class Size(NamedTuple):
+class _Size(NamedTuple):
     """One way to share out the screen's width."""
 
     bar_width: int
@@ -40,40 +48,45 @@ class Size(NamedTuple):
     has_sp: bool = True
 
 
-_WIDE_SIZE = Size(bar_width=16, name_width=28)
 _SIZES = (
-    Size(bar_width=10, name_width=28),
-    Size(bar_width=6, name_width=20),
-    Size(bar_width=4, name_width=16, conditions_width=18),
-    Size(bar_width=4, name_width=16, conditions_width=18, has_uses=False),
-    Size(bar_width=0, name_width=14, conditions_width=16, has_uses=False),
-    Size(bar_width=0, name_width=12, conditions_width=16, has_uses=False, has_sp=False),
-    Size(bar_width=0, name_width=8, conditions_width=0, has_uses=False, has_sp=False),
+    _Size(bar_width=16, name_width=28),  # only on a wide screen
+    _Size(bar_width=10, name_width=28),
+    _Size(bar_width=6, name_width=20),
+    _Size(bar_width=4, name_width=16, conditions_width=18),
+    _Size(bar_width=4, name_width=16, conditions_width=18, has_uses=False),
+    _Size(bar_width=0, name_width=14, conditions_width=16, has_uses=False),
+    _Size(bar_width=0, name_width=12, conditions_width=16, has_uses=False, has_sp=False),
+    _Size(bar_width=0, name_width=8, conditions_width=0, has_uses=False, has_sp=False),
 )
 
 
 def choose_columns(screen: Screen, party: Party) -> list[TableColumn]:
     """Return all the columns, at the largest size that leaves room for the conditions."""
-    sizes = list(_SIZES)
-    if screen.width >= _WIDE_SCREEN:
-        sizes.insert(0, _WIDE_SIZE)
+    sizes = _SIZES if screen.width >= _WIDE_SCREEN else _SIZES[1:]
     for size in sizes:
-        candidates = _fixed_columns(screen, party, size)
-        columns = [column for column in candidates if column.layout.width]
+        columns = [column for column in _fixed_columns(screen, party, size) if column.layout.width]
         if total_width(columns) + size.conditions_width <= screen.width:
             break
     # On a very narrow screen even the smallest size is too wide.
-    room = screen.width - len(_CONDITIONS_TITLE)
+    room = screen.width - len(_CONDITIONS)
     while len(columns) > _FEWEST_COLUMNS and total_width(columns) > room:
         columns.pop()
-    conditions = partial(cells.conditions, screen, uses=not size.has_uses)
-    return [*columns, TableColumn(Column(_CONDITIONS_TITLE), conditions)]
+    conditions = partial(_conditions, screen, uses=not size.has_uses)
+    return [*columns, TableColumn(Column(_CONDITIONS), conditions)]
 
 
 def without_daily_uses(screen: Screen, columns: list[TableColumn]) -> list[TableColumn]:
     """Return the columns without daily uses, pounds or mutations. Only the conditions gain room."""
-    kept = [column for column in columns[:-1] if column.layout.title != _USES_TITLE]
-    return [*kept, columns[-1]._replace(cell=partial(cells.conditions, screen, marks=False))]
+    kept = [column for column in columns[:-1] if column.layout.title != _USES]
+    return [*kept, columns[-1]._replace(cell=partial(_conditions, screen, marks=False))]
+
+
+def up_to_name(columns: list[TableColumn]) -> list[TableColumn]:
+    """Return the columns that a shared row has too. A very narrow table may have no names."""
+    titles = [column.layout.title for column in columns]
+    if _NAME not in titles:
+        return columns[:-1]
+    return columns[: titles.index(_NAME) + 1]
 
 
 def total_width(columns: list[TableColumn]) -> int:
@@ -81,95 +94,144 @@ def total_width(columns: list[TableColumn]) -> int:
     return sum(column.layout.width_with_mark + 1 for column in columns)
 
 
-def _fixed_columns(screen: Screen, party: Party, size: Size) -> Iterator[TableColumn]:
+def _fixed_columns(screen: Screen, party: Party, size: _Size) -> Iterator[TableColumn]:
     """Yield every column but the conditions. One that nobody uses has a width of 0."""
     present = [creature for creature in party.creatures.values() if not creature.away]
     with_hp = [creature for creature in present if creature.shows_hp]
     acting = acting_keys(party)
+
+    def fitted(layout: Column, cell: _CellOf, texts: Iterable[str]) -> TableColumn:
+        if widest := max(map(screen.measure, set(texts)), default=0):
+            layout = layout._replace(width=max(widest, screen.measure(layout.title)))
+        return TableColumn(layout, cell)
+
     if party.fight:
-        yield TableColumn(Column(width=1, tight=True), partial(cells.turn, screen.glyphs, acting))
-        yield _initiative_column(screen, party.fight)
-    yield _name_column(screen, present, acting, size)
+        yield TableColumn(Column(width=1, tight=True), partial(_turn, screen.glyphs, acting))
+        numbers = ["00", *map(str, party.fight.initiative.values())]
+        yield fitted(Column(right=True, tight=True), partial(_initiative, party.fight), numbers)
+
+    names = [screen.shorten(creature.name, size.name_width) for creature in present]
+    yield fitted(Column(_NAME, tight=True), partial(_name, screen, size.name_width, acting), names)
     if with_hp:
-        layout = Column(width=size.bar_width, tight=True)
-        yield TableColumn(layout, partial(cells.hp_bar, screen.glyphs, size.bar_width))
-    yield _hp_column(screen, with_hp)
-    yield TableColumn(Column("State", width=len("bloodied")), cells.health)
-    yield _lp_column(screen, party, with_hp)
+        hp_bar = partial(_hp_bar, screen.glyphs, size.bar_width)
+        yield TableColumn(Column(width=size.bar_width, tight=True), hp_bar)
+    maximums = [most for creature in with_hp for most in (creature.max_hp, creature.full_hp)]
+    yield fitted(Column("HP", right=True), _hp, (f"{most}/{most}" for most in maximums))
+    yield TableColumn(Column("State", width=len("bloodied")), _state)
+    yield fitted(Column("LP", right=True), _lp, _widest_lp(party, with_hp))
     if size.has_sp:
-        yield _sp_column(screen, with_hp)
+        maximums = [creature.max_sp for creature in with_hp if creature.max_sp]
+        yield fitted(Column("SP", right=True), _sp, (f"{most}/{most}" for most in maximums))
+
     for key in party.table.columns:
-        yield _own_key_column(screen, party, present, key)
+        own_value = partial(_own_value, screen, key)
+        values = [own_value(party, creature).text for creature in present]
+        yield fitted(Column(screen.shorten(key, _WIDEST_OWN_VALUE), right=True), own_value, values)
     if size.has_uses:
-        texts = [cells.used_today(party, creature).text for creature in with_hp]
-        yield TableColumn(_fit(screen, Column(_USES_TITLE), texts), cells.used_today)
+        uses = [_used_today(party, creature).text for creature in with_hp]
+        yield fitted(Column(_USES), _used_today, uses)
 
 
-def _fit(screen: Screen, layout: Column, texts: Iterable[str]) -> Column:
-    """Return a column that is wide enough for its title and the texts, or of width 0 if none."""
-    widest = max(map(screen.measure, set(texts)), default=0)
-    if widest == 0:
-        return layout
-    title_width = screen.measure(layout.title)
-    return layout._replace(width=max(widest, title_width))
-
-
-def _initiative_column(screen: Screen, fight: Fight) -> TableColumn:
-    """Return the column of initiatives, which is at least two digits wide."""
-    texts = [str(initiative) for initiative in fight.initiative.values()]
-    texts.append("00")
-    layout = _fit(screen, Column(right=True, tight=True), texts)
-    return TableColumn(layout, partial(cells.initiative, fight))
-
-
-def _name_column(
-    screen: Screen, creatures: list[Creature], acting: set[str], size: Size
-) -> TableColumn:
-    """Return the column of names, which are shortened to the size's limit."""
-    names = [screen.shorten(creature.name, size.name_width) for creature in creatures]
-    layout = _fit(screen, Column(NAME_TITLE, tight=True), names)
-    return TableColumn(layout, partial(cells.name, screen, size.name_width, acting))
-
-
-def _hp_column(screen: Screen, creatures: list[Creature]) -> TableColumn:
-    """Return the HP column, which is wide enough for everybody at full health."""
-    texts = []
+def _widest_lp(party: Party, creatures: list[Creature]) -> Iterator[str]:
+    """Yield the texts that the LP column must have room for, with LP that fall below zero."""
     for creature in creatures:
-        for maximum in (creature.max_hp, creature.full_hp):
-            texts.append(f"{maximum}/{maximum}")
-    layout = _fit(screen, Column("HP", right=True), texts)
-    return TableColumn(layout, cells.hp)
+        if life_points(party.rules, creature) is not None:
+            maximum = creature.max_lp or 0
+            lowest_alive = 1 - maximum
+            yield from (f"{lp}/{maximum}" for lp in (creature.lp, maximum, lowest_alive))
 
 
-def _lp_column(screen: Screen, party: Party, creatures: list[Creature]) -> TableColumn:
-    """Return the LP column, which is wide enough for LP that fall below zero."""
-    texts = []
-    for creature in creatures:
-        if life_points(party.rules, creature) is None:
-            continue
-        maximum = creature.max_lp or 0
-        lowest_alive = 1 - maximum
-        for lp in (creature.lp, maximum, lowest_alive):
-            texts.append(f"{lp}/{maximum}")
-    layout = _fit(screen, Column("LP", right=True), texts)
-    return TableColumn(layout, cells.lp)
+# The cells. Each function takes the party and the creature last, so that a column binds the rest.
 
 
-def _sp_column(screen: Screen, creatures: list[Creature]) -> TableColumn:
-    """Return the SP column, which is wide enough for everybody's maximum."""
-    texts = []
-    for creature in creatures:
-        if creature.max_sp:
-            texts.append(f"{creature.max_sp}/{creature.max_sp}")
-    layout = _fit(screen, Column("SP", right=True), texts)
-    return TableColumn(layout, cells.sp)
+def _turn(glyphs: Glyphs, acting: set[str], party: Party, creature: Creature) -> Cell:
+    return Cell(glyphs.up if creature.key in acting else "", "bold cyan")
 
 
-def _own_key_column(
-    screen: Screen, party: Party, creatures: list[Creature], key: str
-) -> TableColumn:
-    """Return the column for one of the user's own keys, such as `armor`."""
-    cell = partial(cells.own_value, screen, key)
-    texts = [cell(party, creature).text for creature in creatures]
-    title = screen.shorten(key, cells.WIDEST_OWN_VALUE)
-    return TableColumn(_fit(screen, Column(title, right=True), texts), cell)
+def _initiative(fight: Fight, party: Party, creature: Creature) -> Cell:
+    return Cell(str(fight.initiative.get(creature.key, "")), "dim")
+
+
+def _name(screen: Screen, width: int, acting: set[str], party: Party, creature: Creature) -> Cell:
+    style = ""
+    if is_dead(party.rules, creature):
+        style = "dim strike"
+    elif creature.key in acting:
+        style = "bold"
+    if creature.nature.side == "foes":
+        style += " magenta"
+    return Cell(screen.shorten(creature.name, width), style)
+
+
+def _hp_bar(glyphs: Glyphs, width: int, party: Party, creature: Creature) -> Cell:
+    if not creature.shows_hp:
+        return Cell()
+    share = 0 if is_dead(party.rules, creature) else creature.hp / creature.full_hp
+    return Cell(bar(glyphs, share, width), hp_colour(party.rules, creature))
+
+
+def _hp(party: Party, creature: Creature) -> Cell:
+    text = f"{creature.hp}/{creature.full_hp}" if creature.shows_hp else ""
+    return Cell(text, hp_colour(party.rules, creature))
+
+
+def _state(party: Party, creature: Creature) -> Cell:
+    word, colour = verdict(party.rules, creature)
+    return Cell(word, colour)
+
+
+def _lp(party: Party, creature: Creature) -> Cell:
+    points = life_points(party.rules, creature)
+    if points is None or is_dead(party.rules, creature):
+        return Cell()
+    colour = ""
+    if points <= 0:
+        colour = "red"
+    elif points != creature.max_lp:
+        colour = "yellow"
+    return Cell(f"{points}/{creature.max_lp}", colour)
+
+
+def _sp(party: Party, creature: Creature) -> Cell:
+    return Cell(f"{creature.sp}/{creature.max_sp}" if creature.max_sp else "", "cyan")
+
+
+def _own_value(screen: Screen, key: str, party: Party, creature: Creature) -> Cell:
+    """Return the value of one of the user's own keys, however the sheet spells that key."""
+    spelling = key_meant(key, creature)
+    if spelling not in creature.own:
+        return Cell()
+
+    from hpcli.rules.sheets.query import as_text
+
+    return Cell(screen.shorten(as_text(creature.own[spelling]), _WIDEST_OWN_VALUE))
+
+
+def _used_today(party: Party, creature: Creature) -> Cell:
+    if is_dead(party.rules, creature):
+        return Cell()
+    spent = Counter(creature.used_today)
+    return Cell(", ".join(use if n == 1 else f"{use} x{n}" for use, n in spent.items()))
+
+
+def _conditions(
+    screen: Screen, party: Party, creature: Creature, *, uses: bool = False, marks: bool = True
+) -> Cell:
+    """Return a living creature's danger and conditions. Full counters show on its turn.
+
+    `uses` adds what it has used today, and `marks` what magical healing has done to it.
+    """
+    if is_dead(party.rules, creature):
+        return Cell()
+    is_up = party.fight is not None and order.is_up(party.creatures, party.fight, creature.key)
+    danger = danger_notes(party, creature)
+    notes = [*danger, *status_notes(party, creature, full_counters=is_up)]
+    if marks and creature.pounds_gained:
+        notes.append(f"gained {count(creature.pounds_gained, 'pound')}")
+    if marks and creature.mutations:
+        width = max(_ROOM_FOR_MUTATIONS // len(creature.mutations), _SHORTEST_MUTATION)
+        starts = [screen.cut(mutation, width) for mutation in creature.mutations]
+        notes.append(f"mutated: {'; '.join(starts)}")
+    if uses and creature.used_today:
+        notes.append(f"used today: {_used_today(party, creature).text}")
+    return Cell(", ".join(notes), "red" if danger else "cyan")

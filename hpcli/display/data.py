@@ -41,16 +41,13 @@ def _encode(value: object) -> str:
     """Return a value as JSON. A date or a NaN, which a user's own key may hold, becomes text."""
     text = json.dumps(value, default=str)
     if "NaN" in text or "Infinity" in text:
-        quoted = json.loads(text, parse_constant=str)
-        return json.dumps(quoted)
+        return json.dumps(json.loads(text, parse_constant=str))
     return text
 
 
 def report_json(report: Report) -> dict[str, Any]:
     """Return the events and the party, and any further keys of this command."""
-    party = None
-    if report.party:
-        party = party_json(report.party)
+    party = party_json(report.party) if report.party else None
     data = {"events": events_json(map(as_printed, report.events)), "party": party, **report.data()}
     if report.read_as:
         data["read_as"] = list(report.read_as)
@@ -58,11 +55,11 @@ def report_json(report: Report) -> dict[str, Any]:
 
 
 def events_json(events: Iterable[Event]) -> list[dict[str, Any]]:
+    """Return each event's sentence, with its hint, and the facts behind it."""
     return [_event_json(event) for event in events]
 
 
 def _event_json(event: Event) -> dict[str, Any]:
-    """Return an event's sentence, with its hint, and the facts behind it."""
     roll = None
     if event.roll:
         roll = {"dice": event.roll.dice, "faces": event.roll.faces, "total": event.roll.total}
@@ -80,6 +77,10 @@ def _event_json(event: Event) -> dict[str, Any]:
 
 def party_json(party: Party) -> dict[str, Any]:
     """Return the whole party, with what is worked out from it, such as each creature's state."""
+    timers = {
+        name: to_plain_data(timer) | {"minutes_left": party.clock.left(timer.until)}
+        for name, timer in party.timers.items()
+    }
     return {
         "format": party.format,
         "name": party.name,
@@ -87,10 +88,10 @@ def party_json(party: Party) -> dict[str, Any]:
         "clock": to_plain_data(party.clock),
         "characters": _creatures_json(party, party.characters),
         "foes": _creatures_json(party, party.foes),
-        "fight": _fight_json(party.fight),
+        "fight": _fight_json(party.fight) if party.fight else None,
         "table": to_plain_data(party.table),
         "supplies": party.supplies,
-        "timers": _timers_json(party),
+        "timers": timers,
     }
 
 
@@ -104,10 +105,8 @@ def _creatures_json(party: Party, creatures: Mapping[str, Creature]) -> dict[str
     return sheets
 
 
-def _fight_json(fight: Fight | None) -> dict[str, Any] | None:
-    """Return the fight with every key present, or None outside a fight."""
-    if fight is None:
-        return None
+def _fight_json(fight: Fight) -> dict[str, Any]:
+    """Return the fight with every key present, unlike the party file."""
     return {
         "round": fight.round,
         "turn": fight.turn or None,
@@ -116,12 +115,3 @@ def _fight_json(fight: Fight | None) -> dict[str, Any] | None:
         "reroll": bool(fight.reroll),
         "delayed": fight.delayed or (),
     }
-
-
-def _timers_json(party: Party) -> dict[str, Any]:
-    """Return each timer, with the minutes that it has left."""
-    timers = {}
-    for name, timer in party.timers.items():
-        minutes_left = party.clock.left(timer.until)
-        timers[name] = to_plain_data(timer) | {"minutes_left": minutes_left}
-    return timers

@@ -102,21 +102,14 @@ def acting_keys(party: Party) -> set[str]:
 
 def supplies_line(party: Party) -> str:
     """Return a line that lists the supplies, or "" if there are none."""
-    if not party.supplies:
-        return ""
     items = [f"{name} {left}" for name, left in party.supplies.items()]
-    return "Supplies: " + ", ".join(items)
+    return f"Supplies: {', '.join(items)}" if items else ""
 
 
 def timers_line(party: Party) -> str:
     """Return a line with the time left on each timer, or "" if there are none."""
-    if not party.timers:
-        return ""
     items = []
     for name, timer in party.timers.items():
-        minutes_left = party.clock.left(timer.until)
-        item = f"{name} {duration(minutes_left)}"
-        if timer.chance:
-            item += f" ({timer.chance})"
-        items.append(item)
-    return "Time left: " + ", ".join(items)
+        chance = f" ({timer.chance})" if timer.chance else ""
+        items.append(f"{name} {duration(party.clock.left(timer.until))}{chance}")
+    return f"Time left: {', '.join(items)}" if items else ""

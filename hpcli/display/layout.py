@@ -47,6 +47,11 @@ class Cell(NamedTuple):
     changed: bool = False  # it is drawn in bold, with a `*`
     pieces: tuple["Cell", ...] = ()  # the words of `text`, where each has a style of its own
 
+    @property
+    def marked_text(self) -> str:
+        """The text, with the `*` of a changed cell."""
+        return f"{self.text}*" if self.changed else self.text
+
 
 class Column(NamedTuple):
     """One column of a grid."""
@@ -59,9 +64,7 @@ class Column(NamedTuple):
     @property
     def width_with_mark(self) -> int:
         """The width, with any room for the `*` of a changed cell."""
-        if self.tight:
-            return self.width
-        return self.width + 1
+        return self.width if self.tight else self.width + 1
 
 
 def bar(glyphs: Glyphs, share: float, width: int) -> str:

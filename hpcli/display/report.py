@@ -19,6 +19,7 @@ _PROMPT_LINES = 2  # the line that was typed, and the next prompt
 _LINES_PER_WARNING = 2
 # The table leaves this many lines even to fewer sentences, so that its height stays the same.
 _USUAL_SENTENCE_LINES = 5
+_FEWEST_TABLE_LINES = 12  # which it keeps however many sentences there are, since they can scroll
 
 View = Callable[["Screen"], None]
 
@@ -34,14 +35,15 @@ class Report(NamedTuple):
     text: str | None = None  # printed bare, in place of all else
     data: Callable[[], Mapping[str, Any]] = dict  # returns further keys; called only for JSON
     players: bool = False  # it is for the players, who get no advice
-    whole: bool = False  # the table is the answer, so it folds none of the living
+    whole: bool = False  # the table is the answer, so it is not fitted to the screen
     read_as: Sequence[str] = ()  # the ordinary commands that a spoken line was taken for
 
     def sentences(self) -> list["Sentence"]:
         """Return how the line was read, the events, and then any advice on helping the dying."""
         from .sentences import Sentence, advice, sentences  # `-q` and `--json` print none
 
-        names = _names_by_key(self.before) | _names_by_key(self.party)
+        parties = [party for party in (self.before, self.party) if party]
+        names = {key: each.name for party in parties for key, each in party.creatures.items()}
         result = [Sentence(f"= {line}", "dim") for line in self.read_as]
         result += sentences(list(map(as_printed, self.events)), names)
         if self.party and self.table and not self.players:
@@ -56,12 +58,6 @@ def as_printed(event: Event) -> Event:
     return event
 
 
-def _names_by_key(party: Party | None) -> dict[str, str]:
-    if party is None:
-        return {}
-    return {key: creature.name for key, creature in party.creatures.items()}
-
-
 def show(report: Report, *, brief: bool = False) -> None:
     """Print a report. `brief` leaves out the table, unless there is nothing else to show."""
     if report.text is not None:
@@ -71,8 +67,7 @@ def show(report: Report, *, brief: bool = False) -> None:
         _show_on_screen(report._replace(table=False))
     elif brief and report.events:
         for sentence in report.sentences():
-            text = escape_controls(sentence.text)
-            print(text.replace(NO_BREAK_SPACE, " "))
+            print(escape_controls(sentence.text).replace(NO_BREAK_SPACE, " "))
     else:
         _show_on_screen(report)
 
@@ -99,10 +94,13 @@ def draw(
 ) -> None:
     """Draw the sentences, the views and the table.
 
-    Given a `height`, the table folds to make room for the rest, and leaves it at least
-    `sentence_lines` lines.
+    Given a `height`, the table shrinks to leave the rest its lines, and at least `sentence_lines`.
     """
-    _draw_without_table(screen, report)
+    for sentence in report.sentences():
+        screen.say(sentence.text, sentence.style)
+    for view in report.views:
+        screen.gap()
+        view(screen)
     if not report.party or not report.table:
         return
     from .table import Table
@@ -111,7 +109,9 @@ def draw(
     gap = 1
     table = Table(screen, report.party, report.before)
     if height is not None and not report.whole:
-        table.fit(height - max(len(words), sentence_lines) - gap)
+        room = height - max(len(words), sentence_lines) - gap
+        least_room = min(_FEWEST_TABLE_LINES, height - gap)
+        table.fit(max(room, least_room))
     table.draw()
     table_lines = screen.take()
 
@@ -122,15 +122,6 @@ def draw(
         if block:
             screen.gap()
             screen.lines += block
-
-
-def _draw_without_table(screen: "Screen", report: Report) -> None:
-    """Draw the sentences and the views, but not the table."""
-    for sentence in report.sentences():
-        screen.say(sentence.text, sentence.style)
-    for view in report.views:
-        screen.gap()
-        view(screen)
 
 
 def print_readings(report: Report) -> None:

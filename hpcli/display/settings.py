@@ -23,11 +23,8 @@ _CREDIT = "The meanings restate the MythCraft SRD, by QuasiReal Publishing LLC, 
 def overrides(rules: Rules) -> list[str]:
     """Return the dotted names of the settings that differ from their system's."""
     defaults = flatten(to_plain_data(SYSTEMS[rules.system]))
-    names = []
-    for path, value in flatten(to_plain_data(rules)).items():
-        if defaults.get(path) != value:
-            names.append(".".join(path))
-    return names
+    in_force = flatten(to_plain_data(rules))
+    return [".".join(path) for path, value in in_force.items() if defaults.get(path) != value]
 
 
 def settings(record: object, prefix: str = "") -> Iterator[tuple[str, object, str]]:
@@ -65,11 +62,8 @@ def draw_rules(screen: Screen, rules: Rules) -> None:
 
 
 def _setting_text(name: str, value: object) -> str:
-    """Return a setting's value as `hp rules` shows it."""
     if name == "magic.mutations" and isinstance(value, tuple):
-        if not value:
-            return "built in"
-        return f"{len(value)} listed"
+        return f"{len(value)} listed" if value else "built in"
     if value is None and name.endswith("per_day"):
         return "no limit"
     return as_text(to_plain_data(value))
@@ -77,12 +71,8 @@ def _setting_text(name: str, value: object) -> str:
 
 def defined_conditions(rules: Rules) -> dict[str, Definition]:
     """Return each condition that has any terms under these rules, the party's own first."""
-    defined = {}
-    for name in (*rules.conditions, *built_in_names()):
-        definition = definition_of(rules, name)
-        if definition != NO_TERMS:
-            defined[name] = definition
-    return defined
+    known = {name: definition_of(rules, name) for name in (*rules.conditions, *built_in_names())}
+    return {name: definition for name, definition in known.items() if definition != NO_TERMS}
 
 
 def draw_conditions(screen: Screen, rules: Rules) -> None:

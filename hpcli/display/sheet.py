@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from hpcli.rules.model.conditions import conditions_in_force
 from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.settings import Rules
 from hpcli.rules.model.states import life_points
 from hpcli.rules.schema.marks import Show, fields_marked
 from hpcli.rules.schema.records import to_plain_data
@@ -33,7 +32,7 @@ def draw_sheet(screen: Screen, party: Party, creature: Creature) -> None:
     if creature.veiled:
         rows = [_conditions_row(party, creature)]
     else:
-        rows = list(_sheet_rows(screen, party, creature))
+        rows = [*_health_rows(screen.glyphs, party, creature), *_other_rows(screen, creature)]
     _draw_rows(screen, [(label, text) for label, text in rows if text])
 
 
@@ -50,16 +49,31 @@ def _draw_rows(screen: Screen, rows: Iterable[_Row]) -> None:
     screen.grid(["", ""], cells)
 
 
-def _sheet_rows(screen: Screen, party: Party, creature: Creature) -> Iterator[_Row]:
-    """Yield every row of a sheet, including some that have no text."""
-    yield from _pool_rows(screen.glyphs, party.rules, creature)
+def _health_rows(glyphs: Glyphs, party: Party, creature: Creature) -> Iterator[_Row]:
+    """Yield the rows on how a creature is, and how it recovers. Some may have no text."""
+    rules = party.rules
+    pools = [
+        ("HP", creature.hp if creature.shows_hp else None, creature.full_hp),
+        ("LP", life_points(rules, creature), creature.max_lp),
+        ("SP", creature.sp, creature.max_sp),
+    ]
+    for label, points, maximum in pools:
+        if points is not None and maximum:
+            share = max(points, 0) / maximum
+            yield label, f"{bar(glyphs, share, _BAR_WIDTH)} {points}/{maximum}"
     yield "Death", ", ".join(danger_notes(party, creature))
     yield _conditions_row(party, creature)
-    yield from _meaning_rows(party.rules, creature)
+    for condition in conditions_in_force(rules, creature):
+        yield capital(condition.name), condition.means or ""
     if creature.nature.recovers:
-        yield "Left today", _describe_uses_left(party.rules, creature)
+        uses = [use if n == 1 else f"{use} x{n}" for use, n in uses_left(rules, creature)]
+        yield "Left today", ", ".join(uses)
         yield "Used today", ", ".join(creature.used_today)
         yield "Level", f"{creature.level}, Hit Die {creature.hit_die}"
+
+
+def _other_rows(screen: Screen, creature: Creature) -> Iterator[_Row]:
+    """Yield the rows of the other fields, and then those of the user's own keys."""
     yield "Abilities", f"cha {creature.cha}, awr {creature.awr}"
     for field in fields_marked(Creature, Show.AS_ROW):
         if value := getattr(creature, field):
@@ -79,35 +93,8 @@ def _sheet_rows(screen: Screen, party: Party, creature: Creature) -> Iterator[_R
     yield from _rows_as_written(screen, creature.own)
 
 
-def _pool_rows(glyphs: Glyphs, rules: Rules, creature: Creature) -> Iterator[_Row]:
-    """Yield a row with a bar for each of HP, LP and SP that the creature has."""
-    hp = creature.hp if creature.shows_hp else None
-    pools = [
-        ("HP", hp, creature.full_hp),
-        ("LP", life_points(rules, creature), creature.max_lp),
-        ("SP", creature.sp, creature.max_sp),
-    ]
-    for label, points, maximum in pools:
-        if points is not None and maximum:
-            share = max(points, 0) / maximum
-            yield label, f"{bar(glyphs, share, _BAR_WIDTH)} {points}/{maximum}"
-
-
 def _conditions_row(party: Party, creature: Creature) -> _Row:
     return "Conditions", ", ".join(status_notes(party, creature))
-
-
-def _meaning_rows(rules: Rules, creature: Creature) -> Iterator[_Row]:
-    for condition in conditions_in_force(rules, creature):
-        yield capital(condition.name), condition.means or ""
-
-
-def _describe_uses_left(rules: Rules, creature: Creature) -> str:
-    """Return the daily uses that a creature still has, such as `meal, drink x2`."""
-    uses = []
-    for use, left in uses_left(rules, creature):
-        uses.append(use if left == 1 else f"{use} x{left}")
-    return ", ".join(uses)
 
 
 def _rows_as_written(screen: Screen, fields: Mapping[str, object]) -> Iterator[_Row]:

@@ -1,257 +1,278 @@
-"""Drawing the party table: its heading, a row for each creature, and the lines under it."""
+"""The party's table, and the three steps by which it is fitted to a short screen."""
 
-from collections.abc import Sequence
-from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from hpcli.rules.model.party import Fight, Party
-from hpcli.rules.words import duration
+from hpcli.rules.model.party import Creature, Party
+from hpcli.rules.model.states import is_dead, is_dying, is_retired, living
+from hpcli.rules.words import duration, list_names, split_number
 
-from .columns import (
-    NAME_TITLE,
-    TableColumn,
-    choose_columns,
-    total_width,
-    without_daily_uses,
-)
-from .density import Density, shows_daily_uses
-from .folding import Folding
+from .columns import choose_columns, total_width, up_to_name, without_daily_uses
+from .labels import acting_keys, supplies_line, timers_line, verdict
 from .layout import Cell, Column
-from .terminal import Screen
+from .terminal import Line, Screen
 
-if TYPE_CHECKING:
-    from .sharing import Sharing
+_MOST_COPIES_IN_A_ROW = 20  # so that a part of a horde can stay where all of it does not fit
 
-# The least width that one creature takes in a shared row such as `Goblin  1:2 2:7 3:5`.
-_LEAST_WIDTH_PER_CREATURE = len("1:1 ")
+_Keys = tuple[str, ...]  # of the one creature in a row, or of the copies that share it
 
 
 class _Row(NamedTuple):
-    """The cells of one creature, or of the copies that share a row."""
-
     cells: list[Cell]
     height: int
-    shared: bool = False
+    is_shared: bool = False
 
 
 class Table:
-    """The party's table on one screen. It has a row for everybody until it is told to `fit`."""
+    """The party's table on one screen.
+
+    Dead foes and those who are away are listed under it. Everybody else has a row, until it is
+    told to `fit`.
+    """
 
     def __init__(self, screen: Screen, party: Party, before: Party | None = None) -> None:
-        """`before` is the party before the last command. The cells that differ are marked."""
+        """`before` is the party before the last command. What has changed since is marked."""
         self._screen = screen
         self._party = party
-        self._before = before
-        self._heading = f" {screen.glyphs.dot} ".join(_heading_parts(party))
-        self._folding = Folding(screen, party, before, _keys_in_order(party))
-        self._density = Density.FULL
-        self._all_columns = choose_columns(screen, party)
-        self._fewer_columns = without_daily_uses(screen, self._all_columns)
-        self._columns = self._all_columns
-        self._own_rows: dict[str, _Row] = {}  # a cache by key, for the present columns
+        self._before = before or party
+        self._acting = acting_keys(party)
+        self._separator = f" {screen.glyphs.dot} "
+        self._heading = screen.paragraph(self._separator.join(_heading_parts(party)), "bold")
+        self._columns = choose_columns(screen, party)
+        self._is_tight = False
+        self._cached_rows: dict[_Keys, _Row] = {}
+
+        turn_order = party.fight.order if party.fight else ()
+        keys = dict.fromkeys([*turn_order, *party.creatures])
+        self._places = {key: place for place, key in enumerate(keys)}
+        self._dead = self._dead_foes()
+        present = [key for key in keys if not party.creatures[key].away]
+        self._rows: list[_Keys] = [(key,) for key in present if key not in self._dead]
+        self._footer = self._footer_paragraphs(party)
 
     def fit(self, room: int, most_room: int | None = None) -> None:
-        """Shorten the table towards `room` lines, or up to `most_room` if that keeps more detail.
-
-        It is first packed more tightly. If that is not enough, foes lose their rows and are listed
-        under it. Only foes do, so the table may still be too tall.
-        """
+        """Shorten the table to `room` lines, or to `most_room` where that keeps rows in sight."""
         if most_room is None:
             most_room = room
-        if self._pack_to_fit(room, most_room):
-            return
+        if not self._fits(room):
+            self._tighten()
+        if not self._fits(room):
+            self._share_rows()
+        if not self._fits(most_room):
+            self._leave_out_rows(most_room)
 
-        self._set_density(Density.TIGHT_TITLES_AND_FOOTER)  # at which no rows are shared
-        # A row takes at least a line, so further foes cannot fit and need not be measured.
-        most_foe_rows = most_room
-        self._folding.keep_at_most(most_foe_rows)
-        room_for_rows = most_room - self._top_height()
-        self._folding.fold_to_fit(lambda key: self._own_row(key).height, room_for_rows)
-
-    def _pack_to_fit(self, room: int, most_room: int) -> bool:
-        """Pack the table ever more tightly until it fits, and return whether it does.
-
-        It grows from `room` to `most_room` lines before copies with different conditions share a
-        row, since that drops the details of those conditions.
-        """
-        most_creatures = most_room * self._screen.width // _LEAST_WIDTH_PER_CREATURE
-        if len(self._folding.keys_with_rows()) > most_creatures:
-            return False  # they would not fit even if every line were a shared row
-        attempts = [(density, room) for density in Density if density < Density.SHARE_ALL_COPIES]
-        attempts.append((Density.SHARE_SAME_CONDITIONS, most_room))
-        attempts.append((Density.SHARE_ALL_COPIES, most_room))
-        for density, lines in attempts:
-            self._set_density(density)
-            if self._fits(lines):
-                return True
-        return False
-
-    def _set_density(self, density: Density) -> None:
-        """Set how tightly the table is packed, and choose the columns that go with that."""
-        self._density = density
-        columns = self._all_columns
-        if not shows_daily_uses(self._party, density):
-            columns = self._fewer_columns
-        if columns != self._columns:
-            self._columns = columns
-            self._own_rows = {}
-
-    def _fits(self, room: int) -> bool:
-        """Return whether the whole table, as it is packed now, takes at most `room` lines."""
-        room_for_rows = room - self._top_height() - self._folding.footer_height(self._density)
-        groups = self._groups()
-        if len(groups) > room_for_rows:
-            return False
-        return sum(self._row(keys).height for keys in groups) <= room_for_rows
-
-    def _top_height(self) -> int:
-        """Return how many lines the heading, the columns' titles and any line under those take."""
-        height = self._screen.height_of(self._heading, self._screen.width) + 1
-        if self._density < Density.TIGHT_TITLES_AND_FOOTER:
-            height += 1
-        return height
-
-    @cached_property
-    def _sharing(self) -> "Sharing":
-        """What puts copies of a foe into one row. It is built only if rows have to be shared."""
-        from .sharing import Sharing
-
-        keys = self._folding.keys_with_rows()
-        return Sharing(self._screen, self._party, self._before, keys)
-
-    def _groups(self) -> list[list[str]]:
-        """Return a list for each row, with the keys of the creatures in that row."""
-        if self._density < Density.SHARE_ADJACENT_COPIES:
-            return [[key] for key in self._folding.keys_with_rows()]
-        return self._sharing.groups(self._density)
-
-    def _row(self, keys: list[str]) -> _Row:
-        if len(keys) == 1:
-            return self._own_row(keys[0])
-        return self._shared_row(keys)
-
-    def _own_row(self, key: str) -> _Row:
-        """Return the row of one creature. Only its last cell wraps, so that decides its height."""
-        if key not in self._own_rows:
-            cells = _cells(self._columns, self._party, self._before, key)
-            last = cells[-1]
-            text = f"{last.text}*" if last.changed else last.text
-            self._own_rows[key] = _Row(cells, self._height_after(self._columns[:-1], text))
-        return self._own_rows[key]
-
-    def _shared_row(self, keys: list[str]) -> _Row:
-        """Return the row of several copies. A cell before their name is blank unless they agree."""
-        *leading, name_column = self._columns_up_to_name()
-        cells = []
-        for column in leading:
-            distinct = {column.cell(self._party, self._party.creatures[key]) for key in keys}
-            if len(distinct) == 1:
-                cells.append(distinct.pop())
-            else:
-                cells.append(Cell())
-        cells.append(name_column.cell(self._party, self._sharing.without_number(keys[0])))
-        copies = self._sharing.cell(keys)
-        height = self._height_after([*leading, name_column], copies.text)
-        return _Row([*cells, copies], height, shared=True)
-
-    def _columns_up_to_name(self) -> list[TableColumn]:
-        """Return the columns that a shared row has too. A very narrow table may have no names."""
-        columns = []
-        for column in self._columns[:-1]:
-            columns.append(column)
-            if column.layout.title == NAME_TITLE:
-                break
-        return columns
-
-    def _height_after(self, columns: list[TableColumn], text: str) -> int:
-        """Return how many lines a text takes in the width that these columns leave."""
-        return self._screen.height_of(text, self._screen.width - total_width(columns))
-
-    def draw(self, most_rows: int | None = None) -> int:
-        """Add the table to the screen, with at most so many rows. Return how many are left out."""
+    def draw(self) -> None:
+        """Add the table to the screen."""
         screen = self._screen
-        screen.say(self._heading, "bold")
+        screen.lines += self._heading
         if not self._party.creatures:
             screen.say("Nobody is here yet. Try `hp add Marcus --hp 16 --lp 10`.")
-            return 0
-
-        groups = self._groups()
-        rows = [self._row(keys) for keys in groups[:most_rows]]
-        if self._density < Density.TIGHT_TITLES_AND_FOOTER:
-            screen.grid([column.layout for column in self._columns], [row.cells for row in rows])
+            return
+        rows = [self._row(keys) for keys in self._rows]
+        if self._is_tight:
+            self._draw_tight(rows)
         else:
-            self._draw_compact(rows)
-        for line in self._folding.footer(self._density):
-            screen.say(line.text, line.style)
-        return len(groups) - len(rows)
+            screen.grid([column.layout for column in self._columns], [row.cells for row in rows])
+        screen.lines += self._footer_lines()
 
-    def _draw_compact(self, rows: Sequence[_Row]) -> None:
-        """Draw the titles with no line under them, and then the rows.
+    # The three steps
 
-        Shared rows have other columns than the rest, so each run of either kind is its own grid.
+    def _tighten(self) -> None:
+        """Drop the line under the titles, and what a fight can do without."""
+        party = self._party
+        self._is_tight = True
+        if party.fight:
+            self._footer = self._footer_paragraphs(party._replace(supplies={}))
+            # The daily uses say what may still help the dying.
+            if not any(is_dying(party.rules, creature) for creature in living(party)):
+                self._columns = without_daily_uses(self._screen, self._columns)
+                self._cached_rows = {}
+        joined = self._separator.join(paragraph.text for paragraph in self._footer)
+        if len(self._footer) > 1 and self._screen.measure(joined) <= self._screen.width:
+            self._footer = [Cell(joined)]
+
+    def _share_rows(self) -> None:
+        """Put the copies of a foe into one row, where the first was. Any that are up stay apart."""
+        rows: dict[object, list[str]] = {}
+        for (key,) in self._rows:
+            likeness = self._likeness(self._party.creatures[key])
+            rows.setdefault(likeness, []).append(key)
+        self._rows = [tuple(keys) for keys in rows.values()]
+
+    def _leave_out_rows(self, room: int) -> None:
+        """Keep the most urgent rows that fit, and count the rest in a last line."""
+        self._footer = [self._on_one_line(paragraph) for paragraph in self._footer]
+        lines_left = self._room_for_rows(room) - 1
+        kept = set()
+        for keys in sorted(self._rows, key=lambda keys: min(map(self._rank, keys))):
+            if lines_left > 0 and self._row(keys).height <= lines_left:
+                kept.add(keys)
+                lines_left -= self._row(keys).height
+
+        left_out = [key for keys in self._rows if keys not in kept for key in keys]
+        self._rows = [keys for keys in self._rows if keys in kept]
+        if left_out:
+            notice = f"`status` shows {len(left_out)} more: {self._list_names(left_out)}"
+            self._footer.append(self._on_one_line(Cell(notice, "yellow")))
+
+    def _likeness(self, creature: Creature) -> object:
+        """Return a value that is equal for the creatures that may share a row."""
+        nature = creature.nature
+        stem, number = split_number(creature.name)
+        has_only_hp = not (nature.can_be_dying or nature.is_marker)
+        if number is None or not has_only_hp or is_dead(self._party.rules, creature):
+            return creature.key
+        batch = (number - 1) // _MOST_COPIES_IN_A_ROW
+        return stem, batch, nature.side, creature.key in self._acting
+
+    def _rank(self, key: str) -> tuple[int, ...]:
+        """Return a value that sorts the most urgent creatures first."""
+        party = self._party
+        creature = party.creatures[key]
+        turn = party.fight.turn if party.fight else ""
+        turns_to_wait = (self._places[key] - self._places.get(turn, 0)) % len(self._places)
+        return (  # False sorts first
+            key != turn,
+            not is_dying(party.rules, creature),
+            not self._has_changed(creature),
+            key not in self._acting,
+            creature.nature.side == "foes",
+            turns_to_wait,
+        )
+
+    def _fits(self, room: int) -> bool:
+        lines = self._room_for_rows(room)
+        if len(self._rows) > lines:
+            return False  # which is known without laying out a row
+        return sum(self._row(keys).height for keys in self._rows) <= lines
+
+    def _room_for_rows(self, room: int) -> int:
+        titles = 1 if self._is_tight else 2
+        return room - len(self._heading) - titles - len(self._footer_lines())
+
+    # The rows
+
+    def _has_changed(self, creature: Creature) -> bool:
+        """Return whether the last command changed a creature. A newcomer has not changed."""
+        return self._before.creatures.get(creature.key, creature) != creature
+
+    def _row(self, keys: _Keys) -> _Row:
+        if keys not in self._cached_rows:
+            creatures = [self._party.creatures[key] for key in keys]
+            is_shared = len(keys) > 1
+            cells = self._shared_cells(creatures) if is_shared else self._own_cells(creatures[0])
+            # Only the last cell wraps, in the width that the others leave.
+            width = self._screen.width - total_width(self._columns[: len(cells) - 1])
+            height = self._screen.height_of(cells[-1].marked_text, width)
+            self._cached_rows[keys] = _Row(cells, height, is_shared)
+        return self._cached_rows[keys]
+
+    def _own_cells(self, creature: Creature) -> list[Cell]:
+        """Return a creature's cells, and mark those whose text has changed."""
+        cells = [column.cell(self._party, creature) for column in self._columns]
+        if self._has_changed(creature):
+            earlier = self._before.creatures[creature.key]
+            for index, column in enumerate(self._columns):
+                differs = cells[index].text != column.cell(self._before, earlier).text
+                if differs and not column.layout.tight:
+                    cells[index] = cells[index]._replace(changed=True)
+        return cells
+
+    def _shared_cells(self, copies: list[Creature]) -> list[Cell]:
+        """Return the cells of a row such as `5 Goblin  1:2 4:7 · 2:9 3:5* Prone`.
+
+        A cell up to the name is blank unless the copies agree on it.
         """
+        party = self._party
+        unnumbered = [copy._replace(name=split_number(copy.name)[0]) for copy in copies]
+        cells = []
+        for column in up_to_name(self._columns):
+            distinct = {column.cell(party, copy) for copy in unnumbered}
+            cells.append(distinct.pop() if len(distinct) == 1 else Cell())
+
+        by_conditions: dict[str, list[Cell]] = {}
+        for copy in sorted(copies, key=lambda copy: split_number(copy.name)[1] or 0):
+            conditions = self._columns[-1].cell(party, copy).text
+            by_conditions.setdefault(conditions, []).append(self._number_and_hp(copy))
+        pieces: list[Cell] = []
+        for conditions, alike in sorted(by_conditions.items()):
+            if pieces:
+                pieces.append(Cell(self._screen.glyphs.dot))
+            pieces += alike
+            if conditions:
+                pieces.append(Cell(conditions, "cyan"))
+        text = " ".join(piece.marked_text for piece in pieces)
+        return [*cells, Cell(text, pieces=tuple(pieces))]
+
+    def _number_and_hp(self, copy: Creature) -> Cell:
+        """Return a piece such as `3:5`. Where HP are secret, a word stands in for them."""
+        _, number = split_number(copy.name)
+        word, colour = verdict(self._party.rules, copy)
+        health = copy.hp if copy.shows_hp else word
+        return Cell(f"{number}:{health}", colour, self._has_changed(copy))
+
+    def _draw_tight(self, rows: list[_Row]) -> None:
+        """Draw the titles as a row. Each run of shared rows, or of the others, is its own grid."""
         titles = [Cell(column.layout.title, "bold") for column in self._columns]
-        is_last_column_used = any(row.cells[-1].text for row in rows if not row.shared)
-        if not is_last_column_used:
+        if not any(row.cells[-1].text for row in rows if not row.is_shared):
             titles[-1] = Cell()
-        own_layouts = _untitled(self._columns)
-        shared_layouts = [*_untitled(self._columns_up_to_name()), Column()]
-        all_rows = [_Row(titles, height=1), *rows]
-        for shared, run in groupby(all_rows, lambda row: row.shared):
-            layouts = shared_layouts if shared else own_layouts
-            self._screen.rows(layouts, [row.cells for row in run])
+        untitled = [column.layout._replace(title="") for column in self._columns]
+        shared = [*untitled[: len(up_to_name(self._columns))], Column()]
+        for is_shared, run in groupby([_Row(titles, 1), *rows], lambda row: row.is_shared):
+            self._screen.rows(shared if is_shared else untitled, [row.cells for row in run])
 
+    # The lines under the rows
 
-def _untitled(columns: list[TableColumn]) -> list[Column]:
-    return [column.layout._replace(title="") for column in columns]
+    def _dead_foes(self) -> list[str]:
+        """Return the keys of the dead foes who have no row.
+
+        If all whose turn it is are dead, one keeps a row, so that the table can point at the turn.
+        """
+        party = self._party
+        foes = [key for key in self._places if party.creatures[key].nature.side == "foes"]
+        dead = [key for key in foes if is_dead(party.rules, party.creatures[key])]
+        if party.fight and self._acting.issubset(dead):
+            return [key for key in dead if key != party.fight.turn]
+        return dead
+
+    def _footer_paragraphs(self, party: Party) -> list[Cell]:
+        """Return a paragraph each for the dead foes, those away, and the supplies and timers."""
+        away = [
+            key
+            for key, creature in party.creatures.items()
+            if creature.away and not is_retired(party.rules, creature)
+        ]
+        paragraphs = []
+        if self._dead:
+            paragraphs.append(Cell(f"Dead: {self._list_names(self._dead)}", "dim"))
+        if away:
+            paragraphs.append(Cell(f"Away: {self._list_names(away)}", "dim"))
+        if resources := [line for line in (supplies_line(party), timers_line(party)) if line]:
+            paragraphs.append(Cell(self._separator.join(resources)))
+        return paragraphs
+
+    def _footer_lines(self) -> list[Line]:
+        paragraphs = (self._screen.paragraph(cell.text, cell.style) for cell in self._footer)
+        return [line for lines in paragraphs for line in lines]
+
+    def _on_one_line(self, paragraph: Cell) -> Cell:
+        return paragraph._replace(text=self._screen.cut(paragraph.text, self._screen.width))
+
+    def _list_names(self, keys: list[str]) -> str:
+        return list_names(self._party.creatures[key].name for key in keys)
 
 
 def _heading_parts(party: Party) -> list[str]:
-    """Return the party's name if it has one, the day, and in a fight the round."""
-    parts = []
-    if party.name:
-        parts.append(party.name)
-    day = f"Day {party.clock.day}"
-    if party.clock.minutes:
-        day += f", {duration(party.clock.minutes)} spent"
-    parts.append(day)
-    if party.fight:
-        parts.append(_round_and_turn(party, party.fight))
+    """Return the party's name if it has one, the day, and in a fight the round and the turn."""
+    parts = [party.name] if party.name else []
+    spent = f", {duration(party.clock.minutes)} spent" if party.clock.minutes else ""
+    parts.append(f"Day {party.clock.day}{spent}")
+    if fight := party.fight:
+        creature = party.creatures.get(fight.turn)
+        if creature is None:
+            parts.append(f"Round {fight.round}")
+        elif fight.sides and not creature.nature.is_marker:
+            parts.append(f"Round {fight.round}, the turn of the {creature.nature.side}")
+        else:
+            parts.append(f"Round {fight.round}, {creature.name}'s turn")
     return parts
-
-
-def _round_and_turn(party: Party, fight: Fight) -> str:
-    """Return the round and whose turn it is, such as `Round 2, Wren's turn`."""
-    creature = party.creatures.get(fight.turn)
-    if creature is None:
-        return f"Round {fight.round}"
-    if fight.sides and not creature.nature.is_marker:
-        return f"Round {fight.round}, the turn of the {creature.nature.side}"
-    return f"Round {fight.round}, {creature.name}'s turn"
-
-
-def _keys_in_order(party: Party) -> list[str]:
-    """Return every creature's key, starting with those in a fight, in their order of turns."""
-    if party.fight is None:
-        return list(party.creatures)
-    keys = [*party.fight.order, *party.creatures]
-    return list(dict.fromkeys(keys))
-
-
-def _cells(columns: list[TableColumn], party: Party, before: Party | None, key: str) -> list[Cell]:
-    """Return a creature's cells, marking those whose text differs in the earlier party `before`."""
-    creature = party.creatures[key]
-    cells = [column.cell(party, creature) for column in columns]
-    if before is None:
-        return cells
-    earlier = before.creatures.get(key)
-    if earlier is None or earlier == creature:
-        return cells
-    for index, column in enumerate(columns):
-        if column.layout.tight:  # it has no room for the mark
-            continue
-        cell = cells[index]
-        if cell.text != column.cell(before, earlier).text:
-            cells[index] = cell._replace(changed=True)
-    return cells

@@ -1,14 +1,14 @@
 """The screen, drawn with rich. Rich is handed `Text`, so no user's text is read as markup."""
 
+import io
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
-from rich.box import Box
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.console import Console
-from rich.segment import Segment, Segments
+from rich.segment import Segment, SegmentLines
 from rich.style import Style
-from rich.table import Table
 from rich.text import Text
 
 from .layout import ASCII, UNICODE, Cell, Column
@@ -16,7 +16,7 @@ from .text import NO_BREAK_SPACE, escape_controls
 
 Line = list[Segment]
 
-HANGING_INDENT = 2  # of a paragraph's lines after the first
+_HANGING_INDENT = 2  # of a paragraph's lines after the first
 _NARROWEST_WIDTH = 20
 _USUAL_WIDTH = 80
 # A blank that rich neither breaks at nor strips, and measures without loading its Unicode tables.
@@ -51,12 +51,7 @@ class Screen:
 
     def flush(self) -> None:
         """Write the lines gathered so far."""
-        line_end = Segment.line()
-        segments = []
-        for line in self.take():
-            segments += line
-            segments.append(line_end)
-        self.console.print(Segments(segments), crop=False, end="")
+        self.console.print(SegmentLines(self.take(), new_lines=True), crop=False, end="")
 
     def gap(self) -> None:
         """Add a blank line, unless it would be the first line."""
@@ -64,85 +59,83 @@ class Screen:
             self.lines.append([])
 
     def say(self, text: str = "", style: str = "", indent: int = 0) -> None:
-        """Add a paragraph, wrapped with a hanging indent."""
+        """Add a paragraph."""
+        self.lines += self.paragraph(text, style, indent)
+
+    def paragraph(self, text: str, style: str = "", indent: int = 0) -> list[Line]:
+        """Return the lines of a text, wrapped with a hanging indent."""
         text = self._printable(text).rstrip()
         room = self.width - indent
-        lines = [text]
-        if cell_len(text) > room:
-            lines = self._wrap(text, room - HANGING_INDENT)
+        texts = [text] if cell_len(text) <= room else self._wrap(text, room - _HANGING_INDENT)
         parsed_style = Style.parse(style) if style else None
         margin = " " * indent
-        for line in lines:
+        lines = []
+        for line in texts:
             finished = (margin + line).replace(_GLUE, " ").rstrip()
-            self.lines.append([Segment(finished, parsed_style)] if finished else [])
-            margin = " " * (indent + HANGING_INDENT)
+            lines.append([Segment(finished, parsed_style)] if finished else [])
+            margin = " " * (indent + _HANGING_INDENT)
+        return lines
 
     def height_of(self, text: str, width: int) -> int:
         """Return how many lines a text takes when it is wrapped to a width."""
         text = self._printable(text)
-        if cell_len(text) <= width:
-            return 1
-        return len(self._wrap(text, width))
+        return 1 if cell_len(text) <= width else len(self._wrap(text, width))
 
     def _wrap(self, text: str, width: int) -> list[str]:
         """Return a text broken into lines, between words where that is possible."""
-        paragraph = Text(_glue_commands(text))
-        lines = paragraph.wrap(self.console, width, overflow="fold")
+        lines = Text(_glue_commands(text)).wrap(self.console, width, overflow="fold")
         return [line.plain for line in lines]
 
     def grid(self, columns: Sequence[Column | str], rows: Sequence[Sequence[Cell]]) -> None:
         """Add a table, whose last column wraps. A column may be given by its title alone."""
-        used = _used_columns(columns, rows)
+        from rich.box import Box  # an answer of sentences alone does not wait for these
+        from rich.table import Table
+
+        layouts = [Column(column) if isinstance(column, str) else column for column in columns]
+        used = {
+            index: column
+            for index, column in enumerate(layouts)
+            if column.width or any(row[index].text for row in rows)
+        }
         if not used:
             return
-        last = len(columns) - 1
+
+        borders = ["    "] * 8
+        borders[2] = self.glyphs.rule * 4  # a rule under the titles, and no other line
         table = Table(
-            box=self._box(),
+            box=Box("\n".join(borders), ascii=True),
             show_header=any(column.title for column in used.values()),
             show_edge=False,
             padding=0,
             border_style="dim",
         )
+        last = len(columns) - 1
         for index, column in used.items():
-            self._add_column(table, column, wraps=index == last)
+            wraps = index == last
+            table.add_column(
+                self._cell_text(Cell(column.title), column, wraps=wraps),
+                justify="right" if column.right else "left",
+                width=column.width_with_mark if column.width else None,
+                no_wrap=not wraps,
+                overflow="fold" if wraps else "crop",
+            )
         for row in rows:
-            texts = []
-            for index, column in used.items():
-                texts.append(self._cell_text(row[index], column, wraps=index == last))
+            texts = [
+                self._cell_text(row[index], used[index], wraps=index == last) for index in used
+            ]
             table.add_row(*texts)
-        for line in self.console.render_lines(table, pad=False):
-            self.lines.append(_finish_line(line))
+        self.lines += map(_finish_line, self.console.render_lines(table, pad=False))
 
     def rows(self, columns: Sequence[Column], rows: Sequence[Sequence[Cell]]) -> None:
         """Add a table with no titles, in which every column but the last has a fixed width."""
         self.grid(columns, rows)
-
-    def _box(self) -> Box:
-        """Return rich's borders for a table with a rule under its titles, and no other line."""
-        borders = ["    "] * 8
-        borders[2] = self.glyphs.rule * 4
-        return Box("\n".join(borders), ascii=True)
-
-    def _add_column(self, table: Table, column: Column, *, wraps: bool) -> None:
-        """Add a column to rich's table. Text that is too wide either wraps or is cut off."""
-        width = None
-        if column.width:
-            width = column.width_with_mark
-        table.add_column(
-            self._cell_text(Cell(column.title), column, wraps=wraps),
-            justify="right" if column.right else "left",
-            width=width,
-            no_wrap=not wraps,
-            overflow="fold" if wraps else "crop",
-        )
 
     def _cell_text(self, cell: Cell, column: Column, *, wraps: bool) -> Text:
         """Return a cell as rich's text. A changed cell gets a `*`, which shows without colour."""
         if cell.pieces:
             pieces = [self._cell_text(piece, column, wraps=wraps) for piece in cell.pieces]
             return Text(" ").join(pieces)
-        text = self._printable(cell.text).rstrip()
-        text = _glue_commands(text)
+        text = _glue_commands(self._printable(cell.text).rstrip())
         if cell.changed and text:
             return Text(f"{text}*", f"{cell.style} bold")
         if not wraps and not column.tight:
@@ -185,17 +178,30 @@ class Screen:
         return _GLUE.join(parts)
 
 
-def _used_columns(
-    columns: Sequence[Column | str], rows: Sequence[Sequence[Cell]]
-) -> dict[int, Column]:
-    """Return the columns that have a width or any text, by their index."""
-    used = {}
-    for index, column in enumerate(columns):
-        if isinstance(column, str):
-            column = Column(title=column)
-        if column.width or any(row[index].text for row in rows):
-            used[index] = column
-    return used
+class OffScreen(Screen):
+    """Gathers lines for the shell, which takes them. Nothing is written to the terminal."""
+
+    def __init__(self, width: int, encoding: str) -> None:
+        sink = io.TextIOWrapper(io.BytesIO(), encoding=encoding)
+        # Rich heeds the width in a dumb terminal only if it is given a height too.
+        super().__init__(Console(file=sink, width=width, height=1, legacy_windows=False))
+
+    def flush(self) -> None:
+        """Keep the lines, in place of writing them."""
+
+    def rows(self, columns: Sequence[Column], rows: Sequence[Sequence[Cell]]) -> None:
+        """Add the rows one by one, so that only those that a command changed are drawn again."""
+        for row in rows:
+            self.lines += _drawn_row(self.width, self._encoding, tuple(columns), tuple(row))
+
+
+@lru_cache(maxsize=256)
+def _drawn_row(
+    width: int, encoding: str, columns: tuple[Column, ...], row: tuple[Cell, ...]
+) -> list[Line]:
+    screen = OffScreen(width, encoding)
+    screen.grid(columns, [row])
+    return screen.take()
 
 
 def _glue_commands(text: str) -> str:

@@ -12,18 +12,12 @@ def escape_controls(text: str) -> str:
     """Return the text as one line, with each control character spelled out, as in `\\x1b`."""
     if text.isprintable():
         return text
-    return re.sub(_UNSAFE, _escape_sequence, text)
-
-
-def _escape_sequence(match: re.Match[str]) -> str:
-    quoted = ascii(match[0])
-    return quoted[1:-1]
+    return re.sub(_UNSAFE, lambda match: ascii(match[0]).strip("'"), text)
 
 
 def escape_controls_by_line(text: str) -> str:
     """Return the text with its control characters spelled out, except for the newlines."""
-    lines = text.split("\n")
-    return "\n".join(map(escape_controls, lines))
+    return "\n".join(map(escape_controls, text.split("\n")))
 
 
 def escape_controls_by_cell(text: str) -> str:

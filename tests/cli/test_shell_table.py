@@ -111,10 +111,10 @@ def test_a_long_paste_leaves_the_table_and_page_up_has_the_rest(battle, open_she
 
     _, story = table_and_story(shell)
     assert_table_shows_the_living(shell, battle)
-    assert "Marcus is dying" in story
+    assert "Marcus is dying" not in story
     assert "PgUp has the rest" in story
 
-    shell.type(PAGE_UP, "Marcus takes 4 damage")
+    shell.type(PAGE_UP, "Marcus is dying")
     shell.type(ESCAPE, r"\AThe Lantern Company")
 
 

@@ -6,9 +6,10 @@ import pytest
 
 from hpcli.cli.actions import Options
 from hpcli.cli.shell.session import Session
-from hpcli.display.offscreen import OffScreen
+from hpcli.display.answer import Answer
+from hpcli.display.panes import Panes
 from hpcli.display.report import Report, draw
-from hpcli.display.terminal import Screen
+from hpcli.display.terminal import OffScreen, Screen
 from hpcli.rules.reports.players import for_players
 from hpcli.storage import partyfile
 
@@ -19,8 +20,11 @@ def screen_after(*typed, width=80, height=22):
     session.panes.resize(width, height)
     for text in typed:
         session.play(text)
-    lines = session.panes.lines()
-    return "\n".join("".join(segment.text for segment in line) for line in lines)
+    return text_of(session.panes)
+
+
+def text_of(panes):
+    return "\n".join("".join(segment.text for segment in line) for line in panes.lines())
 
 
 @pytest.fixture
@@ -40,10 +44,10 @@ def test_copies_share_a_row_that_marks_the_changed(ambush):
     assert re.search(r"(?m)^   1 Goblin +1:9 2:9 3:5\* 4:9 5:9 6:9$", screen)
 
 
-def test_a_copy_with_a_condition_keeps_its_row(ambush):
-    screen = screen_after("c goblin-3 prone", height=15)
-    assert re.search(r"Goblin +1:9 2:9 4:9 5:9 6:9\n", screen)
-    assert re.search(r"Goblin 3 .* 9/9 .* Prone", screen)
+def test_a_shared_row_lists_the_copies_by_their_conditions(ambush):
+    ambush("c goblin-2 goblin-5 prone")
+    screen = screen_after("c goblin-3 dazed --turns 2", height=15)
+    assert "1:9 4:9 6:9 · 3:9* Dazed (2 rounds) · 2:9 5:9 Prone\n" in screen
 
 
 def test_a_copy_whose_turn_it_is_keeps_its_row(ambush):
@@ -62,32 +66,42 @@ def test_a_dead_foe_keeps_a_row_only_while_no_living_one_shares_its_turn(example
     assert re.search(r"▶ .* dead", both_dead)
 
 
-def test_neighbours_share_before_the_order_of_turns_is_given_up(ambush):
+def test_copies_with_different_initiatives_share_a_row_that_shows_none(ambush):
     ambush("initiative goblin-1 goblin-2 goblin-3 20")
-
-    roomier = screen_after(height=14)
-    shorter = screen_after(height=13)
-
-    assert re.search(r"(?s)20 Goblin +1:9 2:9 3:9\n.*Wren.* 1 Goblin +4:9 5:9 6:9\n", roomier)
-    assert re.search(r"(?m)^ +Goblin +1:9 2:9 3:9 4:9 5:9 6:9$", shorter)
+    screen = screen_after(height=14)
+    assert re.search(r"(?m)^ +Goblin +1:9 2:9 3:9 4:9 5:9 6:9$", screen)
 
 
-def test_copies_with_the_same_condition_share_when_they_must(ambush):
-    screen = screen_after("c goblins prone", height=15)
-    assert "1:9* 2:9* 3:9* 4:9* 5:9* 6:9*  Prone" in screen
+def test_those_furthest_from_their_turn_are_left_out_first(ambush):
+    ambush("foe add Ogre --hp 30", "foe add Troll --hp 40", "initiative ogre 0")
+    ambush("initiative troll 5")
 
-
-def test_copies_with_different_conditions_share_last_of_all(ambush):
-    ambush("c goblin-1 prone", "c goblin-2 dazed", "c goblin-3 blinded")
     screen = screen_after(height=11)
-    assert "1:9 (Prone) 2:9 (Dazed) 3:9 (Blinded) 4:9 5:9 6:9" in screen
+
+    assert re.search(r"(?s)Marcus .*Avery .*Wren .*Troll ", screen)
+    assert "`status` shows 7 more: Goblin 1-6 and Ogre\n" in screen
 
 
-def test_a_horde_is_counted_where_no_shared_row_could_hold_it(ambush):
+def test_whoever_is_up_the_dying_and_the_changed_are_left_out_last(ambush):
+    ambush("damage wren 9", "initiative goblin-2 5", "turn goblin-2")
+
+    screen = screen_after("c marcus prone", height=10)
+
+    assert re.search(r"▶  5 Goblin 2 ", screen)
+    assert re.search(r"Wren .* DYING", screen)
+    assert re.search(r"Marcus .* Prone\*", screen)
+    assert "`status` shows 6 more: Avery and Goblin 1, 3-6\n" in screen
+
+
+def test_a_horde_is_counted_and_its_changed_part_stays(ambush):
     ambush("foe add Rat --hp 2 --count 200")
-    screen = screen_after(height=16)
-    assert "Marcus" in screen
-    assert re.search(r"and\s+\d+\s+more", screen)
+
+    screen = screen_after("damage rat-150 1", height=16)
+
+    shown = len(re.findall(r"\d:\d", screen))
+    assert re.search(r"Marcus .* 3/16", screen)
+    assert "150:1*" in screen
+    assert f"`status` shows {206 - shown} more: " in screen
 
 
 def test_the_players_shared_row_has_no_numbers(ambush):
@@ -101,19 +115,18 @@ def test_the_players_shared_row_has_no_numbers(ambush):
     assert "1:well 2:bloodied 3:well" in last_line
 
 
-def test_supplies_that_no_recovery_uses_go_first_and_then_the_daily_uses(ambush):
-    ambush("set avery used_today=drink")
-    ambush("supply whiskey=3 potions=1 arrows=40 rope=2 lamp-oil=3 iron-spikes=12 caltrops=20")
+def test_in_a_fight_supplies_and_daily_uses_go_before_any_row(ambush):
+    ambush("set avery used_today=drink", "supply whiskey=3", "timer torch 1h")
 
-    whole = screen_after(height=21)
-    shorter = screen_after(height=20)
-    shortest = screen_after(height=19)
+    whole = screen_after(height=20)
+    shorter = screen_after(height=19)
 
-    assert "caltrops" in whole
-    assert "Supplies: whiskey 3, potions 1\n" in shorter
-    assert "Used today" in shorter
-    assert "Supplies: whiskey 3, potions 1\n" in shortest
-    assert "Used today" not in shortest
+    assert "Supplies: whiskey 3" in whole
+    assert "Used today" in whole
+    assert "Supplies" not in shorter
+    assert "Used today" not in shorter
+    assert "Time left: torch 1 h" in shorter
+    assert len(re.findall(r"Goblin \d .* 9/9", shorter)) == 6
 
 
 def test_the_daily_uses_stay_while_somebody_is_dying(ambush):
@@ -127,16 +140,46 @@ def test_outside_a_fight_supplies_and_daily_uses_stay(ambush):
     assert "Used today" in screen
 
 
-def test_a_short_story_keeps_deaths_the_dying_and_only_the_present_turn(ambush):
-    paste = ["damage goblin-6 9", "n", "damage marcus 4", "n", *["damage goblin-1 1"] * 8]
+def test_a_long_answer_keeps_its_end_and_says_how_to_see_the_rest(ambush):
+    paste = ["n", *["damage goblin-1 1"] * 8, "damage marcus 4"]
 
     screen = screen_after("\n".join(paste), height=15)
 
-    assert "Goblin 6 dies" in screen
     assert "Marcus is dying" in screen
-    assert "Wren is up" in screen
     assert "Avery is up" not in screen
     assert "PgUp has the rest" in screen
+
+
+def panes_after(answer_to, height):
+    """Return the text of panes that have no table, once a function has filled in an answer."""
+    panes = Panes()
+    panes.resize(80, height)
+    answer = Answer(panes.screen())
+    answer_to(answer)
+    panes.tell(answer)
+    return text_of(panes)
+
+
+def test_a_warning_at_the_start_of_a_long_answer_is_not_cut():
+    def answer_to(answer):
+        answer.warn("Warning: mind the gap.")
+        answer.say("word " * 300)
+
+    screen = panes_after(answer_to, height=5)
+
+    assert "Warning: mind the gap." in screen
+    assert "PgUp has the rest" in screen
+
+
+def test_an_error_outlasts_warnings_and_the_rule_tells_of_those_that_are_cut():
+    def answer_to(answer):
+        answer.warn("Warning: mind the gap.\n" * 40)
+        answer.refuse("Wren is not dead.")
+
+    screen = panes_after(answer_to, height=5)
+
+    assert "Wren is not dead." in screen
+    assert "PgUp has the rest, with more warnings" in screen
 
 
 def test_sentences_share_lines_before_any_is_left_out(ambush):
@@ -152,10 +195,9 @@ def test_a_refused_line_of_a_paste_is_named(ambush):
     assert "Wren is not dead" in screen
 
 
-def test_a_long_note_is_cut_with_an_ellipsis(ambush):
+def test_a_long_note_is_cut_and_leaves_the_table(ambush):
     screen = screen_after("note " + "word " * 300)
     assert screen.startswith("The Lantern Company")
-    assert "…" in screen
     assert "PgUp has the rest" in screen
 
 
@@ -175,7 +217,7 @@ def test_a_request_in_the_middle_of_a_paste_does_not(ambush):
 def test_a_party_too_large_for_the_screen_says_what_shows_the_rest(example):
     example(*(f"add Hero{letter} --hp 9" for letter in "abcdefghij"))
     screen = screen_after("damage wren 1", height=10)
-    assert "`status` shows 8 more lines." in screen
+    assert "`status` shows 10 more: Heroa, " in screen
 
 
 @pytest.mark.parametrize("width", [20, 33, 80])

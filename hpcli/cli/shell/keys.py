@@ -75,8 +75,7 @@ def _complete_word(line: Buffer) -> None:
 
 def _delete_or_leave(line: Buffer, application: Application[None]) -> None:
     """Delete the character under the cursor, or leave the shell if there is none."""
-    deleted = line.delete()
-    if not deleted:
+    if not line.delete():
         application.exit()
 
 

@@ -25,7 +25,8 @@ def run_plain_shell(options: Options) -> None:
             if not session.play(session.choice(typed) or typed):
                 return
             if typed.strip():
-                _print_answer(session)
+                for line in session.panes.latest_lines()[1:]:  # the first repeats what was typed
+                    print("".join(segment.text for segment in line))
 
 
 def _read_line() -> str:
@@ -35,9 +36,3 @@ def _read_line() -> str:
     except KeyboardInterrupt:
         print()
         return ""
-
-
-def _print_answer(session: Session) -> None:
-    """Print the latest answer, without its first line, which repeats what was typed."""
-    for line in session.panes.latest_lines()[1:]:
-        print("".join(segment.text for segment in line))

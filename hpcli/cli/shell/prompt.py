@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
@@ -78,6 +79,14 @@ def run_shell(options: Options) -> None:
 
 def _build_layout(panes: Panes, line: Buffer, preview: LivePreview) -> Layout:
     """Return the screen, with a floating menu of completions."""
+
+    def draw_panes(width: int, height: int) -> list[Line]:
+        panes.resize(width, height)
+        return panes.lines()
+
+    def draw_preview(width: int, height: int) -> list[Line]:
+        return [preview.current().row(panes.screen())]
+
     prompt = Window(
         BufferControl(line),
         height=_prompt_height,
@@ -85,8 +94,8 @@ def _build_layout(panes: Panes, line: Buffer, preview: LivePreview) -> Layout:
         wrap_lines=True,
         get_line_prefix=_prompt_prefix,
     )
-    preview_row = Window(_PreviewControl(panes, preview), height=1)
-    body = HSplit([Window(_PanesControl(panes)), prompt, preview_row])
+    preview_row = Window(_RichLines(draw_preview), height=1)
+    body = HSplit([Window(_RichLines(draw_panes)), prompt, preview_row])
     menu = Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True)
     return Layout(FloatContainer(body, [menu]), focused_element=prompt)
 
@@ -102,35 +111,19 @@ def _prompt_prefix(line_number: int, wrap_count: int) -> StyleAndTextTuples:
     return [("bold", "  " if wrap_count else "> ")]
 
 
-class _PreviewControl(UIControl):
-    """Shows the preview, cut to one row."""
+class _RichLines(UIControl):
+    """Shows the lines that a function draws with rich, given the window's width and height."""
 
-    def __init__(self, panes: Panes, preview: LivePreview) -> None:
-        self._panes = panes
-        self._preview = preview
-
-    def create_content(self, width: int, height: int) -> UIContent:
-        return _content([self._preview.current().row(self._panes.screen())])
-
-
-class _PanesControl(UIControl):
-    """Shows the panes, which rich has drawn, in a window of prompt_toolkit."""
-
-    def __init__(self, panes: Panes) -> None:
-        self._panes = panes
+    def __init__(self, draw: Callable[[int, int], list[Line]]) -> None:
+        self._draw = draw
 
     def create_content(self, width: int, height: int) -> UIContent:
-        self._panes.resize(width, height)
-        return _content(self._panes.lines())
+        lines = self._draw(width, height)
 
+        def get_line(number: int) -> StyleAndTextTuples:
+            return [(_convert_style(segment.style), segment.text) for segment in lines[number]]
 
-def _content(lines: list[Line]) -> UIContent:
-    """Return lines that rich has drawn, as prompt_toolkit takes them."""
-
-    def get_line(number: int) -> StyleAndTextTuples:
-        return [(_convert_style(segment.style), segment.text) for segment in lines[number]]
-
-    return UIContent(get_line, len(lines), show_cursor=False)
+        return UIContent(get_line, len(lines), show_cursor=False)
 
 
 @cache
@@ -144,7 +137,5 @@ def _convert_style(style: Style | None) -> str:
         words.append(f"ansi{style.color.name}")
     elif style.dim:
         words.append("ansibrightblack")
-    for attribute in ("bold", "italic", "strike"):
-        if getattr(style, attribute):
-            words.append(attribute)
+    words += [name for name in ("bold", "italic", "strike") if getattr(style, name)]
     return " ".join(words)
