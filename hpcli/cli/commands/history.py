@@ -184,14 +184,13 @@ def git_setup(
 
     def do(options: Options) -> Report:
         from hpcli.storage.history.git import Repository
-        from hpcli.storage.history.merge_setup import register_merge_driver
 
         path = partyfile.locate(options.file)
         repository = Repository(path, "`hp git setup`")
         text = f"Git now merges {path} field by field. Run this once in each clone."
         events = [Event(kind="git", who=None, text=text)]
         if not options.dry_run:
-            register_merge_driver(repository)
+            repository.register_merge_driver()
         if chronicle:
             events += _fill_chronicle(options)
         if options.dry_run:

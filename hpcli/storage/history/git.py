@@ -2,6 +2,8 @@
 
 import os
 import re
+import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,6 +13,7 @@ from pathlib import Path
 from hpcli.rules.errors import BadInput, HpError
 from hpcli.storage import disk
 
+_NOT_COMMITTED = "The party is saved, but not committed"
 # What git keeps in its folder while an operation waits for the user.
 _OPERATIONS = {
     "rebase-merge": "a rebase",
@@ -21,6 +24,15 @@ _OPERATIONS = {
     "sequencer": "a series of reverts or cherry-picks",
     "BISECT_LOG": "a bisection",
 }
+# Git runs this in a shell. Where hp is gone or fails, our side alone must not pass for the result.
+_DRIVER = (
+    "git merge --marker-size %L %O %A %B || { grep -Eq '^<{%L} ' %A && exit 1;"
+    " echo 'hp failed, so git merges by lines. Run `hp check` and `hp git setup`.' >&2;"
+    " git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B; }"
+)
+# Where two branches have merged each other, git first merges their common ancestors into one.
+# Its `binary` driver would go back to an older one, and count the supplies used since then twice.
+_ANCESTOR_DRIVER = "git merge --ancestor %O %A %B || cp %O %A"
 
 
 class CommitFailed(HpError):
@@ -48,21 +60,20 @@ class Repository:
                 cause += "\nRun `git init` to make one."
             raise BadInput(cause)
         prefix = self._text("rev-parse", "--show-prefix")
-        self.path = prefix + file.name
+        self._path = prefix + file.name
         self._chronicle = disk.chronicle_folder(file)
         self._chronicle_path = prefix + self._chronicle.name
-        # From here on git runs at the top of the tree, where `path` starts.
+        # From here on git runs at the top of the tree, where those paths start.
         self._folder = Path(os.fsdecode(top_level.stdout).removesuffix("\n"))
 
     def commit(self, message: str) -> None:
         """Commit the party file and any chronicle. Whatever else is staged stays staged."""
-        operation = self._operation_in_progress()
-        if operation:
+        if operation := self._operation_in_progress():
             raise CommitFailed(
-                f"The party is saved, but not committed: git is in the middle of {operation}.",
+                f"{_NOT_COMMITTED}: git is in the middle of {operation}.",
                 "Finish that, and commit then. Aborting it may discard this change.",
             )
-        files = ["--", _pathspec(self.path)]
+        files = ["--", _pathspec(self._path)]
         if self._chronicle.is_dir() and any(self._chronicle.iterdir()):
             files.append(_pathspec(self._chronicle_path))
         self._run_commit_step("add", "--intent-to-add", *files)
@@ -72,28 +83,19 @@ class Repository:
         self._run_commit_step("commit", "--quiet", "--only", "--file=-", *files, stdin=message)
 
     def _run_commit_step(self, *arguments: str, stdin: str = "") -> None:
-        """Run git, and raise CommitFailed if it fails."""
         result = self._run(*arguments, stdin=stdin)
         if result.returncode != 0:
-            raise CommitFailed(
-                f"The party is saved, but not committed. Git says:\n{_error_text(result)}"
-            )
+            raise CommitFailed(f"{_NOT_COMMITTED}. Git says:\n{_error_text(result)}")
 
     def _operation_in_progress(self) -> str | None:
-        """Return what git is in the middle of, such as "a merge", or None."""
         git_folder = self._folder / self._text("rev-parse", "--git-dir", error=CommitFailed)
         for file_name, operation in _OPERATIONS.items():
             if (git_folder / file_name).exists():
                 return operation
-        if self._text("ls-files", "--unmerged", error=CommitFailed):
-            return "a conflict"
-        return None
+        return "a conflict" if self._text("ls-files", "--unmerged", error=CommitFailed) else None
 
     def split_range(self, revisions: str) -> tuple[str, str | None]:
-        """Return the two revisions of `A..B` or `A...B`, as `git diff` reads them.
-
-        For a single revision, the second is None.
-        """
+        """Return the ends of `A..B` or `A...B` as `git diff` reads them, or a revision and None."""
         match = re.fullmatch(r"([^:{]*?)(\.\.\.?)([^:{]*)", revisions)
         if not match:
             return revisions, None
@@ -101,9 +103,8 @@ class Repository:
         first = first or "HEAD"
         last = last or "HEAD"
         if dots == "...":
-            first_commit = self._object_id(first, "commit")
-            last_commit = self._object_id(last, "commit")
-            first = self._text("merge-base", first_commit, last_commit)
+            commits = [self._object_id(end, "commit") for end in (first, last)]
+            first = self._text("merge-base", *commits)
         return first, last
 
     def show(self, revision: str) -> str | None:
@@ -111,15 +112,13 @@ class Repository:
         if revision == "HEAD" and not self._has_commits():
             return None
         tree = self._object_id(revision, "tree")
-        path = self._path_in(tree)
-        if path is None:
-            return None
-        label = f"{path} in {revision}"
-        blob = f"{tree}:{path}"
-        size = int(self._text("cat-file", "-s", blob))
-        disk.require_small(size, label)
-        content = self._output("cat-file", "--filters", blob)
-        return disk.decode(content, label)
+        for path in self._known_paths():
+            if self._text("ls-tree", tree, "--", _pathspec(path)):
+                label = f"{path} in {revision}"
+                blob = f"{tree}:{path}"
+                disk.require_small(int(self._text("cat-file", "-s", blob)), label)
+                return disk.decode(self._output("cat-file", "--filters", blob), label)
+        return None
 
     def last_commit_with(self, line_start: str, chronicle_files: list[str]) -> str | None:
         """Return the last commit that adds or removes a line that starts so, in these files."""
@@ -136,8 +135,7 @@ class Repository:
         return {path.rpartition("/")[2] for path in paths.split("\0")}
 
     def _has_commits(self) -> bool:
-        head = self._run("rev-parse", "--verify", "--quiet", "HEAD")
-        return head.returncode == 0
+        return self._run("rev-parse", "--verify", "--quiet", "HEAD").returncode == 0
 
     def _object_id(self, revision: str, kind: str) -> str:
         """Return the hash of a revision's "commit" or "tree". Raise BadInput if it has none."""
@@ -145,54 +143,48 @@ class Repository:
         revision_id = parsed.stdout.decode().strip()
         found = self._run("rev-parse", "--verify", "--quiet", revision_id + "^{" + kind + "}")
         if not revision_id.isalnum() or found.returncode != 0:  # `^HEAD` is a set of revisions
-            raise BadInput(
-                f"Git knows no revision {revision!r}.",
-                "Name a commit, branch or tag, such as HEAD~1.",
-            )
+            cause = f"Git knows no revision {revision!r}."
+            raise BadInput(cause, "Name a commit, branch or tag, such as HEAD~1.")
         return found.stdout.decode().strip()
-
-    def _path_in(self, tree: str) -> str | None:
-        """Return the path that the party file has in a tree, or None if it is not there."""
-        for path in self._known_paths():
-            if self._text("ls-tree", tree, "--", _pathspec(path)):
-                return path
-        return None
 
     def _known_paths(self) -> Iterator[str]:
         """Yield the party file's path, and then those that it had before each `git mv`."""
-        yield self.path
-        file = _pathspec(self._path_before_staged_move())
-        history = self._text(
-            "log", "--follow", "-z", "--name-only", "--format=", "--no-show-signature", "--", file
-        )
-        for path in dict.fromkeys(history.split("\0")):
-            if path:
-                yield path
+        yield self._path
+        staged = self._text("diff", "--cached", "-M", "-z", "--name-status", "--diff-filter=R")
+        fields = staged.split("\0")  # three for each move: its status, the old path and the new
+        moved_from = dict(zip(fields[2::3], fields[1::3], strict=True))
+        committed_path = moved_from.get(self._path, self._path)
+        options = ["--follow", "-z", "--name-only", "--format=", "--no-show-signature"]
+        history = self._text("log", *options, "--", _pathspec(committed_path))
+        yield from filter(None, dict.fromkeys(history.split("\0")))
 
-    def _path_before_staged_move(self) -> str:
-        """Return the party file's path as it was before any `git mv` that is not yet committed."""
-        moves = self._text("diff", "--cached", "-M", "-z", "--name-status", "--diff-filter=R")
-        fields = moves.split("\0")  # three for each move: its status, the old path and the new
-        old_paths = fields[1::3]
-        new_paths = fields[2::3]
-        moved_from = dict(zip(new_paths, old_paths, strict=True))
-        return moved_from.get(self.path, self.path)
+    def register_merge_driver(self) -> None:
+        """Make git merge the party file with hp, in this clone alone."""
+        # It has hp's full path, because git may be run by a program whose PATH has no hp.
+        found = shutil.which("hp", path=Path(sys.executable).parent) or shutil.which("hp") or "hp"
+        program = shlex.quote(Path(found).as_posix()).replace("%", "%%")
+        settings = {
+            "merge.hp.name": "hp party files, field by field",
+            "merge.hp.driver": f"{program} {_DRIVER}",
+            "merge.hp-ancestor.name": "common ancestors of hp party files",
+            "merge.hp-ancestor.driver": f"{program} {_ANCESTOR_DRIVER}",
+            "merge.hp.recursive": "hp-ancestor",
+        }
+        for key, value in settings.items():
+            self._text("config", "--local", key, value)
 
-    def configure(self, key: str, value: str) -> None:
-        """Set one of git's settings, in this clone alone."""
-        self._text("config", "--local", key, value)
-
-    def own_file(self, name: str) -> Path:
-        """Return the path of a file in git's own folder, such as `info/attributes`."""
-        return self._folder / self._text("rev-parse", "--git-path", name)
+        line = os.fsencode(f"{_attribute_pattern(self._path)} merge=hp")
+        attributes = self._folder / self._text("rev-parse", "--git-path", "info/attributes")
+        attributes.parent.mkdir(exist_ok=True)
+        lines = attributes.read_bytes().splitlines() if attributes.exists() else []
+        if line not in lines:
+            attributes.write_bytes(b"\n".join([*lines, line]) + b"\n")
 
     def _text(self, *arguments: str, error: type[HpError] = BadInput) -> str:
         """Return git's output as text, without its last line end. Raise `error` if git fails."""
-        output = self._output(*arguments, error=error)
-        return os.fsdecode(output).removesuffix("\n")
+        return os.fsdecode(self._output(*arguments, error=error)).removesuffix("\n")
 
     def _output(self, *arguments: str, error: type[HpError] = BadInput) -> bytes:
-        """Return git's output. Raise `error` if git fails."""
         result = self._run(*arguments)
         if result.returncode != 0:
             raise error(f"Git says: {_error_text(result)}")
@@ -211,10 +203,8 @@ class Repository:
                 start_new_session=self._no_terminal,
             )
         except OSError as cause:
-            raise BadInput(
-                f"Git cannot be run: {disk.error_reason(cause)}.",
-                "Install it, and put it on the PATH.",
-            ) from None
+            problem = f"Git cannot be run: {disk.error_reason(cause)}."
+            raise BadInput(problem, "Install it, and put it on the PATH.") from None
         with git:
             try:
                 stdout, stderr = git.communicate(stdin.encode())
@@ -228,6 +218,15 @@ class Repository:
 def _pathspec(path: str) -> str:
     """Return an argument that git takes as this very path, and not as a pattern."""
     return f":(literal){path}"
+
+
+def _attribute_pattern(path: str) -> str:
+    """Return the pattern that matches this path alone in git's attributes file."""
+    pattern = re.sub(r"[*?\[\\]", r"\\\g<0>", f"/{path}")
+    if not re.search(r'[\s"]', pattern):
+        return pattern
+    escaped = re.sub(r'["\\]', r"\\\g<0>", pattern).replace("\n", "\\n")
+    return f'"{escaped}"'
 
 
 def _environment() -> dict[str, str]:
@@ -244,7 +243,5 @@ def _environment() -> dict[str, str]:
 
 
 def _error_text(result: subprocess.CompletedProcess[bytes]) -> str:
-    """Return what git printed as it failed, or else its exit code."""
     output = result.stderr or result.stdout
-    text = output.decode(errors="replace").strip()
-    return text or f"exit code {result.returncode}"
+    return output.decode(errors="replace").strip() or f"exit code {result.returncode}"

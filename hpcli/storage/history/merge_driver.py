@@ -1,23 +1,29 @@
-"""Git's merge driver: three files in, and the result in place of ours."""
+"""Git's merge driver: three files in, and the result in place of ours, with any conflict marked."""
 
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
 
 from hpcli.rules.errors import BadParty, Message, Refused
-from hpcli.rules.schema.kinds import Location
+from hpcli.rules.schema.kinds import KeyPath, Location
 from hpcli.rules.schema.spelling import value_at
 from hpcli.rules.sheets.read import read_literally
 from hpcli.rules.words import fold, listing
 from hpcli.storage import disk, partyfile
+from hpcli.storage.toml.outline import (
+    is_inside_any,
+    line_end,
+    outline,
+    text_lines,
+    with_final_newline,
+)
 from hpcli.storage.toml.patch import patch
-from hpcli.storage.toml.syntax import parse
+from hpcli.storage.toml.syntax import parse, same
 from hpcli.storage.upgrade import in_one_format
 
-from .merge import merged_texts
-from .merge_draft import Draft, Version, put
-from .merge_markers import with_conflict_markers
-from .merge_party import merge_parties
+from .merge_layout import merged_texts
+from .merge_party import Draft, Version, merge_parties, put
 
-_MERGED_LABEL = "the merged file"
 _ADVICE = "Choose between the conflict markers, then run `hp check`."
 
 
@@ -28,23 +34,30 @@ def merge_files(
 
     A conflict is written with markers, and then raised as Refused.
     """
-    base_text, our_text, their_text = _read_texts(base, ours, theirs)
+    base_text, our_text, their_text = (disk.read_text(p, str(p)) for p in (base, ours, theirs))
     try:
-        text, draft = _merge_texts(base_text, our_text, their_text, marker_size)
+        versions, draft = _merge(base_text, our_text, their_text)
+        texts = merged_texts(*versions, draft.results, draft.conflicts)
     except BadParty as error:
         if write:
-            _replace_text(ours, with_conflict_markers(our_text, their_text, marker_size))
-        raise Refused(
-            f"The two versions cannot be merged into a valid party.\n{error}\n{_ADVICE}"
-        ) from None
+            _overwrite(ours, _with_markers(our_text, their_text, marker_size))
+        problem = "The two versions cannot be merged into a valid party."
+        raise Refused(f"{problem}\n{error}\n{_ADVICE}") from None
 
+    if not draft.conflicts:
+        if write:
+            _overwrite(ours, texts[0])
+        return draft.notes, partyfile.read(texts[0], "the merged file").warnings
+
+    alike = [
+        path
+        for path in draft.conflicts
+        if same(value_at(draft.our_way, path), value_at(draft.their_way, path))
+    ]
     if write:
-        _replace_text(ours, text)
-    if draft.conflicts:
-        dotted_keys = [".".join(path) for path in draft.conflicts]
-        problem = f"The two versions differ on {listing(dotted_keys, most=8)}."
-        raise Refused("\n".join([problem, *draft.notes, _ADVICE]))
-    return draft.notes, partyfile.read(text, _MERGED_LABEL).warnings
+        _overwrite(ours, _with_markers(texts[0], texts[1], marker_size, also=alike))
+    fields = listing(map(".".join, draft.conflicts), most=8)
+    raise Refused("\n".join([f"The two versions differ on {fields}.", *draft.notes, _ADVICE]))
 
 
 def merge_ancestors(base: Path, ours: Path, theirs: Path, *, write: bool) -> None:
@@ -53,66 +66,70 @@ def merge_ancestors(base: Path, ours: Path, theirs: Path, *, write: bool) -> Non
     Whatever is in conflict stays as `base` has it, apart from a supply. That is left out, so that
     the other merge never adds up from a wrong number.
     """
-    base_text, our_text, their_text = _read_texts(base, ours, theirs)
+    base_text, our_text, their_text = (disk.read_text(p, str(p)) for p in (base, ours, theirs))
     try:
-        text = _ancestor_text(base_text, our_text, their_text)
+        versions, draft = _merge(base_text, our_text, their_text)
+        for path in draft.conflicts:
+            is_supply = fold(path[0]) == "supplies"
+            put(draft.our_way, path, None if is_supply else value_at(draft.base_data, path))
+        [text] = merged_texts(*versions, [draft.our_way], conflicts=[])
     except BadParty:
-        text = _without_supplies(base_text)
+        data = parse(base_text, "base")
+        without_supplies = dict(data)
+        put(without_supplies, ("supplies",), None)
+        text = patch(base_text, data, without_supplies)
     if write:
-        _replace_text(ours, text)
+        _overwrite(ours, text)
 
 
-def _read_texts(*paths: Path) -> list[str]:
-    return [disk.read_text(path, str(path)) for path in paths]
+def _merge(base: str, ours: str, theirs: str) -> tuple[tuple[str, str, str], Draft]:
+    """Return three texts in one format, so that a key means the same in all, and their merge."""
+    base, ours, theirs = in_one_format({"base": base, "ours": ours, "theirs": theirs})
+    base_data = parse(base, "base")
+    base_party = read_literally(base_data, Location())  # a fault that both sides mended is harmless
+    our_file = partyfile.read(ours, "our side")
+    their_file = partyfile.read(theirs, "their side")
+    draft = merge_parties(
+        base=Version(base_data, base_party),
+        ours=Version(our_file.data, our_file.party),
+        theirs=Version(their_file.data, their_file.party),
+    )
+    return (base, ours, theirs), draft
 
 
-def _replace_text(path: Path, text: str) -> None:
+def _overwrite(path: Path, text: str) -> None:
     """Write a text over a file, in the encoding that the file has."""
     content = disk.read_bytes(path, str(path))
     disk.overwrite(path, disk.encode_like(content, text))
 
 
-def _merge_texts(base: str, ours: str, theirs: str, marker_size: int) -> tuple[str, Draft]:
-    """Return the merged text, with any conflicts marked, and its draft. Or raise BadParty."""
-    # A key must mean the same thing in all three.
-    base, ours, theirs = in_one_format({"base": base, "ours": ours, "theirs": theirs})
-    draft = _draft_of(base, ours, theirs)
-    merged = merged_texts(base, ours, theirs, draft.results, draft.conflicts)
-    if not draft.conflicts:
-        return merged.ours, draft
-    alike = draft.conflicts_that_look_alike()
-    return with_conflict_markers(merged.ours, merged.theirs, marker_size, also=alike), draft
+def _with_markers(ours: str, theirs: str, size: int, also: Sequence[KeyPath] = ()) -> str:
+    """Return both texts as one, with git's conflict markers around each run of differing lines.
 
+    The lines of the paths in `also` get markers even though they are the same in both.
+    """
+    newline = line_end(ours)
+    ours = with_final_newline(ours)
+    our_lines = text_lines(ours)
+    their_lines = text_lines(with_final_newline(theirs))
+    compared = list(_blank_out(ours, also)) if also else our_lines  # else it need not be TOML
 
-def _ancestor_text(base: str, ours: str, theirs: str) -> str:
-    """Return the text that `merge_ancestors` describes, or raise BadParty."""
-    base, ours, theirs = in_one_format({"base": base, "ours": ours, "theirs": theirs})
-    draft = _draft_of(base, ours, theirs)
-    data = draft.our_way
-    for path in draft.conflicts:
-        if fold(path[0]) == "supplies":
-            put(data, path, None)
+    lines = []
+    matcher = SequenceMatcher(None, compared, their_lines)
+    for action, our_start, our_end, their_start, their_end in matcher.get_opcodes():
+        if action == "equal":
+            lines += our_lines[our_start:our_end]
         else:
-            put(data, path, value_at(draft.base.data, path))
-    return merged_texts(base, ours, theirs, [data], conflicts=[]).ours
+            lines += ["<" * size, " ours", newline, *our_lines[our_start:our_end]]
+            lines += ["=" * size, newline, *their_lines[their_start:their_end]]
+            lines += [">" * size, " theirs", newline]
+    return "".join(lines)
 
 
-def _without_supplies(text: str) -> str:
-    """Return a party file's text without its supplies."""
-    data = parse(text, "base")
-    rest = dict(data)
-    put(rest, ("supplies",), None)
-    return patch(text, data, rest)
-
-
-def _draft_of(base: str, ours: str, theirs: str) -> Draft:
-    """Return the merge of three texts as data, or raise BadParty."""
-    base_data = parse(base, "base")
-    base_party = read_literally(base_data, Location())  # a fault that both sides mended is harmless
-    our_file = partyfile.read(ours, "our side")
-    their_file = partyfile.read(theirs, "their side")
-    return merge_parties(
-        base=Version(base_data, base_party),
-        ours=Version(our_file.data, our_file.party),
-        theirs=Version(their_file.data, their_file.party),
-    )
+def _blank_out(text: str, paths: Sequence[KeyPath]) -> Iterator[str]:
+    """Yield a text's lines, with "", which matches no line, for those that write these paths."""
+    for statement in outline(text):
+        is_part = is_inside_any(statement.path, set(paths))
+        holds_one = statement.value and any(is_inside_any(path, {statement.path}) for path in paths)
+        for line in text_lines(statement.text):
+            yield "" if is_part or holds_one else line

@@ -1,16 +1,24 @@
-"""How a three-way merge looks: their statements and comments, worked into our text."""
+"""How a three-way merge looks. The merged data alone decide what it says.
+
+Their side's new lines and comments are worked into our text, and that draft is patched to the
+data. Then the comments are counted, so that none is lost and none is doubled.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
 
+from hpcli.rules.errors import BadParty
 from hpcli.rules.schema.kinds import KeyPath
+from hpcli.rules.sheets.read import is_sheet_path
 from hpcli.rules.words import fold
 from hpcli.storage.toml.outline import (
+    TOKEN,
     Address,
     Statement,
     StatementId,
     Statements,
     by_id,
+    comments,
     is_inside_any,
     join_lines,
     lacks_final_newline,
@@ -19,42 +27,66 @@ from hpcli.storage.toml.outline import (
     text_lines,
     with_final_newline,
 )
-
-from .merge_comments import count_comments, expected_comments
+from hpcli.storage.toml.patch import patch
+from hpcli.storage.toml.syntax import Data, parse, same_data
 
 _NO_STATEMENT = Statement(path=(), section=(), lead="")
 
 
-def merge_layout(base: str, ours: str, theirs: str, conflicts: list[KeyPath]) -> str:
+def merged_texts(
+    base: str, ours: str, theirs: str, results: list[Data], conflicts: list[KeyPath]
+) -> list[str]:
+    """Return each result of a merge as text, with the layout and the comments of both sides."""
+    draft = _merge_layout(base, ours, theirs, conflicts)
+    # Where the sides laid out one table in two ways the draft is no TOML, so ours must do.
+    texts = _patch_to_each(draft, results) or _patch_to_each(ours, results)
+    if not texts:
+        raise BadParty("The two versions are laid out too differently to be merged.")
+
+    fewest, most = _expected_comments(base, ours, theirs)
+    present = _count_comments(texts[0]) | _count_comments(texts[-1])
+    surplus = present - most
+    if surplus and not conflicts:
+        texts = [_remove_comments(texts[0], surplus, sides=(ours, theirs))]
+    if lost := list((fewest - present).elements()):  # their own lines are gone
+        texts = [with_final_newline(text) + join_lines(lost, line_end(text)) for text in texts]
+    return texts
+
+
+def _patch_to_each(draft: str, results: list[Data]) -> list[str]:
+    """Return the draft patched to each of the results, or nothing if that fails for any."""
+    texts = []
+    try:
+        draft_data = parse(draft, "merge")
+        for data in results:
+            text = patch(draft, draft_data, data, takes_comments=is_sheet_path)
+            if not same_data(parse(text, "merge"), data):
+                return []
+            texts.append(text)
+    except BadParty:
+        return []
+    return texts
+
+
+def _merge_layout(base_text: str, our_text: str, their_text: str, conflicts: list[KeyPath]) -> str:
     """Return our text with their statements and comments in it. Its values may still be wrong."""
-    newline = line_end(ours)
-    base_statements = _read_statements(base, newline)
-    our_statements = _read_statements(ours, newline)
-    their_statements = _read_statements(theirs, newline)
+    newline = line_end(our_text)
+    base, ours, theirs = (_statements(text, newline) for text in (base_text, our_text, their_text))
 
     # What one side deleted inside a conflict counts as new, so it stays for the side that kept it.
     disputed_paths = set(conflicts)
-    kept_by_both = our_statements.keys() & their_statements.keys()
-    for statement_id in base_statements.keys() - kept_by_both:
-        if is_inside_any(base_statements[statement_id].path, disputed_paths):
-            del base_statements[statement_id]
+    for deleted in base.keys() - (ours.keys() & theirs.keys()):
+        if is_inside_any(base[deleted].path, disputed_paths):
+            del base[deleted]
 
-    parts = []
-    for statement_id in _merge_order(base_statements, our_statements, their_statements):
-        part = _merge_statement(
-            base=base_statements.get(statement_id),
-            ours=our_statements.get(statement_id),
-            theirs=their_statements.get(statement_id),
-            newline=newline,
-        )
-        parts.append(part)
-    text = "".join(parts)
-    if lacks_final_newline(ours):
-        return text.removesuffix(newline)
-    return text
+    text = "".join(
+        _merge_statement(base.get(each), ours.get(each), theirs.get(each), newline)
+        for each in _merge_order(base, ours, theirs)
+    )
+    return text.removesuffix(newline) if lacks_final_newline(our_text) else text
 
 
-def _read_statements(text: str, newline: str) -> Statements:
+def _statements(text: str, newline: str) -> Statements:
     """Return a version's statements by id, with these line ends.
 
     A [[table]] with a name is known by that, since its index changes when one before it goes.
@@ -64,15 +96,13 @@ def _read_statements(text: str, newline: str) -> Statements:
         text = text.replace("\r\n", "\n").replace("\n", newline)
     statements = outline(text)
     names = _entry_names(statements)
-    if not names:
-        return by_id(statements)
 
-    renamed = []
-    for statement in statements:
-        path = _with_entry_names(statement.path, names)
-        section = _with_entry_names(statement.section, names)
-        renamed.append(statement._replace(path=path, section=section))
-    return by_id(renamed)
+    def named(address: Address) -> Address:
+        return tuple(names.get(address[:length], key) for length, key in enumerate(address, 1))
+
+    return by_id(
+        one._replace(path=named(one.path), section=named(one.section)) for one in statements
+    )
 
 
 def _entry_names(statements: Sequence[Statement]) -> dict[Address, str]:
@@ -81,23 +111,13 @@ def _entry_names(statements: Sequence[Statement]) -> dict[Address, str]:
     seen: Counter[tuple[Address, str]] = Counter()
     for statement in statements:
         entry = statement.path[:-1]
-        if not entry or not isinstance(entry[-1], int) or not statement.value:
-            continue
-        key = str(statement.path[-1])
-        if fold(key) == "name":
+        is_in_entry = entry and isinstance(entry[-1], int)
+        if is_in_entry and statement.value and fold(str(statement.path[-1])) == "name":
             array = entry[:-1]
             name = statement.value.strip("\"'")
             seen[array, name] += 1
             names[entry] = f"{name} {seen[array, name]}"
     return names
-
-
-def _with_entry_names(address: Address, names: dict[Address, str]) -> Address:
-    """Return the address with the name of each named [[table]] in place of its index."""
-    keys = []
-    for length, key in enumerate(address, 1):
-        keys.append(names.get(address[:length], key))
-    return tuple(keys)
 
 
 def _merge_order(base: Statements, ours: Statements, theirs: Statements) -> list[StatementId]:
@@ -115,9 +135,7 @@ def _merge_order(base: Statements, ours: Statements, theirs: Statements) -> list
         if not statement.is_header and statement.section != section:
             continue  # our side lacks its header, so the patch will have to place it
 
-        position = 0
-        if previous_id:
-            position = order.index(previous_id) + 1
+        position = order.index(previous_id) + 1 if previous_id else 0
         while _stays_above(order[position], statement, base, ours):
             position += 1
         order.insert(position, statement_id)
@@ -127,33 +145,25 @@ def _merge_order(base: Statements, ours: Statements, theirs: Statements) -> list
 
 
 def _stays_above(
-    statement_id: StatementId, their_new: Statement, base: Statements, ours: Statements
+    placed: StatementId, their_new: Statement, base: Statements, ours: Statements
 ) -> bool:
-    """Return whether a statement that is already placed stays above a new one of theirs.
-
-    Their new key follows our new keys, and their new table follows all keys and our new tables.
-    """
-    path, is_header = statement_id
-    is_end_of_file = not path
-    if is_end_of_file or statement_id not in ours:
+    """Their new key follows our new keys. Their new table follows all keys and our new tables."""
+    path, is_header = placed
+    if not path or placed not in ours:  # the end of the file has no path
         return False
-    is_key = not is_header
-    is_new = statement_id not in base
+    is_new = placed not in base
     if their_new.is_header:
-        return is_key or is_new
-    return is_key and is_new
+        return is_new or not is_header
+    return is_new and not is_header
 
 
 def _merge_statement(
     base: Statement | None, ours: Statement | None, theirs: Statement | None, newline: str
 ) -> str:
-    """Return the merged text of one statement, which any of the versions may lack."""
     if ours is None:
         return theirs.text if theirs else ""
-    if theirs is None:
-        if base and ours.text == base.text:
-            return ""  # their side deleted it, and ours left it alone
-        return ours.text
+    if theirs is None:  # if their side deleted it and ours left it alone, it goes
+        return "" if base and ours.text == base.text else ours.text
     base = base or _NO_STATEMENT
 
     lead = _merge_lines(base.lead, ours.lead, theirs.lead)
@@ -161,14 +171,11 @@ def _merge_statement(
     unchanged_by_us = ours.head == base.head and ours.value == base.value
     if unchanged_by_us and ours.section == theirs.section:
         line = theirs.head + theirs.value
-    if ours.tail == base.tail:
-        line += theirs.tail
-    else:
-        line += ours.tail
+    line += theirs.tail if ours.tail == base.tail else ours.tail
 
     # A comment that lost its place on the line moves above it.
-    fewest, _ = expected_comments(base.text, ours.text, theirs.text)
-    displaced = fewest - count_comments(lead + line)
+    fewest, _ = _expected_comments(base.text, ours.text, theirs.text)
+    displaced = fewest - _count_comments(lead + line)
     return lead + join_lines(displaced.elements(), newline, ours.indent) + line
 
 
@@ -176,23 +183,70 @@ def _merge_lines(base: str, ours: str, theirs: str) -> str:
     """Return our lines without those that they removed, followed by those that they added."""
     if ours == base:
         return theirs
-    if theirs in (base, ours):
-        return ours
-    in_base = Counter(text_lines(base))
-    in_ours = Counter(text_lines(ours))
-    in_theirs = Counter(text_lines(theirs))
+    in_base, in_ours, in_theirs = (Counter(text_lines(text)) for text in (base, ours, theirs))
     # A change that both sides made is in our lines already.
     to_remove = (in_base - in_theirs) - (in_base - in_ours)
     to_add = (in_theirs - in_base) - (in_ours - in_base)
 
-    lines = []
-    for line in text_lines(ours):
-        if to_remove[line] > 0:
-            to_remove[line] -= 1
-        else:
-            lines.append(line)
+    lines = text_lines(ours)
+    for line in to_remove.elements():
+        lines.remove(line)
     for line in text_lines(theirs):
         if to_add[line] > 0:
             to_add[line] -= 1
             lines.append(line)
     return "".join(lines)
+
+
+def _count_comments(text: str) -> Counter[str]:
+    return Counter(comments(text))
+
+
+def _expected_comments(base: str, ours: str, theirs: str) -> tuple[Counter[str], Counter[str]]:
+    """Return how often each comment should be in the merge, at least and at most.
+
+    The two differ where both sides added or removed the same comment: that is one change, or two.
+    """
+    in_base, in_ours, in_theirs = map(_count_comments, (base, ours, theirs))
+    we_added = in_ours - in_base
+    they_added = in_theirs - in_base
+    we_removed = in_base - in_ours
+    they_removed = in_base - in_theirs
+    fewest = in_base + (we_added | they_added) - we_removed - they_removed
+    most = in_base + we_added + they_added - (we_removed | they_removed)
+    return fewest, most
+
+
+def _remove_comments(text: str, surplus: Counter[str], sides: Sequence[str]) -> str:
+    """Return the text without the surplus copies that a moved comment leaves.
+
+    Copies that stand where no side has them go first, and among those alike the later ones.
+    """
+    places_by_side = [set(_comment_places(side).values()) for side in sides]
+    places = _comment_places(text)
+    spans = []
+    for comment, count in surplus.items():
+        copies = [span for span, (_, found) in reversed(places.items()) if found == comment]
+        copies.sort(key=lambda span: [places[span] in side for side in places_by_side])
+        spans += copies[:count]
+
+    for start, end in sorted(spans, reverse=True):
+        before = text[:start].rstrip(" \t")
+        after = text[end:]
+        if before == "" or before.endswith("\n"):  # it stood alone, so its line goes too
+            _, _, after = after.partition("\n")
+        text = before + after
+    return text
+
+
+def _comment_places(text: str) -> dict[tuple[int, int], tuple[StatementId, str]]:
+    """Return each comment with the statement that it belongs to, by its start and end."""
+    places = {}
+    offset = 0
+    for statement_id, statement in by_id(outline(text)).items():
+        for token in TOKEN.finditer(statement.text):
+            if token[0].startswith("#"):
+                span = (offset + token.start(), offset + token.end())
+                places[span] = (statement_id, token[0].rstrip())
+        offset += len(statement.text)
+    return places

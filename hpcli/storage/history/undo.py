@@ -49,15 +49,15 @@ def replay(text: str, entries: Iterator[Entry], *, forward: bool) -> Iterator[Re
 
         from .merge import merge_strictly
 
-        merged = merge_strictly(base=old.text, ours=text, theirs=new.text)
-        if not merged.conflicts:
-            text = merged.ours
+        merged, conflicts = merge_strictly(base=old.text, ours=text, theirs=new.text)
+        if not conflicts:
+            text = merged
             yield Replayed(entry, text, passed=False)
             continue
 
         further_entries = _take_entries_leading_to(text, entries, forward=forward)
         if not further_entries:
-            raise _conflict_error(entry, merged.conflicts, forward=forward)
+            raise _conflict_error(entry, conflicts, forward=forward)
         for skipped in (entry, *further_entries):
             yield Replayed(skipped, text, passed=True)
 
