@@ -6,8 +6,7 @@ from hpcli.display.report import warn
 from hpcli.rules.errors import BadInput, BadParty, Message, Refused
 from hpcli.rules.model.party import Party
 from hpcli.storage import partyfile
-from hpcli.storage.chronicle.reading import Chronicle
-from hpcli.storage.chronicle.text import FACTS_START
+from hpcli.storage.history.chronicle import FACTS_START, Chronicle
 from hpcli.storage.history.git import Repository
 
 from .stories import open_story, session_number
@@ -39,13 +38,10 @@ def last_commit_of(path: Path, session: str) -> str:
     names = [file.path.name for file in story.sessions[number]]
     commit = repository.last_commit_with(FACTS_START, names) if names else None
     if commit is None:
-        raise Refused(
-            f"Session {number} has not been committed yet.", "Commit the party and its chronicle."
-        )
+        cause = f"Session {number} has not been committed yet."
+        raise Refused(cause, "Commit the party and its chronicle.")
 
     added = repository.chronicle_files_added_by(commit)
-    for later in story.sessions[number + 1 :]:
-        if any(file.path.name in added for file in later):
-            warn([Message(f"the last commit of session {number} holds a later session too.")])
-            break
+    if any(file.path.name in added for later in story.sessions[number + 1 :] for file in later):
+        warn([Message(f"the last commit of session {number} holds a later session too.")])
     return commit

@@ -1,4 +1,4 @@
-"""Starting the players' page and announcing its link, by itself or beside `hp shell`."""
+"""Running the players' page, by itself or beside `hp shell`: its board, its start and its link."""
 
 import sys
 import time
@@ -7,15 +7,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hpcli.display.data import print_json
-from hpcli.rules.errors import BadInput, Refused
+from hpcli.rules.errors import BadInput, HpError, Refused
+from hpcli.rules.reports.players import for_players
 from hpcli.storage import partyfile
 from hpcli.web import network
 from hpcli.web.link import page_token, qr_code
+from hpcli.web.page import RECENT_COUNT, render_board
 from hpcli.web.server import PageServer
 
 from .actions import Options
-from .following import BoardFollower
-from .watching import exiting_on_sigterm
+from .stories import recent_for_players, story_paths
+from .watching import exiting_on_sigterm, file_stamp
 
 USUAL_PORT = 8047
 
@@ -23,8 +25,8 @@ USUAL_PORT = 8047
 class Request(NamedTuple):
     """The options of `hp serve`."""
 
-    port: int | None = None
-    lan: bool = False
+    port: int | None
+    lan: bool
     new_link: bool = False
 
 
@@ -38,6 +40,40 @@ class RunningPage(NamedTuple):
     urls: list[str]  # one for each of the machine's addresses, the likeliest first
 
 
+class BoardFollower:
+    """Keeps the page's board up to date, and keeps the last good one while an edit is half done."""
+
+    def __init__(self, party_file: Path) -> None:
+        """Read the party, or raise `BadParty`."""
+        self._party_file = party_file
+        self._paths = [party_file, *story_paths(party_file)]
+        self._stamps = list(map(file_stamp, self._paths))
+        self._is_behind = False
+        self._board = self._render(partyfile.load(party_file))
+
+    def latest_board(self) -> str:
+        """Look at the files, and return the board. A change shows at the call after it is seen.
+
+        That pause lets a command save the story as well as the party, so both arrive together.
+        """
+        stamps = list(map(file_stamp, self._paths))
+        if not self._is_behind:
+            self._is_behind = stamps != self._stamps
+            return self._board
+        self._is_behind = False
+        self._stamps = stamps
+        # The players are not told of a broken edit, because it may be a secret one.
+        with suppress(HpError, OSError):
+            reading = partyfile.load(self._party_file)
+            if reading.text:  # an editor empties the file before it writes
+                self._board = self._render(reading)
+        return self._board
+
+    def _render(self, reading: partyfile.ParsedParty) -> str:
+        recent = recent_for_players(self._party_file, RECENT_COUNT)
+        return render_board(for_players(reading.party), recent)
+
+
 # The page that `serve` started in `hp shell`. Its thread ends with the shell's process.
 _shell_page: RunningPage | None = None
 
@@ -48,8 +84,7 @@ def serve_page(options: Options, request: Request) -> None:
         raise BadInput("A dry run cannot save a new link.", "Leave out --new-link or --dry-run.")
     party_file = partyfile.locate(options.file)
     if options.in_shell:
-        page = _serve_beside_shell(party_file, request)
-        _announce(page, options)
+        _announce(_serve_beside_shell(party_file, request), options)
         return
 
     with suppress(KeyboardInterrupt), exiting_on_sigterm():
@@ -71,13 +106,12 @@ def _serve_beside_shell(party_file: Path, request: Request) -> RunningPage:
         _shell_page = _start(party_file, request)
         return _shell_page
 
-    request = request._replace(lan=request.lan or old.lan)
-    if request.port is None:
-        request = request._replace(port=old.port)
-    if party_file != old.party_file or request != Request(old.port, old.lan):
-        _shell_page = _start(party_file, request, replacing=old)
-        return _shell_page
-    return old
+    port = old.port if request.port is None else request.port
+    request = Request(port, request.lan or old.lan, request.new_link)
+    if party_file == old.party_file and request == Request(old.port, old.lan):
+        return old
+    _shell_page = _start(party_file, request, replacing=old)
+    return _shell_page
 
 
 def _start(party_file: Path, request: Request, replacing: RunningPage | None = None) -> RunningPage:
@@ -119,23 +153,14 @@ def _explanation(page: RunningPage, *, in_shell: bool) -> list[str]:
     if not page.lan:
         return [f"Only this machine can open the page; --lan lets phones in. {ending}"]
 
-    lines = [f"The page is open to the local network, for all who have the link. {ending}"]
     code = qr_code(page.urls[0])
-    if _can_print(code):
-        lines.append(code)
-    else:
-        lines.append("This terminal cannot draw the QR code. Set it to UTF-8.")
-    for url in page.urls[1:]:
-        lines.append(f"On another of this machine's networks: {url}")
-    return lines
-
-
-def _can_print(text: str) -> bool:
-    """Return whether the encoding of standard output has all of a text's characters."""
     stream = sys.__stdout__  # the shell redirects `sys.stdout`
-    encoding = stream.encoding if stream else "utf-8"
     try:
-        text.encode(encoding)
+        code.encode(stream.encoding if stream else "utf-8")
     except UnicodeEncodeError:
-        return False
-    return True
+        code = "This terminal cannot draw the QR code. Set it to UTF-8."
+    return [
+        f"The page is open to the local network, for all who have the link. {ending}",
+        code,
+        *(f"On another of this machine's networks: {url}" for url in page.urls[1:]),
+    ]

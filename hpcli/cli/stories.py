@@ -1,25 +1,43 @@
-"""Finding a party's story, for the log and for the views that follow it."""
+"""Reading a party's story, which is in its chronicle if it has one, and else in its journal."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Protocol
 
 from hpcli.rules.errors import BadInput, Message
 from hpcli.rules.play.events import Event
+from hpcli.rules.reports.steps import Step
 from hpcli.rules.reports.story import steps_for_players
 from hpcli.storage import disk
-from hpcli.storage.chronicle.reading import Chronicle
 from hpcli.storage.history.journal import Journal
 
-Story = Journal | Chronicle
+
+class Story(Protocol):
+    """The commands that are not undone. No more of them is read than is asked for."""
+
+    def latest(self) -> Iterator[list[Step]]:
+        """Yield the steps of each command, the newest command first."""
+
+    def story(
+        self, last: int | None = None, session: int | None = None
+    ) -> Callable[[], Iterator[Step]]:
+        """Return a function that yields the steps, oldest first, and reads them anew at each call.
+
+        `last` limits it to so many commands, or `session` to that one.
+        """
+
+    def last_session(self, by: str | None = None) -> int:
+        """Return the number of the latest session, or of the latest begun `by` a time, or 0."""
 
 
 def open_story(party_file: Path, warn: Callable[[Message], None] = lambda _: None) -> Story:
-    """Return the party's chronicle if it has one, or else its journal."""
     folder = disk.chronicle_folder(party_file)
-    if folder.is_dir():
-        return Chronicle(folder, warn)
-    return Journal(party_file)
+    if not folder.is_dir():
+        return Journal(party_file)
+    from hpcli.storage.history.chronicle import Chronicle
+
+    return Chronicle(folder, warn)
 
 
 def story_paths(party_file: Path) -> list[Path]:
@@ -29,12 +47,16 @@ def story_paths(party_file: Path) -> list[Path]:
     return [Journal(party_file).path, bookmarks, disk.chronicle_folder(party_file)]
 
 
+def players_events(steps: list[Step]) -> list[Event]:
+    """Return the events of some steps, as the players' log has them."""
+    return [event for step in steps_for_players(steps) for event in step.events]
+
+
 def recent_for_players(party_file: Path, count: int) -> list[Event]:
     """Return the last things that happened, oldest first, as the players may know them."""
     events: list[Event] = []
     for steps in open_story(party_file).latest():
-        for step in reversed(list(steps_for_players(steps))):
-            events = [*step.events, *events]
+        events = players_events(steps) + events
         if len(events) >= count:
             break
     return events[-count:]
@@ -64,8 +86,5 @@ def session_number(typed: str | None, story: Story) -> int | None:
         return latest
     if re.fullmatch(r"[0-9]{1,9}", typed) and int(typed) <= latest:
         return int(typed)
-
-    cause = f"The log has no session {typed!r}."
-    if latest:
-        raise BadInput(cause, f"Give last, or a number up to {latest}.")
-    raise BadInput(cause, "`hp session` starts the first.")
+    hint = f"Give last, or a number up to {latest}." if latest else "`hp session` starts the first."
+    raise BadInput(f"The log has no session {typed!r}.", hint)

@@ -3,29 +3,29 @@
 import itertools
 import shlex
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from hpcli.display.report import Report, View, warn
 from hpcli.display.text import escape_controls
 from hpcli.rules.errors import HpError, Message
-from hpcli.rules.model.party import Party
 from hpcli.rules.play.events import Event
 from hpcli.rules.reports.recording import record_step
 from hpcli.rules.reports.steps import Step
+from hpcli.rules.reports.story import headline
 from hpcli.rules.reports.writing import with_notices_of_secrets, with_session_numbers
 from hpcli.rules.sheets.formats import upgraded
 from hpcli.storage import disk, partyfile
-from hpcli.storage.history.excerpts import cut_excerpts
-from hpcli.storage.history.journal import Entry, Journal
-from hpcli.storage.history.stamps import real_time, unique_id
+from hpcli.storage.history.journal import Entry, Journal, cut_excerpts, real_time, unique_id
 from hpcli.storage.rewrite import rewrite
 
 from .actions import Move, Options, Question
 from .questions import make_dice, print_warnings
+from .stories import open_story, players_events
 
 if TYPE_CHECKING:
+    from hpcli.storage.history.chronicle_writer import ChronicleWriter
     from hpcli.storage.history.git import Repository
 
 DRY_RUN = Event(kind="note", who=None, text="This was a dry run: nothing is saved.")
@@ -40,7 +40,7 @@ _NO_CHRONICLE = Event(
 _SUBJECT_LENGTH = 72
 
 Action = Literal["play", "undo", "redo"]
-_SUBJECT_PREFIXES: dict[Action, str] = {"play": "", "undo": "Undo: ", "redo": "Redo: "}
+_SUBJECT_PREFIXES = {"play": "", "undo": "Undo: ", "redo": "Redo: "}
 
 
 class Transaction:
@@ -58,13 +58,9 @@ class Transaction:
         self.time = real_time()
         print_warnings(options, self.reading.warnings + self.reading.notices)
 
-    def last_session(self) -> int:
-        """Return the number of the latest session that has begun by now."""
-        if not self.has_chronicle:
-            return self.journal.last_session()
-        from hpcli.storage.chronicle.reading import Chronicle
-
-        return Chronicle(disk.chronicle_folder(self.path)).last_session(by=self.time)
+    def new_session_numbers(self) -> Iterator[int]:
+        """Yield the numbers for new sessions. The story is read only once one is asked for."""
+        yield from itertools.count(open_story(self.path).last_session(by=self.time) + 1)
 
     def save(self, text: str, events: list[Event], entries: list[Entry], action: Action) -> None:
         """Write the party file, then the story, and then commit if that was asked for.
@@ -77,8 +73,8 @@ class Transaction:
             return
 
         # A crash may leave the chronicle without a command, but never with one that is undone.
-        if action == "undo":
-            self._take_from_chronicle(entries)
+        if action == "undo" and self.has_chronicle:
+            self.chronicle_writer().remove(entries)
         try:
             self._write_party_and_journal(text, entries, action)
         except (HpError, OSError):
@@ -91,12 +87,12 @@ class Transaction:
         if not self._repository:
             return
         if self.has_chronicle or text != self.reading.text:
-            self.commit(events, _players_events(entries), _SUBJECT_PREFIXES[action])
+            steps = [step for entry in entries for step in entry.steps]
+            self.commit(events, players_events(steps), _SUBJECT_PREFIXES[action])
         else:
             self.commit([_UPDATE], [])
 
     def _write_party_and_journal(self, text: str, entries: list[Entry], action: Action) -> None:
-        """Write the party file if it has changed, and then the journal."""
         has_changed = text != self.reading.text
         if has_changed:
             content = disk.encode_like(self._content, text)
@@ -118,21 +114,16 @@ class Transaction:
         """Add commands to the chronicle, if there is one. A failure is only a warning."""
         if not self.has_chronicle:
             return
-        from hpcli.storage.chronicle.writing import ChronicleWriter
-
         try:
-            writer = ChronicleWriter(self.path)
-            for entry in entries:
-                writer.add(entry)
+            self.chronicle_writer().add(entries)
         except OSError as cause:
             problem = f"the chronicle lacks this command: {disk.error_reason(cause)}."
             warn([Message(problem, "Mend that, and `hp git setup --chronicle` will add it.")])
 
-    def _take_from_chronicle(self, entries: list[Entry]) -> None:
-        if self.has_chronicle:
-            from hpcli.storage.chronicle.writing import ChronicleWriter
+    def chronicle_writer(self) -> "ChronicleWriter":
+        from hpcli.storage.history.chronicle_writer import ChronicleWriter
 
-            ChronicleWriter(self.path).remove(entries)
+        return ChronicleWriter(self.path)
 
     def commit(self, events: list[Event], public: list[Event], prefix: str = "") -> None:
         """Under `--commit`, commit the party and its chronicle. See `commit_message`."""
@@ -145,11 +136,8 @@ def begin(options: Options) -> Iterator[Transaction]:
     """Lock and read the party file for the length of a `with` block. A dry run takes no lock."""
     path = partyfile.locate(options.file)
     repository = repository_for_commit(options, path)
-    if options.dry_run:
+    with nullcontext() if options.dry_run else disk.locked(path):
         yield Transaction(options, path, repository)
-    else:
-        with disk.locked(path):
-            yield Transaction(options, path, repository)
 
 
 class Playthrough:
@@ -159,7 +147,7 @@ class Playthrough:
         self._file = file
         self.party = file.reading.party
         self._dice = make_dice(file.options, self.party)
-        self._session_numbers = _next_session_numbers(file)
+        self._session_numbers = file.new_session_numbers()
         self._events: list[Event] = []
         self._views: list[View] = []
         self._steps: list[Step] = []
@@ -181,14 +169,30 @@ class Playthrough:
 
     def save(self) -> Report:
         """Save all that was played as one step of undo, and return one report of it."""
-        _save_changes(self._file, self.party, self._events, self._steps)
-        if not self._events and not self._views:
-            self._events.append(_NO_CHANGE)
-        begins_session = any(event.kind == "session" for event in self._events)
-        if begins_session and not self._file.has_chronicle and disk.is_in_git(self._file.path):
-            self._events.append(_NO_CHRONICLE)
-        before = self._file.reading.party
-        return Report(party=self.party, events=self._events, before=before, views=self._views)
+        file = self._file
+        events = self._events
+        kinds = {event.kind for event in events}
+        if self.party != file.reading.party:
+            text, upgrade_events = rewrite(file.reading, self.party, file.path)
+            events += upgrade_events
+            self._record(text)
+        elif kinds & {"session", "memo"}:
+            self._record(file.reading.text)  # sessions and notes are not in the party file
+        else:
+            file.commit([_UPDATE], [])
+
+        if not events and not self._views:
+            events.append(_NO_CHANGE)
+        if "session" in kinds and not file.has_chronicle and disk.is_in_git(file.path):
+            events.append(_NO_CHRONICLE)
+        return Report(party=self.party, events=events, before=file.reading.party, views=self._views)
+
+    def _record(self, text: str) -> None:
+        file = self._file
+        before, after = cut_excerpts(file.reading.text, text)
+        command = shlex.join(file.options.words)
+        entry = Entry(command, self._steps, before, after, unique_id(), file.time)
+        file.save(text, self._events, [entry], "play")
 
 
 def play(options: Options, actions: Iterable[Move | Question]) -> Report:
@@ -198,28 +202,6 @@ def play(options: Options, actions: Iterable[Move | Question]) -> Report:
         for action in actions:
             playthrough.play(action)
         return playthrough.save()
-
-
-def _save_changes(file: Transaction, party: Party, events: list[Event], steps: list[Step]) -> None:
-    """Save the party and journal the steps. Any notes about the saving are added to `events`."""
-    if party != file.reading.party:
-        text, upgrade_events = rewrite(file.reading, party, file.path)
-        events.extend(upgrade_events)
-    elif any(event.kind in ("session", "memo") for event in events):
-        text = file.reading.text  # sessions and notes are not in the party file
-    else:
-        file.commit([_UPDATE], [])
-        return
-
-    before, after = cut_excerpts(file.reading.text, text)
-    command = shlex.join(file.options.words)
-    entry = Entry(command, steps, before, after, uid=unique_id(), time=file.time)
-    file.save(text, events, [entry], "play")
-
-
-def _next_session_numbers(file: Transaction) -> Iterator[int]:
-    """Yield the numbers for new sessions. The story is read only once one is asked for."""
-    yield from itertools.count(file.last_session() + 1)
 
 
 def repository_for_commit(options: Options, path: Path) -> "Repository | None":
@@ -242,26 +224,15 @@ def commit_message(events: list[Event], public: list[Event], prefix: str = "") -
     return "\n".join([_commit_subject(public or [_UPDATE], prefix), "", *body])
 
 
-def _players_events(entries: list[Entry]) -> list[Event]:
-    """Return the events of some commands, as the players' log has them."""
-    from hpcli.rules.reports.story import steps_for_players
-
-    steps = steps_for_players(step for entry in entries for step in entry.steps)
-    return [event for step in steps for event in step.events]
-
-
 def _commit_subject(events: list[Event], prefix: str) -> str:
     """Return as many of the main events' sentences as fit, and at least the start of the first."""
-    from hpcli.rules.reports.story import headline
-
     sentences = [escape_controls(event.text).strip() for event in headline(events)]
     subject = prefix + sentences[0]
     if len(subject) > _SUBJECT_LENGTH:
         return subject[: _SUBJECT_LENGTH - 3] + "..."
 
     for sentence in sentences[1:]:
-        longer = f"{subject} {sentence}"
-        if len(longer) > _SUBJECT_LENGTH:
+        if len(f"{subject} {sentence}") > _SUBJECT_LENGTH:
             break
-        subject = longer
+        subject += f" {sentence}"
     return subject.removesuffix(".").strip()

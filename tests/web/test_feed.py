@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from conftest import EXAMPLE
 
-from hpcli.cli.following import BoardFollower
+from hpcli.cli.serving import BoardFollower
 from hpcli.web.feed import Feed
 
 PING = b"event: ping\ndata:\n\n"

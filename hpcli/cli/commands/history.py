@@ -50,12 +50,10 @@ def redo(times: Times = 1) -> Chore:
 
 
 def _undo_or_redo(options: Options, times: int, direction: _Direction) -> Report:
-    """Undo or redo so many commands, save the party, and return the report."""
     forward = direction == "redo"
     with transaction.begin(options) as file:
-        entries = iter(file.journal.redoable()) if forward else file.journal.done()
-        replays = replay(file.reading.text, entries, forward=forward)
-        taken = _take(replays, times, direction)
+        entries = file.journal.redoable() if forward else file.journal.done()
+        taken = _take(replay(file.reading.text, entries, forward=forward), times, direction)
         text = taken[-1].text
         try:
             party = partyfile.read(text, str(file.path), file.path).party
@@ -63,11 +61,8 @@ def _undo_or_redo(options: Options, times: int, direction: _Direction) -> Report
             cause = f"The party file was edited since, and that {direction} would make it invalid:"
             raise Refused(cause, more=error.messages) from None
 
-        events: list[Event] = []
-        for replayed in taken:
-            events.extend(_describe(replayed, direction))
-        taken_entries = [replayed.entry for replayed in taken]
-        file.save(text, events, taken_entries, direction)
+        events = [event for replayed in taken for event in _describe(replayed, direction)]
+        file.save(text, events, [replayed.entry for replayed in taken], direction)
     return Report(party=party, events=events, before=file.reading.party)
 
 
@@ -106,17 +101,13 @@ def _describe(replayed: Replayed, direction: _Direction) -> Iterator[Event]:
     text = f"{_PAST_TENSE[direction]} {command}:"
     yield Event(kind=direction, who=None, text=text, detail=replayed.entry.command)
 
-    events: list[Event] = []
-    for step in replayed.entry.steps:
-        events.extend(step.events)
-    main_events = headline(events)
+    main_events = headline([event for step in replayed.entry.steps for event in step.events])
     shown = main_events
     if len(main_events) > _MAX_SUMMARY_LINES:
         shown = main_events[: _MAX_SUMMARY_LINES - 1]  # the last line counts the rest
     for event in shown:
         yield Event(kind="retold", who=None, text=f"  {event.text}", about=event.about)
-    left_out = len(main_events) - len(shown)
-    if left_out:
+    if left_out := len(main_events) - len(shown):
         yield Event(kind="retold", who=None, text=f"  And {left_out} more.")
 
 
@@ -143,26 +134,17 @@ def diff(
         path = partyfile.locate(options.file)
         repository = Repository(path, "`hp diff`")
 
-        def party_in(revision: str) -> Party:
+        def party_in(revision: str | None) -> Party:
+            if revision is None:
+                return partyfile.read(disk.read_text(path, str(path)), str(path)).party
             text = repository.show(revision)
             if text is None:
                 warn([Message(f"{path} is not in {revision}, which counts as an empty party.")])
-                text = ""
-            return partyfile.read(text, f"{path} in {revision}").party
+            return partyfile.read(text or "", f"{path} in {revision}").party
 
-        old_revision = old
-        new_revision = new
-        if not new:  # the one argument may be a range
-            old_revision, new_revision = repository.split_range(old)
-
-        if new_revision:
-            new_party = party_in(new_revision)
-        else:
-            text = disk.read_text(path, str(path))
-            new_party = partyfile.read(text, str(path)).party
-        old_party = party_in(old_revision)
-
-        events = list(compare(old_party, new_party))
+        first, last = (old, new) if new else repository.split_range(old)
+        new_party = party_in(last)
+        events = list(compare(party_in(first), new_party))
         if not events:
             return Report(party=new_party, table=False, text="No difference.")
         return Report(party=new_party, events=events, table=False)
@@ -202,13 +184,11 @@ def git_setup(
 
 def _fill_chronicle(options: Options) -> list[Event]:
     """Make the chronicle if there is none, add what only the journal has, and say so."""
-    from hpcli.storage.chronicle.writing import ChronicleWriter
-
     with transaction.begin(options) as file:
         folder = disk.chronicle_folder(file.path).name
         events = [Event(kind="git", who=None, text=f"The story is kept in {folder}/.")]
         if not options.dry_run:
-            added = ChronicleWriter(file.path).fill(file.journal.done_in_order())
+            added = file.chronicle_writer().fill(file.journal.done_in_order())
             options.saved = True
             if added:
                 text = f"Added from the journal: {count(added, 'command')}."

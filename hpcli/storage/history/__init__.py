@@ -1,1 +1,1 @@
-"""Earlier and other versions of a party file: the journal, undo, merges and git."""
+"""The party's past and its other versions: the journal, the chronicle, undo, merges and git."""

@@ -1,9 +1,13 @@
-"""Records to the journal's JSON and back. Its keys stay the same, whatever the fields are called.
+"""What the journal and the chronicle share: steps as JSON, in lines that have a checksum.
 
-The chronicle keeps the same steps. Those with no `players` are from versions 1.0.0 and 1.1.0.
+The keys stay the same, whatever the fields are called. Steps with no `players` are from versions
+1.0.0 and 1.1.0.
 """
 
+import io
 import json
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 from zlib import crc32
 
@@ -11,13 +15,12 @@ from hpcli.rules.frozen import FrozenMap
 from hpcli.rules.play.events import Event, EventRoll
 from hpcli.rules.reports.steps import Mention, Snapshot, Step
 
-from .excerpts import Excerpt
-
 Json = dict[str, Any]
 
 # Each line ends in the checksum of all that stands before this.
 _CHECKSUM_END = b',"crc":"%08x"}'
 _CHECKSUM_END_LENGTH = len(_CHECKSUM_END % 0)
+_PIECE_BYTES = 64 * 1024
 
 
 def encode_line(record: Json) -> bytes:
@@ -29,12 +32,32 @@ def encode_line(record: Json) -> bytes:
 
 def is_intact(line: bytes) -> bool:
     """Return whether a line ends in the right checksum."""
+    line = line.strip()
     body = line[:-_CHECKSUM_END_LENGTH]
     return line[-_CHECKSUM_END_LENGTH:] == _CHECKSUM_END % crc32(body)
 
 
+def pieces_backwards(path: Path, start_of_piece: bytes = b"") -> Iterator[tuple[int, list[bytes]]]:
+    """Yield a file's lines a piece at a time, each piece with its offset, and the last one first.
+
+    The file is only cut above a line that starts so. It is not kept open between the pieces,
+    because a session may have more files than can be open at once.
+    """
+    end = path.stat().st_size
+    size = _PIECE_BYTES
+    while end > 0:
+        with path.open("rb") as stream:
+            start = stream.seek(max(end - size, 0))
+            piece = stream.read(end - start)
+        skipped = piece.find(b"\n" + start_of_piece) + 1 if start else 0
+        if start and skipped in (0, len(piece)):
+            size *= 2
+        else:
+            end = start + skipped
+            yield end, io.BytesIO(piece[skipped:]).readlines()
+
+
 def encode_step(step: Step) -> Json:
-    """Return a step as the journal keeps it."""
     data: Json = {
         "day": step.day,
         "round": step.round,
@@ -72,9 +95,9 @@ def _encode_differences(players: Step, step: Step, encoded_events: list[Json]) -
     return data
 
 
-def decode_step(data: Json, time: str | None = None) -> Step:
-    """Return the step in the journal's data. `time` is the real time of its command."""
-    step = _decode_parts(data)._replace(time=time)
+def decode_step(data: Json, time: str | None) -> Step:
+    """Return a step. `time` is the real time of its command."""
+    step = _decode_parts(data, time)
     if "players" not in data:
         from .older_steps import completed
 
@@ -91,7 +114,7 @@ def decode_step(data: Json, time: str | None = None) -> Step:
     return step._replace(for_players=_decode_parts(players | {"events": events}))
 
 
-def _decode_parts(data: Json) -> Step:
+def _decode_parts(data: Json, time: str | None = None) -> Step:
     return Step(
         day=data["day"],
         round=data["round"],
@@ -100,11 +123,11 @@ def _decode_parts(data: Json) -> Step:
         after=tuple(map(_decode_snapshot, data["after"])),
         mentions=tuple(map(_decode_mention, data.get("secrets", ()))),
         is_older=data.get("older", False),
+        time=time,
     )
 
 
 def _encode_mention(mention: Mention) -> Json:
-    """Return a mention as the journal keeps it."""
     return {
         "key": mention.key,
         "name": mention.name,
@@ -115,52 +138,48 @@ def _encode_mention(mention: Mention) -> Json:
 
 
 def _decode_mention(data: Json) -> Mention:
-    """Return the mention in the journal's data. Older lines lack `marker`."""
     return Mention(
         key=data["key"],
         name=data["name"],
         foe=data["foe"],
         hidden=data["hidden"],
-        marker=data.get("marker", False),
+        marker=data.get("marker", False),  # older lines lack it
     )
 
 
 def _encode_event(event: Event) -> Json:
-    """Return an event as the journal keeps it, without the facts that are empty."""
+    """Return an event without the facts that are empty."""
+    roll = event.roll
+    facts = {
+        "amount": event.amount,
+        "pools": event.pools,
+        "roll": roll and {"dice": roll.dice, "faces": roll.faces, "total": roll.total},
+        "about": event.about,
+        "secret": event.secret,
+        "topic": event.topic,
+        "change": event.change,
+        "lasting": event.lasting,
+    }
     data: Json = {"kind": event.kind, "who": event.who, "text": event.text}
-    if event.amount:
-        data["amount"] = event.amount
-    if event.pools:
-        data["pools"] = event.pools
-    if event.roll:
-        data["roll"] = _encode_roll(event.roll)
-    if event.about:
-        data["about"] = event.about
-    if event.secret:
-        data["secret"] = event.secret
-    if event.topic:
-        data["topic"] = event.topic
-    if event.change:
-        data["change"] = event.change
-    if event.lasting:
-        data["lasting"] = event.lasting
+    data |= {key: value for key, value in facts.items() if value}
     if event.kind == "mutation" or (event.kind == "heal" and event.detail):
         data["detail"] = event.detail  # the recap needs it, and no other event's
     return data
 
 
 def _decode_event(data: Json) -> Event:
-    """Return the event in the journal's data. Unless it says otherwise, it is about its `who`."""
     who = data["who"]
-    default_about = [who] if who else []
+    roll = data.get("roll")
+    if roll:
+        roll = EventRoll(roll["dice"], tuple(map(tuple, roll["faces"])), roll["total"])
     return Event(
         kind=data["kind"],
         who=who,
         text=data["text"],
         amount=data.get("amount", 0),
         pools=FrozenMap(data.get("pools", ())),
-        roll=_decode_roll(data.get("roll")),
-        about=tuple(data.get("about", default_about)),
+        roll=roll,
+        about=tuple(data.get("about", [who] if who else [])),
         secret=data.get("secret", False),
         detail=data.get("detail", ""),
         topic=data.get("topic", ""),
@@ -169,21 +188,7 @@ def _decode_event(data: Json) -> Event:
     )
 
 
-def _encode_roll(roll: EventRoll) -> Json:
-    """Return an event's roll as the journal keeps it."""
-    return {"dice": roll.dice, "faces": roll.faces, "total": roll.total}
-
-
-def _decode_roll(data: Json | None) -> EventRoll | None:
-    """Return the roll in the journal's data, if there is one."""
-    if not data:
-        return None
-    faces = tuple(map(tuple, data["faces"]))
-    return EventRoll(dice=data["dice"], faces=faces, total=data["total"])
-
-
 def _encode_snapshot(snapshot: Snapshot) -> Json:
-    """Return a creature's snapshot as the journal keeps it."""
     return {
         "key": snapshot.key,
         "name": snapshot.name,
@@ -198,7 +203,6 @@ def _encode_snapshot(snapshot: Snapshot) -> Json:
 
 
 def _decode_snapshot(data: Json) -> Snapshot:
-    """Return the snapshot in the journal's data. In older lines, all but the foes are heroes."""
     return Snapshot(
         key=data["key"],
         name=data["name"],
@@ -208,13 +212,5 @@ def _decode_snapshot(data: Json) -> Snapshot:
         lp=data["lp"],
         death_points=data["death_points"],
         state=data["state"],
-        hero=data.get("hero", not data["foe"]),
+        hero=data.get("hero", not data["foe"]),  # in older lines, all but the foes are
     )
-
-
-def encode_excerpt(excerpt: Excerpt) -> Json:
-    return {"checksum": excerpt.checksum, "parts": excerpt.parts}
-
-
-def decode_excerpt(data: Json) -> Excerpt:
-    return Excerpt(checksum=data["checksum"], parts=data["parts"])

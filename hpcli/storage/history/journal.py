@@ -8,29 +8,37 @@ is skipped.
 import json
 import os
 from collections.abc import Callable, Iterator
-from itertools import islice
+from datetime import UTC, datetime
+from itertools import count, islice, pairwise
 from pathlib import Path
-from typing import BinaryIO, Literal, NamedTuple
+from typing import Literal, NamedTuple
+from zlib import crc32
 
-from hpcli.rules.errors import Refused
+from hpcli.rules.errors import BadInput, Refused
 from hpcli.rules.reports.steps import Step
 from hpcli.rules.reports.story import in_session, session_of
 from hpcli.storage import disk
+from hpcli.storage.toml.outline import StatementId, Statements, by_id, outline
 
-from .encoding import (
-    Json,
-    decode_excerpt,
-    decode_step,
-    encode_excerpt,
-    encode_line,
-    encode_step,
-    is_intact,
-)
-from .excerpts import Excerpt
+from .encoding import Json, decode_step, encode_line, encode_step, is_intact, pieces_backwards
 
 FORMAT = 2
 _READABLE_STARTS = tuple(b'{"format":%d,' % number for number in range(1, FORMAT + 1))
-_BLOCK_BYTES = 64 * 1024
+_ITEM_DEPTH = 2  # the length of a creature's or a setting's path, such as characters.marcus
+
+# A command that was undone is redoable until another command is recorded.
+_Status = Literal["done", "redoable", "undone"]
+
+
+class Excerpt(NamedTuple):
+    """The changed parts of one version of the party file. Joined, they are TOML too."""
+
+    checksum: str  # of the whole file
+    parts: list[tuple[int, str]]  # each with its offset, in characters
+
+    @property
+    def text(self) -> str:
+        return "".join(part for _, part in self.parts)
 
 
 class Entry(NamedTuple):
@@ -40,19 +48,9 @@ class Entry(NamedTuple):
     steps: list[Step]
     before: Excerpt
     after: Excerpt
-    id: int = 0
-    uid: str = ""  # no other command has it, in this clone or any other
-    time: str | None = None  # the real time, which versions 1.0.0 and 1.1.0 did not record
-
-
-class _Status(NamedTuple):
-    """What the last undo or redo of a command made of it."""
-
-    undone: bool
-    recent: bool  # no command has been recorded since that undo or redo
-
-
-_NEVER_UNDONE = _Status(undone=False, recent=False)
+    uid: str  # no other command has it, in this clone or any other
+    time: str | None  # the real time, which versions 1.0.0 and 1.1.0 did not record
+    id: int = 0  # it is given when the entry is written
 
 
 class Journal:
@@ -63,64 +61,110 @@ class Journal:
         self.path = disk.sidecar_path(party_file, "journal")
 
     def record(self, entry: Entry) -> None:
-        """Add a command."""
         self._append(_encode_entry(entry))
 
     def mark(self, action: Literal["undo", "redo"], entries: list[Entry]) -> None:
-        """Add an `undo` or a `redo` of these entries."""
-        ids = [entry.id for entry in entries]
-        self._append({action: ids})
+        self._append({action: [entry.id for entry in entries]})
 
     def done(self) -> Iterator[Entry]:
         """Yield the commands that are not undone, newest first."""
-        for record in self._done_records():
-            yield _decode_entry(record)
+        return map(_decode_entry, self._done_records())
 
     def done_in_order(self) -> Iterator[Entry]:
         """Yield the commands that are not undone, oldest first."""
         offsets = [record["offset"] for record in self._done_records()]
-        yield from map(_decode_entry, self._records_at(offsets[::-1]))
+        return map(_decode_entry, self._records_at(offsets[::-1]))
 
-    def redoable(self) -> list[Entry]:
-        """Return the commands that can be redone, next first. After a new command, none can."""
+    def redoable(self) -> Iterator[Entry]:
+        """Yield the commands that can be redone, next first."""
         entries = []
         for record, status in self._commands():
-            if not status.undone:
+            if status == "done":
                 break
-            if status.recent:
+            if status == "redoable":
                 entries.append(_decode_entry(record))
-        entries.reverse()
-        return entries
+        return reversed(entries)
 
     def latest(self) -> Iterator[list[Step]]:
-        """Yield the steps of each command that is not undone, the newest command first."""
-        for record in self._done_records():
-            yield _decode_steps(record)
+        return map(_decode_steps, self._done_records())
 
     def story(
         self, last: int | None = None, session: int | None = None
     ) -> Callable[[], Iterator[Step]]:
-        """Return a function that yields the steps of the commands not undone, oldest first.
-
-        `last` limits it to so many commands, or `session` to that one. Only one command is in
-        memory at a time, and nothing before that stretch is read.
-        """
         offsets = []
         for record in islice(self._done_records(), last):
             offsets.append(record["offset"])
-            if session and _begins_session(record, session):
+            if session and session in map(session_of, _decode_steps(record)):
                 break
 
         def read_steps() -> Iterator[Step]:
-            for record in self._records_at(offsets[::-1]):
-                yield from _decode_steps(record)
+            records = self._records_at(offsets[::-1])
+            steps = (step for record in records for step in _decode_steps(record))
+            return steps if session is None else in_session(steps, session)
 
-        if session is None:
-            return read_steps
-        return lambda: in_session(read_steps(), session)
+        return read_steps
+
+    def last_session(self, by: str | None = None) -> int:
+        """The time makes no difference here, since every session began in this clone."""
+        numbers = (session_of(step) for steps in self.latest() for step in reversed(steps))
+        return next(filter(None, numbers), 0)
+
+    def set_aside(self) -> Path | None:
+        """Rename any journal, so that a new party does not inherit it, and return its new path."""
+        if not self.path.exists():
+            return None
+        paths = (self.path.with_name(f"{self.path.name}.{number}") for number in count(1))
+        return self.path.rename(next(path for path in paths if not path.exists()))
+
+    def _append(self, record: Json) -> None:
+        disk.touch_like(self._party_file, self.path)
+        with self.path.open("a+b") as stream:
+            size = stream.seek(0, os.SEEK_END)
+            # The size is an id that no other line has, and it costs no reading.
+            line = encode_line({"format": FORMAT, "id": size, **record})
+            stream.seek(max(size - 1, 0))
+            if stream.read(1) not in (b"", b"\n"):
+                line = b"\n" + line  # a crash cut the line above short
+            stream.write(line)
+
+    def _done_records(self) -> Iterator[Json]:
+        return (record for record, status in self._commands() if status == "done")
+
+    def _commands(self) -> Iterator[tuple[Json, _Status]]:
+        """Yield each command's record, with its line's `offset` added, newest first."""
+        statuses: dict[int, _Status] = {}
+        after_undo: _Status = "redoable"
+        for offset, line in self._intact_lines():
+            if not line.startswith(_READABLE_STARTS):
+                advice = "Upgrade hp, or delete that file to start afresh."
+                raise Refused(f"A newer hp wrote {self.path}.", advice)
+            record = json.loads(line)
+            if "command" in record:
+                record["offset"] = offset
+                yield record, statuses.pop(record["id"], "done")
+                after_undo = "undone"
+            # The latest undo or redo is read first, and it is the one that counts.
+            for entry_id in record.get("undo", ()):
+                statuses.setdefault(entry_id, after_undo)
+            for entry_id in record.get("redo", ()):
+                statuses.setdefault(entry_id, "done")
+
+    def _intact_lines(self) -> Iterator[tuple[int, bytes]]:
+        """Yield each line's offset and content, last first. A missing journal has no lines."""
+        try:
+            for start, lines in pieces_backwards(self.path):
+                offset = start + sum(map(len, lines))
+                for line in reversed(lines):
+                    offset -= len(line)
+                    if is_intact(line):
+                        yield offset, line.strip()
+        except FileNotFoundError:
+            return
+        except OSError as cause:
+            problem = f"{self.path} cannot be read: {disk.error_reason(cause)}."
+            raise Refused(problem, "Mend or delete it.") from None
 
     def _records_at(self, offsets: list[int]) -> Iterator[Json]:
-        """Yield the records of the lines at these offsets, which are known to be intact."""
         if not offsets:
             return  # the file may not exist
         with self.path.open("rb") as stream:
@@ -128,127 +172,27 @@ class Journal:
                 stream.seek(offset)
                 yield json.loads(stream.readline().strip())
 
-    def last_session(self) -> int:
-        """Return the number of the latest session, or 0 if none has begun."""
-        for entry in self.done():
-            for step in reversed(entry.steps):
-                number = session_of(step)
-                if number:
-                    return number
-        return 0
-
-    def set_aside(self) -> Path | None:
-        """Rename any journal, so that a new party does not inherit it, and return its new path."""
-        if not self.path.exists():
-            return None
-        number = 1
-        while True:
-            new_path = self.path.with_name(f"{self.path.name}.{number}")
-            if not new_path.exists():
-                return self.path.rename(new_path)
-            number += 1
-
-    def _append(self, record: Json) -> None:
-        """Write a record as the last line."""
-        disk.touch_like(self._party_file, self.path)
-        with self.path.open("a+b") as stream:
-            size = stream.seek(0, os.SEEK_END)
-            # The size is an id that no other line has, and it costs no reading.
-            line = encode_line({"format": FORMAT, "id": size, **record})
-            stream.seek(max(size - 1, 0))
-            last_byte = stream.read(1)
-            if last_byte not in (b"", b"\n"):
-                line = b"\n" + line  # a crash cut the line above short
-            stream.write(line)
-
-    def _done_records(self) -> Iterator[Json]:
-        """Yield the record of each command that is not undone, newest first."""
-        for record, status in self._commands():
-            if not status.undone:
-                yield record
-
-    def _commands(self) -> Iterator[tuple[Json, _Status]]:
-        """Yield each command's record and status, newest first."""
-        statuses: dict[int, _Status] = {}
-        recent = True
-        for record in self._records():
-            if "command" in record:
-                yield record, statuses.pop(record["id"], _NEVER_UNDONE)
-                recent = False
-            undone = "undo" in record
-            action = "undo" if undone else "redo"
-            for entry_id in record.get(action, ()):
-                # The latest undo or redo is read first, and it is the one that counts.
-                statuses.setdefault(entry_id, _Status(undone=undone, recent=recent))
-
-    def _records(self) -> Iterator[Json]:
-        """Yield the record of each intact line, newest first, with the line's `offset` added."""
-        for offset, line in self._lines():
-            if not is_intact(line):
-                continue
-            if not line.startswith(_READABLE_STARTS):
-                raise Refused(
-                    f"A newer hp wrote {self.path}.",
-                    "Upgrade hp, or delete that file to start afresh.",
-                )
-            record = json.loads(line)
-            record["offset"] = offset
-            yield record
-
-    def _lines(self) -> Iterator[tuple[int, bytes]]:
-        """Yield each line's offset and content, last first. A missing journal has no lines."""
-        try:
-            with self.path.open("rb") as stream:
-                yield from _read_lines_backwards(stream)
-        except FileNotFoundError:
-            return
-        except OSError as cause:
-            raise Refused(
-                f"{self.path} cannot be read: {disk.error_reason(cause)}.", "Mend or delete it."
-            ) from None
-
-
-def _read_lines_backwards(stream: BinaryIO) -> Iterator[tuple[int, bytes]]:
-    """Yield each line's offset and stripped content, last first, reading a block at a time."""
-    end = stream.seek(0, os.SEEK_END)
-    partial_line = b""  # the first line of the block last read, which may begin before that block
-    while end > 0:
-        # Blocks grow with a long line, so that it is not copied over and over.
-        block_size = max(_BLOCK_BYTES, len(partial_line))
-        start = max(end - block_size, 0)
-        stream.seek(start)
-        block = stream.read(end - start) + partial_line
-        offset = end + len(partial_line) + 1  # of the line after the block
-        partial_line, *lines = block.split(b"\n")
-        for line in reversed(lines):
-            offset -= len(line) + 1
-            yield offset, line.strip()
-        end = start
-    yield 0, partial_line.strip()
-
 
 def _encode_entry(entry: Entry) -> Json:
-    """Return a command's record. It gets its id when it is written."""
     return {
         "command": entry.command,
         "uid": entry.uid,
         "time": entry.time,
         "steps": list(map(encode_step, entry.steps)),
-        "before": encode_excerpt(entry.before),
-        "after": encode_excerpt(entry.after),
+        "before": {"checksum": entry.before.checksum, "parts": entry.before.parts},
+        "after": {"checksum": entry.after.checksum, "parts": entry.after.parts},
     }
 
 
 def _decode_entry(record: Json) -> Entry:
-    """Return the entry in a command's record."""
     return Entry(
         command=record["command"],
         steps=_decode_steps(record),
-        before=decode_excerpt(record["before"]),
-        after=decode_excerpt(record["after"]),
-        id=record["id"],
+        before=Excerpt(record["before"]["checksum"], record["before"]["parts"]),
+        after=Excerpt(record["after"]["checksum"], record["after"]["parts"]),
         uid=record.get("uid") or f"{record['crc']}{record['id']:x}",
         time=record.get("time"),
+        id=record["id"],
     )
 
 
@@ -256,5 +200,55 @@ def _decode_steps(record: Json) -> list[Step]:
     return [decode_step(step, record.get("time")) for step in record["steps"]]
 
 
-def _begins_session(record: Json, number: int) -> bool:
-    return any(session_of(step) == number for step in _decode_steps(record))
+def real_time() -> str:
+    """Return the local time in ISO 8601, or the time in UTC that SOURCE_DATE_EPOCH fixes."""
+    fixed = os.environ.get("SOURCE_DATE_EPOCH")
+    if not fixed:
+        return datetime.now().astimezone().isoformat(timespec="seconds")
+    try:
+        return datetime.fromtimestamp(int(fixed), UTC).isoformat()
+    except (ValueError, OverflowError, OSError):
+        cause = f"SOURCE_DATE_EPOCH is {fixed[:40]!r}, which is not a time."
+        raise BadInput(cause, "Give the seconds since 1970, or unset it.") from None
+
+
+def unique_id() -> str:
+    return os.urandom(6).hex()
+
+
+def checksum(text: str) -> str:
+    return f"{len(text)}-{crc32(text.encode()):08x}"
+
+
+def cut_excerpts(before: str, after: str) -> tuple[Excerpt, Excerpt]:
+    """Return an excerpt of each version of a file.
+
+    They hold each changed creature or setting whole, with enough around it to find its place again.
+    """
+    old = by_id(outline(before))
+    new = by_id(outline(after))
+    paths = {each: statement.path[:_ITEM_DEPTH] for each, statement in (old | new).items()}
+    changed_items = {item for each, item in paths.items() if old.get(each) != new.get(each)}
+    wanted = {each for each, item in paths.items() if item in changed_items}
+
+    if unshared := old.keys() ^ new.keys():  # most saves only change values
+        for neighbours in (*pairwise(old), *pairwise(new)):
+            if not unshared.isdisjoint(neighbours):
+                wanted.update(neighbours)
+    sections = {side[each].section for side in (old, new) for each in wanted if each in side}
+    wanted |= {(section, True) for section in sections}  # their headers
+    return _cut_excerpt(before, old, wanted), _cut_excerpt(after, new, wanted)
+
+
+def _cut_excerpt(text: str, statements: Statements, wanted: set[StatementId]) -> Excerpt:
+    """Return the wanted statements of a text. Those that follow each other make one part."""
+    spans: list[tuple[int, int]] = []
+    end = 0
+    for statement_id, statement in statements.items():
+        start = end
+        end = start + len(statement.text)
+        if statement_id in wanted:
+            if spans and spans[-1][1] == start:
+                start, _ = spans.pop()
+            spans.append((start, end))
+    return Excerpt(checksum(text), [(start, text[start:end]) for start, end in spans])

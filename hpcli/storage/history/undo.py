@@ -5,14 +5,11 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from hpcli.rules.errors import Refused
-from hpcli.rules.schema.kinds import KeyPath
 from hpcli.rules.words import listing
 from hpcli.storage.toml.changes import find_edits
-from hpcli.storage.toml.outline import Address
-from hpcli.storage.toml.syntax import Data, parse, same
+from hpcli.storage.toml.syntax import parse, same
 
-from .excerpts import Excerpt, checksum, swap_excerpt
-from .journal import Entry
+from .journal import Entry, Excerpt, checksum
 
 _LOOK_BACK = 10_000  # how many entries are searched for a version that git has put back
 
@@ -22,7 +19,7 @@ class Replayed(NamedTuple):
 
     entry: Entry
     text: str  # the file afterwards
-    passed: bool  # it was skipped, because the file was that way already
+    passed: bool = False  # it was skipped, because the file was that way already
 
 
 def replay(text: str, entries: Iterator[Entry], *, forward: bool) -> Iterator[Replayed]:
@@ -31,15 +28,11 @@ def replay(text: str, entries: Iterator[Entry], *, forward: bool) -> Iterator[Re
     Raise Refused at an entry whose fields have been changed since.
     """
     for entry in entries:
-        old, new = _source_and_target(entry, forward=forward)
-        if not old.parts and not new.parts:  # a note, which is in the journal alone
-            yield Replayed(entry, text, passed=False)
-            continue
-
-        swapped = swap_excerpt(text, old, new)
+        old, new = (entry.before, entry.after) if forward else (entry.after, entry.before)
+        swapped = _swap(text, old, new)
         if swapped is not None:
             text = swapped
-            yield Replayed(entry, text, passed=False)
+            yield Replayed(entry, text)
             continue
 
         # The file has been edited since.
@@ -52,40 +45,41 @@ def replay(text: str, entries: Iterator[Entry], *, forward: bool) -> Iterator[Re
         merged, conflicts = merge_strictly(base=old.text, ours=text, theirs=new.text)
         if not conflicts:
             text = merged
-            yield Replayed(entry, text, passed=False)
-            continue
+            yield Replayed(entry, text)
+        elif further := _take_entries_leading_to(text, entries, forward=forward):
+            yield from (Replayed(skipped, text, passed=True) for skipped in (entry, *further))
+        else:
+            fields = listing(map(".".join, conflicts), most=8)
+            verb = "redone" if forward else "undone"
+            raise Refused(
+                f"`hp {entry.command}` cannot be {verb}, because {fields} changed afterwards.",
+                "Put that back as it was, or correct the party with `hp set`.",
+            )
 
-        further_entries = _take_entries_leading_to(text, entries, forward=forward)
-        if not further_entries:
-            raise _conflict_error(entry, conflicts, forward=forward)
-        for skipped in (entry, *further_entries):
-            yield Replayed(skipped, text, passed=True)
 
-
-def _source_and_target(entry: Entry, *, forward: bool) -> tuple[Excerpt, Excerpt]:
-    """Return the excerpt that an undo or a redo starts from, and the one that it leads to."""
-    if forward:
-        return entry.before, entry.after
-    return entry.after, entry.before
+def _swap(text: str, old: Excerpt, new: Excerpt) -> str | None:
+    """Return the version that `new` was cut from, or None unless `old` was cut from this text."""
+    if not old.parts and not new.parts:  # a note is in the journal alone, and fits any text
+        return text
+    if checksum(text) != old.checksum:
+        return None
+    for offset, part in reversed(old.parts):
+        text = text[:offset] + text[offset + len(part) :]
+    for offset, part in new.parts:
+        text = text[:offset] + part + text[offset:]
+    return text if checksum(text) == new.checksum else None
 
 
 def _is_already_applied(text: str, old: Excerpt, new: Excerpt) -> bool:
     """Return whether each field that the change would set has that value in the text."""
     data = parse(text, "the party file")
-    old_data = parse(old.text, "the journal")
-    new_data = parse(new.text, "the journal")
-    edits = find_edits(old_data, new_data)
-    return all(same(_value_at(data, edit.path), edit.new) for edit in edits)
-
-
-def _value_at(data: Data, path: Address) -> Any:
-    """Return the value at a path through nested tables, or None if there is none."""
-    value: Any = data
-    for key in path:
-        if not isinstance(value, dict):
-            return None
-        value = value.get(key)
-    return value
+    for edit in find_edits(parse(old.text, "the journal"), parse(new.text, "the journal")):
+        value: Any = data
+        for key in edit.path:
+            value = value.get(key) if isinstance(value, dict) else None
+        if not same(value, edit.new):
+            return False
+    return True
 
 
 def _take_entries_leading_to(text: str, entries: Iterator[Entry], *, forward: bool) -> list[Entry]:
@@ -97,18 +91,7 @@ def _take_entries_leading_to(text: str, entries: Iterator[Entry], *, forward: bo
     taken = []
     for entry in islice(entries, _LOOK_BACK):
         taken.append(entry)
-        _, target = _source_and_target(entry, forward=forward)
+        target = entry.after if forward else entry.before
         if target.checksum == wanted:
             return taken
     return []
-
-
-def _conflict_error(entry: Entry, conflicts: list[KeyPath], *, forward: bool) -> Refused:
-    """Return the error for an entry whose fields have been changed since."""
-    dotted_keys = [".".join(path) for path in conflicts]
-    fields = listing(dotted_keys, most=8)
-    verb = "redone" if forward else "undone"
-    return Refused(
-        f"`hp {entry.command}` cannot be {verb}, because {fields} changed afterwards.",
-        "Put that back as it was, or correct the party with `hp set`.",
-    )

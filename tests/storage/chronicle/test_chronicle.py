@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from conftest import ROOT, git
 
-from hpcli.storage.chronicle import reading
+from hpcli.storage.history import chronicle
 
 FOLDER = Path("party.chronicle")
 
@@ -220,11 +220,11 @@ def test_a_later_format_is_passed_over_with_a_word(kept):
 def test_reading_one_session_or_adding_to_it_reads_no_other(kept, monkeypatch):
     kept("session One", "note 1", "session Two", "note 2")
     decoded = []
-    decode = reading.decode_entry
-    monkeypatch.setattr(reading, "decode_entry", lambda one: decoded.append(one) or decode(one))
+    decode = chronicle.decode_entry
+    monkeypatch.setattr(chronicle, "decode_entry", lambda one: decoded.append(one) or decode(one))
 
     kept("recap", "log --last 1")
-    monkeypatch.setattr(reading.Chronicle, "files", None)
+    monkeypatch.setattr(chronicle.Chronicle, "files", None)
     kept("note 3", "undo")
 
     assert not any(b"One" in block.lines[1] or b"- 1" in block.lines[1] for block in decoded)

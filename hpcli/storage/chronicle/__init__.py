@@ -1,1 +1,0 @@
-"""The chronicle: the party's story as plain files, which git tracks."""
