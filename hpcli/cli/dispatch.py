@@ -32,14 +32,16 @@ def run_line(options: Options) -> Report | OpenShell | None:
     if any(not word.isascii() and re.search(_SURROGATE, word) for word in options.words):
         raise BadInput("The command line is not valid text.", "Check the terminal's encoding.")
     tree.apply_common_options(options)
+    load_party = explaining_file_errors()(options.load_party)
     perform = partial(_perform, options)
     try:
-        with explaining_file_errors():
-            return resolve(
-                options.own_words, options, options.load_party, perform, tree.parse_command_line
-            )
+        return resolve(options.own_words, options, load_party, perform, tree.parse_command_line)
     except typer.Exit:  # help or the like has been printed
         return None
+    except OSError as cause:
+        if cause.filename is None:  # it is the output that cannot be written
+            raise
+        raise _file_error(cause) from None  # `--install-completion` writes files
 
 
 def _perform(
@@ -49,14 +51,15 @@ def _perform(
     action = commands[0].action if len(commands) == 1 else None
     if isinstance(action, OpenShell):
         return action
-    if isinstance(action, Chore):
-        report = action.do(options)
-    elif isinstance(action, Question):
-        report = questions.ask(options, action)
-    else:
-        from . import transaction
+    with explaining_file_errors():
+        if isinstance(action, Chore):
+            report = action.do(options)
+        elif isinstance(action, Question):
+            report = questions.ask(options, action)
+        else:
+            from . import transaction
 
-        report = transaction.play(options, [command.in_script() for command in commands])
+            report = transaction.play(options, [command.in_script() for command in commands])
 
     if report is not None:
         warnings = [event for event in report.events if event.kind == "warning"]
@@ -76,8 +79,12 @@ def explaining_file_errors() -> Iterator[None]:
     except OSError as cause:
         if is_closed_pipe(cause):
             raise
-        filename = cause.filename or "A file"
-        raise BadParty(f"{filename}: {error_reason(cause)}.", "Check it and its folder.") from None
+        raise _file_error(cause) from None
+
+
+def _file_error(cause: OSError) -> BadParty:
+    filename = cause.filename or "A file"
+    return BadParty(f"{filename}: {error_reason(cause)}.", "Check it and its folder.")
 
 
 def is_closed_pipe(cause: OSError) -> bool:

@@ -19,7 +19,7 @@ _NAME_ANOTHER = "Name another file, such as recap.md."
 
 
 def write_report(report: Report, file_name: str, options: Options, *, title: str) -> Report:
-    """Write what a report would print to a file, and return a new report that says so.
+    """Write all that a report would print to a file, or nothing. Return a report that says so.
 
     `title` names what was written, as in "Wrote the recap to ...". A dry run only checks the name.
     """
@@ -31,18 +31,12 @@ def write_report(report: Report, file_name: str, options: Options, *, title: str
     events = [Event(kind="note", who=None, text=f"Wrote {title} to {file_name}: {length}.")]
     if options.dry_run:
         events.append(DRY_RUN)
-    else:
-        _write(target, text)
-        options.saved = True
-    return Report(party=report.party, events=events, table=False)
-
-
-def _write(target: Path, text: str) -> None:
-    """Write the whole text or none of it. A file that is there keeps its permissions."""
-    if os.path.exists(target):
-        disk.overwrite(target, text.encode())
+    elif os.path.exists(target):
+        disk.overwrite(target, text.encode())  # it keeps its permissions
     else:
         disk.write_replacing(target, text)
+    options.saved = not options.dry_run
+    return Report(party=report.party, events=events, table=False)
 
 
 def _find_target(file_name: str) -> Path:
@@ -70,20 +64,20 @@ def _refuse_files_of_hp(target: Path, file_name: str, party_file: Path) -> None:
     """
     journal = disk.sidecar_path(party_file, "journal")
     if _is_same(target, party_file):
-        raise Refused(f"{file_name} is the party file, which hp will not overwrite.", _NAME_ANOTHER)
-    if _is_same(target, journal):
-        raise Refused(
-            f"{file_name} is the undo journal, which hp will not overwrite.", _NAME_ANOTHER
-        )
-    if target.parent.name.lower() == journal.parent.name or _is_same(target.parent, journal.parent):
-        raise Refused(f"{file_name} is in hp's own folder.", _NAME_ANOTHER)
-    if _is_same(target.parent, disk.chronicle_folder(party_file)):
-        raise Refused(f"{file_name} is in the chronicle's folder.", _NAME_ANOTHER)
-    if target.suffix.lower() == ".toml":
-        raise Refused(
-            f"{file_name} ends in .toml, which hp keeps for parties, encounters and monsters.",
-            _NAME_ANOTHER,
-        )
+        problem = "is the party file, which hp will not overwrite"
+    elif _is_same(target, journal):
+        problem = "is the undo journal, which hp will not overwrite"
+    elif target.parent.name.lower() == journal.parent.name or _is_same(
+        target.parent, journal.parent
+    ):
+        problem = "is in hp's own folder"
+    elif _is_same(target.parent, disk.chronicle_folder(party_file)):
+        problem = "is in the chronicle's folder"
+    elif target.suffix.lower() == ".toml":
+        problem = "ends in .toml, which hp keeps for parties, encounters and monsters"
+    else:
+        return
+    raise Refused(f"{file_name} {problem}.", _NAME_ANOTHER)
 
 
 def _is_same(path: Path, other: Path) -> bool:

@@ -374,6 +374,8 @@ def test_heavy_libraries_load_only_where_they_are_used(example):
         "prompt_toolkit",
         "hpcli.bestiary",
         "hpcli.cli.commands.fight",
+        "hpcli.cli.commands.scripts",
+        "hpcli.cli.help",
         "hpcli.rules.advice.odds",
     }
 

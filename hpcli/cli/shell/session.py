@@ -11,7 +11,6 @@ from hpcli.display.answer import Answer
 from hpcli.display.data import print_json, report_json
 from hpcli.display.hints import MOST_SUGGESTIONS
 from hpcli.display.panes import Panes
-from hpcli.display.report import Report
 from hpcli.reader.pasting import join_wrapped
 from hpcli.rules.errors import HpError
 from hpcli.rules.model.party import Party
@@ -72,18 +71,15 @@ class Session:
 
     def choice(self, typed: str) -> str | None:
         """Return the line that a typed number picks from those just offered, if it picks one."""
-        for number, line in enumerate(self._choices, start=1):
-            if typed.strip() == str(number):
-                return line
-        return None
+        numbered = {str(number): line for number, line in enumerate(self._choices, start=1)}
+        return numbered.get(typed.strip())
 
     def choice_hint(self) -> Preview:
         """Return what to show under an empty prompt: how to pick a line that was just offered."""
         if not self._choices:
             return Preview()
-        if len(self._choices) == 1:
-            return Preview("Press 1 to play that line.", is_dim=True)
-        return Preview("Press a number to play that line.", is_dim=True)
+        key = "1" if len(self._choices) == 1 else "a number"
+        return Preview(f"Press {key} to play that line.", is_dim=True)
 
     def preview(self, typed: str) -> Preview:
         """Return what Enter would do. It changes nothing, and may be called from any thread."""
@@ -108,8 +104,9 @@ class Session:
                 if _is_quit(line):
                     return False
                 answer.echo(line)
-                if not self._play_line(answer, line):
-                    _report_unplayed_lines(answer, len(lines) - number)
+                if not self._play_line(answer, line) and number < len(lines):
+                    left = count(len(lines) - number, "line")
+                    answer.refuse(f"The paste stopped there, with {left} left unplayed.")
                     break
         except KeyboardInterrupt:
             answer.refuse(_INTERRUPTED)
@@ -130,7 +127,10 @@ class Session:
         with self._busy, redirect_stdout(stdout), redirect_stderr(stderr):
             try:
                 options = self.options.for_shell_line(shell_words(line))
-                report = _run_command(options)
+                result = dispatch.run_line(options) if options.words else None
+                if isinstance(result, OpenShell):
+                    raise refusal_in_shell("hp shell")
+                report = result
                 if report and options.json:
                     print_json(report_json(report))
             except HpError as error:
@@ -145,11 +145,6 @@ class Session:
         return not error_message
 
 
-def _report_unplayed_lines(answer: Answer, lines_left: int) -> None:
-    if lines_left:
-        answer.refuse(f"The paste stopped there, with {count(lines_left, 'line')} left unplayed.")
-
-
 def _lines_of(typed: str) -> list[str]:
     lines = [line.strip() for line in typed.splitlines() if line.strip()]
     return join_wrapped(lines, starts_with_a_command)
@@ -157,13 +152,3 @@ def _lines_of(typed: str) -> list[str]:
 
 def _is_quit(line: str) -> bool:
     return line.lower().removeprefix("hp ") in _QUIT_WORDS
-
-
-def _run_command(options: Options) -> Report | None:
-    """Carry out the command in `options.words`, if there is one, and return any report."""
-    if not options.words:
-        return None
-    result = dispatch.run_line(options)
-    if isinstance(result, OpenShell):
-        raise refusal_in_shell("hp shell")
-    return result
