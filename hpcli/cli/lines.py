@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Sequence
-from itertools import islice
 
 from hpcli.rules.errors import BadInput, HpError
 
@@ -60,7 +59,7 @@ def split_common_options(words: Sequence[str]) -> tuple[list[str], list[str]]:
         if word == "--":
             own += [word, *remaining]
         elif word in _COMMON_WITH_VALUE:
-            common += [word, *islice(remaining, 1)]
+            common += [word, next(remaining, "")]
         elif word.startswith("-") and re.fullmatch(_COMMON_SWITCH, word):
             common.append(word)
         else:

@@ -36,9 +36,11 @@ _TAKE_SEVERAL_NAMES = ("--except", "--saved")
 
 
 def parse_command_line(words: list[str], options: Options) -> Action:
-    """Return the action for the words after `hp`, or print help or the like and raise `Exit`."""
+    """Return the action for a line's own words, or print help or the like and raise `Exit`."""
     topic = catalogue.help_topic(words)
-    if topic is not None:
+    if topic is None:
+        words = options.words  # all of them, since an option's value may look like a common option
+    else:
         subject = " ".join(topic).lower()
         if subject in HELP_TOPICS:
             from . import help

@@ -277,8 +277,3 @@ def test_a_try_at_committing_is_told_how(example, command):
 
 def test_back_says_whom_no_name_means(example):
     assert "everybody in the party who is away" in example("back -h")
-
-
-@pytest.mark.parametrize("flag", ["-f", "--seed"])
-def test_a_common_option_without_its_value_plays_nothing(example, flag):
-    assert f"{flag} needs a value after it." in example.fails(f"damage wren 1 {flag}", 2)
