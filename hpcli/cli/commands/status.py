@@ -48,20 +48,20 @@ def status(
             return Report(party=party, players=players, whole=True)
         from hpcli.display.sheet import draw_sheet
 
-        targets = read_names(party, names or SIDES, but)
-        creatures = find(party, targets, dead=True)
+        creatures = find(party, read_names(party, names or SIDES, but), dead=True)
         views = [partial(draw_sheet, party=party, creature=creature) for creature in creatures]
         return Report(party=party, views=views, table=not views, players=players)
 
-    question = Question(answer, players=players)
+    is_of_the_past = at is not None or session is not None
     if html:
-        if not players or names or but or at is not None or session is not None:
+        if not players or names or but or is_of_the_past:
             cause = "--html only prints the players' view of the whole party, as it is now."
             raise Ambiguous(cause, "Write `hp status --players --html`.")
         return Chore(_static_page)
     if at is not None and session is not None:
         raise BadInput("--at and --session cannot be used together.", "Give one of them.")
-    if at is not None or session is not None:
+    question = Question(answer, players=players)
+    if is_of_the_past:
         return Chore(partial(_ask_of_the_past, question=question, revision=at, session=session))
     return question
 

@@ -29,8 +29,7 @@ from hpcli.cli.watching import POLL_SECONDS, exiting_on_sigterm
 from hpcli.display.panes import Panes
 from hpcli.display.terminal import Line
 
-from .editing import new_line
-from .keys import bind_keys
+from .editing import bind_keys, new_line
 from .live_preview import LivePreview
 from .preview import Preview
 from .session import Session
