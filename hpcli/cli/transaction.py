@@ -25,7 +25,7 @@ from .questions import make_dice, print_warnings
 from .stories import open_story, players_events
 
 if TYPE_CHECKING:
-    from hpcli.storage.history.chronicle_writer import ChronicleWriter
+    from hpcli.storage.history.chronicle import ChronicleWriter
     from hpcli.storage.history.git import Repository
 
 DRY_RUN = Event(kind="note", who=None, text="This was a dry run: nothing is saved.")
@@ -121,7 +121,7 @@ class Transaction:
             warn([Message(problem, "Mend that, and `hp git setup --chronicle` will add it.")])
 
     def chronicle_writer(self) -> "ChronicleWriter":
-        from hpcli.storage.history.chronicle_writer import ChronicleWriter
+        from hpcli.storage.history.chronicle import ChronicleWriter
 
         return ChronicleWriter(self.path)
 

@@ -220,8 +220,8 @@ def test_a_later_format_is_passed_over_with_a_word(kept):
 def test_reading_one_session_or_adding_to_it_reads_no_other(kept, monkeypatch):
     kept("session One", "note 1", "session Two", "note 2")
     decoded = []
-    decode = chronicle.decode_entry
-    monkeypatch.setattr(chronicle, "decode_entry", lambda one: decoded.append(one) or decode(one))
+    decode = chronicle._decode_entry
+    monkeypatch.setattr(chronicle, "_decode_entry", lambda one: decoded.append(one) or decode(one))
 
     kept("recap", "log --last 1")
     monkeypatch.setattr(chronicle.Chronicle, "files", None)
