@@ -1,6 +1,5 @@
 """The rules' hints, spelled as the commands and options that carry them out."""
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -82,11 +81,6 @@ def explain(error: HpError, lines: Sequence[str] = ()) -> str:
         for number, line in enumerate(lines[:MOST_SUGGESTIONS], start=1):
             messages.append(f"  {number}. hp {line}")
     return "\n".join(messages)
-
-
-def is_suggestion(line: str) -> bool:
-    """Return whether a line of what `explain` returns offers something to type instead."""
-    return re.match(r"Try `| *[1-9]\. ", line) is not None
 
 
 def command_for(aid: "Aid") -> str:
