@@ -117,9 +117,7 @@ class Tokens:
 def _tidy(word: str) -> str:
     """Return a word with plain signs, and with a range such as `g{1..5}` written as `g1-5`."""
     word = unicodedata.normalize("NFC", word).translate(_TYPOGRAPHY)
-    if ".." in word:
-        return re.sub(r"\{?([0-9]{1,9})\.\.([0-9]{1,9})\}?", r"\1-\2", word)
-    return word
+    return re.sub(r"\{?([0-9]{1,9})\.\.([0-9]{1,9})\}?", r"\1-\2", word)
 
 
 @lru_cache(maxsize=4096)  # the shell reads the same names at every key
@@ -226,4 +224,5 @@ def phrase(kind: str, inner: Sequence[Part], values: tuple[str, ...] = ()) -> Pa
     """Return the part that is made of several in a row."""
     cost = sum(part.cost for part in inner)
     sure = all(part.sure for part in inner)
-    return Part(kind, inner[0].start, inner[-1].end, values, "", cost, sure, tuple(inner))
+    start, end = inner[0].start, inner[-1].end
+    return Part(kind, start, end, values, cost=cost, sure=sure, inner=tuple(inner))

@@ -93,7 +93,7 @@ def _is_name_of(title: str, line: str) -> bool:
 
 
 def _is_rest_of(start: str, line: str) -> bool:
-    """Return whether a line looks like the rest of a stat block in the line before it."""
+    """Return whether a line looks like the rest of a stat block that `start` begins."""
     if len(start) > _LONGEST or prose_opening(start.removeprefix("hp ").split()):
         return False
     if not re.search(_BOOK_NUMBERS, start):

@@ -11,30 +11,23 @@ from typing import NamedTuple
 
 from hpcli.rules.errors import BadInput
 
-from .fit import Context, Fit, Frame, Line, OptionShape, Reading, command, offered
+from .fit import Context, Fit, Frame, Line, Reading, command, offered
 from .frames import DESTRUCTIVE, FRAMES, QUESTIONS
-from .parts import Part, Parts, Tokens, TooTangled, phrase, split_entry
+from .parts import Part, Parts, Tokens, TooTangled
 from .prose import prose_opening
-from .sorting import sort_words
-from .vocabulary import PREPOSITIONS, WORDS
+from .sorting import options_in, sort_words
+from .vocabulary import WORDS
 
 MOST_WORDS = 40
 _MOST_TOKENS = 3 * MOST_WORDS
 _MOST_CORRECTIONS = 6
+_MOST_READINGS = 3  # of a line with several commands. A few show that it is ambiguous
+
 _ANYWHERE = ("filler", "joint")  # every frame takes these
 # Twice `not` may be a yes, but twice `damage`, as in `hit marcus for 6 damage`, is still damage.
 _REPEATABLE = WORDS.keys() - {"not", "cure"}
 # A command that has only a name and an amount takes such a verb from the one before it.
 _SHARED_VERBS = ("damage", "take", "lose", "heal", "shield")
-_MOST_READINGS = 3  # a few are enough to show that a line is ambiguous
-# The kind of part that is an option's value, by what its help calls that value.
-_VALUE_KINDS = {
-    "NAME": "who",
-    "AMOUNT": "amount",
-    "N": "number",
-    "DURATION": "clock",
-    "WORD": "weapon",
-}
 
 
 class TooLong(BadInput):
@@ -129,12 +122,10 @@ class _Fitter:
     def __init__(self, parts: Parts, context: Context) -> None:
         self.parts = parts
         self._context = context
-        # `is odo dead` is a question too.
+        self._frames = list(FRAMES)
         opens_with_is = any(parts.at(place, "is") for place in parts.after(0, *_ANYWHERE))
-        is_a_question = opens_with_is or "?" in parts.tokens.text
-        self._frames = [
-            frame for frame in FRAMES if frame.command in QUESTIONS or not is_a_question
-        ]
+        if opens_with_is or "?" in parts.tokens.text:  # `is odo dead` is a question too
+            self._frames = [frame for frame in FRAMES if frame.command in QUESTIONS]
         # To learn a command's options means importing it, which most lines can do without.
         self._has_options = bool(parts.of_kind("option")) or "--" in parts.tokens.text
         self._options: dict[str, list[Part]] = {}  # by command
@@ -181,7 +172,7 @@ class _Fitter:
             return []
         shapes = self._context.options(frame.command)
         if frame.command not in self._options:
-            self._options[frame.command] = list(_options_in(self.parts, shapes))
+            self._options[frame.command] = list(options_in(self.parts, shapes))
         given = {part.kind for part in chosen} - {shape.flag for shape in shapes if shape.repeats}
         options = self._options[frame.command]
         return [part for part in options if part.start == position and part.kind not in given]
@@ -209,7 +200,6 @@ def _slots_of(frame: Frame) -> list[_Slot]:
 
 
 def _has_room(frame: Frame, chosen: tuple[Part, ...], part: Part) -> bool:
-    """Return whether a frame that holds the `chosen` parts has a place left for this one."""
     for slot in _slots_of(frame):
         if part.kind in slot.kinds:
             taken = [other.kind for other in chosen if other.kind in slot.kinds]
@@ -219,7 +209,6 @@ def _has_room(frame: Frame, chosen: tuple[Part, ...], part: Part) -> bool:
 
 
 def _meets_needs(frame: Frame, kinds: set[str]) -> bool:
-    """Return whether parts of these kinds could fill every slot that a frame needs."""
     return all(not kinds.isdisjoint(slot.kinds) for slot in _slots_of(frame) if slot.needed)
 
 
@@ -231,7 +220,7 @@ def _read_clauses(fitter: _Fitter, start: int = 0, previous: Fit | None = None) 
     if start == len(fitter.parts.tokens):
         return [Reading(())]
     readings = []
-    for end in _cuts_after(fitter, start):
+    for end in _cuts_after(fitter.parts, start):
         if clause := _clause(fitter, start, end, previous):
             for rest in _read_clauses(fitter, end, clause.fit):
                 readings.append(Reading(clause.reading.lines + rest.lines))
@@ -240,9 +229,8 @@ def _read_clauses(fitter: _Fitter, start: int = 0, previous: Fit | None = None) 
     return shortest[:_MOST_READINGS]
 
 
-def _cuts_after(fitter: _Fitter, start: int) -> list[int]:
+def _cuts_after(parts: Parts, start: int) -> list[int]:
     """Return where a command could end: after an `and` or a comma, or before a further name."""
-    parts = fitter.parts
     names = [name for name in parts.of_kind("name") if name.start >= start]
     cuts = []
     for position in range(start + 1, len(parts.tokens)):
@@ -262,18 +250,18 @@ def _cuts_after(fitter: _Fitter, start: int) -> list[int]:
 def _clause(fitter: _Fitter, start: int, end: int, previous: Fit | None) -> _Candidate | None:
     """Return the one sure reading of the tokens from `start` up to `end`, if they have one."""
     fitter.parts.count_step()
-    for borrowed in _borrowings(fitter, start, previous):
+    for borrowed in _borrowings(fitter.parts, start, previous):
         best = _best_of(fitter.candidates(start, end, borrowed))
         if len(best) == 1 and best[0].reading.sure:
             return best[0] if _may_follow(best[0].fit, previous, start) else None
     return None
 
 
-def _borrowings(fitter: _Fitter, start: int, previous: Fit | None) -> list[list[Part]]:
+def _borrowings(parts: Parts, start: int, previous: Fit | None) -> list[list[Part]]:
     """Return what a command may take from the one before it, in the order to try that in."""
     if previous is None:
         return [[]]
-    if any(fitter.parts.at(place, "who") for place in fitter.parts.after(start, "filler")):
+    if any(parts.at(place, "who") for place in parts.after(start, "filler")):
         return [previous.all(*_SHARED_VERBS), []]
     return [[part.get("who") for part in previous.all("who", "blow to")], []]
 
@@ -295,65 +283,3 @@ def _may_follow(fit: Fit, previous: Fit | None, start: int) -> bool:
     if verb == "damage":  # not `takes 5, 3 fire`, and not `prone, -2`
         return previous.frame.command != "damage" and fit.has("damage", "take")
     return verb in ("condition add", "condition remove")
-
-
-def _options_in(parts: Parts, options: Sequence[OptionShape]) -> Iterator[Part]:
-    """Yield a part for each way in which the line holds one of a command's options.
-
-    Its kind is the option's flag, and its values are the words that spell it out.
-    """
-    for option in options:
-        for flag in (option.flag, *option.aliases):
-            yield from _spelled_out(parts, option, flag)
-        for label in parts.of_kind("option"):
-            if label.text != option.flag:
-                continue
-            if option.value is None:
-                yield label._replace(kind=option.flag)
-                continue
-            yield from _with_value_after(parts, option, label)
-            if parts.tokens[label.start].text not in PREPOSITIONS:
-                yield from _with_value_before(parts, option, label)
-
-
-def _spelled_out(parts: Parts, option: OptionShape, flag: str) -> Iterator[Part]:
-    """Yield the option wherever it has this flag. Any word will then do as its value."""
-    tokens = parts.tokens
-    words = split_entry(flag)
-    for start in range(len(tokens)):
-        label = Part(option.flag, start, start + len(words), (option.flag,))
-        if not tokens.match(start, words) or tokens[start].glued:
-            continue
-        if option.value is None:
-            yield label
-            continue
-        yield from _with_value_after(parts, option, label)
-        first = label.end + (tokens[label.end].text == "=")
-        if first < len(tokens) and not tokens[label.end].hyphenated:
-            text = tokens.untidied[tokens[first].word].removeprefix(f"{flag}=")
-            word = Part("text", first, tokens.end_of_word(first), (text,), cost=1)
-            yield _with_value(option, [label, word], word)
-
-
-def _with_value_after(parts: Parts, option: OptionShape, label: Part) -> Iterator[Part]:
-    """Yield the option for `hp 9` and `hp=9`."""
-    if parts.tokens[label.end].text == "=":
-        label = label._replace(end=label.end + 1)
-    for _, value in parts.runs(label, [_VALUE_KINDS.get(option.value or "", "")]):
-        yield _with_value(option, [label, value], value)
-
-
-def _with_value_before(parts: Parts, option: OptionShape, label: Part) -> Iterator[Part]:
-    """Yield the option for `9 hp` and `wren is surprised`."""
-    for value in parts.of_kind(_VALUE_KINDS.get(option.value or "", "")):
-        if label.start in parts.after(value.end, "is"):
-            yield _with_value(option, [value, label], value)
-
-
-def _with_value(option: OptionShape, run: list[Part], value: Part) -> Part:
-    """Return the part of an option with its value. Several names repeat the flag if they may."""
-    texts = (value.signed_text, *value.values[1:])
-    if not option.repeats:
-        texts = (",".join(texts),)
-    words = tuple(word for text in texts for word in (option.flag, text))
-    return phrase(option.flag, run, words)

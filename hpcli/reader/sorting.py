@@ -5,7 +5,7 @@ An amount or a duration is only found here. The command that gets its text parse
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain
 
@@ -16,7 +16,7 @@ from hpcli.rules.sheets.short_names import SHORT_NAMES
 from hpcli.rules.words import fold, is_one_slip, lookup, lookup_noun, plurals, singulars
 
 from . import names, vocabulary
-from .fit import Context
+from .fit import Context, OptionShape
 from .parts import Part, Parts, Tokens, phrase, split_entry
 
 # Each kind of phrase, and the rows of parts that make one. A later kind may use an earlier one.
@@ -45,6 +45,14 @@ _SHORTEST_GUESS = 3  # letters
 _SIGNS = {"+": "+", "+=": "+", "-": "-", "-=": "-"}
 _CLOCK_UNITS = ("w", "d", "h", "m")
 _LONGEST_NUMBER = 9  # digits
+# The kind of part that is an option's value, by what its help calls that value.
+_VALUE_KINDS = {
+    "NAME": "who",
+    "AMOUNT": "amount",
+    "N": "number",
+    "DURATION": "clock",
+    "WORD": "weapon",
+}
 
 
 def sort_words(tokens: Tokens, context: Context) -> Parts:
@@ -92,15 +100,15 @@ class _Lexicon:
         for value, listed in table.items():
             self.add(listed.split(", "), kind, *value.split(", "))
 
-    def add_names(self, names: Iterable[str], kind: str) -> None:
+    def add_names(self, words: Iterable[str], kind: str) -> None:
         """Enter words that are their own value."""
-        for name in names:
-            self.add([name], kind, name)
+        for word in words:
+            self.add([word], kind, word)
 
-    def add_nouns(self, names: Iterable[str], kind: str) -> None:
+    def add_nouns(self, nouns: Iterable[str], kind: str) -> None:
         """Enter words that are their own value, in the singular and the plural."""
-        for name in names:
-            self.add([name, *plurals(name), *singulars(name)], kind, name)
+        for noun in nouns:
+            self.add([noun, *plurals(noun), *singulars(noun)], kind, noun)
 
     def words(self) -> list[str]:
         entries = chain(*self._by_first_word.values())
@@ -215,8 +223,7 @@ def _amounts(tokens: Tokens) -> Iterator[Part]:
 
     Each sign is also a "plus" or a "minus" by itself, as `g2 -prone` needs.
     """
-    for start in range(len(tokens)):
-        sign, first = _read_sign(tokens, start)
+    for start, sign, first in _starts(tokens):
         if sign:
             yield Part("plus" if sign == "+" else "minus", start, first)
         for text, end in _sums(tokens, first, sign):
@@ -231,10 +238,11 @@ def _amounts(tokens: Tokens) -> Iterator[Part]:
             yield amount
 
 
-def _read_sign(tokens: Tokens, position: int) -> tuple[str, int]:
-    """Return the "+" or "-" at a position, or "" if there is none, and where the rest begins."""
-    sign = _SIGNS.get(tokens[position].text, "")
-    return sign, position + 1 if sign else position
+def _starts(tokens: Tokens) -> Iterator[tuple[int, str, int]]:
+    """Yield each position, the "+" or "-" or "" that stands there, and where the rest begins."""
+    for start, token in enumerate(tokens.all):
+        sign = _SIGNS.get(token.text, "")
+        yield start, sign, (start + 1 if sign else start)
 
 
 def _term(tokens: Tokens, position: int) -> str | None:
@@ -270,8 +278,7 @@ def _sums(tokens: Tokens, position: int, sign: str) -> Iterator[tuple[str, int]]
 
 def _durations(parts: Parts) -> Iterator[Part]:
     """Yield "clock" parts such as `1h30m`, and "turns" and "rounds" parts with their number."""
-    for start in range(len(parts.tokens)):
-        sign, first = _read_sign(parts.tokens, start)
+    for start, sign, first in _starts(parts.tokens):
         for number, unit in _measures(parts, first):
             if unit.text in _CLOCK_UNITS:
                 clock = Part("clock", start, unit.end, (number + unit.text,), sign=sign)
@@ -315,3 +322,66 @@ def _chances(tokens: Tokens) -> Iterator[Part]:
             sides = start + 1 + len(joint)
             if tokens.match(start + 1, joint) and tokens[sides].kind == "number":
                 yield Part("chance", start, sides + 1, (f"{token.text}in{tokens[sides].text}",))
+
+
+def options_in(parts: Parts, options: Sequence[OptionShape]) -> Iterator[Part]:
+    """Yield a part for each way in which the line holds one of a command's options.
+
+    Its kind is the option's flag, and its values are the words that spell it out.
+    """
+    for option in options:
+        for flag in (option.flag, *option.aliases):
+            yield from _spelled_out(parts, option, flag)
+        for label in parts.of_kind("option"):
+            if label.text != option.flag:
+                continue
+            if option.value is None:
+                yield label._replace(kind=option.flag)
+            else:
+                yield from _with_value_after(parts, option, label)
+                yield from _with_value_before(parts, option, label)
+
+
+def _spelled_out(parts: Parts, option: OptionShape, flag: str) -> Iterator[Part]:
+    """Yield the option wherever it has this flag. Any word will then do as its value."""
+    tokens = parts.tokens
+    words = split_entry(flag)
+    for start in range(len(tokens)):
+        label = Part(option.flag, start, start + len(words), (option.flag,))
+        if not tokens.match(start, words) or tokens[start].glued:
+            continue
+        if option.value is None:
+            yield label
+            continue
+        yield from _with_value_after(parts, option, label)
+        first = label.end + (tokens[label.end].text == "=")
+        if first < len(tokens) and not tokens[label.end].hyphenated:
+            text = tokens.untidied[tokens[first].word].removeprefix(f"{flag}=")
+            word = Part("text", first, tokens.end_of_word(first), (text,), cost=1)
+            yield _with_value(option, [label, word], word)
+
+
+def _with_value_after(parts: Parts, option: OptionShape, label: Part) -> Iterator[Part]:
+    """Yield the option for `hp 9` and `hp=9`."""
+    if parts.tokens[label.end].text == "=":
+        label = label._replace(end=label.end + 1)
+    for _, value in parts.runs(label, [_VALUE_KINDS.get(option.value or "", "")]):
+        yield _with_value(option, [label, value], value)
+
+
+def _with_value_before(parts: Parts, option: OptionShape, label: Part) -> Iterator[Part]:
+    """Yield the option for `9 hp` and `wren is surprised`."""
+    if parts.tokens[label.start].text in vocabulary.PREPOSITIONS:
+        return
+    for value in parts.of_kind(_VALUE_KINDS.get(option.value or "", "")):
+        if label.start in parts.after(value.end, "is"):
+            yield _with_value(option, [value, label], value)
+
+
+def _with_value(option: OptionShape, run: list[Part], value: Part) -> Part:
+    """Return the part of an option with its value. Several names repeat the flag if they may."""
+    texts = (value.signed_text, *value.values[1:])
+    if not option.repeats:
+        texts = (",".join(texts),)
+    words = tuple(word for text in texts for word in (option.flag, text))
+    return phrase(option.flag, run, words)

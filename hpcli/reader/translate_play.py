@@ -132,7 +132,6 @@ def add_condition(fit: Fit) -> list[Reading]:
 
 
 def _is_in_its_place(fit: Fit, condition: Part) -> bool:
-    """Return whether the word stands where a condition would."""
     if any(plus.end != condition.start for plus in fit.all("plus")):
         return False
     if fit.has("condition"):
@@ -325,11 +324,10 @@ def recovery(fit: Fit, *options: str) -> list[Reading]:
 
 def speech(fit: Fit) -> list[Reading]:
     """Translate `wren gives a speech` and `speech by wren, rolled 14`. The name is who speaks."""
-    words = []
-    if number := fit.first("number"):
-        if number.sign:
-            return []
-        words += ["--cha-roll", number.text]
+    number = fit.first("number")
+    if number and number.sign:
+        return []
+    words = ["--cha-roll", number.text] if number else []
     if fit.has("who"):
         if len(fit.creatures()) != 1 or fit.has("--by"):
             return []

@@ -156,8 +156,6 @@ def supply(
 
 
 def _ask_for_list(kind: EventKind, describe: Callable[[Party], str], if_empty: str) -> Question:
-    """Return a question whose answer is the one line that `describe` makes of the party."""
-
     def answer(party: Party, dice: Dice) -> Report:
         event = Event(kind=kind, who=None, text=describe(party) or if_empty)
         return Report(party=party, events=[event], table=False)

@@ -51,7 +51,10 @@ def read_names(
         names.append(" ".join(stripped[start : start + length]))
         flags.append(getattr(words[start], "flag", ""))
         start += length
-    _refuse_words_that_are_no_names(party, names)
+    for position, name in enumerate(names):
+        if name not in party.creatures:
+            _refuse_negated_name(party, name)
+            refuse_small_word(party, name, _SMALL_WORDS[position > 0, position < len(names) - 1])
     if any(flags):
         names = _mark_names_of_options(party, names, flags, left_out or ())
     return without(names, left_out)
@@ -99,14 +102,6 @@ def _is_one_name(party: Party, words: list[str]) -> bool:
         return True
     as_one = ",".join(shell_spelling(key) for key in sorted(keys))
     raise two_readings(joined, [as_one, ",".join(words)])
-
-
-def _refuse_words_that_are_no_names(party: Party, names: list[str]) -> None:
-    """Raise `BadInput` for `!g2`, and for a word such as `and` that merely starts a name."""
-    for position, name in enumerate(names):
-        if name not in party.creatures:
-            _refuse_negated_name(party, name)
-            refuse_small_word(party, name, _SMALL_WORDS[position > 0, position < len(names) - 1])
 
 
 def _refuse_negated_name(party: Party, typed: str) -> None:
@@ -189,9 +184,8 @@ def read_new_name(words: Sequence[str]) -> str:
 
 def no_part_of_a_name(word: str) -> BadInput:
     """Return the error for a spoken word in a new name. The line is then read as spoken."""
-    return BadInput(
-        f"{word!r} does not look like part of a name.", "If it is, put the name in quotes."
-    )
+    cause = f"{word!r} does not look like part of a name."
+    return BadInput(cause, "If it is, put the name in quotes.")
 
 
 def read_numbers_by_name(words: Sequence[str] | None, example: str) -> dict[str, int]:

@@ -185,7 +185,6 @@ def _match_loosely(party: Party, name: str, everybody: list[Creature]) -> _Match
 
 
 def _match_only_one(name: str, found: list[Creature]) -> _Match:
-    """Return the one creature that was found, or raise BadInput if there are several."""
     if len(found) == 1:
         return _Match(found, by_name=True)
     keys = keys_of(found)
