@@ -163,7 +163,7 @@ class _Recap:
         if found:
             self._add_line(step, f"Gained: {listing(found)}.")
         for predicate, keys in winners.items():
-            who = listing(self._names[key] for key in keys)
+            who = listing(map(self._name_of, keys))
             subject = who if len(keys) == 1 else f"Each of {who}"
             self._add_line(step, f"{subject} {predicate}.", keys)
 
@@ -179,21 +179,25 @@ class _Recap:
         fall.about.update(helpers)
         if helpers:
             names = listing(self._names[helper] for helper in helpers)
-            fall.text += f" {names} got {self._names[key]} back up."
+            fall.text += f" {names} got {self._name_of(key)} back up."
         else:
-            fall.text += f" {self._names[key]} got back up{_describe_means(step, recovery)}."
+            fall.text += f" {self._name_of(key)} got back up{_describe_means(step, recovery)}."
 
     def _tell(self, step: Step, event: Event) -> Item:
         """Add the line that an event's kind gives it. A note concerns only those whom it names."""
         text = kind_of(event).recap.format(
             text=f"Secret: {event.text}" if event.secret else event.text,
-            name=self._names.get(event.who or ""),
+            name=self._name_of(event.who or ""),
             detail=event.detail,
             when=f" in round {step.round}" if step.round else "",
         )
         if event.kind == "memo" and not event.about:
             return self._add_line(step, text, [""])  # nobody has this key
         return self._add_line(step, text, event.about)
+
+    def _name_of(self, key: str) -> str:
+        """Return a name, or the key of one who has gone and whom the players' steps do not name."""
+        return self._names.get(key) or capital(key)
 
     def _add_line(self, step: Step, text: str, about: Iterable[str] = ()) -> Item:
         """Add a line and return it. A new day starts a new chapter, except during a fight."""

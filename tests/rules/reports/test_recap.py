@@ -229,3 +229,9 @@ def test_getting_up_without_a_helper_says_by_what(table, command, means):
     table("d ada 6", command)
 
     assert f"Ada Lovelace fell. Ada Lovelace got back up, thanks to {means}." in lines(table)
+
+
+def test_the_recap_tells_the_reward_of_somebody_who_has_since_been_removed(example):
+    example("set marcus xp+=200", "remove marcus")
+
+    assert "Marcus gains 200 XP." in example("recap")
