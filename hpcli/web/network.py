@@ -40,25 +40,12 @@ def lan_addresses() -> list[str]:
 
     They are read from the system's list of interfaces, so nothing is sent.
     """
-    addresses = []
-    for adapter in ifaddr.get_adapters():
-        for entry in adapter.ips:
-            if not entry.is_IPv4:
-                continue
-            address = IPv4Address(entry.ip)
-            if not address.is_loopback and not address.is_link_local:
-                addresses.append(address)
+    entries = [entry for adapter in ifaddr.get_adapters() for entry in adapter.ips]
+    addresses = [IPv4Address(entry.ip) for entry in entries if entry.is_IPv4]
+    addresses = [one for one in addresses if not one.is_loopback and not one.is_link_local]
     if not addresses:
         raise Refused(
             "This machine is on no local network.", "Join the players' Wi-Fi, or leave out --lan."
         )
-    addresses.sort(key=_rank)
+    addresses.sort(key=lambda address: [address not in network for network in _HOME_NETWORKS])
     return [str(address) for address in addresses]
-
-
-def _rank(address: IPv4Address) -> int:
-    """Return a lower number for an address that is likelier to be on the players' Wi-Fi."""
-    for position, network in enumerate(_HOME_NETWORKS):
-        if address in network:
-            return position
-    return len(_HOME_NETWORKS)

@@ -2,23 +2,74 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from hpcli.display.labels import status_notes, uses_left, verdict
 from hpcli.display.text import escape_controls
-from hpcli.rules.model.party import Party
-from hpcli.rules.model.states import is_retired
+from hpcli.rules.frozen import FrozenMap
+from hpcli.rules.model import order
+from hpcli.rules.model.conditions import conditions_in_force
+from hpcli.rules.model.party import Creature, Party, keys_of
+from hpcli.rules.model.settings import Rules
+from hpcli.rules.model.states import is_dead, is_failing, is_retired, life_points
 from hpcli.rules.play.events import Event
-from hpcli.rules.words import capital, duration
-
-from .cards import card_of
-from .turns import current_turn, in_order_of_play, next_turn, rows_of
+from hpcli.rules.play.fight.outlook import turns_left
+from hpcli.rules.play.harm.descriptions import describe_condition
+from hpcli.rules.words import as_sentence, capital, count, duration, list_names, split_number
 
 RECENT_COUNT = 10
+
+
+class Gauge(NamedTuple):
+    """A number and its maximum, such as HP or a counter."""
+
+    label: str
+    now: int
+    most: int
+
+    @property
+    def percent(self) -> int:
+        """How full its bar is. Only an empty gauge has an empty bar."""
+        return max(100 * self.now // self.most, 1) if self.now > 0 else 0
+
+
+class Card(NamedTuple):
+    """One hero, ally or summon. The dead have only a name and a state."""
+
+    key: str
+    name: str
+    state: str
+    pools: Sequence[Gauge] = ()
+    death_points: Gauge | None = None
+    time_to_live: str = ""  # such as "3 rounds"
+    conditions: Sequence[tuple[str, str]] = ()  # each with its terms, and what it means
+    flags: Sequence[str] = ()  # such as "Shield 4" or "Away"
+    counters: Sequence[Gauge] = ()
+    left_today: Sequence[str] | None = None  # None if it has no daily uses at all
+
+
+class Turn(NamedTuple):
+    """Those who share a turn. It is empty if nobody is known to have it."""
+
+    title: str = ""
+    keys: frozenset[str] = frozenset()
+
+
+class Row(NamedTuple):
+    """One creature in the order of play, or several copies of a foe that are in the same state."""
+
+    keys: Sequence[str]
+    names: str
+    side: str
+    state: str  # empty for a marker
+    notes: str
 
 
 def static_page(party: Party, recent: Sequence[Event]) -> str:
@@ -31,29 +82,148 @@ def static_page(party: Party, recent: Sequence[Event]) -> str:
 
 def render_board(party: Party, recent: Sequence[Event]) -> str:
     """Return the part of the page that changes. The arguments are those of `static_page`."""
-    cards = []
-    for creature in in_order_of_play(party):
-        if not creature.veiled and not is_retired(party.rules, creature):
-            cards.append(card_of(party, creature))
-
-    timers = {}
-    for name, timer in party.timers.items():
-        timers[name] = duration(party.clock.left(timer.until))
-
+    fight, clock = party.fight, party.clock
+    fighting = fight.order if fight else ()
+    creatures = [party.creatures[key] for key in dict.fromkeys([*fighting, *party.creatures])]
+    friends = [one for one in creatures if not one.veiled and not is_retired(party.rules, one)]
     template = _templates().get_template("board.html")
     return template.render(
         name=party.name,
-        day=party.clock.day,
-        time_spent=duration(party.clock.minutes) if party.clock.minutes else "",
-        round=party.fight.round if party.fight else None,
-        up=current_turn(party),
-        next=next_turn(party),
-        rows=rows_of(party),
-        cards=cards,
+        day=clock.day,
+        time_spent=duration(clock.minutes) if clock.minutes else "",
+        round=fight.round if fight else None,
+        up=_turn_of(party, _up_now(party)),
+        next=_turn_of(party, _next_up(party)),
+        rows=list(_rows(party, creatures)),
+        cards=[_card(party, friend) for friend in friends],
         supplies=party.supplies,
-        timers=timers,
+        timers={name: duration(clock.left(timer.until)) for name, timer in party.timers.items()},
         recent=recent[-RECENT_COUNT:],
     )
+
+
+def _card(party: Party, friend: Creature) -> Card:
+    rules = party.rules
+    card = Card(friend.key, friend.name, _state_word(rules, friend))
+    if is_dead(rules, friend):
+        return card
+
+    turns = turns_left(party, friend)
+    in_force = conditions_in_force(rules, friend)
+    conditions = [
+        (describe_condition(party, stored), as_sentence(terms.means) if terms.means else "")
+        for stored, terms in zip(friend.conditions, in_force, strict=True)
+    ]
+    bare = friend._replace(conditions=(), counters=FrozenMap())
+    return card._replace(
+        pools=_pools(rules, friend),
+        death_points=_death_points(rules, friend),
+        time_to_live=count(turns, "round") if turns else "",
+        conditions=conditions,
+        flags=[capital(note) for note in status_notes(party, bare)],
+        counters=[Gauge(capital(name), one.now, one.max) for name, one in friend.counters.items()],
+        left_today=_left_today(rules, friend),
+    )
+
+
+def _state_word(rules: Rules, creature: Creature) -> str:
+    word, _ = verdict(rules, creature)
+    return word.lower()
+
+
+def _pools(rules: Rules, friend: Creature) -> list[Gauge]:
+    pools = [Gauge("HP", friend.hp, friend.full_hp)]
+    lp = life_points(rules, friend)
+    if lp is not None and friend.max_lp:
+        pools.append(Gauge("LP", lp, friend.max_lp))
+    if friend.max_sp:
+        pools.append(Gauge("SP", friend.sp, friend.max_sp))
+    return pools
+
+
+def _death_points(rules: Rules, friend: Creature) -> Gauge | None:
+    """Return somebody's Death Points, or None if they have none and are not about to gain any."""
+    if not rules.death.points or not friend.nature.can_be_dying:
+        return None
+    if not friend.death_points and not is_failing(rules, friend):
+        return None
+    return Gauge("Death Points", friend.death_points, rules.death.points)
+
+
+def _left_today(rules: Rules, friend: Creature) -> list[str] | None:
+    if not friend.nature.recovers or not rules.daily_uses:
+        return None
+    uses = uses_left(rules, friend)
+    return [f"{capital(use)} ({left})" if left > 1 else capital(use) for use, left in uses]
+
+
+def _up_now(party: Party) -> list[Creature]:
+    """Return who is up. Nobody is, outside a fight or while a hidden foe acts."""
+    return _living(party, order.acting_keys(party.creatures, party.fight)) if party.fight else []
+
+
+def _next_up(party: Party) -> list[Creature]:
+    """Return who is up after this turn, as far as the players can tell."""
+    fight = party.fight
+    if fight is None or not fight.turn:
+        return []
+    waiting = order.waiting(party.creatures, fight)
+    upcoming = _living(party, order.without(waiting, order.surprised(fight)))
+    if not upcoming and not fight.reroll:  # a new roll could put anybody first
+        upcoming = _living(party, fight.order)
+    groups = order.turn_groups(party.creatures, fight, keys_of(upcoming))
+    return groups[0] if groups else []
+
+
+def _living(party: Party, keys: Iterable[str]) -> list[Creature]:
+    return [party.creatures[key] for key in keys if not is_dead(party.rules, party.creatures[key])]
+
+
+def _turn_of(party: Party, creatures: list[Creature]) -> Turn:
+    """Return the turn of these creatures, named after their side if sides take turns."""
+    if not creatures or not party.fight:
+        return Turn()
+    title = list_names(creature.name for creature in creatures)
+    if party.fight.sides and len(creatures) > 1:
+        title = f"The {creatures[0].nature.side}"
+    return Turn(title, frozenset(keys_of(creatures)))
+
+
+def _rows(party: Party, creatures: list[Creature]) -> Iterator[Row]:
+    """Yield a row for each who is in the fight, and for each other creature that has no card.
+
+    A fight leaves out the foes who were dead before it began.
+    """
+    fighting = set(party.fight.order) if party.fight else set()
+    listed = [
+        one
+        for one in creatures
+        if one.key in fighting or (one.veiled and not (party.fight and is_dead(party.rules, one)))
+    ]
+    for _, run in groupby(listed, lambda creature: _run_id(party, creature)):
+        alike: dict[tuple[str, str], list[Creature]] = {}
+        for creature in run:
+            alike.setdefault(_state_and_notes(party, creature), []).append(creature)
+        for (state, notes), copies in alike.items():
+            names = list_names(copy.name for copy in copies)
+            side = "foe" if copies[0].nature.side == "foes" else "friend"
+            yield Row(keys_of(copies), names, side, state, notes)
+
+
+def _run_id(party: Party, creature: Creature) -> object:
+    """Return a value that is equal for the copies of a foe that no turn comes between."""
+    stem, number = split_number(creature.name)
+    if number is None or not creature.veiled:
+        return creature.key
+    return stem, party.fight and order.turn_id(party.creatures, party.fight, creature)
+
+
+def _state_and_notes(party: Party, creature: Creature) -> tuple[str, str]:
+    """Return a creature's state, and its conditions unless it is dead or they are on its card."""
+    state = "" if creature.nature.is_marker else _state_word(party.rules, creature)
+    if not creature.veiled or is_dead(party.rules, creature):
+        return state, ""
+    return state, ", ".join(map(capital, status_notes(party, creature)))
 
 
 def whole_page(board: str, *, is_live: bool) -> str:
@@ -84,15 +254,13 @@ def content_policy() -> str:
 
 
 def _digest(name: str) -> str:
-    """Return the hash of one of the page's files, as a policy spells it."""
     digest = hashlib.sha256(_read(name).encode()).digest()
     return "sha256-" + base64.b64encode(digest).decode()
 
 
 @cache
 def _read(name: str) -> str:
-    path = files("hpcli.web") / "files" / name
-    return path.read_text(encoding="utf-8")
+    return (files("hpcli.web") / "files" / name).read_text(encoding="utf-8")
 
 
 @cache

@@ -6,7 +6,7 @@ import pytest
 from conftest import EXAMPLE
 
 from hpcli.cli.serving import BoardFollower
-from hpcli.web.feed import Feed
+from hpcli.web.server import Feed
 
 PING = b"event: ping\ndata:\n\n"
 
@@ -37,7 +37,7 @@ def test_a_slow_client_gets_only_the_latest_board():
 
 
 def test_a_board_that_is_the_same_is_not_sent_again(monkeypatch):
-    monkeypatch.setattr("hpcli.web.feed.PING_SECONDS", 0)
+    monkeypatch.setattr("hpcli.web.server.PING_SECONDS", 0)
 
     event = event_after(["first"])
 

@@ -14,10 +14,9 @@ import pytest
 from conftest import posix
 from served import PATIENCE_SECONDS, Link, Served, pretend_utf8_terminal
 
-from hpcli.web.app import MOST_CLIENTS
 from hpcli.web.link import page_token, qr_code
 from hpcli.web.network import listen
-from hpcli.web.server import PageServer
+from hpcli.web.server import MOST_CLIENTS, PageServer
 
 WEB_LIBRARIES = {"starlette", "uvicorn", "jinja2", "markupsafe", "segno", "ifaddr"}
 

@@ -9,7 +9,10 @@ from chaos import random_command, random_party
 from conftest import EXAMPLE, ROOT, seeds
 
 from hpcli.rules.model.party import Creature
+from hpcli.rules.play.events import Event
 from hpcli.rules.reports import players
+from hpcli.rules.reports.event_kinds import event_for_players
+from hpcli.rules.reports.secrets import HiddenNames, Sight
 from hpcli.rules.schema.records import field_kinds
 
 
@@ -268,3 +271,11 @@ def test_a_rest_that_names_somebody_hidden_is_left_out_of_the_players_log(exampl
 
     assert "A breath for Marcus and Avery" in told
     assert "Wren" not in told
+
+
+@pytest.mark.parametrize("is_foe", [False, True])
+def test_a_kind_of_event_without_a_row_is_private(is_foe):
+    sight = Sight({"wren": "wren"}, {"wren": "Wren"}, HiddenNames(()), lambda key: True)
+    event = Event("omen", "wren", "Wren is doomed.", about=("wren",))
+
+    assert event_for_players(event, sight, is_foe=is_foe) is None
