@@ -11,7 +11,6 @@ from hpcli.rules.model.party import Creature, Party
 from hpcli.rules.model.states import is_dying
 from hpcli.rules.play.events import Event
 from hpcli.rules.reports.event_kinds import KINDS, kind_of
-from hpcli.rules.reports.event_kinds import Weight as Weight
 from hpcli.rules.words import listing, tally_names
 
 from .hints import command_for, with_hint
@@ -36,11 +35,10 @@ _Names = Mapping[str, str]  # each creature's name, by its key
 
 
 class Sentence(NamedTuple):
-    """A paragraph to show, rich's style for it, and how much it matters."""
+    """A paragraph to show, and rich's style for it."""
 
     text: str
     style: str = ""
-    weight: Weight = Weight.ORDINARY
 
 
 def sentences(events: Iterable[Event], names: _Names) -> Iterator[Sentence]:
@@ -48,8 +46,7 @@ def sentences(events: Iterable[Event], names: _Names) -> Iterator[Sentence]:
     shown = [event for event in events if event.kind != "warning"]
     for fold, run in groupby(shown, lambda event: _fold_for(event, names)):
         for event in fold(list(run), names) if fold else run:
-            kind = kind_of(event)
-            yield Sentence(with_hint(event.text, event.hint), kind.style, kind.weight)
+            yield Sentence(with_hint(event.text, event.hint), kind_of(event).style)
 
 
 def _fold_for(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 
 from typer import Argument, Option
 
@@ -23,10 +23,6 @@ from hpcli.rules.reports.players import for_players
 from hpcli.rules.reports.steps import Step
 from hpcli.storage import partyfile
 from hpcli.storage.history.journal import Journal
-
-if TYPE_CHECKING:
-    from hpcli.display.terminal import Screen
-
 
 About = Annotated[
     list[str] | None,
@@ -133,8 +129,6 @@ def recap(
 
 
 class _LogRequest(NamedTuple):
-    """The arguments and options of `hp log`."""
-
     names: list[str]
     but: list[str]
     session: str | None
@@ -201,12 +195,10 @@ def _show_log(request: _LogRequest, options: Options) -> Report:
             with_hp = [creature for creature in subjects if creature.shows_hp]
             tallies = recaps.tallies(read_steps(), with_hp)
 
-    def draw(screen: "Screen") -> None:
-        if request.chart:
-            display.draw_chart(screen, tallies)
-        else:
-            display.draw_log(screen, steps)
-
+    if request.chart:
+        draw = partial(display.draw_chart, cast=tallies)
+    else:
+        draw = partial(display.draw_log, steps=steps)
     recap = None
     if request.markdown and not options.json:
         title = party.name or "The story so far"

@@ -1,11 +1,10 @@
 """What becomes of each kind of event: in the players' log, in the recap and on the screen.
 
-`KINDS` says all of it. A kind is private to the game master unless its row has words for the
-players, and their event holds only the facts that are copied into it here.
+A kind is private to the game master unless its row in `KINDS` has words for the players. Their
+event is built anew, and holds only the facts that are copied into it here.
 """
 
 from collections.abc import Callable
-from enum import IntEnum
 from typing import Any, NamedTuple
 
 from hpcli.rules.play.events import Event, EventKind
@@ -18,17 +17,6 @@ from .secrets import Sight, is_standard_word
 Telling = Callable[[Event, Sight], Event | None]
 
 
-class Weight(IntEnum):
-    """How much a sentence matters, where there is no room for all of them."""
-
-    MINOR = 0
-    ORDINARY = 1
-    NOTABLE = 2
-    GRAVE = 3
-    TURN = 4  # it says whose turn it is
-    REFUSAL = 5
-
-
 class Kind(NamedTuple):
     """A row of `KINDS`. A kind that has no row has these defaults."""
 
@@ -39,14 +27,14 @@ class Kind(NamedTuple):
     foe: Telling | str | None = None
     topic_is_cause: bool = False  # a secret topic is left out, and does not hide the whole event
 
-    recap: str = ""  # its line there, which may have {text}, {name}, {detail} and {when}
+    # Its line in the recap, unless it is a foe's. It may have {text}, {name}, {detail} and {when}.
+    recap: str = ""
     routine: bool = False  # it has that line only outside a fight
-    cancels: EventKind | None = None  # if their line of this kind came before, neither is told
+    cancels: EventKind | None = None  # after their line of that kind, neither is told
     fighting: bool = False  # it shows that a foe took part in a fight, as a note does not
 
     aside: bool = False  # it only explains other events, and so is left out of a headline
     style: str = ""  # as rich spells it
-    weight: Weight = Weight.ORDINARY
     rolls: str = ""  # the heading under which a long run of its rolls becomes one sentence
 
 
@@ -235,20 +223,14 @@ KINDS: dict[EventKind, Kind] = {
     "shield": Kind(friend=_shield),
     "spend": Kind(friend=_uses),
     "regain": Kind(friend=_uses),
-    "death_points": Kind(friend=_death_points, style="red", weight=Weight.NOTABLE),
-    "bloodied": Kind(friend="is Bloodied", foe="is Bloodied", style="yellow", weight=Weight.MINOR),
+    "death_points": Kind(friend=_death_points, style="red"),
+    "bloodied": Kind(friend="is Bloodied", foe="is Bloodied", style="yellow"),
     "critical": Kind(
-        friend="is critical, at 0 HP", recap="{name} dropped to 0 HP{when}.",
-        style="red", weight=Weight.GRAVE,
+        friend="is critical, at 0 HP", recap="{name} dropped to 0 HP{when}.", style="red"
     ),
-    "dying": Kind(
-        friend="is dying", recap="{name} fell{when}.", style="bold red", weight=Weight.GRAVE
-    ),
-    "recovered": Kind(friend="is no longer dying", style="bold green", weight=Weight.NOTABLE),
-    "death": Kind(
-        friend="dies", foe="dies", recap="{text}", fighting=True,
-        style="bold red", weight=Weight.GRAVE,
-    ),
+    "dying": Kind(friend="is dying", recap="{name} fell{when}.", style="bold red"),
+    "recovered": Kind(friend="is no longer dying", style="bold green"),
+    "death": Kind(friend="dies", foe="dies", recap="{text}", fighting=True, style="bold red"),
     "revive": Kind(friend="lives again", foe="lives again", recap="{text}", fighting=True),
     "level": Kind(friend=_level, recap="{text}", style="bold green"),
 
@@ -256,25 +238,22 @@ KINDS: dict[EventKind, Kind] = {
     "recovery": Kind(players=_as_told, recap="{text}", routine=True),
     "speech": Kind(friend=_speech, recap="{text}", routine=True),
     "slap": Kind(friend=_slap),
-    "passed_over": Kind(aside=True, style="dim", weight=Weight.MINOR),
+    "passed_over": Kind(aside=True, style="dim"),
     "weight": Kind(friend="gains weight"),
-    "mutation": Kind(
-        friend=_mutation, recap="{name} mutated: {detail}.", style="magenta", weight=Weight.NOTABLE
-    ),
+    "mutation": Kind(friend=_mutation, recap="{name} mutated: {detail}.", style="magenta"),
 
     # Turns and time
     "fight": Kind(players=_as_told),
     "surprise": Kind(players=_those_in_sight("surprised")),
-    "initiative": Kind(aside=True, style="dim", weight=Weight.MINOR, rolls="Initiative"),
+    "initiative": Kind(aside=True, style="dim", rolls="Initiative"),
     "round": Kind(players=_as_told, style="bold"),
-    "up": Kind(players=_those_in_sight("up"), fighting=True, style="bold cyan", weight=Weight.TURN),
-    "turn": Kind(weight=Weight.MINOR),
+    "up": Kind(players=_those_in_sight("up"), fighting=True, style="bold cyan"),
     "delay": Kind(friend="delays", foe="delays"),
-    "reminder": Kind(aside=True, style="cyan", weight=Weight.NOTABLE),
+    "reminder": Kind(aside=True, style="cyan"),
     "condition": Kind(friend=_condition, foe=_condition, recap="{text}", fighting=True),
     "time": Kind(players=_as_told, aside=True),
     "day": Kind(players=_as_told, recap="{text}", routine=True),
-    "timer": Kind(players=_as_told, style="bold yellow", weight=Weight.NOTABLE),
+    "timer": Kind(players=_as_told, style="bold yellow"),
 
     # Sheets and supplies
     "add": Kind(
@@ -293,15 +272,15 @@ KINDS: dict[EventKind, Kind] = {
     "memo": Kind(players=_written_by_hand, recap="{text}", style="italic"),
 
     # Asides, and what is not the result of a rule
-    "roll": Kind(aside=True, style="dim", weight=Weight.MINOR),
-    "note": Kind(aside=True, weight=Weight.NOTABLE),
+    "roll": Kind(aside=True, style="dim"),
+    "note": Kind(aside=True),
     "warning": Kind(aside=True),
     "check": Kind(aside=True),
     "get": Kind(aside=True),
     "odds": Kind(aside=True),
     "upgrade": Kind(aside=True),
-    "undo": Kind(style="bold", weight=Weight.NOTABLE),
-    "redo": Kind(style="bold", weight=Weight.NOTABLE),
-    "retold": Kind(style="dim", weight=Weight.MINOR),
-    "problem": Kind(style="bold yellow", weight=Weight.NOTABLE),
+    "undo": Kind(style="bold"),
+    "redo": Kind(style="bold"),
+    "retold": Kind(style="dim"),
+    "problem": Kind(style="bold yellow"),
 }  # fmt: skip
