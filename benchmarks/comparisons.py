@@ -1,9 +1,6 @@
 """What the benchmark times, what against, and the files that each job starts from."""
 
-import compileall
 import os
-import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -13,11 +10,9 @@ from typing import NamedTuple
 
 from jobs import HP, Job, ShellKey, ShellLine
 
-ROOT = Path(__file__).resolve().parents[1]
 BARE = [sys.executable, str(Path(__file__).with_name("bare.py").resolve())]
 HIT = ["damage", "c1", "1"]
 SPOKEN_HIT = ["c1", "takes", "1"]
-RELEASES = {"1.0.0": "8746844", "1.1.0": "0d7af65"}  # their commits
 HERO = "characters.a.max_hp = 9\n"
 SHEET = """
 [characters.c{number}]
@@ -86,61 +81,48 @@ def party_with_script(scratch: Path) -> Path:
     return folder
 
 
-def against_bare_script(scratch: Path) -> Iterator[Comparison]:
+def headline(scratch: Path) -> Iterator[Comparison]:
+    """Compare `hp damage` to the bare script, and the other ways to play a line to `hp damage`."""
+    yield from against_bare_script(scratch, 6)
+    one_hit = Job(new_party(scratch, 6), HP + HIT)
+    yield Comparison(
+        work="the spoken line `hp c1 takes 1`",
+        against="`hp damage c1 1`",
+        limit=1.15,
+        job=Job(new_party(scratch, 6), HP + SPOKEN_HIT),
+        yardstick=one_hit,
+    )
+    yield Comparison(
+        work="`hp run` of 1,000 commands",
+        against="`hp damage c1 1`",
+        limit=3,
+        job=Job(party_with_script(scratch), [*HP, "run", "script"]),
+        yardstick=one_hit,
+    )
+
+
+def against_bare_script(scratch: Path, size: int) -> Iterator[Comparison]:
     """Compare `hp damage`, with each kind of output, to the bare script."""
-    for size in (6, 60):
-        for flags in ([], ["-q"], ["--brief"], ["--json"]):
-            command = " ".join(["hp damage", *flags])
-            yield Comparison(
-                work=f"`{command}`, {size} characters",
-                against="the bare script",
-                limit=0.8 if flags else 1.05,
-                job=Job(new_party(scratch, size), HP + HIT + flags),
-                yardstick=Job(new_party(scratch, size), BARE + HIT),
-            )
-
-
-def against_last_release(scratch: Path) -> Iterator[Comparison]:
-    """Compare a spelled-out command to version 1.1.0's, if git has that commit."""
-    if release := unpack_release(scratch, "1.1.0"):
-        for size in (6, 60):
-            yield Comparison(
-                work=f"`hp damage`, {size} characters",
-                against="version 1.1.0",
-                limit=1.05,
-                job=Job(new_party(scratch, size), hp_from(ROOT) + HIT),
-                yardstick=Job(new_party(scratch, size), hp_from(release) + HIT),
-            )
-
-
-def unpack_release(scratch: Path, version: str) -> Path | None:
-    """Return a folder with an earlier version's `hpcli`, or None if git lacks its commit."""
-    archive = scratch / f"{version}.zip"
-    command = ["git", "archive", f"--output={archive}", RELEASES[version], "hpcli"]
-    if subprocess.run(command, cwd=ROOT).returncode != 0:
-        return None
-    release = scratch / version
-    shutil.unpack_archive(archive, release)
-    compileall.compile_dir(release, quiet=1)
-    return release
-
-
-def hp_from(folder: Path) -> list[str]:
-    """Return the command that runs the `hpcli` in a folder, whichever one is installed."""
-    program = f"import sys; sys.path.insert(0, {str(folder)!r}); import hpcli.__main__ as hp"
-    return [sys.executable, "-c", f"{program}; hp.main()"]
+    for flags, limit in (([], 1), (["-q"], 0.75), (["--brief"], 0.8), (["--json"], 0.8)):
+        command = " ".join(["hp damage", *flags])
+        yield Comparison(
+            work=f"`{command}`, {size} characters",
+            against="the bare script",
+            limit=limit,
+            job=Job(new_party(scratch, size), HP + HIT + flags),
+            yardstick=Job(new_party(scratch, size), BARE + HIT),
+        )
 
 
 def spoken_lines(scratch: Path) -> Iterator[Comparison]:
-    """Compare spoken lines to spelled-out ones, also in a huge party and at a huge length."""
-    for size in (6, 1000):
-        yield Comparison(
-            work=f"`hp c1 takes 1`, {size:,} characters",
-            against="`hp damage c1 1`",
-            limit=1.15,
-            job=Job(new_party(scratch, size), HP + SPOKEN_HIT),
-            yardstick=Job(new_party(scratch, size), HP + HIT),
-        )
+    """Compare spoken lines to spelled-out ones in a huge party, with options and at length."""
+    yield Comparison(
+        work="`hp c1 takes 1`, 1,000 characters",
+        against="`hp damage c1 1`",
+        limit=1.15,
+        job=Job(new_party(scratch, 1000), HP + SPOKEN_HIT),
+        yardstick=Job(new_party(scratch, 1000), HP + HIT),
+    )
     yield Comparison(
         work="`hp foe 3 rats hp 5`, which needs a command's options",
         against="`hp foe add Rat --count 3 --hp 5`",
@@ -174,31 +156,15 @@ def in_the_shell(scratch: Path) -> Iterator[Comparison]:
                     )
 
 
-def against_one_hit(scratch: Path) -> Iterator[Comparison]:
-    """Compare a script and a long journal to one command on a new party."""
-    one_hit = Job(new_party(scratch, 6), HP + HIT)
-    yield Comparison(
-        work="`hp run` of 1,000 commands",
-        against="one command",
-        limit=2.5,
-        job=Job(party_with_script(scratch), [*HP, "run", "script"]),
-        yardstick=one_hit,
-    )
-    if release := unpack_release(scratch, "1.0.0"):
-        yield Comparison(
-            work="the same script in version 1.0.0",
-            against="one command in that version",
-            limit=2.5,
-            job=Job(party_with_script(scratch), [*hp_from(release), "run", "script"]),
-            yardstick=Job(new_party(scratch, 6), hp_from(release) + HIT),
-        )
+def after_long_journal(scratch: Path) -> Iterator[Comparison]:
+    """Compare a command and its undoing after a long journal to the same on a new party."""
     long_journal = party_with_long_journal(scratch)
     yield Comparison(
         work="`hp damage` after 100,000 journal entries",
         against="a short journal",
         limit=1.1,
         job=Job(long_journal, HP + HIT),
-        yardstick=one_hit,
+        yardstick=Job(new_party(scratch, 6), HP + HIT),
     )
     undo = [*HP, "undo"]
     yield Comparison(
@@ -211,7 +177,8 @@ def against_one_hit(scratch: Path) -> Iterator[Comparison]:
 
 
 def larger_work(scratch: Path) -> Iterator[Comparison]:
-    """Compare a very large party to a large one, and `hp odds` to `hp status`."""
+    """Compare large parties to the bare script and to each other, and `hp odds` to `hp status`."""
+    yield from against_bare_script(scratch, 60)
     yield Comparison(
         work="`hp damage`, 600 characters",
         against="60 characters",

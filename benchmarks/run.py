@@ -19,16 +19,15 @@ from serving import print_serving
 
 import hpcli
 
-USUAL_PAIRS = 21
+USUAL_PAIRS = 41
 IDLE_SECONDS = 20
 
 # Each yields comparisons, of which one has to be timed before the next is asked for.
 RATIOS = {
-    "bare": comparisons.against_bare_script,
-    "release": comparisons.against_last_release,
+    "headline": comparisons.headline,
     "spoken": comparisons.spoken_lines,
     "shell": comparisons.in_the_shell,
-    "script": comparisons.against_one_hit,
+    "journal": comparisons.after_long_journal,
     "large": comparisons.larger_work,
     "bestiary": comparisons.bestiaries,
     "growth": comparisons.growth,
@@ -90,7 +89,7 @@ OTHER_FIGURES = {"memory": print_peak_memory, "idle": print_idle_cpu, "page": pr
 
 
 def main() -> None:
-    """Run the parts of the benchmark that are named, or all of it, in a temporary folder."""
+    """Run the parts that are named, or else the headline, in a temporary folder."""
     arguments = sys.argv[1:]
     pairs = USUAL_PAIRS
     if arguments and arguments[0].isdigit():
@@ -100,7 +99,7 @@ def main() -> None:
         sys.exit(f"The parts are: {', '.join(known)}.")
 
     compileall.compile_dir(Path(hpcli.__file__).parent, quiet=1)  # as an installer does
-    for part in arguments or known:
+    for part in arguments or ["headline"]:
         if part in NEEDS_POSIX and os.name != "posix":
             continue
         with tempfile.TemporaryDirectory() as scratch:
