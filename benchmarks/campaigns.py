@@ -29,7 +29,7 @@ FIGHTS_A_SESSION = 8
 # Plays each line of standard input as a command of its own, without starting Python for each.
 PLAYER = """
 import sys
-from hpcli.cli.main import run
+from hpcli.main import run
 for line in sys.stdin:
     assert run([*line.split(), "-q"]) == 0, line
 """

@@ -23,16 +23,16 @@ from rich.console import Console
 from rich.segment import SegmentLines
 from typer.core import TyperArgument, TyperOption
 
-from hpcli.cli import tree
+from hpcli.cli import typer_adapter
 from hpcli.cli.actions import Options
 from hpcli.cli.catalogue import COMMANDS, GROUPS
-from hpcli.cli.shell.session import Session
-from hpcli.display.settings import settings
+from hpcli.display.house_rules import settings
+from hpcli.files.toml_syntax import write_value
+from hpcli.model.records import to_plain_data
+from hpcli.model.settings import SYSTEMS, Rules
+from hpcli.model.validation import SHORT_NAMES
 from hpcli.reader import vocabulary
-from hpcli.rules.model.settings import SYSTEMS, Rules
-from hpcli.rules.schema.records import to_plain_data
-from hpcli.rules.sheets.short_names import SHORT_NAMES
-from hpcli.storage.toml.syntax import write_value
+from hpcli.shell.session import Session
 
 DOCS = Path(__file__).resolve().parent
 ROOT = DOCS.parent
@@ -167,7 +167,7 @@ def shared_arguments() -> list[str]:
     uses = Counter(
         parameter_line(parameter)
         for name in COMMANDS
-        for parameter in tree.own_params(tree.command(name))
+        for parameter in typer_adapter.own_params(typer_adapter.command(name))
         if isinstance(parameter, TyperArgument)
     )
     return sorted(line for line, count in uses.items() if count >= 3)
@@ -175,15 +175,17 @@ def shared_arguments() -> list[str]:
 
 def command_section(name: str, shared: list[str]) -> Iterator[str]:
     """Yield a command's usage, help, example, and the parameters that are not among `shared`."""
-    command = tree.command(name)
-    usage = " ".join(["hp", name, *tree.arguments(command)])
+    command = typer_adapter.command(name)
+    usage = " ".join(["hp", name, *typer_adapter.arguments(command)])
     yield ""
     yield f"### `{usage}`"
     yield ""
     yield str(command.help)
     yield ""
     # `--except` is explained once, with the names.
-    lines = [parameter_line(param) for param in tree.own_params(command) if param.name != "but"]
+    lines = [
+        parameter_line(param) for param in typer_adapter.own_params(command) if param.name != "but"
+    ]
     items = [line for line in lines if line not in shared]
     if items:
         yield from items

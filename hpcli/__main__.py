@@ -10,7 +10,7 @@ def main() -> None:
     # Start-up makes many objects and no garbage, so collecting during it is waste.
     gc.disable()
     try:
-        from hpcli.cli.main import run
+        from .main import run
 
         gc.freeze()
         gc.enable()

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import pytest
 import tomli
 
-from hpcli.cli.main import run
+from hpcli.main import run
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = (ROOT / "party.example.toml").read_text(encoding="utf-8")

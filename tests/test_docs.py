@@ -11,7 +11,7 @@ import pytest
 from conftest import EXAMPLE, ROOT, needs_git
 
 from hpcli.cli.catalogue import COMMANDS
-from hpcli.rules.sheets.query import FIELDS
+from hpcli.rules.queries import FIELDS
 
 build = runpy.run_path(str(ROOT / "docs/build.py"))
 pages = pytest.mark.parametrize(

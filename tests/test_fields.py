@@ -3,11 +3,19 @@
 import pytest
 import tomlkit
 
-from hpcli.rules.model.party import Creature, Fight
-from hpcli.rules.schema.kinds import FORMAT, ListOf, MapOf, accepts
-from hpcli.rules.schema.marks import CreatureKeys, Merge, Show, fields_marked, marks_by_field
-from hpcli.rules.schema.records import Record, declarations, field_kinds
-from hpcli.rules.sheets.read import TopLevel
+from hpcli.model.kinds import FORMAT, ListOf, MapOf, accepts
+from hpcli.model.party import Creature, Fight
+from hpcli.model.records import (
+    CreatureKeys,
+    Merge,
+    Record,
+    Show,
+    declarations,
+    field_kinds,
+    fields_marked,
+    marks_by_field,
+)
+from hpcli.model.validation import TopLevel
 
 # A character for whom every part of the sheet is drawn.
 WREN = {"max_hp": 20, "max_lp": 10, "max_sp": 9}

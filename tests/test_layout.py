@@ -8,17 +8,12 @@ from importlib.util import resolve_name
 from conftest import ROOT
 
 from hpcli.display.hints import WORDING
-from hpcli.rules.model.definitions import built_in_names
+from hpcli.model.condition_terms import built_in_names
 
 # Each may import only itself and those before it.
 LAYERS = """
-    __init__
-    rules.errors rules.words rules.frozen rules.dice rules.schema rules.model rules.names
-    rules.play rules.play.resources rules.play.harm rules.play.time
-    rules.play.recovery rules.play.fight
-    rules.sheets rules.advice rules.reports rules.public rules.__init__
-    reader storage.toml storage storage.history storage.chronicle
-    bestiary display web cli __main__
+    __init__ model rules advice story reader files history bestiary display web cli shell
+    main __main__
 """.split()  # noqa: SIM905
 
 
@@ -32,7 +27,7 @@ def parse_modules(pattern):
 
 
 SOURCES = parse_modules("hpcli/**/*.py")
-CORE = [module for module in SOURCES if module.startswith("hpcli.rules.")]
+CORE = [name for name in SOURCES if name.split(".")[1] in ("model", "rules", "advice", "story")]
 READER = [module for module in SOURCES if module.startswith("hpcli.reader.")]
 
 

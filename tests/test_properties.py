@@ -9,10 +9,10 @@ from pathlib import Path
 from chaos import INLINE, random_command, random_party, sheets
 from conftest import EXAMPLE, ROOT, seeds
 
+from hpcli.files.toml_outline import comments, outline
+from hpcli.files.toml_syntax import parse
+from hpcli.model.dice import parse_amount
 from hpcli.rules import BadInput, RandomDice
-from hpcli.rules.dice.notation import parse_amount
-from hpcli.storage.toml.outline import comments, outline
-from hpcli.storage.toml.syntax import parse
 
 
 def check_invariants(command, before, after):

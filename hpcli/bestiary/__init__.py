@@ -1,1 +1,1 @@
-"""Importing monsters. A reader in `formats/` names the fields, and the rest is shared by all."""
+"""Importing monsters. A module for each format names a monster's fields, and the rest is shared."""

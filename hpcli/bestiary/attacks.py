@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from hpcli.rules.words import capital, count
+from hpcli.model.words import capital, count
 
 from .fields import as_list, prose
 from .headings import TYPES

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hpcli.rules.errors import BadInput
+from hpcli.model.errors import BadInput
 
 from . import sources
 from .fields import Field, Monster, Skipped

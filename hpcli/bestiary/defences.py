@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple, get_args
 
-from hpcli.rules.model.definitions import known_names
+from hpcli.model.condition_terms import known_names
 
 from .fields import Defence, Field, as_list, prose, table
 from .headings import TYPES

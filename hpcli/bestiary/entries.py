@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from hpcli.rules.errors import BadInput
-from hpcli.rules.schema.kinds import read_or_raise
-from hpcli.rules.sheets.roster import read_recruits
-from hpcli.storage import disk, shelf
-from hpcli.storage.encounter_text import encounter_text
-from hpcli.storage.toml.syntax import parse
+from hpcli.files import bestiary_folder, disk
+from hpcli.files.encounters import encounter_text
+from hpcli.files.toml_syntax import parse
+from hpcli.model.errors import BadInput
+from hpcli.model.kinds import read_or_raise
+from hpcli.rules.roster import read_recruits
 
 _ORIGIN = "# Imported from "
 _FILE = "# Source file: "
@@ -33,7 +33,7 @@ def provenance_of(text: str) -> Provenance:
 def entry_text(provenance: Provenance, key: str, sheet: Mapping[str, Any]) -> str:
     """Return the TOML of an encounter with this one foe. Raise `HpError` if it would not load."""
     header = f"{_ORIGIN}{provenance.origin}\n{_FILE}{provenance.file}\n"
-    text = header + encounter_text({key: sheet}, shelf.entry_format(sheet))
+    text = header + encounter_text({key: sheet}, bestiary_folder.entry_format(sheet))
     disk.require_small(len(text.encode()), "its entry", BadInput)
     if parse(text, "its entry")["foes"] != {key: sheet}:
         raise BadInput("its text cannot be written as TOML")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from hpcli.rules.errors import BadInput
+from hpcli.model.errors import BadInput
 
 Use = Literal["trait", "action", "bonus action", "reaction", "legendary action", "lair action"]
 Defence = Literal[

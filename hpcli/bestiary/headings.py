@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import get_args
 
-from hpcli.rules.errors import BadInput
-from hpcli.rules.play.harm.damage_types import DAMAGE_TYPES
-from hpcli.rules.words import choose_from, fold
+from hpcli.model.errors import BadInput
+from hpcli.model.words import choose_from, fold
+from hpcli.rules.defences import DAMAGE_TYPES
 
 from .fields import Defence, Field, Meaning, Use, prose, unpacked
 

@@ -3,10 +3,9 @@
 import re
 from typing import NamedTuple
 
-from hpcli.rules.dice.amounts import Amount
-from hpcli.rules.dice.exact import average
-from hpcli.rules.dice.notation import parse_amount
-from hpcli.rules.errors import BadInput
+from hpcli.model.dice import Amount, parse_amount
+from hpcli.model.errors import BadInput
+from hpcli.model.probability import average
 
 from . import abilities
 from .fields import Field

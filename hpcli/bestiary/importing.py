@@ -7,10 +7,10 @@ from collections import defaultdict, deque
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from hpcli.rules.errors import BadInput, HpError
-from hpcli.rules.words import slug
-from hpcli.storage import disk, shelf
-from hpcli.storage.toml.syntax import parse
+from hpcli.files import bestiary_folder, disk
+from hpcli.files.toml_syntax import parse
+from hpcli.model.errors import BadInput, HpError
+from hpcli.model.words import slug
 
 from .batch import Candidate
 from .entries import Provenance, entry_text, provenance_of
@@ -61,7 +61,7 @@ class Importer:
         # Keys are compared without their case, as some file systems compare names.
         self._keys_in_use: set[str] = set()
         self._keys_by_stem: dict[str, list[str]] = defaultdict(list)
-        for key in sorted(shelf.keys(folder), key=len):
+        for key in sorted(bestiary_folder.keys(folder), key=len):
             folded = key.casefold()
             self._keys_in_use.add(folded)
             for stem in {folded, _SUFFIX.sub("", folded)}:
@@ -85,7 +85,7 @@ class Importer:
 
         if status in ("added", "replaced"):
             if self._write:
-                disk.write_replacing(shelf.entry_path(self._folder, key), text)
+                disk.write_replacing(bestiary_folder.entry_path(self._folder, key), text)
             self._keys_in_use.add(key.casefold())
             self._namesakes_of(converted.sheet).by_content[_content(converted.sheet)] = key
         return Imported(key, status, candidate, converted)
@@ -166,7 +166,7 @@ class Importer:
 
     def _read_entry(self, key: str) -> str:
         """Return the text of an entry. One that cannot be read counts as empty, and so differs."""
-        path = shelf.entry_path(self._folder, key)
+        path = bestiary_folder.entry_path(self._folder, key)
         try:
             return disk.read_regular_file(path, str(path))
         except HpError:

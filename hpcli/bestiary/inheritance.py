@@ -6,9 +6,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from hpcli.rules.errors import BadInput
-from hpcli.rules.words import fold, slug
-from hpcli.storage import shelf
+from hpcli.files import bestiary_folder
+from hpcli.model.errors import BadInput
+from hpcli.model.words import fold, slug
 
 from .fields import Field, Monster, as_list, prose, table
 from .sheet import Sheet
@@ -89,11 +89,11 @@ class Relatives:
         return others[0] if others else None
 
     def _entry(self, name: str) -> Sheet:
-        key = shelf.exact_key(self._bestiary, name) if slug(name) else None
+        key = bestiary_folder.exact_key(self._bestiary, name) if slug(name) else None
         if key is None:
             missing = "which is neither among these files nor in the bestiary"
             raise BadInput(f"it extends {name}, {missing}; import that first")
-        return shelf.sheet_of(self._bestiary, key)
+        return bestiary_folder.sheet_of(self._bestiary, key)
 
 
 def _laid_over(inherited: Sequence[Field], own: Sequence[Field]) -> list[Field]:

@@ -1,9 +1,9 @@
 """A stat block that is typed or pasted in place of a foe's name."""
 
-from hpcli.rules.errors import BadInput
+from hpcli.model.errors import BadInput
 
+from . import books
 from .fields import Skipped
-from .formats import books
 from .headings import Headings
 from .sheet import Sheet, convert
 from .statblock import Conventions, StatBlock

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, get_args
 
-from hpcli.rules.words import slug
+from hpcli.model.words import slug
 
 from .fields import Use, as_list, prose
 from .headings import TYPES

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from hpcli.rules.errors import BadInput
-from hpcli.rules.words import capital
-from hpcli.storage.shelf import overlaid
+from hpcli.files.bestiary_folder import overlaid
+from hpcli.model.errors import BadInput
+from hpcli.model.words import capital
 
 from . import abilities, powers
 from .attacks import attack_line, printed_attacks

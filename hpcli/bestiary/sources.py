@@ -4,12 +4,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from hpcli.rules.errors import BadInput
-from hpcli.rules.words import listing
-from hpcli.storage import disk
+from hpcli.files import disk
+from hpcli.model.errors import BadInput
+from hpcli.model.words import listing
 
+from . import json_files, spreadsheet
 from .fields import Found, prose
-from .formats import json_files, spreadsheet
 from .headings import Headings
 
 MAX_MEBIBYTES = 32
@@ -91,7 +91,7 @@ def _read_text(path: Path, label: str, encoding: str | None) -> str:
 
 def _read_prose(text: str, path: Path, headings: Headings) -> list[Found]:
     """Return the monsters of Obsidian's fences or front matter, or else those printed as text."""
-    from .formats import books, obsidian
+    from . import books, obsidian
 
     label = label_of(path)
     front_matter, body = obsidian.split_front_matter(text.replace("\r\n", "\n"))

@@ -1,1 +1,7 @@
-"""The command line: parse the command, load the party, apply a rule, save what changed, show it."""
+"""The command line: parse the command, load the party, apply a rule, save what changed, show it.
+
+Each `commands_` module has a function for each of its commands, whose docstring is its help.
+"""
+
+
+# Arguments that fit the party in more than one way are refused, with each reading.

@@ -4,18 +4,17 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib import import_module
 
-from hpcli.rules.errors import BadInput, Correction
-from hpcli.rules.model.settings import Rules
-from hpcli.rules.words import is_one_slip, listing, prefix_matches
+from hpcli.model.errors import BadInput, Correction
+from hpcli.model.settings import Rules
+from hpcli.model.words import is_one_slip, listing, prefix_matches
 
-from .actions import Options
-from .questions import party_or_empty
+from .actions import Options, party_or_empty
 
-# The groups of the help screen. Each command has its module under `commands/`, and its function.
+# The groups of the help screen. Each command has its `commands_` module, and its function.
 GROUPS = {
     "party": {
         "status": "status:status",
-        "init": "new_party:init",
+        "init": "party:init",
         "add": "party:add",
         "set": "party:set_",
         "levelup": "party:levelup",
@@ -32,8 +31,8 @@ GROUPS = {
         "shield": "harm:shield",
         "condition add": "conditions:add",
         "condition remove": "conditions:remove",
-        "spend": "counters:spend",
-        "regain": "counters:regain",
+        "spend": "harm:spend",
+        "regain": "harm:regain",
     },
     "recover": {
         "breath": "recover:breath",
@@ -61,7 +60,7 @@ GROUPS = {
         "foe save": "foes:save",
         "bestiary list": "bestiary:list_",
         "bestiary show": "bestiary:show",
-        "bestiary import": "importing:import_",
+        "bestiary import": "bestiary:import_",
         "bestiary remove": "bestiary:remove",
         "fight start": "fight:fight_start",
         "fight end": "fight:fight_end",
@@ -70,18 +69,18 @@ GROUPS = {
         "turn": "fight:turn",
         "shell": "fight:shell",
         "watch": "fight:watch",
-        "serve": "serve:serve",
+        "serve": "fight:serve",
     },
     "history": {
         "undo": "history:undo",
         "redo": "history:redo",
-        "session": "story:session",
-        "note": "story:note",
+        "session": "log:session",
+        "note": "log:note",
         "log": "log:log",
         "recap": "log:recap",
         "diff": "history:diff",
         "git setup": "history:git_setup",
-        "git merge": "merging:git_merge",
+        "git merge": "history:git_merge",
     },
     "scripts": {
         "run": "scripts:run",
@@ -164,7 +163,7 @@ def function_of(name: str) -> Callable[..., object]:
     """Import and return the function of a command."""
     module, _, attribute = COMMANDS[name].partition(":")
     function: Callable[..., object] = getattr(
-        import_module(f"hpcli.cli.commands.{module}"), attribute
+        import_module(f"hpcli.cli.commands_{module}"), attribute
     )
     return function
 

@@ -12,10 +12,10 @@ import typer
 
 from hpcli.display.hints import explain
 from hpcli.display.report import Report, warn
-from hpcli.rules.errors import BadInput, BadParty, HpError, Message
-from hpcli.storage.disk import error_reason
+from hpcli.files.disk import error_reason
+from hpcli.model.errors import BadInput, BadParty, HpError, Message
 
-from . import questions, tree
+from . import actions, typer_adapter
 from .actions import Chore, OpenShell, Options, Question
 from .catalogue import is_turned_off
 from .lines import SEPARATOR, suggested_lines
@@ -31,11 +31,13 @@ def run_line(options: Options) -> Report | OpenShell | None:
     """
     if any(not word.isascii() and re.search(_SURROGATE, word) for word in options.words):
         raise BadInput("The command line is not valid text.", "Check the terminal's encoding.")
-    tree.apply_common_options(options)
+    typer_adapter.apply_common_options(options)
     load_party = explaining_file_errors()(options.load_party)
     perform = partial(_perform, options)
     try:
-        return resolve(options.own_words, options, load_party, perform, tree.parse_command_line)
+        return resolve(
+            options.own_words, options, load_party, perform, typer_adapter.parse_command_line
+        )
     except typer.Exit:  # help or the like has been printed
         return None
     except OSError as cause:
@@ -55,7 +57,7 @@ def _perform(
         if isinstance(action, Chore):
             report = action.do(options)
         elif isinstance(action, Question):
-            report = questions.ask(options, action)
+            report = actions.ask(options, action)
         else:
             from . import transaction
 

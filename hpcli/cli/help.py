@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import typer
 from typer.core import TyperGroup
 
-from hpcli.display.text import NO_BREAK_SPACE
+from hpcli.display.layout import NO_BREAK_SPACE
 
 from .catalogue import (
     ALIASES,

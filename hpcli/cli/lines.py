@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from hpcli.rules.errors import BadInput, HpError
+from hpcli.model.errors import BadInput, HpError
 
 SEPARATOR = " \\; "  # between the commands of a suggested line, as any shell takes it
 

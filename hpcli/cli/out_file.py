@@ -5,12 +5,12 @@ import os
 from contextlib import redirect_stdout
 from pathlib import Path
 
+from hpcli.display.layout import escape_controls_by_line
 from hpcli.display.report import Report, draw
-from hpcli.display.text import escape_controls_by_line
-from hpcli.rules.errors import Refused
-from hpcli.rules.play.events import Event
-from hpcli.rules.words import count
-from hpcli.storage import disk, partyfile
+from hpcli.files import disk, partyfile
+from hpcli.model.errors import Refused
+from hpcli.model.words import count
+from hpcli.rules.events import Event
 
 from .actions import Options
 from .transaction import DRY_RUN
@@ -92,7 +92,7 @@ def _as_printed(report: Report, options: Options) -> str:
     """Return what the report would print to a pipe, without colour whatever the environment."""
     output = io.StringIO()
     if options.json:
-        from hpcli.display.data import print_json, report_json
+        from hpcli.display.json_output import print_json, report_json
 
         with redirect_stdout(output):
             print_json(report_json(report))

@@ -1,5 +1,7 @@
-"""Arguments and options that several commands share, and those that all of them take."""
+"""Arguments and options that several commands share, and what the Tab key offers for them."""
 
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -7,10 +9,112 @@ import typer
 from typer import Argument, Option
 
 from hpcli import __version__
-from hpcli.rules.dice import amounts
-from hpcli.rules.dice.notation import parse_amount
+from hpcli.model import dice
+from hpcli.model.condition_terms import built_in_names
+from hpcli.model.dice import looks_like_amount, parse_amount
+from hpcli.model.party import Creature, Party
+from hpcli.model.records import field_kinds
+from hpcli.model.states import STATES
+from hpcli.model.words import shell_spelling
+from hpcli.rules.defences import known_types
 
-from .completion import creatures, damage_types, offer, sides
+from .actions import party_or_empty
+
+# Lists the words of one sort that a party has, such as its creatures or its counters.
+Source = Callable[[Party], Iterable[str]]
+# What Typer takes as `autocompletion`: it gets the start of a word, and returns whole words.
+Completer = Callable[[typer.Context, str], list[str]]
+
+
+def offer(*sources: Source) -> Completer:
+    """Return a completer that offers the words of these sources."""
+
+    def complete(ctx: typer.Context, incomplete: str) -> list[str]:
+        party = party_or_empty(ctx.obj.file)
+        if ctx.params.get("players"):
+            from hpcli.story.players import for_players
+
+            party = for_players(party)
+        return _matching(incomplete, [word for source in sources for word in source(party)])
+
+    return complete
+
+
+def complete_monster(ctx: typer.Context, incomplete: str) -> list[str]:
+    from hpcli.files import bestiary_folder
+
+    return _matching(incomplete, bestiary_folder.keys(ctx.obj.bestiary))
+
+
+def complete_damage(ctx: typer.Context, incomplete: str) -> list[str]:
+    """Offer names until an amount has been typed, and damage types after it."""
+    words = [*(ctx.params.get("names") or ()), ctx.params.get("amount") or ""]
+    if any(looks_like_amount(word) for word in words):
+        return offer(damage_types)(ctx, incomplete)
+    return offer(creatures, sides)(ctx, incomplete)
+
+
+def complete_spoken(file: Path | None, incomplete: str) -> list[str]:
+    """Offer the names, conditions and damage types that a spoken line could go on with."""
+    party = party_or_empty(file)
+    choices = [*creatures(party), *sides(party), *conditions(party), *damage_types(party)]
+    return _matching(incomplete, choices)
+
+
+def _matching(incomplete: str, choices: Iterable[str]) -> list[str]:
+    """Return the choices that start with `incomplete` in any letter case, with - for a space."""
+    distinct_words = dict.fromkeys(choice.replace(" ", "-") for choice in choices)
+    matches = []
+    for word in distinct_words:
+        is_plain = re.fullmatch(r"\w[\w.-]*", word)  # some shells evaluate what is offered
+        if is_plain and word.lower().startswith(incomplete.lower()):
+            # Typer drops whatever does not start with the very letters that were typed.
+            matches.append(incomplete + word[len(incomplete) :])
+    return matches
+
+
+def creatures(party: Party) -> Iterable[str]:
+    return [shell_spelling(key) for key in party.creatures]
+
+
+def sides(party: Party) -> Iterable[str]:
+    """Return the words for several creatures, such as `foes`, that are of use in this party."""
+    words = ["party"]
+    if party.foes:
+        words.append("foes")
+    if any(creature.role == "ally" for creature in party.creatures.values()):
+        words += ["heroes", "allies"]
+    return words
+
+
+def conditions(party: Party) -> Iterable[str]:
+    """Yield the conditions that somebody has, then the party's own, and then the built-in."""
+    for creature in party.creatures.values():
+        yield from (condition.name for condition in creature.conditions)
+    yield from party.rules.conditions
+    yield from built_in_names()
+
+
+def states(party: Party) -> Iterable[str]:
+    return STATES
+
+
+def damage_types(party: Party) -> Iterable[str]:
+    return known_types(party)
+
+
+def recoveries(party: Party) -> Iterable[str]:
+    return [name for name, recovery in party.rules.all_recoveries.items() if recovery.enabled]
+
+
+def counters(party: Party) -> Iterable[str]:
+    for creature in party.creatures.values():
+        yield from creature.counters
+
+
+def fields(party: Party) -> Iterable[str]:
+    return field_kinds(Creature)
+
 
 complete_name = offer(creatures)
 complete_names = offer(creatures, sides)
@@ -98,7 +202,7 @@ def split_commas(values: list[str] | None) -> list[str]:
     return [part.strip() for part in parts if part.strip()]
 
 
-def read_count(count: str | None) -> tuple[int | None, amounts.Amount | None]:
+def read_count(count: str | None) -> tuple[int | None, dice.Amount | None]:
     """Return the most copies that `--count` could give, and its dice if it has any."""
     if count is None:
         return None, None

@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from hpcli.rules.errors import Ambiguous, BadInput, BadParty, HpError
-from hpcli.rules.model.party import Party
+from hpcli.model.errors import Ambiguous, BadInput, BadParty, HpError
+from hpcli.model.party import Party
 
-from . import tree
+from . import typer_adapter
 from .actions import Action, Move, Options, PartyExists, Question
 from .catalogue import UnknownCommand, help_topic
 from .lines import SEPARATOR, offering, split_commands, split_line, suggested_lines
@@ -47,7 +47,7 @@ def resolve(
     options: Options,
     get_party: Callable[[], Party],
     play: Callable[[list[Command], list[str]], T],
-    parse: Callable[[list[str], Options], Action] = tree.parse_line,
+    parse: Callable[[list[str], Options], Action] = typer_adapter.parse_line,
 ) -> T:
     """Call `play` with the commands that a line means, and return its result.
 
@@ -70,7 +70,7 @@ def resolve(
         lines = _read_spoken(pieces[0], options, get_party, error)
     else:
         lines = _read_several(pieces, options, get_party())
-    commands = [Command(line, tree.parse_line(line, options)) for line in lines]
+    commands = [Command(line, typer_adapter.parse_line(line, options)) for line in lines]
     return play(commands, [shlex.join(line) for line in lines])
 
 

@@ -6,17 +6,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from hpcli.display.data import print_json
-from hpcli.rules.errors import BadInput, HpError, Refused
-from hpcli.rules.reports.players import for_players
-from hpcli.storage import partyfile
-from hpcli.web import network
+from hpcli.display.json_output import print_json
+from hpcli.files import partyfile
+from hpcli.history.stories import recent_for_players, story_paths
+from hpcli.model.errors import BadInput, HpError, Refused
+from hpcli.story.players import for_players
+from hpcli.web import link
 from hpcli.web.link import page_token, qr_code
 from hpcli.web.page import RECENT_COUNT, render_board
 from hpcli.web.server import PageServer
 
 from .actions import Options
-from .stories import recent_for_players, story_paths
 from .watching import exiting_on_sigterm, file_stamp
 
 USUAL_PORT = 8047
@@ -117,11 +117,11 @@ def _serve_beside_shell(party_file: Path, request: Request) -> RunningPage:
 def _start(party_file: Path, request: Request, replacing: RunningPage | None = None) -> RunningPage:
     """Start a page. The one that it replaces is stopped late, so that most refusals spare it."""
     follower = BoardFollower(party_file)
-    hosts = network.lan_addresses() if request.lan else [network.LOOPBACK]
+    hosts = link.lan_addresses() if request.lan else [link.LOOPBACK]
     port = USUAL_PORT if request.port is None else request.port
     if replacing and replacing.port == port:
         replacing.server.stop()
-    listener = network.listen(port, lan=request.lan)
+    listener = link.listen(port, lan=request.lan)
     try:
         token = page_token(party_file, renew=request.new_link)
     except BaseException:

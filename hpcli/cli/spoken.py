@@ -10,16 +10,15 @@ from collections.abc import Sequence
 from contextlib import redirect_stderr, suppress
 from functools import cache
 
-from hpcli.reader.context import Context, OptionShape
-from hpcli.reader.fit import Line, Reading
+from hpcli.model.dice import HighDice
+from hpcli.model.errors import AmbiguousName, BadInput, HpError, Refused
+from hpcli.model.names import refuse_stabilising
+from hpcli.model.party import Party
+from hpcli.reader.fit import Context, Line, OptionShape, Reading
 from hpcli.reader.frames import DESTRUCTIVE
 from hpcli.reader.reading import TooLong, Understanding, read_line
-from hpcli.rules.dice.amounts import HighDice
-from hpcli.rules.errors import AmbiguousName, BadInput, HpError, Refused
-from hpcli.rules.model.party import Party
-from hpcli.rules.names.slips import refuse_stabilising
 
-from . import tree
+from . import typer_adapter
 from .actions import Move, Options, Question
 from .catalogue import ALIASES, FAMILIES, UnknownCommand, full_name
 from .lines import SEPARATOR, offering, suggested_lines
@@ -67,7 +66,7 @@ def rehearse(lines: Sequence[Sequence[str]], party: Party, options: Options) -> 
     """
     for line in lines:
         with redirect_stderr(io.StringIO()), suppress(Refused):
-            action = tree.parse_line(line, options)
+            action = typer_adapter.parse_line(line, options)
             if isinstance(action, Move):
                 party = action.play(party, HighDice()).party
             elif isinstance(action, Question) and line[0] != "odds":
@@ -78,9 +77,9 @@ def rehearse(lines: Sequence[Sequence[str]], party: Party, options: Options) -> 
 def _understand(words: list[str], party: Party, options: Options, error: HpError) -> Understanding:
     @cache
     def monster_keys() -> list[str]:
-        from hpcli.storage import shelf  # few lines need it, and it brings most of the rules
+        from hpcli.files import bestiary_folder
 
-        return shelf.keys(options.bestiary)
+        return bestiary_folder.keys(options.bestiary)
 
     try:
         return read_line(words, Context(party, ALIASES, _options_of, monster_keys))
@@ -94,7 +93,7 @@ def _understand(words: list[str], party: Party, options: Options, error: HpError
 def _options_of(name: str) -> list[OptionShape]:
     """Return a command's options, from its own declaration."""
     shapes = []
-    for option in tree.own_options(tree.command(name, scripted=True)):
+    for option in typer_adapter.own_options(typer_adapter.command(name, scripted=True)):
         value = None if option.is_flag else option.metavar
         flag, *aliases = option.opts
         shapes.append(OptionShape(flag, value, option.multiple, tuple(aliases)))

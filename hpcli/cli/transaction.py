@@ -7,26 +7,25 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from hpcli.display.layout import escape_controls
 from hpcli.display.report import Report, View, warn
-from hpcli.display.text import escape_controls
-from hpcli.rules.errors import HpError, Message
-from hpcli.rules.play.events import Event
-from hpcli.rules.reports.recording import record_step
-from hpcli.rules.reports.steps import Step
-from hpcli.rules.reports.story import headline
-from hpcli.rules.reports.writing import with_notices_of_secrets, with_session_numbers
-from hpcli.rules.sheets.formats import upgraded
-from hpcli.storage import disk, partyfile
-from hpcli.storage.history.journal import Entry, Journal, cut_excerpts, real_time, unique_id
-from hpcli.storage.rewrite import rewrite
+from hpcli.files import disk, partyfile
+from hpcli.files.formats import upgraded
+from hpcli.files.saving import rewrite
+from hpcli.history.journal import Entry, Journal, cut_excerpts, real_time, unique_id
+from hpcli.history.stories import open_story, players_events
+from hpcli.model.errors import HpError, Message
+from hpcli.rules.events import Event
+from hpcli.story.filters import headline
+from hpcli.story.notes import with_notices_of_secrets, with_session_numbers
+from hpcli.story.recording import record_step
+from hpcli.story.steps import Step
 
-from .actions import Move, Options, Question
-from .questions import make_dice, print_warnings
-from .stories import open_story, players_events
+from .actions import Move, Options, Question, make_dice, print_warnings
 
 if TYPE_CHECKING:
-    from hpcli.storage.history.chronicle import ChronicleWriter
-    from hpcli.storage.history.git import Repository
+    from hpcli.history.chronicle import ChronicleWriter
+    from hpcli.history.git import Repository
 
 DRY_RUN = Event(kind="note", who=None, text="This was a dry run: nothing is saved.")
 _NO_CHANGE = Event(kind="note", who=None, text="Nothing changes.")
@@ -121,7 +120,7 @@ class Transaction:
             warn([Message(problem, "Mend that, and `hp git setup --chronicle` will add it.")])
 
     def chronicle_writer(self) -> "ChronicleWriter":
-        from hpcli.storage.history.chronicle import ChronicleWriter
+        from hpcli.history.chronicle import ChronicleWriter
 
         return ChronicleWriter(self.path)
 
@@ -210,7 +209,7 @@ def repository_for_commit(options: Options, path: Path) -> "Repository | None":
     if not options.commit:
         return None
 
-    from hpcli.storage.history.git import Repository
+    from hpcli.history.git import Repository
 
     return Repository(path, "--commit", no_terminal=options.in_shell)
 

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from hpcli.display.data import print_json, report_json
+from hpcli.display.json_output import print_json, report_json
 from hpcli.display.report import Report, draw
-from hpcli.rules.errors import BadParty
-from hpcli.rules.model.party import Party
-from hpcli.rules.play.events import Event
-from hpcli.rules.reports.players import for_players
-from hpcli.storage import partyfile
+from hpcli.files import partyfile
+from hpcli.model.errors import BadParty
+from hpcli.model.party import Party
+from hpcli.rules.events import Event
+from hpcli.story.players import for_players
 
 from .actions import Options
 

@@ -7,21 +7,20 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from hpcli.rules.advice.aids import Aid
-from hpcli.rules.advice.odds import Odds, Option, Prospect, is_supposed
-from hpcli.rules.dice.amounts import Amount
-from hpcli.rules.dice.exact import distribution, mean, ways_to_roll
-from hpcli.rules.errors import HpError
-from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.settings import Magic
-from hpcli.rules.play.fight.outlook import turns_left
-from hpcli.rules.play.resources.supplies import find_stock
-from hpcli.rules.words import count, duration, listing
+from hpcli.advice.aids import Aid
+from hpcli.advice.odds import Odds, Option, Prospect, is_supposed
+from hpcli.model.dice import Amount
+from hpcli.model.errors import HpError
+from hpcli.model.party import Creature, Party
+from hpcli.model.probability import distribution, mean, ways_to_roll
+from hpcli.model.settings import Magic
+from hpcli.model.words import count, duration, listing
+from hpcli.rules.resources import find_stock
+from hpcli.rules.turns import turns_left
 
 from .hints import command_for, explain, with_hint
 from .labels import verdict
-from .layout import Cell, Column, bar, clamp, split_into_runs
-from .text import no_break
+from .layout import Cell, Column, bar, clamp, no_break, split_into_runs
 
 if TYPE_CHECKING:
     from .terminal import Screen

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from hpcli.rules.model import order
-from hpcli.rules.model.party import Creature, Fight, Party
-from hpcli.rules.model.states import is_dead, life_points
-from hpcli.rules.sheets.short_names import key_meant
-from hpcli.rules.words import count
+from hpcli.model import turn_order
+from hpcli.model.party import Creature, Fight, Party
+from hpcli.model.states import is_dead, life_points
+from hpcli.model.validation import key_meant
+from hpcli.model.words import count
 
 from .labels import acting_keys, danger_notes, hp_colour, status_notes, verdict
 from .layout import Cell, Column, Glyphs, bar
@@ -202,7 +202,7 @@ def _own_value(screen: Screen, key: str, party: Party, creature: Creature) -> Ce
     if spelling not in creature.own:
         return Cell()
 
-    from hpcli.rules.sheets.query import as_text
+    from hpcli.rules.queries import as_text
 
     return Cell(screen.shorten(as_text(creature.own[spelling]), _WIDEST_OWN_VALUE))
 
@@ -223,7 +223,7 @@ def _conditions(
     """
     if is_dead(party.rules, creature):
         return Cell()
-    is_up = party.fight is not None and order.is_up(party.creatures, party.fight, creature.key)
+    is_up = party.fight is not None and turn_order.is_up(party.creatures, party.fight, creature.key)
     danger = danger_notes(party, creature)
     notes = [*danger, *status_notes(party, creature, full_counters=is_up)]
     if marks and creature.pounds_gained:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from hpcli.rules.errors import Hint, HpError
-from hpcli.rules.words import listing, shell_spelling
+from hpcli.model.errors import Hint, HpError
+from hpcli.model.words import listing, shell_spelling
 
 if TYPE_CHECKING:
-    from hpcli.rules.advice.aids import Aid
+    from hpcli.advice.aids import Aid
 
 MOST_SUGGESTIONS = 9  # each has a key of its own in the shell
 

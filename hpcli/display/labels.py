@@ -1,12 +1,12 @@
 """The words and colours that the table and the sheet share."""
 
-from hpcli.rules.model import order
-from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.settings import Rules
-from hpcli.rules.model.states import State, is_critical, life_points, state
-from hpcli.rules.play.fight.outlook import turns_left
-from hpcli.rules.play.harm.descriptions import describe_condition
-from hpcli.rules.words import count, duration
+from hpcli.model import turn_order
+from hpcli.model.party import Creature, Party
+from hpcli.model.settings import Rules
+from hpcli.model.states import State, is_critical, life_points, state
+from hpcli.model.words import count, duration
+from hpcli.rules.events import describe_condition
+from hpcli.rules.turns import turns_left
 
 _USE_MEANINGS = {"inspire": "speak or slap", "inspired": "be inspired"}
 _STATE_COLOURS: dict[State, str] = {
@@ -97,7 +97,7 @@ def acting_keys(party: Party) -> set[str]:
     """Return the keys of those whose turn it is. Outside a fight there are none."""
     if party.fight is None:
         return set()
-    return set(order.acting_keys(party.creatures, party.fight))
+    return set(turn_order.acting_keys(party.creatures, party.fight))
 
 
 def supplies_line(party: Party) -> str:

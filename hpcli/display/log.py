@@ -6,14 +6,21 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from hpcli.rules.reports.event_kinds import kind_of
-from hpcli.rules.reports.recap import Chapter, Item, Tally
-from hpcli.rules.reports.steps import Snapshot, Step
-from hpcli.rules.words import count
+from hpcli.model.words import count
+from hpcli.story.event_kinds import kind_of
+from hpcli.story.recap import Chapter, Item, Tally
+from hpcli.story.steps import Snapshot, Step
 
-from .data import events_json
-from .layout import Cell, Column, Glyphs, clamp, divide_rounding_up, split_into_runs
-from .text import escape_controls
+from .json_output import events_json
+from .layout import (
+    Cell,
+    Column,
+    Glyphs,
+    clamp,
+    divide_rounding_up,
+    escape_controls,
+    split_into_runs,
+)
 
 if TYPE_CHECKING:
     from .terminal import Screen

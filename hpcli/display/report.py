@@ -4,12 +4,17 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hpcli.rules.errors import Message
-from hpcli.rules.model.party import Party
-from hpcli.rules.play.events import Event
+from hpcli.model.errors import Message
+from hpcli.model.party import Party
+from hpcli.rules.events import Event
 
 from .hints import with_hint
-from .text import NO_BREAK_SPACE, escape_controls, escape_controls_by_cell, escape_controls_by_line
+from .layout import (
+    NO_BREAK_SPACE,
+    escape_controls,
+    escape_controls_by_cell,
+    escape_controls_by_line,
+)
 
 if TYPE_CHECKING:
     from .sentences import Sentence
@@ -40,7 +45,7 @@ class Report(NamedTuple):
 
     def sentences(self) -> list["Sentence"]:
         """Return how the line was read, the events, and then any advice on helping the dying."""
-        from .sentences import Sentence, advice, sentences  # `-q` and `--json` print none
+        from .sentences import Sentence, advice, sentences
 
         parties = [party for party in (self.before, self.party) if party]
         names = {key: each.name for party in parties for key, each in party.creatures.items()}

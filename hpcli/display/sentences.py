@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from hpcli.rules.model import order
-from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.states import is_dying
-from hpcli.rules.play.events import Event
-from hpcli.rules.reports.event_kinds import KINDS, kind_of
-from hpcli.rules.words import listing, tally_names
+from hpcli.model import turn_order
+from hpcli.model.party import Creature, Party
+from hpcli.model.states import is_dying
+from hpcli.model.words import listing, tally_names
+from hpcli.rules.events import Event
+from hpcli.story.event_kinds import KINDS, kind_of
 
 from .hints import command_for, with_hint
-from .text import no_break
+from .layout import no_break
 
 STYLES = {name: kind.style for name, kind in KINDS.items() if kind.style}
 _FEWEST_FOLDED = 3  # creatures with the same predicate
@@ -149,7 +149,7 @@ def _keys_to_advise_on(party: Party, events: Sequence[Event]) -> set[str | None]
     keys = {event.who for event in events if event.kind == "dying"}
     if party.fight:
         if not events or any(event.kind == "up" for event in events):
-            keys.update(order.acting_keys(party.creatures, party.fight))
+            keys.update(turn_order.acting_keys(party.creatures, party.fight))
         return keys
     for event in events:
         if event.kind == "turn":
@@ -158,7 +158,7 @@ def _keys_to_advise_on(party: Party, events: Sequence[Event]) -> set[str | None]
 
 
 def _first_aid_commands(party: Party, creature: Creature) -> list[str]:
-    from hpcli.rules.advice.aids import first_aid
+    from hpcli.advice.aids import first_aid
 
     # Only the table knows what its potion heals.
     aids = first_aid(party, creature)

@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from hpcli.rules.model.conditions import conditions_in_force
-from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.states import life_points
-from hpcli.rules.schema.marks import Show, fields_marked
-from hpcli.rules.schema.records import to_plain_data
-from hpcli.rules.sheets.query import as_text
-from hpcli.rules.words import capital, count
+from hpcli.model.party import Creature, Party
+from hpcli.model.records import Show, fields_marked, to_plain_data
+from hpcli.model.states import conditions_in_force, life_points
+from hpcli.model.words import capital, count
+from hpcli.rules.queries import as_text
 
 from .labels import danger_notes, status_notes, uses_left, verdict
 from .layout import Cell, Glyphs, bar

@@ -3,9 +3,9 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.model.states import is_dead, is_dying, is_retired, living
-from hpcli.rules.words import duration, list_names, split_number
+from hpcli.model.party import Creature, Party
+from hpcli.model.states import is_dead, is_dying, is_retired, living
+from hpcli.model.words import duration, list_names, split_number
 
 from .columns import choose_columns, total_width, up_to_name, without_daily_uses
 from .labels import acting_keys, supplies_line, timers_line, verdict

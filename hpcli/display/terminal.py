@@ -11,8 +11,7 @@ from rich.segment import Segment, SegmentLines
 from rich.style import Style
 from rich.text import Text
 
-from .layout import ASCII, UNICODE, Cell, Column
-from .text import NO_BREAK_SPACE, escape_controls
+from .layout import ASCII, NO_BREAK_SPACE, UNICODE, Cell, Column, escape_controls
 
 Line = list[Segment]
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from hpcli.rules.model.party import Creature, Party
-from hpcli.rules.names.targets import find_any
+from hpcli.model.names import find_any
+from hpcli.model.party import Creature, Party
 
 from .parts import Part, Tokens
 
@@ -131,3 +131,6 @@ def command(*words: str, sure: bool = True) -> list[Reading]:
 def offered(readings: Sequence[Reading]) -> list[Reading]:
     """Return the readings as unsure ones, which the user is shown and may pick from."""
     return [reading._replace(sure=False) for reading in readings]
+
+
+__all__ = ["Context", "OptionShape"]

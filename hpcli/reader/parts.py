@@ -4,7 +4,7 @@ The tokens are so cut that `9hp`, `hp=9` and `hp 9` are made of the same pieces.
 
 A part's kind is a string. A fixed word has the kind that it is listed under in `WORDS`, in
 `vocabulary.py`: `suffers` is a "take". An option with its value has its flag, such as "--hp".
-A phrase has its key in `PHRASES`, in `sorting.py`. The others are these:
+A phrase has its key in `PHRASES`, in `finding_parts.py`. The others are these:
 
     filler, joint    `the`; `and` or a comma. Every frame takes them
     name             one creature or group: `g3`, `goblins 1 and 2`, `party`

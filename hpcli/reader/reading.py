@@ -1,6 +1,6 @@
 """From the words of a line to the ordinary command lines that it could mean.
 
-`sorting.py` finds what each word can be. Those parts are fitted here to the frames of `frames.py`,
+`finding_parts.py` says what each word can be. Those parts are fitted here to the rows of `FRAMES`,
 as one command or as several, and each frame's function translates them. No word is ever dropped
 to make a line fit.
 """
@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from hpcli.rules.errors import BadInput
+from hpcli.model.errors import BadInput
 
+from .finding_parts import options_in, sort_words
 from .fit import Context, Fit, Frame, Line, Reading, command, offered
 from .frames import DESTRUCTIVE, FRAMES, QUESTIONS
 from .parts import Part, Parts, Tokens, TooTangled
 from .prose import prose_opening
-from .sorting import options_in, sort_words
 from .vocabulary import WORDS
 
 MOST_WORDS = 40

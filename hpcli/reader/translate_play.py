@@ -1,10 +1,10 @@
 """Translating filled frames into the commands of play: harm, conditions, time and fights."""
 
-from hpcli.rules.model import order
-from hpcli.rules.model.conditions import definition_of
-from hpcli.rules.model.durations import dungeon_turns
-from hpcli.rules.play.harm.damage_types import known_types
-from hpcli.rules.words import lookup, lookup_noun
+from hpcli.model import turn_order
+from hpcli.model.clock import dungeon_turns
+from hpcli.model.states import definition_of
+from hpcli.model.words import lookup, lookup_noun
+from hpcli.rules.defences import known_types
 
 from .fit import Fit, Reading, command, in_order, offered
 from .parts import Part
@@ -368,7 +368,7 @@ def next_round(fit: Fit) -> list[Reading]:
 def delay(fit: Fit) -> list[Reading]:
     """Translate `marcus delays`. The command takes no name, so he must be up."""
     fight = fit.party.fight
-    acting = order.acting_keys(fit.party.creatures, fight) if fight else []
+    acting = turn_order.acting_keys(fit.party.creatures, fight) if fight else []
     is_up = all(creature.key in acting for creature in fit.creatures())
     return fit.reading() if is_up else []
 

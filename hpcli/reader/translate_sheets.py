@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from hpcli.rules.model.party import Creature
-from hpcli.rules.sheets.short_names import SHORT_NAMES
-from hpcli.rules.words import lookup, lookup_noun, plain_slug, singulars
+from hpcli.model.party import Creature
+from hpcli.model.validation import SHORT_NAMES
+from hpcli.model.words import lookup, lookup_noun, plain_slug, singulars
 
 from .fit import Fit, Reading, command, offered
 from .parts import Part, phrase

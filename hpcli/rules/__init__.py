@@ -1,11 +1,17 @@
-"""The game, with no file, terminal or clock.
+"""The rules of the game, with no file, terminal or clock.
 
 A rule is a pure function `(party, dice, ...) -> Outcome`. The names in `public.py` are exported
-here and stay. The modules underneath are private.
+here, and keep working in every later release. The modules underneath are private.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+_EXPORTED = [
+    "BadInput", "BadParty", "Creature", "Event", "HpError", "Outcome", "Party", "RandomDice",
+    "Refused", "add_condition", "breath", "damage", "end_fight", "end_turn", "heal", "read_party",
+    "recoup", "remove_condition", "rest", "slap", "speech", "start_fight", "state", "use", "wait",
+]  # fmt: skip
 
 if TYPE_CHECKING:
     from .public import *  # noqa: F403
@@ -13,13 +19,11 @@ else:
     # Every command imports this package, and few need every rule, so they load on first use.
 
     def __dir__() -> list[str]:
-        public = import_module(".public", __name__)
-        return [name for name in dir(public) if not name.startswith("_")]
+        return _EXPORTED
 
     def __getattr__(name: str) -> object:
-        exported = __dir__()
         if name == "__all__":
-            return exported
-        if name not in exported:
+            return _EXPORTED
+        if name not in _EXPORTED:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(".public", __name__), name)

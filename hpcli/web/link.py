@@ -1,13 +1,19 @@
-"""The secret part of the page's link, which is kept so that bookmarks last, and its QR code."""
+"""How a phone reaches the page: its port, its addresses, the secret in its link, and a QR code."""
 
+import errno
 import io
 import re
 import secrets
+import socket
+from ipaddress import IPv4Address, IPv4Network
 from pathlib import Path
 
+import ifaddr
 import segno
 
-from hpcli.storage import disk
+from hpcli.files import disk
+from hpcli.files.disk import error_reason
+from hpcli.model.errors import Refused
 
 _SUFFIX = "token"
 _TOKEN_BYTES = 16  # more would make the QR code too tall for a terminal of 24 lines
@@ -34,3 +40,45 @@ def qr_code(url: str) -> str:
     text = io.StringIO()
     segno.make_qr(url).terminal(text, compact=True, border=2)
     return text.getvalue().rstrip("\n")
+
+
+LOOPBACK = "127.0.0.1"
+_EVERY_INTERFACE = "0.0.0.0"
+# The likeliest for a home's Wi-Fi comes first. Containers and VPNs favour the later ones.
+_HOME_NETWORKS = [IPv4Network(text) for text in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
+_DEAD_CLIENT_MILLISECONDS = 60_000
+
+
+def listen(port: int, *, lan: bool) -> socket.socket:
+    """Return a socket that listens on a port, or on any free one for 0. Raise `Refused` if not."""
+    host = _EVERY_INTERFACE if lan else LOOPBACK
+    try:
+        listener = socket.create_server((host, port))
+    except OSError as cause:
+        hint = "Choose another with --port N, or any free one with --port 0."
+        if cause.errno == errno.EADDRINUSE:
+            raise Refused(f"Port {port} is taken, perhaps by another `hp serve`.", hint) from None
+        reason = error_reason(cause).partition(" (")[0]  # Python adds the address
+        raise Refused(f"Port {port} cannot be opened: {reason}.", hint) from None
+
+    # Connections inherit these. The first keeps the end of a change from being held back.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # it frees the place of a phone that has left
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _DEAD_CLIENT_MILLISECONDS)
+    return listener
+
+
+def lan_addresses() -> list[str]:
+    """Return this machine's addresses, likeliest first, or raise `Refused` if it has none.
+
+    They are read from the system's list of interfaces, so nothing is sent.
+    """
+    entries = [entry for adapter in ifaddr.get_adapters() for entry in adapter.ips]
+    addresses = [IPv4Address(entry.ip) for entry in entries if entry.is_IPv4]
+    addresses = [one for one in addresses if not one.is_loopback and not one.is_link_local]
+    if not addresses:
+        raise Refused(
+            "This machine is on no local network.", "Join the players' Wi-Fi, or leave out --lan."
+        )
+    addresses.sort(key=lambda address: [address not in network for network in _HOME_NETWORKS])
+    return [str(address) for address in addresses]

@@ -12,17 +12,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from hpcli.display.labels import status_notes, uses_left, verdict
-from hpcli.display.text import escape_controls
-from hpcli.rules.frozen import FrozenMap
-from hpcli.rules.model import order
-from hpcli.rules.model.conditions import conditions_in_force
-from hpcli.rules.model.party import Creature, Party, keys_of
-from hpcli.rules.model.settings import Rules
-from hpcli.rules.model.states import is_dead, is_failing, is_retired, life_points
-from hpcli.rules.play.events import Event
-from hpcli.rules.play.fight.outlook import turns_left
-from hpcli.rules.play.harm.descriptions import describe_condition
-from hpcli.rules.words import as_sentence, capital, count, duration, list_names, split_number
+from hpcli.display.layout import escape_controls
+from hpcli.model import turn_order
+from hpcli.model.kinds import FrozenMap
+from hpcli.model.party import Creature, Party, keys_of
+from hpcli.model.settings import Rules
+from hpcli.model.states import conditions_in_force, is_dead, is_failing, is_retired, life_points
+from hpcli.model.words import as_sentence, capital, count, duration, list_names, split_number
+from hpcli.rules.events import Event, describe_condition
+from hpcli.rules.turns import turns_left
 
 RECENT_COUNT = 10
 
@@ -159,7 +157,9 @@ def _left_today(rules: Rules, friend: Creature) -> list[str] | None:
 
 def _up_now(party: Party) -> list[Creature]:
     """Return who is up. Nobody is, outside a fight or while a hidden foe acts."""
-    return _living(party, order.acting_keys(party.creatures, party.fight)) if party.fight else []
+    return (
+        _living(party, turn_order.acting_keys(party.creatures, party.fight)) if party.fight else []
+    )
 
 
 def _next_up(party: Party) -> list[Creature]:
@@ -167,11 +167,11 @@ def _next_up(party: Party) -> list[Creature]:
     fight = party.fight
     if fight is None or not fight.turn:
         return []
-    waiting = order.waiting(party.creatures, fight)
-    upcoming = _living(party, order.without(waiting, order.surprised(fight)))
+    waiting = turn_order.waiting(party.creatures, fight)
+    upcoming = _living(party, turn_order.without(waiting, turn_order.surprised(fight)))
     if not upcoming and not fight.reroll:  # a new roll could put anybody first
         upcoming = _living(party, fight.order)
-    groups = order.turn_groups(party.creatures, fight, keys_of(upcoming))
+    groups = turn_order.turn_groups(party.creatures, fight, keys_of(upcoming))
     return groups[0] if groups else []
 
 
@@ -215,7 +215,7 @@ def _run_id(party: Party, creature: Creature) -> object:
     stem, number = split_number(creature.name)
     if number is None or not creature.veiled:
         return creature.key
-    return stem, party.fight and order.turn_id(party.creatures, party.fight, creature)
+    return stem, party.fight and turn_order.turn_id(party.creatures, party.fight, creature)
 
 
 def _state_and_notes(party: Party, creature: Creature) -> tuple[str, str]:

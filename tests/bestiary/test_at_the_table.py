@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from imports import imported, write
 
-from hpcli.cli.shell.words import shell_words, starts_with_a_command
-from hpcli.reader.pasting import join_wrapped
+from hpcli.reader.prose import join_wrapped
+from hpcli.shell.line_words import shell_words, starts_with_a_command
 
 ORC = "Orc: AC 6 [13], HD 1 (4hp); Att 1 \u00d7 axe (1d6), MV 120' (40'), #AT 1, ML 6"
 

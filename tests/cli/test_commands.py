@@ -360,12 +360,10 @@ def imported(code):
 
 
 def test_heavy_libraries_load_only_where_they_are_used(example):
-    modules = imported("import hpcli.rules.advice.odds, hpcli.rules.sheets.edit")
+    modules = imported("import hpcli.advice.odds, hpcli.rules.sheets")
     assert not modules & {"typer", "rich", "tomlkit"}
 
-    modules = imported(
-        "from hpcli.cli.main import run; assert not run('damage marcus 1 -q'.split())"
-    )
+    modules = imported("from hpcli.main import run; assert not run('damage marcus 1 -q'.split())")
     assert not modules & {
         "rich",
         "tomlkit",
@@ -373,16 +371,16 @@ def test_heavy_libraries_load_only_where_they_are_used(example):
         "csv",
         "prompt_toolkit",
         "hpcli.bestiary",
-        "hpcli.cli.commands.fight",
-        "hpcli.cli.commands.scripts",
+        "hpcli.cli.commands_fight",
+        "hpcli.cli.commands_scripts",
         "hpcli.cli.help",
-        "hpcli.rules.advice.odds",
+        "hpcli.advice.odds",
     }
 
 
 def test_a_question_does_not_load_what_saves_a_file(example):
-    modules = imported("from hpcli.cli.main import run; assert not run(['status'])")
-    assert not modules & {"hpcli.storage.toml.patch", "hpcli.storage.history.journal"}
+    modules = imported("from hpcli.main import run; assert not run(['status'])")
+    assert not modules & {"hpcli.files.toml_patch", "hpcli.history.journal"}
 
 
 def test_the_public_library():

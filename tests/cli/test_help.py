@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from conftest import offers
 
-from hpcli.cli import dispatch, tree
+from hpcli.cli import dispatch, typer_adapter
 from hpcli.cli.actions import Options
 from hpcli.cli.catalogue import ALIASES, NEEDS, first_words
-from hpcli.rules.model.settings import Rules
+from hpcli.model.settings import Rules
 
 MYTHCRAFT = "system = 'mythcraft'"
 MARCUS = "max_hp = 9, max_lp = 5"
@@ -184,13 +184,13 @@ def test_tab_leaves_out_what_is_turned_off(mythcraft, line, offered):
         "COMP_CWORD": str(line.count(" ")),
     }
     in_bash, _ = mythcraft.spawn("", env=os.environ | asked).communicate()
-    in_the_shell = tree.completions(words, incomplete, Options())
+    in_the_shell = typer_adapter.completions(words, incomplete, Options())
     assert in_bash.decode().split() == offered
     assert in_the_shell == offered
 
 
 def test_tab_does_not_print_the_version(hp, capsys):
-    tree.completions(["--version"], "", Options())
+    typer_adapter.completions(["--version"], "", Options())
     assert capsys.readouterr().out == ""
 
 

@@ -3,7 +3,7 @@
 import pytest
 import typer
 
-from hpcli.cli import tree
+from hpcli.cli import typer_adapter
 from hpcli.cli.actions import Options
 from hpcli.cli.catalogue import COMMANDS, UnknownCommand
 
@@ -12,7 +12,7 @@ def lines_for(command):
     """Return good and bad lines: any number of arguments, and each option once and twice."""
     lines = [["7"] * count for count in range(5)]
     lines.append(["--unknown"])
-    for option in tree.own_options(command):
+    for option in typer_adapter.own_options(command):
         flag = option.opts[0]
         lines += [[flag], ["a", flag, "7", "b"], ["a", "b", flag, "x", flag, "x"]]
     return lines
@@ -23,14 +23,14 @@ def result_of(parse, words):
     try:
         return parse(words)
     except typer.TyperException as error:
-        return tree.usage_error(error).messages
+        return typer_adapter.usage_error(error).messages
 
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_line_gets_the_values_or_the_error_that_typer_gives(name, monkeypatch):
-    command = tree.command(name, scripted=True)
+    command = typer_adapter.command(name, scripted=True)
     monkeypatch.setattr(command, "callback", dict)
-    parser = tree.LineParser(name)
+    parser = typer_adapter.LineParser(name)
 
     def by_typer(words):
         return command.invoke(command.make_context(f"hp {name}", list(words)))
@@ -44,4 +44,4 @@ def test_each_line_gets_the_values_or_the_error_that_typer_gives(name, monkeypat
 
 def test_a_line_with_no_words_names_no_command():
     with pytest.raises(UnknownCommand):
-        tree.parse_line([], Options())
+        typer_adapter.parse_line([], Options())

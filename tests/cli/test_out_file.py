@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from conftest import posix
 
-from hpcli.cli.shell.words import redirect_to_out
-from hpcli.rules.errors import BadInput
+from hpcli.model.errors import BadInput
+from hpcli.shell.line_words import redirect_to_out
 
 
 @pytest.fixture

@@ -5,13 +5,12 @@ import re
 import pytest
 
 from hpcli.cli.actions import Options
-from hpcli.cli.shell.session import Session
-from hpcli.display.answer import Answer
-from hpcli.display.panes import Panes
+from hpcli.display.panes import Answer, Panes
 from hpcli.display.report import Report, draw
 from hpcli.display.terminal import OffScreen, Screen
-from hpcli.rules.reports.players import for_players
-from hpcli.storage import partyfile
+from hpcli.files import partyfile
+from hpcli.shell.session import Session
+from hpcli.story.players import for_players
 
 
 def screen_after(*typed, width=80, height=22):

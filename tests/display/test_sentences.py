@@ -3,7 +3,7 @@
 import pytest
 
 from hpcli.display.sentences import said_of_all, sentences
-from hpcli.rules.play.events import Event, EventRoll
+from hpcli.rules.events import Event, EventRoll
 
 NAMES = {"ana": "Ana", "bo": "Bo", "cy": "Cy"}
 GOBLINS = {f"goblin-{number}": f"Goblin {number}" for number in range(1, 8)}

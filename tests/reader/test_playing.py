@@ -8,7 +8,7 @@ import pytest
 from conftest import EXAMPLE
 
 from hpcli.cli.actions import Options
-from hpcli.cli.shell.session import Session
+from hpcli.shell.session import Session
 
 
 def test_the_answer_starts_with_the_reading(example):
@@ -67,7 +67,7 @@ def test_trying_a_reading_does_not_change_the_dice(example):
 
 def test_a_valid_command_does_not_import_the_reader(example):
     program = (
-        "import sys; from hpcli.cli.main import run; run(['d', 'wren', '1', '-q']);"
+        "import sys; from hpcli.main import run; run(['d', 'wren', '1', '-q']);"
         "print([name for name in sys.modules if 'reader' in name or 'spoken' in name])"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)

@@ -48,7 +48,7 @@ def test_a_party_shares_nothing_with_the_data_that_it_came_from():
 def test_fields_are_declared_alike_where_annotations_are_postponed(tmp_path):
     package = shutil.copytree(ROOT / "hpcli", tmp_path / "hpcli")
     for name in ("party", "settings"):
-        path = package / f"rules/model/{name}.py"
+        path = package / f"model/{name}.py"
         docstring, _, rest = path.read_text(encoding="utf-8").partition("\n")
         path.write_text(
             f"{docstring}\nfrom __future__ import annotations\n{rest}", encoding="utf-8"

@@ -9,8 +9,8 @@ from conftest import posix
 from playwright.sync_api import expect, sync_playwright
 from served import PATIENCE_SECONDS, Served
 
-from hpcli.rules.reports.players import for_players
-from hpcli.storage import partyfile
+from hpcli.files import partyfile
+from hpcli.story.players import for_players
 from hpcli.web.page import static_page
 
 QUIET_FLAGS = [

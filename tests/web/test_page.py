@@ -11,9 +11,9 @@ import pytest
 from chaos import random_command, random_party
 from conftest import ROOT, seeds
 
-from hpcli.cli.stories import recent_for_players
-from hpcli.rules.reports.players import for_players
-from hpcli.storage import partyfile
+from hpcli.files import partyfile
+from hpcli.history.stories import recent_for_players
+from hpcli.story.players import for_players
 from hpcli.web.page import RECENT_COUNT, static_page
 
 

@@ -14,8 +14,7 @@ import pytest
 from conftest import posix
 from served import PATIENCE_SECONDS, Link, Served, pretend_utf8_terminal
 
-from hpcli.web.link import page_token, qr_code
-from hpcli.web.network import listen
+from hpcli.web.link import listen, page_token, qr_code
 from hpcli.web.server import MOST_CLIENTS, PageServer
 
 WEB_LIBRARIES = {"starlette", "uvicorn", "jinja2", "markupsafe", "segno", "ifaddr"}

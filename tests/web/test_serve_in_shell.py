@@ -9,7 +9,7 @@ from served import Link, pretend_utf8_terminal
 
 from hpcli.cli import serving
 from hpcli.cli.actions import Options
-from hpcli.cli.shell.session import Session
+from hpcli.shell.session import Session
 from hpcli.web.link import qr_code
 
 URL = r"http://\S+/"
@@ -85,7 +85,7 @@ def test_a_taken_port_leaves_the_page_running(session):
 
 
 def test_the_qr_code_fits_a_terminal_of_80_by_24(session, monkeypatch):
-    monkeypatch.setattr("hpcli.web.network.lan_addresses", lambda: ["192.168.100.100"])
+    monkeypatch.setattr("hpcli.web.link.lan_addresses", lambda: ["192.168.100.100"])
     pretend_utf8_terminal(monkeypatch)
     session.panes.resize(80, 22)  # the prompt and its preview take two lines
 

@@ -1,0 +1,368 @@
+"""What would help, and when to drink: exact chances, from playing the rules for every roll."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache, partial
+from math import lcm
+from typing import NamedTuple
+
+from hpcli.model.dice import Amount, Dice, HighDice, parse_amount
+from hpcli.model.errors import BadInput, Hint, HpError, Refused
+from hpcli.model.kinds import FrozenMap
+from hpcli.model.party import Creature, Party
+from hpcli.model.probability import TooManyOutcomes, outcomes, ways_to_roll
+from hpcli.model.settings import Rules
+from hpcli.model.states import State, able_friends, is_dead, is_dying, is_standing, state
+from hpcli.rules.blows import critical_amounts, hit
+from hpcli.rules.defences import Blow, Part, read_damage_type
+from hpcli.rules.healing import why_only_magic_heals
+from hpcli.rules.recoveries import use, why_disabled
+from hpcli.rules.resources import find_stock
+from hpcli.rules.scene import Scene
+from hpcli.rules.turns import detach_from_others, take_turn
+
+from .aids import Aid, aids
+
+_PLANS = ("no-drink", "drink-now", "save-drink")
+MAX_ROUNDS = 100
+# Work is counted in steps. A step is to multiply two short numbers and add the product to a third.
+MAX_WORK = 30_000_000
+_STEPS_A_PLAY = 250  # to play a rule once
+_BIT_PRODUCTS_A_STEP = 1_000_000  # long numbers take a step more for every so many pairs of bits
+
+# The groups that options are sorted into, best first.
+_IN_TIME, _NOT_AT_HAND, _TOO_LATE, _REFUSED = range(4)
+
+
+class Prospect(NamedTuple):
+    """What an aid would do: the least, mean and most points that it heals, and its chances."""
+
+    least: int
+    mean: Fraction
+    most: int
+    revives: Fraction | None  # the chance to be standing afterwards; None if not dying now
+    in_time: Fraction  # the chance that it is finished, with the patient alive
+
+
+class Option(NamedTuple):
+    """An aid with what it would do, or else with the error that rules it out."""
+
+    aid: Aid
+    prospect: Prospect | None
+    why_not: HpError | None = None
+
+
+def weigh_options(party: Party, patient: Creature, potion: str) -> list[Option]:
+    """Return an option for each aid, with the best first."""
+    # No roll for a mutation, a recharge or a timer changes a pool. Leaving them out keeps them
+    # from multiplying the outcomes.
+    rules = party.rules._replace(magic=party.rules.magic._replace(mutation_percent=0))
+    patient = patient._replace(counters=FrozenMap())
+    party = _with(party, patient)._replace(rules=rules, timers=FrozenMap())
+    potion = str(parse_amount(potion))
+    options = [_weigh(party, patient, aid) for aid in aids(party, patient, potion)]
+    return sorted(options, key=partial(_rank, party))
+
+
+def is_supposed(party: Party, aid: Aid) -> bool:
+    """Return whether an aid is a potion that the party's supplies do not list."""
+    return bool(aid.amount) and find_stock(party, aid.supply) is None
+
+
+def _rank(party: Party, option: Option) -> tuple[object, ...]:
+    """Return the key that sorts the best option first.
+
+    For the dying, that is the likeliest to revive them and then the quickest. For anybody else,
+    it is the one that heals most. A potion that is only supposed follows all else that is in time.
+    """
+    aid, prospect, _ = option
+    if prospect is None:
+        return (_REFUSED,)
+    group = _NOT_AT_HAND if is_supposed(party, aid) else _IN_TIME
+    if not prospect.in_time:
+        group = _TOO_LATE
+    cost = (aid.minutes, aid.magic, aid.rounds)
+    if prospect.revives is None:
+        return group, -prospect.mean, cost
+    return group, -prospect.revives, cost, -prospect.mean
+
+
+def _weigh(party: Party, patient: Creature, aid: Aid) -> Option:
+    healed = set()
+    mean = revives = in_time = Fraction(0)
+    try:
+        for (after, events), chance in outcomes(partial(aid.play, party)):
+            heals = [event for event in events if event.kind == "heal" and event.who == patient.key]
+            points = sum(event.amount for event in heals)
+            healed.add(points)
+            mean += chance * points
+            treated = after.creatures[patient.key]
+            if is_standing(party.rules, treated):
+                revives += chance
+            was_lost = aid.rounds > 1 and not points
+            if not is_dead(party.rules, treated) and not was_lost:
+                in_time += chance
+    except HpError as error:
+        return Option(aid, None, error)
+    if not mean and (hindrance := _hindrance(party, patient, aid)):
+        return Option(aid, None, Refused(f"{patient.name} {hindrance}."))
+    if_dying = revives if is_dying(party.rules, patient) else None
+    return Option(aid, Prospect(min(healed), mean, max(healed), if_dying, in_time))
+
+
+def _hindrance(party: Party, patient: Creature, aid: Aid) -> str | None:
+    """Return how a condition keeps an aid from helping, in words that follow a name, or None."""
+    if not aid.magic and (reason := why_only_magic_heals(party.rules, patient)):
+        return reason
+    if recovery := party.rules.all_recoveries.get(aid.command):
+        return why_disabled(party, recovery, patient)
+    return None
+
+
+class Ending(NamedTuple):
+    """The chances of how the target is after the last round. They add up to 1."""
+
+    standing: Fraction
+    dying: Fraction
+    dead: Fraction
+
+
+class Odds(NamedTuple):
+    """The ending of each plan. One that the rules refuse has None, and an entry in `why_not`."""
+
+    endings: dict[str, Ending | None]
+    why_not: dict[str, Refused]
+
+    @property
+    def best(self) -> str:
+        """The plan least likely to end in death, and then likeliest to end standing."""
+        ranks = {
+            plan: (ending.dead, -ending.standing, plan == "drink-now")  # a tie keeps the drink
+            for plan, ending in self.endings.items()
+            if ending
+        }
+        return min(ranks, key=lambda plan: ranks[plan])
+
+
+def weigh_plans(
+    party: Party,
+    target: Creature,
+    amount: str,
+    *,
+    chance: Fraction,
+    rounds: int,
+    type: str | None = None,
+    using: Sequence[str] = (),
+    crit: bool = False,
+) -> Odds:
+    """Return how the target ends up with no drink, a drink now, or a drink saved until they fall.
+
+    In each round, a hit for `amount` lands with the given chance, and the target takes a turn.
+    """
+    damage = parse_amount(amount)
+    if crit:
+        [damage] = critical_amounts(party.rules, [damage])
+    if not 0 <= chance <= 1:
+        raise BadInput("That chance is not a percentage.", Hint("set_chance"))
+    if not 1 <= rounds <= MAX_ROUNDS:
+        cause = f"The odds cannot be worked out for {rounds} rounds."
+        raise BadInput(cause, Hint("set_rounds", str(MAX_ROUNDS)))
+    attack = _Attack(damage, chance, read_damage_type(type), tuple(using))
+    simulation = _Simulation(party, target, attack)
+    routes = {}
+    why_not = {}
+    for plan in _PLANS:  # every plan is explored first, so a refusal waits for no long arithmetic
+        try:
+            routes[plan] = simulation.explore(plan, rounds)
+        except Refused as refusal:
+            why_not[plan] = refusal
+        except TooManyOutcomes as error:
+            raise BadInput(error.cause, f"{error.hint} Ask about smaller dice.") from None
+    endings = {plan: _ending(party.rules, routes[plan]) for plan in routes}
+    return Odds({plan: endings.get(plan) for plan in _PLANS}, why_not)
+
+
+class _Attack(NamedTuple):
+    """The attack that is made on the target in every round."""
+
+    damage: Amount
+    chance: Fraction  # that it hits
+    type: str | None
+    using: tuple[str, ...]  # what deals the damage, such as silver
+
+
+class _Case:
+    """One way that the target may be. There is one for each, which is far quicker to look up."""
+
+    def __init__(self, creature: Creature, saves_drink: bool) -> None:
+        self.creature = creature
+        self.saves_drink = saves_drink
+
+
+# For each case, a weight in proportion to its chance. Whole numbers add up faster than fractions.
+_Weights = dict[_Case, int]
+_Rule = Callable[[Creature, Dice], Creature]
+
+
+class _Results(NamedTuple):
+    """The cases that follow from one."""
+
+    weights: _Weights
+    total: int  # of the weights
+
+
+_Moment = Callable[[_Case], _Results]
+
+
+class _Route(NamedTuple):
+    """The first case of a plan, and each thing that happens to the target, in order."""
+
+    start: _Case
+    moments: list[_Moment]
+
+
+class _Simulation:
+    """Plays rounds of one attack on the target, who is outside any fight with one able friend."""
+
+    def __init__(self, party: Party, target: Creature, attack: _Attack) -> None:
+        friends = {friend.key: friend for friend in able_friends(party, target)[:1]}
+        self.party = party._replace(creatures=friends, fight=None)
+        # What makes no difference to the odds is dropped, so that there are fewer cases.
+        self.target = detach_from_others(party, target)._replace(
+            own=FrozenMap(), counters=FrozenMap(), remind=None
+        )
+        self.attack = attack
+        self.work = 0
+        # The same cases come up round after round, and in every plan.
+        self.case = cache(_Case)
+        self.attacked = cache(self._attacked)
+        self.poured = cache(self._poured)
+        self.after = cache(self._after)
+
+    def explore(self, plan: str, rounds: int) -> _Route:
+        """Play every case that a plan can reach, and count the work of weighing them too.
+
+        Raise `Refused` if the target cannot drink, and `BadInput` once the work passes the limit.
+        """
+        start = self.case(self.target, plan == "save-drink")
+        one_round: list[_Moment] = [self.attacked, self.poured, partial(self.after, self._turn)]
+        moments = one_round * rounds
+        if plan == "drink-now":
+            moments.insert(0, partial(self.after, self._drink))
+        elif plan == "save-drink":
+            self._require_pourable()
+        cases = [start]
+        bits = 0  # the length of the weights so far
+        for moment in moments:
+            if moment is self.attacked:  # if these hits alone are too many, none need be played
+                living = {case.creature for case in cases if not case.creature.dead}
+                _require_small(len(living) * len(ways_to_roll(self.attack.damage)) * _STEPS_A_PLAY)
+            results = list(map(moment, cases))
+            following = [case for weights, _ in results for case in weights]
+            new_bits = lcm(*(total for _, total in results)).bit_length()
+            bits += new_bits
+            self._count(len(following) * (1 + bits * new_bits // _BIT_PRODUCTS_A_STEP))
+            cases = list(dict.fromkeys(following))
+        return _Route(start, moments)
+
+    def _count(self, steps: int) -> None:
+        self.work += steps
+        _require_small(self.work)
+
+    def _attacked(self, case: _Case) -> _Results:
+        if is_dead(self.party.rules, case.creature):
+            return _Results({case: 1}, 1)
+        hits, tries = self.attack.chance.as_integer_ratio()
+        struck, total = self.after(self._strike, case)
+        weights = Counter({result: hits * weight for result, weight in struck.items()})
+        weights[case] += (tries - hits) * total
+        return _Results(+weights, tries * total)  # `+` drops what cannot happen
+
+    def _poured(self, case: _Case) -> _Results:
+        if case.saves_drink and is_dying(self.party.rules, case.creature):
+            return self.after(self._drink, self.case(case.creature, False))
+        return _Results({case: 1}, 1)
+
+    def _after(self, rule: _Rule, case: _Case) -> _Results:
+        """Return what follows from a rule, by playing it for every way that the dice can fall."""
+        if case.saves_drink:  # the drink changes nothing while it is saved, so no play is repeated
+            played, total = self.after(rule, self.case(case.creature, False))
+            saving = {self.case(result.creature, True): played[result] for result in played}
+            return _Results(saving, total)
+        chances = []
+        for creature, chance in outcomes(partial(rule, case.creature)):
+            self._count(_STEPS_A_PLAY)
+            if creature.dead:  # how somebody died makes no difference, so all deaths are one case
+                creature = Creature(key=creature.key, dead=True)
+            chances.append((self.case(creature, False), chance))
+        denominator = lcm(*(chance.denominator for _, chance in chances))
+        weights: _Weights = defaultdict(int)
+        for result, chance in chances:
+            weights[result] += chance.numerator * (denominator // chance.denominator)
+        return _Results(weights, denominator)
+
+    def _strike(self, creature: Creature, dice: Dice) -> Creature:
+        part = Part(points=dice.roll(self.attack.damage).points, type=self.attack.type)
+        blow = Blow(parts=(part,), using=self.attack.using)
+        return hit(Scene(_with(self.party, creature), dice), creature, blow)
+
+    def _turn(self, creature: Creature, dice: Dice) -> Creature:
+        if creature.dead:
+            return creature
+        scene = Scene(_with(self.party, creature), dice)
+        take_turn(scene, creature.key)
+        return scene.creatures[creature.key]
+
+    def _drink(self, creature: Creature, dice: Dice) -> Creature:
+        """Return the target after the drink. It leaves no mark, so that the plans share cases."""
+        return _after_drink(self.party, creature, dice)._replace(used_today=creature.used_today)
+
+    def _require_pourable(self) -> None:
+        """Try the drink on a dying copy of the target, to raise `Refused` if it is not allowed."""
+        fallen = self.target._replace(hp=0)
+        if fallen.lp is not None:
+            fallen = fallen._replace(lp=min(fallen.lp, 0))
+        # The loss of those LP must not kill the copy.
+        rules = self.party.rules._replace(death=self.party.rules.death._replace(at_lp="never"))
+        _after_drink(self.party._replace(rules=rules), fallen, HighDice())
+
+
+def _ending(rules: Rules, route: _Route) -> Ending:
+    weights = {route.start: 1}
+    for moment in route.moments:
+        branches = [(weight, *moment(case)) for case, weight in weights.items()]
+        common_total = lcm(*(total for _, _, total in branches))
+        weights = defaultdict(int)
+        for weight, results, total in branches:
+            scale = weight * (common_total // total)
+            for result, result_weight in results.items():
+                weights[result] += scale * result_weight
+    by_state: Counter[State] = Counter()
+    for case, weight in weights.items():
+        by_state[state(rules, case.creature)] += weight
+    total = by_state.total()
+    return Ending(
+        standing=Fraction(by_state["well"] + by_state["bloodied"], total),
+        dying=Fraction(by_state["dying"], total),
+        dead=Fraction(by_state["dead"], total),
+    )
+
+
+def _require_small(steps: int) -> None:
+    if steps > MAX_WORK:
+        cause = f"That is too large to answer exactly: the limit is {MAX_WORK:,} steps."
+        raise BadInput(cause, "Ask about fewer rounds or smaller dice.")
+
+
+def _after_drink(party: Party, creature: Creature, dice: Dice) -> Creature:
+    """Return the creature after the drink. Raise `Refused` if it cannot have it."""
+    if not creature.nature.recovers:
+        raise Refused(f"{creature.name} is a {creature.role_in_force}, and cannot have a drink.")
+    if reason := why_only_magic_heals(party.rules, creature):
+        raise Refused(f"{creature.name} {reason}.")
+    return use(_with(party, creature), dice, "drink", creature.key).party.creatures[creature.key]
+
+
+def _with(party: Party, creature: Creature) -> Party:
+    return party._replace(creatures={**party.creatures, creature.key: creature})

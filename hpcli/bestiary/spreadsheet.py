@@ -1,0 +1,98 @@
+"""A spreadsheet with a row for each monster, whose cells are separated by one of four signs."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from hpcli.model.errors import BadInput
+
+from .fields import Field, Found, Monster, Skipped, prose
+from .headings import Headings
+
+FORMAT = "a spreadsheet"
+
+_DELIMITERS = ",;\t|"
+_MOST_TITLE_ROWS = 20  # above the headings
+_START = 100_000  # the headings are looked for in so many characters
+
+
+def has_headings(cells: Sequence[str], headings: Headings) -> bool:
+    """Return whether a row has a heading for the name, and one for HP or Hit Dice."""
+    meanings = {headings.meaning_of(cell) for cell in cells}
+    return "name" in meanings and bool(meanings & {"hp", "dice"})
+
+
+def find_headings(text: str, headings: Headings) -> tuple[str, int] | None:
+    """Return the delimiter and the number of rows above the headings, if there are headings."""
+    for delimiter in _DELIMITERS:
+        rows = _rows(text[:_START], delimiter, strict=False)
+        for above, row in enumerate(islice(rows, _MOST_TITLE_ROWS)):
+            if has_headings(row, headings):
+                return delimiter, above
+    return None
+
+
+def read(text: str, label: str, headings: Headings) -> list[Found]:
+    """Return a monster for each row. Raise `BadInput` if there are no headings, or it is no CSV."""
+    found = find_headings(text, headings)
+    if found is None:
+        raise BadInput(
+            f"{label} has no row of headings with Name, and with HP or HD.",
+            "If they have other names, give those with --map name=COLUMN --map hp=COLUMN.",
+        )
+    delimiter, above = found
+    try:
+        names, *rows = islice(_rows(text, delimiter, strict=True), above, None)
+    except csv.Error as error:
+        hint = "Check its quotes, or save it again as CSV."
+        raise BadInput(f"{label} is not CSV: {error}.", hint) from None
+
+    monsters = []
+    for number, row in enumerate(rows, start=above + 2):
+        if row != names and not is_rule_or_blank(row):
+            monsters.append(read_row(names, row, f"{label}, row {number}"))
+    return monsters
+
+
+def is_rule_or_blank(row: Sequence[str]) -> bool:
+    """Return whether a row is empty, or only the dashes under a Markdown table's headings."""
+    return not "".join(row).strip("-: ")
+
+
+def read_row(names: Sequence[str], cells: Sequence[str], place: str) -> Found:
+    """Return the monster in one row, with each cell under its heading."""
+    if any(cell.strip() for cell in cells[len(names) :]):
+        reason = "it has more cells than there are headings, so a comma may want quotes around it"
+        return Skipped(place, reason)
+    fields = [Field(prose(name), cell.strip()) for name, cell in zip(names, cells, strict=False)]
+    return Monster(place, FORMAT, fields)
+
+
+def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
+    """Yield the cells of each row."""
+    if delimiter in ",;":
+        stream = io.StringIO(text, newline="")
+        yield from csv.reader(stream, delimiter=delimiter, strict=strict, skipinitialspace=True)
+        return
+    # With tabs or pipes, a quote is as a rule only a character, as in `teeth of 6"`. But some
+    # programs do quote a cell, even one with line ends, so quotes around a whole cell count.
+    end = rf"(?={re.escape(delimiter)}|\r|\n|\Z)"
+    inside = rf'(?:[^"{re.escape(delimiter)}]|"")*'
+    cell = re.compile(rf'"(?P<quoted>{inside})"{end}|(?P<bare>[^{re.escape(delimiter)}\r\n]*)')
+    position = 0
+    row = []
+    while position <= len(text):
+        found = cell.match(text, position)
+        assert found  # a bare cell may be empty
+        if found["quoted"] is None:
+            row.append(found["bare"])
+        else:
+            row.append(found["quoted"].replace('""', '"'))
+        position = found.end() + 1
+        if text[found.end() : position] != delimiter:
+            yield row
+            row = []
+            if text.startswith("\r\n", found.end()):
+                position += 1

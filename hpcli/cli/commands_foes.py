@@ -1,0 +1,218 @@
+"""Commands that bring foes in, and that keep them as an encounter."""
+
+from pathlib import Path
+from typing import Annotated, get_args
+
+import typer
+from typer import Argument, Option
+
+from hpcli.display.report import Report
+from hpcli.files import bestiary_folder, disk, partyfile
+from hpcli.files.encounters import find_encounter, load_encounter, path_to_save
+from hpcli.model.dice import Amount
+from hpcli.model.errors import BadInput, Message, Refused
+from hpcli.model.kinds import read_or_raise
+from hpcli.model.party import Moment
+from hpcli.model.words import count as counted
+from hpcli.model.words import plain_slug
+from hpcli.reader.prose import is_stat_block
+from hpcli.rules import roster
+from hpcli.rules.events import Event
+from hpcli.rules.roster import Recruits
+
+from .actions import Chore, Move, Options, move, move_with_fields, print_warnings
+from .arguments import read_new_name
+from .parameters import Count, Fields, complete_monster, read_count
+
+Average = Annotated[bool, Option("--average", help="Take the mean of the HP dice, rounded down.")]
+
+
+def add(
+    ctx: typer.Context,
+    words: Annotated[
+        list[str],
+        Argument(
+            metavar="NAME",
+            help="A new name, a monster of the bestiary, or a stat block in one line.",
+            autocompletion=complete_monster,
+        ),
+    ],
+    hp: Annotated[
+        str | None,
+        Option("--hp", metavar="AMOUNT", help="Hit Points; dice are rolled for each copy."),
+    ] = None,
+    count: Count = None,
+    average: Average = False,
+    group: Annotated[bool, Option("--group", help="The copies act together.")] = False,
+    awr: Annotated[
+        int | None, Option("--awr", metavar="N", help="Awareness, for initiative.")
+    ] = None,
+    acts_at: Annotated[
+        int | None, Option("--acts-at", metavar="N", help="A fixed initiative.")
+    ] = None,
+    remind: Annotated[
+        list[str] | None,
+        Option(
+            "--remind",
+            metavar="TEXT",
+            help="A reminder for its turn. Start with hit=, bloodied= or down= for those moments.",
+        ),
+    ] = None,
+    marker: Annotated[bool, Option("--marker", help="A turn and reminders, but no HP.")] = False,
+    hidden: Annotated[bool, Option("--hidden", help="Leave it out of the players' view.")] = False,
+    fields: Fields = None,
+) -> Move:
+    """Add foes: by hand, from the bestiary, or from a pasted stat block.
+
+    In a fight they roll initiative and join it.
+
+    Example:
+      hp foe add goblin --hp 2d6 --count 4 --group
+      hp foe add troll --count 2
+      hp foe add "Orc: AC 6 [13], HD 1 (4hp), ML 6" --count 3
+      hp foe add Ogre --hp 19 --set armor=14 --set reduction=2
+      hp foe add Lair --marker --acts-at 20 --remind "The floor tilts"
+    """
+    if marker and hp:
+        raise BadInput("A marker has no HP.", "Give --hp or --marker.")
+    copies, dice = read_count(count)
+    given = {"max_hp": hp, "count": copies, "awr": awr, "acts_at": acts_at}
+    changes: dict[str, object] = {
+        field: value for field, value in given.items() if value is not None
+    }
+    if marker:
+        changes["role"] = "marker"
+    if group:
+        changes["group"] = True
+    if hidden:
+        changes["hidden"] = True
+    if remind:
+        changes["remind"] = _parse_reminders(remind)
+
+    format = bestiary_folder.entry_format(changes)
+    key, base = _starting_sheet(words, changes, format, ctx.obj)
+    entry = base.with_changes(changes, written_in=format)
+    recruits = read_or_raise(lambda at: roster.read_recruits(key, entry.sheet, at), entry.format)
+    return move_with_fields(
+        _add_foes([recruits._replace(count_dice=dice)], average=average), fields
+    )
+
+
+def _starting_sheet(
+    words: list[str], changes: dict[str, object], format: int, options: Options
+) -> tuple[str, bestiary_folder.Entry]:
+    """Return the key and the sheet that some words mean: a stat block, an entry or a new name."""
+    if is_stat_block(" ".join(words)):
+        from hpcli.bestiary.pasted import read_pasted
+
+        sheet, warnings = read_pasted(" ".join(words), has_count="count" in changes)
+        print_warnings(options, [Message(text) for text in warnings])
+        return sheet["name"], bestiary_folder.Entry(sheet, bestiary_folder.entry_format(sheet))
+
+    name = read_new_name(words).strip()
+    if changes.get("role") == "marker":
+        key = None
+    elif "max_hp" in changes:  # the name may be a new one, so only that very name is looked up
+        key = bestiary_folder.exact_key(options.bestiary, name)
+        if key is None:
+            _tell_of_entry_not_used(name, options)
+    else:
+        key = bestiary_folder.find_key(options.bestiary, name)
+    if key is None:
+        return name, bestiary_folder.Entry({"name": name}, format)
+    return key, bestiary_folder.read_entry(options.bestiary, key)
+
+
+def _tell_of_entry_not_used(name: str, options: Options) -> None:
+    """Point out the entry that a name would have meant without `--hp`, if there is one."""
+    start = f"{plain_slug(name)}-"
+    entries = [
+        key for key in bestiary_folder.keys(options.bestiary) if plain_slug(key).startswith(start)
+    ]
+    if len(entries) == 1:
+        cause = f"this is a new foe, with nothing of the bestiary's {entries[0]}."
+        print_warnings(options, [Message(cause, "With --hp, type an entry's whole name.")])
+
+
+def _parse_reminders(values: list[str]) -> dict[str, str]:
+    """Return the text of `--remind` for each moment. Several texts for one moment are joined."""
+    texts_by_moment: dict[str, list[str]] = {}
+    for value in values:
+        moment, _, text = value.partition("=")
+        if moment not in get_args(Moment):
+            moment = "turn"
+            text = value
+        texts_by_moment.setdefault(moment, []).append(text)
+    return {moment: "; ".join(texts) for moment, texts in texts_by_moment.items()}
+
+
+def load(
+    ctx: typer.Context,
+    encounter: Annotated[Path, Argument(metavar="FILE", help="A file of [foes.*] tables.")],
+    average: Average = False,
+) -> Move:
+    """Add the foes of a prepared encounter.
+
+    It is looked for here, beside the party file and in encounters/ there, with or without .toml.
+
+    Example:
+      hp foe load ambush
+    """
+    options = ctx.obj
+    path = find_encounter(encounter, options.folder)
+    options.refuse_stream_in_shell(path)
+    foes, warnings = load_encounter(path, options.bestiary)
+    print_warnings(options, warnings)
+    return _add_foes(foes, average=average)
+
+
+def save(
+    name: Annotated[Path, Argument(metavar="NAME", help="What to call the encounter.")],
+    replace: Annotated[bool, Option("--replace", help="Overwrite one of that name.")] = False,
+) -> Chore:
+    """Keep the present foes as an encounter, at full health.
+
+    It goes into encounters/ beside the party file, and `hp foe load` brings the foes back.
+
+    Example:
+      hp foe save guards
+    """
+
+    def do(options: Options) -> Report:
+        from hpcli.files.encounters import encounter_text
+        from hpcli.rules.roster import encounter_sheets
+
+        party = partyfile.load(partyfile.locate(options.file)).party
+        foes = [foe for foe in party.foes.values() if not foe.away]
+        if not foes:
+            raise Refused("There are no foes to save.", "Add some with `hp foe add`.")
+        path = path_to_save(name, options.folder, replace=replace)
+        text = encounter_text(encounter_sheets(foes), party.format)
+
+        told = f"Saved {counted(len(foes), 'foe')} as {path}."
+        events = [Event(kind="note", who=None, text=told)]
+        if options.dry_run:
+            from .transaction import DRY_RUN
+
+            events.append(DRY_RUN)
+        else:
+            disk.write_replacing(path, text)
+            options.saved = True
+        return Report(events=events, data=lambda: {"saved": path.as_posix()})
+
+    return Chore(do)
+
+
+def _add_foes(foes: list[Recruits], *, average: bool) -> Move:
+    """Return the move that adds these foes, with rolled HP or else with the `average`."""
+    if average:
+        foes = [_with_average_hp(foe) for foe in foes]
+    return move(roster.add_foes, foes)
+
+
+def _with_average_hp(foe: Recruits) -> Recruits:
+    """Return a foe with the mean of its HP dice, rounded down, in place of the dice."""
+    from hpcli.model import probability
+
+    mean = int(probability.average(foe.max_hp))
+    return foe._replace(max_hp=Amount(bonus=mean))

@@ -1,0 +1,291 @@
+"""Commands that read the log, and that write in it."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from datetime import date
+from functools import partial
+from typing import Annotated, NamedTuple
+
+from typer import Argument, Option
+
+from hpcli.display.report import Report, warn
+from hpcli.files import partyfile
+from hpcli.history.journal import Journal
+from hpcli.history.stories import Story, commands_holding, open_story, session_number
+from hpcli.model.errors import Ambiguous, BadInput, Message
+from hpcli.model.names import find
+from hpcli.model.party import Creature, Party, keys_of
+from hpcli.model.words import has_secret_word, is_marked_secret
+from hpcli.story import filters, notes
+from hpcli.story.players import for_players
+from hpcli.story.steps import Step
+
+from .actions import Chore, Move, Options, move, read_party
+from .arguments import read_names, without
+from .parameters import LeftOut, Players, complete_names
+
+About = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="[NAME...]", help="Only what happened to them.", autocompletion=complete_names
+    ),
+]
+Markdown = Annotated[bool, Option("--markdown", help="Write it as a recap in Markdown.")]
+Session = Annotated[
+    str | None,
+    Option("--session", metavar="N", help="Only this session: a number, or the word last."),
+]
+Day = Annotated[int | None, Option("--day", metavar="N", help="Only this day in the game.")]
+Since = Annotated[
+    str | None,
+    Option("--since", metavar="DATE", help="Only from this real date on, such as 2026-03-01."),
+]
+Until = Annotated[str | None, Option("--until", metavar="DATE", help="Only up to this real date.")]
+Last = Annotated[
+    int | None,
+    Option("--last", metavar="N", min=1, max=1_000_000, help="Only the last N commands."),
+]
+Out = Annotated[
+    str | None, Option("--out", metavar="FILE", help="Write it to a file, without colour.")
+]
+
+
+def log(
+    names: About = None,
+    markdown: Markdown = False,
+    chart: Annotated[bool, Option("--chart", help="Draw each hero's HP over time.")] = False,
+    players: Players = False,
+    session: Session = None,
+    day: Day = None,
+    since: Since = None,
+    until: Until = None,
+    last: Last = None,
+    out: Out = None,
+    but: LeftOut = None,
+) -> Chore:
+    """Show what has happened.
+
+    Example:
+      hp log marcus
+      hp log --session last --markdown
+    """
+    if markdown and chart:
+        raise BadInput(
+            "A chart cannot be drawn in Markdown.", "Give --markdown or --chart, not both."
+        )
+    if last and session:
+        raise BadInput("--last and --session cannot be used together.", "Give one of them.")
+    request = _LogRequest(
+        names=names or [],
+        but=but or [],
+        session=session,
+        day=day,
+        since=_read_date("--since", since),
+        until=_read_date("--until", until),
+        last=last,
+        players=players,
+        markdown=markdown,
+        chart=chart,
+    )
+    if out is not None:
+        return Chore(partial(_write_log, request, out))
+    return Chore(partial(_show_log, request))
+
+
+def recap(
+    names: About = None,
+    session: Session = None,
+    day: Day = None,
+    since: Since = None,
+    until: Until = None,
+    last: Last = None,
+    out: Out = None,
+    but: LeftOut = None,
+    players: Annotated[bool, Option("--players", hidden=True)] = True,
+    markdown: Annotated[bool, Option("--markdown", hidden=True)] = True,
+) -> Chore:
+    """Sum up the last session for the players, in Markdown.
+
+    It is short for `hp log --session last --players --markdown`.
+
+    Example:
+      hp recap
+      hp recap marcus --out recap.md
+    """
+    if all(choice is None for choice in (session, day, since, until, last)):
+        session = "last"
+    return log(
+        names,
+        markdown=True,
+        players=True,
+        session=session,
+        day=day,
+        since=since,
+        until=until,
+        last=last,
+        out=out,
+        but=but,
+    )
+
+
+class _LogRequest(NamedTuple):
+    names: list[str]
+    but: list[str]
+    session: str | None
+    day: int | None
+    since: str | None
+    until: str | None
+    last: int | None
+    players: bool
+    markdown: bool
+    chart: bool
+
+
+def _read_date(flag: str, typed: str | None) -> str | None:
+    """Return a date as YYYY-MM-DD. No other order is taken, since 01/03 could be either month."""
+    if typed is None:
+        return None
+    parts = re.fullmatch(r"([0-9]{4})[-/]([0-9]{1,2})[-/]([0-9]{1,2})", typed.strip())
+    if parts:
+        with suppress(ValueError):
+            return date(*map(int, parts.groups())).isoformat()
+    raise BadInput(
+        f"{flag} needs a date, not {typed!r}.", "Give the year, month and day, such as 2026-03-01."
+    )
+
+
+def _warn(request: _LogRequest, problem: Message) -> None:
+    """Warn of a part of the chronicle that cannot be read. A file's name is not for the players."""
+    if request.players:
+        problem = Message("part of the chronicle cannot be read. `hp log` says which.")
+    warn([problem])
+
+
+def _write_log(request: _LogRequest, file_name: str, options: Options) -> Report:
+    from .out_file import write_report
+
+    title = "the log"
+    if request.markdown:
+        title = "the recap"
+    elif request.chart:
+        title = "the chart"
+    return write_report(_show_log(request, options), file_name, options, title=title)
+
+
+def _show_log(request: _LogRequest, options: Options) -> Report:
+    from hpcli.display import log as display
+    from hpcli.story import recap as recaps
+
+    party = read_party(options, players=request.players)
+    source = open_story(partyfile.locate(options.file), partial(_warn, request))
+    read_steps = _step_reader(request, source)
+    if request.players:
+        party = for_players(party)
+
+    steps = read_steps()
+    tallies = []
+    only = None
+    if request.names or request.but or request.chart or request.markdown:
+        everybody = recaps.with_former_members(party, read_steps())
+        subjects = _find_subjects(request, everybody)
+        if request.names or request.but:
+            only = set(keys_of(subjects))
+            steps = filters.steps_about(steps, only)
+        if request.chart or request.markdown:
+            with_hp = [creature for creature in subjects if creature.shows_hp]
+            tallies = recaps.tallies(read_steps(), with_hp)
+
+    if request.chart:
+        draw = partial(display.draw_chart, cast=tallies)
+    else:
+        draw = partial(display.draw_log, steps=steps)
+    recap = None
+    if request.markdown and not options.json:
+        title = party.name or "The story so far"
+        recap = display.markdown(title, recaps.recap(party, read_steps(), only), tallies)
+    return Report(
+        party=party,
+        views=[draw],
+        table=False,
+        text=recap,
+        data=lambda: {"log": display.log_json(steps)},
+    )
+
+
+def _step_reader(request: _LogRequest, source: Story) -> Callable[[], Iterator[Step]]:
+    """Return a function that reads the steps of the stretch asked for, or the players' versions.
+
+    Each call reads them anew, so that a long log is never held in memory.
+    """
+    last = request.last
+    if last and request.players:
+        last = commands_holding(source, last)
+    read_story = source.story(last, session_number(request.session, source))
+
+    def read_steps() -> Iterator[Step]:
+        steps = read_story()
+        if request.day is not None:
+            steps = (step for step in steps if step.day == request.day)
+        if request.since:
+            steps = (step for step in steps if step.date and step.date >= request.since)
+        if request.until:
+            steps = (step for step in steps if step.date and step.date <= request.until)
+        if isinstance(source, Journal):  # only a party with a chronicle shows real times
+            steps = (step._replace(time=None) for step in steps)
+        if request.players:
+            steps = filters.steps_for_players(steps)
+        return steps
+
+    return read_steps
+
+
+def _find_subjects(request: _LogRequest, party: Party) -> Sequence[Creature]:
+    """Return whom the log is about: those named, or else the heroes, without `--except`."""
+    heroes = [one for one in party.creatures.values() if one.role_in_force == "hero"]
+    names = read_names(party, request.names) or [hero.key for hero in heroes if not hero.away]
+    return find(party, without(names, request.but), dead=True)
+
+
+def session(
+    title: Annotated[list[str] | None, Argument(metavar="[TITLE]", help="What to call it.")] = None,
+) -> Move:
+    """Start the next numbered game session in the log.
+
+    Example:
+      hp session The drowned crypt
+    """
+    return move(notes.begin_session, " ".join(title or ()))
+
+
+def note(
+    words: Annotated[list[str], Argument(metavar="TEXT", help="What happened.")],
+    secret: Annotated[
+        bool | None, Option("--secret/--no-secret", help="Keep it from the players, or show it.")
+    ] = None,
+) -> Move:
+    """Write a line into the log.
+
+    A note that begins or ends with the word secret, secretly or hidden is kept from the players.
+
+    Example:
+      hp note The ferryman wants his song
+      hp note --secret He is a ghoul
+    """
+    text = " ".join(words)
+    if secret is None:
+        _refuse_a_later_secret(text)
+    return move(notes.write_note, text, secret=secret)
+
+
+def _refuse_a_later_secret(text: str) -> None:
+    """Refuse `note A; secret note B`, in which B would be a part of the open note."""
+    if ";" not in text or is_marked_secret(text):
+        return
+    from hpcli.reader.prose import prose_opening
+
+    for command in text.split(";")[1:]:
+        opening = prose_opening(command.split())
+        if opening and has_secret_word(" ".join([*opening.command, command])):
+            cause = "The `;` could begin a secret note, or be a part of this text."
+            raise Ambiguous(cause, "Give each note a line of its own.")

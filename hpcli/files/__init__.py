@@ -1,0 +1,1 @@
+"""The party file and the encounter files, and the TOML that they are written in."""

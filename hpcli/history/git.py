@@ -1,0 +1,247 @@
+"""Talking to the real `git` about one party file."""
+
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from hpcli.files import disk
+from hpcli.model.errors import BadInput, HpError
+
+_NOT_COMMITTED = "The party is saved, but not committed"
+# What git keeps in its folder while an operation waits for the user.
+_OPERATIONS = {
+    "rebase-merge": "a rebase",
+    "rebase-apply": "a rebase or a `git am`",
+    "MERGE_HEAD": "a merge",
+    "REVERT_HEAD": "a revert",
+    "CHERRY_PICK_HEAD": "a cherry-pick",
+    "sequencer": "a series of reverts or cherry-picks",
+    "BISECT_LOG": "a bisection",
+}
+# Git runs this in a shell. Where hp is gone or fails, our side alone must not pass for the result.
+_DRIVER = (
+    "git merge --marker-size %L %O %A %B || { grep -Eq '^<{%L} ' %A && exit 1;"
+    " echo 'hp failed, so git merges by lines. Run `hp check` and `hp git setup`.' >&2;"
+    " git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B; }"
+)
+# Where two branches have merged each other, git first merges their common ancestors into one.
+# Its `binary` driver would go back to an older one, and count the supplies used since then twice.
+_ANCESTOR_DRIVER = "git merge --ancestor %O %A %B || cp %O %A"
+
+
+class CommitFailed(HpError):
+    """The party is saved, but git did not commit it."""
+
+    exit_code = 4
+
+
+class Repository:
+    """The work tree that a party file is in."""
+
+    def __init__(self, party_file: Path, purpose: str, *, no_terminal: bool = False) -> None:
+        """Find the work tree, or raise a BadInput which says that `purpose` needs one.
+
+        With `no_terminal`, git and its hooks cannot ask a question and wait for the answer.
+        """
+        self._no_terminal = no_terminal
+        file = party_file.resolve()
+        self._folder = file.parent
+        self._environment = _environment()
+        top_level = self._run("rev-parse", "--show-toplevel")
+        if top_level.returncode != 0:
+            cause = f"{purpose} needs a git repository. Git says:\n{_error_text(top_level)}"
+            if not disk.is_in_git(file):
+                cause += "\nRun `git init` to make one."
+            raise BadInput(cause)
+        prefix = self._text("rev-parse", "--show-prefix")
+        self._path = prefix + file.name
+        self._chronicle = disk.chronicle_folder(file)
+        self._chronicle_path = prefix + self._chronicle.name
+        # From here on git runs at the top of the tree, where those paths start.
+        self._folder = Path(os.fsdecode(top_level.stdout).removesuffix("\n"))
+
+    def commit(self, message: str) -> None:
+        """Commit the party file and any chronicle. Whatever else is staged stays staged."""
+        if operation := self._operation_in_progress():
+            raise CommitFailed(
+                f"{_NOT_COMMITTED}: git is in the middle of {operation}.",
+                "Finish that, and commit then. Aborting it may discard this change.",
+            )
+        files = ["--", _pathspec(self._path)]
+        if self._chronicle.is_dir() and any(self._chronicle.iterdir()):
+            files.append(_pathspec(self._chronicle_path))
+        self._run_commit_step("add", "--intent-to-add", *files)
+        diff = self._run("diff", "--quiet", "--no-textconv", "--no-ext-diff", "HEAD", *files)
+        if diff.returncode == 0:
+            return  # the change brought the file back to what is committed
+        self._run_commit_step("commit", "--quiet", "--only", "--file=-", *files, stdin=message)
+
+    def _run_commit_step(self, *arguments: str, stdin: str = "") -> None:
+        result = self._run(*arguments, stdin=stdin)
+        if result.returncode != 0:
+            raise CommitFailed(f"{_NOT_COMMITTED}. Git says:\n{_error_text(result)}")
+
+    def _operation_in_progress(self) -> str | None:
+        git_folder = self._folder / self._text("rev-parse", "--git-dir", error=CommitFailed)
+        for file_name, operation in _OPERATIONS.items():
+            if (git_folder / file_name).exists():
+                return operation
+        return "a conflict" if self._text("ls-files", "--unmerged", error=CommitFailed) else None
+
+    def split_range(self, revisions: str) -> tuple[str, str | None]:
+        """Return the ends of `A..B` or `A...B` as `git diff` reads them, or a revision and None."""
+        match = re.fullmatch(r"([^:{]*?)(\.\.\.?)([^:{]*)", revisions)
+        if not match:
+            return revisions, None
+        first, dots, last = match.groups()
+        first = first or "HEAD"
+        last = last or "HEAD"
+        if dots == "...":
+            commits = [self._object_id(end, "commit") for end in (first, last)]
+            first = self._text("merge-base", *commits)
+        return first, last
+
+    def show(self, revision: str) -> str | None:
+        """Return the party file's text as a checkout of the revision would give it, or None."""
+        if revision == "HEAD" and not self._has_commits():
+            return None
+        tree = self._object_id(revision, "tree")
+        for path in self._known_paths():
+            if self._text("ls-tree", tree, "--", _pathspec(path)):
+                label = f"{path} in {revision}"
+                blob = f"{tree}:{path}"
+                disk.require_small(int(self._text("cat-file", "-s", blob)), label)
+                return disk.decode(self._output("cat-file", "--filters", blob), label)
+        return None
+
+    def last_commit_with(self, line_start: str, chronicle_files: list[str]) -> str | None:
+        """Return the last commit that adds or removes a line that starts so, in these files."""
+        if not self._has_commits():
+            return None
+        files = [_pathspec(f"{self._chronicle_path}/{name}") for name in chronicle_files]
+        search = ["--no-show-signature", "--no-patch", f"-G^{re.escape(line_start)}"]
+        return self._text("log", "-1", "--format=%H", *search, "--", *files) or None
+
+    def chronicle_files_added_by(self, commit: str) -> set[str]:
+        """Return the names of the chronicle's files that a commit begins."""
+        options = ["--root", "--no-commit-id", "--name-only", "--diff-filter=A", "-r", "-z"]
+        paths = self._text("diff-tree", *options, commit, "--", _pathspec(self._chronicle_path))
+        return {path.rpartition("/")[2] for path in paths.split("\0")}
+
+    def _has_commits(self) -> bool:
+        return self._run("rev-parse", "--verify", "--quiet", "HEAD").returncode == 0
+
+    def _object_id(self, revision: str, kind: str) -> str:
+        """Return the hash of a revision's "commit" or "tree". Raise BadInput if it has none."""
+        parsed = self._run("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
+        revision_id = parsed.stdout.decode().strip()
+        found = self._run("rev-parse", "--verify", "--quiet", revision_id + "^{" + kind + "}")
+        if not revision_id.isalnum() or found.returncode != 0:  # `^HEAD` is a set of revisions
+            cause = f"Git knows no revision {revision!r}."
+            raise BadInput(cause, "Name a commit, branch or tag, such as HEAD~1.")
+        return found.stdout.decode().strip()
+
+    def _known_paths(self) -> Iterator[str]:
+        """Yield the party file's path, and then those that it had before each `git mv`."""
+        yield self._path
+        staged = self._text("diff", "--cached", "-M", "-z", "--name-status", "--diff-filter=R")
+        fields = staged.split("\0")  # three for each move: its status, the old path and the new
+        moved_from = dict(zip(fields[2::3], fields[1::3], strict=True))
+        committed_path = moved_from.get(self._path, self._path)
+        options = ["--follow", "-z", "--name-only", "--format=", "--no-show-signature"]
+        history = self._text("log", *options, "--", _pathspec(committed_path))
+        yield from filter(None, dict.fromkeys(history.split("\0")))
+
+    def register_merge_driver(self) -> None:
+        """Make git merge the party file with hp, in this clone alone."""
+        # It has hp's full path, because git may be run by a program whose PATH has no hp.
+        found = shutil.which("hp", path=Path(sys.executable).parent) or shutil.which("hp") or "hp"
+        program = shlex.quote(Path(found).as_posix()).replace("%", "%%")
+        settings = {
+            "merge.hp.name": "hp party files, field by field",
+            "merge.hp.driver": f"{program} {_DRIVER}",
+            "merge.hp-ancestor.name": "common ancestors of hp party files",
+            "merge.hp-ancestor.driver": f"{program} {_ANCESTOR_DRIVER}",
+            "merge.hp.recursive": "hp-ancestor",
+        }
+        for key, value in settings.items():
+            self._text("config", "--local", key, value)
+
+        line = os.fsencode(f"{_attribute_pattern(self._path)} merge=hp")
+        attributes = self._folder / self._text("rev-parse", "--git-path", "info/attributes")
+        attributes.parent.mkdir(exist_ok=True)
+        lines = attributes.read_bytes().splitlines() if attributes.exists() else []
+        if line not in lines:
+            attributes.write_bytes(b"\n".join([*lines, line]) + b"\n")
+
+    def _text(self, *arguments: str, error: type[HpError] = BadInput) -> str:
+        """Return git's output as text, without its last line end. Raise `error` if git fails."""
+        return os.fsdecode(self._output(*arguments, error=error)).removesuffix("\n")
+
+    def _output(self, *arguments: str, error: type[HpError] = BadInput) -> bytes:
+        result = self._run(*arguments)
+        if result.returncode != 0:
+            raise error(f"Git says: {_error_text(result)}")
+        return result.stdout
+
+    def _run(self, *arguments: str, stdin: str = "") -> subprocess.CompletedProcess[bytes]:
+        """Run git and return its result, whatever its exit code."""
+        try:
+            git = subprocess.Popen(
+                ["git", *arguments],
+                cwd=self._folder,
+                env=self._environment,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=self._no_terminal,
+            )
+        except OSError as cause:
+            problem = f"Git cannot be run: {disk.error_reason(cause)}."
+            raise BadInput(problem, "Install it, and put it on the PATH.") from None
+        with git:
+            try:
+                stdout, stderr = git.communicate(stdin.encode())
+            except KeyboardInterrupt:
+                if self._no_terminal and sys.platform != "win32":
+                    os.killpg(git.pid, signal.SIGINT)  # so that git removes its locks
+                raise
+        return subprocess.CompletedProcess(git.args, git.returncode, stdout, stderr)
+
+
+def _pathspec(path: str) -> str:
+    """Return an argument that git takes as this very path, and not as a pattern."""
+    return f":(literal){path}"
+
+
+def _attribute_pattern(path: str) -> str:
+    """Return the pattern that matches this path alone in git's attributes file."""
+    pattern = re.sub(r"[*?\[\\]", r"\\\g<0>", f"/{path}")
+    if not re.search(r'[\s"]', pattern):
+        return pattern
+    escaped = re.sub(r'["\\]', r"\\\g<0>", pattern).replace("\n", "\\n")
+    return f'"{escaped}"'
+
+
+def _environment() -> dict[str, str]:
+    """Return the environment in which git finds the right work tree from the party's folder."""
+    environment = dict(os.environ)
+    if "GIT_DIR" in environment and "GIT_WORK_TREE" in environment:
+        for name in ("GIT_DIR", "GIT_WORK_TREE"):
+            environment[name] = os.path.abspath(environment[name])
+    else:
+        # A hook is given GIT_DIR alone, under which any folder passes for the top of the tree.
+        for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"):
+            environment.pop(name, None)
+    return environment
+
+
+def _error_text(result: subprocess.CompletedProcess[bytes]) -> str:
+    output = result.stderr or result.stdout
+    return output.decode(errors="replace").strip() or f"exit code {result.returncode}"

@@ -1,0 +1,227 @@
+"""The turn order: who stands where, who shares a turn, and who is still to act."""
+
+from collections import deque
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from .kinds import FrozenMap
+from .party import Creature, Fight, keys_of
+from .records import CreatureKeys, marks_by_field
+
+Creatures = Mapping[str, Creature]
+
+_KEY_LISTS = marks_by_field(Fight, CreatureKeys)
+
+
+def turn_id(creatures: Creatures, fight: Fight | None, creature: Creature) -> Hashable:
+    """Return a value that is equal for all the creatures that share a turn.
+
+    A group shares a turn, as does a summoner with its summons, and a side if sides take turns.
+    """
+    if fight and fight.sides:
+        has_own_turn = creature.nature.is_marker and creature.acts_at is not None
+        if not has_own_turn:
+            return "side", creature.nature.side
+
+    leader_key = creature.key
+    group = creature.group
+    if creature.summoned_by:
+        leader_key = creature.summoned_by
+        group = None  # if the summoner is gone, its summons keep the turn that they had
+        if leader_key in creatures:
+            group = creatures[leader_key].group
+    if group:
+        return "group", group
+    return leader_key
+
+
+def turn_groups(
+    creatures: Creatures, fight: Fight | None, keys: Iterable[str]
+) -> list[list[Creature]]:
+    """Return the creatures of these keys in groups that share a turn, in order of appearance."""
+    groups: dict[Hashable, list[Creature]] = {}
+    for key in keys:
+        creature = creatures[key]
+        turn = turn_id(creatures, fight, creature)
+        groups.setdefault(turn, []).append(creature)
+    return list(groups.values())
+
+
+def turn_group_of(creatures: Creatures, fight: Fight, key: str) -> list[str]:
+    """Return the keys of a creature and of all who share its turn, in the fight's order."""
+    turn = turn_id(creatures, fight, creatures[key])
+    members = []
+    for other in fight.order:
+        if turn_id(creatures, fight, creatures[other]) == turn:
+            members.append(other)
+    return members
+
+
+def surprised(fight: Fight) -> set[str]:
+    """Return the keys of those who lose their action to surprise, which lasts only for round 1."""
+    if fight.round == 1 and fight.surprised:
+        return set(fight.surprised)
+    return set()
+
+
+def acting_keys(creatures: Creatures, fight: Fight) -> list[str]:
+    """Return the keys of those whose turn it is.
+
+    The surprised are left out of their side's turn, unless the turn was given to one of them.
+    """
+    if not fight.turn:
+        return []
+    group = turn_group_of(creatures, fight, fight.turn)
+    surprised_keys = surprised(fight)
+    if fight.turn in surprised_keys:
+        return group
+    return list(without(group, surprised_keys))
+
+
+def is_up(creatures: Creatures, fight: Fight, key: str) -> bool:
+    """Return whether a creature is among the `acting`, without the cost of listing them all."""
+    if not fight.turn:
+        return False
+    own_turn = turn_id(creatures, fight, creatures[key])
+    current_turn = turn_id(creatures, fight, creatures[fight.turn])
+    if own_turn != current_turn:
+        return False
+    surprised_keys = surprised(fight)
+    return key not in surprised_keys or fight.turn in surprised_keys
+
+
+def waiting(creatures: Creatures, fight: Fight) -> list[str]:
+    """Return the keys of those who are still to act in this round, in order."""
+    if fight.waiting is None:
+        current_position = fight.order.index(fight.turn)
+        due = set(fight.order[current_position:])
+    else:
+        due = set(fight.waiting)
+    due.difference_update(acting_keys(creatures, fight))
+    return [key for key in fight.order if key in due]
+
+
+def with_waiting(creatures: Creatures, fight: Fight, keys: Iterable[str]) -> Fight:
+    """Return the fight with these keys still to act in this round.
+
+    They are stored only if they are not simply the rest of the order.
+    """
+    due = waiting(creatures, fight._replace(waiting=tuple(keys)))
+    in_usual_order = fight._replace(waiting=None)
+    if due == waiting(creatures, in_usual_order):
+        return in_usual_order
+    return fight._replace(waiting=tuple(due))
+
+
+def map_key_lists(fight: Fight, change: Callable[[tuple[str, ...]], Iterable[str]]) -> Fight:
+    """Return the fight with the same change made to each of its lists of keys."""
+    changed: dict[str, Any] = {}
+    for name, mark in _KEY_LISTS.items():
+        keys = getattr(fight, name)
+        if keys is None:
+            continue
+        changed[name] = tuple(change(keys))
+        if not changed[name] and not mark.keep_empty:
+            changed[name] = Fight._field_defaults[name]
+    return fight._replace(**changed)
+
+
+def keeping_only(fight: Fight, kept: Container[str]) -> Fight:
+    """Return the fight with only the `kept` in it. The caller must settle whose turn it is."""
+
+    def only_kept(keys: Iterable[str]) -> list[str]:
+        return [key for key in keys if key in kept]
+
+    initiative = {key: fight.initiative[key] for key in only_kept(fight.initiative)}
+    absent = {name: getattr(fight, name) for name, mark in _KEY_LISTS.items() if mark.of_the_absent}
+    fight = map_key_lists(fight, only_kept)
+    return fight._replace(initiative=FrozenMap(initiative), **absent)
+
+
+def without(keys: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
+    """Return the keys that are not among `others`, in their order."""
+    left_out = set(others)
+    return tuple(key for key in keys if key not in left_out)
+
+
+class Placing(NamedTuple):
+    """The keys of one turn group, and the initiative at which it acts."""
+
+    keys: list[str]
+    initiative: int
+
+
+def with_placings(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> Fight:
+    """Return the fight with each placed turn group before the first group that it outranks.
+
+    Nobody else moves.
+    """
+    new_initiative = {}
+    placed_groups = []
+    for group, number in placings:
+        placed_groups.append(group)
+        for key in group:
+            new_initiative[key] = number
+    initiative = FrozenMap({**fight.initiative, **new_initiative})
+    file_position = {key: position for position, key in enumerate(creatures)}
+
+    def rank(group: list[str]) -> tuple[int, int, int]:
+        """Return a sort key: the higher initiative first, then Awareness, then the file's order."""
+        leader = group[0]
+        # Between sides a tie goes to the party, which is first in the file.
+        awareness = 0 if fight.sides else creatures[leader].awr
+        return -initiative.get(leader, 0), -awareness, file_position[leader]
+
+    to_insert = deque(sorted(placed_groups, key=rank))
+    staying = without(fight.order, new_initiative)
+    new_order: list[str] = []
+    for members in turn_groups(creatures, fight, staying):
+        group = keys_of(members)
+        while to_insert and rank(to_insert[0]) < rank(group):
+            new_order += to_insert.popleft()
+        new_order += group
+    for group in to_insert:
+        new_order += group
+    return fight._replace(order=tuple(new_order), initiative=initiative)
+
+
+def with_placings_mid_round(
+    creatures: Creatures, fight: Fight, placings: Sequence[Placing]
+) -> Fight:
+    """Return the fight with turn groups in new places, and nobody gaining or losing a turn by it.
+
+    Newcomers are the exception: they act this round only if their place is still to come.
+    """
+    joined = set(fight.joined or ())
+    due = set(waiting(creatures, fight))
+    newcomers: set[str] = set()
+    for group, _ in placings:
+        leader = group[0]
+        if leader in joined:
+            newcomers.update(group)
+        elif leader in due:
+            due.update(group)  # Whoever joins a turn group acts with it.
+    due -= newcomers
+
+    fight = with_placings(creatures, fight, placings)
+    # Whoever is up may have moved too, so the round has reached them or the first who is due.
+    is_still_to_come = False
+    for key in fight.order:
+        if is_still_to_come and key in newcomers:
+            due.add(key)
+        elif key == fight.turn or key in due:
+            is_still_to_come = True
+    return with_waiting(creatures, fight, due)
+
+
+def grouped(creatures: Creatures, fight: Fight, keys: Iterable[str]) -> tuple[str, ...]:
+    """Return the keys with those who share a turn together, where the first of them stands."""
+    together: list[str] = []
+    for group in turn_groups(creatures, fight, keys):
+        together += keys_of(group)
+    return tuple(together)
+
+
+def in_next_round(fight: Fight) -> Fight:
+    """Return the fight a round later, without the lists that hold for one round only."""
+    return fight._replace(round=fight.round + 1, joined=None, delayed=None, acted=None)

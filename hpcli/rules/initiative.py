@@ -1,0 +1,69 @@
+"""Rolling initiative, and giving newcomers their place in a fight."""
+
+from hpcli.model import turn_order
+from hpcli.model.dice import die
+from hpcli.model.party import Creature, Fight, keys_of, names_of
+from hpcli.model.states import is_dead, living
+from hpcli.model.turn_order import Placing
+
+from .scene import Scene
+
+
+def roll_initiative(scene: Scene, fight: Fight, group: list[Creature]) -> Placing:
+    """Return the initiative of creatures that share a turn: their fixed one, or else a new roll.
+
+    A whole side rolls a d6. Any other group rolls a d20 plus the AWR of its first creature.
+    """
+    leader = group[0]
+    keys = keys_of(group)
+    side = leader.nature.side
+    if turn_order.turn_id(scene.creatures, fight, leader) == ("side", side):
+        roll = scene.roll(die(6))
+        who = f"the {side}"
+    elif leader.acts_at is not None:
+        return Placing(keys, leader.acts_at)
+    else:
+        roll = scene.roll(die(20, leader.awr))
+        who = names_of(group)
+    scene.tell("initiative", leader, f"Initiative for {who}: {roll}.", roll=roll, about=keys)
+    return Placing(keys, roll.total)
+
+
+def _current_initiative(fight: Fight, group: list[Creature]) -> Placing:
+    """Return the whole group at the initiative that its first creature already has."""
+    initiative = fight.initiative.get(group[0].key, 0)
+    return Placing(keys_of(group), initiative)
+
+
+def reroll_initiative(scene: Scene, fight: Fight) -> Fight:
+    """Return the fight with initiative rolled anew. A group that is all dead keeps its number."""
+    placings = []
+    for group in turn_order.turn_groups(scene.creatures, fight, fight.order):
+        if all(is_dead(scene.rules, creature) for creature in group):
+            placings.append(_current_initiative(fight, group))
+        else:
+            placings.append(roll_initiative(scene, fight, group))
+    return turn_order.with_placings(scene.creatures, fight, placings)
+
+
+def admit_newcomers(scene: Scene) -> None:
+    """Give a place in the fight to each living creature that has none."""
+    fight = scene.fight
+    if not fight:
+        return
+    in_fight = set(fight.order)
+    newcomers = [key for key in keys_of(living(scene.party)) if key not in in_fight]
+    joined = list(fight.joined or ())
+    placings = []
+    # Newcomers are listed last, so they are at the end of any group that they join.
+    for group in turn_order.turn_groups(scene.creatures, fight, [*fight.order, *newcomers]):
+        is_new_group = group[0].key not in in_fight
+        has_newcomer = group[-1].key not in in_fight
+        if is_new_group:
+            placings.append(roll_initiative(scene, fight, group))
+            joined += turn_order.without(keys_of(group), fight.acted or ())
+        elif has_newcomer:
+            placings.append(_current_initiative(fight, group))
+    if placings:
+        fight = fight._replace(joined=tuple(joined) if joined else None)
+        scene.set_fight(turn_order.with_placings_mid_round(scene.creatures, fight, placings))

@@ -1,1 +1,0 @@
-"""Which creatures a typed name means."""

@@ -1,1 +1,0 @@
-"""What happens: the rules of the game, each played on a `Scene`."""

@@ -1,1 +1,0 @@
-"""Taking turns: what a turn does, whose turn comes next, and the fight around them."""

@@ -1,1 +1,0 @@
-"""Harm and its healing: blows, defences, conditions, dying and magic."""

@@ -1,1 +1,0 @@
-"""The party's recoveries: rests, meals, drinks, speeches and slaps."""

@@ -1,1 +1,0 @@
-"""What runs out and comes back: supplies and counters."""

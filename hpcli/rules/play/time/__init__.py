@@ -1,1 +1,0 @@
-"""Time: the clock as it runs, and the timers and conditions that go by it."""

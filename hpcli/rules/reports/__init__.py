@@ -1,1 +1,0 @@
-"""Reports: the story so far, the difference between two parties, and what the players may know."""

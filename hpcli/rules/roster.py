@@ -1,0 +1,414 @@
+"""Who is in the party file: adding characters and foes, removing them, and sending them away."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from hpcli.model import turn_order
+from hpcli.model.dice import MAX_NUMBER, Amount
+from hpcli.model.errors import BadInput, Hint, Refused
+from hpcli.model.kinds import (
+    FrozenMap,
+    ListOf,
+    Location,
+    Number,
+    amount,
+    flag,
+    positive,
+    read_table,
+    text,
+    title,
+)
+from hpcli.model.names import Names, find, find_one, skipped, stem_and_number, targets
+from hpcli.model.party import SIDES, Condition, Creature, Role, keys_of, names_of
+from hpcli.model.records import spelling_in, to_plain_data
+from hpcli.model.states import is_dead, is_dying, is_immortal
+from hpcli.model.validation import is_marker, read_creature, repair_references
+from hpcli.model.words import fold, lookup, slug, split_number
+
+from . import turns
+from .initiative import admit_newcomers
+from .scene import Scene, rule
+
+MAX_COPIES = 1_000
+
+# What follows a newcomer's name in the sentence that announces them.
+_ARRIVALS: dict[Role, str] = {
+    "hero": "joins the party with {hp}.",
+    "ally": "joins as an ally, with {hp}.",
+    "summon": "is summoned, with {hp}.",
+    "foe": "appears with {hp}.",
+    "marker": "is added, as a marker.",
+}
+
+
+class Recruits(NamedTuple):
+    """Creatures of one kind, before their HP are rolled."""
+
+    key: str
+    sheet: Mapping[str, Any]
+    max_hp: Amount
+    copies: int
+    group: bool | str  # whether they share a turn; a string names the group, as in a party file
+    format: int  # the format that the sheet is written in
+    listed_hp: tuple[int, ...] = ()  # the HP of each copy, where they are not to be rolled
+    count_dice: Amount | None = None  # rolled in place of `copies`, which is their highest total
+
+
+def read_recruits(key: str, value: object, at: Location, *, foe: bool = True) -> Recruits:
+    """Read a sheet as an encounter has it: with `count` and `group`, and dice for `max_hp`."""
+    sheet = dict(read_table(value, at))
+
+    def take(field: str, default: object) -> object:
+        return sheet.pop(spelling_in(sheet, field), default)
+
+    if not lookup("max_hp", sheet) and not is_marker(sheet, at):
+        at.problem('max_hp is missing. Give a number, or dice such as "2d6".')
+    written_hp = take("max_hp", 1)
+    listed_hp: tuple[int, ...] = ()
+    if isinstance(written_hp, list) and written_hp:
+        listed_hp = (at / "max_hp").read(ListOf(positive), written_hp) or ()
+        written_hp = max(listed_hp, default=1)
+    max_hp = _read_max_hp(written_hp, at / "max_hp")
+    copies = (at / "count").read(Number(1, MAX_COPIES), take("count", len(listed_hp) or 1)) or 1
+    if listed_hp and len(listed_hp) != copies:
+        at.problem(
+            f"max_hp lists {len(listed_hp)} numbers for {copies} foes.", "Give one for each."
+        )
+    group = _read_group(take("group", False), at / "group")
+    sheet["name"] = (at / "name").read(title, take("name", "")) or key
+    # This only checks the other fields. Each copy is read again once its HP are rolled.
+    read_creature(key, {**sheet, "max_hp": max(max_hp.most, 1)}, at, foe=foe)
+    return Recruits(
+        key=_key_for(key),
+        sheet=sheet,
+        max_hp=max_hp,
+        copies=copies,
+        group=group,
+        format=at.format,
+        listed_hp=listed_hp,
+    )
+
+
+def _read_max_hp(value: object, at: Location) -> Amount:
+    """Read a number or dice that can come to at least 1 HP."""
+    max_hp = at.read(amount, value)
+    if max_hp is None:
+        return Amount(bonus=1)
+    if max_hp.most < 1:
+        hint = f"Give at least 1 HP: a number from 1 to {MAX_NUMBER:,}, or dice."
+        at.problem(f"{max_hp} will not do.", hint)
+    return max_hp
+
+
+def _read_group(value: object, at: Location) -> bool | str:
+    """Read true or false, or else the name of a group."""
+    try:
+        return flag(value, at)
+    except BadInput:
+        return at.read(text, value) or False
+
+
+def _key_for(name: str) -> str:
+    """Return the key for a new creature's name, or raise `BadInput` if it cannot have one."""
+    key = slug(name) or name.strip()
+    if not key:
+        raise BadInput("The name is blank.", "Give one.")
+    if key in SIDES:
+        cause = f"{name!r} cannot be a name: `party` and `foes` mean several."
+        raise BadInput(cause, "Choose another.")
+    return key
+
+
+@rule
+def add_characters(scene: Scene, recruits: Recruits, summoner: str | None = None) -> None:
+    """Add characters at full health. A lone hero's name must be new, and others are numbered."""
+    if summoner is not None:
+        sheet = {**recruits.sheet, "summoned_by": _summoner_key(scene, summoner)}
+        recruits = recruits._replace(sheet=sheet)
+    is_lone_hero = "role" not in recruits.sheet and recruits.copies == 1
+    if is_lone_hero:
+        namesake = lookup(recruits.key, scene.creatures)
+        if namesake:
+            name = scene.creatures[namesake].name
+            raise Refused(f"{name} is here already.", Hint("edit_sheet", namesake))
+        highest_numbers = {}
+    else:
+        highest_numbers = _highest_numbers(scene)
+    _add_recruits(scene, recruits, highest_numbers, foe=False)
+    admit_newcomers(scene)
+
+
+@rule
+def add_new_characters(scene: Scene, newcomers: Sequence[Recruits]) -> None:
+    """Add those characters whose names are not in the party yet. Refuse if that is none of them."""
+    present = []
+    for recruits in newcomers:
+        keys = (recruits.key, slug(recruits.sheet["name"]))
+        namesakes = [lookup(key, scene.creatures) for key in keys]
+        if namesake := namesakes[0] or namesakes[1]:
+            present.append(scene.creatures[namesake])
+        else:
+            _add_recruits(scene, recruits, {}, foe=False)
+    verb = "is" if len(present) == 1 else "are"
+    if len(present) == len(newcomers):
+        raise Refused(
+            f"{names_of(present)} {verb} here already.", Hint("edit_sheet", present[0].key)
+        )
+    if present:
+        text = f"{names_of(present)} {verb} here already, and {verb} left unchanged."
+        scene.tell("note", present[0], text, about=keys_of(present))
+    admit_newcomers(scene)
+
+
+def _summoner_key(scene: Scene, name: str) -> str:
+    """Return the key of the summoner. What a summon summons belongs to its own summoner."""
+    creature = find_one(scene.party, name)
+    if creature.nature.side != "party":
+        raise Refused(f"{creature.name} is a foe.", "What a foe summons is a foe too.")
+    return creature.summoned_by or creature.key
+
+
+@rule
+def add_foes(scene: Scene, encounter: Sequence[Recruits]) -> None:
+    """Add foes, each with its own roll of HP. Copies are numbered on from the highest there is."""
+    if sum(recruits.copies for recruits in encounter) > MAX_COPIES:
+        raise BadInput("That is too many foes at once.", f"The limit is {MAX_COPIES:,}.")
+    highest_numbers = _highest_numbers(scene)
+    for recruits in encounter:
+        _add_recruits(scene, recruits, highest_numbers, foe=True)
+    settle_roster(scene)
+
+
+def _add_recruits(
+    scene: Scene, recruits: Recruits, highest_numbers: dict[str, int], *, foe: bool
+) -> None:
+    """Roll the HP of each copy, add it and announce it. `highest_numbers` is kept up to date."""
+    if recruits.count_dice:
+        rolled = max(scene.roll_points(str(recruits.count_dice)), 1)
+        recruits = recruits._replace(copies=rolled, listed_hp=recruits.listed_hp[:rolled])
+    amounts = [Amount(bonus=hp) for hp in recruits.listed_hp] or [recruits.max_hp] * recruits.copies
+    copies = _name_copies(recruits, highest_numbers)
+    for (key, name, group), max_hp in zip(copies, amounts, strict=True):
+        _note_key(highest_numbers, key)
+        roll = scene.roll(max_hp)
+        sheet = {**recruits.sheet, "max_hp": max(roll.points, 1)}
+        creature = read_creature(key, sheet, Location(recruits.format), foe=foe)
+        creature = creature._replace(name=name, group=group)
+        if is_immortal(scene.rules, creature):
+            cause = f"These rules have no Death Points, so {name} needs Life Points."
+            raise BadInput(cause, Hint("add_life_points"))
+        scene.add(creature)
+
+        hp = f"{creature.hp} HP"
+        if roll.amount.has_dice:
+            hp += f" ({roll})"
+        arrival = _ARRIVALS[creature.role_in_force].format(hp=hp)
+        scene.tell_of("add", creature, arrival, roll=roll)
+
+
+def _name_copies(
+    recruits: Recruits, highest_numbers: Mapping[str, int]
+) -> list[tuple[str, str, str | None]]:
+    """Return the key, name and group of each copy. The only one of its kind gets no number."""
+    key = recruits.key
+    name = recruits.sheet["name"]
+    group = recruits.group if isinstance(recruits.group, str) else None
+    if recruits.copies == 1 and fold(key) not in highest_numbers:
+        return [(key, name, group)]
+    first = highest_numbers.get(fold(key), 0) + 1
+    if recruits.group is True:
+        group = f"{key}-{first}"
+    numbers = range(first, first + recruits.copies)
+    return [(f"{key}-{number}", f"{name} {number}", group) for number in numbers]
+
+
+def _highest_numbers(scene: Scene) -> dict[str, int]:
+    """Return the highest copy number of each kind of creature. Every key in use is listed too."""
+    highest_numbers: dict[str, int] = {}
+    for key in scene.creatures:
+        _note_key(highest_numbers, key)
+    return highest_numbers
+
+
+def _note_key(highest_numbers: dict[str, int], key: str) -> None:
+    """Note that a key is taken, and raise the highest number of its kind if need be."""
+    stem, number = stem_and_number(key)
+    highest_numbers[stem] = max(highest_numbers.get(stem, 0), number)
+    highest_numbers.setdefault(fold(key), 0)
+
+
+def settle_roster(scene: Scene) -> None:
+    """Put newcomers into the fight, and spell as keys the names that sheets refer to.
+
+    Raise `BadInput` if a sheet refers to somebody who is not there.
+    """
+    admit_newcomers(scene)
+    at = Location()
+    repaired = repair_references(scene.party, at)
+    if at.warnings:
+        raise BadInput.listing(at.warnings)
+    for key, creature in repaired.creatures.items():
+        if creature is not scene.creatures[key]:
+            scene.put(creature)
+    scene.set_fight(repaired.fight)
+
+
+@rule
+def remove(scene: Scene, names: Names) -> None:
+    """Take creatures out of the party file. Removing whoever is up starts the next turn."""
+    leavers = find(scene.party, names, dead=True)
+    staying = [creature for creature in skipped(scene.party, names) if creature.away]
+    before = dict(scene.creatures)
+    for creature in leavers:
+        scene.tell_of("remove", creature, "is removed.")
+        scene.remove(creature)
+    scene.tell_of_skipped(staying)
+    turns.withdraw(scene, before, set(keys_of(leavers)))
+
+
+@rule
+def go_away(scene: Scene, names: Names) -> None:
+    """Take creatures out of play until they are back. A dead character who is away is retired."""
+    leavers = []
+    for creature, by_name in targets(scene.party, names, dead=True):
+        is_dead_foe = creature.foe and is_dead(scene.rules, creature)
+        if is_dead_foe and by_name:
+            raise Refused(f"{creature.name} is dead.", "Only a living foe can come back.")
+        if not creature.away and not is_dead_foe:
+            leavers.append(creature)
+    _note_who_has_acted(scene, keys_of(leavers))
+    before = dict(scene.creatures)
+    for creature in leavers:
+        if creature.nature.leaves_after_fight:
+            role = creature.role_in_force
+            raise Refused(f"{creature.name} is a {role}. Only heroes, allies and foes go away.")
+        if is_dying(scene.rules, creature):
+            hint = Hint("ask_options", creature.key)
+            raise Refused(f"{creature.name} is dying, and cannot go away.", hint)
+        if is_dead(scene.rules, creature):
+            scene.tell_of("away", creature, "is retired.")
+        else:
+            scene.tell_of("away", creature, "is away.")
+        current = scene.creatures[creature.key]  # an earlier leaver may have ended a condition
+        absent = scene.put(current._replace(away=True))
+        scene.end_conditions_awaiting(absent)
+    turns.withdraw(scene, before, set(keys_of(leavers)))
+
+
+def _note_who_has_acted(scene: Scene, leavers: list[str]) -> None:
+    """Remember which of those who leave a fight have no turn to come in this round."""
+    fight = scene.fight
+    if not fight:
+        return
+    to_come = turn_order.without(
+        turn_order.waiting(scene.creatures, fight), turn_order.surprised(fight)
+    )
+    acted = dict.fromkeys([*(fight.acted or ()), *turn_order.without(leavers, to_come)])
+    scene.set_fight(fight._replace(acted=tuple(acted) or None))
+
+
+@rule
+def come_back(scene: Scene, names: Names = ()) -> None:
+    """Bring back those named, or all the living who are away. In a fight they roll initiative."""
+    # Names for several leave out whoever is away, so they are looked up with everybody present.
+    everybody = {key: creature._replace(away=False) for key, creature in scene.creatures.items()}
+    all_present = scene.party._replace(creatures=everybody)
+    for creature, by_name in targets(all_present, names or "party", dead=True):
+        if not scene.creatures[creature.key].away:
+            continue
+        if by_name or not is_dead(scene.rules, creature):
+            returned = scene.put(creature)
+            scene.tell_of("back", returned, "is back.")
+    admit_newcomers(scene)
+
+
+Sheet = dict[str, Any]
+
+# What play has done to a foe, and a fresh copy starts without.
+_FROM_PLAY = ("hp", "lp", "sp", "shield", "death_points", "dead", "away", "used_today")
+# These speak of others, who do not come along.
+_ABOUT_OTHERS = ("summoned_by", "slap_pending", "slap_by", "slap_round")
+
+
+def character_sheet(creature: Creature) -> Sheet:
+    """Return a character as they are, without what ties them to their party's clock or fight."""
+    conditions = []
+    for condition in creature.conditions:
+        if not condition.timed:
+            conditions.append(condition._replace(until=None, calendar=None))
+    sheet = _sheet(creature._replace(conditions=tuple(conditions)), _ABOUT_OTHERS)
+    # Left out, these would be read as full.
+    sheet["hp"] = creature.hp
+    if creature.max_sp:
+        sheet["sp"] = creature.sp
+    return sheet
+
+
+def encounter_sheets(foes: Iterable[Creature]) -> dict[str, Sheet]:
+    """Return the sheets of an encounter that brings these foes back at full health.
+
+    Numbered copies that are alike become one sheet, which lists the HP of each.
+    """
+    kinds: dict[str, list[Creature]] = defaultdict(list)
+    for foe in foes:
+        stem, _ = stem_and_number(foe.key)
+        kinds[stem].append(foe)
+
+    sheets = {}
+    for stem, copies in kinds.items():
+        if shared := _sheet_of_copies(copies):
+            sheets[stem.replace("_", "-")] = shared
+        else:
+            sheets.update({foe.key: _fresh_sheet(foe) for foe in copies})
+    return sheets
+
+
+def _sheet_of_copies(copies: Sequence[Creature]) -> Sheet | None:
+    """Return one sheet for several foes, or None if they differ in more than number and HP."""
+    sheets = []
+    for foe in copies:
+        name, _ = split_number(foe.name)
+        sheets.append(_fresh_sheet(foe._replace(name=name, max_hp=copies[0].max_hp)))
+    sheet = sheets[0]
+    if len(copies) == 1 or any(other != sheet for other in sheets):
+        return None
+    sheet["count"] = len(copies)
+    hit_points = [foe.max_hp for foe in copies]
+    if len(set(hit_points)) > 1:
+        sheet["max_hp"] = hit_points
+    if sheet.get("group") in [foe.key for foe in copies]:
+        sheet["group"] = True
+    return sheet
+
+
+def _fresh_sheet(foe: Creature) -> Sheet:
+    """Return a foe as it was before any play."""
+    traits = [
+        condition._replace(stopped=None) for condition in foe.conditions if _is_trait(condition)
+    ]
+    sheet = _sheet(foe._replace(conditions=tuple(traits)), (*_FROM_PLAY, *_ABOUT_OTHERS))
+    for counter in sheet.get("counters", {}).values():
+        del counter["now"]
+    return sheet
+
+
+def _is_trait(condition: Condition) -> bool:
+    """Return whether a condition is a part of what a foe is, as regeneration without an end is."""
+    has_an_end = condition.timed or condition.until or condition.until_rest
+    return condition.heals is not None and not has_an_end
+
+
+def _sheet(creature: Creature, left_out: Sequence[str]) -> Sheet:
+    """Return the fields that are not at their default, and then the user's own keys."""
+    plain = to_plain_data(creature._replace(counters=FrozenMap()), defaults=False)
+    sheet: Sheet = {"name": creature.name}
+    if not creature.nature.is_marker:
+        sheet["max_hp"] = creature.max_hp
+    for field, value in plain.items():
+        if field not in left_out:
+            sheet[field] = value
+    if creature.counters:
+        sheet["counters"] = to_plain_data(creature.counters)
+    sheet.update(to_plain_data(creature.own))
+    return sheet

@@ -1,1 +1,0 @@
-"""Sheets as data: reading, repairing, editing and asking about them."""

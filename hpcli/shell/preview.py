@@ -1,0 +1,117 @@
+"""What a line would do, worked out without rolling a die, taking the lock or saving."""
+
+import io
+import shlex
+from contextlib import redirect_stderr
+from typing import NamedTuple
+
+from hpcli.advice.forecast import Forecast, forecast
+from hpcli.cli import dispatch, typer_adapter
+from hpcli.cli.actions import Chore, Move, Options, Question
+from hpcli.cli.catalogue import full_name, help_topic
+from hpcli.cli.resolver import Command, resolve
+from hpcli.cli.spoken import rehearse
+from hpcli.display.forecasts import describe_forecast
+from hpcli.display.hints import explain
+from hpcli.display.layout import Glyphs
+from hpcli.display.terminal import Line, Screen
+from hpcli.model.dice import Dice
+from hpcli.model.errors import HpError
+from hpcli.model.party import Party
+from hpcli.rules.scene import Outcome
+
+from .line_words import shell_words
+
+# The chores that are quick as a dry run. `init` is one, since its refusal leads to the reader.
+_QUICK_CHORES = ("undo", "redo", "init")
+_MARGIN = 2  # the width of the prompt's `> `
+
+
+class Preview(NamedTuple):
+    """The one row that is shown beside the prompt."""
+
+    text: str = ""
+    is_dim: bool = False
+
+    def row(self, screen: Screen) -> Line:
+        """Return the text laid out on an empty screen, and cut to its width."""
+        text = screen.cut(self.text, screen.width - _MARGIN)
+        screen.say(text, "dim" if self.is_dim else "cyan", indent=_MARGIN)
+        return screen.take()[0]
+
+
+def preview(line: str, party: Party, shell_options: Options, glyphs: Glyphs) -> Preview:
+    """Return how a line will be read and what it will do, or why it would be refused."""
+    options = shell_options.for_shell_line([])
+    phrases: list[str] = []
+    joint = f" {glyphs.dot} "
+
+    def describe(commands: list[Command], read_as: list[str]) -> None:
+        if read_as:
+            phrases.append("; ".join(read_as))
+        phrases.extend(_effects(commands, party, options, glyphs.arrow))
+        if not phrases:
+            name, *rest = commands[0].words
+            phrases.append(shlex.join([full_name(name), *rest]))
+
+    try:
+        options = shell_options.for_shell_line(shell_words(line))
+        words = options.own_words
+        if not words or words[0].startswith("--") or help_topic(words) is not None:
+            return Preview()
+        with redirect_stderr(io.StringIO()), dispatch.explaining_file_errors():
+            typer_adapter.apply_common_options(options)
+            options.dry_run = True
+            options.commit = False
+            if options.file != shell_options.file:
+                party = options.load_party()
+            resolve(words, options, lambda: party, describe)
+    except HpError as error:
+        return Preview(joint.join([*phrases, _reason(error, options)]), is_dim=True)
+    return Preview(joint.join(phrases))
+
+
+def _reason(error: HpError, options: Options) -> str:
+    """Return an error as one line, with the lines to try instead, or else with its hint."""
+    _, suggestions = dispatch.explain_error(error, options)
+    if suggestions:
+        return f"{error.cause} Try: {', or '.join(suggestions)}"
+    return explain(error).replace("\n", " ")
+
+
+def _effects(commands: list[Command], party: Party, options: Options, arrow: str) -> list[str]:
+    """Return phrases for what some commands would do to the party, or raise what they would."""
+    words, action = commands[0]
+    if len(commands) > 1 or isinstance(action, Move):
+        return describe_forecast(party, _forecast(commands, party), arrow)
+    if isinstance(action, Question):
+        rehearse([words], party, options)
+    name = full_name(words[0])
+    if not isinstance(action, Chore) or name not in _QUICK_CHORES:
+        return []
+
+    report = action.do(options)
+    if report is None or report.party is None or name == "init":
+        return []
+    taken = [event.detail for event in report.events if event.kind == name]
+    verb = "takes back" if name == "undo" else "plays again"
+    phrases = [f"{verb} {', '.join(taken)}"]
+    if report.party != party:
+        certain = Forecast([Outcome(report.party, ())], rolls=[])
+        phrases += describe_forecast(party, certain, arrow)
+    return phrases
+
+
+def _forecast(commands: list[Command], party: Party) -> Forecast:
+    """Return the least and the most that some commands could do, when they are played in turn."""
+    actions = [command.in_script() for command in commands]
+    moves = [action for action in actions if isinstance(action, Move)]
+
+    def play(party: Party, dice: Dice) -> Outcome:
+        total = Outcome(party, ())
+        for move in moves:
+            outcome = move.play(total.party, dice)
+            total = Outcome(outcome.party, (*total.events, *outcome.events))
+        return total
+
+    return forecast(party, play)

@@ -1,1 +1,0 @@
-"""The party file, the journal and git. The only place that knows how TOML is written."""

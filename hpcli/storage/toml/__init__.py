@@ -1,1 +1,0 @@
-"""TOML text: parsing it, and changing a part of it with every other byte left alone."""
