@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from hpcli.files import bestiary_folder
 from hpcli.model.errors import BadInput
+from hpcli.model.records import value_in
 from hpcli.model.words import fold, slug
 
 from .fields import Field, Monster, as_list, prose, table
@@ -64,7 +65,7 @@ class Relatives:
             if isinstance(ancestor, Monster):
                 fields = _laid_over(fields, ancestor.fields)
         if entries and not any(field.name.lower() == "name" for field in fields):
-            fields = [Field("name", entries[0]["name"]), *fields]
+            fields = [Field("name", value_in(entries[0], "name")), *fields]
         return Inheritance(fields, entries[0] if entries else None)
 
     def _lineage(self, monster: Monster, heirs: tuple[Monster, ...]) -> Iterator[Monster | Sheet]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from hpcli.files.bestiary_folder import overlaid
 from hpcli.model.errors import BadInput
+from hpcli.model.records import value_in
 from hpcli.model.words import capital
 
 from . import abilities, powers
@@ -48,9 +49,10 @@ def convert(
     try:
         hp = max_hp(block, keep_listed=keep_listed_hp)
     except NoHitPoints:
-        if inherited is None or block.all("hp"):
+        inherited_hp = value_in(inherited or {}, "max_hp")
+        if inherited_hp is None or block.all("hp"):
             raise
-        hp = MaxHp(inherited["max_hp"])
+        hp = MaxHp(inherited_hp)
     for field in block.all("invalid"):
         if Headings().meaning_of(field.name) not in (None, "source"):
             block.warn(f"its {field.name} is not valid YAML, so it is only in the notes")
@@ -94,10 +96,10 @@ def convert(
 def read_name(block: StatBlock) -> str:
     """Return the monster's name. Raise `BadInput` if it has none, or is a spreadsheet's sum."""
     field = block.first("name")
-    if field is None:
+    name = " ".join(block.text("name").strip("*").split())
+    if field is None or not name:
         raise BadInput("it has no name")
     block.use_up(field)
-    name = " ".join(prose(field.value).strip("*").split())
     if name.lower() in ("total", "totals", "sum", "average"):
         raise BadInput(f"{name!r} is a sum of the rows, and no monster")
     return name

@@ -200,6 +200,22 @@ def test_a_monster_extends_one_in_the_bestiary_or_is_refused(hp):
     assert numbers("chief") == {"max_hp": 120, "armor": 15}
 
 
+def test_an_ancestor_in_the_bestiary_may_spell_its_keys_in_any_way(hp):
+    write("bestiary/elk.toml", 'format = 2\n[foes.elk]\nName = "Elk"\nMax-HP = 7\n')
+
+    imported(hp, "m.md", fence("extends: elk\nac: 14"), "--replace")
+
+    assert entry("elk")["name"] == "Elk"
+    assert numbers("elk") == {"max_hp": 7, "armor": 14}
+
+
+def test_an_heir_without_hp_is_refused_if_its_ancestor_has_none(hp):
+    write("bestiary/tide.toml", 'format = 3\n[foes.tide]\nrole = "marker"\n')
+    write("m.md", fence("name: Wave\nextends: tide\nac: 14"))
+
+    assert "it has no HP" in hp.fails("bestiary import m.md", 2)
+
+
 def test_an_ancestor_that_could_be_two_is_refused_with_both(hp):
     shown = imported(hp, "m.md", fence(TROLL) + fence("name: Troll\nhp: 9") + fence(CHIEF))
     assert "could be m.md, line 1 or m.md, line 11" in shown["skipped"][0]

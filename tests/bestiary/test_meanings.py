@@ -92,6 +92,22 @@ def test_a_doubtful_field_gives_what_is_plain_in_it_with_a_warning(hp, cells, fi
     assert doubt in entry("thing")["notes"].lower().replace("constitution", "Constitution")
 
 
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("m.csv", "Monster,Hit Points\n** **,11\nNewt,2\n"),
+        ("m.json", '[{"name": "***", "hp": 11}, {"name": "Newt", "hp": 2}]'),
+        ("m.md", note("hp: 11", name="'**'") + "```statblock\nname: Newt\nhp: 2\n```\n"),
+    ],
+)
+def test_a_name_of_nothing_but_asterisks_is_no_name(hp, file, text):
+    shown = imported(hp, file, text)
+
+    [skipped] = shown["skipped"]
+    assert skipped.endswith("did not come: it has no name.")
+    assert shown["imported"] == {"newt": "added"}
+
+
 def test_two_listed_hp_are_refused_with_both_until_one_is_chosen(hp):
     write("m.csv", sheet_with(HP="7", Health="12"))
     refusal = hp.fails("bestiary import m.csv", 2)
