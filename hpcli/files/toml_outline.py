@@ -70,10 +70,7 @@ def outline(text: str) -> tuple[Statement, ...]:
     section: Address = ()
     last_indexes: dict[Address, int] = {}
     position = 0
-    while True:
-        start = _STATEMENT_START.match(text, position)
-        if not start or not start["head"]:
-            break
+    while (start := _STATEMENT_START.match(text, position)) and start["head"]:
         lead, head, table, key = start.group("lead", "head", "table", "key")
         position = start.end()
         if table:
@@ -108,15 +105,8 @@ def _header_address(keys: KeyPath, last_indexes: dict[Address, int], adds_entry:
 
 def _value_and_tail(text: str, start: int) -> tuple[str, str]:
     """Return the value that begins at `start`, and the rest of the line on which it ends."""
-    bare = _BARE_VALUE.match(text, start)
-    if bare:  # most values are, and need not be cut into tokens
+    if bare := _BARE_VALUE.match(text, start):  # most values are, and need not be cut into tokens
         return bare[1], bare[2]
-    end = _value_end(text, start)
-    return text[start:end], _rest_of_line(text, end)
-
-
-def _value_end(text: str, start: int) -> int:
-    """Return the offset just after the value that begins at `start`."""
     depth = 0
     end = start
     for token in TOKEN.finditer(text, start):
@@ -128,15 +118,13 @@ def _value_end(text: str, start: int) -> int:
         elif first_char in "]}":
             depth -= 1
         end = token.end()
-    return end
+    return text[start:end], _rest_of_line(text, end)
 
 
 def _rest_of_line(text: str, position: int) -> str:
     """Return the text from this position to the end of its line, with any line end."""
-    newline = text.find("\n", position)
-    if newline == -1:
-        return text[position:]
-    return text[position : newline + 1]
+    end = text.find("\n", position) + 1 or len(text)
+    return text[position:end]
 
 
 def by_id(statements: Iterable[Statement]) -> Statements:
@@ -146,25 +134,24 @@ def by_id(statements: Iterable[Statement]) -> Statements:
 
 def is_inside_any(path: Address, tables: Container[Address]) -> bool:
     """Return whether a path is one of these, or leads through one."""
-    return any(path[:length] in tables for length in range(len(path) + 1))
+    return any(prefix in tables for prefix in prefixes(path))
+
+
+def prefixes(path: Address) -> list[Address]:
+    """Return the paths that lead to this one, from the empty path to itself."""
+    return [path[:length] for length in range(len(path) + 1)]
 
 
 @lru_cache(maxsize=1024)
 def key_path(key: str) -> KeyPath:
     """Return the parts of a dotted key, without their quotes and escapes."""
-    parts = []
-    for part in KEY_PART.findall(key):
-        if part.startswith(('"', "'")):
-            part = tomli.loads(f"key = {part}")["key"]
-        parts.append(part)
-    return tuple(parts)
+    parts = KEY_PART.findall(key)
+    return tuple(tomli.loads(f"k = {part}")["k"] if part[0] in "\"'" else part for part in parts)
 
 
 def comments(text: str) -> Iterator[str]:
     """Yield each comment with its `#`, and without the spaces after it."""
-    for token in TOKEN.findall(text):
-        if token[0] == "#":
-            yield token.rstrip()
+    return (token.rstrip() for token in TOKEN.findall(text) if token[0] == "#")
 
 
 def line_end(text: str) -> str:
@@ -173,15 +160,11 @@ def line_end(text: str) -> str:
 
 
 def lacks_final_newline(text: str) -> bool:
-    """Return whether the text has a last line without a line end."""
     return text != "" and not text.endswith("\n")
 
 
 def with_final_newline(text: str) -> str:
-    """Return the text with a line end after its last line."""
-    if lacks_final_newline(text):
-        return text + line_end(text)
-    return text
+    return text + line_end(text) if lacks_final_newline(text) else text
 
 
 def text_lines(text: str) -> list[str]:

@@ -6,7 +6,7 @@ So statements are placed here, by the outline.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -23,15 +23,15 @@ from .toml_outline import (
     lacks_final_newline,
     line_end,
     outline,
+    prefixes,
     with_final_newline,
 )
 from .toml_syntax import Data, write_key, write_pair
 from .toml_values import (
     Edit,
-    containing_key,
     edit_value,
     find_edits,
-    join_items,
+    group_edits,
     match_items,
     split_items,
     split_pair,
@@ -57,30 +57,24 @@ def patch(
     If `keep_as_comments` has keys under that path, they are left behind too, commented out.
     """
     keep_as_comments = keep_as_comments or {}
-    draft = _Draft(with_final_newline(text), line_end(text))
-    edits_inside: dict[Address, list[Edit]] = defaultdict(list)
+    draft = _Draft(text)
+    edits_inside, others = group_edits(draft.find_edits(old, new), draft.value_indexes)
     additions: dict[Address, dict[Any, Any]] = defaultdict(dict)
-    for edit in draft.split_table_arrays(find_edits(old, new)):
-        key = containing_key(edit, draft.value_indexes)
-        if key:
-            edits_inside[key].append(edit.relative_to(key))
-        elif edit.new is None and takes_comments(edit.path):
-            draft.delete_with_comments(edit.path)
+    for path, _, value in others:
+        if value is None and takes_comments(path):
+            draft.delete_with_comments(path)
         else:
-            draft.delete(edit.path, keep_as_comments.get(edit.path, {}))
-            if edit.new is not None:
-                table = edit.path[:-1]
-                additions[table][edit.path[-1]] = edit.new
+            draft.delete(path, keep_as_comments.get(path, {}))
+        if value is not None:
+            additions[path[:-1]][path[-1]] = value
 
     for key, edits in edits_inside.items():
         draft.edit_in_place(key, edits)
     # Deepest first, so that a table's new keys come before a new table that follows it.
     for table in sorted(additions, key=len, reverse=True):
         draft.add(table, additions[table])
-
-    if lacks_final_newline(text):
-        return draft.text().removesuffix(draft.newline)
-    return draft.text()
+    patched = draft.text()
+    return patched.removesuffix(draft.newline) if lacks_final_newline(text) else patched
 
 
 class _Draft:
@@ -90,34 +84,30 @@ class _Draft:
     kept apart, under the index of the statement that it follows.
     """
 
-    def __init__(self, text: str, newline: str) -> None:
-        self.original = outline(text)
+    def __init__(self, text: str) -> None:
+        self.original = outline(with_final_newline(text))
         self.statements = list(self.original)
-        self.newline = newline
+        self.newline = line_end(text)
         self.new_keys: dict[int, str] = defaultdict(str)
         self.new_tables: dict[int, str] = defaultdict(str)
-        self.value_indexes: dict[Address, int] = {}  # the statement of each `key = value`
-        for index, statement in enumerate(self.original):
-            if statement.value:
-                self.value_indexes[statement.path] = index
+        # The statement of each `key = value`.
+        self.value_indexes = {one.path: i for i, one in enumerate(self.original) if one.value}
 
     @cached_property
     def indexes_under(self) -> dict[Address, list[int]]:
         """The statements at or inside each path. Changing a value in place does not need them."""
         indexes: dict[Address, list[int]] = defaultdict(list)
         for index, statement in enumerate(self.original[:-1]):
-            for length in range(len(statement.path) + 1):
-                indexes[statement.path[:length]].append(index)
+            for prefix in prefixes(statement.path):
+                indexes[prefix].append(index)
         return indexes
 
-    def split_table_arrays(self, edits: Iterable[Edit]) -> Iterator[Edit]:
+    def find_edits(self, old: Any, new: Any, path: Address = ()) -> Iterator[Edit]:
         """Yield the edits, with a change to an array of [[tables]] split up by entry."""
-        for edit in edits:
-            first_entry = (*edit.path, 0)
-            if _is_list_of_tables(edit.new) and first_entry in self.indexes_under:
-                old_entries = dict(enumerate(edit.old))
+        for edit in find_edits(old, new, path):
+            if is_list_of_tables(edit.new) and (*edit.path, 0) in self.indexes_under:
                 new_entries = _place_entries(edit.old, edit.new)
-                yield from self.split_table_arrays(find_edits(old_entries, new_entries, edit.path))
+                yield from self.find_edits(dict(enumerate(edit.old)), new_entries, edit.path)
             else:
                 yield edit
 
@@ -143,46 +133,32 @@ class _Draft:
             # The blank lines above a header go with it, unless a comment is left there.
             if statement.value or kept_comments or "#" in statement.lead:
                 remains = statement.lead + remains
-            self._replace_with_comments(index, remains)
+            self.statements[index] = Statement(statement.path, statement.section, lead=remains)
 
     def delete_with_comments(self, path: Address) -> None:
         """Delete a table and the comments inside it. Those above it, or above a header, stay."""
         indexes = self.indexes_under[path]
         for index in indexes:
             statement = self.statements[index]
-            remains = ""
-            if "#" in statement.lead and (statement.is_header or index == indexes[0]):
-                remains = statement.lead
-            self._replace_with_comments(index, remains)
-
-    def _replace_with_comments(self, index: int, lines: str) -> None:
-        """Leave nothing of a statement but these comment lines and blank lines."""
-        old = self.statements[index]
-        self.statements[index] = Statement(path=old.path, section=old.section, lead=lines)
+            stays = "#" in statement.lead and (statement.is_header or index == indexes[0])
+            remains = statement.lead if stays else ""
+            self.statements[index] = Statement(statement.path, statement.section, lead=remains)
 
     def add(self, table: Address, additions: dict[Any, Any]) -> None:
         """Add keys to a table, or entries (whose keys are indexes) to an array of [[tables]]."""
         if all(isinstance(key, int) for key in additions):
-            self._add_entries(table, additions.values())
+            header = f"{self.newline}[[{write_key(table)}]]{self.newline}"
+            entries = [header + self._key_lines(entry) for entry in additions.values()]
+            self._append_table(table, "".join(entries))
             return
-        keys = additions
-        subtables: Data = {}
-        if self._subtables_get_headers(table):
-            keys, subtables = _split_off_subtables(additions)
+        keys, subtables = _split_off_subtables(additions, self._subtables_get_headers(table))
         self._add_keys(table, keys)
         for name, subtable in subtables.items():
             self._append_table(table, self._table_text((*table, name), subtable))
 
-    def _add_entries(self, array: Address, entries: Iterable[Data]) -> None:
-        """Add entries to the end of an array of [[tables]]."""
-        header = f"{self.newline}[[{write_key(array)}]]{self.newline}"
-        texts = [header + self._key_lines(entry) for entry in entries]
-        self._append_table(array, "".join(texts))
-
     def _add_keys(self, table: Address, keys: Data) -> None:
         """Add keys after the table's last key and in its style, or else under a new header."""
-        own_indexes = self._own_indexes(table)
-        if own_indexes:
+        if own_indexes := self._own_indexes(table):
             last_index = own_indexes[-1]
             last = self.original[last_index]
             dotted_prefix = table[len(last.section) :]
@@ -201,22 +177,16 @@ class _Draft:
 
     def _own_indexes(self, table: Address) -> list[int]:
         """Return the indexes of a table's header and keys, without those under deeper headers."""
-        indexes = []
-        for index in self.indexes_under[table]:
-            if len(self.original[index].section) <= len(table):
-                indexes.append(index)
-        return indexes
+        indexes = self.indexes_under[table]
+        return [index for index in indexes if len(self.original[index].section) <= len(table)]
 
     def _subtables_get_headers(self, table: Address) -> bool:
         """Return whether a new table inside this one gets a header, or is written inline."""
         if not table:
             return True
-        if len(table) >= _HEADER_DEPTH:
-            return False
-        for index in self._own_indexes(table):
-            if _avoids_headers(self.original[index], table):
-                return False
-        return True
+        return len(table) < _HEADER_DEPTH and not any(
+            _avoids_headers(self.original[index], table) for index in self._own_indexes(table)
+        )
 
     def _key_lines(self, keys: Data, prefix: Address = (), indent: str = "") -> str:
         """Return a line of `prefix.key = value` for each key."""
@@ -225,16 +195,10 @@ class _Draft:
 
     def _table_text(self, path: Address, table: Data) -> str:
         """Return the text of a new table. One that holds only subtables needs no header itself."""
-        keys = table
-        subtables: Data = {}
-        if len(path) < _HEADER_DEPTH:
-            keys, subtables = _split_off_subtables(table)
-        parts = []
-        if keys or not subtables:
-            parts.append(f"{self.newline}[{write_key(path)}]{self.newline}")
-        parts.append(self._key_lines(keys))
-        for name, subtable in subtables.items():
-            parts.append(self._table_text((*path, name), subtable))
+        keys, subtables = _split_off_subtables(table, len(path) < _HEADER_DEPTH)
+        header = f"{self.newline}[{write_key(path)}]{self.newline}"
+        parts = [header, self._key_lines(keys)] if keys or not subtables else []
+        parts += [self._table_text((*path, name), each) for name, each in subtables.items()]
         return "".join(parts)
 
     def text(self) -> str:
@@ -242,21 +206,16 @@ class _Draft:
         parts = [self.new_keys[_TOP_OF_FILE]]
         pending_tables = ""  # those that follow the previous statement
         for index, statement in enumerate(self.statements):
-            if pending_tables:
-                parts.append(_insert_tables_above(statement, pending_tables))
-            else:
-                parts.append(statement.text)
+            parts.append(_with_tables_above(statement, pending_tables))
             parts.append(self.new_keys.get(index, ""))
             pending_tables = self.new_tables.get(index, "")
         parts.append(pending_tables)
         return "".join(parts)
 
 
-def _is_list_of_tables(value: object) -> bool:
+def is_list_of_tables(value: object) -> bool:
     """Return whether a value can be written as [[tables]], which an empty list cannot."""
-    if not isinstance(value, list) or not value:
-        return False
-    return all(isinstance(entry, dict) for entry in value)
+    return isinstance(value, list) and value != [] and all(isinstance(one, dict) for one in value)
 
 
 def _place_entries(old: list[Data], new: list[Data]) -> dict[int, Data]:
@@ -282,16 +241,10 @@ def _place_entries(old: list[Data], new: list[Data]) -> dict[int, Data]:
     return placed
 
 
-def _split_off_subtables(table: Data) -> tuple[Data, Data]:
-    """Return a table's plain keys, and apart from them those whose values are tables."""
-    keys = {}
-    subtables = {}
-    for key, value in table.items():
-        if isinstance(value, dict):
-            subtables[key] = value
-        else:
-            keys[key] = value
-    return keys, subtables
+def _split_off_subtables(table: Data, get_headers: bool) -> tuple[Data, Data]:
+    """Return a table's plain keys, and apart from them the tables in it if those get headers."""
+    subtables = {key: one for key, one in table.items() if get_headers and isinstance(one, dict)}
+    return {key: one for key, one in table.items() if key not in subtables}, subtables
 
 
 def _avoids_headers(statement: Statement, table: Address) -> bool:
@@ -300,66 +253,51 @@ def _avoids_headers(statement: Statement, table: Address) -> bool:
     return is_dotted or statement.value.startswith("{")
 
 
-def _insert_tables_above(statement: Statement, tables: str) -> str:
-    """Return a statement with new tables above it, but below comments that close a table."""
+def _with_tables_above(statement: Statement, tables: str) -> str:
+    """Return a statement with any new tables above it, but below comments that close a table."""
     text = statement.text
-    if not statement.path:  # the comments at the end of the file
+    if not tables or not statement.path:  # the comments at the end of the file have no path
         return text + tables
     closing = re.match(_CLOSING_COMMENTS, text)
-    if closing:
-        return closing[0] + tables + text[closing.end() :]
-    return tables + text
+    cut = closing.end() if closing else 0
+    return text[:cut] + tables + text[cut:]
 
 
-# The new name for the last key of each path. A path has no indexes, so where it leads through a
-# list, it means that key in each item.
-Renames = Mapping[KeyPath, str]
+def rename(text: str, renames: Mapping[KeyPath, str]) -> str:
+    """Return the text with keys renamed, in headers, dotted keys and inline tables alike.
 
-
-def rename(text: str, renames: Renames) -> str:
-    """Return the text with keys renamed, in headers, dotted keys and inline tables alike."""
+    `renames` has the new name for the last key of each path. A path has no indexes, so where it
+    leads through a list, it means that key in each item.
+    """
     parts = []
     for statement in outline(text):
-        table: KeyPath = ()  # a header spells out its whole path
-        if not statement.is_header:
-            table = _without_indexes(statement.section)
+        table = () if statement.is_header else statement.section  # a header has its whole path
         head = _rename_in_key(statement.head, table, renames)
-        value = _rename_in_value(statement.value, _without_indexes(statement.path), renames)
-        renamed = statement._replace(head=head, value=value)
-        parts.append(renamed.text)
+        value = _rename_in_value(statement.value, statement.path, renames)
+        parts += [statement.lead, head, value, statement.tail]
     return "".join(parts)
 
 
-def _without_indexes(address: Address) -> KeyPath:
-    return tuple(key for key in address if isinstance(key, str))
-
-
-def _rename_in_key(text: str, table: KeyPath, renames: Renames) -> str:
+def _rename_in_key(text: str, table: Address, renames: Mapping[KeyPath, str]) -> str:
     """Rename any parts of a header or a dotted key, whose path starts from `table`."""
-    path = list(table)
+    path = [key for key in table if isinstance(key, str)]
 
     def rename_part(part: re.Match[str]) -> str:
         path.extend(key_path(part[0]))
         new_name = renames.get(tuple(path))
-        if new_name is None:
-            return part[0]
-        return write_key([new_name])
+        return part[0] if new_name is None else write_key([new_name])
 
     return KEY_PART.sub(rename_part, text)
 
 
-def _rename_in_value(text: str, path: KeyPath, renames: Renames) -> str:
+def _rename_in_value(text: str, path: Address, renames: Mapping[KeyPath, str]) -> str:
     """Rename the keys of any inline tables inside the value at `path`."""
     if not text.startswith(("[", "{")):
         return text
     gaps, items = split_items(text)
-    renamed = []
-    for item in items:
-        if text.startswith("["):
-            renamed.append(_rename_in_value(item, path, renames))
-        else:
-            pair = split_pair(item)
-            head = _rename_in_key(pair.head, path, renames)
-            value = _rename_in_value(pair.value, path + pair.key, renames)
-            renamed.append(head + value)
-    return join_items(gaps, renamed)
+    parts = [gaps[0]]
+    for item, gap in zip(items, gaps[1:], strict=True):
+        head, key, value = split_pair(item) if text.startswith("{") else ("", (), item)
+        parts.append(_rename_in_key(head, path, renames))
+        parts += [_rename_in_value(value, path + key, renames), gap]
+    return "".join(parts)

@@ -13,23 +13,21 @@ Data = dict[str, Any]
 
 MAX_DEPTH = 40
 _MAX_INTEGER_BITS = 1024
+_BARE_KEY = r"[A-Za-z0-9_-]+"
 
 
 def parse(text: str, label: str) -> Data:
     """Return the data of a TOML text, or raise a BadParty that calls the text `label`."""
     try:
-        data = tomli.loads(text)
-        return dict(_checked_copy(data, depth=0))
+        return dict(_checked_copy(tomli.loads(text), depth=0))
     except tomli.TOMLDecodeError as error:
         raise _syntax_error(text, label, error) from None
     except RecursionError:
-        raise BadParty(
-            f"{label}: values are nested more than {MAX_DEPTH} deep.", "Flatten them."
-        ) from None
+        cause = f"{label}: values are nested more than {MAX_DEPTH} deep."
+        raise BadParty(cause, "Flatten them.") from None
     except ValueError:
-        raise BadParty(
-            f"{label}: a number has too many digits for TOML.", "Put it in quotes."
-        ) from None
+        cause = f"{label}: a number has too many digits for TOML."
+        raise BadParty(cause, "Put it in quotes.") from None
 
 
 def _syntax_error(text: str, label: str, error: tomli.TOMLDecodeError) -> BadParty:
@@ -38,25 +36,20 @@ def _syntax_error(text: str, label: str, error: tomli.TOMLDecodeError) -> BadPar
     number = min(error.lineno, len(lines))
     line = lines[number - 1]
     if re.match(r"<{7}|>{7}|\|{7}|={7}\r?$", line):
-        return BadParty(
-            f"{label}: line {number} is a git conflict marker.",
-            "Keep one side and delete the markers.",
-        )
+        cause = f"{label}: line {number} is a git conflict marker."
+        return BadParty(cause, "Keep one side and delete the markers.")
     excerpt = line.strip()[:80]
     hint = _syntax_hint(text, line, error)
     return BadParty(f"{label}: line {number} is not TOML ({error.msg}): {excerpt}\n{hint}")
 
 
 def _syntax_hint(text: str, line: str, error: tomli.TOMLDecodeError) -> str:
-    """Return advice on how to mend a line that is not TOML."""
     if error.msg.startswith(("Cannot", "Duplicate")):
         return "Give each key and table only once."
     if re.search(r"\r(?!\n)", text):
         return "A line ends in a bare CR. Save the file with LF or CRLF line ends."
-    invisible = re.search(r"[^\S \t\r]|[\ufeff\u200b]", line)
-    if invisible:
-        code_point = ord(invisible[0])
-        return f"It holds the invisible character U+{code_point:04X}. Retype the line."
+    if invisible := re.search(r"[^\S \t\r]|[\ufeff\u200b]", line):
+        return f"It holds the invisible character U+{ord(invisible[0]):04X}. Retype the line."
     return 'Write key = value, with text in straight "quotes".'
 
 
@@ -81,16 +74,10 @@ def _checked_copy(value: Any, depth: int) -> Any:
 def same(one: object, other: object) -> bool:
     """Return whether two values are equal and of the same types, so that `true` is not 1."""
     if isinstance(one, dict) and isinstance(other, dict):
-        if one.keys() != other.keys():
-            return False
-        return all(same(item, other[key]) for key, item in one.items())
+        return one.keys() == other.keys() and all(same(one[key], other[key]) for key in one)
     if isinstance(one, list) and isinstance(other, list):
-        if len(one) != len(other):
-            return False
-        return all(map(same, one, other))
-    if one is other:
-        return True
-    return type(one) is type(other) and one == other
+        return len(one) == len(other) and all(map(same, one, other))
+    return one is other or (type(one) is type(other) and one == other)
 
 
 def same_data(one: Data, other: Data) -> bool:
@@ -98,9 +85,7 @@ def same_data(one: Data, other: Data) -> bool:
 
     Those do not count, because a table without a header of its own vanishes with its last key.
     """
-    if same(one, other):
-        return True
-    return same(_without_empty_tables(one), _without_empty_tables(other))
+    return same(one, other) or same(_without_empty_tables(one), _without_empty_tables(other))
 
 
 def _without_empty_tables(table: Data) -> Data:
@@ -116,15 +101,8 @@ def _without_empty_tables(table: Data) -> Data:
 
 def write_key(path: Iterable[str | int]) -> str:
     """Return a dotted key, quoted where it must be. An index in the path is never written."""
-    parts = []
-    for key in path:
-        if not isinstance(key, str):
-            continue
-        if re.fullmatch(r"[A-Za-z0-9_-]+", key):
-            parts.append(key)
-        else:
-            parts.append(write_value(key))
-    return ".".join(parts)
+    keys = (key for key in path if isinstance(key, str))
+    return ".".join(key if re.fullmatch(_BARE_KEY, key) else write_value(key) for key in keys)
 
 
 def write_pair(path: Iterable[str | int], value: Any) -> str:
@@ -135,33 +113,17 @@ def write_pair(path: Iterable[str | int], value: Any) -> str:
 def write_value(value: Any, like: str = "") -> str:
     """Return a value on one line. Strings take the kind of quotes that `like` starts with."""
     if isinstance(value, dict):
-        if not value:
-            return "{}"
-        pairs = [write_pair([key], item) for key, item in value.items()]
-        return "{ " + ", ".join(pairs) + " }"
+        pairs = ", ".join(write_pair([key], item) for key, item in value.items())
+        return "{ " + pairs + " }" if pairs else "{}"
     if isinstance(value, list):
-        items = [write_value(item, like) for item in value]
-        return "[" + ", ".join(items) + "]"
+        return "[" + ", ".join(write_value(item, like) for item in value) + "]"
     if isinstance(value, int):
         return str(value).lower()  # True is an int too
+    fits_single_quotes = isinstance(value, str) and value.isprintable() and "'" not in value
+    if fits_single_quotes and like.startswith("'"):
+        return f"'{value}'"
     import tomlkit
 
-    if like.startswith("'") and _fits_single_quotes(value):
-        return tomlkit.string(value, literal=True).as_string()
-    return _escape_invisible(tomlkit.item(value).as_string())
-
-
-def _fits_single_quotes(value: object) -> bool:
-    """Return whether a value is a string that needs no escapes between single quotes."""
-    return isinstance(value, str) and value.isprintable() and "'" not in value
-
-
-def _escape_invisible(text: str) -> str:
-    """Escape invisible characters, so that printing the file cannot upset a terminal."""
-    parts = []
-    for char in text:
-        if char.isprintable():
-            parts.append(char)
-        else:
-            parts.append(f"\\U{ord(char):08x}")
-    return "".join(parts)
+    # Invisible characters are escaped, so that printing the file cannot upset a terminal.
+    text = tomlkit.item(value).as_string()
+    return "".join(char if char.isprintable() else f"\\U{ord(char):08x}" for char in text)

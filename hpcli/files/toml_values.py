@@ -1,15 +1,20 @@
-"""Editing inside one value, an array or an inline table, and keeping its layout and comments."""
+"""Editing inside one value, an array or an inline table, and keeping its layout and comments.
+
+Such a value is cut into items and gaps. The gaps hold the brackets, commas, spaces and comments,
+and there is one more of them: `[1, 2]` has the items `1` and `2`, and the gaps `[`, `, ` and `]`.
+"""
 
 import re
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from hpcli.model.kinds import KeyPath
-from hpcli.model.words import lookup
+from hpcli.model.records import value_in
 
-from .toml_outline import ASSIGNMENT, TOKEN, Address, is_inside_any, key_path, line_end
+from .toml_outline import ASSIGNMENT, TOKEN, Address, is_inside_any, key_path, line_end, prefixes
 from .toml_syntax import same, write_pair, write_value
 
 
@@ -19,10 +24,6 @@ class Edit(NamedTuple):
     path: Address
     old: Any
     new: Any
-
-    def relative_to(self, key: Address) -> "Edit":
-        """Return the edit with a path that starts inside the value of `key`."""
-        return self._replace(path=self.path[len(key) :])
 
 
 def find_edits(old: dict[Any, Any], new: dict[Any, Any], path: Address = ()) -> Iterator[Edit]:
@@ -38,151 +39,157 @@ def find_edits(old: dict[Any, Any], new: dict[Any, Any], path: Address = ()) -> 
             yield Edit(path=(*path, key), old=before, new=after)
 
 
-def containing_key(edit: Edit, keys: Container[Address]) -> Address | None:
-    """Return the key whose value the edit replaces or reaches into, if it is one of `keys`."""
-    longest = len(edit.path)
-    if edit.new is None:
-        longest -= 1  # deleting a key is a change to the table around it, not to its value
-    for length in range(1, longest + 1):
-        prefix = edit.path[:length]
-        if prefix in keys:
-            return prefix
-    return None
+def group_edits(
+    edits: Iterable[Edit], keys: Container[Address]
+) -> tuple[dict[Address, list[Edit]], list[Edit]]:
+    """Return the edits to the value of each of these keys, with paths from there, and the rest."""
+    inside = defaultdict(list)
+    others = []
+    for edit in edits:
+        # Deleting a key is a change to the table around it, not to its value.
+        changed = edit.path[:-1] if edit.new is None else edit.path
+        if key := next((prefix for prefix in prefixes(changed) if prefix in keys), None):
+            inside[key].append(edit._replace(path=edit.path[len(key) :]))
+        else:
+            others.append(edit)
+    return inside, others
+
+
+def edit_value(text: str, edits: Sequence[Edit]) -> str:
+    """Return the text of a value after edits inside it. A table or an array keeps what it can.
+
+    An edit with an empty path is a change to the whole value, and comes alone.
+    """
+    path, old, new = edits[0]
+    if path:
+        return _edit_table(text, edits)
+    if isinstance(old, dict) and isinstance(new, dict):
+        return _edit_table(text, find_edits(old, new))
+    if isinstance(old, list) and isinstance(new, list):
+        return _edit_array(text, old, new)
+    return write_value(new, like=text)
+
+
+def _edit_table(text: str, edits: Iterable[Edit]) -> str:
+    """Return the text of an inline table after the edits. New keys go last."""
+    gaps, items = split_items(text)
+    pairs = [split_pair(item) for item in items]
+    inside, others = group_edits(edits, {key for _, key, _ in pairs})
+    # A path may hold a table of dotted keys, which a new value replaces.
+    removed = {edit.path for edit in others}
+    new_items = [write_pair(edit.path, edit.new) for edit in others if edit.new is not None]
+
+    edited_items: list[str | None] = []
+    for head, key, value in pairs:
+        if key in inside:
+            value = edit_value(value, inside[key])
+        edited_items.append(None if is_inside_any(key, removed) else head + value)
+    return _rebuild(gaps, edited_items, inserts={len(items): new_items})
+
+
+def _edit_array(text: str, old: list[Any], new: list[Any]) -> str:
+    """Return the text of an array with new items. Those that stay keep their text and place."""
+    gaps, items = split_items(text)
+    first_string = next((token for token in TOKEN.findall(text) if token[0] in "\"'"), "")
+    old_indexes = match_items(old, new)
+
+    edited_items: list[str | None] = [None] * len(items)
+    inserts = {}
+    pending = []  # new items, which go before the next item that stays
+    for new_index, value in enumerate(new):
+        index = old_indexes.get(new_index)
+        if index is None:
+            pending.append(write_value(value, like=first_string))
+            continue
+        item = items[index]
+        if not same(old[index], value):
+            item = edit_value(item, [Edit((), old[index], value)])
+        edited_items[index] = item
+        inserts[index] = pending
+        pending = []
+    inserts[len(items)] = pending
+    return _rebuild(gaps, edited_items, inserts)
 
 
 def match_items(old: list[Any], new: list[Any]) -> dict[int, int]:
     """Map new indexes to old ones, for as many items of a list as can stay in their order."""
     unmatched: dict[str, deque[int]] = defaultdict(deque)
     for old_index, item in enumerate(old):
-        unmatched[_item_identity(item)].append(old_index)
+        unmatched[_identity(item)].append(old_index)
 
     moved_to = {}  # from the old index to the new one, in the new order
     for new_index, item in enumerate(new):
-        candidates = unmatched[_item_identity(item)]
-        if candidates:
+        if candidates := unmatched[_identity(item)]:
             moved_to[candidates.popleft()] = new_index
-
-    staying = _longest_increasing_subsequence(moved_to.keys())
-    return {moved_to[old_index]: old_index for old_index in staying}
+    return {moved_to[old_index]: old_index for old_index in _longest_rise(moved_to)}
 
 
-def _item_identity(item: object) -> str:
-    """Return what an item is recognised by.
-
-    For a table with a name that is the name, so a condition keeps its comment as its rounds change.
-    """
-    if isinstance(item, dict):
-        name_key = lookup("name", item)
-        if name_key is not None:
-            return repr(item[name_key])
-    return repr(item)
+def _identity(item: object) -> str:
+    """A table is known by any name, so that a condition keeps its comment as its rounds change."""
+    return repr(value_in(item, "name", default=item) if isinstance(item, dict) else item)
 
 
-def _longest_increasing_subsequence(numbers: Iterable[int]) -> list[int]:
-    """Return as many of these distinct numbers as rise in their given order (patience sorting)."""
-    pile_tops: list[int] = []
-    predecessors: dict[int, int] = {}
+def _longest_rise(numbers: Iterable[int]) -> list[int]:
+    """Return as many of these distinct numbers as rise in their order, the last one first."""
+    pile_tops: list[int] = []  # as in patience sorting
+    predecessors = {}
     for number in numbers:
         pile = bisect_left(pile_tops, number)
         if pile > 0:
             predecessors[number] = pile_tops[pile - 1]
-        if pile == len(pile_tops):
-            pile_tops.append(number)
-        else:
-            pile_tops[pile] = number
-    if not pile_tops:
-        return []
+        pile_tops[pile : pile + 1] = [number]  # past the last pile, it begins a new one
 
-    subsequence = [pile_tops[-1]]
-    while subsequence[-1] in predecessors:
-        subsequence.append(predecessors[subsequence[-1]])
-    subsequence.reverse()
-    return subsequence
-
-
-# The gaps hold the brackets, commas, spaces and comments, and there is one more gap than there are
-# items. `[1, 2]` has the items `1` and `2`, and the gaps `[`, `, ` and `]`.
-
-
-class Pair(NamedTuple):
-    """An item of an inline table."""
-
-    head: str  # `key = `, as it is written
-    key: KeyPath
-    value: str
+    rise = pile_tops[-1:]
+    while rise and rise[-1] in predecessors:
+        rise.append(predecessors[rise[-1]])
+    return rise
 
 
 def split_items(text: str) -> tuple[list[str], list[str]]:
     """Return the gaps and the items of an array or an inline table."""
-    gaps = []
-    items = []
-    position = 0
-    for start, end in _item_spans(text):
-        gaps.append(text[position:start])
-        items.append(text[start:end])
-        position = end
-    gaps.append(text[position:])
-    return gaps, items
-
-
-def _item_spans(text: str) -> list[tuple[int, int]]:
-    """Return the offsets at which each item between the outer brackets starts and ends."""
-    spans = []
+    cuts = [0]  # then the start and the end of each item
     depth = 0
-    start = None  # of the item that is being read
-    end = 0
+    is_in_item = False
     for token in TOKEN.finditer(text, 1, len(text) - 1):
         first_char = token[0][0]
-        if first_char in "#\n":
-            continue
-        if start is None:
-            start = token.start()
         if first_char == "," and depth == 0:
-            spans.append((start, end))
-            start = None
-        elif first_char in "[{":
-            depth += 1
-        elif first_char in "]}":
-            depth -= 1
-        end = token.end()
-    if start is not None:
-        spans.append((start, end))
-    return spans
+            is_in_item = False
+        elif first_char not in "#\n":
+            if not is_in_item:
+                cuts += token.span()
+            is_in_item = True
+            cuts[-1] = token.end()
+            if first_char in "[{":
+                depth += 1
+            elif first_char in "]}":
+                depth -= 1
+    pieces = [text[start:end] for start, end in pairwise([*cuts, len(text)])]
+    return pieces[::2], pieces[1::2]
 
 
-def split_pair(item: str) -> Pair:
-    """Split an item of an inline table at the start of its value."""
+def split_pair(item: str) -> tuple[str, KeyPath, str]:
+    """Return an inline table's item as its `key = `, the parts of that key, and its value."""
     assignment = re.match(ASSIGNMENT, item)
     assert assignment
-    return Pair(
-        head=assignment[0],
-        key=key_path(assignment["key"]),
-        value=item[assignment.end() :],
-    )
+    return assignment[0], key_path(assignment["key"]), item[assignment.end() :]
 
 
-def join_items(gaps: list[str], items: list[str]) -> str:
-    """Return the text of the items with the gaps around them."""
-    parts = [gaps[0]]
-    for item, gap in zip(items, gaps[1:], strict=True):
-        parts.append(item)
-        parts.append(gap)
-    return "".join(parts)
-
-
-def rebuild(gaps: list[str], items: Sequence[str | None], inserts: dict[int, list[str]]) -> str:
+def _rebuild(gaps: list[str], items: Sequence[str | None], inserts: dict[int, list[str]]) -> str:
     """Return the text of an array or an inline table with items added and removed.
 
     An item that is None is removed. `inserts` has the new items that go before each index, and
     under the number of items those that go last. They are laid out like their neighbours.
     """
     gaps, items = _insert_items(gaps, items, inserts)
-    gaps, kept_items = _remove_items(gaps, items)
-    text = join_items(gaps, kept_items)
-    between_brackets = text[1:-1]
-    if not between_brackets.strip(" \t"):
-        return text[0] + text[-1]
-    return text
+    parts = [gaps[0]]
+    for item, gap_after in zip(items, gaps[1:], strict=True):
+        if item is None:
+            parts[-1] = _merge_gaps(parts[-1], gap_after)
+        else:
+            parts += [item, gap_after]
+    text = "".join(parts)
+    is_empty = not text[1:-1].strip(" \t")
+    return text[0] + text[-1] if is_empty else text
 
 
 def _insert_items(
@@ -216,14 +223,14 @@ def _gaps_around_last_item(previous_gap: str, closing_gap: str) -> tuple[str, st
     """
     line_break = _line_break(previous_gap)
     rest_of_line, newline, lines_below = closing_gap.partition("\n")
-    if not line_break or not newline or _has_comma(lines_below):
+    if not line_break or not newline or _find_comma(lines_below):
         return ", ", closing_gap
 
     # The new item gets a line of its own, so a comment stays beside the item above.
     indent = line_break.lstrip("\r\n")
     before = rest_of_line + newline + indent
     after = line_break.removesuffix(indent) + lines_below
-    if _has_comma(closing_gap):
+    if _find_comma(closing_gap):
         return before, "," + after  # the list keeps its trailing comma
     return "," + before, after
 
@@ -238,25 +245,11 @@ def _gaps_around_only_item(empty_value: str) -> tuple[str, str]:
     return "[", "]"
 
 
-def _remove_items(gaps: list[str], items: Sequence[str | None]) -> tuple[list[str], list[str]]:
-    """Return the gaps and the items, without the items that are None."""
-    kept_gaps = [gaps[0]]
-    kept_items = []
-    for item, gap_after in zip(items, gaps[1:], strict=True):
-        if item is None:
-            kept_gaps[-1] = _merge_gaps(kept_gaps[-1], gap_after)
-        else:
-            kept_items.append(item)
-            kept_gaps.append(gap_after)
-    return kept_gaps, kept_items
-
-
 def _merge_gaps(before: str, after: str) -> str:
     """Return the one gap that is left when the item between two gaps is removed."""
     began_its_line = _line_break(before) != ""
-    comma = _find_comma(after)
-    if comma is not None:
-        after = after[:comma] + after[comma + 1 :]
+    if comma := _find_comma(after):
+        after = after[: comma.start()] + after[comma.end() :]
         after = after.lstrip(" \t")
     elif not began_its_line:
         before = before.rstrip(" \t").removesuffix(",")
@@ -273,102 +266,9 @@ def _line_break(gap: str) -> str:
     lines_above, newline, indent = gap.rpartition("\n")
     if not newline or indent.strip():
         return ""
-    if lines_above.endswith("\r"):
-        return "\r\n" + indent
-    return "\n" + indent
+    return "\r\n" + indent if lines_above.endswith("\r") else "\n" + indent
 
 
-def _find_comma(gap: str) -> int | None:
-    """Return the offset of a gap's comma, if it has one outside its comments."""
-    for token in TOKEN.finditer(gap):
-        if token[0] == ",":
-            return token.start()
-    return None
-
-
-def _has_comma(gap: str) -> bool:
-    return _find_comma(gap) is not None
-
-
-def edit_value(text: str, edits: Sequence[Edit]) -> str:
-    """Return the text of a value after edits whose paths start inside it.
-
-    An edit with an empty path is a change to the whole value, and comes alone.
-    """
-    first = edits[0]
-    if first.path:
-        return _edit_table(text, edits)
-    return _change_value(text, first.old, first.new)
-
-
-def _change_value(text: str, old: Any, new: Any) -> str:
-    """Return the text of `old` changed to say `new`. A table or an array keeps what it can."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        return _edit_table(text, list(find_edits(old, new)))
-    if isinstance(old, list) and isinstance(new, list):
-        return _edit_array(text, old, new)
-    return write_value(new, like=text)
-
-
-def _edit_table(text: str, edits: Sequence[Edit]) -> str:
-    """Return the text of an inline table after the edits. New keys go last."""
-
-    gaps, items = split_items(text)
-    pairs = [split_pair(item) for item in items]
-    keys: set[Address] = {pair.key for pair in pairs}
-
-    edits_inside: dict[Address, list[Edit]] = defaultdict(list)
-    removed_paths = set()
-    new_items = []
-    for edit in edits:
-        key = containing_key(edit, keys)
-        if key:
-            edits_inside[key].append(edit.relative_to(key))
-            continue
-        # The path may hold a table of dotted keys, which a new value replaces.
-        removed_paths.add(edit.path)
-        if edit.new is not None:
-            new_items.append(write_pair(edit.path, edit.new))
-
-    edited_items: list[str | None] = []
-    for pair in pairs:
-        if is_inside_any(pair.key, removed_paths):
-            edited_items.append(None)
-        elif pair.key in edits_inside:
-            edited_items.append(pair.head + edit_value(pair.value, edits_inside[pair.key]))
-        else:
-            edited_items.append(pair.head + pair.value)
-    return rebuild(gaps, edited_items, inserts={len(items): new_items})
-
-
-def _edit_array(text: str, old: list[Any], new: list[Any]) -> str:
-    """Return the text of an array with new items. Those that stay keep their text and place."""
-
-    gaps, items = split_items(text)
-    sample_string = _first_string(text)
-    old_indexes = match_items(old, new)
-
-    edited_items: list[str | None] = [None] * len(items)
-    inserts: dict[int, list[str]] = {}
-    pending: list[str] = []  # new items, which go before the next item that stays
-    for new_index, value in enumerate(new):
-        old_index = old_indexes.get(new_index)
-        if old_index is None:
-            pending.append(write_value(value, like=sample_string))
-            continue
-        item = items[old_index]
-        if not same(old[old_index], value):
-            item = _change_value(item, old[old_index], value)
-        edited_items[old_index] = item
-        inserts[old_index] = pending
-        pending = []
-    inserts[len(items)] = pending
-    return rebuild(gaps, edited_items, inserts)
-
-
-def _first_string(text: str) -> str:
-    """Return the first string in a value, with its quotes, or "" if there is none."""
-    for token in TOKEN.finditer(text):
-        if token[0].startswith(('"', "'")):
-            return token[0]
-    return ""
+def _find_comma(gap: str) -> re.Match[str] | None:
+    """Return a gap's comma, if it has one outside its comments."""
+    return next((token for token in TOKEN.finditer(gap) if token[0] == ","), None)
