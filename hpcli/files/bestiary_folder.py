@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from hpcli.model.errors import BadInput, BadParty, Correction
 from hpcli.model.kinds import Location
 from hpcli.model.names import ambiguous_name_error
-from hpcli.model.records import spelling_in
+from hpcli.model.records import spelling_in, value_in
 from hpcli.model.validation import read_format
 from hpcli.model.words import closest, listing, lookup_noun, plain_slug, prefix_matches, slug
 from hpcli.rules.roster import read_recruits
@@ -46,11 +46,8 @@ def keys(folder: Path) -> list[str]:
     """Return the keys of all the entries, sorted."""
     if not folder.is_dir():
         return []
-    found = []
-    for name in os.listdir(folder):
-        if name.endswith(".toml") and not name.startswith("."):
-            found.append(name.removesuffix(".toml"))
-    return sorted(found)
+    names = [name for name in os.listdir(folder) if not name.startswith(".")]
+    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
 
 
 def entry_path(folder: Path, key: str) -> Path:
@@ -60,20 +57,16 @@ def entry_path(folder: Path, key: str) -> Path:
 def exact_key(folder: Path, name: str) -> str | None:
     """Return the key of the entry with this very name, if any, without listing the folder."""
     key = slug(name)
-    if os.path.isfile(entry_path(folder, key)):
-        return key
-    return None
+    return key if os.path.isfile(entry_path(folder, key)) else None
 
 
 def find_key(folder: Path, name: str) -> str:
     """Return the key that a name, its plural or its unique start means, or raise `BadInput`."""
-    key = exact_key(folder, name)
-    if key:
+    if key := exact_key(folder, name):
         return key
     keys_by_slug = {plain_slug(key): key for key in keys(folder)}
     wanted = plain_slug(name)
-    whole_match = lookup_noun(wanted, keys_by_slug)
-    if whole_match:
+    if whole_match := lookup_noun(wanted, keys_by_slug):
         return keys_by_slug[whole_match]
     matches = prefix_matches(wanted, keys_by_slug)
     if len(matches) == 1:
@@ -87,9 +80,7 @@ def _no_such_entry(name: str, slugs: Collection[str]) -> BadInput:
     """Return the error for an unknown name. It suggests entries that hold it, or the closest."""
     cause = f"The bestiary has no {name!r}."
     wanted = plain_slug(name)
-    suggestions = []
-    if wanted:
-        suggestions = [key for key in slugs if f"-{wanted}" in key][:_MOST_SUGGESTIONS]
+    suggestions = [key for key in slugs if wanted and f"-{wanted}" in key][:_MOST_SUGGESTIONS]
     if not suggestions:
         likely = closest(wanted, slugs, cutoff=0.75)
         if not likely:
@@ -100,12 +91,6 @@ def _no_such_entry(name: str, slugs: Collection[str]) -> BadInput:
     return BadInput(cause, f"Did you mean {choices}?", corrections=corrections)
 
 
-def find_foes(data: Data) -> tuple[str, object]:
-    """Return the key of the `foes` table as a file spells it, and its value or else None."""
-    key = spelling_in(data, "foes")
-    return key, data.get(key)
-
-
 def read_entry(folder: Path, key: str) -> Entry:
     """Read and check an entry, or raise `BadInput`. A sheet with no name is named by its table."""
     path = entry_path(folder, key)
@@ -113,7 +98,7 @@ def read_entry(folder: Path, key: str) -> Entry:
         data = parse(disk.read_regular_file(path, str(path)), str(path))
     except BadParty as error:
         raise BadInput.listing(error.messages) from None
-    _, sheets = find_foes(data)
+    sheets = value_in(data, "foes")
     if not isinstance(sheets, dict) or len(sheets) != 1:
         raise BadInput(f"{path} is not a bestiary entry.", f"Give it one table, [foes.{key}].")
     [(written_key, sheet)] = sheets.items()
@@ -139,8 +124,6 @@ def overlaid(sheet: Data, changes: Data) -> Data:
     result = dict(sheet)
     for key, value in changes.items():
         old = result.pop(spelling_in(result, key), None)
-        if isinstance(old, dict) and isinstance(value, dict):
-            result[key] = overlaid(old, value)
-        else:
-            result[key] = value
+        are_tables = isinstance(old, dict) and isinstance(value, dict)
+        result[key] = overlaid(old, value) if are_tables else value
     return result

@@ -31,19 +31,12 @@ def read_bytes(
 ) -> bytes:
     """Return the content of a file or a stream, up to one byte more than the size limit."""
     try:
-        with _open_binary(source) as stream:
-            return stream.read(mebibytes * MEBIBYTE + 1)
+        file = _retry_while_busy(lambda: source.open("rb")) if isinstance(source, Path) else source
+        with file:
+            return file.read(mebibytes * MEBIBYTE + 1)
     except (OSError, ValueError) as cause:
-        raise error(
-            f"{label} cannot be read: {error_reason(cause)}.", "Check its name and permissions."
-        ) from None
-
-
-def _open_binary(source: Path | BinaryIO) -> BinaryIO:
-    """Open a file for reading. A stream is returned as it is."""
-    if isinstance(source, Path):
-        return _retry_while_busy(lambda: source.open("rb"))
-    return source
+        problem = f"{label} cannot be read: {error_reason(cause)}."
+        raise error(problem, "Check its name and permissions.") from None
 
 
 def require_small(
@@ -51,10 +44,8 @@ def require_small(
 ) -> None:
     """Raise an error if a size in bytes is over the limit."""
     if size > mebibytes * MEBIBYTE:
-        raise error(
-            f"{label} is larger than the limit of {mebibytes} MiB.",
-            "Move some of it to another file.",
-        )
+        problem = f"{label} is larger than the limit of {mebibytes} MiB."
+        raise error(problem, "Move some of it to another file.")
 
 
 def decode(content: bytes, label: str, error: type[HpError] = BadParty) -> str:
@@ -69,8 +60,7 @@ def decode(content: bytes, label: str, error: type[HpError] = BadParty) -> str:
 
 def read_text(source: Path | BinaryIO, label: str, error: type[HpError] = BadParty) -> str:
     """Return the text of a file, a pipe or a stream."""
-    content = read_bytes(source, label, error)
-    return decode(content, label, error)
+    return decode(read_bytes(source, label, error), label, error)
 
 
 def read_regular_file(path: Path, label: str) -> str:
@@ -82,15 +72,12 @@ def read_regular_file(path: Path, label: str) -> str:
 
 def encode_like(original: bytes, text: str) -> bytes:
     """Return the text as UTF-8, with a byte order mark if the original had one."""
-    if original.startswith(codecs.BOM_UTF8):
-        return text.encode("utf-8-sig")
-    return text.encode("utf-8")
+    return text.encode("utf-8-sig" if original.startswith(codecs.BOM_UTF8) else "utf-8")
 
 
 def error_reason(cause: Exception) -> str:
     """Return the system's words for an error, in lower case, such as "permission denied"."""
-    description = getattr(cause, "strerror", None) or cause
-    return str(description).lower()
+    return str(getattr(cause, "strerror", None) or cause).lower()
 
 
 def sidecar_path(party_file: Path, suffix: str) -> Path:
@@ -162,10 +149,8 @@ def locked(party_file: Path) -> Iterator[None]:
     except (OSError, ThreadError) as cause:
         raise _save_error(party_file, cause, suspect=path) from None
     if not acquired:
-        raise BadParty(
-            f"Another hp command has kept {party_file} locked for {LOCK_SECONDS} seconds.",
-            "Let it finish or stop it, and try again.",
-        )
+        problem = f"Another hp command has kept {party_file} locked for {LOCK_SECONDS} seconds."
+        raise BadParty(problem, "Let it finish or stop it, and try again.")
     try:
         yield
     finally:
@@ -181,8 +166,7 @@ def replace(party_file: Path, content: bytes, *, expected: bytes) -> None:
     marked_writable = target.stat().st_mode & _ANY_WRITE
     if not marked_writable or not os.access(target, os.W_OK):
         raise BadParty(f"{party_file} is read-only. Nothing changed.", "Make it writable.")
-    draft = sidecar_path(party_file, "new")
-    _replace_through_draft(party_file, draft, content, expected)
+    _replace_through_draft(party_file, sidecar_path(party_file, "new"), content, expected)
 
 
 def overwrite(path: Path, content: bytes) -> None:
@@ -206,9 +190,8 @@ def _replace_through_draft(path: Path, draft: Path, content: bytes, expected: by
         _set_owner_and_mode(draft, status, stat.S_IMODE(status.st_mode))
         # An editor takes no lock, so this is checked at the last moment.
         if expected is not None and target.read_bytes() != expected:
-            raise BadParty(
-                f"{path} was edited while this command ran. Nothing changed.", "Try again."
-            )
+            problem = f"{path} was edited while this command ran. Nothing changed."
+            raise BadParty(problem, "Try again.")
         _retry_while_busy(lambda: os.replace(draft, target))
     except OSError as cause:
         raise _save_error(path, cause) from None
@@ -226,10 +209,8 @@ def write_replacing(path: Path, text: str) -> None:
         draft.write_bytes(text.encode())
         os.replace(draft, path)
     except OSError as cause:
-        raise BadParty(
-            f"{path} cannot be saved: {error_reason(cause)}.",
-            "Check its folder and the free space.",
-        ) from None
+        problem = f"{path} cannot be saved: {error_reason(cause)}."
+        raise BadParty(problem, "Check its folder and the free space.") from None
     finally:
         with suppress(OSError):
             draft.unlink(missing_ok=True)

@@ -10,13 +10,14 @@ import tomlkit
 
 from hpcli.model.errors import BadInput, BadParty, Message, Refused
 from hpcli.model.kinds import Location, read_table, text
+from hpcli.model.records import spelling_in, value_in
 from hpcli.model.validation import read_format, read_literally
 from hpcli.model.words import closest, lookup, unknown_word_error
 from hpcli.rules.roster import Recruits, read_recruits
 
 from . import bestiary_folder, disk
 from .formats import inactive_notices
-from .partyfile import FILE_NAME
+from .partyfile import FILE_NAME, checked_warnings
 from .toml_syntax import Data, parse
 
 _FROM_FORMAT = 2  # the first format in which `from` always names an entry of the bestiary
@@ -38,13 +39,9 @@ def find_encounter(name: Path, party_folder: Path) -> Path:
     """
     if path := _existing_file(name, party_folder):
         return path
-
-    known: set[str] = set()
-    for folder in _folders(party_folder):
-        known.update(path.stem for path in folder.glob("*.toml"))
-    known.discard("party")
+    known = {path.stem for folder in _folders(party_folder) for path in folder.glob("*.toml")}
     cause = f"There is no encounter {str(name)!r} here, beside the party or in encounters/."
-    raise unknown_word_error(cause, str(name), sorted(known))
+    raise unknown_word_error(cause, str(name), sorted(known - {"party"}))
 
 
 def _folders(party_folder: Path) -> tuple[Path, ...]:
@@ -84,10 +81,8 @@ def _data_of_only_foes(path: Path) -> Data | None:
         data = parse(disk.read_regular_file(path, str(path)), str(path))
     except BadParty:
         return None
-    if path.name == FILE_NAME or any(lookup(key, data) for key in _PARTY_TABLES):
-        return None
-    _, sheets = bestiary_folder.find_foes(data)
-    return data if isinstance(sheets, dict) else None
+    is_party = path.name == FILE_NAME or any(lookup(key, data) for key in _PARTY_TABLES)
+    return data if not is_party and isinstance(value_in(data, "foes"), dict) else None
 
 
 def is_encounter(path: Path) -> bool:
@@ -95,13 +90,12 @@ def is_encounter(path: Path) -> bool:
     data = _data_of_only_foes(path)
     if data is None:
         return False
-    _, sheets = bestiary_folder.find_foes(data)
-    assert isinstance(sheets, dict)
     at = Location()
     read_literally(data, at)
     if at.problems:
         return True
-    return any(lookup("count", sheet) or lookup("from", sheet) for sheet in sheets.values())
+    sheets = value_in(data, "foes").values()
+    return any(lookup("count", sheet) or lookup("from", sheet) for sheet in sheets)
 
 
 def load_encounter(path: Path, bestiary: Path) -> Encounter:
@@ -111,35 +105,25 @@ def load_encounter(path: Path, bestiary: Path) -> Encounter:
     except BadParty as error:
         raise BadInput.listing(error.messages) from None
     at = Location()
-    foes = []
-    if read_format(data, at):
-        foes = _read_foes(data, at, bestiary)
-    problems = [problem.labelled(f"{path}: ") for problem in at.problems]
-    warnings = [warning.labelled(f"{path}: ") for warning in at.warnings]
-    if problems:
-        raise BadInput.listing(problems + warnings)
-    return Encounter(foes=foes, warnings=warnings + inactive_notices(at, str(path)))
+    foes = _read_foes(data, at, bestiary) if read_format(data, at) else []
+    warnings = checked_warnings(at, str(path), BadInput)
+    return Encounter(foes, warnings + inactive_notices(at, str(path)))
 
 
 def _read_foes(data: Data, at: Location, bestiary: Path) -> list[Recruits]:
     """Read every sheet of the `foes` table, and warn of tables that look like typos for it."""
     at.read(read_table, data)
-    foes_key, written = bestiary_folder.find_foes(data)
+    foes_key = spelling_in(data, "foes")
     for key in data:
         if key != foes_key and closest(key, ["foes"], cutoff=0.7):
             (at / key).warn("this is not loaded. Did you mean foes?")
-    sheets = None
-    if written is not None:
-        sheets = (at / foes_key).read(read_table, written)
+    sheets = (at / foes_key).read(read_table, data[foes_key]) if foes_key in data else None
     if not sheets:
         at.problem("there are no foes in it. Give each a table such as [foes.goblin].")
         return []
-    foes = []
-    for key, sheet in sheets.items():
-        recruits = (at / foes_key / key).read(partial(_read_foe, key, bestiary), sheet)
-        if recruits:
-            foes.append(recruits)
-    return foes
+    at /= foes_key
+    foes = [(at / key).read(partial(_read_foe, key, bestiary), sheets[key]) for key in sheets]
+    return [recruits for recruits in foes if recruits]
 
 
 def _read_foe(key: str, bestiary: Path, value: object, at: Location) -> Recruits:

@@ -1,8 +1,6 @@
 """Which format a party needs, and what becomes of the user's keys that a new format takes over."""
 
-import operator
-from collections.abc import Iterable, Mapping
-from itertools import compress
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 from hpcli.model.errors import Message
@@ -24,91 +22,69 @@ from hpcli.rules.scene import Outcome
 
 def upgraded(before: Party, outcome: Outcome) -> Outcome:
     """Return the outcome in as late a format as it needs, and with clashing own keys renamed."""
-    party = outcome.party
-    format = needed_format(before, party)
-    if format == party.format:
-        return _with_newcomers_keys_renamed(before, outcome)
-    # No event is added: saving the file reports these renames, with those that no party holds.
-    creatures = {}
-    for key, creature in party.creatures.items():
-        creatures[key] = _with_own_keys_renamed(creature, _own_key_renames(creature, format))
-    party = party._replace(creatures=FrozenMap(creatures), format=format)
-    return outcome._replace(party=party)
+    format = _needed_format(before, outcome.party)
+    if format != outcome.party.format:
+        # No event is added: saving the file reports these renames, with those that no party holds.
+        party, _ = _with_own_keys_renamed(outcome.party._replace(format=format), spared=())
+        return outcome._replace(party=party)
+    # A newcomer may have come from an older file.
+    party, renames = _with_own_keys_renamed(outcome.party, spared=before.creatures)
+    if not renames:
+        return outcome
+    event = Event(kind="upgrade", who=None, text=describe_renames(renames.items()))
+    return Outcome(party=party, events=(*outcome.events, event))
 
 
-def _with_newcomers_keys_renamed(before: Party, outcome: Outcome) -> Outcome:
-    """Rename the clashing keys of creatures who came from an older file, and tell of that."""
-    party = outcome.party
-    renamed_creatures = {}
+def _with_own_keys_renamed(party: Party, spared: Container[str]) -> tuple[Party, dict[str, str]]:
+    """Return the party with new names for own keys that are fields in its format, and the names."""
+    fields = field_kinds(Creature, party.format)
+    creatures = dict(party.creatures)
     all_renames = {}
     for key, creature in party.creatures.items():
-        if key in before.creatures:
+        if key in spared:
             continue
-        renames = _own_key_renames(creature, party.format)
-        if renames:
-            renamed_creatures[key] = _with_own_keys_renamed(creature, renames)
+        own = creature.own
+        if renames := {name: _free_name(name, own) for name in own if fold(name) in fields}:
+            renamed = {renames.get(name, name): value for name, value in own.items()}
+            creatures[key] = creature._replace(own=FrozenMap(renamed))
             all_renames.update(renames)
-    if not all_renames:
-        return outcome
-    creatures = FrozenMap({**party.creatures, **renamed_creatures})
-    event = Event(kind="upgrade", who=None, text=describe_renames(all_renames.items()))
-    return Outcome(party=party._replace(creatures=creatures), events=(*outcome.events, event))
+    return party._replace(creatures=FrozenMap(creatures)), all_renames
 
 
-def needed_format(before: Party, party: Party) -> int:
+def _needed_format(before: Party, party: Party) -> int:
     """Return the lowest format, from the party's own upwards, that can hold what has changed."""
     if party.format == FORMAT:
         return FORMAT  # there is no later one to look for
-    format = max(party.format, _format_for_value(party.creatures, before.creatures))
-    for name in SHARED_WITH_PARTY:
-        value = getattr(party, name)
-        old = getattr(before, name)
-        if value is not old:
-            format = max(format, _format_for_field(TopLevel, name, value, old))
-    return format
+    formats = [_format_for_field(TopLevel, name, party, before) for name in SHARED_WITH_PARTY]
+    return max(party.format, _format_for_value(party.creatures, before.creatures), *formats)
 
 
 def _format_for_value(value: Any, old: Any) -> int:
     """Return the lowest format that can hold whatever differs between a value and the old one."""
-    if isinstance(value, int | str) or value == old:
+    if isinstance(value, int | str) or value is old or value == old:
         return 1
-    formats = [1]
+    formats = []
     if is_record(value):
-        for name in _changed_fields(value, old):
-            item = getattr(value, name)
-            formats.append(_format_for_field(type(value), name, item, getattr(old, name, None)))
+        record_type: type = type(value)
+        declared = declarations(record_type)
+        formats = [_format_for_field(record_type, name, value, old) for name in declared]
     elif isinstance(value, Mapping):
         old_items = old or {}
-        for key, item in value.items():
-            old_item = old_items.get(key)
-            if item is not old_item:
-                formats.append(_format_for_value(item, old_item))
+        formats = [_format_for_value(item, old_items.get(key)) for key, item in value.items()]
     elif type(value) is tuple:
-        for item in set(value).difference(old or ()):
-            formats.append(_format_for_value(item, None))
-    return max(formats)
+        formats = [_format_for_value(item, None) for item in set(value).difference(old or ())]
+    return max(formats, default=1)
 
 
-def _changed_fields(record: Any, old: Any) -> list[str]:
-    """Return the declared fields that differ from those of the old record, or all if it is None."""
-    record_type: type = type(record)
-    declared = declarations(record_type)
-    if old is None:
-        return list(declared)
-    differences = map(operator.ne, record, old)
-    changed = compress(record._fields, differences)
-    return [name for name in changed if name in declared]
-
-
-def _format_for_field(record_type: Any, name: str, value: object, old: object) -> int:
-    """Return the lowest format that can hold a change to a field, going by its declaration."""
-    if value == old or value == record_type._field_defaults[name]:
+def _format_for_field(record_type: Any, name: str, record: object, old_record: object) -> int:
+    """Return the lowest format that can hold any change to a field, going by its declaration."""
+    value = getattr(record, name)
+    old = getattr(old_record, name, None)
+    if value is old or value == old or value == record_type._field_defaults[name]:
         return 1
-    format = max(first_format(record_type, name), _format_for_value(value, old))
-    for mark in later_values(record_type, name):
-        if mark.found_in(value, besides=old):
-            format = max(format, mark.format)
-    return format
+    marks = [mark for mark in later_values(record_type, name) if mark.found_in(value, besides=old)]
+    formats = [mark.format for mark in marks]
+    return max(first_format(record_type, name), _format_for_value(value, old), *formats)
 
 
 def format_for_sheet(sheet: Mapping[str, Any], at_least: int) -> int:
@@ -152,25 +128,11 @@ def _with_keys_renamed(data: Any, renames: Mapping[KeyPath, str], path: KeyPath 
 
 def clash_renames(at: Location, format: int) -> dict[KeyPath, str]:
     """Return a new name for each of the user's keys, found in a reading, that this format takes."""
-    renames = {}
-    for path, clash in at.clashes.items():
-        if clash.format <= format:
-            renames[path] = _free_name(path[-1], clash.neighbours)
-    return renames
-
-
-def _own_key_renames(creature: Creature, format: int) -> dict[str, str]:
-    """Return a new name for each of a creature's own keys that is a field in this format."""
-    fields = field_kinds(Creature, format)
-    return {key: _free_name(key, creature.own) for key in creature.own if fold(key) in fields}
-
-
-def _with_own_keys_renamed(creature: Creature, renames: Mapping[str, str]) -> Creature:
-    """Return the creature with new names for some of its own keys, which keep their order."""
-    if not renames:
-        return creature
-    own = {renames.get(key, key): value for key, value in creature.own.items()}
-    return creature._replace(own=FrozenMap(own))
+    return {
+        path: _free_name(path[-1], clash.neighbours)
+        for path, clash in at.clashes.items()
+        if clash.format <= format
+    }
 
 
 def _free_name(key: str, neighbours: Iterable[str]) -> str:

@@ -4,17 +4,18 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from hpcli.model.errors import BadParty, Message
+from hpcli.model.errors import BadParty, HpError, Message
 from hpcli.model.kinds import Location
 from hpcli.model.party import Party
+from hpcli.model.records import spelling_in, value_at
 from hpcli.model.validation import read_literally, repair_references
-from hpcli.model.words import lookup
 
 from . import disk
 from .formats import inactive_notices
 from .toml_syntax import Data, parse
 
 FILE_NAME = "party.toml"
+_MUTATIONS = ("rules", "magic", "mutations")  # a list, or the name of a file that has one
 
 
 class ParsedParty(NamedTuple):
@@ -43,23 +44,16 @@ def locate(given: Path | None) -> Path:
     """Return the given party file, or else the nearest. Raise BadParty if there is none."""
     path = given or find_nearest()
     if path is None:
-        raise BadParty(
-            f"There is no {FILE_NAME} in this folder or any above it.",
-            "Make one with `hp init`, or name one with -f.",
-        )
+        cause = f"There is no {FILE_NAME} in this folder or any above it."
+        raise BadParty(cause, "Make one with `hp init`, or name one with -f.")
     if not path.is_file():
-        cause = "is not a file" if path.exists() else "does not exist"
-        raise BadParty(
-            f"{path} {cause}.", "Check -f and HP_FILE, or make a party file with `hp init`."
-        )
+        cause = f"{path} is not a file." if path.exists() else f"{path} does not exist."
+        raise BadParty(cause, "Check -f and HP_FILE, or make a party file with `hp init`.")
     return path
 
 
 def load(path: Path) -> ParsedParty:
-    """Read the party in a file."""
-    label = str(path)
-    text = disk.read_regular_file(path, label)
-    return read(text, label, path)
+    return read(disk.read_regular_file(path, str(path)), str(path), path)
 
 
 def read(text: str, label: str, path: Path | None = None) -> ParsedParty:
@@ -67,12 +61,7 @@ def read(text: str, label: str, path: Path | None = None) -> ParsedParty:
 
     Messages call the text `label`. Without a `path`, a file of mutations is not opened.
     """
-    reading = _read_self_contained(text, label)
-    if reading:
-        return reading
-    data = parse(text, label)
-    at = Location()
-    return _read_data(text, label, data, _with_mutation_table(data, path, at), at)
+    return _read_self_contained(text, label) or _read_data(text, label, parse(text, label), path)
 
 
 # A spoken line reads the file twice, and the shell reads again what it has just saved.
@@ -80,56 +69,43 @@ def read(text: str, label: str, path: Path | None = None) -> ParsedParty:
 def _read_self_contained(text: str, label: str) -> ParsedParty | None:
     """Read the party in a text, or return None if it needs a file of mutations too."""
     data = parse(text, label)
-    at = Location()
-    if _with_mutation_table(data, None, at) is not data:
+    if isinstance(value_at(data, _MUTATIONS), str):
         return None
-    return _read_data(text, label, data, data, at)
+    return _read_data(text, label, data, path=None)
 
 
-def _read_data(text: str, label: str, data: Data, full_data: Data, at: Location) -> ParsedParty:
-    """Read the party in `full_data`, which is the text's `data` with any mutations filled in."""
-    as_written = read_literally(full_data, at)
-    party = as_written
-    if not at.problems:
-        party = repair_references(as_written, at)
+def _read_data(text: str, label: str, data: Data, path: Path | None) -> ParsedParty:
+    at = Location()
+    as_written = read_literally(with_mutations(data, path, at), at)
+    party = as_written if at.problems else repair_references(as_written, at)
+    warnings = checked_warnings(at, label, BadParty)
+    return ParsedParty(text, data, as_written, party, warnings, inactive_notices(at, label))
 
-    prefix = f"{label}: "
-    warnings = [warning.labelled(prefix) for warning in at.warnings]
+
+def checked_warnings(at: Location, label: str, error: type[HpError]) -> list[Message]:
+    """Return the warnings from reading a file. If it has problems, raise them along with those."""
+    messages = [message.labelled(f"{label}: ") for message in at.problems + at.warnings]
     if at.problems:
-        problems = [problem.labelled(prefix) for problem in at.problems]
-        raise BadParty.listing(problems + warnings)
-    return ParsedParty(
-        text=text,
-        data=data,
-        as_written=as_written,
-        party=party,
-        warnings=warnings,
-        notices=inactive_notices(at, label),
-    )
+        raise error.listing(messages)
+    return messages
 
 
-def _with_mutation_table(data: Data, path: Path | None, at: Location) -> Data:
-    """Return the data with a file name in `rules.magic.mutations` replaced by the file's lines."""
-    # The tables on the way are copied, so that the caller's data stays as it is.
-    result = dict(data)
-    table = result
-    for name in ("rules", "magic"):
-        key = lookup(name, table)
-        if key is None or not isinstance(table[key], dict):
-            return data
-        table[key] = dict(table[key])
-        table = table[key]
-        at = at / key
+def with_mutations(data: Data, party_file: Path | None, at: Location) -> Data:
+    """Return the data with any name of a file of mutations replaced by that file's lines.
 
-    key = lookup("mutations", table)
-    if key is None or not isinstance(table[key], str):
+    Without a `party_file` the name is only left out. The caller's data stays as it is.
+    """
+    file_name = value_at(data, _MUTATIONS)
+    if not isinstance(file_name, str):
         return data
-    file_name = table.pop(key)
-    if path:
-        mutations = _read_mutations(path, file_name, at / key)
-        if mutations:
-            table[key] = mutations
-    return result
+    rules = spelling_in(data, "rules")
+    magic = spelling_in(data[rules], "magic")
+    table = dict(data[rules][magic])
+    key = spelling_in(table, "mutations")
+    del table[key]
+    if party_file and (lines := _read_mutations(party_file, file_name, at / rules / magic / key)):
+        table[key] = lines
+    return data | {rules: data[rules] | {magic: table}}
 
 
 def _read_mutations(party_file: Path, file_name: str, at: Location) -> list[str]:
@@ -139,12 +115,8 @@ def _read_mutations(party_file: Path, file_name: str, at: Location) -> list[str]
     except BadParty as error:
         at.problem(str(error))
         return []
-
-    mutations = []
-    for line in text.splitlines():
-        mutation = line.strip()
-        if mutation and not mutation.startswith("#"):
-            mutations.append(mutation)
+    lines = map(str.strip, text.splitlines())
+    mutations = [line for line in lines if line and not line.startswith("#")]
     if not mutations:
         at.problem(f"{file_name} lists no mutation. Write one on each line.")
     return mutations
