@@ -12,7 +12,6 @@ from hpcli.history.stories import recent_for_players, story_paths
 from hpcli.model.errors import BadInput, HpError, Refused
 from hpcli.story.players import for_players
 from hpcli.web import link
-from hpcli.web.link import page_token, qr_code
 from hpcli.web.page import RECENT_COUNT, render_board
 from hpcli.web.server import PageServer
 
@@ -30,7 +29,7 @@ class Request(NamedTuple):
     new_link: bool = False
 
 
-class RunningPage(NamedTuple):
+class _Page(NamedTuple):
     """A page that is being served."""
 
     server: PageServer
@@ -75,7 +74,7 @@ class BoardFollower:
 
 
 # The page that `serve` started in `hp shell`. Its thread ends with the shell's process.
-_shell_page: RunningPage | None = None
+_shell_page: _Page | None = None
 
 
 def serve_page(options: Options, request: Request) -> None:
@@ -98,23 +97,20 @@ def serve_page(options: Options, request: Request) -> None:
         raise Refused("The page's server has failed.", "Run `hp serve` again.")
 
 
-def _serve_beside_shell(party_file: Path, request: Request) -> RunningPage:
+def _serve_beside_shell(party_file: Path, request: Request) -> _Page:
     """Return the shell's page. It is started anew if the request asks for any change."""
     global _shell_page
-    old = _shell_page
-    if old is None or not old.server.is_running:
-        _shell_page = _start(party_file, request)
-        return _shell_page
-
-    port = old.port if request.port is None else request.port
-    request = Request(port, request.lan or old.lan, request.new_link)
-    if party_file == old.party_file and request == Request(old.port, old.lan):
-        return old
+    old = _shell_page if _shell_page and _shell_page.server.is_running else None
+    if old:
+        port = old.port if request.port is None else request.port
+        request = Request(port, request.lan or old.lan, request.new_link)
+        if party_file == old.party_file and request == Request(old.port, old.lan):
+            return old
     _shell_page = _start(party_file, request, replacing=old)
     return _shell_page
 
 
-def _start(party_file: Path, request: Request, replacing: RunningPage | None = None) -> RunningPage:
+def _start(party_file: Path, request: Request, replacing: _Page | None = None) -> _Page:
     """Start a page. The one that it replaces is stopped late, so that most refusals spare it."""
     follower = BoardFollower(party_file)
     hosts = link.lan_addresses() if request.lan else [link.LOOPBACK]
@@ -123,7 +119,7 @@ def _start(party_file: Path, request: Request, replacing: RunningPage | None = N
         replacing.server.stop()
     listener = link.listen(port, lan=request.lan)
     try:
-        token = page_token(party_file, renew=request.new_link)
+        token = link.page_token(party_file, renew=request.new_link)
     except BaseException:
         listener.close()
         raise
@@ -132,11 +128,12 @@ def _start(party_file: Path, request: Request, replacing: RunningPage | None = N
 
     _, port = listener.getsockname()
     urls = [f"http://{host}:{port}/{token}/" for host in hosts]
-    server = PageServer(listener, token, follower.latest_board)
-    return RunningPage(server, party_file, port, request.lan, urls)
+    return _Page(
+        PageServer(listener, token, follower.latest_board), party_file, port, request.lan, urls
+    )
 
 
-def _announce(page: RunningPage, options: Options) -> None:
+def _announce(page: _Page, options: Options) -> None:
     """Print the link on the first line, and then who can open it."""
     if options.json:
         print_json({"url": page.urls[0], "other_urls": page.urls[1:], "lan": page.lan})
@@ -147,13 +144,13 @@ def _announce(page: RunningPage, options: Options) -> None:
     print("\n".join(lines), flush=True)
 
 
-def _explanation(page: RunningPage, *, in_shell: bool) -> list[str]:
+def _explanation(page: _Page, *, in_shell: bool) -> list[str]:
     """Return the lines under the link: who can open it, how it ends, and any QR code."""
     ending = "It ends with the shell." if in_shell else "Ctrl-C ends it."
     if not page.lan:
         return [f"Only this machine can open the page; --lan lets phones in. {ending}"]
 
-    code = qr_code(page.urls[0])
+    code = link.qr_code(page.urls[0])
     stream = sys.__stdout__  # the shell redirects `sys.stdout`
     try:
         code.encode(stream.encoding if stream else "utf-8")

@@ -11,7 +11,6 @@ from hpcli.display.json_output import print_json, report_json
 from hpcli.display.report import Report, draw
 from hpcli.files import partyfile
 from hpcli.model.errors import BadParty
-from hpcli.model.party import Party
 from hpcli.rules.events import Event
 from hpcli.story.players import for_players
 
@@ -87,62 +86,44 @@ class Watcher:
 
     def __init__(self, path: Path, *, players: bool) -> None:
         self._path = path
-        self._players = players
         # It is unlike any real stamp, so that the first poll reads.
-        self._last_stamp: tuple[int, ...] | None = ()
-        self._last_good = Report(players=players)
-        self._last_shown = self._last_good
-
-    @property
-    def party(self) -> Party | None:
-        """The party as it was last read without a problem, or None if it never was."""
-        return self._last_good.party
-
-    @property
-    def has_problem(self) -> bool:
-        """Whether the file could not be read when it was last looked at."""
-        return bool(self._last_shown.events)
+        self._stamp: tuple[int, ...] | None = ()
+        # Its party is the last that could be read, and its only event is any problem since then.
+        self.report = Report(players=players)
 
     def poll(self) -> Report | None:
         """Check the file, and return a report if there is anything new to show."""
         stamp = file_stamp(self._path)
-        if stamp == self._last_stamp:
+        if stamp == self._stamp:
             return None
-        self._last_stamp = stamp
+        self._stamp = stamp
 
+        previous = self.report
         try:
-            report = self._read_report()
+            self.report = self._read_report()
         except BadParty as error:
-            report = self._last_good._replace(events=[self._describe_problem(error)])
-        else:
-            self._last_good = report
-
-        if report == self._last_shown:
-            return None
-        self._last_shown = report
-        return report
+            self.report = previous._replace(events=[self._describe_problem(error)])
+        return None if self.report == previous else self.report
 
     def _read_report(self) -> Report:
         """Return a report of the party in the file, or raise `BadParty` if it cannot be read."""
+        report = self.report._replace(events=())
         reading = partyfile.load(self._path)
-        if not reading.text and self.party:
+        if not reading.text and report.party:
             raise BadParty(f"{self._path} is empty.")  # an editor is half way through saving it
-
-        party = reading.party
-        if self._players:
-            party = for_players(party)
-        if party == self.party:
-            return self._last_good
-        return self._last_good._replace(party=party, before=self.party)
+        party = for_players(reading.party) if report.players else reading.party
+        if party == report.party:
+            return report
+        return report._replace(party=party, before=report.party)
 
     def _describe_problem(self, error: BadParty) -> Event:
         cause = str(error).partition("\n")[0]
-        if self._players:  # the real cause could name a hidden foe
+        if self.report.players:  # the real cause could name a hidden foe
             cause = "The party file is being edited."
         status = "The table will appear when the file can be read."
-        if self.party:
+        if self.report.party:
             status = "This is the last good table."
-        return Event(kind="problem", who=None, text=f"{cause} {status}")
+        return Event("problem", None, f"{cause} {status}")
 
 
 def file_stamp(path: Path) -> tuple[int, ...] | None:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from hpcli.advice.aids import Aid
-from hpcli.advice.odds import Odds, Option, Prospect, is_supposed
+from hpcli.advice.odds import Ending, Odds, Option, Prospect, is_supposed
 from hpcli.model.dice import Amount
 from hpcli.model.errors import HpError
 from hpcli.model.party import Creature, Party
@@ -19,7 +19,7 @@ from hpcli.rules.resources import find_stock
 from hpcli.rules.turns import turns_left
 
 from .hints import command_for, explain, with_hint
-from .labels import verdict
+from .labels import state_word, time_to_live
 from .layout import Cell, Column, bar, clamp, no_break, split_into_runs
 
 if TYPE_CHECKING:
@@ -28,24 +28,6 @@ if TYPE_CHECKING:
 _MOST_DISTRIBUTION_ROWS = 100
 _SMALLEST_SHOWN_CHANCE = Fraction(1, 10_000)
 _ENDING_COLOURS = {"standing": "green", "dying": "yellow", "dead": "red"}
-
-
-def fraction(number: Fraction) -> str:
-    """Return a number exactly, such as `7/2` or `3`."""
-    # `str` refuses an int of thousands of digits, but not a Decimal.
-    numerator, denominator = map(Decimal, number.as_integer_ratio())
-    return str(numerator) if denominator == 1 else f"{numerator}/{denominator}"
-
-
-def percent(chance: Fraction) -> str:
-    """Return a chance as a percentage, which is never rounded to 0% or 100%."""
-    if chance in (0, 1):
-        return f"{int(chance):.0%}"
-    if chance < _SMALLEST_SHOWN_CHANCE:
-        return "<0.01%"
-    if chance > 1 - _SMALLEST_SHOWN_CHANCE:
-        return ">99.99%"
-    return f"{float(chance):.2%}"
 
 
 def options_json(party: Party, patient: Creature, options: list[Option]) -> dict[str, Any]:
@@ -63,7 +45,7 @@ def _option_json(party: Party, option: Option) -> dict[str, Any]:
         "name": aid.name,
         "available": prospect is not None,
         "why_not": explain(why_not) if why_not else None,
-        **(_figures_json(prospect._asdict()) if prospect else dict.fromkeys(Prospect._fields)),
+        **(_figures_json(prospect) if prospect else dict.fromkeys(Prospect._fields)),
         "by": [giver.key for giver in aid.givers],
         "minutes": aid.minutes,
         "rounds": 0 if aid.minutes else aid.rounds,
@@ -73,39 +55,24 @@ def _option_json(party: Party, option: Option) -> dict[str, Any]:
     }
 
 
-def _figures_json(figures: Mapping[str, object]) -> dict[str, object]:
-    return {
-        name: fraction(figure) if isinstance(figure, Fraction) else figure
-        for name, figure in figures.items()
-    }
-
-
 def draw_options(screen: Screen, party: Party, patient: Creature, options: list[Option]) -> None:
     """Draw one table: what each recovery would do and how to give it, or why it is refused."""
-    screen.say(_outlook(party, patient), "bold")
-    prospect_rows = []
-    refusals = {}
-    for aid, prospect, why_not in options:
-        if prospect:
-            prospect_rows.append(_prospect_row(party, aid, prospect))
-        if why_not and aid.is_enabled(party.rules):
-            refusals[aid.name] = why_not
+    time_left = time_to_live(party, patient)
+    remaining = f"{time_left} to live" if time_left else f"{patient.hp} of {patient.full_hp} HP"
+    screen.say(f"{patient.name} is {state_word(party.rules, patient)}, with {remaining}.", "bold")
+    screen.say()
+    rows = [_prospect_row(party, aid, prospect) for aid, prospect, _ in options if prospect]
+    refusals = {
+        aid.name: why_not for aid, _, why_not in options if why_not and aid.is_enabled(party.rules)
+    }
 
     # A refusal takes the width of all the other columns, so only the first is common to both.
-    names = ["Recovery", *refusals, *(row[0].text for row in prospect_rows)]
-    name_column = Column("Recovery", width=max(map(screen.measure, names)))
-    screen.say()
-    if prospect_rows:
-        columns: list[Column | str] = [
-            name_column,
-            "Takes",
-            "Heals",
-            Column("Back up", right=True),
-            "How",
-        ]
-        screen.grid(columns, prospect_rows)
+    names = ["Recovery", *refusals, *(row[0].text for row in rows)]
+    first = Column("Recovery", width=max(map(screen.measure, names)))
+    if rows:
+        screen.grid([first, "Takes", "Heals", Column("Back up", right=True), "How"], rows)
     if refusals:
-        screen.grid([name_column._replace(title=""), Column()], _refusal_rows(refusals))
+        screen.grid([first._replace(title=""), ""], _refusal_rows(refusals))
 
 
 def _refusal_rows(refusals: Mapping[str, HpError]) -> list[list[Cell]]:
@@ -121,15 +88,6 @@ def _refusal_rows(refusals: Mapping[str, HpError]) -> list[list[Cell]]:
     return rows
 
 
-def _outlook(party: Party, patient: Creature) -> str:
-    if turns := turns_left(party, patient):
-        remaining = f"{count(turns, 'round')} to live"
-    else:
-        remaining = f"{patient.hp} of {patient.full_hp} HP"
-    word, _ = verdict(party.rules, patient)
-    return f"{patient.name} is {word.lower()}, with {remaining}."
-
-
 def _prospect_row(party: Party, aid: Aid, prospect: Prospect) -> list[Cell]:
     """Return a recovery's row. The chance of getting back up is filled in only for the dying."""
     time_taken = duration(aid.minutes) if aid.minutes else count(aid.rounds, "round")
@@ -138,7 +96,7 @@ def _prospect_row(party: Party, aid: Aid, prospect: Prospect) -> list[Cell]:
         heals += f"-{prospect.most} ({float(prospect.mean):.1f})"
     back_up = ""
     if prospect.revives is not None:
-        back_up = percent(prospect.revives) if prospect.in_time else "too late"
+        back_up = _percent(prospect.revives) if prospect.in_time else "too late"
     how = _instructions(party, aid, prospect)
     return [Cell(aid.name), Cell(time_taken), Cell(heals), Cell(back_up), Cell(how)]
 
@@ -157,7 +115,7 @@ def _instructions(party: Party, aid: Aid, prospect: Prospect) -> str:
     if aid.magic:
         parts.append(f"price: {_price(party.rules.magic)}")
     if 0 < prospect.in_time < 1:
-        parts.append(f"in time: {percent(prospect.in_time)}")
+        parts.append(f"in time: {_percent(prospect.in_time)}")
     return "; ".join(parts)
 
 
@@ -172,9 +130,8 @@ def _price(magic: Magic) -> str:
 
 def odds_json(odds: Odds) -> dict[str, Any]:
     """Return the JSON of `hp odds`."""
-    endings = odds.endings.items()
     return {
-        "odds": {plan: ending and _figures_json(ending._asdict()) for plan, ending in endings},
+        "odds": {plan: ending and _figures_json(ending) for plan, ending in odds.endings.items()},
         "why_not": {plan: explain(refusal) for plan, refusal in odds.why_not.items()},
         "best": odds.best,
     }
@@ -190,7 +147,7 @@ def draw_odds(screen: Screen, odds: Odds) -> None:
         label = plan
         for name, chance in ending._asdict().items():
             bar_cell = Cell(bar(screen.glyphs, chance, bar_width), _ENDING_COLOURS[name])
-            rows.append([Cell(label, "bold"), Cell(name), bar_cell, Cell(percent(chance))])
+            rows.append([Cell(label, "bold"), Cell(name), bar_cell, Cell(_percent(chance))])
             label = ""  # only a plan's first row names it
     screen.grid(["Plan", "Ends", "", Column("Chance", right=True)], rows)
     screen.say()
@@ -221,8 +178,8 @@ def draw_distribution(screen: Screen, amount: Amount, counted: Mapping[int, int]
     ways_left = all_ways
     for run, ways in zip(runs, ways_by_run, strict=True):
         label = f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0])
-        chance = percent(Fraction(ways, all_ways))
-        at_least = percent(Fraction(ways_left, all_ways))
+        chance = _percent(Fraction(ways, all_ways))
+        at_least = _percent(Fraction(ways_left, all_ways))
         filled = bar(screen.glyphs, ways / most_ways, bar_width).rstrip(screen.glyphs.empty)
         rows.append([Cell(label), Cell(chance), Cell(at_least, "dim"), Cell(filled, "cyan")])
         ways_left -= ways
@@ -233,6 +190,31 @@ def draw_distribution(screen: Screen, amount: Amount, counted: Mapping[int, int]
 def distribution_json(amount: Amount) -> dict[str, Any]:
     """Return the JSON of `hp roll --odds`."""
     return {
-        "odds": {total: fraction(chance) for total, chance in distribution(amount).items()},
-        "mean": fraction(mean(ways_to_roll(amount))),
+        "odds": {total: _fraction(chance) for total, chance in distribution(amount).items()},
+        "mean": _fraction(mean(ways_to_roll(amount))),
     }
+
+
+def _figures_json(figures: Prospect | Ending) -> dict[str, object]:
+    return {
+        name: _fraction(figure) if isinstance(figure, Fraction) else figure
+        for name, figure in figures._asdict().items()
+    }
+
+
+def _fraction(number: Fraction) -> str:
+    """Return a number exactly, such as `7/2` or `3`."""
+    # `str` refuses an int of thousands of digits, but not a Decimal.
+    numerator, denominator = map(Decimal, number.as_integer_ratio())
+    return str(numerator) if denominator == 1 else f"{numerator}/{denominator}"
+
+
+def _percent(chance: Fraction) -> str:
+    """Return a chance as a percentage, which is never rounded to 0% or 100%."""
+    if chance in (0, 1):
+        return f"{int(chance):.0%}"
+    if chance < _SMALLEST_SHOWN_CHANCE:
+        return "<0.01%"
+    if chance > 1 - _SMALLEST_SHOWN_CHANCE:
+        return ">99.99%"
+    return f"{float(chance):.2%}"

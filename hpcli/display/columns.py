@@ -15,7 +15,7 @@ from hpcli.model.states import is_dead, life_points
 from hpcli.model.validation import key_meant
 from hpcli.model.words import count
 
-from .labels import acting_keys, danger_notes, hp_colour, status_notes, verdict
+from .labels import acting_keys, danger_notes, hp_colour, list_uses, status_notes, verdict
 from .layout import Cell, Column, Glyphs, bar
 from .terminal import Screen
 
@@ -84,9 +84,7 @@ def without_daily_uses(screen: Screen, columns: list[TableColumn]) -> list[Table
 def up_to_name(columns: list[TableColumn]) -> list[TableColumn]:
     """Return the columns that a shared row has too. A very narrow table may have no names."""
     titles = [column.layout.title for column in columns]
-    if _NAME not in titles:
-        return columns[:-1]
-    return columns[: titles.index(_NAME) + 1]
+    return columns[: titles.index(_NAME) + 1] if _NAME in titles else columns[:-1]
 
 
 def total_width(columns: list[TableColumn]) -> int:
@@ -98,7 +96,7 @@ def _fixed_columns(screen: Screen, party: Party, size: _Size) -> Iterator[TableC
     """Yield every column but the conditions. One that nobody uses has a width of 0."""
     present = [creature for creature in party.creatures.values() if not creature.away]
     with_hp = [creature for creature in present if creature.shows_hp]
-    acting = acting_keys(party)
+    acting = set(acting_keys(party))
 
     def fitted(layout: Column, cell: _CellOf, texts: Iterable[str]) -> TableColumn:
         if widest := max(map(screen.measure, set(texts)), default=0):
@@ -176,20 +174,17 @@ def _hp(party: Party, creature: Creature) -> Cell:
 
 
 def _state(party: Party, creature: Creature) -> Cell:
-    word, colour = verdict(party.rules, creature)
-    return Cell(word, colour)
+    return verdict(party.rules, creature)
 
 
 def _lp(party: Party, creature: Creature) -> Cell:
     points = life_points(party.rules, creature)
     if points is None or is_dead(party.rules, creature):
         return Cell()
-    colour = ""
-    if points <= 0:
-        colour = "red"
-    elif points != creature.max_lp:
-        colour = "yellow"
-    return Cell(f"{points}/{creature.max_lp}", colour)
+    text = f"{points}/{creature.max_lp}"
+    if points == creature.max_lp:
+        return Cell(text)
+    return Cell(text, "yellow" if points > 0 else "red")
 
 
 def _sp(party: Party, creature: Creature) -> Cell:
@@ -210,8 +205,7 @@ def _own_value(screen: Screen, key: str, party: Party, creature: Creature) -> Ce
 def _used_today(party: Party, creature: Creature) -> Cell:
     if is_dead(party.rules, creature):
         return Cell()
-    spent = Counter(creature.used_today)
-    return Cell(", ".join(use if n == 1 else f"{use} x{n}" for use, n in spent.items()))
+    return Cell(list_uses(Counter(creature.used_today)))
 
 
 def _conditions(

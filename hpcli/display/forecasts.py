@@ -12,7 +12,7 @@ from hpcli.rules.events import describe_condition
 from hpcli.rules.queries import as_text
 from hpcli.rules.scene import Outcome
 
-from .labels import acting_keys, verdict
+from .labels import acting_keys, state_word
 
 _UNITS = marks_by_field(Creature, Unit)
 # These have phrases of their own, or are only the rules' book-keeping.
@@ -33,14 +33,12 @@ def describe_forecast(party: Party, forecast: Forecast, arrow: str) -> list[str]
         dice = listing(dict.fromkeys(map(str, forecast.rolls)))
         rolls = "rolls initiative" if forecast.rolls_initiative else f"rolls {dice}"
         return [rolls, f"may be refused: {forecast.refusal.cause}"] if forecast.refusal else [rolls]
-    phrases = list(_Effects(party, forecast, arrow).phrases())
-    events = forecast.outcomes[0].events
-    if phrases:
+    if phrases := list(_Effects(party, forecast, arrow).phrases()):
         return phrases
-    if forecast.rolls or not events:
-        return ["nothing changes"]
     # For a new house rule, or healing that is of no use, the events' own words are the clearest.
-    told = [event.text for event in events]
+    told = [event.text for event in forecast.outcomes[0].events]
+    if forecast.rolls or not told:
+        return ["nothing changes"]
     is_unchanged = all(outcome.party == party for outcome in forecast.outcomes)
     return ["nothing changes", *told] if is_unchanged else told
 
@@ -101,7 +99,7 @@ class _Effects:
 
     def _worst_state(self, key: str) -> int:
         endings = [ending for ending in self._endings if key in ending.creatures]
-        return max((_state_rank(ending, key) for ending in endings), default=0)
+        return max((_danger(ending, key)[0] for ending in endings), default=0)
 
     def _changes_of(self, key: str) -> Iterator[str]:
         before = self._party.creatures.get(key)
@@ -128,8 +126,7 @@ class _Effects:
         data = to_plain_data(creature) | to_plain_data(creature.own)  # the user's own keys
         for name in _NOT_AS_VALUES:
             data.pop(name, None)
-        for name, counter in creature.counters.items():
-            data[name] = counter.now
+        data |= {name: counter.now for name, counter in creature.counters.items()}
         data["initiative"] = self._initiative(party, key)
         return {".".join(path): value for path, value in flatten(data).items()}
 
@@ -137,8 +134,7 @@ class _Effects:
         self, before: _Values, afters: Sequence[_Values], units: Mapping[str, Unit]
     ) -> Iterator[str]:
         """Yield a phrase such as `9 → 2 HP` or `gold 150 → 350` for each value that may change."""
-        names = dict.fromkeys(chain(before, *afters))
-        for name in names:
+        for name in dict.fromkeys(chain(before, *afters)):
             old = before.get(name)
             new = [after.get(name) for after in afters]
             if all(value == old for value in new):
@@ -161,9 +157,9 @@ class _Effects:
 
         If the dice decide, yield `may be` and the worst state, or the best if it can only improve.
         """
-        best_first = sorted(self._endings, key=lambda party: _how_badly_off(party, key))
-        words = [_state_word(party, key) for party in best_first]
-        now = _state_word(self._party, key)
+        best_first = sorted(self._endings, key=lambda party: _danger(party, key))
+        words = [state_word(party.rules, party.creatures[key]) for party in best_first]
+        now = state_word(self._party.rules, self._party.creatures[key])
         if len(set(words)) > 1:
             yield f"may be {words[0] if words[-1] == now else words[-1]}"
         elif words[0] != now:
@@ -241,23 +237,14 @@ def _span(values: Sequence[object], spell: Callable[[int], str] = str) -> str:
     return " or ".join(dict.fromkeys(choices))
 
 
-def _how_badly_off(party: Party, key: str) -> tuple[int, int]:
-    """Return something to sort by, which is greater the worse off a creature is."""
-    creature = party.creatures[key]
-    return _state_rank(party, key), -creature.hp - (creature.lp or 0)
-
-
-def _state_rank(party: Party, key: str) -> int:
-    return STATES.index(state(party.rules, party.creatures[key]))
-
-
-def _state_word(party: Party, key: str) -> str:
-    word, _ = verdict(party.rules, party.creatures[key])
-    return word.lower()
-
-
 def _who_is_up(party: Party) -> str:
-    keys = acting_keys(party)
+    keys = set(acting_keys(party))
     names = list_names(creature.name for key, creature in party.creatures.items() if key in keys)
     verb = "is" if len(keys) == 1 else "are"
     return f"{names} {verb} up"
+
+
+def _danger(party: Party, key: str) -> tuple[int, int]:
+    """Return a key that is greater the worse off a creature is: by state, and then by points."""
+    creature = party.creatures[key]
+    return STATES.index(state(party.rules, creature)), -creature.hp - (creature.lp or 0)

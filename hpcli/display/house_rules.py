@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .terminal import Screen
 
 _WIDEST_SETTING_VALUE = 16
+_LEGEND = "* set by the party file"
 _CREDIT = "The meanings restate the MythCraft SRD, by QuasiReal Publishing LLC, under CC BY 3.0."
 
 
@@ -47,18 +48,16 @@ def draw_rules(screen: Screen, rules: Rules) -> None:
     defaults = {name: value for name, value, _ in settings(SYSTEMS[rules.system])}
     rows = []
     for name, value, meaning in settings(rules):
-        value_text = screen.shorten(_setting_text(name, value), _WIDEST_SETTING_VALUE)
-        value_cell = Cell(value_text)
-        if name in overridden:
-            value_cell = Cell(value_text, "cyan", changed=True)
-            if name in defaults:
-                meaning += f"; the default is {_setting_text(name, defaults[name])}"
-        rows.append([Cell(name), value_cell, Cell(meaning, "dim")])
+        text = screen.shorten(_setting_text(name, value), _WIDEST_SETTING_VALUE)
+        if name in overridden and name in defaults:
+            meaning += f"; the default is {_setting_text(name, defaults[name])}"
+        rows.append([Cell(name), _marked(text, name in overridden), Cell(meaning, "dim")])
     screen.grid(["Setting", "Value", "Meaning"], rows)
-    if overridden:
-        screen.say("* set by the party file", "dim")
-    else:
-        screen.say("The party file sets no house rules.", "dim")
+    screen.say(_LEGEND if overridden else "The party file sets no house rules.", "dim")
+
+
+def _marked(text: str, is_house_rule: bool) -> Cell:
+    return Cell(text, "cyan", changed=True) if is_house_rule else Cell(text)
 
 
 def _setting_text(name: str, value: object) -> str:
@@ -81,14 +80,14 @@ def draw_conditions(screen: Screen, rules: Rules) -> None:
     for name, definition in defined_conditions(rules).items():
         terms = to_plain_data(definition._replace(means=None))
         written = [f"{term} = {as_text(value)}" for term, value in terms.items()]
-        label = Cell(name, "cyan", changed=True) if name in rules.conditions else Cell(name)
+        label = _marked(name, name in rules.conditions)
         if definition.means:
             rows.append([label, Cell(definition.means)])
-            label = Cell("")
+            label = Cell()
         if written:
             rows.append([label, Cell("; ".join(written), "dim")])
     screen.grid(["Condition", "What it does"], rows)
     if rules.conditions:
-        screen.say("* set by the party file", "dim")
+        screen.say(_LEGEND, "dim")
     if rules.system == "mythcraft":
         screen.say(_CREDIT, "dim")

@@ -1,7 +1,7 @@
 """What a command says to programs: one JSON object."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from hpcli.model.party import Creature, Fight, Party
@@ -47,29 +47,23 @@ def _encode(value: object) -> str:
 
 def report_json(report: Report) -> dict[str, Any]:
     """Return the events and the party, and any further keys of this command."""
+    events = [event_json(as_printed(event)) for event in report.events]
     party = party_json(report.party) if report.party else None
-    data = {"events": events_json(map(as_printed, report.events)), "party": party, **report.data()}
+    data = {"events": events, "party": party, **report.data()}
     if report.read_as:
         data["read_as"] = list(report.read_as)
     return data
 
 
-def events_json(events: Iterable[Event]) -> list[dict[str, Any]]:
-    """Return each event's sentence, with its hint, and the facts behind it."""
-    return [_event_json(event) for event in events]
-
-
-def _event_json(event: Event) -> dict[str, Any]:
-    roll = None
-    if event.roll:
-        roll = {"dice": event.roll.dice, "faces": event.roll.faces, "total": event.roll.total}
+def event_json(event: Event) -> dict[str, Any]:
+    """Return an event's sentence, with its hint, and the facts behind it."""
     return {
         "kind": event.kind,
         "who": event.who,
         "text": with_hint(event.text, event.hint),
         "amount": event.amount,
         "pools": event.pools,
-        "roll": roll,
+        "roll": event.roll._asdict() if event.roll else None,
         "about": event.about,
         "secret": event.secret,
     }

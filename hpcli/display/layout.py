@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
 NO_BREAK_SPACE = "\u00a0"
@@ -20,11 +21,6 @@ def escape_controls(text: str) -> str:
 def escape_controls_by_line(text: str) -> str:
     """Return the text with its control characters spelled out, except for the newlines."""
     return "\n".join(map(escape_controls, text.split("\n")))
-
-
-def escape_controls_by_cell(text: str) -> str:
-    """Return the text with its control characters spelled out, except for newlines and tabs."""
-    return "\t".join(map(escape_controls_by_line, text.split("\t")))
 
 
 def no_break(text: str) -> str:
@@ -108,12 +104,7 @@ def clamp(number: int, least: int, most: int) -> int:
     return min(max(number, least), most)
 
 
-def divide_rounding_up(dividend: int, divisor: int) -> int:
-    return -(-dividend // divisor)
-
-
 def split_into_runs(numbers: Sequence[int], most_runs: int) -> list[Sequence[int]]:
     """Cut the numbers into at most `most_runs` runs of one length. The last may be shorter."""
-    length = divide_rounding_up(len(numbers), most_runs)
-    starts = range(0, len(numbers), length)
-    return [numbers[start : start + length] for start in starts]
+    length = ceil(len(numbers) / most_runs)
+    return [numbers[start : start + length] for start in range(0, len(numbers), length)]

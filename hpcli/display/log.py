@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from math import ceil
 from typing import TYPE_CHECKING
 
 from hpcli.model.words import count
@@ -11,21 +12,13 @@ from hpcli.story.event_kinds import kind_of
 from hpcli.story.recap import Chapter, Item, Tally
 from hpcli.story.steps import Snapshot, Step
 
-from .json_output import events_json
-from .layout import (
-    Cell,
-    Column,
-    Glyphs,
-    clamp,
-    divide_rounding_up,
-    escape_controls,
-    split_into_runs,
-)
+from .json_output import event_json
+from .layout import Cell, Column, Glyphs, clamp, escape_controls, split_into_runs
 
 if TYPE_CHECKING:
     from .terminal import Screen
 
-NOTHING_YET = "Nothing has happened yet."
+_NOTHING_YET = "Nothing has happened yet."
 
 _MOST_BUFFERED_LINES = 1_000
 _CHART_HEIGHT = 4  # lines
@@ -57,13 +50,13 @@ def draw_log(screen: Screen, steps: Iterable[Step]) -> None:
         if len(screen.lines) > _MOST_BUFFERED_LINES:
             screen.flush()
     if last_heading is None:
-        screen.say(NOTHING_YET)
+        screen.say(_NOTHING_YET)
 
 
 def log_json(steps: Iterable[Step]) -> Iterator[dict[str, object]]:
     """Yield the JSON of each step."""
     for step in steps:
-        events = events_json(step.events)
+        events = list(map(event_json, step.events))
         yield {"day": step.day, "round": step.round, "events": events, "time": step.time}
 
 
@@ -77,7 +70,7 @@ def markdown(title: str, chapters: Sequence[Chapter], cast: Sequence[Tally]) -> 
         if chapter.items:
             blocks.append("\n".join(map(_list_item, chapter.items)))
     if not chapters:
-        blocks.append(NOTHING_YET)
+        blocks.append(_NOTHING_YET)
     if cast:
         blocks += ["## The toll", "\n".join([*_TOLL_HEAD, *map(_toll_row, cast)])]
     return "\n\n".join(blocks)
@@ -95,9 +88,7 @@ def _toll_row(tally: Tally) -> str:
 
 def _describe_closest_call(snapshot: Snapshot) -> str:
     """Return a character's worst moment in words, such as `dying, 0 of 16 HP, 7 LP`."""
-    parts: list[str] = []
-    if snapshot.state in ("dying", "dead"):
-        parts.append(snapshot.state)
+    parts: list[str] = [snapshot.state] if snapshot.state in ("dying", "dead") else []
     parts.append(f"{snapshot.hp} of {snapshot.max_hp} HP")
     if snapshot.lp is not None and snapshot.hp == 0:
         parts.append(f"{snapshot.lp} LP")
@@ -117,7 +108,7 @@ def _escape_markdown(text: str) -> str:
 def draw_chart(screen: Screen, cast: Sequence[Tally]) -> None:
     """Draw a chart of each character's HP over time."""
     if not cast:
-        screen.say(NOTHING_YET)
+        screen.say(_NOTHING_YET)
     for number, tally in enumerate(cast):
         if number > 0:
             screen.say()
@@ -135,7 +126,7 @@ def _chart_rows(glyphs: Glyphs, tally: Tally, width: int) -> list[list[Cell]]:
     levels_per_row = len(glyphs.levels) - 1
     full_height = _CHART_HEIGHT * levels_per_row
     runs = split_into_runs(tally.hp, width)
-    heights = [divide_rounding_up(min(run) * full_height, tally.max_hp) for run in runs]
+    heights = [ceil(min(run) * full_height / tally.max_hp) for run in runs]
     column_width = min(width // len(heights), _WIDEST_CHART_COLUMN)
 
     rows = []

@@ -1,25 +1,37 @@
 """What `hp shell` shows above its prompt: the table in place, and each line's answer below it."""
 
-from collections.abc import Iterable
+import io
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from rich.console import Console
 from rich.segment import Segment
 
 from hpcli.model.words import count
+from hpcli.story.event_kinds import kind_of
 
+from .layout import Cell, Column
 from .report import Report, draw
-from .sentences import STYLES
 from .table import Table
-from .terminal import Line, OffScreen, Screen
+from .terminal import Line, Screen
 
-Kind = Literal["plain", "warning", "error"]
+# The table leaves this many lines even to a shorter answer, so that its height stays the same.
+_USUAL_STORY_LINES = 6
+_FEWEST_STORY_LINES = 3  # which it leaves if it would otherwise have to leave out rows
+_SCROLLBACK_LINES = 2_000  # besides those of the latest answer
+_CAPTION_MARGINS = len("--  ")
+_BLANK: Line = []
+_GAP = Segment("  ")  # between sentences that share a line
+
+_Kind = Literal["plain", "warning", "error"]
 
 
-class Passage(NamedTuple):
+class _Passage(NamedTuple):
     """Some lines of an answer that belong together, such as one sentence."""
 
     lines: list[Line]
-    kind: Kind = "plain"
+    kind: _Kind = "plain"
 
 
 class Answer:
@@ -28,7 +40,7 @@ class Answer:
     def __init__(self, screen: Screen) -> None:
         """`screen` is an empty one, on which the passages are laid out."""
         self._screen = screen
-        self.passages: list[Passage] = []
+        self.passages: list[_Passage] = []
         self.last_echo = 0  # the index of the passage with which the last command starts
         self.is_request = False  # that command asked for something to read, such as help
 
@@ -38,9 +50,9 @@ class Answer:
         self.is_request = False
         self.say(f"> {line}", "bold")
 
-    def say(self, text: str, style: str = "", kind: Kind = "plain") -> None:
+    def say(self, text: str, style: str = "", kind: _Kind = "plain") -> None:
         """Add a paragraph."""
-        self.passages.append(Passage(self._screen.paragraph(text, style), kind))
+        self.passages.append(_Passage(self._screen.paragraph(text, style), kind))
 
     def warn(self, warnings: str) -> None:
         """Add what a command wrote on standard error."""
@@ -74,16 +86,8 @@ class Answer:
 
     def _add_request(self) -> None:
         if lines := self._screen.take():
-            self.passages.append(Passage(lines))
+            self.passages.append(_Passage(lines))
             self.is_request = True
-
-
-# The table leaves this many lines even to a shorter answer, so that its height stays the same.
-_USUAL_STORY_LINES = 6
-_FEWEST_STORY_LINES = 3  # which it leaves if it would otherwise have to leave out rows
-_SCROLLBACK_LINES = 2_000  # besides those of the latest answer
-_CAPTION_MARGINS = len("--  ")
-_GAP = Segment("  ")  # between sentences that share a line
 
 
 class Panes:
@@ -97,7 +101,7 @@ class Panes:
         self._width = 80
         self._height = 22  # of the table and the story together, without the rule
         self._earlier: list[Line] = []  # the story before the latest answer
-        self._latest: list[Passage] = []
+        self._latest: list[_Passage] = []
         self._page_start: int | None = None  # the top line, while the story has the whole screen
         self._report = Report()  # what the table shows
         self._cached_tables: dict[int, list[Line]] = {}  # by the lines that they leave for alerts
@@ -122,7 +126,7 @@ class Panes:
         self._width = width
         self._height = height - 1
         self._earlier = _split(self._earlier, width)
-        self._latest = [Passage(_split(lines, width), kind) for lines, kind in self._latest]
+        self._latest = [_Passage(_split(lines, width), kind) for lines, kind in self._latest]
         self.show(self._report)
 
     def show(self, report: Report) -> None:
@@ -144,11 +148,12 @@ class Panes:
         if answer.is_request and len(self._table()) + len(request) > self._height:
             self._page_start = len(self._story) - len(request)
 
-    def add(self, lines: list[Line]) -> None:
-        """Add lines to the story, without moving a page that is being read."""
-        if lines:
+    def remark(self, texts: Iterable[str]) -> None:
+        """Add dim paragraphs to the story, without moving a page that is being read."""
+        screen = self.screen()
+        if lines := [line for text in texts for line in screen.paragraph(text, "dim")]:
             self._earlier = self._story
-            self._latest = [Passage(lines)]
+            self._latest = [_Passage(lines)]
             self._cached_lines = None
 
     def scroll(self, pages: int) -> None:
@@ -175,7 +180,7 @@ class Panes:
             table = self._table()
             room = max(self._height - len(table), 0)
             story, notice = self._story_in(room)
-            padding = _blank_lines(room - len(story))
+            padding = [_BLANK] * (room - len(story))
             self._cached_lines = [*table, self._rule(notice), *padding, *story]
         return self._cached_lines
 
@@ -185,7 +190,8 @@ class Panes:
         keys = "PgUp for earlier, Esc for the table"
         if lines_left := len(self._story) - start - len(page):
             keys = f"PgDn for {count(lines_left, 'more line')}, {keys}"
-        return [*page, *_blank_lines(self._height - len(page)), self._rule(keys)]
+        padding = [_BLANK] * (self._height - len(page))
+        return [*page, *padding, self._rule(keys)]
 
     def _story_in(self, room: int) -> tuple[list[Line], str]:
         """Return the end of the story, and a notice if some of the latest answer is cut.
@@ -204,7 +210,7 @@ class Panes:
             return shown, "PgUp has the rest"
         return shown, ""
 
-    def _run_together(self, kind: Kind) -> list[Line]:
+    def _run_together(self, kind: _Kind) -> list[Line]:
         """Return the latest answer's passages of one kind. Short ones share a line if they fit."""
         lines: list[Line] = []
         previous_was_short = False
@@ -234,7 +240,7 @@ class Panes:
         screen = self.screen()
         report = self._report
         for event in report.events:
-            screen.say(event.text, STYLES[event.kind])
+            screen.say(event.text, kind_of(event).style)
         if report.party:
             room = self._height - len(screen.lines)
             table = Table(screen, report.party, report.before)
@@ -253,16 +259,38 @@ class Panes:
         return screen.paragraph(start.ljust(screen.width, dash), "dim")[0]
 
 
-def _lines_of(passages: Iterable[Passage]) -> list[Line]:
+class OffScreen(Screen):
+    """Gathers lines for the shell, which takes them. Nothing is written to the terminal."""
+
+    def __init__(self, width: int, encoding: str) -> None:
+        sink = io.TextIOWrapper(io.BytesIO(), encoding=encoding)
+        # Rich heeds the width in a dumb terminal only if it is given a height too.
+        super().__init__(Console(file=sink, width=width, height=1, legacy_windows=False))
+
+    def flush(self) -> None:
+        """Keep the lines, in place of writing them."""
+
+    def rows(self, columns: Sequence[Column], rows: Sequence[Sequence[Cell]]) -> None:
+        """Add the rows one by one, so that only those that a command changed are drawn again."""
+        for row in rows:
+            self.lines += _drawn_row(self.width, self._encoding, tuple(columns), tuple(row))
+
+
+@lru_cache(maxsize=256)
+def _drawn_row(
+    width: int, encoding: str, columns: tuple[Column, ...], row: tuple[Cell, ...]
+) -> list[Line]:
+    screen = OffScreen(width, encoding)
+    screen.grid(columns, [row])
+    return screen.take()
+
+
+def _lines_of(passages: Iterable[_Passage]) -> list[Line]:
     return [line for passage in passages for line in passage.lines]
 
 
 def _last(lines: list[Line], number: int) -> list[Line]:
     return lines[-number:] if number > 0 else []
-
-
-def _blank_lines(number: int) -> list[Line]:
-    return [[]] * number
 
 
 def _split(lines: list[Line], width: int) -> list[Line]:

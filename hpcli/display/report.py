@@ -9,15 +9,9 @@ from hpcli.model.party import Party
 from hpcli.rules.events import Event
 
 from .hints import with_hint
-from .layout import (
-    NO_BREAK_SPACE,
-    escape_controls,
-    escape_controls_by_cell,
-    escape_controls_by_line,
-)
+from .layout import NO_BREAK_SPACE, Cell, escape_controls, escape_controls_by_line
 
 if TYPE_CHECKING:
-    from .sentences import Sentence
     from .terminal import Screen
 
 _PROMPT_LINES = 2  # the line that was typed, and the next prompt
@@ -43,14 +37,14 @@ class Report(NamedTuple):
     whole: bool = False  # the table is the answer, so it is not fitted to the screen
     read_as: Sequence[str] = ()  # the ordinary commands that a spoken line was taken for
 
-    def sentences(self) -> list["Sentence"]:
+    def sentences(self) -> list[Cell]:
         """Return how the line was read, the events, and then any advice on helping the dying."""
-        from .sentences import Sentence, advice, sentences
+        from .sentences import advice, sentences
 
         parties = [party for party in (self.before, self.party) if party]
         names = {key: each.name for party in parties for key, each in party.creatures.items()}
-        result = [Sentence(f"= {line}", "dim") for line in self.read_as]
-        result += sentences(list(map(as_printed, self.events)), names)
+        result = [Cell(f"= {line}", "dim") for line in self.read_as]
+        result += sentences(map(as_printed, self.events), names)
         if self.party and self.table and not self.players:
             result += advice(self.party, self.events)
         return result
@@ -67,7 +61,7 @@ def show(report: Report, *, brief: bool = False) -> None:
     """Print a report. `brief` leaves out the table, unless there is nothing else to show."""
     if report.text is not None:
         print_readings(report)  # the text stays bare, for a file or a script
-        print(escape_controls_by_cell(report.text))
+        print("\t".join(map(escape_controls_by_line, report.text.split("\t"))))
     elif brief and report.views:
         _show_on_screen(report._replace(table=False))
     elif brief and report.events:
@@ -114,19 +108,18 @@ def draw(
     gap = 1
     table = Table(screen, report.party, report.before)
     if height is not None and not report.whole:
-        room = height - max(len(words), sentence_lines) - gap
         least_room = min(_FEWEST_TABLE_LINES, height - gap)
-        table.fit(max(room, least_room))
+        room = max(height - max(len(words), sentence_lines) - gap, least_room)
+        table.fit(room, most_room=room)
     table.draw()
     table_lines = screen.take()
 
     blocks = [words, table_lines]
     if height and len(words) + gap + len(table_lines) > height:
         blocks.reverse()  # the sentences go last, so that they are what stays on the screen
-    for block in blocks:
-        if block:
-            screen.gap()
-            screen.lines += block
+    for block in filter(None, blocks):
+        screen.gap()
+        screen.lines += block
 
 
 def print_readings(report: Report) -> None:

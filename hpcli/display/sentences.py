@@ -4,19 +4,17 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
-from hpcli.model import turn_order
-from hpcli.model.party import Creature, Party
+from hpcli.model.party import Party
 from hpcli.model.states import is_dying
 from hpcli.model.words import listing, tally_names
 from hpcli.rules.events import Event
-from hpcli.story.event_kinds import KINDS, kind_of
+from hpcli.story.event_kinds import kind_of
 
 from .hints import command_for, with_hint
-from .layout import no_break
+from .labels import acting_keys
+from .layout import Cell, no_break
 
-STYLES = {name: kind.style for name, kind in KINDS.items() if kind.style}
 _FEWEST_FOLDED = 3  # creatures with the same predicate
 _MOST_SEPARATE_LINES = 6  # of rolls or of changed sheets; more become one paragraph
 _MOST_ADVISED = 3
@@ -32,26 +30,18 @@ _PLURAL_VERBS |= {"does": "do", "has": "have", "is": "are", "reaches": "reach", 
 _NEED_NO_EACH = ("is", "dies", "does", "stays", "reaches")
 
 _Names = Mapping[str, str]  # each creature's name, by its key
+_Fold = Callable[[list[Event], _Names], Iterable[Event]]
 
 
-class Sentence(NamedTuple):
-    """A paragraph to show, and rich's style for it."""
-
-    text: str
-    style: str = ""
-
-
-def sentences(events: Iterable[Event], names: _Names) -> Iterator[Sentence]:
+def sentences(events: Iterable[Event], names: _Names) -> Iterator[Cell]:
     """Yield the sentences for the events, except for warnings, which go to standard error."""
     shown = [event for event in events if event.kind != "warning"]
     for fold, run in groupby(shown, lambda event: _fold_for(event, names)):
         for event in fold(list(run), names) if fold else run:
-            yield Sentence(with_hint(event.text, event.hint), kind_of(event).style)
+            yield Cell(with_hint(event.text, event.hint), kind_of(event).style)
 
 
-def _fold_for(
-    event: Event, names: _Names
-) -> Callable[[list[Event], _Names], Iterable[Event]] | None:
+def _fold_for(event: Event, names: _Names) -> _Fold | None:
     """Return the function that folds an event together with its like, if there is one."""
     if event.roll and kind_of(event).rolls:
         return _fold_rolls
@@ -75,7 +65,7 @@ def _fold_rolls(events: list[Event], names: _Names) -> Iterator[Event]:
         run = list(group)
         if len(run) > _MOST_SEPARATE_LINES and all(event.who in names for event in run):
             totals = [f"{names[_key_of(one)]} ({one.roll.total})" for one in run if one.roll]
-            yield Event(kind, None, f"{KINDS[kind].rolls}: {', '.join(map(no_break, totals))}.")
+            yield Event(kind, None, f"{kind_of(run[0]).rolls}: {', '.join(map(no_break, totals))}.")
         else:
             yield from run
 
@@ -134,14 +124,20 @@ def said_of_all(names: Sequence[str], predicate: str) -> str:
     return f"{subject} {clause}{''.join(remainder)}"
 
 
-def advice(party: Party, events: Sequence[Event]) -> Iterator[Sentence]:
+def advice(party: Party, events: Sequence[Event]) -> Iterator[Cell]:
     """Yield what to type to help the dying, as they fall and on their turn."""
     keys = _keys_to_advise_on(party, events)
     concerned = [creature for key, creature in party.creatures.items() if key in keys]
     dying = [creature for creature in concerned if is_dying(party.rules, creature)]
+    if not dying:
+        return
+    from hpcli.advice.aids import first_aid  # which loads most of the rules
+
     for creature in dying[:_MOST_ADVISED]:
-        if commands := _first_aid_commands(party, creature):
-            yield Sentence(f"To get {creature.name} up, try {listing(commands, 'or')}.", "yellow")
+        # Only the table knows what its potion heals.
+        aids = [aid._replace(amount=aid.amount and "AMOUNT") for aid in first_aid(party, creature)]
+        if commands := [f"`{command_for(aid)}`" for aid in aids]:
+            yield Cell(f"To get {creature.name} up, try {listing(commands, 'or')}.", "yellow")
 
 
 def _keys_to_advise_on(party: Party, events: Sequence[Event]) -> set[str | None]:
@@ -149,18 +145,9 @@ def _keys_to_advise_on(party: Party, events: Sequence[Event]) -> set[str | None]
     keys = {event.who for event in events if event.kind == "dying"}
     if party.fight:
         if not events or any(event.kind == "up" for event in events):
-            keys.update(turn_order.acting_keys(party.creatures, party.fight))
+            keys.update(acting_keys(party))
         return keys
     for event in events:
         if event.kind == "turn":
             keys.update(event.about or party.creatures)  # a turn that names nobody is everybody's
     return keys
-
-
-def _first_aid_commands(party: Party, creature: Creature) -> list[str]:
-    from hpcli.advice.aids import first_aid
-
-    # Only the table knows what its potion heals.
-    aids = first_aid(party, creature)
-    aids = [aid._replace(amount="AMOUNT") if aid.amount else aid for aid in aids]
-    return [f"`{command_for(aid)}`" for aid in aids]

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from hpcli.model.party import Creature, Party
 from hpcli.model.records import Show, fields_marked, to_plain_data
-from hpcli.model.states import conditions_in_force, life_points
+from hpcli.model.states import conditions_in_force
 from hpcli.model.words import capital, count
 from hpcli.rules.queries import as_text
 
-from .labels import danger_notes, status_notes, uses_left, verdict
-from .layout import Cell, Glyphs, bar
+from .labels import danger_notes, list_uses, pools, status_notes, uses_left, verdict
+from .layout import Cell, bar
 
 if TYPE_CHECKING:
     from .terminal import Screen
@@ -25,47 +25,36 @@ _Row = tuple[str, str]  # a label and its text
 
 def draw_sheet(screen: Screen, party: Party, creature: Creature) -> None:
     """Draw a creature's sheet. Where its numbers are secret, only its conditions are shown."""
-    word, colour = verdict(party.rules, creature)
-    screen.say(f"{creature.name} ({creature.key}): {word}", f"bold {colour}")
+    word = verdict(party.rules, creature)
+    screen.say(f"{creature.name} ({creature.key}): {word.text}", f"bold {word.style}")
     if creature.veiled:
         rows = [_conditions_row(party, creature)]
     else:
-        rows = [*_health_rows(screen.glyphs, party, creature), *_other_rows(screen, creature)]
+        rows = [*_health_rows(screen, party, creature), *_other_rows(screen, creature)]
     _draw_rows(screen, [(label, text) for label, text in rows if text])
 
 
 def draw_entry(screen: Screen, key: str, sheet: Mapping[str, object]) -> None:
     """Draw a monster as the bestiary has it, before its HP are rolled."""
     fields = dict(sheet)
-    name = fields.pop("name", key)
-    screen.say(f"{name} ({key})", "bold")
+    screen.say(f"{fields.pop('name', key)} ({key})", "bold")
     _draw_rows(screen, _rows_as_written(screen, fields))
 
 
 def _draw_rows(screen: Screen, rows: Iterable[_Row]) -> None:
-    cells = [[Cell(f"  {label}", "dim"), Cell(text)] for label, text in rows]
-    screen.grid(["", ""], cells)
+    screen.grid(["", ""], [[Cell(f"  {label}", "dim"), Cell(text)] for label, text in rows])
 
 
-def _health_rows(glyphs: Glyphs, party: Party, creature: Creature) -> Iterator[_Row]:
+def _health_rows(screen: Screen, party: Party, creature: Creature) -> Iterator[_Row]:
     """Yield the rows on how a creature is, and how it recovers. Some may have no text."""
-    rules = party.rules
-    pools = [
-        ("HP", creature.hp if creature.shows_hp else None, creature.full_hp),
-        ("LP", life_points(rules, creature), creature.max_lp),
-        ("SP", creature.sp, creature.max_sp),
-    ]
-    for label, points, maximum in pools:
-        if points is not None and maximum:
-            share = max(points, 0) / maximum
-            yield label, f"{bar(glyphs, share, _BAR_WIDTH)} {points}/{maximum}"
+    for label, now, most in pools(party.rules, creature):
+        yield label, f"{bar(screen.glyphs, max(now, 0) / most, _BAR_WIDTH)} {now}/{most}"
     yield "Death", ", ".join(danger_notes(party, creature))
     yield _conditions_row(party, creature)
-    for condition in conditions_in_force(rules, creature):
+    for condition in conditions_in_force(party.rules, creature):
         yield capital(condition.name), condition.means or ""
     if creature.nature.recovers:
-        uses = [use if n == 1 else f"{use} x{n}" for use, n in uses_left(rules, creature)]
-        yield "Left today", ", ".join(uses)
+        yield "Left today", list_uses(uses_left(party.rules, creature))
         yield "Used today", ", ".join(creature.used_today)
         yield "Level", f"{creature.level}, Hit Die {creature.hit_die}"
 
@@ -75,8 +64,7 @@ def _other_rows(screen: Screen, creature: Creature) -> Iterator[_Row]:
     yield "Abilities", f"cha {creature.cha}, awr {creature.awr}"
     for field in fields_marked(Creature, Show.AS_ROW):
         if value := getattr(creature, field):
-            label = field.replace("_", " ").capitalize()
-            yield label, as_text(to_plain_data(value))
+            yield field.replace("_", " ").capitalize(), as_text(to_plain_data(value))
     for name, counter in creature.counters.items():
         yield "Refills", f"{name}: {counter.refill}"
     for moment, text in to_plain_data(creature.remind or {}).items():

@@ -1,26 +1,20 @@
 """The party's table, and the three steps by which it is fitted to a short screen."""
 
+from functools import cache
 from itertools import groupby
-from typing import NamedTuple
 
 from hpcli.model.party import Creature, Party
 from hpcli.model.states import is_dead, is_dying, is_retired, living
 from hpcli.model.words import duration, list_names, split_number
 
 from .columns import choose_columns, total_width, up_to_name, without_daily_uses
-from .labels import acting_keys, supplies_line, timers_line, verdict
+from .labels import acting_keys, in_order, supplies_line, timers_line, verdict
 from .layout import Cell, Column
 from .terminal import Line, Screen
 
 _MOST_COPIES_IN_A_ROW = 20  # so that a part of a horde can stay where all of it does not fit
 
 _Keys = tuple[str, ...]  # of the one creature in a row, or of the copies that share it
-
-
-class _Row(NamedTuple):
-    cells: list[Cell]
-    height: int
-    is_shared: bool = False
 
 
 class Table:
@@ -35,25 +29,23 @@ class Table:
         self._screen = screen
         self._party = party
         self._before = before or party
-        self._acting = acting_keys(party)
+        self._acting = set(acting_keys(party))
         self._separator = f" {screen.glyphs.dot} "
         self._heading = screen.paragraph(self._separator.join(_heading_parts(party)), "bold")
         self._columns = choose_columns(screen, party)
         self._is_tight = False
-        self._cached_rows: dict[_Keys, _Row] = {}
+        self._cells = cache(self._make_cells)
 
-        turn_order = party.fight.order if party.fight else ()
-        keys = dict.fromkeys([*turn_order, *party.creatures])
-        self._places = {key: place for place, key in enumerate(keys)}
-        self._dead = self._dead_foes()
-        present = [key for key in keys if not party.creatures[key].away]
-        self._rows: list[_Keys] = [(key,) for key in present if key not in self._dead]
+        everybody = in_order(party)
+        self._places = {creature.key: place for place, creature in enumerate(everybody)}
+        self._dead = self._dead_foes(everybody)
+        self._rows: list[_Keys] = [
+            (one.key,) for one in everybody if not one.away and one.key not in self._dead
+        ]
         self._footer = self._footer_paragraphs(party)
 
-    def fit(self, room: int, most_room: int | None = None) -> None:
+    def fit(self, room: int, most_room: int) -> None:
         """Shorten the table to `room` lines, or to `most_room` where that keeps rows in sight."""
-        if most_room is None:
-            most_room = room
         if not self._fits(room):
             self._tighten()
         if not self._fits(room):
@@ -68,11 +60,11 @@ class Table:
         if not self._party.creatures:
             screen.say("Nobody is here yet. Try `hp add Marcus --hp 16 --lp 10`.")
             return
-        rows = [self._row(keys) for keys in self._rows]
+        rows = list(map(self._cells, self._rows))
         if self._is_tight:
             self._draw_tight(rows)
         else:
-            screen.grid([column.layout for column in self._columns], [row.cells for row in rows])
+            screen.grid([column.layout for column in self._columns], rows)
         screen.lines += self._footer_lines()
 
     # The three steps
@@ -86,7 +78,7 @@ class Table:
             # The daily uses say what may still help the dying.
             if not any(is_dying(party.rules, creature) for creature in living(party)):
                 self._columns = without_daily_uses(self._screen, self._columns)
-                self._cached_rows = {}
+                self._cells.cache_clear()
         joined = self._separator.join(paragraph.text for paragraph in self._footer)
         if len(self._footer) > 1 and self._screen.measure(joined) <= self._screen.width:
             self._footer = [Cell(joined)]
@@ -105,9 +97,9 @@ class Table:
         lines_left = self._room_for_rows(room) - 1
         kept = set()
         for keys in sorted(self._rows, key=lambda keys: min(map(self._rank, keys))):
-            if lines_left > 0 and self._row(keys).height <= lines_left:
+            if lines_left > 0 and (height := self._height(keys)) <= lines_left:
                 kept.add(keys)
-                lines_left -= self._row(keys).height
+                lines_left -= height
 
         left_out = [key for keys in self._rows if keys not in kept for key in keys]
         self._rows = [keys for keys in self._rows if keys in kept]
@@ -142,9 +134,8 @@ class Table:
 
     def _fits(self, room: int) -> bool:
         lines = self._room_for_rows(room)
-        if len(self._rows) > lines:
-            return False  # which is known without laying out a row
-        return sum(self._row(keys).height for keys in self._rows) <= lines
+        # The first test spares laying out the rows of a horde.
+        return len(self._rows) <= lines and sum(map(self._height, self._rows)) <= lines
 
     def _room_for_rows(self, room: int) -> int:
         titles = 1 if self._is_tight else 2
@@ -156,25 +147,23 @@ class Table:
         """Return whether the last command changed a creature. A newcomer has not changed."""
         return self._before.creatures.get(creature.key, creature) != creature
 
-    def _row(self, keys: _Keys) -> _Row:
-        if keys not in self._cached_rows:
-            creatures = [self._party.creatures[key] for key in keys]
-            is_shared = len(keys) > 1
-            cells = self._shared_cells(creatures) if is_shared else self._own_cells(creatures[0])
-            # Only the last cell wraps, in the width that the others leave.
-            width = self._screen.width - total_width(self._columns[: len(cells) - 1])
-            height = self._screen.height_of(cells[-1].marked_text, width)
-            self._cached_rows[keys] = _Row(cells, height, is_shared)
-        return self._cached_rows[keys]
+    def _height(self, keys: _Keys) -> int:
+        """Return a row's height. Only its last cell wraps, in the width that the others leave."""
+        *others, last = self._cells(keys)
+        width = self._screen.width - total_width(self._columns[: len(others)])
+        return self._screen.height_of(last.marked_text, width)
+
+    def _make_cells(self, keys: _Keys) -> list[Cell]:
+        creatures = [self._party.creatures[key] for key in keys]
+        return self._shared_cells(creatures) if len(keys) > 1 else self._own_cells(creatures[0])
 
     def _own_cells(self, creature: Creature) -> list[Cell]:
         """Return a creature's cells, and mark those whose text has changed."""
         cells = [column.cell(self._party, creature) for column in self._columns]
         if self._has_changed(creature):
             earlier = self._before.creatures[creature.key]
-            for index, column in enumerate(self._columns):
-                differs = cells[index].text != column.cell(self._before, earlier).text
-                if differs and not column.layout.tight:
+            for index, (layout, cell_of) in enumerate(self._columns):
+                if not layout.tight and cells[index].text != cell_of(self._before, earlier).text:
                     cells[index] = cells[index]._replace(changed=True)
         return cells
 
@@ -207,30 +196,30 @@ class Table:
     def _number_and_hp(self, copy: Creature) -> Cell:
         """Return a piece such as `3:5`. Where HP are secret, a word stands in for them."""
         _, number = split_number(copy.name)
-        word, colour = verdict(self._party.rules, copy)
-        health = copy.hp if copy.shows_hp else word
-        return Cell(f"{number}:{health}", colour, self._has_changed(copy))
+        word = verdict(self._party.rules, copy)
+        health = copy.hp if copy.shows_hp else word.text
+        return Cell(f"{number}:{health}", word.style, self._has_changed(copy))
 
-    def _draw_tight(self, rows: list[_Row]) -> None:
+    def _draw_tight(self, rows: list[list[Cell]]) -> None:
         """Draw the titles as a row. Each run of shared rows, or of the others, is its own grid."""
         titles = [Cell(column.layout.title, "bold") for column in self._columns]
-        if not any(row.cells[-1].text for row in rows if not row.is_shared):
+        if not any(row[-1].text for row in rows if not _is_shared(row)):
             titles[-1] = Cell()
         untitled = [column.layout._replace(title="") for column in self._columns]
         shared = [*untitled[: len(up_to_name(self._columns))], Column()]
-        for is_shared, run in groupby([_Row(titles, 1), *rows], lambda row: row.is_shared):
-            self._screen.rows(shared if is_shared else untitled, [row.cells for row in run])
+        for is_shared, run in groupby([titles, *rows], _is_shared):
+            self._screen.rows(shared if is_shared else untitled, list(run))
 
     # The lines under the rows
 
-    def _dead_foes(self) -> list[str]:
+    def _dead_foes(self, everybody: list[Creature]) -> list[str]:
         """Return the keys of the dead foes who have no row.
 
         If all whose turn it is are dead, one keeps a row, so that the table can point at the turn.
         """
         party = self._party
-        foes = [key for key in self._places if party.creatures[key].nature.side == "foes"]
-        dead = [key for key in foes if is_dead(party.rules, party.creatures[key])]
+        foes = [creature for creature in everybody if creature.nature.side == "foes"]
+        dead = [foe.key for foe in foes if is_dead(party.rules, foe)]
         if party.fight and self._acting.issubset(dead):
             return [key for key in dead if key != party.fight.turn]
         return dead
@@ -252,14 +241,18 @@ class Table:
         return paragraphs
 
     def _footer_lines(self) -> list[Line]:
-        paragraphs = (self._screen.paragraph(cell.text, cell.style) for cell in self._footer)
-        return [line for lines in paragraphs for line in lines]
+        paragraph = self._screen.paragraph
+        return [line for cell in self._footer for line in paragraph(cell.text, cell.style)]
 
     def _on_one_line(self, paragraph: Cell) -> Cell:
         return paragraph._replace(text=self._screen.cut(paragraph.text, self._screen.width))
 
     def _list_names(self, keys: list[str]) -> str:
         return list_names(self._party.creatures[key].name for key in keys)
+
+
+def _is_shared(row: list[Cell]) -> bool:
+    return bool(row[-1].pieces)
 
 
 def _heading_parts(party: Party) -> list[str]:

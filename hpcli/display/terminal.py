@@ -1,9 +1,7 @@
 """The screen, drawn with rich. Rich is handed `Text`, so no user's text is read as markup."""
 
-import io
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.console import Console
@@ -109,35 +107,32 @@ class Screen:
             border_style="dim",
         )
         last = len(columns) - 1
+        padded = [index != last and not column.tight for index, column in enumerate(layouts)]
         for index, column in used.items():
             wraps = index == last
             table.add_column(
-                self._cell_text(Cell(column.title), column, wraps=wraps),
+                self._cell_text(Cell(column.title), padded[index]),
                 justify="right" if column.right else "left",
                 width=column.width_with_mark if column.width else None,
                 no_wrap=not wraps,
                 overflow="fold" if wraps else "crop",
             )
         for row in rows:
-            texts = [
-                self._cell_text(row[index], used[index], wraps=index == last) for index in used
-            ]
-            table.add_row(*texts)
+            table.add_row(*(self._cell_text(row[index], padded[index]) for index in used))
         self.lines += map(_finish_line, self.console.render_lines(table, pad=False))
 
     def rows(self, columns: Sequence[Column], rows: Sequence[Sequence[Cell]]) -> None:
         """Add a table with no titles, in which every column but the last has a fixed width."""
         self.grid(columns, rows)
 
-    def _cell_text(self, cell: Cell, column: Column, *, wraps: bool) -> Text:
+    def _cell_text(self, cell: Cell, is_padded: bool) -> Text:
         """Return a cell as rich's text. A changed cell gets a `*`, which shows without colour."""
         if cell.pieces:
-            pieces = [self._cell_text(piece, column, wraps=wraps) for piece in cell.pieces]
-            return Text(" ").join(pieces)
+            return Text(" ").join(self._cell_text(piece, is_padded) for piece in cell.pieces)
         text = _glue_commands(self._printable(cell.text).rstrip())
         if cell.changed and text:
             return Text(f"{text}*", f"{cell.style} bold")
-        if not wraps and not column.tight:
+        if is_padded:
             text += _GLUE  # in place of the `*`, so that the cells line up
         return Text(text, cell.style)
 
@@ -147,9 +142,8 @@ class Screen:
         if cell_len(text) <= width:
             return text
         end = text[-2:]
-        start_width = width - 1 - cell_len(end)
-        pieces = chop_cells(text[: 2 * width], start_width)
-        return pieces[0] + self.glyphs.ellipsis + end
+        start = chop_cells(text[: 2 * width], width - 1 - cell_len(end))[0]
+        return start + self.glyphs.ellipsis + end
 
     def cut(self, text: str, width: int) -> str:
         """Return a text, or if it is wider than `width` its start and an ellipsis."""
@@ -167,40 +161,12 @@ class Screen:
 
         This comes before any measuring, so that columns line up in any encoding.
         """
+        text = escape_controls(text)
         if text.isascii():
-            return escape_controls(text)
-        text = escape_controls(text).replace(NO_BREAK_SPACE, _GLUE)
-        parts = []
-        for part in text.split(_GLUE):
-            encoded = part.encode(self._encoding, "backslashreplace")
-            parts.append(encoded.decode(self._encoding))
-        return _GLUE.join(parts)
-
-
-class OffScreen(Screen):
-    """Gathers lines for the shell, which takes them. Nothing is written to the terminal."""
-
-    def __init__(self, width: int, encoding: str) -> None:
-        sink = io.TextIOWrapper(io.BytesIO(), encoding=encoding)
-        # Rich heeds the width in a dumb terminal only if it is given a height too.
-        super().__init__(Console(file=sink, width=width, height=1, legacy_windows=False))
-
-    def flush(self) -> None:
-        """Keep the lines, in place of writing them."""
-
-    def rows(self, columns: Sequence[Column], rows: Sequence[Sequence[Cell]]) -> None:
-        """Add the rows one by one, so that only those that a command changed are drawn again."""
-        for row in rows:
-            self.lines += _drawn_row(self.width, self._encoding, tuple(columns), tuple(row))
-
-
-@lru_cache(maxsize=256)
-def _drawn_row(
-    width: int, encoding: str, columns: tuple[Column, ...], row: tuple[Cell, ...]
-) -> list[Line]:
-    screen = OffScreen(width, encoding)
-    screen.grid(columns, [row])
-    return screen.take()
+            return text
+        parts = text.replace(NO_BREAK_SPACE, _GLUE).split(_GLUE)
+        encoded = (part.encode(self._encoding, "backslashreplace") for part in parts)
+        return _GLUE.join(part.decode(self._encoding) for part in encoded)
 
 
 def _glue_commands(text: str) -> str:
@@ -216,6 +182,5 @@ def _finish_line(line: Line) -> Line:
     while segments and not segments[-1].text.strip():
         segments.pop()
     if segments:
-        last = segments[-1]
-        segments[-1] = Segment(last.text.rstrip(), last.style)
+        segments[-1] = segments[-1]._replace(text=segments[-1].text.rstrip())
     return segments

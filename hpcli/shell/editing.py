@@ -48,20 +48,15 @@ class _Completer(Completer):
             yield Completion(choice, start_position=-len(incomplete))
 
     def _choices(self, words: list[str], incomplete: str) -> Iterable[str]:
-        if words and not _is_a_command(words[0]):
-            return complete_spoken(self._options.file, incomplete)
-        choices = [
-            *typer_adapter.completions(words, incomplete, self._options.for_shell_line(words))
-        ]
+        options = self._options
+        commands = (*first_words(), *ALIASES, "help")
+        if words and words[0].lower() not in commands and not words[0].startswith("-"):
+            return complete_spoken(options.file, incomplete)
+        choices = list(typer_adapter.completions(words, incomplete, options.for_shell_line(words)))
         if words:
             return choices
         choices += [word for word in ("help", "quit") if word.startswith(incomplete)]
-        return choices or complete_spoken(self._options.file, incomplete)
-
-
-def _is_a_command(word: str) -> bool:
-    """Return whether a first word is a command, a short form, `help` or an option."""
-    return word.lower() in (*first_words(), *ALIASES, "help") or word.startswith("-")
+        return choices or complete_spoken(options.file, incomplete)
 
 
 class _History(FileHistory):

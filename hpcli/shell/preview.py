@@ -18,6 +18,7 @@ from hpcli.display.terminal import Line, Screen
 from hpcli.model.dice import Dice
 from hpcli.model.errors import HpError
 from hpcli.model.party import Party
+from hpcli.rules.events import Event
 from hpcli.rules.scene import Outcome
 
 from .line_words import shell_words
@@ -34,10 +35,9 @@ class Preview(NamedTuple):
     is_dim: bool = False
 
     def row(self, screen: Screen) -> Line:
-        """Return the text laid out on an empty screen, and cut to its width."""
+        """Return the text as one line, cut to the screen's width."""
         text = screen.cut(self.text, screen.width - _MARGIN)
-        screen.say(text, "dim" if self.is_dim else "cyan", indent=_MARGIN)
-        return screen.take()[0]
+        return screen.paragraph(text, "dim" if self.is_dim else "cyan", indent=_MARGIN)[0]
 
 
 def preview(line: str, party: Party, shell_options: Options, glyphs: Glyphs) -> Preview:
@@ -108,10 +108,10 @@ def _forecast(commands: list[Command], party: Party) -> Forecast:
     moves = [action for action in actions if isinstance(action, Move)]
 
     def play(party: Party, dice: Dice) -> Outcome:
-        total = Outcome(party, ())
+        events: tuple[Event, ...] = ()
         for move in moves:
-            outcome = move.play(total.party, dice)
-            total = Outcome(outcome.party, (*total.events, *outcome.events))
-        return total
+            party, later_events = move.play(party, dice)
+            events += later_events
+        return Outcome(party, events)
 
     return forecast(party, play)

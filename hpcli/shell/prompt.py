@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
 
 from prompt_toolkit import Application
 from prompt_toolkit.application import get_app
@@ -38,43 +37,32 @@ _BAR_WIDTH = 30
 _ESCAPE_SECONDS = 0.05  # how long Esc may still be the start of another key
 
 
-class _Subject(NamedTuple):
-    """What a preview is of."""
+class _LivePreview:
+    """The preview of whatever is typed at the moment, which another thread works out."""
 
-    typed: str
-    revision: int  # of the session
-
-
-class LivePreview:
-    """The preview of whatever is typed at the moment, which the function `typed` returns."""
-
-    def __init__(self, session: Session, typed: Callable[[], str]) -> None:
+    def __init__(self, session: Session, line: Buffer) -> None:
         self._session = session
-        self._typed = typed
+        self._line = line
         self._latest = Preview()
-        self._latest_subject: _Subject | None = None
+        self._latest_subject: tuple[str, int] | None = None
         self._is_wanted = asyncio.Event()
         self.progress: Preview | None = None  # of the line that is being played
 
-    def _subject(self) -> _Subject:
-        return _Subject(self._typed(), self._session.revision)
+    def _subject(self) -> tuple[str, int]:
+        """Return all that a preview depends on."""
+        return self._line.text, self._session.revision
 
     def current(self) -> Preview:
         """Return the preview of what is typed, or a blank one until that is ready."""
         if self.progress:
             return self.progress
-        subject = self._subject()
-        if not subject.typed.strip():
+        if not self._line.text.strip():
             return self._session.choice_hint()
-        if subject == self._latest_subject:
-            return self._latest
-        return Preview()
+        return self._latest if self._subject() == self._latest_subject else Preview()
 
     def request(self) -> None:
         """Have the preview worked out, if the line or the party has changed since the last."""
-        subject = self._subject()
-        if subject.typed.strip() and subject != self._latest_subject:
-            self._is_wanted.set()
+        self._is_wanted.set()
 
     async def run(self, redraw: Callable[[], None]) -> None:
         """Work out each requested preview and `redraw`, for ever. Only the latest text counts."""
@@ -82,8 +70,8 @@ class LivePreview:
             await self._is_wanted.wait()
             self._is_wanted.clear()
             subject = self._subject()
-            if subject != self._latest_subject:
-                self._latest = await asyncio.to_thread(self._session.preview, subject.typed)
+            if self._line.text.strip() and subject != self._latest_subject:
+                self._latest = await asyncio.to_thread(self._session.preview, self._line.text)
                 self._latest_subject = subject
                 redraw()
 
@@ -92,7 +80,7 @@ def run_shell(options: Options) -> None:
     """Take over the terminal, and play what is typed until the user leaves."""
     session = Session(options, sys.stdout.encoding)
     line = new_line(options)
-    preview = LivePreview(session, lambda: line.text)
+    preview = _LivePreview(session, line)
     application: Application[None] = Application(
         _build_layout(session.panes, line, preview),
         key_bindings=bind_keys(session, line),
@@ -126,7 +114,7 @@ def run_shell(options: Options) -> None:
         application.run(pre_run=start_tasks)
 
 
-def _build_layout(panes: Panes, line: Buffer, preview: LivePreview) -> Layout:
+def _build_layout(panes: Panes, line: Buffer, preview: _LivePreview) -> Layout:
     """Return the screen, with a floating menu of completions."""
 
     def draw_panes(width: int, height: int) -> list[Line]:

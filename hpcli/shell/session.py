@@ -31,6 +31,7 @@ class Session:
     def __init__(self, options: Options, encoding: str) -> None:
         self.options = options
         self.panes = Panes(encoding)
+        self._glyphs = self.panes.screen().glyphs
         self.revision = 0  # it grows whenever a line's preview could have changed
         self._choices: list[str] = []  # the lines that the last refusal offered
         # A preview is worked out in another thread, and it redirects the output as playing does.
@@ -38,23 +39,19 @@ class Session:
         options.file = partyfile.locate(options.file)
         self._watcher = Watcher(options.file, players=False)
         self.refresh(quietly=True)
-
-        screen = self.panes.screen()
-        self._glyphs = screen.glyphs
-        screen.say(_GREETING, "dim")
-        self.panes.add(screen.take())
+        self.panes.remark([_GREETING])
 
     @property
     def party(self) -> Party | None:
         """The party as it was last read without a problem, or None if it never was."""
-        return self._watcher.party
+        return self._watcher.report.party
 
     def refresh(self, *, quietly: bool = False) -> bool:
         """Update the table from the party file, and return whether anything is new.
 
         Unless it is done `quietly`, also list the changes, as made outside this shell.
         """
-        before = self._watcher.party
+        before = self.party
         report = self._watcher.poll()
         if report is None:
             return False
@@ -62,10 +59,7 @@ class Session:
         self.revision += 1
         self.panes.show(report)
         if before and report.party and not quietly:
-            screen = self.panes.screen()
-            for event in compare(before, report.party):
-                screen.say(f"Elsewhere: {event.text}", "dim")
-            self.panes.add(screen.take())
+            self.panes.remark(f"Elsewhere: {event.text}" for event in compare(before, report.party))
         return True
 
     def choice(self, typed: str) -> str | None:
@@ -88,7 +82,7 @@ class Session:
             return Preview(f"Enter plays {count(len(lines), 'line')}, and stops if one is refused.")
         if not lines or party is None or _is_quit(lines[0]):
             return Preview()
-        if self._watcher.has_problem:
+        if self._watcher.report.events:
             return Preview("Nothing can be played until the party file is mended.", is_dim=True)
         with self._busy:
             return preview(lines[0], party, self.options, self._glyphs)

@@ -12,8 +12,13 @@ import ifaddr
 import segno
 
 from hpcli.files import disk
-from hpcli.files.disk import error_reason
 from hpcli.model.errors import Refused
+
+LOOPBACK = "127.0.0.1"
+_EVERY_INTERFACE = "0.0.0.0"
+# The likeliest for a home's Wi-Fi comes first. Containers and VPNs favour the later ones.
+_HOME_NETWORKS = [IPv4Network(text) for text in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
+_DEAD_CLIENT_MILLISECONDS = 60_000
 
 _SUFFIX = "token"
 _TOKEN_BYTES = 16  # more would make the QR code too tall for a terminal of 24 lines
@@ -42,13 +47,6 @@ def qr_code(url: str) -> str:
     return text.getvalue().rstrip("\n")
 
 
-LOOPBACK = "127.0.0.1"
-_EVERY_INTERFACE = "0.0.0.0"
-# The likeliest for a home's Wi-Fi comes first. Containers and VPNs favour the later ones.
-_HOME_NETWORKS = [IPv4Network(text) for text in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
-_DEAD_CLIENT_MILLISECONDS = 60_000
-
-
 def listen(port: int, *, lan: bool) -> socket.socket:
     """Return a socket that listens on a port, or on any free one for 0. Raise `Refused` if not."""
     host = _EVERY_INTERFACE if lan else LOOPBACK
@@ -58,7 +56,7 @@ def listen(port: int, *, lan: bool) -> socket.socket:
         hint = "Choose another with --port N, or any free one with --port 0."
         if cause.errno == errno.EADDRINUSE:
             raise Refused(f"Port {port} is taken, perhaps by another `hp serve`.", hint) from None
-        reason = error_reason(cause).partition(" (")[0]  # Python adds the address
+        reason = disk.error_reason(cause).partition(" (")[0]  # Python adds the address
         raise Refused(f"Port {port} cannot be opened: {reason}.", hint) from None
 
     # Connections inherit these. The first keeps the end of a change from being held back.

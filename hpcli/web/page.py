@@ -1,4 +1,4 @@
-"""The page as HTML. Its style and script are inside it, so that it loads nothing."""
+"""The players' page as HTML. Its style and script are inside it, so that it loads nothing."""
 
 import base64
 import hashlib
@@ -8,24 +8,22 @@ from importlib.resources import files
 from itertools import groupby
 from typing import NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from hpcli.display.labels import status_notes, uses_left, verdict
+from hpcli.display import labels
 from hpcli.display.layout import escape_controls
 from hpcli.model import turn_order
-from hpcli.model.kinds import FrozenMap
 from hpcli.model.party import Creature, Party, keys_of
 from hpcli.model.settings import Rules
-from hpcli.model.states import conditions_in_force, is_dead, is_failing, is_retired, life_points
-from hpcli.model.words import as_sentence, capital, count, duration, list_names, split_number
+from hpcli.model.states import conditions_in_force, is_dead, is_failing, is_retired
+from hpcli.model.words import as_sentence, capital, duration, list_names, split_number
 from hpcli.rules.events import Event, describe_condition
-from hpcli.rules.turns import turns_left
 
 RECENT_COUNT = 10
 
 
-class Gauge(NamedTuple):
+class _Gauge(NamedTuple):
     """A number and its maximum, such as HP or a counter."""
 
     label: str
@@ -38,29 +36,29 @@ class Gauge(NamedTuple):
         return max(100 * self.now // self.most, 1) if self.now > 0 else 0
 
 
-class Card(NamedTuple):
+class _Card(NamedTuple):
     """One hero, ally or summon. The dead have only a name and a state."""
 
     key: str
     name: str
     state: str
-    pools: Sequence[Gauge] = ()
-    death_points: Gauge | None = None
+    pools: Sequence[_Gauge] = ()
+    death_points: _Gauge | None = None
     time_to_live: str = ""  # such as "3 rounds"
     conditions: Sequence[tuple[str, str]] = ()  # each with its terms, and what it means
     flags: Sequence[str] = ()  # such as "Shield 4" or "Away"
-    counters: Sequence[Gauge] = ()
+    counters: Sequence[_Gauge] = ()
     left_today: Sequence[str] | None = None  # None if it has no daily uses at all
 
 
-class Turn(NamedTuple):
+class _Turn(NamedTuple):
     """Those who share a turn. It is empty if nobody is known to have it."""
 
     title: str = ""
     keys: frozenset[str] = frozenset()
 
 
-class Row(NamedTuple):
+class _Row(NamedTuple):
     """One creature in the order of play, or several copies of a foe that are in the same state."""
 
     keys: Sequence[str]
@@ -81,16 +79,18 @@ def static_page(party: Party, recent: Sequence[Event]) -> str:
 def render_board(party: Party, recent: Sequence[Event]) -> str:
     """Return the part of the page that changes. The arguments are those of `static_page`."""
     fight, clock = party.fight, party.clock
-    fighting = fight.order if fight else ()
-    creatures = [party.creatures[key] for key in dict.fromkeys([*fighting, *party.creatures])]
+    creatures = labels.in_order(party)
     friends = [one for one in creatures if not one.veiled and not is_retired(party.rules, one)]
-    template = _templates().get_template("board.html")
-    return template.render(
+    return _template(
+        "board.html"
+    ).render(
         name=party.name,
         day=clock.day,
         time_spent=duration(clock.minutes) if clock.minutes else "",
         round=fight.round if fight else None,
-        up=_turn_of(party, _up_now(party)),
+        up=_turn_of(
+            party, _living(party, labels.acting_keys(party))
+        ),  # nobody, while a hidden foe acts
         next=_turn_of(party, _next_up(party)),
         rows=list(_rows(party, creatures)),
         cards=[_card(party, friend) for friend in friends],
@@ -100,66 +100,37 @@ def render_board(party: Party, recent: Sequence[Event]) -> str:
     )
 
 
-def _card(party: Party, friend: Creature) -> Card:
+def _card(party: Party, friend: Creature) -> _Card:
     rules = party.rules
-    card = Card(friend.key, friend.name, _state_word(rules, friend))
+    card = _Card(friend.key, friend.name, labels.state_word(rules, friend))
     if is_dead(rules, friend):
         return card
 
-    turns = turns_left(party, friend)
-    in_force = conditions_in_force(rules, friend)
     conditions = [
-        (describe_condition(party, stored), as_sentence(terms.means) if terms.means else "")
-        for stored, terms in zip(friend.conditions, in_force, strict=True)
+        (describe_condition(party, stored), as_sentence(terms.means or ""))
+        for stored, terms in zip(friend.conditions, conditions_in_force(rules, friend), strict=True)
     ]
-    bare = friend._replace(conditions=(), counters=FrozenMap())
+    left_today = [
+        capital(f"{use} ({times})" if times > 1 else use)
+        for use, times in labels.uses_left(rules, friend).items()
+    ]
     return card._replace(
-        pools=_pools(rules, friend),
+        pools=[_Gauge(*pool) for pool in labels.pools(rules, friend)],
         death_points=_death_points(rules, friend),
-        time_to_live=count(turns, "round") if turns else "",
+        time_to_live=labels.time_to_live(party, friend),
         conditions=conditions,
-        flags=[capital(note) for note in status_notes(party, bare)],
-        counters=[Gauge(capital(name), one.now, one.max) for name, one in friend.counters.items()],
-        left_today=_left_today(rules, friend),
+        flags=[capital(flag) for flag in labels.flags(party, friend)],
+        counters=[_Gauge(capital(name), one.now, one.max) for name, one in friend.counters.items()],
+        left_today=left_today if friend.nature.recovers and rules.daily_uses else None,
     )
 
 
-def _state_word(rules: Rules, creature: Creature) -> str:
-    word, _ = verdict(rules, creature)
-    return word.lower()
-
-
-def _pools(rules: Rules, friend: Creature) -> list[Gauge]:
-    pools = [Gauge("HP", friend.hp, friend.full_hp)]
-    lp = life_points(rules, friend)
-    if lp is not None and friend.max_lp:
-        pools.append(Gauge("LP", lp, friend.max_lp))
-    if friend.max_sp:
-        pools.append(Gauge("SP", friend.sp, friend.max_sp))
-    return pools
-
-
-def _death_points(rules: Rules, friend: Creature) -> Gauge | None:
+def _death_points(rules: Rules, friend: Creature) -> _Gauge | None:
     """Return somebody's Death Points, or None if they have none and are not about to gain any."""
-    if not rules.death.points or not friend.nature.can_be_dying:
-        return None
-    if not friend.death_points and not is_failing(rules, friend):
-        return None
-    return Gauge("Death Points", friend.death_points, rules.death.points)
-
-
-def _left_today(rules: Rules, friend: Creature) -> list[str] | None:
-    if not friend.nature.recovers or not rules.daily_uses:
-        return None
-    uses = uses_left(rules, friend)
-    return [f"{capital(use)} ({left})" if left > 1 else capital(use) for use, left in uses]
-
-
-def _up_now(party: Party) -> list[Creature]:
-    """Return who is up. Nobody is, outside a fight or while a hidden foe acts."""
-    return (
-        _living(party, turn_order.acting_keys(party.creatures, party.fight)) if party.fight else []
-    )
+    is_in_danger = friend.death_points or is_failing(rules, friend)
+    if is_in_danger and rules.death.points and friend.nature.can_be_dying:
+        return _Gauge("Death Points", friend.death_points, rules.death.points)
+    return None
 
 
 def _next_up(party: Party) -> list[Creature]:
@@ -179,17 +150,17 @@ def _living(party: Party, keys: Iterable[str]) -> list[Creature]:
     return [party.creatures[key] for key in keys if not is_dead(party.rules, party.creatures[key])]
 
 
-def _turn_of(party: Party, creatures: list[Creature]) -> Turn:
+def _turn_of(party: Party, creatures: list[Creature]) -> _Turn:
     """Return the turn of these creatures, named after their side if sides take turns."""
     if not creatures or not party.fight:
-        return Turn()
+        return _Turn()
     title = list_names(creature.name for creature in creatures)
     if party.fight.sides and len(creatures) > 1:
         title = f"The {creatures[0].nature.side}"
-    return Turn(title, frozenset(keys_of(creatures)))
+    return _Turn(title, frozenset(keys_of(creatures)))
 
 
-def _rows(party: Party, creatures: list[Creature]) -> Iterator[Row]:
+def _rows(party: Party, creatures: list[Creature]) -> Iterator[_Row]:
     """Yield a row for each who is in the fight, and for each other creature that has no card.
 
     A fight leaves out the foes who were dead before it began.
@@ -207,7 +178,7 @@ def _rows(party: Party, creatures: list[Creature]) -> Iterator[Row]:
         for (state, notes), copies in alike.items():
             names = list_names(copy.name for copy in copies)
             side = "foe" if copies[0].nature.side == "foes" else "friend"
-            yield Row(keys_of(copies), names, side, state, notes)
+            yield _Row(keys_of(copies), names, side, state, notes)
 
 
 def _run_id(party: Party, creature: Creature) -> object:
@@ -220,16 +191,15 @@ def _run_id(party: Party, creature: Creature) -> object:
 
 def _state_and_notes(party: Party, creature: Creature) -> tuple[str, str]:
     """Return a creature's state, and its conditions unless it is dead or they are on its card."""
-    state = "" if creature.nature.is_marker else _state_word(party.rules, creature)
+    state = "" if creature.nature.is_marker else labels.state_word(party.rules, creature)
     if not creature.veiled or is_dead(party.rules, creature):
         return state, ""
-    return state, ", ".join(map(capital, status_notes(party, creature)))
+    return state, ", ".join(map(capital, labels.status_notes(party, creature)))
 
 
 def whole_page(board: str, *, is_live: bool) -> str:
     """Return the document around a rendered board. A live one follows the stream of changes."""
-    template = _templates().get_template("page.html")
-    return template.render(
+    return _template("page.html").render(
         board=Markup(board),
         is_live=is_live,
         policy=content_policy(),
@@ -264,7 +234,7 @@ def _read(name: str) -> str:
 
 
 @cache
-def _templates() -> Environment:
+def _template(name: str) -> Template:
     environment = Environment(
         loader=PackageLoader("hpcli.web", "files"),
         autoescape=True,
@@ -276,7 +246,7 @@ def _templates() -> Environment:
         auto_reload=False,
     )
     environment.filters["capital"] = capital
-    return environment
+    return environment.get_template(name)
 
 
 def _without_controls(value: object) -> object:

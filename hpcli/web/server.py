@@ -15,7 +15,7 @@ from starlette.types import Receive, Scope, Send
 from .page import content_policy, whole_page
 
 MOST_CLIENTS = 100
-POLL_SECONDS = 0.05
+_POLL_SECONDS = 0.05
 PING_SECONDS = 4  # the page's script takes a longer silence for a dead connection
 _PING = b"event: ping\ndata:\n\n"
 # Every response has these, which keep the link and the page to their reader.
@@ -66,7 +66,7 @@ def _as_message(board: str) -> bytes:
     return "".join(lines).encode() + b"\n"
 
 
-class PageApp:
+class _PageApp:
     """The ASGI application that shows a feed to those who know the token."""
 
     def __init__(self, feed: Feed, token: str) -> None:
@@ -121,7 +121,7 @@ class PageServer:
         """Start serving. `latest_board` is called many times a second, and has to be quick."""
         self._feed = Feed(latest_board())
         config = uvicorn.Config(
-            PageApp(self._feed, token),
+            _PageApp(self._feed, token),
             http="h11",
             ws="none",
             lifespan="off",
@@ -154,7 +154,7 @@ class PageServer:
         try:
             while not serving.done():
                 self._feed.publish(latest_board())
-                await asyncio.sleep(POLL_SECONDS)
+                await asyncio.sleep(_POLL_SECONDS)
         finally:
             # If following the party fails, an old board must not pass for a live one.
             self._uvicorn.should_exit = True

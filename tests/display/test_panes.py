@@ -5,9 +5,9 @@ import re
 import pytest
 
 from hpcli.cli.actions import Options
-from hpcli.display.panes import Answer, Panes
+from hpcli.display.panes import Answer, OffScreen, Panes
 from hpcli.display.report import Report, draw
-from hpcli.display.terminal import OffScreen, Screen
+from hpcli.display.terminal import Screen
 from hpcli.files import partyfile
 from hpcli.shell.session import Session
 from hpcli.story.players import for_players
