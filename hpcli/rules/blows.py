@@ -1,4 +1,4 @@
-"""Damage and shields."""
+"""Blows: rolling damage, dealing it to a creature, and the shields that take it first."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,9 @@ from hpcli.model.errors import Ambiguous, BadInput, Hint
 from hpcli.model.names import Names, find, targets
 from hpcli.model.party import Condition, Creature, Party, keys_of
 from hpcli.model.settings import Rules
-from hpcli.model.states import conditions_in_force, in_force, life_points
+from hpcli.model.states import conditions_in_force, in_force, is_dying, life_points
 from hpcli.model.words import as_sentence, capital, listing, lower
 
-from . import dying
 from .defences import (
     Blow,
     DefendedPart,
@@ -22,8 +21,13 @@ from .defences import (
     typed_defences,
     warn_of_unknown_type,
 )
-from .events import NO_SOURCE, Source
+from .dying import gain_death_points, lose_lp
+from .events import NO_SOURCE, Source, describe_points
 from .scene import Scene, rule
+
+
+class NoDice(Ambiguous):
+    """A critical hit is a plain number, which may or may not be its total already."""
 
 
 @rule
@@ -48,45 +52,17 @@ def damage(
     """
     victims = find(scene.party, names)
     saved_keys = _keys_of_saved(scene.party, saved, victims)
-    written = [(amount, type), *plus]
+    amounts, types = zip((amount, type), *plus, strict=True)
     if crit:
-        written = _as_critical(scene, written, roll)
-    parts = _roll_parts(scene, written, roll)
-    blow = Blow(parts=parts, using=tuple(map(lower, using)))
-    has_type = any(part.type for part in parts)
+        amounts = _as_critical(scene, amounts, roll)
+    blow = Blow(_roll_parts(scene, amounts, types, roll), tuple(map(lower, using)))
+    has_type = any(part.type for part in blow.parts)
     for victim in victims:
-        halved = half or victim.key in saved_keys
-        hit(scene, scene.creatures[victim.key], blow, halved=halved)
-        if not has_type:
-            _note_unused_defences(scene, victim)
-
-
-class NoDice(Ambiguous):
-    """A critical hit is a plain number, which may or may not be its total already."""
-
-
-def critical_amounts(rules: Rules, amounts: Sequence[Amount]) -> list[Amount]:
-    """Return what the parts of a blow become in a critical hit, or raise `NoDice`."""
-    setting = rules.damage.crit
-    if setting != "double" and not any(amount.has_dice for amount in amounts):
-        raise NoDice("A critical hit is worked out from dice, and that amount has none.")
-    return [critical(amount, setting) for amount in amounts]
-
-
-def _as_critical(
-    scene: Scene, parts: list[tuple[str | int, str | None]], at_table: int | None
-) -> list[tuple[str | int, str | None]]:
-    """Tell what a critical hit makes of each amount, and return the parts with the new amounts."""
-    if at_table is not None:
-        cause = f"{at_table} could be the critical hit's total, or an ordinary roll."
-        raise Ambiguous(cause, Hint("give_total"))
-    amounts = [parse_amount(amount) for amount, _ in parts]
-    changed = critical_amounts(scene.rules, amounts)
-    changes = [
-        f"{old} becomes {new}" for old, new in zip(amounts, changed, strict=True) if old != new
-    ]
-    scene.tell("roll", None, f"A critical hit: {listing(changes) or 'it adds nothing'}.")
-    return [(str(new), type) for new, (_, type) in zip(changed, parts, strict=True)]
+        hit(scene, scene.creatures[victim.key], blow, halved=half or victim.key in saved_keys)
+        if not has_type and (unused := typed_defences(victim)):  # the type may have been forgotten
+            named = listing(unused, most=4)
+            predicate = f"has defences that were not applied ({named}), since the blow has no type."
+            scene.tell_of("note", victim, predicate)
 
 
 def _keys_of_saved(party: Party, saved: Names, victims: list[Creature]) -> set[str]:
@@ -101,65 +77,68 @@ def _keys_of_saved(party: Party, saved: Names, victims: list[Creature]) -> set[s
     return saved_keys
 
 
-def _note_unused_defences(scene: Scene, victim: Creature) -> None:
-    """Point out any defences that an untyped blow went past, in case the type was forgotten."""
-    if unused := typed_defences(victim):
-        types = listing(unused, most=4)
-        predicate = f"has defences that were not applied ({types}), since the blow has no type."
-        scene.tell_of("note", victim, predicate)
+def critical_amounts(rules: Rules, amounts: Sequence[Amount]) -> list[Amount]:
+    """Return what the parts of a blow become in a critical hit, or raise `NoDice`."""
+    setting = rules.damage.crit
+    if setting != "double" and not any(amount.has_dice for amount in amounts):
+        raise NoDice("A critical hit is worked out from dice, and that amount has none.")
+    return [critical(amount, setting) for amount in amounts]
+
+
+def _as_critical(scene: Scene, typed: Sequence[str | int], at_table: int | None) -> tuple[str, ...]:
+    """Tell and return what a critical hit makes of each amount."""
+    if at_table is not None:
+        cause = f"{at_table} could be the critical hit's total, or an ordinary roll."
+        raise Ambiguous(cause, Hint("give_total"))
+    amounts = list(map(parse_amount, typed))
+    changed = critical_amounts(scene.rules, amounts)
+    pairs = zip(amounts, changed, strict=True)
+    changes = listing(f"{old} becomes {new}" for old, new in pairs if old != new)
+    scene.tell("roll", None, f"A critical hit: {changes or 'it adds nothing'}.")
+    return tuple(map(str, changed))
 
 
 def _roll_parts(
-    scene: Scene, parts: list[tuple[str | int, str | None]], at_table: int | None
+    scene: Scene, amounts: Sequence[str | int], types: Sequence[str | None], at_table: int | None
 ) -> tuple[Part, ...]:
     """Roll each amount, and return one part for each type, so that each defence counts once."""
-    with_dice = []
-    for index, (amount, _) in enumerate(parts):
-        if parse_amount(amount).has_dice:
-            with_dice.append(index)
+    with_dice = [index for index, amount in enumerate(amounts) if parse_amount(amount).has_dice]
     if at_table is not None and len(with_dice) > 1:
-        raise BadInput(
-            "One rolled total was given, but several parts of this damage have dice.",
-            Hint("one_roll"),
-        )
-    index_rolled_at_table = with_dice[0] if with_dice else 0
+        cause = "One rolled total was given, but several parts of this damage have dice."
+        raise BadInput(cause, Hint("one_roll"))
+    rolled_at_table = min(with_dice, default=0)
 
     by_type: dict[str | None, Part] = {}
-    for index, (amount, word) in enumerate(parts):
-        type = read_damage_type(word)
+    for index, amount in enumerate(amounts):
+        type = read_damage_type(types[index])
         warn_of_unknown_type(scene, type)
-        if index == index_rolled_at_table:
-            points = scene.roll_points(amount, at_table)
-        else:
-            points = scene.roll_points(amount)
-        key = canonical_type(type) if type else None
-        so_far = by_type.get(key, Part(points=0, type=type))
-        by_type[key] = so_far._replace(points=so_far.points + points)
+        points = scene.roll_points(amount, at_table if index == rolled_at_table else None)
+        key = type and canonical_type(type)
+        so_far = by_type.get(key, Part(0, type))
+        by_type[key] = Part(so_far.points + points, so_far.type)
     return tuple(by_type.values())
 
 
 def hit(
     scene: Scene, target: Creature, blow: Blow, *, halved: bool = False, source: Source = NO_SOURCE
 ) -> Creature:
-    """Deal a blow to one creature, and return the creature afterwards.
-
-    What gets through its defences comes off its Shield HP, then its HP, and then its LP.
-    """
+    """Deal a blow. What gets through the defences comes off Shield HP, then HP, and then LP."""
+    rules = scene.rules
     parts = defend(scene.party, target, blow, halved=halved)
     taken = total_left(parts)
     shield_lost = min(taken, target.shield)
     past_shield = taken - shield_lost
     hp_lost = min(past_shield, target.hp)
-    lp_lost = 0
-    if life_points(scene.rules, target) is not None:
-        lp_lost = past_shield - hp_lost
+    past_hp = past_shield - hp_lost
+    lp_lost = 0 if life_points(rules, target) is None else past_hp
     hurt = target._replace(shield=target.shield - shield_lost, hp=target.hp - hp_lost)
-    hurt = dying.lose_lp(hurt, lp_lost)
+    hurt = lose_lp(hurt, lp_lost)
 
     only_type = parts[0].type if len(parts) == 1 else None
     predicate = f"takes {_describe_damage(blow, parts, source)}"
     if shield_lost or lp_lost:
-        predicate += f": {_describe_losses(shield_lost, hp_lost, lp_lost)}"
+        losses = describe_points({"Shield HP": shield_lost, "HP": hp_lost, "LP": lp_lost})
+        predicate += f": {losses}"
     scene.tell_of(
         "damage",
         target,
@@ -174,34 +153,14 @@ def hit(
     if taken:
         scene.remind(hurt, "hit")
 
-    hurt = dying.gain_death_points_for_hit(scene, target, hurt, past_shield=past_shield)
+    if past_shield and is_dying(rules, target):
+        hurt = gain_death_points(scene, hurt, rules.death.per_hit, "a hit while dying")
+    if past_hp >= target.full_hp:
+        hurt = gain_death_points(scene, hurt, rules.death.massive, "massive damage")
     hurt = scene.put(hurt)
     if taken and hurt.conditions and not hurt.dead:
-        hurt = _apply_damage_to_conditions(scene, hurt, parts)
+        hurt = _disturb_conditions(scene, hurt, parts)
     return hurt
-
-
-def _apply_damage_to_conditions(
-    scene: Scene, creature: Creature, parts: list[DefendedPart]
-) -> Creature:
-    """Apply what damage does to conditions, and return the creature afterwards.
-
-    Some call for a check, some end, and some stop healing until the creature's next turn.
-    """
-    for condition in conditions_in_force(scene.rules, creature):
-        if condition.when_hit:
-            predicate = f"is {capital(condition.name)}, and has taken {total_left(parts)} damage."
-            scene.tell_of("reminder", creature, f"{predicate} {as_sentence(condition.when_hit)}")
-
-    def stop_healing(condition: Condition) -> Condition:
-        unless = in_force(scene.rules, condition).unless or ()
-        for part in parts:
-            if part.left and part.matches_any(unless):
-                return condition._replace(stopped=True)
-        return condition
-
-    creature = scene.cure(creature, "damage")
-    return scene.change_conditions(creature, stop_healing)
 
 
 def _describe_damage(blow: Blow, parts: list[DefendedPart], source: Source) -> str:
@@ -213,25 +172,29 @@ def _describe_damage(blow: Blow, parts: list[DefendedPart], source: Source) -> s
     text += f" damage{source.text}"
     if blow.using:
         text += f" with {listing(blow.using)}"
-    if has_several_types or parts[0].steps:
-        arithmetic = "; ".join(_describe_steps(part, has_several_types) for part in parts)
-        text += f" ({arithmetic})"
-    return text
+    if not has_several_types and not parts[0].steps:
+        return text
+    sums = []
+    for part in parts:
+        type = f" {part.type or 'untyped'}" if has_several_types else ""
+        sums.append(", ".join([f"{part.rolled}{type}", *part.steps]))
+    return f"{text} ({'; '.join(sums)})"
 
 
-def _describe_steps(part: DefendedPart, with_type: bool) -> str:
-    """Return the points rolled and what each defence left, such as `15 fire, halved to 8`."""
-    rolled = str(part.rolled)
-    if with_type:
-        type = part.type or "untyped"
-        rolled += f" {type}"
-    return ", ".join([rolled, *part.steps])
+def _disturb_conditions(scene: Scene, creature: Creature, parts: list[DefendedPart]) -> Creature:
+    """After damage, some conditions call for a check, some end, and some do not heal next turn."""
+    for condition in conditions_in_force(scene.rules, creature):
+        if condition.when_hit:
+            predicate = f"is {capital(condition.name)}, and has taken {total_left(parts)} damage."
+            scene.tell_of("reminder", creature, f"{predicate} {as_sentence(condition.when_hit)}")
 
+    def stop_healing(condition: Condition) -> Condition:
+        unless = in_force(scene.rules, condition).unless or ()
+        is_stopped = any(part.left and part.matches_any(unless) for part in parts)
+        return condition._replace(stopped=True) if is_stopped else condition
 
-def _describe_losses(shield_lost: int, hp_lost: int, lp_lost: int) -> str:
-    """Return the losses that are not zero, such as `16 HP and 3 LP`."""
-    losses = {"Shield HP": shield_lost, "HP": hp_lost, "LP": lp_lost}
-    return listing(f"{lost} {pool}" for pool, lost in losses.items() if lost)
+    creature = scene.cure(creature, "damage")
+    return scene.change_conditions(creature, stop_healing)
 
 
 @rule

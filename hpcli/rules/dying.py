@@ -11,20 +11,24 @@ from .initiative import admit_newcomers
 from .scene import Scene, rule
 
 
-def gain_death_points_for_hit(
-    scene: Scene, before: Creature, hurt: Creature, *, past_shield: int
-) -> Creature:
-    """Return `hurt` with the Death Points for a hit while dying, and for massive damage.
+def gain_death_points(scene: Scene, creature: Creature, points: int, reason: str) -> Creature:
+    """Return the creature with more Death Points, up to the limit. The caller stores it."""
+    limit = scene.rules.death.points
+    gained = min(points, limit - creature.death_points)
+    if not creature.nature.can_be_dying or gained <= 0:
+        return creature
+    after = creature._replace(death_points=creature.death_points + gained)
+    gain = count(gained, "Death Point")
+    predicate = f"gains {gain} for {reason}: {after.death_points} of {limit}."
+    scene.tell_of("death_points", creature, predicate, becomes=after)
+    return after
 
-    `before` is the creature before the hit, and `past_shield` the damage that its shield let by.
-    """
-    death = scene.rules.death
-    if past_shield and is_dying(scene.rules, before):
-        hurt = gain_death_points(scene, hurt, death.per_hit, "a hit while dying")
-    past_hp = past_shield - before.hp
-    if past_hp >= before.full_hp:
-        hurt = gain_death_points(scene, hurt, death.massive, "massive damage")
-    return hurt
+
+def lose_lp(creature: Creature, points: int) -> Creature:
+    """Return the creature with that many fewer LP, if it has any. They may go below zero."""
+    if creature.lp is None or not points:
+        return creature
+    return creature._replace(lp=max(creature.lp - points, -MAX_NUMBER))
 
 
 def apply_dying_turn(scene: Scene, creature: Creature) -> Creature:
@@ -41,32 +45,8 @@ def apply_dying_turn(scene: Scene, creature: Creature) -> Creature:
     return after
 
 
-def lose_lp(creature: Creature, points: int) -> Creature:
-    """Return the creature with that many fewer LP, if it has any. They may go below zero."""
-    if creature.lp is None or not points:
-        return creature
-    return creature._replace(lp=max(creature.lp - points, -MAX_NUMBER))
-
-
-def gain_death_points(scene: Scene, creature: Creature, points: int, reason: str) -> Creature:
-    """Return the creature with more Death Points, up to the limit. The caller stores it."""
-    limit = scene.rules.death.points
-    gained = min(points, limit - creature.death_points)
-    if not creature.nature.can_be_dying or gained <= 0:
-        return creature
-    after = creature._replace(death_points=creature.death_points + gained)
-    gain = count(gained, "Death Point")
-    predicate = f"gains {gain} for {reason}: {after.death_points} of {limit}."
-    scene.tell_of("death_points", creature, predicate, becomes=after)
-    return after
-
-
-def _is_fatigued(scene: Scene, creature: Creature) -> bool:
-    return any(condition.fatigue for condition in conditions_in_force(scene.rules, creature))
-
-
 def recoup_death_point(scene: Scene, creature: Creature) -> Creature:
-    """Remove one Death Point for a Recoup, unless fatigue prevents it, and return the creature."""
+    """Remove one Death Point for a Recoup, unless fatigue prevents it."""
     if not creature.death_points:
         return creature
     if scene.rules.death.fatigue_blocks_recoup and _is_fatigued(scene, creature):
@@ -79,10 +59,7 @@ def recoup_death_point(scene: Scene, creature: Creature) -> Creature:
 
 
 def clear_death_points_for_rest(scene: Scene, creature: Creature) -> Creature:
-    """Remove all Death Points for a Rest, and return the creature.
-
-    A fatigued creature loses only what a Recoup would remove.
-    """
+    """Remove all Death Points for a Rest, or from the fatigued only what a Recoup would."""
     if _is_fatigued(scene, creature):
         if not scene.rules.death.fatigue_blocks_recoup:
             creature = recoup_death_point(scene, creature)
@@ -96,19 +73,8 @@ def clear_death_points_for_rest(scene: Scene, creature: Creature) -> Creature:
     return scene.put(rested)
 
 
-def wake_at_1_lp(scene: Scene, before: Creature, healed: Creature) -> Creature:
-    """Return `healed`, with 1 HP if the healing lifted its LP to 1 or more but left it dying."""
-    lp_before = life_points(scene.rules, before)
-    if lp_before is None:
-        return healed
-    lp_after = healed.lp or 0
-    reached_1_lp = lp_before < 1 <= lp_after
-    if not reached_1_lp or not is_dying(scene.rules, healed):
-        return healed
-    awake = healed._replace(hp=1)
-    text = f"Reaching 1 LP brings {healed.name} round, with 1 HP."
-    scene.tell("note", healed, text, becomes=awake)
-    return awake
+def _is_fatigued(scene: Scene, creature: Creature) -> bool:
+    return any(condition.fatigue for condition in conditions_in_force(scene.rules, creature))
 
 
 def tell_if_still_dying(scene: Scene, patient: Creature) -> None:
@@ -128,8 +94,7 @@ def kill(scene: Scene, names: Names) -> None:
     """Kill creatures outright, whatever HP and LP they have."""
     for creature in find(scene.party, names):
         # An earlier death may have ended one of its conditions.
-        current = scene.creatures[creature.key]
-        scene.put(current._replace(dead=True))
+        scene.put(scene.creatures[creature.key]._replace(dead=True))
 
 
 @rule

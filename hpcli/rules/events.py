@@ -1,15 +1,16 @@
 """Events: each is a sentence for people, with the facts behind it for programs."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple, TypedDict
 
 from hpcli.model.dice import Roll
 from hpcli.model.errors import Hint
 from hpcli.model.kinds import FrozenMap
-from hpcli.model.party import Condition, Creature, Moment, Party, names_of
+from hpcli.model.party import Condition, Creature, Moment, Party, keys_of, names_of
 from hpcli.model.records import InEvents, marks_by_field
-from hpcli.model.states import with_house_terms
-from hpcli.model.words import capital, count, duration, listing
+from hpcli.model.states import is_dead, with_house_terms
+from hpcli.model.words import capital, count, duration, list_names, listing, lookup
 
 # What is done with each is in `KINDS`, in `story/event_kinds.py`.
 EventKind = Literal[
@@ -34,6 +35,15 @@ EventKind = Literal[
 
 _POOL_MARKS = marks_by_field(Creature, InEvents)
 POOLS = sorted(_POOL_MARKS, key=lambda name: not _POOL_MARKS[name].first)
+
+_CURES = {
+    "breath": "a breath",
+    "rest": "a Rest",
+    "magic": "magic",
+    "damage": "damage",
+    "fight": "the fight ends",
+    "fall": "they fall",
+}
 
 
 class EventRoll(NamedTuple):
@@ -85,6 +95,20 @@ class Facts(TypedDict, total=False):
     lasting: bool
 
 
+class Source(NamedTuple):
+    """Where harm or healing came from."""
+
+    text: str = ""  # words for the sentence, with a leading space: " from Burning (1d4 [3] = 3)"
+    roll: Roll | None = None
+    about: tuple[str, ...] = ()  # the keys of the creatures that the text mentions
+    origin: str = ""  # those words alone, unless it is a condition: "the meal"
+    condition: str = ""  # the name of the condition that it is, if it is one
+    secret: bool = False  # the players may not know of it
+
+
+NO_SOURCE = Source()
+
+
 def new_event(
     kind: EventKind, who: Creature | None, text: str, facts: Facts, predicate: str = ""
 ) -> Event:
@@ -102,49 +126,11 @@ def new_event(
     return Event(kind, who.key if who else None, text, predicate=predicate, **fields)
 
 
-class Source(NamedTuple):
-    """Where harm or healing came from."""
-
-    text: str = ""  # words for the sentence, with a leading space: " from Burning (1d4 [3] = 3)"
-    roll: Roll | None = None
-    about: tuple[str, ...] = ()  # the keys of the creatures that the text mentions
-    origin: str = ""  # those words alone, unless it is a condition: "the meal"
-    condition: str = ""  # the name of the condition that it is, if it is one
-    secret: bool = False  # the players may not know of it
-
-
-NO_SOURCE = Source()
-
-
-def source_from(origin: str, roll: Roll | None = None, about: tuple[str, ...] = ()) -> Source:
-    """Return the source that reads " from ORIGIN", followed by the roll if it had dice."""
-    text = f" from {origin}"
-    if roll and roll.amount.has_dice:
-        text += f" ({roll})"
-    return Source(text=text, roll=roll, about=about, origin=origin)
-
-
-def source_from_condition(condition: Condition, roll: Roll) -> Source:
-    """Return the source for the damage or healing of a condition that is in force."""
-    source = source_from(capital(condition.name), roll)
-    return source._replace(origin="", condition=condition.name, secret=bool(condition.secret))
-
-
-def condition_facts(condition: Condition, change: int) -> Facts:
-    """Return the facts for a condition in force that begins (1), is renewed (0) or ends (-1)."""
-    return Facts(
-        topic=condition.name,
-        change=change,
-        lasting=condition.is_lasting,
-        secret=bool(condition.secret),
-    )
-
-
 def event_roll(roll: Roll | None) -> EventRoll | None:
     """Return a roll as an event records it, or None if no dice were rolled."""
-    if not roll or not roll.amount.has_dice:
-        return None
-    return EventRoll(dice=str(roll.amount), faces=roll.faces, total=roll.total)
+    if roll and roll.amount.has_dice:
+        return EventRoll(str(roll.amount), roll.faces, roll.total)
+    return None
 
 
 def pool_changes(before: Creature, after: Creature) -> FrozenMap[int]:
@@ -156,24 +142,61 @@ def pool_changes(before: Creature, after: Creature) -> FrozenMap[int]:
     return FrozenMap(changes)
 
 
+def source_from(origin: str, roll: Roll | None = None, about: tuple[str, ...] = ()) -> Source:
+    """Return the source that reads " from ORIGIN", followed by the roll if it had dice."""
+    text = f" from {origin}"
+    if roll and roll.amount.has_dice:
+        text += f" ({roll})"
+    return Source(text, roll, about, origin)
+
+
+def condition_facts(condition: Condition, change: int) -> Facts:
+    """Return the facts for a condition in force that begins (1), is renewed (0) or ends (-1)."""
+    secret = bool(condition.secret)
+    return Facts(topic=condition.name, change=change, lasting=condition.is_lasting, secret=secret)
+
+
 def reminder_event(moment: Moment, text: str, creatures: list[Creature]) -> Event:
     """Return one reminder for all the creatures that share it, such as "Orc, hit: it roars"."""
     by_key = {creature.key: creature for creature in creatures}
-    keys = tuple(by_key)
     heading = names_of(by_key.values())
     if moment != "turn":
         heading += f", {moment}"
-    return Event(kind="reminder", who=keys[0], text=f"{heading}: {text}", about=keys)
+    return Event("reminder", creatures[0].key, f"{heading}: {text}", about=tuple(by_key))
 
 
-_CURES = {
-    "breath": "a breath",
-    "rest": "a Rest",
-    "magic": "magic",
-    "damage": "damage",
-    "fight": "the fight ends",
-    "fall": "they fall",
-}
+def morale_reminder(party: Party, fallen: Collection[str]) -> Event | None:
+    """Return the reminder that is due now that the foes with these keys have fallen, if any.
+
+    It is due at the foes' first loss, and when half of them are down. In a fight, those who were
+    dead before it began do not count.
+    """
+    side = [foe for foe in party.foes.values() if not foe.away and not foe.nature.is_marker]
+    if party.fight:
+        side = [foe for foe in side if foe.key in party.fight.order]
+    standing = [foe for foe in side if not is_dead(party.rules, foe)]
+    down = len(side) - len(standing)
+    down_before = down - sum(foe.key in fallen for foe in side)
+    if 2 * down_before < len(side) <= 2 * down:
+        moment = "Half of the foes are down"
+    elif down and not down_before:
+        moment = "The foes have had their first loss"
+    else:
+        return None
+
+    by_morale = defaultdict(list)
+    for foe in standing:
+        if key := lookup("morale", foe.own):
+            by_morale[str(foe.own[key])].append(foe)
+    checks = []
+    about = []
+    for morale, foes in by_morale.items():
+        checks.append(f"{morale} for {list_names(foe.name for foe in foes)}")
+        about += keys_of(foes)
+    if not checks:
+        return None
+    text = f"{moment}. Check morale: {'; '.join(checks)}."
+    return Event("reminder", about[0], text, about=tuple(about))
 
 
 def describe_condition(party: Party, condition: Condition) -> str:
@@ -182,75 +205,53 @@ def describe_condition(party: Party, condition: Condition) -> str:
     The built-in terms go without saying.
     """
     condition = with_house_terms(party.rules, condition)
-    level = condition.level or ""
-    text = f"{capital(condition.name)} {level}".rstrip()
-    terms = _describe_effects(condition) + _describe_ends(party, condition)
+    text = capital(condition.name)
+    if condition.level:
+        text += f" {condition.level}"
+    terms = [*_describe_effects(condition), *_describe_ends(party, condition)]
     if condition.secret:
         terms.append("secret")
-    if terms:
-        text += f" ({', '.join(terms)})"
-    return text
+    return f"{text} ({', '.join(terms)})" if terms else text
 
 
-def _describe_effects(condition: Condition) -> list[str]:
-    """Return a phrase for each thing that a condition does, such as damage or a new maximum."""
-    phrases = []
+def _describe_effects(condition: Condition) -> Iterator[str]:
     if condition.damage is not None:
         damage = f"{condition.damage} {condition.type or ''}".rstrip()
-        phrases.append(f"{damage} a {'day' if condition.is_daily else 'round'}")
+        yield f"{damage} a {'day' if condition.is_daily else 'round'}"
     if condition.heals is not None:
-        phrases.append(_describe_healing(condition))
+        daily = " a day" if condition.is_daily else ""
+        unless = f" unless {listing(condition.unless, 'or')}" if condition.unless else ""
+        yield "stopped" if condition.stopped else f"heals {condition.heals}{daily}{unless}"
     if condition.death_points:
-        phrases.append(f"{count(condition.death_points, 'Death Point')} a round")
+        yield f"{count(condition.death_points, 'Death Point')} a round"
     if condition.max_hp:
-        phrases.append(f"max HP {condition.max_hp:+}")
+        yield f"max HP {condition.max_hp:+}"
     if condition.no_healing:
-        phrases.append("no healing")
+        yield "no healing"
     if condition.disables:
-        phrases.append("not able")
-    return phrases
+        yield "not able"
 
 
-def _describe_healing(condition: Condition) -> str:
-    """Return words such as `heals 2 unless fire`, or `stopped` after such damage."""
-    if condition.stopped:
-        return "stopped"
-    text = f"heals {condition.heals}"
-    if condition.is_daily:
-        text += " a day"
-    if condition.unless:
-        text += f" unless {listing(condition.unless, 'or')}"
-    return text
-
-
-def _describe_ends(party: Party, condition: Condition) -> list[str]:
-    """Return a phrase for each way in which a condition will end."""
-    phrases = []
+def _describe_ends(party: Party, condition: Condition) -> Iterator[str]:
     if condition.turns:
-        phrases.append(count(condition.turns, "round"))
+        yield count(condition.turns, "round")
     for key, verb in ((condition.until_start, "starts"), (condition.until_end, "ends")):
         if key and key in party.creatures:
-            name = party.creatures[key].name
-            phrases.append(f"until {name}'s turn {verb}")
+            yield f"until {party.creatures[key].name}'s turn {verb}"
     if condition.until:
-        minutes_left = party.clock.left(condition.until)
-        phrases.append(duration(minutes_left))
+        yield duration(party.clock.left(condition.until))
     if condition.until_rest:
-        phrases.append("until a Rest")
+        yield "until a Rest"
     if condition.ends:
-        phrases.append(f"until {listing((_CURES[cure] for cure in condition.ends), 'or')}")
+        yield f"until {listing((_CURES[cure] for cure in condition.ends), 'or')}"
     if condition.then:
-        phrases.append(f"then {capital(condition.then)}")
-    return phrases
+        yield f"then {capital(condition.then)}"
+
+
+def describe_points(points: Mapping[str, int]) -> str:
+    """Return the points of each pool that has any, as in "16 HP and 3 LP"."""
+    return listing(f"{number} {pool}" for pool, number in points.items() if number)
 
 
 def describe_gains(hp: int, lp: int) -> str:
-    """Return words such as "2 LP and 5 HP", or "nothing"."""
-    gains = []
-    if lp:
-        gains.append(f"{lp} LP")
-    if hp:
-        gains.append(f"{hp} HP")
-    if not gains:
-        return "nothing"
-    return listing(gains)
+    return describe_points({"LP": lp, "HP": hp}) or "nothing"

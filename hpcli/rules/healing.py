@@ -5,11 +5,11 @@ from hpcli.model.errors import BadInput, Hint
 from hpcli.model.names import Names, find, find_one
 from hpcli.model.party import Creature
 from hpcli.model.settings import Rules
-from hpcli.model.states import conditions_in_force, healing_blocker, life_points
+from hpcli.model.states import conditions_in_force, healing_blocker, is_dying, life_points
 from hpcli.model.words import capital, count
 
 from . import resources
-from .dying import tell_if_still_dying, wake_at_1_lp
+from .dying import tell_if_still_dying
 from .events import NO_SOURCE, Source, describe_gains, source_from
 from .scene import Scene, rule
 
@@ -33,17 +33,18 @@ def heal(
 
     A `potion` is magic that takes from the supplies. `by` names who gives it, for the story.
     """
-    if potion:
-        magic = True
+    magic = magic or potion
     if not magic and (wounds or mutation_roll is not None):
-        raise BadInput(
-            "Only magical healing can restore LP first or cause a mutation.", Hint("add_magic")
-        )
+        cause = "Only magical healing can restore LP first or cause a mutation."
+        raise BadInput(cause, Hint("add_magic"))
     if mutation_roll is not None:
-        table_roll(_D100, mutation_roll)  # Refuses a number that a d100 cannot show.
+        table_roll(_D100, mutation_roll)  # refuses a number that a d100 cannot show
 
     patients = find(scene.party, names)
-    source = _healing_source(scene, by, potion=potion)
+    source = Source(origin="a potion") if potion else NO_SOURCE  # only the log needs telling
+    if by:
+        giver = find_one(scene.party, by)
+        source = source_from(f"{giver.name}'s potion" if potion else giver.name, about=(giver.key,))
     points = scene.roll_points(amount, roll)
     for patient in patients:
         if magic:
@@ -55,71 +56,8 @@ def heal(
 
     if potion:
         # `patients` holds them as they were before the healing.
-        drinkers = [patient for patient in patients if _needs_potion(scene.rules, patient, points)]
-        resources.take(scene, scene.rules.potion.uses, len(drinkers))
-
-
-def _healing_source(scene: Scene, by: str | None, *, potion: bool) -> Source:
-    """Return what the story says of where the healing comes from, if that is known."""
-    if potion and not by:
-        return Source(origin="a potion")  # only the log needs telling
-    if not by:
-        return NO_SOURCE
-    giver = find_one(scene.party, by)
-    origin = giver.name
-    if potion:
-        origin += "'s potion"
-    return source_from(origin, about=(giver.key,))
-
-
-def _needs_potion(rules: Rules, patient: Creature, points: int) -> bool:
-    """Return whether a potion of so many points would heal or cure the patient at all."""
-    if points and healable_points(rules, patient, magic=True):
-        return True
-    return is_cured_by_magic(rules, patient)
-
-
-def is_cured_by_magic(rules: Rules, creature: Creature) -> bool:
-    """Return whether the creature has a condition that magical healing ends."""
-    return any(condition.is_ended_by("magic") for condition in conditions_in_force(rules, creature))
-
-
-def why_only_magic_heals(rules: Rules, creature: Creature) -> str | None:
-    """Return why only magic heals a creature, in words that follow its name, or else None."""
-    blocker = healing_blocker(rules, creature)
-    if blocker is None:
-        return None
-    return f"is healed only by magic, because of {capital(blocker.name)}"
-
-
-def pass_over_if_unhealable(scene: Scene, creature: Creature) -> bool:
-    """Return whether only magic heals a creature, and if so tell why it gets nothing."""
-    reason = why_only_magic_heals(scene.rules, creature)
-    if reason:
-        is_secret = any(
-            condition.secret for condition in conditions_in_force(scene.rules, creature)
-        )
-        scene.tell_of("passed_over", creature, f"{reason}.", secret=is_secret)
-    return reason is not None
-
-
-def healable_points(rules: Rules, creature: Creature, *, magic: bool = False) -> int:
-    """Return the most points of healing that the creature could use, HP and LP together."""
-    if not magic and healing_blocker(rules, creature):
-        return 0
-    missing_hp = creature.full_hp - creature.hp
-    return missing_hp + missing_lp(rules, creature, up_to_max=magic)
-
-
-def missing_lp(rules: Rules, creature: Creature, *, up_to_max: bool) -> int:
-    """Return how far the creature's LP are below 1, or with `up_to_max` below their maximum."""
-    lp = life_points(rules, creature)
-    if lp is None:
-        return 0
-    goal = 1
-    if up_to_max and creature.max_lp:
-        goal = creature.max_lp
-    return max(goal - lp, 0)
+        drinkers = sum(_needs_potion(scene.rules, patient, points) for patient in patients)
+        resources.take(scene, scene.rules.potion.uses, drinkers)
 
 
 def restore(
@@ -131,37 +69,30 @@ def restore(
     wounds: bool = False,
     source: Source = NO_SOURCE,
 ) -> Creature:
-    """Raise LP to 1, then fill HP, and return the healed patient.
-
-    Magic goes on to fill LP, or with `wounds` does that before it fills HP.
-    """
+    """Raise LP to 1, and then fill HP. Magic goes on to fill LP, or with `wounds` starts there."""
     if not magic and pass_over_if_unhealable(scene, patient):
         return scene.put(patient)
 
     rules = scene.rules
-    points_used = min(points, healable_points(rules, patient, magic=magic))
-    lp_before_hp = missing_lp(rules, patient, up_to_max=wounds)
-    left_for_hp = max(points_used - lp_before_hp, 0)
+    used = min(points, healable_points(rules, patient, magic=magic))
+    left_for_hp = max(used - missing_lp(rules, patient, up_to_max=wounds), 0)
     hp_gain = min(left_for_hp, patient.full_hp - patient.hp)
-    lp_gain = points_used - hp_gain
-
+    lp_gain = used - hp_gain
     healed = patient._replace(hp=patient.hp + hp_gain)
     lp = life_points(rules, patient)
     if lp is not None:
         healed = healed._replace(lp=lp + lp_gain)
 
     predicate = f"regains {describe_gains(hp_gain, lp_gain)}{source.text}"
-    if points_used < points:
-        if healable_points(rules, healed, magic=True):
-            reason = "HP is full, and only magic lifts LP above 1"
-        else:
-            reason = "that is full health"
-        predicate += f", not {points}: {reason}"
+    if used < points and healable_points(rules, healed, magic=True):
+        predicate += f", not {points}: HP is full, and only magic lifts LP above 1"
+    elif used < points:
+        predicate += f", not {points}: that is full health"
     scene.tell_of(
         "heal",
         patient,
         f"{predicate}.",
-        amount=points_used,
+        amount=used,
         becomes=healed,
         roll=source.roll,
         about=source.about,
@@ -169,7 +100,12 @@ def restore(
         topic=source.condition,
         secret_topic=source.secret,
     )
-    healed = wake_at_1_lp(scene, patient, healed)
+
+    if lp is not None and lp < 1 <= lp + lp_gain and is_dying(rules, healed):
+        awake = healed._replace(hp=1)
+        text = f"Reaching 1 LP brings {healed.name} round, with 1 HP."
+        scene.tell("note", healed, text, becomes=awake)
+        healed = awake
     healed = scene.put(healed)
     tell_if_still_dying(scene, healed)
     return healed
@@ -184,46 +120,72 @@ def restore_by_magic(
     mutation_roll: int | None = None,
     source: Source = NO_SOURCE,
 ) -> Creature:
-    """Heal and cure by magic, and return the patient. A character whom it helps pays its price."""
+    """Heal and cure by magic. A character whom it helps gains weight, and may mutate."""
     healed = restore(scene, patient, points, magic=True, wounds=wounds, source=source)
     healed = scene.cure(healed, "magic")
-    if healed.nature.recovers and healed != patient:
-        return _pay_for_magic(scene, healed, mutation_roll)
-    return healed
+    if not healed.nature.recovers or healed == patient:
+        return healed
+    if pounds := scene.rules.magic.pounds:
+        scene.tell_of("weight", healed, f"gains {count(pounds, 'pound')}.")
+        healed = healed._replace(pounds_gained=healed.pounds_gained + pounds)
+    if chance := scene.rules.magic.mutation_percent:
+        healed = _risk_mutation(scene, healed, chance, mutation_roll)
+    return scene.put(healed)
 
 
-def _pay_for_magic(scene: Scene, patient: Creature, mutation_roll: int | None) -> Creature:
-    """Add the weight that magic brings, roll for a mutation, and return the changed patient."""
-    settings = scene.rules.magic
-    if settings.pounds:
-        weight = count(settings.pounds, "pound")
-        scene.tell_of("weight", patient, f"gains {weight}.")
-        patient = patient._replace(pounds_gained=patient.pounds_gained + settings.pounds)
-
-    chance = settings.mutation_percent
-    if chance:
-        roll = scene.roll(_D100, mutation_roll)
-        if roll.total > chance:
-            scene.tell_of("roll", patient, f"does not mutate ({roll}, over {chance}).", roll=roll)
-        else:
-            mutation = _draw_mutation(scene, patient)
-            predicate = f"mutates ({roll}): {mutation}."
-            scene.tell_of("mutation", patient, predicate, roll=roll, detail=mutation)
-            patient = patient._replace(mutations=(*patient.mutations, mutation))
-    return scene.put(patient)
-
-
-def _draw_mutation(scene: Scene, patient: Creature) -> str:
-    """Roll on the table of mutations. None is repeated until the patient has them all."""
-
+def _risk_mutation(scene: Scene, patient: Creature, chance: int, at_table: int | None) -> Creature:
+    """Roll for a mutation. None is repeated until the patient has them all."""
+    roll = scene.roll(_D100, at_table)
+    if roll.total > chance:
+        scene.tell_of("roll", patient, f"does not mutate ({roll}, over {chance}).", roll=roll)
+        return patient
     table = scene.rules.magic.mutations or MUTATIONS
-    candidates = [mutation for mutation in table if mutation not in patient.mutations]
-    if not candidates:
-        candidates = list(table)
-    roll = scene.roll(die(len(candidates)))
-    return candidates[roll.total - 1]
+    candidates = [mutation for mutation in table if mutation not in patient.mutations] or table
+    drawn = candidates[scene.roll(die(len(candidates))).total - 1]
+    scene.tell_of("mutation", patient, f"mutates ({roll}): {drawn}.", roll=roll, detail=drawn)
+    return patient._replace(mutations=(*patient.mutations, drawn))
 
 
+def healable_points(rules: Rules, creature: Creature, *, magic: bool = False) -> int:
+    """Return the most points of healing that the creature could use, HP and LP together."""
+    if not magic and healing_blocker(rules, creature):
+        return 0
+    return creature.full_hp - creature.hp + missing_lp(rules, creature, up_to_max=magic)
+
+
+def missing_lp(rules: Rules, creature: Creature, *, up_to_max: bool) -> int:
+    """Return how far the creature's LP are below 1, or with `up_to_max` below their maximum."""
+    lp = life_points(rules, creature)
+    goal = creature.max_lp if up_to_max and creature.max_lp else 1
+    return 0 if lp is None else max(goal - lp, 0)
+
+
+def _needs_potion(rules: Rules, patient: Creature, points: int) -> bool:
+    is_healed = points > 0 and healable_points(rules, patient, magic=True) != 0
+    return is_healed or is_cured_by_magic(rules, patient)
+
+
+def is_cured_by_magic(rules: Rules, creature: Creature) -> bool:
+    return any(condition.is_ended_by("magic") for condition in conditions_in_force(rules, creature))
+
+
+def why_only_magic_heals(rules: Rules, creature: Creature) -> str | None:
+    """Return why only magic heals a creature, in words that follow its name, or else None."""
+    if blocker := healing_blocker(rules, creature):
+        return f"is healed only by magic, because of {capital(blocker.name)}"
+    return None
+
+
+def pass_over_if_unhealable(scene: Scene, creature: Creature) -> bool:
+    """Return whether only magic heals a creature, and if so tell why it gets nothing."""
+    reason = why_only_magic_heals(scene.rules, creature)
+    if reason:
+        secret = any(condition.secret for condition in conditions_in_force(scene.rules, creature))
+        scene.tell_of("passed_over", creature, f"{reason}.", secret=secret)
+    return reason is not None
+
+
+# The table for a party that has none of its own.
 MUTATIONS = (
     "a small extra mouth behind one ear, which hums when it is happy",
     "hair that points north",

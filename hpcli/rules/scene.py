@@ -1,10 +1,14 @@
-"""How a rule is written: it works on a scene, and `@rule` makes a pure function of it."""
+"""How a rule is written: it works on a scene, and `@rule` makes a pure function of it.
 
-import inspect
+A creature never changes in place, so a step of a rule takes one and returns it as it is afterwards.
+`Scene.put` stores it, and applies what follows.
+"""
+
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
+from inspect import Parameter, Signature, signature, unwrap
 from types import MappingProxyType
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Unpack
 
@@ -23,13 +27,20 @@ from hpcli.model.states import (
     has_fallen,
     in_force,
     is_critical,
-    is_dead,
     is_standing,
     state,
 )
-from hpcli.model.words import capital, count, list_names, listing, lookup
+from hpcli.model.words import capital, count, listing
 
-from .events import Event, EventKind, Facts, condition_facts, new_event, reminder_event
+from .events import (
+    Event,
+    EventKind,
+    Facts,
+    condition_facts,
+    morale_reminder,
+    new_event,
+    reminder_event,
+)
 
 P = ParamSpec("P")
 
@@ -51,9 +62,8 @@ class Scene:
         self._events: list[Event] = []
         self._reminders: dict[tuple[Moment, str], list[Creature]] = defaultdict(list)
         self._fallen_foes: set[str] = set()
-        # For each creature's key, the keys of those who have had a condition or a slap that
-        # waits for its turn.
-        # This spares each turn a search. The inner dict is an ordered set.
+        # For each creature's key, the keys of those who have had a condition or a slap that waits
+        # for its turn. This spares each turn a search. The inner dict is an ordered set.
         self._awaiting: dict[str, dict[str, None]] = defaultdict(dict)
         for creature in party.creatures.values():
             if creature.conditions or creature.slap_by:
@@ -88,7 +98,7 @@ class Scene:
         party = self._party._replace(creatures=FrozenMap(self._creatures))
         if self._fallen_foes and (reminder := morale_reminder(party, self._fallen_foes)):
             events.append(reminder)
-        return Outcome(party=party, events=tuple(events))
+        return Outcome(party, tuple(events))
 
     def remind(self, creature: Creature, moment: Moment) -> None:
         """Queue the creature's reminder for this moment, if any. Equal ones are told as one."""
@@ -130,14 +140,10 @@ class Scene:
 
     def tell_of_skipped(self, left_out: list[Creature]) -> None:
         """Tell which of the dead and the absent a word for several has left out."""
-        if not left_out:
-            return
-        entries = []
-        for creature in left_out:
-            reason = "away" if creature.away else "dead"
-            entries.append(f"{creature.name} ({reason})")
-        text = f"Skipped: {listing(entries, most=8)}."
-        self.tell("passed_over", None, text, about=keys_of(left_out))
+        if left_out:
+            entries = (f"{each.name} ({'away' if each.away else 'dead'})" for each in left_out)
+            text = f"Skipped: {listing(entries, most=8)}."
+            self.tell("passed_over", None, text, about=keys_of(left_out))
 
     def tell_of_secret_word(self, thing: str) -> None:
         """Tell that a note, a timer or a condition is secret because of a word in it."""
@@ -146,18 +152,14 @@ class Scene:
 
     def roll(self, amount: Amount, at_table: int | None = None) -> Roll:
         """Roll an amount without telling it. `at_table` is a total rolled with real dice."""
-        if at_table is None:
-            return self._dice.roll(amount)
-        return table_roll(amount, at_table)
+        return self._dice.roll(amount) if at_table is None else table_roll(amount, at_table)
 
     def roll_points(self, amount: str | int, at_table: int | None = None) -> int:
         """Roll an amount, tell the roll if it had dice, and return the total, or 0 if negative."""
         roll = self.roll(parse_amount(amount), at_table)
         if roll.amount.has_dice:
-            text = f"Rolled {roll}"
-            if roll.total < 0:
-                text += ", which counts as 0"
-            self.tell("roll", None, f"{text}.", roll=roll)
+            remark = ", which counts as 0" if roll.total < 0 else ""
+            self.tell("roll", None, f"Rolled {roll}{remark}.", roll=roll)
         return roll.points
 
     def roll_minutes(self, length: Duration) -> int:
@@ -165,9 +167,8 @@ class Scene:
         minutes = length.minutes
         for amount, unit in length.dice:
             roll = self.roll(amount)
-            self.tell(
-                "roll", None, f"Rolled {roll}: {count(roll.points, UNIT_NAMES[unit])}.", roll=roll
-            )
+            text = f"Rolled {roll}: {count(roll.points, UNIT_NAMES[unit])}."
+            self.tell("roll", None, text, roll=roll)
             minutes += roll.points * MINUTES_BY_UNIT[unit]
         return minutes
 
@@ -259,7 +260,6 @@ class Scene:
         return creature.without_slap()
 
     def _enter_state(self, creature: Creature, old_state: State, new_state: State) -> None:
-        """Tell that a creature has died, is dying, has stopped dying or is Bloodied."""
         if new_state == "dead":
             self._die(creature)
         elif new_state == "dying":
@@ -271,23 +271,18 @@ class Scene:
             self.remind(creature, "bloodied")
 
     def _die(self, creature: Creature) -> None:
-        """Mark a creature as dead, tell why, and end the conditions that wait for its turn."""
         self._store(creature._replace(dead=True))
         if creature.foe:
             self._fallen_foes.add(creature.key)
-        if cause := cause_of_death(self.rules, creature):
-            self.tell_of("death", creature, f"dies at {cause}.")
-        else:
-            self.tell_of("death", creature, "dies.")
+        cause = cause_of_death(self.rules, creature)
+        self.tell_of("death", creature, f"dies at {cause}." if cause else "dies.")
         self.end_conditions_awaiting(creature)
 
     def _cap_hp(self, creature: Creature) -> Creature:
-        """Return the creature with no more HP than its maximum, and tell of any loss."""
-        maximum = creature.full_hp
-        if creature.hp <= maximum:
+        if creature.hp <= creature.full_hp:
             return creature
-        capped = creature._replace(hp=maximum)
-        predicate = f"is down to the new maximum of {maximum} HP."
+        capped = creature._replace(hp=creature.full_hp)
+        predicate = f"is down to the new maximum of {capped.hp} HP."
         self.tell_of("maximum", creature, predicate, becomes=capped)
         return capped
 
@@ -303,7 +298,7 @@ class Scene:
     def end_conditions(
         self, creature: Creature, ends: Callable[[Condition], bool], when: str = ""
     ) -> Creature:
-        """End each condition for which `ends` is true, and return the creature afterwards.
+        """End each condition for which `ends` is true.
 
         This starts from the stored creature of that key. `ends` is given each condition as it is
         in force, and `when` is added to each sentence.
@@ -322,13 +317,11 @@ class Scene:
         return self.put(creature._replace(conditions=tuple(kept)))
 
     def cure(self, creature: Creature, by: Cure) -> Creature:
-        """End the conditions that this cure ends, and return the creature afterwards."""
         return self.end_conditions(creature, lambda condition: condition.is_ended_by(by))
 
     def change_conditions(
         self, creature: Creature, change: Callable[[Condition], Condition]
     ) -> Creature:
-        """Replace each condition with `change(condition)`, and return the creature afterwards."""
         conditions = tuple(map(change, creature.conditions))
         if conditions == creature.conditions:
             return creature
@@ -373,52 +366,7 @@ def rule(
 
 def show_true_signature(pure: Callable[..., Outcome]) -> None:
     """Make help() show a rule's party and dice, and not its scene. Only the library pays for it."""
-    first = [
-        inspect.Parameter("party", inspect.Parameter.POSITIONAL_ONLY, annotation=Party),
-        inspect.Parameter("dice", inspect.Parameter.POSITIONAL_ONLY, annotation=Dice),
-    ]
-    _scene, *parameters = inspect.signature(inspect.unwrap(pure)).parameters.values()
-    vars(pure)["__signature__"] = inspect.Signature(
-        [*first, *parameters], return_annotation=Outcome
-    )
-
-
-def morale_reminder(party: Party, fallen: Collection[str]) -> Event | None:
-    """Return the reminder that is due now that the foes with these keys have fallen, if any.
-
-    It is due at the foes' first loss, and when half of them are down.
-    """
-    side = _foes_in_play(party)
-    standing = [foe for foe in side if not is_dead(party.rules, foe)]
-    down = len(side) - len(standing)
-    down_before = down - sum(1 for foe in side if foe.key in fallen)
-    if 2 * down_before < len(side) <= 2 * down:
-        moment = "Half of the foes are down"
-    elif down_before == 0 and down > 0:
-        moment = "The foes have had their first loss"
-    else:
-        return None
-
-    by_morale: dict[str, list[Creature]] = {}
-    for foe in standing:
-        if key := lookup("morale", foe.own):
-            by_morale.setdefault(str(foe.own[key]), []).append(foe)
-    if not by_morale:
-        return None
-    checks = []
-    about: list[str] = []
-    for morale, foes in by_morale.items():
-        checks.append(f"{morale} for {list_names(foe.name for foe in foes)}")
-        about.extend(keys_of(foes))
-    text = f"{moment}. Check morale: {'; '.join(checks)}."
-    return Event(kind="reminder", who=about[0], text=text, about=tuple(about))
-
-
-def _foes_in_play(party: Party) -> list[Creature]:
-    """Return the foes, living or dead, but in a fight not those who were dead before it began."""
-    foes = []
-    for key, foe in party.foes.items():
-        is_in_fight = party.fight is None or key in party.fight.order
-        if is_in_fight and not foe.away and not foe.nature.is_marker:
-            foes.append(foe)
-    return foes
+    party = Parameter("party", Parameter.POSITIONAL_ONLY, annotation=Party)
+    dice = Parameter("dice", Parameter.POSITIONAL_ONLY, annotation=Dice)
+    _scene, *others = signature(unwrap(pure)).parameters.values()
+    vars(pure)["__signature__"] = Signature([party, dice, *others], return_annotation=Outcome)
