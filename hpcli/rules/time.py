@@ -1,4 +1,8 @@
-"""Passing time: the clock stops whenever something is due, and many days are summed up."""
+"""Passing time, and summing up what happens in many days.
+
+The clock stops at each moment at which a condition acts or ends, so time gives the same party
+whether it passes in one step or in several.
+"""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
@@ -27,10 +31,82 @@ from .resources import refill
 from .scene import Scene, rule
 from .timers import Checks, first_hit, roll_checks, run_timers
 
-# So time gives the same party whether it passes in one step or in several.
+_MOST_REASONS_SHOWN = 8
+_MOST_TOTALS_LISTED = 14
+
+_Lasting = TypeVar("_Lasting", Timer, Condition)
 
 
-Lasting = TypeVar("Lasting", Timer, Condition)
+@rule
+def wait(scene: Scene, length: str | int = DUNGEON_TURN) -> None:
+    """Let time pass: so many minutes, or a duration such as "2h" or "1d4 days".
+
+    It is refused in a fight, and while anybody is in danger. It stops when a timer's chance hits,
+    or when a condition brings somebody into danger.
+    """
+    planned = parse_duration(str(length))
+    scene.require_no_fight("waiting")
+    require_time_to_spare(scene)
+
+    start = scene.clock
+    minutes = scene.roll_minutes(planned)
+    end = start.after(minutes)
+    checks = roll_checks(scene, end, most_hits=1)
+    with scene.holding_back() as events:
+        run_clock(scene, start.left(first_hit(checks) or end), stops_for_danger=True)
+
+    waited = start.left(scene.clock)
+    scene.tell("time", None, f"The party waits {duration(waited)}.", amount=waited)
+    scene.retell(summed_up(events))
+    catch_up(scene, start, checks)
+    if waited < minutes:
+        text = f"That cuts the wait short, with {duration(minutes - waited)} of it left."
+        scene.tell("reminder", None, text, amount=minutes - waited)
+
+
+@rule
+def new_day(scene: Scene) -> None:
+    """Start the next day, which returns daily uses and heals nobody."""
+    scene.require_no_fight("the rest of the day")
+    minutes = minutes_until_dawn(scene.clock)
+    scene.tell("time", None, f"The rest of the day passes: {duration(minutes)}.", amount=minutes)
+    spend_time(scene, minutes)
+
+
+def spend_time(
+    scene: Scene, minutes: int, *, tended: Sequence[Creature] = (), command: str = ""
+) -> None:
+    """Pass the minutes that a command takes, or refuse as `require_time_to_spare` does."""
+    if minutes:
+        require_time_to_spare(scene, tended=tended, command=command)
+        pass_time(scene, minutes)
+
+
+def require_time_to_spare(
+    scene: Scene, *, tended: Sequence[Creature] = (), command: str = ""
+) -> None:
+    """Refuse if anybody present is harmed each turn, or is dying and is not among the `tended`.
+
+    A recovery asks after it has taken effect, so that what it ends does not count. It gives its
+    `command` if that could tend the dying too.
+    """
+    tended_keys = keys_of(tended)
+    reasons = []
+    untended = []
+    for creature in living(scene.party):
+        if is_dying(scene.rules, creature) and creature.key not in tended_keys:
+            untended.append(creature.key)
+            reasons.append(Message(f"{creature.name} is dying.", Hint("ask_options", creature.key)))
+        elif harm := _harming_condition(scene.rules, creature):
+            hint = Hint("end_condition", creature.key, harm.name)
+            reasons.append(Message(f"{creature.name} is {capital(harm.name)}.", hint))
+    if not reasons:
+        return
+    hint = Hint("pass_round")
+    if command and untended:
+        hint = Hint("tend_too", command, *tended_keys, *untended)
+    cause = "Time cannot pass while somebody is in danger."
+    raise Refused(cause, hint, more=reasons[:_MOST_REASONS_SHOWN])
 
 
 def pass_time(scene: Scene, minutes: int) -> None:
@@ -55,7 +131,7 @@ def skip_to_nightfall(scene: Scene, night: int) -> None:
     if skipped <= 0:
         return
 
-    def carried_over(lasting: Lasting) -> Lasting:
+    def carried_over(lasting: _Lasting) -> _Lasting:
         if lasting.until is None or lasting.goes_by_calendar(now):
             return lasting.marked(now)  # in an older file it has no mark yet
         return lasting._replace(until=lasting.until.after(skipped))
@@ -75,11 +151,10 @@ def run_clock(scene: Scene, minutes: int, *, stops_for_danger: bool = False) -> 
     end = scene.clock.after(minutes)
     afflicted = [key for key, creature in scene.creatures.items() if creature.conditions]
     is_safe = True
-    while scene.clock.left(end):
+    while left := scene.clock.left(end):
         before = [scene.creatures[key] for key in afflicted]
-        step = scene.clock.left(end)
-        for creature in before:
-            step = min([step, *_minutes_to_next_moments(scene, creature)])
+        moments = (moment for old in before for moment in _minutes_to_next_moments(scene, old))
+        step = min([left, *moments])
         _take_step(scene, afflicted, step, turns=step * TURNS_A_MINUTE)
         if any(_has_come_into_danger(scene, old) for old in before):
             is_safe = False
@@ -143,18 +218,12 @@ def _has_come_into_danger(scene: Scene, before: Creature) -> bool:
         return True
     if is_dying(rules, after):
         return after != before
-    return danger_to(rules, after) is not None and danger_to(rules, before) is None
+    was_in_danger = is_dying(rules, before) or _harming_condition(rules, before)
+    return not was_in_danger and _harming_condition(rules, after) is not None
 
 
-def danger_to(rules: Rules, creature: Creature, *, is_tended: bool = False) -> Message | None:
-    """Return why a creature's every turn matters and what to do about it, or None."""
-    if not is_tended and is_dying(rules, creature):
-        return Message(f"{creature.name} is dying.", Hint("ask_options", creature.key))
-    for condition in conditions_in_force(rules, creature):
-        if condition.is_harming:
-            hint = Hint("end_condition", creature.key, condition.name)
-            return Message(f"{creature.name} is {capital(condition.name)}.", hint)
-    return None
+def _harming_condition(rules: Rules, creature: Creature) -> Condition | None:
+    return next((each for each in conditions_in_force(rules, creature) if each.is_harming), None)
 
 
 def catch_up(scene: Scene, start: Clock, checks: Checks | None = None) -> None:
@@ -162,8 +231,6 @@ def catch_up(scene: Scene, start: Clock, checks: Checks | None = None) -> None:
 
     `checks` are the timers' chances, if they have been rolled already.
     """
-    if checks is None:
-        checks = roll_checks(scene, scene.clock)
     run_timers(scene, checks)
     if scene.clock.day == start.day:
         return
@@ -171,9 +238,6 @@ def catch_up(scene: Scene, start: Clock, checks: Checks | None = None) -> None:
     for creature in list(scene.creatures.values()):
         creature = scene.put(creature._replace(used_today=()))
         refill(scene, creature, ("day",))
-
-
-_MOST_TOTALS_LISTED = 14
 
 
 def summed_up(events: Sequence[Event]) -> list[Event]:
@@ -214,88 +278,14 @@ def _as_one(group: list[Event]) -> Event:
         predicate = f"regains {describe_gains(pools['hp'], pools['lp'])}"
     if last.topic:
         predicate += f" from {capital(last.topic)}"
-    predicate += f" in all{_describe_rolls(group)}."
+    predicate += f" in all ({_describe_rolls(group)})."
     return summed._replace(text=f"{last.subject} {predicate}", predicate=predicate)
 
 
 def _describe_rolls(group: list[Event]) -> str:
-    """Return how often something came, or with dice each total, such as ` (1d4: 2, 1 and 4)`."""
+    """Return how often something came, or with dice each total, such as `1d4: 2, 1 and 4`."""
     rolls = [event.roll for event in group if event.roll]
     if not rolls:
-        return f" ({count(len(group), 'time')})"
+        return count(len(group), "time")
     totals = listing((str(roll.total) for roll in rolls), most=_MOST_TOTALS_LISTED)
-    return f" ({rolls[0].dice}: {totals})"
-
-
-_MOST_REASONS_SHOWN = 8
-
-
-@rule
-def wait(scene: Scene, length: str | int = DUNGEON_TURN) -> None:
-    """Let time pass: so many minutes, or a duration such as "2h" or "1d4 days".
-
-    It is refused in a fight, and while anybody is in danger. It stops when a timer's chance hits,
-    or when a condition brings somebody into danger.
-    """
-    planned = parse_duration(str(length))
-    scene.require_no_fight("waiting")
-    require_time_to_spare(scene)
-
-    start = scene.clock
-    minutes = scene.roll_minutes(planned)
-    end = start.after(minutes)
-    checks = roll_checks(scene, end, most_hits=1)
-    with scene.holding_back() as events:
-        run_clock(scene, start.left(first_hit(checks) or end), stops_for_danger=True)
-
-    waited = start.left(scene.clock)
-    scene.tell("time", None, f"The party waits {duration(waited)}.", amount=waited)
-    scene.retell(summed_up(events))
-    catch_up(scene, start, checks)
-    if waited < minutes:
-        text = f"That cuts the wait short, with {duration(minutes - waited)} of it left."
-        scene.tell("reminder", None, text, amount=minutes - waited)
-
-
-@rule
-def new_day(scene: Scene) -> None:
-    """Start the next day, which returns daily uses and heals nobody."""
-    scene.require_no_fight("the rest of the day")
-    minutes = minutes_until_dawn(scene.clock)
-    scene.tell("time", None, f"The rest of the day passes: {duration(minutes)}.", amount=minutes)
-    spend_time(scene, minutes)
-
-
-def spend_time(
-    scene: Scene, minutes: int, *, tended: Sequence[Creature] = (), command: str = ""
-) -> None:
-    """Pass the minutes that a command takes, or refuse as `require_time_to_spare` does."""
-    if minutes:
-        require_time_to_spare(scene, tended=tended, command=command)
-        pass_time(scene, minutes)
-
-
-def require_time_to_spare(
-    scene: Scene, *, tended: Sequence[Creature] = (), command: str = ""
-) -> None:
-    """Refuse if anybody present is harmed each turn, or is dying and is not among the `tended`.
-
-    A recovery asks after it has taken effect, so that what it ends does not count. It gives its
-    `command` if that could tend the dying too.
-    """
-    tended_keys = keys_of(tended)
-    reasons = []
-    untended = []
-    for creature in living(scene.party):
-        is_tended = creature.key in tended_keys
-        if reason := danger_to(scene.rules, creature, is_tended=is_tended):
-            reasons.append(reason)
-        if not is_tended and is_dying(scene.rules, creature):
-            untended.append(creature.key)
-    if not reasons:
-        return
-    hint = Hint("pass_round")
-    if command and untended:
-        hint = Hint("tend_too", command, *tended_keys, *untended)
-    cause = "Time cannot pass while somebody is in danger."
-    raise Refused(cause, hint, more=reasons[:_MOST_REASONS_SHOWN])
+    return f"{rolls[0].dice}: {totals}"

@@ -48,118 +48,6 @@ class Check(NamedTuple):
 Checks = dict[str, list[Check]]  # by the timer's name
 
 
-def roll_checks(scene: Scene, until: Clock, *, most_hits: int = _MOST_HITS) -> Checks:
-    """Roll each timer's chance whenever it comes round up to a moment. Nothing is told yet."""
-    checks: Checks = {}
-    for name, timer in scene.party.timers.items():
-        if timer.chance is None:
-            continue
-        chance = parse_chance(timer.chance)
-        checks[name] = []
-        hits = 0
-        for number in range(min(_times_due(scene, name, until), _MOST_ROLLS)):
-            roll = scene.roll(die(chance.sides))
-            is_hit = roll.total <= chance.faces
-            checks[name].append(Check(_moment_due(timer, number), roll, is_hit))
-            if is_hit:
-                hits += 1
-            if hits == most_hits:
-                break
-    return checks
-
-
-def first_hit(checks: Checks) -> Clock | None:
-    """Return the moment of the earliest hit, or None if there is none."""
-    moments = []
-    for rolled in checks.values():
-        moments += [check.when for check in rolled if check.is_hit]
-    return min(moments, key=lambda moment: moment.total, default=None)
-
-
-def _moment_due(timer: Timer, restarts: int) -> Clock:
-    """Return when a timer is due after it has started again so many times."""
-    return timer.until.after(restarts * (timer.repeat or 0))
-
-
-def _times_due(scene: Scene, name: str, until: Clock) -> int:
-    """Return how often a timer is due up to a moment. It stops when its supply is used up."""
-    timer = scene.party.timers[name]
-    minutes_overdue = until.total - timer.until.total
-    if minutes_overdue < 0:
-        return 0
-    if not timer.repeat:
-        return 1
-    times = 1 + minutes_overdue // timer.repeat
-    if supply := resources.find_stock(scene.party, name):
-        return min(times, supply.left + 1)
-    return times
-
-
-def run_timers(scene: Scene, checks: Checks) -> None:
-    """Set off each timer whose time the clock has reached, the earliest first."""
-    timers = scene.party.timers
-    due = [name for name, timer in timers.items() if not scene.clock.left(timer.until)]
-    due.sort(key=lambda name: timers[name].until.total)
-    for name in due:
-        _set_off(scene, name, checks.get(name, []))
-
-
-def _set_off(scene: Scene, name: str, checks: list[Check]) -> None:
-    """Tell that a timer is due, and restart it or remove it. Each restart uses up its supply."""
-    timers = dict(scene.party.timers)
-    timer = timers[name]
-    times = _times_due(scene, name, scene.clock)
-    supply = resources.find_stock(scene.party, name)
-    if timer.repeat and (supply is None or supply.left >= times):
-        restarts = times
-        timers[name] = timer._replace(until=_moment_due(timer, restarts))
-        verb = "came round"
-    else:
-        restarts = times - 1
-        del timers[name]
-        verb = "ran out"
-    scene.set_timers(timers)
-
-    when = f"at {describe_time(_moment_due(timer, times - 1))}"
-    if times != 1:
-        when = f"{count(times, 'time')}, last {when}"
-    text = f"{capital(name)} {verb} {when}"
-    if timer.chance:
-        _tell_checks(scene, name, timer, text, checks[:times], times)
-    else:
-        scene.tell("timer", None, f"{text}.", amount=times, secret=timer.hidden, topic=name)
-    resources.take(scene, name, restarts, secret=timer.hidden)
-
-
-def _tell_checks(
-    scene: Scene, name: str, timer: Timer, opening: str, checks: list[Check], times: int
-) -> None:
-    """Tell when a timer's chance hit, or in a quiet line that it never did."""
-    unrolled = ""
-    if len(checks) < times:
-        unrolled = f" The last {times - len(checks):,} were not rolled."
-
-    hits = [check for check in checks if check.is_hit]
-    if not hits:
-        totals = listing((str(check.roll.total) for check in checks), most=_MOST_MISSES_LISTED)
-        text = f"{opening}, with no hit ({timer.chance}: {totals}).{unrolled}"
-        scene.tell("roll", None, text, amount=times, secret=timer.hidden)
-        return
-
-    if times == 1:
-        text = f"{opening}, and hit ({timer.chance}: {hits[0].roll.total})."
-    elif len(hits) > _MOST_HITS_LISTED:
-        first = describe_time(hits[0].when)
-        text = f"{opening}. Its {timer.chance} hit {len(hits)} times, first at {first}.{unrolled}"
-        text += " A hit does not stop a recovery. If the place is safe, stop the timer first."
-    else:
-        moments = listing(f"{describe_time(hit.when)} ({hit.roll.total})" for hit in hits)
-        text = f"{opening}. Its {timer.chance} hit at {moments}.{unrolled}"
-    scene.tell(
-        "timer", None, text, amount=times, roll=hits[0].roll, secret=timer.hidden, topic=name
-    )
-
-
 @rule
 def start_timer(
     scene: Scene,
@@ -176,9 +64,7 @@ def start_timer(
     """
     if length.most < 1:
         raise BadInput("A timer runs for at least a minute.", "Give a longer duration.")
-    key = lookup_noun(name, scene.party.timers)
-    if not key:
-        key = lower(kinds.text(name, kinds.Location()))
+    key = lookup_noun(name, scene.party.timers) or lower(kinds.text(name, kinds.Location()))
     old = scene.party.timers.get(key)
 
     minutes = max(scene.roll_minutes(length), 1)
@@ -187,30 +73,28 @@ def start_timer(
     is_marked = hidden is None and has_secret_word(key)
     if hidden is None:
         hidden = is_marked or bool(old and old.hidden)
-    timer = Timer(until=until, hidden=hidden)
-    text = duration(minutes)
-    if repeat:
-        timer = timer._replace(repeat=minutes)
-        text = f"every {text}"
     if chance is not None:
-        timer = timer._replace(chance=read_chance(chance, kinds.Location()))
-        text += f", with a chance of {timer.chance}"
-    if timer.hidden:
-        text += ", hidden"
+        chance = read_chance(chance, kinds.Location())
+    timer = Timer(until, repeat=minutes if repeat else None, hidden=hidden, chance=chance)
     scene.set_timers({**scene.party.timers, key: timer.marked(scene.clock)})
 
-    text = f"{capital(key)}: {text}{_describe_replaced(scene, old, timer)}"
-    scene.tell("time", None, text, secret=timer.hidden, topic=key)
+    text = f"{capital(key)}: {_describe_start(scene, timer, minutes, old)}"
+    scene.tell("time", None, text, secret=hidden, topic=key)
     if is_marked:
         scene.tell_of_secret_word("timer")
-    resources.take(scene, key, 1, secret=timer.hidden)
+    resources.take(scene, key, 1, secret=hidden)
 
 
-def _describe_replaced(scene: Scene, old: Timer | None, new: Timer) -> str:
-    """Return the end of the sentence for a new timer, with what is lost of the old one."""
+def _describe_start(scene: Scene, new: Timer, minutes: int, old: Timer | None) -> str:
+    """Return what a new timer does, and what is lost of any that it replaces."""
+    text = f"every {duration(minutes)}" if new.repeat else duration(minutes)
+    if new.chance:
+        text += f", with a chance of {new.chance}"
+    if new.hidden:
+        text += ", hidden"
     if old is None:
-        return "."
-    text = f", in place of the {duration(scene.clock.left(old.until))} that it had left."
+        return f"{text}."
+    text += f", in place of the {duration(scene.clock.left(old.until))} that it had left."
     if old.repeat and not new.repeat:
         text += " It no longer repeats."
     if old.chance and not new.chance:
@@ -239,7 +123,7 @@ def correct_timer(scene: Scene, name: str, length: Duration, sign: str = "") -> 
     scene.set_timers({**scene.party.timers, key: timer})
     text = f"{capital(key)}: {duration(was_left)} -> {duration(left)} left."
     scene.tell("time", None, text, secret=timer.hidden, topic=key)
-    run_timers(scene, roll_checks(scene, scene.clock))
+    run_timers(scene)
 
 
 @rule
@@ -263,3 +147,101 @@ def _running_timer(scene: Scene, name: str) -> str:
     if len(completions) != 1:
         raise unknown_word_error(f"{name!r} does not match exactly one timer.", name, timers)
     return completions[0]
+
+
+def roll_checks(scene: Scene, until: Clock, *, most_hits: int = _MOST_HITS) -> Checks:
+    """Roll each timer's chance whenever it comes round up to a moment. Nothing is told yet."""
+    checks: Checks = {}
+    for name, timer in scene.party.timers.items():
+        if timer.chance is None:
+            continue
+        chance = parse_chance(timer.chance)
+        checks[name] = []
+        hits = 0
+        for number in range(min(_times_due(scene, name, until), _MOST_ROLLS)):
+            roll = scene.roll(die(chance.sides))
+            is_hit = roll.total <= chance.faces
+            checks[name].append(Check(_moment_due(timer, number), roll, is_hit))
+            if is_hit:
+                hits += 1
+            if hits == most_hits:
+                break
+    return checks
+
+
+def first_hit(checks: Checks) -> Clock | None:
+    hits = (check.when for rolled in checks.values() for check in rolled if check.is_hit)
+    return min(hits, default=None)
+
+
+def run_timers(scene: Scene, checks: Checks | None = None) -> None:
+    """Set off each timer that is due, the earliest first. `checks` are any rolled already."""
+    if checks is None:
+        checks = roll_checks(scene, scene.clock)
+    timers = scene.party.timers
+    for name in sorted(timers, key=lambda name: timers[name].until.total):
+        if times := _times_due(scene, name, scene.clock):
+            _set_off(scene, name, times, checks.get(name, [])[:times])
+
+
+def _moment_due(timer: Timer, restarts: int) -> Clock:
+    return timer.until.after(restarts * (timer.repeat or 0))
+
+
+def _times_due(scene: Scene, name: str, until: Clock) -> int:
+    """Return how often a timer is due up to a moment. It stops when its supply is used up."""
+    timer = scene.party.timers[name]
+    minutes_overdue = until.total - timer.until.total
+    if minutes_overdue < 0:
+        return 0
+    if not timer.repeat:
+        return 1
+    times = 1 + minutes_overdue // timer.repeat
+    supply = resources.find_stock(scene.party, name)
+    return min(times, supply.left + 1) if supply else times
+
+
+def _set_off(scene: Scene, name: str, times: int, checks: list[Check]) -> None:
+    """Tell that a timer is due, and restart it or remove it. Each restart uses up its supply."""
+    timers = dict(scene.party.timers)
+    timer = timers[name]
+    supply = resources.find_stock(scene.party, name)
+    if timer.repeat and (supply is None or supply.left >= times):
+        restarts = times
+        timers[name] = timer._replace(until=_moment_due(timer, restarts))
+        verb = "came round"
+    else:
+        restarts = times - 1
+        del timers[name]
+        verb = "ran out"
+    scene.set_timers(timers)
+
+    when = f"at {describe_time(_moment_due(timer, times - 1))}"
+    if times != 1:
+        when = f"{count(times, 'time')}, last {when}"
+    ending = _describe_checks(timer.chance, checks, times) if timer.chance else "."
+    text = f"{capital(name)} {verb} {when}{ending}"
+    hit = next((check.roll for check in checks if check.is_hit), None)
+    if timer.chance and not hit:  # a quiet line
+        scene.tell("roll", None, text, amount=times, secret=timer.hidden)
+    else:
+        scene.tell("timer", None, text, amount=times, roll=hit, secret=timer.hidden, topic=name)
+    resources.take(scene, name, restarts, secret=timer.hidden)
+
+
+def _describe_checks(chance: str, checks: list[Check], times: int) -> str:
+    """Return the end of a timer's sentence: when its chance hit, or that it never did."""
+    unrolled = f" The last {times - len(checks):,} were not rolled." if len(checks) < times else ""
+    hits = [check for check in checks if check.is_hit]
+    if not hits:
+        totals = listing((str(check.roll.total) for check in checks), most=_MOST_MISSES_LISTED)
+        return f", with no hit ({chance}: {totals}).{unrolled}"
+    if times == 1:
+        return f", and hit ({chance}: {hits[0].roll.total})."
+    if len(hits) <= _MOST_HITS_LISTED:
+        moments = listing(f"{describe_time(hit.when)} ({hit.roll.total})" for hit in hits)
+        return f". Its {chance} hit at {moments}.{unrolled}"
+    return (
+        f". Its {chance} hit {len(hits)} times, first at {describe_time(hits[0].when)}.{unrolled}"
+        " A hit does not stop a recovery. If the place is safe, stop the timer first."
+    )
