@@ -31,8 +31,7 @@ def roll_initiative(scene: Scene, fight: Fight, group: list[Creature]) -> Placin
 
 def _current_initiative(fight: Fight, group: list[Creature]) -> Placing:
     """Return the whole group at the initiative that its first creature already has."""
-    initiative = fight.initiative.get(group[0].key, 0)
-    return Placing(keys_of(group), initiative)
+    return Placing(keys_of(group), fight.initiative.get(group[0].key, 0))
 
 
 def reroll_initiative(scene: Scene, fight: Fight) -> Fight:
@@ -57,13 +56,11 @@ def admit_newcomers(scene: Scene) -> None:
     placings = []
     # Newcomers are listed last, so they are at the end of any group that they join.
     for group in turn_order.turn_groups(scene.creatures, fight, [*fight.order, *newcomers]):
-        is_new_group = group[0].key not in in_fight
-        has_newcomer = group[-1].key not in in_fight
-        if is_new_group:
+        if group[0].key not in in_fight:
             placings.append(roll_initiative(scene, fight, group))
             joined += turn_order.without(keys_of(group), fight.acted or ())
-        elif has_newcomer:
+        elif group[-1].key not in in_fight:
             placings.append(_current_initiative(fight, group))
     if placings:
-        fight = fight._replace(joined=tuple(joined) if joined else None)
+        fight = fight._replace(joined=tuple(joined) or None)
         scene.set_fight(turn_order.with_placings_mid_round(scene.creatures, fight, placings))

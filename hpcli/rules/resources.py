@@ -22,12 +22,8 @@ class Stock(NamedTuple):
 
 def find_stock(party: Party, name: str | None) -> Stock | None:
     """Return the supply of this name, in the singular or plural, or None if it is not listed."""
-    if not name:
-        return None
-    key = lookup_noun(name, party.supplies)
-    if key is None:
-        return None
-    return Stock(key=key, left=party.supplies[key])
+    key = name and lookup_noun(name, party.supplies)
+    return Stock(key, party.supplies[key]) if key else None
 
 
 def require(scene: Scene, name: str | None, wanted: int) -> None:
@@ -47,8 +43,7 @@ def take(scene: Scene, name: str | None, wanted: int, *, secret: bool = False) -
         return
     left = supply.left - wanted
     scene.set_supplies({**scene.party.supplies, supply.key: left})
-    left_in_words = left or "none"
-    text = f"{capital(supply.key)}: {wanted} used, {left_in_words} left."
+    text = f"{capital(supply.key)}: {wanted} used, {left or 'none'} left."
     scene.tell("supply", None, text, amount=wanted, secret=secret, topic=supply.key, change=-wanted)
 
 
@@ -74,8 +69,7 @@ def regain(scene: Scene, name: str, amount: str | int, *, counter: str | None = 
     creature = find_one(scene.party, name, markers=True)
     key, pool = _find_pool(creature, counter)
     label = key or "SP"
-    points = scene.roll_points(amount)
-    total = min(pool.now + points, pool.max)
+    total = min(pool.now + scene.roll_points(amount), pool.max)
     gained = total - pool.now
     after = _with_pool_at(creature, key, total)
     predicate = f"regains {gained} {label}: {total} of {pool.max}."
@@ -84,23 +78,19 @@ def regain(scene: Scene, name: str, amount: str | int, *, counter: str | None = 
 
 
 def refill(scene: Scene, creature: Creature, refills: Container[Refill]) -> Creature:
-    """Fill each counter that refills on one of these occasions, and return the creature.
-
-    A counter that recharges on a d6 is also filled by a breath.
-    """
+    """Fill each counter that refills on one of these occasions. A breath also recharges any."""
     for key, counter in creature.counters.items():
         occasion = "breath" if counter.recharges_on else counter.refill
         missing = counter.max - counter.now
         if occasion in refills and missing > 0:
-            scene.tell_of(
-                "regain", creature, f"has {counter.max} {key} again.", amount=missing, topic=key
-            )
+            predicate = f"has {counter.max} {key} again."
+            scene.tell_of("regain", creature, predicate, amount=missing, topic=key)
             creature = scene.put(_with_pool_at(creature, key, counter.max))
     return creature
 
 
 def recharge(scene: Scene, creature: Creature) -> Creature:
-    """Roll a d6 for each spent counter that recharges, and return the creature afterwards."""
+    """Roll a d6 for each spent counter that recharges."""
     for key, counter in creature.counters.items():
         missing = counter.max - counter.now
         if not counter.recharges_on or missing <= 0:
@@ -129,35 +119,27 @@ def matching_counters(creature: Creature, word: str) -> list[str]:
 
 def _find_pool(creature: Creature, word: str | None) -> tuple[str | None, Counter]:
     """Return the key and the counter that a word means. For Spell Points the key is None."""
-    if word is None:
-        return None, _spell_points(creature)
-    keys = matching_counters(creature, word)
-    if len(keys) == 1:
-        key = keys[0]
-        return key, creature.counters[key]
-    if fold(word) == "sp":
-        return None, _spell_points(creature)
-    cause = f"{creature.name} has no counter {word!r}."
-    if not creature.counters:
-        raise BadInput(cause, Hint("add_counter", creature.key, word))
-    raise unknown_word_error(cause, word, keys or creature.counters)
-
-
-def _spell_points(creature: Creature) -> Counter:
-    """Return a creature's Spell Points as a counter, or refuse if it has none."""
+    counters = creature.counters
+    if word is not None:
+        keys = matching_counters(creature, word)
+        if len(keys) == 1:
+            return keys[0], counters[keys[0]]
+        if fold(word) != "sp":
+            cause = f"{creature.name} has no counter {word!r}."
+            if not counters:
+                raise BadInput(cause, Hint("add_counter", creature.key, word))
+            raise unknown_word_error(cause, word, keys or counters)
     if creature.max_sp:
-        return Counter(now=creature.sp, max=creature.max_sp)
-    if creature.counters:
-        hint = Hint("name_counter", *creature.counters)
-    else:
-        hint = Hint("set_field", creature.key, "max_sp")
-    raise Refused(f"{creature.name} has no Spell Points.", hint)
+        return None, Counter(creature.sp, creature.max_sp)
+    cause = f"{creature.name} has no Spell Points."
+    if not counters:
+        raise Refused(cause, Hint("set_field", creature.key, "max_sp"))
+    raise Refused(cause, Hint("name_counter", *counters))
 
 
 def _with_pool_at(creature: Creature, key: str | None, points: int) -> Creature:
     """Return the creature with a counter set to `points`, or its Spell Points if `key` is None."""
     if key is None:
         return creature._replace(sp=points)
-    counters = dict(creature.counters)
-    counters[key] = counters[key]._replace(now=points)
-    return creature._replace(counters=FrozenMap(counters))
+    counter = creature.counters[key]._replace(now=points)
+    return creature._replace(counters=FrozenMap({**creature.counters, key: counter}))
