@@ -1,4 +1,8 @@
-"""Turning the data of a party file into a `Party`, and finding everything that is wrong with it."""
+"""Turning the data of a party file into a `Party`, and finding everything that is wrong with it.
+
+`read_literally` reads the party as it is written, and `repair_references` then mends the names in
+it that mean nobody. `read_party` does both.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -9,7 +13,7 @@ from .clock import Clock, Timer
 from .condition_terms import built_in_names
 from .errors import BadParty, Hint
 from .kinds import FORMAT, FrozenMap, Location, MapOf, Since, natural, positive, read_table, title
-from .party import NATURES, Condition, Creature, Fight, Layout, Party, names_of
+from .party import NATURES, Creature, Fight, Layout, Party, names_of
 from .records import Merge, Record, field_kinds, intended_field, to_plain_data, value_in
 from .settings import Rules, house_rules
 from .states import DERIVED_STATES, definition_of, is_immortal, living
@@ -33,6 +37,128 @@ SHORT_NAMES = {
     "ml": "morale",
 }
 
+# A recovery of the user's own may not take one of these names.
+_BUILT_IN_NAMES = (
+    "breath", "recoup", "rest", "meal", "speech", "slap", "drink", "potion", "inspire", "inspired",
+)  # fmt: skip
+
+_MARKERS_FORMAT = 2  # the first format that has markers
+_CREATURE = Record(Creature(), required="max_hp")
+_MARKER = Record(Creature())
+_TIMERS = MapOf(Record(Timer(), required="until"))
+
+
+def read_party(data: Mapping[str, Any]) -> Party:
+    """Make a party from data in the party file's shape, or raise `BadParty` with every problem."""
+    at = Location()
+    party = read_literally(data, at)
+    if at.problems:
+        raise BadParty.listing(at.problems)
+    return repair_references(party, at)
+
+
+def read_literally(data: Mapping[str, Any], at: Location) -> Party:
+    """Return the party as it is written, even where it names somebody who is gone."""
+    if not read_format(data, at):
+        return Party()
+    file = Record(TopLevel())(dict(data), at)
+    for key, value in file.own.items():
+        if fold(key) != "notes" and isinstance(value, dict) and lookup("max_hp", value):
+            places = f"[characters.{key}] or [foes.{key}]"
+            (at / key).warn(f"this looks like a creature. Move it to {places}.")
+    character_keys = {fold(character.key) for character in file.characters}
+    for foe in file.foes:
+        if fold(foe.key) in character_keys:
+            (at / "foes" / foe.key).problem("a character has this key too. Rename one of them.")
+    daily_uses = [*file.rules.all_recoveries, "inspire", "inspired"]
+    for character in file.characters:
+        _check_character(file.rules, character, daily_uses, at / "characters" / character.key)
+
+    overrides = {} if at.problems else to_plain_data(value_in(data, "rules", default={}))
+    creatures = {creature.key: creature for creature in (*file.characters, *file.foes)}
+    shared = {name: getattr(file, name) for name in SHARED_WITH_PARTY}
+    return Party(creatures=FrozenMap(creatures), overrides=FrozenMap(overrides), **shared)
+
+
+def _check_character(rules: Rules, character: Creature, uses: list[str], at: Location) -> None:
+    if is_immortal(rules, character):
+        cause = "with no Death Points and no LP, nothing could kill them."
+        fix = "Add max_lp" if rules.life_points else "Set life_points = true under [rules]"
+        at.problem(f"{cause} {fix}, or set death.points.")
+    for use in character.used_today:
+        if not lookup(use, uses):
+            (at / "used_today").warn(f"{use!r} is not a daily use. {suggest(use, uses)}")
+
+
+def declared_format(data: Mapping[str, Any]) -> int:
+    """Return the format that a file says it is in. A missing or invalid number counts as 1."""
+    return Location().read(positive, value_in(data, "format", default=1)) or 1
+
+
+def read_format(data: Mapping[str, Any], at: Location) -> bool:
+    """Set `at` to read in the file's format. Note a problem and return False if that is too new."""
+    at.format = declared_format(data)
+    if at.format > FORMAT:
+        cause = f"this file is in format {at.format}, and this hp reads only up to {FORMAT}."
+        (at / "format").problem(cause, "Upgrade hp.")
+    return at.format <= FORMAT
+
+
+def _read_side(value: object, at: Location, *, foe: bool) -> list[Creature]:
+    """Read the sheets under `[characters]` or `[foes]`."""
+    creatures = []
+    for key, sheet in read_table(value, at).items():
+        if not key.strip():
+            (at / key).problem("this key is blank. Give the creature a key.")
+        elif creature := (at / key).read(partial(read_creature, key, foe=foe), sheet):
+            creatures.append(creature)
+    return creatures
+
+
+def read_creature(key: str, value: Any, at: Location, *, foe: bool) -> Creature:
+    """Read one sheet. A creature with no name is named by its key."""
+    kind = _MARKER if is_marker(value, at) else _CREATURE
+    creature = kind(value, at)
+    for condition in creature.conditions:
+        if condition.name in DERIVED_STATES:
+            cause, remedy = DERIVED_STATES[condition.name]
+            (at / "conditions").problem(f"take {condition.name} out of this list. {cause}", remedy)
+        _refuse_state(condition.then, at / "conditions" / "then")
+    _warn_of_keys_meant_as_rules(creature, value, at, foe=foe)
+    side = "foes" if foe else "party"
+    if creature.role and creature.nature.side != side:
+        cause = f"{creature.role} is not a role for {'a foe' if foe else 'a character'}."
+        roles = [role for role, nature in NATURES.items() if nature.side == side]
+        (at / "role").problem(cause, choose_from(roles))
+    return creature._replace(key=key, foe=foe, name=creature.name or key)
+
+
+def _warn_of_keys_meant_as_rules(
+    creature: Creature, sheet: Mapping[str, object], at: Location, *, foe: bool
+) -> None:
+    """Warn of `lvl = 3` where there is no `level`, and of `fatigued = true`. No rule reads them."""
+    cause = "this key is not one that hp reads."
+    for key, value in creature.own.items():
+        field = SHORT_NAMES.get(fold(key), "")
+        is_missing = field in field_kinds(Creature, at.format) and not lookup(field, sheet)
+        is_warned_of = is_missing and intended_field(key, Creature, at.format)
+        if is_missing and not is_warned_of and not (foe and field == "hit_die"):
+            (at / key).warn(cause, f"Call it {field}.")
+        elif value is True and fold(key) in built_in_names():
+            (at / key).warn(cause, f'Write `conditions = ["{fold(key)}"]`.')
+
+
+def is_marker(sheet: object, at: Location) -> bool:
+    """Return whether a sheet that is not yet read is a marker's, which needs no max_hp."""
+    if at.format < _MARKERS_FORMAT or not isinstance(sheet, dict):
+        return False
+    return fold(str(value_in(sheet, "role"))) == "marker"
+
+
+def is_sheet_path(path: Sequence[object]) -> bool:
+    """Return whether a path in a party file leads to a sheet."""
+    return len(path) == 2 and fold(str(path[0])) in ("characters", "foes")
+
 
 def key_meant(word: str, creature: Creature) -> str:
     """Return the key that a word means on a sheet: one of that very name, or else its long form."""
@@ -42,198 +168,6 @@ def key_meant(word: str, creature: Creature) -> str:
     return lookup(word, creature.own) or lookup(long_form, creature.own) or long_form
 
 
-def repair_references(party: Party, at: Location) -> Party:
-    """Return the party with every name spelled as its key, and warn of each that means nobody."""
-    living_keys = {fold(creature.key): creature.key for creature in living(party)}
-    creatures = {}
-    for key, creature in party.creatures.items():
-        creatures[key] = _repair_creature(creature, living_keys, at)
-    party = party._replace(creatures=FrozenMap(creatures))
-    if party.fight:
-        party = party._replace(fight=_repair_fight(party, party.fight, at / "fight"))
-    return party
-
-
-def _repair_creature(creature: Creature, living_keys: dict[str, str], at: Location) -> Creature:
-    """Return the creature without the conditions that wait for somebody who is dead or gone.
-
-    `living_keys` has the key of each living creature, under its folded spelling.
-    """
-    if creature.summoned_by:
-        summoner = living_keys.get(fold(creature.summoned_by), creature.summoned_by)
-        creature = creature._replace(summoned_by=summoner)
-    if not any(condition.timed for condition in creature.conditions):
-        return creature
-    kept = []
-    for condition in creature.conditions:
-        gone = [name for name in condition.awaited if fold(name) not in living_keys]
-        if gone:
-            conditions_at = at / creature.section / creature.key / "conditions"
-            conditions_at.warn(
-                f"{condition.name} has ended, because {listing(gone)}, "
-                "whose turn would end it, is dead or gone."
-            )
-        else:
-            kept.append(_respell_condition(condition, living_keys))
-    repaired = creature._replace(conditions=tuple(kept))
-    # A condition that has ended may have been raising the maximum.
-    return repaired._replace(hp=min(repaired.hp, repaired.full_hp))
-
-
-def _respell_condition(condition: Condition, living_keys: dict[str, str]) -> Condition:
-    """Return the condition with those whom it waits for spelled as their keys."""
-    if condition.until_start:
-        condition = condition._replace(until_start=living_keys[fold(condition.until_start)])
-    if condition.until_end:
-        condition = condition._replace(until_end=living_keys[fold(condition.until_end)])
-    return condition
-
-
-def _repair_fight(party: Party, written: Fight, at: Location) -> Fight | None:
-    """Return the fight with exactly those in it who are present, or None if there are none."""
-    respelled = _respell_fight(party, written)
-    _warn_of_absentees(party, respelled, at)
-    present = {key for key, creature in party.creatures.items() if not creature.away}
-    fight = turn_order.keeping_only(respelled, present)
-    fight = fight._replace(order=_complete_order(party, fight, at))
-    if not fight.order:
-        return None
-    if fight.turn not in fight.order:
-        return _pass_turn(party, fight, respelled, at)
-    return fight
-
-
-def _respell_fight(party: Party, fight: Fight) -> Fight:
-    """Return the fight with each name spelled as its key, if it has one, and listed only once."""
-    keys = {fold(key): key for key in party.creatures}
-
-    def as_key(name: str) -> str:
-        return keys.get(fold(name), name)
-
-    initiative = {as_key(name): roll for name, roll in fight.initiative.items()}
-    fight = turn_order.map_key_lists(fight, lambda names: dict.fromkeys(map(as_key, names)))
-    return fight._replace(turn=as_key(fight.turn), initiative=FrozenMap(initiative))
-
-
-def _warn_of_absentees(party: Party, fight: Fight, at: Location) -> None:
-    """Warn of the names in a fight that mean nobody, and of those in its order who are away."""
-    names = [fight.turn, *fight.order]
-    names.extend(fight.surprised or ())
-    names.extend(fight.waiting or ())
-    names.extend(fight.initiative)
-    unknown_names = dict.fromkeys(name for name in names if name and name not in party.creatures)
-    if unknown_names:
-        listed = listing(unknown_names, "or")
-        at.warn(f"nobody has the key {listed}, so the fight goes on without them.")
-
-    away = []
-    for key in fight.order:
-        creature = party.creatures.get(key)
-        if creature and creature.away:
-            away.append(creature)
-    if away:
-        at.warn(f"the fight goes on without {names_of(away)}, who are away.")
-
-
-def _complete_order(party: Party, fight: Fight, at: Location) -> tuple[str, ...]:
-    """Return the order with all the living in it, and with those together who share a turn."""
-    keys = dict.fromkeys(fight.order)
-    for creature in living(party):
-        if creature.key not in keys:
-            hint = Hint("place_in_order", creature.key)
-            at.warn(f"{creature.name} is not in the order, and goes last.", hint)
-            keys[creature.key] = None
-    return turn_order.grouped(party.creatures, fight, keys)
-
-
-def _pass_turn(party: Party, fight: Fight, written: Fight, at: Location) -> Fight:
-    """Give the turn of somebody who is gone to whoever came next in the fight as it was written."""
-    if written.waiting is not None:
-        still_to_act = written.waiting
-    elif written.turn in written.order:
-        still_to_act = written.order[written.order.index(written.turn) :]
-    else:
-        still_to_act = written.order
-    upcoming = [key for key in still_to_act if key in fight.order]
-    if upcoming:
-        turn = upcoming[0]
-    else:
-        turn = fight.order[0]
-        if written.order:
-            fight = turn_order.in_next_round(fight)._replace(waiting=None)
-    at.warn(f"the turn passes to {party.creatures[turn].name}.", Hint("set_turn"))
-    return fight._replace(turn=turn)
-
-
-_MARKERS_FORMAT = 2  # the first format that has markers
-
-_CREATURE = Record(Creature(), required="max_hp")
-_MARKER = Record(Creature())
-_TIMERS = MapOf(Record(Timer(), required="until"))
-
-# A recovery of the user's own may not take one of these names.
-_BUILT_IN_NAMES = (
-    "breath", "recoup", "rest", "meal", "speech", "slap", "drink", "potion", "inspire", "inspired",
-)  # fmt: skip
-
-
-def read_creature(key: str, value: object, at: Location, *, foe: bool) -> Creature:
-    """Read one sheet. A creature with no name is named by its key."""
-    kind = _MARKER if is_marker(value, at) else _CREATURE
-    creature = kind(value, at)
-    for condition in creature.conditions:
-        if condition.name in DERIVED_STATES:
-            cause, remedy = DERIVED_STATES[condition.name]
-            (at / "conditions").problem(f"take {condition.name} out of this list. {cause}", remedy)
-        _refuse_state(condition.then, at / "conditions" / "then")
-    if isinstance(value, dict):
-        _warn_of_keys_meant_as_rules(creature, value, at, foe=foe)
-    side = "foes" if foe else "party"
-    if creature.role and NATURES[creature.role].side != side:
-        roles = [role for role, nature in NATURES.items() if nature.side == side]
-        (at / "role").problem(
-            f"{creature.role} is not a role for {'a foe' if foe else 'a character'}.",
-            choose_from(roles),
-        )
-    return creature._replace(key=key, foe=foe, name=creature.name or key)
-
-
-def _warn_of_keys_meant_as_rules(
-    creature: Creature, sheet: Mapping[str, object], at: Location, *, foe: bool
-) -> None:
-    """Warn of `lvl = 3` where there is no `level`, and of `fatigued = true`. No rule reads them."""
-    for key, value in creature.own.items():
-        field = SHORT_NAMES.get(fold(key), "")
-        is_missing = field in field_kinds(Creature, at.format) and not lookup(field, sheet)
-        is_warned_of = is_missing and intended_field(key, Creature, at.format)
-        if is_missing and not is_warned_of and not (foe and field == "hit_die"):
-            (at / key).warn("this key is not one that hp reads.", f"Call it {field}.")
-        elif value is True and fold(key) in built_in_names():
-            hint = f'Write `conditions = ["{fold(key)}"]`.'
-            (at / key).warn("this key is not one that hp reads.", hint)
-
-
-def is_marker(sheet: object, at: Location) -> bool:
-    """Return whether a sheet that is not yet read is a marker's, which needs no max_hp."""
-    if at.format < _MARKERS_FORMAT or not isinstance(sheet, dict):
-        return False
-    role = value_in(sheet, "role")
-    return fold(str(role)) == "marker"
-
-
-def _read_side(value: object, at: Location, *, foe: bool) -> list[Creature]:
-    """Read the sheets under `[characters]` or `[foes]`."""
-    creatures = []
-    for key, sheet in read_table(value, at).items():
-        if not key.strip():
-            (at / key).problem("this key is blank. Give the creature a key.")
-            continue
-        creature = (at / key).read(partial(read_creature, key, foe=foe), sheet)
-        if creature:
-            creatures.append(creature)
-    return creatures
-
-
 def read_rules(value: object, at: Location) -> Rules:
     """Read `[rules]`, and check the names of its recoveries and conditions."""
     rules = house_rules(value, at)
@@ -241,9 +175,12 @@ def read_rules(value: object, at: Location) -> Rules:
         if name in _BUILT_IN_NAMES:
             (at / "recoveries" / name).problem("that name is built in. Give yours another.")
     for name, definition in rules.conditions.items():
-        _refuse_state(name, at / "conditions" / name)
-        _refuse_state(definition.then, at / "conditions" / name / "then")
-        _refuse_circle(rules, name, at / "conditions" / name / "then")
+        condition_at = at / "conditions" / name
+        _refuse_state(name, condition_at)
+        _refuse_state(definition.then, condition_at / "then")
+        if _leads_back(rules, name):
+            cause = f"this leads back to {name}, in a circle."
+            (condition_at / "then").problem(cause, "Remove `then` from one of them.")
     return rules
 
 
@@ -253,18 +190,17 @@ def _refuse_state(name: str | None, at: Location) -> None:
         at.problem(f"{name} will not do. {DERIVED_STATES[name].cause}", "Name a condition.")
 
 
-def _refuse_circle(rules: Rules, name: str, at: Location) -> None:
-    """Note a problem if what follows a condition leads back to it, which no wait would end."""
-    follower = definition_of(rules, name).then
+def _leads_back(rules: Rules, name: str) -> bool:
+    """Return whether what follows a condition leads back to it, which no wait would end."""
+    follower = name
     for _ in rules.conditions:
-        if follower is None:
-            return
-        if fold(follower) == fold(name):
-            at.problem(
-                f"this leads back to {name}, in a circle.", "Remove `then` from one of them."
-            )
-            return
-        follower = definition_of(rules, follower).then
+        then = definition_of(rules, follower).then
+        if then is None:
+            return False
+        if fold(then) == fold(name):
+            return True
+        follower = then
+    return False
 
 
 class TopLevel(NamedTuple):
@@ -287,79 +223,95 @@ class TopLevel(NamedTuple):
 SHARED_WITH_PARTY = [name for name in field_kinds(TopLevel) if name in Party._fields]
 
 
-def declared_format(data: Mapping[str, Any]) -> int:
-    """Return the format that a file says it is in. A missing or invalid number counts as 1."""
-    written = value_in(data, "format", default=1)
-    return Location().read(positive, written) or 1
+def repair_references(party: Party, at: Location) -> Party:
+    """Return the party with every name spelled as its key, and warn of each that means nobody."""
+    keys = {fold(creature.key): creature.key for creature in living(party)}
+    creatures = {key: _repair_creature(each, keys, at) for key, each in party.creatures.items()}
+    party = party._replace(creatures=FrozenMap(creatures))
+    if party.fight:
+        party = party._replace(fight=_repair_fight(party, party.fight, at / "fight"))
+    return party
 
 
-def read_format(data: Mapping[str, Any], at: Location) -> bool:
-    """Set `at` to read in the file's format. Note a problem and return False if that is too new."""
-    at.format = declared_format(data)
-    if at.format > FORMAT:
-        cause = f"this file is in format {at.format}, and this hp reads only up to {FORMAT}."
-        (at / "format").problem(cause, "Upgrade hp.")
-        return False
-    return True
+def _repair_creature(creature: Creature, living_keys: dict[str, str], at: Location) -> Creature:
+    """Return the creature without the conditions that wait for somebody who is dead or gone.
+
+    `living_keys` has the key of each living creature, under its folded spelling.
+    """
+
+    def as_key(name: str | None) -> str | None:
+        return name and living_keys.get(fold(name), name)
+
+    if creature.summoned_by:
+        creature = creature._replace(summoned_by=as_key(creature.summoned_by))
+    if not any(condition.timed for condition in creature.conditions):
+        return creature
+    kept = []
+    for condition in creature.conditions:
+        if gone := [name for name in condition.awaited if fold(name) not in living_keys]:
+            reason = f"{listing(gone)}, whose turn would end it, is dead or gone"
+            conditions_at = at / creature.section / creature.key / "conditions"
+            conditions_at.warn(f"{condition.name} has ended, because {reason}.")
+        else:
+            start, end = as_key(condition.until_start), as_key(condition.until_end)
+            kept.append(condition._replace(until_start=start, until_end=end))
+    repaired = creature._replace(conditions=tuple(kept))
+    # A condition that has ended may have been raising the maximum.
+    return repaired._replace(hp=min(repaired.hp, repaired.full_hp))
 
 
-def read_literally(data: Mapping[str, Any], at: Location) -> Party:
-    """Return the party as it is written, even where it names somebody who is gone."""
-    if not read_format(data, at):
-        return Party()
-    file = Record(TopLevel())(dict(data), at)
-    _warn_of_stray_sheets(file, at)
-    _check_keys_are_distinct(file, at)
-    daily_uses = [*file.rules.all_recoveries, "inspire", "inspired"]
-    for character in file.characters:
-        _check_character(file.rules, character, daily_uses, at / "characters" / character.key)
-
-    overrides = {}
-    if not at.problems:
-        overrides = to_plain_data(value_in(data, "rules", default={}))
-    creatures = {creature.key: creature for creature in (*file.characters, *file.foes)}
-    shared = {name: getattr(file, name) for name in SHARED_WITH_PARTY}
-    return Party(creatures=FrozenMap(creatures), overrides=FrozenMap(overrides), **shared)
-
-
-def _warn_of_stray_sheets(file: TopLevel, at: Location) -> None:
-    """Warn of each top-level table that has a max_hp, as if it were meant as a creature."""
-    for key, value in file.own.items():
-        if fold(key) != "notes" and isinstance(value, dict) and lookup("max_hp", value):
-            (at / key).warn(
-                f"this looks like a creature. Move it to [characters.{key}] or [foes.{key}]."
-            )
+def _repair_fight(party: Party, written: Fight, at: Location) -> Fight | None:
+    """Return the fight with exactly those in it who are present, or None if there are none."""
+    written = _respell_fight(party, written)
+    _warn_of_absentees(party, written, at)
+    present = {key for key, creature in party.creatures.items() if not creature.away}
+    fight = turn_order.keeping_only(written, present)
+    order = dict.fromkeys(fight.order)
+    for creature in living(party):
+        if creature.key not in order:
+            hint = Hint("place_in_order", creature.key)
+            at.warn(f"{creature.name} is not in the order, and goes last.", hint)
+            order[creature.key] = None
+    if not order:
+        return None
+    fight = fight._replace(order=turn_order.grouped(party.creatures, fight, order))
+    return fight if fight.turn in order else _pass_turn(party, fight, written, at)
 
 
-def _check_keys_are_distinct(file: TopLevel, at: Location) -> None:
-    """Note a problem for each foe that has the key of a character."""
-    character_keys = {fold(character.key) for character in file.characters}
-    for foe in file.foes:
-        if fold(foe.key) in character_keys:
-            (at / "foes" / foe.key).problem("a character has this key too. Rename one of them.")
+def _respell_fight(party: Party, fight: Fight) -> Fight:
+    """Return the fight with each name spelled as its key, if it has one, and listed only once."""
+    keys = {fold(key): key for key in party.creatures}
+
+    def as_key(name: str) -> str:
+        return keys.get(fold(name), name)
+
+    initiative = {as_key(name): roll for name, roll in fight.initiative.items()}
+    fight = turn_order.map_key_lists(fight, lambda names: dict.fromkeys(map(as_key, names)))
+    return fight._replace(turn=as_key(fight.turn), initiative=FrozenMap(initiative))
 
 
-def _check_character(rules: Rules, character: Creature, uses: list[str], at: Location) -> None:
-    """Note a character whom nothing could kill, and any word in `used_today` that is no use."""
-    if is_immortal(rules, character):
-        fix = "Add max_lp" if rules.life_points else "Set life_points = true under [rules]"
-        at.problem(
-            f"with no Death Points and no LP, nothing could kill them. {fix}, or set death.points."
-        )
-    for use in character.used_today:
-        if not lookup(use, uses):
-            (at / "used_today").warn(f"{use!r} is not a daily use. {suggest(use, uses)}")
+def _warn_of_absentees(party: Party, fight: Fight, at: Location) -> None:
+    """Warn of the names in a fight that mean nobody, and of those in its order who are away."""
+    names = [fight.turn, *fight.order, *(fight.surprised or ()), *(fight.waiting or ())]
+    names.extend(fight.initiative)
+    if unknown := dict.fromkeys(name for name in names if name and name not in party.creatures):
+        at.warn(f"nobody has the key {listing(unknown, 'or')}, so the fight goes on without them.")
+    listed = (party.creatures[key] for key in fight.order if key in party.creatures)
+    if away := [creature for creature in listed if creature.away]:
+        at.warn(f"the fight goes on without {names_of(away)}, who are away.")
 
 
-def read_party(data: Mapping[str, Any]) -> Party:
-    """Make a party from data in the party file's shape, or raise `BadParty` with every problem."""
-    at = Location()
-    party = read_literally(data, at)
-    if at.problems:
-        raise BadParty.listing(at.problems)
-    return repair_references(party, at)
-
-
-def is_sheet_path(path: Sequence[object]) -> bool:
-    """Return whether a path in a party file leads to a sheet."""
-    return len(path) == 2 and fold(str(path[0])) in ("characters", "foes")
+def _pass_turn(party: Party, fight: Fight, written: Fight, at: Location) -> Fight:
+    """Give the turn of somebody who is gone to whoever came next in the fight as it was written."""
+    if written.waiting is not None:
+        still_to_act = written.waiting
+    elif written.turn in written.order:
+        still_to_act = written.order[written.order.index(written.turn) :]
+    else:
+        still_to_act = written.order
+    upcoming = [key for key in still_to_act if key in fight.order]
+    if written.order and not upcoming:
+        fight = turn_order.in_next_round(fight)._replace(waiting=None)
+    turn = (upcoming or fight.order)[0]
+    at.warn(f"the turn passes to {party.creatures[turn].name}.", Hint("set_turn"))
+    return fight._replace(turn=turn)
