@@ -11,8 +11,9 @@ from .records import Merge, Record, Write
 from .words import duration
 
 MINUTES_A_DAY = 24 * 60
+TURNS_A_MINUTE = 6
 DUNGEON_TURN = 10  # minutes
-LONGEST_DURATION = 36_500 * MINUTES_A_DAY
+_LONGEST_DURATION = 36_500 * MINUTES_A_DAY
 
 UNIT_NAMES = {"w": "week", "d": "day", "h": "hour", "t": "turn", "m": "minute"}
 MINUTES_BY_UNIT = {"w": 7 * MINUTES_A_DAY, "d": MINUTES_A_DAY, "h": 60, "t": DUNGEON_TURN, "m": 1}
@@ -25,7 +26,47 @@ _DICE_TERM = rf"\s*({_DICE})\s*({_UNIT})"
 # Days and hours with no space between them, which could be dice too.
 _RUN_TOGETHER = r"\s*([0-9]+)d([0-9]+)h"
 _SPLITS = (r"\1d\2 h", r"\1d \2h")
-_WANTED = "a duration such as 10m, 2h, 1h30m, 3 turns or 1d4 hours"
+
+
+class Clock(NamedTuple):
+    """A moment in the game: a day, and the minutes into it."""
+
+    day: Annotated[int, natural, Merge.TIED, Write.ALWAYS] = 1
+    minutes: Annotated[int, natural, Merge.TIED, Write.ALWAYS] = 0
+
+    @property
+    def total(self) -> int:
+        """The moment as one number of minutes."""
+        return self.day * MINUTES_A_DAY + self.minutes
+
+    def after(self, minutes: int) -> "Clock":
+        """Return the moment so many minutes later, or raise `BadInput` past the last day."""
+        day, minutes_into_day = divmod(self.total + minutes, MINUTES_A_DAY)
+        if day > MAX_NUMBER:
+            raise BadInput(f"That would be past day {MAX_NUMBER:,}, where the clock ends.")
+        return Clock(day, minutes_into_day)
+
+    def left(self, until: "Clock") -> int:
+        """Return the minutes from now until another moment, or 0 if that has passed."""
+        return max(until.total - self.total, 0)
+
+
+def goes_by_calendar(now: Clock, until: Clock, *, marked: bool | None) -> bool:
+    """Return whether something that ends at `until` also counts the hours that a Rest skips.
+
+    What lasts a day or more does. It is `marked`, so that this holds in its last hours too.
+    """
+    return bool(marked) or now.left(until) >= MINUTES_A_DAY
+
+
+def describe_time(clock: Clock) -> str:
+    """Return a moment in words, such as `1 h 30 min into day 2`."""
+    return f"{duration(clock.minutes)} into day {clock.day}"
+
+
+def minutes_until_dawn(clock: Clock) -> int:
+    """Return the minutes until the next day starts."""
+    return MINUTES_A_DAY - clock.minutes % MINUTES_A_DAY
 
 
 class Duration(NamedTuple):
@@ -52,7 +93,7 @@ def parse_duration(typed: str) -> Duration:
     duration, rest = _take_term(Duration(), rest, typed)
     while rest:
         duration, rest = _take_term(duration, rest, typed)
-    if duration.most > LONGEST_DURATION:
+    if duration.most > _LONGEST_DURATION:
         raise wrong_value(typed, "a duration of up to 100 years")
     return duration
 
@@ -71,15 +112,14 @@ def _take_term(so_far: Duration, text: str, typed: str) -> tuple[Duration, str]:
 
     plain = re.match(_PLAIN_TERM, text)
     if not plain:
-        raise wrong_value(typed, _WANTED)
+        raise wrong_value(typed, "a duration such as 10m, 2h, 1h30m, 3 turns or 1d4 hours")
     minutes = so_far.minutes + _minutes_in(plain[1], plain[2])
     return so_far._replace(minutes=minutes), text[plain.end() :]
 
 
 def _with_last_unit(value: object) -> str:
     """Return a duration in lower case, with `m` after a number that is alone or follows hours."""
-    written = str(value).strip().lower()
-    return re.sub(r"(^|h\s*)([0-9]+)$", r"\1\2m", written)
+    return re.sub(r"(^|h\s*)([0-9]+)$", r"\1\2m", str(value).strip().lower())
 
 
 def _minutes_in(number: str, unit: str) -> int:
@@ -111,59 +151,15 @@ def written_duration(value: object, at: Location) -> str:
     return written
 
 
-def fixed_duration(value: object, at: Location) -> int:
+def _fixed_duration(value: object, at: Location) -> int:
     """Read a timer's interval, as minutes. It has no dice, so `2d6m` is days and minutes."""
     written = _with_last_unit(value)
     if not re.fullmatch(f"(?:{_PLAIN_TERM})+", written):
         raise wrong_value(value, "a duration such as 10m, 2h, 1h30m or 3d")
     minutes = sum(_minutes_in(number, unit) for number, unit in re.findall(_PLAIN_TERM, written))
-    if not 1 <= minutes <= LONGEST_DURATION:
+    if not 1 <= minutes <= _LONGEST_DURATION:
         raise wrong_value(value, "a duration from a minute to 100 years")
     return minutes
-
-
-TURNS_A_MINUTE = 6
-
-
-class Clock(NamedTuple):
-    """A moment in the game: a day, and the minutes into it."""
-
-    day: Annotated[int, natural, Merge.TIED, Write.ALWAYS] = 1
-    minutes: Annotated[int, natural, Merge.TIED, Write.ALWAYS] = 0
-
-    @property
-    def total(self) -> int:
-        """The moment as one number of minutes."""
-        return self.day * MINUTES_A_DAY + self.minutes
-
-    def after(self, minutes: int) -> "Clock":
-        """Return the moment so many minutes later, or raise `BadInput` past the last day."""
-        day, minutes_into_day = divmod(self.total + minutes, MINUTES_A_DAY)
-        if day > MAX_NUMBER:
-            raise BadInput(f"That would be past day {MAX_NUMBER:,}, where the clock ends.")
-        return Clock(day=day, minutes=minutes_into_day)
-
-    def left(self, until: "Clock") -> int:
-        """Return the minutes from now until another moment, or 0 if that has passed."""
-        return max(until.total - self.total, 0)
-
-
-def goes_by_calendar(now: Clock, until: Clock, *, marked: bool | None) -> bool:
-    """Return whether something that ends at `until` also counts the hours that a Rest skips.
-
-    What lasts a day or more does. It is `marked`, so that this holds in its last hours too.
-    """
-    return bool(marked) or now.left(until) >= MINUTES_A_DAY
-
-
-def describe_time(clock: Clock) -> str:
-    """Return a moment in words, such as `1 h 30 min into day 2`."""
-    return f"{duration(clock.minutes)} into day {clock.day}"
-
-
-def minutes_until_dawn(clock: Clock) -> int:
-    """Return the minutes until the next day starts."""
-    return MINUTES_A_DAY - clock.minutes % MINUTES_A_DAY
 
 
 class Chance(NamedTuple):
@@ -184,17 +180,15 @@ def parse_chance(value: object) -> Chance:
 
 def read_chance(value: object, at: Location) -> str:
     """Read a chance, and return it as `1in6`, or as `25%` if it is out of a hundred."""
-    chance = parse_chance(value)
-    if chance.sides == 100:
-        return f"{chance.faces}%"
-    return f"{chance.faces}in{chance.sides}"
+    faces, sides = parse_chance(value)
+    return f"{faces}%" if sides == 100 else f"{faces}in{sides}"
 
 
 class Timer(NamedTuple):
     """Something that runs out at a set moment, such as a torch, and may then start again."""
 
     until: Annotated[Clock, Record(Clock()), Write.ALWAYS] = Clock()
-    repeat: Annotated[int | None, fixed_duration] = None  # in minutes
+    repeat: Annotated[int | None, _fixed_duration] = None  # in minutes
     hidden: Annotated[bool, flag] = False
     chance: Annotated[str | None, read_chance, Since(3)] = None  # rolled each time that it is due
     calendar: Annotated[bool | None, flag, Since(4)] = None  # see `goes_by_calendar`

@@ -22,6 +22,7 @@ from .kinds import (
 )
 from .records import Record
 
+T = TypeVar("T", bound=NamedTuple)
 Cure = Literal["breath", "rest", "magic", "damage", "fight", "fall"]
 Interval = Literal["turn", "day"]
 
@@ -65,17 +66,12 @@ class Definition(NamedTuple):
 DEFINITION = Record(Definition(), strict=True)
 NO_TERMS = Definition()
 
-T = TypeVar("T", bound=NamedTuple)
-
 
 def with_defaults(record: T, defaults: Definition, terms: tuple[str, ...] = NO_TERMS._fields) -> T:
     """Return the record with each of these terms that it does not give taken from `defaults`."""
     if defaults is NO_TERMS:
         return record
-    taken = {}
-    for term in terms:
-        if getattr(record, term) is None:
-            taken[term] = getattr(defaults, term)
+    taken = {term: getattr(defaults, term) for term in terms if getattr(record, term) is None}
     return record._replace(**taken)
 
 
@@ -85,18 +81,14 @@ def built_in(name: str, system: str = "") -> Definition:
     data = _data_file()
     for_system = data["systems"].get(system, {})
     terms = data["conditions"].get(name, {}) | for_system.get(name, {})
-    if not terms:
-        return NO_TERMS
-    return read_or_raise(lambda at: DEFINITION(terms, at))
+    return read_or_raise(lambda at: DEFINITION(terms, at)) if terms else NO_TERMS
 
 
 @cache
 def built_in_names() -> tuple[str, ...]:
     """Return the names of the conditions that have terms under any system, in order."""
     data = _data_file()
-    names = set(data["conditions"])
-    for conditions in data["systems"].values():
-        names.update(conditions)
+    names = set(data["conditions"]).union(*data["systems"].values())
     return tuple(sorted(names))
 
 

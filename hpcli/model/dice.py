@@ -10,9 +10,20 @@ from .errors import BadInput
 if TYPE_CHECKING:
     from random import Random
 
+Crit = Literal["max-plus-dice", "dice-twice", "double"]
+
 MAX_NUMBER = 1_000_000
 MAX_DICE = 1_000
 MAX_SIDES = 1_000
+MAX_LENGTH = 200  # characters
+
+# Pasted text may have typeset dashes, signs for times and divide, and no-break spaces.
+_TO_ASCII = str.maketrans("\u2212\u2010\u2011\u2012\u2013\u2014\u00d7\u00f7\u00a0", "------*/ ")
+_FLAGS = re.ASCII | re.IGNORECASE
+_DICE = (
+    r"(?P<dice>\d*)d(?P<sides>\d+|%)"
+    r"(?:(?P<explodes>!)|(?P<keep_or_drop>k[hl]?|d[hl])(?P<count>\d*))?"
+)
 
 
 class DiceGroup(NamedTuple):
@@ -39,11 +50,8 @@ class DiceGroup(NamedTuple):
     def __str__(self) -> str:
         text = f"{self.dice}d{self.sides}"
         if self.keep < self.dice:
-            which = "kl" if self.lowest else "kh"
-            text += f"{which}{self.keep}"
-        if self.explodes:
-            text += "!"
-        return text
+            text += f"kl{self.keep}" if self.lowest else f"kh{self.keep}"
+        return f"{text}!" if self.explodes else text
 
 
 class Product(NamedTuple):
@@ -105,12 +113,8 @@ class Amount(NamedTuple):
         least = most = self.bonus
         for term in self.terms:
             low, high = term.bounds
-            if term.sign > 0:
-                least += low
-                most += high
-            else:
-                least -= high
-                most -= low
+            least += low if term.sign > 0 else -high
+            most += high if term.sign > 0 else -low
         return least, most
 
     @property
@@ -173,13 +177,10 @@ class RandomDice:
         total = amount.bonus
         for term in amount.terms:
             if isinstance(term, Product):
-                left = self._total(term.left, faces)
-                right = self._total(term.right, faces)
-                value = term.evaluate(left, right)
+                value = term.evaluate(self._total(term.left, faces), self._total(term.right, faces))
             else:
-                thrown = self._throw_group(term)
-                faces.append(thrown)
-                value = term.total(thrown)
+                faces.append(self._throw_group(term))
+                value = term.total(faces[-1])
             total += term.sign * value
         return total
 
@@ -222,17 +223,6 @@ def table_roll(amount: Amount, total: int) -> Roll:
     if not least <= total <= max(most, 0):
         raise BadInput(f"{amount} cannot roll {total}.", f"Give a total from {least} to {most}.")
     return Roll(amount, total)
-
-
-MAX_LENGTH = 200
-
-# Pasted text may have typeset dashes, signs for times and divide, and no-break spaces.
-_TO_ASCII = str.maketrans("\u2212\u2010\u2011\u2012\u2013\u2014\u00d7\u00f7\u00a0", "------*/ ")
-_FLAGS = re.ASCII | re.IGNORECASE
-_DICE = (
-    r"(?P<dice>\d*)d(?P<sides>\d+|%)"
-    r"(?:(?P<explodes>!)|(?P<keep_or_drop>k[hl]?|d[hl])(?P<count>\d*))?"
-)
 
 
 @lru_cache(maxsize=256)
@@ -319,10 +309,10 @@ class _Parser:
             return Amount(terms=(_dice_group(dice),))
         number = self._take(r"\d+")
         bracket = self._take(r"\(")
-        if not bracket:
-            if not number:
-                raise self._syntax_error()
+        if number and not bracket:
             return Amount(bonus=int(number[0]))
+        if not bracket:
+            raise self._syntax_error()
         inner = self._read_sum()
         if not self._take(r"\)"):
             raise self._syntax_error()
@@ -372,9 +362,6 @@ def _dice_group(match: re.Match[str]) -> DiceGroup:
         raise BadInput("A d1 would explode for ever.", "Leave out the !.")
     lowest = keep < dice and keep_or_drop in ("kl", "dh")
     return DiceGroup(dice, sides, keep, lowest, explodes=explodes)
-
-
-Crit = Literal["max-plus-dice", "dice-twice", "double"]
 
 
 def critical(amount: Amount, rule: Crit) -> Amount:

@@ -16,8 +16,7 @@ class Hint:
         self.facts = facts
 
     def __repr__(self) -> str:
-        arguments = (self.remedy, *self.facts)
-        return f"Hint{arguments!r}"
+        return f"Hint{(self.remedy, *self.facts)!r}"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Hint) and vars(self) == vars(other)
@@ -51,7 +50,7 @@ class Correction(NamedTuple):
 
 
 class HpError(Exception):
-    """An error that `hp` explains in a message. Each subclass has the exit code for it."""
+    """An error that `hp` explains in a message. A subclass may have another exit code."""
 
     exit_code = 1
     choices: Sequence[str] = ()  # whole lines that may have been meant, as the caller spells them
@@ -72,20 +71,21 @@ class HpError(Exception):
     @classmethod
     def listing(cls, messages: Sequence[Message]) -> Self:
         """Return one error that reports all the messages. The first gives its cause and hint."""
-        first = messages[0]
-        return cls(first.cause, first.hint, more=messages[1:])
+        return cls(*messages[0], more=messages[1:])
 
 
 class Refused(HpError):
     """The rules do not allow what was asked."""
-
-    exit_code = 1
 
 
 class BadInput(HpError):
     """The input is wrong, such as an unknown name, bad dice or an impossible roll."""
 
     exit_code = 2
+
+
+class BadUsage(BadInput):
+    """A line does not have the arguments and options that its command declares."""
 
 
 class AmbiguousName(BadInput):
@@ -100,7 +100,3 @@ class BadParty(HpError):
     """The party is missing, invalid or cannot be saved."""
 
     exit_code = 3
-
-
-class BadUsage(BadInput):
-    """A line does not have the arguments and options that its command declares."""

@@ -73,10 +73,7 @@ class Location:
         self.warnings.append(self._message(cause, hint))
 
     def _message(self, cause: str, hint: str | Hint) -> Message:
-        if not self.path:
-            return Message(cause, hint)
-        dotted_path = ".".join(self.path)
-        return Message(f"{dotted_path}: {cause}", hint)
+        return Message(f"{'.'.join(self.path)}: {cause}" if self.path else cause, hint)
 
     def read(self, kind: Callable[[Any, "Location"], T], value: object) -> T | None:
         """Return the value as its kind reads it.
@@ -111,15 +108,13 @@ class SinceFor(NamedTuple):
         """Return whether the value is a new one, or holds a new word that is not in `besides`."""
         if not isinstance(value, tuple | Mapping):
             return self.is_new(value)
-        words = set(value).difference(besides or ())
-        return any(self.is_new(word) for word in words)
+        return any(map(self.is_new, set(value).difference(besides or ())))
 
 
 def accepts(kind: Kind, value: object, format: int = FORMAT) -> bool:
     """Return whether the kind reads the value without a problem."""
     trial = Location(format)
-    result = trial.read(kind, value)
-    return result is not None and not trial.problems
+    return trial.read(kind, value) is not None and not trial.problems
 
 
 def read_or_raise(read: Callable[[Location], T], format: int = FORMAT) -> T:
@@ -186,13 +181,10 @@ signed = Number(least=-MAX_NUMBER)
 
 def flag(value: object, at: Location) -> bool:
     """Read true or false, which may also be written as yes or no."""
-    if isinstance(value, bool | str):
-        answer = fold(str(value))
-        if answer in ("true", "yes"):
-            return True
-        if answer in ("false", "no"):
-            return False
-    raise wrong_value(value, "true or false")
+    answer = fold(str(value)) if isinstance(value, bool | str) else None
+    if answer not in ("true", "yes", "false", "no"):
+        raise wrong_value(value, "true or false")
+    return answer in ("true", "yes")
 
 
 def text(value: object, at: Location) -> str:
@@ -219,21 +211,16 @@ def word(value: object, at: Location) -> str:
 
 def amount(value: object, at: Location) -> Amount:
     """Read dice such as "2d6+1", or a plain number."""
-    if isinstance(value, str):
-        return parse_amount(value)
-    return parse_amount(natural(value, at))
+    return parse_amount(value if isinstance(value, str) else natural(value, at))
 
 
 def one_die(value: object, at: Location) -> str:
     """Read `8`, `"d8"` or `"1d8"`, and return it as `"d8"`."""
-    written_sides = value
-    if isinstance(value, str):
-        written_sides = re.sub(r"(?i)^\s*1?d", "", value)
+    sides = re.sub(r"(?i)^\s*1?d", "", value) if isinstance(value, str) else value
     try:
-        sides = Number(1, MAX_SIDES)(written_sides, at)
+        return f"d{Number(1, MAX_SIDES)(sides, at)}"
     except BadInput:
         raise wrong_value(value, f'one die of up to {MAX_SIDES:,} sides, such as "d8"') from None
-    return f"d{sides}"
 
 
 class Choice:
@@ -245,10 +232,8 @@ class Choice:
         self.otherwise = otherwise
 
     def __call__(self, value: object, at: Location) -> Any:
-        if isinstance(value, str):
-            chosen = lookup(value, self.words)
-            if chosen:
-                return chosen
+        if isinstance(value, str) and (chosen := lookup(value, self.words)):
+            return chosen
         wanted = [f'"{choice}"' for choice in self.words]
         if self.otherwise:
             kind, description = self.otherwise
@@ -266,13 +251,9 @@ class ListOf:
         self.kind = kind
 
     def __call__(self, value: object, at: Location) -> tuple[Any, ...]:
-        written_items = value if isinstance(value, list) else [value]
-        items = []
-        for written in written_items:
-            item = at.read(self.kind, written)
-            if item is not None:
-                items.append(item)
-        return tuple(items)
+        written = value if isinstance(value, list) else [value]
+        items = (at.read(self.kind, item) for item in written)
+        return tuple(item for item in items if item is not None)
 
 
 def read_table(value: object, at: Location, fields: Container[str] | None = None) -> dict[str, Any]:
@@ -299,7 +280,6 @@ class MapOf:
         self.read_key = read_key
 
     def __call__(self, value: object, at: Location) -> FrozenMap[Any]:
-        items = {}
-        for key, written in read_table(value, at).items():
-            items[self.read_key(key)] = (at / key).read(self.kind, written)
+        table = read_table(value, at)
+        items = {self.read_key(key): (at / key).read(self.kind, table[key]) for key in table}
         return FrozenMap({key: item for key, item in items.items() if item is not None})

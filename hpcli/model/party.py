@@ -33,6 +33,19 @@ from .words import fold, listing
 
 Side = Literal["party", "foes"]
 Role = Literal["hero", "ally", "summon", "foe", "marker"]
+Refill = Literal["turn", "breath", "recoup", "rest", "day", "never"]
+Recharge = NewType("Recharge", str)  # the faces of a d6 that refill a counter, such as "5-6"
+Moment = Literal["turn", "hit", "bloodied", "down"]
+
+SIDES: tuple[Side, ...] = get_args(Side)
+
+# The words that name everyone with a role.
+PLURALS: dict[str, Role] = {"heroes": "hero", "allies": "ally", "summons": "summon"}
+
+# Keys of the user's own that most tables use for what a character has won.
+REWARDS = ("xp", "exp", "experience", "gold", "gp", "silver", "coins", "treasure")
+
+EXCEPTIONS_FORMAT = 2  # the first format in which a slash in a defence means "except"
 
 
 class RoleTraits(NamedTuple):
@@ -53,20 +66,6 @@ NATURES: dict[Role, RoleTraits] = {
     "foe": RoleTraits("foes", secret=True),
     "marker": RoleTraits("foes", secret=True, is_marker=True, leaves_after_fight=True),
 }
-
-SIDES: tuple[Side, ...] = get_args(Side)
-
-# The words that name everyone with a role.
-PLURALS: dict[str, Role] = {"heroes": "hero", "allies": "ally", "summons": "summon"}
-
-Refill = Literal["turn", "breath", "recoup", "rest", "day", "never"]
-Recharge = NewType("Recharge", str)  # the faces of a d6 that refill a counter, such as "5-6"
-Moment = Literal["turn", "hit", "bloodied", "down"]
-
-# Keys of the user's own that most tables use for what a character has won.
-REWARDS = ("xp", "exp", "experience", "gold", "gp", "silver", "coins", "treasure")
-
-EXCEPTIONS_FORMAT = 2  # the first format in which a slash in a defence means "except"
 
 
 def _read_recharge(value: object, at: Location) -> Recharge:
@@ -90,10 +89,7 @@ def _read_points_with_exceptions(value: object, at: Location) -> int | str:
     if not isinstance(value, str) or "/" not in value:
         return natural(value, at)
     points, *exceptions = value.split("/")
-    parts = [str(natural(points, at))]
-    for exception in exceptions:
-        parts.append(word(exception, at))
-    return "/".join(parts)
+    return "/".join([str(natural(points, at)), *(word(each, at) for each in exceptions)])
 
 
 def _has_exceptions(defence: object) -> bool:
@@ -110,7 +106,7 @@ _REFILL = Choice(*get_args(Refill), otherwise=(_read_recharge, 'faces of a d6 su
 class Condition(NamedTuple):
     """A condition on a creature: what it does, and when it ends.
 
-    A term that is None may come from its definition: see `conditions.in_force`.
+    A term that is None may come from its definition: see `states.in_force`.
     """
 
     name: Annotated[str, condition_name] = ""
@@ -176,7 +172,7 @@ class Condition(NamedTuple):
         return self._replace(calendar=self.goes_by_calendar(now) or None)
 
     def is_ended_by(self, cure: Cure) -> bool:
-        return self.ends is not None and cure in self.ends
+        return cure in (self.ends or ())
 
 
 class Counter(NamedTuple):
@@ -191,9 +187,7 @@ class Counter(NamedTuple):
         """The faces of a d6 that refill it. There are none if it refills in another way."""
         if not _is_recharge(self.refill):
             return range(0)
-        lowest = int(self.refill[0])
-        highest = int(self.refill[-1])
-        return range(lowest, highest + 1)
+        return range(int(self.refill[0]), int(self.refill[-1]) + 1)
 
 
 class Reminders(NamedTuple):
@@ -284,7 +278,6 @@ class Creature(NamedTuple):
 
     @property
     def nature(self) -> RoleTraits:
-        """How the rules treat a creature of its role."""
         return NATURES[self.role_in_force]
 
     @property
@@ -305,8 +298,7 @@ class Creature(NamedTuple):
         if not self.conditions:
             return self.max_hp
         change = sum(condition.max_hp or 0 for condition in self.conditions)
-        at_least_one = max(self.max_hp + change, 1)
-        return min(at_least_one, MAX_NUMBER)
+        return min(max(self.max_hp + change, 1), MAX_NUMBER)
 
     @property
     def bloodied(self) -> bool:
@@ -326,13 +318,11 @@ class Creature(NamedTuple):
         return [condition for condition in self.conditions if fold(condition.name) == fold(name)]
 
     def has(self, condition: str) -> bool:
-        """Return whether it has a condition of this name."""
         return bool(self.conditions_named(condition))
 
     def times_used(self, use: str) -> int:
         """Return how often it has had a daily use, such as the meal, today."""
-        matches = [used for used in self.used_today if fold(used) == fold(use)]
-        return len(matches)
+        return sum(fold(used) == fold(use) for used in self.used_today)
 
 
 _Keys = tuple[str, ...]

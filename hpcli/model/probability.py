@@ -21,6 +21,10 @@ _CERTAIN = Fraction(1)
 Ways = Mapping[int, int]  # for each total, the number of ways to roll it
 
 
+class TooManyOutcomes(BadInput):
+    """The dice of one rule can fall in more than `MAX_OUTCOMES` ways."""
+
+
 @lru_cache(maxsize=64)
 def distribution(amount: Amount) -> dict[int, Fraction]:
     """Return the chance of each total, from the least total to the greatest."""
@@ -69,9 +73,7 @@ def _ways_of_term(term: DiceGroup | Product) -> Ways:
     """Return the number of ways to roll each total of one term, without its sign."""
     if isinstance(term, Product):
         return _combine(ways_to_roll(term.left), ways_to_roll(term.right), term.evaluate)
-    if term.keep < term.dice:
-        return _ways_keeping_some(term)
-    return _ways_keeping_all(term)
+    return _ways_keeping_some(term) if term.keep < term.dice else _ways_keeping_all(term)
 
 
 def _combine(left: Ways, right: Ways, operation: Callable[[int, int], int]) -> Ways:
@@ -152,10 +154,6 @@ def _estimate_term_steps(term: DiceGroup | Product) -> int:
 def _range_size(part: Amount | DiceGroup | Product) -> int:
     least, most = part.bounds
     return most - least + 1
-
-
-class TooManyOutcomes(BadInput):
-    """The dice of one rule can fall in more than `MAX_OUTCOMES` ways."""
 
 
 def outcomes(play: Callable[[Dice], T]) -> Iterator[tuple[T, Fraction]]:

@@ -1,4 +1,7 @@
-"""Records whose fields are declared with kinds and marks: from plain data, and back."""
+"""Records whose fields are declared with kinds and marks: from plain data, and back.
+
+The marks follow the field's kind, as in `Annotated[int, natural, Merge.ALONE, Show.AS_ROW]`.
+"""
 
 from collections.abc import Iterable, Mapping
 from enum import Enum, auto
@@ -32,6 +35,50 @@ _NAMES_IN_OTHER_GAMES = {
     "resistances": "resist",
     "vulnerabilities": "vulnerable",
 }
+
+
+class Merge(Enum):
+    """How a field is merged when two versions of a file have changed. Each field needs one."""
+
+    ALONE = auto()  # it may come from either side, whatever the other fields do
+    TIED = auto()  # it comes from the same side as all the other tied fields of its record
+    BY_ENTRY = auto()  # it is a table of records, each of which comes whole from one side
+
+
+class Write(Enum):
+    """When a field stands in the file. Unmarked, a new record has it unless it is the default."""
+
+    ALWAYS = auto()
+    UNLESS_MARKER = auto()  # always, for any creature but a marker
+    FOR_CHARACTERS = auto()  # always, for a creature that has recoveries
+    FOR_CASTERS = auto()  # always, for a creature that has Spell Points
+    ONLY_IF_TRUE = auto()  # it leaves the file when it becomes false
+
+
+class Show(Enum):
+    """How a creature's sheet shows a field. Unmarked, it needs code of its own in the display."""
+
+    AS_ROW = auto()  # in a row under its own name, unless it is empty or 0
+    NEVER = auto()
+
+
+class InEvents(NamedTuple):
+    """Marks a creature's number whose gains and losses are listed in `Event.pools`."""
+
+    first: bool = False  # it is listed before the others
+
+
+class Unit(NamedTuple):
+    """Marks a creature's number whose difference reads as `3 -> 5 HP`, and not as `hp 3 -> 5`."""
+
+    name: str
+
+
+class CreatureKeys(NamedTuple):
+    """Marks a fight's list of keys, which must follow when a creature leaves or is respelled."""
+
+    keep_empty: bool = False  # an empty list means something other than no list
+    of_the_absent: bool = False  # it lists those who have left the fight, so they stay in it
 
 
 class Record(Generic[T]):
@@ -79,10 +126,8 @@ class Record(Generic[T]):
         if self.required and not lookup(self.required, table):
             at.problem(f"{self.required} is missing. Add a line `{self.required} = ...`.")
         if own and "own" in base._fields:
-            given["own"] = FrozenMap(
-                to_plain_data(own)
-            )  # a copy, which the caller's data cannot change
-        record: T = self._with_pools_filled(base._replace(**given), given, at)
+            given["own"] = FrozenMap(to_plain_data(own))  # a copy, which the caller cannot change
+        record: T = _with_pools_filled(base._replace(**given), given, at)
         return record
 
     def _note_unknown_key(self, key: str, table: dict[str, Any], at: Location) -> None:
@@ -91,7 +136,7 @@ class Record(Generic[T]):
         all_fields = field_kinds(self.record_type)
         if name in all_fields:
             format = first_format(self.record_type, name)
-            clash = at.clashes.setdefault(at.path, Clash(format=format, neighbours=set()))
+            clash = at.clashes.setdefault(at.path, Clash(format, neighbours=set()))
             clash.neighbours.update(table)
             if accepts(all_fields[name], table[key], format):
                 at.inactive[at.path] = format
@@ -100,29 +145,21 @@ class Record(Generic[T]):
         elif likely := intended_field(key, self.record_type, at.format):
             at.warn(f"this key is not one that hp reads. Did you mean {likely}?")
 
-    def _with_pools_filled(self, record: Any, given: Mapping[str, Any], at: Location) -> Any:
-        """Return the record with each pool full if it was left out, and else within its maximum."""
-        levels = {}
-        for name, pool in pools(self.record_type).items():
-            maximum = getattr(record, pool.in_force)
-            levels[name] = _pool_level(given.get(name), maximum, pool.maximum, at / name)
-        if not levels:
-            return record
-        return record._replace(**levels)
 
-
-def _pool_level(
-    given: int | None, maximum: int | None, maximum_name: str, at: Location
-) -> int | None:
-    """Return what a pool stands at, with a warning if it has no maximum or is above it."""
-    if given is None:
-        return maximum
-    if maximum is None:
-        at.warn(f"this is unused without {maximum_name}. Add {maximum_name}.")
-        return given
-    if given > maximum and not at.problems:
-        at.warn(f"{given} is above {maximum_name}, and counts as {maximum}.")
-    return min(given, maximum)
+def _with_pools_filled(record: Any, given: Mapping[str, Any], at: Location) -> Any:
+    """Return the record with each pool full if it was left out, and else within its maximum."""
+    levels = {}
+    for name, pool in pools(record.__class__).items():
+        maximum = getattr(record, pool.in_force)
+        if name not in given:
+            levels[name] = maximum
+        elif maximum is None:
+            (at / name).warn(f"this is unused without {pool.maximum}. Add {pool.maximum}.")
+        elif given[name] > maximum:
+            levels[name] = maximum
+            if not at.problems:
+                (at / name).warn(f"{given[name]} is above {pool.maximum}, and counts as {maximum}.")
+    return record._replace(**levels) if levels else record
 
 
 def _note_later_values(record_type: type, name: str, value: object, at: Location) -> None:
@@ -131,8 +168,7 @@ def _note_later_values(record_type: type, name: str, value: object, at: Location
         if at.format >= mark.format or not mark.found_in(value):
             continue
         if mark.tolerated_earlier:
-            path = (*at.path[:-1], f"the exceptions in {name}")
-            at.inactive[path] = mark.format
+            at.inactive[(*at.path[:-1], f"the exceptions in {name}")] = mark.format
         else:
             hint = f"Put `format = {mark.format}` at the top of the file."
             at.problem(f"{value!r} needs format {mark.format}.", hint)
@@ -152,24 +188,20 @@ def intended_field(key: str, record_type: type, format: int = FORMAT) -> str | N
 def declarations(record_type: type) -> dict[str, tuple[Any, ...]]:
     """Return the fields that stand in the party file, each with its kind and then its marks."""
     hints = record_type.__annotations__
-    are_postponed = any(isinstance(hint, str | ForwardRef) for hint in hints.values())
-    if are_postponed:
+    if any(isinstance(hint, str | ForwardRef) for hint in hints.values()):  # they are postponed
         hints = get_type_hints(record_type, include_extras=True)
-    declared = {}
-    for name, hint in hints.items():
-        if hasattr(hint, "__metadata__"):
-            declared[name] = hint.__metadata__
-    return declared
+    return {
+        name: hint.__metadata__ for name, hint in hints.items() if hasattr(hint, "__metadata__")
+    }
 
 
 @cache
 def field_kinds(record_type: type, format: int = FORMAT) -> dict[str, Kind]:
     """Return the kind of each field that the record has in this format."""
-    fields = {}
-    for name, declaration in declarations(record_type).items():
-        if first_format(record_type, name) <= format:
-            fields[name] = declaration[0]
-    return fields
+    declared = declarations(record_type).items()
+    return {
+        name: kind for name, (kind, *_) in declared if first_format(record_type, name) <= format
+    }
 
 
 @cache
@@ -182,10 +214,8 @@ def pools(record_type: type) -> dict[str, UpToMaximum]:
 @cache
 def first_format(record_type: type, name: str) -> int:
     """Return the number of the first format that has this field."""
-    for mark in declarations(record_type)[name]:
-        if isinstance(mark, Since):
-            return mark.format
-    return 1
+    marks = declarations(record_type)[name]
+    return next((mark.format for mark in marks if isinstance(mark, Since)), 1)
 
 
 @cache
@@ -195,15 +225,26 @@ def later_values(record_type: type, name: str) -> list[SinceFor]:
     return [mark for mark in marks if isinstance(mark, SinceFor)]
 
 
+@cache
+def fields_marked(record_type: type, mark: Enum) -> tuple[str, ...]:
+    """Return the names of the fields that have this mark, such as `Merge.TIED`."""
+    return tuple(name for name, marks in declarations(record_type).items() if mark in marks)
+
+
+def marks_by_field(record_type: type, mark_type: type[T]) -> dict[str, T]:
+    """Return the mark of each field that has one of this type, such as `Unit`."""
+    declared = declarations(record_type).items()
+    return {name: mark for name, marks in declared for mark in marks if isinstance(mark, mark_type)}
+
+
 def is_record(value: object) -> bool:
     """Return whether a value is a named tuple that is written as a table."""
     return hasattr(value, "_fields") and not isinstance(value, Amount)
 
 
-def field_values(record: object) -> dict[str, Any]:
+def field_values(record: Any) -> dict[str, Any]:
     """Return the value of each declared field of a record."""
-    record_type: type = type(record)
-    return {name: getattr(record, name) for name in field_kinds(record_type)}
+    return {name: getattr(record, name) for name in field_kinds(record.__class__)}
 
 
 def to_plain_data(value: Any, *, defaults: bool = True) -> Any:
@@ -216,7 +257,9 @@ def to_plain_data(value: Any, *, defaults: bool = True) -> Any:
     if isinstance(value, Amount):
         return str(value) if value.has_dice else value.bonus
     if is_record(value):
-        return _plain_record(value, defaults=defaults)
+        omitted = {} if defaults else field_values(type(value)())
+        fields = field_values(value).items()
+        value = {name: item for name, item in fields if item not in (None, omitted.get(name))}
     if isinstance(value, Mapping):
         return {key: to_plain_data(item, defaults=defaults) for key, item in value.items()}
     if isinstance(value, tuple | list):
@@ -224,94 +267,15 @@ def to_plain_data(value: Any, *, defaults: bool = True) -> Any:
     return value
 
 
-def _plain_record(record: object, *, defaults: bool) -> dict[str, Any]:
-    """Return a record as a table of plain data, as `plain` describes it."""
-    omitted_values = {}
-    if not defaults:
-        omitted_values = field_values(type(record)())
-    table = {}
-    for name, item in field_values(record).items():
-        if item is not None and item != omitted_values.get(name):
-            table[name] = to_plain_data(item, defaults=defaults)
-    return table
-
-
 def flatten(data: Mapping[str, Any], path: KeyPath = ()) -> dict[KeyPath, Any]:
     """Return nested tables as one flat table, with each value under its whole path."""
     flat = {}
     for key, value in data.items():
-        key_path = (*path, key)
         if isinstance(value, dict):
-            flat.update(flatten(value, key_path))
+            flat.update(flatten(value, (*path, key)))
         else:
-            flat[key_path] = value
+            flat[(*path, key)] = value
     return flat
-
-
-# They follow the field's kind, as in `Annotated[int, natural, Merge.ALONE, Show.AS_ROW]`.
-
-
-M = TypeVar("M")
-
-
-class Merge(Enum):
-    """How a field is merged when two versions of a file have changed. Each field needs one."""
-
-    ALONE = auto()  # it may come from either side, whatever the other fields do
-    TIED = auto()  # it comes from the same side as all the other tied fields of its record
-    BY_ENTRY = auto()  # it is a table of records, each of which comes whole from one side
-
-
-class Write(Enum):
-    """When a field stands in the file. Unmarked, a new record has it unless it is the default."""
-
-    ALWAYS = auto()
-    UNLESS_MARKER = auto()  # always, for any creature but a marker
-    FOR_CHARACTERS = auto()  # always, for a creature that has recoveries
-    FOR_CASTERS = auto()  # always, for a creature that has Spell Points
-    ONLY_IF_TRUE = auto()  # it leaves the file when it becomes false
-
-
-class Show(Enum):
-    """How a creature's sheet shows a field. Unmarked, it needs code of its own in the display."""
-
-    AS_ROW = auto()  # in a row under its own name, unless it is empty or 0
-    NEVER = auto()
-
-
-class InEvents(NamedTuple):
-    """Marks a creature's number whose gains and losses are listed in `Event.pools`."""
-
-    first: bool = False  # it is listed before the others
-
-
-class Unit(NamedTuple):
-    """Marks a creature's number whose difference reads as `3 -> 5 HP`, and not as `hp 3 -> 5`."""
-
-    name: str
-
-
-class CreatureKeys(NamedTuple):
-    """Marks a fight's list of keys, which must follow when a creature leaves or is respelled."""
-
-    keep_empty: bool = False  # an empty list means something other than no list
-    of_the_absent: bool = False  # it lists those who have left the fight, so they stay in it
-
-
-@cache
-def fields_marked(record_type: type, mark: Enum) -> tuple[str, ...]:
-    """Return the names of the fields that have this mark, such as `Merge.TIED`."""
-    return tuple(name for name, marks in declarations(record_type).items() if mark in marks)
-
-
-def marks_by_field(record_type: type, mark_type: type[M]) -> dict[str, M]:
-    """Return the mark of each field that has one of this type, such as `Unit`."""
-    found = {}
-    for name, marks in declarations(record_type).items():
-        for mark in marks:
-            if isinstance(mark, mark_type):
-                found[name] = mark
-    return found
 
 
 def spelling_in(table: Iterable[str], key: str) -> str:
@@ -322,9 +286,7 @@ def spelling_in(table: Iterable[str], key: str) -> str:
 def value_in(table: Mapping[str, Any], key: str, default: object = None) -> Any:
     """Return the value under the key, however the table spells it, or else the default."""
     spelled = lookup(key, table)
-    if spelled is None:
-        return default
-    return table[spelled]
+    return default if spelled is None else table[spelled]
 
 
 def value_at(table: Mapping[str, Any], path: Iterable[str]) -> Any:

@@ -1,14 +1,13 @@
 """The house rules, each with its description for `hp rules`. A system is a set of their values."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, NamedTuple, get_args
+from typing import Annotated, Literal, NamedTuple, TypeVar, get_args
 
 from .condition_terms import DEFINITION, Definition, condition_name
 from .dice import MAX_NUMBER, Amount, Crit, die
 from .kinds import (
     Choice,
     FrozenMap,
-    Kind,
     ListOf,
     Location,
     MapOf,
@@ -23,7 +22,10 @@ from .kinds import (
 )
 from .records import Record, value_in
 
-D6 = die(6)
+T = TypeVar("T")
+Rounding = Literal["up", "down"]
+Check = Literal["over", "under"]
+System = Literal["combined", "mythcraft", "goblin-punch"]
 
 
 def _mutation_table(value: object, at: Location) -> tuple[str, ...]:
@@ -40,21 +42,18 @@ def _number_or_dice(value: object, at: Location) -> int | Amount:
     return natural(value, at)
 
 
-def _section(defaults: object) -> Kind:
+def _section(defaults: T) -> Record[T]:
     """Return the kind of a table under `[rules]`, which has no keys of the user's own."""
     return Record(defaults, strict=True)
 
 
 _LP_LIMIT = Choice("minus-max", "never", otherwise=(Number(-MAX_NUMBER, 0), "a number from 0 down"))
+_HEALS = Choice("full", "hit dice", otherwise=(amount, 'an amount such as "1d4"'))
 _ROUNDING = Choice("up", "down")
 _CHECK = Choice("over", "under")
 _POOL = Choice("hp", "lp")
-_HEALS = Choice("full", "hit dice", otherwise=(amount, 'an amount such as "1d4"'))
-
-Rounding = Literal["up", "down"]
-Check = Literal["over", "under"]
-
 _CRIT = Choice(*get_args(Crit))
+_SYSTEM = Choice(*get_args(System))
 
 
 class Death(NamedTuple):
@@ -110,12 +109,12 @@ class Speech(NamedTuple):
 
 class Slap(NamedTuple):
     enabled: Annotated[bool, flag, "the slap is allowed"] = True
-    heals: Annotated[Amount, amount, "what a slap heals"] = D6
+    heals: Annotated[Amount, amount, "what a slap heals"] = die(6)
 
 
 class Drink(NamedTuple):
     enabled: Annotated[bool, flag, "the drink is allowed"] = True
-    heals: Annotated[Amount, amount, "what a drink heals"] = D6
+    heals: Annotated[Amount, amount, "what a drink heals"] = die(6)
     per_day: Annotated[int, natural, "how many drinks heal in a day"] = 1
     uses: Annotated[str, title, "the supply that a drink uses"] = "whiskey"
 
@@ -156,8 +155,6 @@ class Recovery(NamedTuple):
     needs_able: bool = False  # nobody has it whom a condition disables
 
 
-System = Literal["combined", "mythcraft", "goblin-punch"]
-_SYSTEM = Choice(*get_args(System))
 _RECOVERIES = MapOf(Record(Recovery(), required="heals", strict=True))
 _DEFINITIONS = MapOf(DEFINITION, read_key=lambda key: condition_name(key, Location()))
 
@@ -187,7 +184,6 @@ class Rules(NamedTuple):
     def all_recoveries(self) -> dict[str, Recovery]:
         """The meal and the drink, then the recoveries that the user has added."""
         meal = Recovery(
-            heals="full",
             per_day=self.meal.per_day,
             minutes=self.meal.minutes,
             uses=self.meal.uses,
@@ -207,13 +203,10 @@ class Rules(NamedTuple):
     @property
     def daily_uses(self) -> dict[str, int]:
         """How often in a day each character may do each limited thing."""
-        limits = {}
-        for name, recovery in self.all_recoveries.items():
-            if recovery.enabled and recovery.per_day:
-                limits[name] = recovery.per_day
+        recoveries = self.all_recoveries.items()
+        limits = {name: each.per_day for name, each in recoveries if each.enabled and each.per_day}
         if self.speech.enabled or self.slap.enabled:
-            limits["inspire"] = 1
-            limits["inspired"] = 1
+            limits.update(inspire=1, inspired=1)
         return limits
 
 
@@ -247,5 +240,4 @@ def house_rules(value: object, at: Location) -> Rules:
     if isinstance(value, dict):
         # A wrong name is passed over here, and reported below with the other settings.
         system = Location().read(_SYSTEM, value_in(value, "system"))
-    defaults = SYSTEMS[system or "combined"]
-    return Record(defaults, strict=True)(value, at)
+    return _section(SYSTEMS[system or "combined"])(value, at)

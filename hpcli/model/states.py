@@ -9,72 +9,6 @@ from .party import Condition, Creature, Party
 from .settings import Rules
 from .words import as_sentence, capital, lookup
 
-# These are looked up whenever they matter. The other terms are copied when a condition is added.
-_STANDING_TERMS = (
-    "means", "damage", "type", "heals", "unless", "every", "death_points", "no_healing",
-    "disables", "fatigue", "when_hit", "secret", "ends", "then",
-)  # fmt: skip
-
-
-def house_definition(rules: Rules, name: str) -> Definition:
-    """Return the terms that `[rules.conditions]` gives a condition, which may be none."""
-    key = lookup(name, rules.conditions)
-    if key is None:
-        return NO_TERMS
-    return rules.conditions[key]
-
-
-def definition_of(rules: Rules, name: str) -> Definition:
-    """Return all the terms that go with a name under these rules."""
-    standard = built_in(name, rules.system)
-    house = house_definition(rules, name)
-    if house is NO_TERMS:
-        return standard
-    return with_defaults(house, standard)
-
-
-def in_force(rules: Rules, condition: Condition) -> Condition:
-    """Return a condition with the terms of its definition filled in. It is not to be stored."""
-    return _with_terms(condition, house_definition(rules, condition.name), rules.system)
-
-
-@lru_cache(maxsize=256)  # every turn and every night asks again
-def _with_terms(condition: Condition, house: Definition, system: str) -> Condition:
-    condition = with_defaults(condition, house, _STANDING_TERMS)
-    return with_defaults(condition, built_in(condition.name, system), _STANDING_TERMS)
-
-
-def with_house_terms(rules: Rules, condition: Condition) -> Condition:
-    """Return a condition with the party's own terms filled in, but not the built-in ones."""
-    return with_defaults(condition, house_definition(rules, condition.name), _STANDING_TERMS)
-
-
-def conditions_in_force(rules: Rules, creature: Creature) -> list[Condition]:
-    """Return each of a creature's conditions, with the terms of its definition filled in."""
-    return [in_force(rules, condition) for condition in creature.conditions]
-
-
-def disabling_condition(rules: Rules, creature: Creature) -> Condition | None:
-    """Return the first condition that keeps a creature from acting, or None."""
-    for condition in conditions_in_force(rules, creature):
-        if condition.disables:
-            return condition
-    return None
-
-
-def healing_blocker(rules: Rules, creature: Creature) -> Condition | None:
-    """Return the first condition under which only magic heals a creature, or None."""
-    for condition in conditions_in_force(rules, creature):
-        if condition.no_healing:
-            return condition
-    return None
-
-
-def describe_meaning(condition: Condition) -> str:
-    """Return the line that says what a condition means, such as `Slowed: Moves at half speed.`"""
-    return f"{capital(condition.name)}: {as_sentence(condition.means or '')}"
-
-
 State = Literal["well", "bloodied", "dying", "dead"]
 STATES: tuple[State, ...] = get_args(State)
 
@@ -87,6 +21,59 @@ DERIVED_STATES = {
     "dead": Message("Dead is not a condition.", Hint("kill_or_revive")),
 }
 
+# These are looked up whenever they matter. The other terms are copied when a condition is added.
+_STANDING_TERMS = (
+    "means", "damage", "type", "heals", "unless", "every", "death_points", "no_healing",
+    "disables", "fatigue", "when_hit", "secret", "ends", "then",
+)  # fmt: skip
+
+
+def _house_definition(rules: Rules, name: str) -> Definition:
+    key = lookup(name, rules.conditions)
+    return NO_TERMS if key is None else rules.conditions[key]
+
+
+def definition_of(rules: Rules, name: str) -> Definition:
+    """Return all the terms that go with a name under these rules."""
+    standard = built_in(name, rules.system)
+    house = _house_definition(rules, name)
+    return standard if house is NO_TERMS else with_defaults(house, standard)
+
+
+def in_force(rules: Rules, condition: Condition) -> Condition:
+    """Return a condition with the terms of its definition filled in. It is not to be stored."""
+    return _with_terms(condition, _house_definition(rules, condition.name), rules.system)
+
+
+@lru_cache(maxsize=256)  # every turn and every night asks again
+def _with_terms(condition: Condition, house: Definition, system: str) -> Condition:
+    condition = with_defaults(condition, house, _STANDING_TERMS)
+    return with_defaults(condition, built_in(condition.name, system), _STANDING_TERMS)
+
+
+def with_house_terms(rules: Rules, condition: Condition) -> Condition:
+    """Return a condition with the party's own terms filled in, but not the built-in ones."""
+    return with_defaults(condition, _house_definition(rules, condition.name), _STANDING_TERMS)
+
+
+def conditions_in_force(rules: Rules, creature: Creature) -> list[Condition]:
+    return [in_force(rules, condition) for condition in creature.conditions]
+
+
+def disabling_condition(rules: Rules, creature: Creature) -> Condition | None:
+    """Return the first condition that keeps a creature from acting, or None."""
+    return next((each for each in conditions_in_force(rules, creature) if each.disables), None)
+
+
+def healing_blocker(rules: Rules, creature: Creature) -> Condition | None:
+    """Return the first condition under which only magic heals a creature, or None."""
+    return next((each for each in conditions_in_force(rules, creature) if each.no_healing), None)
+
+
+def describe_meaning(condition: Condition) -> str:
+    """Return the line that says what a condition means, such as `Slowed: Moves at half speed.`"""
+    return f"{capital(condition.name)}: {as_sentence(condition.means or '')}"
+
 
 def life_points(rules: Rules, creature: Creature) -> int | None:
     """Return the creature's LP, or None if it has none that count."""
@@ -95,28 +82,18 @@ def life_points(rules: Rules, creature: Creature) -> int | None:
     return None
 
 
-def deadly_lp(rules: Rules, creature: Creature) -> int | None:
-    """Return the LP at or below which the creature dies, or None if no LP are deadly."""
-    limit = rules.death.at_lp
-    if isinstance(limit, int):
-        return limit
-    if limit == "never":
-        return None
-    return -(creature.max_lp or 0)
-
-
 def cause_of_death(rules: Rules, creature: Creature) -> str | None:
     """Return the deadly limit that the creature has reached, such as "0 HP", or else None."""
     if not creature.nature.can_be_dying:
         return "0 HP" if creature.hp == 0 else None
     if 0 < rules.death.points <= creature.death_points:
         return f"{creature.death_points} of {rules.death.points} Death Points"
-    limit = deadly_lp(rules, creature)
-    if limit is None or creature.lp is None or creature.lp > limit:
+    lp = life_points(rules, creature)
+    limit = rules.death.at_lp
+    if lp is None or limit == "never":
         return None
-    if life_points(rules, creature) is not None:  # they may not count
-        return f"{creature.lp} LP"
-    return None
+    deadly_lp = limit if isinstance(limit, int) else -(creature.max_lp or 0)
+    return f"{lp} LP" if lp <= deadly_lp else None
 
 
 def state(rules: Rules, creature: Creature) -> State:
@@ -128,9 +105,7 @@ def state(rules: Rules, creature: Creature) -> State:
         return "dying"
     if creature.hp == 0 and (rules.dying_at == "hp" or lp is None):
         return "dying"
-    if creature.bloodied:
-        return "bloodied"
-    return "well"
+    return "bloodied" if creature.bloodied else "well"
 
 
 def is_dead(rules: Rules, creature: Creature) -> bool:
@@ -171,9 +146,8 @@ def is_failing(rules: Rules, creature: Creature) -> bool:
 
 def is_immortal(rules: Rules, creature: Creature) -> bool:
     """Return whether nothing could kill a character, who has neither Death Points nor LP."""
-    if not creature.nature.can_be_dying or rules.death.points:
-        return False
-    return life_points(rules, creature) is None
+    has_no_lp = life_points(rules, creature) is None
+    return creature.nature.can_be_dying and has_no_lp and not rules.death.points
 
 
 def why_unable(rules: Rules, creature: Creature) -> str | None:
@@ -184,9 +158,8 @@ def why_unable(rules: Rules, creature: Creature) -> str | None:
         return f"a {creature.role_in_force}"
     if not is_standing(rules, creature):
         return state(rules, creature)
-    if condition := disabling_condition(rules, creature):
-        return capital(condition.name)
-    return None
+    condition = disabling_condition(rules, creature)
+    return capital(condition.name) if condition else None
 
 
 def is_able(rules: Rules, creature: Creature) -> bool:
@@ -196,19 +169,11 @@ def is_able(rules: Rules, creature: Creature) -> bool:
 
 def living(party: Party) -> list[Creature]:
     """Return the creatures who are alive and not away."""
-    found = []
-    for creature in party.creatures.values():
-        if not creature.away and not is_dead(party.rules, creature):
-            found.append(creature)
-    return found
+    present = (creature for creature in party.creatures.values() if not creature.away)
+    return [creature for creature in present if not is_dead(party.rules, creature)]
 
 
 def able_friends(party: Party, of: Creature | None = None) -> list[Creature]:
     """Return everyone who can help others, leaving out the creature `of`."""
-    friends = []
-    for creature in party.creatures.values():
-        if of and creature.key == of.key:
-            continue
-        if is_able(party.rules, creature):
-            friends.append(creature)
-    return friends
+    others = (friend for friend in party.creatures.values() if not of or friend.key != of.key)
+    return [friend for friend in others if is_able(party.rules, friend)]

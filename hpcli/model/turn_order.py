@@ -1,6 +1,5 @@
 """The turn order: who stands where, who shares a turn, and who is still to act."""
 
-from collections import deque
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +12,13 @@ Creatures = Mapping[str, Creature]
 _KEY_LISTS = marks_by_field(Fight, CreatureKeys)
 
 
+class Placing(NamedTuple):
+    """The keys of one turn group, and the initiative at which it acts."""
+
+    keys: list[str]
+    initiative: int
+
+
 def turn_id(creatures: Creatures, fight: Fight | None, creature: Creature) -> Hashable:
     """Return a value that is equal for all the creatures that share a turn.
 
@@ -23,16 +29,10 @@ def turn_id(creatures: Creatures, fight: Fight | None, creature: Creature) -> Ha
         if not has_own_turn:
             return "side", creature.nature.side
 
-    leader_key = creature.key
-    group = creature.group
-    if creature.summoned_by:
-        leader_key = creature.summoned_by
-        group = None  # if the summoner is gone, its summons keep the turn that they had
-        if leader_key in creatures:
-            group = creatures[leader_key].group
-    if group:
-        return "group", group
-    return leader_key
+    leader_key = creature.summoned_by or creature.key
+    # If the summoner is gone, its summons keep the turn that they had.
+    leader = creatures.get(leader_key) if creature.summoned_by else creature
+    return ("group", leader.group) if leader and leader.group else leader_key
 
 
 def turn_groups(
@@ -42,26 +42,19 @@ def turn_groups(
     groups: dict[Hashable, list[Creature]] = {}
     for key in keys:
         creature = creatures[key]
-        turn = turn_id(creatures, fight, creature)
-        groups.setdefault(turn, []).append(creature)
+        groups.setdefault(turn_id(creatures, fight, creature), []).append(creature)
     return list(groups.values())
 
 
 def turn_group_of(creatures: Creatures, fight: Fight, key: str) -> list[str]:
     """Return the keys of a creature and of all who share its turn, in the fight's order."""
     turn = turn_id(creatures, fight, creatures[key])
-    members = []
-    for other in fight.order:
-        if turn_id(creatures, fight, creatures[other]) == turn:
-            members.append(other)
-    return members
+    return [other for other in fight.order if turn_id(creatures, fight, creatures[other]) == turn]
 
 
 def surprised(fight: Fight) -> set[str]:
     """Return the keys of those who lose their action to surprise, which lasts only for round 1."""
-    if fight.round == 1 and fight.surprised:
-        return set(fight.surprised)
-    return set()
+    return set(fight.surprised or ()) if fight.round == 1 else set()
 
 
 def acting_keys(creatures: Creatures, fight: Fight) -> list[str]:
@@ -73,18 +66,15 @@ def acting_keys(creatures: Creatures, fight: Fight) -> list[str]:
         return []
     group = turn_group_of(creatures, fight, fight.turn)
     surprised_keys = surprised(fight)
-    if fight.turn in surprised_keys:
-        return group
-    return list(without(group, surprised_keys))
+    return group if fight.turn in surprised_keys else list(without(group, surprised_keys))
 
 
 def is_up(creatures: Creatures, fight: Fight, key: str) -> bool:
-    """Return whether a creature is among the `acting`, without the cost of listing them all."""
+    """Return whether a creature is among the `acting_keys`, without the cost of listing them."""
     if not fight.turn:
         return False
-    own_turn = turn_id(creatures, fight, creatures[key])
     current_turn = turn_id(creatures, fight, creatures[fight.turn])
-    if own_turn != current_turn:
+    if turn_id(creatures, fight, creatures[key]) != current_turn:
         return False
     surprised_keys = surprised(fight)
     return key not in surprised_keys or fight.turn in surprised_keys
@@ -92,12 +82,10 @@ def is_up(creatures: Creatures, fight: Fight, key: str) -> bool:
 
 def waiting(creatures: Creatures, fight: Fight) -> list[str]:
     """Return the keys of those who are still to act in this round, in order."""
-    if fight.waiting is None:
-        current_position = fight.order.index(fight.turn)
-        due = set(fight.order[current_position:])
-    else:
-        due = set(fight.waiting)
-    due.difference_update(acting_keys(creatures, fight))
+    to_come = fight.waiting
+    if to_come is None:
+        to_come = fight.order[fight.order.index(fight.turn) :]
+    due = set(to_come).difference(acting_keys(creatures, fight))
     return [key for key in fight.order if key in due]
 
 
@@ -118,23 +106,17 @@ def map_key_lists(fight: Fight, change: Callable[[tuple[str, ...]], Iterable[str
     changed: dict[str, Any] = {}
     for name, mark in _KEY_LISTS.items():
         keys = getattr(fight, name)
-        if keys is None:
-            continue
-        changed[name] = tuple(change(keys))
-        if not changed[name] and not mark.keep_empty:
-            changed[name] = Fight._field_defaults[name]
+        if keys is not None:
+            empty = () if mark.keep_empty else Fight._field_defaults[name]
+            changed[name] = tuple(change(keys)) or empty
     return fight._replace(**changed)
 
 
 def keeping_only(fight: Fight, kept: Container[str]) -> Fight:
     """Return the fight with only the `kept` in it. The caller must settle whose turn it is."""
-
-    def only_kept(keys: Iterable[str]) -> list[str]:
-        return [key for key in keys if key in kept]
-
-    initiative = {key: fight.initiative[key] for key in only_kept(fight.initiative)}
+    initiative = {key: number for key, number in fight.initiative.items() if key in kept}
     absent = {name: getattr(fight, name) for name, mark in _KEY_LISTS.items() if mark.of_the_absent}
-    fight = map_key_lists(fight, only_kept)
+    fight = map_key_lists(fight, lambda keys: (key for key in keys if key in kept))
     return fight._replace(initiative=FrozenMap(initiative), **absent)
 
 
@@ -144,24 +126,12 @@ def without(keys: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
     return tuple(key for key in keys if key not in left_out)
 
 
-class Placing(NamedTuple):
-    """The keys of one turn group, and the initiative at which it acts."""
-
-    keys: list[str]
-    initiative: int
-
-
 def with_placings(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> Fight:
     """Return the fight with each placed turn group before the first group that it outranks.
 
     Nobody else moves.
     """
-    new_initiative = {}
-    placed_groups = []
-    for group, number in placings:
-        placed_groups.append(group)
-        for key in group:
-            new_initiative[key] = number
+    new_initiative = {key: number for group, number in placings for key in group}
     initiative = FrozenMap({**fight.initiative, **new_initiative})
     file_position = {key: position for position, key in enumerate(creatures)}
 
@@ -172,13 +142,13 @@ def with_placings(creatures: Creatures, fight: Fight, placings: Sequence[Placing
         awareness = 0 if fight.sides else creatures[leader].awr
         return -initiative.get(leader, 0), -awareness, file_position[leader]
 
-    to_insert = deque(sorted(placed_groups, key=rank))
+    to_insert = sorted((placing.keys for placing in placings), key=rank)
     staying = without(fight.order, new_initiative)
     new_order: list[str] = []
     for members in turn_groups(creatures, fight, staying):
         group = keys_of(members)
         while to_insert and rank(to_insert[0]) < rank(group):
-            new_order += to_insert.popleft()
+            new_order += to_insert.pop(0)
         new_order += group
     for group in to_insert:
         new_order += group
@@ -192,14 +162,12 @@ def with_placings_mid_round(
 
     Newcomers are the exception: they act this round only if their place is still to come.
     """
-    joined = set(fight.joined or ())
     due = set(waiting(creatures, fight))
     newcomers: set[str] = set()
     for group, _ in placings:
-        leader = group[0]
-        if leader in joined:
+        if group[0] in (fight.joined or ()):
             newcomers.update(group)
-        elif leader in due:
+        elif group[0] in due:
             due.update(group)  # Whoever joins a turn group acts with it.
     due -= newcomers
 
@@ -216,10 +184,8 @@ def with_placings_mid_round(
 
 def grouped(creatures: Creatures, fight: Fight, keys: Iterable[str]) -> tuple[str, ...]:
     """Return the keys with those who share a turn together, where the first of them stands."""
-    together: list[str] = []
-    for group in turn_groups(creatures, fight, keys):
-        together += keys_of(group)
-    return tuple(together)
+    groups = turn_groups(creatures, fight, keys)
+    return tuple(creature.key for group in groups for creature in group)
 
 
 def in_next_round(fight: Fight) -> Fight:

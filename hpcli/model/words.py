@@ -44,26 +44,16 @@ def fold(word: str) -> str:
 
 def slug(name: str) -> str:
     """Return a form of the name that needs no quotes: `Goblin [boss]` gives `goblin-boss`."""
-    characters = []
-    for character in lower(name):
-        category = unicodedata.category(character)
-        if category[0] in "LMN":  # a letter, a mark or a number
-            characters.append(character)
-        else:
-            characters.append(" ")
-    words = "".join(characters).split()
-    return "-".join(words)
+    # Letters, marks and numbers are kept.
+    kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in lower(name))
+    return "-".join("".join(kept).split())
 
 
 @lru_cache(maxsize=4096)
 def plain_slug(name: str) -> str:
     """Return the name's slug without accents, so that `zoe` finds Zoë and `soren` finds Søren."""
     decomposed = unicodedata.normalize("NFD", slug(name).casefold())
-    letters = []
-    for character in decomposed:
-        if not unicodedata.combining(character):
-            letters.append(_UNDECOMPOSED.get(character, character))
-    return "".join(letters)
+    return "".join(_UNDECOMPOSED.get(c, c) for c in decomposed if not unicodedata.combining(c))
 
 
 def shell_spelling(key: str) -> str:
@@ -84,15 +74,8 @@ def lookup(word: str, choices: Iterable[str]) -> str | None:
 
 def plurals(word: str) -> set[str]:
     """Return every spelling that the word's plural might have."""
-    spellings = {
-        f"{word}s",
-        f"{word}es",
-        re.sub("y$", "ies", word),
-        re.sub("fe?$", "ves", word),
-        re.sub("man$", "men", word),
-    }
-    spellings.discard(word)
-    return spellings
+    changed = {re.sub("y$", "ies", word), re.sub("fe?$", "ves", word), re.sub("man$", "men", word)}
+    return {f"{word}s", f"{word}es", *changed} - {word}
 
 
 def singulars(word: str) -> list[str]:
@@ -106,22 +89,16 @@ def singulars(word: str) -> list[str]:
         (r"men$", "man"),
         (r"(?<![su])(?<!clop)(?<!atop)s$", ""),
     )
-    forms = []
-    for ending, replacement in endings:
-        form = re.sub(ending, replacement, word, flags=re.IGNORECASE)
-        if form != word:
-            forms.append(form)
-    return forms
+    forms = (re.sub(plural, singular, word, flags=re.IGNORECASE) for plural, singular in endings)
+    return [form for form in forms if form != word]
 
 
 def lookup_noun(word: str, choices: Collection[str]) -> str | None:
     """Return the choice that equals the word, or else its plural or singular, or None."""
     if exact := lookup(word, choices):
         return exact
-    folded_word = fold(word)
     for choice in choices:
-        folded_choice = fold(choice)
-        if folded_choice in plurals(folded_word) or folded_word in plurals(folded_choice):
+        if fold(choice) in plurals(fold(word)) or fold(word) in plurals(fold(choice)):
             return choice
     return None
 
@@ -136,8 +113,7 @@ def mentions(text: str, name: str) -> bool:
         return False
     # With a hyphen at each end, only whole words can match.
     padded_text = f"-{plain_slug(_spaced(text))}-"
-    forms = (singular, *plurals(singular))
-    return any(f"-{form}-" in padded_text for form in forms)
+    return any(f"-{form}-" in padded_text for form in (singular, *plurals(singular)))
 
 
 def _spaced(text: str) -> str:
@@ -164,9 +140,7 @@ def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | Non
 
     by_folded = {fold(choice): choice for choice in choices}
     matches = get_close_matches(fold(word), by_folded, n=1, cutoff=cutoff)
-    if not matches:
-        return None
-    return by_folded[matches[0]]
+    return by_folded[matches[0]] if matches else None
 
 
 def is_one_slip(typed: str, word: str) -> bool:
@@ -184,17 +158,15 @@ def is_one_slip(typed: str, word: str) -> bool:
 def suggest(word: str, choices: Iterable[str]) -> str:
     """Return the hint for an unknown word: the closest choice, or else a list of the choices."""
     choices = list(choices)
-    if likely := closest(word, choices):
-        return f"Did you mean {likely}?"
-    return choose_from(choices)
+    likely = closest(word, choices)
+    return f"Did you mean {likely}?" if likely else choose_from(choices)
 
 
 def choose_from(choices: Sequence[str]) -> str:
     """Return a sentence that lists the choices."""
     if not choices:
         return "There are none."
-    alternatives = listing(choices, "or", most=12)
-    return f"Choose from {alternatives}."
+    return f"Choose from {listing(choices, 'or', most=12)}."
 
 
 def unknown_word_error(
@@ -214,21 +186,17 @@ def prefix_matches(word: str, choices: Iterable[str]) -> list[str]:
     prefix = fold(word)
     matches = [choice for choice in choices if fold(choice).startswith(prefix)]
     exact = lookup(word, matches)
-    if exact is not None:
-        return [exact]
-    return matches
+    return matches if exact is None else [exact]
 
 
 def listing(words: Iterable[str], joint: str = "and", *, most: int | None = None) -> str:
     """Return the words as `a, b and c`. Two or more beyond the first `most` are only counted."""
     items = list(words)
     if most is not None and len(items) > most + 1:
-        left_out = len(items) - most
-        items[most:] = [f"{left_out} more"]
+        items[most:] = [f"{len(items) - most} more"]
     if len(items) <= 1:
         return "".join(items)
-    all_but_last = ", ".join(items[:-1])
-    return f"{all_but_last} {joint} {items[-1]}"
+    return f"{', '.join(items[:-1])} {joint} {items[-1]}"
 
 
 def count(number: float, noun: str) -> str:
@@ -246,31 +214,21 @@ def capital(text: str) -> str:
 def as_sentence(text: str) -> str:
     """Return the text with a full stop after it, unless it ends in a sign already."""
     text = text.strip()
-    if text[-1:].isalnum():
-        return f"{text}."
-    return text
+    return f"{text}." if text[-1:].isalnum() else text
 
 
 def duration(minutes: int) -> str:
     """Return a number of minutes as text, such as `2 d 1 h 30 min`."""
     hours, minutes = divmod(minutes, 60)
     days, hours = divmod(hours, 24)
-    parts = []
-    if days:
-        parts.append(f"{days} d")
-    if hours:
-        parts.append(f"{hours} h")
-    if minutes or not parts:
-        parts.append(f"{minutes} min")
-    return " ".join(parts)
+    numbers = {"d": days, "h": hours, "min": minutes}
+    return " ".join(f"{number} {unit}" for unit, number in numbers.items() if number) or "0 min"
 
 
 def split_number(name: str) -> tuple[str, int | None]:
     """Return the stem and the number of a name such as `Goblin 3`, or else the name and None."""
     numbered = re.fullmatch(r"(.+) ([1-9][0-9]{0,8})", name)
-    if numbered is None:
-        return name, None
-    return numbered[1], int(numbered[2])
+    return (numbered[1], int(numbered[2])) if numbered else (name, None)
 
 
 def list_names(names: Iterable[str]) -> str:
@@ -288,13 +246,8 @@ def list_names(names: Iterable[str]) -> str:
 
 def tally_names(names: Iterable[str]) -> str:
     """Return the names as `list_names` does, with a count for any that several creatures have."""
-    labels = []
-    for name, times in Counter(names).items():
-        if times == 1:
-            labels.append(name)
-        else:
-            labels.append(f"{name} (x{times})")
-    return list_names(labels)
+    tally = Counter(names)
+    return list_names(name if times == 1 else f"{name} (x{times})" for name, times in tally.items())
 
 
 def _as_ranges(numbers: list[int]) -> str:
@@ -305,10 +258,5 @@ def _as_ranges(numbers: list[int]) -> str:
             runs[-1].append(number)
         else:
             runs.append([number])
-    parts = []
-    for run in runs:
-        if len(run) > 2:
-            parts.append(f"{run[0]}-{run[-1]}")
-        else:
-            parts.extend(map(str, run))
+    parts = (f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
     return ", ".join(parts)
