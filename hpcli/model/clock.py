@@ -65,7 +65,6 @@ def describe_time(clock: Clock) -> str:
 
 
 def minutes_until_dawn(clock: Clock) -> int:
-    """Return the minutes until the next day starts."""
     return MINUTES_A_DAY - clock.minutes % MINUTES_A_DAY
 
 

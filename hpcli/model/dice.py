@@ -194,8 +194,7 @@ class RandomDice:
         return tuple(faces)
 
     def _throw_die(self, sides: int) -> int:
-        """Return the face of one die. Only a command that throws one pays to import `random`."""
-        if self._random is None:
+        if self._random is None:  # only a command that throws a die pays to import `random`
             from random import Random
 
             self._random = Random(self._seed)
@@ -327,10 +326,9 @@ class _Parser:
         is taken for that only if it is within 1 of the middle of their range.
         """
         near_middle = abs(2 * number - sum(inner.bounds)) <= 2
-        if inner.has_dice and (spaced or near_middle):
-            return
-        readings = f"{inner} or {number}*({inner})"
-        raise BadInput(f"{self.text!r} could mean {readings}.", "Write the one that you mean.")
+        if not inner.has_dice or not (spaced or near_middle):
+            cause = f"{self.text!r} could mean {inner} or {number}*({inner})."
+            raise BadInput(cause, "Write the one that you mean.")
 
     def _syntax_error(self) -> BadInput:
         rest = self.text[self.position :].strip()

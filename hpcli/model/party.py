@@ -283,9 +283,7 @@ class Creature(NamedTuple):
     @property
     def role_in_force(self) -> Role:
         """Its role, or the usual one of its side if it was given none."""
-        if self.role:
-            return self.role
-        return "foe" if self.foe else "hero"
+        return self.role or ("foe" if self.foe else "hero")
 
     @property
     def shows_hp(self) -> bool:

@@ -198,10 +198,9 @@ def declarations(record_type: type) -> dict[str, tuple[Any, ...]]:
 @cache
 def field_kinds(record_type: type, format: int = FORMAT) -> dict[str, Kind]:
     """Return the kind of each field that the record has in this format."""
-    declared = declarations(record_type).items()
-    return {
-        name: kind for name, (kind, *_) in declared if first_format(record_type, name) <= format
-    }
+    declared = declarations(record_type)
+    names = (name for name in declared if first_format(record_type, name) <= format)
+    return {name: declared[name][0] for name in names}
 
 
 @cache

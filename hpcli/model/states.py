@@ -97,7 +97,6 @@ def cause_of_death(rules: Rules, creature: Creature) -> str | None:
 
 
 def state(rules: Rules, creature: Creature) -> State:
-    """Return one of `well`, `bloodied`, `dying` and `dead`."""
     if is_dead(rules, creature):
         return "dead"
     lp = life_points(rules, creature)
