@@ -1,14 +1,13 @@
 """Defences as games phrase them. What has a condition that a sheet cannot say goes to the notes."""
 
 import re
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 from hpcli.model.condition_terms import known_names
 
-from .fields import Defence, Field, as_list, prose, table
-from .headings import TYPES
+from .fields import TYPES, DefenceMeaning, as_list, prose, table
 from .numbers import is_blank
-from .statblock import StatBlock
+from .stat_block import StatBlock
 
 _KNOWN = {*TYPES, *known_names()}
 _OTHER_SPELLINGS = {"electricity": "lightning", "exhausted": "exhaustion"}
@@ -35,76 +34,67 @@ _REMARK = re.compile(
     r"(?i)\b(?P<kind>immune(?= to)|(?:half|double)(?= damage from))(?: to| damage from) "
     r"(?P<types>(?:\w+, ){1,8}(?:\w+ )?and [^,;.]+|[^,;.]+)"
 )
+_POINTS = re.compile(r"(?:dr )?(\d{1,6})(?: ?/ ?(.*)|,? ?\(?(?:bypassed by|except) ([^()]*)\)?)?")
 _LONGEST_REMARKS = 2_000
 _ENDS_OF_CLAUSES = ("weapons", "attacks", "silvered", "adamantine")
 _WORD = r"[^\W\d]+"
 _LONGEST_CLAUSE = 500
 
 
-class Defences(NamedTuple):
-    """A monster's defences."""
-
-    fields: dict[str, Any]  # as a sheet has them
-    unread: list[str]  # a line for the notes on each that fits no field
-
-
-def read_defences(block: StatBlock) -> Defences:
-    """Return all the defences of a stat block."""
-    defences = Defences(fields={}, unread=[])
-    for meaning in get_args(Defence):
-        for field in block.all(meaning):
-            block.use_up(field)
-            before = prose(defences.fields)
-            if meaning in ("reduction", "threshold"):
-                unread = _add_points(defences.fields, meaning, field)
-            else:
-                unread = _add_types(defences.fields, meaning, field, block.is_mythcraft)
-            if prose(defences.fields) != before:
-                block.credit("defences", field)
-            heading = "resistance" if meaning == "resist" else meaning
-            defences.unread.extend(f"{heading}: {clause}" for clause in unread)
-    for field in (*block.all("attacks"), *block.all("special")):
-        _add_remarks(defences, field, block)
-    return defences
-
-
-def _add_remarks(defences: Defences, field: Field, block: StatBlock) -> None:
-    """Add the defences among the remarks of an old-school line, and warn of any that is left."""
-    for remark in _REMARK.finditer(prose(field.value)[:_LONGEST_REMARKS]):
-        types = Field(field.name, remark["types"])
-        meaning = _MEANINGS_OF_REMARKS[remark["kind"].lower()]
-        credited = len(prose(defences.fields))
-        unread = _add_types(defences.fields, meaning, types, is_mythcraft=False)
-        if len(prose(defences.fields)) > credited and field not in block.sources["defences"]:
+def read_defences(block: StatBlock) -> tuple[dict[str, Any], list[str]]:
+    """Return the defences as a sheet has them, and a line on each that fits none of its fields."""
+    sheet: dict[str, Any] = {}
+    unread: list[str] = []
+    for field in block.all(*get_args(DefenceMeaning)):
+        block.use_up(field)
+        meaning = str(field.meaning)
+        before = prose(sheet)
+        if meaning in ("reduction", "threshold"):
+            clauses = _add_points(sheet, meaning, prose(field.value))
+        else:
+            clauses = _add_types(sheet, meaning, field.value, is_mythcraft=block.is_mythcraft)
+        if prose(sheet) != before:
             block.credit("defences", field)
-        if unread:
-            block.warn(f"hp does not apply all of {remark[0].strip()!r}")
+        heading = "resistance" if meaning == "resist" else meaning
+        unread.extend(f"{heading}: {clause}" for clause in clauses)
+    _add_remarks(sheet, block)
+    return sheet, unread
 
 
-def _add_points(fields: dict[str, Any], key: str, field: Field) -> list[str]:
-    """Put `5/magic` or `DR 3 (bypassed by silver)` in the fields, or else return it."""
-    written = prose(field.value)
-    found = re.fullmatch(
-        r"(?:dr )?(\d{1,6})(?: ?/ ?(.*)|,? ?\(?(?:bypassed by|except) ([^()]*)\)?)?",
-        written.lower()[:_LONGEST_CLAUSE],
-    )
-    if found is None or key in fields:
+def _add_remarks(sheet: dict[str, Any], block: StatBlock) -> None:
+    """Add the defences among the remarks of an old-school line, and warn of any that is left."""
+    for field in block.all("attacks", "special"):
+        for remark in _REMARK.finditer(prose(field.value)[:_LONGEST_REMARKS]):
+            meaning = _MEANINGS_OF_REMARKS[remark["kind"].lower()]
+            before = prose(sheet)
+            if _add_types(sheet, meaning, remark["types"], is_mythcraft=False):
+                block.warn(f"hp does not apply all of {remark[0].strip()!r}")
+            if len(prose(sheet)) > len(before) and field not in block.sources["defences"]:
+                block.credit("defences", field)
+
+
+def _add_points(sheet: dict[str, Any], key: str, written: str) -> list[str]:
+    """Put `5/magic` or `DR 3 (bypassed by silver)` on the sheet, or else return it."""
+    found = _POINTS.fullmatch(written.lower()[:_LONGEST_CLAUSE])
+    if found is None or key in sheet:
         return [written]
-    bypasses = found[2] or found[3] or ""
-    exceptions = []
-    if not is_blank(bypasses):
-        exceptions = re.split(r" ?(?:[,/] ?(?:or )?|\bor\b) ?", bypasses)
-    for exception in exceptions:
-        # `magic and silver` needs both at once, which a sheet cannot say.
-        if not re.fullmatch(rf"{_WORD}( {_WORD})?", exception) or " and " in bypasses:
-            return [written]
-    fields[key] = "/".join([found[1], *exceptions]) if exceptions else int(found[1])
+    bypasses = found[2] or found[3]
+    if is_blank(bypasses):
+        sheet[key] = int(found[1])
+        return []
+    exceptions = re.split(r" ?(?:[,/] ?(?:or )?|\bor\b) ?", bypasses)
+    are_words = all(re.fullmatch(rf"{_WORD}( {_WORD})?", exception) for exception in exceptions)
+    if not are_words or " and " in bypasses:  # a sheet cannot ask for `magic and silver` at once
+        return [written]
+    sheet[key] = "/".join([found[1], *exceptions])
     return []
 
 
-def _add_types(fields: dict[str, Any], meaning: str, field: Field, is_mythcraft: bool) -> list[str]:
-    """Put the types of a list such as `cold, fire 10` in the fields. Return what was not read."""
-    entries, unread = _read_types(_phrase(field.value), any_word=is_mythcraft)
+def _add_types(
+    sheet: dict[str, Any], meaning: str, value: object, *, is_mythcraft: bool
+) -> list[str]:
+    """Put the types of a list such as `cold, fire 10` on the sheet. Return what was not read."""
+    entries, unread = _read_types(_phrase(value), any_word=is_mythcraft)
     for entry in entries:
         type, _, points = entry.partition(" ")
         key = _sheet_field_for(meaning, has_points=bool(points), is_mythcraft=is_mythcraft)
@@ -112,9 +102,9 @@ def _add_types(fields: dict[str, Any], meaning: str, field: Field, is_mythcraft:
             unread.append(entry)
         elif key == "absorb":
             if int(points):
-                fields.setdefault(key, {})[type] = int(points)
-        elif entry not in fields.setdefault(key, []):
-            fields[key].append(entry)
+                sheet.setdefault(key, {})[type] = int(points)
+        elif entry not in sheet.setdefault(key, []):
+            sheet[key].append(entry)
     return unread
 
 
@@ -134,17 +124,13 @@ def _phrase(value: object) -> str:
     """Return a defence as one phrase. A list may have a clause in each item, or only a word."""
     phrase = ""
     for item in as_list(value):
-        text = prose(table(item).get("name", item))
-        if not phrase:
-            phrase = text
-        elif phrase.lower().endswith(_ENDS_OF_CLAUSES):
-            phrase += f"; {text}"
-        else:
-            phrase += f", {text}"
+        if phrase:
+            phrase += "; " if phrase.lower().endswith(_ENDS_OF_CLAUSES) else ", "
+        phrase += prose(table(item).get("name", item))
     return phrase
 
 
-def _read_types(phrase: str, *, any_word: bool = False) -> tuple[list[str], list[str]]:
+def _read_types(phrase: str, *, any_word: bool) -> tuple[list[str], list[str]]:
     """Return the entries for a sheet, and the parts of the phrase that cannot be put as entries.
 
     With `any_word`, a single word is an entry even if it is no known damage type or condition.

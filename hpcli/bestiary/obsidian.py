@@ -1,20 +1,32 @@
-"""Notes for Obsidian's Fantasy Statblocks: YAML in `statblock` fences, or in the front matter."""
+"""Notes for Obsidian's Fantasy Statblocks: YAML in `statblock` fences, or in the front matter.
+
+It is read as that plugin reads it. Scalars stay text, so `012` is 12 and `No` is a name.
+"""
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import takewhile
 
+import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from hpcli.model.errors import BadInput
 from hpcli.model.words import fold
 
-from .fields import Field, Found, Monster, Skipped, as_list, prose
-from .headings import Headings
-from .yaml_text import read_fields
-
-FORMAT = "Fantasy Statblocks"
+from .fields import (
+    LINK,
+    MAX_DEPTH,
+    Field,
+    Found,
+    Headings,
+    Monster,
+    Skipped,
+    as_list,
+    link_text,
+    prose,
+)
 
 # The keys that only say how a note looks.
 _LAYOUT = (
@@ -27,6 +39,44 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)?(?:---|\.\.\.)[ \t]*(?:\n|\Z)", 
 _MOST_LINES = 1_000
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 
+_MAX_CHARACTERS = 200_000  # of YAML, also once its aliases are spelled out
+_LIMIT = f"the limit of {_MAX_CHARACTERS:,} characters"
+# It stands before the words of each link, which could else be taken for YAML's own signs.
+_LINK_MARK = "\u2060"
+_NULLS = ("", "~", "null", "Null", "NULL")
+_MERGE_KEY = "<<"
+_TOO_DEEP = "its YAML is nested too deep"
+
+
+def read(front_matter: str, body: str, label: str, headings: Headings) -> list[Found]:
+    """Return the monsters of a note's fences and of its front matter. There may be none."""
+    try:
+        front = _fields_of(front_matter)
+    except BadInput as error:
+        return [Skipped(label, str(error))]
+    is_front_a_monster = _has_hp(front, headings) or bool(_values(front, "extends"))
+
+    found: list[Found] = []
+    is_front_left_over = is_front_a_monster
+    fences = _fences(body)
+    for line, source in fences.items():
+        place = label if len(fences) == 1 else f"{label}, line {line}"
+        try:
+            fields = _fields_of(source)
+        except BadInput as error:
+            found.append(Skipped(place, str(error)))
+            continue
+        # A fence shows the note's own monster by its name, or by none.
+        named = _values(fields, "name", *_PARENTS)
+        if is_front_a_monster and (not named or fold(named[0]) == fold(_name_of(front, label))):
+            is_front_left_over = False
+            if not _has_hp(fields, headings):
+                fields = _laid_over(front, fields)
+        found.append(_monster(fields, place, label))
+    if is_front_left_over and (fences or _is_full_stat_block(front, headings)):
+        found.insert(0, _monster(front, label, label))
+    return found
+
 
 def split_front_matter(text: str) -> tuple[str, str]:
     """Return a note's front matter, and the note with blank lines in its place."""
@@ -36,48 +86,22 @@ def split_front_matter(text: str) -> tuple[str, str]:
     return found[1] or "", "\n" * found[0].count("\n") + text[found.end() :]
 
 
-def read(front_matter: str, body: str, label: str, headings: Headings) -> list[Found]:
-    """Return the monsters of a note's fences and of its front matter. There may be none."""
-    fences = _fences(body)
-    try:
-        front = _fields_of(front_matter)
-    except BadInput as error:
-        return [Skipped(label, str(error))]
-    is_front_a_monster = _has_hp(front, headings) or bool(_values(front, "extends"))
-
-    found: list[Found] = []
-    is_front_shown = False
-    for line, source in fences:
-        place = label if len(fences) == 1 else f"{label}, line {line}"
-        try:
-            fields = _fields_of(source)
-        except BadInput as error:
-            found.append(Skipped(place, str(error)))
-            continue
-        if is_front_a_monster and _is_about(fields, _name_of(front, label)):
-            is_front_shown = True
-            if not _has_hp(fields, headings):
-                fields = _laid_over(front, fields)
-        found.append(_monster(fields, place, label))
-    is_front_left_over = is_front_a_monster and not is_front_shown
-    if is_front_left_over and (fences or _is_full_stat_block(front, headings)):
-        found.insert(0, _monster(front, label, label))
-    return found
+def title_in(front_matter: str) -> str:
+    """Return the name or the title that a note's front matter gives, if any."""
+    names = _values(_read_yaml(front_matter), "name", "title")
+    return names[0] if names else ""
 
 
-def _fences(body: str) -> list[tuple[int, str]]:
-    """Return the line number and the content of each `statblock` fence, in callouts too."""
+def _fences(body: str) -> dict[int, str]:
+    """Return the content of each `statblock` fence by its line's number, in callouts too."""
     if "statblock" not in body:
-        return []
-    fences = []
+        return {}
+    fences = {}
     lines = body.split("\n")
     for token in _BLOCKS.parse(body):
-        if token.type != "fence" or token.map is None:
-            continue
-        language = token.info.strip()
-        if language == "statblock":
+        if token.type == "fence" and token.map and token.info.strip() == "statblock":
             start, end = token.map
-            fences.append((start + 1, token.content or _rest_of_fence(lines, end, token)))
+            fences[start + 1] = token.content or _rest_of_fence(lines, end, token)
     return fences
 
 
@@ -93,69 +117,120 @@ def _rest_of_fence(lines: list[str], start: int, fence: Token) -> str:
 def _fields_of(source: str) -> list[Field]:
     """Return the fields of some YAML, with the meanings that the plugin itself gives to some."""
     fields = []
-    for field in read_fields(source):
-        if field.name.lower() in _LAYOUT:
+    for field in _read_yaml(source):
+        if field.key in _LAYOUT:
             field = field._replace(meaning="layout")
-        elif field.name.lower() == "modifier" and field.meaning is None:
+        elif field.key == "modifier" and field.meaning is None:
             field = field._replace(meaning="initiative")
         fields.append(field)
     return fields
 
 
-def _values(fields: Sequence[Field], key: str) -> list[str]:
-    """Return the texts under a key, which may have one or a list."""
-    texts: list[str] = []
-    for field in fields:
-        if field.name.lower() == key:
-            texts.extend(prose(item) for item in as_list(field.value))
-    return texts
+def _values(fields: Sequence[Field], *keys: str) -> list[str]:
+    """Return the texts under each key in turn. A key may have one text, or a list."""
+    values = [field.value for key in keys for field in fields if field.key == key]
+    return [prose(item) for value in values for item in as_list(value)]
 
 
 def _has_hp(fields: Sequence[Field], headings: Headings) -> bool:
-    return any(field.meaning in ("hp", "dice") for field in headings.label(fields))
+    return bool(headings.meanings_in(fields) & {"hp", "dice"})
 
 
 def _is_full_stat_block(front: Sequence[Field], headings: Headings) -> bool:
     """Return whether front matter is a stat block, and not an index to one in the note's text."""
-    is_marked = any(field.name.lower() == "statblock" for field in front)
-    has_armor = any(field.meaning == "armor" for field in headings.label(front))
-    return is_marked or has_armor or bool(_values(front, "name"))
+    is_marked = any(field.key == "statblock" for field in front)
+    return is_marked or "armor" in headings.meanings_in(front) or bool(_values(front, "name"))
 
 
 def _name_of(fields: Sequence[Field], label: str) -> str:
     """Return the name in the fields, or else that of the note's file."""
-    names = _values(fields, "name") or _values(fields, "title")
+    names = _values(fields, "name", "title")
     return names[0] if names else re.split(r"[/\\]", label)[-1].rpartition(".")[0]
-
-
-def _is_about(fence: Sequence[Field], name: str) -> bool:
-    """Return whether a fence shows the note's own monster: by this name, or by none."""
-    named = _values(fence, "name")
-    for key in _PARENTS:
-        named += _values(fence, key)
-    return not named or fold(named[0]) == fold(name)
 
 
 def _laid_over(front: Sequence[Field], fence: Sequence[Field]) -> list[Field]:
     """Return the fields of the front matter, as changed by a fence that shows that monster."""
-    changes = [field for field in fence if field.name.lower() not in ("monster", "creature")]
-    changed = {field.name.lower() for field in changes}
-    return [field for field in front if field.name.lower() not in changed] + changes
+    changes = [field for field in fence if field.key not in ("monster", "creature")]
+    changed = {field.key for field in changes}
+    return [field for field in front if field.key not in changed] + changes
 
 
 def _monster(fields: Sequence[Field], place: str, label: str) -> Monster:
     """Return a monster whose `extends` has the names that stood in its fields."""
-    parents: list[str] = []
-    for key in _PARENTS:
-        parents += _values(fields, key)
-    own = [field for field in fields if field.name.lower() not in _PARENTS]
+    parents = _values(fields, *_PARENTS)
+    own = [field for field in fields if field.key not in _PARENTS]
     if not parents and not _values(own, "name"):
         own.insert(0, Field("the note's name", _name_of(own, label), "name"))
-    return Monster(place, FORMAT, own, extends=parents)
+    return Monster(place, "Fantasy Statblocks", own, extends=parents)
 
 
-def title_in(front_matter: str) -> str:
-    """Return the name or the title that a note's front matter gives, if any."""
-    fields = read_fields(front_matter)
-    names = _values(fields, "name") or _values(fields, "title")
-    return names[0] if names else ""
+def _read_yaml(text: str) -> list[Field]:
+    """Return the top-level fields. Raise `BadInput` if the YAML is too large or too deep.
+
+    If it is not valid, each top-level key is read alone, and one that fails keeps its text.
+    """
+    if len(text) > _MAX_CHARACTERS:
+        raise BadInput(f"its YAML is longer than {_LIMIT}")
+    if re.search(rf"(?:[\[{{] *){{{MAX_DEPTH}}}", text):  # the parser is slow to find this out
+        raise BadInput(_TOO_DEEP)
+    text = LINK.sub(lambda link: _LINK_MARK + link_text(link), text)
+    with suppress(yaml.YAMLError):
+        return _parse(text)
+    fields = []
+    for entry in re.split(r"\n(?=\w[^:\n]{0,80}:)", text):
+        try:
+            fields.extend(_parse(entry))
+        except yaml.YAMLError:
+            key, _, value = entry.replace(_LINK_MARK, "").partition(":")
+            fields.append(Field(prose(key), value, "invalid"))
+    return fields
+
+
+def _parse(text: str) -> list[Field]:
+    """Return the fields of valid YAML. A key that is given twice gives two fields."""
+    try:
+        node = yaml.compose(text, yaml.BaseLoader)
+    except RecursionError:
+        raise BadInput(_TOO_DEEP) from None
+    except (ValueError, OverflowError) as error:  # an escape for a character that does not exist
+        raise yaml.YAMLError from error
+    if not isinstance(node, yaml.MappingNode):
+        return []
+    return [Field(key, value) for key, value in _YamlBuilder().pairs(node, depth=0)]
+
+
+class _YamlBuilder:
+    """Turns the nodes of one document into plain data, up to the limits of size and depth."""
+
+    def __init__(self) -> None:
+        self._characters = 0
+
+    def pairs(self, node: yaml.MappingNode, depth: int) -> list[tuple[str, object]]:
+        """Return the keys and values of a mapping, after those that it takes in with `<<`."""
+        own = []
+        merged: dict[str, object] = {}
+        for key_node, value_node in node.value:
+            key = prose(self._value(key_node, depth + 1))
+            value = self._value(value_node, depth + 1)
+            if key == _MERGE_KEY and isinstance(value, dict):
+                merged |= value
+            else:
+                own.append((key, value))
+        for key, _ in own:
+            merged.pop(key, None)
+        return [*merged.items(), *own]
+
+    def _value(self, node: yaml.Node, depth: int) -> object:
+        if depth > MAX_DEPTH:
+            raise BadInput(f"{_TOO_DEEP}, or holds itself")
+        self._characters += len(node.value) + 1
+        if self._characters > 2 * _MAX_CHARACTERS:
+            raise BadInput(f"its YAML's aliases multiply it past {_LIMIT}")
+        if isinstance(node, yaml.MappingNode):
+            return dict(self.pairs(node, depth))
+        if isinstance(node, yaml.SequenceNode):
+            return [self._value(item, depth + 1) for item in node.value]
+        assert isinstance(node, yaml.ScalarNode)
+        if node.style is None and node.value in _NULLS:
+            return None
+        return node.value.replace(_LINK_MARK, "")

@@ -1,15 +1,15 @@
-"""A monster's traits and actions, and the counters and the regeneration that they give."""
+"""A monster's traits and actions, and the counters, regeneration and reminders that they give."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, get_args
 
-from hpcli.model.words import slug
+from hpcli.model.words import capital, count, slug
 
-from .fields import Use, as_list, prose
-from .headings import TYPES
+from .fields import TYPES, PowerUse, as_list, prose
 from .numbers import plainly
-from .statblock import StatBlock
+from .stat_block import REGENERATION, StatBlock
 
 NUMBERS = {
     "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8,
@@ -17,16 +17,19 @@ NUMBERS = {
     "fourteen": 14, "fifteen": 15, "sixteen": 16, "seventeen": 17, "eighteen": 18,
     "nineteen": 19, "twenty": 20,
 }  # fmt: skip
-# As Pathfinder prints it beside the HP, such as `regeneration 5 (acid or fire)`.
-REGENERATION = re.compile(r"(?i)\b(regeneration|fast healing) \d+(?: \([^()]*\))?")
+# A power in running text starts with its name: `Spit (Recharge 5-6). It stings.`
+_NAMED_POWER = re.compile(
+    r"[*_]*([A-Z][\w'\u2019/-]*(?: [\w'\u2019/-]+){0,4}(?: \([^()]{1,60}\))?)[*_]*\.[*_]* (.+)"
+)
 
 _LEGENDARY_ACTIONS = 3  # in 5e, wherever a stat block gives no other number
 _KEYS_OF_TEXT = ("desc", "description", "content", "text", "entries")
 _LONGEST_TEXT = 5_000  # no more of a text than this is searched for a rule
-# A power in running text starts with its name: `Spit (Recharge 5-6). It stings.`
-NAMED_POWER = re.compile(
-    r"[*_]*([A-Z][\w'\u2019/-]*(?: [\w'\u2019/-]+){0,4}(?: \([^()]{1,60}\))?)[*_]*\.[*_]* (.+)"
-)
+_LONGEST_ACTION = 2_000  # and no more than this for an attack
+_LONGEST_LINE = 160  # two lines of a terminal
+_DAMAGE = rf"(?:\d+ )?\(?(\d+d\d+(?: ?[-+\u2212] ?\d+)?|\d+)\)? ({'|'.join(TYPES)})\b"
+_RECHARGE = re.compile(r"recharges? (?:on )?([1-6])(?: ?[-\u2010-\u2015] ?([1-6]))?\b")
+_LEGENDARY_USES = re.compile(r"(?:take|Legendary Action Uses:?) (\d)(?: legendary actions|\b[ .])")
 _PLAIN_REGENERATION = re.compile(
     r"^(?:regen(?:eration)?|fast healing) (\d{1,6})(?: \([^()]*\))?\."
     r"|(?:regains?|regenerates?|heals?) (?:at a rate of )?(\d{1,6}|one) "
@@ -45,66 +48,91 @@ _STOPPING = re.compile(
 class Power(NamedTuple):
     """A trait or an action."""
 
-    use: Use
+    use: PowerUse
     name: str
     text: str
+
+    @property
+    def is_regeneration(self) -> bool:
+        return self.name.lower().startswith(("regen", "fast healing"))
+
+    @property
+    def heading(self) -> str:
+        """`Bite (action)`, only the name of a trait, or only the use if there is no name."""
+        if not self.name:
+            return capital(self.use)
+        return self.name if self.use == "trait" else f"{self.name} ({self.use})"
+
+    @property
+    def key(self) -> str:
+        """The name of its counter."""
+        return slug(self.name.lower().partition("(")[0].removeprefix("variant:"))
+
+    @property
+    def counter(self) -> dict[str, object] | None:
+        """The fields of its counter, if its name gives it a limit."""
+        limit = self.name.lower().partition("(")[2]
+        if not self.key:
+            return None
+        if recharge := _RECHARGE.search(limit):
+            faces = sorted(filter(None, recharge.groups()))
+            return {"max": 1, "refill": "-".join(faces)}
+        if re.search(r"recharges? (after|on) a short", limit):
+            return {"max": 1, "refill": "recoup"}
+        if re.search(r"recharges? (after|on) a long", limit):
+            return {"max": 1, "refill": "rest"}
+        if often := re.search(r"(\d{1,3})/(day|turn)", limit):
+            return {"max": int(often[1]), "refill": often[2]}
+        if uses := re.search(r"(\d{1,3}) uses", limit):
+            return {"max": int(uses[1]), "refill": "rest"}
+        return None
 
 
 def read_powers(block: StatBlock) -> list[Power]:
     """Return all the traits and actions of a stat block, and any regeneration as a trait."""
     powers: list[Power] = []
-    for use in get_args(Use):
+    for use in get_args(PowerUse):
         for field in block.all(use):
             block.use_up(field)
-            powers.extend(_powers_in(use, field.value))
+            for item in as_list(field.value):
+                powers.extend(Power(use, name, text) for name, text in _names_and_texts(item))
     powers.extend(_regeneration_in_fields(block))
     return list(dict.fromkeys(powers))
 
 
-def _powers_in(use: Use, value: object) -> Iterator[Power]:
-    """Yield the powers of a field, which may be tables, pairs of a name and a text, or text."""
-    for item in as_list(value):
-        if isinstance(item, list) and item:
-            yield Power(use, prose(item[0]), prose(item[1:]))
-        elif isinstance(item, dict):
-            yield from _powers_in_table(use, item)
-        else:
-            yield from _powers_in_text(use, prose(item))
+def _names_and_texts(item: object) -> list[tuple[str, str]]:
+    """Return the powers in a pair of a name and a text, in a table, or in each line of a text."""
+    if isinstance(item, list) and item:
+        return [(prose(item[0]), prose(item[1:]))]
+    if not isinstance(item, dict):
+        lines = [line.strip() for line in prose(item).splitlines()]
+        return [split_power(line) or ("", line) for line in lines if line]
 
-
-def _powers_in_table(use: Use, item: dict[Any, Any]) -> Iterator[Power]:
-    """Yield the power in a table with `name` and `desc`, or those of one with a text by name."""
     parts = {prose(key).lower(): value for key, value in item.items()}
-    text_keys = [key for key in _KEYS_OF_TEXT if key in parts]
-    if "name" not in parts and not text_keys:
-        for name, text in item.items():
-            yield Power(use, prose(name), prose(text))
-        return
+    texts = [parts[key] for key in _KEYS_OF_TEXT if key in parts]
+    if "name" not in parts and not texts:  # each key is a name
+        return [(prose(name), prose(text)) for name, text in item.items()]
     name = prose(parts.pop("name", ""))
     if usage := prose(parts.pop("usage", "")):
         name += f" ({usage})"
-    yield Power(use, name, prose(parts[text_keys[0]] if text_keys else parts))
+    return [(name, prose(texts[0] if texts else parts))]
 
 
-def _powers_in_text(use: Use, text: str) -> Iterator[Power]:
-    """Yield a power for each line of a text, with a name if the line starts with one."""
-    for line in text.splitlines():
-        named = NAMED_POWER.fullmatch(line.strip())
-        if named:
-            yield Power(use, named[1], named[2])
-        elif line.strip():
-            yield Power(use, "", line.strip())
+def split_power(line: str) -> tuple[str, str] | None:
+    """Return the name and the text of a power in running text, if the line starts with a name."""
+    named = _NAMED_POWER.fullmatch(line)
+    return (named[1], named[2]) if named else None
 
 
 def _regeneration_in_fields(block: StatBlock) -> Iterator[Power]:
     """Yield as a trait the regeneration that has a column of its own, or stands beside the HP."""
-    for field in (*block.all("regeneration"), *block.all("hp")):
+    for field in block.all("regeneration", "hp"):
         written = plainly(field.value)
         if found := REGENERATION.search(written):
             yield Power("trait", found[0], "")
             if found[0] == written:
                 block.use_up(field)
-        elif field.meaning == "regeneration" and "hp" not in field.name.lower():
+        elif field.meaning == "regeneration" and "hp" not in field.key:
             block.use_up(field)
             if not written.isdecimal():
                 yield Power("trait", "Regeneration", prose(field.value))
@@ -112,77 +140,138 @@ def _regeneration_in_fields(block: StatBlock) -> Iterator[Power]:
                 yield Power("trait", "Regeneration", f"Regains {written} HP each round.")
 
 
-def counter(power: Power) -> tuple[str, dict[str, object]] | None:
-    """Return the name and the fields of the counter for a power whose name gives it a limit."""
-    name, _, limit = power.name.lower().partition("(")
-    key = slug(name.removeprefix("variant:"))
-    if not key:
-        return None
-    if recharge := re.search(
-        r"recharges? (?:on )?([1-6])(?: ?[-\u2010-\u2015] ?([1-6]))?\b", limit
-    ):
-        faces = sorted(face for face in recharge.groups() if face)
-        return key, {"max": 1, "refill": "-".join(faces)}
-    if re.search(r"recharges? (after|on) a short", limit):
-        return key, {"max": 1, "refill": "recoup"}
-    if re.search(r"recharges? (after|on) a long", limit):
-        return key, {"max": 1, "refill": "rest"}
-    if often := re.search(r"(\d{1,3})/(day|turn)", limit):
-        return key, {"max": int(often[1]), "refill": often[2]}
-    if uses := re.search(r"(\d{1,3}) uses", limit):
-        return key, {"max": int(uses[1]), "refill": "rest"}
-    return None
-
-
 def counters(powers: Sequence[Power], facts: str) -> dict[str, dict[str, object]]:
     """Return all the counters. The `facts` may say how many legendary actions there are."""
-    found = {}
-    for power in powers:
-        if limited := counter(power):
-            key, fields = limited
-            found[key] = fields
-    legendary = [
-        f"{power.name} {power.text}" for power in powers if power.use == "legendary action"
-    ]
+    found = {power.key: counter for power in powers if (counter := power.counter)}
+    legendary = [f"{name} {text}" for use, name, text in powers if use == "legendary action"]
     if legendary:
-        text = " ".join([*legendary, facts])
-        said = re.search(
-            r"(?:take|Legendary Action Uses:?) (\d)(?: legendary actions|\b[ .])", text
-        )
+        said = _LEGENDARY_USES.search(" ".join([*legendary, facts]))
         found["legendary"] = {"max": int(said[1]) if said else _LEGENDARY_ACTIONS, "refill": "turn"}
     return found
 
 
-def is_regeneration(power: Power) -> bool:
-    return power.name.lower().startswith(("regen", "fast healing"))
-
-
 def regeneration(powers: Sequence[Power]) -> dict[str, object] | None:
     """Return the condition for regeneration of a fixed amount that always applies, if any."""
-    texts = [f"{power.name}. {power.text}" for power in powers if is_regeneration(power)]
+    texts = [f"{power.name}. {power.text}" for power in powers if power.is_regeneration]
     sentences = re.split(r"(?<=[.;])\s", " ".join(texts).lower()[:_LONGEST_TEXT])
-    heals = _fixed_regeneration(sentences)
+    found = next(filter(None, map(_PLAIN_REGENERATION.search, sentences)), None)
+    if found is None or _applies_only_sometimes(found):
+        return None
+    amount = found[1] or found[2]
+    heals = NUMBERS.get(amount) or int(amount)
     if not heals:
         return None
     condition: dict[str, object] = {"name": "regenerating", "heals": heals}
-    stopping = " ".join(sentence for sentence in sentences if _STOPPING.search(sentence))
-    types = re.findall(rf"\b({'|'.join(TYPES)}|holy water|magic|silver|spell)", stopping)
-    if types:
+    stopping = " ".join(filter(_STOPPING.search, sentences))
+    if types := re.findall(rf"\b({'|'.join(TYPES)}|holy water|magic|silver|spell)", stopping):
         condition["unless"] = list(dict.fromkeys(types))
     return condition
 
 
-def _fixed_regeneration(sentences: list[str]) -> int | None:
-    """Return the amount in the first sentence that has one, unless it only sometimes applies."""
-    for sentence in sentences:
-        found = _PLAIN_REGENERATION.search(sentence)
-        if found is None:
-            continue
-        is_limited_healing = sentence.startswith("fast healing") and "(" in sentence
-        if is_limited_healing or _PLACE_OR_TIME.match(sentence, found.end()):
-            return None
-        if _CIRCUMSTANCE.search(re.sub(r"\(.*\)", "", sentence)):
-            return None
-        amount = found[1] or found[2]
-        return NUMBERS.get(amount) or int(amount)
-    return None
+def _applies_only_sometimes(regeneration: re.Match[str]) -> bool:
+    sentence = regeneration.string
+    is_limited_healing = sentence.startswith("fast healing") and "(" in sentence
+    has_place_or_time = _PLACE_OR_TIME.match(sentence, regeneration.end())
+    has_circumstance = _CIRCUMSTANCE.search(re.sub(r"\(.*\)", "", sentence))
+    return bool(is_limited_healing or has_place_or_time or has_circumstance)
+
+
+def printed_attacks(block: StatBlock) -> str:
+    """Return the attacks that a stat block has in fields of their own, as old-school ones do."""
+    texts = []
+    for field in block.all("attacks"):
+        block.use_up(field)
+        text = _spell_out(field.value)
+        texts.append(count(int(text), "attack") if re.fullmatch(r"\d\d?", text) else text)
+    damage = block.take_text("damage")
+    if not texts and not damage:
+        return ""
+    bonus = re.search(r"\[([-+]\d+)\]", block.text("to hit"))
+    parts = ["; ".join(texts), bonus and bonus[1], damage]
+    return ", ".join(filter(None, parts))
+
+
+def _spell_out(value: object) -> str:
+    """Return attacks as they are written, or in words if each is a list such as a simulator has."""
+    try:
+        lines = Counter(_listed_attack(*item) for item in as_list(value) if isinstance(item, list))
+    except (ValueError, TypeError):
+        return prose(value)
+    attacks = [f"{times}x {line}" if times > 1 else line for line, times in lines.items()]
+    return "; ".join(attacks) or prose(value)
+
+
+def _listed_attack(name: Any, to_hit: Any, bonus: Any, *dice: Any) -> str:
+    """Return `Bite +7, 2d6+4` for `["bite", 7, 4, 6, 6]`. It raises if those are not numbers."""
+    damage = "+".join(f"{number}d{sides:d}" for sides, number in Counter(dice).items())
+    if not dice:
+        damage = f"{bonus:d}"
+    elif bonus:
+        damage += f"{bonus:+d}"
+    return f"{capital(prose(name))} {to_hit:+d}, {damage}"
+
+
+def reminders(printed_attacks: str, powers: Sequence[Power]) -> dict[str, str]:
+    """Return what to remind the game master of on the monster's turn, and when it goes down."""
+    found = {}
+    attacks = printed_attacks.split("; ") if printed_attacks else _actions_in_short(powers)
+    if line := _short_line(attacks):
+        found["turn"] = line
+    # Every foe dies at 0 HP, but the text of its regeneration may say otherwise.
+    for power in powers:
+        if power.is_regeneration and re.search(r"\b0 (hit points|HP)", power.text):
+            found["down"] = "It may not be dead: see Regeneration in its notes"
+    return found
+
+
+def _short_line(attacks: Sequence[str]) -> str:
+    """Return the attacks on a line that is short enough to read in play."""
+    line = "; ".join(attacks).replace("\n", " ")
+    if len(line) <= _LONGEST_LINE:
+        return line
+    harmful_first = sorted(attacks, key=lambda attack: not re.search(r"\dd\d|^\d attacks", attack))
+    line = "; ".join(harmful_first).replace("\n", " ")
+    whole_attacks = line[: _LONGEST_LINE + 1].rpartition(";")[0]
+    whole_words = line[:_LONGEST_LINE].rpartition(" ")[0]
+    return f"{whole_attacks or whole_words}; see its notes"
+
+
+def _actions_in_short(powers: Sequence[Power]) -> list[str]:
+    """Return a few words on each action. Text without a name counts only if no action has one."""
+    named = []
+    unnamed = []
+    for power in powers:
+        if (power.use == "action" and power.name) or "Spellcasting" in power.name:
+            named.append(_action_in_short(power))
+        elif power.use == "action":
+            unnamed.append(power.text)
+    return list(dict.fromkeys(named or unnamed))
+
+
+def _action_in_short(power: Power) -> str:
+    """Return an action in the form `Bite +7, 1d6+4 piercing`."""
+    name = power.name.partition(" (")[0]
+    text = power.text[:_LONGEST_ACTION].replace("*", "")
+    if name.lower() == "multiattack":
+        return _number_of_attacks(text) or name
+
+    if to_hit := re.search(r"([-+]\d+) to hit|([-+]\d+ vs \w+)|Attack Roll: ([-+]\d+)", text):
+        name += f" {to_hit[1] or to_hit[2] or to_hit[3]}"
+    details = {}  # by their place in the text
+    if save := re.search(r"DC \d+(?: [A-Z]\w\w)?", text):
+        details[save.start()] = save[0]
+    # Only damage that follows straight on from the first counts. The rest has an `if` or an `or`.
+    if damage := re.search(rf"(?i){_DAMAGE}(?: damage)?(?:,? (?:plus|and) {_DAMAGE})?", text):
+        parts = re.findall(_DAMAGE, damage[0].lower())
+        texts = [f"{amount.replace(' ', '')} {type}" for amount, type in parts]
+        details[damage.start()] = " + ".join(texts)
+    return ", ".join([name, *(details[place] for place in sorted(details))])
+
+
+def _number_of_attacks(text: str) -> str | None:
+    """Return `3 attacks` for the text of a Multiattack, if it gives one number and no choice."""
+    counts = set(re.findall(r"makes (\w+) (?:\w+ )?attacks", text))
+    if len(counts) != 1 or " or " in text:
+        return None
+    number = NUMBERS.get(counts.pop())
+    return f"{number} attacks" if number else None

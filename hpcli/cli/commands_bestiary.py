@@ -4,26 +4,28 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
 from hpcli.display.layout import Cell
 from hpcli.display.report import Report, warn
 from hpcli.files import bestiary_folder, partyfile
-from hpcli.model.errors import Ambiguous, BadInput, BadParty, Message
-from hpcli.model.words import count, listing, lookup, plain_slug, unknown_word_error
+from hpcli.model.errors import Ambiguous, BadInput, BadParty
+from hpcli.model.records import value_in
+from hpcli.model.words import count, listing, plain_slug, unknown_word_error
 from hpcli.rules.events import Event
 from hpcli.rules.queries import as_text
 
 from .actions import Chore, Options, ShowProgress
 from .parameters import Encoding, Map, complete_monster
 
-if TYPE_CHECKING:
-    from hpcli.bestiary.fields import Skipped
-    from hpcli.bestiary.importing import Imported
+T = TypeVar("T")
 
 _COLUMNS = {"Name": "name", "HP": "max_hp", "Armor": "armor"}  # heading: field
+_FEWEST_ITEMS = 50  # less work than this is over before a progress bar could be read
+_STEPS = 100
+_NOT_DOUBLED = "Vulnerabilities will not double damage. For that: `hp rules damage.classic=true`."
 
 
 def list_(
@@ -39,11 +41,11 @@ def list_(
 
     def do(options: Options) -> Report:
         monsters = _read_monsters(options.bestiary, " ".join(word or ()))
-        rows = [_table_row(key, values) for key, values in monsters.items()]
+        rows = [[Cell(key), *map(_cell, values.values())] for key, values in monsters.items()]
         events = []
         if not monsters:
             text = "No such monster is in the bestiary. `hp bestiary import` fills it."
-            events.append(Event(kind="note", who=None, text=text))
+            events.append(Event("note", None, text))
         return Report(
             events=events,
             views=[lambda screen: screen.grid(["Key", *_COLUMNS], rows)],
@@ -64,22 +66,13 @@ def _read_monsters(bestiary: Path, search: str) -> dict[str, dict[str, Any]]:
             sheet = bestiary_folder.sheet_of(bestiary, key)
         except BadInput as error:
             warn(error.messages)
-            continue
-        values = {}
-        for field in _COLUMNS.values():
-            spelling = lookup(field, sheet) or field
-            values[field] = sheet.get(spelling)
-        monsters[key] = values
+        else:
+            monsters[key] = {field: value_in(sheet, field) for field in _COLUMNS.values()}
     return monsters
 
 
-def _table_row(key: str, values: dict[str, Any]) -> list[Cell]:
-    """Return the cells of one monster in the list, with an empty one for a missing value."""
-    cells = [Cell(key)]
-    for value in values.values():
-        text = "" if value is None else as_text(value)
-        cells.append(Cell(text))
-    return cells
+def _cell(value: object) -> Cell:
+    return Cell("" if value is None else as_text(value))
 
 
 def show(
@@ -125,17 +118,12 @@ def remove(
 
     def do(options: Options) -> Report:
         keys = _keys_to_remove(options.bestiary, names)
-        text = f"Removed from the bestiary: {listing(keys)}."
-        events = [Event(kind="bestiary", who=None, text=text)]
-        if options.dry_run:
-            from .transaction import DRY_RUN
-
-            events.append(DRY_RUN)
-        else:
+        if not options.dry_run:
             options.saved = True
             for key in keys:
                 bestiary_folder.entry_path(options.bestiary, key).unlink()
-        return Report(events=events, data=lambda: {"removed": keys})
+        removed = Event("bestiary", None, f"Removed from the bestiary: {listing(keys)}.")
+        return Report(events=[removed, *_dry_run_note(options)], data=lambda: {"removed": keys})
 
     return Chore(do)
 
@@ -160,9 +148,6 @@ def _keys_to_remove(bestiary: Path, names: list[str]) -> list[str]:
     return list(dict.fromkeys(key for key in keys if key))
 
 
-_MOST_SHOWN = 10  # of each kind of warning, unless the answer is JSON
-
-
 def import_(
     paths: Annotated[
         list[Path], Argument(metavar="PATH...", help="Files or folders, or - for standard input.")
@@ -182,32 +167,29 @@ try it with --dry-run.
     """
 
     def do(options: Options) -> Report:
-        from hpcli.bestiary.batch import Batch
-        from hpcli.bestiary.fields import Skipped
-        from hpcli.bestiary.headings import Headings
-        from hpcli.bestiary.importing import Importer
+        from hpcli.bestiary.fields import Headings, Skipped
+        from hpcli.bestiary.importing import ImportedMonster, Importer
+        from hpcli.bestiary.sources import Batch
+        from hpcli.display.import_report import import_report
 
         for path in paths:
             options.refuse_standard_input_in_shell(path)
         batch = Batch(Headings.parse(map or ()), encoding, options.bestiary)
-        candidates = batch.read(paths, partial(with_progress, options))
+        candidates = batch.read(paths, partial(_with_progress, options))
         monsters = [found for found in candidates if not found.monster.is_character]
 
         importer = Importer(options.bestiary, replace=replace, write=not options.dry_run)
-        imported = []
-        skipped = list(batch.skipped)
-        for monster in with_progress(options, monsters, "Importing"):
-            result = importer.add(monster)
-            if isinstance(result, Skipped):
-                skipped.append(result)
-            else:
-                imported.append(result)
+        results = [importer.add(one) for one in _with_progress(options, monsters, "Importing")]
+        imported = [result for result in results if isinstance(result, ImportedMonster)]
+        skipped = batch.skipped + [result for result in results if isinstance(result, Skipped)]
+        options.saved = bool(imported) and not options.dry_run
 
         left_out = _left_out(len(candidates) - len(monsters), batch.files_without_monsters)
-        if not imported:
-            raise _nothing_imported(skipped, left_out)
-        options.saved = not options.dry_run
-        return _report(imported, skipped, left_out, options)
+        report = import_report(imported, skipped, left_out, options.bestiary, in_full=options.json)
+        events = list(report.events)
+        if any("vulnerable" in one.sheet for one in imported) and not _doubles_damage(options):
+            events.append(Event("note", None, _NOT_DOUBLED))
+        return report._replace(events=events + _dry_run_note(options))
 
     return Chore(do)
 
@@ -222,85 +204,12 @@ def _left_out(characters: int, files: int) -> list[str]:
     return sentences
 
 
-def _nothing_imported(skipped: Sequence["Skipped"], left_out: list[str]) -> BadInput:
-    reasons = [failure.sentence for failure in skipped[:_MOST_SHOWN]] + left_out
-    if not reasons:
-        reasons = ["There is no file of a kind that hp imports."]
-    return BadInput("No monster was imported.", more=[Message(text) for text in reasons])
+def _dry_run_note(options: Options) -> list[Event]:
+    if not options.dry_run:
+        return []
+    from .transaction import DRY_RUN
 
-
-def _report(
-    imported: list["Imported"], skipped: list["Skipped"], left_out: list[str], options: Options
-) -> Report:
-    """Return the warnings, the totals, and for each source what was read from where."""
-    from hpcli.display.import_report import draw_source, group_by_source, source_json
-
-    failures = [failure.sentence for failure in skipped]
-    doubts: list[str] = []
-    kept = []
-    statuses: dict[str, str] = {}
-    for monster in imported:
-        statuses.setdefault(monster.key, monster.status)  # a monster may be printed twice
-        if monster.status == "kept":
-            kept.append(f"{monster.key} is there already and differs, so it stays.")
-        else:
-            doubts.extend(f"{monster.key}: {doubt}." for doubt in monster.converted.warnings)
-
-    events: list[Event] = []
-    for warnings in (failures, doubts, kept):
-        events.extend(_warnings(warnings, options))
-    events.append(_totals(imported, len(skipped), options.bestiary))
-    for text in (*left_out, *_advice(imported, len(kept), options)):
-        events.append(Event(kind="note", who=None, text=text))
-    if options.dry_run:
-        from .transaction import DRY_RUN
-
-        events.append(DRY_RUN)
-
-    sources = group_by_source(imported)
-
-    def data() -> dict[str, Any]:
-        reports = [source_json(source) for source in sources]
-        return {"imported": statuses, "skipped": failures, "sources": reports}
-
-    views = [partial(draw_source, source=source) for source in sources]
-    return Report(events=events, views=views, data=data)
-
-
-def _warnings(texts: list[str], options: Options) -> list[Event]:
-    """Return a warning for each text. Of many, a person gets only the first and a count."""
-    if not options.json and len(texts) > _MOST_SHOWN + 1:
-        others = len(texts) - _MOST_SHOWN
-        texts = [*texts[:_MOST_SHOWN], f"There are {others:,} more like these. --json lists all."]
-    return [Event(kind="warning", who=None, text=text) for text in texts]
-
-
-def _totals(imported: list["Imported"], skipped_count: int, bestiary: Path) -> Event:
-    """Return the event that counts the monsters that were added, replaced, unchanged or skipped."""
-    statuses = [monster.status for monster in imported]
-    added = count(statuses.count("added"), "monster")
-    others = {
-        "replaced": statuses.count("replaced"),
-        "there already": statuses.count("unchanged"),
-        "did not come": skipped_count,
-    }
-    text = f"{added} came into {bestiary}"
-    for label, number in others.items():
-        if number:
-            text += f", {number} {label}"
-    return Event(kind="bestiary", who=None, text=f"{text}.")
-
-
-def _advice(imported: list["Imported"], kept: int, options: Options) -> Iterator[str]:
-    """Yield sentences on what an import left undone, and on what to do about that."""
-    if kept:
-        yield f"{kept} that differ stayed as they were. --replace overwrites them."
-    notes_only = sum(monster.converted.notes_only for monster in imported)
-    if notes_only:
-        yield f"Defences and traits that hp cannot apply are in the notes: {notes_only:,}."
-    any_vulnerable = any("vulnerable" in monster.converted.sheet for monster in imported)
-    if any_vulnerable and not _doubles_damage(options):
-        yield "Vulnerabilities will not double damage. For that: `hp rules damage.classic=true`."
+    return [DRY_RUN]
 
 
 def _doubles_damage(options: Options) -> bool:
@@ -311,13 +220,7 @@ def _doubles_damage(options: Options) -> bool:
         return True
 
 
-T = TypeVar("T")
-
-_FEWEST_ITEMS = 50  # less work than this is over before a bar could be read
-_STEPS = 100
-
-
-def with_progress(options: Options, items: Sequence[T], label: str) -> Iterable[T]:
+def _with_progress(options: Options, items: Sequence[T], label: str) -> Iterable[T]:
     """Return the items, with a progress bar if they are many and there is a terminal to show it."""
     if len(items) < _FEWEST_ITEMS or options.quiet:
         return items

@@ -1,24 +1,31 @@
-"""The report of an import: which field of each source gave what."""
+"""The report of an import: what came, what is in doubt, and which field gave what."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple, get_args
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from hpcli.bestiary.importing import Imported
+from hpcli.bestiary.fields import Skipped
+from hpcli.bestiary.importing import ImportedMonster
 from hpcli.bestiary.numbers import plainly
 from hpcli.bestiary.sources import label_of
-from hpcli.bestiary.statblock import Topic
+from hpcli.bestiary.stat_block import Topic
+from hpcli.model.errors import BadInput, Message
 from hpcli.model.words import capital, count, listing
+from hpcli.rules.events import Event
 from hpcli.rules.queries import as_text
 
 from .layout import Cell
+from .report import Report
 from .terminal import Screen
 
+_MOST_SHOWN = 10  # of each kind of warning, unless the answer is JSON
 # A file with so many monsters has a report of its own, even in a folder.
 _LARGE_FILE = 10
 _MOST_FILES_APART = 3
 _MOST_FIELDS = 6
 _LONGEST_EXAMPLE = 24
+_NO_FILE = "There is no file of a kind that hp imports."
 _SHEET_FIELDS: dict[Topic, tuple[str, ...]] = {
     "HP": ("max_hp",),
     "armour": ("armor",),
@@ -27,85 +34,130 @@ _SHEET_FIELDS: dict[Topic, tuple[str, ...]] = {
 }
 
 
-class Source(NamedTuple):
+class _SourceReport(NamedTuple):
     """The monsters that came in one format from one file, one folder or many small files."""
 
     name: str
     format: str
-    monsters: Sequence[Imported]
+    monsters: Sequence[ImportedMonster]
 
     def fields_for(self, topic: Topic) -> list[str]:
         """Return the names of the fields that gave something, with the most used first."""
-        names: Counter[str] = Counter()
-        for monster in self.monsters:
-            names.update(field.name for field in monster.converted.sources.get(topic, ()))
+        names = Counter(field.name for one in self.monsters for field in one.block.sources[topic])
         return [name for name, _ in names.most_common()]
 
     def unread_rules(self) -> list[str]:
         """Return the names of the fields that look like rules, but went only to the notes."""
-        names: dict[str, None] = {}
-        for monster in self.monsters:
-            names.update(dict.fromkeys(monster.converted.unread_rules))
-        return list(names)
+        names = (name for monster in self.monsters for name in monster.block.unread_rules())
+        return list(dict.fromkeys(names))
 
-    def example(self) -> Imported:
-        """Return the first of the monsters that show the most."""
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "source": self.name,
+            "format": self.format,
+            "monsters": len(self.monsters),
+            "fields": {topic.lower(): self.fields_for(topic) for topic in _SHEET_FIELDS},
+            "only_in_notes": self.unread_rules(),
+        }
 
-        def topics_shown(monster: Imported) -> int:
-            return sum(1 for fields in monster.converted.sources.values() if fields)
+    def draw(self, screen: Screen) -> None:
+        """Draw which fields were read, with the fullest monster as it came and as it is now."""
+        monsters = count(len(self.monsters), "monster")
+        screen.say(f"{self.name}: {monsters}, read as {self.format}", "bold")
+        example = max(self.monsters, key=lambda one: sum(map(bool, one.block.sources.values())))
+        rows = []
+        for topic, keys in _SHEET_FIELDS.items():
+            fields = listing(self.fields_for(topic), most=_MOST_FIELDS) or "no field"
+            came_as = [plainly(field.value) for field in example.block.sources[topic]]
+            is_now = [as_text(example.sheet[key]) for key in keys if key in example.sheet]
+            if came_as and not is_now:
+                is_now = ["0" if topic == "initiative" else "none"]
+            texts = [screen.cut("; ".join(parts), _LONGEST_EXAMPLE) for parts in (came_as, is_now)]
+            rows.append([Cell(capital(topic), "dim"), *map(Cell, texts), Cell(fields)])
+        name = screen.cut(example.sheet["name"], _LONGEST_EXAMPLE - len(" had"))
+        screen.grid(["", f"{name} had", "Its sheet has", "Read from"], rows)
 
-        return max(self.monsters, key=topics_shown)
+        if unread := self.unread_rules():
+            names = listing(unread, most=_MOST_FIELDS)
+            screen.say(f"These look like rules, but are only in the notes: {names}.")
+            screen.say("To use one, name it with --map, as in --map hp=COLUMN.", "dim")
 
 
-def group_by_source(imported: Sequence[Imported]) -> list[Source]:
-    """Return the monsters by their source, in the order in which they came."""
-    sizes = Counter(monster.candidate.file for monster in imported)
-    named_files = {
-        one.candidate.file for one in imported if one.candidate.file == one.candidate.source
-    }
-    groups: dict[tuple[str, str], list[Imported]] = defaultdict(list)
+def import_report(
+    imported: Sequence[ImportedMonster],
+    skipped: Sequence[Skipped],
+    left_out: Sequence[str],
+    bestiary: Path,
+    *,
+    in_full: bool,
+) -> Report:
+    """Return the warnings, the totals and each source's table, or raise `BadInput` if none came.
+
+    `left_out` says what was passed over on purpose. Without `in_full`, many warnings are cut short.
+    """
+    failures = [failure.sentence for failure in skipped]
+    if not imported:
+        reasons = [*failures[:_MOST_SHOWN], *left_out] or [_NO_FILE]
+        raise BadInput("No monster was imported.", more=[Message(text) for text in reasons])
+
+    doubts: list[str] = []
+    kept = []
+    statuses: dict[str, str] = {}
     for monster in imported:
-        file = monster.candidate.file
-        if sizes[file] >= _LARGE_FILE:
-            name = label_of(file)
-        elif file in named_files and len(named_files) > _MOST_FILES_APART:
+        statuses.setdefault(monster.key, monster.status)  # a monster may be printed twice
+        if monster.status == "kept":
+            kept.append(f"{monster.key} is there already and differs, so it stays.")
+        else:
+            doubts.extend(f"{monster.key}: {doubt}." for doubt in monster.block.warnings)
+    notes = list(left_out)
+    if kept:
+        notes.append(f"{len(kept)} that differ stayed as they were. --replace overwrites them.")
+    if notes_only := sum(monster.block.notes_only for monster in imported):
+        notes.append(f"Defences and traits that hp cannot apply are in the notes: {notes_only:,}.")
+
+    events: list[Event] = []
+    for texts in (failures, doubts, kept):
+        events.extend(Event("warning", None, text) for text in (texts if in_full else _cut(texts)))
+    events.append(Event("bestiary", None, _totals(imported, len(skipped), bestiary)))
+    events.extend(Event("note", None, text) for text in notes)
+    sources = _group_by_source(imported)
+
+    def data() -> dict[str, Any]:
+        reports = [source.as_json() for source in sources]
+        return {"imported": statuses, "skipped": failures, "sources": reports}
+
+    return Report(events=events, views=[source.draw for source in sources], data=data)
+
+
+def _cut(warnings: list[str]) -> list[str]:
+    others = len(warnings) - _MOST_SHOWN
+    if others <= 1:
+        return warnings
+    return [*warnings[:_MOST_SHOWN], f"There are {others:,} more like these. --json lists all."]
+
+
+def _totals(imported: Sequence[ImportedMonster], skipped: int, bestiary: Path) -> str:
+    statuses = Counter(monster.status for monster in imported)
+    others = {
+        "replaced": statuses["replaced"],
+        "there already": statuses["unchanged"],
+        "did not come": skipped,
+    }
+    rest = "".join(f", {number} {label}" for label, number in others.items() if number)
+    return f"{count(statuses['added'], 'monster')} came into {bestiary}{rest}."
+
+
+def _group_by_source(imported: Sequence[ImportedMonster]) -> list[_SourceReport]:
+    """Return the monsters by their source, in the order in which they came."""
+    sizes = Counter(monster.file for monster in imported)
+    named_files = {monster.file for monster in imported if monster.file == monster.source}
+    groups: dict[tuple[str, str], list[ImportedMonster]] = defaultdict(list)
+    for monster in imported:
+        if sizes[monster.file] >= _LARGE_FILE:
+            name = label_of(monster.file)
+        elif monster.file in named_files and len(named_files) > _MOST_FILES_APART:
             name = "Several files"
         else:
-            name = label_of(monster.candidate.source)
-        groups[name, monster.candidate.monster.format].append(monster)
-    return [Source(name, format, monsters) for (name, format), monsters in groups.items()]
-
-
-def source_json(source: Source) -> dict[str, Any]:
-    """Return the report on one source as plain data."""
-    return {
-        "source": source.name,
-        "format": source.format,
-        "monsters": len(source.monsters),
-        "fields": {topic.lower(): source.fields_for(topic) for topic in get_args(Topic)},
-        "only_in_notes": source.unread_rules(),
-    }
-
-
-def draw_source(screen: Screen, source: Source) -> None:
-    """Draw which fields were read, with one monster as it came and as it is now."""
-    monsters = count(len(source.monsters), "monster")
-    screen.say(f"{source.name}: {monsters}, read as {source.format}", "bold")
-    example = source.example()
-    sheet = example.converted.sheet
-    rows = []
-    for topic in get_args(Topic):
-        fields = listing(source.fields_for(topic), most=_MOST_FIELDS) or "no field"
-        came_as = [plainly(field.value) for field in example.converted.sources.get(topic, ())]
-        is_now = [as_text(sheet[key]) for key in _SHEET_FIELDS[topic] if key in sheet]
-        if came_as and not is_now:
-            is_now = ["0" if topic == "initiative" else "none"]
-        texts = [screen.cut("; ".join(parts), _LONGEST_EXAMPLE) for parts in (came_as, is_now)]
-        rows.append([Cell(capital(topic), "dim"), *map(Cell, texts), Cell(fields)])
-    name = screen.cut(sheet["name"], _LONGEST_EXAMPLE - len(" had"))
-    screen.grid(["", f"{name} had", "Its sheet has", "Read from"], rows)
-
-    if unread := source.unread_rules():
-        names = listing(unread, most=_MOST_FIELDS)
-        screen.say(f"These look like rules, but are only in the notes: {names}.")
-        screen.say("To use one, name it with --map, as in --map hp=COLUMN.", "dim")
+            name = label_of(monster.source)
+        groups[name, monster.block.format].append(monster)
+    return [_SourceReport(name, format, monsters) for (name, format), monsters in groups.items()]

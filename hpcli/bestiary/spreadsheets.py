@@ -8,20 +8,31 @@ from itertools import islice
 
 from hpcli.model.errors import BadInput
 
-from .fields import Field, Found, Monster, Skipped, prose
-from .headings import Headings
+from .fields import Field, Found, Headings, Monster, Skipped, prose
 
-FORMAT = "a spreadsheet"
-
+_FORMAT = "a spreadsheet"
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 20  # above the headings
 _START = 100_000  # the headings are looked for in so many characters
 
 
-def has_headings(cells: Sequence[str], headings: Headings) -> bool:
-    """Return whether a row has a heading for the name, and one for HP or Hit Dice."""
-    meanings = {headings.meaning_of(cell) for cell in cells}
-    return "name" in meanings and bool(meanings & {"hp", "dice"})
+def read(text: str, label: str, headings: Headings) -> list[Found]:
+    """Return a monster for each row. Raise `BadInput` if there are no headings, or it is no CSV."""
+    found = find_headings(text, headings)
+    if found is None:
+        hint = "If they have other names, give those with --map name=COLUMN --map hp=COLUMN."
+        raise BadInput(f"{label} has no row of headings with Name, and with HP or HD.", hint)
+    delimiter, above = found
+    try:
+        names, *rows = islice(_rows(text, delimiter, strict=True), above, None)
+    except csv.Error as error:
+        hint = "Check its quotes, or save it again as CSV."
+        raise BadInput(f"{label} is not CSV: {error}.", hint) from None
+    return [
+        read_row(names, row, f"{label}, row {number}")
+        for number, row in enumerate(rows, start=above + 2)
+        if row != names and not is_rule_or_blank(row)
+    ]
 
 
 def find_headings(text: str, headings: Headings) -> tuple[str, int] | None:
@@ -34,26 +45,10 @@ def find_headings(text: str, headings: Headings) -> tuple[str, int] | None:
     return None
 
 
-def read(text: str, label: str, headings: Headings) -> list[Found]:
-    """Return a monster for each row. Raise `BadInput` if there are no headings, or it is no CSV."""
-    found = find_headings(text, headings)
-    if found is None:
-        raise BadInput(
-            f"{label} has no row of headings with Name, and with HP or HD.",
-            "If they have other names, give those with --map name=COLUMN --map hp=COLUMN.",
-        )
-    delimiter, above = found
-    try:
-        names, *rows = islice(_rows(text, delimiter, strict=True), above, None)
-    except csv.Error as error:
-        hint = "Check its quotes, or save it again as CSV."
-        raise BadInput(f"{label} is not CSV: {error}.", hint) from None
-
-    monsters = []
-    for number, row in enumerate(rows, start=above + 2):
-        if row != names and not is_rule_or_blank(row):
-            monsters.append(read_row(names, row, f"{label}, row {number}"))
-    return monsters
+def has_headings(cells: Sequence[str], headings: Headings) -> bool:
+    """Return whether a row has a heading for the name, and one for HP or Hit Dice."""
+    meanings = {headings.meaning_of(cell) for cell in cells}
+    return "name" in meanings and bool(meanings & {"hp", "dice"})
 
 
 def is_rule_or_blank(row: Sequence[str]) -> bool:
@@ -67,7 +62,7 @@ def read_row(names: Sequence[str], cells: Sequence[str], place: str) -> Found:
         reason = "it has more cells than there are headings, so a comma may want quotes around it"
         return Skipped(place, reason)
     fields = [Field(prose(name), cell.strip()) for name, cell in zip(names, cells, strict=False)]
-    return Monster(place, FORMAT, fields)
+    return Monster(place, _FORMAT, fields)
 
 
 def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:

@@ -1,0 +1,149 @@
+"""The step that all formats share: from a stat block to the sheet of a monster or a character."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from hpcli.files.bestiary_folder import overlaid
+from hpcli.model.errors import BadInput
+from hpcli.model.records import value_in
+from hpcli.model.words import capital
+
+from .defences import read_defences
+from .fields import Meaning, prose, usual_meaning
+from .numbers import plainly, read_number
+from .powers import Power, counters, printed_attacks, read_powers, regeneration, reminders
+from .stat_block import StatBlock, armor, initiative, max_hp, modifier, morale
+
+Sheet = dict[str, Any]
+
+_KEPT_AT_ZERO = ("armor", "morale")
+_LONG_FACT = 80
+_NUMBERS_OF_CHARACTERS: dict[str, Meaning] = {
+    "level": "level",
+    "max_lp": "life points",
+    "max_sp": "spell points",
+}
+
+
+def monster_sheet(
+    block: StatBlock, inherited: Sheet | None = None, *, keep_listed_hp: bool = False
+) -> Sheet:
+    """Return a monster's sheet. Raise `BadInput` if it has no name, or no certain HP.
+
+    `inherited` is the sheet of an entry of the bestiary that the monster extends.
+    `keep_listed_hp` is for the very foes of one room: see `max_hp`.
+    """
+    name = _read_name(block)
+    hp = max_hp(block, value_in(inherited or {}, "max_hp"), keep_listed=keep_listed_hp)
+    for field in block.all("invalid"):
+        if usual_meaning(field.name) not in (None, "source"):
+            block.warn(f"its {field.name} is not valid YAML, so it is only in the notes")
+    awareness = initiative(block)
+    defences, unread_defences = read_defences(block)
+    powers = read_powers(block)
+    regenerating = regeneration(powers)
+    attacks = printed_attacks(block)
+    sheet: Sheet = {
+        "name": name,
+        "max_hp": hp.for_sheet,
+        "armor": armor(block),
+        "awr": awareness,
+        "morale": morale(block),
+        **defences,
+        "conditions": [regenerating] if regenerating else None,
+    }
+
+    facts = _facts(block)
+    sheet["counters"] = counters(powers, facts)
+    sheet["remind"] = reminders(attacks, powers)
+    sheet["notes"] = _notes(block, unread_defences, attacks, powers, facts)
+    sheet = {key: value for key, value in sheet.items() if _says_something(key, value)}
+
+    traits = [power for power in powers if power.use == "trait" and not power.counter]
+    unread_traits = [trait for trait in traits if not (regenerating and trait.is_regeneration)]
+    block.notes_only = len(unread_defences) + len(unread_traits)
+
+    if inherited is not None:
+        sheet["notes"] += prose(inherited.get("notes"))
+        sheet = overlaid(inherited, sheet)
+        if awareness == 0:
+            sheet.pop("awr", None)
+    return sheet
+
+
+def _says_something(key: str, value: object) -> bool:
+    return bool(value) or (key in _KEPT_AT_ZERO and value == 0)
+
+
+def _read_name(block: StatBlock) -> str:
+    name = " ".join(block.take_text("name").strip("*").split())
+    if not name:
+        raise BadInput("it has no name")
+    if name.lower() in ("total", "totals", "sum", "average"):
+        raise BadInput(f"{name!r} is a sum of the rows, and no monster")
+    return name
+
+
+def _facts(block: StatBlock) -> str:
+    """Return the leftover fields: the short ones on one line, and each long one on its own."""
+    texts = [f"{field.name}: {prose(field.value)}" for field in block.leftovers()]
+    lines = [text for text in texts if len(text) > _LONG_FACT]
+    if short := [text for text in texts if len(text) <= _LONG_FACT]:
+        lines.insert(0, "; ".join(short))
+    return "\n".join(lines)
+
+
+def _notes(
+    block: StatBlock, unread: Sequence[str], attacks: str, powers: Sequence[Power], facts: str
+) -> str:
+    """Return the doubts, and then the stat block word for word, so that nothing is lost."""
+    lines = [capital(remark) for remark in (*block.warnings, *unread)]
+    if attacks:
+        lines.append(f"Attacks: {attacks}")
+    lines.extend(f"{power.heading}: {power.text}".removesuffix(": ") for power in powers)
+    if facts:
+        lines.append(facts)
+    lines.append(f"From {block.origin}.\n")
+    return "\n".join(lines)
+
+
+def character_sheet(block: StatBlock) -> Sheet:
+    """Return a character's sheet. Raise `BadInput` if there is no name, or no certain HP."""
+    name = _read_name(block)
+    hp = max_hp(block)
+    sheet: Sheet = {"name": name, "max_hp": hp.listed[0] if hp.listed else hp.for_sheet}
+
+    current = read_number(block.text("current hp"))
+    if current and hp.listed and 0 < current.value < hp.listed[0]:
+        sheet["hp"] = current.value
+    elif current and current.value <= 0:  # as a new character in Foundry has, who is not dying
+        block.warn(f"the file gives {current.value} current HP, but they come at full health")
+    for key, meaning in _NUMBERS_OF_CHARACTERS.items():
+        number = read_number(block.text(meaning))
+        if number and number.value > 0:
+            sheet[key] = number.value
+    others = {
+        "hit_die": _hit_die(block),
+        "cha": modifier(block, "charisma"),
+        "awr": initiative(block),
+        "armor": armor(block),
+    }
+    sheet |= {key: value for key, value in others.items() if _says_something(key, value)}
+
+    defences, unread_defences = read_defences(block)
+    for defence in unread_defences:
+        block.warn(f"this defence was left out: {defence}")
+    return sheet | defences
+
+
+def _hit_die(block: StatBlock) -> str | None:
+    """Return the die in a field such as `d8` or `3d8+6`, or in a column of sizes beside a level."""
+    for field in block.all("hit die", "dice"):
+        written = plainly(field.value)
+        if block.conventions.hd_is_die_size and written.isdecimal():
+            return f"d{written}"
+        dice: set[str] = set(re.findall(r"d\d+", written))
+        if len(dice) == 1:
+            return dice.pop()
+    return None

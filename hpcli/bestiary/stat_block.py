@@ -1,0 +1,464 @@
+"""A monster's fields sorted by their meaning, and the main numbers that are read from them.
+
+Those are its HP, armour, morale and initiative. Fields that speak of the same number are checked
+against each other, and a doubt becomes a warning.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from hpcli.model.dice import Amount, parse_amount
+from hpcli.model.errors import BadInput
+from hpcli.model.probability import average
+
+from . import numbers
+from .fields import Field, Meaning, prose, rank, words_of
+from .numbers import PrintedHp, PrintedNumber, has_another_number, is_blank, plainly, read_number
+
+Topic = Literal["HP", "armour", "initiative", "defences"]
+
+# As Pathfinder prints it beside the HP, such as `regeneration 5 (acid or fire)`.
+REGENERATION = re.compile(r"(?i)\b(regeneration|fast healing) \d+(?: \([^()]*\))?")
+_DIE_SIZES = ("4", "6", "8", "10", "12", "20")
+_HIGHEST_MODIFIER = 12
+_LONGEST_QUOTE = 40
+_ORDER = ("str", "dexterity", "constitution", "int", "wis", "charisma")  # of six in a list
+_LIST_OF_ABILITIES = re.compile(r"(?i)\bstr\W+(\d\S* )?dex\b|\[ ?\d\d?(, ?\d\d?){5} ?\]")
+_LOWEST_BEST_SCORE = 9  # any creature has one ability score at least as high as this
+_SCORE_OVER_BONUS = 10  # 5e also prints initiative as a score, which is 10 more than the bonus
+_WORDS_OF_NUMBERS = frozenset({"hp", "hd", "ac", "initiative"})
+_WORDS_OF_DEFENCES = frozenset({"immune", "resist", "vulnerable", "regeneration", "dr"})
+# In a heading such as `hp_desc`, these say that the field only comments on a rule.
+_WORDS_OF_COMMENTS = frozenset({"notes", "desc", "detail", "type", "touch", "flat", "spell"})
+
+
+class Conventions(NamedTuple):
+    """What only a whole file can tell about the numbers in it."""
+
+    hd_is_die_size: bool = False  # its `HD` column has the size of each die, beside a level
+    has_modifiers: bool = False  # its abilities are modifiers, even where they have no sign
+
+
+class StatBlock:
+    """The labelled fields of one monster. Whatever reads them says here what it used and doubts."""
+
+    def __init__(self, fields: Sequence[Field], format: str, conventions: Conventions) -> None:
+        self.fields = fields
+        self.format = format
+        self.conventions = conventions
+        self.warnings: list[str] = []
+        self.sources: dict[Topic, list[Field]] = defaultdict(list)  # of the numbers on its sheet
+        self.notes_only = 0  # how many of its defences and traits are only in its notes
+        self._used: set[int] = set()  # the ids of the fields, whose values may not be hashable
+        self._by_meaning: dict[Meaning | None, list[Field]] = defaultdict(list)
+        for field in sorted(fields, key=rank):
+            if field.meaning == "name" or not is_blank(field.value):  # one may be called Nil
+                self._by_meaning[field.meaning].append(field)
+
+    def all(self, *meanings: Meaning | None) -> list[Field]:
+        """Return the fields of each meaning that are not blank, with the best heading first."""
+        return [field for meaning in meanings for field in self._by_meaning[meaning]]
+
+    def first(self, meaning: Meaning) -> Field | None:
+        return next(iter(self._by_meaning[meaning]), None)
+
+    def text(self, meaning: Meaning) -> str:
+        """Return the text of the best field of one meaning, or an empty one."""
+        field = self.first(meaning)
+        return prose(field.value) if field else ""
+
+    def take_text(self, meaning: Meaning) -> str:
+        """Return the same as `text`, and use that field up."""
+        if field := self.first(meaning):
+            self.use_up(field)
+        return self.text(meaning)
+
+    @property
+    def origin(self) -> str:
+        """The format, and the book if the source names one."""
+        return " ".join(f"{self.format}, {self.text('source')}".split()).rstrip(",")
+
+    @property
+    def is_mythcraft(self) -> bool:
+        """Whether it has MythCraft's Awareness or Armor Rating, and so that game's terms."""
+        has_armor_rating = any("ar" in words_of(field.name) for field in self.all("armor"))
+        return has_armor_rating or bool(self.all("awareness"))
+
+    def credit(self, topic: Topic, field: Field) -> None:
+        """Record for the report that a field gave something on the sheet."""
+        self.sources[topic].append(field)
+
+    def use_up(self, field: Field) -> None:
+        """Record that the sheet has all that a field says, so that the notes need not repeat it."""
+        self._used.add(id(field))
+
+    def warn(self, text: str) -> None:
+        if text not in self.warnings:
+            self.warnings.append(text)
+
+    def warn_of_other_numbers(self, topic: Topic, field: Field) -> None:
+        self.warn(f"only the first number of {_quoted(field)} is used for its {topic}")
+
+    def leftovers(self) -> list[Field]:
+        """Return the fields that belong in the notes, in the source's order."""
+        fields = []
+        for field in self.fields:
+            is_empty_rule = field.meaning not in (None, "note") and is_blank(field.value)
+            if id(field) not in self._used and field.meaning != "layout" and not is_empty_rule:
+                fields.append(field)
+        return fields
+
+    def unread_rules(self) -> list[str]:
+        """Return the names of the fields that nothing understood, although they look like rules."""
+        return [field.name for field in self.all(None) if _looks_like_a_rule(field)]
+
+
+class MaxHp(NamedTuple):
+    """A monster's maximum HP."""
+
+    for_sheet: int | str | list[int]  # dice, wherever they agree with what the source lists
+    listed: tuple[int, ...] = ()  # what the source lists, for one monster or for each of several
+
+
+class _HpClaim(NamedTuple):
+    """What one field says of the HP."""
+
+    field: Field
+    points: PrintedHp
+    dice: Amount | None
+
+    def agrees_with(self, number: int) -> bool:
+        return self.dice is not None and abs(average(self.dice) - number) <= 1
+
+
+class _Modifier(NamedTuple):
+    """The modifier for an ability, and the field that gives it."""
+
+    field: Field
+    value: int
+
+    @classmethod
+    def of_score(cls, field: Field, score: int) -> "_Modifier":
+        """Return the modifier that an ability score gives in 5e and Pathfinder."""
+        return cls(field, (score - 10) // 2)
+
+
+def find_conventions(fields: Iterable[Field]) -> Conventions:
+    """Return the conventions of a file, given the labelled fields of all its monsters."""
+    values: dict[Meaning | None, list[object]] = defaultdict(list)
+    for field in fields:
+        values[field.meaning].append(field.value)
+
+    dice = [plainly(value).removeprefix("d") for value in values["dice"]]
+    are_sizes = all(die in _DIE_SIZES for die in dice if die.strip("0"))
+    dexterities = [number for number in map(read_number, values["dexterity"]) if number]
+    any_signed = any(number.is_signed for number in dexterities)
+    all_small = all(number.value <= _HIGHEST_MODIFIER for number in dexterities)
+    return Conventions(
+        hd_is_die_size=bool(values["level"]) and are_sizes, has_modifiers=any_signed and all_small
+    )
+
+
+def _looks_like_a_rule(field: Field) -> bool:
+    words = words_of(field.name)
+    if words & _WORDS_OF_COMMENTS:
+        return False
+    is_a_number = words & _WORDS_OF_NUMBERS and re.match(r"[-+(]?\d", prose(field.value))
+    return bool(is_a_number or words & _WORDS_OF_DEFENCES)
+
+
+def _quoted(field: Field) -> str:
+    return f"{field.name} {plainly(field.value)[:_LONGEST_QUOTE]!r}"
+
+
+def max_hp(
+    block: StatBlock, inherited: int | str | list[int] | None = None, *, keep_listed: bool = False
+) -> MaxHp:
+    """Return the maximum HP. Raise `BadInput` if there are none, or if two fields disagree.
+
+    A listed number always wins. Dice take its place only if their mean is within 1 of it.
+    With `keep_listed` they never do, and a list such as `hp 5, 4, 3` is kept whole.
+    """
+    claims = _claims(block)
+    if not claims:
+        if inherited is None or block.all("hp"):
+            raise BadInput(_why_no_hp(block))
+        return MaxHp(inherited)
+    listing = _claim_with_best_number(claims)
+    if listing is None:
+        return MaxHp(_from_dice_alone(block, claims))
+
+    _credit(block, listing)
+    listed = listing.points.listed
+    number = listed[0]
+    if keep_listed and max(listed) > 0:
+        return MaxHp(list(listed) if len(listed) > 1 else number, listed)
+    for claim in claims:
+        if claim.dice and (len(listed) > 1 or claim.agrees_with(number)):
+            _credit(block, claim)
+            return MaxHp(str(claim.dice), listed)
+    _warn_of_doubts(block, listing, claims)
+    return MaxHp(max(number, 1), listed)
+
+
+def _claims(block: StatBlock) -> list[_HpClaim]:
+    """Return what each field that can be read says, with those for HP before those for dice."""
+    fields = block.all("hp", "dice")
+    if not fields:  # a column such as `hp special` may then have the HP themselves
+        fields = [field for field in block.all("regeneration") if "hp" in words_of(field.name)]
+    claims = []
+    for field in fields:
+        if field.meaning != "dice":
+            points = numbers.read_hit_points(field.value)
+        elif block.conventions.hd_is_die_size:
+            points = _dice_by_level(block, field)
+        else:
+            points = numbers.read_hit_dice(field.value)
+        if points:
+            claims.append(_HpClaim(field, points, _parse_dice(points.dice)))
+    return [claim for claim in claims if claim.dice or claim.points.listed]
+
+
+def _parse_dice(text: str) -> Amount | None:
+    """Return the dice, or None if they cannot be rolled or can give no HP."""
+    try:
+        dice = parse_amount(text)
+    except BadInput:
+        return None
+    return dice if dice.most >= 1 else None
+
+
+def _dice_by_level(block: StatBlock, field: Field) -> PrintedHp | None:
+    """Return one die of the field's size for each level, with the bonus for Constitution."""
+    level = read_number(block.text("level"))
+    if level is None:
+        return None
+    die = plainly(field.value)
+    if die.isdecimal() and not block.all("hp"):
+        readings = f"{die}d8 or {level.value}d{die}"
+        raise BadInput(f"its {field.name} could mean {readings}; give it HP, or write the dice")
+    bonus = level.value * modifier(block, "constitution")
+    return PrintedHp(dice=f"{level.value}d{die.removeprefix('d')}{bonus:+}")
+
+
+def _claim_with_best_number(claims: list[_HpClaim]) -> _HpClaim | None:
+    """Return the claim whose listed number counts. Raise `BadInput` if nothing settles that."""
+    listings = [claim for claim in claims if claim.points.listed]
+    if not listings:
+        return None
+    first = listings[0]
+    rivals = [claim.field for claim in listings if claim.points.listed != first.points.listed]
+    # `HD 1 (4hp), hp 7` is one monster of a kind that has 4 on average.
+    if all(rival.meaning == "dice" for rival in rivals) or "average" in words_of(first.field.name):
+        return first
+    for listing in listings:
+        if any(claim.agrees_with(listing.points.listed[0]) for claim in claims):
+            return listing
+    both = f"{_quoted(first.field)} and {_quoted(rivals[0])}"
+    raise BadInput(f"its HP are given twice, as {both}; keep one, or choose with --map hp=COLUMN")
+
+
+def _from_dice_alone(block: StatBlock, claims: list[_HpClaim]) -> str:
+    """Return the dice of a monster that lists no number, and warn if they may not be its HP."""
+    claim = next((claim for claim in claims if not claim.points.is_count), claims[0])
+    _credit(block, claim)
+    field, points, dice = claim
+    assert dice
+    taken = f"its HP are taken as {dice}, from {_quoted(field)}"
+
+    unread = [other for other in block.all(None) if "hp" in words_of(other.name)]
+    if field.meaning == "dice":
+        unread = block.all("hp") + unread
+    if points.is_range:
+        block.warn(f"{taken}, which gives several sizes")
+    elif unread:
+        block.warn(f"{taken}, because {_quoted(unread[0])} was not understood")
+    elif field.meaning == "dice" and not dice.bonus and modifier(block, "constitution"):
+        block.warn(f"{taken}, which may lack its bonus for Constitution")
+    return str(dice)
+
+
+def _credit(block: StatBlock, claim: _HpClaim) -> None:
+    """Record that a claim is used, and warn if its field has a number that was not."""
+    field, points, _ = claim
+    if field in block.sources["HP"]:
+        return
+    block.credit("HP", field)
+    if field.meaning == "hp" and len(points.listed) == 1 and not (points.rest or points.dice):
+        block.use_up(field)
+    unexplained = REGENERATION.sub("", points.rest).partition(";")[0]
+    is_multiplied = re.match(r"(per|times|x|\u00d7|\+) ", unexplained)
+    if (has_another_number(unexplained) or is_multiplied) and not points.is_range:
+        block.warn_of_other_numbers("HP", field)
+
+
+def _warn_of_doubts(block: StatBlock, listing: _HpClaim, claims: list[_HpClaim]) -> None:
+    """Warn if a listed number is doubtful, given that no dice agree with it."""
+    number, *others = listing.points.listed
+    if number == 0:
+        block.warn("its source lists 0 HP, so it has 1 until you give it more")
+        return
+    if others:
+        block.warn_of_other_numbers("HP", listing.field)
+    for _, points, dice in claims:
+        # Without a bonus, dice may well leave out that for Constitution.
+        if dice and dice.bonus and not points.is_count:
+            least, most = dice.bounds
+            if not least <= number <= most:
+                block.warn(f"it has the listed {number} HP, which {dice} cannot give")
+                return
+
+
+def _why_no_hp(block: StatBlock) -> str:
+    for field in block.all("invalid"):
+        if words_of(field.name) & {"hp", "hd"}:
+            return f"its {_quoted(field)} is not YAML"
+    if fields := block.all("hp", "dice"):
+        return f"its {_quoted(fields[0])} is neither a whole number nor dice"
+    return "it has no HP and no Hit Dice"
+
+
+def armor(block: StatBlock) -> int | str | None:
+    """Return the armour as a number, or as its text if that has no number to take."""
+    readings = [(field, numbers.read_armor(field.value)) for field in block.all("armor")]
+    if not readings:
+        return None
+    readable = [(field, number) for field, number in readings if number]
+    if not readable:
+        field = readings[0][0]
+        block.credit("armour", field)
+        block.warn(f"its {_quoted(field)} is no number, so it is kept as text")
+        return block.take_text("armor")
+
+    field, number = readable[0]
+    block.credit("armour", field)
+    if not number.rest:
+        block.use_up(field)
+    usual_rest = re.split(r"(?i);|\btouch\b|\bflat", number.rest)[0]  # as Pathfinder prints it
+    if has_another_number(usual_rest):
+        block.warn_of_other_numbers("armour", field)
+    for rival, other in readable:
+        if other.value != number.value and rank(rival) == rank(field):
+            block.warn(
+                f"its armour is taken from {_quoted(field)}, but it also has {_quoted(rival)}"
+            )
+            break
+    return number.value
+
+
+def morale(block: StatBlock) -> int | None:
+    """Return the number that the field for morale starts with, if any."""
+    field = block.first("morale")
+    if field is None or (number := read_number(field.value)) is None:
+        return None
+    if not number.rest:
+        block.use_up(field)
+    return number.value
+
+
+def initiative(block: StatBlock) -> int | None:
+    """Return the bonus to initiative. Where none is stated, Awareness or Dexterity stands in."""
+    for field in block.all("initiative"):
+        if stated := numbers.read_bonus(field.value):
+            _credit_initiative(block, field, stated)
+            return stated.value
+        block.warn(f"its {_quoted(field)} is no number, so it is only in the notes")
+
+    base = _find_modifier(block, "awareness") or _dexterity(block)
+    extra = _find_modifier(block, "initiative extra")
+    parts = [part for part in (base, extra) if part]
+    if not parts:
+        _warn_of_unread_abilities(block)
+        return None
+    for part in parts:
+        block.credit("initiative", part.field)
+    if extra:
+        block.use_up(extra.field)
+    return sum(part.value for part in parts)
+
+
+def _credit_initiative(block: StatBlock, field: Field, bonus: PrintedNumber) -> None:
+    """Record that a stated initiative is used, and warn of doubts."""
+    block.credit("initiative", field)
+    if not bonus.rest:
+        block.use_up(field)
+    if has_another_number(bonus.rest.partition(";")[0]):
+        block.warn_of_other_numbers("initiative", field)
+    dexterity = _dexterity(block)
+    is_surely_a_bonus = bonus.is_signed or "mod" in words_of(field.name)
+    if dexterity and not is_surely_a_bonus and bonus.value == dexterity.value + _SCORE_OVER_BONUS:
+        block.warn(f"its {_quoted(field)} is taken as a bonus, but may be 10 plus the bonus")
+
+
+def _warn_of_unread_abilities(block: StatBlock) -> None:
+    """Warn if a monster gets no initiative, although some field seems to list its abilities."""
+    if block.all("willpower"):
+        return
+    for field in block.fields:
+        if _LIST_OF_ABILITIES.search(plainly(field.value)):
+            block.warn(f"it has no initiative, since the abilities in {field.name} were not read")
+            return
+
+
+def modifier(block: StatBlock, ability: Meaning) -> int:
+    """Return the modifier for an ability, which is 0 if none is given."""
+    found = _find_modifier(block, ability)
+    return found.value if found else 0
+
+
+def _dexterity(block: StatBlock) -> _Modifier | None:
+    if block.all("willpower"):
+        return None  # in Cairn and its kin, Dexterity is rolled under, and gives no modifier
+    return _find_modifier(block, "dexterity modifier") or _find_modifier(block, "dexterity")
+
+
+def _find_modifier(block: StatBlock, ability: Meaning) -> _Modifier | None:
+    """Return the modifier in a field for one ability, or else in a list of all six."""
+    has_modifiers = block.conventions.has_modifiers
+    for field in block.all(ability):
+        number = numbers.read_bonus(field.value)
+        if number is None:
+            continue
+        if number.is_signed or ability not in _ORDER:
+            return _Modifier(field, number.value)
+        if ability == "dexterity" and has_modifiers and number.value >= _LOWEST_BEST_SCORE:
+            block.warn(f"its {_quoted(field)} is taken as a modifier, as others in the file are")
+        if has_modifiers or block.is_mythcraft or "mod" in words_of(field.name):
+            return _Modifier(field, number.value)
+        return _Modifier.of_score(field, number.value)
+    return _one_of_six(block, _ORDER.index(ability)) if ability in _ORDER else None
+
+
+def _one_of_six(block: StatBlock, position: int) -> _Modifier | None:
+    for field in block.all("ability modifiers", "abilities"):
+        six = _six_numbers(field.value)
+        if not six:
+            continue
+        wanted = six[position]
+        if wanted is None:
+            return None
+        any_signed = any(number.is_signed for number in six if number)
+        all_low = all(number.value < _LOWEST_BEST_SCORE for number in six if number)
+        if field.meaning == "ability modifiers" or any_signed or all_low:
+            return _Modifier(field, wanted.value)
+        return _Modifier.of_score(field, wanted.value)
+    return None
+
+
+def _six_numbers(value: object) -> list[PrintedNumber | None]:
+    """Return six abilities, with None for a blank one. Return none if the value is not that."""
+    if isinstance(value, list):
+        items = value
+    else:  # such as `Str 11, Dex 15, Con -, ...`
+        items = re.split(r" ?[,;|/] ?", plainly(value))
+        names = [item[:3].lower() for item in items if item[:1].isalpha()]
+        if names and names != [name[:3] for name in _ORDER]:
+            return []
+        items = [re.sub(r"^[^\W\d]+:? ?", "", item) for item in items]
+    if len(items) == len(_ORDER) and all(
+        numbers.read_bonus(item) or is_blank(item) for item in items
+    ):
+        return [numbers.read_bonus(item) for item in items]
+    return []
