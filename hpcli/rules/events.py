@@ -156,16 +156,21 @@ def condition_facts(condition: Condition, change: int) -> Facts:
     return Facts(topic=condition.name, change=change, lasting=condition.is_lasting, secret=secret)
 
 
-def reminder_event(moment: Moment, text: str, creatures: list[Creature]) -> Event:
-    """Return one reminder for all the creatures that share it, such as "Orc, hit: it roars"."""
-    by_key = {creature.key: creature for creature in creatures}
-    heading = names_of(by_key.values())
-    if moment != "turn":
-        heading += f", {moment}"
-    return Event("reminder", creatures[0].key, f"{heading}: {text}", about=tuple(by_key))
+def reminder_events(
+    party: Party, queued: Mapping[tuple[Moment, str], list[Creature]], fallen_foes: Collection[str]
+) -> Iterator[Event]:
+    """Yield each reminder once for all who share it: "Orc, hit: it roars", and then morale."""
+    for (moment, text), creatures in queued.items():
+        by_key = {creature.key: creature for creature in creatures}
+        heading = names_of(by_key.values())
+        if moment != "turn":
+            heading += f", {moment}"
+        yield Event("reminder", creatures[0].key, f"{heading}: {text}", about=tuple(by_key))
+    if fallen_foes and (morale := _morale_reminder(party, fallen_foes)):
+        yield morale
 
 
-def morale_reminder(party: Party, fallen: Collection[str]) -> Event | None:
+def _morale_reminder(party: Party, fallen: Collection[str]) -> Event | None:
     """Return the reminder that is due now that the foes with these keys have fallen, if any.
 
     It is due at the foes' first loss, and when half of them are down. In a fight, those who were

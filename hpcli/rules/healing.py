@@ -161,7 +161,7 @@ def missing_lp(rules: Rules, creature: Creature, *, up_to_max: bool) -> int:
 
 
 def _needs_potion(rules: Rules, patient: Creature, points: int) -> bool:
-    is_healed = points > 0 and healable_points(rules, patient, magic=True) != 0
+    is_healed = min(points, healable_points(rules, patient, magic=True)) > 0
     return is_healed or is_cured_by_magic(rules, patient)
 
 

@@ -78,7 +78,10 @@ def regain(scene: Scene, name: str, amount: str | int, *, counter: str | None = 
 
 
 def refill(scene: Scene, creature: Creature, refills: Container[Refill]) -> Creature:
-    """Fill each counter that refills on one of these occasions. A breath also recharges any."""
+    """Fill each counter that refills on one of these occasions.
+
+    A counter that recharges on a d6 is also filled by a breath.
+    """
     for key, counter in creature.counters.items():
         occasion = "breath" if counter.recharges_on else counter.refill
         missing = counter.max - counter.now

@@ -32,15 +32,7 @@ from hpcli.model.states import (
 )
 from hpcli.model.words import capital, count, listing
 
-from .events import (
-    Event,
-    EventKind,
-    Facts,
-    condition_facts,
-    morale_reminder,
-    new_event,
-    reminder_event,
-)
+from .events import Event, EventKind, Facts, condition_facts, new_event, reminder_events
 
 P = ParamSpec("P")
 
@@ -92,38 +84,23 @@ class Scene:
 
     def outcome(self) -> Outcome:
         """Return the party and the events. Reminders come last, so that they are noticed."""
-        events = list(self._events)
-        for (moment, text), creatures in self._reminders.items():
-            events.append(reminder_event(moment, text, creatures))
         party = self._party._replace(creatures=FrozenMap(self._creatures))
-        if self._fallen_foes and (reminder := morale_reminder(party, self._fallen_foes)):
-            events.append(reminder)
-        return Outcome(party, tuple(events))
+        reminders = reminder_events(party, self._reminders, self._fallen_foes)
+        return Outcome(party, (*self._events, *reminders))
 
-    def remind(self, creature: Creature, moment: Moment) -> None:
-        """Queue the creature's reminder for this moment, if any. Equal ones are told as one."""
-        if text := getattr(creature.remind, moment, None):
-            self._reminders[moment, text].append(creature)
+    def require_enabled(self, enabled: bool, setting: str) -> None:
+        """Refuse a rule that is switched off. `setting` is its dotted path under `[rules]`."""
+        if not enabled:
+            name = setting.split(".")[-1]
+            hint = f"Set `{setting}.enabled = true` under [rules]."
+            raise Refused(f"These rules have no {name}.", hint)
 
-    def remind_of_meanings(self, creature: Creature) -> None:
-        """Queue a reminder of what each of the creature's conditions means, where one says."""
-        for condition in conditions_in_force(self.rules, creature):
-            if condition.means:
-                self._reminders["turn", describe_meaning(condition)].append(creature)
+    def require_no_fight(self, what: str) -> None:
+        """Refuse an activity, such as "a Rest", while a fight is on."""
+        if self.fight:
+            raise Refused(f"There is no time for {what} in a fight.", Hint("end_fight"))
 
-    @contextmanager
-    def holding_back(self) -> Iterator[list[Event]]:
-        """Put what is told in a `with` block into a list, for `retell`, and not into the story."""
-        story = self._events
-        self._events = []
-        try:
-            yield self._events
-        finally:
-            self._events = story
-
-    def retell(self, events: Iterable[Event]) -> None:
-        """Add events that were held back to the story."""
-        self._events.extend(events)
+    # Telling
 
     def tell(
         self, kind: EventKind, who: Creature | None, text: str, **facts: Unpack[Facts]
@@ -149,6 +126,32 @@ class Scene:
         """Tell that a note, a timer or a condition is secret because of a word in it."""
         text = f"The players will not see that {thing}, since it is called secret or hidden."
         self.tell("note", None, text, hint=Hint("say_not_secret"))
+
+    def remind(self, creature: Creature, moment: Moment) -> None:
+        """Queue the creature's reminder for this moment, if any. Equal ones are told as one."""
+        if text := getattr(creature.remind, moment, None):
+            self._reminders[moment, text].append(creature)
+
+    def remind_of_meanings(self, creature: Creature) -> None:
+        """Queue a reminder of what each of the creature's conditions means, where one says."""
+        for condition in conditions_in_force(self.rules, creature):
+            if condition.means:
+                self._reminders["turn", describe_meaning(condition)].append(creature)
+
+    @contextmanager
+    def holding_back(self) -> Iterator[list[Event]]:
+        """Put what is told in a `with` block into a list, for `retell`, and not into the story."""
+        story = self._events
+        self._events = []
+        try:
+            yield self._events
+        finally:
+            self._events = story
+
+    def retell(self, events: Iterable[Event]) -> None:
+        self._events.extend(events)
+
+    # Rolling
 
     def roll(self, amount: Amount, at_table: int | None = None) -> Roll:
         """Roll an amount without telling it. `at_table` is a total rolled with real dice."""
@@ -180,6 +183,8 @@ class Scene:
         if self.fight and self.fight.round % TURNS_A_MINUTE != 1:
             minutes += 1
         return self.clock.after(minutes)
+
+    # Changing the party
 
     def set_fight(self, fight: Fight | None) -> None:
         self._party = self._party._replace(fight=fight)
@@ -295,6 +300,8 @@ class Scene:
             for key in condition.awaited:
                 self._awaiting[key][creature.key] = None
 
+    # Changing conditions
+
     def end_conditions(
         self, creature: Creature, ends: Callable[[Condition], bool], when: str = ""
     ) -> Creature:
@@ -336,18 +343,6 @@ class Scene:
         """End the conditions that wait for the turn of a creature which will not act again."""
         for creature in self.awaiting(gone.key):
             self.end_conditions(creature, lambda condition: gone.key in condition.awaited)
-
-    def require_enabled(self, enabled: bool, setting: str) -> None:
-        """Refuse a rule that is switched off. `setting` is its dotted path under `[rules]`."""
-        if not enabled:
-            name = setting.split(".")[-1]
-            hint = f"Set `{setting}.enabled = true` under [rules]."
-            raise Refused(f"These rules have no {name}.", hint)
-
-    def require_no_fight(self, what: str) -> None:
-        """Refuse an activity, such as "a Rest", while a fight is on."""
-        if self.fight:
-            raise Refused(f"There is no time for {what} in a fight.", Hint("end_fight"))
 
 
 def rule(

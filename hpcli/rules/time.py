@@ -269,13 +269,12 @@ def _as_one(group: list[Event]) -> Event:
         pools.update(event.pools)
     total = sum(event.amount for event in group)
     summed = last._replace(amount=total, pools=FrozenMap(pools), roll=None)
-    if last.kind not in ("damage", "heal"):
-        return summed
-
     if last.kind == "damage":
         predicate = f"takes {total or 'no'} damage"
-    else:
+    elif last.kind == "heal":
         predicate = f"regains {describe_gains(pools['hp'], pools['lp'])}"
+    else:
+        return summed
     if last.topic:
         predicate += f" from {capital(last.topic)}"
     predicate += f" in all ({_describe_rolls(group)})."

@@ -37,7 +37,7 @@ _MOST_HITS_LISTED = 3
 _MOST_MISSES_LISTED = 12
 
 
-class Check(NamedTuple):
+class _Check(NamedTuple):
     """One roll of a timer's chance."""
 
     when: Clock
@@ -45,7 +45,7 @@ class Check(NamedTuple):
     is_hit: bool
 
 
-Checks = dict[str, list[Check]]  # by the timer's name
+Checks = dict[str, list[_Check]]  # by the timer's name
 
 
 @rule
@@ -161,7 +161,7 @@ def roll_checks(scene: Scene, until: Clock, *, most_hits: int = _MOST_HITS) -> C
         for number in range(min(_times_due(scene, name, until), _MOST_ROLLS)):
             roll = scene.roll(die(chance.sides))
             is_hit = roll.total <= chance.faces
-            checks[name].append(Check(_moment_due(timer, number), roll, is_hit))
+            checks[name].append(_Check(_moment_due(timer, number), roll, is_hit))
             if is_hit:
                 hits += 1
             if hits == most_hits:
@@ -201,7 +201,7 @@ def _times_due(scene: Scene, name: str, until: Clock) -> int:
     return min(times, supply.left + 1) if supply else times
 
 
-def _set_off(scene: Scene, name: str, times: int, checks: list[Check]) -> None:
+def _set_off(scene: Scene, name: str, times: int, checks: list[_Check]) -> None:
     """Tell that a timer is due, and restart it or remove it. Each restart uses up its supply."""
     timers = dict(scene.party.timers)
     timer = timers[name]
@@ -229,7 +229,7 @@ def _set_off(scene: Scene, name: str, times: int, checks: list[Check]) -> None:
     resources.take(scene, name, restarts, secret=timer.hidden)
 
 
-def _describe_checks(chance: str, checks: list[Check], times: int) -> str:
+def _describe_checks(chance: str, checks: list[_Check], times: int) -> str:
     """Return the end of a timer's sentence: when its chance hit, or that it never did."""
     unrolled = f" The last {times - len(checks):,} were not rolled." if len(checks) < times else ""
     hits = [check for check in checks if check.is_hit]
