@@ -11,6 +11,7 @@ from hpcli.model.dice import Dice, RandomDice
 from hpcli.model.errors import BadInput, BadParty, HpError, Message, Refused
 from hpcli.model.party import Party
 from hpcli.model.records import to_plain_data
+from hpcli.rules.events import Event, EventKind
 from hpcli.rules.scene import Outcome
 
 from .arguments import read_amount, read_names, split_names
@@ -59,7 +60,7 @@ class Options:
 
     def load_party(self) -> Party:
         """Read the party, without a lock or a word about the file's warnings."""
-        return partyfile.load(partyfile.locate(self.file)).party
+        return partyfile.load(self.party_file).party
 
     def require_own_terminal(self, command: str) -> None:
         """Refuse a command that was typed in `hp shell`, which is using the terminal."""
@@ -75,6 +76,11 @@ class Options:
         """In `hp shell`, refuse to read `-`, since standard input is the keyboard there."""
         if self.in_shell and str(path) == "-":
             raise BadInput("Standard input cannot be read in this shell.", "Name a text file.")
+
+    @property
+    def party_file(self) -> Path:
+        """The file that was named, or else the nearest. Raises `BadParty` if there is none."""
+        return partyfile.locate(self.file)
 
     @property
     def bestiary(self) -> Path:
@@ -127,6 +133,14 @@ class OpenShell:
 Action = Move | Question | Chore | OpenShell
 
 
+def remark(text: str, kind: EventKind = "note") -> Event:
+    """Return an event that is about no creature."""
+    return Event(kind=kind, who=None, text=text)
+
+
+DRY_RUN = remark("This was a dry run: nothing is saved.")
+
+
 def move(
     rule: Callable[Concatenate[Party, Dice, P], Outcome], /, *args: P.args, **kwargs: P.kwargs
 ) -> Move:
@@ -157,8 +171,7 @@ def move_with_names(
         words = ["party"]
 
     def play(party: Party, dice: Dice) -> Outcome:
-        names = read_names(party, words or [], but)
-        return rule(party, dice, names, *args, **kwargs)
+        return rule(party, dice, read_names(party, words or [], but), *args, **kwargs)
 
     return Move(play)
 
@@ -187,37 +200,33 @@ def ask(options: Options, question: Question) -> Report:
     except BadParty:
         if question.needs_party:
             raise
-        empty_party = Party()
-        report = question.answer(empty_party, make_dice(options, empty_party))
+        report = question.answer(Party(), make_dice(options, Party()))
         return report._replace(party=None)
-
-    dice = make_dice(options, party)
-    if question.players:
-        from hpcli.story.players import for_players
-
-        party = for_players(party)
-    return question.answer(party, dice)
+    return question.answer(party, make_dice(options, party))
 
 
 def read_party(options: Options, *, players: bool = False) -> Party:
-    """Return the whole party and print the file's warnings. Saves are atomic, so it takes no lock.
+    """Return the party and print the file's warnings. Saves are atomic, so it takes no lock.
 
-    If `players` are looking, a problem is not spelled out, since it could name a hidden foe.
+    The `players` get only what they may see. A problem is not spelled out for them, since it could
+    name a hidden foe.
     """
-    path = partyfile.locate(options.file)
+    path = options.party_file
+    if not players:
+        reading = partyfile.load(path)
+        print_warnings(options, reading.warnings + reading.notices)
+        return reading.party
+
+    from hpcli.story.players import for_players
+
     vague_problem = f"{path} has a problem. `hp check` shows it to the game master."
     try:
         reading = partyfile.load(path)
     except BadParty:
-        if players:
-            raise BadParty(vague_problem) from None
-        raise
-
-    if not players:
-        print_warnings(options, reading.warnings + reading.notices)
-    elif reading.warnings:
+        raise BadParty(vague_problem) from None
+    if reading.warnings:
         warn([Message(vague_problem)])
-    return reading.party
+    return for_players(reading.party)
 
 
 def party_or_empty(file: Path | None) -> Party:

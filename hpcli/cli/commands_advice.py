@@ -93,9 +93,8 @@ def _parse_percent(chance: str) -> str:
     """Return the number in `--chance` as it was typed, and warn if it looks like a fraction."""
     match = re.fullmatch(r"([0-9]{1,3}(?:\.[0-9]{1,4})?)%?", chance)
     if not match:
-        raise BadInput(
-            f"{chance!r} is not a percentage.", "Give --chance from 0 to 100, such as 60 or 62.5."
-        )
+        hint = "Give --chance from 0 to 100, such as 60 or 62.5."
+        raise BadInput(f"{chance!r} is not a percentage.", hint)
     if re.fullmatch(r"0\.[0-9]+", chance):
         warn([Message(f"--chance is a percentage, so {chance} is less than one in a hundred.")])
     return match[1]

@@ -20,7 +20,6 @@ from hpcli.rules import conditions
 from hpcli.rules.defences import DAMAGE_TYPES
 from hpcli.rules.scene import Outcome
 
-from . import parameters
 from .actions import Move, move_with_names
 from .arguments import (
     keys_meant,
@@ -29,7 +28,7 @@ from .arguments import (
     refuse_small_word,
     two_readings,
 )
-from .parameters import DamageType, LeftOut, complete_name, offer, split_commas
+from .parameters import DamageType, LeftOut, given, name_option, offer, split_commas
 
 # Before a condition, these are not the start of a name.
 _LINKING_WORDS = ("is", "are", "not", "no", "has", "gets")
@@ -38,7 +37,7 @@ _OTHER_ADJECTIVES = ("asleep", "afraid", "blind", "deaf", "frozen", "held", "hid
 _WITH_DAMAGE = r"(?i)(.+?)\s*\(\s*([0-9]*d[0-9][^\s()]*|[0-9]+)(?:\s+([a-z]+))?\s*\)"
 
 # Tab cannot know where the names end and the condition begins, so it offers both.
-_complete = offer(parameters.creatures, parameters.conditions)
+_complete = offer("creatures", "conditions")
 
 
 def add(
@@ -81,22 +80,10 @@ def add(
         Option("--rounds", "--turns", metavar="AMOUNT", help="End it after this many rounds."),
     ] = None,
     until_start: Annotated[
-        str | None,
-        Option(
-            "--until-start",
-            metavar="NAME",
-            help="End it when NAME's next turn starts.",
-            autocompletion=complete_name,
-        ),
+        str | None, name_option("--until-start", "End it when NAME's next turn starts.")
     ] = None,
     until_end: Annotated[
-        str | None,
-        Option(
-            "--until-end",
-            metavar="NAME",
-            help="End it when NAME's next turn ends.",
-            autocompletion=complete_name,
-        ),
+        str | None, name_option("--until-end", "End it when NAME's next turn ends.")
     ] = None,
     until_rest: Annotated[bool, Option("--until-rest", help="End it when a Rest begins.")] = False,
     lasting: Annotated[
@@ -117,7 +104,7 @@ def add(
             "--then",
             metavar="CONDITION",
             help="The condition that follows when it runs out.",
-            autocompletion=offer(parameters.conditions),
+            autocompletion=offer("conditions"),
         ),
     ] = None,
     secret: Annotated[
@@ -144,7 +131,8 @@ def add(
       hp c avery rot --damage 1 --every day --no-healing
       hp c wren stiffening --rounds 1d4 --then petrified
     """
-    terms = {"damage": damage, "heals": heals, "max_hp": max_hp, "turns": turns, "secret": secret}
+    refuse_number_as_type(type, instead="--rounds")
+    options = given(damage=damage, heals=heals, max_hp=max_hp, turns=turns, secret=secret)
     # For these, an empty value counts as none.
     optional_terms = {
         "type": type,
@@ -159,9 +147,7 @@ def add(
         "then": then,
         "means": means,
     }
-    options: dict[str, object] = {term: value for term, value in terms.items() if value is not None}
     options |= {term: value for term, value in optional_terms.items() if value}
-    refuse_number_as_type(type, instead="--rounds")
 
     def play(party: Party, dice: Dice) -> Outcome:
         targets, written, fields = _read_condition(party, [*names, condition], but)
@@ -171,20 +157,20 @@ def add(
                 raise BadInput(f"The {field} is given twice.", f"Leave out --{field}.")
         if party.fight and lasting:
             _refuse_dungeon_turns(lasting)
-        given = options | fields | harm
+        terms = options | fields | harm
         level = fields.get("level", "")
         if level.startswith(("+", "-")):
-            if len(given) > 1 or lasting:
+            if len(terms) > 1 or lasting:
                 raise BadInput(f"{level} changes only the level.", "Leave out the options.")
             return conditions.change_level(party, dice, targets, name, int(level))
-        is_plain = not given and not lasting and not lookup(name, party.rules.conditions)
+        is_plain = not terms and not lasting and not lookup(name, party.rules.conditions)
         if is_plain and name.lower() == "surprised":
             from hpcli.rules.fights import surprise
 
             return surprise(party, dice, targets)
         with _offering_both_meanings(level, max_hp):
             return conditions.add_condition(
-                party, dice, targets, name, lasts=lasting, replace=replace, **given
+                party, dice, targets, name, lasts=lasting, replace=replace, **terms
             )
 
     return Move(play)

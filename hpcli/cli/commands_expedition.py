@@ -13,11 +13,11 @@ from hpcli.model.errors import BadInput
 from hpcli.model.party import Party
 from hpcli.model.words import SECRET_WORDS, slug
 from hpcli.rules import configuration, roster, time, timers
-from hpcli.rules.events import Event, EventKind
+from hpcli.rules.events import EventKind
 
-from .actions import Move, Question, move, move_with_names
+from .actions import Move, Question, move, move_with_names, remark
 from .arguments import no_part_of_a_name
-from .parameters import LeftOut, Names, complete_names, offer
+from .parameters import LeftOut, Names, names_argument, offer
 
 # In `add torch` and `patrol every`, these are words of a spoken line, and not of a timer's name.
 _BEFORE_A_NAME = ("add", "start", "set")
@@ -62,7 +62,7 @@ def timer(
         Argument(
             metavar="[NAME DURATION]",
             help="What to time, and for how long. +10m or -5m corrects a running timer.",
-            autocompletion=offer(lambda party: party.timers),
+            autocompletion=offer("timers"),
         ),
     ] = None,
     repeat: Annotated[bool, Option("--repeat", help="Restart it whenever it runs out.")] = False,
@@ -137,7 +137,7 @@ def supply(
         Argument(
             metavar="[NAME=N...]",
             help="torches=6 sets a supply, += adds and -= takes away. torches= stops counting it.",
-            autocompletion=offer(lambda party: party.supplies),
+            autocompletion=offer("supplies"),
         ),
     ] = None,
 ) -> Move | Question:
@@ -156,8 +156,7 @@ def supply(
 
 def _ask_for_list(kind: EventKind, describe: Callable[[Party], str], if_empty: str) -> Question:
     def answer(party: Party, dice: Dice) -> Report:
-        event = Event(kind=kind, who=None, text=describe(party) or if_empty)
-        return Report(party=party, events=[event], table=False)
+        return Report(party=party, events=[remark(describe(party) or if_empty, kind)], table=False)
 
     return Question(answer)
 
@@ -176,11 +175,7 @@ def away(names: Names, but: LeftOut = None) -> Move:
 def back(
     names: Annotated[
         list[str] | None,
-        Argument(
-            metavar="[NAME...]",
-            help="Who. Without a name, everybody in the party who is away.",
-            autocompletion=complete_names,
-        ),
+        names_argument("[NAME...]", "Who. Without a name, everybody in the party who is away."),
     ] = None,
     but: LeftOut = None,
 ) -> Move:

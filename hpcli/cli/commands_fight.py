@@ -12,26 +12,17 @@ from hpcli.rules.scene import Outcome
 
 from .actions import Chore, Move, OpenShell, Options, move
 from .arguments import read_names, read_numbers_by_name
-from .parameters import LeftOut, Name, Names, Players, complete_name, complete_names
+from .parameters import LeftOut, Name, Names, Players, name_option, names_argument
 
 
 def fight_start(
     initiative: Annotated[
         list[str] | None,
-        Argument(
-            metavar="[NAME=N...]",
-            help="Initiative that was rolled with real dice.",
-            autocompletion=complete_names,
-        ),
+        names_argument("[NAME=N...]", "Initiative that was rolled with real dice."),
     ] = None,
     surprised: Annotated[
         list[str] | None,
-        Option(
-            "--surprised",
-            metavar="NAME",
-            help="Who gets no turn in round 1. May be repeated.",
-            autocompletion=complete_names,
-        ),
+        name_option("--surprised", "Who gets no turn in round 1. May be repeated.", sides=True),
     ] = None,
     sides: Annotated[
         bool | None, Option("--sides/--no-sides", help="Each side rolls a d6 and acts together.")
@@ -97,13 +88,7 @@ def turn(name: Name) -> Move:
 
 def delay(
     after: Annotated[
-        str | None,
-        Option(
-            "--after",
-            metavar="NAME",
-            help="Whom to act after. Without it, they act last.",
-            autocompletion=complete_name,
-        ),
+        str | None, name_option("--after", "Whom to act after. Without it, they act last.")
     ] = None,
 ) -> Move:
     """Let whoever has the turn act later.

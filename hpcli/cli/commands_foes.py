@@ -1,5 +1,6 @@
 """Commands that bring foes in, and that keep them as an encounter."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, get_args
 
@@ -7,8 +8,9 @@ import typer
 from typer import Argument, Option
 
 from hpcli.display.report import Report
-from hpcli.files import bestiary_folder, disk, partyfile
-from hpcli.files.encounters import find_encounter, load_encounter, path_to_save
+from hpcli.files import bestiary_folder, disk
+from hpcli.files.bestiary_folder import Entry, entry_format
+from hpcli.files.encounters import encounter_text, find_encounter, load_encounter, path_to_save
 from hpcli.model.dice import Amount
 from hpcli.model.errors import BadInput, Message, Refused
 from hpcli.model.kinds import read_or_raise
@@ -17,12 +19,11 @@ from hpcli.model.words import count as counted
 from hpcli.model.words import plain_slug
 from hpcli.reader.prose import is_stat_block
 from hpcli.rules import roster
-from hpcli.rules.events import Event
 from hpcli.rules.roster import Recruits
 
-from .actions import Chore, Move, Options, move, move_with_fields, print_warnings
+from .actions import DRY_RUN, Chore, Move, Options, move, move_with_fields, print_warnings, remark
 from .arguments import read_new_name
-from .parameters import Count, Fields, complete_monster, read_count
+from .parameters import Awareness, Count, Fields, complete_monster, given, read_count
 
 Average = Annotated[bool, Option("--average", help="Take the mean of the HP dice, rounded down.")]
 
@@ -44,9 +45,7 @@ def add(
     count: Count = None,
     average: Average = False,
     group: Annotated[bool, Option("--group", help="The copies act together.")] = False,
-    awr: Annotated[
-        int | None, Option("--awr", metavar="N", help="Awareness, for initiative.")
-    ] = None,
+    awr: Awareness = None,
     acts_at: Annotated[
         int | None, Option("--acts-at", metavar="N", help="A fixed initiative.")
     ] = None,
@@ -76,10 +75,7 @@ def add(
     if marker and hp:
         raise BadInput("A marker has no HP.", "Give --hp or --marker.")
     copies, dice = read_count(count)
-    given = {"max_hp": hp, "count": copies, "awr": awr, "acts_at": acts_at}
-    changes: dict[str, object] = {
-        field: value for field, value in given.items() if value is not None
-    }
+    changes = given(max_hp=hp, count=copies, awr=awr, acts_at=acts_at)
     if marker:
         changes["role"] = "marker"
     if group:
@@ -89,25 +85,23 @@ def add(
     if remind:
         changes["remind"] = _parse_reminders(remind)
 
-    format = bestiary_folder.entry_format(changes)
-    key, base = _starting_sheet(words, changes, format, ctx.obj)
-    entry = base.with_changes(changes, written_in=format)
-    recruits = read_or_raise(lambda at: roster.read_recruits(key, entry.sheet, at), entry.format)
-    return move_with_fields(
-        _add_foes([recruits._replace(count_dice=dice)], average=average), fields
-    )
+    key, base = _starting_sheet(words, changes, ctx.obj)
+    sheet, format = base.with_changes(changes, written_in=entry_format(changes))
+    recruits = read_or_raise(partial(roster.read_recruits, key, sheet), format)
+    adding = _add_foes([recruits._replace(count_dice=dice)], average=average)
+    return move_with_fields(adding, fields)
 
 
 def _starting_sheet(
-    words: list[str], changes: dict[str, object], format: int, options: Options
-) -> tuple[str, bestiary_folder.Entry]:
+    words: list[str], changes: dict[str, object], options: Options
+) -> tuple[str, Entry]:
     """Return the key and the sheet that some words mean: a stat block, an entry or a new name."""
     if is_stat_block(" ".join(words)):
         from hpcli.bestiary.pasted import read_pasted
 
         sheet, warnings = read_pasted(" ".join(words), has_count="count" in changes)
         print_warnings(options, [Message(text) for text in warnings])
-        return sheet["name"], bestiary_folder.Entry(sheet, bestiary_folder.entry_format(sheet))
+        return sheet["name"], Entry(sheet, entry_format(sheet))
 
     name = read_new_name(words).strip()
     if changes.get("role") == "marker":
@@ -119,16 +113,15 @@ def _starting_sheet(
     else:
         key = bestiary_folder.find_key(options.bestiary, name)
     if key is None:
-        return name, bestiary_folder.Entry({"name": name}, format)
+        return name, Entry({"name": name}, entry_format(changes))
     return key, bestiary_folder.read_entry(options.bestiary, key)
 
 
 def _tell_of_entry_not_used(name: str, options: Options) -> None:
     """Point out the entry that a name would have meant without `--hp`, if there is one."""
     start = f"{plain_slug(name)}-"
-    entries = [
-        key for key in bestiary_folder.keys(options.bestiary) if plain_slug(key).startswith(start)
-    ]
+    keys = bestiary_folder.keys(options.bestiary)
+    entries = [key for key in keys if plain_slug(key).startswith(start)]
     if len(entries) == 1:
         cause = f"this is a new foe, with nothing of the bestiary's {entries[0]}."
         print_warnings(options, [Message(cause, "With --hp, type an entry's whole name.")])
@@ -140,8 +133,7 @@ def _parse_reminders(values: list[str]) -> dict[str, str]:
     for value in values:
         moment, _, text = value.partition("=")
         if moment not in get_args(Moment):
-            moment = "turn"
-            text = value
+            moment, text = "turn", value
         texts_by_moment.setdefault(moment, []).append(text)
     return {moment: "; ".join(texts) for moment, texts in texts_by_moment.items()}
 
@@ -158,7 +150,7 @@ def load(
     Example:
       hp foe load ambush
     """
-    options = ctx.obj
+    options: Options = ctx.obj
     path = find_encounter(encounter, options.folder)
     options.refuse_stream_in_shell(path)
     foes, warnings = load_encounter(path, options.bestiary)
@@ -179,21 +171,15 @@ def save(
     """
 
     def do(options: Options) -> Report:
-        from hpcli.files.encounters import encounter_text
-        from hpcli.rules.roster import encounter_sheets
-
-        party = partyfile.load(partyfile.locate(options.file)).party
+        party = options.load_party()
         foes = [foe for foe in party.foes.values() if not foe.away]
         if not foes:
             raise Refused("There are no foes to save.", "Add some with `hp foe add`.")
         path = path_to_save(name, options.folder, replace=replace)
-        text = encounter_text(encounter_sheets(foes), party.format)
+        text = encounter_text(roster.encounter_sheets(foes), party.format)
 
-        told = f"Saved {counted(len(foes), 'foe')} as {path}."
-        events = [Event(kind="note", who=None, text=told)]
+        events = [remark(f"Saved {counted(len(foes), 'foe')} as {path}.")]
         if options.dry_run:
-            from .transaction import DRY_RUN
-
             events.append(DRY_RUN)
         else:
             disk.write_replacing(path, text)
@@ -204,15 +190,9 @@ def save(
 
 
 def _add_foes(foes: list[Recruits], *, average: bool) -> Move:
-    """Return the move that adds these foes, with rolled HP or else with the `average`."""
+    """Return the move that adds these foes, with rolled HP or the `average` rounded down."""
     if average:
-        foes = [_with_average_hp(foe) for foe in foes]
+        from hpcli.model.probability import average as mean
+
+        foes = [foe._replace(max_hp=Amount(bonus=int(mean(foe.max_hp)))) for foe in foes]
     return move(roster.add_foes, foes)
-
-
-def _with_average_hp(foe: Recruits) -> Recruits:
-    """Return a foe with the mean of its HP dice, rounded down, in place of the dice."""
-    from hpcli.model import probability
-
-    mean = int(probability.average(foe.max_hp))
-    return foe._replace(max_hp=Amount(bonus=mean))

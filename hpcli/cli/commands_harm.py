@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from hpcli.model.dice import Dice, looks_like_amount
 from hpcli.model.errors import BadInput
 from hpcli.model.names import find_any, find_one
 from hpcli.model.party import Party
 from hpcli.model.words import slug
-from hpcli.rules import blows, dying, resources
+from hpcli.rules import blows, dying
 from hpcli.rules.scene import Outcome
 
-from . import parameters
 from .actions import Move, move, move_with_amount, move_with_names
 from .arguments import (
     Saved,
@@ -25,6 +24,7 @@ from .arguments import (
     two_readings,
 )
 from .parameters import (
+    NAMES_HELP,
     Amount,
     Crit,
     DamageType,
@@ -33,19 +33,43 @@ from .parameters import (
     Roll,
     Using,
     complete_names,
+    name_option,
+    names_argument,
     offer,
     split_commas,
 )
 
+Counter = Annotated[
+    str | None,
+    Option(
+        "--counter",
+        metavar="COUNTER",
+        help="Use this counter, such as rage, instead of SP.",
+        autocompletion=offer("counters"),
+    ),
+]
+Uses = Annotated[
+    list[str],
+    Argument(
+        metavar="NAME [AMOUNT] [COUNTER]",
+        help="Who, how many (1 if left out), and which counter (SP if left out).",
+        autocompletion=offer("creatures", "counters"),
+    ),
+]
+# Who spends or regains, how many, and of which counter. No counter means Spell Points.
+_Use = tuple[str, str, str | None]
+
+
+def _complete_damage(ctx: Context, incomplete: str) -> list[str]:
+    """Offer names until an amount has been typed, and damage types after it."""
+    words = [*(ctx.params.get("names") or ()), ctx.params.get("amount") or ""]
+    complete = offer("damage types") if any(map(looks_like_amount, words)) else complete_names
+    return complete(ctx, incomplete)
+
 
 def damage(
     names: Annotated[
-        list[str],
-        Argument(
-            metavar="NAME...",
-            help="Names such as marcus, g3, g2-4, goblins, party or foes.",
-            autocompletion=parameters.complete_damage,
-        ),
+        list[str], Argument(metavar="NAME...", help=NAMES_HELP, autocompletion=_complete_damage)
     ],
     amount: Annotated[
         str,
@@ -60,12 +84,7 @@ def damage(
     half: Annotated[bool, Option("--half", help="Halve it for every target.")] = False,
     saved: Annotated[
         list[str] | None,
-        Option(
-            "--saved",
-            metavar="NAME",
-            help="Halve it for a target who saved. May be repeated.",
-            autocompletion=complete_names,
-        ),
+        name_option("--saved", "Halve it for a target who saved. May be repeated.", sides=True),
     ] = None,
     roll: Roll = None,
     but: LeftOut = None,
@@ -87,7 +106,7 @@ def damage(
         also_saved = [name for name in targets if isinstance(name, Saved)]
         if crit:
             refuse_plain_critical(party, parts)
-        first_amount, first_type = parts[0]
+        (first_amount, first_type), *others = parts
         return blows.damage(
             party,
             dice,
@@ -97,7 +116,7 @@ def damage(
             half=half,
             saved=[*(saved or ()), *also_saved],
             roll=roll,
-            plus=parts[1:],
+            plus=others,
             using=split_commas(using),
             crit=crit,
         )
@@ -106,10 +125,7 @@ def damage(
 
 
 def endturn(
-    names: Annotated[
-        list[str] | None,
-        Argument(metavar="[NAME...]", help="Whose turn ends.", autocompletion=complete_names),
-    ] = None,
+    names: Annotated[list[str] | None, names_argument("[NAME...]", "Whose turn ends.")] = None,
     but: LeftOut = None,
     whole_round: Annotated[
         bool, Option("--whole-round", help="In a fight, end every turn that is left in this round.")
@@ -164,25 +180,6 @@ def shield(names: Names, amount: Amount, but: LeftOut = None) -> Move:
     return move_with_amount(blows.shield, [*names, amount], but)
 
 
-Counter = Annotated[
-    str | None,
-    Option(
-        "--counter",
-        metavar="COUNTER",
-        help="Use this counter, such as rage, instead of SP.",
-        autocompletion=offer(parameters.counters),
-    ),
-]
-Uses = Annotated[
-    list[str],
-    Argument(
-        metavar="NAME [AMOUNT] [COUNTER]",
-        help="Who, how many (1 if left out), and which counter (SP if left out).",
-        autocompletion=offer(parameters.creatures, parameters.counters),
-    ),
-]
-
-
 def spend(words: Uses, counter: Counter = None) -> Move:
     """Spend Spell Points, or uses of a counter.
 
@@ -192,7 +189,9 @@ def spend(words: Uses, counter: Counter = None) -> Move:
       hp spend marcus rage
       hp spend marcus 2 rage
     """
-    return _counter_move(resources.spend, words, counter)
+    from hpcli.rules import resources
+
+    return move(_play_use, resources.spend, words, counter)
 
 
 def regain(words: Uses, counter: Counter = None) -> Move:
@@ -201,33 +200,19 @@ def regain(words: Uses, counter: Counter = None) -> Move:
     Example:
       hp regain wren 1
     """
-    return _counter_move(resources.regain, words, counter)
+    from hpcli.rules import resources
+
+    return move(_play_use, resources.regain, words, counter)
 
 
-def _counter_move(
-    rule: Callable[..., Outcome], words: list[str], counter_option: str | None
-) -> Move:
-    def play(party: Party, dice: Dice) -> Outcome:
-        name, amount, counter = _read_use(party, words, counter_option)
-        return rule(party, dice, name, amount, counter=counter)
+def _play_use(
+    party: Party, dice: Dice, rule: Callable[..., Outcome], words: list[str], option: str | None
+) -> Outcome:
+    """Play a rule on the name, amount and counter in words such as `marcus 2 rage`.
 
-    return Move(play)
-
-
-class Use(NamedTuple):
-    """Who spends or regains how many of what. No counter means Spell Points."""
-
-    name: str
-    amount: str
-    counter: str | None
-
-
-def _read_use(party: Party, words: list[str], counter_option: str | None) -> Use:
-    """Return the name, amount and counter in words such as `marcus 2 rage`.
-
-    The last two may be left out, or in either order. `counter_option` is the value of `--counter`.
+    The last two may be left out, or in either order. `option` is the value of `--counter`.
     """
-    uses = list(_possible_uses(party, words, counter_option))
+    uses = list(_possible_uses(party, words, option))
     if not uses:
         find_one(party, words[0])  # raises for a bad name, which is the likelier fault
         rest = " ".join(words[1:])
@@ -235,17 +220,16 @@ def _read_use(party: Party, words: list[str], counter_option: str | None) -> Use
     fitting = [use for use in uses if _fits_the_sheet(party, use)]
     if len(fitting) > 1 and len(words) > 2:
         readings = []
-        for use in fitting:
-            reading = f"{slug(use.name)} {use.amount}"
-            if use.counter and not counter_option:
-                reading += f" --counter {use.counter}"
-            readings.append(reading)
+        for name, amount, counter in fitting:
+            flag = f" --counter {counter}" if counter and not option else ""
+            readings.append(f"{slug(name)} {amount}{flag}")
         raise two_readings(" ".join(words), readings)
     # The last has the longest name, and the rule will say what is wrong with it.
-    return fitting[0] if fitting else uses[-1]
+    name, amount, counter = fitting[0] if fitting else uses[-1]
+    return rule(party, dice, name, amount, counter=counter)
 
 
-def _possible_uses(party: Party, words: list[str], counter_option: str | None) -> Iterator[Use]:
+def _possible_uses(party: Party, words: list[str], option: str | None) -> Iterator[_Use]:
     """Yield each way to read the words as a name, at most one amount and at most one counter.
 
     Shorter names come first. A name of several words must mean somebody.
@@ -254,17 +238,19 @@ def _possible_uses(party: Party, words: list[str], counter_option: str | None) -
         name = " ".join(words[:length])
         amounts = [word for word in words[length:] if looks_like_amount(word)]
         named = [word for word in words[length:] if word not in amounts]
-        if counter_option:
-            named.append(counter_option)
+        if option:
+            named.append(option)
         if len(amounts) <= 1 and len(named) <= 1 and (length == 1 or find_any(party, name)):
-            yield Use(name, amounts[0] if amounts else "1", named[0] if named else None)
+            yield name, amounts[0] if amounts else "1", named[0] if named else None
 
 
-def _fits_the_sheet(party: Party, use: Use) -> bool:
+def _fits_the_sheet(party: Party, use: _Use) -> bool:
     """Return whether the name means exactly one creature, which has any counter that is named."""
-    found = find_any(party, use.name)
+    from hpcli.rules.resources import matching_counters
+
+    name, _, counter = use
+    found = find_any(party, name)
     if len(found) != 1:
         return False
-    if use.counter is None or use.counter == "sp":  # Spell Points are checked by the rule
-        return True
-    return bool(resources.matching_counters(found[0], use.counter))
+    # Spell Points are checked by the rule.
+    return counter is None or counter == "sp" or bool(matching_counters(found[0], counter))

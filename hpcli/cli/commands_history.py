@@ -17,7 +17,7 @@ from hpcli.rules.events import Event
 from hpcli.story.filters import headline
 
 from . import transaction
-from .actions import Chore, Options
+from .actions import DRY_RUN, Chore, Options, remark
 
 Times = Annotated[int, Argument(metavar="[N]", min=1, max=1_000_000, help="How many commands.")]
 _Direction = Literal["undo", "redo"]
@@ -97,8 +97,7 @@ def _describe(replayed: Replayed, direction: _Direction) -> Iterator[Event]:
     """Yield the events that name an undone or redone command, and sum up what it did."""
     command = f"`hp {replayed.entry.command}`"
     if replayed.passed:
-        text = f"Skipped {command}, which was already {_PARTICIPLE[direction]}."
-        yield Event(kind="note", who=None, text=text)
+        yield remark(f"Skipped {command}, which was already {_PARTICIPLE[direction]}.")
         return
     text = f"{_PAST_TENSE[direction]} {command}:"
     yield Event(kind=direction, who=None, text=text, detail=replayed.entry.command)
@@ -110,7 +109,7 @@ def _describe(replayed: Replayed, direction: _Direction) -> Iterator[Event]:
     for event in shown:
         yield Event(kind="retold", who=None, text=f"  {event.text}", about=event.about)
     if left_out := len(main_events) - len(shown):
-        yield Event(kind="retold", who=None, text=f"  And {left_out} more.")
+        yield remark(f"  And {left_out} more.", "retold")
 
 
 def diff(
@@ -133,7 +132,7 @@ def diff(
         from hpcli.history.git import Repository
         from hpcli.story.diff import compare
 
-        path = partyfile.locate(options.file)
+        path = options.party_file
         repository = Repository(path, "`hp diff`")
 
         def party_in(revision: str | None) -> Party:
@@ -147,9 +146,7 @@ def diff(
         first, last = (old, new) if new else repository.split_range(old)
         new_party = party_in(last)
         events = list(compare(party_in(first), new_party))
-        if not events:
-            return Report(party=new_party, table=False, text="No difference.")
-        return Report(party=new_party, events=events, table=False)
+        return Report(new_party, events, table=False, text=None if events else "No difference.")
 
     return Chore(do)
 
@@ -169,16 +166,16 @@ def git_setup(
     def do(options: Options) -> Report:
         from hpcli.history.git import Repository
 
-        path = partyfile.locate(options.file)
+        path = options.party_file
         repository = Repository(path, "`hp git setup`")
         text = f"Git now merges {path} field by field. Run this once in each clone."
-        events = [Event(kind="git", who=None, text=text)]
+        events = [remark(text, "git")]
         if not options.dry_run:
             repository.register_merge_driver()
         if chronicle:
             events += _fill_chronicle(options)
         if options.dry_run:
-            events.append(transaction.DRY_RUN)
+            events.append(DRY_RUN)
         return Report(events=events)
 
     return Chore(do)
@@ -188,15 +185,14 @@ def _fill_chronicle(options: Options) -> list[Event]:
     """Make the chronicle if there is none, add what only the journal has, and say so."""
     with transaction.begin(options) as file:
         folder = disk.chronicle_folder(file.path).name
-        events = [Event(kind="git", who=None, text=f"The story is kept in {folder}/.")]
+        events = [remark(f"The story is kept in {folder}/.", "git")]
         if not options.dry_run:
             added = file.chronicle_writer().fill(file.journal.done_in_order())
             options.saved = True
             if added:
-                text = f"Added from the journal: {count(added, 'command')}."
-                events.append(Event(kind="note", who=None, text=text))
+                events.append(remark(f"Added from the journal: {count(added, 'command')}."))
         secrets = "It holds your secrets, as the party file does, so keep the players out of it."
-        events.append(Event(kind="note", who=None, text=secrets))
+        events.append(remark(secrets))
         file.commit(events, events)
     return events
 

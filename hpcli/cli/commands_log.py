@@ -5,32 +5,28 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import partial
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from typer import Argument, Option
 
 from hpcli.display.report import Report, warn
-from hpcli.files import partyfile
 from hpcli.history.journal import Journal
-from hpcli.history.stories import Story, commands_holding, open_story, session_number
+from hpcli.history.stories import commands_holding, open_story, session_number
 from hpcli.model.errors import Ambiguous, BadInput, Message
 from hpcli.model.names import find
 from hpcli.model.party import Creature, Party, keys_of
 from hpcli.model.words import has_secret_word, is_marked_secret
 from hpcli.story import filters, notes
-from hpcli.story.players import for_players
 from hpcli.story.steps import Step
 
 from .actions import Chore, Move, Options, move, read_party
 from .arguments import read_names, without
-from .parameters import LeftOut, Players, complete_names
+from .parameters import LeftOut, Players, names_argument
 
-About = Annotated[
-    list[str] | None,
-    Argument(
-        metavar="[NAME...]", help="Only what happened to them.", autocompletion=complete_names
-    ),
-]
+# Each call reads the steps anew, so that a long log is never held in memory.
+_ReadSteps = Callable[[], Iterator[Step]]
+
+About = Annotated[list[str] | None, names_argument("[NAME...]", "Only what happened to them.")]
 Markdown = Annotated[bool, Option("--markdown", help="Write it as a recap in Markdown.")]
 Session = Annotated[
     str | None,
@@ -71,26 +67,32 @@ def log(
       hp log --session last --markdown
     """
     if markdown and chart:
-        raise BadInput(
-            "A chart cannot be drawn in Markdown.", "Give --markdown or --chart, not both."
-        )
+        hint = "Give --markdown or --chart, not both."
+        raise BadInput("A chart cannot be drawn in Markdown.", hint)
     if last and session:
         raise BadInput("--last and --session cannot be used together.", "Give one of them.")
-    request = _LogRequest(
-        names=names or [],
-        but=but or [],
-        session=session,
-        day=day,
-        since=_read_date("--since", since),
-        until=_read_date("--until", until),
-        last=last,
-        players=players,
-        markdown=markdown,
-        chart=chart,
-    )
-    if out is not None:
-        return Chore(partial(_write_log, request, out))
-    return Chore(partial(_show_log, request))
+    since = _read_date("--since", since)
+    until = _read_date("--until", until)
+    is_wanted = partial(_is_within, day, since, until)
+
+    def do(options: Options) -> Report:
+        party = read_party(options, players=players)
+        read_steps = _step_reader(options, session, last, is_wanted, players=players)
+        as_text = markdown and not options.json
+        report = _log_report(party, read_steps, names or [], but, markdown=as_text, chart=chart)
+        if out is None:
+            return report
+
+        from .out_file import write_report
+
+        title = "the log"
+        if markdown:
+            title = "the recap"
+        elif chart:
+            title = "the chart"
+        return write_report(report, out, options, title=title)
+
+    return Chore(do)
 
 
 def recap(
@@ -129,19 +131,6 @@ def recap(
     )
 
 
-class _LogRequest(NamedTuple):
-    names: list[str]
-    but: list[str]
-    session: str | None
-    day: int | None
-    since: str | None
-    until: str | None
-    last: int | None
-    players: bool
-    markdown: bool
-    chart: bool
-
-
 def _read_date(flag: str, typed: str | None) -> str | None:
     """Return a date as YYYY-MM-DD. No other order is taken, since 01/03 could be either month."""
     if typed is None:
@@ -150,101 +139,92 @@ def _read_date(flag: str, typed: str | None) -> str | None:
     if parts:
         with suppress(ValueError):
             return date(*map(int, parts.groups())).isoformat()
-    raise BadInput(
-        f"{flag} needs a date, not {typed!r}.", "Give the year, month and day, such as 2026-03-01."
-    )
+    hint = "Give the year, month and day, such as 2026-03-01."
+    raise BadInput(f"{flag} needs a date, not {typed!r}.", hint)
 
 
-def _warn(request: _LogRequest, problem: Message) -> None:
-    """Warn of a part of the chronicle that cannot be read. A file's name is not for the players."""
-    if request.players:
-        problem = Message("part of the chronicle cannot be read. `hp log` says which.")
-    warn([problem])
+def _is_within(day: int | None, since: str | None, until: str | None, step: Step) -> bool:
+    """Return whether a step is of that day in the game, and between those real dates."""
+    if day is not None and step.day != day:
+        return False
+    if not step.date:
+        return not since and not until
+    return (not since or step.date >= since) and (not until or step.date <= until)
 
 
-def _write_log(request: _LogRequest, file_name: str, options: Options) -> Report:
-    from .out_file import write_report
+def _step_reader(
+    options: Options,
+    session: str | None,
+    last: int | None,
+    is_wanted: Callable[[Step], bool],
+    *,
+    players: bool,
+) -> _ReadSteps:
+    """Return what reads the steps of the stretch asked for, or the players' versions of them."""
 
-    title = "the log"
-    if request.markdown:
-        title = "the recap"
-    elif request.chart:
-        title = "the chart"
-    return write_report(_show_log(request, options), file_name, options, title=title)
+    def warn_of(problem: Message) -> None:
+        if players:  # a file's name is not for them
+            problem = Message("part of the chronicle cannot be read. `hp log` says which.")
+        warn([problem])
 
-
-def _show_log(request: _LogRequest, options: Options) -> Report:
-    from hpcli.display import log as display
-    from hpcli.story import recap as recaps
-
-    party = read_party(options, players=request.players)
-    source = open_story(partyfile.locate(options.file), partial(_warn, request))
-    read_steps = _step_reader(request, source)
-    if request.players:
-        party = for_players(party)
-
-    steps = read_steps()
-    tallies = []
-    only = None
-    if request.names or request.but or request.chart or request.markdown:
-        everybody = recaps.with_former_members(party, read_steps())
-        subjects = _find_subjects(request, everybody)
-        if request.names or request.but:
-            only = set(keys_of(subjects))
-            steps = filters.steps_about(steps, only)
-        if request.chart or request.markdown:
-            with_hp = [creature for creature in subjects if creature.shows_hp]
-            tallies = recaps.tallies(read_steps(), with_hp)
-
-    if request.chart:
-        draw = partial(display.draw_chart, cast=tallies)
-    else:
-        draw = partial(display.draw_log, steps=steps)
-    recap = None
-    if request.markdown and not options.json:
-        title = party.name or "The story so far"
-        recap = display.markdown(title, recaps.recap(party, read_steps(), only), tallies)
-    return Report(
-        party=party,
-        views=[draw],
-        table=False,
-        text=recap,
-        data=lambda: {"log": display.log_json(steps)},
-    )
-
-
-def _step_reader(request: _LogRequest, source: Story) -> Callable[[], Iterator[Step]]:
-    """Return a function that reads the steps of the stretch asked for, or the players' versions.
-
-    Each call reads them anew, so that a long log is never held in memory.
-    """
-    last = request.last
-    if last and request.players:
+    source = open_story(options.party_file, warn_of)
+    if last and players:
         last = commands_holding(source, last)
-    read_story = source.story(last, session_number(request.session, source))
+    read_story = source.story(last, session_number(session, source))
 
     def read_steps() -> Iterator[Step]:
-        steps = read_story()
-        if request.day is not None:
-            steps = (step for step in steps if step.day == request.day)
-        if request.since:
-            steps = (step for step in steps if step.date and step.date >= request.since)
-        if request.until:
-            steps = (step for step in steps if step.date and step.date <= request.until)
+        steps: Iterator[Step] = filter(is_wanted, read_story())
         if isinstance(source, Journal):  # only a party with a chronicle shows real times
             steps = (step._replace(time=None) for step in steps)
-        if request.players:
-            steps = filters.steps_for_players(steps)
-        return steps
+        return filters.steps_for_players(steps) if players else steps
 
     return read_steps
 
 
-def _find_subjects(request: _LogRequest, party: Party) -> Sequence[Creature]:
+def _log_report(
+    party: Party,
+    read_steps: _ReadSteps,
+    names: list[str],
+    but: list[str] | None,
+    *,
+    markdown: bool,
+    chart: bool,
+) -> Report:
+    """Return the log of those named, or of everybody. Without a name, the heroes are tallied."""
+    from hpcli.display import log as display
+    from hpcli.story import recap as recaps
+
+    steps = read_steps()
+    tallies = []
+    only = None
+    if names or but or chart or markdown:
+        everybody = recaps.with_former_members(party, read_steps())
+        subjects = _find_subjects(everybody, names, but)
+        if names or but:
+            only = set(keys_of(subjects))
+            steps = filters.steps_about(steps, only)
+        if chart or markdown:
+            with_hp = [creature for creature in subjects if creature.shows_hp]
+            tallies = recaps.tallies(read_steps(), with_hp)
+
+    if chart:
+        draw = partial(display.draw_chart, cast=tallies)
+    else:
+        draw = partial(display.draw_log, steps=steps)
+    text = None
+    if markdown:
+        title = party.name or "The story so far"
+        text = display.markdown(title, recaps.recap(party, read_steps(), only), tallies)
+    return Report(
+        party, views=[draw], table=False, text=text, data=lambda: {"log": display.log_json(steps)}
+    )
+
+
+def _find_subjects(party: Party, words: list[str], but: list[str] | None) -> Sequence[Creature]:
     """Return whom the log is about: those named, or else the heroes, without `--except`."""
     heroes = [one for one in party.creatures.values() if one.role_in_force == "hero"]
-    names = read_names(party, request.names) or [hero.key for hero in heroes if not hero.away]
-    return find(party, without(names, request.but), dead=True)
+    names = read_names(party, words) or [hero.key for hero in heroes if not hero.away]
+    return find(party, without(names, but), dead=True)
 
 
 def session(

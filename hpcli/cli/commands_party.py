@@ -15,7 +15,7 @@ from hpcli.files.bestiary_folder import Entry, entry_format
 from hpcli.files.saving import template
 from hpcli.history.journal import Journal
 from hpcli.model.dice import Dice, parse_amount
-from hpcli.model.errors import Ambiguous, BadInput, BadParty, BadUsage, Message
+from hpcli.model.errors import Ambiguous, BadInput, BadParty, Message
 from hpcli.model.kinds import FORMAT, Choice, Location, read_or_raise
 from hpcli.model.party import Party
 from hpcli.model.records import to_plain_data
@@ -23,11 +23,12 @@ from hpcli.model.settings import SYSTEMS
 from hpcli.model.words import listing, plain_slug, prefix_matches, unknown_word_error
 from hpcli.rules import configuration, roster, sheets
 from hpcli.rules.events import Event, event_roll
-from hpcli.rules.roster import Recruits, character_sheet, read_recruits
+from hpcli.rules.roster import Recruits, read_recruits
 from hpcli.rules.scene import Outcome
 
-from . import parameters, transaction
+from . import transaction
 from .actions import (
+    DRY_RUN,
     Chore,
     Move,
     Options,
@@ -37,17 +38,20 @@ from .actions import (
     move_with_fields,
     move_with_names,
     print_warnings,
+    remark,
 )
 from .arguments import read_new_name, split_names_and_any_amount
 from .parameters import (
+    Awareness,
     Count,
     Encoding,
     Fields,
     LeftOut,
     Map,
     Names,
-    complete_name,
-    complete_names,
+    given,
+    name_option,
+    names_argument,
     offer,
     read_count,
 )
@@ -77,21 +81,13 @@ def add(
         ),
     ] = None,
     cha: Annotated[int | None, Option("--cha", metavar="N", help="Charisma, for speeches.")] = None,
-    awr: Annotated[
-        int | None, Option("--awr", metavar="N", help="Awareness, for initiative.")
-    ] = None,
+    awr: Awareness = None,
     count: Count = None,
     ally: Annotated[
         bool, Option("--ally", help="A hireling or companion, and not one of the heroes.")
     ] = False,
     summoner: Annotated[
-        str | None,
-        Option(
-            "--summoned-by",
-            metavar="NAME",
-            help="It acts in their turn, for one fight.",
-            autocompletion=complete_name,
-        ),
+        str | None, name_option("--summoned-by", "It acts in their turn, for one fight.")
     ] = None,
     fields: Fields = None,
     source: Annotated[
@@ -112,9 +108,8 @@ def add(
       hp add Wolf --hp 2d8 --summoned-by wren
     """
     if ally and summoner:
-        raise BadInput(
-            "An ally stays, and a summon leaves after the fight.", "Give --ally or --summoned-by."
-        )
+        cause = "An ally stays, and a summon leaves after the fight."
+        raise BadInput(cause, "Give --ally or --summoned-by.")
     role = None
     if ally:
         role = "ally"
@@ -122,40 +117,22 @@ def add(
         role = "summon"
 
     copies, dice = read_count(count)
-    given = {
-        "role": role,
-        "count": copies,
-        "max_hp": hp,
-        "max_lp": lp,
-        "max_sp": sp,
-        "level": level,
-        "hit_die": hit_die,
-        "cha": cha,
-        "awr": awr,
-    }
-    sheet = {field: value for field, value in given.items() if value is not None}
+    sheet = given(role=role, count=copies, max_hp=hp, max_lp=lp, max_sp=sp)
+    sheet |= given(level=level, hit_die=hit_die, cha=cha, awr=awr)
     if source:
         if summoner or copies not in (None, 1):
-            raise BadInput(
-                "--from adds each character once.", "Leave out --count and --summoned-by."
-            )
-
-        newcomers = read_newcomers(
-            source, words or (), sheet, ctx.obj, map=map or (), encoding=encoding
-        )
+            hint = "Leave out --count and --summoned-by."
+            raise BadInput("--from adds each character once.", hint)
+        newcomers = _read_newcomers(source, words or (), sheet, ctx.obj, map or (), encoding)
         return move_with_fields(move(roster.add_new_characters, newcomers), fields)
 
     if not words or hp is None or map or encoding:
         hint = "Write `hp add NAME --hp AMOUNT`, or `hp add --from FILE`."
-        raise BadUsage("A new character needs a name and --hp, or else a file.", hint)
-    name = read_new_name(words).strip()
-    sheet["name"] = name
-    recruits = read_or_raise(
-        lambda location: roster.read_recruits(name, sheet, location, foe=False)
-    )
-    return move_with_fields(
-        move(roster.add_characters, recruits._replace(count_dice=dice), summoner), fields
-    )
+        raise BadInput("A new character needs a name and --hp, or else a file.", hint)
+    sheet["name"] = read_new_name(words).strip()
+    recruits = read_or_raise(partial(read_recruits, sheet["name"], sheet, foe=False))
+    adding = move(roster.add_characters, recruits._replace(count_dice=dice), summoner)
+    return move_with_fields(adding, fields)
 
 
 def set_(
@@ -164,7 +141,7 @@ def set_(
         Argument(
             metavar="NAME... FIELD=VALUE...",
             help="= sets, += adds, -= subtracts. FIELD= clears the field.",
-            autocompletion=offer(parameters.creatures, parameters.fields),
+            autocompletion=offer("creatures", "fields"),
         ),
     ],
     new: Annotated[
@@ -193,10 +170,9 @@ def set_(
 def levelup(
     words: Annotated[
         list[str],
-        Argument(
-            metavar="NAME... [AMOUNT]",
-            help="Who, and the HP gained. Without an amount, each rolls their hit die.",
-            autocompletion=complete_names,
+        names_argument(
+            "NAME... [AMOUNT]",
+            "Who, and the HP gained. Without an amount, each rolls their hit die.",
         ),
     ],
     but: LeftOut = None,
@@ -207,11 +183,10 @@ def levelup(
       hp levelup marcus 6
       hp levelup heroes
     """
-    from hpcli.rules.sheets import level_up
 
     def play(party: Party, dice: Dice) -> Outcome:
         names, amount = split_names_and_any_amount(party, words, but)
-        return level_up(party, dice, names, amount)
+        return sheets.level_up(party, dice, names, amount)
 
     return Move(play)
 
@@ -225,9 +200,7 @@ def columns(
       hp columns armor xp
       hp columns none
     """
-    if keys == ["none"]:
-        keys = []
-    return move(configuration.set_columns, keys)
+    return move(configuration.set_columns, [] if keys == ["none"] else keys)
 
 
 def remove(names: Names, but: LeftOut = None) -> Move:
@@ -258,23 +231,22 @@ def rules(
       hp rules rest.lp=1
       hp rules conditions
     """
-    if changes and [word.lower() for word in changes] == ["conditions"]:
+    if not changes:
+        return Question(_list_rules)
+    if [word.lower() for word in changes] == ["conditions"]:
         return Question(_list_conditions)
-    if changes:
-        return move(configuration.set_rules, changes)
+    return move(configuration.set_rules, changes)
 
-    def answer(party: Party, dice: Dice) -> Report:
-        from hpcli.display.house_rules import draw_rules, overrides
 
-        data = {"rules": to_plain_data(party.rules), "overrides": overrides(party.rules)}
-        view = partial(draw_rules, rules=party.rules)
-        return Report(party=party, views=[view], table=False, data=lambda: data)
+def _list_rules(party: Party, dice: Dice) -> Report:
+    from hpcli.display.house_rules import draw_rules, overrides
 
-    return Question(answer)
+    data = {"rules": to_plain_data(party.rules), "overrides": overrides(party.rules)}
+    view = partial(draw_rules, rules=party.rules)
+    return Report(party=party, views=[view], table=False, data=lambda: data)
 
 
 def _list_conditions(party: Party, dice: Dice) -> Report:
-    """Return the report of `hp rules conditions`."""
     from hpcli.display.house_rules import defined_conditions, draw_conditions
 
     data = {"conditions": to_plain_data(defined_conditions(party.rules))}
@@ -308,9 +280,7 @@ def roll(
         data = partial(distribution_json, amount)
         return Report(party=party, views=[view], table=False, data=data)
 
-    if odds:
-        return Question(show_odds, needs_party=False)
-    return Question(roll_dice, needs_party=False)
+    return Question(show_odds if odds else roll_dice, needs_party=False)
 
 
 def init(
@@ -322,7 +292,7 @@ def init(
             "--system",
             metavar="SYSTEM",
             help=f"The rules to play by: {', '.join(SYSTEMS)}.",
-            autocompletion=offer(lambda _: SYSTEMS),
+            autocompletion=offer(also=SYSTEMS),
         ),
     ] = "combined",
 ) -> Chore:
@@ -332,42 +302,33 @@ def init(
       hp init --example
       hp init "The Mud Larks" --system mythcraft
     """
-    return Chore(partial(_create_party_file, words=words or [], example=example, system=system))
+    return Chore(partial(_create_party_file, " ".join(words or ()), system, example=example))
 
 
-def _create_party_file(options: Options, words: list[str], example: bool, system: str) -> Report:
-    """Write a new party file, with `words` as the party's name, and return the report."""
+def _create_party_file(name: str, system: str, options: Options, *, example: bool) -> Report:
     path = options.file or Path(partyfile.FILE_NAME)
     read_system = Choice(*SYSTEMS)
-    system = read_system(system, Location())
-    text = template(" ".join(words), example=example, system=system)
+    text = template(name, example=example, system=read_system(system, Location()))
     if path.exists() or path.is_symlink():
-        raise PartyExists(
-            f"{path} already exists, and hp will not overwrite it.", "Name another file with -f."
-        )
+        cause = f"{path} already exists, and hp will not overwrite it."
+        raise PartyExists(cause, "Name another file with -f.")
 
     repository = transaction.repository_for_commit(options, path)
-    events = [Event(kind="init", who=None, text=f"Made {path}.")]
+    events = [remark(f"Made {path}.", "init")]
     if options.dry_run:
-        events.append(transaction.DRY_RUN)
+        events.append(DRY_RUN)
     else:
         disk.create(path, text)
-        old_journal = Journal(path).set_aside()
-        if old_journal:
-            note = f"The journal of an earlier party is set aside as {old_journal.name}."
-            events.append(Event(kind="note", who=None, text=note))
+        if old := Journal(path).set_aside():
+            events.append(remark(f"The journal of an earlier party is set aside as {old.name}."))
         chronicle = disk.chronicle_folder(path)
         if chronicle.is_dir():
-            note = (
-                f"{chronicle.name}/ holds an earlier story, "
-                "which this party will continue. Move that folder away to start a new one."
-            )
-            events.append(Event(kind="note", who=None, text=note))
+            note = f"{chronicle.name}/ holds an earlier story, which this party will continue."
+            events.append(remark(f"{note} Move that folder away to start a new one."))
         options.saved = True
         if repository:
             repository.commit(transaction.commit_message(events, events))
-    party = partyfile.read(text, str(path)).party
-    return Report(party=party, events=events)
+    return Report(party=partyfile.read(text, str(path)).party, events=events)
 
 
 class _Contents(NamedTuple):
@@ -378,12 +339,11 @@ class _Contents(NamedTuple):
     failures: list[Message]  # on whatever could not be read as a character
 
 
-def read_newcomers(
+def _read_newcomers(
     path: Path,
     names: Sequence[str],
-    changes: Mapping[str, Any],
+    changes: dict[str, Any],
     options: Options,
-    *,
     map: Sequence[str],
     encoding: str | None,
 ) -> list[Recruits]:
@@ -399,23 +359,15 @@ def read_newcomers(
 
     newcomers = []
     for key in keys:
-        entry = entries[key].with_changes(dict(changes), written_in=entry_format(changes))
-        newcomers.append(_recruits(key, entry))
+        sheet, format = entries[key].with_changes(changes, written_in=entry_format(changes))
+        try:
+            newcomers.append(read_or_raise(partial(read_recruits, key, sheet, foe=False), format))
+        except BadInput as error:
+            raise BadInput.listing([each.labelled(f"{key}: ") for each in error.messages]) from None
         print_warnings(options, warnings.get(key, []))
     if not names:
         print_warnings(options, failures)
     return newcomers
-
-
-def _recruits(key: str, entry: Entry) -> Recruits:
-    try:
-        return read_or_raise(
-            lambda at: read_recruits(key, entry.sheet, at, foe=False), entry.format
-        )
-    except BadInput as error:
-        raise BadInput.listing(
-            [message.labelled(f"{key}: ") for message in error.messages]
-        ) from None
 
 
 def _read_party_file(path: Path) -> _Contents:
@@ -424,10 +376,11 @@ def _read_party_file(path: Path) -> _Contents:
         party = partyfile.load(path).party
     except BadParty as error:
         raise BadInput.listing(error.messages) from None
-    entries = {}
-    for key, creature in party.characters.items():
-        if not creature.nature.leaves_after_fight:
-            entries[key] = Entry(character_sheet(creature), party.format)
+    entries = {
+        key: Entry(roster.character_sheet(creature), party.format)
+        for key, creature in party.characters.items()
+        if not creature.nature.leaves_after_fight
+    }
     return _Contents(entries, warnings={}, failures=[])
 
 

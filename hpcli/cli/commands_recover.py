@@ -11,17 +11,13 @@ from hpcli.model.party import Party
 from hpcli.rules import healing, inspiration, recoveries, rests
 from hpcli.rules.scene import Outcome
 
-from . import parameters
 from .actions import Move, move, move_with_amount, move_with_names
 from .arguments import read_numbers_by_name
-from .parameters import Amount, AnyNames, LeftOut, Name, Names, Roll, complete_name
+from .parameters import Amount, AnyNames, LeftOut, Name, Names, Roll, name_option, offer
 
 N = TypeVar("N", int, float)
 
-By = Annotated[
-    str | None,
-    Option("--by", metavar="NAME", help="The friend who gives it.", autocompletion=complete_name),
-]
+By = Annotated[str | None, name_option("--by", "The friend who gives it.")]
 Wounds = Annotated[bool, Option("--wounds", help="Let the magic restore LP before HP.")]
 MutationRoll = Annotated[
     int | None,
@@ -119,7 +115,7 @@ def meal(names: AnyNames = None, but: LeftOut = None) -> Move:
     Example:
       hp meal
     """
-    return move_with_names(_recovery_rule("meal"), names, but)
+    return use("meal", names or [], but=but)
 
 
 def speech(
@@ -159,13 +155,7 @@ def speech(
 def slap(
     name: Name,
     by: Annotated[
-        list[str] | None,
-        Option(
-            "--by",
-            metavar="NAME",
-            help="Who slaps. Give it twice for two friends.",
-            autocompletion=complete_name,
-        ),
+        list[str] | None, name_option("--by", "Who slaps. Give it twice for two friends.")
     ] = None,
     roll: Roll = None,
 ) -> Move:
@@ -188,7 +178,7 @@ def drink(names: Names, by: By = None, roll: Roll = None, but: LeftOut = None) -
     Example:
       hp drink marcus --roll 4
     """
-    return move_with_names(_recovery_rule("drink", by, roll), names, but)
+    return use("drink", names, by, roll, but)
 
 
 def heal(
@@ -256,7 +246,7 @@ def use(
         Argument(
             metavar="RECOVERY",
             help="meal, drink, or a name under [rules.recoveries] in the party file.",
-            autocompletion=parameters.offer(parameters.recoveries),
+            autocompletion=offer("recoveries"),
         ),
     ],
     names: Names,
@@ -269,15 +259,8 @@ def use(
     Example:
       hp use drink marcus avery
     """
-    return move_with_names(_recovery_rule(recovery, by, roll), names, but)
 
+    def rule(party: Party, dice: Dice, targets: list[str]) -> Outcome:
+        return recoveries.use(party, dice, recovery, targets, by=by, roll=roll)
 
-def _recovery_rule(
-    recovery: str, by: str | None = None, roll: int | None = None
-) -> Callable[[Party, Dice, list[str]], Outcome]:
-    """Return a rule that applies one recovery, such as the meal, to whoever is named."""
-
-    def apply(party: Party, dice: Dice, names: list[str]) -> Outcome:
-        return recoveries.use(party, dice, recovery, names, by=by, roll=roll)
-
-    return apply
+    return move_with_names(rule, names, but)

@@ -26,12 +26,14 @@ from hpcli.rules.events import Event
 from hpcli.rules.queries import FIELDS, as_text, dotted_value, get_field, require_nobody
 from hpcli.rules.sheets import idle_key_warnings
 
-from . import actions, parameters
-from .actions import Chore, Options, Question
+from .actions import Chore, Options, Question, ask, print_warnings, remark
 from .arguments import keys_meant, read_names
 from .lines import split_line, suggested_lines
 from .parameters import offer
 from .resolver import Command, refusal_in_script, resolve
+
+_COMPUTED_FIELDS = ("state", "bloodied", "turns_left", "initiative")
+_PARTY_FIELDS = ("day", "round", "clock", "supplies", "timers", "fight")
 
 
 def run(
@@ -117,9 +119,7 @@ def get(
                 "A field such as hp, state or counters.rage.now. "
                 "The party's own, such as day or supplies.rations, need no name."
             ),
-            autocompletion=offer(
-                parameters.creatures, parameters.fields, lambda _: COMPUTED_FIELDS
-            ),
+            autocompletion=offer("creatures", "fields", also=_COMPUTED_FIELDS),
         ),
     ],
 ) -> Question:
@@ -132,117 +132,10 @@ def get(
       hp get party hp max_hp
       hp get day
     """
-    return Question(lambda party, dice: answer_get(party, words))
+    return Question(lambda party, dice: _answer_get(party, words))
 
 
-def check(
-    ctx: typer.Context,
-    paths: Annotated[
-        list[Path] | None,
-        Argument(metavar="[FILE...]", help="Party files, encounters, or folders of them."),
-    ] = None,
-    nobody: Annotated[
-        list[str] | None,
-        Option(
-            "--nobody",
-            metavar="STATE",
-            help=(
-                "Exit 1 if a character is in this state or has this condition. "
-                "The word down means dying or dead. May be repeated."
-            ),
-            autocompletion=offer(parameters.states, parameters.conditions),
-        ),
-    ] = None,
-) -> Question | Chore:
-    """Check that the party file, or other files, are valid.
-
-    Example:
-      hp check --nobody dying --nobody dead
-    """
-    forbidden = nobody or []
-
-    def answer(party: Party, dice: Dice) -> Report:
-        events = require_nobody(party, forbidden) + idle_key_warnings(party)
-        return Report(party=party, events=events, table=False)
-
-    question = Question(answer)
-    if paths:
-        return Chore(partial(_check_files, paths=paths, question=question))
-    # The file of `--file` may be an encounter too, except in a script, which plays on a party.
-    in_script = ctx.parent is None
-    if ctx.obj.file and not in_script:
-        return Chore(partial(_check_file, path=None, question=question))
-    return question
-
-
-def _check_files(options: Options, paths: list[Path], question: Question) -> Report:
-    """Check each file, and each `.toml` file in each folder. Report all that is wrong at once."""
-    if len(paths) == 1 and not paths[0].is_dir():
-        return _check_file(options, paths[0], question)
-
-    party_file = options.file
-    events = []
-    errors = []
-    messages = []
-    for path in _files_in(paths):
-        options.file = party_file
-        try:
-            report = _check_file(options, path, question)
-        except HpError as error:
-            errors.append(error)
-            messages += [Message(_naming(path, cause), hint) for cause, hint in error.messages]
-        else:
-            events += [event._replace(text=_naming(path, event.text)) for event in report.events]
-    if errors:
-        gravest = max(errors, key=lambda error: error.exit_code)
-        raise type(gravest).listing(messages)
-    return Report(events=events, table=False)
-
-
-def _files_in(paths: list[Path]) -> list[Path]:
-    """Return the paths, with each folder's `.toml` files in its place. Hidden ones are left out."""
-    files = []
-    for path in paths:
-        if not path.is_dir():
-            files.append(path)
-            continue
-        for file in sorted(path.rglob("*.toml")):
-            if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts):
-                files.append(file)
-    if not files:
-        raise BadInput(f"There is no .toml file in {listing(map(str, paths))}.", "Name another.")
-    return files
-
-
-def _naming(path: Path, text: str) -> str:
-    """Return a sentence that says which file it is about."""
-    return text if path.name in text else f"{path}: {text}"
-
-
-def _check_file(options: Options, path: Path | None, question: Question) -> Report:
-    """Check `path`, or else the file of `--file`. If it holds a party, answer the `question`."""
-    from hpcli.files import encounters
-
-    if path:
-        options.file = encounters.find_encounter(path, options.folder)
-    file = options.file
-    assert file
-    if not encounters.is_encounter(file):
-        return actions.ask(options, question)
-
-    options.file = None  # so that the bestiary is that of the nearest party
-    foes, warnings = encounters.load_encounter(file, options.bestiary)
-    actions.print_warnings(options, warnings)
-    total = sum(foe.copies for foe in foes)
-    text = f"{file} is a valid encounter of {count(total, 'foe')}."
-    return Report(events=[Event(kind="check", who=None, text=text)])
-
-
-COMPUTED_FIELDS = ("state", "bloodied", "turns_left", "initiative")
-_PARTY_FIELDS = ("day", "round", "clock", "supplies", "timers", "fight")
-
-
-def answer_get(party: Party, words: list[str]) -> Report:
+def _answer_get(party: Party, words: list[str]) -> Report:
     """Return the values that words such as `wren hp`, `party hp sp` or `day` ask for."""
     if all(_first_part(word) in _PARTY_FIELDS for word in words):
         return _of_the_party(party, words)
@@ -254,7 +147,8 @@ def answer_get(party: Party, words: list[str]) -> Report:
         names = [find_one(party, " ".join(names), dead=True).key]
     creatures = find(party, read_names(party, names), dead=True)
     if len(creatures) == 1:
-        return _of_one(party, creatures[0], fields)
+        values = {field: get_field(party, creatures[0], field) for field in fields}
+        return _report(party, creatures[0], values)
     return _of_several(party, creatures, fields)
 
 
@@ -264,7 +158,7 @@ def _first_part(field: str) -> str:
 
 def _split(party: Party, words: list[str]) -> tuple[list[str], list[str]]:
     """Return the names and the fields. A word that could be either is a name, unless it is last."""
-    known = [*FIELDS, *COMPUTED_FIELDS, *SHORT_NAMES]
+    known = [*FIELDS, *_COMPUTED_FIELDS, *SHORT_NAMES]
     for creature in party.creatures.values():
         known += creature.own
 
@@ -287,16 +181,12 @@ def _of_the_party(party: Party, fields: list[str]) -> Report:
     for field in fields:
         is_of_no_fight = _first_part(field) == "fight" and party.fight is None
         values[field] = None if is_of_no_fight else dotted_value(data, field, "The party")
-    return _report(party, values, _events(None, values))
+    return _report(party, None, values)
 
 
-def _of_one(party: Party, creature: Creature, fields: list[str]) -> Report:
-    values = {field: get_field(party, creature, field) for field in fields}
-    return _report(party, values, _events(creature, values))
-
-
-def _report(party: Party, values: dict[str, Any], events: list[Event]) -> Report:
+def _report(party: Party, creature: Creature | None, values: dict[str, Any]) -> Report:
     """Return one value bare, with an item of a list on each line, or several values as a row."""
+    events = _events(creature, values)
     if len(values) > 1:
         return Report(party, events, text=_row(values), data=lambda: {"values": values})
     [value] = values.values()
@@ -329,7 +219,7 @@ def _events(creature: Creature | None, values: dict[str, Any]) -> list[Event]:
     """Return a sentence for each value, which is what a script shows."""
     events = []
     for field, value in values.items():
-        event = Event(kind="get", who=None, text=f"{field} is {as_text(value)}.")
+        event = remark(f"{field} is {as_text(value)}.", "get")
         if creature:
             text = f"{creature.name}: {event.text}"
             event = event._replace(who=creature.key, text=text, about=(creature.key,))
@@ -352,3 +242,102 @@ def _items(value: object) -> list[str]:
             item = item["name"]
         texts.append(escape_controls(as_text(item)))
     return texts
+
+
+def check(
+    ctx: typer.Context,
+    paths: Annotated[
+        list[Path] | None,
+        Argument(metavar="[FILE...]", help="Party files, encounters, or folders of them."),
+    ] = None,
+    nobody: Annotated[
+        list[str] | None,
+        Option(
+            "--nobody",
+            metavar="STATE",
+            help=(
+                "Exit 1 if a character is in this state or has this condition. "
+                "The word down means dying or dead. May be repeated."
+            ),
+            autocompletion=offer("states", "conditions"),
+        ),
+    ] = None,
+) -> Question | Chore:
+    """Check that the party file, or other files, are valid.
+
+    Example:
+      hp check --nobody dying --nobody dead
+    """
+
+    def answer(party: Party, dice: Dice) -> Report:
+        events = require_nobody(party, nobody or []) + idle_key_warnings(party)
+        return Report(party=party, events=events, table=False)
+
+    question = Question(answer)
+    if paths:
+        return Chore(partial(_check_files, paths=paths, question=question))
+    # The file of `--file` may be an encounter too, except in a script, which plays on a party.
+    in_script = ctx.parent is None
+    if ctx.obj.file and not in_script:
+        return Chore(partial(_check_file, file=ctx.obj.file, question=question))
+    return question
+
+
+def _check_files(options: Options, paths: list[Path], question: Question) -> Report:
+    """Check each file, and each `.toml` file in each folder. Report all that is wrong at once."""
+    from hpcli.files.encounters import find_encounter
+
+    folder = options.folder
+    if len(paths) == 1 and not paths[0].is_dir():
+        return _check_file(options, find_encounter(paths[0], folder), question)
+
+    events = []
+    errors = []
+    messages = []
+    for path in _files_in(paths):
+        try:
+            report = _check_file(options, find_encounter(path, folder), question)
+        except HpError as error:
+            errors.append(error)
+            messages += [Message(_naming(path, cause), hint) for cause, hint in error.messages]
+        else:
+            events += [event._replace(text=_naming(path, event.text)) for event in report.events]
+    if errors:
+        gravest = max(errors, key=lambda error: error.exit_code)
+        raise type(gravest).listing(messages)
+    return Report(events=events, table=False)
+
+
+def _files_in(paths: list[Path]) -> list[Path]:
+    """Return the paths, with each folder's `.toml` files in its place. Hidden ones are left out."""
+    files = []
+    for path in paths:
+        if not path.is_dir():
+            files.append(path)
+            continue
+        for file in sorted(path.rglob("*.toml")):
+            if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts):
+                files.append(file)
+    if not files:
+        raise BadInput(f"There is no .toml file in {listing(map(str, paths))}.", "Name another.")
+    return files
+
+
+def _naming(path: Path, text: str) -> str:
+    """Return a sentence that says which file it is about."""
+    return text if path.name in text else f"{path}: {text}"
+
+
+def _check_file(options: Options, file: Path, question: Question) -> Report:
+    """Check an encounter, or else answer the `question` about the party in a file."""
+    from hpcli.files.encounters import is_encounter, load_encounter
+
+    if not is_encounter(file):
+        options.file = file
+        return ask(options, question)
+
+    options.file = None  # so that the bestiary is that of the nearest party
+    foes, warnings = load_encounter(file, options.bestiary)
+    print_warnings(options, warnings)
+    total = count(sum(foe.copies for foe in foes), "foe")
+    return Report(events=[remark(f"{file} is a valid encounter of {total}.", "check")])

@@ -1,18 +1,19 @@
 """The command that shows the party, as it is or as it was."""
 
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from hpcli.display.report import Report
+from hpcli.display.report import Report, warn
 from hpcli.files import partyfile
 from hpcli.model.dice import Dice, HighDice
-from hpcli.model.errors import Ambiguous, BadInput
+from hpcli.model.errors import Ambiguous, BadInput, BadParty, Message, Refused
 from hpcli.model.names import find
 from hpcli.model.party import SIDES, Party
 
-from .actions import Chore, Options, Question
+from .actions import Chore, Options, Question, read_party
 from .arguments import read_names
 from .parameters import AnyNames, LeftOut, Players
 
@@ -60,38 +61,65 @@ def status(
         return Chore(_static_page)
     if at is not None and session is not None:
         raise BadInput("--at and --session cannot be used together.", "Give one of them.")
-    question = Question(answer, players=players)
-    if is_of_the_past:
-        return Chore(partial(_ask_of_the_past, question=question, revision=at, session=session))
-    return question
+    if not is_of_the_past:
+        return Question(answer, players=players)
+
+    def do(options: Options) -> Report:
+        path = options.party_file
+        revision = _last_commit_of(path, session or "") if at is None else at
+        return answer(_party_at(path, revision, players=players), HighDice())
+
+    return Chore(do)
 
 
 def _static_page(options: Options) -> Report:
-    """Return a report whose text is the players' page."""
     from hpcli.history.stories import recent_for_players
-    from hpcli.story.players import for_players
     from hpcli.web.page import RECENT_COUNT, static_page
 
-    from .actions import read_party
-
-    party = for_players(read_party(options, players=True))
-    recent = recent_for_players(partyfile.locate(options.file), RECENT_COUNT)
+    party = read_party(options, players=True)
+    recent = recent_for_players(options.party_file, RECENT_COUNT)
     page = static_page(party, recent).removesuffix("\n")
     return Report(party=party, text=page, players=True, data=lambda: {"html": page})
 
 
-def _ask_of_the_past(
-    options: Options, question: Question, revision: str | None, session: str | None
-) -> Report:
-    """Answer a question about the party as it was in a revision, or else after a session."""
+def _party_at(path: Path, revision: str, *, players: bool) -> Party:
+    """Return the party in a revision. The `players` get only their view, and no problem in full."""
+    from hpcli.history.git import Repository
     from hpcli.story.players import for_players
 
-    from .revisions import last_commit_of, party_at
+    text = Repository(path, "--at").show(revision)
+    label = f"{path} in {revision}"
+    if text is None:
+        raise BadInput(f"There is no {label}.", "`git log` lists the revisions that have it.")
+    try:
+        party = partyfile.read(text, label).party
+    except BadParty:
+        if players:
+            raise BadParty(f"{label} has a problem.", "Leave out --players to see it.") from None
+        raise
+    return for_players(party) if players else party
 
-    path = partyfile.locate(options.file)
-    if revision is None:
-        revision = last_commit_of(path, session or "")
-    party = party_at(path, revision, players=question.players)
-    if question.players:
-        party = for_players(party)
-    return question.answer(party, HighDice())
+
+def _last_commit_of(path: Path, session: str) -> str:
+    """Return the last commit that holds a command of a session. Mending a note does not count."""
+    from hpcli.history.chronicle import FACTS_START, Chronicle
+    from hpcli.history.git import Repository
+    from hpcli.history.stories import open_story, session_number
+
+    repository = Repository(path, "--session")
+    story = open_story(path)
+    if not isinstance(story, Chronicle):
+        cause = "--session needs a chronicle, which keeps the log in git."
+        raise Refused(cause, "Start one with `hp git setup --chronicle`, or give --at REVISION.")
+
+    number = session_number(session, story) or 0
+    names = [file.path.name for file in story.sessions[number]]
+    commit = repository.last_commit_with(FACTS_START, names) if names else None
+    if commit is None:
+        cause = f"Session {number} has not been committed yet."
+        raise Refused(cause, "Commit the party and its chronicle.")
+
+    added = repository.chronicle_files_added_by(commit)
+    if any(file.path.name in added for later in story.sessions[number + 1 :] for file in later):
+        warn([Message(f"the last commit of session {number} holds a later session too.")])
+    return commit

@@ -7,13 +7,11 @@ from pathlib import Path
 
 from hpcli.display.layout import escape_controls_by_line
 from hpcli.display.report import Report, draw
-from hpcli.files import disk, partyfile
+from hpcli.files import disk
 from hpcli.model.errors import Refused
 from hpcli.model.words import count
-from hpcli.rules.events import Event
 
-from .actions import Options
-from .transaction import DRY_RUN
+from .actions import DRY_RUN, Options, remark
 
 _NAME_ANOTHER = "Name another file, such as recap.md."
 
@@ -24,11 +22,11 @@ def write_report(report: Report, file_name: str, options: Options, *, title: str
     `title` names what was written, as in "Wrote the recap to ...". A dry run only checks the name.
     """
     target = _find_target(file_name)
-    _refuse_files_of_hp(target, file_name, partyfile.locate(options.file))
+    _refuse_files_of_hp(target, file_name, options.party_file)
     text = _as_printed(report, options)
 
     length = count(text.count("\n"), "line")
-    events = [Event(kind="note", who=None, text=f"Wrote {title} to {file_name}: {length}.")]
+    events = [remark(f"Wrote {title} to {file_name}: {length}.")]
     if options.dry_run:
         events.append(DRY_RUN)
     elif os.path.exists(target):
@@ -63,15 +61,14 @@ def _refuse_files_of_hp(target: Path, file_name: str, party_file: Path) -> None:
     `target` is the file to be written, and `file_name` is how the user spelled it.
     """
     journal = disk.sidecar_path(party_file, "journal")
+    folder = target.parent
     if _is_same(target, party_file):
         problem = "is the party file, which hp will not overwrite"
     elif _is_same(target, journal):
         problem = "is the undo journal, which hp will not overwrite"
-    elif target.parent.name.lower() == journal.parent.name or _is_same(
-        target.parent, journal.parent
-    ):
+    elif folder.name.lower() == journal.parent.name or _is_same(folder, journal.parent):
         problem = "is in hp's own folder"
-    elif _is_same(target.parent, disk.chronicle_folder(party_file)):
+    elif _is_same(folder, disk.chronicle_folder(party_file)):
         problem = "is in the chronicle's folder"
     elif target.suffix.lower() == ".toml":
         problem = "ends in .toml, which hp keeps for parties, encounters and monsters"

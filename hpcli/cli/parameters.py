@@ -1,41 +1,30 @@
-"""Arguments and options that several commands share, and what the Tab key offers for them."""
+"""The arguments and options that several commands share, and those of `hp` itself."""
 
-import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from hpcli import __version__
 from hpcli.model import dice
-from hpcli.model.condition_terms import built_in_names
-from hpcli.model.dice import looks_like_amount, parse_amount
-from hpcli.model.party import Creature, Party
-from hpcli.model.records import field_kinds
-from hpcli.model.states import STATES
-from hpcli.model.words import shell_spelling
-from hpcli.rules.defences import known_types
 
-from .actions import party_or_empty
+if TYPE_CHECKING:
+    from .completion import Sort
 
-# Lists the words of one sort that a party has, such as its creatures or its counters.
-Source = Callable[[Party], Iterable[str]]
 # What Typer takes as `autocompletion`: it gets the start of a word, and returns whole words.
 Completer = Callable[[typer.Context, str], list[str]]
 
 
-def offer(*sources: Source) -> Completer:
-    """Return a completer that offers the words of these sources."""
+def offer(*sorts: "Sort", also: Iterable[str] = ()) -> Completer:
+    """Return a completer that offers the party's words of these sorts, and `also` some others."""
 
     def complete(ctx: typer.Context, incomplete: str) -> list[str]:
-        party = party_or_empty(ctx.obj.file)
-        if ctx.params.get("players"):
-            from hpcli.story.players import for_players
+        from .completion import matching, party_words
 
-            party = for_players(party)
-        return _matching(incomplete, [word for source in sources for word in source(party)])
+        words = party_words(ctx.obj.file, sorts, players=bool(ctx.params.get("players")))
+        return matching(incomplete, [*words, *also])
 
     return complete
 
@@ -43,111 +32,47 @@ def offer(*sources: Source) -> Completer:
 def complete_monster(ctx: typer.Context, incomplete: str) -> list[str]:
     from hpcli.files import bestiary_folder
 
-    return _matching(incomplete, bestiary_folder.keys(ctx.obj.bestiary))
+    from .completion import matching
 
-
-def complete_damage(ctx: typer.Context, incomplete: str) -> list[str]:
-    """Offer names until an amount has been typed, and damage types after it."""
-    words = [*(ctx.params.get("names") or ()), ctx.params.get("amount") or ""]
-    if any(looks_like_amount(word) for word in words):
-        return offer(damage_types)(ctx, incomplete)
-    return offer(creatures, sides)(ctx, incomplete)
+    return matching(incomplete, bestiary_folder.keys(ctx.obj.bestiary))
 
 
 def complete_spoken(file: Path | None, incomplete: str) -> list[str]:
-    """Offer the names, conditions and damage types that a spoken line could go on with."""
-    party = party_or_empty(file)
-    choices = [*creatures(party), *sides(party), *conditions(party), *damage_types(party)]
-    return _matching(incomplete, choices)
+    """Offer what a spoken line could go on with."""
+    from .completion import matching, party_words
+
+    words = party_words(file, ["creatures", "sides", "conditions", "damage types"])
+    return matching(incomplete, words)
 
 
-def _matching(incomplete: str, choices: Iterable[str]) -> list[str]:
-    """Return the choices that start with `incomplete` in any letter case, with - for a space."""
-    distinct_words = dict.fromkeys(choice.replace(" ", "-") for choice in choices)
-    matches = []
-    for word in distinct_words:
-        is_plain = re.fullmatch(r"\w[\w.-]*", word)  # some shells evaluate what is offered
-        if is_plain and word.lower().startswith(incomplete.lower()):
-            # Typer drops whatever does not start with the very letters that were typed.
-            matches.append(incomplete + word[len(incomplete) :])
-    return matches
+complete_name = offer("creatures")
+complete_names = offer("creatures", "sides")
 
 
-def creatures(party: Party) -> Iterable[str]:
-    return [shell_spelling(key) for key in party.creatures]
+def name_option(flag: str, help: str, *, sides: bool = False) -> Any:
+    """Declare an option that takes a name. With `sides`, Tab offers words such as `foes` too."""
+    complete = complete_names if sides else complete_name
+    return Option(flag, metavar="NAME", help=help, autocompletion=complete)
 
 
-def sides(party: Party) -> Iterable[str]:
-    """Return the words for several creatures, such as `foes`, that are of use in this party."""
-    words = ["party"]
-    if party.foes:
-        words.append("foes")
-    if any(creature.role == "ally" for creature in party.creatures.values()):
-        words += ["heroes", "allies"]
-    return words
+def names_argument(metavar: str, help: str) -> Any:
+    """Declare an argument that begins with any number of names."""
+    return Argument(metavar=metavar, help=help, autocompletion=complete_names)
 
 
-def conditions(party: Party) -> Iterable[str]:
-    """Yield the conditions that somebody has, then the party's own, and then the built-in."""
-    for creature in party.creatures.values():
-        yield from (condition.name for condition in creature.conditions)
-    yield from party.rules.conditions
-    yield from built_in_names()
-
-
-def states(party: Party) -> Iterable[str]:
-    return STATES
-
-
-def damage_types(party: Party) -> Iterable[str]:
-    return known_types(party)
-
-
-def recoveries(party: Party) -> Iterable[str]:
-    return [name for name, recovery in party.rules.all_recoveries.items() if recovery.enabled]
-
-
-def counters(party: Party) -> Iterable[str]:
-    for creature in party.creatures.values():
-        yield from creature.counters
-
-
-def fields(party: Party) -> Iterable[str]:
-    return field_kinds(Creature)
-
-
-complete_name = offer(creatures)
-complete_names = offer(creatures, sides)
+NAMES_HELP = "Names such as marcus, g3, g2-4, goblins, party or foes."
 
 # One name may be several words.
 Name = Annotated[
     list[str],
     Argument(metavar="NAME", help="A name, or its first letters.", autocompletion=complete_name),
 ]
-LeftOut = Annotated[
-    list[str] | None,
-    Option(
-        "--except",
-        metavar="NAME",
-        help="Leave somebody out. May be repeated.",
-        autocompletion=complete_names,
-    ),
-]
-Names = Annotated[
-    list[str],
-    Argument(
-        metavar="NAME...",
-        help="Names such as marcus, g3, g2-4, goblins, party or foes.",
-        autocompletion=complete_names,
-    ),
-]
+Names = Annotated[list[str], names_argument("NAME...", NAMES_HELP)]
 AnyNames = Annotated[
-    list[str] | None,
-    Argument(
-        metavar="[NAME...]",
-        help="Who. Without a name, the whole party.",
-        autocompletion=complete_names,
-    ),
+    list[str] | None, names_argument("[NAME...]", "Who. Without a name, the whole party.")
+]
+LeftOut = Annotated[
+    list[str] | None, name_option("--except", "Leave somebody out. May be repeated.", sides=True)
 ]
 Amount = Annotated[str, Argument(metavar="AMOUNT", help="A number or dice, such as 7 or 2d6+3.")]
 Roll = Annotated[
@@ -160,7 +85,7 @@ DamageType = Annotated[
         "-t",
         metavar="TYPE",
         help="A damage type, such as fire.",
-        autocompletion=offer(damage_types),
+        autocompletion=offer("damage types"),
     ),
 ]
 Crit = Annotated[
@@ -170,6 +95,7 @@ Crit = Annotated[
 Count = Annotated[
     str | None, Option("--count", metavar="AMOUNT", help="How many: a number, or dice.")
 ]
+Awareness = Annotated[int | None, Option("--awr", metavar="N", help="Awareness, for initiative.")]
 Players = Annotated[bool, Option("--players", help="Show only what the players may know.")]
 Using = Annotated[
     list[str] | None,
@@ -196,6 +122,11 @@ Encoding = Annotated[
 ]
 
 
+def given(**values: object) -> dict[str, Any]:
+    """Return the values of the options that were given, which are those that are not None."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
 def split_commas(values: list[str] | None) -> list[str]:
     """Return the words of an option that may be repeated, or given a list with commas."""
     parts = ",".join(values or ()).split(",")
@@ -206,7 +137,7 @@ def read_count(count: str | None) -> tuple[int | None, dice.Amount | None]:
     """Return the most copies that `--count` could give, and its dice if it has any."""
     if count is None:
         return None, None
-    amount = parse_amount(count)
+    amount = dice.parse_amount(count)
     return amount.most, amount if amount.has_dice else None
 
 

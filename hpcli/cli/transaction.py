@@ -13,7 +13,6 @@ from hpcli.files import disk, partyfile
 from hpcli.files.formats import upgraded
 from hpcli.files.saving import rewrite
 from hpcli.history.journal import Entry, Journal, cut_excerpts, real_time, unique_id
-from hpcli.history.stories import open_story, players_events
 from hpcli.model.errors import HpError, Message
 from hpcli.rules.events import Event
 from hpcli.story.filters import headline
@@ -21,24 +20,19 @@ from hpcli.story.notes import with_notices_of_secrets, with_session_numbers
 from hpcli.story.recording import record_step
 from hpcli.story.steps import Step
 
-from .actions import Move, Options, Question, make_dice, print_warnings
+from .actions import DRY_RUN as DRY_RUN  # `commands_bestiary` imports it from here
+from .actions import Move, Options, Question, make_dice, print_warnings, remark
 
 if TYPE_CHECKING:
     from hpcli.history.chronicle import ChronicleWriter
     from hpcli.history.git import Repository
 
-DRY_RUN = Event(kind="note", who=None, text="This was a dry run: nothing is saved.")
-_NO_CHANGE = Event(kind="note", who=None, text="Nothing changes.")
 # A command that changes nothing still commits, since the file may hold earlier changes.
-_UPDATE = Event(kind="edit", who=None, text="Update the party.")
-_NO_CHRONICLE = Event(
-    kind="note",
-    who=None,
-    text="The log is only in this clone. `hp git setup --chronicle` would keep it in git.",
-)
+_UPDATE = remark("Update the party.", "edit")
+_NO_CHRONICLE = "The log is only in this clone. `hp git setup --chronicle` would keep it in git."
 _SUBJECT_LENGTH = 72
 
-Action = Literal["play", "undo", "redo"]
+_Action = Literal["play", "undo", "redo"]
 _SUBJECT_PREFIXES = {"play": "", "undo": "Undo: ", "redo": "Redo: "}
 
 
@@ -50,18 +44,13 @@ class Transaction:
         self.path = path
         self._repository = repository
         self._content = disk.read_bytes(path, str(path))
-        text = disk.decode(self._content, str(path))
-        self.reading = partyfile.read(text, str(path), path)
+        self.reading = partyfile.read(disk.decode(self._content, str(path)), str(path), path)
         self.journal = Journal(path)
         self.has_chronicle = disk.chronicle_folder(path).is_dir()
         self.time = real_time()
         print_warnings(options, self.reading.warnings + self.reading.notices)
 
-    def new_session_numbers(self) -> Iterator[int]:
-        """Yield the numbers for new sessions. The story is read only once one is asked for."""
-        yield from itertools.count(open_story(self.path).last_session(by=self.time) + 1)
-
-    def save(self, text: str, events: list[Event], entries: list[Entry], action: Action) -> None:
+    def save(self, text: str, events: list[Event], entries: list[Entry], action: _Action) -> None:
         """Write the party file, then the story, and then commit if that was asked for.
 
         `entries` are the commands that are played, undone or redone. A dry run writes nothing, and
@@ -83,15 +72,15 @@ class Transaction:
         if action != "undo":
             self._add_to_chronicle(entries)
 
-        if not self._repository:
-            return
-        if self.has_chronicle or text != self.reading.text:
-            steps = [step for entry in entries for step in entry.steps]
-            self.commit(events, players_events(steps), _SUBJECT_PREFIXES[action])
+        if self._repository and (self.has_chronicle or text != self.reading.text):
+            from hpcli.history.stories import players_events
+
+            public = players_events([step for entry in entries for step in entry.steps])
+            self.commit(events, public, _SUBJECT_PREFIXES[action])
         else:
             self.commit([_UPDATE], [])
 
-    def _write_party_and_journal(self, text: str, entries: list[Entry], action: Action) -> None:
+    def _write_party_and_journal(self, text: str, entries: list[Entry], action: _Action) -> None:
         has_changed = text != self.reading.text
         if has_changed:
             content = disk.encode_like(self._content, text)
@@ -133,7 +122,7 @@ class Transaction:
 @contextmanager
 def begin(options: Options) -> Iterator[Transaction]:
     """Lock and read the party file for the length of a `with` block. A dry run takes no lock."""
-    path = partyfile.locate(options.file)
+    path = options.party_file
     repository = repository_for_commit(options, path)
     with nullcontext() if options.dry_run else disk.locked(path):
         yield Transaction(options, path, repository)
@@ -146,10 +135,17 @@ class Playthrough:
         self._file = file
         self.party = file.reading.party
         self._dice = make_dice(file.options, self.party)
-        self._session_numbers = file.new_session_numbers()
+        self._session_numbers = self._new_session_numbers()
         self._events: list[Event] = []
         self._views: list[View] = []
         self._steps: list[Step] = []
+
+    def _new_session_numbers(self) -> Iterator[int]:
+        """Yield the numbers for new sessions. The story is read only once one is asked for."""
+        from hpcli.history.stories import open_story
+
+        last = open_story(self._file.path).last_session(by=self._file.time)
+        yield from itertools.count(last + 1)
 
     def play(self, action: Move | Question) -> None:
         """Play a move, or answer a question. One that fails leaves the party as it was."""
@@ -181,9 +177,9 @@ class Playthrough:
             file.commit([_UPDATE], [])
 
         if not events and not self._views:
-            events.append(_NO_CHANGE)
+            events.append(remark("Nothing changes."))
         if "session" in kinds and not file.has_chronicle and disk.is_in_git(file.path):
-            events.append(_NO_CHRONICLE)
+            events.append(remark(_NO_CHRONICLE))
         return Report(party=self.party, events=events, before=file.reading.party, views=self._views)
 
     def _record(self, text: str) -> None:

@@ -373,7 +373,10 @@ def test_heavy_libraries_load_only_where_they_are_used(example):
         "hpcli.bestiary",
         "hpcli.cli.commands_fight",
         "hpcli.cli.commands_scripts",
+        "hpcli.cli.completion",
         "hpcli.cli.help",
+        "hpcli.history.stories",
+        "hpcli.rules.resources",
         "hpcli.advice.odds",
     }
 
