@@ -15,7 +15,7 @@ from typing import BinaryIO, TypeVar
 
 from hpcli.model.errors import BadParty, HpError
 
-MEBIBYTE = 1024 * 1024
+_MEBIBYTE = 1024 * 1024
 LOCK_SECONDS = 60
 _RETRIES = 200 if sys.platform == "win32" else 0
 
@@ -33,7 +33,7 @@ def read_bytes(
     try:
         file = _retry_while_busy(lambda: source.open("rb")) if isinstance(source, Path) else source
         with file:
-            return file.read(mebibytes * MEBIBYTE + 1)
+            return file.read(mebibytes * _MEBIBYTE + 1)
     except (OSError, ValueError) as cause:
         problem = f"{label} cannot be read: {error_reason(cause)}."
         raise error(problem, "Check its name and permissions.") from None
@@ -43,7 +43,7 @@ def require_small(
     size: int, label: str, error: type[HpError] = BadParty, mebibytes: int = 1
 ) -> None:
     """Raise an error if a size in bytes is over the limit."""
-    if size > mebibytes * MEBIBYTE:
+    if size > mebibytes * _MEBIBYTE:
         problem = f"{label} is larger than the limit of {mebibytes} MiB."
         raise error(problem, "Move some of it to another file.")
 
@@ -160,7 +160,7 @@ def locked(party_file: Path) -> Iterator[None]:
 def replace(party_file: Path, content: bytes, *, expected: bytes) -> None:
     """Save new content, if the party file still holds `expected`. The caller holds the lock."""
     target = party_file.resolve()
-    if len(content) > MEBIBYTE:
+    if len(content) > _MEBIBYTE:
         raise BadParty(f"{party_file} would grow past the limit of 1 MiB. Nothing changed.")
     # A rename would succeed on a read-only file, and root may write to any.
     marked_writable = target.stat().st_mode & _ANY_WRITE

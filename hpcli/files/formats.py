@@ -119,11 +119,10 @@ def _with_keys_renamed(data: Any, renames: Mapping[KeyPath, str], path: KeyPath 
         return [_with_keys_renamed(item, renames, path) for item in data]
     if not isinstance(data, dict):
         return data
-    table = {}
-    for key, item in data.items():
-        key_path = (*path, key)
-        table[renames.get(key_path, key)] = _with_keys_renamed(item, renames, key_path)
-    return table
+    return {
+        renames.get((*path, key), key): _with_keys_renamed(item, renames, (*path, key))
+        for key, item in data.items()
+    }
 
 
 def clash_renames(at: Location, format: int) -> dict[KeyPath, str]:
@@ -154,6 +153,5 @@ def inactive_notices(at: Location, label: str) -> list[Message]:
     if not at.inactive:
         return []
     format = max(at.inactive.values())
-    names = dict.fromkeys(path[-1] for path in at.inactive)
-    keys = listing(names, most=6)
+    keys = listing(dict.fromkeys(path[-1] for path in at.inactive), most=6)
     return [Message(f"{label}: `format = {format}` at the top would switch on {keys}.")]

@@ -11,7 +11,7 @@ from hpcli.model.errors import BadParty
 
 Data = dict[str, Any]
 
-MAX_DEPTH = 40
+_MAX_DEPTH = 40
 _MAX_INTEGER_BITS = 1024
 _BARE_KEY = r"[A-Za-z0-9_-]+"
 
@@ -23,7 +23,7 @@ def parse(text: str, label: str) -> Data:
     except tomli.TOMLDecodeError as error:
         raise _syntax_error(text, label, error) from None
     except RecursionError:
-        cause = f"{label}: values are nested more than {MAX_DEPTH} deep."
+        cause = f"{label}: values are nested more than {_MAX_DEPTH} deep."
         raise BadParty(cause, "Flatten them.") from None
     except ValueError:
         cause = f"{label}: a number has too many digits for TOML."
@@ -58,7 +58,7 @@ def _checked_copy(value: Any, depth: int) -> Any:
 
     Raise RecursionError if it is nested too deep, and ValueError if a number is too long.
     """
-    if depth > MAX_DEPTH:
+    if depth > _MAX_DEPTH:
         raise RecursionError
     if isinstance(value, dict):
         return {key: _checked_copy(item, depth + 1) for key, item in value.items()}
@@ -88,15 +88,12 @@ def same_data(one: Data, other: Data) -> bool:
     return same(one, other) or same(_without_empty_tables(one), _without_empty_tables(other))
 
 
-def _without_empty_tables(table: Data) -> Data:
+def _without_empty_tables(value: object) -> object:
     """Return a copy without the tables that hold nothing, or nothing but empty tables."""
-    result = {}
-    for key, value in table.items():
-        if isinstance(value, dict):
-            value = _without_empty_tables(value)
-        if value != {}:
-            result[key] = value
-    return result
+    if not isinstance(value, dict):
+        return value
+    items = {key: _without_empty_tables(item) for key, item in value.items()}
+    return {key: item for key, item in items.items() if item != {}}
 
 
 def write_key(path: Iterable[str | int]) -> str:
