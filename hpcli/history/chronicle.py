@@ -44,7 +44,7 @@ _LONGEST_TITLE = 40  # characters, in a file's name
 _MOST_BOOKMARKS = 20  # only undo goes back to an earlier one
 
 
-class Unreadable(Exception):
+class _Unreadable(Exception):
     """A header or an entry cannot be read. The message says why."""
 
 
@@ -58,7 +58,7 @@ class File(NamedTuple):
     begins_session: bool  # it does not merely continue one
 
 
-class Block(NamedTuple):
+class _Block(NamedTuple):
     """The lines of an entry, which are not read yet."""
 
     offset: int  # where it starts in its file
@@ -66,7 +66,7 @@ class Block(NamedTuple):
 
     @property
     def time(self) -> str | None:
-        """The time in its first line. Raises `Unreadable` if that is no time."""
+        """The time in its first line. Raises `_Unreadable` if that is no time."""
         return _read_time(self.lines[0].removeprefix(_ENTRY_START).decode(errors="replace").strip())
 
     @property
@@ -92,7 +92,7 @@ class Chronicle:
             if found.name.endswith(_SUFFIX) and found.is_file(follow_symlinks=False):
                 try:
                     files.append(_read_header(Path(found.path)))
-                except Unreadable as problem:
+                except _Unreadable as problem:
                     self._pass_over(found.name, str(problem))
         return sorted(
             files, key=lambda one: (_seconds_of(one.started), one.sequence, one.path.name)
@@ -149,7 +149,7 @@ class Chronicle:
                 continue
             try:
                 uid, steps = _decode_entry(block)
-            except Unreadable as problem:
+            except _Unreadable as problem:
                 line = file.path.read_bytes().count(b"\n", 0, block.offset) + 1
                 self._pass_over(f"{file.path.name}, line {line}", str(problem))
                 continue
@@ -159,17 +159,17 @@ class Chronicle:
 
     def _timed_blocks(
         self, file: File, *, backwards: bool
-    ) -> Iterator[tuple[float, File, Block | None]]:
+    ) -> Iterator[tuple[float, File, _Block | None]]:
         """Yield each block of a file with its time, which never turns back within the file."""
         seconds = inf if backwards else _seconds_of(file.started)
         further = min if backwards else max
         yield seconds, file, None  # so that the file is opened only when its turn comes
         for block in self._blocks(file, backwards=backwards):
-            with suppress(Unreadable):  # reading the entry will report it
+            with suppress(_Unreadable):  # reading the entry will report it
                 seconds = further(seconds, _seconds_of(block.time))
             yield seconds, file, block
 
-    def _blocks(self, file: File, *, backwards: bool = False) -> Iterator[Block]:
+    def _blocks(self, file: File, *, backwards: bool = False) -> Iterator[_Block]:
         try:
             if backwards:
                 for start, lines in pieces_backwards(file.path, _ENTRY_START):
@@ -266,6 +266,7 @@ class ChronicleWriter:
         self._save_bookmarks(has_seen_folder=has_seen_folder)
 
     def _likeliest_first(self) -> Iterator[File]:
+        """Yield this clone's files, and read the other headers only if those were not enough."""
         yield from list(self._own_files())
         yield from reversed(Chronicle(self._folder).files)
 
@@ -303,7 +304,7 @@ class ChronicleWriter:
     def _own_files(self) -> Iterator[File]:
         """Yield the files that this clone has lately added to and still has, the latest first."""
         for name in reversed(list(self._bookmarks)):
-            with suppress(Unreadable):
+            with suppress(_Unreadable):
                 yield _read_header(self._folder / name)
 
     def _session_under_way(self, own: File | None) -> File | None:
@@ -387,18 +388,18 @@ def _encode_header(file: File) -> bytes:
 
 
 def _read_header(path: Path) -> File:
-    """Return a file with what its header says, or raise `Unreadable`."""
+    """Return a file with what its header says, or raise `_Unreadable`."""
     try:
         with path.open("rb") as stream:
             text = stream.read(_HEADER_BYTES).decode("utf-8-sig", errors="replace")
     except OSError as cause:
-        raise Unreadable(disk.error_reason(cause)) from None
+        raise _Unreadable(disk.error_reason(cause)) from None
     declared = re.match(r"format: (\d{1,9})\s", text)
     if declared and int(declared[1]) > FORMAT:
-        raise Unreadable(f"it is in format {declared[1]}, which needs a newer hp")
+        raise _Unreadable(f"it is in format {declared[1]}, which needs a newer hp")
     parts = re.match(_HEADER, text)
     if not parts:
-        raise Unreadable("its first four lines are not a header")
+        raise _Unreadable("its first four lines are not a header")
     label, session, started, sequence = parts.groups()
     return File(path, session, _read_time(started), int(sequence), label == "session")
 
@@ -410,7 +411,7 @@ def _read_time(written: str) -> str | None:
         time = datetime.fromisoformat(written)
         if time.tzinfo:
             return time.isoformat()
-    raise Unreadable("its time is not like 2026-03-01T19:30:00+01:00")
+    raise _Unreadable("its time is not like 2026-03-01T19:30:00+01:00")
 
 
 def _seconds_of(time: str | None) -> float:
@@ -428,17 +429,17 @@ def _encode_entry(entry: Entry) -> bytes:
     return text.encode() + encode_line({"id": entry.uid, "steps": steps})
 
 
-def _decode_entry(block: Block) -> tuple[str, list[Step]]:
-    """Return the id and the steps of an entry, or raise `Unreadable`."""
+def _decode_entry(block: _Block) -> tuple[str, list[Step]]:
+    """Return the id and the steps of an entry, or raise `_Unreadable`."""
     lines = block.lines[1:]
     if not lines or not is_intact(lines[-1]):
-        raise Unreadable("its last line, which has the facts, is missing or changed")
+        raise _Unreadable("its last line, which has the facts, is missing or changed")
     record = json.loads(lines.pop())
     sentences = _read_sentences(lines)
 
     events = [event for step in record["steps"] for event in step["events"]]
     if len(sentences) != len(events):
-        raise Unreadable(f"it has {len(sentences)} lines with a dash, and needs {len(events)}")
+        raise _Unreadable(f"it has {len(sentences)} lines with a dash, and needs {len(events)}")
     for event, sentence in zip(events, sentences, strict=True):
         event["text"] = sentence
     time = block.time
@@ -452,7 +453,7 @@ def _read_sentences(lines: list[bytes]) -> list[str]:
         try:
             text = line.decode().rstrip("\r\n")
         except UnicodeDecodeError:
-            raise Unreadable("it is not UTF-8") from None
+            raise _Unreadable("it is not UTF-8") from None
         if text.startswith("- "):
             sentences.append(_unescape(text[2:]))
         elif sentences:
@@ -469,7 +470,7 @@ def _unescape(text: str) -> str:
     return re.sub(r"\\u([0-9a-f]{4})", lambda found: chr(int(found[1], 16)), text)
 
 
-def _split_blocks(lines: Iterable[bytes], start: int = 0) -> Iterator[Block]:
+def _split_blocks(lines: Iterable[bytes], start: int = 0) -> Iterator[_Block]:
     """Yield the lines of each entry, without blank ones. `start` is the first line's offset."""
     block = None  # the header is in none
     is_whole = False
@@ -483,7 +484,7 @@ def _split_blocks(lines: Iterable[bytes], start: int = 0) -> Iterator[Block]:
         if line.startswith(_ENTRY_START) or is_whole or has_lost_its_time:
             if block:
                 yield block
-            block = Block(end - len(line), [])
+            block = _Block(end - len(line), [])
         if block:
             block.lines.append(line)
         is_whole = line.startswith(FACTS_START.encode())

@@ -58,41 +58,29 @@ def pieces_backwards(path: Path, start_of_piece: bytes = b"") -> Iterator[tuple[
 
 
 def encode_step(step: Step) -> Json:
-    data: Json = {
-        "day": step.day,
-        "round": step.round,
-        "events": list(map(_encode_event, step.events)),
-        "before": list(map(_encode_snapshot, step.before)),
-        "after": list(map(_encode_snapshot, step.after)),
-        "secrets": list(map(_encode_mention, step.mentions)),
-        "players": None,
-    }
+    """Return a step, with only those parts of the players' version that differ from its own."""
+    parts = _encode_parts(step)
+    players = None
     if step.for_players:
-        data["players"] = _encode_differences(step.for_players, step, data["events"])
+        theirs = _encode_parts(step.for_players)
+        players = {key: part for key, part in theirs.items() if part != parts[key]}
+        # A sentence that the step has too is given by its position, so a note is written only once.
+        positions = {event.text: position for position, event in enumerate(step.events)}
+        for event in players.get("events", ()):
+            event["text"] = positions.get(event["text"], event["text"])
+    data = {"day": step.day, "round": step.round, **parts, "players": players}
     if step.is_older:
         data["older"] = True
     return data
 
 
-def _encode_differences(players: Step, step: Step, encoded_events: list[Json]) -> Json:
-    """Return the parts in which the players' version differs from a step and its encoded events.
-
-    A sentence that the step has too is given by its position, so that a note is written only once.
-    """
-    data: Json = {}
-    events = list(map(_encode_event, players.events))
-    if events != encoded_events:
-        positions = {event.text: position for position, event in enumerate(step.events)}
-        for event in events:
-            event["text"] = positions.get(event["text"], event["text"])
-        data["events"] = events
-    if players.before != step.before:
-        data["before"] = list(map(_encode_snapshot, players.before))
-    if players.after != step.after:
-        data["after"] = list(map(_encode_snapshot, players.after))
-    if players.mentions != step.mentions:
-        data["secrets"] = list(map(_encode_mention, players.mentions))
-    return data
+def _encode_parts(step: Step) -> Json:
+    return {
+        "events": list(map(_encode_event, step.events)),
+        "before": list(map(_encode_snapshot, step.before)),
+        "after": list(map(_encode_snapshot, step.after)),
+        "secrets": list(map(_encode_mention, step.mentions)),
+    }
 
 
 def decode_step(data: Json, time: str | None) -> Step:

@@ -9,7 +9,7 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
-from itertools import count, islice, pairwise
+from itertools import count, islice, pairwise, takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 from zlib import crc32
@@ -77,13 +77,9 @@ class Journal:
 
     def redoable(self) -> Iterator[Entry]:
         """Yield the commands that can be redone, next first."""
-        entries = []
-        for record, status in self._commands():
-            if status == "done":
-                break
-            if status == "redoable":
-                entries.append(_decode_entry(record))
-        return reversed(entries)
+        undone = takewhile(lambda command: command[1] != "done", self._commands())
+        records = [record for record, status in undone if status == "redoable"]
+        return map(_decode_entry, reversed(records))
 
     def latest(self) -> Iterator[list[Step]]:
         return map(_decode_steps, self._done_records())

@@ -25,7 +25,7 @@ def merge_strictly(base: str, ours: str, theirs: str) -> tuple[str, list[KeyPath
     """Return the strict merge of two texts that come from `base`, and its conflicts."""
     versions = parse(base, "base"), parse(ours, "ours"), parse(theirs, "theirs")
     results, conflicts = merge_data(*versions, strict=True)
-    return merged_texts(base, ours, theirs, results, conflicts)[0], conflicts
+    return merged_texts([base, ours, theirs], results, conflicts)[0], conflicts
 
 
 def merge_data(
@@ -63,8 +63,7 @@ class _Merger:
         if not self.strict:
             if same(ours, theirs):
                 return ours
-            names = _merge_name_lists(base, ours, theirs, path)
-            if names is not None:
+            if (names := _merge_name_lists(base, ours, theirs, path)) is not None:
                 return names
         self.conflicts.append(path)
         return ours

@@ -5,7 +5,6 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from hpcli.files import disk, partyfile
-from hpcli.files.saving import in_one_format
 from hpcli.files.toml_outline import (
     is_inside_any,
     line_end,
@@ -16,13 +15,12 @@ from hpcli.files.toml_outline import (
 from hpcli.files.toml_patch import patch
 from hpcli.files.toml_syntax import parse, same
 from hpcli.model.errors import BadParty, Message, Refused
-from hpcli.model.kinds import KeyPath, Location
+from hpcli.model.kinds import KeyPath
 from hpcli.model.records import value_at
-from hpcli.model.validation import read_literally
 from hpcli.model.words import fold, listing
 
 from .merge_layout import merged_texts
-from .merge_party import Draft, Version, merge_parties, put
+from .merge_party import merge_parties, put
 
 _ADVICE = "Choose between the conflict markers, then run `hp check`."
 
@@ -36,8 +34,8 @@ def merge_files(
     """
     base_text, our_text, their_text = (disk.read_text(p, str(p)) for p in (base, ours, theirs))
     try:
-        versions, draft = _merge(base_text, our_text, their_text)
-        texts = merged_texts(*versions, draft.results, draft.conflicts)
+        draft = merge_parties(base_text, our_text, their_text)
+        texts = merged_texts(draft.texts, draft.results, draft.conflicts)
     except BadParty as error:
         if write:
             _overwrite(ours, _with_markers(our_text, their_text, marker_size))
@@ -68,11 +66,11 @@ def merge_ancestors(base: Path, ours: Path, theirs: Path, *, write: bool) -> Non
     """
     base_text, our_text, their_text = (disk.read_text(p, str(p)) for p in (base, ours, theirs))
     try:
-        versions, draft = _merge(base_text, our_text, their_text)
+        draft = merge_parties(base_text, our_text, their_text)
         for path in draft.conflicts:
             is_supply = fold(path[0]) == "supplies"
             put(draft.our_way, path, None if is_supply else value_at(draft.base_data, path))
-        [text] = merged_texts(*versions, [draft.our_way], conflicts=[])
+        [text] = merged_texts(draft.texts, [draft.our_way], conflicts=[])
     except BadParty:
         data = parse(base_text, "base")
         without_supplies = dict(data)
@@ -82,25 +80,9 @@ def merge_ancestors(base: Path, ours: Path, theirs: Path, *, write: bool) -> Non
         _overwrite(ours, text)
 
 
-def _merge(base: str, ours: str, theirs: str) -> tuple[tuple[str, str, str], Draft]:
-    """Return three texts in one format, so that a key means the same in all, and their merge."""
-    base, ours, theirs = in_one_format({"base": base, "ours": ours, "theirs": theirs})
-    base_data = parse(base, "base")
-    base_party = read_literally(base_data, Location())  # a fault that both sides mended is harmless
-    our_file = partyfile.read(ours, "our side")
-    their_file = partyfile.read(theirs, "their side")
-    draft = merge_parties(
-        base=Version(base_data, base_party),
-        ours=Version(our_file.data, our_file.party),
-        theirs=Version(their_file.data, their_file.party),
-    )
-    return (base, ours, theirs), draft
-
-
 def _overwrite(path: Path, text: str) -> None:
     """Write a text over a file, in the encoding that the file has."""
-    content = disk.read_bytes(path, str(path))
-    disk.overwrite(path, disk.encode_like(content, text))
+    disk.overwrite(path, disk.encode_like(disk.read_bytes(path, str(path)), text))
 
 
 def _with_markers(ours: str, theirs: str, size: int, also: Sequence[KeyPath] = ()) -> str:

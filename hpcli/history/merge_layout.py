@@ -6,6 +6,7 @@ data. Then the comments are counted, so that none is lost and none is doubled.
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 
 from hpcli.files.toml_outline import (
     TOKEN,
@@ -33,10 +34,9 @@ from hpcli.model.words import fold
 _NO_STATEMENT = Statement(path=(), section=(), lead="")
 
 
-def merged_texts(
-    base: str, ours: str, theirs: str, results: list[Data], conflicts: list[KeyPath]
-) -> list[str]:
+def merged_texts(versions: list[str], results: list[Data], conflicts: list[KeyPath]) -> list[str]:
     """Return each result of a merge as text, with the layout and the comments of both sides."""
+    base, ours, theirs = versions
     draft = _merge_layout(base, ours, theirs, conflicts)
     # Where the sides laid out one table in two ways the draft is no TOML, so ours must do.
     texts = _patch_to_each(draft, results) or _patch_to_each(ours, results)
@@ -55,17 +55,12 @@ def merged_texts(
 
 def _patch_to_each(draft: str, results: list[Data]) -> list[str]:
     """Return the draft patched to each of the results, or nothing if that fails for any."""
-    texts = []
-    try:
+    with suppress(BadParty):
         draft_data = parse(draft, "merge")
-        for data in results:
-            text = patch(draft, draft_data, data, takes_comments=is_sheet_path)
-            if not same_data(parse(text, "merge"), data):
-                return []
-            texts.append(text)
-    except BadParty:
-        return []
-    return texts
+        texts = [patch(draft, draft_data, data, takes_comments=is_sheet_path) for data in results]
+        if all(map(same_data, [parse(text, "merge") for text in texts], results)):
+            return texts
+    return []
 
 
 def _merge_layout(base_text: str, our_text: str, their_text: str, conflicts: list[KeyPath]) -> str:

@@ -6,44 +6,41 @@ A path may be given in any spelling, so `("supplies", "rations")` finds `[Suppli
 from collections import Counter
 from collections.abc import Iterator
 from copy import deepcopy
-from typing import NamedTuple
 
-from hpcli.files.toml_syntax import Data
+from hpcli.files.partyfile import read, with_mutations
+from hpcli.files.saving import in_one_format
+from hpcli.files.toml_syntax import Data, parse
 from hpcli.model.clock import Clock, describe_time
 from hpcli.model.errors import BadParty
-from hpcli.model.kinds import KeyPath
+from hpcli.model.kinds import KeyPath, Location
 from hpcli.model.names import stem_and_number
 from hpcli.model.party import Creature, Party
 from hpcli.model.records import spelling_in, value_at, value_in
 from hpcli.model.states import in_force, is_dying, life_points, state
-from hpcli.model.validation import read_party
+from hpcli.model.validation import read_literally, read_party
 from hpcli.model.words import capital, fold, listing
 
 from .merge import merge_data
 
-_MUTATIONS = ("rules", "magic", "mutations")
-
-
-class Version(NamedTuple):
-    """One of the three files of a merge: its data, and the party that this describes."""
-
-    data: Data
-    party: Party
-
 
 class Draft:
-    """A merge of three versions, at first field by field, which the rules of the game correct.
+    """A merge of three party files, at first field by field, which the rules of the game correct.
 
     `our_way` and `their_way` are its data with each conflict settled for that side. `notes` are
     sentences that tell the user what was added up, and why something is a conflict.
     """
 
-    def __init__(self, base: Version, ours: Version, theirs: Version) -> None:
-        self.base_data, self.base = base
-        self._our_data, self.ours = ours
-        self._their_data, self.theirs = theirs
-        self.sides = (self.ours, self.theirs)
-        results, self.conflicts = merge_data(base.data, ours.data, theirs.data)
+    def __init__(self, base: str, ours: str, theirs: str) -> None:
+        # The texts are put in one format, so that a key means the same in all.
+        self.texts = in_one_format({"base": base, "ours": ours, "theirs": theirs})
+        base, ours, theirs = self.texts
+        self.base_data = parse(base, "base")
+        # A fault of the base that both sides mended is harmless.
+        self.base = read_literally(self.base_data, Location())
+        self._ours = read(ours, "our side")
+        self._theirs = read(theirs, "their side")
+        self.sides = (self._ours.party, self._theirs.party)
+        results, self.conflicts = merge_data(self.base_data, self._ours.data, self._theirs.data)
         self.our_way = deepcopy(results[0])
         self.their_way = deepcopy(results[-1])
         self.notes: list[str] = []
@@ -65,53 +62,17 @@ class Draft:
         if any(_is_within(path, disputed) for disputed in self._disputed):
             return
         self._disputed.add(path)
-        ours = value_at(self._our_data, path)
-        self.settle(path, ours, value_at(self._their_data, path))
-        self.conflicts.append(
-            _as_written(self._their_data if ours is None else self._our_data, path)
-        )
+        ours = value_at(self._ours.data, path)
+        self.settle(path, ours, value_at(self._theirs.data, path))
+        holder = self._theirs if ours is None else self._ours
+        self.conflicts.append(_as_written(holder.data, path))
 
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:
             self.notes.append(sentence)
 
 
-def put(data: Data, path: KeyPath, value: object) -> None:
-    """Put a copy of a value at a path. None removes what is there, and any table left empty."""
-    key = path[0] if path[0] in data else spelling_in(data, path[0])
-    if len(path) > 1:
-        table = data.setdefault(key, {})
-        if isinstance(table, dict):
-            put(table, path[1:], value)
-            if not table:
-                del data[key]
-    elif value is None:
-        data.pop(key, None)
-    else:
-        data[key] = deepcopy(value)
-
-
-def _as_written(table: Data, path: KeyPath) -> KeyPath:
-    keys = []
-    for key in path:
-        keys.append(spelling_in(table, key))
-        table = value_in(table, key, default={})
-    return tuple(keys)
-
-
-def _is_within(path: KeyPath, outer: KeyPath) -> bool:
-    return list(map(fold, path[: len(outer)])) == list(map(fold, outer))
-
-
-def _party_in(data: Data) -> Party:
-    """Return the party in a result, or raise BadParty. A file of mutations is not opened."""
-    if isinstance(value_at(data, _MUTATIONS), str):
-        data = deepcopy(data)
-        put(data, _MUTATIONS, None)
-    return read_party(data)
-
-
-def merge_parties(base: Version, ours: Version, theirs: Version) -> Draft:
+def merge_parties(base: str, ours: str, theirs: str) -> Draft:
     """Return a merge that is a valid party whichever way it is settled, or raise BadParty.
 
     It leaves each creature with the health that it has on one of the sides.
@@ -143,9 +104,41 @@ def merge_parties(base: Version, ours: Version, theirs: Version) -> Draft:
     return draft
 
 
+def put(data: Data, path: KeyPath, value: object) -> None:
+    """Put a copy of a value at a path. None removes what is there, and any table left empty."""
+    key = path[0] if path[0] in data else spelling_in(data, path[0])
+    if len(path) > 1:
+        table = data.setdefault(key, {})
+        if isinstance(table, dict):
+            put(table, path[1:], value)
+            if not table:
+                del data[key]
+    elif value is None:
+        data.pop(key, None)
+    else:
+        data[key] = deepcopy(value)
+
+
+def _as_written(table: Data, path: KeyPath) -> KeyPath:
+    keys = []
+    for key in path:
+        keys.append(spelling_in(table, key))
+        table = value_in(table, key, default={})
+    return tuple(keys)
+
+
+def _is_within(path: KeyPath, outer: KeyPath) -> bool:
+    return list(map(fold, path[: len(outer)])) == list(map(fold, outer))
+
+
+def _party_in(data: Data) -> Party:
+    """Return the party in a result, or raise BadParty. A file of mutations is not opened."""
+    return read_party(with_mutations(data, None, Location()))
+
+
 def _merge_supplies(draft: Draft) -> None:
     """Add up what both sides used of a supply, and make a conflict of any other change by both."""
-    for name in {**draft.ours.supplies, **draft.theirs.supplies}:
+    for name in dict.fromkeys(name for side in draft.sides for name in side.supplies):
         before, ours, theirs = (party.supplies.get(name) for party in (draft.base, *draft.sides))
         if before in (ours, theirs):
             continue
@@ -212,12 +205,8 @@ def _health(party: Party, key: str) -> tuple[object, ...] | None:
     creature = party.creatures.get(key)
     if creature is None:
         return None
-    pools = (
-        creature.hp,
-        life_points(party.rules, creature),
-        creature.shield,
-        creature.death_points,
-    )
+    lp = life_points(party.rules, creature)
+    pools = (creature.hp, lp, creature.shield, creature.death_points)
     dying_while_away = creature.away and is_dying(party.rules, creature)
     return pools, state(party.rules, creature), dying_while_away
 
@@ -264,11 +253,10 @@ def _overdue(draft: Draft, merged: Party) -> Iterator[tuple[KeyPath, str]]:
             if key in later.creatures and condition in later.creatures[key].conditions:
                 continue  # it has been through that time
             label = f"{creature.name}'s {capital(condition.name)}"
+            is_daily = in_force(merged.rules, condition).is_daily
             if condition.until and not merged.clock.left(condition.until):
                 yield path, f"{label} ends at {describe_time(condition.until)}, {but}"
-            elif (
-                in_force(merged.rules, condition).is_daily and earlier.clock.day < merged.clock.day
-            ):
+            elif is_daily and earlier.clock.day < merged.clock.day:
                 yield path, f"{label} acts each day after day {earlier.clock.day}, {but}"
 
 
@@ -319,12 +307,8 @@ def _dispute_refilled_counters(draft: Draft, merged: Party) -> None:
     for key, creature in merged.creatures.items():
         for own in _as_they_are_today(draft, merged, key):
             for name, counter in own.counters.items():
-                result = creature.counters.get(name)
-                if (
-                    result
-                    and counter.refill == "day"
-                    and counter.now < min(counter.max, result.now)
-                ):
+                result = creature.counters.get(name, counter)
+                if counter.refill == "day" and counter.now < min(counter.max, result.now):
                     draft.dispute((creature.section, key, "counters", name))
 
 

@@ -9,8 +9,8 @@ from hpcli.model.party import REWARDS, Condition
 from hpcli.model.settings import Rules
 from hpcli.model.states import in_force
 from hpcli.rules.events import Event
-from hpcli.story.recording import Sight, step_for_players
-from hpcli.story.secrets import HiddenNames, key_from_name
+from hpcli.story.recording import step_for_players
+from hpcli.story.secrets import HiddenNames, Sight, key_from_name
 from hpcli.story.steps import Step
 
 _CONDITION = r"(?s) is (no longer )?(.+?)(?: [0-9]+)?( \(.*|, (?:in place of|since) .*|\.)"

@@ -29,8 +29,7 @@ def replay(text: str, entries: Iterator[Entry], *, forward: bool) -> Iterator[Re
     """
     for entry in entries:
         old, new = (entry.before, entry.after) if forward else (entry.after, entry.before)
-        swapped = _swap(text, old, new)
-        if swapped is not None:
+        if (swapped := _swap(text, old, new)) is not None:
             text = swapped
             yield Replayed(entry, text)
             continue
