@@ -12,19 +12,16 @@ from hpcli.model.kinds import Location, signed
 from hpcli.model.names import Names, find, find_one
 from hpcli.model.party import Creature, Party, keys_of
 from hpcli.model.states import able_friends, is_able, is_dying
-from hpcli.model.words import duration
 
 from .events import Source, source_from
 from .healing import healable_points, pass_over_if_unhealable, restore
-from .recoveries import find_helper, participants, pass_over, spend_daily_use
+from .recoveries import find_helper, participants, pass_over, spend_daily_use, take_time
 from .scene import Scene, rule
-from .time import spend_time
 
-Verdict = Literal["failed", "passed", "superb"]
+_Quality = Literal["a poor", "an inspiring", "a superb"]
 
 SPEECH_MINUTES = 1
 _ALREADY_INSPIRED = Message("has been inspired today, by a speech or a slap", Hint("next_day"))
-_SPEECH_QUALITY = {"superb": "a superb", "passed": "an inspiring", "failed": "a poor"}
 
 
 @rule
@@ -41,64 +38,47 @@ def speech(
     scene.require_enabled(scene.rules.speech.enabled, "speech")
     if scene.fight and not now:
         raise Refused("A speech takes six rounds.", Hint("speak_now"))
-    table_rolls = _hit_dice_rolls(scene, rolls or {})
-    speaker = _choose_inspirer(scene, by, default=best_speaker(scene.party))
+    table_rolls = {}
+    for name, total in (rolls or {}).items():
+        roller = find_one(scene.party, name)
+        table_rolls[roller.key] = table_roll(roller.hit_dice, total).total
+    best = max(available_inspirers(scene.party), key=lambda friend: friend.cha, default=None)
+    speaker = _choose_inspirer(scene, by, default=best)
 
-    listeners = _hurt_listeners(scene, speaker, names)
+    listeners = [
+        creature
+        for creature in find(scene.party, names or "party")
+        if creature.nature.recovers and healable_points(scene.rules, creature)
+        if not _why_speech_misses(scene, speaker, creature)
+    ]
     if not listeners:
         _pass_over_the_rest(scene, speaker, names)
         scene.tell("note", speaker, f"A speech would heal nobody, so {speaker.name} saves it.")
         return
 
-    verdict = _roll_speech_check(scene, speaker, cha_roll)
+    quality = _roll_speech_check(scene, speaker, cha_roll)
     _pass_over_the_rest(scene, speaker, names)
     spend_daily_use(scene, speaker, "inspire")
     for listener in listeners:
-        _heal_listener(scene, listener, verdict, table_rolls.get(listener.key))
+        _heal_listener(scene, listener, quality, table_rolls.get(listener.key))
 
     # A fight that is past its first minute has counted the speech's rounds already.
     if not scene.fight or scene.fight.round <= TURNS_A_MINUTE:
-        text = f"The speech takes {duration(SPEECH_MINUTES)}."
-        scene.tell("time", None, text, amount=SPEECH_MINUTES)
-        spend_time(scene, SPEECH_MINUTES, tended=listeners)
-
-
-def _hit_dice_rolls(scene: Scene, totals_by_name: Mapping[str, int]) -> dict[str, int]:
-    """Check the totals that players rolled on their Hit Dice, and return them by creature key."""
-    totals_by_key = {}
-    for name, total in totals_by_name.items():
-        roller = find_one(scene.party, name)
-        totals_by_key[roller.key] = table_roll(roller.hit_dice, total).total
-    return totals_by_key
-
-
-def _hurt_listeners(scene: Scene, speaker: Creature, names: Names) -> list[Creature]:
-    """Return whom the speech would heal, out of those named or else the party."""
-    listeners = []
-    for creature in find(scene.party, names or "party"):
-        if _why_speech_misses(scene, speaker, creature):
-            continue
-        if creature.nature.recovers and healable_points(scene.rules, creature):
-            listeners.append(creature)
-    return listeners
+        take_time(scene, "The speech", SPEECH_MINUTES, tended=listeners)
 
 
 def _pass_over_the_rest(scene: Scene, speaker: Creature, names: Names) -> None:
     """Tell whom the speech does not heal, and why. Refuse if it misses somebody who was named."""
-    objection = partial(_why_speech_misses, scene, speaker)
-    for creature in participants(scene, names, objection):
-        if pass_over_if_unhealable(scene, creature):
-            continue
-        if not healable_points(scene.rules, creature):
+    for creature in participants(scene, names, partial(_why_speech_misses, scene, speaker)):
+        is_unhealable = pass_over_if_unhealable(scene, creature)
+        if not is_unhealable and not healable_points(scene.rules, creature):
             pass_over(scene, creature, "has no HP to regain")
 
 
 def _why_speech_misses(scene: Scene, speaker: Creature, creature: Creature) -> Message | None:
-    """Return why the speech would not reach a creature, or None if it would."""
     settings = scene.rules.speech
     if creature.key == speaker.key and not settings.speaker_heals:
-        hint = Hint("name_speaker", creature.key)
-        return Message("is the speaker, and only listeners heal", hint)
+        return Message("is the speaker, and only listeners heal", Hint("name_speaker", speaker.key))
     if creature.times_used("inspired"):
         return _ALREADY_INSPIRED
     if is_dying(scene.rules, creature) and not settings.reaches_dying:
@@ -106,8 +86,8 @@ def _why_speech_misses(scene: Scene, speaker: Creature, creature: Creature) -> M
     return None
 
 
-def _roll_speech_check(scene: Scene, speaker: Creature, cha_roll: int | None) -> Verdict:
-    """Make the speaker's Charisma check, tell how the speech went, and return the verdict."""
+def _roll_speech_check(scene: Scene, speaker: Creature, cha_roll: int | None) -> _Quality:
+    """Make the speaker's Charisma check, and tell and return how good the speech is."""
     settings = scene.rules.speech
     if settings.check == "under":
         roll = scene.roll(die(20), cha_roll)
@@ -125,35 +105,26 @@ def _roll_speech_check(scene: Scene, speaker: Creature, cha_roll: int | None) ->
         has_passed = roll.total >= settings.dc
         target = f"DC {settings.dc}"
 
-    verdict: Verdict
+    quality: _Quality = "an inspiring" if has_passed else "a poor"
     if is_superb:
-        verdict = "superb"
-    elif has_passed:
-        verdict = "passed"
-    else:
-        verdict = "failed"
-    predicate = f"gives {_SPEECH_QUALITY[verdict]} speech ({roll}, against {target})."
-    scene.tell_of("speech", speaker, predicate, roll=roll, detail=_SPEECH_QUALITY[verdict])
-    return verdict
+        quality = "a superb"
+    predicate = f"gives {quality} speech ({roll}, against {target})."
+    scene.tell_of("speech", speaker, predicate, roll=roll, detail=quality)
+    return quality
 
 
 def _heal_listener(
-    scene: Scene, listener: Creature, verdict: Verdict, at_table: int | None
+    scene: Scene, listener: Creature, quality: _Quality, at_table: int | None
 ) -> None:
     """Heal by Hit Dice: their least after a poor speech, and with a bonus after a superb one."""
-    hit_dice = listener.hit_dice
-    if verdict == "failed":
-        points = hit_dice.least
-        source = Source(text=f" (the least of {hit_dice})")
+    if quality == "a poor":
+        points = listener.hit_dice.least
+        source = Source(f" (the least of {listener.hit_dice})")
     else:
-        roll = scene.roll(hit_dice, at_table)
-        points = roll.points
-        explanation = str(roll)
-        bonus = scene.rules.speech.bonus
-        if verdict == "superb" and bonus:
-            points += bonus
-            explanation += f", plus {bonus}"
-        source = Source(text=f" ({explanation})", roll=roll)
+        roll = scene.roll(listener.hit_dice, at_table)
+        bonus = scene.rules.speech.bonus if quality == "a superb" else 0
+        points = roll.points + bonus
+        source = Source(f" ({roll}, plus {bonus})" if bonus else f" ({roll})", roll)
     listener = spend_daily_use(scene, listener, "inspired")
     restore(scene, listener, points, source=source)
 
@@ -163,7 +134,9 @@ def slap(scene: Scene, name: str, *, by: Sequence[str] = (), roll: int | None = 
     """Slap the dying awake. One friend takes two rounds over it; two friends take one."""
     scene.require_enabled(scene.rules.slap.enabled, "slap")
     target = find_one(scene.party, name)
-    friends = _find_slappers(scene, by)
+    friends = [find_helper(scene, friend) for friend in ([by] if isinstance(by, str) else by)]
+    if len(friends) > 2 or len(set(keys_of(friends))) < len(friends):
+        raise BadInput("A slap takes one friend, or two different friends.", Hint("name_slappers"))
     if not is_dying(scene.rules, target):
         raise Refused(f"{target.name} is not dying, and a slap helps only the dying.")
     if pass_over_if_unhealable(scene, target):
@@ -172,17 +145,6 @@ def slap(scene: Scene, name: str, *, by: Sequence[str] = (), roll: int | None = 
         _start_slap(scene, target, friends, roll)
     else:
         _join_slap(scene, target, friends)
-
-
-def _find_slappers(scene: Scene, names: Sequence[str]) -> list[Creature]:
-    """Return the friends who are named to slap: none, one, or two different ones."""
-    if isinstance(names, str):
-        names = [names]
-    friends = [find_helper(scene, name) for name in names]
-    has_repeat = len(set(keys_of(friends))) < len(friends)
-    if len(friends) > 2 or has_repeat:
-        raise BadInput("A slap takes one friend, or two different friends.", Hint("name_slappers"))
-    return friends
 
 
 def _start_slap(
@@ -223,23 +185,20 @@ def _join_slap(scene: Scene, target: Creature, friends: list[Creature]) -> None:
     if not joiners:
         hint = Hint("join_slap", target.key) if scene.fight else Hint("join_or_wait", target.key)
         raise Refused(f"{target.name} is being slapped already.", hint)
-    joiner = joiners[0]
-    text = f"{joiner.name} joins in the slap, which was rolled at {target.slap_pending}."
-    scene.tell("slap", target, text, about=[joiner.key])
+    text = f"{joiners[0].name} joins in the slap, which was rolled at {target.slap_pending}."
+    scene.tell("slap", target, text, about=[joiners[0].key])
     land_slap(scene, target)
 
 
 def land_slap(scene: Scene, target: Creature) -> Creature:
     """Heal the target by its pending slap, if it has one, and return it."""
-    points = target.slap_pending
-    if points is None:
+    if target.slap_pending is None:
         return target
-    if target.slap_by and target.slap_by in scene.creatures:
-        slapper = scene.creatures[target.slap_by]
+    if slapper := scene.creatures.get(target.slap_by or ""):
         source = source_from(f"{slapper.name}'s slap", about=(slapper.key,))
     else:
         source = source_from("the slap")
-    return restore(scene, target.without_slap(), points, source=source)
+    return restore(scene, target.without_slap(), target.slap_pending, source=source)
 
 
 def land_slaps_by(scene: Scene, key: str) -> None:
@@ -260,10 +219,6 @@ def available_inspirers(party: Party) -> list[Creature]:
     return [friend for friend in able_friends(party) if not friend.times_used("inspire")]
 
 
-def best_speaker(party: Party) -> Creature | None:
-    return max(available_inspirers(party), key=lambda friend: friend.cha, default=None)
-
-
 def usual_slapper(party: Party) -> Creature | None:
     """Return whoever is up, if they can slap, and else the friend whose speech is missed least."""
     up = turn_order.acting_keys(party.creatures, party.fight) if party.fight else []
@@ -273,17 +228,10 @@ def usual_slapper(party: Party) -> Creature | None:
 
 def _choose_inspirer(scene: Scene, name: str | None, *, default: Creature | None) -> Creature:
     """Return who speaks or slaps: the one named, or else the default."""
-    if name is None:
-        if default is None:
-            raise Refused(
-                "Everybody who could help has already given a speech or a slap today.",
-                Hint("next_day"),
-            )
-        return default
-
-    creature = find_helper(scene, name)
-    if creature.times_used("inspire"):
-        raise Refused(
-            f"{creature.name} has already given a speech or a slap today.", Hint("name_helper")
-        )
-    return creature
+    inspirer = default if name is None else find_helper(scene, name)
+    spent = "has already given a speech or a slap today"
+    if inspirer is None:
+        raise Refused(f"Everybody who could help {spent}.", Hint("next_day"))
+    if inspirer.times_used("inspire"):
+        raise Refused(f"{inspirer.name} {spent}.", Hint("name_helper"))
+    return inspirer

@@ -1,6 +1,7 @@
 """MythCraft's three rests, each of which begins with the one before."""
 
 from collections.abc import Mapping
+from math import ceil
 
 from hpcli.model.clock import Clock, minutes_until_dawn
 from hpcli.model.dice import Amount
@@ -16,8 +17,7 @@ from .conditions import run_out
 from .dying import clear_death_points_for_rest, recoup_death_point
 from .events import describe_gains
 from .healing import healable_points, missing_lp, pass_over_if_unhealable
-from .recoveries import participants, pass_over
-from .resources import refill
+from .recoveries import participants, pass_over, take_time
 from .scene import Scene, rule
 from .time import (
     catch_up,
@@ -41,10 +41,13 @@ def breath(scene: Scene, names: Names = ()) -> None:
     if not resting:
         return
     minutes = scene.rules.breath.minutes
-    _announce(scene, "A breath", resting, minutes, by_name=bool(names))
-    _tell_if_nobody_is_hurt(scene, resting)
+    _start_short_rest(scene, "A breath", names, resting, minutes)
     for creature in resting:
-        take_breath(scene, creature)
+        rested = _catch_breath(scene, creature)
+        is_unchanged = (rested.hp, rested.lp) == (creature.hp, creature.lp)
+        # Whoever cannot be healed at all has been told so.
+        if is_unchanged and rested.hp < rested.full_hp and not healing_blocker(scene.rules, rested):
+            pass_over(scene, rested, "regains no HP: a breath only raises 0 HP to 1")
     spend_time(scene, minutes, tended=resting, command="breath")
 
 
@@ -54,7 +57,7 @@ def recoup(scene: Scene, names: Names = ()) -> None:
     scene.require_enabled(scene.rules.recoup.enabled, "recoup")
     scene.require_no_fight("a Recoup")
     if resting := participants(scene, names):
-        _take_recoup(scene, resting, scene.rules.recoup.minutes, by_name=bool(names))
+        _take_recoup(scene, names, resting, scene.rules.recoup.minutes)
 
 
 @rule
@@ -87,10 +90,10 @@ def rest(
         sleep = min(needed.sleep, hours)
     if not all(0 <= slept <= hours <= _MOST_HOURS for slept in (sleep, *own_sleep.values())):
         raise BadInput("A Rest cannot have those hours.", Hint("set_hours", str(_MOST_HOURS)))
-    watch = [one for one in resting if own_sleep.get(one.key, sleep) < needed.sleep]
-    too_short = hours < needed.hours or watch == resting
     if not resting:
         return
+    watch = [one for one in resting if own_sleep.get(one.key, sleep) < needed.sleep]
+    too_short = hours < needed.hours or watch == resting
     if days is not None and (too_short or watch or hours > 24 or not 1 <= days <= _MOST_DAYS):
         raise BadInput(
             f"Resting for days takes 1 to {_MOST_DAYS:,} full Rests, of at most 24 hours each.",
@@ -99,9 +102,9 @@ def rest(
 
     minutes = round(hours * 60)
     if too_short:
-        _take_too_short_rest(scene, resting, minutes, by_name=bool(names))
+        _take_too_short_rest(scene, names, resting, minutes)
     else:
-        _take_rest(scene, resting, watch, minutes, days, by_name=bool(names))
+        _take_rest(scene, names, resting, watch, minutes, days)
 
 
 def _sleep_by_key(
@@ -120,64 +123,59 @@ def _sleep_by_key(
 
 
 def _announce(
-    scene: Scene, title: str, resting: list[Creature], minutes: int, *, by_name: bool
+    scene: Scene, title: str, names: Names, resting: list[Creature], minutes: int
 ) -> None:
-    """Tell who rests and for how long: each creature if `by_name`, or else "the party"."""
-    who = listing((creature.name for creature in resting), most=6) if by_name else "the party"
+    """Tell who rests and for how long. Without `names`, they are only "the party"."""
+    who = listing((creature.name for creature in resting), most=6) if names else "the party"
     text = f"{title} for {who}: {duration(minutes)}."
-    scene.tell("recovery", None, text, amount=minutes, about=keys_of(resting) if by_name else ())
+    scene.tell("recovery", None, text, amount=minutes, about=keys_of(resting) if names else ())
 
 
-def _tell_if_nobody_is_hurt(scene: Scene, resting: list[Creature]) -> None:
-    """Tell why a short rest will heal nobody, if all who take it have their full HP."""
+def _start_short_rest(
+    scene: Scene, title: str, names: Names, resting: list[Creature], minutes: int
+) -> None:
+    """Announce it, and tell why it will heal nobody if all who take it have their full HP."""
+    _announce(scene, title, names, resting, minutes)
     if all(creature.hp == creature.full_hp for creature in resting):
         for creature in resting:
             pass_over(scene, creature, "has no HP to regain")
 
 
-def _take_recoup(scene: Scene, resting: list[Creature], minutes: int, *, by_name: bool) -> None:
-    _announce(scene, "A Recoup", resting, minutes, by_name=by_name)
-    _tell_if_nobody_is_hurt(scene, resting)
+def _take_recoup(scene: Scene, names: Names, resting: list[Creature], minutes: int) -> None:
+    _start_short_rest(scene, "A Recoup", names, resting, minutes)
     for creature in resting:
-        take_recoup(scene, creature)
+        _recoup_one(scene, creature)
     spend_time(scene, minutes, tended=resting, command="recoup")
-
-
-def _describe_needs(rules: Rules) -> str:
-    return f"A Rest needs {count(rules.rest.hours, 'hour')}, {rules.rest.sleep} of them asleep"
 
 
 def _allows_recoup(rules: Rules, minutes: int) -> bool:
     return rules.recoup.enabled and minutes >= rules.recoup.minutes
 
 
-def _take_too_short_rest(
-    scene: Scene, resting: list[Creature], minutes: int, *, by_name: bool
-) -> None:
+def _take_too_short_rest(scene: Scene, names: Names, resting: list[Creature], minutes: int) -> None:
     """Tell what a Rest needs, and let the minutes pass, as a Recoup if there is time for one."""
-    needs = _describe_needs(scene.rules)
-    if _allows_recoup(scene.rules, minutes):
+    rules = scene.rules
+    needs = f"A Rest needs {count(rules.rest.hours, 'hour')}, {rules.rest.sleep} of them asleep"
+    if _allows_recoup(rules, minutes):
         scene.tell("note", None, f"{needs}, so this is only a Recoup.")
-        _take_recoup(scene, resting, minutes, by_name=by_name)
+        _take_recoup(scene, names, resting, minutes)
         return
 
-    if scene.rules.recoup.enabled:
+    if rules.recoup.enabled:
         scene.tell("note", None, f"{needs}, and this is too short even for a Recoup.")
     else:
         scene.tell("note", None, f"{needs}, and these rules have no Recoup.")
     if minutes:
-        scene.tell("time", None, f"It takes {duration(minutes)}.", amount=minutes)
-        spend_time(scene, minutes)
+        take_time(scene, "It", minutes)
 
 
 def _take_rest(
     scene: Scene,
+    names: Names,
     resting: list[Creature],
     watch: list[Creature],
     minutes: int,
     days: int | None,
-    *,
-    by_name: bool,
 ) -> None:
     """Give a Rest of so many minutes, or one for each of `days`, and let the time pass.
 
@@ -188,7 +186,8 @@ def _take_rest(
     is_everybody = len(resting) == sum(one.nature.recovers for one in living(scene.party))
     sleepers = [creature for creature in resting if creature not in watch]
     if is_everybody and rules.rest.away:
-        sleepers += _characters_away(scene)
+        away = [one for one in scene.creatures.values() if one.away and one.nature.recovers]
+        sleepers += [one for one in away if not is_dead(rules, one)]
     tended = resting if _allows_recoup(rules, minutes) else sleepers
 
     start = scene.clock
@@ -201,7 +200,7 @@ def _take_rest(
         nights = _sleep(scene, sleepers, tended, minutes, days)
 
     title = "A Rest" if nights == 1 else f"{nights:,} Rests"
-    _announce(scene, title, resting, nightfall.left(scene.clock), by_name=by_name)
+    _announce(scene, title, names, resting, nightfall.left(scene.clock))
     scene.retell(summed_up(events))
     resources.take(scene, rules.rest.uses, len(resting) * nights)
     catch_up(scene, start)
@@ -214,7 +213,7 @@ def _keep_watch(scene: Scene, creature: Creature, minutes: int) -> None:
     lack = f"sleeps under {count(scene.rules.rest.sleep, 'hour')}"
     if _allows_recoup(scene.rules, minutes):
         scene.tell_of("note", creature, f"{lack}, and gets only a Recoup.")
-        take_recoup(scene, creature)
+        _recoup_one(scene, creature)
     else:
         pass_over(scene, creature, f"{lack}, and gets nothing from the Rest")
 
@@ -235,9 +234,9 @@ def _sleep(
         for sleeper in sleepers:
             if sleeper.key in first_plain_night:
                 continue
-            asleep = fall_asleep(scene, sleeper, scene.clock.after(length))
+            asleep = _fall_asleep(scene, sleeper, scene.clock.after(length))
             if _changes_with_time(scene, asleep):
-                recover_overnight(scene, asleep, nights=1)
+                _recover_overnight(scene, asleep, nights=1)
             else:
                 first_plain_night[sleeper.key] = slept
         if length and not slept:
@@ -246,28 +245,17 @@ def _sleep(
         slept += 1
 
     for key, first_night in first_plain_night.items():
-        recover_overnight(scene, scene.creatures[key], nights=slept - first_night)
+        _recover_overnight(scene, scene.creatures[key], nights=slept - first_night)
     return slept
 
 
 def _changes_with_time(scene: Scene, creature: Creature) -> bool:
     """Return whether a condition could make one of a creature's nights differ from the next."""
-    for condition in conditions_in_force(scene.rules, creature):
-        if condition.is_daily or condition.until or condition.then or condition.fatigue:
-            return True
-    return False
+    conditions = conditions_in_force(scene.rules, creature)
+    return any(one.is_daily or one.until or one.then or one.fatigue for one in conditions)
 
 
-def _characters_away(scene: Scene) -> list[Creature]:
-    """Return the living characters who are away."""
-    away = []
-    for creature in scene.creatures.values():
-        if creature.away and creature.nature.recovers and not is_dead(scene.rules, creature):
-            away.append(creature)
-    return away
-
-
-def fall_asleep(scene: Scene, creature: Creature, waking_time: Clock) -> Creature:
+def _fall_asleep(scene: Scene, creature: Creature, waking_time: Clock) -> Creature:
     """End now what would end during the Rest, so that the Rest heals to the true maximum."""
 
     # Fatigue ends later, since the Death Points that a Rest clears depend on it.
@@ -289,25 +277,15 @@ def fall_asleep(scene: Scene, creature: Creature, waking_time: Clock) -> Creatur
     return scene.end_conditions(creature, ends_before_waking)
 
 
-def take_breath(scene: Scene, creature: Creature) -> None:
-    """Give one creature a breath by itself. If they are hurt and it heals nothing, tell why."""
-    rested = catch_breath(scene, creature)
-    is_unchanged = (rested.hp, rested.lp) == (creature.hp, creature.lp)
-    # Whoever cannot be healed at all has been told so.
-    if is_unchanged and rested.hp < rested.full_hp and not healing_blocker(scene.rules, rested):
-        pass_over(scene, rested, "regains no HP: a breath only raises 0 HP to 1")
-
-
-def take_recoup(scene: Scene, creature: Creature) -> None:
-    """Give one creature everything that a Recoup brings."""
-    creature = catch_breath(scene, creature)
+def _recoup_one(scene: Scene, creature: Creature) -> None:
+    creature = _catch_breath(scene, creature)
     if not healing_blocker(scene.rules, creature):
         creature = _regain_quarter(scene, creature)
     creature = recoup_death_point(scene, creature)
-    refill(scene, creature, ("recoup",))
+    resources.refill(scene, creature, ("recoup",))
 
 
-def catch_breath(scene: Scene, creature: Creature) -> Creature:
+def _catch_breath(scene: Scene, creature: Creature) -> Creature:
     """Raise HP and LP to 1, cure and refill what a breath does, and return the creature.
 
     Every rest begins so, even under rules that have no breath of its own.
@@ -319,17 +297,14 @@ def catch_breath(scene: Scene, creature: Creature) -> Creature:
         lp_gain = missing_lp(scene.rules, creature, up_to_max=False)
         origin = "a breath" if scene.rules.breath.enabled else "a little rest"
         creature = _regain(scene, creature, hp_gain, lp_gain, f" with {origin}", origin=origin)
-    return refill(scene, creature, ("turn", "breath"))
+    return resources.refill(scene, creature, ("turn", "breath"))
 
 
 def _regain_quarter(scene: Scene, creature: Creature) -> Creature:
     """Heal a quarter of max HP, but not beyond half of it, and return the creature."""
     full_hp = creature.full_hp
-    quarter, remainder = divmod(full_hp, 4)
-    if remainder and scene.rules.recoup.round == "up":
-        quarter += 1
-    bloodied_line = full_hp // 2
-    points = min(quarter, bloodied_line - creature.hp)
+    quarter = ceil(full_hp / 4) if scene.rules.recoup.round == "up" else full_hp // 4
+    points = min(quarter, full_hp // 2 - creature.hp)
     if points <= 0:
         if creature.hp < full_hp:
             reason = "regains no HP: a Recoup stops at the Bloodied line, half of the maximum"
@@ -343,15 +318,13 @@ def _regain_quarter(scene: Scene, creature: Creature) -> Creature:
     return _regain(scene, creature, hp=points, lp=0, explanation=explanation)
 
 
-def recover_overnight(scene: Scene, creature: Creature, nights: int) -> None:
-    """Give one creature everything that so many nights of Rest bring."""
+def _recover_overnight(scene: Scene, creature: Creature, nights: int) -> None:
     # The Recoup's HP are not told apart, since the Rest fills HP anyway.
-    creature = catch_breath(scene, creature)
+    creature = _catch_breath(scene, creature)
     if not healing_blocker(scene.rules, creature):
         creature = _heal_overnight(scene, creature, nights)
 
-    sp_gain = creature.max_sp - creature.sp
-    if sp_gain:
+    if sp_gain := creature.max_sp - creature.sp:
         refreshed = creature._replace(sp=creature.max_sp)
         predicate = f"regains {sp_gain} SP."
         scene.tell_of("regain", creature, predicate, amount=sp_gain, becomes=refreshed, topic="SP")
@@ -362,13 +335,12 @@ def recover_overnight(scene: Scene, creature: Creature, nights: int) -> None:
 
     creature = clear_death_points_for_rest(scene, creature)
     creature = scene.cure(creature, "rest")
-    refill(scene, creature, ("recoup", "rest"))
+    resources.refill(scene, creature, ("recoup", "rest"))
 
 
 def _heal_overnight(scene: Scene, creature: Creature, nights: int) -> Creature:
     """Fill HP, add any LP that a house rule gives for each night, and return the creature."""
     lp_lost = missing_lp(scene.rules, creature, up_to_max=True)
-
     nightly_lp = scene.rules.rest.lp
     explanation = ""
     if isinstance(nightly_lp, Amount):
@@ -377,14 +349,12 @@ def _heal_overnight(scene: Scene, creature: Creature, nights: int) -> Creature:
             rolls.append(scene.roll(nightly_lp).points)
         lp_offered = sum(rolls)
         if rolls:
-            listed_rolls = listing(map(str, rolls), most=14)
-            explanation = f" ({nightly_lp} LP a night: {listed_rolls})"
+            explanation = f" ({nightly_lp} LP a night: {listing(map(str, rolls), most=14)})"
     else:
         lp_offered = nightly_lp * nights
 
     hp_gain = creature.full_hp - creature.hp
-    lp_gain = min(lp_offered, lp_lost)
-    creature = _regain(scene, creature, hp=hp_gain, lp=lp_gain, explanation=explanation)
+    creature = _regain(scene, creature, hp_gain, min(lp_offered, lp_lost), explanation)
     if lp_lost and not nightly_lp:
         predicate = f"stays at {creature.lp} of {creature.max_lp} LP: only magic mends LP."
         scene.tell_of("note", creature, predicate)
@@ -394,7 +364,6 @@ def _heal_overnight(scene: Scene, creature: Creature, nights: int) -> Creature:
 def _regain(
     scene: Scene, creature: Creature, hp: int, lp: int, explanation: str, origin: str = ""
 ) -> Creature:
-    """Add HP and LP, tell of any gain with its explanation, and return the creature."""
     if not hp and not lp:
         return creature
     healed = creature._replace(hp=creature.hp + hp)
