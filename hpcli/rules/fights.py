@@ -13,7 +13,6 @@ from hpcli.model.words import capital, count, list_names, listing
 from . import turns
 from .initiative import roll_initiative
 from .scene import Scene, rule
-from .turns import turns_left
 
 
 @rule
@@ -45,12 +44,11 @@ def start_fight(
     # An option that is off is stored as None, which keeps it out of the file.
     fight = Fight(sides=sides or None, reroll=reroll or None)
 
-    placings = []
-    for group in turn_order.turn_groups(scene.creatures, fight, keys_of(fighters)):
-        placings.append(_first_placing(scene, fight, group, given_initiative))
+    groups = turn_order.turn_groups(scene.creatures, fight, keys_of(fighters))
+    placings = [_first_placing(scene, fight, group, given_initiative) for group in groups]
     fight = turn_order.with_placings(scene.creatures, fight, placings)
-    fight = _surprise(scene, fight, fighters, surprised_keys)
-    turns.start_next_turn(scene, fight, list(fight.order))
+    fight = _surprise(scene, fight, surprised_keys)
+    turns.start_next_turn(scene, fight, fight.order)
 
 
 def _initiative_by_key(scene: Scene, initiative_by_name: Mapping[str, int]) -> dict[str, int]:
@@ -79,13 +77,11 @@ def _first_placing(
     return turn_order.Placing(keys=keys, initiative=numbers.pop())
 
 
-def _surprise(scene: Scene, fight: Fight, fighters: list[Creature], named: set[str]) -> Fight:
+def _surprise(scene: Scene, fight: Fight, named: set[str]) -> Fight:
     """Tell who is surprised, and return the fight with them marked."""
-    surprised: list[Creature] = []
     # A group is surprised together, but not a whole side, so these groups ignore the fight.
-    for group in turn_order.turn_groups(scene.creatures, None, keys_of(fighters)):
-        if named.intersection(keys_of(group)):
-            surprised += group
+    groups = turn_order.turn_groups(scene.creatures, None, keys_of(living(scene.party)))
+    surprised = [one for group in groups if named.intersection(keys_of(group)) for one in group]
     if not surprised:
         return fight
     keys = keys_of(surprised)
@@ -105,13 +101,13 @@ def surprise(scene: Scene, names: Names) -> None:
         cause = "A creature can be surprised only before it acts in a fight's first round."
         raise Refused(cause, Hint("start_surprised", *keys[:1] or ["NAME"]))
 
-    earlier = fight.surprised or ()
-    marked = _surprise(scene, fight, living(scene.party), set(keys)).surprised or ()
+    marked = _surprise(scene, fight, set(keys)).surprised or ()
     # A turn that has started is ended in the usual way, so that its effects come only once.
-    surprised = dict.fromkeys([*earlier, *turn_order.without(marked, up)])
-    scene.set_fight(fight._replace(surprised=tuple(surprised) or None))
+    surprised = dict.fromkeys([*(fight.surprised or ()), *turn_order.without(marked, up)])
+    fight = fight._replace(surprised=tuple(surprised) or None)
+    scene.set_fight(fight)
     if not turn_order.without(keys_of(turns.living_among(scene, up)), marked):
-        turns.end_current_turn(scene)
+        turns.end_current_turn(scene, fight)
 
 
 @rule
@@ -120,44 +116,31 @@ def end_fight(scene: Scene, *, clear: bool = False) -> None:
 
     It tells who in the party is still dying, and which of their conditions remain.
     """
-    fight = _require_fight(scene)
-    rounds = count(fight.round, "round")
+    rounds = count(_require_fight(scene).round, "round")
     scene.tell("fight", None, f"The fight ends after {rounds}.", change=-1)
     turns.close_fight(scene, clear=clear)
     if clear:
         scene.tell_of_skipped(skipped(scene.party, "foes"))
     friends = [creature for creature in living(scene.party) if creature.nature.side == "party"]
-    _tell_who_is_dying(scene, friends)
-    _tell_remaining_conditions(scene, friends)
+    if dying := [friend for friend in friends if is_dying(scene.rules, friend)]:
+        text = f"Still dying: {listing(_with_rounds_left(scene, friend) for friend in dying)}."
+        scene.tell("reminder", None, text, about=keys_of(dying), hint=Hint("pass_round"))
+    if afflicted := [friend for friend in friends if friend.conditions]:
+        text = f"Conditions that remain: {_conditions_with_bearers(afflicted)}."
+        scene.tell("reminder", None, text, about=keys_of(afflicted), hint=Hint("clear_conditions"))
 
 
-def _tell_who_is_dying(scene: Scene, friends: list[Creature]) -> None:
-    """Tell who is still dying, with the rounds that each has left."""
-    dying = [friend for friend in friends if is_dying(scene.rules, friend)]
-    if not dying:
-        return
-    entries = []
-    for friend in dying:
-        entry = friend.name
-        if turns_to_live := turns_left(scene.party, friend):
-            entry += f" ({count(turns_to_live, 'round')} left)"
-        entries.append(entry)
-    text = f"Still dying: {listing(entries)}."
-    scene.tell("reminder", None, text, about=keys_of(dying), hint=Hint("pass_round"))
+def _with_rounds_left(scene: Scene, friend: Creature) -> str:
+    rounds = turns.turns_left(scene.party, friend)
+    return f"{friend.name} ({count(rounds, 'round')} left)" if rounds else friend.name
 
 
-def _tell_remaining_conditions(scene: Scene, friends: list[Creature]) -> None:
-    """Tell which conditions outlast the fight, and who has each."""
-    afflicted = [friend for friend in friends if friend.conditions]
-    if not afflicted:
-        return
+def _conditions_with_bearers(friends: list[Creature]) -> str:
     bearers: dict[str, list[str]] = {}
-    for friend in afflicted:
+    for friend in friends:
         for condition in friend.conditions:
             bearers.setdefault(capital(condition.name), []).append(friend.name)
-    entries = [f"{condition} ({list_names(names)})" for condition, names in bearers.items()]
-    text = f"Conditions that remain: {listing(entries)}."
-    scene.tell("reminder", None, text, about=keys_of(afflicted), hint=Hint("clear_conditions"))
+    return listing(f"{condition} ({list_names(names)})" for condition, names in bearers.items())
 
 
 @rule
@@ -172,14 +155,15 @@ def delay(scene: Scene, after: str | None = None) -> None:
 
     group = turn_order.turn_group_of(scene.creatures, fight, fight.turn)
     others = turn_order.without(fight.order, group)
-    if after:
-        predecessor = turn_order.turn_group_of(scene.creatures, fight, awaited.key)[-1]
-    else:
-        predecessor = others[-1]
-    fight = _move_behind(fight, group, predecessor)
+    ahead = turn_order.turn_group_of(scene.creatures, fight, awaited.key) if after else others
+    position = others.index(ahead[-1]) + 1
+    new_initiative = dict.fromkeys(group, fight.initiative.get(ahead[-1], 0))
     delayer_keys = keys_of(delayers)
-    already_delayed = fight.delayed or ()
-    fight = fight._replace(delayed=(*already_delayed, *delayer_keys))
+    fight = fight._replace(
+        order=(*others[:position], *group, *others[position:]),
+        initiative=FrozenMap({**fight.initiative, **new_initiative}),
+        delayed=(*(fight.delayed or ()), *delayer_keys),
+    )
 
     about = [*delayer_keys, awaited.key]
     if len(delayers) == 1:
@@ -189,8 +173,7 @@ def delay(scene: Scene, after: str | None = None) -> None:
         scene.tell("delay", delayers[0], text, about=about)
 
     still_to_act = {*waiting, *delayer_keys}
-    due = [key for key in fight.order if key in still_to_act]
-    turns.start_next_turn(scene, fight, due)
+    turns.start_next_turn(scene, fight, [key for key in fight.order if key in still_to_act])
 
 
 def _last_awaited(scene: Scene, fight: Fight, waiting: list[str], name: str | None) -> Creature:
@@ -205,21 +188,9 @@ def _last_awaited(scene: Scene, fight: Fight, waiting: list[str], name: str | No
     awaited = [creature for creature in upcoming if creature.key in named]
     if not awaited:
         who = names_of(scene.creatures[key] for key in named) or name
-        raise Refused(
-            f"{who} has no turn left in this round.", "Name somebody who is still to act."
-        )
+        cause = f"{who} has no turn left in this round."
+        raise Refused(cause, "Name somebody who is still to act.")
     return awaited[-1]
-
-
-def _move_behind(fight: Fight, group: list[str], predecessor: str) -> Fight:
-    """Return the fight with a turn group right behind `predecessor`, and at the same initiative."""
-    others = turn_order.without(fight.order, group)
-    position = others.index(predecessor) + 1
-    new_order = (*others[:position], *group, *others[position:])
-    initiative = dict(fight.initiative)
-    for key in group:
-        initiative[key] = fight.initiative.get(predecessor, 0)
-    return fight._replace(order=new_order, initiative=FrozenMap(initiative))
 
 
 @rule
@@ -243,17 +214,12 @@ def set_turn(scene: Scene, name: str) -> None:
     """Make it somebody's turn, with no turn effects. The round goes on from their place."""
     fight = _require_fight(scene)
     named = _find_keys(scene, name)
-    groups = turn_order.turn_groups(scene.creatures, fight, named)
-    if len(groups) != 1:
-        raise BadInput(
-            f"{name!r} does not match exactly one place in the turn order.",
-            "Name one living creature, or one group.",
-        )
-    key = named[0]
-    if key in turn_order.acting_keys(scene.creatures, fight):
-        return
-    for creature in turns.give_turn(scene, fight, key, fight.order):
-        scene.remind(creature, "turn")
+    if len(turn_order.turn_groups(scene.creatures, fight, named)) != 1:
+        cause = f"{name!r} does not match exactly one place in the turn order."
+        raise BadInput(cause, "Name one living creature, or one group.")
+    if named[0] not in turn_order.acting_keys(scene.creatures, fight):
+        for creature in turns.give_turn(scene, fight, named[0], fight.order):
+            scene.remind(creature, "turn")
 
 
 def _find_keys(scene: Scene, names: Names) -> list[str]:
@@ -262,7 +228,6 @@ def _find_keys(scene: Scene, names: Names) -> list[str]:
 
 
 def _require_fight(scene: Scene) -> Fight:
-    """Return the fight that is on, or refuse if there is none."""
     if not scene.fight:
         raise Refused("No fight is on.", Hint("start_fight"))
     return scene.fight

@@ -1,6 +1,7 @@
 """Turns: what one does as it starts and ends, whose is next, and how long the dying have."""
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from hpcli.model import turn_order
 from hpcli.model.clock import TURNS_A_MINUTE
@@ -20,6 +21,8 @@ from .resources import recharge, refill
 from .scene import Scene, rule
 from .time import pass_time
 
+_MOST_TURNS_AHEAD = 100
+
 
 @rule
 def end_turn(scene: Scene, names: Names = ()) -> None:
@@ -28,7 +31,7 @@ def end_turn(scene: Scene, names: Names = ()) -> None:
     Outside a fight, play a whole turn for those named, or for everybody.
     """
     if scene.fight:
-        end_current_turn(scene, names)
+        end_current_turn(scene, scene.fight, names)
         return
 
     if names:
@@ -53,18 +56,14 @@ def end_round(scene: Scene) -> None:
     this_round = scene.fight.round
     for _ in scene.fight.order:  # no round has more turns, and one may never end if all are dead
         if scene.fight and scene.fight.round == this_round:
-            end_current_turn(scene)
+            end_current_turn(scene, scene.fight)
 
 
-def end_current_turn(scene: Scene, names: Names = ()) -> None:
+def end_current_turn(scene: Scene, fight: Fight, names: Names = ()) -> None:
     """End the current turn and start the next. Refuse if somebody is named who is not up."""
-    fight = scene.fight
-    assert fight
     turn_owner = scene.creatures[fight.turn]
     acting = turn_order.acting_keys(scene.creatures, fight)
-    up = living_among(scene, acting)
-    if not up:
-        up = [turn_owner]
+    up = living_among(scene, acting) or [turn_owner]
 
     acting_keys = set(acting)
     for creature, by_name in targets(scene.party, names, dead=True):
@@ -84,8 +83,7 @@ def end_current_turn(scene: Scene, names: Names = ()) -> None:
 def start_next_turn(scene: Scene, fight: Fight, due: Sequence[str]) -> None:
     """Start the turn of the first in `due` who can act, or else start the next round."""
     _pass_the_surprised(scene, fight, due)
-    survivors = living_among(scene, fight.order)
-    if all(creature.nature.is_marker for creature in survivors):
+    if all(creature.nature.is_marker for creature in living_among(scene, fight.order)):
         if fight.turn not in fight.order:
             fight = fight._replace(turn=fight.order[0])
         scene.set_fight(fight)
@@ -121,18 +119,13 @@ def _pass_the_surprised(scene: Scene, fight: Fight, due: Sequence[str]) -> None:
 
 def able_to_act(scene: Scene, fight: Fight, keys: Sequence[str]) -> list[Creature]:
     """Return the creatures of these keys that are neither dead nor surprised."""
-    unsurprised = turn_order.without(keys, turn_order.surprised(fight))
-    return living_among(scene, unsurprised)
+    return living_among(scene, turn_order.without(keys, turn_order.surprised(fight)))
 
 
 def living_among(scene: Scene, keys: Sequence[str]) -> list[Creature]:
     """Return the creatures of these keys that are not dead."""
-    alive = []
-    for key in keys:
-        creature = scene.creatures[key]
-        if not is_dead(scene.rules, creature):
-            alive.append(creature)
-    return alive
+    creatures = (scene.creatures[key] for key in keys)
+    return [creature for creature in creatures if not is_dead(scene.rules, creature)]
 
 
 def _start_next_round(scene: Scene, fight: Fight) -> Fight:
@@ -142,9 +135,7 @@ def _start_next_round(scene: Scene, fight: Fight) -> Fight:
     rounds_played = fight.round - 1
     if rounds_played % TURNS_A_MINUTE == 0:
         pass_time(scene, 1)
-    if fight.reroll:
-        return reroll_initiative(scene, fight)
-    return fight
+    return reroll_initiative(scene, fight) if fight.reroll else fight
 
 
 def give_turn(scene: Scene, fight: Fight, key: str, due: Sequence[str]) -> list[Creature]:
@@ -174,9 +165,12 @@ def _remind_at_turn_start(scene: Scene, creature: Creature) -> None:
     if is_dead(scene.rules, creature):
         return
     facts = []
-    danger = _describe_danger(scene, creature)
-    if danger:
-        facts.append(danger)
+    dying = is_dying(scene.rules, creature)
+    if turns_to_live := turns_left(scene.party, creature):
+        danger = "dying" if dying else "failing"
+        facts.append(f"{danger} with {count(turns_to_live, 'round')} left")
+    elif dying:
+        facts.append("dying")
 
     awaited: list[str] = []
     for condition in creature.conditions:
@@ -199,19 +193,6 @@ def _is_worth_recalling(condition: Condition) -> bool:
     return condition.timed
 
 
-def _describe_danger(scene: Scene, creature: Creature) -> str | None:
-    """Return words such as "dying with 2 rounds left", or None if the creature is in no danger."""
-    dying = is_dying(scene.rules, creature)
-    turns_to_live = turns_left(scene.party, creature)
-    if turns_to_live:
-        danger = "dying" if dying else "failing"
-        time_left = count(turns_to_live, "round")
-        return f"{danger} with {time_left} left"
-    if dying:
-        return "dying"
-    return None
-
-
 def close_fight(scene: Scene, *, clear: bool = False) -> None:
     """End the fight, and remove the dead foes and whoever is there only for the fight.
 
@@ -220,11 +201,8 @@ def close_fight(scene: Scene, *, clear: bool = False) -> None:
     scene.set_fight(None)
     leaving = []
     for creature in scene.creatures.values():
-        is_foe = creature.nature.side == "foes"
-        is_cleared_foe = is_foe and (
-            is_dead(scene.rules, creature) or (clear and not creature.away)
-        )
-        if is_cleared_foe or creature.nature.leaves_after_fight:
+        is_cleared = is_dead(scene.rules, creature) or (clear and not creature.away)
+        if creature.nature.leaves_after_fight or (creature.nature.side == "foes" and is_cleared):
             leaving.append(creature)
     if leaving:
         scene.tell("remove", None, f"Cleared away: {names_of(leaving)}.", about=keys_of(leaving))
@@ -244,10 +222,7 @@ def withdraw(scene: Scene, before: Mapping[str, Creature], gone: set[str]) -> No
         return
     due = turn_order.without(turn_order.waiting(before, fight), gone)
     acting = turn_order.acting_keys(before, fight)
-    still_acting = []
-    for key in acting:
-        if key not in gone and not is_dead(scene.rules, before[key]):
-            still_acting.append(key)
+    still_acting = keys_of(living_among(scene, turn_order.without(acting, gone)))
 
     fight = turn_order.keeping_only(fight, before.keys() - gone)
     # A summoner who leaves may have been what joined two groups.
@@ -267,41 +242,35 @@ def withdraw(scene: Scene, before: Mapping[str, Creature], gone: set[str]) -> No
 
 def take_turn(scene: Scene, key: str) -> None:
     """Play a creature's whole turn, or the rest of one that has started."""
-    if not is_mid_turn(scene.party, key):
+    if not _is_mid_turn(scene.party, key):
         start_turn(scene, key)
     finish_turn(scene, key)
 
 
-def is_mid_turn(party: Party, key: str) -> bool:
+def _is_mid_turn(party: Party, key: str) -> bool:
     """Return whether a creature's turn has started and not ended: it is up, or has delayed."""
     fight = party.fight
     if fight is None:
         return False
-    if fight.delayed and key in fight.delayed:
-        return True
-    return turn_order.is_up(party.creatures, fight, key)
+    return key in (fight.delayed or ()) or turn_order.is_up(party.creatures, fight, key)
 
 
 def start_turn(scene: Scene, key: str) -> None:
-    """Start a creature's turn: its slap lands, its counters come back, and its conditions act."""
-    land_slaps_by(scene, key)
-    _update_conditions_awaiting_turn(scene, key)
-    creature = refill(scene, scene.creatures[key], ("turn",))
-    creature = recharge(scene, creature)
-    apply_conditions(scene, creature, "turn")
+    """Start a creature's turn: its slap lands, its counters come back, and its conditions act.
 
-
-def _update_conditions_awaiting_turn(scene: Scene, key: str) -> None:
-    """End the conditions that last until this turn starts, and mark those that end with it."""
+    Conditions that last until this turn starts run out, and those that end with it are marked.
+    """
 
     def mark_ending(condition: Condition) -> Condition:
-        if condition.until_end == key:
-            return condition._replace(ending=True)
-        return condition
+        return condition._replace(ending=True) if condition.until_end == key else condition
 
+    land_slaps_by(scene, key)
     for other in scene.awaiting(key):
         updated = run_out(scene, other, lambda condition: condition.until_start == key)
         scene.change_conditions(updated, mark_ending)
+    creature = refill(scene, scene.creatures[key], ("turn",))
+    creature = recharge(scene, creature)
+    apply_conditions(scene, creature, "turn")
 
 
 def finish_turn(scene: Scene, key: str) -> None:
@@ -314,15 +283,8 @@ def finish_turn(scene: Scene, key: str) -> None:
         creature = land_slap(scene, creature)
     if creature.conditions:
         count_off_turns(scene, creature, 1)
-
-    def ends_with_this_turn(condition: Condition) -> bool:
-        return condition.until_end == key and bool(condition.ending)
-
     for other in scene.awaiting(key):
-        run_out(scene, other, ends_with_this_turn)
-
-
-_MOST_TURNS_AHEAD = 100
+        run_out(scene, other, lambda terms: terms.until_end == key and bool(terms.ending))
 
 
 def detach_from_others(party: Party, creature: Creature) -> Creature:
@@ -347,21 +309,13 @@ def detach_from_others(party: Party, creature: Creature) -> Creature:
 def _keys_acting_before(party: Party, key: str) -> set[str]:
     """Return who starts a turn before this creature does, in file order if there is no fight."""
     upcoming = list(party.creatures)
-    fight = party.fight
-    if fight:
+    if fight := party.fight:
         acting = turn_order.acting_keys(party.creatures, fight)
         if key in acting:
             return set()
         if acting:
-            rest_of_round = turn_order.waiting(party.creatures, fight)
-            upcoming = [*rest_of_round, *fight.order]
-
-    sooner = set()
-    for other in upcoming:
-        if other == key:
-            break
-        sooner.add(other)
-    return sooner
+            upcoming = [*turn_order.waiting(party.creatures, fight), *fight.order]
+    return set(takewhile(lambda other: other != key, upcoming))
 
 
 def turns_left(party: Party, creature: Creature) -> int | None:
@@ -376,12 +330,9 @@ def turns_left(party: Party, creature: Creature) -> int | None:
     unaided = detach_from_others(party, creature)
     conditions = tuple(map(_with_least_healing, conditions_in_force(party.rules, unaided)))
     unaided = unaided.without_slap()._replace(conditions=conditions)
-    party_of_one = party._replace(creatures={key: unaided}, fight=None)
-    scene = Scene(party_of_one, HighDice())
-
-    first_turn_has_started = is_mid_turn(party, key)
+    scene = Scene(party._replace(creatures={key: unaided}, fight=None), HighDice())
     for turn in range(1, _MOST_TURNS_AHEAD + 1):
-        if turn > 1 or not first_turn_has_started:
+        if turn > 1 or not _is_mid_turn(party, key):
             start_turn(scene, key)
         finish_turn(scene, key)
         if scene.creatures[key].dead:
