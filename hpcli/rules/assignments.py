@@ -14,19 +14,24 @@ from hpcli.model.words import fold, lookup, suggest
 from .queries import FIELDS
 from .scene import Scene
 
-_ASSIGNMENT = re.compile(r"(?P<field>[^=]+?)(?P<sign>[+-]?)=(?P<value>.*)", re.DOTALL)
-
 
 class Assignment(NamedTuple):
     """One change, such as `counters.rage+=1`."""
 
-    path: KeyPath  # the field's name, split at its dots
+    key: str  # the field's name, up to any dot
+    inner_keys: KeyPath  # the rest of the name, split at its dots
     sign: str  # "+", "-", or nothing
     value: str  # as it was typed
 
     @property
     def dotted_path(self) -> str:
-        return ".".join(self.path)
+        return ".".join((self.key, *self.inner_keys))
+
+    def applied_to(self, number: int, points: int) -> int:
+        """Return what a number becomes, if the value comes to so many points."""
+        if not self.sign:
+            return points
+        return number + points if self.sign == "+" else number - points
 
     def refuse_leading_plus(self) -> None:
         """Raise `Ambiguous` for a change such as `hp=+3`, which may be a typo for `hp+=3`."""
@@ -39,12 +44,13 @@ class Assignment(NamedTuple):
 
 def read_assignment(text: str, example: str = "max_hp=20") -> Assignment:
     """Split typed text into an assignment, or raise `BadInput` with the example in its hint."""
-    parts = _ASSIGNMENT.fullmatch(text)
+    parts = re.fullmatch(r"([^=]+?)([+-]?)=(.*)", text, re.DOTALL)
     if not parts:
         hint = f"Write FIELD=VALUE with no spaces, such as {example}."
         raise BadInput(f"{text!r} sets nothing.", hint)
-    path = tuple(parts["field"].strip().split("."))
-    return Assignment(path=path, sign=parts["sign"], value=parts["value"].strip())
+    field, sign, value = parts.groups()
+    key, *inner_keys = field.strip().split(".")
+    return Assignment(key, tuple(inner_keys), sign, value.strip())
 
 
 def toml_or_text(written: str) -> Any:
@@ -55,17 +61,18 @@ def toml_or_text(written: str) -> Any:
     except (ValueError, RecursionError):
         return written
     is_nan = value != value
-    if is_nan:
-        return written  # whoever types "nan" means the word
-    return value
+    return written if is_nan else value  # whoever types "nan" means the word
 
 
-def inner_table(table: dict[str, Any], key: str) -> dict[str, Any]:
-    """Return the table under a key, making it if there is none."""
-    inner = table.setdefault(key, {})
-    if not isinstance(inner, dict):
-        raise BadInput(f"{key} is a single value, with no fields inside it.", f"Write {key}=VALUE.")
-    return inner
+def find_slot(table: dict[str, Any], key: str, inner_keys: KeyPath) -> tuple[dict[str, Any], str]:
+    """Return the table that holds the last key, and its spelling there. Missing tables are made."""
+    for inner_key in inner_keys:
+        table = table.setdefault(key, {})
+        if not isinstance(table, dict):
+            cause = f"{key} is a single value, with no fields inside it."
+            raise BadInput(cause, f"Write {key}=VALUE.")
+        key = spelling_in(table, inner_key)
+    return table, key
 
 
 def apply_assignment(
@@ -74,20 +81,21 @@ def apply_assignment(
     """Change the sheet in place. `kind` is the field's, or None for a key of the user's own."""
     _refuse_ambiguous_value(change, kind)
     if kind is FIELDS["counters"]:
-        path = _prepare_counter(sheet, change)
-    elif kind is FIELDS["remind"] and len(change.path) == 1 and _is_bare(change.value):
-        path = (*change.path, "turn")  # so that the reminders for other moments stay
-    else:
-        path = change.path
-    table, key = _find_slot(sheet, path)
+        change = _prepare_counter(sheet, change)
+    elif kind is FIELDS["remind"] and not change.inner_keys and _is_bare(change.value):
+        change = change._replace(inner_keys=("turn",))  # so that the other reminders stay
+    table, key = find_slot(sheet, change.key, change.inner_keys)
 
     if not change.value and not change.sign:
         table.pop(key, None)
     elif isinstance(kind, ListOf) or isinstance(table.get(key), list):
         table[key] = _changed_list(table.get(key, []), change)
     elif change.sign:
-        table[key] = _changed_number(scene, key, table.get(key, 0), change)
-    elif _is_typed_as_toml(kind, path):
+        old = table.get(key, 0)
+        if type(old) is not int:
+            raise BadInput(f"{key} is not a number, so {change.sign}= cannot change it.", "Use =.")
+        table[key] = change.applied_to(old, scene.roll_points(change.value))
+    elif _is_typed_as_toml(kind, change):
         table[key] = toml_or_text(change.value)
     else:
         table[key] = change.value  # the field's kind reads the text
@@ -107,61 +115,38 @@ def _is_bare(value: str) -> bool:
     return value != "" and not value.startswith("{")
 
 
-def _prepare_counter(sheet: dict[str, Any], change: Assignment) -> KeyPath:
-    """Return the path that a change to `counters` means, making the counter if need be.
+def _prepare_counter(sheet: dict[str, Any], change: Assignment) -> Assignment:
+    """Return what a change to `counters` means, making the counter if need be.
 
     `counters.rage=3` sets what the counter stands at, and also the maximum of a new one.
     """
-    if len(change.path) == 2 and _is_bare(change.value):
-        counters = inner_table(sheet, "counters")
-        name = spelling_in(counters, change.path[1])
-        counters.setdefault(name, {"max": change.value})
-        return (*change.path, "now")
-    if len(change.path) == 3:
-        field = change.path[2]
-        if not lookup(field, field_kinds(Counter)):
+    match change.inner_keys:
+        case [name] if _is_bare(change.value):
+            counters, key = find_slot(sheet, "counters", change.inner_keys)
+            counters.setdefault(key, {"max": change.value})
+            return change._replace(inner_keys=(name, "now"))
+        case [_, field] if not lookup(field, field_kinds(Counter)):
             raise BadInput(f"A counter has no {field!r}.", suggest(field, field_kinds(Counter)))
-    return change.path
+    return change
 
 
-def _find_slot(sheet: dict[str, Any], path: KeyPath) -> tuple[dict[str, Any], str]:
-    """Return the table that a path ends in, and the last key. Missing tables are made."""
-    table = sheet
-    key = path[0]
-    for part in path[1:]:
-        table = inner_table(table, key)
-        key = spelling_in(table, part)
-    return table, key
-
-
-def _is_typed_as_toml(kind: Kind | None, path: KeyPath) -> bool:
+def _is_typed_as_toml(kind: Kind | None, change: Assignment) -> bool:
     """Return whether a value is read as TOML: for an own key, in a map, or as a whole record."""
     if isinstance(kind, Record):
-        return len(path) == 1
+        return not change.inner_keys
     return kind is None or isinstance(kind, MapOf)
 
 
-def _changed_number(scene: Scene, key: str, old: object, change: Assignment) -> int:
-    """Return a number after `+=` or `-=`, rolling any dice in the change."""
-    if type(old) is not int:
-        raise BadInput(f"{key} is not a number, so {change.sign}= cannot change it.", "Use =.")
-    points = scene.roll_points(change.value)
-    if change.sign == "+":
-        return old + points
-    return old - points
-
-
 def _changed_list(old: list[Any], change: Assignment) -> list[Any]:
-    """Return a list after `=`, `+=` or `-=`."""
     items = _typed_items(change)
     if not change.sign:
         return items
     if change.sign == "+":
         return old + items
+    old_names = [_item_name(item) for item in old]
     for item in items:
-        if _item_name(item) not in map(_item_name, old):
-            hint = suggest(str(item), map(_item_name, old))
-            raise BadInput(f"{item!r} is not in that list.", hint)
+        if _item_name(item) not in old_names:
+            raise BadInput(f"{item!r} is not in that list.", suggest(str(item), old_names))
     removed_names = {_item_name(item) for item in items}
     return [item for item in old if _item_name(item) not in removed_names]
 
@@ -173,13 +158,12 @@ def _typed_items(change: Assignment) -> list[Any]:
         return value
     if isinstance(value, dict):
         return [value]
-    if change.path[0] == "mutations":
+    if change.key == "mutations":
         return [change.value]  # a mutation is a sentence, which may hold commas
     return [word.strip() for word in change.value.split(",")]
 
 
 def _item_name(item: object) -> str:
     """Return what `-=` knows a list item by: a table's name, or else the item itself."""
-    if isinstance(item, dict):
-        return fold(str(item.get("name")))
-    return fold(str(item))
+    name = item.get("name") if isinstance(item, dict) else item
+    return fold(str(name))

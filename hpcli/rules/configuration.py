@@ -1,7 +1,6 @@
 """Changing what belongs to the whole party: its house rules, its columns and its supplies."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from hpcli.model.errors import BadInput, Hint, Refused
 from hpcli.model.kinds import Location, natural, read_or_raise, word
@@ -19,8 +18,8 @@ from hpcli.model.words import (
     unknown_word_error,
 )
 
-from .assignments import Assignment, inner_table, read_assignment, toml_or_text
-from .queries import FIELDS, as_text
+from .assignments import Assignment, find_slot, read_assignment, toml_or_text
+from .queries import FIELDS, as_text, own_keys
 from .scene import Scene, rule
 
 
@@ -30,11 +29,17 @@ def set_rules(scene: Scene, assignments: Sequence[str]) -> None:
     overrides = to_plain_data(scene.party.overrides)
     changes = [read_assignment(text, example="rest.lp=1") for text in assignments]
     for change in changes:
-        _change_override(overrides, change)
+        if change.sign:
+            cause = f"A rule cannot be changed with {change.sign}=."
+            raise BadInput(cause, "Give its new value with =.")
+        table, key = find_slot(overrides, spelling_in(overrides, change.key), change.inner_keys)
+        if change.value:
+            table[key] = toml_or_text(change.value)
+        else:
+            table.pop(key, None)
     rules = read_or_raise(lambda at: read_rules(overrides, at))
 
-    immortals = [creature for creature in scene.creatures.values() if is_immortal(rules, creature)]
-    if immortals:
+    if immortals := [one for one in scene.creatures.values() if is_immortal(rules, one)]:
         cause = f"Under those rules nothing could kill {names_of(immortals)}."
         raise Refused(cause, "Give them max_lp first.")
 
@@ -42,36 +47,18 @@ def set_rules(scene: Scene, assignments: Sequence[str]) -> None:
     after = to_plain_data(rules)
     scene.set_rules(rules, overrides)
     for change in changes:
-        old = as_text(value_at(before, change.path))
-        new = as_text(value_at(after, change.path))
-        if old == new:
-            scene.tell("rules", None, f"Rules: {change.dotted_path} stays {new}.")
-        else:
-            scene.tell("rules", None, f"Rules: {change.dotted_path} {old} -> {new}.")
-
-
-def _change_override(overrides: dict[str, Any], change: Assignment) -> None:
-    """Set or delete one setting in the plain data of `[rules]`."""
-    if change.sign:
-        raise BadInput(
-            f"A rule cannot be changed with {change.sign}=.", "Give its new value with =."
-        )
-    *sections, setting = change.path
-    table = overrides
-    for section in sections:
-        table = inner_table(table, spelling_in(table, section))
-    key = spelling_in(table, setting)
-    if change.value:
-        table[key] = toml_or_text(change.value)
-    else:
-        table.pop(key, None)
+        path = (change.key, *change.inner_keys)
+        old = as_text(value_at(before, path))
+        new = as_text(value_at(after, path))
+        outcome = f"stays {new}" if old == new else f"{old} -> {new}"
+        scene.tell("rules", None, f"Rules: {change.dotted_path} {outcome}.")
 
 
 @rule
 def set_columns(scene: Scene, keys: Sequence[str]) -> None:
     """Choose which of the user's own keys the table shows. Commas may separate them too."""
     parts = [part.strip() for part in ",".join(keys).split(",")]
-    in_use = [key for creature in scene.creatures.values() for key in creature.own]
+    in_use = own_keys(scene.party)
     meant = [key if lookup(key, in_use) else SHORT_NAMES.get(fold(key), key) for key in parts]
     columns = tuple(dict.fromkeys(filter(None, meant)))
     unused = [key for key in columns if not lookup(key, in_use)]
@@ -96,16 +83,19 @@ def set_supplies(scene: Scene, assignments: Sequence[str]) -> None:
         supplies = dict(scene.party.supplies)
         key = _supply_key(supplies, change)
         old = supplies.get(key)
+        gained = 0
         if change.value or change.sign:
-            supplies[key] = _new_stock(scene, key, old, change)
+            points = scene.roll_points(change.value)
+            stock = change.applied_to(old or 0, points)
+            if stock < 0:
+                raise Refused(f"{capital(key)}: only {old} left, and {points} cannot be taken.")
+            supplies[key] = natural(stock, Location())
+            if old is not None or change.sign:  # a first count is no gain
+                gained = stock - (old or 0)
         else:
             del supplies[key]
         scene.set_supplies(supplies)
-        new = supplies.get(key)
-        gained = 0
-        if new is not None and (old is not None or change.sign):  # a first count is no gain
-            gained = new - (old or 0)
-        text = f"{capital(key)}: {as_text(old)} -> {as_text(new)}."
+        text = f"{capital(key)}: {as_text(old)} -> {as_text(supplies.get(key))}."
         scene.tell("supply", None, text, topic=key, change=gained)
 
 
@@ -114,27 +104,11 @@ def _supply_key(supplies: Mapping[str, int], change: Assignment) -> str:
 
     Raise `BadInput` for taking from an unknown supply, or adding to what looks like a typo.
     """
-    typed = change.dotted_path  # all that stands before the `=`
-    name = word(typed, Location())  # checked, and put in lower case
-    key = lookup_noun(name, supplies) or name
-    if key in supplies:
+    name = word(change.dotted_path, Location())  # checked, and put in lower case
+    if key := lookup_noun(name, supplies):
         return key
     must_exist = change.sign == "-" or not change.value
     is_likely_typo = change.sign == "+" and closest(name, supplies, cutoff=0.8)
     if must_exist or is_likely_typo:
         raise unknown_word_error(f"There is no supply {name!r}.", name, supplies)
-    return key
-
-
-def _new_stock(scene: Scene, key: str, old: int | None, change: Assignment) -> int:
-    """Return how much of a supply there is after a change, rolling any dice in it."""
-    points = scene.roll_points(change.value)
-    if change.sign == "+":
-        stock = (old or 0) + points
-    elif change.sign == "-":
-        stock = (old or 0) - points
-    else:
-        stock = points
-    if stock < 0:
-        raise Refused(f"{capital(key)}: only {old} left, and {points} cannot be taken.")
-    return natural(stock, Location())
+    return name

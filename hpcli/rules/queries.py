@@ -9,12 +9,11 @@ from hpcli.model.kinds import Location
 from hpcli.model.names import refuse_likely_slip
 from hpcli.model.party import Creature, Party
 from hpcli.model.records import field_kinds, to_plain_data
-from hpcli.model.states import is_retired, life_points, state
+from hpcli.model.states import is_failing, is_retired, life_points, state
 from hpcli.model.validation import key_meant
 from hpcli.model.words import fold, listing, lookup, suggest
 
 from .events import Event
-from .turns import turns_left
 
 FIELDS = field_kinds(Creature)
 _DOWN = "down"  # dying or dead
@@ -32,10 +31,12 @@ def creature_data(party: Party, creature: Creature) -> dict[str, Any]:
         return data
 
     data["bloodied"] = creature.bloodied
-    data["turns_left"] = turns_left(party, creature)
-    data["initiative"] = None
-    if party.fight:
-        data["initiative"] = party.fight.initiative.get(creature.key)
+    data["turns_left"] = None
+    if is_failing(party.rules, creature):
+        from .turns import turns_left  # it loads most of the rules
+
+        data["turns_left"] = turns_left(party, creature)
+    data["initiative"] = party.fight.initiative.get(creature.key) if party.fight else None
     data.update(dict.fromkeys(FIELDS))  # a field that is not set is still listed, as None
     data.update(to_plain_data(creature))
 
@@ -55,14 +56,16 @@ def creature_data(party: Party, creature: Creature) -> dict[str, Any]:
 def get_field(party: Party, creature: Creature, field: str) -> Any:
     """Return a value by its dotted name, such as `hp`, `state` or `counters.rage.now`."""
     # In an earlier format, a later field's name may still be a key of the user's own.
-    shadowed_fields = {fold(key) for key in creature.own} & FIELDS.keys()
-    value: Any = dict(creature.own)
-    for name, fact in creature_data(party, creature).items():
-        if name not in shadowed_fields:
-            value[name] = fact
-
+    shadowed = {fold(key) for key in creature.own} & FIELDS.keys()
+    facts = creature_data(party, creature)
+    data = {**creature.own, **{name: facts[name] for name in facts if name not in shadowed}}
     key, dot, rest = field.partition(".")
-    return dotted_value(value, key_meant(key, creature) + dot + rest, creature.name)
+    return dotted_value(data, key_meant(key, creature) + dot + rest, creature.name)
+
+
+def own_keys(party: Party) -> list[str]:
+    """Return each key of the user's own that any creature has, once."""
+    return list(dict.fromkeys(key for creature in party.creatures.values() for key in creature.own))
 
 
 def dotted_value(data: dict[str, Any], field: str, owner: str) -> Any:
@@ -82,9 +85,8 @@ def require_nobody(party: Party, unwanted: Sequence[str]) -> list[Event]:
 
     Otherwise return the events that say so. Retired characters do not count.
     """
-    everyone = party.characters.values()
-    characters = [creature for creature in everyone if not is_retired(party.rules, creature)]
-    events = [Event(kind="check", who=None, text="The party file is valid.")]
+    characters = [one for one in party.characters.values() if not is_retired(party.rules, one)]
+    events = [Event("check", None, "The party file is valid.")]
     failures = []
     for word in unwanted:
         status = condition_name(word, Location())
@@ -95,7 +97,7 @@ def require_nobody(party: Party, unwanted: Sequence[str]) -> list[Event]:
             verb = "is" if len(names) == 1 else "are"
             failures.append(f"{listing(names, most=8)} {verb} {status}.")
         else:
-            events.append(Event(kind="check", who=None, text=f"Nobody is {status}."))
+            events.append(Event("check", None, f"Nobody is {status}."))
     if failures:
         raise Refused(" ".join(failures))
     return events
@@ -108,9 +110,8 @@ def _has_status(party: Party, creature: Creature, status: str) -> bool:
         return True
     if current_state == "dead":
         return False
-    if status == "bloodied" and creature.bloodied:  # the dying may be bloodied too
-        return True
-    return creature.has(status)
+    # The dying may be bloodied too.
+    return (status == "bloodied" and creature.bloodied) or creature.has(status)
 
 
 def as_text(value: object) -> str:

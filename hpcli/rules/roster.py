@@ -1,4 +1,4 @@
-"""Who is in the party file: adding characters and foes, removing them, and sending them away."""
+"""Who is in the party file: adding creatures, taking them out, and copying their sheets."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,7 +8,6 @@ from hpcli.model import turn_order
 from hpcli.model.dice import MAX_NUMBER, Amount
 from hpcli.model.errors import BadInput, Hint, Refused
 from hpcli.model.kinds import (
-    FrozenMap,
     ListOf,
     Location,
     Number,
@@ -30,7 +29,14 @@ from . import turns
 from .initiative import admit_newcomers
 from .scene import Scene, rule
 
-MAX_COPIES = 1_000
+Sheet = dict[str, Any]
+
+_MAX_COPIES = 1_000
+
+# What play has done to a foe, and a fresh copy starts without.
+_FROM_PLAY = ("hp", "lp", "sp", "shield", "death_points", "dead", "away", "used_today")
+# These speak of others, who do not come along with a copied sheet.
+_ABOUT_OTHERS = ("summoned_by", "slap_pending", "slap_by", "slap_round")
 
 # What follows a newcomer's name in the sentence that announces them.
 _ARRIVALS: dict[Role, str] = {
@@ -69,48 +75,34 @@ def read_recruits(key: str, value: object, at: Location, *, foe: bool = True) ->
     if isinstance(written_hp, list) and written_hp:
         listed_hp = (at / "max_hp").read(ListOf(positive), written_hp) or ()
         written_hp = max(listed_hp, default=1)
-    max_hp = _read_max_hp(written_hp, at / "max_hp")
-    copies = (at / "count").read(Number(1, MAX_COPIES), take("count", len(listed_hp) or 1)) or 1
+    max_hp = (at / "max_hp").read(_read_max_hp, written_hp) or Amount(bonus=1)
+    copies = (at / "count").read(Number(1, _MAX_COPIES), take("count", len(listed_hp) or 1)) or 1
     if listed_hp and len(listed_hp) != copies:
-        at.problem(
-            f"max_hp lists {len(listed_hp)} numbers for {copies} foes.", "Give one for each."
-        )
-    group = _read_group(take("group", False), at / "group")
+        cause = f"max_hp lists {len(listed_hp)} numbers for {copies} foes."
+        at.problem(cause, "Give one for each.")
+    group = (at / "group").read(_read_group, take("group", False)) or False
     sheet["name"] = (at / "name").read(title, take("name", "")) or key
     # This only checks the other fields. Each copy is read again once its HP are rolled.
-    read_creature(key, {**sheet, "max_hp": max(max_hp.most, 1)}, at, foe=foe)
-    return Recruits(
-        key=_key_for(key),
-        sheet=sheet,
-        max_hp=max_hp,
-        copies=copies,
-        group=group,
-        format=at.format,
-        listed_hp=listed_hp,
-    )
+    read_creature(key, {**sheet, "max_hp": max_hp.most}, at, foe=foe)
+    return Recruits(_key_for(key), sheet, max_hp, copies, group, at.format, listed_hp)
 
 
 def _read_max_hp(value: object, at: Location) -> Amount:
-    """Read a number or dice that can come to at least 1 HP."""
-    max_hp = at.read(amount, value)
-    if max_hp is None:
-        return Amount(bonus=1)
+    max_hp = amount(value, at)
     if max_hp.most < 1:
         hint = f"Give at least 1 HP: a number from 1 to {MAX_NUMBER:,}, or dice."
-        at.problem(f"{max_hp} will not do.", hint)
+        raise BadInput(f"{max_hp} will not do.", hint)
     return max_hp
 
 
 def _read_group(value: object, at: Location) -> bool | str:
-    """Read true or false, or else the name of a group."""
     try:
         return flag(value, at)
     except BadInput:
-        return at.read(text, value) or False
+        return text(value, at)
 
 
 def _key_for(name: str) -> str:
-    """Return the key for a new creature's name, or raise `BadInput` if it cannot have one."""
     key = slug(name) or name.strip()
     if not key:
         raise BadInput("The name is blank.", "Give one.")
@@ -124,17 +116,17 @@ def _key_for(name: str) -> str:
 def add_characters(scene: Scene, recruits: Recruits, summoner: str | None = None) -> None:
     """Add characters at full health. A lone hero's name must be new, and others are numbered."""
     if summoner is not None:
-        sheet = {**recruits.sheet, "summoned_by": _summoner_key(scene, summoner)}
+        owner = find_one(scene.party, summoner)
+        if owner.nature.side != "party":
+            raise Refused(f"{owner.name} is a foe.", "What a foe summons is a foe too.")
+        # What a summon summons belongs to its own summoner.
+        sheet = {**recruits.sheet, "summoned_by": owner.summoned_by or owner.key}
         recruits = recruits._replace(sheet=sheet)
     is_lone_hero = "role" not in recruits.sheet and recruits.copies == 1
-    if is_lone_hero:
-        namesake = lookup(recruits.key, scene.creatures)
-        if namesake:
-            name = scene.creatures[namesake].name
-            raise Refused(f"{name} is here already.", Hint("edit_sheet", namesake))
-        highest_numbers = {}
-    else:
-        highest_numbers = _highest_numbers(scene)
+    if is_lone_hero and (namesake := lookup(recruits.key, scene.creatures)):
+        name = scene.creatures[namesake].name
+        raise Refused(f"{name} is here already.", Hint("edit_sheet", namesake))
+    highest_numbers = {} if is_lone_hero else _highest_numbers(scene)
     _add_recruits(scene, recruits, highest_numbers, foe=False)
     admit_newcomers(scene)
 
@@ -144,36 +136,26 @@ def add_new_characters(scene: Scene, newcomers: Sequence[Recruits]) -> None:
     """Add those characters whose names are not in the party yet. Refuse if that is none of them."""
     present = []
     for recruits in newcomers:
-        keys = (recruits.key, slug(recruits.sheet["name"]))
-        namesakes = [lookup(key, scene.creatures) for key in keys]
-        if namesake := namesakes[0] or namesakes[1]:
+        name = slug(recruits.sheet["name"])
+        if namesake := lookup(recruits.key, scene.creatures) or lookup(name, scene.creatures):
             present.append(scene.creatures[namesake])
         else:
             _add_recruits(scene, recruits, {}, foe=False)
     verb = "is" if len(present) == 1 else "are"
+    are_here = f"{names_of(present)} {verb} here already"
     if len(present) == len(newcomers):
-        raise Refused(
-            f"{names_of(present)} {verb} here already.", Hint("edit_sheet", present[0].key)
-        )
+        raise Refused(f"{are_here}.", Hint("edit_sheet", present[0].key))
     if present:
-        text = f"{names_of(present)} {verb} here already, and {verb} left unchanged."
+        text = f"{are_here}, and {verb} left unchanged."
         scene.tell("note", present[0], text, about=keys_of(present))
     admit_newcomers(scene)
-
-
-def _summoner_key(scene: Scene, name: str) -> str:
-    """Return the key of the summoner. What a summon summons belongs to its own summoner."""
-    creature = find_one(scene.party, name)
-    if creature.nature.side != "party":
-        raise Refused(f"{creature.name} is a foe.", "What a foe summons is a foe too.")
-    return creature.summoned_by or creature.key
 
 
 @rule
 def add_foes(scene: Scene, encounter: Sequence[Recruits]) -> None:
     """Add foes, each with its own roll of HP. Copies are numbered on from the highest there is."""
-    if sum(recruits.copies for recruits in encounter) > MAX_COPIES:
-        raise BadInput("That is too many foes at once.", f"The limit is {MAX_COPIES:,}.")
+    if sum(recruits.copies for recruits in encounter) > _MAX_COPIES:
+        raise BadInput("That is too many foes at once.", f"The limit is {_MAX_COPIES:,}.")
     highest_numbers = _highest_numbers(scene)
     for recruits in encounter:
         _add_recruits(scene, recruits, highest_numbers, foe=True)
@@ -200,11 +182,8 @@ def _add_recruits(
             raise BadInput(cause, Hint("add_life_points"))
         scene.add(creature)
 
-        hp = f"{creature.hp} HP"
-        if roll.amount.has_dice:
-            hp += f" ({roll})"
-        arrival = _ARRIVALS[creature.role_in_force].format(hp=hp)
-        scene.tell_of("add", creature, arrival, roll=roll)
+        hp = f"{creature.hp} HP ({roll})" if roll.amount.has_dice else f"{creature.hp} HP"
+        scene.tell_of("add", creature, _ARRIVALS[creature.role_in_force].format(hp=hp), roll=roll)
 
 
 def _name_copies(
@@ -277,7 +256,13 @@ def go_away(scene: Scene, names: Names) -> None:
             raise Refused(f"{creature.name} is dead.", "Only a living foe can come back.")
         if not creature.away and not is_dead_foe:
             leavers.append(creature)
-    _note_who_has_acted(scene, keys_of(leavers))
+    if fight := scene.fight:
+        # Those who have no turn to come in this round get none by coming back.
+        waiting = turn_order.waiting(scene.creatures, fight)
+        to_come = turn_order.without(waiting, turn_order.surprised(fight))
+        acted = [*(fight.acted or ()), *turn_order.without(keys_of(leavers), to_come)]
+        scene.set_fight(fight._replace(acted=tuple(dict.fromkeys(acted)) or None))
+
     before = dict(scene.creatures)
     for creature in leavers:
         if creature.nature.leaves_after_fight:
@@ -286,26 +271,12 @@ def go_away(scene: Scene, names: Names) -> None:
         if is_dying(scene.rules, creature):
             hint = Hint("ask_options", creature.key)
             raise Refused(f"{creature.name} is dying, and cannot go away.", hint)
-        if is_dead(scene.rules, creature):
-            scene.tell_of("away", creature, "is retired.")
-        else:
-            scene.tell_of("away", creature, "is away.")
+        predicate = "is retired." if is_dead(scene.rules, creature) else "is away."
+        scene.tell_of("away", creature, predicate)
         current = scene.creatures[creature.key]  # an earlier leaver may have ended a condition
         absent = scene.put(current._replace(away=True))
         scene.end_conditions_awaiting(absent)
     turns.withdraw(scene, before, set(keys_of(leavers)))
-
-
-def _note_who_has_acted(scene: Scene, leavers: list[str]) -> None:
-    """Remember which of those who leave a fight have no turn to come in this round."""
-    fight = scene.fight
-    if not fight:
-        return
-    to_come = turn_order.without(
-        turn_order.waiting(scene.creatures, fight), turn_order.surprised(fight)
-    )
-    acted = dict.fromkeys([*(fight.acted or ()), *turn_order.without(leavers, to_come)])
-    scene.set_fight(fight._replace(acted=tuple(acted) or None))
 
 
 @rule
@@ -315,29 +286,17 @@ def come_back(scene: Scene, names: Names = ()) -> None:
     everybody = {key: creature._replace(away=False) for key, creature in scene.creatures.items()}
     all_present = scene.party._replace(creatures=everybody)
     for creature, by_name in targets(all_present, names or "party", dead=True):
-        if not scene.creatures[creature.key].away:
-            continue
-        if by_name or not is_dead(scene.rules, creature):
+        if scene.creatures[creature.key].away and (by_name or not is_dead(scene.rules, creature)):
             returned = scene.put(creature)
             scene.tell_of("back", returned, "is back.")
     admit_newcomers(scene)
 
 
-Sheet = dict[str, Any]
-
-# What play has done to a foe, and a fresh copy starts without.
-_FROM_PLAY = ("hp", "lp", "sp", "shield", "death_points", "dead", "away", "used_today")
-# These speak of others, who do not come along.
-_ABOUT_OTHERS = ("summoned_by", "slap_pending", "slap_by", "slap_round")
-
-
 def character_sheet(creature: Creature) -> Sheet:
     """Return a character as they are, without what ties them to their party's clock or fight."""
-    conditions = []
-    for condition in creature.conditions:
-        if not condition.timed:
-            conditions.append(condition._replace(until=None, calendar=None))
-    sheet = _sheet(creature._replace(conditions=tuple(conditions)), _ABOUT_OTHERS)
+    untimed = [condition for condition in creature.conditions if not condition.timed]
+    conditions = tuple(condition._replace(until=None, calendar=None) for condition in untimed)
+    sheet = _sheet(creature._replace(conditions=conditions))
     # Left out, these would be read as full.
     sheet["hp"] = creature.hp
     if creature.max_sp:
@@ -377,17 +336,15 @@ def _sheet_of_copies(copies: Sequence[Creature]) -> Sheet | None:
     hit_points = [foe.max_hp for foe in copies]
     if len(set(hit_points)) > 1:
         sheet["max_hp"] = hit_points
-    if sheet.get("group") in [foe.key for foe in copies]:
+    if sheet.get("group") in keys_of(copies):
         sheet["group"] = True
     return sheet
 
 
 def _fresh_sheet(foe: Creature) -> Sheet:
     """Return a foe as it was before any play."""
-    traits = [
-        condition._replace(stopped=None) for condition in foe.conditions if _is_trait(condition)
-    ]
-    sheet = _sheet(foe._replace(conditions=tuple(traits)), (*_FROM_PLAY, *_ABOUT_OTHERS))
+    traits = tuple(trait._replace(stopped=None) for trait in filter(_is_trait, foe.conditions))
+    sheet = _sheet(foe._replace(conditions=traits), _FROM_PLAY)
     for counter in sheet.get("counters", {}).values():
         del counter["now"]
     return sheet
@@ -399,14 +356,13 @@ def _is_trait(condition: Condition) -> bool:
     return condition.heals is not None and not has_an_end
 
 
-def _sheet(creature: Creature, left_out: Sequence[str]) -> Sheet:
+def _sheet(creature: Creature, left_out: Sequence[str] = ()) -> Sheet:
     """Return the fields that are not at their default, and then the user's own keys."""
-    plain = to_plain_data(creature._replace(counters=FrozenMap()), defaults=False)
     sheet: Sheet = {"name": creature.name}
     if not creature.nature.is_marker:
         sheet["max_hp"] = creature.max_hp
-    for field, value in plain.items():
-        if field not in left_out:
+    for field, value in to_plain_data(creature, defaults=False).items():
+        if field not in ("counters", *_ABOUT_OTHERS, *left_out):
             sheet[field] = value
     if creature.counters:
         sheet["counters"] = to_plain_data(creature.counters)

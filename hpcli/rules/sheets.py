@@ -1,11 +1,12 @@
 """Changing a creature's sheet: its fields by name, and its level."""
 
 from collections.abc import Callable, Container, Sequence
+from functools import partial
 from typing import Any
 
 from hpcli.model import turn_order
 from hpcli.model.dice import MAX_NUMBER, Dice, parse_amount
-from hpcli.model.errors import BadInput, Correction, Hint, Message, Refused
+from hpcli.model.errors import BadInput, Correction, Hint, Refused
 from hpcli.model.kinds import FrozenMap, Location, read_or_raise, signed
 from hpcli.model.names import Names, skipped, targets
 from hpcli.model.party import REWARDS, Creature, Party, keys_of, names_of
@@ -18,7 +19,7 @@ from hpcli.model.words import closest, fold, lookup, lower
 from .assignments import Assignment, apply_assignment, read_assignment
 from .dying import tell_if_still_dying
 from .events import POOLS, Event
-from .queries import FIELDS, as_text, changed_values
+from .queries import FIELDS, as_text, changed_values, own_keys
 from .roster import settle_roster
 from .scene import Outcome, Scene, rule
 
@@ -41,30 +42,27 @@ def set_fields(
     An unknown field becomes a key of the user's own. If it looks like a typo, that takes `new`.
     """
     changes = [read_assignment(text) for text in assignments]
-    keys_in_use = _own_keys_in_use(scene)
+    keys_in_use = own_keys(scene.party)
     left_out = skipped(scene.party, names)
     edits = []
-    for creature in sheets_to_change(scene, names):
-        resolved_changes = []
-        for change in changes:
-            key = _resolve_key(change.path[0], creature, keys_in_use, new=new)
-            resolved_changes.append(change._replace(path=(key, *change.path[1:])))
-        _edit_creature(scene, scene.creatures[creature.key], resolved_changes)
-        edits.append((creature, resolved_changes))
+    for creature in _sheets_to_change(scene, names):
+        resolved = [
+            change._replace(key=_resolve_key(change.key, creature, keys_in_use, new=new))
+            for change in changes
+        ]
+        _edit_creature(scene, scene.creatures[creature.key], resolved)
+        edits.append((creature, resolved))
     settle_roster(scene)
     scene.tell_of_skipped(left_out)
     _tell_of_keys_begun_at_zero(scene, edits)
-    if edits:
+    if edits:  # one creature's warnings speak for all
         _warn_of_idle_keys(scene, *edits[0])
 
 
-def sheets_to_change(scene: Scene, names: Names) -> list[Creature]:
+def _sheets_to_change(scene: Scene, names: Names) -> list[Creature]:
     """Return those named. Only a word for several leaves out the dead and the absent."""
-    chosen = []
-    for creature, by_name in targets(scene.party, names, dead=True):
-        if by_name or not is_dead(scene.rules, creature):
-            chosen.append(creature)
-    return chosen
+    found = targets(scene.party, names, dead=True)
+    return [one for one, by_name in found if by_name or not is_dead(scene.rules, one)]
 
 
 def with_fields(
@@ -98,29 +96,11 @@ def _tell_of_keys_begun_at_zero(
     lacking: dict[str, list[Creature]] = {}
     for creature, changes in edits:
         for change in changes:
-            key = change.path[0]
-            if change.sign and key not in FIELDS and key not in creature.own:
-                lacking.setdefault(key, []).append(creature)
+            if change.sign and change.key not in FIELDS and change.key not in creature.own:
+                lacking.setdefault(change.key, []).append(creature)
     for key, creatures in lacking.items():
         text = f"{names_of(creatures)} had no {key}, so it began at 0."
         scene.tell("note", creatures[0], text, about=keys_of(creatures))
-
-
-def _warn_of_idle_keys(scene: Scene, creature: Creature, changes: list[Assignment]) -> None:
-    """Warn of each key that was set on a creature and only looks like a rule, such as `regen`."""
-    edited = scene.creatures[creature.key]
-    for key in dict.fromkeys(change.path[0] for change in changes):
-        if message := idle_key(scene.rules, edited, key):
-            warning = warning_event(edited, message)
-            scene.tell("warning", edited, warning.text, hint=warning.hint)
-
-
-def _own_keys_in_use(scene: Scene) -> list[str]:
-    """Return each key of the user's own that any creature has, once."""
-    keys: list[str] = []
-    for creature in scene.creatures.values():
-        keys.extend(creature.own)
-    return list(dict.fromkeys(keys))
 
 
 def _resolve_key(name: str, creature: Creature, keys_in_use: list[str], *, new: bool) -> str:
@@ -129,16 +109,12 @@ def _resolve_key(name: str, creature: Creature, keys_in_use: list[str], *, new: 
         name = key_meant(name, creature)
     if name in creature.own:
         return name
-    known_key = lookup(name, [*creature.own, *FIELDS, "notes", *keys_in_use])
-    if known_key:
+    if known_key := lookup(name, [*creature.own, *FIELDS, "notes", *keys_in_use]):
         return known_key
     if not name or fold(name) in _DERIVED_FIELDS:
         hint = _DERIVED_FIELDS.get(fold(name), "")
         raise BadInput(f"{name!r} is not a field that can be set.", hint)
-    if new or len(name) <= 2:
-        return name
-    likely = _intended_key(name, keys_in_use)
-    if likely:
+    if not new and len(name) > 2 and (likely := _intended_key(name, keys_in_use)):
         cause = f"{name!r} is not a field. Did you mean {likely}?"
         raise BadInput(cause, Hint("say_new"), corrections=[Correction(name, likely)])
     return name
@@ -146,8 +122,7 @@ def _resolve_key(name: str, creature: Creature, keys_in_use: list[str], *, new: 
 
 def _intended_key(name: str, keys_in_use: list[str]) -> str | None:
     """Return the field or own key that an unknown name is probably a typo or short for."""
-    likely = intended_field(name, Creature)
-    if likely:
+    if likely := intended_field(name, Creature):
         return likely
     for field in FIELDS:
         if field.startswith(f"{fold(name)}_"):
@@ -163,20 +138,19 @@ def _edit_creature(scene: Scene, old: Creature, changes: Sequence[Assignment]) -
     if not old.max_sp:
         del sheet["sp"]  # so that a first max_sp starts full
     for change in changes:
-        key = change.path[0]
-        if key in FIELDS and key not in old.own:
-            apply_assignment(scene, sheet, change, kind=FIELDS[key])
-        else:
-            apply_assignment(scene, own, change, kind=None)
+        kind = None if change.key in old.own else FIELDS.get(change.key)
+        apply_assignment(scene, sheet if kind else own, change, kind)
 
-    assigned_keys = list(dict.fromkeys(change.path[0] for change in changes))
+    assigned_keys = {change.key for change in changes}
     max_lp_removed = "max_lp" in assigned_keys and "max_lp" not in sheet
     if max_lp_removed and "lp" not in assigned_keys:
         sheet.pop("lp", None)
 
     new = read_or_raise(lambda at: read_creature(old.key, sheet, at, foe=old.foe))
     new = new._replace(own=FrozenMap(own))
-    _require_maximums(old, new, given_fields=sheet.keys() & assigned_keys)
+    for pool, limits in pools(Creature).items():
+        if pool in assigned_keys and pool in sheet and not getattr(new, limits.maximum):
+            raise BadInput(f"{old.name} has no {limits.maximum}.", f"Set {limits.maximum} too.")
     _require_allowed(scene, old, new)
     if scene.rules.death.points:
         new = new._replace(death_points=min(new.death_points, scene.rules.death.points))
@@ -190,67 +164,41 @@ def _edit_creature(scene: Scene, old: Creature, changes: Sequence[Assignment]) -
         tell_if_still_dying(scene, new)
 
 
-def _require_maximums(old: Creature, new: Creature, given_fields: Container[str]) -> None:
-    """Raise `BadInput` if a pool was given a value but has no maximum."""
-    for pool, kind in pools(Creature).items():
-        if pool in given_fields and not getattr(new, kind.maximum):
-            raise BadInput(f"{old.name} has no {kind.maximum}.", f"Set {kind.maximum} too.")
-
-
 def _require_allowed(scene: Scene, old: Creature, new: Creature) -> None:
     """Raise `Refused` if the edit would get around a rule of the game."""
-    if scene.fight and _changes_turn_group(scene, old, new):
+    turn_id = partial(turn_order.turn_id, scene.creatures, scene.fight)
+    if scene.fight and (new.group != old.group or turn_id(new) != turn_id(old)):
         raise Refused("You cannot change who shares a turn during a fight.", Hint("end_fight"))
     if new.away != old.away and (scene.fight or is_dying(scene.rules, new)):
         cause = "The field away cannot be set during a fight, or for somebody who is dying."
         raise Refused(cause, Hint("use_away"))
-    becomes_summon = new.role == "summon" and old.role != "summon"
-    if becomes_summon and not new.summoned_by:
-        cause = f"{old.name} cannot be a summon without a summoner."
-        raise Refused(cause, "Set summoned_by too.")
+    if new.role == "summon" and old.role != "summon" and not new.summoned_by:
+        raise Refused(f"{old.name} cannot be a summon without a summoner.", "Set summoned_by too.")
     if is_immortal(scene.rules, new):
         raise Refused(f"These rules have no Death Points, so {old.name} needs max_lp.")
-    if old.dead and not new.dead:
-        limit = cause_of_death(scene.rules, new)
-        if limit:
-            raise Refused(f"{old.name} would still be dead, at {limit}.", Hint("revive", old.key))
-
-
-def _changes_turn_group(scene: Scene, old: Creature, new: Creature) -> bool:
-    """Return whether the edit changes whom the creature shares a turn with."""
-    if new.group != old.group:
-        return True
-    old_turn = turn_order.turn_id(scene.creatures, scene.fight, old)
-    new_turn = turn_order.turn_id(scene.creatures, scene.fight, new)
-    return new_turn != old_turn
+    if old.dead and not new.dead and (limit := cause_of_death(scene.rules, new)):
+        raise Refused(f"{old.name} would still be dead, at {limit}.", Hint("revive", old.key))
 
 
 def _tell_changes(
     scene: Scene, old: Creature, new: Creature, changes: Sequence[Assignment]
 ) -> None:
     """Tell one sentence for each key that was assigned, then for each that changed as a result."""
-    assigned_keys = [change.path[0] for change in changes]
-    added_to = {change.path[0] for change in changes if change.sign}
+    assigned_keys = [change.key for change in changes]
+    added_to = {change.key for change in changes if change.sign}
     before = to_plain_data(old) | to_plain_data(old.own)
     after = to_plain_data(new) | to_plain_data(new.own)
     for key in dict.fromkeys([*assigned_keys, *before, *after]):
-        differences = []
-        for name, was, now in changed_values(key, before.get(key), after.get(key)):
-            differences.append(f"{name} {was} -> {now}")
-        if differences:
-            detail = "; ".join(differences)
-        elif key in assigned_keys:
-            detail = f"{key} stays {as_text(after.get(key))}"
-        else:
+        was, now = before.get(key), after.get(key)
+        differences = changed_values(key, was, now)
+        detail = "; ".join(f"{name} {first} -> {second}" for name, first, second in differences)
+        if not detail and key not in assigned_keys:
             continue
-        becomes = None
-        if key in POOLS:
-            becomes = old._replace(**{key: getattr(new, key)})
+        detail = detail or f"{key} stays {as_text(now)}"
+        becomes = old._replace(**{key: getattr(new, key)}) if key in POOLS else None
         about = _creatures_named_in(old, key) + _creatures_named_in(new, key)
         text = f"{old.name}: {detail}."
-        gained = 0
-        if key in assigned_keys:
-            gained = _gain(key, before.get(key), after.get(key), new, is_added=key in added_to)
+        gained = _gain(key, was, now, new, is_added=key in added_to) if key in assigned_keys else 0
         scene.tell(
             "set", old, text, becomes=becomes, about=about, detail=detail, topic=key, change=gained
         )
@@ -277,15 +225,11 @@ def _gain(key: str, was: object, now: object, new: Creature, *, is_added: bool) 
 
 def _creatures_named_in(creature: Creature, field: str) -> list[str]:
     """Return the keys of the other creatures that one of this creature's fields refers to."""
-    keys: list[str] = []
     if field == "conditions":
-        for condition in creature.conditions:
-            keys.extend(condition.awaited)
-    elif field == "slap_by" and creature.slap_by:
-        keys.append(creature.slap_by)
-    elif field == "summoned_by" and creature.summoned_by:
-        keys.append(creature.summoned_by)
-    return keys
+        return [key for condition in creature.conditions for key in condition.awaited]
+    if field in ("slap_by", "summoned_by") and (key := getattr(creature, field)):
+        return [key]
+    return []
 
 
 def _warn_of_caps(
@@ -312,34 +256,33 @@ def _warn_of_caps(
                 warn_if_capped(path, written.get("now"), counter.now, f"{path}.max")
 
 
-def idle_key(rules: Rules, creature: Creature, key: str) -> Message | None:
-    """Return why a key on a creature's sheet does nothing, if it looks as though it would."""
-    name = fold(key)
-    if name == "regen" and key in creature.own:
-        cause = f"{key} is a key of your own, and does nothing."
-        return Message(cause, Hint("regenerate", creature.key))
-    if name in ("lp", "max_lp") and creature.max_lp and not rules.life_points:
-        cause = f"{key} does nothing, since these rules have no Life Points."
-        return Message(cause, Hint("use_life_points"))
-    return None
+def _idle_key_warning(rules: Rules, creature: Creature, key: str) -> Event | None:
+    """Return a warning if a key on a creature's sheet looks like a rule, but does nothing."""
+    if fold(key) == "regen" and key in creature.own:
+        text = f"{creature.name}: {key} is a key of your own, and does nothing."
+        hint = Hint("regenerate", creature.key)
+    elif fold(key) in ("lp", "max_lp") and creature.max_lp and not rules.life_points:
+        text = f"{creature.name}: {key} does nothing, since these rules have no Life Points."
+        hint = Hint("use_life_points")
+    else:
+        return None
+    return Event("warning", creature.key, text, about=(creature.key,), hint=hint)
+
+
+def _warn_of_idle_keys(scene: Scene, creature: Creature, changes: list[Assignment]) -> None:
+    for key in dict.fromkeys(change.key for change in changes):
+        if warning := _idle_key_warning(scene.rules, scene.creatures[creature.key], key):
+            scene.retell([warning])
 
 
 def idle_key_warnings(party: Party) -> list[Event]:
-    """Return a warning for each such key in the party, naming the first creature that has it."""
+    """Return a warning for each idle key in the party, naming the first creature that has it."""
     warnings: dict[str, Event] = {}
     for creature in party.creatures.values():
         for key in (*creature.own, "lp"):
-            message = idle_key(party.rules, creature, key)
-            if message and fold(key) not in warnings:
-                warnings[fold(key)] = warning_event(creature, message)
+            if warning := _idle_key_warning(party.rules, creature, key):
+                warnings.setdefault(fold(key), warning)
     return list(warnings.values())
-
-
-def warning_event(creature: Creature, message: Message) -> Event:
-    """Return a message about a creature's sheet as a warning."""
-    hint = message.hint if isinstance(message.hint, Hint) else None
-    text = f"{creature.name}: {message}"
-    return Event(kind="warning", who=creature.key, text=text, about=(creature.key,), hint=hint)
 
 
 @rule
@@ -348,29 +291,22 @@ def level_up(scene: Scene, names: Names, amount: str | None = None) -> None:
 
     Dice are rolled for each creature.
     """
-    for creature in sheets_to_change(scene, names):
+    for creature in _sheets_to_change(scene, names):
         if creature.nature.is_marker or is_dead(scene.rules, creature):
             reason = "a marker" if creature.nature.is_marker else "dead"
             raise Refused(f"{creature.name} is {reason}, and gains no level.")
         roll = scene.roll(parse_amount(amount or creature.hit_die))
-        max_hp = creature.max_hp + roll.points
-        if max(max_hp, creature.level + 1) > MAX_NUMBER:
+        gain = roll.points
+        level = creature.level + 1
+        max_hp = creature.max_hp + gain
+        if max(max_hp, level) > MAX_NUMBER:
             raise Refused(f"{creature.name} would pass the limit of {MAX_NUMBER:,}.")
 
-        raised = creature._replace(
-            level=creature.level + 1, max_hp=max_hp, hp=creature.hp + roll.points
-        )
-        predicate = f"reaches level {raised.level}, and gains {roll.points} HP"
-        if roll.amount.has_dice:
-            predicate += f" ({roll})"
+        raised = creature._replace(level=level, max_hp=max_hp, hp=creature.hp + gain)
+        rolled = f" ({roll})" if roll.amount.has_dice else ""
+        predicate = f"reaches level {level}, and gains {gain} HP{rolled}."
         scene.tell_of(
-            "level",
-            creature,
-            f"{predicate}.",
-            amount=roll.points,
-            becomes=raised,
-            roll=roll,
-            detail=str(raised.level),
+            "level", creature, predicate, amount=gain, becomes=raised, roll=roll, detail=str(level)
         )
         raised = scene.put(raised)
         tell_if_still_dying(scene, raised)
