@@ -19,11 +19,11 @@ FORMAT = "a printed stat block"
 _MENTION_OF_HP = re.compile(r"(?i)(?<![a-z])(hp|hd|hit (points|protection|dic?e)|health)(?![a-z])")
 # Beside its HP, a stat block has at least one of these. A mere mention of HP has none.
 _PROOF = ("armor", "morale", "attacks", "dexterity", "willpower", "initiative")
-_MOST_LINES_OF_POWERS = 50
 # After one of these, numbers are part of a sentence, as in `The rope has AC 20, HP 90`.
 _SENTENCE_GOES_ON = re.compile(r"\b(has|have|had|having|is|are|with|of|and|gains?|gets?) $")
 _MANY_LABELS = 7  # so many are proof enough
-_START_OF_VALUE = 20
+_START_OF_VALUE = 20  # in which a proof must have a digit
+_MOST_LINES_OF_POWERS = 50
 _MOST_LINES_BETWEEN = 6  # between two lines of one stat block that have its main numbers
 # The headings inside a stat block, and what the paragraphs under each are.
 _SECTIONS: dict[str, PowerUse] = {

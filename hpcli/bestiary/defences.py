@@ -1,11 +1,11 @@
 """Defences as games phrase them. What has a condition that a sheet cannot say goes to the notes."""
 
 import re
-from typing import Any, get_args
+from typing import Any
 
 from hpcli.model.condition_terms import known_names
 
-from .fields import TYPES, DefenceMeaning, as_list, prose, table
+from .fields import DEFENCES, TYPES, as_list, prose, table
 from .numbers import is_blank
 from .stat_block import StatBlock
 
@@ -45,7 +45,7 @@ def read_defences(block: StatBlock) -> tuple[dict[str, Any], list[str]]:
     """Return the defences as a sheet has them, and a line on each that fits none of its fields."""
     sheet: dict[str, Any] = {}
     unread: list[str] = []
-    for field in block.all(*get_args(DefenceMeaning)):
+    for field in block.all(*DEFENCES):
         block.use_up(field)
         meaning = str(field.meaning)
         before = prose(sheet)

@@ -34,6 +34,8 @@ Meaning = (
     | PowerUse
 )  # fmt: skip
 
+USES: tuple[PowerUse, ...] = get_args(PowerUse)
+DEFENCES: tuple[DefenceMeaning, ...] = get_args(DefenceMeaning)
 TYPES = (*DAMAGE_TYPES, "force")
 MAX_DEPTH = 30  # of lists and tables inside each other
 
@@ -119,15 +121,7 @@ _FILLERS = frozenset({
     "json", "display", "and",
 })  # fmt: skip
 # A table under one of these is a value of its own, and not a group of fields.
-_WHOLE_TABLES = (
-    *get_args(PowerUse),
-    *get_args(DefenceMeaning),
-    "name",
-    "source",
-    "attacks",
-    "note",
-    "layout",
-)
+_WHOLE_TABLES = (*USES, *DEFENCES, "name", "source", "attacks", "note", "layout")
 _MOST_LEVELS = 3  # as in `stats.dex.mod`
 _LONGEST_HEADING = 80
 # What `--map` calls each meaning that it can give to a field.
@@ -160,6 +154,7 @@ class Field(NamedTuple):
 
     @property
     def key(self) -> str:
+        """Its name in lower case, for comparing."""
         return self.name.lower()
 
 

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from hpcli.model.words import capital, count, slug
 
-from .fields import TYPES, PowerUse, as_list, prose
+from .fields import TYPES, USES, PowerUse, as_list, prose
 from .numbers import plainly
 from .stat_block import REGENERATION, StatBlock
 
@@ -91,7 +91,7 @@ class Power(NamedTuple):
 def read_powers(block: StatBlock) -> list[Power]:
     """Return all the traits and actions of a stat block, and any regeneration as a trait."""
     powers: list[Power] = []
-    for use in get_args(PowerUse):
+    for use in USES:
         for field in block.all(use):
             block.use_up(field)
             for item in as_list(field.value):
@@ -186,9 +186,9 @@ def printed_attacks(block: StatBlock) -> str:
     damage = block.take_text("damage")
     if not texts and not damage:
         return ""
-    bonus = re.search(r"\[([-+]\d+)\]", block.text("to hit"))
-    parts = ["; ".join(texts), bonus and bonus[1], damage]
-    return ", ".join(filter(None, parts))
+    found = re.search(r"\[([-+]\d+)\]", block.text("to hit"))  # as in `THAC0 17 [+2]`
+    bonus = found[1] if found else ""
+    return ", ".join(filter(None, ["; ".join(texts), bonus, damage]))
 
 
 def _spell_out(value: object) -> str:

@@ -18,7 +18,7 @@ from hpcli.model.words import fold, listing, slug
 from . import json_files, spreadsheets
 from .fields import Field, Found, Headings, Monster, Skipped, as_list, prose
 from .sheets import Sheet, monster_sheet
-from .stat_block import Conventions, StatBlock, find_conventions
+from .stat_block import StatBlock, share_conventions
 
 STANDARD_INPUT = Path("-")
 
@@ -39,7 +39,7 @@ class PreparedMonster(NamedTuple):
     file: Path
     monster: Monster
     block: StatBlock
-    inherited: Sheet | None
+    inherited: Sheet | None  # the entry of the bestiary that it extends
 
 
 class Batch:
@@ -63,16 +63,14 @@ class Batch:
 
         everybody = [monster for monsters in monsters_in.values() for monster in monsters]
         relatives = _Relatives(everybody, self._bestiary)
-        candidates = []
+        prepared = []
         for file, monsters in monsters_in.items():
-            labelled = list(self._labelled(monsters, relatives))
-            conventions = find_conventions(field for _, fields, _ in labelled for field in fields)
-            for monster, fields, inherited in labelled:
-                block = StatBlock(fields, monster.format, conventions)
-                candidates.append(PreparedMonster(source_of[file], file, monster, block, inherited))
+            of_file = list(self._prepare(source_of[file], file, monsters, relatives))
+            share_conventions([monster.block for monster in of_file])
+            prepared.extend(of_file)
         if everybody and (unseen := self._headings.unseen_choices()):
             raise BadInput(f"No field is called {unseen[0]!r}.", "Check the name after --map.")
-        return candidates
+        return prepared
 
     def _monsters_in(self, file: Path, source: Path) -> list[Monster]:
         """Return the monsters of one file, and note whatever else it gave."""
@@ -87,10 +85,10 @@ class Batch:
         self.skipped.extend(item for item in found if isinstance(item, Skipped))
         return [item for item in found if isinstance(item, Monster)]
 
-    def _labelled(
-        self, monsters: Sequence[Monster], relatives: "_Relatives"
-    ) -> Iterator[tuple[Monster, list[Field], Sheet | None]]:
-        """Yield each monster with all its fields and their meanings, and any entry it extends."""
+    def _prepare(
+        self, source: Path, file: Path, monsters: Sequence[Monster], relatives: "_Relatives"
+    ) -> Iterator[PreparedMonster]:
+        """Yield the monsters of one file, each with its inherited fields and their meanings."""
         for monster in monsters:
             if monster.is_part:
                 continue
@@ -99,7 +97,8 @@ class Batch:
                 # A fence may only show another monster, as `monster: Orc` does.
                 has_own_fields = any(field.meaning != "layout" for field in monster.fields)
                 if has_own_fields or not monster.extends:
-                    yield monster, self._headings.label(fields), inherited
+                    block = StatBlock(self._headings.label(fields), monster.format)
+                    yield PreparedMonster(source, file, monster, block, inherited)
             except BadInput as error:
                 self.skipped.append(Skipped(monster.place, str(error)))
 
@@ -119,7 +118,7 @@ def read_pasted(text: str, *, has_count: bool) -> tuple[Sheet, list[str]]:
     if not found or isinstance(found[0], Skipped):
         raise BadInput("That stat block has no HP or Hit Dice that can be read.", _EXAMPLE)
 
-    block = StatBlock(headings.label(found[0].fields), books.FORMAT, Conventions())
+    block = StatBlock(headings.label(found[0].fields), books.FORMAT)
     count = block.take_text("count")
     try:
         sheet = monster_sheet(block, keep_listed_hp=True)

@@ -6,7 +6,7 @@ against each other, and a doubt becomes a warning.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from hpcli.model.dice import Amount, parse_amount
@@ -24,17 +24,19 @@ REGENERATION = re.compile(r"(?i)\b(regeneration|fast healing) \d+(?: \([^()]*\))
 _DIE_SIZES = ("4", "6", "8", "10", "12", "20")
 _HIGHEST_MODIFIER = 12
 _LONGEST_QUOTE = 40
-_ORDER = ("str", "dexterity", "constitution", "int", "wis", "charisma")  # of six in a list
+
+_SIX_ABILITIES = ("str", "dexterity", "constitution", "int", "wis", "charisma")  # in their order
 _LIST_OF_ABILITIES = re.compile(r"(?i)\bstr\W+(\d\S* )?dex\b|\[ ?\d\d?(, ?\d\d?){5} ?\]")
 _LOWEST_BEST_SCORE = 9  # any creature has one ability score at least as high as this
 _SCORE_OVER_BONUS = 10  # 5e also prints initiative as a score, which is 10 more than the bonus
+
 _WORDS_OF_NUMBERS = frozenset({"hp", "hd", "ac", "initiative"})
 _WORDS_OF_DEFENCES = frozenset({"immune", "resist", "vulnerable", "regeneration", "dr"})
 # In a heading such as `hp_desc`, these say that the field only comments on a rule.
 _WORDS_OF_COMMENTS = frozenset({"notes", "desc", "detail", "type", "touch", "flat", "spell"})
 
 
-class Conventions(NamedTuple):
+class _Conventions(NamedTuple):
     """What only a whole file can tell about the numbers in it."""
 
     hd_is_die_size: bool = False  # its `HD` column has the size of each die, beside a level
@@ -44,10 +46,10 @@ class Conventions(NamedTuple):
 class StatBlock:
     """The labelled fields of one monster. Whatever reads them says here what it used and doubts."""
 
-    def __init__(self, fields: Sequence[Field], format: str, conventions: Conventions) -> None:
+    def __init__(self, fields: Sequence[Field], format: str) -> None:
         self.fields = fields
         self.format = format
-        self.conventions = conventions
+        self.conventions = _Conventions()  # until `share_conventions` has seen its whole file
         self.warnings: list[str] = []
         self.sources: dict[Topic, list[Field]] = defaultdict(list)  # of the numbers on its sheet
         self.notes_only = 0  # how many of its defences and traits are only in its notes
@@ -145,20 +147,23 @@ class _Modifier(NamedTuple):
         return cls(field, (score - 10) // 2)
 
 
-def find_conventions(fields: Iterable[Field]) -> Conventions:
-    """Return the conventions of a file, given the labelled fields of all its monsters."""
+def share_conventions(blocks: Sequence[StatBlock]) -> None:
+    """Give the stat blocks of one file the conventions that they show together."""
     values: dict[Meaning | None, list[object]] = defaultdict(list)
-    for field in fields:
-        values[field.meaning].append(field.value)
+    for block in blocks:
+        for field in block.fields:
+            values[field.meaning].append(field.value)
 
     dice = [plainly(value).removeprefix("d") for value in values["dice"]]
     are_sizes = all(die in _DIE_SIZES for die in dice if die.strip("0"))
     dexterities = [number for number in map(read_number, values["dexterity"]) if number]
     any_signed = any(number.is_signed for number in dexterities)
     all_small = all(number.value <= _HIGHEST_MODIFIER for number in dexterities)
-    return Conventions(
+    conventions = _Conventions(
         hd_is_die_size=bool(values["level"]) and are_sizes, has_modifiers=any_signed and all_small
     )
+    for block in blocks:
+        block.conventions = conventions
 
 
 def _looks_like_a_rule(field: Field) -> bool:
@@ -421,14 +426,14 @@ def _find_modifier(block: StatBlock, ability: Meaning) -> _Modifier | None:
         number = numbers.read_bonus(field.value)
         if number is None:
             continue
-        if number.is_signed or ability not in _ORDER:
+        if number.is_signed or ability not in _SIX_ABILITIES:
             return _Modifier(field, number.value)
         if ability == "dexterity" and has_modifiers and number.value >= _LOWEST_BEST_SCORE:
             block.warn(f"its {_quoted(field)} is taken as a modifier, as others in the file are")
         if has_modifiers or block.is_mythcraft or "mod" in words_of(field.name):
             return _Modifier(field, number.value)
         return _Modifier.of_score(field, number.value)
-    return _one_of_six(block, _ORDER.index(ability)) if ability in _ORDER else None
+    return _one_of_six(block, _SIX_ABILITIES.index(ability)) if ability in _SIX_ABILITIES else None
 
 
 def _one_of_six(block: StatBlock, position: int) -> _Modifier | None:
@@ -454,10 +459,10 @@ def _six_numbers(value: object) -> list[PrintedNumber | None]:
     else:  # such as `Str 11, Dex 15, Con -, ...`
         items = re.split(r" ?[,;|/] ?", plainly(value))
         names = [item[:3].lower() for item in items if item[:1].isalpha()]
-        if names and names != [name[:3] for name in _ORDER]:
+        if names and names != [name[:3] for name in _SIX_ABILITIES]:
             return []
         items = [re.sub(r"^[^\W\d]+:? ?", "", item) for item in items]
-    if len(items) == len(_ORDER) and all(
+    if len(items) == len(_SIX_ABILITIES) and all(
         numbers.read_bonus(item) or is_blank(item) for item in items
     ):
         return [numbers.read_bonus(item) for item in items]
