@@ -1,7 +1,7 @@
 """What a rule will do, found by playing it with the lowest and the highest dice."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -54,7 +54,9 @@ def forecast(party: Party, play: Callable[[Party, Dice], Outcome]) -> Forecast:
     if rolls:
         rolls = max(rolls, attempt(lambda _: True), key=len)
     if len(rolls) <= _MOST_MIXED_ROLLS:
-        for high_rolls in _mixes(len(rolls)):
+        numbers = range(len(rolls))
+        mixes = [mix for size in numbers[1:] for mix in combinations(numbers, size)]
+        for high_rolls in mixes:
             rolls = max(rolls, attempt(high_rolls.__contains__), key=len)
     if not outcomes:
         raise refusals[0]
@@ -63,12 +65,6 @@ def forecast(party: Party, play: Callable[[Party, Dice], Outcome]) -> Forecast:
     if refusals:
         return Forecast([], rolls, rolls_initiative, refusals[0])
     return Forecast(outcomes if _are_bounds(outcomes, rolls) else [], rolls, rolls_initiative)
-
-
-def _mixes(count: int) -> Iterator[tuple[int, ...]]:
-    """Yield each way to have some of so many rolls high and some low, as those that are high."""
-    for high_count in range(1, count):
-        yield from combinations(range(count), high_count)
 
 
 def _rolls_initiative(outcome: Outcome) -> bool:

@@ -12,7 +12,6 @@ from hpcli.model.errors import BadInput, Hint, HpError, Refused
 from hpcli.model.kinds import FrozenMap
 from hpcli.model.party import Creature, Party
 from hpcli.model.probability import TooManyOutcomes, outcomes, ways_to_roll
-from hpcli.model.settings import Rules
 from hpcli.model.states import State, able_friends, is_dead, is_dying, is_standing, state
 from hpcli.rules.blows import critical_amounts, hit
 from hpcli.rules.defences import Blow, Part, read_damage_type
@@ -25,7 +24,7 @@ from hpcli.rules.turns import detach_from_others, take_turn
 from .aids import Aid, aids
 
 _PLANS = ("no-drink", "drink-now", "save-drink")
-MAX_ROUNDS = 100
+_MAX_ROUNDS = 100
 # Work is counted in steps. A step is to multiply two short numbers and add the product to a third.
 MAX_WORK = 30_000_000
 _STEPS_A_PLAY = 250  # to play a rule once
@@ -51,6 +50,31 @@ class Option(NamedTuple):
     aid: Aid
     prospect: Prospect | None
     why_not: HpError | None = None
+
+
+class Ending(NamedTuple):
+    """The chances of how the target is after the last round. They add up to 1."""
+
+    standing: Fraction
+    dying: Fraction
+    dead: Fraction
+
+
+class Odds(NamedTuple):
+    """The ending of each plan. One that the rules refuse has None, and an entry in `why_not`."""
+
+    endings: dict[str, Ending | None]
+    why_not: dict[str, Refused]
+
+    @property
+    def best(self) -> str:
+        """The plan least likely to end in death, and then likeliest to end standing."""
+        ranks = {
+            plan: (ending.dead, -ending.standing, plan == "drink-now")  # a tie keeps the drink
+            for plan, ending in self.endings.items()
+            if ending
+        }
+        return min(ranks, key=lambda plan: ranks[plan])
 
 
 def weigh_options(party: Party, patient: Creature, potion: str) -> list[Option]:
@@ -120,31 +144,6 @@ def _hindrance(party: Party, patient: Creature, aid: Aid) -> str | None:
     return None
 
 
-class Ending(NamedTuple):
-    """The chances of how the target is after the last round. They add up to 1."""
-
-    standing: Fraction
-    dying: Fraction
-    dead: Fraction
-
-
-class Odds(NamedTuple):
-    """The ending of each plan. One that the rules refuse has None, and an entry in `why_not`."""
-
-    endings: dict[str, Ending | None]
-    why_not: dict[str, Refused]
-
-    @property
-    def best(self) -> str:
-        """The plan least likely to end in death, and then likeliest to end standing."""
-        ranks = {
-            plan: (ending.dead, -ending.standing, plan == "drink-now")  # a tie keeps the drink
-            for plan, ending in self.endings.items()
-            if ending
-        }
-        return min(ranks, key=lambda plan: ranks[plan])
-
-
 def weigh_plans(
     party: Party,
     target: Creature,
@@ -165,22 +164,21 @@ def weigh_plans(
         [damage] = critical_amounts(party.rules, [damage])
     if not 0 <= chance <= 1:
         raise BadInput("That chance is not a percentage.", Hint("set_chance"))
-    if not 1 <= rounds <= MAX_ROUNDS:
+    if not 1 <= rounds <= _MAX_ROUNDS:
         cause = f"The odds cannot be worked out for {rounds} rounds."
-        raise BadInput(cause, Hint("set_rounds", str(MAX_ROUNDS)))
+        raise BadInput(cause, Hint("set_rounds", str(_MAX_ROUNDS)))
     attack = _Attack(damage, chance, read_damage_type(type), tuple(using))
-    simulation = _Simulation(party, target, attack)
-    routes = {}
+    simulation = _Simulation(party, target, attack, rounds)
     why_not = {}
     for plan in _PLANS:  # every plan is explored first, so a refusal waits for no long arithmetic
         try:
-            routes[plan] = simulation.explore(plan, rounds)
+            simulation.explore(plan)
         except Refused as refusal:
             why_not[plan] = refusal
         except TooManyOutcomes as error:
             raise BadInput(error.cause, f"{error.hint} Ask about smaller dice.") from None
-    endings = {plan: _ending(party.rules, routes[plan]) for plan in routes}
-    return Odds({plan: endings.get(plan) for plan in _PLANS}, why_not)
+    endings = {plan: None if plan in why_not else simulation.ending(plan) for plan in _PLANS}
+    return Odds(endings, why_not)
 
 
 class _Attack(NamedTuple):
@@ -202,30 +200,13 @@ class _Case:
 
 # For each case, a weight in proportion to its chance. Whole numbers add up faster than fractions.
 _Weights = dict[_Case, int]
-_Rule = Callable[[Creature, Dice], Creature]
-
-
-class _Results(NamedTuple):
-    """The cases that follow from one."""
-
-    weights: _Weights
-    total: int  # of the weights
-
-
-_Moment = Callable[[_Case], _Results]
-
-
-class _Route(NamedTuple):
-    """The first case of a plan, and each thing that happens to the target, in order."""
-
-    start: _Case
-    moments: list[_Moment]
+_Moment = Callable[[_Case], _Weights]  # something that happens, which leads from one case to others
 
 
 class _Simulation:
     """Plays rounds of one attack on the target, who is outside any fight with one able friend."""
 
-    def __init__(self, party: Party, target: Creature, attack: _Attack) -> None:
+    def __init__(self, party: Party, target: Creature, attack: _Attack, rounds: int) -> None:
         friends = {friend.key: friend for friend in able_friends(party, target)[:1]}
         self.party = party._replace(creatures=friends, fight=None)
         # What makes no difference to the odds is dropped, so that there are fewer cases.
@@ -233,6 +214,7 @@ class _Simulation:
             own=FrozenMap(), counters=FrozenMap(), remind=None
         )
         self.attack = attack
+        self.rounds = rounds
         self.work = 0
         # The same cases come up round after round, and in every plan.
         self.case = cache(_Case)
@@ -240,56 +222,69 @@ class _Simulation:
         self.poured = cache(self._poured)
         self.after = cache(self._after)
 
-    def explore(self, plan: str, rounds: int) -> _Route:
+    def explore(self, plan: str) -> None:
         """Play every case that a plan can reach, and count the work of weighing them too.
 
         Raise `Refused` if the target cannot drink, and `BadInput` once the work passes the limit.
         """
-        start = self.case(self.target, plan == "save-drink")
-        one_round: list[_Moment] = [self.attacked, self.poured, partial(self.after, self._turn)]
-        moments = one_round * rounds
-        if plan == "drink-now":
-            moments.insert(0, partial(self.after, self._drink))
-        elif plan == "save-drink":
+        if plan == "save-drink":
             self._require_pourable()
-        cases = [start]
+        cases = [self.case(self.target, plan == "save-drink")]
         bits = 0  # the length of the weights so far
-        for moment in moments:
+        for moment in self._moments(plan):
             if moment is self.attacked:  # if these hits alone are too many, none need be played
                 living = {case.creature for case in cases if not case.creature.dead}
                 _require_small(len(living) * len(ways_to_roll(self.attack.damage)) * _STEPS_A_PLAY)
             results = list(map(moment, cases))
-            following = [case for weights, _ in results for case in weights]
-            new_bits = lcm(*(total for _, total in results)).bit_length()
+            following = [case for weights in results for case in weights]
+            new_bits = lcm(*(sum(weights.values()) for weights in results)).bit_length()
             bits += new_bits
             self._count(len(following) * (1 + bits * new_bits // _BIT_PRODUCTS_A_STEP))
             cases = list(dict.fromkeys(following))
-        return _Route(start, moments)
+
+    def ending(self, plan: str) -> Ending:
+        """Return how a plan ends. It must have been explored, or the work has no limit."""
+        weights = {self.case(self.target, plan == "save-drink"): 1}
+        for moment in self._moments(plan):
+            weights = _weights_after(moment, weights)
+        by_state: Counter[State] = Counter()
+        for case, weight in weights.items():
+            by_state[state(self.party.rules, case.creature)] += weight
+        total = by_state.total()
+        return Ending(
+            standing=Fraction(by_state["well"] + by_state["bloodied"], total),
+            dying=Fraction(by_state["dying"], total),
+            dead=Fraction(by_state["dead"], total),
+        )
+
+    def _moments(self, plan: str) -> list[_Moment]:
+        moments: list[_Moment] = [self.attacked, self.poured, partial(self.after, self._turn)]
+        moments *= self.rounds
+        return [partial(self.after, self._drink), *moments] if plan == "drink-now" else moments
 
     def _count(self, steps: int) -> None:
         self.work += steps
         _require_small(self.work)
 
-    def _attacked(self, case: _Case) -> _Results:
+    def _attacked(self, case: _Case) -> _Weights:
         if is_dead(self.party.rules, case.creature):
-            return _Results({case: 1}, 1)
+            return {case: 1}
         hits, tries = self.attack.chance.as_integer_ratio()
-        struck, total = self.after(self._strike, case)
+        struck = self.after(self._strike, case)
         weights = Counter({result: hits * weight for result, weight in struck.items()})
-        weights[case] += (tries - hits) * total
-        return _Results(+weights, tries * total)  # `+` drops what cannot happen
+        weights[case] += (tries - hits) * sum(struck.values())
+        return +weights  # which drops what cannot happen
 
-    def _poured(self, case: _Case) -> _Results:
+    def _poured(self, case: _Case) -> _Weights:
         if case.saves_drink and is_dying(self.party.rules, case.creature):
             return self.after(self._drink, self.case(case.creature, False))
-        return _Results({case: 1}, 1)
+        return {case: 1}
 
-    def _after(self, rule: _Rule, case: _Case) -> _Results:
+    def _after(self, rule: Callable[[Creature, Dice], Creature], case: _Case) -> _Weights:
         """Return what follows from a rule, by playing it for every way that the dice can fall."""
         if case.saves_drink:  # the drink changes nothing while it is saved, so no play is repeated
-            played, total = self.after(rule, self.case(case.creature, False))
-            saving = {self.case(result.creature, True): played[result] for result in played}
-            return _Results(saving, total)
+            played = self.after(rule, self.case(case.creature, False))
+            return {self.case(result.creature, True): played[result] for result in played}
         chances = []
         for creature, chance in outcomes(partial(rule, case.creature)):
             self._count(_STEPS_A_PLAY)
@@ -300,7 +295,7 @@ class _Simulation:
         weights: _Weights = defaultdict(int)
         for result, chance in chances:
             weights[result] += chance.numerator * (denominator // chance.denominator)
-        return _Results(weights, denominator)
+        return weights
 
     def _strike(self, creature: Creature, dice: Dice) -> Creature:
         part = Part(points=dice.roll(self.attack.damage).points, type=self.attack.type)
@@ -328,25 +323,15 @@ class _Simulation:
         _after_drink(self.party._replace(rules=rules), fallen, HighDice())
 
 
-def _ending(rules: Rules, route: _Route) -> Ending:
-    weights = {route.start: 1}
-    for moment in route.moments:
-        branches = [(weight, *moment(case)) for case, weight in weights.items()]
-        common_total = lcm(*(total for _, _, total in branches))
-        weights = defaultdict(int)
-        for weight, results, total in branches:
-            scale = weight * (common_total // total)
-            for result, result_weight in results.items():
-                weights[result] += scale * result_weight
-    by_state: Counter[State] = Counter()
+def _weights_after(moment: _Moment, weights: _Weights) -> _Weights:
+    totals = {case: sum(moment(case).values()) for case in weights}
+    common_total = lcm(*totals.values())
+    later: _Weights = defaultdict(int)
     for case, weight in weights.items():
-        by_state[state(rules, case.creature)] += weight
-    total = by_state.total()
-    return Ending(
-        standing=Fraction(by_state["well"] + by_state["bloodied"], total),
-        dying=Fraction(by_state["dying"], total),
-        dead=Fraction(by_state["dead"], total),
-    )
+        scale = weight * (common_total // totals[case])
+        for result, result_weight in moment(case).items():
+            later[result] += scale * result_weight
+    return later
 
 
 def _require_small(steps: int) -> None:

@@ -13,7 +13,7 @@ from hpcli.rules.events import Event, EventKind, describe_gains
 from .secrets import Sight, is_standard_word
 
 # It returns the players' version of an event, or None if they may not know of it.
-Telling = Callable[[Event, Sight], Event | None]
+_Telling = Callable[[Event, Sight], Event | None]
 
 
 class Kind(NamedTuple):
@@ -21,9 +21,9 @@ class Kind(NamedTuple):
 
     # What the players are told: whomever it is about, or else of a friend or a foe who is in sight.
     # A string is a predicate, such as "dies".
-    players: Telling | None = None
-    friend: Telling | str | None = None
-    foe: Telling | str | None = None
+    players: _Telling | None = None
+    friend: _Telling | str | None = None
+    foe: _Telling | str | None = None
     topic_is_cause: bool = False  # a secret topic is left out, and does not hide the whole event
 
     # Its line in the recap, unless it is a foe's. It may have {text}, {name}, {detail} and {when}.
@@ -46,7 +46,7 @@ def event_for_players(event: Event, sight: Sight, *, is_foe: bool) -> Event | No
     kind = kind_of(event)
     if event.secret:
         return None
-    if event.secret_topic or not sight.hidden_names.allow(event.topic):
+    if event.secret_topic or not sight.allows(event.topic):
         if not kind.topic_is_cause:
             return None
         event = event._replace(topic="")
@@ -84,7 +84,7 @@ def _as_told(event: Event, sight: Sight) -> Event | None:
 
 
 def _written_by_hand(event: Event, sight: Sight) -> Event | None:
-    if not sight.hidden_names.allow(event.text):
+    if not sight.allows(event.text):
         return None
     return Event(event.kind, None, event.text, event.amount, about=sight.keys_of(event.about))
 
@@ -105,7 +105,7 @@ def _supply(event: Event, sight: Sight) -> Event | None:
     return Event("supply", None, text, topic=event.topic, change=event.change)
 
 
-def _those_in_sight(adjective: str) -> Telling:
+def _those_in_sight(adjective: str) -> _Telling:
     """Return a telling such as "Orc and Wren are up.", which leaves out whoever is not in sight."""
 
     def tell(event: Event, sight: Sight) -> Event | None:
@@ -186,7 +186,7 @@ def _speech(event: Event, sight: Sight) -> Event:
 
 
 def _mutation(event: Event, sight: Sight) -> Event | None:
-    if not sight.hidden_names.allow(event.detail):
+    if not sight.allows(event.detail):
         return None
     return _with_numbers(event, sight, f"mutates: {event.detail}", detail=event.detail)
 

@@ -3,7 +3,7 @@
 A field that is in no list here stays at its default, so a new one is private until it is listed.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from hpcli.model import turn_order
@@ -15,12 +15,12 @@ from hpcli.model.states import State, state
 from hpcli.model.words import lookup
 from hpcli.rules.defences import Defence
 
-from .secrets import is_standard_word, open_conditions, sight_at
+from .secrets import Sight, is_standard_word, open_conditions, sight_at
 
-R = TypeVar("R", bound=NamedTuple)
-T = TypeVar("T")
+_R = TypeVar("_R", bound=NamedTuple)
+_T = TypeVar("_T")
 
-# These are shown as they are. Those that hold keys or free text are added in `_View`.
+# These are shown as they are. Those that hold keys or free text are added one by one below.
 _OF_THE_PARTY = ("name", "clock")
 _OF_THE_RULES = (
     "system", "life_points", "dying_at", "death", "breath", "recoup", "rest", "meal", "speech",
@@ -47,147 +47,139 @@ _STAND_IN_HP: dict[State, int] = {"well": 2, "bloodied": 1, "dead": 0}
 
 
 def for_players(party: Party) -> Party:
-    """Return the party with only what the players may know."""
-    return _View(party).party()
+    """Return the party with only what the players may know.
+
+    Its format is always the latest, since a secret can raise the real one.
+    """
+    sight = sight_at(party, party)
+    creatures = {creature.key: creature for creature in _creatures(party, sight)}
+    timers = {
+        name: _only(timer, _OF_A_TIMER, Timer())
+        for name, timer in _named(party.timers, sight).items()
+        if not timer.hidden
+    }
+    columns = [
+        column
+        for column in party.table.columns
+        if any(lookup(column, creature.own) for creature in creatures.values())
+    ]
+    return _only(
+        party,
+        _OF_THE_PARTY,
+        Party(format=FORMAT),
+        rules=_only(party.rules, _OF_THE_RULES, Rules()),
+        creatures=FrozenMap(creatures),
+        fight=_fight(party.fight, party.creatures, sight) if party.fight else None,
+        table=Layout(columns=tuple(columns)),
+        supplies=_named(party.supplies, sight),
+        timers=FrozenMap(timers),
+    )
 
 
-def _only(record: R, fields: Iterable[str], blank: R, **others: Any) -> R:
+def _only(record: _R, fields: Iterable[str], blank: _R, **others: Any) -> _R:
     """Return the `blank` record with these fields of another, and with any further values."""
     return blank._replace(**{name: getattr(record, name) for name in fields}, **others)
 
 
-class _View:
-    """Builds the players' party from the game master's."""
+def _named(table: Mapping[str, _T], sight: Sight) -> FrozenMap[_T]:
+    """Return a table without the entries whose names would give somebody away."""
+    return FrozenMap({name: one for name, one in table.items() if sight.allows(name)})
 
-    def __init__(self, party: Party) -> None:
-        self._party = party
-        self._sight = sight_at(party, party)
-        self._allow = self._sight.hidden_names.allow
-        self._groups: dict[str, str] = {}  # each is named after its first member
 
-    def party(self) -> Party:
-        """Return the players' party. Its format is always the latest, as a secret can raise it."""
-        party = self._party
-        keys = self._sight.keys
-        in_sight = [self._creature(one) for one in party.creatures.values() if one.key in keys]
-        creatures = {creature.key: creature for creature in in_sight}
-        timers = {
-            name: _only(timer, _OF_A_TIMER, Timer())
-            for name, timer in self._named(party.timers).items()
-            if not timer.hidden
-        }
-        columns = [
-            column
-            for column in party.table.columns
-            if any(lookup(column, creature.own) for creature in in_sight)
-        ]
-        return _only(
-            party,
-            _OF_THE_PARTY,
-            Party(format=FORMAT),
-            rules=_only(party.rules, _OF_THE_RULES, Rules()),
-            creatures=FrozenMap(creatures),
-            fight=self._fight(party.fight, creatures) if party.fight else None,
-            table=Layout(columns=tuple(columns)),
-            supplies=self._named(party.supplies),
-            timers=FrozenMap(timers),
-        )
-
-    def _named(self, table: Mapping[str, T]) -> FrozenMap[T]:
-        """Return a table without the entries whose names would give somebody away."""
-        return FrozenMap({name: one for name, one in table.items() if self._allow(name)})
-
-    def _key(self, key: str | None) -> str | None:
-        """Return the players' key for a creature, or None if they know of no such creature."""
-        return self._sight.keys.get(key or "")
-
-    def _creature(self, creature: Creature) -> Creature:
-        """Return a creature as the players see it. `group` only says who shares a turn."""
-        key = self._sight.keys[creature.key]
-        group = self._groups.setdefault(creature.group, key) if creature.group else None
-        blank = Creature(key=key, group=group, summoned_by=self._key(creature.summoned_by))
-        conditions = open_conditions(self._party.rules, creature, self._sight.hidden_names)
+def _creatures(party: Party, sight: Sight) -> Iterator[Creature]:
+    """Yield each creature in sight as the players see it. `group` only says who shares a turn."""
+    groups: dict[str, str] = {}  # each is named after its first member
+    for creature in party.creatures.values():
+        key = sight.key_of(creature.key)
+        if key is None:
+            continue
+        group = groups.setdefault(creature.group, key) if creature.group else None
+        blank = Creature(key=key, group=group, summoned_by=sight.key_of(creature.summoned_by))
+        conditions = open_conditions(party.rules, creature, sight)
         if creature.nature.secret:
-            return self._foe(creature, blank, conditions)
-        return self._friend(creature, blank, conditions)
+            yield _foe(creature, blank, conditions, party.rules)
+        else:
+            yield _friend(creature, blank, conditions, sight)
 
-    def _foe(self, foe: Creature, blank: Creature, conditions: list[Condition]) -> Creature:
-        """Return a stand-in for a foe, with its name, state and conditions but no numbers."""
-        return _only(
-            foe,
-            _OF_A_FOE,
-            blank,
-            veiled=True,
-            acts_at=0 if foe.nature.is_marker and foe.acts_at is not None else None,
-            hp=_STAND_IN_HP[state(self._party.rules, foe)],
-            max_hp=_STAND_IN_MAX_HP,
-            conditions=tuple(_only(one, _OF_A_FOES_CONDITION, Condition()) for one in conditions),
-        )
 
-    def _friend(self, friend: Creature, blank: Creature, conditions: list[Condition]) -> Creature:
-        """Return a member of the party, without the game master's notes and reminders."""
-        own = {
-            key: value
-            for key, value in self._named(friend.own).items()
-            if self._sight.is_open_key(key) and self._allow(str(value))
-        }
-        absorb = {type: points for type, points in friend.absorb.items() if is_standard_word(type)}
-        defences = {name: _standard_words(getattr(friend, name)) for name in _DEFENCES}
+def _foe(foe: Creature, blank: Creature, conditions: list[Condition], rules: Rules) -> Creature:
+    """Return a stand-in for a foe, with its name, state and conditions but no numbers."""
+    return _only(
+        foe,
+        _OF_A_FOE,
+        blank,
+        veiled=True,
+        acts_at=0 if foe.nature.is_marker and foe.acts_at is not None else None,
+        hp=_STAND_IN_HP[state(rules, foe)],
+        max_hp=_STAND_IN_MAX_HP,
+        conditions=tuple(_only(one, _OF_A_FOES_CONDITION, Condition()) for one in conditions),
+    )
 
-        shown = _only(
-            friend,
-            _OF_A_FRIEND,
-            blank,
-            conditions=tuple(map(self._friends_condition, conditions)),
-            counters=self._named(friend.counters),
-            mutations=tuple(filter(self._allow, friend.mutations)),
-            slap_by=self._key(friend.slap_by),
-            own=FrozenMap(own),
-            absorb=FrozenMap(absorb),
-            reduction=_without_exceptions(friend.reduction),
-            threshold=_without_exceptions(friend.threshold),
-            **defences,
-        )
-        # A secret condition may have raised the maximum.
-        return shown._replace(hp=min(shown.hp, shown.full_hp))
 
-    def _friends_condition(self, condition: Condition) -> Condition:
-        """Return a condition with its effects and its end, but not with what follows it."""
-        means = condition.means
-        until_end = self._key(condition.until_end)
-        return _only(
-            condition,
-            _OF_A_FRIENDS_CONDITION,
-            Condition(),
-            type=condition.type if is_standard_word(condition.type or "") else None,
-            unless=_standard_words(condition.unless or ()) or None,
-            until_start=self._key(condition.until_start),
-            until_end=until_end,
-            ending=condition.ending if until_end else None,
-            means=means if means and self._allow(means) else None,
-        )
+def _friend(
+    friend: Creature, blank: Creature, conditions: list[Condition], sight: Sight
+) -> Creature:
+    """Return a member of the party, without the game master's notes and reminders."""
+    own = {
+        key: value
+        for key, value in _named(friend.own, sight).items()
+        if sight.is_open_key(key) and sight.allows(str(value))
+    }
+    absorb = {type: points for type, points in friend.absorb.items() if is_standard_word(type)}
+    shown = _only(
+        friend,
+        _OF_A_FRIEND,
+        blank,
+        conditions=tuple(_friends_condition(condition, sight) for condition in conditions),
+        counters=_named(friend.counters, sight),
+        mutations=tuple(filter(sight.allows, friend.mutations)),
+        slap_by=sight.key_of(friend.slap_by),
+        own=FrozenMap(own),
+        absorb=FrozenMap(absorb),
+        reduction=_without_exceptions(friend.reduction),
+        threshold=_without_exceptions(friend.threshold),
+        **{name: _standard_words(getattr(friend, name)) for name in _DEFENCES},
+    )
+    # A secret condition may have raised the maximum.
+    return shown._replace(hp=min(shown.hp, shown.full_hp))
 
-    def _fight(self, fight: Fight, shown: Mapping[str, Creature]) -> Fight:
-        """Return the fight with no foe's initiative, and no turn while a hidden foe acts."""
-        keys = self._sight.keys
-        seen = self._sight.keys_of
-        acting = seen(turn_order.acting_keys(self._party.creatures, fight))
-        initiative = {
-            keys[key]: fight.initiative[key]
-            for key in fight.order
-            if key in fight.initiative and key in keys and not shown[keys[key]].veiled
-        }
-        return _only(
-            fight,
-            _OF_A_FIGHT,
-            Fight(),
-            turn=acting[0] if acting else "",
-            order=seen(fight.order),
-            waiting=seen(turn_order.waiting(self._party.creatures, fight)),
-            surprised=seen(fight.surprised or ()) or None,
-            delayed=seen(fight.delayed or ()) or None,
-            initiative=FrozenMap(initiative),
-        )
+
+def _friends_condition(condition: Condition, sight: Sight) -> Condition:
+    """Return a condition with its effects and its end, but not with what follows it."""
+    until_end = sight.key_of(condition.until_end)
+    return _only(
+        condition,
+        _OF_A_FRIENDS_CONDITION,
+        Condition(),
+        type=condition.type if is_standard_word(condition.type or "") else None,
+        unless=_standard_words(condition.unless or ()) or None,
+        until_start=sight.key_of(condition.until_start),
+        until_end=until_end,
+        ending=condition.ending if until_end else None,
+        means=condition.means if condition.means and sight.allows(condition.means) else None,
+    )
+
+
+def _fight(fight: Fight, creatures: Mapping[str, Creature], sight: Sight) -> Fight:
+    """Return the fight with no foe's initiative, and no turn while a hidden foe acts."""
+    seen = sight.keys_of
+    acting = seen(turn_order.acting_keys(creatures, fight))
+    initiative = {
+        sight.keys[key]: fight.initiative[key]
+        for key in fight.order
+        if key in fight.initiative and key in sight.keys and not creatures[key].nature.secret
+    }
+    return _only(
+        fight,
+        _OF_A_FIGHT,
+        Fight(),
+        turn=acting[0] if acting else "",
+        order=seen(fight.order),
+        waiting=seen(turn_order.waiting(creatures, fight)),
+        surprised=seen(fight.surprised or ()) or None,
+        delayed=seen(fight.delayed or ()) or None,
+        initiative=FrozenMap(initiative),
+    )
 
 
 def _standard_words(words: Iterable[str]) -> tuple[str, ...]:

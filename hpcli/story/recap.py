@@ -33,6 +33,17 @@ class Chapter(NamedTuple):
     date: str | None = None  # the real date on which that began, if it is known
 
 
+class Tally(NamedTuple):
+    """One creature's totals over a run of steps, for the recap's toll and the chart of HP."""
+
+    name: str
+    damage: int  # the points that it took
+    healing: int  # the points that it received
+    closest_call: Snapshot | None  # the worst that harm left it; None if it came to none
+    hp: list[int]  # its HP at first and after each change, ending with what it has now
+    max_hp: int
+
+
 def recap(party: Party, steps: Iterable[Step], only: set[str] | None = None) -> list[Chapter]:
     """Return the chapters for some steps. With `only`, leave out the lines about others."""
     chapters = []
@@ -64,9 +75,8 @@ class _Recap:
 
     def _read_step(self, step: Step) -> None:
         snapshots = step.before + step.after
-        self._names.update((one.key, one.name) for one in snapshots)
-        foes = {one.key: one.name for one in step.mentions if one.foe}
-        foes.update((one.key, one.name) for one in snapshots if one.foe)
+        self._names |= {one.key: one.name for one in snapshots}
+        foes = {one.key: one.name for one in step.mentions + snapshots if one.foe}
 
         fight_changes = [event.change for event in step.events if event.kind == "fight"]
         if step.round is None or 1 in fight_changes or step.begins_session:
@@ -340,17 +350,6 @@ class _Fight:
         part = "" if self._has_start else " in this part of it"
         sentences.append(f"The party took {self._damage_taken or 'no'} damage{part}.")
         return " ".join(sentences)
-
-
-class Tally(NamedTuple):
-    """One creature's totals over a run of steps, for the recap's toll and the chart of HP."""
-
-    name: str
-    damage: int  # the points that it took
-    healing: int  # the points that it received
-    closest_call: Snapshot | None  # the worst that harm left it; None if it came to none
-    hp: list[int]  # its HP at first and after each change, ending with what it has now
-    max_hp: int
 
 
 def tallies(steps: Iterable[Step], cast: Iterable[Creature]) -> list[Tally]:

@@ -1,6 +1,6 @@
 """Recording the outcome of a rule as a step of the story, with the players' version of it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from hpcli.model.party import Creature, Party
 from hpcli.model.states import life_points, state
@@ -8,8 +8,8 @@ from hpcli.rules.events import Event
 from hpcli.rules.scene import Outcome
 
 from .event_kinds import event_for_players
-from .secrets import HiddenNames, is_in_sight, open_conditions, players_keys, sight_at
 from .secrets import Sight as Sight
+from .secrets import is_in_sight, open_conditions, sight_at
 from .steps import Mention, Snapshot, Step
 
 
@@ -29,8 +29,8 @@ def record_step(before: Party, outcome: Outcome) -> Step:
     sight = sight_at(before, after)
     open_step = step._replace(
         events=(*_sightings(before, after, changed), *step.events),
-        before=tuple(_open_snapshots(before, step.before, sight.hidden_names)),
-        after=tuple(_open_snapshots(after, step.after, sight.hidden_names)),
+        before=tuple(_open_snapshots(before, step.before, sight)),
+        after=tuple(_open_snapshots(after, step.after, sight)),
     )
     return step._replace(for_players=step_for_players(open_step, sight))
 
@@ -62,7 +62,7 @@ def _snapshot(party: Party, creature: Creature) -> Snapshot:
 
 
 def _open_snapshots(
-    party: Party, snapshots: tuple[Snapshot, ...], hidden_names: HiddenNames
+    party: Party, snapshots: Iterable[Snapshot], sight: Sight
 ) -> Iterator[Snapshot]:
     """Yield the snapshots of the friends in sight, as they would be with no secret condition."""
     for snapshot in snapshots:
@@ -70,7 +70,7 @@ def _open_snapshots(
         if creature.foe or creature.hidden:
             continue
         if creature.full_hp != creature.max_hp:
-            conditions = open_conditions(party.rules, creature, hidden_names)
+            conditions = open_conditions(party.rules, creature, sight)
             creature = creature._replace(conditions=tuple(conditions))
             snapshot = _snapshot(party, creature._replace(hp=min(creature.hp, creature.full_hp)))
         yield snapshot
@@ -99,7 +99,7 @@ def _sightings(before: Party, after: Party, changed: list[str]) -> Iterator[Even
 
     That is somebody coming into sight, or a foe getting another name in the middle of a fight.
     """
-    old_keys: dict[str, str] = {}
+    old_keys: Mapping[str, str] = {}
     for key in changed:
         old = before.creatures.get(key)
         new = after.creatures.get(key)
@@ -108,7 +108,7 @@ def _sightings(before: Party, after: Party, changed: list[str]) -> Iterator[Even
         if not is_in_sight(old):
             yield Event("add" if new.foe else "back", key, text="", about=(key,))
         elif new.foe and new.name != old.name and before.fight:
-            old_keys = old_keys or players_keys(filter(is_in_sight, before.creatures.values()))
+            old_keys = old_keys or sight_at(before, before).keys
             yield Event("name", key, text="", about=(key,), topic=old_keys[key], detail=old.name)
 
 

@@ -21,16 +21,15 @@ def is_in_sight(creature: Creature) -> bool:
     return not creature.hidden and not (creature.foe and creature.away)
 
 
-def players_keys(in_sight: Iterable[Creature]) -> dict[str, str]:
+def _players_keys(in_sight: Collection[Creature]) -> dict[str, str]:
     """Return the key by which the players know each creature, under its real one.
 
     Heroes keep theirs. The others get one from their name, since a key may undo a disguise.
     """
-    creatures = list(in_sight)
-    keys = {hero.key: hero.key for hero in creatures if hero.role_in_force == "hero"}
+    keys = {hero.key: hero.key for hero in in_sight if hero.role_in_force == "hero"}
     taken = set(map(fold, keys))
     numbers: dict[str, int] = {}  # the last that each name has been given
-    for creature in creatures:
+    for creature in in_sight:
         if creature.key in keys:
             continue
         key = stem = key_from_name(creature.name)
@@ -49,13 +48,6 @@ def key_from_name(name: str) -> str:
 def is_standard_word(word: str) -> bool:
     """Return whether a word is a built-in type of damage or condition, and not the user's own."""
     return canonical_type(word) in DAMAGE_TYPES or word in known_names()
-
-
-def is_open_key(party: Party, key: str) -> bool:
-    """Return whether the players may see a key of the user's own: a column, or a reward."""
-    if fold(key) == "notes":
-        return False
-    return fold(key) in REWARDS or lookup(key, party.table.columns) is not None
 
 
 class HiddenNames:
@@ -95,19 +87,9 @@ class HiddenNames:
             self._answers[text] = next(named, None)
         return self._answers[text]
 
-    def allow(self, text: str) -> bool:
-        """Return whether the players may read a text."""
-        return self.given_away_by(text) is None
-
 
 # Each step of a script asks about the same texts, which a shared object has answered already.
 _shared_hidden_names = lru_cache(maxsize=4)(HiddenNames)
-
-
-def open_conditions(rules: Rules, creature: Creature, hidden_names: HiddenNames) -> list[Condition]:
-    """Return the conditions that the players may know of, with the party's own terms filled in."""
-    conditions = [with_house_terms(rules, condition) for condition in creature.conditions]
-    return [one for one in conditions if not one.secret and hidden_names.allow(one.name)]
 
 
 class Sight(NamedTuple):
@@ -117,6 +99,14 @@ class Sight(NamedTuple):
     names: Mapping[str, str]  # likewise, its name
     hidden_names: HiddenNames
     is_open_key: Callable[[str], bool]  # whether they may see a key of the user's own
+
+    def allows(self, text: str) -> bool:
+        """Return whether the players may read a text."""
+        return self.hidden_names.given_away_by(text) is None
+
+    def key_of(self, key: str | None) -> str | None:
+        """Return the players' key for a creature, or None if they know of no such creature."""
+        return self.keys.get(key or "")
 
     def keys_of(self, keys: Iterable[str]) -> tuple[str, ...]:
         """Return the players' keys for those of some creatures that they can see."""
@@ -128,7 +118,7 @@ def sight_at(before: Party, after: Party) -> Sight:
     old = tuple(map(attrgetter(*_IDENTITY), before.creatures.values()))
     new = tuple(map(attrgetter(*_IDENTITY), after.creatures.values()))
     keys, names, hidden_names = _who_is_seen(old if new == old else old + new)
-    return Sight(keys, names, hidden_names, partial(is_open_key, after))
+    return Sight(keys, names, hidden_names, partial(_is_open_key, after))
 
 
 # Few steps of a script change who is there, so most can share the answer of the one before.
@@ -140,4 +130,17 @@ def _who_is_seen(
     latest = {one.key: one for one in creatures}
     in_sight = {one.key: one for one in creatures if is_in_sight(one)}
     names = {key: one.name for key, one in in_sight.items()}
-    return players_keys(in_sight.values()), names, HiddenNames.among(latest)
+    return _players_keys(in_sight.values()), names, HiddenNames.among(latest)
+
+
+def _is_open_key(party: Party, key: str) -> bool:
+    """Return whether the players may see a key of the user's own: a column, or a reward."""
+    if fold(key) == "notes":
+        return False
+    return fold(key) in REWARDS or lookup(key, party.table.columns) is not None
+
+
+def open_conditions(rules: Rules, creature: Creature, sight: Sight) -> list[Condition]:
+    """Return the conditions that the players may know of, with the party's own terms filled in."""
+    conditions = [with_house_terms(rules, condition) for condition in creature.conditions]
+    return [one for one in conditions if not one.secret and sight.allows(one.name)]
