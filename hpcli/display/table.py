@@ -1,20 +1,66 @@
-"""The party's table, and the three steps by which it is fitted to a short screen."""
+"""The party's table: its columns, and the three steps by which it is fitted to a short screen.
 
-from functools import cache
+The widths follow from the names and the maximums, so they stay the same from one turn to the next.
+Whatever comes and goes is in the last two columns, of which the last wraps.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from itertools import groupby
+from typing import NamedTuple
 
-from hpcli.model.party import Creature, Party
-from hpcli.model.states import is_dead, is_dying, is_retired, living
-from hpcli.model.words import duration, list_names, split_number
+from hpcli.model import turn_order
+from hpcli.model.party import Creature, Fight, Party
+from hpcli.model.states import is_dead, is_dying, is_retired, life_points, living
+from hpcli.model.validation import key_meant
+from hpcli.model.words import count, duration, list_names, split_number
 
-from .columns import choose_columns, total_width, up_to_name, without_daily_uses
-from .labels import acting_keys, in_order, supplies_line, timers_line, verdict
-from .layout import Cell, Column
+from . import labels
+from .layout import Cell, Column, Glyphs, bar
 from .terminal import Line, Screen
 
+_NAME = "Name"
+_USES = "Used today"
+_CONDITIONS = "Conditions"
+_WIDE_SCREEN = 110  # from this width on, the bars may be longer
+_FEWEST_COLUMNS = 2  # besides the conditions
+_WIDEST_OWN_VALUE = 12
+_ROOM_FOR_MUTATIONS = 28  # which all of a creature's share
+_SHORTEST_MUTATION = 12
 _MOST_COPIES_IN_A_ROW = 20  # so that a part of a horde can stay where all of it does not fit
 
 _Keys = tuple[str, ...]  # of the one creature in a row, or of the copies that share it
+_CellOf = Callable[[Party, Creature], Cell]
+
+
+class _TableColumn(NamedTuple):
+    """How a column is laid out, and the function that returns a creature's cell in it."""
+
+    layout: Column
+    cell: _CellOf
+
+
+class _Size(NamedTuple):
+    """One way to share out the screen's width."""
+
+    bar_width: int
+    name_width: int
+    conditions_width: int = 22  # the least that has to be left for the conditions
+    has_uses: bool = True  # daily uses have a column, and are not put among the conditions
+    has_sp: bool = True
+
+
+_SIZES = (
+    _Size(bar_width=16, name_width=28),  # only on a wide screen
+    _Size(bar_width=10, name_width=28),
+    _Size(bar_width=6, name_width=20),
+    _Size(bar_width=4, name_width=16, conditions_width=18),
+    _Size(bar_width=4, name_width=16, conditions_width=18, has_uses=False),
+    _Size(bar_width=0, name_width=14, conditions_width=16, has_uses=False),
+    _Size(bar_width=0, name_width=12, conditions_width=16, has_uses=False, has_sp=False),
+    _Size(bar_width=0, name_width=8, conditions_width=0, has_uses=False, has_sp=False),
+)
 
 
 class Table:
@@ -29,14 +75,14 @@ class Table:
         self._screen = screen
         self._party = party
         self._before = before or party
-        self._acting = set(acting_keys(party))
+        self._acting = set(labels.acting_keys(party))
         self._separator = f" {screen.glyphs.dot} "
         self._heading = screen.paragraph(self._separator.join(_heading_parts(party)), "bold")
-        self._columns = choose_columns(screen, party)
+        self._columns = _choose_columns(screen, party)
         self._is_tight = False
         self._cells = cache(self._make_cells)
 
-        everybody = in_order(party)
+        everybody = labels.in_order(party)
         self._places = {creature.key: place for place, creature in enumerate(everybody)}
         self._dead = self._dead_foes(everybody)
         self._rows: list[_Keys] = [
@@ -75,9 +121,11 @@ class Table:
         self._is_tight = True
         if party.fight:
             self._footer = self._footer_paragraphs(party._replace(supplies={}))
-            # The daily uses say what may still help the dying.
+            # The daily uses go, with the pounds and mutations, unless they may help the dying.
             if not any(is_dying(party.rules, creature) for creature in living(party)):
-                self._columns = without_daily_uses(self._screen, self._columns)
+                kept = [column for column in self._columns[:-1] if column.layout.title != _USES]
+                conditions = partial(_conditions, self._screen, marks=False)
+                self._columns = [*kept, _TableColumn(Column(_CONDITIONS), conditions)]
                 self._cells.cache_clear()
         joined = self._separator.join(paragraph.text for paragraph in self._footer)
         if len(self._footer) > 1 and self._screen.measure(joined) <= self._screen.width:
@@ -150,7 +198,7 @@ class Table:
     def _height(self, keys: _Keys) -> int:
         """Return a row's height. Only its last cell wraps, in the width that the others leave."""
         *others, last = self._cells(keys)
-        width = self._screen.width - total_width(self._columns[: len(others)])
+        width = self._screen.width - _total_width(self._columns[: len(others)])
         return self._screen.height_of(last.marked_text, width)
 
     def _make_cells(self, keys: _Keys) -> list[Cell]:
@@ -167,6 +215,11 @@ class Table:
                     cells[index] = cells[index]._replace(changed=True)
         return cells
 
+    def _shared_column_count(self) -> int:
+        """Return how many columns a shared row has too. A very narrow table may have no names."""
+        titles = [column.layout.title for column in self._columns]
+        return titles.index(_NAME) + 1 if _NAME in titles else len(titles) - 1
+
     def _shared_cells(self, copies: list[Creature]) -> list[Cell]:
         """Return the cells of a row such as `5 Goblin  1:2 4:7 · 2:9 3:5* Prone`.
 
@@ -175,7 +228,7 @@ class Table:
         party = self._party
         unnumbered = [copy._replace(name=split_number(copy.name)[0]) for copy in copies]
         cells = []
-        for column in up_to_name(self._columns):
+        for column in self._columns[: self._shared_column_count()]:
             distinct = {column.cell(party, copy) for copy in unnumbered}
             cells.append(distinct.pop() if len(distinct) == 1 else Cell())
 
@@ -196,7 +249,7 @@ class Table:
     def _number_and_hp(self, copy: Creature) -> Cell:
         """Return a piece such as `3:5`. Where HP are secret, a word stands in for them."""
         _, number = split_number(copy.name)
-        word = verdict(self._party.rules, copy)
+        word = labels.verdict(self._party.rules, copy)
         health = copy.hp if copy.shows_hp else word.text
         return Cell(f"{number}:{health}", word.style, self._has_changed(copy))
 
@@ -206,7 +259,7 @@ class Table:
         if not any(row[-1].text for row in rows if not _is_shared(row)):
             titles[-1] = Cell()
         untitled = [column.layout._replace(title="") for column in self._columns]
-        shared = [*untitled[: len(up_to_name(self._columns))], Column()]
+        shared = [*untitled[: self._shared_column_count()], Column()]
         for is_shared, run in groupby([titles, *rows], _is_shared):
             self._screen.rows(shared if is_shared else untitled, list(run))
 
@@ -236,7 +289,9 @@ class Table:
             paragraphs.append(Cell(f"Dead: {self._list_names(self._dead)}", "dim"))
         if away:
             paragraphs.append(Cell(f"Away: {self._list_names(away)}", "dim"))
-        if resources := [line for line in (supplies_line(party), timers_line(party)) if line]:
+        if resources := [
+            line for line in (labels.supplies_line(party), labels.timers_line(party)) if line
+        ]:
             paragraphs.append(Cell(self._separator.join(resources)))
         return paragraphs
 
@@ -269,3 +324,165 @@ def _heading_parts(party: Party) -> list[str]:
         else:
             parts.append(f"Round {fight.round}, {creature.name}'s turn")
     return parts
+
+
+# The columns
+
+
+def _choose_columns(screen: Screen, party: Party) -> list[_TableColumn]:
+    """Return all the columns, at the largest size that leaves room for the conditions."""
+    sizes = _SIZES if screen.width >= _WIDE_SCREEN else _SIZES[1:]
+    for size in sizes:
+        columns = [column for column in _fixed_columns(screen, party, size) if column.layout.width]
+        if _total_width(columns) + size.conditions_width <= screen.width:
+            break
+    # On a very narrow screen even the smallest size is too wide.
+    room = screen.width - len(_CONDITIONS)
+    while len(columns) > _FEWEST_COLUMNS and _total_width(columns) > room:
+        columns.pop()
+    conditions = partial(_conditions, screen, uses=not size.has_uses)
+    return [*columns, _TableColumn(Column(_CONDITIONS), conditions)]
+
+
+def _total_width(columns: list[_TableColumn]) -> int:
+    """Return the width of these columns, with the space after each."""
+    return sum(column.layout.width_with_mark + 1 for column in columns)
+
+
+def _fixed_columns(screen: Screen, party: Party, size: _Size) -> Iterator[_TableColumn]:
+    """Yield every column but the conditions. One that nobody uses has a width of 0."""
+    present = [creature for creature in party.creatures.values() if not creature.away]
+    with_hp = [creature for creature in present if creature.shows_hp]
+    acting = set(labels.acting_keys(party))
+
+    def fitted(layout: Column, cell: _CellOf, texts: Iterable[str]) -> _TableColumn:
+        if widest := max(map(screen.measure, set(texts)), default=0):
+            layout = layout._replace(width=max(widest, screen.measure(layout.title)))
+        return _TableColumn(layout, cell)
+
+    if party.fight:
+        yield _TableColumn(Column(width=1, tight=True), partial(_turn, screen.glyphs, acting))
+        numbers = ["00", *map(str, party.fight.initiative.values())]
+        yield fitted(Column(right=True, tight=True), partial(_initiative, party.fight), numbers)
+
+    names = [screen.shorten(creature.name, size.name_width) for creature in present]
+    yield fitted(Column(_NAME, tight=True), partial(_name, screen, size.name_width, acting), names)
+    if with_hp:
+        hp_bar = partial(_hp_bar, screen.glyphs, size.bar_width)
+        yield _TableColumn(Column(width=size.bar_width, tight=True), hp_bar)
+    maximums = [most for creature in with_hp for most in (creature.max_hp, creature.full_hp)]
+    yield fitted(Column("HP", right=True), _hp, (f"{most}/{most}" for most in maximums))
+    yield _TableColumn(Column("State", width=len("bloodied")), _state)
+    yield fitted(Column("LP", right=True), _lp, _widest_lp(party, with_hp))
+    if size.has_sp:
+        maximums = [creature.max_sp for creature in with_hp if creature.max_sp]
+        yield fitted(Column("SP", right=True), _sp, (f"{most}/{most}" for most in maximums))
+
+    for key in party.table.columns:
+        own_value = partial(_own_value, screen, key)
+        values = [own_value(party, creature).text for creature in present]
+        yield fitted(Column(screen.shorten(key, _WIDEST_OWN_VALUE), right=True), own_value, values)
+    if size.has_uses:
+        uses = [_used_today(party, creature).text for creature in with_hp]
+        yield fitted(Column(_USES), _used_today, uses)
+
+
+def _widest_lp(party: Party, creatures: list[Creature]) -> Iterator[str]:
+    """Yield the texts that the LP column must have room for, with LP that fall below zero."""
+    for creature in creatures:
+        if life_points(party.rules, creature) is not None:
+            maximum = creature.max_lp or 0
+            lowest_alive = 1 - maximum
+            yield from (f"{lp}/{maximum}" for lp in (creature.lp, maximum, lowest_alive))
+
+
+# The cells. Each function takes the party and the creature last, so that a column binds the rest.
+
+
+def _turn(glyphs: Glyphs, acting: set[str], party: Party, creature: Creature) -> Cell:
+    return Cell(glyphs.up if creature.key in acting else "", "bold cyan")
+
+
+def _initiative(fight: Fight, party: Party, creature: Creature) -> Cell:
+    return Cell(str(fight.initiative.get(creature.key, "")), "dim")
+
+
+def _name(screen: Screen, width: int, acting: set[str], party: Party, creature: Creature) -> Cell:
+    style = ""
+    if is_dead(party.rules, creature):
+        style = "dim strike"
+    elif creature.key in acting:
+        style = "bold"
+    if creature.nature.side == "foes":
+        style += " magenta"
+    return Cell(screen.shorten(creature.name, width), style)
+
+
+def _hp_bar(glyphs: Glyphs, width: int, party: Party, creature: Creature) -> Cell:
+    if not creature.shows_hp:
+        return Cell()
+    share = 0 if is_dead(party.rules, creature) else creature.hp / creature.full_hp
+    return Cell(bar(glyphs, share, width), labels.hp_colour(party.rules, creature))
+
+
+def _hp(party: Party, creature: Creature) -> Cell:
+    text = f"{creature.hp}/{creature.full_hp}" if creature.shows_hp else ""
+    return Cell(text, labels.hp_colour(party.rules, creature))
+
+
+def _state(party: Party, creature: Creature) -> Cell:
+    return labels.verdict(party.rules, creature)
+
+
+def _lp(party: Party, creature: Creature) -> Cell:
+    points = life_points(party.rules, creature)
+    if points is None or is_dead(party.rules, creature):
+        return Cell()
+    text = f"{points}/{creature.max_lp}"
+    if points == creature.max_lp:
+        return Cell(text)
+    return Cell(text, "yellow" if points > 0 else "red")
+
+
+def _sp(party: Party, creature: Creature) -> Cell:
+    return Cell(f"{creature.sp}/{creature.max_sp}" if creature.max_sp else "", "cyan")
+
+
+def _own_value(screen: Screen, key: str, party: Party, creature: Creature) -> Cell:
+    """Return the value of one of the user's own keys, however the sheet spells that key."""
+    spelling = key_meant(key, creature)
+    if spelling not in creature.own:
+        return Cell()
+
+    from hpcli.rules.queries import as_text  # few tables have such a column
+
+    return Cell(screen.shorten(as_text(creature.own[spelling]), _WIDEST_OWN_VALUE))
+
+
+def _used_today(party: Party, creature: Creature) -> Cell:
+    if is_dead(party.rules, creature):
+        return Cell()
+    return Cell(labels.list_uses(Counter(creature.used_today)))
+
+
+def _conditions(
+    screen: Screen, party: Party, creature: Creature, *, uses: bool = False, marks: bool = True
+) -> Cell:
+    """Return a living creature's danger and conditions. Full counters show on its turn.
+
+    `uses` adds what it has used today, and `marks` what magical healing has done to it.
+    """
+    if is_dead(party.rules, creature):
+        return Cell()
+    is_up = party.fight is not None and turn_order.is_up(party.creatures, party.fight, creature.key)
+    danger = labels.danger_notes(party, creature)
+    notes = [*danger, *labels.status_notes(party, creature, full_counters=is_up)]
+    if marks and creature.pounds_gained:
+        notes.append(f"gained {count(creature.pounds_gained, 'pound')}")
+    if marks and creature.mutations:
+        width = max(_ROOM_FOR_MUTATIONS // len(creature.mutations), _SHORTEST_MUTATION)
+        starts = [screen.cut(mutation, width) for mutation in creature.mutations]
+        notes.append(f"mutated: {'; '.join(starts)}")
+    if uses and creature.used_today:
+        notes.append(f"used today: {_used_today(party, creature).text}")
+    return Cell(", ".join(notes), "red" if danger else "cyan")

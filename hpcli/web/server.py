@@ -73,21 +73,18 @@ class _PageApp:
         self._feed = feed
         self._page_path = f"/{token}/".encode()
         self._stream_path = f"/{token}/events".encode()
-        self._client_count = 0
+        self._streams: set[Response] = set()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Answer one request. A stream counts as a client for as long as it lasts."""
         response = self._response_to(scope["method"], scope["raw_path"])
         response.headers.update(_SAFETY_HEADERS)
-        if not isinstance(response, StreamingResponse):
-            await response(scope, receive, send)
-            return
-
-        self._client_count += 1
+        if isinstance(response, StreamingResponse):
+            self._streams.add(response)
         try:
             await response(scope, receive, send)
         finally:
-            self._client_count -= 1
+            self._streams.discard(response)
 
     def _response_to(self, method: str, path: bytes) -> Response:
         if method not in ("GET", "HEAD"):
@@ -100,7 +97,7 @@ class _PageApp:
             return PlainTextResponse(
                 "There is no such page. Ask the game master for the link.\n", HTTPStatus.NOT_FOUND
             )
-        if self._client_count >= MOST_CLIENTS:
+        if len(self._streams) >= MOST_CLIENTS:
             return PlainTextResponse(
                 f"{MOST_CLIENTS} screens are following this page, which is the limit.\n",
                 HTTPStatus.SERVICE_UNAVAILABLE,
