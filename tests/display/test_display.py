@@ -1,6 +1,8 @@
 import os
 import re
 import signal
+import subprocess
+import sys
 import unicodedata
 
 import pytest
@@ -366,3 +368,16 @@ def test_options_say_what_would_come_too_late(hp):
     hp.party(a="hp = 0, max_hp = 9, death_points = 7", b="max_hp = 9")
     advice = hp("options a")
     assert re.search(r"\nslap .* too late", advice)
+
+
+def modules_loaded_by(line):
+    code = f"import sys, hpcli.main; hpcli.main.run({line.split()}); print(*sys.modules)"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+    return set(result.stdout.splitlines()[-1].decode().split())
+
+
+def test_the_table_loads_the_rules_of_turns_and_advice_only_for_the_dying(example):
+    for_the_dying = {"hpcli.rules.turns", "hpcli.advice"}
+
+    assert not for_the_dying & modules_loaded_by("damage marcus 1")
+    assert for_the_dying <= modules_loaded_by("damage marcus 16")
