@@ -8,8 +8,7 @@ from hpcli.rules.events import Event
 from hpcli.rules.scene import Outcome
 
 from .event_kinds import event_for_players
-from .secrets import Sight as Sight
-from .secrets import is_in_sight, open_conditions, sight_at
+from .secrets import Sight, is_in_sight, open_conditions, sight_at
 from .steps import Mention, Snapshot, Step
 
 
