@@ -7,7 +7,15 @@ from typing import NamedTuple, TypeVar
 
 from hpcli.model.dice import looks_like_amount, parse_amount
 from hpcli.model.errors import Ambiguous, BadInput, Correction
-from hpcli.model.names import Except, find, find_any, is_whole_name, may_be_a_slip, stem_and_number
+from hpcli.model.names import (
+    Except,
+    are_keys,
+    find,
+    find_any,
+    is_whole_name,
+    may_be_a_slip,
+    stem_and_number,
+)
 from hpcli.model.party import Party, keys_of
 from hpcli.model.words import (
     closest,
@@ -30,6 +38,17 @@ _SMALL_WORDS = {  # by whether a name comes before the word, and whether one com
     (True, False): ("for", "to"),
     (True, True): ("the", "to", "an", "for", "and", "but", "by", "from", "with"),
 }
+_AFTER_AN_AMOUNT = ("damage", "dmg", "hp", "points")  # words that may follow one, and add nothing
+_UNTYPED = "untyped"
+_CRITICAL = ("crit", "critical")
+_PLUS = ("plus", "and")
+_WORD = r"""(?ix)(
+        \[ [^\]]* \]                                            # 2d6[fire]
+      | (?<![^\s+]) (?! d[\d%] | x(?![^\W\d]) ) [^\W\d][\w-]*   # 2d6 fire, but not d6 or x 2
+      | (?<=\d) (?![dkx]) [^\W\d]{3,}                           # 7fire
+    )"""
+
+T = TypeVar("T")
 
 
 class AfterOption(str):
@@ -45,6 +64,19 @@ class Saved(str):
     """A name that belongs to `--saved`, which lists those who made their saving throw."""
 
     __slots__ = ()
+
+
+class Piece(NamedTuple):
+    """One amount of a blow, and its type."""
+
+    amount: str
+    type: str | None
+
+    def __str__(self) -> str:
+        return f"{shlex.quote(self.amount.replace(' ', ''))} {self.type or _UNTYPED}"
+
+
+# Names
 
 
 def read_names(
@@ -67,8 +99,14 @@ def read_names(
         if name not in party.creatures:
             _refuse_negated_name(party, name)
             refuse_small_word(party, name, _SMALL_WORDS[position > 0, position < len(names) - 1])
-    if any(flags):
-        names = _mark_names_of_options(party, names, flags, left_out or ())
+    if set(flags) == {"--except"}:
+        _refuse_pointless_except(party, names, left_out or ())
+    # A name belongs to the option before it if the others include it: `party --except odo wren`.
+    plain_names = [name for name, flag in zip(names, flags, strict=True) if not flag]
+    for position, (name, flag) in enumerate(zip(names, flags, strict=True)):
+        keys = keys_meant(party, [name]) if flag else None
+        if keys and keys <= keys_meant(party, plain_names):
+            names[position] = Except(name) if flag == "--except" else Saved(name)
     return without(names, left_out)
 
 
@@ -100,7 +138,7 @@ def _length_of_name(party: Party, words: list[str]) -> int:
 
 def _is_one_name(party: Party, words: list[str]) -> bool:
     """Return whether several words are one name. Raise `Ambiguous` if they could be two."""
-    if all(word in party.creatures for word in words):
+    if are_keys(party, words):
         return False
     joined = " ".join(words)
     keys = keys_meant(party, [joined])
@@ -124,9 +162,8 @@ def _refuse_negated_name(party: Party, typed: str) -> None:
     with_sign, without_sign = match.groups()
     if any(creature.name == with_sign for creature in party.creatures.values()):
         return
-    corrections = []
-    if typed == with_sign:
-        corrections.append(Correction(typed, f"--except {shlex.quote(without_sign)}"))
+    option = f"--except {shlex.quote(without_sign)}"
+    corrections = [Correction(typed, option)] if typed == with_sign else []
     cause = f"{with_sign!r} is not a name."
     raise Ambiguous(cause, "To leave somebody out, use --except.", corrections=corrections)
 
@@ -137,33 +174,11 @@ def refuse_small_word(party: Party, name: str, small_words: Sequence[str]) -> No
     That error makes `hp` try the line as a spoken one, in which `and` is not Andy.
     """
     typed = name.lower()
-    is_small = typed in small_words
-    if not is_small and may_be_a_slip(typed, small_words):
-        names = [plain_slug(creature.name).split("-") for creature in party.creatures.values()]
-        is_small = not any(typed in words for words in names)  # Old Tom is `tom`
-    if is_small and not is_whole_name(party, name):
+    names = (plain_slug(creature.name).split("-") for creature in party.creatures.values())
+    # Old Tom is `tom`, though that is near to `to`.
+    is_a_slip = may_be_a_slip(typed, small_words) and not any(typed in words for words in names)
+    if (typed in small_words or is_a_slip) and not is_whole_name(party, name):
         raise BadInput(f"Nobody is called {name!r}.", "Type more of the name.")
-
-
-def _mark_names_of_options(
-    party: Party, names: list[str], flags: list[str], left_out: Sequence[str]
-) -> list[str]:
-    """Return the names, with those that belong to `--except` or `--saved` marked as such.
-
-    `flags` has, for each name, the option whose value it follows, or "". The name belongs to that
-    option if the other names include it already, as Wren in `party --except marcus wren`.
-    """
-    plain_names = [name for name, flag in zip(names, flags, strict=True) if not flag]
-    if not plain_names and set(flags) == {"--except"}:
-        _refuse_pointless_except(party, names, left_out)
-    targets = keys_meant(party, plain_names)
-    marked = []
-    for name, flag in zip(names, flags, strict=True):
-        keys = keys_meant(party, [name])
-        if flag and keys and keys.issubset(targets):
-            name = Except(name) if flag == "--except" else Saved(name)
-        marked.append(name)
-    return marked
 
 
 def _refuse_pointless_except(party: Party, names: list[str], left_out: Sequence[str]) -> None:
@@ -211,15 +226,14 @@ def read_numbers_by_name(words: Sequence[str] | None, example: str) -> dict[str,
         if not pair:
             raise BadInput(f"{word!r} is not a name and a number.", f"Write it as {example}.")
         name, number = pair[1], int(pair[2])
-        earlier = numbers.setdefault(name, number)
-        if earlier != number:
-            raise BadInput(f"{name} is given both {earlier} and {number}.", "Give one number.")
+        if numbers.setdefault(name, number) != number:
+            raise BadInput(
+                f"{name} is given both {numbers[name]} and {number}.", "Give one number."
+            )
     return numbers
 
 
-T = TypeVar("T")
-
-AFTER_AN_AMOUNT = ("damage", "dmg", "hp", "points")  # words that may follow one, and add nothing
+# Amounts
 
 
 def split_names(
@@ -262,19 +276,12 @@ def split_names(
             if keys_meant(party, read_names(party, words[:start])):
                 raise rest_error
         raise [*rest_errors.values(), *name_errors][-1]
-    return splits[_only_start(party, words, list(splits))]
-
-
-def _only_start(party: Party, words: Sequence[str], starts: list[int]) -> int:
-    """Return where the amount begins, given each place that works, or raise `Ambiguous`."""
-    if len(starts) == 1:
-        _refuse_numbers_of_copies(party, words[: starts[0]], words[starts[0] :])
-        return starts[0]
-    readings = [
-        f"{_as_one_word(read_names(party, words[:start]))} {shlex.quote(' '.join(words[start:]))}"
-        for start in starts
-    ]
-    raise two_readings(" ".join(words), readings)
+    if len(splits) > 1:
+        readings = [_spell_split(party, words[:start], words[start:]) for start in splits]
+        raise two_readings(" ".join(words), readings)
+    [start] = splits
+    _refuse_numbers_of_copies(party, words[:start], words[start:])
+    return splits[start]
 
 
 def split_names_and_any_amount(
@@ -293,6 +300,10 @@ def split_names_and_any_amount(
         return read_names(party, words, left_out), None
     readings = [_as_one_word(all_as_names), f"{_as_one_word(names)} +{amount}"]
     raise two_readings(" ".join(words), readings)
+
+
+def _spell_split(party: Party, names: Sequence[str], rest: Sequence[str]) -> str:
+    return f"{_as_one_word(read_names(party, names))} {shlex.quote(' '.join(rest))}"
 
 
 def _as_one_word(names: list[str]) -> str:
@@ -317,15 +328,15 @@ def _refuse_numbers_of_copies(party: Party, names: Sequence[str], rest: Sequence
 
 def read_amount(words: Sequence[str]) -> str:
     """Return one amount, which may have spaces in it, or raise `BadInput`."""
-    if len(words) > 1 and words[-1].lower() in AFTER_AN_AMOUNT:
+    if len(words) > 1 and words[-1].lower() in _AFTER_AN_AMOUNT:
         words = words[:-1]
     text = " ".join(words)
     parse_amount(text)  # only to check it
-    refuse_ambiguous_factor(text)
+    _refuse_ambiguous_factor(text)
     return text
 
 
-def refuse_ambiguous_factor(text: str) -> None:
+def _refuse_ambiguous_factor(text: str) -> None:
     """Raise `Ambiguous` for `1d6+2 x2`, which could double the whole sum or only the 2."""
     match = re.fullmatch(r"([^()]*\S\s*[-+][^()]*\S)\s+([x*/\u00d7\u00f7].*)", text, re.IGNORECASE)
     if match:
@@ -335,24 +346,7 @@ def refuse_ambiguous_factor(text: str) -> None:
         raise two_readings(text, readings)
 
 
-_UNTYPED = "untyped"
-_CRITICAL = ("crit", "critical")
-_PLUS = ("plus", "and")
-_WORD = r"""(?ix)(
-        \[ [^\]]* \]                                            # 2d6[fire]
-      | (?<![^\s+]) (?! d[\d%] | x(?![^\W\d]) ) [^\W\d][\w-]*   # 2d6 fire, but not d6 or x 2
-      | (?<=\d) (?![dkx]) [^\W\d]{3,}                           # 7fire
-    )"""
-
-
-class Piece(NamedTuple):
-    """One amount of a blow, and its type."""
-
-    amount: str
-    type: str | None
-
-    def __str__(self) -> str:
-        return f"{shlex.quote(self.amount.replace(' ', ''))} {self.type or _UNTYPED}"
+# Blows
 
 
 def read_blow(party: Party, type_option: str | None, words: Sequence[str]) -> list[Piece]:
@@ -362,9 +356,8 @@ def read_blow(party: Party, type_option: str | None, words: Sequence[str]) -> li
     amount has a type, the option must agree with them all.
     """
     line = " ".join(words)
-    if line.isdigit():  # the commonest blow need not pay for compiling the pattern
-        return [Piece(read_amount([line]), type_option)]
-    pieces, untyped_text = _typed_pieces(party, line)
+    # The commonest blow need not pay for compiling the pattern.
+    pieces, untyped_text = ([], line) if line.isdigit() else _typed_pieces(party, line)
     if not pieces:
         return [Piece(read_amount([untyped_text]), type_option)]
     if untyped_text:
@@ -415,17 +408,14 @@ def _typed_pieces(party: Party, line: str) -> tuple[list[Piece], str]:
             amount_text += text
         elif text.lower() in _PLUS:
             amount_text += "+"
-        elif text.lower() not in AFTER_AN_AMOUNT:
+        elif text.lower() not in _AFTER_AN_AMOUNT:
             pieces.append(_read_piece(party, amount_text, text, first=not pieces))
             amount_text = ""
     return pieces, amount_text.strip()
 
 
 def _read_piece(party: Party, amount_text: str, type_word: str, *, first: bool) -> Piece:
-    """Return the piece for an amount and the type after it, such as `+ 5` and `radiant`.
-
-    `first` says that no piece comes before it in the blow, so no `+` joins it to one.
-    """
+    """Return the piece for `+ 5` and `radiant`. No `+` joins the `first` to one before it."""
     if first:
         amount = amount_text.strip().rstrip(",")
     else:
@@ -436,7 +426,7 @@ def _read_piece(party: Party, amount_text: str, type_word: str, *, first: bool) 
             raise BadInput(cause, corrections=corrections)
     # With no amount, the word stood in its place, and the parser's error should quote that.
     terms = parse_amount(amount or type_word).terms
-    refuse_ambiguous_factor(amount)
+    _refuse_ambiguous_factor(amount)
     # In other dice rollers, the bracket of `1d8+2d6[fire]` belongs to the last dice alone.
     if type_word.startswith("[") and len(terms) > 1:
         cause = f"{type_word} could be the type of all of {amount}, or of its last dice."
@@ -445,10 +435,7 @@ def _read_piece(party: Party, amount_text: str, type_word: str, *, first: bool) 
 
 
 def _read_type(party: Party, word: str) -> str | None:
-    """Return the damage type that a word names or is the start of, or None for `untyped`.
-
-    The types are the standard ones and the party's own. Raises `BadInput` if none or several fit.
-    """
+    """Return the one standard or party's type that a word begins, or None for `untyped`."""
     if fold(word) == _UNTYPED:
         return None
     if fold(word) in _CRITICAL:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from . import turn_order
@@ -27,169 +28,17 @@ from .words import (
     unknown_word_error,
 )
 
-NUMBER_OR_RANGE = r"[0-9]{1,9}(?:-[0-9]{1,9})?"
+WHOEVER_IS_UP = "."
+# These are no names, since they could mean either side, or both.
+EVERYBODY = ("all", "everyone", "everybody")
+MEANINGS_OF_EVERYBODY = (("party",), ("foes",), ("party", "foes"))
+
+_NUMBER_OR_RANGE = r"[0-9]{1,9}(?:-[0-9]{1,9})?"
 _SINGULAR_ENDINGS = ("ss", "us", "is", "os", "as", "clops", "atops")  # as of `boss` and `mantis`
-
-
-class _Kind:
-    """The creatures whose name or key is one stem, with or without a number after it."""
-
-    def __init__(self, stem: str) -> None:
-        self.stem = stem  # such as `goblin_archer`
-        self.copies: dict[str, Creature] = {}  # by key
-        self.numbers: dict[str, int] = {}  # by key
-        self.is_numbered = False  # whether any copy has its number written out
-
-    def has_plural(self) -> bool:
-        """Return whether a plural can mean this kind: `jos` is not the plural of the hero Jo."""
-        return self.is_numbered or any(copy.nature.side == "foes" for copy in self.copies.values())
-
-    def endings(self) -> list[str]:
-        """Return the stem without its first words: `archer` for `goblin_archer`."""
-        words = self.stem.split("_")
-        return ["_".join(words[start:]) for start in range(1, len(words))]
-
-    def initials(self) -> str:
-        """Return the first letter of each word: `ga` for `goblin_archer`."""
-        return "".join(word[:1] for word in self.stem.split("_"))
-
-    def copies_in(self, ranges: list[range]) -> dict[str, Creature]:
-        """Return the copies with these numbers by key, or none if any range has no copy."""
-        found: dict[str, Creature] = {}
-        for numbers in ranges:
-            keys = [key for key, number in self.numbers.items() if number in numbers]
-            if not keys:
-                return {}
-            found |= {key: self.copies[key] for key in keys}
-        return found
-
-
-@lru_cache(maxsize=4096)
-def stem_and_number(key: str) -> tuple[str, int]:
-    """Return the stem and number of a key: `goblin-3` is copy 3 of `goblin`, and `goblin` is 1."""
-    folded = fold(key)
-    match = re.fullmatch(r"(.+)_([0-9]{1,9})", folded)
-    return (match[1], int(match[2])) if match else (folded, 1)
-
-
-def spellings(creature: Creature) -> tuple[str, str]:
-    """Return a creature's name and its key, without accents and punctuation."""
-    return plain_slug(creature.name), plain_slug(creature.key)
-
-
-def _group_by_kind(everybody: Iterable[Creature]) -> list[_Kind]:
-    """Return all the kinds. A creature is in two if its name and its key have different stems."""
-    kinds: dict[str, _Kind] = {}
-    for creature in everybody:
-        for spelling in spellings(creature):
-            stem, number = stem_and_number(spelling)
-            kind = kinds.setdefault(stem, _Kind(stem))
-            kind.copies[creature.key] = creature
-            kind.numbers[creature.key] = number
-            if stem != fold(spelling):
-                kind.is_numbered = True
-    return list(kinds.values())
-
-
-def plural(name: str, everybody: Sequence[Creature], *, roughly: bool = False) -> list[Creature]:
-    """Return the copies that `goblins` means, or with `roughly` that `archers` or `gobs` means."""
-    word = fold(plain_slug(name))
-    if not word.endswith(("s", "men")):
-        return []
-    kinds = [kind for kind in _group_by_kind(everybody) if kind.has_plural()]
-    if roughly:
-        matches = _kinds_for_rough_plural(word, kinds)
-    else:
-        matches = [kind for kind in kinds if word in plurals(kind.stem)]
-    copies = {key: copy for kind in matches for key, copy in kind.copies.items()}
-    return list(copies.values())
-
-
-def share_a_plural_name(name: str, creatures: Sequence[Creature]) -> bool:
-    """Return whether creatures are copies of one kind, whose own name ends in this plural."""
-    word = fold(plain_slug(name))
-    if not word.endswith("s") or word.endswith(_SINGULAR_ENDINGS):
-        return False
-    stems = {stem_and_number(plain_slug(creature.name))[0] for creature in creatures}
-    return len(stems) == 1 and f"_{stems.pop()}".endswith(f"_{word}")
-
-
-def _kinds_for_rough_plural(word: str, kinds: list[_Kind]) -> list[_Kind]:
-    """Return the kinds whose last words have this plural, as `archers` for Goblin Archer.
-
-    Failing that, return the one numbered kind that starts with its singular, as for `gobs`.
-    """
-    if by_ending := [kind for kind in kinds if any(word in plurals(end) for end in kind.endings())]:
-        return by_ending
-    start = word.removesuffix("s")
-    by_start = [kind for kind in kinds if kind.is_numbered and kind.stem.startswith(start)]
-    return by_start if len(by_start) == 1 and len(word) > 2 else []
-
-
-def find_numbered(name: str, everybody: Iterable[Creature]) -> tuple[list[Creature], bool] | None:
-    """Return the copies that `g3`, `g2-4` or `g1,3` means, and whether just one number was typed.
-
-    Return None if it names no kind. Raise BadInput if no kind, or several, have those numbers.
-    """
-    # Some letters, perhaps a separator, and then numbers or ranges with commas between them.
-    pattern = rf"(.*?[^-_ #0-9])[-_ #]?({NUMBER_OR_RANGE}(?:,{NUMBER_OR_RANGE})*)"
-    match = re.fullmatch(pattern, name)
-    if not match:
-        return None
-    letters, numbers = match.groups()
-    kinds = _kinds_for_abbreviation(fold(plain_slug(letters)), everybody)
-    if not kinds:
-        return None
-    # A range may be written backwards. A kind with a copy at every end of them is preferred.
-    bounds = [sorted(map(int, part.split("-"))) for part in numbers.split(",")]
-    ranges = [range(ends[0], ends[-1] + 1) for ends in bounds]
-    all_ends = {end for ends in bounds for end in ends}
-    kinds = [kind for kind in kinds if all_ends.issubset(kind.numbers.values())] or kinds
-
-    # Two kinds that give the same creatures, one by name and one by key, are one reading.
-    readings = {}
-    for kind in kinds:
-        if copies := kind.copies_in(ranges):
-            readings[frozenset(copies)] = (kind.stem, copies)
-    if not readings:
-        keys = [shell_spelling(key) for kind in kinds for key in kind.copies]
-        raise BadInput(f"Nobody is called {name!r}.", choose_from(keys))
-    if len(readings) > 1:
-        spelled_out = [f"{slug(stem)}-{numbers}" for stem, _ in readings.values()]
-        raise ambiguous_name_error(name, spelled_out)
-    [(_, copies)] = readings.values()
-    return list(copies.values()), numbers.isdigit()
-
-
-def _kinds_for_abbreviation(abbreviation: str, everybody: Iterable[Creature]) -> list[_Kind]:
-    """Return the kinds with this stem; else with this start, a later word's start, or initials.
-
-    Only numbered kinds count, so `g1` is not the Goblin Boss.
-    """
-    if not abbreviation:
-        return []
-    kinds = [kind for kind in _group_by_kind(everybody) if kind.is_numbered]
-    return (
-        [kind for kind in kinds if kind.stem == abbreviation]
-        or [kind for kind in kinds if kind.stem.startswith(abbreviation)]
-        or [kind for kind in kinds if f"_{abbreviation}" in kind.stem]
-        or [kind for kind in kinds if kind.initials() == abbreviation]
-    )
-
-
-def ambiguous_name_error(name: str, meant: Sequence[str], word_for_all: str = "") -> BadInput:
-    """Return the error for a name that could be any of `meant`, with a correction for each."""
-    choices = listing(meant, "or", most=8)
-    hint = "Type more of the name."
-    if word_for_all:
-        hint = f"Type more of the name, or {word_for_all} for all of them."
-    corrections = [Correction(name, choice) for choice in meant]
-    return AmbiguousName(f"{name!r} could be {choices}.", hint, corrections=corrections)
-
+_NEAR_ENOUGH = 0.72  # `wern` is so near to `wren`, and `party.txt` is not to `party`
 
 Names = str | Sequence[str]
-
-_NEAR_ENOUGH = 0.72  # `wern` is so near to `wren`, and `party.txt` is not to `party`
+_Match = tuple[list[str], bool]  # the keys that a name means, and whether it names each singly
 
 
 class Except(str):
@@ -207,13 +56,6 @@ class Target(NamedTuple):
     by_name: bool
 
 
-class _Match(NamedTuple):
-    """The creatures that one typed name means, and whether it names each of them singly."""
-
-    creatures: list[Creature]
-    by_name: bool
-
-
 def targets(
     party: Party, names: Names, *, dead: bool = False, markers: bool = False
 ) -> list[Target]:
@@ -224,64 +66,19 @@ def targets(
     """
     found = [
         Target(creature, by_name)
-        for creature, by_name in _collect_targets(party, names)
+        for creature, by_name in _all_targets(party, names)
         if by_name or not (creature.away or creature.nature.is_marker)
     ]
     if dead:
         return found
-    for creature, by_name in found:
-        if by_name:
-            _require_available(party, creature, markers=markers)
+    for creature in (target.creature for target in found if target.by_name):
+        if creature.nature.is_marker and not markers:
+            raise Refused(f"{creature.name} is a marker: it has a turn, but no HP.")
+        if is_dead(party.rules, creature):
+            raise Refused(f"{creature.name} is dead.", Hint("revive", creature.key))
+        if creature.away:
+            raise Refused(f"{creature.name} is away.", Hint("come_back", creature.key))
     return [target for target in found if not is_dead(party.rules, target.creature)]
-
-
-def skipped(party: Party, names: Names) -> list[Creature]:
-    """Return the dead and the absent whom a word for several leaves out, but not the retired."""
-    left_out = []
-    for creature, by_name in _collect_targets(party, names):
-        is_out_of_play = creature.away or is_dead(party.rules, creature)
-        if is_out_of_play and not by_name and not is_retired(party.rules, creature):
-            left_out.append(creature)
-    return left_out
-
-
-def _collect_targets(party: Party, names: Names) -> list[Target]:
-    """Return everybody that the names match, once each, without those of any `Except`."""
-    if isinstance(names, str):
-        names = [names]
-    found: dict[str, Target] = {}
-    left_out: list[str] = []
-    for name in names:
-        creatures, by_name = _match(party, name)
-        if isinstance(name, Except):
-            left_out += keys_of(creatures)
-            continue
-        for creature in creatures:
-            if by_name or creature.key not in found:
-                found[creature.key] = Target(creature, by_name)
-        for creature in _only_foes_who_are_away(party, name, creatures):
-            found[creature.key] = Target(creature, by_name=True)
-    return [target for key, target in found.items() if key not in left_out]
-
-
-def _only_foes_who_are_away(party: Party, name: str, creatures: list[Creature]) -> list[Creature]:
-    """Return the living whom a word such as `goblins` means, if all are foes that are away.
-
-    They count as named singly, since to skip them would be to do nothing. `foes` still skips them.
-    """
-    if fold(name) in SIDES or not any(creature.away for creature in creatures):
-        return []
-    alive = [creature for creature in creatures if not is_dead(party.rules, creature)]
-    return alive if all(creature.foe and creature.away for creature in alive) else []
-
-
-def _require_available(party: Party, creature: Creature, *, markers: bool) -> None:
-    if creature.nature.is_marker and not markers:
-        raise Refused(f"{creature.name} is a marker: it has a turn, but no HP.")
-    if is_dead(party.rules, creature):
-        raise Refused(f"{creature.name} is dead.", Hint("revive", creature.key))
-    if creature.away:
-        raise Refused(f"{creature.name} is away.", Hint("come_back", creature.key))
 
 
 def find(
@@ -308,79 +105,115 @@ def find_one(party: Party, name: str, *, dead: bool = False, markers: bool = Fal
     return found[0]
 
 
+def skipped(party: Party, names: Names) -> list[Creature]:
+    """Return the dead and the absent whom a word for several leaves out, but not the retired."""
+    unnamed = [creature for creature, by_name in _all_targets(party, names) if not by_name]
+    out_of_play = [one for one in unnamed if one.away or is_dead(party.rules, one)]
+    return [one for one in out_of_play if not is_retired(party.rules, one)]
+
+
+def _all_targets(party: Party, names: Names) -> list[Target]:
+    found: dict[str, bool] = {}  # whether each key was named singly
+    left_out: list[str] = []
+    for name in [names] if isinstance(names, str) else names:
+        keys, by_name = _match(party, name)
+        if isinstance(name, Except):
+            left_out += keys
+            continue
+        absent = _only_absent_foes(party, name, keys)
+        for key in keys:
+            found[key] = by_name or key in absent or found.get(key, False)
+    return [Target(party.creatures[key], found[key]) for key in found if key not in left_out]
+
+
+def _only_absent_foes(party: Party, name: str, keys: list[str]) -> list[str]:
+    """Return the living whom a word such as `goblins` means, if all are foes that are away.
+
+    They count as named singly, since to skip them would be to do nothing. `foes` still skips them.
+    """
+    creatures = [party.creatures[key] for key in keys]
+    if fold(name) in SIDES or not any(one.away for one in creatures):
+        return []
+    alive = [one for one in creatures if not is_dead(party.rules, one)]
+    return [one.key for one in alive] if all(one.foe and one.away for one in alive) else []
+
+
+# One name
+
+
+def spellings(creature: Creature) -> tuple[str, str]:
+    """Return a creature's name and its key, without accents and punctuation."""
+    return plain_slug(creature.name), plain_slug(creature.key)
+
+
 def is_whole_name(party: Party, name: str) -> bool:
     """Return whether a name is somebody's key or name, or its plural, and is not abbreviated."""
-    everybody = list(party.creatures.values())
-    is_in_full = any(plain_slug(name) in spellings(creature) for creature in everybody)
-    return is_in_full or bool(plural(name, everybody))
+    is_in_full = any(plain_slug(name) in spellings(one) for one in party.creatures.values())
+    return is_in_full or bool(_plural(party, name))
+
+
+def are_keys(party: Party, words: Iterable[str]) -> bool:
+    """Return whether each word is a key. Such words name several, whatever they spell together."""
+    return all(word in party.creatures for word in words)
 
 
 def _match(party: Party, name: str) -> _Match:
     """Return what one name means, trying the exact readings before the loose ones."""
     if name in party.creatures:
-        return _Match([party.creatures[name]], by_name=True)
-    everybody = list(party.creatures.values())
+        return [name], True
+    everybody = party.creatures.values()
     word = fold(name)
-    by_key = [creature for creature in everybody if fold(creature.key) == word]
-    if found := by_key or [creature for creature in everybody if fold(creature.name) == word]:
-        return _match_only_one(name, found)
-    if name == ".":
-        return _match_whoever_is_up(party)
+    by_key = [key for key in party.creatures if fold(key) == word]
+    if keys := by_key or [one.key for one in everybody if fold(one.name) == word]:
+        return _only_one(name, keys)
+    if name == WHOEVER_IS_UP:
+        if not party.fight:
+            cause = f"`{name}` means whoever's turn it is, but there is no fight."
+            raise BadInput(cause, "Give a name.")
+        keys = list(turn_order.acting_keys(party.creatures, party.fight))
+        return keys, len(keys) == 1
     if word in SIDES:
-        found = [creature for creature in everybody if creature.nature.side == word]
-        return _Match(found, by_name=False)
-    if found := _find_several(name, everybody):
-        return _Match(found, by_name=False)
+        return [one.key for one in everybody if one.nature.side == word], False
+    if keys := _pattern_or_plural(party, name):
+        return keys, False
     parts = _split_at_commas(party, name)
     if len(parts) == 1:
-        return _match_loosely(party, name, everybody)
+        return _match_loosely(party, name)
     matches = [_match(party, part) for part in parts]
-    found = [creature for match in matches for creature in match.creatures]
-    return _Match(found, by_name=all(match.by_name for match in matches))
+    return [key for keys, _ in matches for key in keys], all(by_name for _, by_name in matches)
 
 
-def _match_loosely(party: Party, name: str, everybody: list[Creature]) -> _Match:
-    """Match a partial name, a role's plural, numbered copies or a rough plural, or else raise."""
-    if found := _find_by_partial_name(name, everybody):
+def _match_loosely(party: Party, name: str) -> _Match:
+    if keys := _partial_name(party, name):
         # With Cray-leeches 1 and 2, `leeches` is no start of one name, but means both.
-        if len(found) > 1 and share_a_plural_name(name, found):
-            return _Match(found, by_name=False)
-        return _match_only_one(name, found)
+        if len(keys) > 1 and _share_a_plural_name(party, name, keys):
+            return keys, False
+        return _only_one(name, keys)
     if role := PLURALS.get(fold(name)):
-        found = [creature for creature in everybody if creature.role_in_force == role]
-        return _Match(found, by_name=False)
-    if numbered := find_numbered(name, everybody):
-        return _Match(*numbered)
-    if found := plural(name, everybody, roughly=True):
-        return _Match(found, by_name=False)
-    raise _unknown_name_error(name, party)
+        return [key for key, one in party.creatures.items() if one.role_in_force == role], False
+    if numbered := _numbered_copies(party, name):
+        return numbered
+    if keys := _rough_plural(party, name):
+        return keys, False
+    raise _unknown_name_error(party, name)
 
 
-def _match_only_one(name: str, found: list[Creature]) -> _Match:
-    if len(found) == 1:
-        return _Match(found, by_name=True)
-    keys = keys_of(found)
+def _only_one(name: str, keys: list[str]) -> _Match:
+    if len(keys) == 1:
+        return keys, True
     stems = {stem_and_number(key)[0] for key in keys}
     word_for_all = f"{slug(stems.pop())}s" if len(stems) == 1 else ""
     raise ambiguous_name_error(name, list(map(shell_spelling, keys)), word_for_all)
 
 
-def _match_whoever_is_up(party: Party) -> _Match:
-    if not party.fight:
-        raise BadInput("`.` means whoever's turn it is, but there is no fight.", "Give a name.")
-    acting = [party.creatures[key] for key in turn_order.acting_keys(party.creatures, party.fight)]
-    return _Match(acting, by_name=len(acting) == 1)
-
-
-def _find_several(name: str, everybody: list[Creature]) -> list[Creature]:
-    """Return those whom a plural means, or a pattern with `*` or `?` in it."""
+def _pattern_or_plural(party: Party, name: str) -> list[str]:
+    if "*" not in name and "?" not in name:
+        return [] if "," in name else _plural(party, name)
     pattern = fold(name).replace("[", "[[]")  # a bracket stands for itself
-    if "*" not in pattern and "?" not in pattern:
-        return [] if "," in name else plural(name, everybody)
     return [
-        creature
-        for creature in everybody
-        if fnmatchcase(fold(creature.key), pattern) or fnmatchcase(fold(creature.name), pattern)
+        key
+        for key, creature in party.creatures.items()
+        if fnmatchcase(fold(key), pattern) or fnmatchcase(fold(creature.name), pattern)
     ]
 
 
@@ -388,14 +221,14 @@ def _split_at_commas(party: Party, name: str) -> list[str]:
     """Return the names between commas. A bare number stays with the name before it: `g1,3`."""
     parts: list[str] = []
     for part in name.split(","):
-        if parts and re.fullmatch(NUMBER_OR_RANGE, part) and part not in party.creatures:
+        if parts and re.fullmatch(_NUMBER_OR_RANGE, part) and part not in party.creatures:
             parts[-1] += f",{part}"
         else:
             parts.append(part)
     return parts
 
 
-def _find_by_partial_name(name: str, everybody: list[Creature]) -> list[Creature]:
+def _partial_name(party: Party, name: str) -> list[str]:
     """Return those whose key or name fits best, ignoring accents and punctuation.
 
     The whole name fits best, then its start, then a later word's start, then each word's start.
@@ -409,23 +242,150 @@ def _find_by_partial_name(name: str, everybody: list[Creature]) -> list[Creature
     patterns = [f"^{start}$", f"^{start}"]
     if not looks_like_amount(name) and not spelling.isdigit():  # a stray 5 must not mean Goblin 5
         patterns.append(f"-{start}")
-    start_of_each_word = start.replace(r"\-", "[^-]*-")
-    patterns.append(f"^{start_of_each_word}")
+    patterns.append("^" + start.replace(r"\-", "[^-]*-"))
 
+    everybody = party.creatures.values()
     for pattern in map(re.compile, patterns):
-        if found := [one for one in everybody if any(map(pattern.search, spellings(one)))]:
-            return found
+        if keys := [one.key for one in everybody if any(map(pattern.search, spellings(one)))]:
+            return keys
     return []
 
 
-def _unknown_name_error(name: str, party: Party) -> BadInput:
+# Copies. Those of one kind have one stem, such as `goblin_archer`, and perhaps a number after it.
+
+
+@lru_cache(maxsize=4096)
+def stem_and_number(key: str) -> tuple[str, int]:
+    """Return the stem and number of a key: `goblin-3` is copy 3 of `goblin`, and `goblin` is 1."""
+    folded = fold(key)
+    match = re.fullmatch(r"(.+)_([0-9]{1,9})", folded)
+    return (match[1], int(match[2])) if match else (folded, 1)
+
+
+def is_copy(key: str, name: str) -> bool:
+    """Return whether a key spells a name, with or without a number after it."""
+    spelling = fold(plain_slug(key))
+    return fold(plain_slug(name)) in (spelling, stem_and_number(spelling)[0])
+
+
+def _kinds(party: Party, *, lone_foes: bool = False) -> dict[str, dict[str, int]]:
+    """Return, by stem, the number of each key. A creature's name and key may be of two kinds.
+
+    A kind counts if any copy has its number written out, so `g1` is not the Goblin Boss. For
+    plurals `lone_foes` count too, but `jos` is not the plural of the hero Jo.
+    """
+    kinds: dict[str, dict[str, int]] = {}
+    counted = set()
+    for key, creature in party.creatures.items():
+        for spelling in spellings(creature):
+            stem, number = stem_and_number(spelling)
+            kinds.setdefault(stem, {})[key] = number
+            if stem != fold(spelling) or (lone_foes and creature.nature.side == "foes"):
+                counted.add(stem)
+    return {stem: copies for stem, copies in kinds.items() if stem in counted}
+
+
+def _plural(party: Party, name: str) -> list[str]:
+    word = fold(plain_slug(name))
+    if not word.endswith(("s", "men")):  # most names are spared a pass over the party
+        return []
+    kinds = _kinds(party, lone_foes=True)
+    return [key for stem in kinds if word in plurals(stem) for key in kinds[stem]]
+
+
+def _rough_plural(party: Party, name: str) -> list[str]:
+    """Return the copies whose last words have this plural, as `archers` for Goblin Archer.
+
+    Failing that, return those of the one numbered kind that starts with its singular: `gobs`.
+    """
+    word = fold(plain_slug(name))
+    kinds = _kinds(party, lone_foes=True)
+    stems = [stem for stem in kinds if any(form.endswith(f"_{word}") for form in plurals(stem))]
+    if not stems and word.endswith(("s", "men")) and len(word) > 2:
+        starting = [stem for stem in _kinds(party) if stem.startswith(word.removesuffix("s"))]
+        stems = starting if len(starting) == 1 else []
+    return [key for stem in stems for key in kinds[stem]]
+
+
+def _share_a_plural_name(party: Party, name: str, keys: list[str]) -> bool:
+    """Return whether some creatures are copies of one kind, whose own name ends in this plural."""
+    word = fold(plain_slug(name))
+    if not word.endswith("s") or word.endswith(_SINGULAR_ENDINGS):
+        return False
+    stems = {stem_and_number(plain_slug(party.creatures[key].name))[0] for key in keys}
+    return len(stems) == 1 and f"_{stems.pop()}".endswith(f"_{word}")
+
+
+def _numbered_copies(party: Party, name: str) -> _Match | None:
+    """Match `g3`, `g2-4` or `g1,3`, or return None if it names no kind.
+
+    Raise BadInput if no kind, or several, have those numbers.
+    """
+    # Some letters, perhaps a separator, and then numbers or ranges with commas between them.
+    pattern = rf"(.*?[^-_ #0-9])[-_ #]?({_NUMBER_OR_RANGE}(?:,{_NUMBER_OR_RANGE})*)"
+    match = re.fullmatch(pattern, name)
+    if not match:
+        return None
+    letters, numbers = match.groups()
+    kinds = _kinds(party)
+    stems = _abbreviated(fold(plain_slug(letters)), list(kinds))
+    if not stems:
+        return None
+    # A range may be written backwards. A kind with a copy at every end of them is preferred.
+    ranges = [sorted(map(int, part.split("-"))) for part in numbers.split(",")]
+    all_ends = set(chain(*ranges))
+    stems = [stem for stem in stems if all_ends.issubset(kinds[stem].values())] or stems
+
+    # Two kinds that give the same creatures, one by name and one by key, are one reading.
+    readings = {}
+    for stem in stems:
+        copies = kinds[stem].items()
+        by_range = [[key for key, n in copies if ends[0] <= n <= ends[-1]] for ends in ranges]
+        if all(by_range):
+            keys = list(chain(*by_range))
+            readings[frozenset(keys)] = f"{slug(stem)}-{numbers}", keys
+    if not readings:
+        choices = [shell_spelling(key) for stem in stems for key in kinds[stem]]
+        raise BadInput(f"Nobody is called {name!r}.", choose_from(choices))
+    if len(readings) > 1:
+        raise ambiguous_name_error(name, [spelled_out for spelled_out, _ in readings.values()])
+    [(_, keys)] = readings.values()
+    return keys, numbers.isdigit()
+
+
+def _abbreviated(letters: str, stems: list[str]) -> list[str]:
+    """Return the stem that is these letters; else those with this start, later word or initials."""
+    if not letters:
+        return []
+    return (
+        [stem for stem in stems if stem == letters]
+        or [stem for stem in stems if stem.startswith(letters)]
+        or [stem for stem in stems if f"_{letters}" in stem]
+        or [stem for stem in stems if "".join(word[:1] for word in stem.split("_")) == letters]
+    )
+
+
+# Errors and slips
+
+
+def ambiguous_name_error(name: str, meant: Sequence[str], word_for_all: str = "") -> BadInput:
+    """Return the error for a name that could be any of `meant`, with a correction for each."""
+    choices = listing(meant, "or", most=8)
+    hint = "Type more of the name."
+    if word_for_all:
+        hint = f"Type more of the name, or {word_for_all} for all of them."
+    corrections = [Correction(name, choice) for choice in meant]
+    return AmbiguousName(f"{name!r} could be {choices}.", hint, corrections=corrections)
+
+
+def _unknown_name_error(party: Party, name: str) -> BadInput:
     cause = f"Nobody is called {name!r}."
     if looks_like_amount(name):
         return BadInput(cause, Hint("word_order"))
     if not party.creatures:
         return BadInput(cause, Hint("add_creature"))
-    if fold(name) in ("all", "everyone", "everybody"):
-        corrections = [Correction(name, word) for word in ("party", "foes", "party,foes")]
+    if fold(name) in EVERYBODY:
+        corrections = [Correction(name, ",".join(sides)) for sides in MEANINGS_OF_EVERYBODY]
         return BadInput(cause, "Say party, foes or both.", corrections=corrections)
     choices = [*map(shell_spelling, party.creatures), *SIDES]
     return unknown_word_error(cause, name, choices, _NEAR_ENOUGH)

@@ -7,7 +7,14 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from hpcli.model.errors import AmbiguousName, BadInput
-from hpcli.model.names import may_be_a_slip, spellings, targets
+from hpcli.model.names import (
+    MEANINGS_OF_EVERYBODY,
+    WHOEVER_IS_UP,
+    are_keys,
+    may_be_a_slip,
+    spellings,
+    targets,
+)
 from hpcli.model.party import PLURALS, SIDES, Party
 from hpcli.model.states import is_dead
 from hpcli.model.words import SECRET_WORDS, plain_slug, singulars, slug
@@ -50,7 +57,7 @@ class CreatureFinder:
             if self._tokens.splits_a_word(start):
                 continue
             word = self._tokens.words[token.word]
-            if not token.glued and (word == "." or "*" in word):
+            if not token.glued and (word == WHOEVER_IS_UP or "*" in word):
                 found += self._names_for(word, start, self._tokens.end_of_word(start))
             written = list(self._written_at(start))
             ends = {name.end for name in written}
@@ -86,9 +93,8 @@ class CreatureFinder:
         following = self._tokens[end]
         if following.glued:
             return False
-        # As in a spelled-out command, words that are each a key name several.
         words = self._tokens.as_typed(start, longer.end).split()
-        return following.kind == "number" or all(word in self._party.creatures for word in words)
+        return following.kind == "number" or are_keys(self._party, words)
 
     def _possible_ends(self, start: int) -> list[int]:
         """Return the positions at which a name that begins at `start` could end."""
@@ -212,7 +218,7 @@ def _is_a_dead_foe(party: Party, key: str) -> bool:
 def everybody(party: Party, parts: Parts) -> Iterator[Part]:
     """Yield `party` as the "who" of `everyone`. If foes are there, offer each side, and both."""
     has_foes = not all(foe.away or is_dead(party.rules, foe) for foe in party.foes.values())
-    meanings = [("party",), ("foes",), ("party", "foes")] if has_foes else [("party",)]
+    meanings = MEANINGS_OF_EVERYBODY if has_foes else [("party",)]
     for part in parts.of_kind("everybody"):
         for values in meanings:
             yield Part("who", part.start, part.end, values, sure=not has_foes)

@@ -1,7 +1,7 @@
 """Translating filled frames into the commands of play: harm, conditions, time and fights."""
 
 from hpcli.model import turn_order
-from hpcli.model.clock import dungeon_turns
+from hpcli.model.clock import MINUTES_A_DAY, MINUTES_BY_UNIT, dungeon_turns
 from hpcli.model.states import definition_of
 from hpcli.model.words import lookup, lookup_noun
 from hpcli.rules.defences import known_types
@@ -10,7 +10,6 @@ from .fit import Fit, Reading, command, in_order, offered
 from .parts import Part
 from .vocabulary import HEALING, LEVELLED, LIGHTS, MAY_HURT
 
-_DAYS_A_WEEK = 7
 _OF_HARM = ("type", "rate", "damage", "heal", "hp")  # these make a condition's amount no level
 
 # Harm and healing
@@ -310,7 +309,7 @@ def rest(fit: Fit) -> list[Reading]:
     if sign or not number.isdigit() or unit == "m":
         return []
     if unit == "w":
-        number = str(int(number) * _DAYS_A_WEEK)
+        number = str(int(number) * MINUTES_BY_UNIT["w"] // MINUTES_A_DAY)
     return recovery(fit, "--hours" if unit == "h" else "--days", number)
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from hpcli.model.names import is_copy
 from hpcli.model.party import Creature
 from hpcli.model.validation import SHORT_NAMES
 from hpcli.model.words import lookup, lookup_noun, plain_slug, singulars
@@ -285,8 +286,7 @@ def _capitalised(name: str) -> str:
 
 def _copies_of(fit: Fit, name: str) -> list[Creature]:
     """Return the foes that are there already under a name, with or without a number."""
-    pattern = re.compile(re.escape(plain_slug(name)) + r"(-[0-9]+)?")
-    return [foe for key, foe in fit.party.foes.items() if pattern.fullmatch(plain_slug(key))]
+    return [foe for key, foe in fit.party.foes.items() if is_copy(key, name)]
 
 
 def _is_in_bestiary(fit: Fit, name: str) -> bool:

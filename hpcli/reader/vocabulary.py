@@ -4,6 +4,8 @@ A word matches only as it is written here. One that has an everyday second meani
 such as `escapes` or `resists`, does not belong.
 """
 
+from hpcli.model import names
+
 # By the kind of part that they are. A word may be of several kinds.
 WORDS = {
     "damage": "damage, dmg, dam, hurt",
@@ -88,8 +90,8 @@ FILLERS = "the, a, an, we, ok, please, points of, :, (, ), [, ]"
 JOINTS = ("and", "&", ",")
 
 # Further words for a name.
-GROUPS = {"foes": "enemies, monsters", "heroes": "pcs", ".": "current"}
-EVERYBODY = ("all", "everyone", "everybody")
+GROUPS = {"foes": "enemies, monsters", "heroes": "pcs", names.WHOEVER_IS_UP: "current"}
+EVERYBODY = names.EVERYBODY
 # These are never the start of a name: `i take 3` is not about Ilse.
 PRONOUNS = ("i", "me", "you", "he", "him", "she", "her", "it", "us", "they", "them", "who")
 # These say how many, so a new name that begins with one is only offered.
