@@ -16,7 +16,8 @@ from hpcli.model.names import refuse_stabilising
 from hpcli.model.party import Party
 from hpcli.reader.fit import Context, Line, OptionShape, Reading
 from hpcli.reader.frames import DESTRUCTIVE
-from hpcli.reader.reading import TooLong, Understanding, read_line
+from hpcli.reader.parts import TooLong
+from hpcli.reader.reading import Understanding, read_line
 
 from . import typer_adapter
 from .actions import Move, Options, Question
@@ -96,7 +97,7 @@ def _options_of(name: str) -> list[OptionShape]:
     for option in typer_adapter.own_options(typer_adapter.command(name, scripted=True)):
         value = None if option.is_flag else option.metavar
         flag, *aliases = option.opts
-        shapes.append(OptionShape(flag, value, option.multiple, tuple(aliases)))
+        shapes.append(OptionShape(flag, value, option.multiple, aliases))
         shapes += [OptionShape(opposite, None, repeats=False) for opposite in option.secondary_opts]
     return shapes
 

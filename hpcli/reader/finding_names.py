@@ -5,6 +5,7 @@ What a name means is for the rules to say, as in a spelled-out command. This fin
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from hpcli.model.errors import AmbiguousName, BadInput
 from hpcli.model.names import (
@@ -20,7 +21,7 @@ from hpcli.model.states import is_dead
 from hpcli.model.words import SECRET_WORDS, plain_slug, singulars, slug
 
 from .parts import Part, Parts, split_entry
-from .vocabulary import AUXILIARIES, JOINTS, PRONOUNS, QUANTIFIERS
+from .vocabulary import AUXILIARIES, JOINTS, PRONOUNS, QUANTIFIERS, SMALL_IN_NAMES
 
 _LONGEST_NAME = 8  # tokens
 _MOST_CHOICES = 9
@@ -40,7 +41,7 @@ class CreatureFinder:
         self._party = party
         self._parts = parts
         self._tokens = parts.tokens
-        self._meanings: dict[str, list[tuple[str, ...]]] = {}  # what `_look_up` has returned
+        self._meanings = cache(self._look_up)
         # Looking a name up takes a pass over the party, so most words are ruled out by these.
         self._whole_names = {*SIDES, *PLURALS}
         self._whole_names.update(*map(spellings, party.creatures.values()))
@@ -52,20 +53,20 @@ class CreatureFinder:
 
     def names(self, known_words: Sequence[str]) -> list[Part]:
         """Return every name in the line. Of several, none may be a slip for a known word."""
+        tokens = self._tokens
         found: list[Part] = []
-        for start, token in enumerate(self._tokens.all):
-            if self._tokens.splits_a_word(start):
+        for start, token in enumerate(tokens.all):
+            if tokens.splits_a_word(start):
                 continue
-            word = self._tokens.words[token.word]
+            word = tokens.words[token.word]
             if not token.glued and (word == WHOEVER_IS_UP or "*" in word):
-                found += self._names_for(word, start, self._tokens.end_of_word(start))
-            written = list(self._written_at(start))
+                found += self._names_for(word, start, tokens.end_of_word(start))
+            written = self._written_at(start)
             ends = {name.end for name in written}
             found += written
             found += [name for name in self._numbered_at(start) if name.end not in ends]
         for name in list(found):
-            is_several = name.text not in self._party.creatures
-            if is_several and self._tokens[name.start - 1].text == "all":
+            if tokens[name.start - 1].text == "all" and name.text not in self._party.creatures:
                 found.append(name._replace(start=name.start - 1))
         if len({name.end for name in found}) > 1:
             return [name for name in found if not self._may_be_a_slip(name, known_words)]
@@ -75,29 +76,22 @@ class CreatureFinder:
         typed = self._tokens.as_typed(name.start, name.end).lower()
         return plain_slug(typed) not in self.words and may_be_a_slip(typed, known_words)
 
-    def _written_at(self, start: int) -> Iterator[Part]:
-        """Yield the longest name that begins at a token, and any shorter one before a number."""
-        longer: Part | None = None
-        for end in reversed(self._possible_ends(start)):
-            if longer and not self._may_stop_short(start, end, longer):
-                continue
-            for name in self._names_for(self._tokens.as_typed(start, end), start, end):
-                longer = name
-                yield name
-
-    def _may_stop_short(self, start: int, end: int, longer: Part) -> bool:
-        """Return whether a name may end at `end`, though the `longer` one begins at `start` too.
+    def _written_at(self, start: int) -> list[Part]:
+        """Return the longest name that begins at a token, and the shorter ones that may be meant.
 
         `goblin` may be the name in `goblin 2`, but not in `goblin boss`.
         """
-        following = self._tokens[end]
-        if following.glued:
-            return False
-        words = self._tokens.as_typed(start, longer.end).split()
-        return following.kind == "number" or are_keys(self._party, words)
+        tokens = self._tokens
+        found: list[Part] = []
+        for end in reversed(self._possible_ends(start)):
+            if found:
+                are_several = are_keys(self._party, tokens.as_typed(start, found[-1].end).split())
+                if tokens[end].glued or not (tokens[end].kind == "number" or are_several):
+                    continue
+            found += self._names_for(tokens.as_typed(start, end), start, end)
+        return found
 
     def _possible_ends(self, start: int) -> list[int]:
-        """Return the positions at which a name that begins at `start` could end."""
         tokens = self._tokens
         ends = []
         for position in range(start, min(start + _LONGEST_NAME, len(tokens))):
@@ -136,7 +130,6 @@ class CreatureFinder:
         return position in self._parts.covered
 
     def _may_be_in_a_name(self, start: int, position: int) -> bool:
-        """Return whether a token could be the next piece of a name that begins at `start`."""
         token = self._tokens[position]
         is_first = position == start
         is_followed = self._tokens[position + 1].glued
@@ -182,25 +175,21 @@ class CreatureFinder:
             for form in (stem, *singulars(stem)[:1]):
                 yield from self._names_for(f"{slug(form)}{hyphen}{numbers}", start, end)
 
-    def _names_for(self, text: str, start: int, end: int) -> Iterator[Part]:
-        """Yield the tokens from `start` up to `end` as a "name" of whoever `text` means.
-
-        If the text is ambiguous, yield an unsure part for each creature that it could mean.
-        """
-        if text not in self._meanings:
-            self._meanings[text] = self._look_up(text)
-        meanings = self._meanings[text]
-        for values in meanings:
-            yield Part("name", start, end, values, sure=len(meanings) == 1)
+    def _names_for(self, text: str, start: int, end: int) -> list[Part]:
+        """Return some tokens as a "name" of whoever `text` means, or an unsure one for each."""
+        meanings = self._meanings(text)
+        return [Part("name", start, end, values, sure=len(meanings) == 1) for values in meanings]
 
     def _look_up(self, text: str) -> list[tuple[str, ...]]:
         """Return each thing that a name could mean, as the words that a command would take."""
+        party = self._party
         try:
-            found = targets(self._party, text, dead=True)
+            found = targets(party, text, dead=True)
         except AmbiguousName as error:
             names = [correction.meant for correction in error.corrections]
             if not any(map(self._parts.of_kind, ("revive", "remove", "show"))):
-                names = [name for name in names if not _is_a_dead_foe(self._party, name)] or names
+                dead = {key for key, foe in party.foes.items() if is_dead(party.rules, foe)}
+                names = [name for name in names if name not in dead] or names
             return [(name,) for name in names[:_MOST_CHOICES]]
         except BadInput:
             return []
@@ -209,10 +198,6 @@ class CreatureFinder:
             return [tuple(slug(key) if key.startswith("-") else key for key in keys)]
         # A word such as `goblins` is kept, so the command leaves out those who are dead or away.
         return [(text.lower().replace(" ", "-"),)]
-
-
-def _is_a_dead_foe(party: Party, key: str) -> bool:
-    return key in party.foes and is_dead(party.rules, party.foes[key])
 
 
 def everybody(party: Party, parts: Parts) -> Iterator[Part]:
@@ -235,7 +220,7 @@ def new_names(parts: Parts) -> Iterator[Part]:
             yield Part("new name", start, tokens.end_of_word(start), (word,), cost=1)
             continue
         for end in range(start + 1, start + 1 + _LONGEST_NEW_NAME):
-            if end > start + 1 and tokens[end - 1].text in ("of", "the", "in", "'s"):
+            if end > start + 1 and tokens[end - 1].text in (*SMALL_IN_NAMES, "in", "'s"):
                 continue  # these may be inside a name, but do not end one
             if not _may_be_in_a_new_name(parts, end - 1):
                 break
@@ -248,12 +233,12 @@ def new_names(parts: Parts) -> Iterator[Part]:
 def _is_surely_one_name(parts: Parts, start: int, end: int) -> bool:
     """Return whether several words can only be a name, as `two wolves` or `orc hiden` cannot."""
     words = parts.tokens.as_typed(start, end).split()
-    if all(word[0].isupper() or word in ("of", "the") for word in words):
+    if all(word[0].isupper() or word in SMALL_IN_NAMES for word in words):
         return True
     *first_words, last_word = words
-    for unknown in parts.of_kind("unknown"):
-        if start <= unknown.start < end and _NEVER_MISSPELT_IN_A_NAME.intersection(unknown.values):
-            return False
+    unknowns = [unknown for unknown in parts.of_kind("unknown") if start <= unknown.start < end]
+    if any(_NEVER_MISSPELT_IN_A_NAME.intersection(unknown.values) for unknown in unknowns):
+        return False
     has_a_count = any(word in QUANTIFIERS or singulars(word) for word in first_words)
     return all(map(str.islower, words)) and not has_a_count and not last_word.endswith("ing")
 

@@ -67,8 +67,10 @@ def sort_words(tokens: Tokens, context: Context) -> Parts:
     finder = finding_names.CreatureFinder(party, parts)
     parts.add(_known_words(tokens, (own, fixed), context))
     parts.add(_punctuation(parts))
-    parts.add(_amounts(tokens))
-    parts.add(_durations(parts))
+    for start, token in enumerate(tokens.all):
+        sign = _SIGNS.get(token.text, "")
+        parts.add(_amounts(tokens, start, sign))
+        parts.add(_durations(parts, start, sign))
     parts.add(_chances(tokens))
     parts.add(finder.names(known_words))
     parts.add(_unknown_words(parts, known_words, finder.words))
@@ -111,8 +113,7 @@ class _Lexicon:
             self.add([noun, *plurals(noun), *singulars(noun)], kind, noun)
 
     def words(self) -> list[str]:
-        entries = chain(*self._by_first_word.values())
-        return [word for words, _, _ in entries for word in words]
+        return [word for words, _, _ in chain(*self._by_first_word.values()) for word in words]
 
     def parts_at(self, tokens: Tokens, start: int) -> Iterator[Part]:
         for words, kind, values in self._by_first_word.get(tokens[start].text, ()):
@@ -218,31 +219,25 @@ def _is_near(typed: str, word: str) -> bool:
     return bool(is_a_form) or word.startswith(typed) or is_one_slip(typed, word)
 
 
-def _amounts(tokens: Tokens) -> Iterator[Part]:
-    """Yield an "amount" for each number or roll of dice, and a "number" too if it has no dice.
+# Amounts, durations and chances
 
-    Each sign is also a "plus" or a "minus" by itself, as `g2 -prone` needs.
+
+def _amounts(tokens: Tokens, start: int, sign: str) -> Iterator[Part]:
+    """Yield each "amount" that starts at a token, and a "number" too if it has no dice.
+
+    The token may be a `sign`. That is also a "plus" or a "minus" by itself, as `g2 -prone` needs.
     """
-    for start, sign, first in _starts(tokens):
-        if sign:
-            yield Part("plus" if sign == "+" else "minus", start, first)
-        for text, end in _sums(tokens, first, sign):
-            amount = Part("amount", start, end, (text,), sign=sign)
-            if text.isdigit():
-                yield amount._replace(kind="number")
-            if sign == "-" and ("-" in text or ("+" in text and "d" not in text)):
-                # The first sign of `-5-4` may cover the whole sum, or only the 5.
-                opposite = text.translate(str.maketrans("+-", "-+"))
-                yield amount._replace(values=(opposite,), sure=False)
-                amount = amount._replace(sure=False)
-            yield amount
-
-
-def _starts(tokens: Tokens) -> Iterator[tuple[int, str, int]]:
-    """Yield each position, the "+" or "-" or "" that stands there, and where the rest begins."""
-    for start, token in enumerate(tokens.all):
-        sign = _SIGNS.get(token.text, "")
-        yield start, sign, (start + 1 if sign else start)
+    if sign:
+        yield Part("plus" if sign == "+" else "minus", start, start + 1)
+    for text, end in _sums(tokens, start + len(sign), sign):
+        amount = Part("amount", start, end, (text,), sign)
+        if text.isdigit():
+            yield amount._replace(kind="number")
+        if sign == "-" and ("-" in text or ("+" in text and "d" not in text)):
+            # The first sign of `-5-4` may cover the whole sum, or only the 5.
+            amount = amount._replace(sure=False)
+            yield amount._replace(values=(text.translate(str.maketrans("+-", "-+")),))
+        yield amount
 
 
 def _term(tokens: Tokens, position: int) -> str | None:
@@ -276,15 +271,14 @@ def _sums(tokens: Tokens, position: int, sign: str) -> Iterator[tuple[str, int]]
         end += 2
 
 
-def _durations(parts: Parts) -> Iterator[Part]:
+def _durations(parts: Parts, start: int, sign: str) -> Iterator[Part]:
     """Yield "clock" parts such as `1h30m`, and "turns" and "rounds" parts with their number."""
-    for start, sign, first in _starts(parts.tokens):
-        for number, unit in _measures(parts, first):
-            if unit.text in _CLOCK_UNITS:
-                clock = Part("clock", start, unit.end, (number + unit.text,), sign=sign)
-                yield from _with_smaller_units(parts, clock)
-            else:
-                yield Part(unit.text, start, unit.end, (number,), sign=sign)
+    for number, unit in _measures(parts, start + len(sign)):
+        if unit.text in _CLOCK_UNITS:
+            clock = Part("clock", start, unit.end, (number + unit.text,), sign)
+            yield from _with_smaller_units(parts, clock)
+        else:
+            yield Part(unit.text, start, unit.end, (number,), sign)
 
 
 def _measures(parts: Parts, position: int) -> Iterator[tuple[str, Part]]:
@@ -324,6 +318,9 @@ def _chances(tokens: Tokens) -> Iterator[Part]:
                 yield Part("chance", start, sides + 1, (f"{token.text}in{tokens[sides].text}",))
 
 
+# Options
+
+
 def options_in(parts: Parts, options: Sequence[OptionShape]) -> Iterator[Part]:
     """Yield a part for each way in which the line holds one of a command's options.
 
@@ -333,12 +330,8 @@ def options_in(parts: Parts, options: Sequence[OptionShape]) -> Iterator[Part]:
         for flag in (option.flag, *option.aliases):
             yield from _spelled_out(parts, option, flag)
         for label in parts.of_kind("option"):
-            if label.text != option.flag:
-                continue
-            if option.value is None:
-                yield label._replace(kind=option.flag)
-            else:
-                yield from _with_value_after(parts, option, label)
+            if label.text == option.flag:
+                yield from _labelled(parts, option, label)
                 yield from _with_value_before(parts, option, label)
 
 
@@ -347,35 +340,34 @@ def _spelled_out(parts: Parts, option: OptionShape, flag: str) -> Iterator[Part]
     tokens = parts.tokens
     words = split_entry(flag)
     for start in range(len(tokens)):
-        label = Part(option.flag, start, start + len(words), (option.flag,))
         if not tokens.match(start, words) or tokens[start].glued:
             continue
-        if option.value is None:
-            yield label
-            continue
-        yield from _with_value_after(parts, option, label)
+        label = Part("option", start, start + len(words), (option.flag,))
+        yield from _labelled(parts, option, label)
         first = label.end + (tokens[label.end].text == "=")
-        if first < len(tokens) and not tokens[label.end].hyphenated:
+        if option.value is not None and first < len(tokens) and not tokens[label.end].hyphenated:
             text = tokens.untidied[tokens[first].word].removeprefix(f"{flag}=")
             word = Part("text", first, tokens.end_of_word(first), (text,), cost=1)
             yield _with_value(option, [label, word], word)
 
 
-def _with_value_after(parts: Parts, option: OptionShape, label: Part) -> Iterator[Part]:
-    """Yield the option for `hp 9` and `hp=9`."""
-    if parts.tokens[label.end].text == "=":
-        label = label._replace(end=label.end + 1)
-    for _, value in parts.runs(label, [_VALUE_KINDS.get(option.value or "", "")]):
-        yield _with_value(option, [label, value], value)
+def _labelled(parts: Parts, option: OptionShape, label: Part) -> Iterator[Part]:
+    """Yield the option for a switch such as `crit`, and for `hp 9` and `hp=9`."""
+    if option.value is None:
+        yield label._replace(kind=option.flag)
+    elif option.value in _VALUE_KINDS:
+        label = label._replace(end=label.end + (parts.tokens[label.end].text == "="))
+        for _, value in parts.runs(label, [_VALUE_KINDS[option.value]]):
+            yield _with_value(option, [label, value], value)
 
 
 def _with_value_before(parts: Parts, option: OptionShape, label: Part) -> Iterator[Part]:
     """Yield the option for `9 hp` and `wren is surprised`."""
-    if parts.tokens[label.start].text in vocabulary.PREPOSITIONS:
-        return
-    for value in parts.of_kind(_VALUE_KINDS.get(option.value or "", "")):
-        if label.start in parts.after(value.end, "is"):
-            yield _with_value(option, [value, label], value)
+    is_a_preposition = parts.tokens[label.start].text in vocabulary.PREPOSITIONS
+    if option.value in _VALUE_KINDS and not is_a_preposition:
+        for value in parts.of_kind(_VALUE_KINDS[option.value]):
+            if label.start in parts.after(value.end, "is"):
+                yield _with_value(option, [value, label], value)
 
 
 def _with_value(option: OptionShape, run: list[Part], value: Part) -> Part:

@@ -17,7 +17,7 @@ class OptionShape(NamedTuple):
     flag: str  # such as "--hp"
     value: str | None  # what its help calls the value, such as "AMOUNT"; None for a switch
     repeats: bool
-    aliases: tuple[str, ...] = ()  # its other flags
+    aliases: Sequence[str] = ()  # its other flags
 
 
 class Context(NamedTuple):
@@ -39,6 +39,13 @@ class Reading(NamedTuple):
     sure: bool = True
 
 
+def in_order(fit: "Fit") -> list[Reading]:
+    """Write any command as its names, then any amount, and then its options."""
+    if any(amount.sign == "-" for amount in fit.all("amount")):
+        return []
+    return fit.reading(*fit.names(), *fit.texts("amount"))
+
+
 class Frame(NamedTuple):
     """The parts of one command, in any order.
 
@@ -51,8 +58,8 @@ class Frame(NamedTuple):
 
     command: str
     needs: str
-    allows: str
-    translate: Callable[["Fit"], list[Reading]]
+    allows: str = ""
+    translate: Callable[["Fit"], list[Reading]] = in_order
 
 
 class Fit(NamedTuple):
@@ -70,6 +77,9 @@ class Fit(NamedTuple):
     def all(self, *kinds: str) -> list[Part]:
         """Return the parts of any of these kinds, in the order of the line."""
         return [part for part in self.parts if part.kind in kinds]
+
+    def texts(self, kind: str) -> list[str]:
+        return [part.text for part in self.all(kind)]
 
     def has(self, *kinds: str) -> bool:
         return bool(self.all(*kinds))
@@ -115,14 +125,6 @@ class Fit(NamedTuple):
         return [Reading((self.line(*arguments),), sure)]
 
 
-def in_order(fit: Fit) -> list[Reading]:
-    """Write any command as its names, then any amount, and then its options."""
-    amounts = fit.all("amount")
-    if any(amount.sign == "-" for amount in amounts):
-        return []
-    return fit.reading(*fit.names(), *(amount.text for amount in amounts))
-
-
 def command(*words: str, sure: bool = True) -> list[Reading]:
     """Return the one reading that is exactly these words."""
     return [Reading((words,), sure)]
@@ -131,6 +133,3 @@ def command(*words: str, sure: bool = True) -> list[Reading]:
 def offered(readings: Sequence[Reading]) -> list[Reading]:
     """Return the readings as unsure ones, which the user is shown and may pick from."""
     return [reading._replace(sure=False) for reading in readings]
-
-
-__all__ = ["Context", "OptionShape"]

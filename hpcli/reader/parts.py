@@ -35,7 +35,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-MOST_STEPS = 40_000
+from hpcli.model.errors import BadInput
+
+MOST_WORDS = 40
+_MOST_STEPS = 40_000
 
 _TYPOGRAPHY = str.maketrans("\u2212\u2013\u2014\u00d7\u2019", "---*'")
 _LETTERS = r"[^\s0-9!-/:-@\[-`{-~]+"
@@ -49,6 +52,15 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+
+
+class TooLong(BadInput):
+    """A line has more words than the reader takes, or too many ways to part them."""
+
+
+def too_long_error() -> TooLong:
+    cause = f"That line is too long to read as it is spoken. The limit is {MOST_WORDS} words."
+    return TooLong(cause, "Use the full command, or split the line with `;`.")
 
 
 class Token(NamedTuple):
@@ -128,10 +140,6 @@ def split_entry(text: str) -> tuple[str, ...]:
     return tuple(token.text for token in Tokens([text]).all)
 
 
-class TooTangled(Exception):
-    """The line could be cut up in too many ways to try them all."""
-
-
 class Part(NamedTuple):
     """One thing that the tokens from `start` up to `end` could be."""
 
@@ -186,10 +194,10 @@ class Parts:
             self.covered.update(range(part.start, part.end))
 
     def count_step(self) -> None:
-        """Count one step of the work on this line, and raise `TooTangled` past the limit."""
+        """Count one step of the work on this line, and raise `TooLong` past the limit."""
         self._steps += 1
-        if self._steps > MOST_STEPS:
-            raise TooTangled
+        if self._steps > _MOST_STEPS:
+            raise too_long_error()
 
     def at(self, position: int, *kinds: str) -> list[Part]:
         """Return the parts that start at a token: all, or only those of the kinds given."""
@@ -224,5 +232,6 @@ def phrase(kind: str, inner: Sequence[Part], values: tuple[str, ...] = ()) -> Pa
     """Return the part that is made of several in a row."""
     cost = sum(part.cost for part in inner)
     sure = all(part.sure for part in inner)
-    start, end = inner[0].start, inner[-1].end
-    return Part(kind, start, end, values, cost=cost, sure=sure, inner=tuple(inner))
+    return Part(
+        kind, inner[0].start, inner[-1].end, values, cost=cost, sure=sure, inner=tuple(inner)
+    )

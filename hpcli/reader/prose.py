@@ -103,6 +103,3 @@ def _is_rest_of(start: str, line: str) -> bool:
         return True
     has_label_and_value = re.search(r"\b(?:HD|HP|ML|MV|THAC0|SV|AL|XP|Att):? [A-Z]?\d", line)
     return has_label_and_value is not None and not re.search(r"\bAC\b", line)
-
-
-__all__ = ["BOXES", "is_hp_with_boxes", "is_stat_block", "is_stat_block_alone", "join_wrapped"]

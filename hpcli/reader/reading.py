@@ -9,16 +9,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from hpcli.model.errors import BadInput
-
 from .finding_parts import options_in, sort_words
 from .fit import Context, Fit, Frame, Line, Reading, command, offered
 from .frames import DESTRUCTIVE, FRAMES, QUESTIONS
-from .parts import Part, Parts, Tokens, TooTangled
+from .parts import MOST_WORDS, Part, Parts, Tokens, too_long_error
 from .prose import prose_opening
 from .vocabulary import WORDS
 
-MOST_WORDS = 40
 _MOST_TOKENS = 3 * MOST_WORDS
 _MOST_CORRECTIONS = 6
 _MOST_READINGS = 3  # of a line with several commands. A few show that it is ambiguous
@@ -30,15 +27,24 @@ _REPEATABLE = WORDS.keys() - {"not", "cure"}
 _SHARED_VERBS = ("damage", "take", "lose", "heal", "shield")
 
 
-class TooLong(BadInput):
-    """A line has more words than the reader takes, or too many ways to part them."""
-
-
 class Understanding(NamedTuple):
     """What a line could mean. It is played only if it has one reading, and that one is sure."""
 
     readings: list[Reading]
     unknown: str | None = None  # the first word that means nothing
+
+
+class _Slot(NamedTuple):
+    """A place in a frame, and the kinds of part that can fill it."""
+
+    kinds: list[str]
+    repeats: bool
+
+
+class _Candidate(NamedTuple):
+    reading: Reading
+    cost: int
+    fit: Fit
 
 
 def read_line(words: Sequence[str], context: Context) -> Understanding:
@@ -50,16 +56,12 @@ def read_line(words: Sequence[str], context: Context) -> Understanding:
     if not all(word.strip() for word in words):  # such as a script's unset variable
         return Understanding([])
     tokens = Tokens(words[: MOST_WORDS + 1])
-    try:
-        if len(words) > MOST_WORDS or len(tokens) > _MOST_TOKENS:
-            raise TooTangled
-        parts = sort_words(tokens, context)
-        readings = _readings(parts, context)
-        if not any(reading.sure for reading in readings):
-            readings = list(dict.fromkeys([*_corrected(parts, context), *readings]))
-    except TooTangled:
-        cause = f"That line is too long to read as it is spoken. The limit is {MOST_WORDS} words."
-        raise TooLong(cause, "Use the full command, or split the line with `;`.") from None
+    if len(words) > MOST_WORDS or len(tokens) > _MOST_TOKENS:
+        raise too_long_error()
+    parts = sort_words(tokens, context)
+    readings = _readings(parts, context)
+    if not any(reading.sure for reading in readings):
+        readings = list(dict.fromkeys([*_corrected(parts, context), *readings]))
     unknown = (tokens.as_typed(word.start, word.end) for word in parts.of_kind("unknown"))
     return Understanding(readings, next(unknown, None))
 
@@ -89,22 +91,6 @@ def _corrected(parts: Parts, context: Context) -> Iterator[Reading]:
                 yield reading._replace(sure=False)
 
 
-class _Slot(NamedTuple):
-    """A place in a frame, and the kinds of part that can fill it."""
-
-    kinds: tuple[str, ...]
-    needed: bool
-    repeats: bool
-
-
-class _Candidate(NamedTuple):
-    """A reading, with what it cost to read the line so."""
-
-    reading: Reading
-    cost: int
-    fit: Fit
-
-
 def _best_of(candidates: Sequence[_Candidate]) -> list[_Candidate]:
     """Return the cheapest candidates without repeats, and only the sure ones if any are."""
     pool = [candidate for candidate in candidates if candidate.reading.sure] or candidates
@@ -122,10 +108,9 @@ class _Fitter:
     def __init__(self, parts: Parts, context: Context) -> None:
         self.parts = parts
         self._context = context
-        self._frames = list(FRAMES)
         opens_with_is = any(parts.at(place, "is") for place in parts.after(0, *_ANYWHERE))
-        if opens_with_is or "?" in parts.tokens.text:  # `is odo dead` is a question too
-            self._frames = [frame for frame in FRAMES if frame.command in QUESTIONS]
+        asks = opens_with_is or "?" in parts.tokens.text  # `is odo dead` is a question too
+        self._frames = [frame for frame in FRAMES if not asks or frame.command in QUESTIONS]
         # To learn a command's options means importing it, which most lines can do without.
         self._has_options = bool(parts.of_kind("option")) or "--" in parts.tokens.text
         self._options: dict[str, list[Part]] = {}  # by command
@@ -190,17 +175,13 @@ def _translate(fit: Fit) -> Iterator[_Candidate]:
 
 
 @cache
-def _slots_of(frame: Frame) -> list[_Slot]:
-    slots = []
-    for listed, needed in ((frame.needs, True), (frame.allows, False)):
-        for name in filter(None, listed.split(", ")):
-            kinds = tuple(name.removesuffix("+").split("|"))
-            slots.append(_Slot(kinds, needed, repeats=name.endswith("+")))
-    return slots
+def _slots(listed: str) -> list[_Slot]:
+    names = filter(None, listed.split(", "))
+    return [_Slot(name.removesuffix("+").split("|"), name.endswith("+")) for name in names]
 
 
 def _has_room(frame: Frame, chosen: tuple[Part, ...], part: Part) -> bool:
-    for slot in _slots_of(frame):
+    for slot in _slots(frame.needs) + _slots(frame.allows):
         if part.kind in slot.kinds:
             taken = [other.kind for other in chosen if other.kind in slot.kinds]
             is_said_again = part.kind in _REPEATABLE and set(taken) == {part.kind}
@@ -209,7 +190,10 @@ def _has_room(frame: Frame, chosen: tuple[Part, ...], part: Part) -> bool:
 
 
 def _meets_needs(frame: Frame, kinds: set[str]) -> bool:
-    return all(not kinds.isdisjoint(slot.kinds) for slot in _slots_of(frame) if slot.needed)
+    return not any(kinds.isdisjoint(slot.kinds) for slot in _slots(frame.needs))
+
+
+# Several commands in one line
 
 
 def _read_clauses(fitter: _Fitter, start: int = 0, previous: Fit | None = None) -> list[Reading]:
@@ -222,8 +206,8 @@ def _read_clauses(fitter: _Fitter, start: int = 0, previous: Fit | None = None) 
     readings = []
     for end in _cuts_after(fitter.parts, start):
         if clause := _clause(fitter, start, end, previous):
-            for rest in _read_clauses(fitter, end, clause.fit):
-                readings.append(Reading(clause.reading.lines + rest.lines))
+            rests = _read_clauses(fitter, end, clause.fit)
+            readings += [Reading(clause.reading.lines + rest.lines) for rest in rests]
     fewest = min((len(reading.lines) for reading in readings), default=0)
     shortest = [reading for reading in dict.fromkeys(readings) if len(reading.lines) == fewest]
     return shortest[:_MOST_READINGS]
@@ -231,18 +215,17 @@ def _read_clauses(fitter: _Fitter, start: int = 0, previous: Fit | None = None) 
 
 def _cuts_after(parts: Parts, start: int) -> list[int]:
     """Return where a command could end: after an `and` or a comma, or before a further name."""
-    names = [name for name in parts.of_kind("name") if name.start >= start]
+    name_ends = {name.end for name in parts.of_kind("name") if name.start >= start}
     cuts = []
     for position in range(start + 1, len(parts.tokens)):
         begins_a_name = parts.at(position, "name") and not parts.tokens[position].glued
-        follows_a_name = any(name.end == position for name in names)
-        has_a_name = any(name.end < position for name in names)
+        has_a_name = any(end < position for end in name_ends)
         if parts.at(position - 1, "joint"):
             # `5 to g1 and g2 prone` may be about both.
-            joins_names = begins_a_name and any(name.end == position - 1 for name in names)
+            joins_names = begins_a_name and position - 1 in name_ends
             if not joins_names or parts.tokens[position - 1].text == ",":
                 cuts.append(position)
-        elif begins_a_name and has_a_name and not follows_a_name:
+        elif begins_a_name and has_a_name and position not in name_ends:
             cuts.append(position)
     return [*cuts, len(parts.tokens)]
 

@@ -29,8 +29,8 @@ def damage(fit: Fit) -> list[Reading]:
         return []  # `marcus loses 5 silver`
     if fit.has("--except") and fit.has("--half"):
         return []  # in `goblins take 6 except g2 half`, Goblin 2 has saved
-    for weapon in fit.all("weapon"):
-        words += ["--with", weapon.text]
+    for weapon in fit.texts("weapon"):
+        words += ["--with", weapon]
     if any(attack.find("crits") for attack in fit.all("attack")) and not fit.has("--crit"):
         words.append("--crit")
 
@@ -133,18 +133,16 @@ def add_condition(fit: Fit) -> list[Reading]:
 def _is_in_its_place(fit: Fit, condition: Part) -> bool:
     if any(plus.end != condition.start for plus in fit.all("plus")):
         return False
-    if fit.has("condition"):
+    if fit.has("condition") or condition.kind == "condition name":
         return True
     if condition.kind == "inflict":  # in `wren bless`, she may be the one who blesses
         return not fit.stands_before("who", condition)
-    if condition.kind == "unknown":
-        # Not the verb of `odo travels 2 days`, or of `heroes march 2 days`.
-        may_be_a_verb = condition.text.endswith("s") or len(fit.creatures()) > 1
-        is_timed = fit.has("duration") and not may_be_a_verb
-        is_likely = fit.has("is", "plus") or is_timed or condition.text.endswith(("ed", "ing"))
-        is_too_late = fit.stands_before("duration", condition)
-        return is_likely and fit.stands_before("who", condition) and not is_too_late
-    return True
+    # An unknown word must not be the verb of `odo travels 2 days`, or of `heroes march 2 days`.
+    may_be_a_verb = condition.text.endswith("s") or len(fit.creatures()) > 1
+    is_timed = fit.has("duration") and not may_be_a_verb
+    is_likely = fit.has("is", "plus") or is_timed or condition.text.endswith(("ed", "ing"))
+    is_too_late = fit.stands_before("duration", condition)
+    return is_likely and fit.stands_before("who", condition) and not is_too_late
 
 
 def _is_surely_a_condition(fit: Fit, condition: Part) -> bool:
@@ -203,7 +201,7 @@ def _with_amount(fit: Fit, condition: Part, duration: list[str]) -> list[Reading
 
 def _with_harm(fit: Fit, condition: Part, words: list[str], amount: Part) -> list[Reading]:
     """Return the readings of a condition with damage or healing, which may be a blow of its own."""
-    types = [part.text for part in fit.all("type")]
+    types = fit.texts("type")
     heals = fit.has("heal") or condition.text in HEALING
     unit = fit.one("rate").get("unit").text if fit.has("rate") else "rounds"
     if amount.sign == ("-" if heals else "+") or unit not in ("rounds", "turns", "d"):
@@ -368,11 +366,9 @@ def delay(fit: Fit) -> list[Reading]:
     """Translate `marcus delays`. The command takes no name, so he must be up."""
     fight = fit.party.fight
     acting = turn_order.acting_keys(fit.party.creatures, fight) if fight else []
-    is_up = all(creature.key in acting for creature in fit.creatures())
-    return fit.reading() if is_up else []
+    return fit.reading() if all(creature.key in acting for creature in fit.creatures()) else []
 
 
 def come_back(fit: Fit) -> list[Reading]:
     """Translate `pim is back`, for somebody who is away."""
-    is_away = any(creature.away for creature in fit.creatures())
-    return fit.reading(*fit.names()) if is_away else []
+    return in_order(fit) if any(creature.away for creature in fit.creatures()) else []

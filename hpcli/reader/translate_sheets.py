@@ -10,9 +10,18 @@ from hpcli.model.words import lookup, lookup_noun, plain_slug, singulars
 
 from .fit import Fit, Reading, command, offered
 from .parts import Part, phrase
-from .vocabulary import MONEY
+from .vocabulary import MONEY, SMALL_IN_NAMES
 
 _HIT_DIE = 8  # sides of a monster's Hit Die
+
+
+class _Newcomer(NamedTuple):
+    """What a line says of a newcomer without naming an option."""
+
+    name: str
+    copies: str | None = None
+    hp: str | None = None
+
 
 # Fields, Spell Points and counters
 
@@ -135,7 +144,7 @@ def level_up(fit: Fit) -> list[Reading]:
 def spend(fit: Fit) -> list[Reading]:
     """Translate `wren -2sp`, `marcus uses rage` and `wren regains 2 sp`."""
     amount = fit.first("amount")
-    counters = [part.text for part in fit.all("counter name")]
+    counters = fit.texts("counter name")
     sign = _direction(fit, amount)
     if sign is None or not (amount or counters):
         return []
@@ -200,14 +209,6 @@ def _is_a_total(fit: Fit, item: Part, goods: Part) -> bool:
 # New foes, characters, hirelings and summons
 
 
-class _Newcomer(NamedTuple):
-    """What a line says of a newcomer without naming an option."""
-
-    name: str
-    copies: str | None = None
-    hp: str | None = None
-
-
 def add_foe(fit: Fit) -> list[Reading]:
     """Translate `foe 6 orcs hp d8`, `foe ogre 19hp ac 14 dr 2` and `2 more goblins`."""
     fields = _fields(fit)
@@ -255,7 +256,10 @@ def _newcomers(fit: Fit) -> list[_Newcomer]:
     An amount before the name is a count. After it, it is the Hit Points, or may be a count.
     """
     new_name = fit.one("new name")
-    written = _capitalised(new_name.text)
+    written = new_name.text
+    if written.islower():
+        words = written.split()
+        written = " ".join(word if word in SMALL_IN_NAMES else word.capitalize() for word in words)
     forms = [*singulars(written), written]
     singular = next((form for form in forms if _copies_of(fit, form)), forms[0])
     before = [amount for amount in fit.all("amount") if amount.start < new_name.start]
@@ -276,12 +280,6 @@ def _newcomers(fit: Fit) -> list[_Newcomer]:
         return [_Newcomer(singular, copies=hp), _Newcomer(written, hp=hp)]
     may_end_in_a_verb = " " in written and singular != written and new_name.text.islower()
     return [] if may_end_in_a_verb else [_Newcomer(written, hp=hp)]  # `foe ogre appears`
-
-
-def _capitalised(name: str) -> str:
-    if not name.islower():
-        return name
-    return " ".join(word if word in ("of", "the") else word.capitalize() for word in name.split())
 
 
 def _copies_of(fit: Fit, name: str) -> list[Creature]:

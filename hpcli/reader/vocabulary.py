@@ -5,6 +5,7 @@ such as `escapes` or `resists`, does not belong.
 """
 
 from hpcli.model import names
+from hpcli.model.words import SECRET_WORDS
 
 # By the kind of part that they are. A word may be of several kinds.
 WORDS = {
@@ -99,6 +100,8 @@ QUANTIFIERS = (
     "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twelve",
     "another", "extra", "pair", "couple", "few", "some",
 )  # fmt: skip
+# These need no capital in a new name: `Hand of the King`.
+SMALL_IN_NAMES = ("of", "the")
 # Right after another name, these may be verbs: `zoe will take 3` need not be about Will.
 AUXILIARIES = ("will", "may")
 
@@ -115,8 +118,8 @@ OPTIONS = {
     "--roll": "rolled",
     "--cha-roll": "rolled, roll, cha",
     "--magic": "magic, magical",
-    "--secret": "secret, secretly, hidden",
-    "--hidden": "secret, secretly, hidden, hiding",
+    "--secret": ", ".join(SECRET_WORDS),
+    "--hidden": ", ".join([*SECRET_WORDS, "hiding"]),
     "--until-rest": "until rest",
     "--no-healing": "no healing",
     "--hp": "hp, hit points, max hp",

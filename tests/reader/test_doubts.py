@@ -4,7 +4,7 @@ import pytest
 from conftest import offers
 from spoken_parties import make_camp, make_fight
 
-from hpcli.reader.reading import MOST_WORDS
+from hpcli.reader.parts import MOST_WORDS
 
 
 @pytest.mark.parametrize(
