@@ -14,7 +14,7 @@ from hpcli.model.party import Creature, Party
 from hpcli.model.probability import TooManyOutcomes, outcomes, ways_to_roll
 from hpcli.model.states import State, able_friends, is_dead, is_dying, is_standing, state
 from hpcli.rules.blows import critical_amounts, hit
-from hpcli.rules.defences import Blow, Part, read_damage_type
+from hpcli.rules.defences import Blow, BlowPart, read_damage_type
 from hpcli.rules.healing import why_only_magic_heals
 from hpcli.rules.recoveries import use, why_disabled
 from hpcli.rules.resources import find_stock
@@ -298,7 +298,7 @@ class _Simulation:
         return weights
 
     def _strike(self, creature: Creature, dice: Dice) -> Creature:
-        part = Part(points=dice.roll(self.attack.damage).points, type=self.attack.type)
+        part = BlowPart(points=dice.roll(self.attack.damage).points, type=self.attack.type)
         blow = Blow(parts=(part,), using=self.attack.using)
         return hit(Scene(_with(self.party, creature), dice), creature, blow)
 

@@ -18,8 +18,8 @@ from hpcli.model.kinds import read_or_raise
 from hpcli.model.words import slug
 from hpcli.rules.roster import read_recruits
 
+from .conversion import Sheet, monster_sheet
 from .fields import Skipped, prose, table
-from .sheets import Sheet, monster_sheet
 from .sources import STANDARD_INPUT, PreparedMonster, label_of
 from .stat_block import StatBlock
 

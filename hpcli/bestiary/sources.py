@@ -16,8 +16,8 @@ from hpcli.model.records import value_in
 from hpcli.model.words import fold, listing, slug
 
 from . import json_files, spreadsheets
+from .conversion import Sheet, monster_sheet
 from .fields import Field, Found, Headings, Monster, Skipped, as_list, prose
-from .sheets import Sheet, monster_sheet
 from .stat_block import StatBlock, share_conventions
 
 STANDARD_INPUT = Path("-")
@@ -258,7 +258,7 @@ class _Relatives:
         if key is None:
             missing = "which is neither among these files nor in the bestiary"
             raise BadInput(f"it extends {name}, {missing}; import that first")
-        return bestiary_folder.sheet_of(self._bestiary, key)
+        return bestiary_folder.read_entry(self._bestiary, key).sheet
 
 
 def _laid_over(inherited: Sequence[Field], own: Sequence[Field]) -> list[Field]:

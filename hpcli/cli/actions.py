@@ -153,7 +153,7 @@ def move_with_fields(adding: Move, assignments: Sequence[str] | None) -> Move:
     if not assignments:
         return adding
 
-    from hpcli.rules.sheets import with_fields
+    from hpcli.rules.editing import with_fields
 
     return move(with_fields, adding.play, assignments)
 

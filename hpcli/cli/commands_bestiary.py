@@ -12,12 +12,11 @@ from hpcli.display.layout import Cell
 from hpcli.display.report import Report, warn
 from hpcli.files import bestiary_folder, partyfile
 from hpcli.model.errors import Ambiguous, BadInput, BadParty
-from hpcli.model.records import value_in
+from hpcli.model.records import as_text, value_in
 from hpcli.model.words import count, listing, plain_slug, unknown_word_error
 from hpcli.rules.events import Event
-from hpcli.rules.queries import as_text
 
-from .actions import Chore, Options, ShowProgress
+from .actions import DRY_RUN, Chore, Options, ShowProgress
 from .parameters import Encoding, Map, complete_monster
 
 T = TypeVar("T")
@@ -63,7 +62,7 @@ def _read_monsters(bestiary: Path, search: str) -> dict[str, dict[str, Any]]:
         if wanted not in plain_slug(key):
             continue
         try:
-            sheet = bestiary_folder.sheet_of(bestiary, key)
+            sheet = bestiary_folder.read_entry(bestiary, key).sheet
         except BadInput as error:
             warn(error.messages)
         else:
@@ -93,7 +92,7 @@ def show(
         from hpcli.display.sheet import draw_entry
 
         key = bestiary_folder.find_key(options.bestiary, " ".join(name))
-        sheet = bestiary_folder.sheet_of(options.bestiary, key)
+        sheet = bestiary_folder.read_entry(options.bestiary, key).sheet
         return Report(
             views=[partial(draw_entry, key=key, sheet=sheet)],
             data=lambda: {"bestiary": {key: sheet}},
@@ -205,11 +204,7 @@ def _left_out(characters: int, files: int) -> list[str]:
 
 
 def _dry_run_note(options: Options) -> list[Event]:
-    if not options.dry_run:
-        return []
-    from .transaction import DRY_RUN
-
-    return [DRY_RUN]
+    return [DRY_RUN] if options.dry_run else []
 
 
 def _doubles_damage(options: Options) -> bool:

@@ -12,7 +12,7 @@ from hpcli.model.dice import Dice
 from hpcli.model.errors import BadInput
 from hpcli.model.party import Party
 from hpcli.model.words import SECRET_WORDS, slug
-from hpcli.rules import configuration, roster, time, timers
+from hpcli.rules import configuration, passing_time, roster, timers
 from hpcli.rules.events import EventKind
 
 from .actions import Move, Question, move, move_with_names, remark
@@ -41,10 +41,10 @@ def wait(
       hp wait 1d4 hours
     """
     if not words:
-        return move(time.wait)
+        return move(passing_time.wait)
     length = " ".join(words)
     parse_duration(length)  # a wrong one is refused before the party is looked for
-    return move(time.wait, length)
+    return move(passing_time.wait, length)
 
 
 def newday() -> Move:
@@ -53,7 +53,7 @@ def newday() -> Move:
     Example:
       hp newday
     """
-    return move(time.new_day)
+    return move(passing_time.new_day)
 
 
 def timer(

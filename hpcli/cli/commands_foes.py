@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from hpcli.display.report import Report
 from hpcli.files import bestiary_folder, disk
-from hpcli.files.bestiary_folder import Entry, entry_format
+from hpcli.files.bestiary_folder import BestiaryEntry, entry_format
 from hpcli.files.encounters import encounter_text, find_encounter, load_encounter, path_to_save
 from hpcli.model.dice import Amount
 from hpcli.model.errors import BadInput, Message, Refused
@@ -94,14 +94,14 @@ def add(
 
 def _starting_sheet(
     words: list[str], changes: dict[str, object], options: Options
-) -> tuple[str, Entry]:
+) -> tuple[str, BestiaryEntry]:
     """Return the key and the sheet that some words mean: a stat block, an entry or a new name."""
     if is_stat_block(" ".join(words)):
-        from hpcli.bestiary.pasted import read_pasted
+        from hpcli.bestiary.sources import read_pasted
 
         sheet, warnings = read_pasted(" ".join(words), has_count="count" in changes)
         print_warnings(options, [Message(text) for text in warnings])
-        return sheet["name"], Entry(sheet, entry_format(sheet))
+        return sheet["name"], BestiaryEntry(sheet, entry_format(sheet))
 
     name = read_new_name(words).strip()
     if changes.get("role") == "marker":
@@ -113,7 +113,7 @@ def _starting_sheet(
     else:
         key = bestiary_folder.find_key(options.bestiary, name)
     if key is None:
-        return name, Entry({"name": name}, entry_format(changes))
+        return name, BestiaryEntry({"name": name}, entry_format(changes))
     return key, bestiary_folder.read_entry(options.bestiary, key)
 
 

@@ -14,7 +14,7 @@ from hpcli.model.errors import BadParty, Message, Refused
 from hpcli.model.party import Party
 from hpcli.model.words import count
 from hpcli.rules.events import Event
-from hpcli.story.filters import headline
+from hpcli.story.event_kinds import headline
 
 from . import transaction
 from .actions import DRY_RUN, Chore, Options, remark

@@ -16,8 +16,8 @@ from hpcli.model.errors import Ambiguous, BadInput, Message
 from hpcli.model.names import find
 from hpcli.model.party import Creature, Party, keys_of
 from hpcli.model.words import has_secret_word, is_marked_secret
-from hpcli.story import filters, notes
-from hpcli.story.steps import Step
+from hpcli.story import notes
+from hpcli.story.steps import Step, steps_about, steps_for_players
 
 from .actions import Chore, Move, Options, move, read_party
 from .arguments import read_names, without
@@ -176,7 +176,7 @@ def _step_reader(
         steps: Iterator[Step] = filter(is_wanted, read_story())
         if isinstance(source, Journal):  # only a party with a chronicle shows real times
             steps = (step._replace(time=None) for step in steps)
-        return filters.steps_for_players(steps) if players else steps
+        return steps_for_players(steps) if players else steps
 
     return read_steps
 
@@ -202,7 +202,7 @@ def _log_report(
         subjects = _find_subjects(everybody, names, but)
         if names or but:
             only = set(keys_of(subjects))
-            steps = filters.steps_about(steps, only)
+            steps = steps_about(steps, only)
         if chart or markdown:
             with_hp = [creature for creature in subjects if creature.shows_hp]
             tallies = recaps.tallies(read_steps(), with_hp)

@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from hpcli.display.report import Report
 from hpcli.files import disk, partyfile
-from hpcli.files.bestiary_folder import Entry, entry_format
+from hpcli.files.bestiary_folder import BestiaryEntry, entry_format
 from hpcli.files.saving import template
 from hpcli.history.journal import Journal
 from hpcli.model.dice import Dice, parse_amount
@@ -21,7 +21,7 @@ from hpcli.model.party import Party
 from hpcli.model.records import to_plain_data
 from hpcli.model.settings import SYSTEMS
 from hpcli.model.words import listing, plain_slug, prefix_matches, unknown_word_error
-from hpcli.rules import configuration, roster, sheets
+from hpcli.rules import configuration, editing, roster
 from hpcli.rules.events import Event, event_roll
 from hpcli.rules.roster import Recruits, read_recruits
 from hpcli.rules.scene import Outcome
@@ -164,7 +164,7 @@ def set_(
     changes = words[len(names) :]
     if not changes:
         raise BadInput("That sets nothing.", "Write NAME FIELD=VALUE, such as marcus max_hp=20.")
-    return move_with_names(sheets.set_fields, names, but, changes, new=new)
+    return move_with_names(editing.set_fields, names, but, changes, new=new)
 
 
 def levelup(
@@ -186,7 +186,7 @@ def levelup(
 
     def play(party: Party, dice: Dice) -> Outcome:
         names, amount = split_names_and_any_amount(party, words, but)
-        return sheets.level_up(party, dice, names, amount)
+        return editing.level_up(party, dice, names, amount)
 
     return Move(play)
 
@@ -334,7 +334,7 @@ def _create_party_file(name: str, system: str, options: Options, *, example: boo
 class _Contents(NamedTuple):
     """The characters of a file, by their keys."""
 
-    entries: dict[str, Entry]
+    entries: dict[str, BestiaryEntry]
     warnings: dict[str, list[Message]]
     failures: list[Message]  # on whatever could not be read as a character
 
@@ -377,7 +377,7 @@ def _read_party_file(path: Path) -> _Contents:
     except BadParty as error:
         raise BadInput.listing(error.messages) from None
     entries = {
-        key: Entry(roster.character_sheet(creature), party.format)
+        key: BestiaryEntry(roster.character_sheet(creature), party.format)
         for key, creature in party.characters.items()
         if not creature.nature.leaves_after_fight
     }
@@ -388,10 +388,9 @@ def _read_other_file(
     path: Path, options: Options, map: Sequence[str], encoding: str | None
 ) -> _Contents:
     """Return the characters in another program's file, or all in it if it marks none as such."""
-    from hpcli.bestiary import characters
-    from hpcli.bestiary.batch import Batch
-    from hpcli.bestiary.fields import Skipped
-    from hpcli.bestiary.headings import Headings
+    from hpcli.bestiary.conversion import character_sheet
+    from hpcli.bestiary.fields import Headings, Skipped
+    from hpcli.bestiary.sources import Batch
 
     batch = Batch(Headings.parse(map), encoding, options.bestiary)
     candidates = batch.read([path], lambda items, _: items)
@@ -400,20 +399,22 @@ def _read_other_file(
     warnings = {}
     for candidate in [found for found in candidates if found.monster.is_character] or candidates:
         try:
-            sheet = characters.character_sheet(candidate.block)
+            sheet = character_sheet(candidate.block)
         except BadInput as error:
             skipped.append(Skipped(candidate.monster.place, str(error)))
             continue
         name = sheet["name"]
         if name in entries:
             raise BadInput(f"{path} has two characters called {name}.", "Rename one there.")
-        entries[name] = Entry(sheet, FORMAT)
+        entries[name] = BestiaryEntry(sheet, FORMAT)
         warnings[name] = [Message(f"{name}: {text}.") for text in candidate.block.warnings]
     failures = [Message(failure.sentence) for failure in skipped]
     return _Contents(entries, warnings, failures)
 
 
-def _keys_named(names: Sequence[str], entries: Mapping[str, Entry], path: Path) -> list[str]:
+def _keys_named(
+    names: Sequence[str], entries: Mapping[str, BestiaryEntry], path: Path
+) -> list[str]:
     """Return the keys of those whom some words name, each by a whole name or the start of one."""
     key_of = {}
     for key, entry in entries.items():

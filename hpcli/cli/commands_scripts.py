@@ -19,12 +19,12 @@ from hpcli.model.dice import Dice
 from hpcli.model.errors import Ambiguous, BadInput, HpError, Message
 from hpcli.model.names import find, find_one
 from hpcli.model.party import Creature, Party
-from hpcli.model.records import to_plain_data
+from hpcli.model.records import as_text, to_plain_data
 from hpcli.model.validation import SHORT_NAMES
 from hpcli.model.words import count, fold, is_marked_secret, listing, lookup, slug
+from hpcli.rules.editing import idle_key_warnings
 from hpcli.rules.events import Event
-from hpcli.rules.queries import FIELDS, as_text, dotted_value, get_field, require_nobody
-from hpcli.rules.sheets import idle_key_warnings
+from hpcli.rules.queries import FIELDS, dotted_value, get_field, require_nobody
 
 from .actions import Chore, Options, Question, ask, print_warnings, remark
 from .arguments import keys_meant, read_names

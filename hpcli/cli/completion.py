@@ -72,3 +72,9 @@ _SOURCES: dict[Sort, Callable[[Party], Iterable[str]]] = {
     "timers": lambda party: party.timers,
     "supplies": lambda party: party.supplies,
 }
+
+
+def complete_spoken(file: Path | None, incomplete: str) -> list[str]:
+    """Offer what a spoken line could go on with."""
+    words = party_words(file, ["creatures", "sides", "conditions", "damage types"])
+    return matching(incomplete, words)

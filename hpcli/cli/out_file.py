@@ -96,11 +96,9 @@ def _as_printed(report: Report, options: Options) -> str:
     elif report.text is not None:
         print(escape_controls_by_line(report.text), file=output)
     else:
-        from rich.console import Console
+        from hpcli.display.terminal import plain_screen
 
-        from hpcli.display.terminal import Screen
-
-        screen = Screen(Console(file=output, color_system=None, legacy_windows=False))
+        screen = plain_screen(output)
         draw(screen, report)
         screen.flush()
     return output.getvalue()

@@ -37,14 +37,6 @@ def complete_monster(ctx: typer.Context, incomplete: str) -> list[str]:
     return matching(incomplete, bestiary_folder.keys(ctx.obj.bestiary))
 
 
-def complete_spoken(file: Path | None, incomplete: str) -> list[str]:
-    """Offer what a spoken line could go on with."""
-    from .completion import matching, party_words
-
-    words = party_words(file, ["creatures", "sides", "conditions", "damage types"])
-    return matching(incomplete, words)
-
-
 complete_name = offer("creatures")
 complete_names = offer("creatures", "sides")
 

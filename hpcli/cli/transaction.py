@@ -15,13 +15,12 @@ from hpcli.files.saving import rewrite
 from hpcli.history.journal import Entry, Journal, cut_excerpts, real_time, unique_id
 from hpcli.model.errors import HpError, Message
 from hpcli.rules.events import Event
-from hpcli.story.filters import headline
+from hpcli.story.event_kinds import headline
 from hpcli.story.notes import with_notices_of_secrets, with_session_numbers
 from hpcli.story.recording import record_step
 from hpcli.story.steps import Step
 
-from .actions import DRY_RUN as DRY_RUN  # `commands_bestiary` imports it from here
-from .actions import Move, Options, Question, make_dice, print_warnings, remark
+from .actions import DRY_RUN, Move, Options, Question, make_dice, print_warnings, remark
 
 if TYPE_CHECKING:
     from hpcli.history.chronicle import ChronicleWriter

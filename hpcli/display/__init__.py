@@ -1,5 +1,5 @@
 """Sentences, tables and JSON.
 
 Here only `terminal.py` and `panes.py` import rich, and they are loaded only to draw. Elsewhere it
-is used for the shell's styles, the console behind `--out`, and the progress bar of an import.
+is used for the shell's styles, and for the progress bar of an import.
 """

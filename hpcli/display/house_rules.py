@@ -6,10 +6,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from hpcli.model.condition_terms import NO_TERMS, Definition, built_in_names
-from hpcli.model.records import declarations, field_values, flatten, is_record, to_plain_data
+from hpcli.model.records import (
+    as_text,
+    declarations,
+    field_values,
+    flatten,
+    is_record,
+    to_plain_data,
+)
 from hpcli.model.settings import SYSTEMS, Rules
 from hpcli.model.states import definition_of
-from hpcli.rules.queries import as_text
 
 from .layout import Cell
 

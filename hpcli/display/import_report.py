@@ -11,9 +11,9 @@ from hpcli.bestiary.numbers import plainly
 from hpcli.bestiary.sources import label_of
 from hpcli.bestiary.stat_block import Topic
 from hpcli.model.errors import BadInput, Message
+from hpcli.model.records import as_text
 from hpcli.model.words import capital, count, listing
 from hpcli.rules.events import Event
-from hpcli.rules.queries import as_text
 
 from .layout import Cell
 from .report import Report

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from hpcli.model.party import Creature, Party
-from hpcli.model.records import Show, fields_marked, to_plain_data
+from hpcli.model.records import Show, as_text, fields_marked, to_plain_data
 from hpcli.model.states import conditions_in_force
 from hpcli.model.words import capital, count
-from hpcli.rules.queries import as_text
 
 from .labels import danger_notes, list_uses, pools, status_notes, uses_left, verdict
 from .layout import Cell, bar

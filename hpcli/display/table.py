@@ -454,7 +454,7 @@ def _own_value(screen: Screen, key: str, party: Party, creature: Creature) -> Ce
     if spelling not in creature.own:
         return Cell()
 
-    from hpcli.rules.queries import as_text  # few tables have such a column
+    from hpcli.model.records import as_text  # few tables have such a column
 
     return Cell(screen.shorten(as_text(creature.own[spelling]), _WIDEST_OWN_VALUE))
 

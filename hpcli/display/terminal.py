@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import TextIO
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.console import Console
@@ -167,6 +168,11 @@ class Screen:
         parts = text.replace(NO_BREAK_SPACE, _GLUE).split(_GLUE)
         encoded = (part.encode(self._encoding, "backslashreplace") for part in parts)
         return _GLUE.join(part.decode(self._encoding) for part in encoded)
+
+
+def plain_screen(file: TextIO) -> Screen:
+    """Return a screen that writes to a file, without colour whatever the environment."""
+    return Screen(Console(file=file, color_system=None, legacy_windows=False))
 
 
 def _glue_commands(text: str) -> str:

@@ -23,18 +23,18 @@ _BESTIARY_FORMAT = 2
 _MOST_SUGGESTIONS = 8
 
 
-class Entry(NamedTuple):
+class BestiaryEntry(NamedTuple):
     """A monster's sheet, and the format in which to read it."""
 
     sheet: Data
     format: int
 
-    def with_changes(self, changes: Data, written_in: int) -> "Entry":
+    def with_changes(self, changes: Data, written_in: int) -> "BestiaryEntry":
         """Return the entry overlaid with changes, in the later of its format and theirs."""
         format = max(self.format, written_in)
         sheet = upgraded_sheet(self.sheet, self.format, format)
         changes = upgraded_sheet(changes, written_in, format)
-        return Entry(sheet=overlaid(sheet, changes), format=format)
+        return BestiaryEntry(sheet=overlaid(sheet, changes), format=format)
 
 
 def entry_format(sheet: Mapping[str, Any]) -> int:
@@ -91,7 +91,7 @@ def _no_such_entry(name: str, slugs: Collection[str]) -> BadInput:
     return BadInput(cause, f"Did you mean {choices}?", corrections=corrections)
 
 
-def read_entry(folder: Path, key: str) -> Entry:
+def read_entry(folder: Path, key: str) -> BestiaryEntry:
     """Read and check an entry, or raise `BadInput`. A sheet with no name is named by its table."""
     path = entry_path(folder, key)
     try:
@@ -111,12 +111,7 @@ def read_entry(folder: Path, key: str) -> Entry:
     (at / "foes" / written_key).read(partial(read_recruits, written_key), sheet)
     if at.problems:
         raise BadInput.listing([problem.labelled(f"{path}: ") for problem in at.problems])
-    return Entry(sheet=overlaid({"name": written_key}, sheet), format=at.format)
-
-
-def sheet_of(folder: Path, key: str) -> Data:
-    """Return an entry's sheet, for showing. To make a foe of it, use `read_entry`."""
-    return read_entry(folder, key).sheet
+    return BestiaryEntry(sheet=overlaid({"name": written_key}, sheet), format=at.format)
 
 
 def overlaid(sheet: Data, changes: Data) -> Data:

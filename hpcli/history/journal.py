@@ -17,8 +17,7 @@ from zlib import crc32
 from hpcli.files import disk
 from hpcli.files.toml_outline import StatementId, Statements, by_id, outline
 from hpcli.model.errors import BadInput, Refused
-from hpcli.story.filters import in_session, session_of
-from hpcli.story.steps import Step
+from hpcli.story.steps import Step, in_session, session_of
 
 from .encoding import Json, decode_step, encode_line, encode_step, is_intact, pieces_backwards
 

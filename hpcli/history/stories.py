@@ -8,8 +8,7 @@ from typing import Protocol
 from hpcli.files import disk
 from hpcli.model.errors import BadInput, Message
 from hpcli.rules.events import Event
-from hpcli.story.filters import steps_for_players
-from hpcli.story.steps import Step
+from hpcli.story.steps import Step, steps_for_players
 
 from .journal import Journal
 

@@ -84,10 +84,6 @@ class BadInput(HpError):
     exit_code = 2
 
 
-class BadUsage(BadInput):
-    """A line does not have the arguments and options that its command declares."""
-
-
 class AmbiguousName(BadInput):
     """A name fits several creatures. Its corrections are those that it fits."""
 

@@ -3,7 +3,7 @@
 The marks follow the field's kind, as in `Annotated[int, natural, Merge.ALONE, Show.AS_ROW]`.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum, auto
 from functools import cache, partial
 from typing import Any, ForwardRef, Generic, NamedTuple, TypeVar, get_type_hints
@@ -296,3 +296,40 @@ def value_at(table: Mapping[str, Any], path: Iterable[str]) -> Any:
             return None
         value = value_in(value, key)
     return value
+
+
+def as_text(value: object) -> str:
+    """Return plain data as one line for people to read."""
+    if isinstance(value, dict):
+        return _table_as_text(value)
+    if isinstance(value, list):
+        return ", ".join(map(as_text, value)) or "none"
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    return str(value)
+
+
+def _table_as_text(table: dict[str, Any]) -> str:
+    """Return a table as `burning (damage 1d6, turns 2)`, or without a name as `now 1, max 3`."""
+    name = ""
+    parts = []
+    for key, item in table.items():
+        if key == "name":
+            name = as_text(item)
+        elif isinstance(item, dict):
+            parts.append(f"{key} ({as_text(item)})")
+        else:
+            parts.append(f"{key} {as_text(item)}")
+    details = ", ".join(parts)
+    if name and details:
+        return f"{name} ({details})"
+    return name or details or "none"
+
+
+def changed_values(name: str, old: object, new: object) -> Iterator[tuple[str, str, str]]:
+    """Yield the dotted name, old text and new text of each difference, key by key in tables."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            yield from changed_values(f"{name}.{key}", old.get(key), new.get(key))
+    elif as_text(old) != as_text(new):
+        yield name, as_text(old), as_text(new)

@@ -12,8 +12,8 @@ from hpcli.model.words import as_sentence, capital, listing, lower
 
 from .defences import (
     Blow,
+    BlowPart,
     DefendedPart,
-    Part,
     canonical_type,
     defend,
     read_damage_type,
@@ -100,7 +100,7 @@ def _as_critical(scene: Scene, typed: Sequence[str | int], at_table: int | None)
 
 def _roll_parts(
     scene: Scene, amounts: Sequence[str | int], types: Sequence[str | None], at_table: int | None
-) -> tuple[Part, ...]:
+) -> tuple[BlowPart, ...]:
     """Roll each amount, and return one part for each type, so that each defence counts once."""
     with_dice = [index for index, amount in enumerate(amounts) if parse_amount(amount).has_dice]
     if at_table is not None and len(with_dice) > 1:
@@ -108,14 +108,14 @@ def _roll_parts(
         raise BadInput(cause, Hint("one_roll"))
     rolled_at_table = min(with_dice, default=0)
 
-    by_type: dict[str | None, Part] = {}
+    by_type: dict[str | None, BlowPart] = {}
     for index, amount in enumerate(amounts):
         type = read_damage_type(types[index])
         warn_of_unknown_type(scene, type)
         points = scene.roll_points(amount, at_table if index == rolled_at_table else None)
         key = type and canonical_type(type)
-        so_far = by_type.get(key, Part(0, type))
-        by_type[key] = Part(so_far.points + points, so_far.type)
+        so_far = by_type.get(key, BlowPart(0, type))
+        by_type[key] = BlowPart(so_far.points + points, so_far.type)
     return tuple(by_type.values())
 
 

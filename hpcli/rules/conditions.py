@@ -30,7 +30,7 @@ from hpcli.model.words import (
 )
 
 from .blows import hit
-from .defences import Blow, Part, read_damage_type, warn_of_unknown_type
+from .defences import Blow, BlowPart, read_damage_type, warn_of_unknown_type
 from .dying import gain_death_points
 from .events import Source, condition_facts, describe_condition, source_from
 from .healing import healable_points, restore
@@ -319,7 +319,7 @@ def apply_conditions(scene: Scene, creature: Creature, interval: Interval) -> No
             return
         if condition.damage is not None and _acts_every(condition, interval):
             roll = scene.roll(condition.damage)
-            blow = Blow((Part(roll.points, condition.type),))
+            blow = Blow((BlowPart(roll.points, condition.type),))
             creature = hit(scene, creature, blow, source=_as_source(condition, roll))
         if condition.death_points and interval == "turn" and not is_dead(scene.rules, creature):
             reason = capital(condition.name)

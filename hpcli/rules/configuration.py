@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from hpcli.model.errors import BadInput, Hint, Refused
 from hpcli.model.kinds import Location, natural, read_or_raise, word
 from hpcli.model.party import Layout, names_of
-from hpcli.model.records import spelling_in, to_plain_data, value_at
+from hpcli.model.records import as_text, spelling_in, to_plain_data, value_at
 from hpcli.model.states import is_immortal
 from hpcli.model.validation import SHORT_NAMES, read_rules
 from hpcli.model.words import (
@@ -19,7 +19,7 @@ from hpcli.model.words import (
 )
 
 from .assignments import Assignment, find_slot, read_assignment, toml_or_text
-from .queries import FIELDS, as_text, own_keys
+from .queries import FIELDS, own_keys
 from .scene import Scene, rule
 
 

@@ -35,7 +35,7 @@ _TYPES = dict.fromkeys(type for family in _FAMILIES for type in (family, *_FAMIL
 DAMAGE_TYPES = (*_TYPES, *(word for word, meaning in _SYNONYMS.items() if meaning in _TYPES))
 
 
-class Part(NamedTuple):
+class BlowPart(NamedTuple):
     """The points of a blow that are of one damage type."""
 
     points: int
@@ -45,7 +45,7 @@ class Part(NamedTuple):
 class Blow(NamedTuple):
     """The damage of one attack or effect, before any defences."""
 
-    parts: tuple[Part, ...]
+    parts: tuple[BlowPart, ...]
     using: tuple[str, ...] = ()  # what deals it, such as silver
 
 
@@ -68,7 +68,7 @@ class Defence(NamedTuple):
 class DefendedPart:
     """A part of a blow on its way through a creature's defences."""
 
-    def __init__(self, part: Part, using: Sequence[str], target: Creature, format: int) -> None:
+    def __init__(self, part: BlowPart, using: Sequence[str], target: Creature, format: int) -> None:
         self._words = (part.type, *using)
         # In an earlier format, a slash is a part of the word.
         self._read = Defence.parse if format >= EXCEPTIONS_FORMAT else Defence

@@ -19,13 +19,13 @@ from .fights import start_fight as start_fight
 from .healing import heal as heal
 from .inspiration import slap as slap
 from .inspiration import speech as speech
+from .passing_time import wait as wait
 from .recoveries import use as use
 from .rests import breath as breath
 from .rests import recoup as recoup
 from .rests import rest as rest
 from .scene import Outcome as Outcome
 from .scene import show_true_signature as _show_true_signature
-from .time import wait as wait
 from .turns import end_turn as end_turn
 
 for _rule in (

@@ -1,6 +1,6 @@
 """Asking about a creature's fields by name: the JSON, `hp get` and `hp check`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from hpcli.model.condition_terms import condition_name
@@ -112,40 +112,3 @@ def _has_status(party: Party, creature: Creature, status: str) -> bool:
         return False
     # The dying may be bloodied too.
     return (status == "bloodied" and creature.bloodied) or creature.has(status)
-
-
-def as_text(value: object) -> str:
-    """Return plain data as one line for people to read."""
-    if isinstance(value, dict):
-        return _table_as_text(value)
-    if isinstance(value, list):
-        return ", ".join(map(as_text, value)) or "none"
-    if value is None or isinstance(value, bool):
-        return str(value).lower()
-    return str(value)
-
-
-def _table_as_text(table: dict[str, Any]) -> str:
-    """Return a table as `burning (damage 1d6, turns 2)`, or without a name as `now 1, max 3`."""
-    name = ""
-    parts = []
-    for key, item in table.items():
-        if key == "name":
-            name = as_text(item)
-        elif isinstance(item, dict):
-            parts.append(f"{key} ({as_text(item)})")
-        else:
-            parts.append(f"{key} {as_text(item)}")
-    details = ", ".join(parts)
-    if name and details:
-        return f"{name} ({details})"
-    return name or details or "none"
-
-
-def changed_values(name: str, old: object, new: object) -> Iterator[tuple[str, str, str]]:
-    """Yield the dotted name, old text and new text of each difference, key by key in tables."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key in old | new:
-            yield from changed_values(f"{name}.{key}", old.get(key), new.get(key))
-    elif as_text(old) != as_text(new):
-        yield name, as_text(old), as_text(new)

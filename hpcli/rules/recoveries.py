@@ -20,8 +20,8 @@ from .healing import (
     restore,
     restore_by_magic,
 )
+from .passing_time import spend_time
 from .scene import Scene, rule
-from .time import spend_time
 
 
 @rule

@@ -17,9 +17,7 @@ from .conditions import run_out
 from .dying import clear_death_points_for_rest, recoup_death_point
 from .events import describe_gains
 from .healing import healable_points, missing_lp, pass_over_if_unhealable
-from .recoveries import participants, pass_over, take_time
-from .scene import Scene, rule
-from .time import (
+from .passing_time import (
     catch_up,
     require_time_to_spare,
     run_clock,
@@ -27,6 +25,8 @@ from .time import (
     spend_time,
     summed_up,
 )
+from .recoveries import participants, pass_over, take_time
+from .scene import Scene, rule
 
 _MOST_HOURS = 100_000
 _MOST_DAYS = 36_500

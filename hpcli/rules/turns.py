@@ -17,9 +17,9 @@ from .dying import apply_dying_turn
 from .events import describe_condition
 from .initiative import reroll_initiative
 from .inspiration import land_slap, land_slaps_by, waits_for_slapper
+from .passing_time import pass_time
 from .resources import recharge, refill
 from .scene import Scene, rule
-from .time import pass_time
 
 _MOST_TURNS_AHEAD = 100
 

@@ -11,9 +11,9 @@ from hpcli.cli.actions import Chore, Move, Options, Question
 from hpcli.cli.catalogue import full_name, help_topic
 from hpcli.cli.resolver import Command, resolve
 from hpcli.cli.spoken import rehearse
-from hpcli.display.forecasts import describe_forecast
 from hpcli.display.hints import explain
 from hpcli.display.layout import Glyphs
+from hpcli.display.preview_words import describe_forecast
 from hpcli.display.terminal import Line, Screen
 from hpcli.model.dice import Dice
 from hpcli.model.errors import HpError

@@ -33,7 +33,7 @@ from rich.style import Style
 from hpcli.cli import typer_adapter
 from hpcli.cli.actions import Options
 from hpcli.cli.catalogue import ALIASES, first_words
-from hpcli.cli.parameters import complete_spoken
+from hpcli.cli.completion import complete_spoken
 from hpcli.cli.watching import POLL_SECONDS, exiting_on_sigterm
 from hpcli.display.hints import MOST_SUGGESTIONS
 from hpcli.display.terminal import Line

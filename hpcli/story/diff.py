@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from hpcli.model.clock import Clock
 from hpcli.model.party import Creature, Party
-from hpcli.model.records import Unit, flatten, marks_by_field, to_plain_data
+from hpcli.model.records import Unit, changed_values, flatten, marks_by_field, to_plain_data
 from hpcli.model.states import state
 from hpcli.model.words import capital, duration
 from hpcli.rules.events import Event, EventKind, describe_condition, pool_changes
-from hpcli.rules.queries import changed_values
 
 _Table = Mapping[str, object]
 _UNITS = marks_by_field(Creature, Unit)

@@ -4,7 +4,7 @@ A kind is private to the game master unless its row in `KINDS` has words for the
 event is built anew, and holds only the facts that are copied into it here.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from hpcli.model.words import capital, count, listing
@@ -283,3 +283,9 @@ KINDS: dict[EventKind, Kind] = {
     "retold": Kind(style="dim"),
     "problem": Kind(style="bold yellow"),
 }  # fmt: skip
+
+
+def headline(events: Iterable[Event]) -> list[Event]:
+    """Return the events without those that only explain, or all of them if none would be left."""
+    events = list(events)
+    return [event for event in events if not kind_of(event).aside] or events

@@ -1,5 +1,6 @@
-"""What is remembered of each rule that was played."""
+"""What is remembered of each rule that was played, and choosing among those steps."""
 
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from hpcli.model.states import State
@@ -54,3 +55,38 @@ class Step(NamedTuple):
     def date(self) -> str | None:
         """The real date where it was played, as YYYY-MM-DD, if that is known."""
         return self.time[:10] if self.time else None
+
+
+def steps_for_players(steps: Iterable[Step]) -> Iterator[Step]:
+    """Yield the players' version of each step that has one."""
+    return (step.for_players._replace(time=step.time) for step in steps if step.for_players)
+
+
+def steps_about(steps: Iterable[Step], keys: Container[str | None]) -> Iterator[Step]:
+    """Yield the steps that concern some creatures, with only their events and the dice rolled."""
+
+    def concerns_them(event: Event) -> bool:
+        if event.kind == "memo":
+            return any(key in keys for key in event.about)
+        return event.who in keys
+
+    def is_shown(event: Event) -> bool:
+        return concerns_them(event) or (event.kind == "roll" and event.who is None)
+
+    for step in steps:
+        if any(map(concerns_them, step.events)):
+            yield step._replace(events=tuple(filter(is_shown, step.events)))
+
+
+def in_session(steps: Iterable[Step], number: int) -> Iterator[Step]:
+    """Yield the steps of one session. What came before the first session is session 0."""
+    current = 0
+    for step in steps:
+        current = session_of(step) or current
+        if current == number:
+            yield step
+
+
+def session_of(step: Step) -> int:
+    """Return the number of the session that a step begins, or 0 if it begins none."""
+    return next((event.amount for event in step.events if event.kind == "session"), 0)

@@ -360,7 +360,7 @@ def imported(code):
 
 
 def test_heavy_libraries_load_only_where_they_are_used(example):
-    modules = imported("import hpcli.advice.odds, hpcli.rules.sheets")
+    modules = imported("import hpcli.advice.odds, hpcli.rules.editing")
     assert not modules & {"typer", "rich", "tomlkit"}
 
     modules = imported("from hpcli.main import run; assert not run('damage marcus 1 -q'.split())")

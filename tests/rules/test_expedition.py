@@ -8,7 +8,7 @@ import pytest
 from conftest import seeds
 
 from hpcli.rules import RandomDice, read_party
-from hpcli.rules.time import wait
+from hpcli.rules.passing_time import wait
 
 HURT = "hp = 5, max_hp = 20"
 

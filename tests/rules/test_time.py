@@ -9,7 +9,7 @@ from chaos import random_command, random_party
 from conftest import offers, seeds
 
 from hpcli.rules import RandomDice, read_party, rest
-from hpcli.rules.time import wait
+from hpcli.rules.passing_time import wait
 
 ANA = "max_hp = 20"
 DAY = 24 * 60

@@ -10,7 +10,7 @@ from hpcli.model.errors import BadInput, Correction, Hint, Refused
 from hpcli.model.kinds import FrozenMap, Location, read_or_raise, signed
 from hpcli.model.names import Names, skipped, targets
 from hpcli.model.party import REWARDS, Creature, Party, keys_of, names_of
-from hpcli.model.records import intended_field, pools, to_plain_data
+from hpcli.model.records import as_text, changed_values, intended_field, pools, to_plain_data
 from hpcli.model.settings import Rules
 from hpcli.model.states import cause_of_death, is_dead, is_dying, is_immortal
 from hpcli.model.validation import key_meant, read_creature
@@ -19,7 +19,7 @@ from hpcli.model.words import closest, fold, lookup, lower
 from .assignments import Assignment, apply_assignment, read_assignment
 from .dying import tell_if_still_dying
 from .events import POOLS, Event
-from .queries import FIELDS, as_text, changed_values, own_keys
+from .queries import FIELDS, own_keys
 from .roster import settle_roster
 from .scene import Outcome, Scene, rule
 

@@ -9,7 +9,7 @@ from hpcli.model.errors import BadInput
 from hpcli.model.records import value_in
 from hpcli.model.words import capital
 
-from .defences import read_defences
+from .defence_phrases import read_defences
 from .fields import Meaning, prose, usual_meaning
 from .numbers import plainly, read_number
 from .powers import Power, counters, printed_attacks, read_powers, regeneration, reminders

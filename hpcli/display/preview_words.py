@@ -5,11 +5,10 @@ from itertools import chain
 
 from hpcli.advice.forecast import Forecast
 from hpcli.model.party import Creature, Party
-from hpcli.model.records import Unit, flatten, marks_by_field, to_plain_data
+from hpcli.model.records import Unit, as_text, flatten, marks_by_field, to_plain_data
 from hpcli.model.states import STATES, state
 from hpcli.model.words import capital, duration, list_names, listing
 from hpcli.rules.events import describe_condition
-from hpcli.rules.queries import as_text
 from hpcli.rules.scene import Outcome
 
 from .labels import acting_keys, state_word
