@@ -137,20 +137,20 @@ def _set_owner_and_mode(path: Path, owner_like: os.stat_result, mode: int) -> No
 @contextmanager
 def locked(party_file: Path) -> Iterator[None]:
     """Hold the lock that lets one hp write at a time. The system frees it if hp is killed."""
-    from threading import ThreadError
-
-    from fasteners import InterProcessLock
+    from locket import LockError, lock_file
 
     path = sidecar_path(party_file, "lock")
-    lock = InterProcessLock(path)
+    if path.is_symlink():  # taking the lock empties its file
+        raise BadParty(f"{path} is a link, where hp keeps its lock.", "Delete it.")
+    lock = lock_file(path, timeout=LOCK_SECONDS, retry_period=0.01)
     try:
         make_sidecar(party_file, "lock")
-        acquired = lock.acquire(timeout=LOCK_SECONDS)
-    except (OSError, ThreadError) as cause:
+        lock.acquire()
+    except OSError as cause:
         raise _save_error(party_file, cause, suspect=path) from None
-    if not acquired:
+    except LockError:
         problem = f"Another hp command has kept {party_file} locked for {LOCK_SECONDS} seconds."
-        raise BadParty(problem, "Let it finish or stop it, and try again.")
+        raise BadParty(problem, "Let it finish or stop it, and try again.") from None
     try:
         yield
     finally:

@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from conftest import EXAMPLE, posix
 
+from hpcli.files import disk
+
 STEPS = ["pathlib.Path.mkdir", "pathlib.Path.touch", "os.fsync", "pathlib.Path.chmod", "os.replace"]
 AFTER_THE_RENAME = [
     "hpcli.files.disk._sync_folder",
@@ -237,3 +239,21 @@ def test_what_would_hang_or_is_closed_is_refused(hp):
     hp.party("magic.mutations = 'pipe'")
     refusal = hp.fails("status", 3)
     assert "not an ordinary file" in refusal
+
+
+def test_a_command_gives_up_on_a_lock_that_is_never_freed(example, monkeypatch):
+    monkeypatch.setattr(disk, "LOCK_SECONDS", 0)
+
+    with disk.locked(example.file):
+        refusal = example.fails("damage wren 1", 3)
+
+    assert "Another hp command" in refusal
+
+
+@posix
+def test_a_link_in_place_of_the_lock_empties_no_file(example):
+    Path(".hp").mkdir()
+    Path(".hp/party.toml.lock").symlink_to(example.file)
+
+    assert "is a link" in example.fails("damage wren 1", 3)
+    assert example.text == EXAMPLE
