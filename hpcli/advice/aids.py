@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from hpcli.model import turn_order
+from hpcli.model.containers import FrozenMap
 from hpcli.model.dice import Dice, HighDice
 from hpcli.model.errors import HpError, Refused
-from hpcli.model.kinds import FrozenMap
 from hpcli.model.party import Creature, Party
 from hpcli.model.settings import Rules
 from hpcli.model.states import able_friends, is_standing

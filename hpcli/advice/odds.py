@@ -7,9 +7,9 @@ from functools import cache, partial
 from math import lcm
 from typing import NamedTuple
 
+from hpcli.model.containers import FrozenMap
 from hpcli.model.dice import Amount, Dice, HighDice, parse_amount
 from hpcli.model.errors import BadInput, Hint, HpError, Refused
-from hpcli.model.kinds import FrozenMap
 from hpcli.model.party import Creature, Party
 from hpcli.model.probability import TooManyOutcomes, outcomes, ways_to_roll
 from hpcli.model.states import State, able_friends, is_dead, is_dying, is_standing, state

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Concatenate, NamedTuple, ParamSpec
+from typing import Concatenate, ParamSpec
 
 from hpcli.display.report import Report, warn
 from hpcli.files import partyfile
+from hpcli.model.containers import Struct
 from hpcli.model.dice import Dice, RandomDice
 from hpcli.model.errors import BadInput, BadParty, HpError, Message, Refused
 from hpcli.model.party import Party
@@ -106,13 +107,13 @@ class PartyExists(Refused):
     """`hp init` has found a party file, so its line may be about initiative instead."""
 
 
-class Move(NamedTuple):
+class Move(Struct):
     """A rule to play. It gets locking, saving, undo and `--dry-run`."""
 
     play: Callable[[Party, Dice], Outcome]
 
 
-class Question(NamedTuple):
+class Question(Struct):
     """Something to answer from the party, which writes nothing."""
 
     answer: Callable[[Party, Dice], Report]
@@ -120,7 +121,7 @@ class Question(NamedTuple):
     players: bool = False  # `answer` gets the party as the players may see it
 
 
-class Chore(NamedTuple):
+class Chore(Struct):
     """Work on the files themselves, which has no place in a script."""
 
     do: Callable[[Options], Report | None]

@@ -8,7 +8,8 @@ from hpcli.model.errors import BadInput, HpError
 
 SEPARATOR = " \\; "  # between the commands of a suggested line, as any shell takes it
 
-_COMMON_SWITCH = r"--json|--quiet|--brief|--dry-run|--commit|-[qn]+|--(file|seed)=.*|-f.*[./].*"
+_COMMON_SWITCHES = ("--json", "--quiet", "-q", "--brief", "--dry-run", "-n", "--commit")
+_COMMON_RUN_TOGETHER = r"-[qn]+|--(file|seed)=.*|-f.*[./].*"
 _COMMON_WITH_VALUE = ("-f", "--file", "--seed")
 _SPECIAL_CHARACTERS = frozenset("'\"\\#")  # those that quote, escape or begin a comment
 
@@ -60,7 +61,9 @@ def split_common_options(words: Sequence[str]) -> tuple[list[str], list[str]]:
             own += [word, *remaining]
         elif word in _COMMON_WITH_VALUE:
             common += [word, next(remaining, "")]
-        elif word.startswith("-") and re.fullmatch(_COMMON_SWITCH, word):
+        elif word in _COMMON_SWITCHES or (
+            word[:1] == "-" and re.fullmatch(_COMMON_RUN_TOGETHER, word)
+        ):
             common.append(word)
         else:
             own.append(word)

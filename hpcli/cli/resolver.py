@@ -6,8 +6,9 @@ The command line, scripts, the shell and its preview all go through `resolve`.
 import shlex
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
+from hpcli.model.containers import Struct
 from hpcli.model.errors import Ambiguous, BadInput, BadParty, HpError
 from hpcli.model.party import Party
 
@@ -21,7 +22,7 @@ T = TypeVar("T")
 _NEVER_SPOKEN = ("check", "get", "run", "git")  # a script's guard must fail on a wrong word
 
 
-class Command(NamedTuple):
+class Command(Struct):
     """An ordinary command: its words, and the action that they ask for."""
 
     words: Sequence[str]

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
+from hpcli.model.containers import Struct
+
 NO_BREAK_SPACE = "\u00a0"
 
 # Control characters, line separators, direction overrides, and the stand-ins for undecodable bytes.
@@ -28,7 +30,7 @@ def no_break(text: str) -> str:
     return text.replace(" ", NO_BREAK_SPACE)
 
 
-class Glyphs(NamedTuple):
+class Glyphs(Struct):
     """The characters to draw with."""
 
     full: str  # the filled part of a bar

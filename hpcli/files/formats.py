@@ -3,8 +3,9 @@
 from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
+from hpcli.model.containers import FrozenMap
 from hpcli.model.errors import Message
-from hpcli.model.kinds import FORMAT, FrozenMap, KeyPath, Location
+from hpcli.model.kinds import FORMAT, KeyPath, Location
 from hpcli.model.party import Creature, Party
 from hpcli.model.records import (
     Record,

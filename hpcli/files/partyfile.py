@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
+from hpcli.model.containers import Struct
 from hpcli.model.errors import BadParty, HpError, Message
 from hpcli.model.kinds import Location
 from hpcli.model.party import Party
@@ -18,7 +18,7 @@ FILE_NAME = "party.toml"
 _MUTATIONS = ("rules", "magic", "mutations")  # a list, or the name of a file that has one
 
 
-class ParsedParty(NamedTuple):
+class ParsedParty(Struct):
     """The text of a party file, and what it says."""
 
     text: str

@@ -23,7 +23,7 @@ ASSIGNMENT = rf"(?P<key>{_KEY})[ \t]*=[ \t]*"
 # Any blank and comment lines, and then a header or `key = ` if one follows.
 _STATEMENT_START = re.compile(
     r"(?P<lead>(?>(?:[ \t]*+(?:#[^\n]*)?\r?\n)*))"
-    rf"(?P<head>[ \t]*(?:\[\[?[ \t]*(?P<table>{_KEY})[ \t]*\]\]?|{ASSIGNMENT}))?"
+    rf"(?P<head>[ \t]*(?:(?P<brackets>\[+)[ \t]*)?(?P<key>{_KEY})[ \t]*(?:\]+|=[ \t]*))?"
 )
 # A value such as `12`, `true` or `[]` that ends its line.
 _BARE_VALUE = re.compile(r"(\w+|\[\])(\r?\n)")
@@ -71,11 +71,10 @@ def outline(text: str) -> tuple[Statement, ...]:
     last_indexes: dict[Address, int] = {}
     position = 0
     while (start := _STATEMENT_START.match(text, position)) and start["head"]:
-        lead, head, table, key = start.group("lead", "head", "table", "key")
+        lead, head, brackets, key = start.group("lead", "head", "brackets", "key")
         position = start.end()
-        if table:
-            adds_entry = head.lstrip().startswith("[[")
-            section = _header_address(key_path(table), last_indexes, adds_entry)
+        if brackets:
+            section = _header_address(key_path(key), last_indexes, adds_entry=brackets == "[[")
             path = section
             value = ""
             tail = _rest_of_line(text, position)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from hpcli.model.kinds import FrozenMap
+from hpcli.model.containers import FrozenMap
 from hpcli.rules.events import Event, EventRoll
 from hpcli.story.steps import Mention, Snapshot, Step
 

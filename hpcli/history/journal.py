@@ -16,6 +16,7 @@ from zlib import crc32
 
 from hpcli.files import disk
 from hpcli.files.toml_outline import StatementId, Statements, by_id, outline
+from hpcli.model.containers import Struct
 from hpcli.model.errors import BadInput, Refused
 from hpcli.story.steps import Step, in_session, session_of
 
@@ -29,7 +30,7 @@ _ITEM_DEPTH = 2  # the length of a creature's or a setting's path, such as chara
 _Status = Literal["done", "redoable", "undone"]
 
 
-class Excerpt(NamedTuple):
+class Excerpt(Struct):
     """The changed parts of one version of the party file. Joined, they are TOML too."""
 
     checksum: str  # of the whole file

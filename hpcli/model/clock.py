@@ -4,6 +4,7 @@ import re
 import shlex
 from typing import Annotated, NamedTuple
 
+from .containers import Struct
 from .dice import MAX_NUMBER, MAX_SIDES, Amount, parse_amount
 from .errors import Ambiguous, BadInput, Correction
 from .kinds import Location, Since, flag, natural, wrong_value
@@ -161,7 +162,7 @@ def _fixed_duration(value: object, at: Location) -> int:
     return minutes
 
 
-class Chance(NamedTuple):
+class Chance(Struct):
     """So many faces of a die, counted from 1, are a hit."""
 
     faces: int
@@ -179,8 +180,8 @@ def parse_chance(value: object) -> Chance:
 
 def read_chance(value: object, at: Location) -> str:
     """Read a chance, and return it as `1in6`, or as `25%` if it is out of a hundred."""
-    faces, sides = parse_chance(value)
-    return f"{faces}%" if sides == 100 else f"{faces}in{sides}"
+    chance = parse_chance(value)
+    return f"{chance.faces}%" if chance.sides == 100 else f"{chance.faces}in{chance.sides}"
 
 
 class Timer(NamedTuple):

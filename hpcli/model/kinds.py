@@ -7,8 +7,9 @@ its `Location`. It returns the value as the rules use it, or raises `BadInput`.
 
 import re
 from collections.abc import Callable, Container, Mapping
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+from .containers import FrozenMap, Struct
 from .dice import MAX_NUMBER, MAX_SIDES, Amount, parse_amount
 from .errors import BadInput, Hint, Message
 from .words import fold, listing, lookup, lower
@@ -20,27 +21,7 @@ KeyPath = tuple[str, ...]
 FORMAT = 4
 
 
-class FrozenMap(dict[str, T]):
-    """A dict that refuses every change. As a dict it is quick to read, and `json` can write it."""
-
-    __slots__ = ()
-
-    def _refuse(self, *args: object, **options: object) -> NoReturn:
-        raise TypeError(
-            "A party cannot be changed in place. Play a rule on it, which returns a new one."
-        )
-
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self.items()))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Copy and pickle would otherwise fill it item by item, which it refuses.
-        return FrozenMap, (dict(self),)
-
-
-class Clash(NamedTuple):
+class Clash(Struct):
     """A key of the user's own that is the name of a field in a later format."""
 
     format: int  # the first to have that field
@@ -96,7 +77,7 @@ class Since(NamedTuple):
     format: int
 
 
-class SinceFor(NamedTuple):
+class SinceFor(Struct):
     """Marks an older field, some of whose values came with a later format."""
 
     format: int

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, NamedTuple, NewType, get_args
 
 from .clock import Clock, Timer, goes_by_calendar
 from .condition_terms import CURES, INTERVAL, Cure, Interval, condition_name
+from .containers import FrozenMap, Struct
 from .dice import MAX_NUMBER, Amount, parse_amount
 from .kinds import (
     Choice,
-    FrozenMap,
     ListOf,
     Location,
     MapOf,
@@ -48,7 +48,7 @@ REWARDS = ("xp", "exp", "experience", "gold", "gp", "silver", "coins", "treasure
 EXCEPTIONS_FORMAT = 2  # the first format in which a slash in a defence means "except"
 
 
-class RoleTraits(NamedTuple):
+class RoleTraits(Struct):
     """How the rules treat the creatures of one role."""
 
     side: Side

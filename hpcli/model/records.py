@@ -6,13 +6,13 @@ The marks follow the field's kind, as in `Annotated[int, natural, Merge.ALONE, S
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum, auto
 from functools import cache, partial
-from typing import Any, ForwardRef, Generic, NamedTuple, TypeVar, get_type_hints
+from typing import Any, ForwardRef, Generic, TypeVar, get_type_hints
 
+from .containers import FrozenMap, Struct
 from .dice import Amount
 from .kinds import (
     FORMAT,
     Clash,
-    FrozenMap,
     KeyPath,
     Kind,
     Location,
@@ -62,19 +62,19 @@ class Show(Enum):
     NEVER = auto()
 
 
-class InEvents(NamedTuple):
+class InEvents(Struct):
     """Marks a creature's number whose gains and losses are listed in `Event.pools`."""
 
     first: bool = False  # it is listed before the others
 
 
-class Unit(NamedTuple):
+class Unit(Struct):
     """Marks a creature's number whose difference reads as `3 -> 5 HP`, and not as `hp 3 -> 5`."""
 
     name: str
 
 
-class CreatureKeys(NamedTuple):
+class CreatureKeys(Struct):
     """Marks a fight's list of keys, which must follow when a creature leaves or is respelled."""
 
     keep_empty: bool = False  # an empty list means something other than no list

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Annotated, Literal, NamedTuple, TypeVar, get_args
 
 from .condition_terms import DEFINITION, Definition, condition_name
+from .containers import FrozenMap
 from .dice import MAX_NUMBER, Amount, Crit, die
 from .kinds import (
     Choice,
-    FrozenMap,
     ListOf,
     Location,
     MapOf,

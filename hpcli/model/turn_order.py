@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from .kinds import FrozenMap
+from .containers import FrozenMap
 from .party import Creature, Fight, keys_of
 from .records import CreatureKeys, marks_by_field
 

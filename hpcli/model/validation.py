@@ -11,8 +11,9 @@ from typing import Annotated, Any, NamedTuple
 from . import turn_order
 from .clock import Clock, Timer
 from .condition_terms import built_in_names
+from .containers import FrozenMap
 from .errors import BadParty, Hint
-from .kinds import FORMAT, FrozenMap, Location, MapOf, Since, natural, positive, read_table, title
+from .kinds import FORMAT, Location, MapOf, Since, natural, positive, read_table, title
 from .party import NATURES, Creature, Fight, Layout, Party, names_of
 from .records import Merge, Record, field_kinds, intended_field, to_plain_data, value_in
 from .settings import Rules, house_rules

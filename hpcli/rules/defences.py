@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from hpcli.model.condition_terms import Definition, known_names
+from hpcli.model.containers import Struct
 from hpcli.model.errors import BadInput, Hint
 from hpcli.model.party import EXCEPTIONS_FORMAT, Condition, Creature, Party
 from hpcli.model.words import closest, fold, listing, lookup, lower, prefix_matches
@@ -35,21 +35,21 @@ _TYPES = dict.fromkeys(type for family in _FAMILIES for type in (family, *_FAMIL
 DAMAGE_TYPES = (*_TYPES, *(word for word, meaning in _SYNONYMS.items() if meaning in _TYPES))
 
 
-class BlowPart(NamedTuple):
+class BlowPart(Struct):
     """The points of a blow that are of one damage type."""
 
     points: int
     type: str | None = None
 
 
-class Blow(NamedTuple):
+class Blow(Struct):
     """The damage of one attack or effect, before any defences."""
 
     parts: tuple[BlowPart, ...]
     using: tuple[str, ...] = ()  # what deals it, such as silver
 
 
-class Defence(NamedTuple):
+class Defence(Struct):
     """A defence and what gets past it, written on a sheet as `physical/silver` or `5/fire`."""
 
     against: str  # a type, or the points of a reduction or a threshold

@@ -5,9 +5,10 @@ from functools import partial
 from typing import Any
 
 from hpcli.model import turn_order
+from hpcli.model.containers import FrozenMap
 from hpcli.model.dice import MAX_NUMBER, Dice, parse_amount
 from hpcli.model.errors import BadInput, Correction, Hint, Refused
-from hpcli.model.kinds import FrozenMap, Location, read_or_raise, signed
+from hpcli.model.kinds import Location, read_or_raise, signed
 from hpcli.model.names import Names, skipped, targets
 from hpcli.model.party import REWARDS, Creature, Party, keys_of, names_of
 from hpcli.model.records import as_text, changed_values, intended_field, pools, to_plain_data

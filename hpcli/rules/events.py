@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple, TypedDict
 
+from hpcli.model.containers import FrozenMap, Struct
 from hpcli.model.dice import Roll
 from hpcli.model.errors import Hint
-from hpcli.model.kinds import FrozenMap
 from hpcli.model.party import Condition, Creature, Moment, Party, keys_of, names_of
 from hpcli.model.records import InEvents, marks_by_field
 from hpcli.model.states import is_dead, with_house_terms
@@ -95,7 +95,7 @@ class Facts(TypedDict, total=False):
     lasting: bool
 
 
-class Source(NamedTuple):
+class Source(Struct):
     """Where harm or healing came from."""
 
     text: str = ""  # words for the sentence, with a leading space: " from Burning (1d4 [3] = 3)"

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from hpcli.model import turn_order
+from hpcli.model.containers import FrozenMap
 from hpcli.model.errors import BadInput, Hint, Refused
-from hpcli.model.kinds import FrozenMap, Location, signed
+from hpcli.model.kinds import Location, signed
 from hpcli.model.names import Names, find, skipped
 from hpcli.model.party import Creature, Fight, keys_of, names_of
 from hpcli.model.states import is_dying, living

@@ -18,8 +18,8 @@ from hpcli.model.clock import (
     minutes_until_dawn,
     parse_duration,
 )
+from hpcli.model.containers import FrozenMap
 from hpcli.model.errors import Hint, Message, Refused
-from hpcli.model.kinds import FrozenMap
 from hpcli.model.party import Condition, Creature, keys_of
 from hpcli.model.settings import Rules
 from hpcli.model.states import conditions_in_force, is_dead, is_dying, living

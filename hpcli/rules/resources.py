@@ -3,9 +3,9 @@
 from collections.abc import Container
 from typing import NamedTuple
 
+from hpcli.model.containers import FrozenMap
 from hpcli.model.dice import die
 from hpcli.model.errors import BadInput, Hint, Refused
-from hpcli.model.kinds import FrozenMap
 from hpcli.model.names import find_one
 from hpcli.model.party import Counter, Creature, Party, Refill
 from hpcli.model.words import capital, fold, lookup_noun, prefix_matches, unknown_word_error

@@ -14,9 +14,9 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, Unpack
 
 from hpcli.model.clock import MINUTES_BY_UNIT, TURNS_A_MINUTE, UNIT_NAMES, Clock, Duration, Timer
 from hpcli.model.condition_terms import Cure
+from hpcli.model.containers import FrozenMap
 from hpcli.model.dice import Amount, Dice, Roll, parse_amount, table_roll
 from hpcli.model.errors import Hint, Refused
-from hpcli.model.kinds import FrozenMap
 from hpcli.model.party import Condition, Creature, Fight, Layout, Moment, Party, keys_of
 from hpcli.model.settings import Rules
 from hpcli.model.states import (

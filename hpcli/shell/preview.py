@@ -81,7 +81,7 @@ def _reason(error: HpError, options: Options) -> str:
 
 def _effects(commands: list[Command], party: Party, options: Options, arrow: str) -> list[str]:
     """Return phrases for what some commands would do to the party, or raise what they would."""
-    words, action = commands[0]
+    words, action = commands[0].words, commands[0].action
     if len(commands) > 1 or isinstance(action, Move):
         return describe_forecast(party, _forecast(commands, party), arrow)
     if isinstance(action, Question):

@@ -5,8 +5,9 @@ event is built anew, and holds only the facts that are copied into it here.
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
+from hpcli.model.containers import Struct
 from hpcli.model.words import capital, count, listing
 from hpcli.rules.events import Event, EventKind, describe_gains
 
@@ -16,7 +17,7 @@ from .secrets import Sight, is_standard_word
 _Telling = Callable[[Event, Sight], Event | None]
 
 
-class Kind(NamedTuple):
+class Kind(Struct):
     """A row of `KINDS`. A kind that has no row has these defaults."""
 
     # What the players are told: whomever it is about, or else of a friend or a foe who is in sight.

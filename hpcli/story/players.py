@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from hpcli.model import turn_order
 from hpcli.model.clock import Timer
-from hpcli.model.kinds import FORMAT, FrozenMap
+from hpcli.model.containers import FrozenMap
+from hpcli.model.kinds import FORMAT
 from hpcli.model.party import Condition, Creature, Fight, Layout, Party
 from hpcli.model.settings import Rules
 from hpcli.model.states import State, state

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache, partial
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from hpcli.model.condition_terms import known_names
+from hpcli.model.containers import Struct
 from hpcli.model.party import REWARDS, Condition, Creature, Party
 from hpcli.model.settings import Rules
 from hpcli.model.states import with_house_terms
@@ -92,7 +93,7 @@ class HiddenNames:
 _shared_hidden_names = lru_cache(maxsize=4)(HiddenNames)
 
 
-class Sight(NamedTuple):
+class Sight(Struct):
     """What the players know at one step."""
 
     keys: Mapping[str, str]  # their key for each creature that they can see, under its real key
