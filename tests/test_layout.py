@@ -181,3 +181,13 @@ def test_only_the_data_and_the_vocabulary_know_a_condition_by_name():
             named += [(module, value) for value in constants(tree) if value in names]
 
     assert named == []
+
+
+def test_only_the_adapter_uses_typers_private_modules():
+    users = {
+        module
+        for module in SOURCES
+        if any(name.startswith("typer._") for name in imported_names(module))
+    }
+
+    assert users == {"hpcli.cli.typer_adapter"}

@@ -338,6 +338,8 @@ def read_amount(words: Sequence[str]) -> str:
 
 def _refuse_ambiguous_factor(text: str) -> None:
     """Raise `Ambiguous` for `1d6+2 x2`, which could double the whole sum or only the 2."""
+    if " " not in text:
+        return
     match = re.fullmatch(r"([^()]*\S\s*[-+][^()]*\S)\s+([x*/\u00d7\u00f7].*)", text, re.IGNORECASE)
     if match:
         total = match[1].replace(" ", "")

@@ -7,7 +7,6 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from . import turn_order
 from .condition_terms import built_in_names, known_names
 from .dice import looks_like_amount
 from .errors import AmbiguousName, BadInput, Correction, Hint, Refused
@@ -170,7 +169,9 @@ def _match(party: Party, name: str) -> _Match:
         if not party.fight:
             cause = f"`{name}` means whoever's turn it is, but there is no fight."
             raise BadInput(cause, "Give a name.")
-        keys = list(turn_order.acting_keys(party.creatures, party.fight))
+        from .turn_order import acting_keys
+
+        keys = acting_keys(party.creatures, party.fight)
         return keys, len(keys) == 1
     if word in SIDES:
         return [one.key for one in everybody if one.nature.side == word], False

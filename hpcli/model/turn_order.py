@@ -4,8 +4,12 @@ from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Se
 from typing import Any, NamedTuple
 
 from .containers import FrozenMap
-from .party import Creature, Fight, keys_of
+from .errors import Hint
+from .kinds import Location
+from .party import Creature, Fight, Party, keys_of, names_of
 from .records import CreatureKeys, marks_by_field
+from .states import living
+from .words import fold, listing
 
 Creatures = Mapping[str, Creature]
 
@@ -191,3 +195,63 @@ def grouped(creatures: Creatures, fight: Fight, keys: Iterable[str]) -> tuple[st
 def in_next_round(fight: Fight) -> Fight:
     """Return the fight a round later, without the lists that hold for one round only."""
     return fight._replace(round=fight.round + 1, joined=None, delayed=None, acted=None)
+
+
+# Mending a fight that was edited by hand
+
+
+def repair_fight(party: Party, written: Fight, at: Location) -> Fight | None:
+    """Return the fight with exactly those in it who are present, or None if there are none."""
+    written = _respell_fight(party, written)
+    _warn_of_absentees(party, written, at)
+    present = {key for key, creature in party.creatures.items() if not creature.away}
+    fight = keeping_only(written, present)
+    order = dict.fromkeys(fight.order)
+    for creature in living(party):
+        if creature.key not in order:
+            hint = Hint("place_in_order", creature.key)
+            at.warn(f"{creature.name} is not in the order, and goes last.", hint)
+            order[creature.key] = None
+    if not order:
+        return None
+    fight = fight._replace(order=grouped(party.creatures, fight, order))
+    return fight if fight.turn in order else _pass_turn(party, fight, written, at)
+
+
+def _respell_fight(party: Party, fight: Fight) -> Fight:
+    """Return the fight with each name spelled as its key, if it has one, and listed only once."""
+    keys = {fold(key): key for key in party.creatures}
+
+    def as_key(name: str) -> str:
+        return keys.get(fold(name), name)
+
+    initiative = {as_key(name): roll for name, roll in fight.initiative.items()}
+    fight = map_key_lists(fight, lambda names: dict.fromkeys(map(as_key, names)))
+    return fight._replace(turn=as_key(fight.turn), initiative=FrozenMap(initiative))
+
+
+def _warn_of_absentees(party: Party, fight: Fight, at: Location) -> None:
+    """Warn of the names in a fight that mean nobody, and of those in its order who are away."""
+    names = [fight.turn, *fight.order, *(fight.surprised or ()), *(fight.waiting or ())]
+    names.extend(fight.initiative)
+    if unknown := dict.fromkeys(name for name in names if name and name not in party.creatures):
+        at.warn(f"nobody has the key {listing(unknown, 'or')}, so the fight goes on without them.")
+    listed = (party.creatures[key] for key in fight.order if key in party.creatures)
+    if away := [creature for creature in listed if creature.away]:
+        at.warn(f"the fight goes on without {names_of(away)}, who are away.")
+
+
+def _pass_turn(party: Party, fight: Fight, written: Fight, at: Location) -> Fight:
+    """Give the turn of somebody who is gone to whoever came next in the fight as it was written."""
+    if written.waiting is not None:
+        still_to_act = written.waiting
+    elif written.turn in written.order:
+        still_to_act = written.order[written.order.index(written.turn) :]
+    else:
+        still_to_act = written.order
+    upcoming = [key for key in still_to_act if key in fight.order]
+    if written.order and not upcoming:
+        fight = in_next_round(fight)._replace(waiting=None)
+    turn = (upcoming or fight.order)[0]
+    at.warn(f"the turn passes to {party.creatures[turn].name}.", Hint("set_turn"))
+    return fight._replace(turn=turn)

@@ -8,13 +8,12 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any, NamedTuple
 
-from . import turn_order
 from .clock import Clock, Timer
 from .condition_terms import built_in_names
 from .containers import FrozenMap
-from .errors import BadParty, Hint
+from .errors import BadParty
 from .kinds import FORMAT, Location, MapOf, Since, natural, positive, read_table, title
-from .party import NATURES, Creature, Fight, Layout, Party, names_of
+from .party import NATURES, Creature, Fight, Layout, Party
 from .records import Merge, Record, field_kinds, intended_field, to_plain_data, value_in
 from .settings import Rules, house_rules
 from .states import DERIVED_STATES, definition_of, is_immortal, living
@@ -230,7 +229,9 @@ def repair_references(party: Party, at: Location) -> Party:
     creatures = {key: _repair_creature(each, keys, at) for key, each in party.creatures.items()}
     party = party._replace(creatures=FrozenMap(creatures))
     if party.fight:
-        party = party._replace(fight=_repair_fight(party, party.fight, at / "fight"))
+        from .turn_order import repair_fight
+
+        party = party._replace(fight=repair_fight(party, party.fight, at / "fight"))
     return party
 
 
@@ -259,60 +260,3 @@ def _repair_creature(creature: Creature, living_keys: dict[str, str], at: Locati
     repaired = creature._replace(conditions=tuple(kept))
     # A condition that has ended may have been raising the maximum.
     return repaired._replace(hp=min(repaired.hp, repaired.full_hp))
-
-
-def _repair_fight(party: Party, written: Fight, at: Location) -> Fight | None:
-    """Return the fight with exactly those in it who are present, or None if there are none."""
-    written = _respell_fight(party, written)
-    _warn_of_absentees(party, written, at)
-    present = {key for key, creature in party.creatures.items() if not creature.away}
-    fight = turn_order.keeping_only(written, present)
-    order = dict.fromkeys(fight.order)
-    for creature in living(party):
-        if creature.key not in order:
-            hint = Hint("place_in_order", creature.key)
-            at.warn(f"{creature.name} is not in the order, and goes last.", hint)
-            order[creature.key] = None
-    if not order:
-        return None
-    fight = fight._replace(order=turn_order.grouped(party.creatures, fight, order))
-    return fight if fight.turn in order else _pass_turn(party, fight, written, at)
-
-
-def _respell_fight(party: Party, fight: Fight) -> Fight:
-    """Return the fight with each name spelled as its key, if it has one, and listed only once."""
-    keys = {fold(key): key for key in party.creatures}
-
-    def as_key(name: str) -> str:
-        return keys.get(fold(name), name)
-
-    initiative = {as_key(name): roll for name, roll in fight.initiative.items()}
-    fight = turn_order.map_key_lists(fight, lambda names: dict.fromkeys(map(as_key, names)))
-    return fight._replace(turn=as_key(fight.turn), initiative=FrozenMap(initiative))
-
-
-def _warn_of_absentees(party: Party, fight: Fight, at: Location) -> None:
-    """Warn of the names in a fight that mean nobody, and of those in its order who are away."""
-    names = [fight.turn, *fight.order, *(fight.surprised or ()), *(fight.waiting or ())]
-    names.extend(fight.initiative)
-    if unknown := dict.fromkeys(name for name in names if name and name not in party.creatures):
-        at.warn(f"nobody has the key {listing(unknown, 'or')}, so the fight goes on without them.")
-    listed = (party.creatures[key] for key in fight.order if key in party.creatures)
-    if away := [creature for creature in listed if creature.away]:
-        at.warn(f"the fight goes on without {names_of(away)}, who are away.")
-
-
-def _pass_turn(party: Party, fight: Fight, written: Fight, at: Location) -> Fight:
-    """Give the turn of somebody who is gone to whoever came next in the fight as it was written."""
-    if written.waiting is not None:
-        still_to_act = written.waiting
-    elif written.turn in written.order:
-        still_to_act = written.order[written.order.index(written.turn) :]
-    else:
-        still_to_act = written.order
-    upcoming = [key for key in still_to_act if key in fight.order]
-    if written.order and not upcoming:
-        fight = turn_order.in_next_round(fight)._replace(waiting=None)
-    turn = (upcoming or fight.order)[0]
-    at.warn(f"the turn passes to {party.creatures[turn].name}.", Hint("set_turn"))
-    return fight._replace(turn=turn)

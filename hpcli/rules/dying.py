@@ -7,7 +7,6 @@ from hpcli.model.party import Creature
 from hpcli.model.states import conditions_in_force, is_dead, is_dying, life_points
 from hpcli.model.words import count
 
-from .initiative import admit_newcomers
 from .scene import Scene, rule
 
 
@@ -100,6 +99,8 @@ def kill(scene: Scene, names: Names) -> None:
 @rule
 def revive(scene: Scene, names: Names) -> None:
     """Bring the dead back with 1 HP, at least 1 LP and no Death Points."""
+    from .initiative import admit_newcomers  # a blow loads this module, and has no use for that
+
     for creature, by_name in targets(scene.party, names, dead=True):
         if is_dead(scene.rules, creature):
             alive = creature._replace(dead=False, hp=1, death_points=0)

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -364,21 +365,23 @@ def test_heavy_libraries_load_only_where_they_are_used(example):
     assert not modules & {"typer", "rich", "tomlkit"}
 
     modules = imported("from hpcli.main import run; assert not run('damage marcus 1 -q'.split())")
-    assert not modules & {
-        "rich",
-        "tomlkit",
-        "yaml",
-        "csv",
-        "prompt_toolkit",
-        "hpcli.bestiary",
-        "hpcli.cli.commands_fight",
-        "hpcli.cli.commands_scripts",
-        "hpcli.cli.completion",
-        "hpcli.cli.help",
-        "hpcli.history.stories",
-        "hpcli.rules.resources",
-        "hpcli.advice.odds",
+    assert not modules & {"rich", "tomlkit", "yaml", "csv", "prompt_toolkit"}
+
+
+def test_damage_loads_no_module_of_another_command(example):
+    others = {
+        "rules": "rests recoveries inspiration timers passing_time turns fights resources",
+        "advice": "aids odds",
+        "bestiary": "sources",
+        "history": "stories chronicle git merge undo",
+        "cli": "commands_fight commands_scripts completion help spoken",
     }
+    unwanted = {f"hpcli.{folder}.{name}" for folder in others for name in others[folder].split()}
+
+    modules = imported("from hpcli.main import run; assert not run('damage marcus 1'.split())")
+
+    assert all(map(find_spec, unwanted))
+    assert not modules & unwanted
 
 
 def test_a_question_does_not_load_what_saves_a_file(example):
