@@ -191,3 +191,13 @@ def test_only_the_adapter_uses_typers_private_modules():
     }
 
     assert users == {"hpcli.cli.typer_adapter"}
+
+
+def test_the_page_on_architecture_lists_the_folders_in_their_order_and_names_real_files():
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+
+    folders = re.findall(r"(?m)^\| `(\w+)/` \|", page)
+    files = re.findall(r"`((?!tests/)[\w/]+\.(?:py|toml))`", page)
+
+    assert folders == LAYERS[1:-2]
+    assert [name for name in files if not any(ROOT.glob(f"hpcli/**/{name}"))] == []
