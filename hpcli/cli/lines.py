@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Sequence
+from itertools import islice
 
 from hpcli.model.errors import BadInput, HpError
 
@@ -60,7 +61,7 @@ def split_common_options(words: Sequence[str]) -> tuple[list[str], list[str]]:
         if word == "--":
             own += [word, *remaining]
         elif word in _COMMON_WITH_VALUE:
-            common += [word, next(remaining, "")]
+            common += [word, *islice(remaining, 1)]
         elif word in _COMMON_SWITCHES or (
             word[:1] == "-" and re.fullmatch(_COMMON_RUN_TOGETHER, word)
         ):

@@ -92,3 +92,8 @@ def test_one_line_makes_a_whole_sheet_for_each_copy(hp, command):
 def test_a_newcomer_rolls_initiative_with_the_fields_that_are_set(example):
     example("fight start", "foe add Ox --hp 30 --set awr=50")
     assert example.sheet("ox", "initiative") > 50
+
+
+@pytest.mark.parametrize("line", ["d wren 1 -f", "d wren 1 --file", "wren takes 1 --seed"])
+def test_a_common_option_without_its_value_plays_on_no_other_file(example, line):
+    assert "needs a value" in example.fails(line, 2)
