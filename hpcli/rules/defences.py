@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from hpcli.model.condition_terms import Definition, known_names
 from hpcli.model.containers import Struct
@@ -49,7 +50,7 @@ class Blow(Struct):
     using: tuple[str, ...] = ()  # what deals it, such as silver
 
 
-class Defence(Struct):
+class Defence(NamedTuple):
     """A defence and what gets past it, written on a sheet as `physical/silver` or `5/fire`."""
 
     against: str  # a type, or the points of a reduction or a threshold

@@ -207,6 +207,7 @@ def test_a_family_of_damage_covers_its_members(hp, family, members):
         ("threshold = 20, vulnerable = 'fire'", "6 blunt 6 fire", 12),
         ("reduction = 5", "2 blunt 6 fire", 3),
         ("absorb = { fire = 3 }", "4 fire 4 fire", 5),
+        ("absorb = { fire = 3, elemental = 3 }", "8 fire", 5),
         ("awr = 0", "5 blunt 5 fire --half", 5),
         ("immune = 'toxic'", "9 poison", 0),
         ("immune = 'Poison'", "9 toxic", 0),
