@@ -81,16 +81,13 @@ def render_board(party: Party, recent: Sequence[Event]) -> str:
     fight, clock = party.fight, party.clock
     creatures = labels.in_order(party)
     friends = [one for one in creatures if not one.veiled and not is_retired(party.rules, one)]
-    return _template(
-        "board.html"
-    ).render(
+    up = _living(party, labels.acting_keys(party))  # nobody, while a hidden foe acts
+    return _template("board.html").render(
         name=party.name,
         day=clock.day,
         time_spent=duration(clock.minutes) if clock.minutes else "",
         round=fight.round if fight else None,
-        up=_turn_of(
-            party, _living(party, labels.acting_keys(party))
-        ),  # nobody, while a hidden foe acts
+        up=_turn_of(party, up),
         next=_turn_of(party, _next_up(party)),
         rows=list(_rows(party, creatures)),
         cards=[_card(party, friend) for friend in friends],
