@@ -15,7 +15,7 @@ from starlette.types import Receive, Scope, Send
 from .page import content_policy, whole_page
 
 MOST_CLIENTS = 100
-_POLL_SECONDS = 0.05
+POLL_SECONDS = 0.05  # the benchmark shortens it
 PING_SECONDS = 4  # the page's script takes a longer silence for a dead connection
 _PING = b"event: ping\ndata:\n\n"
 # Every response has these, which keep the link and the page to their reader.
@@ -151,7 +151,7 @@ class PageServer:
         try:
             while not serving.done():
                 self._feed.publish(latest_board())
-                await asyncio.sleep(_POLL_SECONDS)
+                await asyncio.sleep(POLL_SECONDS)
         finally:
             # If following the party fails, an old board must not pass for a live one.
             self._uvicorn.should_exit = True
