@@ -123,7 +123,10 @@ class Screen:
         self.lines += map(_finish_line, self.console.render_lines(table, pad=False))
 
     def rows(self, columns: Sequence[Column], rows: Sequence[Sequence[Cell]]) -> None:
-        """Add a table with no titles, in which every column but the last has a fixed width."""
+        """Add a table with no titles, in which every column but the last has a fixed width.
+
+        Such rows do not depend on each other, so the shell's screen draws them one by one.
+        """
         self.grid(columns, rows)
 
     def _cell_text(self, cell: Cell, is_padded: bool) -> Text:
