@@ -173,6 +173,8 @@ class _BaseCommand(Command):
         remaining = super().parse_args(ctx, args)
         for name in COMMON_OPTIONS:
             value = ctx.params.pop(name, None)
+            if value == "" and not ctx.resilient_parsing:  # as from a variable that is not set
+                raise BadInput(f"--{name} needs a value.", "Give one, or leave the option out.")
             if value and ctx.obj is not None:
                 setattr(ctx.obj, name, Path(value) if name == "file" else value)
         return remaining

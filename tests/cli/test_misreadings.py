@@ -94,6 +94,16 @@ def test_a_newcomer_rolls_initiative_with_the_fields_that_are_set(example):
     assert example.sheet("ox", "initiative") > 50
 
 
-@pytest.mark.parametrize("line", ["d wren 1 -f", "d wren 1 --file", "wren takes 1 --seed"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "d wren 1 -f",
+        "d wren 1 --file",
+        "wren takes 1 --seed",
+        "-f '' d wren 1",
+        "wren takes 1 --file=",
+        "d wren d6 --seed ''",
+    ],
+)
 def test_a_common_option_without_its_value_plays_on_no_other_file(example, line):
     assert "needs a value" in example.fails(line, 2)
