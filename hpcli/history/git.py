@@ -14,7 +14,7 @@ from hpcli.files import disk
 from hpcli.model.errors import BadInput, HpError
 
 _NOT_COMMITTED = "The party is saved, but not committed"
-# What git keeps in its folder while an operation waits for the user.
+# What git keeps while an operation waits for the user: a reference, or else a file of its own.
 _OPERATIONS = {
     "rebase-merge": "a rebase",
     "rebase-apply": "a rebase or a `git am`",
@@ -89,8 +89,9 @@ class Repository:
 
     def _operation_in_progress(self) -> str | None:
         git_folder = self._folder / self._text("rev-parse", "--git-dir", error=CommitFailed)
-        for file_name, operation in _OPERATIONS.items():
-            if (git_folder / file_name).exists():
+        for name, operation in _OPERATIONS.items():
+            # Only git can find a reference, which is no file in a reftable repository.
+            if self._knows(name) if name.endswith("_HEAD") else (git_folder / name).exists():
                 return operation
         return "a conflict" if self._text("ls-files", "--unmerged", error=CommitFailed) else None
 
@@ -109,7 +110,7 @@ class Repository:
 
     def show(self, revision: str) -> str | None:
         """Return the party file's text as a checkout of the revision would give it, or None."""
-        if revision == "HEAD" and not self._has_commits():
+        if revision == "HEAD" and not self._knows("HEAD"):
             return None
         tree = self._object_id(revision, "tree")
         for path in self._known_paths():
@@ -122,7 +123,7 @@ class Repository:
 
     def last_commit_with(self, line_start: str, chronicle_files: list[str]) -> str | None:
         """Return the last commit that adds or removes a line that starts so, in these files."""
-        if not self._has_commits():
+        if not self._knows("HEAD"):
             return None
         files = [_pathspec(f"{self._chronicle_path}/{name}") for name in chronicle_files]
         search = ["--no-show-signature", "--no-patch", f"-G^{re.escape(line_start)}"]
@@ -134,8 +135,8 @@ class Repository:
         paths = self._text("diff-tree", *options, commit, "--", _pathspec(self._chronicle_path))
         return {path.rpartition("/")[2] for path in paths.split("\0")}
 
-    def _has_commits(self) -> bool:
-        return self._run("rev-parse", "--verify", "--quiet", "HEAD").returncode == 0
+    def _knows(self, reference: str) -> bool:
+        return self._run("rev-parse", "--verify", "--quiet", reference).returncode == 0
 
     def _object_id(self, revision: str, kind: str) -> str:
         """Return the hash of a revision's "commit" or "tree". Raise BadInput if it has none."""
@@ -231,7 +232,10 @@ def _attribute_pattern(path: str) -> str:
 
 def _environment() -> dict[str, str]:
     """Return the environment in which git finds the right work tree from the party's folder."""
-    environment = dict(os.environ)
+    # A setting such as GIT_LITERAL_PATHSPECS would change what `_pathspec` means.
+    environment = {
+        name: value for name, value in os.environ.items() if not name.endswith("_PATHSPECS")
+    }
     if "GIT_DIR" in environment and "GIT_WORK_TREE" in environment:
         for name in ("GIT_DIR", "GIT_WORK_TREE"):
             environment[name] = os.path.abspath(environment[name])
@@ -243,5 +247,5 @@ def _environment() -> dict[str, str]:
 
 
 def _error_text(result: subprocess.CompletedProcess[bytes]) -> str:
-    output = result.stderr or result.stdout
+    output = (result.stderr or result.stdout).expandtabs(4)  # a tab would be printed as `\t`
     return output.decode(errors="replace").strip() or f"exit code {result.returncode}"

@@ -178,6 +178,31 @@ def test_commit_touches_nothing_while_git_is_in_the_middle_of_something(repo, op
     assert f"in the middle of {name}" in result.err
 
 
+@pytest.mark.parametrize("operation", ["revert", "cherry-pick"])
+def test_nor_in_a_reftable_repository_once_the_conflict_is_settled(example, operation):
+    if subprocess.run(["git", "init", "-q", "-b", "main", "--ref-format=reftable"]).returncode:
+        pytest.skip("needs git 2.45")
+    example("damage wren 0 --commit")
+    diverge(example)
+    failing(operation, "HEAD~1" if operation == "revert" else "side")
+    example.write(EXAMPLE)
+    git("add", "party.toml")
+
+    result = example.attempt("damage avery 1 --commit")
+
+    assert result.code == 4
+    assert f"in the middle of a {operation}" in result.err
+
+
+@pytest.mark.parametrize("kind", ["LITERAL", "GLOB", "NOGLOB", "ICASE"])
+def test_the_users_way_of_reading_paths_changes_nothing(repo, monkeypatch, kind):
+    monkeypatch.setenv(f"GIT_{kind}_PATHSPECS", "1")
+
+    repo("damage wren 1 --commit", "damage wren 1")
+
+    assert repo("diff") == "Wren: 7 -> 6 HP\n"
+
+
 def test_a_textconv_hides_no_change_from_commit(repo):
     Path(".git/info").mkdir(exist_ok=True)
     Path(".git/info/attributes").write_text("party.toml diff=blind\n")
@@ -193,6 +218,7 @@ def test_gits_own_words_are_passed_on(repo, monkeypatch):
     refusal = repo.fails("damage wren 1 --commit", 2)
     assert "dubious ownership" in refusal
     assert "git init" not in refusal
+    assert "\n    git config --global --add safe.directory " in refusal
 
 
 def test_diff_follows_a_moved_file(repo):
