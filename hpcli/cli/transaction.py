@@ -143,8 +143,7 @@ class Playthrough:
         """Yield the numbers for new sessions. The story is read only once one is asked for."""
         from hpcli.history.stories import open_story
 
-        last = open_story(self._file.path).last_session(by=self._file.time)
-        yield from itertools.count(last + 1)
+        yield from itertools.count(open_story(self._file.path).last_session() + 1)
 
     def play(self, action: Move | Question) -> None:
         """Play a move, or answer a question. One that fails leaves the party as it was."""

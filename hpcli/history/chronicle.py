@@ -53,7 +53,7 @@ class File(NamedTuple):
 
     path: Path
     session: str  # the id that all the files of one session share
-    started: str | None  # the real time of its first entry
+    started: str | None  # the time of its first entry, but not before any file that its clone had
     sequence: int  # it is above that of every file that its clone had, to order equal times
     begins_session: bool  # it does not merely continue one
 
@@ -111,9 +111,8 @@ class Chronicle:
             by_id.setdefault(session, []).append(file)
         return list(by_id.values())
 
-    def last_session(self, by: str | None = None) -> int:
-        limit = _seconds_of(by) if by else inf
-        return sum(_seconds_of(files[0].started) <= limit for files in self.sessions[1:])
+    def last_session(self) -> int:
+        return len(self.sessions) - 1
 
     def latest(self) -> Iterator[list[Step]]:
         for number in reversed(range(len(self.sessions))):
@@ -161,12 +160,13 @@ class Chronicle:
         self, file: File, *, backwards: bool
     ) -> Iterator[tuple[float, File, _Block | None]]:
         """Yield each block of a file with its time, which never turns back within the file."""
-        seconds = inf if backwards else _seconds_of(file.started)
+        start = _seconds_of(file.started)
+        seconds = inf if backwards else start
         further = min if backwards else max
         yield seconds, file, None  # so that the file is opened only when its turn comes
         for block in self._blocks(file, backwards=backwards):
             with suppress(_Unreadable):  # reading the entry will report it
-                seconds = further(seconds, _seconds_of(block.time))
+                seconds = further(seconds, max(start, _seconds_of(block.time)))
             yield seconds, file, block
 
     def _blocks(self, file: File, *, backwards: bool = False) -> Iterator[_Block]:
@@ -192,6 +192,13 @@ class _Bookmark(NamedTuple):
 
     size: int
     time: str | None  # that of its last entry
+
+
+class _Place(NamedTuple):
+    """Where a file comes in the order of files."""
+
+    started: str | None
+    sequence: int
 
 
 class ChronicleWriter:
@@ -226,8 +233,8 @@ class ChronicleWriter:
                 if session == _NO_SESSION:
                     self._continue_with(entry)
                 else:
-                    self._begin_file(session, [entry], self._next_sequence())
-                self._save_bookmarks(has_seen_folder=True)
+                    self._begin_file(session, [entry])
+            self._save_bookmarks(has_seen_folder=True)
             self._note_added([command.uid])
 
     def fill(self, commands: Iterable[Entry]) -> int:
@@ -244,12 +251,12 @@ class ChronicleWriter:
             disk.write_replacing(gitignore, _GITIGNORE)
 
         present = Chronicle(self._folder).uids().union(once_added)
-        sequence = self._next_sequence()
+        # These commands are old, so they go by their own times.
+        self._last_place = self._last_place._replace(started=None)
         added: set[str] = set()
         for session, pairs in groupby(_split_at_sessions(commands), key=lambda pair: pair[0]):
             if lacking := [entry for _, entry in pairs if entry.uid not in present]:
-                self._begin_file(session, lacking, sequence)
-                sequence += 1
+                self._begin_file(session, lacking)
                 added.update(entry.uid for entry in lacking)
         self._save_bookmarks(has_seen_folder=False)
         self._note_added(added)
@@ -291,7 +298,7 @@ class ChronicleWriter:
         own = next(self._own_files(), None)
         current = self._session_under_way(own)
         if current is None:
-            self._begin_file(_NO_SESSION, [entry], self._next_sequence())
+            self._begin_file(_NO_SESSION, [entry])
         elif current == own and self._is_as_left(current.path):
             with current.path.open("ab") as stream:
                 stream.write(_encode_entry(entry))
@@ -299,7 +306,7 @@ class ChronicleWriter:
         else:
             without_date = re.sub(r"^(undated|[0-9-]{10})-", "", current.path.stem)
             title, _, _ = without_date.rpartition("-")
-            self._begin_file(current.session, [entry], self._next_sequence(), title)
+            self._begin_file(current.session, [entry], title)
 
     def _own_files(self) -> Iterator[File]:
         """Yield the files that this clone has lately added to and still has, the latest first."""
@@ -318,21 +325,25 @@ class ChronicleWriter:
         our_last_entry = (_seconds_of(self._bookmarks[own.path.name].time), own.sequence)
         return latest if began > our_last_entry else own
 
-    def _next_sequence(self) -> int:
-        return 1 + max((file.sequence for file in Chronicle(self._folder).files), default=0)
+    @cached_property
+    def _last_place(self) -> _Place:
+        """A new file comes after this, whatever the clock says. The folder is read only once."""
+        files = Chronicle(self._folder).files
+        sequence = max((file.sequence for file in files), default=0)
+        return _Place(files[-1].started if files else None, sequence)
 
-    def _begin_file(
-        self, session: str, entries: list[Entry], sequence: int, title: str = ""
-    ) -> None:
+    def _begin_file(self, session: str, entries: list[Entry], title: str = "") -> None:
         """Write a new file of a session. Its name has the date, the title and a random part."""
-        started = entries[0].time
+        time = entries[0].time
         step = entries[0].steps[0]
         heading = next((event.text for event in step.events if event.kind == "session"), "")
         title = slug(title or heading.partition(": ")[2])[:_LONGEST_TITLE].rstrip("-")
-        name = "-".join(filter(None, [(started or _UNDATED)[:10], title, unique_id()]))
+        name = "-".join(filter(None, [(time or _UNDATED)[:10], title, unique_id()]))
         path = self._folder / f"{name}{_SUFFIX}"
 
-        header = _encode_header(File(path, session, started, sequence, step.begins_session))
+        started = max(time, self._last_place.started, key=_seconds_of)
+        self._last_place = _Place(started, self._last_place.sequence + 1)
+        header = _encode_header(File(path, session, *self._last_place, step.begins_session))
         disk.create_like(self._party_file, path, header + b"".join(map(_encode_entry, entries)))
         self._mark(path, entries[-1].time)
 

@@ -100,8 +100,7 @@ class Journal:
 
         return read_steps
 
-    def last_session(self, by: str | None = None) -> int:
-        """The time makes no difference here, since every session began in this clone."""
+    def last_session(self) -> int:
         numbers = (session_of(step) for steps in self.latest() for step in reversed(steps))
         return next(filter(None, numbers), 0)
 

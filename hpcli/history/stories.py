@@ -27,8 +27,8 @@ class Story(Protocol):
         `last` limits it to so many commands, or `session` to that one.
         """
 
-    def last_session(self, by: str | None = None) -> int:
-        """Return the number of the latest session, or of the latest begun `by` a time, or 0."""
+    def last_session(self) -> int:
+        """Return the number of the latest session, or 0."""
 
 
 def open_story(party_file: Path, warn: Callable[[Message], None] = lambda _: None) -> Story:

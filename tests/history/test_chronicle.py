@@ -122,6 +122,31 @@ def test_sessions_of_the_same_second_keep_their_order(kept, on):
     assert notes(kept) == ["0", "Session 1: Z", "1", "Session 2: M", "2", "Session 3: A"]
 
 
+@pytest.mark.parametrize("is_filled_later", [False, True])
+def test_a_clock_that_is_behind_renumbers_no_session(repo, on, is_filled_later):
+    if not is_filled_later:
+        repo("git setup --chronicle")
+    on(8)
+    repo("session One")
+    on(1)
+
+    answer = repo("session Two --brief")
+    repo("note Late", "git setup --chronicle")
+
+    assert answer.startswith("Session 2: Two\n")
+    assert notes(repo) == ["Session 1: One", "Session 2: Two", "Late"]
+    assert notes(repo, "--until 2026-03-01") == ["Session 2: Two", "Late"]
+
+
+def test_a_script_of_many_sessions_reads_no_header_of_its_own(kept, monkeypatch):
+    Path("script").write_text("session\n" * 20)
+    monkeypatch.setattr(chronicle, "_read_header", None)
+
+    kept("run script")
+
+    assert len(files()) == 20
+
+
 def test_undo_takes_entries_out_and_redo_puts_them_back(kept):
     Path("script").write_text("note 2\nsession Two\nd wren 1")
     kept("session One", "note 1")

@@ -114,6 +114,20 @@ def test_play_goes_on_in_its_own_session_unless_a_newer_one_has_come(repo, table
     assert written(repo, "--session 3") == ["Session 3: Next week", "A late thought"]
 
 
+def test_a_clone_whose_clock_is_behind_goes_on_after_what_it_has(repo, table):
+    table("ann", 2, hour=18)
+    play(repo, "session One")
+    table("ann", 2, hour=19)
+    play(repo, "session Two")
+    git("push", "-q")
+    table("bob", 2, hour=16)
+
+    play(repo, "note Late", "session Three")
+
+    assert written(repo) == ["Session 1: One", "Session 2: Two", "Late", "Session 3: Three"]
+    assert written(repo, "--last 2") == ["Late", "Session 3: Three"]
+
+
 def test_two_branches_of_one_clone_never_conflict(repo, table):
     table("ann", 2)
     play(repo, "session One")
