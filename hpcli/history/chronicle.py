@@ -53,7 +53,7 @@ class File(NamedTuple):
 
     path: Path
     session: str  # the id that all the files of one session share
-    started: str | None  # the time of its first entry, but not before any file that its clone had
+    started: str | None  # the time of its first entry, but not before a session that its clone had
     sequence: int  # it is above that of every file that its clone had, to order equal times
     begins_session: bool  # it does not merely continue one
 
@@ -328,9 +328,9 @@ class ChronicleWriter:
     @cached_property
     def _last_place(self) -> _Place:
         """A new file comes after this, whatever the clock says. The folder is read only once."""
-        files = Chronicle(self._folder).files
-        sequence = max((file.sequence for file in files), default=0)
-        return _Place(files[-1].started if files else None, sequence)
+        chronicle = Chronicle(self._folder)
+        started = chronicle.sessions[-1][0].started if chronicle.last_session() else None
+        return _Place(started, max((file.sequence for file in chronicle.files), default=0))
 
     def _begin_file(self, session: str, entries: list[Entry], title: str = "") -> None:
         """Write a new file of a session. Its name has the date, the title and a random part."""
