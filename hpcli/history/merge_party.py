@@ -15,12 +15,14 @@ from hpcli.model.errors import BadParty
 from hpcli.model.kinds import KeyPath, Location
 from hpcli.model.names import stem_and_number
 from hpcli.model.party import Creature, Party
-from hpcli.model.records import spelling_in, value_at, value_in
-from hpcli.model.states import in_force, is_dying, life_points, state
+from hpcli.model.records import flatten, spelling_in, value_at, value_in
+from hpcli.model.states import in_force, is_dead, is_dying, life_points, state
 from hpcli.model.validation import read_literally, read_party
 from hpcli.model.words import capital, fold, listing
 
 from .merge import merge_data
+
+_TALLIES = ("hp", "lp", "sp", "shield", "death_points", "pounds_gained")
 
 
 class Draft:
@@ -79,6 +81,7 @@ def merge_parties(base: str, ours: str, theirs: str) -> Draft:
     """
     draft = Draft(base, ours, theirs)
     _merge_supplies(draft)
+    _dispute_double_changes(draft)
     _dispute_newcomers(draft, "characters")
     _dispute_newcomers(draft, "foes")
 
@@ -100,7 +103,6 @@ def merge_parties(base: str, ours: str, theirs: str) -> Draft:
             keys = listing(creature.key for creature in creatures)
             raise BadParty(f"Merging would leave {keys} in a state that neither version has.")
     _keep_todays_uses(draft)
-    _note_losses_counted_once(draft)
     return draft
 
 
@@ -161,6 +163,47 @@ def _merge_supplies(draft: Draft) -> None:
             draft.note(f"{used}, which leaves {left} of {before}.")
 
 
+def _dispute_double_changes(draft: Draft) -> None:
+    """Make a conflict of each tally that both sides changed alike, which may be two changes."""
+    took_time = all(side.clock != draft.base.clock for side in draft.sides)
+    for key, creature in draft.base.creatures.items():
+        ours, theirs = (side.creatures.get(key) for side in draft.sides)
+        if not ours or not theirs or (ours.foe and is_dead(draft.sides[0].rules, ours)):
+            continue
+        base_tallies, their_tallies = _tallies(creature), _tallies(theirs)
+        for path, now in _tallies(ours).items():
+            before = base_tallies.get(path, 0)
+            if now == before or now != their_tallies.get(path):
+                continue
+            if now == _maximum(ours, path) or (took_time and _is_mended(path, now - before)):
+                continue  # as after two Rests
+            field = path[:1] if path[0] == "conditions" else path  # a list is one value
+            draft.dispute((ours.section, key, *field))
+            change = f"{ours.name}'s {'.'.join(path)} went from {before} to {now}"
+            draft.note(f"{change} on both sides, which may be one change or two.")
+
+
+def _tallies(creature: Creature) -> dict[KeyPath, float]:
+    """Return the numbers that play adds to and takes from. Any of the user's own may be one."""
+    values = flatten(creature.own) | {(name,): getattr(creature, name) for name in _TALLIES}
+    values |= {("counters", name): counter.now for name, counter in creature.counters.items()}
+    values |= {("conditions", each.name): each.level for each in creature.conditions}
+    return {path: value for path, value in values.items() if type(value) in (int, float)}
+
+
+def _maximum(creature: Creature, path: KeyPath) -> int | None:
+    if path[0] == "counters":
+        return creature.counters[path[1]].max
+    return {"hp": creature.full_hp, "lp": creature.max_lp, "sp": creature.max_sp}.get(path[0])
+
+
+def _is_mended(path: KeyPath, change: float) -> bool:
+    """Return whether a Rest could change a tally so, other than by filling it."""
+    if path == ("lp",):
+        return change > 0
+    return change < 0 and path[0] in ("shield", "death_points", "conditions")
+
+
 def _dispute_newcomers(draft: Draft, section: str) -> None:
     """Make a conflict of each kind of creature that both sides added, unless they added the same.
 
@@ -209,29 +252,6 @@ def _health(party: Party, key: str) -> tuple[object, ...] | None:
     pools = (creature.hp, lp, creature.shield, creature.death_points)
     dying_while_away = creature.away and is_dying(party.rules, creature)
     return pools, state(party.rules, creature), dying_while_away
-
-
-def _note_losses_counted_once(draft: Draft) -> None:
-    """Note each pool that both sides lowered to the same number, which may have been two losses."""
-    for key, creature in draft.base.creatures.items():
-        ours, theirs = (side.creatures.get(key) for side in draft.sides)
-        if ours is None or theirs is None:
-            continue
-        our_pools = _pools(ours)
-        their_pools = _pools(theirs)
-        for label, before in _pools(creature).items():
-            after = our_pools.get(label, before)
-            if after < before and after == their_pools.get(label):
-                change = f"from {before} to {after} {label}"
-                draft.note(f"{ours.name} went {change} on both sides, which counts once.")
-
-
-def _pools(creature: Creature) -> dict[str, int]:
-    """Return the numbers that a creature can lose or spend, by the word that follows them."""
-    pools = {"HP": creature.hp, "SP": creature.sp, "Shield HP": creature.shield}
-    if creature.lp is not None:
-        pools["LP"] = creature.lp
-    return pools | {name: counter.now for name, counter in creature.counters.items()}
 
 
 # The rest puts right what comes of the two sides' clocks having run apart.

@@ -17,7 +17,7 @@ MERGES = {
         "[characters.a]\nhp = 5\nmax_hp = 12\n",
         "[characters.a]\nhp = 4\nmax_hp = 12\n",
     ),
-    "the same change": (BASE.replace("5", "4"),) * 3,
+    "the same change": (BASE.replace("9", "12"),) * 3,
     "new keys and tables with comments": (
         BASE + "xp = 1 # ours\n\n# Our B\n[characters.b]\nmax_hp = 1\n",
         BASE

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from conftest import git, needs_git
+from test_merge import halves
 
 pytestmark = needs_git
 
@@ -47,6 +48,29 @@ def test_git_shows_what_was_added_up(clone):
     assert result.returncode == 0
     assert "which leaves 32 of 40" in result.stderr
     assert clone.data["supplies"] == {"rations": 32}
+
+
+@pytest.mark.parametrize("command", ["set party xp+=100", "damage wren 2"])
+def test_git_stops_at_what_both_sides_awarded_or_dealt(clone, command):
+    play_on(clone, "main", "set party xp=0 --new")
+    git("branch", "-f", "side")
+    play_on(clone, "side", command, "damage avery 1")
+    play_on(clone, "main", command)
+
+    result = try_git("merge", "--no-edit", "side")
+
+    assert result.returncode == 1
+    assert "on both sides, which may be one change or two" in result.stderr
+    assert "<<<<<<< ours" in clone.text
+
+
+def test_git_merges_two_rests(clone):
+    play_on(clone, "side", "rest", "supply rations-=4")
+    play_on(clone, "main", "rest")
+
+    git("merge", "--no-edit", "side")
+
+    assert clone.sheet("marcus", "hp") == 16
 
 
 def test_git_never_shows_the_driver_two_files_that_are_the_same(clone):
@@ -101,15 +125,17 @@ def test_a_criss_cross_merge_counts_each_use_once(clone):
     assert clone.sheet("wren", "hp") == 6
 
 
-def test_a_criss_cross_merge_is_clean_after_a_conflict_that_both_settled_alike(clone):
+def test_a_criss_cross_merge_asks_again_only_about_a_number_that_was_in_conflict(clone):
     play_on(clone, "main", "supply rations-=4", "damage wren 1")
     play_on(clone, "side", "supply rations-=3", "damage wren 2")
     merge_each_other(clone, clone.text.replace("rations = 37", "rations = 33"))
     play_on(clone, "side", "damage avery 1")
     play_on(clone, "main", "damage marcus 1")
 
-    git("merge", "--no-edit", "side")
+    result = try_git("merge", "--no-edit", "side")
+    clone.write(halves(clone.text)[0])
 
+    assert "differ on characters.wren.hp.\n" in result.stderr
     assert clone.data["supplies"] == {"rations": 33}
     assert clone.sheet("wren", "hp") == 6
     assert clone.sheet("avery", "hp") == 5

@@ -211,11 +211,50 @@ def test_what_has_not_missed_its_time_merges_cleanly(hp, setup, ours, theirs):
     assert result.err == ""
 
 
-def test_a_loss_that_counts_once_is_told(hp):
-    result = merge_evenings(hp, [], ["spend wren 1"], ["spend wren 1", "damage avery 1"])
+@pytest.mark.parametrize(
+    ("setup", "command", "change"),
+    [
+        (["set party xp=50 --new"], "set party xp+=100", "xp went from 50 to 150"),
+        ([], "set wren xp=100 --new", "xp went from 0 to 100"),
+        (["set wren purse.gold=9 --new"], "set wren purse.gold-=2", "purse.gold went from 9 to 7"),
+        ([], "damage wren 2", "hp went from 8 to 6"),
+        (["damage wren 5"], "heal wren 2", "hp went from 3 to 5"),
+        (["damage wren 8"], "damage wren 1", "lp went from 10 to 9"),
+        (["shield wren 3"], "damage wren 3", "shield went from 3 to 0"),
+        ([], "spend wren 1", "sp went from 4 to 3"),
+        (["set wren counters.luck=2"], "spend wren luck", "counters.luck went from 2 to 1"),
+        (["c wren exhausted 1"], "c wren exhausted +1", "conditions.exhausted went from 1 to 2"),
+    ],
+)
+def test_a_number_that_both_sides_changed_alike_is_a_conflict(hp, setup, command, change):
+    result = merge_evenings(hp, setup, [command], [command, "set avery awr=5"])
+    has_markers = "<<<<<<< ours" in hp.text
+    our_way, their_way = choices(hp)
+
+    assert result.code == 1
+    assert f"Wren's {change} on both sides" in result.err
+    assert has_markers
+    assert our_way == their_way
+
+
+@pytest.mark.parametrize("rules", ["rest.lp=0", "rest.lp=1", "system=mythcraft"])
+@pytest.mark.parametrize("rest", ["rest", "rest marcus wren", "rest --days 3"])
+def test_two_rests_are_no_conflict(hp, rules, rest):
+    setup = [f"rules {rules}", "damage marcus 8", "shield wren 3", "set wren counters.luck=2"]
+    setup += ["spend wren luck", "set marcus death_points=2"]
+
+    result = merge_evenings(hp, setup, [rest], [rest, "set avery awr=5"])
 
     assert result.code == 0
-    assert result.err == "Wren went from 4 to 3 SP on both sides, which counts once.\n"
+    assert result.err == ""
+    assert hp.sheet("marcus", "hp death_points") == (16, 0)
+
+
+@pytest.mark.parametrize("command", ["damage g1 7", "set wren level=9", "c wren prone"])
+def test_nor_is_what_comes_to_the_same_when_it_is_done_twice(hp, command):
+    result = merge_evenings(hp, [GOBLINS], [command], [command, "set avery awr=5"])
+
+    assert result.code == 0
 
 
 def test_a_party_with_a_file_of_mutations_merges(hp):
