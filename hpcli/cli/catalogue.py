@@ -80,6 +80,7 @@ GROUPS = {
         "recap": "log:recap",
         "diff": "history:diff",
         "git setup": "history:git_setup",
+        "git commit": "history:git_commit",
         "git merge": "history:git_merge",
     },
     "scripts": {
@@ -100,7 +101,7 @@ FAMILIES = {
     "foe": "Add foes, or save them as an encounter.\n\nExample:\n  hp foe add wolf --hp 2d8",
     "bestiary": "Import monsters, and look them up.\n\nExample:\n  hp bestiary list",
     "fight": "Start or end a fight.\n\nExample:\n  hp fight start",
-    "git": "Let git merge party files.\n\nExample:\n  hp git setup",
+    "git": "Commit the party, and let git merge it.\n\nExample:\n  hp git setup",
 }
 
 ALIASES = {
@@ -206,10 +207,9 @@ def split_name(words: Sequence[str], family: str = "") -> tuple[str, list[str]]:
         return name, list(words[1:])
     if family in DEFAULT_MEMBERS:
         return DEFAULT_MEMBERS[family], list(words)
-    if name == "commit" and family in ("", "git"):
+    if name == "commit" and not family:
         # An `UnknownCommand` would give way to the reader's guess at the line.
-        hint = "To commit the party, add --commit to a command, as in `hp note Goodnight --commit`."
-        raise BadInput(f"There is no command {word!r}.", hint)
+        raise BadInput(f"There is no command {word!r}.", "Try `hp git commit`.")
     raise _unknown_command(word, family)
 
 

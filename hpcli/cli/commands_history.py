@@ -12,7 +12,7 @@ from hpcli.files import disk, partyfile
 from hpcli.history.undo import Replayed, replay
 from hpcli.model.errors import BadParty, Message, Refused
 from hpcli.model.party import Party
-from hpcli.model.words import count
+from hpcli.model.words import count, listing
 from hpcli.rules.events import Event
 from hpcli.story.event_kinds import headline
 
@@ -195,6 +195,43 @@ def _fill_chronicle(options: Options) -> list[Event]:
         events.append(remark(secrets))
         file.commit(events, events)
     return events
+
+
+def git_commit(
+    message: Annotated[
+        str | None,
+        Option("--message", "-m", metavar="TEXT", help="Without it, the session's title is used."),
+    ] = None,
+) -> Chore:
+    """Commit the party, its chronicle, the bestiary and the encounters.
+
+    Example:
+      hp git commit
+      hp git commit -m "Stock the salt mine"
+    """
+
+    def do(options: Options) -> Report:
+        from hpcli.history.git import Repository
+
+        repository = Repository(options.party_file, "`hp git commit`", no_terminal=options.in_shell)
+        with transaction.begin(options) as file:
+            text = (message or "").strip() or _session_heading(file.path)
+            names = repository.commit(text, ["bestiary", "encounters"], write=not options.dry_run)
+        options.saved = True
+        answer = f"Committed {listing(names)}." if names else "There is nothing to commit."
+        events = [remark(answer, "git")]
+        return Report(events=[*events, DRY_RUN] if options.dry_run else events)
+
+    return Chore(do)
+
+
+def _session_heading(party_file: Path) -> str:
+    """Return a commit message with the latest session's heading, as the players may know it."""
+    from hpcli.history.stories import open_story, players_events
+
+    events = (event for steps in open_story(party_file).latest() for event in players_events(steps))
+    heading = next(([event] for event in events if event.kind == "session"), [])
+    return transaction.commit_message([], heading)
 
 
 def git_merge(

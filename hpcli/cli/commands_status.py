@@ -119,7 +119,7 @@ def _last_commit_of(path: Path, session: str) -> str:
         cause = f"Session {number} has not been committed yet."
         raise Refused(cause, "Commit the party and its chronicle.")
 
-    added = repository.chronicle_files_added_by(commit)
+    added = repository.files_added_by(commit)
     if any(file.path.name in added for later in story.sessions[number + 1 :] for file in later):
         warn([Message(f"the last commit of session {number} holds a later session too.")])
     return commit

@@ -69,7 +69,7 @@ def _perform(
         report = report._replace(read_as=read_as or report.read_as)
     if "--commit" in options.common_words and not options.can_commit:
         cause = "nothing was committed, since this command does not change the party."
-        warn([Message(cause, "Try `hp note Goodnight --commit`.")])
+        warn([Message(cause, "Try `hp git commit`.")])
     return report
 
 

@@ -1,5 +1,6 @@
 """Talking to the real `git` about one party file."""
 
+import glob
 import os
 import re
 import shlex
@@ -7,7 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hpcli.files import disk
@@ -50,37 +51,53 @@ class Repository:
         With `no_terminal`, git and its hooks cannot ask a question and wait for the answer.
         """
         self._no_terminal = no_terminal
-        file = party_file.resolve()
-        self._folder = file.parent
+        self._file = party_file.resolve()
+        self._folder = self._file.parent
         self._environment = _environment()
         top_level = self._run("rev-parse", "--show-toplevel")
         if top_level.returncode != 0:
             cause = f"{purpose} needs a git repository. Git says:\n{_error_text(top_level)}"
-            if not disk.is_in_git(file):
+            if not disk.is_in_git(self._file):
                 cause += "\nRun `git init` to make one."
             raise BadInput(cause)
-        prefix = self._text("rev-parse", "--show-prefix")
-        self._path = prefix + file.name
-        self._chronicle = disk.chronicle_folder(file)
-        self._chronicle_path = prefix + self._chronicle.name
+        self._prefix = self._text("rev-parse", "--show-prefix")
+        self._path = self._prefix + self._file.name
         # From here on git runs at the top of the tree, where those paths start.
         self._folder = Path(os.fsdecode(top_level.stdout).removesuffix("\n"))
 
-    def commit(self, message: str) -> None:
-        """Commit the party file and any chronicle. Whatever else is staged stays staged."""
+    def commit(self, message: str, folders: Sequence[str] = (), *, write: bool = True) -> list[str]:
+        """Commit the party file, any chronicle, and these folders beside them.
+
+        Return the names of those that had changed. Whatever else is staged stays staged.
+        """
         if operation := self._operation_in_progress():
             raise CommitFailed(
                 f"{_NOT_COMMITTED}: git is in the middle of {operation}.",
                 "Finish that, and commit then. Aborting it may discard this change.",
             )
-        files = ["--", _pathspec(self._path)]
-        if self._chronicle.is_dir() and any(self._chronicle.iterdir()):
-            files.append(_pathspec(self._chronicle_path))
-        self._run_commit_step("add", "--intent-to-add", *files)
-        diff = self._run("diff", "--quiet", "--no-textconv", "--no-ext-diff", "HEAD", *files)
-        if diff.returncode == 0:
-            return  # the change brought the file back to what is committed
-        self._run_commit_step("commit", "--quiet", "--only", "--file=-", *files, stdin=message)
+        names = [self._file.name, disk.chronicle_folder(self._file).name, *folders]
+        changed = [name for name in names if self._has_changed(self._prefix + name, add=write)]
+        if changed and write:
+            paths = [self._prefix + name for name in changed]
+            # The other half of a `git mv` goes along, or the commit would have both names.
+            moves = self._staged_moves().items()
+            paths += [old for new, old in moves if any(map(Path(new).is_relative_to, paths))]
+            files = map(_pathspec, paths)
+            self._run_commit_step("commit", "--quiet", "--only", "-F-", "--", *files, stdin=message)
+        return changed
+
+    def _has_changed(self, path: str, *, add: bool) -> bool:
+        """Return whether a file or folder is not as in HEAD. With `add`, track its new files."""
+        files = ["--", _pathspec(path)]
+        # It is an error for git to ignore the party file, but it may ignore a bestiary.
+        ignoring = [] if path == self._path else ["--exclude-standard"]
+        if self._text("ls-files", "--others", *ignoring, *files, error=CommitFailed):
+            if add:
+                self._run_commit_step("add", "--intent-to-add", *files)
+            return True
+        head = "HEAD" if self._knows("HEAD") else "--cached"
+        diff = self._run("diff", "--quiet", "--no-textconv", "--no-ext-diff", head, *files)
+        return diff.returncode != 0
 
     def _run_commit_step(self, *arguments: str, stdin: str = "") -> None:
         result = self._run(*arguments, stdin=stdin)
@@ -125,14 +142,15 @@ class Repository:
         """Return the last commit that adds or removes a line that starts so, in these files."""
         if not self._knows("HEAD"):
             return None
-        files = [_pathspec(f"{self._chronicle_path}/{name}") for name in chronicle_files]
-        search = ["--no-show-signature", "--no-patch", f"-G^{re.escape(line_start)}"]
+        # They are sought in any folder, so that renaming the chronicle adds no line.
+        files = [f":(glob)**/{glob.escape(name)}" for name in chronicle_files]
+        search = ["--no-show-signature", "--no-patch", "-M", f"-G^{re.escape(line_start)}"]
         return self._text("log", "-1", "--format=%H", *search, "--", *files) or None
 
-    def chronicle_files_added_by(self, commit: str) -> set[str]:
-        """Return the names of the chronicle's files that a commit begins."""
+    def files_added_by(self, commit: str) -> set[str]:
+        """Return the names of the files that a commit begins, without their folders."""
         options = ["--root", "--no-commit-id", "--name-only", "--diff-filter=A", "-r", "-z"]
-        paths = self._text("diff-tree", *options, commit, "--", _pathspec(self._chronicle_path))
+        paths = self._text("diff-tree", *options, commit)
         return {path.rpartition("/")[2] for path in paths.split("\0")}
 
     def _knows(self, reference: str) -> bool:
@@ -151,13 +169,16 @@ class Repository:
     def _known_paths(self) -> Iterator[str]:
         """Yield the party file's path, and then those that it had before each `git mv`."""
         yield self._path
-        staged = self._text("diff", "--cached", "-M", "-z", "--name-status", "--diff-filter=R")
-        fields = staged.split("\0")  # three for each move: its status, the old path and the new
-        moved_from = dict(zip(fields[2::3], fields[1::3], strict=True))
-        committed_path = moved_from.get(self._path, self._path)
+        committed_path = self._staged_moves().get(self._path, self._path)
         options = ["--follow", "-z", "--name-only", "--format=", "--no-show-signature"]
         history = self._text("log", *options, "--", _pathspec(committed_path))
         yield from filter(None, dict.fromkeys(history.split("\0")))
+
+    def _staged_moves(self) -> dict[str, str]:
+        """Return the old path of each file whose move is not committed yet, by its new path."""
+        staged = self._text("diff", "--cached", "-M", "-z", "--name-status", "--diff-filter=R")
+        fields = staged.split("\0")  # three for each move: its status, the old path and the new
+        return dict(zip(fields[2::3], fields[1::3], strict=True))
 
     def register_merge_driver(self) -> None:
         """Make git merge the party file with hp, in this clone alone."""

@@ -76,7 +76,7 @@ def test_nobody_is_hit_if_any_part_of_a_list_of_copies_names_nobody(goblins, nam
         ("damage marcus", "hp damage NAME... AMOUNT"),
         ("damage marcus lots", "such as 7"),
         ("dmage marcus 1", "Try `hp damage marcus 1`"),
-        ("git bogus", "comes setup or merge"),
+        ("git bogus", "comes setup, commit or merge"),
         ("set marcus max_hp=+6", "max_hp+=6"),
         ("set marcus counters=3 counters.a=2", "is a single value"),
         ("damage marcus 1 --type fire,cold", "several types"),
@@ -228,6 +228,7 @@ def everything_in(folder):
         "init -f other.toml --commit",
         "bestiary import monsters.csv",
         "git setup",
+        "git commit",
         "git merge base.toml ours.toml party.toml",
     ],
 )

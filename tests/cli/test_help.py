@@ -270,9 +270,9 @@ def test_help_has_no_formula_for_a_range(example, command):
     assert "[]" not in text
 
 
-@pytest.mark.parametrize("command", ["git commit", "git commit -m evening", "commit"])
+@pytest.mark.parametrize("command", ["commit", "commit -m evening"])
 def test_a_try_at_committing_is_told_how(example, command):
-    assert "add --commit to a command" in example.fails(command, 2)
+    assert "`hp git commit`" in example.fails(command, 2)
 
 
 def test_back_says_whom_no_name_means(example):

@@ -29,7 +29,7 @@ def test_a_script_is_one_transaction_one_table_and_one_undo(example):
         ("check --nobody bloodied", 1, "are bloodied"),
         ("damage nobody 1", 2, "Nobody is called"),
         ("damage 'wren 1", 2, "quote is not closed"),
-        ("git bogus", 2, "setup or merge"),
+        ("git bogus", 2, "commit or merge"),
         ("init", 2, "is unclear"),
         ("status --players", 2, "no --players"),
         ("damage wren 1 --json", 2, "whole script"),

@@ -45,6 +45,76 @@ def test_a_new_file_with_any_name_is_committed(hp, name):
     assert git("status", "--short") == ""
 
 
+def committed():
+    return git("show", "--name-status", "--no-renames", "--format=").splitlines()
+
+
+def test_git_commit_takes_the_whole_campaign_and_tells_the_players_nothing(repo):
+    Path("map.txt").write_text("here be dragons")
+    git("add", "map.txt")
+    repo("git setup --chronicle", "session The mine", "foe add Rat --hp 2", "foe save rats")
+    repo(["bestiary", "import", str(ROOT / "docs/examples/monsters.csv")])
+    log = repo("log")
+
+    answer = repo("git commit")
+
+    assert answer == "Committed party.toml, party.chronicle, bestiary and encounters.\n"
+    assert git("status", "--short") == "A  map.txt\n"
+    assert git("log", "-1", "--format=%B").strip() == "Session 1: The mine"
+    assert repo("log") == log
+    assert repo("git commit") == "There is nothing to commit.\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "subject"),
+    [("", "Session 1"), ("-m ' '", "Session 1"), ("--message='--amend $HOME'", "--amend $HOME")],
+)
+def test_its_subject_is_what_was_given_or_else_has_no_secret(repo, options, subject):
+    repo("foe add Ghoul --hp 9 --hidden", "session The ghoul waits")
+
+    repo(f"git commit {options}")
+
+    assert git("log", "--format=%s").splitlines() == [subject, "Begin"]
+
+
+def test_it_leaves_out_what_git_ignores_and_takes_what_was_deleted(repo):
+    repo("foe add Rat --hp 2", "foe save rats", "git commit")
+    shutil.rmtree("encounters")
+    Path(".gitignore").write_text("bestiary/\n")
+    repo(["bestiary", "import", str(ROOT / "docs/examples/monsters.csv")])
+
+    repo("git commit")
+
+    assert committed() == ["D\tencounters/rats.toml"]
+
+
+def test_it_makes_the_first_commit_from_any_folder(hp, monkeypatch):
+    git("init", "-q")
+    Path("camp/maps").mkdir(parents=True)
+    monkeypatch.chdir("camp")
+    hp("init", "foe add Rat --hp 2", "foe save rats")
+    git("add", "party.toml")
+    monkeypatch.chdir("maps")
+
+    hp("git commit")
+
+    assert committed() == ["A\tcamp/encounters/rats.toml", "A\tcamp/party.toml"]
+    assert git("log", "--format=%s") == "Update the party\n"
+
+
+def test_it_commits_no_broken_party(repo):
+    repo.write("broken")
+
+    repo.fails("git commit", 3)
+
+
+def test_a_party_that_git_ignores_is_not_passed_over_in_silence(repo):
+    Path(".gitignore").write_text("other.toml\n")
+    repo("init -f other.toml")
+
+    assert "other.toml" in repo.fails("git commit -f other.toml", 4)
+
+
 def test_outside_a_repository_commit_is_refused_first(example):
     refusal = example.fails("damage wren 1 --commit", 2)
     assert "git init" in refusal
