@@ -168,6 +168,7 @@ def git_setup(
 
         path = options.party_file
         repository = Repository(path, "`hp git setup`")
+        disk.has_chronicle(path, repository.known_files())  # so that no second one is started
         text = f"Git now merges {path} field by field. Run this once in each clone."
         events = [remark(text, "git")]
         if not options.dry_run:

@@ -45,7 +45,7 @@ class Transaction:
         self._content = disk.read_bytes(path, str(path))
         self.reading = partyfile.read(disk.decode(self._content, str(path)), str(path), path)
         self.journal = Journal(path)
-        self.has_chronicle = disk.chronicle_folder(path).is_dir()
+        self.has_chronicle = disk.has_chronicle(path)
         self.time = real_time()
         print_warnings(options, self.reading.warnings + self.reading.notices)
 

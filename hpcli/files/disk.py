@@ -8,12 +8,12 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
-from hpcli.model.errors import BadParty, HpError
+from hpcli.model.errors import BadParty, HpError, Refused
 
 _MEBIBYTE = 1024 * 1024
 LOCK_SECONDS = 60
@@ -90,6 +90,27 @@ def chronicle_folder(party_file: Path) -> Path:
     """Return where a party's chronicle is, if it has one: `party.chronicle` for `party.toml`."""
     target = party_file.resolve()
     return target.with_name(f"{target.name.removesuffix('.toml')}.chronicle")
+
+
+def has_chronicle(party_file: Path, former_files: Iterable[Path] = ()) -> bool:
+    """Return whether a party has a chronicle, or raise Refused if a rename has left it behind.
+
+    That is so if one of its `former_files` is gone, and that file's chronicle is not. Until a party
+    has a journal, any file in its folder may be a former one.
+    """
+    folder = chronicle_folder(party_file)
+    if folder.is_dir():
+        return True
+    others = [chronicle_folder(file) for file in former_files]
+    if not sidecar_path(party_file, "journal").exists():
+        others += sorted(folder.parent.glob("*.chronicle"))
+    for other in others:
+        owners = other.with_suffix(".toml"), other.with_suffix("")
+        if other.is_dir() and not any(owner.is_file() for owner in owners):
+            old, new = os.path.relpath(other), os.path.relpath(folder)
+            hint = f"If it is this party's, rename it to {new}/. If not, move it elsewhere."
+            raise Refused(f"{old}/ is the chronicle of a party file that is gone.", hint)
+    return False
 
 
 def is_in_git(path: Path) -> bool:

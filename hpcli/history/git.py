@@ -166,6 +166,10 @@ class Repository:
             raise BadInput(cause, "Name a commit, branch or tag, such as HEAD~1.")
         return found.stdout.decode().strip()
 
+    def known_files(self) -> list[Path]:
+        """Return the party file, and where it was before each `git mv`."""
+        return [self._folder / path for path in self._known_paths()] if self._knows("HEAD") else []
+
     def _known_paths(self) -> Iterator[str]:
         """Yield the party file's path, and then those that it had before each `git mv`."""
         yield self._path

@@ -32,12 +32,11 @@ class Story(Protocol):
 
 
 def open_story(party_file: Path, warn: Callable[[Message], None] = lambda _: None) -> Story:
-    folder = disk.chronicle_folder(party_file)
-    if not folder.is_dir():
+    if not disk.has_chronicle(party_file):
         return Journal(party_file)
     from .chronicle import Chronicle
 
-    return Chronicle(folder, warn)
+    return Chronicle(disk.chronicle_folder(party_file), warn)
 
 
 def story_paths(party_file: Path) -> list[Path]:

@@ -372,3 +372,49 @@ def test_a_command_that_is_killed_at_any_step_invents_nothing(kept, command):
             break
     assert step > 5
     assert told == lost
+
+
+@pytest.mark.parametrize(
+    "command", ["session Two", "d wren 1", "recap", "git setup --chronicle", "git commit"]
+)
+def test_a_renamed_party_is_told_which_folder_to_rename(kept, command):
+    kept("session One --commit")
+    git("mv", "party.toml", "heroes.toml")
+
+    refusal = kept.fails(f"{command} -f heroes.toml", 1)
+
+    assert "party.chronicle/ is the chronicle of a party file that is gone" in refusal
+    assert "rename it to heroes.chronicle/" in refusal
+    assert not Path("heroes.chronicle").exists()
+
+
+def test_with_the_folder_renamed_too_the_story_goes_on(kept, monkeypatch):
+    kept("session One", "d wren 1 --commit", "session Two", "d wren 2 --commit")
+    git("mv", "party.toml", "heroes.toml")
+    git("mv", "party.chronicle", "heroes.chronicle")
+    monkeypatch.setenv("HP_FILE", "heroes.toml")
+
+    kept("session Three", "git commit")
+
+    assert notes(kept) == ["Session 1: One", "Session 2: Two", "Session 3: Three"]
+    assert hp_of_wren(kept, "--session 1") == 7
+    assert git("status", "--short") == ""
+
+
+def test_a_party_that_moved_to_another_folder_starts_no_second_chronicle(kept):
+    kept("session One --commit")
+    Path("camp").mkdir()
+    git("mv", "party.toml", "camp")
+
+    refusal = kept.fails("git setup --chronicle -f camp/party.toml", 1)
+
+    assert f"rename it to {Path('camp/party.chronicle')}/" in refusal
+
+
+def test_a_second_party_leaves_the_chronicle_of_the_first_alone(kept):
+    kept("session One --commit", "init -f other.toml")
+
+    kept("session Elsewhere -f other.toml")
+    kept.file.unlink()
+
+    assert notes(kept, "-f other.toml") == ["Session 1: Elsewhere"]
