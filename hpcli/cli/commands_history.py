@@ -55,7 +55,9 @@ def _undo_or_redo(options: Options, times: int, direction: _Direction) -> Report
     forward = direction == "redo"
     with transaction.begin(options) as file:
         entries = file.journal.redoable() if forward else file.journal.done()
-        taken = _take(replay(file.reading.text, entries, forward=forward), times, direction)
+        is_told = (lambda one: file.chronicle_writer().has(one)) if file.has_chronicle else None
+        replays = replay(file.reading.text, entries, is_told, forward=forward)
+        taken = _take(replays, times, direction)
         text = taken[-1].text
         try:
             party = partyfile.read(text, str(file.path), file.path).party

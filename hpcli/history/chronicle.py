@@ -272,6 +272,11 @@ class ChronicleWriter:
                 break
         self._save_bookmarks(has_seen_folder=has_seen_folder)
 
+    def has(self, command: Entry) -> bool:
+        """Return whether a command has an entry, which a checkout may have taken away."""
+        facts = f'\n{FACTS_START}"{command.uid}"'.encode()
+        return any(facts in file.path.read_bytes() for file in self._likeliest_first())
+
     def _likeliest_first(self) -> Iterator[File]:
         """Yield this clone's files, and read the other headers only if those were not enough."""
         yield from list(self._own_files())

@@ -52,6 +52,11 @@ class Entry(NamedTuple):
     time: str | None  # the real time, which versions 1.0.0 and 1.1.0 did not record
     id: int = 0  # it is given when the entry is written
 
+    @property
+    def changes_party(self) -> bool:
+        """A note or a session does not, and is only in the story."""
+        return bool(self.before.parts or self.after.parts)
+
 
 class Journal:
     """The journal of one party file."""

@@ -1,6 +1,6 @@
 """Undoing and redoing the journal's entries, on a file that may have been edited since."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -19,15 +19,22 @@ class Replayed(NamedTuple):
 
     entry: Entry
     text: str  # the file afterwards
-    passed: bool = False  # it was skipped, because the file was that way already
+    passed: bool = False  # it was skipped, because the file or the chronicle was that way already
 
 
-def replay(text: str, entries: Iterator[Entry], *, forward: bool) -> Iterator[Replayed]:
+def replay(
+    text: str, entries: Iterator[Entry], is_told: Callable[[Entry], bool] | None, *, forward: bool
+) -> Iterator[Replayed]:
     """Undo the entries one by one, or with `forward` redo them, for as long as the caller asks.
 
+    `is_told` asks the chronicle, if there is one, whether it has an entry.
     Raise Refused at an entry whose fields have been changed since.
     """
     for entry in entries:
+        if not entry.changes_party:
+            yield Replayed(entry, text, passed=is_told is not None and is_told(entry) == forward)
+            continue
+
         old, new = (entry.before, entry.after) if forward else (entry.after, entry.before)
         if (swapped := _swap(text, old, new)) is not None:
             text = swapped
@@ -58,8 +65,6 @@ def replay(text: str, entries: Iterator[Entry], *, forward: bool) -> Iterator[Re
 
 def _swap(text: str, old: Excerpt, new: Excerpt) -> str | None:
     """Return the version that `new` was cut from, or None unless `old` was cut from this text."""
-    if not old.parts and not new.parts:  # a note is in the journal alone, and fits any text
-        return text
     if checksum(text) != old.checksum:
         return None
     for offset, part in reversed(old.parts):
@@ -89,7 +94,8 @@ def _take_entries_leading_to(text: str, entries: Iterator[Entry], *, forward: bo
     wanted = checksum(text)
     taken = []
     for entry in islice(entries, _LOOK_BACK):
-        taken.append(entry)
+        if forward or entry.changes_party:  # putting back the party has undone no note
+            taken.append(entry)
         target = entry.after if forward else entry.before
         if target.checksum == wanted:
             return taken

@@ -2,7 +2,9 @@
 
 import re
 import shutil
+import subprocess
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from conftest import git
@@ -188,3 +190,57 @@ def test_setting_up_again_revives_nothing_that_was_discarded(repo, table):
     repo("git setup --chronicle")
 
     assert written(repo) == ["Kept"]
+
+
+@pytest.mark.parametrize("command", ["note Aside", "session Aside"])
+def test_undo_skips_what_was_written_on_another_branch(repo, table, command):
+    table("ann", 2)
+    play(repo, "note Kept", "note Oops")
+    git("checkout", "-qb", "side")
+    play(repo, command)
+    git("checkout", "-q", "main")
+
+    told = repo.told("undo")
+
+    assert told.startswith(f"Skipped `hp {command} --commit`, which was already undone.")
+    assert "Undid `hp note Oops --commit`" in told
+    assert written(repo) == ["Kept"]
+
+
+def test_redo_skips_a_note_that_git_has_put_back(repo, table):
+    table("ann", 2)
+    play(repo, "note Kept")
+    repo("undo")
+    git("checkout", ".")
+
+    assert "was already redone" in repo.fails("redo", 1)
+
+
+@pytest.mark.parametrize("how", ["conflict", "deleted file"])
+def test_a_revert_of_an_earlier_command_is_settled_as_the_manual_says(repo, table, how):
+    table("ann", 2)
+    commands = ["note First", "d wren 1"] if how == "conflict" else ["d wren 1"]
+    play(repo, *commands, "d avery 1")
+    [path] = Path("party.chronicle").glob("2026-03-02-*")
+
+    revert = subprocess.run(["git", "revert", "--no-edit", "HEAD~"], capture_output=True)
+    unmerged = git("diff", "--name-only", "--diff-filter=U").split()
+    without_markers = re.sub(r"(?m)^[<=>]{7}.*\n", "", path.read_text())
+    path.write_text(re.sub(r"@ .*\n- Wren takes.*\n.*\n", "", without_markers))
+    git("add", str(path))
+    git("-c", "core.editor=true", "revert", "--continue")
+
+    assert revert.returncode == 1
+    assert unmerged == [path.as_posix()]
+    assert repo.attempt("log").err == ""
+    assert re.findall(r"(\w+) takes", repo("log")) == ["Avery"]
+    assert repo("get wren avery hp") == "wren\t8\navery\t5\n"
+
+
+def test_a_revert_of_the_last_command_is_clean(repo, table):
+    table("ann", 2)
+    play(repo, "d wren 1", "d avery 1")
+
+    git("revert", "--no-edit", "HEAD")
+
+    assert re.findall(r"(\w+) takes", repo("log")) == ["Wren"]

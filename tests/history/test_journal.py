@@ -94,6 +94,17 @@ def test_steps_that_git_has_taken_back_are_passed(example, taken_back):
     assert example.text == EXAMPLE
 
 
+def test_a_note_among_steps_that_are_passed_stays(example):
+    example("damage wren 1")
+    committed = example.text
+    example("damage avery 1", "note Rain", "damage avery 2")
+    example.write(committed)
+
+    example("undo")
+
+    assert "Rain" in example("log")
+
+
 def test_a_step_that_a_hand_edit_has_taken_back_is_passed(example):
     example("damage wren 1", "damage marcus 1")
     example.edit("hp = 2 ", "hp = 3 # mended ")
