@@ -14,6 +14,7 @@ from hpcli.files.formats import upgraded
 from hpcli.files.saving import rewrite
 from hpcli.history.journal import Entry, Journal, cut_excerpts, real_time, unique_id
 from hpcli.model.errors import HpError, Message
+from hpcli.model.words import listing
 from hpcli.rules.events import Event
 from hpcli.story.event_kinds import headline
 from hpcli.story.notes import with_notices_of_secrets, with_session_numbers
@@ -48,6 +49,15 @@ class Transaction:
         self.has_chronicle = disk.has_chronicle(path)
         self.time = real_time()
         print_warnings(options, self.reading.warnings + self.reading.notices)
+
+    def drop_discarded(self) -> None:
+        """Take the commands whose changes git has thrown away out of the story, as undo would."""
+        if entries := self.journal.discarded():
+            if self.has_chronicle:
+                self.chronicle_writer().remove(entries)
+            self.journal.mark("undo", entries)
+            commands = listing((f"`hp {entry.command}`" for entry in reversed(entries)), most=3)
+            warn([Message(f"the party is back at its last commit, so the log drops {commands}.")])
 
     def save(self, text: str, events: list[Event], entries: list[Entry], action: _Action) -> None:
         """Write the party file, then the story, and then commit if that was asked for.
@@ -124,7 +134,10 @@ def begin(options: Options) -> Iterator[Transaction]:
     path = options.party_file
     repository = repository_for_commit(options, path)
     with nullcontext() if options.dry_run else disk.locked(path):
-        yield Transaction(options, path, repository)
+        file = Transaction(options, path, repository)
+        if not options.dry_run:
+            file.drop_discarded()
+        yield file
 
 
 class Playthrough:

@@ -77,10 +77,19 @@ class _Block(NamedTuple):
 
 
 class Chronicle:
-    """The chronicle of one party. What cannot be read is passed over, and told to `warn` once."""
+    """The chronicle of one party. What cannot be read is passed over, and told to `warn` once.
 
-    def __init__(self, folder: Path, warn: Callable[[Message], None] = lambda _: None) -> None:
+    The entries whose ids are in `without` are left out of the story.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        warn: Callable[[Message], None] = lambda _: None,
+        without: Iterable[str] = (),
+    ) -> None:
         self._folder = folder
+        self._without = without
         self._warn = warn
         self._warned: set[str] = set()
 
@@ -142,7 +151,7 @@ class Chronicle:
         """
         files = self.sessions[number][::-1] if backwards else self.sessions[number]
         streams = [self._timed_blocks(file, backwards=backwards) for file in files]
-        seen = set()
+        seen = set(self._without)
         for _, file, block in heapq.merge(*streams, key=lambda timed: timed[0], reverse=backwards):
             if block is None:
                 continue

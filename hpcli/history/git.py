@@ -112,6 +112,19 @@ class Repository:
                 return operation
         return "a conflict" if self._text("ls-files", "--unmerged", error=CommitFailed) else None
 
+    def has_no_change_since(self, time: str) -> bool:
+        """Return whether the party file is as committed, and git keeps no later version of it.
+
+        A later version is on any branch or in the stash, and was committed at this time or after.
+        """
+        if self._has_changed(self._path, add=False):
+            return False
+        file = ["--full-history", "--", _pathspec(self._path)]
+        blob = self._text("rev-parse", f"HEAD:{self._path}")
+        search = ["--no-show-signature", "-m", "--no-patch", f"--find-object={blob}"]
+        first_with_it = self._text("log", "--format=%H", *search, *file).rpartition("\n")[2]
+        return not self._text("rev-list", "--all", f"^{first_with_it}", f"--since={time}", *file)
+
     def split_range(self, revisions: str) -> tuple[str, str | None]:
         """Return the ends of `A..B` or `A...B` as `git diff` reads them, or a revision and None."""
         match = re.fullmatch(r"([^:{]*?)(\.\.\.?)([^:{]*)", revisions)

@@ -7,7 +7,8 @@ is skipped.
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import count, islice, pairwise, takewhile
 from pathlib import Path
@@ -17,13 +18,14 @@ from zlib import crc32
 from hpcli.files import disk
 from hpcli.files.toml_outline import StatementId, Statements, by_id, outline
 from hpcli.model.containers import Struct
-from hpcli.model.errors import BadInput, Refused
+from hpcli.model.errors import BadInput, HpError, Refused
 from hpcli.story.steps import Step, in_session, session_of
 
 from .encoding import Json, decode_step, encode_line, encode_step, is_intact, pieces_backwards
 
 FORMAT = 2
 _READABLE_STARTS = tuple(b'{"format":%d,' % number for number in range(1, FORMAT + 1))
+_LOOK_BACK = 1000  # how many commands may have been played since the last commit
 _ITEM_DEPTH = 2  # the length of a creature's or a setting's path, such as characters.marcus
 
 # A command that was undone is redoable until another command is recorded.
@@ -59,10 +61,11 @@ class Entry(NamedTuple):
 
 
 class Journal:
-    """The journal of one party file."""
+    """The journal of one party file. The commands whose uids are in `without` count as undone."""
 
-    def __init__(self, party_file: Path) -> None:
+    def __init__(self, party_file: Path, without: Container[str] = ()) -> None:
         self._party_file = party_file
+        self._without = without
         self.path = disk.sidecar_path(party_file, "journal")
 
     def record(self, entry: Entry) -> None:
@@ -85,6 +88,33 @@ class Journal:
         undone = takewhile(lambda command: command[1] != "done", self._commands())
         records = [record for record, status in undone if status == "redoable"]
         return map(_decode_entry, reversed(records))
+
+    def discarded(self) -> list[Entry]:
+        """Return the last commands, if git has thrown away their changes, as `git reset` does.
+
+        Git is asked only if the party file is back at an earlier version. Notes are never listed.
+        """
+        if not disk.is_in_git(self._party_file):
+            return []
+        with suppress(HpError):  # where anything is in doubt, the story stays as it is
+            entries = self._changes_since(disk.read_regular_file(self._party_file, "the party"))
+            if entries and (since := entries[-1].time):
+                from .git import Repository
+
+                if Repository(self._party_file, "the log").has_no_change_since(since):
+                    return entries
+        return []
+
+    def _changes_since(self, text: str) -> list[Entry]:
+        """Return the changes since the party file last had this text, newest first, if it had."""
+        wanted = checksum(text)
+        later = []
+        for record in islice(self._done_records(), _LOOK_BACK):
+            if record["after"]["checksum"] != wanted:
+                later.append(record)
+            if wanted in (record["before"]["checksum"], record["after"]["checksum"]):
+                return [entry for entry in map(_decode_entry, later) if entry.changes_party]
+        return []
 
     def latest(self) -> Iterator[list[Step]]:
         return map(_decode_steps, self._done_records())
@@ -128,7 +158,8 @@ class Journal:
             stream.write(line)
 
     def _done_records(self) -> Iterator[Json]:
-        return (record for record, status in self._commands() if status == "done")
+        done = (record for record, status in self._commands() if status == "done")
+        return (record for record in done if record.get("uid") not in self._without)
 
     def _commands(self) -> Iterator[tuple[Json, _Status]]:
         """Yield each command's record, with its line's `offset` added, newest first."""

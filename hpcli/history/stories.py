@@ -32,11 +32,13 @@ class Story(Protocol):
 
 
 def open_story(party_file: Path, warn: Callable[[Message], None] = lambda _: None) -> Story:
+    # Reading changes no file, so these are still there until the next command takes them out.
+    discarded = {entry.uid for entry in Journal(party_file).discarded()}
     if not disk.has_chronicle(party_file):
-        return Journal(party_file)
+        return Journal(party_file, without=discarded)
     from .chronicle import Chronicle
 
-    return Chronicle(disk.chronicle_folder(party_file), warn)
+    return Chronicle(disk.chronicle_folder(party_file), warn, without=discarded)
 
 
 def story_paths(party_file: Path) -> list[Path]:
