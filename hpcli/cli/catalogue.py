@@ -56,6 +56,7 @@ GROUPS = {
     },
     "fight": {
         "foe add": "foes:add",
+        "foe list": "foes:list_",
         "foe load": "foes:load",
         "foe save": "foes:save",
         "bestiary list": "bestiary:list_",
@@ -98,7 +99,7 @@ COMMANDS = {name: place for group in GROUPS.values() for name, place in group.it
 # A family is a word that has commands under it, its members. This is the help of each.
 FAMILIES = {
     "condition": "Add or remove a condition.\n\nExample:\n  hp condition add marcus dazed",
-    "foe": "Add foes, or save them as an encounter.\n\nExample:\n  hp foe add wolf --hp 2d8",
+    "foe": "Add foes, or keep them as encounters.\n\nExample:\n  hp foe add wolf --hp 2d8",
     "bestiary": "Import monsters, and look them up.\n\nExample:\n  hp bestiary list",
     "fight": "Start or end a fight.\n\nExample:\n  hp fight start",
     "git": "Commit the party, and let git merge it.\n\nExample:\n  hp git setup",

@@ -7,10 +7,10 @@ from typing import Annotated, get_args
 import typer
 from typer import Argument, Option
 
-from hpcli.display.report import Report
-from hpcli.files import bestiary_folder, disk
+from hpcli.display.layout import Cell
+from hpcli.display.report import Report, warn
+from hpcli.files import bestiary_folder, disk, encounters
 from hpcli.files.bestiary_folder import BestiaryEntry, entry_format
-from hpcli.files.encounters import encounter_text, find_encounter, load_encounter, path_to_save
 from hpcli.model.dice import Amount
 from hpcli.model.errors import BadInput, Message, Refused
 from hpcli.model.kinds import read_or_raise
@@ -138,6 +138,36 @@ def _parse_reminders(values: list[str]) -> dict[str, str]:
     return {moment: "; ".join(texts) for moment, texts in texts_by_moment.items()}
 
 
+def list_() -> Chore:
+    """List the saved encounters, with their foes.
+
+    Example:
+      hp foe list
+    """
+
+    def do(options: Options) -> Report:
+        listed = {}
+        rows = []
+        for name, path in encounters.saved_encounters(options.folder).items():
+            try:
+                foes = encounters.load_encounter(path, options.bestiary).foes
+            except BadInput as error:
+                warn(error.messages)
+                continue
+            listed[name] = [{"name": foe.sheet["name"], "count": foe.copies} for foe in foes]
+            texts = [f"{foe.copies} {foe.sheet['name']}".removeprefix("1 ") for foe in foes]
+            rows.append([Cell(name), Cell(", ".join(texts))])
+        return Report(
+            events=[]
+            if rows
+            else [remark("There are no encounters. `hp foe save NAME` keeps one.")],
+            views=[lambda screen: screen.grid(["Encounter", "Foes"], rows)],
+            data=lambda: {"encounters": listed},
+        )
+
+    return Chore(do)
+
+
 def load(
     ctx: typer.Context,
     encounter: Annotated[Path, Argument(metavar="FILE", help="A file of [foes.*] tables.")],
@@ -151,9 +181,9 @@ def load(
       hp foe load ambush
     """
     options: Options = ctx.obj
-    path = find_encounter(encounter, options.folder)
+    path = encounters.find_encounter(encounter, options.folder)
     options.refuse_stream_in_shell(path)
-    foes, warnings = load_encounter(path, options.bestiary)
+    foes, warnings = encounters.load_encounter(path, options.bestiary)
     print_warnings(options, warnings)
     return _add_foes(foes, average=average)
 
@@ -175,8 +205,8 @@ def save(
         foes = [foe for foe in party.foes.values() if not foe.away]
         if not foes:
             raise Refused("There are no foes to save.", "Add some with `hp foe add`.")
-        path = path_to_save(name, options.folder, replace=replace)
-        text = encounter_text(roster.encounter_sheets(foes), party.format)
+        path = encounters.path_to_save(name, options.folder, replace=replace)
+        text = encounters.encounter_text(roster.encounter_sheets(foes), party.format)
 
         events = [remark(f"Saved {counted(len(foes), 'foe')} as {path}.")]
         if options.dry_run:

@@ -44,6 +44,17 @@ def find_encounter(name: Path, party_folder: Path) -> Path:
     raise unknown_word_error(cause, str(name), sorted(known - {"party"}))
 
 
+def saved_encounters(party_folder: Path) -> dict[str, Path]:
+    """Return the encounters beside the party and in `encounters/`, by a name that finds each."""
+    beside = [path for path in party_folder.glob("*.toml") if _data_of_only_foes(path)]
+    found = {}
+    for path in [*beside, *(party_folder / _FOLDER).glob("*.toml")]:
+        first = _existing_file(Path(path.stem), party_folder)
+        is_hidden_by_another = first is None or first.resolve() != path.resolve()
+        found[str(path) if is_hidden_by_another else path.stem] = path
+    return {name: found[name] for name in sorted(found) if found[name].is_file()}
+
+
 def _folders(party_folder: Path) -> tuple[Path, ...]:
     return Path(), party_folder, party_folder / _FOLDER
 
