@@ -20,8 +20,10 @@ from .spreadsheets import has_headings
 # Indentation means nothing in a pasted text, and Homebrewery has Markdown inside its HTML.
 _MARKDOWN = MarkdownIt("commonmark").enable("table").disable(["code", "html_block"])
 # What Homebrewery and Obsidian's callouts add, apart from the words.
-_DECORATION = re.compile(r"\{\{[\w,:#%.-]*|\}\}|\\(?:page|column)\w*|^\[![\w|-]+\][-+]?|^:+$|^=+$")
-_HTML_ROW = re.compile(r"(?is)<tr\b[^<>]{0,200}>((?:(?!<tr\b).){0,3000}?)</tr>")
+_DECORATION = re.compile(
+    r"\{\{[\w,:#%.-]*|\}\}|\\(?:page|column)\w*|^\[![\w|-]+\][-+]?|^:+$|^=+$|#+$"
+)
+_HTML_TABLE = re.compile(r"(?is)(<table\b(?:(?!<table\b).)*?</table>)")
 _EMPHASIS_TAG = re.compile(r"(?i)<(/?)(b|strong|i|em)>")
 _BOLD_TAG = re.compile(r"(?i)strong|<(b|strong)>")
 _LONGEST_LINE = 5_000  # nothing more is joined to a line of this length
@@ -45,20 +47,21 @@ _BEFORE_NUMBERS = "|".join(
 _SURE_BEFORE_WORDS = (
     r"(?:Damage|Condition) (?i:resistances?|immunit(?:y|ies)|vulnerabilit(?:y|ies))"
     r"|Resistances|Immunities|Vulnerabilities|Weaknesses|Immune|Resist|Saving (?i:throws?)"
+    r"|Special (?:Qualities|Defen[sc]es)|Defensive Abilities"
     r"|AC|Armou?r (?i:class)|Senses|Languages|Skills|Challenge|Hit (?i:points|dice)|No\. of Attacks"
     r"|Melee|Ranged"
     r"|# ?ATT?|#Att?|ATK|Atk|ATT|Att|AT|THAC0|SV|Sv|AL|TT|NA|SA|SD|DF|SP|SR|MV|ML|LV|CL/XP|DG"
     r"|Dmg|DMG"
 )
 _UNSURE_BEFORE_WORDS = (
-    r"Attacks?|At(?= \d)|Damage|Dam|Saves?(?: As)?|Special|Alignment|Treasure|Act|Level"
+    r"Attacks?|At(?= \d)|Damage(?! red)|Dam|Saves?(?: As)?|Special|Alignment|Treasure|Act|Level"
 )
 _NUMBER_NEXT = r"(?=[-+\u2212\u2013(\[]? ?[\d½¼]|d\d)"
 _GAP = r"\.?(?: ?[:=])? ?"
 _LABEL = re.compile(
     rf"(?<![\w/#'\u2019-])(?:"
     rf"(?P<number>(?i:{_BEFORE_NUMBERS}))(?![a-zA-Z]){_GAP}{_NUMBER_NEXT}"
-    rf"|(?P<vague>HD|HP){_GAP}(?=\[|(?i:var|special|see |as |by ))"
+    rf"|(?P<vague>HD|HP){_GAP}(?=[\[*?]|(?i:var|special|see |as |by ))"
     rf"|(?P<ability>(?i:{_ABILITY}))\b{_GAP}(?:{_NUMBER_NEXT}|(?=[-\u2013\u2014]))"
     rf"|(?P<letter>[SDCIW]|Ch) (?=[-+\u2212]\d)"
     rf"|(?P<sure>{_SURE_BEFORE_WORDS})(?![a-zA-Z]){_GAP}(?=\S)"
@@ -66,12 +69,18 @@ _LABEL = re.compile(
     rf")"
 )
 # Cairn and its kin put each number before its label: `14 HP, 1 Armor, 12 DEX, claws (d8)`.
-_NUMBER_FIRST = re.compile(r"(?i)(\d{1,3}) ?(hp|armou?r|str|dex|wil|cha|ctrl)\b\.? ?(\([^()]*\))?")
+_NUMBER_FIRST = re.compile(
+    r"(?i)(\d{1,3}) ?(hp|ac|armou?r|str|dex|wil|cha|ctrl)\b\.? ?(\([^()]*\))?"
+)
 # Its items are separated by signs outside brackets, or by a space between a label and a number.
 _BETWEEN_ITEMS = re.compile(r"[,;.] (?![^()]{0,100}\))|(?<=HP|TR|EX|IL|or) (?=\d+ [A-Z])")
-# The values of these are lists with commas and names of their own, so only a semicolon ends them.
+# Elsewhere the two may only have changed places, as in `Guard (13 AC, 22 HP)`.
+_NUMBER_THEN_LABEL = re.compile(
+    r"(?:^|(?<=[,;:] )|(?<=\()(?=[^()]{4,9},))(\d+) ?(AC|HP|hp)(?![\w:]| \d)"
+)
+# The values of these are lists, whose items may well start with a word such as `Damage`.
 _LABELS_OF_LISTS = re.compile(
-    r"Damage |Condition |Resist|Immun|Vulner|Weak|Saving|Sens|Lang|Skills"
+    r"Damage |Condition |Resist|Immun|Vulner|Weak|Saving|Sens|Lang|Skills|Special |Defens"
 )
 _BOXES = re.compile(f"[ ,]*[{BOXES}][ {BOXES}]*")
 _SIX_SCORES = re.compile(r"\[ ?(\d\d?(?:, ?\d\d?){5}) ?\]")
@@ -116,7 +125,7 @@ class StatRun(NamedTuple):
 def read_lines(text: str, headings: Headings) -> list[BookLine]:
     """Return the lines as if each had been set on one. Only a table of monsters stays a table."""
     lines: list[BookLine] = []
-    for line in _lines_as_set(text):
+    for line in _lines_and_tables(text):
         if line.rows:
             lines.extend(_table_as_lines(line, headings))
         elif lines and (joined := _joined(lines[-1], line)):
@@ -129,23 +138,42 @@ def read_lines(text: str, headings: Headings) -> list[BookLine]:
 # Markup
 
 
-def _lines_as_set(text: str) -> Iterator[BookLine]:
-    """Yield the tables, and the lines that have any words."""
+def _lines_and_tables(text: str) -> Iterator[BookLine]:
+    """Yield the tables, in HTML or in Markdown, and the lines that have any words."""
+    number = 1
+    for index, part in enumerate(_HTML_TABLE.split(text)):
+        if index % 2 == 0:
+            yield from _markdown_lines(part, first_number=number)
+        elif rows := [_html_cells(row) for row in re.split(r"(?i)<tr\b", part)[1:]]:
+            width = max(map(len, rows))
+            yield BookLine(number, "", rows=[row + [""] * (width - len(row)) for row in rows])
+        number += part.count("\n")
+
+
+def _html_cells(row: str) -> list[str]:
+    cells = re.split(r"(?i)<t[dh]\b[^<>]*>", " ".join(row.split()))[1:]
+    return [_cell_text(_MARKDOWN.parseInline(cell)[0]) for cell in cells]
+
+
+def _cell_text(token: Token) -> str:
+    return "\n".join(line.text for line in _inline_lines(token, number=0))
+
+
+def _markdown_lines(text: str, first_number: int) -> Iterator[BookLine]:
     rows: list[list[str]] = []
     openers = ["", ""]  # the types of the two tokens before this one
-    number = 1
-    text = _HTML_ROW.sub(_row_as_a_line, text)
+    number = first_number
     text = re.sub(r"(\[[-+]?\d+\])\(", r"\1 (", text)  # `3[16](9 as a man)` is no link
     for token in _MARKDOWN.parse(text):
         if token.map and not rows:
-            number = token.map[0] + 1
+            number = token.map[0] + first_number
         if token.type == "tr_open":
             rows.append([])
         elif token.type == "table_close":
             yield BookLine(number, "", rows=rows)
             rows = []
         elif token.type == "inline" and rows:
-            rows[-1].append(" ".join(line.text for line in _inline_lines(token, number)))
+            rows[-1].append(_cell_text(token).replace("\n", " "))
         elif token.type == "inline" and (lines := _inline_lines(token, number)):
             first, *others = lines
             # Several lines above a rule of dashes are a paragraph, though Markdown makes a heading.
@@ -156,12 +184,6 @@ def _lines_as_set(text: str) -> Iterator[BookLine]:
         elif token.type == "fence":
             yield from _fenced_lines(token.content, number + 1)
         openers = [openers[-1], token.type]
-
-
-def _row_as_a_line(row: re.Match[str]) -> str:
-    """Return the cells of a row in HTML on one line, with as many line ends as the row had."""
-    cells = re.sub(r"(?i)</?t[dh]\b[^<>]*>|\s", " ", row[1])
-    return " ".join(cells.split()) + "<br>" + "\n" * row[0].count("\n")
 
 
 def _inline_lines(token: Token, number: int) -> list[BookLine]:
@@ -280,7 +302,7 @@ def _table_as_lines(table: BookLine, headings: Headings) -> Iterator[BookLine]:
                 yield BookLine(table.number, f"{row[0]} {row[column]}")
     else:
         for number, row in enumerate(table.rows, start=table.number):
-            if text := " ".join(filter(None, row)):
+            for text in " ".join(filter(None, row)).splitlines():
                 yield BookLine(number, text)
 
 
@@ -303,6 +325,7 @@ def read_stats(text: str) -> list[StatRun]:
     """Return the runs of labelled values in a line. There are several for several monsters."""
     if number_first := _read_number_first(text):
         return [number_first]
+    text = _NUMBER_THEN_LABEL.sub(r"\2 \1", text)
     labels = _labels(text)
     runs = []
     position = 0
@@ -434,9 +457,9 @@ def _follows(current: re.Match[str], label: re.Match[str], value: str) -> bool:
     name = _name(label)
     if label.lastgroup in ("ability", "letter"):
         return not re.match(r"(?i)sav|sv|skills", _name(current))
-    if _LABELS_OF_LISTS.match(_name(current)):
-        return value.endswith(";")
-    if value.endswith(tuple(_SEPARATORS)):
+    if label.lastgroup == "unsure" and _LABELS_OF_LISTS.match(_name(current)):
+        return value.endswith(";") or ":" in label[0]
+    if value.endswith(tuple(_SEPARATORS)) or (name.endswith("s") and _LABELS_OF_LISTS.match(name)):
         return True
     # Without a separator it must look like a label, and not stand in a sentence.
     if name[0].islower() and name != "hp":

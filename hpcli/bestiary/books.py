@@ -11,20 +11,27 @@ from hpcli.model.words import capital, singulars
 
 from . import spreadsheets
 from .book_lines import BookLine, StatRun, read_lines, read_stats
-from .fields import Field, Found, Headings, Monster, PowerUse
+from .fields import Field, Found, Headings, Monster, PowerUse, Skipped
 from .powers import NUMBERS, split_power
 
 FORMAT = "a printed stat block"
 
 _MENTION_OF_HP = re.compile(r"(?i)(?<![a-z])(hp|hd|hit (points|protection|dic?e)|health)(?![a-z])")
+_HP_AND_ARMOR = [
+    re.compile(rf"(?i)\b(?:{label})\W{{0,3}}\d|\d ?(?:{label})\b")
+    for label in ("hp|hit points", "ac|armou?r class")
+]
+_LONGEST_QUOTE = 60
 # Beside its HP, a stat block has at least one of these. A mere mention of HP has none.
 _PROOF = ("armor", "morale", "attacks", "dexterity", "willpower", "initiative")
 # After one of these, numbers are part of a sentence, as in `The rope has AC 20, HP 90`.
-_SENTENCE_GOES_ON = re.compile(r"\b(has|have|had|having|is|are|with|of|and|gains?|gets?) $")
+_SENTENCE_GOES_ON = re.compile(
+    r"\b(has|have|had|having|is|are|with|of|and|gains?|gets?) (\w+ \d+, )?$"
+)
 _MANY_LABELS = 7  # so many are proof enough
 _START_OF_VALUE = 20  # in which a proof must have a digit
 _MOST_LINES_OF_POWERS = 50
-_MOST_LINES_BETWEEN = 6  # between two lines of one stat block that have its main numbers
+_MOST_LINES_BETWEEN = 6  # of prose, between two lines of one stat block that have its main numbers
 # The headings inside a stat block, and what the paragraphs under each are.
 _SECTIONS: dict[str, PowerUse] = {
     "actions": "action",
@@ -64,7 +71,7 @@ def read(text: str, label: str, headings: Headings, title: str = "") -> list[Fou
         else:
             scanner.add_line(line)
     scanner.close()
-    return scanner.found
+    return scanner.found + scanner.passed_over()
 
 
 class _PrintedBlock:
@@ -74,17 +81,22 @@ class _PrintedBlock:
         self.number = number
         self.fields = fields
         self.core: set[str] = set()
+        self.lines: list[BookLine] = []  # those with its main numbers
         self.is_in_prose = is_in_prose  # its name stands in its line, so the text after it is other
         self._section: PowerUse = "trait"
         self._open_power: list[str] = []  # the name and the text of the last, which may still grow
 
     def goes_on_with(self, stats: StatRun, between: Sequence[BookLine]) -> bool:
         """Return whether main numbers without a name belong to it, after some other lines."""
-        if self.core & stats.core or len(between) > _MOST_LINES_BETWEEN:
+        has_title = any(
+            (line.is_heading or line.is_bold) and not _section_of(line) for line in between
+        )
+        if self.core & stats.core or has_title:
             return False
-        return all(_section_of(line) or not (line.is_heading or line.is_bold) for line in between)
+        return sum(not read_stats(line.text) for line in between) <= _MOST_LINES_BETWEEN
 
-    def add_stats(self, stats: StatRun) -> None:
+    def add_stats(self, stats: StatRun, line: BookLine) -> None:
+        self.lines.append(line)
         self._add_fields(stats.fields)
         self.core |= stats.core
 
@@ -129,6 +141,7 @@ class _BookScanner:
         self._title = title
         self._block: _PrintedBlock | None = None
         self._waiting: list[BookLine] = []  # the lines since the last that had a main number
+        self._unused: dict[BookLine, None] = {}  # those with HP and armour that are in no monster
 
     def add_table(self, table: BookLine) -> None:
         self.close()
@@ -139,14 +152,17 @@ class _BookScanner:
 
     def add_line(self, line: BookLine) -> None:
         runs = [stats for stats in read_stats(line.text) if _is_part_of_stat_block(stats, line)]
-        if _named_power(line) and self._is_in_a_titled_block():
+        if all(pattern.search(line.text) for pattern in _HP_AND_ARMOR):
+            self._unused[line] = None
+        paragraph = [line] if line.starts_paragraph else [*self._waiting[-1:], line]
+        if any(map(_named_power, paragraph)) and self._is_in_a_titled_block():
             # In the text of an action, numbers in brackets are those of a web or a wall.
             runs = [stats for stats in runs if not stats.before.rstrip().endswith("(")]
         if not runs:
             self._waiting.append(line)
         for stats in runs:
             self._block = self._block_for(stats, line)
-            self._block.add_stats(stats)
+            self._block.add_stats(stats, line)
             self._waiting = []
 
     def close(self) -> None:
@@ -157,8 +173,18 @@ class _BookScanner:
             is_proven = len(labelled) >= _MANY_LABELS or any(map(self._is_proof, labelled))
             if block.core & {"hp", "dice"} and is_proven:
                 self.found.append(Monster(self._place(block.number), FORMAT, block.fields))
+                for line in block.lines:
+                    self._unused.pop(line, None)
         self._block = None
         self._waiting = []
+
+    def passed_over(self) -> list[Skipped]:
+        """Return the lines that have both HP and armour, and yet gave no monster."""
+        reason = "it reads as a sentence; for a monster, write `Name: AC 12, HP 9`"
+        return [
+            Skipped(f"{self._place(line.number)} ({line.text[:_LONGEST_QUOTE]!r})", reason)
+            for line in self._unused
+        ]
 
     def _place(self, number: int) -> str:
         return f"{self._label}, line {number}"

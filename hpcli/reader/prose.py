@@ -21,7 +21,7 @@ _OPENINGS = {
 # Books print these in capitals or spelled out. Typed lines have `hp 7` and `ac 15`.
 _BOOK_NUMBERS = (
     r"\b(?:AC|HD|Armou?r Class|Hit Dice|Morale)\W{0,4}[\d½]"
-    r"|\d ?(?:HP|hp),? \d+ (?:Armou?r|STR)\b"
+    r"|\d ?(?:HP|hp),? \d+ (?:Armou?r|STR)\b|\d AC\b"
 )
 _LABEL = (
     r"\b(?:AC|HD|HP|hp|ML|MV|Att|ATK|AT|STR|DEX|WIL|Armou?r|Hit (?:Points|Dice)|Morale|Speed)"

@@ -187,17 +187,59 @@ def test_several_in_one_paragraph_or_table(hp):
     assert numbers("cave-bear") == {"max_hp": "7d8", "armor": 15}
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["- Guard: 13 AC, 9 HP", "Guard (13 AC, 9 HP)", "Guard: AC 13, 9 hp", "Guard: 9HP, 13AC"],
+)
+def test_a_number_may_stand_before_its_label(hp, line):
+    imported(hp, "m.md", line)
+    assert numbers("guard") == {"max_hp": 9, "armor": 13}
+
+
+def test_a_table_in_html_may_have_a_monster_in_each_column(hp):
+    rows = [["", "Pup", "Sire"], ["Hit Dice:", "1d8", "4d8"], ["Armor Class:", "12", "15"]]
+    html = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
+    imported(hp, "m.md", f"# Hounds\n\n<table>{html}</table>")
+    assert numbers("pup") == {"max_hp": "1d8", "armor": 12}
+    assert numbers("sire") == {"max_hp": "4d8", "armor": 15}
+
+
+def test_a_main_number_may_come_after_many_other_values(hp):
+    others = "Speed 30\nStr 9\nSkills none\nSenses sight\nLanguages none\nResistances cold\nCR 1"
+    imported(hp, "m.md", f"## Eel###\nAC 12\nHP 9\n{others}\n\nInitiative +3")
+    assert entry("eel")["name"] == "Eel"
+    assert numbers("eel") == {"max_hp": 9, "armor": 12, "awr": 3}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The door has AC 15 and 30 hit points. A potion restores 8 hp.",
+        "A creature with AC 15 and HP 20 or more may resist.",
+        "The rope has AC 20, HP 90, and it regains 1 HP every minute.",
+        "**Necks.** Each neck is LV 1, AC 14, HP 7, and bites.",
+        "**Net.** It holds.<br>It can be cut (AC 10, HP 5).",
+    ],
+)
+def test_a_line_with_hp_and_armour_that_gives_no_monster_is_reported(hp, line):
+    shown = imported(hp, "m.md", f"## Eel\n\nAC 12, HP 9\n\n{line}")
+    [skipped] = shown["skipped"]
+    assert shown["imported"] == {"eel": "added"}
+    assert "reads as a sentence" in skipped
+
+
+def test_a_monster_whose_hp_are_a_footnote_is_reported(hp):
+    write("m.md", "## Hydra\n\n**AC** 14\n**HP** *")
+    assert "its HP '*' is neither" in hp.fails("bestiary import m.md", 2)
+
+
 PROSE = [
-    "The door has AC 15 and 30 hit points. A potion restores 8 hp.",
-    "A creature with AC 15 and HP 20 or more may resist.",
     "## Fighter\n**Hit Dice:** 1d10 per level\n**Hit Points at 1st Level:** 10\n**Armor:** All",
     "Armor Class measures how hard you are to hit.\n\nHit Points measure how long you last.",
     "Sleep affects 2d8 HD of creatures, of at most HD 4. Morale is checked twice.",
     "| Size | HP | AC |\n|---|---|---|\n| Tiny | 20 | 18 |\n| Small | 25 | 16 |",
-    "The rope has AC 20, HP 90, and it regains 1 HP every minute.",
     "You start with 6 HP, a torch and 10 feet of rope.",
     "He is down to 2 HP, no doubt, 3 STR being what it is.",
-    "The pump has 5 hp, and runs on AC 230 volts.",
 ]
 
 
