@@ -1,5 +1,7 @@
 """What the tests of the importer share. Every stat block in them is our own."""
 
+import csv
+import io
 from pathlib import Path
 
 import tomli
@@ -25,6 +27,13 @@ def warnings_of(shown):
 
 def note(fields, name="Thing"):
     return f"---\ntags: [monster]\n---\n\n```statblock\nname: {name}\n{fields}\n```\n"
+
+
+def sheet_with(**cells):
+    """A spreadsheet of one monster, called Thing."""
+    text = io.StringIO()
+    csv.writer(text).writerows([["Name", *cells], ["Thing", *cells.values()]])
+    return text.getvalue()
 
 
 def numbers(key):

@@ -1,18 +1,19 @@
 """The step that all formats share: from a stat block to the sheet of a monster or a character."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from hpcli.files.bestiary_folder import overlaid
 from hpcli.model.errors import BadInput
-from hpcli.model.records import value_in
+from hpcli.model.records import spelling_in, value_in
 from hpcli.model.words import capital
 
-from .defence_phrases import read_defences
-from .fields import Meaning, prose, usual_meaning
+from .defences import Defences
+from .fields import Meaning, prose, table, usual_meaning
 from .numbers import plainly, read_number
-from .powers import Power, counters, printed_attacks, read_powers, regeneration, reminders
+from .powers import Power, attack_line, counters, printed_attacks, read_powers
 from .stat_block import StatBlock, armor, initiative, max_hp, modifier, morale
 
 Sheet = dict[str, Any]
@@ -26,23 +27,21 @@ _NUMBERS_OF_CHARACTERS: dict[str, Meaning] = {
 }
 
 
-def monster_sheet(
-    block: StatBlock, inherited: Sheet | None = None, *, keep_listed_hp: bool = False
-) -> Sheet:
+def monster_sheet(block: StatBlock, inherited: Sheet, *, keep_listed_hp: bool = False) -> Sheet:
     """Return a monster's sheet. Raise `BadInput` if it has no name, or no certain HP.
 
-    `inherited` is the sheet of an entry of the bestiary that the monster extends.
+    `inherited` is the sheet of an entry of the bestiary that the monster extends, or empty.
     `keep_listed_hp` is for the very foes of one room: see `max_hp`.
     """
     name = _read_name(block)
-    hp = max_hp(block, value_in(inherited or {}, "max_hp"), keep_listed=keep_listed_hp)
+    hp = max_hp(block, value_in(inherited, "max_hp"), keep_listed=keep_listed_hp)
     for field in block.all("invalid"):
         if usual_meaning(field.name) not in (None, "source"):
             block.warn(f"its {field.name} is not valid YAML, so it is only in the notes")
     awareness = initiative(block)
-    defences, unread_defences = read_defences(block)
     powers = read_powers(block)
-    regenerating = regeneration(powers)
+    defences = Defences(block, powers)
+    block.unapplied = [text for moment, text in defences.reminders if moment != "down"]
     attacks = printed_attacks(block)
     sheet: Sheet = {
         "name": name,
@@ -50,26 +49,32 @@ def monster_sheet(
         "armor": armor(block),
         "awr": awareness,
         "morale": morale(block),
-        **defences,
-        "conditions": [regenerating] if regenerating else None,
+        **defences.fields,
     }
 
     facts = _facts(block)
     sheet["counters"] = counters(powers, facts)
-    sheet["remind"] = reminders(attacks, powers)
-    sheet["notes"] = _notes(block, unread_defences, attacks, powers, facts)
+    reminders = [("turn", attack_line(attacks, powers)), *defences.reminders]
+    of_ancestor = value_in(inherited, "remind", {})
+    reminders += (
+        table(of_ancestor) or {"turn": of_ancestor}
+    ).items()  # a bare text is for the turn
+    sheet["remind"] = _by_moment(reminders)
+    sheet["notes"] = _notes(block, attacks, powers, facts) + prose(value_in(inherited, "notes"))
     sheet = {key: value for key, value in sheet.items() if _says_something(key, value)}
-
-    traits = [power for power in powers if power.use == "trait" and not power.counter]
-    unread_traits = [trait for trait in traits if not (regenerating and trait.is_regeneration)]
-    block.notes_only = len(unread_defences) + len(unread_traits)
-
-    if inherited is not None:
-        sheet["notes"] += prose(inherited.get("notes"))
-        sheet = overlaid(inherited, sheet)
-        if awareness == 0:
-            sheet.pop("awr", None)
+    sheet = overlaid(inherited, sheet)
+    if awareness == 0:
+        sheet.pop(spelling_in(sheet, "awr"), None)
     return sheet
+
+
+def _by_moment(reminders: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Return a sheet's reminders, with all the texts for one moment in a row."""
+    texts: dict[str, list[str]] = defaultdict(list)
+    for moment, text in reminders:
+        if text and text not in texts[moment.lower()]:
+            texts[moment.lower()].append(text)
+    return {moment: "; ".join(some) for moment, some in texts.items()}
 
 
 def _says_something(key: str, value: object) -> bool:
@@ -94,11 +99,9 @@ def _facts(block: StatBlock) -> str:
     return "\n".join(lines)
 
 
-def _notes(
-    block: StatBlock, unread: Sequence[str], attacks: str, powers: Sequence[Power], facts: str
-) -> str:
+def _notes(block: StatBlock, attacks: str, powers: Sequence[Power], facts: str) -> str:
     """Return the doubts, and then the stat block word for word, so that nothing is lost."""
-    lines = [capital(remark) for remark in (*block.warnings, *unread)]
+    lines = [capital(warning) for warning in block.warnings]
     if attacks:
         lines.append(f"Attacks: {attacks}")
     lines.extend(f"{power.heading}: {power.text}".removesuffix(": ") for power in powers)
@@ -131,10 +134,11 @@ def character_sheet(block: StatBlock) -> Sheet:
     }
     sheet |= {key: value for key, value in others.items() if _says_something(key, value)}
 
-    defences, unread_defences = read_defences(block)
-    for defence in unread_defences:
-        block.warn(f"this defence was left out: {defence}")
-    return sheet | defences
+    defences = Defences(block)
+    if reminders := _by_moment(defences.reminders):
+        sheet["remind"] = reminders
+        block.warn(f"this is only a reminder: {'; '.join(reminders.values())}")
+    return sheet | defences.fields
 
 
 def _hit_die(block: StatBlock) -> str | None:

@@ -50,7 +50,7 @@ _HEADINGS: dict[Meaning, str] = {
     "armor": "aac, ac ascending, ac, ac normal, ar, armor rating, armor, ac descending, dac",
     "morale": "morale, ml, moral, morale rating",
     "regeneration": "regeneration, fast healing, hp extra, hp mod, hp special",
-    "initiative": "initiative, initiative mod",
+    "initiative": "initiative mod, initiative",
     "awareness": "awr, awareness",
     "dexterity": "dex",
     "dexterity modifier": "dex mod",
@@ -73,7 +73,7 @@ _HEADINGS: dict[Meaning, str] = {
     "attacks": "attack, attack parameters, attack number, melee, ranged",
     "to hit": "thac0, thaco",
     "damage": "damage, damage attack",
-    "special": "special, sd, df, special defense, special defenses, special defences",
+    "special": "special, sd, df, sq, special defense, special qualities, defense ability",
     "trait": "trait, special ability, special trait, feature, spells, spellcasting",
     "action": "action",
     "bonus action": "mod action",  # `bonus` counts as a spelling of `mod`
@@ -98,7 +98,8 @@ _SPELLINGS = {
     "initiative": "init ini", "mod": "mods modifier modifiers bonus", "level": "lvl lv",
     "dex": "dexterity", "con": "constitution", "cha": "charisma", "wil": "willpower",
     "immune": "immunity immunities imm", "resist": "resistance resistances resists resistant res",
-    "vulnerable": "vulnerability vulnerabilities vuln weakness weaknesses",
+    "vulnerable": "vulnerability vulnerabilities vuln weak weakness weaknesses",
+    "defense": "defenses defence defences defensive",
     "damage": "dam dmg", "condition": "conditions cond", "regeneration": "regen",
     "affinity": "affinities", "ability": "abilities", "score": "scores", "stats": "stat",
     "attribute": "attributes", "attack": "attacks atk att", "action": "actions",
@@ -253,23 +254,16 @@ class Headings:
 
 def _defence_of_one_type(heading: str, value: object) -> Field | None:
     """Return the defence in a column such as `resist_fire: 1` or `Fire: immune`, if it is one."""
-    words = words_of(heading) - {"damage", "to"}
-    types = words.intersection(TYPES)
+    cell = prose(value).lower()
+    is_no = cell in ("0", "0.0", "false", "no", "n", "-")
+    is_yes = cell in ("1", "1.0", "true", "yes", "y", "x")
+    types = words_of(heading).intersection(TYPES)
     if len(types) != 1:
         return None
-    [type] = types
-    written = prose(value).lower()
-    defence = words - types
-    if not defence:  # the cell names it
-        defence = words_of(written)
-        written = "yes"
+    words = words_of(heading if is_yes or is_no else f"{heading} {cell}") - types - {"damage", "to"}
     for meaning in ("immune", "resist", "vulnerable"):
-        if defence != {meaning}:
-            continue
-        if written in ("1", "1.0", "true", "yes", "y", "x"):
-            return Field(heading, type, meaning)
-        if written in ("0", "0.0", "false", "no", "n", "-"):
-            return Field(heading, value, "layout")
+        if words == {meaning}:
+            return Field(heading, min(types), "layout" if is_no else meaning)
     return None
 
 

@@ -15,6 +15,7 @@ from hpcli.files.encounters import encounter_text
 from hpcli.files.toml_syntax import parse
 from hpcli.model.errors import BadInput, HpError
 from hpcli.model.kinds import read_or_raise
+from hpcli.model.records import value_in
 from hpcli.model.words import slug
 from hpcli.rules.roster import read_recruits
 
@@ -166,7 +167,7 @@ class Importer:
         namesakes = _Namesakes()
         for key in self._keys_by_stem[stem]:
             sheet, (origin, file) = self._read_entry(key)
-            is_namesake = slug(prose(sheet.get("name"))).casefold() == slug(name).casefold()
+            is_namesake = slug(prose(value_in(sheet, "name"))).casefold() == slug(name).casefold()
             if key.casefold() == stem or is_namesake:  # `troll-hag` is not a second troll
                 owner = _Provenance(file=file) if file else _Provenance(slug(origin))
                 namesakes.by_provenance[owner].append(key)
@@ -180,7 +181,7 @@ class Importer:
         text = ""
         try:
             text = disk.read_regular_file(path, str(path))
-            sheets = table(parse(text, "an entry").get("foes"))
+            sheets = table(value_in(parse(text, "an entry"), "foes"))
         except HpError:
             sheets = {}
         return table(next(iter(sheets.values()), None)), _provenance_of(text)

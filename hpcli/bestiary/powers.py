@@ -1,4 +1,4 @@
-"""A monster's traits and actions, and the counters, regeneration and reminders that they give."""
+"""A monster's traits and actions, and the counters and the line of attacks that they give."""
 
 import re
 from collections import Counter
@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from hpcli.model.words import capital, count, slug
 
 from .fields import TYPES, USES, PowerUse, as_list, prose
-from .numbers import plainly
 from .stat_block import REGENERATION, StatBlock
 
 NUMBERS = {
@@ -24,25 +23,12 @@ _NAMED_POWER = re.compile(
 
 _LEGENDARY_ACTIONS = 3  # in 5e, wherever a stat block gives no other number
 _KEYS_OF_TEXT = ("desc", "description", "content", "text", "entries")
-_LONGEST_TEXT = 5_000  # no more of a text than this is searched for a rule
-_LONGEST_ACTION = 2_000  # and no more than this for an attack
+_LONGEST_ACTION = 2_000  # no more of a text than this is searched for an attack
 _LONGEST_LINE = 160  # two lines of a terminal
-_DAMAGE = rf"(?:\d+ )?\(?(\d+d\d+(?: ?[-+\u2212] ?\d+)?|\d+)\)? ({'|'.join(TYPES)})\b"
+_DICE = r"\d+d\d+(?: ?[-+\u2212] ?\d+)?"
+_DAMAGE = rf"(?:\d+ )?\(?({_DICE}|\d+)\)? ({'|'.join(TYPES)})\b"
 _RECHARGE = re.compile(r"recharges? (?:on )?([1-6])(?: ?[-\u2010-\u2015] ?([1-6]))?\b")
 _LEGENDARY_USES = re.compile(r"(?:take|Legendary Action Uses:?) (\d)(?: legendary actions|\b[ .])")
-_PLAIN_REGENERATION = re.compile(
-    r"^(?:regen(?:eration)?|fast healing) (\d{1,6})(?: \([^()]*\))?\."
-    r"|(?:regains?|regenerates?|heals?) (?:at a rate of )?(\d{1,6}|one) "
-    r"(?:hit points?|hp)(?: of (?:normal )?damage)? "
-    r"(?:at the start of (?:its|each)(?: of its)? turn|(?:per|each|every) round)"
-)
-_CIRCUMSTANCE = re.compile(
-    r"\b(when|while|only|unless|third)\b|(?<!even )\bif\b(?! it has at least (1|one) hit)"
-)
-_PLACE_OR_TIME = re.compile(r"s?,? (in|within|under|on|near|during|at night|as long as|provided)\b")
-_STOPPING = re.compile(
-    r"n.t function|not function|not be regenerated|except|stops|^regeneration \d+ \("
-)
 
 
 class Power(NamedTuple):
@@ -126,8 +112,8 @@ def split_power(line: str) -> tuple[str, str] | None:
 
 def _regeneration_in_fields(block: StatBlock) -> Iterator[Power]:
     """Yield as a trait the regeneration that has a column of its own, or stands beside the HP."""
-    for field in block.all("regeneration", "hp"):
-        written = plainly(field.value)
+    for field in block.all("regeneration", "hp", "special"):
+        written = prose(field.value)
         if found := REGENERATION.search(written):
             yield Power("trait", found[0], "")
             if found[0] == written:
@@ -148,32 +134,6 @@ def counters(powers: Sequence[Power], facts: str) -> dict[str, dict[str, object]
         said = _LEGENDARY_USES.search(" ".join([*legendary, facts]))
         found["legendary"] = {"max": int(said[1]) if said else _LEGENDARY_ACTIONS, "refill": "turn"}
     return found
-
-
-def regeneration(powers: Sequence[Power]) -> dict[str, object] | None:
-    """Return the condition for regeneration of a fixed amount that always applies, if any."""
-    texts = [f"{power.name}. {power.text}" for power in powers if power.is_regeneration]
-    sentences = re.split(r"(?<=[.;])\s", " ".join(texts).lower()[:_LONGEST_TEXT])
-    found = next(filter(None, map(_PLAIN_REGENERATION.search, sentences)), None)
-    if found is None or _applies_only_sometimes(found):
-        return None
-    amount = found[1] or found[2]
-    heals = NUMBERS.get(amount) or int(amount)
-    if not heals:
-        return None
-    condition: dict[str, object] = {"name": "regenerating", "heals": heals}
-    stopping = " ".join(filter(_STOPPING.search, sentences))
-    if types := re.findall(rf"\b({'|'.join(TYPES)}|holy water|magic|silver|spell)", stopping):
-        condition["unless"] = list(dict.fromkeys(types))
-    return condition
-
-
-def _applies_only_sometimes(regeneration: re.Match[str]) -> bool:
-    sentence = regeneration.string
-    is_limited_healing = sentence.startswith("fast healing") and "(" in sentence
-    has_place_or_time = _PLACE_OR_TIME.match(sentence, regeneration.end())
-    has_circumstance = _CIRCUMSTANCE.search(re.sub(r"\(.*\)", "", sentence))
-    return bool(is_limited_healing or has_place_or_time or has_circumstance)
 
 
 def printed_attacks(block: StatBlock) -> str:
@@ -211,21 +171,9 @@ def _listed_attack(name: Any, to_hit: Any, bonus: Any, *dice: Any) -> str:
     return f"{capital(prose(name))} {to_hit:+d}, {damage}"
 
 
-def reminders(printed_attacks: str, powers: Sequence[Power]) -> dict[str, str]:
-    """Return what to remind the game master of on the monster's turn, and when it goes down."""
-    found = {}
-    attacks = printed_attacks.split("; ") if printed_attacks else _actions_in_short(powers)
-    if line := _short_line(attacks):
-        found["turn"] = line
-    # Every foe dies at 0 HP, but the text of its regeneration may say otherwise.
-    for power in powers:
-        if power.is_regeneration and re.search(r"\b0 (hit points|HP)", power.text):
-            found["down"] = "It may not be dead: see Regeneration in its notes"
-    return found
-
-
-def _short_line(attacks: Sequence[str]) -> str:
+def attack_line(printed_attacks: str, powers: Sequence[Power]) -> str:
     """Return the attacks on a line that is short enough to read in play."""
+    attacks = printed_attacks.split("; ") if printed_attacks else _actions_in_short(powers)
     line = "; ".join(attacks).replace("\n", " ")
     if len(line) <= _LONGEST_LINE:
         return line
@@ -265,6 +213,10 @@ def _action_in_short(power: Power) -> str:
         parts = re.findall(_DAMAGE, damage[0].lower())
         texts = [f"{amount.replace(' ', '')} {type}" for amount, type in parts]
         details[damage.start()] = " + ".join(texts)
+    elif dice := re.search(
+        rf"damage\w* ({_DICE})", text
+    ):  # as a table of an action's fields has it
+        details[dice.start()] = dice[1]
     return ", ".join([name, *(details[place] for place in sorted(details))])
 
 

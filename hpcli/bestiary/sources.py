@@ -39,7 +39,7 @@ class PreparedMonster(NamedTuple):
     file: Path
     monster: Monster
     block: StatBlock
-    inherited: Sheet | None  # the entry of the bestiary that it extends
+    inherited: Sheet  # the entry of the bestiary that it extends, or else empty
 
 
 class Batch:
@@ -112,16 +112,16 @@ def read_pasted(text: str, *, has_count: bool) -> tuple[Sheet, list[str]]:
     from . import books
 
     headings = Headings()
-    found = books.read(text, "the stat block", headings)
+    found = [one for one in books.read(text, "", headings) if isinstance(one, Monster)]
     if len(found) > 1:
         raise BadInput("That holds several stat blocks.", "Give each a line of its own.")
-    if not found or isinstance(found[0], Skipped):
+    if not found:
         raise BadInput("That stat block has no HP or Hit Dice that can be read.", _EXAMPLE)
 
     block = StatBlock(headings.label(found[0].fields), books.FORMAT)
     count = block.take_text("count")
     try:
-        sheet = monster_sheet(block, keep_listed_hp=True)
+        sheet = monster_sheet(block, {}, keep_listed_hp=True)
     except BadInput as error:
         raise BadInput(f"That stat block cannot be used: {error.cause}.", _EXAMPLE) from None
     if count.isdecimal():
@@ -129,6 +129,8 @@ def read_pasted(text: str, *, has_count: bool) -> tuple[Sheet, list[str]]:
     elif count and not has_count:
         cause = f"The stat block says that there are {count}."
         raise BadInput(cause, "Roll that, and add --count N.")
+    if block.unapplied:
+        block.warn(f"this is only a reminder: {'; '.join(block.unapplied)}")
     return sheet, [f"{sheet['name']}: {warning}." for warning in block.warnings]
 
 
@@ -215,18 +217,18 @@ class _Relatives:
         if len(namesakes) < 3 and all(other.fields != monster.fields for other in namesakes):
             namesakes.append(monster)
 
-    def inherit(self, monster: Monster) -> tuple[list[Field], Sheet | None]:
+    def inherit(self, monster: Monster) -> tuple[list[Field], Sheet]:
         """Return all of a monster's fields, and the sheet of its nearest ancestor in the bestiary.
 
         Raise `BadInput` if its ancestors cannot be traced.
         """
         if monster.id:
-            return [*monster.fields, *self._parts[monster.id]], None
+            return [*monster.fields, *self._parts[monster.id]], {}
         lineage = list(islice(self._lineage(monster, ()), _MOST_ANCESTORS + 1))
         if len(lineage) > _MOST_ANCESTORS:
             raise BadInput(f"it has more than {_MOST_ANCESTORS} ancestors by `extends`")
         fields: list[Field] = []
-        entry = None
+        entry: Sheet = {}
         for ancestor in reversed(lineage):
             if isinstance(ancestor, Monster):
                 fields = _laid_over(fields, ancestor.fields)

@@ -8,7 +8,7 @@ from itertools import islice
 
 from hpcli.model.errors import BadInput
 
-from .fields import Field, Found, Headings, Monster, Skipped, prose
+from .fields import Field, Found, Headings, Monster, Skipped, prose, words_of
 
 _FORMAT = "a spreadsheet"
 _DELIMITERS = ",;\t|"
@@ -61,7 +61,12 @@ def read_row(names: Sequence[str], cells: Sequence[str], place: str) -> Found:
     if any(cell.strip() for cell in cells[len(names) :]):
         reason = "it has more cells than there are headings, so a comma may want quotes around it"
         return Skipped(place, reason)
-    fields = [Field(prose(name), cell.strip()) for name, cell in zip(names, cells, strict=False)]
+    # Beside a column for the bonus, initiative is a roll, even in a row that gives no bonus.
+    has_bonus = any(words_of(name) == {"initiative", "mod"} for name in names)
+    fields = []
+    for name, cell in zip(names, cells, strict=False):
+        is_a_roll = has_bonus and words_of(name) == {"initiative"}
+        fields.append(Field(prose(name), cell.strip(), "note" if is_a_roll else None))
     return Monster(place, _FORMAT, fields)
 
 
@@ -73,21 +78,13 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
         return
     # With tabs or pipes, a quote is as a rule only a character, as in `teeth of 6"`. But some
     # programs do quote a cell, even one with line ends, so quotes around a whole cell count.
-    end = rf"(?={re.escape(delimiter)}|\r|\n|\Z)"
-    inside = rf'(?:[^"{re.escape(delimiter)}]|"")*'
-    cell = re.compile(rf'"(?P<quoted>{inside})"{end}|(?P<bare>[^{re.escape(delimiter)}\r\n]*)')
-    position = 0
+    sign = re.escape(delimiter)
     row = []
-    while position <= len(text):
-        found = cell.match(text, position)
-        assert found  # a bare cell may be empty
-        if found["quoted"] is None:
-            row.append(found["bare"])
-        else:
-            row.append(found["quoted"].replace('""', '"'))
-        position = found.end() + 1
-        if text[found.end() : position] != delimiter:
+    for cell in re.finditer(
+        rf'(?:"(?P<quoted>(?:[^"{sign}]|"")*)"|(?P<bare>[^{sign}\r\n]*))(?P<end>{sign}|\r\n?|\n|\Z)',
+        text,
+    ):
+        row.append(cell["bare"] if cell["quoted"] is None else cell["quoted"].replace('""', '"'))
+        if cell["end"] != delimiter:
             yield row
             row = []
-            if text.startswith("\r\n", found.end()):
-                position += 1

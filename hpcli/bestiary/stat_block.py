@@ -31,7 +31,6 @@ _LOWEST_BEST_SCORE = 9  # any creature has one ability score at least as high as
 _SCORE_OVER_BONUS = 10  # 5e also prints initiative as a score, which is 10 more than the bonus
 
 _WORDS_OF_NUMBERS = frozenset({"hp", "hd", "ac", "initiative"})
-_WORDS_OF_DEFENCES = frozenset({"immune", "resist", "vulnerable", "regeneration", "dr"})
 # In a heading such as `hp_desc`, these say that the field only comments on a rule.
 _WORDS_OF_COMMENTS = frozenset({"notes", "desc", "detail", "type", "touch", "flat", "spell"})
 
@@ -52,7 +51,7 @@ class StatBlock:
         self.conventions = _Conventions()  # until `share_conventions` has seen its whole file
         self.warnings: list[str] = []
         self.sources: dict[Topic, list[Field]] = defaultdict(list)  # of the numbers on its sheet
-        self.notes_only = 0  # how many of its defences and traits are only in its notes
+        self.unapplied: list[str] = []  # its defences and regeneration that are only reminders
         self._used: set[int] = set()  # the ids of the fields, whose values may not be hashable
         self._by_meaning: dict[Meaning | None, list[Field]] = defaultdict(list)
         for field in sorted(fields, key=rank):
@@ -90,7 +89,8 @@ class StatBlock:
 
     def credit(self, topic: Topic, field: Field) -> None:
         """Record for the report that a field gave something on the sheet."""
-        self.sources[topic].append(field)
+        if field not in self.sources[topic]:
+            self.sources[topic].append(field)
 
     def use_up(self, field: Field) -> None:
         """Record that the sheet has all that a field says, so that the notes need not repeat it."""
@@ -168,10 +168,8 @@ def share_conventions(blocks: Sequence[StatBlock]) -> None:
 
 def _looks_like_a_rule(field: Field) -> bool:
     words = words_of(field.name)
-    if words & _WORDS_OF_COMMENTS:
-        return False
-    is_a_number = words & _WORDS_OF_NUMBERS and re.match(r"[-+(]?\d", prose(field.value))
-    return bool(is_a_number or words & _WORDS_OF_DEFENCES)
+    is_a_number = re.match(r"[-+(]?\d", prose(field.value))
+    return bool(is_a_number and words & _WORDS_OF_NUMBERS and not words & _WORDS_OF_COMMENTS)
 
 
 def _quoted(field: Field) -> str:
@@ -288,8 +286,6 @@ def _from_dice_alone(block: StatBlock, claims: list[_HpClaim]) -> str:
 def _credit(block: StatBlock, claim: _HpClaim) -> None:
     """Record that a claim is used, and warn if its field has a number that was not."""
     field, points, _ = claim
-    if field in block.sources["HP"]:
-        return
     block.credit("HP", field)
     if field.meaning == "hp" and len(points.listed) == 1 and not (points.rest or points.dice):
         block.use_up(field)

@@ -112,19 +112,29 @@ def import_report(
     notes = list(left_out)
     if kept:
         notes.append(f"{len(kept)} that differ stayed as they were. --replace overwrites them.")
-    if notes_only := sum(monster.block.notes_only for monster in imported):
-        notes.append(f"Defences and traits that hp cannot apply are in the notes: {notes_only:,}.")
-
+    reminders = {
+        one.key: one.block.unapplied
+        for one in imported
+        if one.block.unapplied and one.status != "kept"
+    }
     events: list[Event] = []
     for texts in (failures, doubts, kept):
         events.extend(Event("warning", None, text) for text in (texts if in_full else _cut(texts)))
+    if reminders:
+        text = f"These have defences or regeneration that are only reminders: {listing(reminders)}."
+        events.append(Event("warning", None, text))
     events.append(Event("bestiary", None, _totals(imported, len(skipped), bestiary)))
     events.extend(Event("note", None, text) for text in notes)
     sources = _group_by_source(imported)
 
     def data() -> dict[str, Any]:
         reports = [source.as_json() for source in sources]
-        return {"imported": statuses, "skipped": failures, "sources": reports}
+        return {
+            "imported": statuses,
+            "skipped": failures,
+            "reminders": reminders,
+            "sources": reports,
+        }
 
     return Report(events=events, views=[source.draw for source in sources], data=data)
 

@@ -32,6 +32,7 @@ def test_a_pasted_line_becomes_foes_with_the_printed_hp(example):
         ("2 wolves: AC7, HD2, hp 7, 8, At 1 bite, D1-6, save F1, N.", [7, 8]),
         ("2 Wolves: AC 13, HD 2, ML 8, XP 75 ea. HP 3 \u2610\u2610 \u2610 1 \u2610", [3, 1]),
         ("2 Wolves: AC 7, HD 2, hp 5,4, ML 6", [5, 4]),
+        ("2 Wolves: 13 AC, 9 HP", [9, 9]),
         ("two wolves (AC 7, HD 2, hp 9 each)", [9, 9]),
     ],
 )
@@ -122,7 +123,7 @@ def test_the_remarks_of_a_pasted_line_give_its_defences(example):
     remarks = "DF immune to fire and cold, half damage from normal weapons, immune to sleep"
     result = example.attempt(["foe", "add", f"Slag: AC 2, HD 4, AT fist d8, {remarks}"])
     assert example.sheet("slag", "immune affinity") == (["fire", "cold"], ["physical/magic"])
-    assert "does not apply all of 'immune to sleep'" in result.err
+    assert "only a reminder: immune: sleep" in result.err
 
 
 def test_a_paste_with_a_line_of_boxes_for_each_monster_is_one_line():

@@ -53,7 +53,7 @@ def test_a_5e_monster_arrives_ready_to_run(example):
     events = imported(example, "m.json", json.dumps([BOG_KING]))["events"]
     told = " ".join(event["text"] for event in events)
     assert "1 monster came" in told
-    assert "in the notes: 2" in told
+    assert "only reminders: bog-king" in told
     assert "will not double" not in told
 
     sheet = entry("bog-king")
@@ -74,7 +74,8 @@ def test_a_5e_monster_arrives_ready_to_run(example):
         },
         "remind": {
             "turn": "2 attacks; Sceptre +5, 1d8+3 bludgeoning + 1d4 acid; "
-            "Marsh Gas, DC 13 Con, 3d6 poison; Summon Leeches"
+            "Marsh Gas, DC 13 Con, 3d6 poison; Summon Leeches",
+            "hit": "vulnerable: cold from church bells",
         },
     }
 
@@ -119,8 +120,7 @@ def test_a_foundry_actor(example):
     assert "empty stub" in skipped[0]
 
     sheet = entry("kiln-newt")
-    notes = sheet.pop("notes")
-    assert "Vulnerable: whatever rhymes" in notes
+    del sheet["notes"]
     assert sheet == {
         "name": "Kiln Newt",
         "max_hp": 12,
@@ -130,7 +130,7 @@ def test_a_foundry_actor(example):
         "immune": ["toxic"],
         "absorb": {"sonic": 2},
         "reduction": "4/silver/fire",
-        "remind": {"turn": "Bite +2 vs AR, 1d4+1 sharp"},
+        "remind": {"turn": "Bite +2 vs AR, 1d4+1 sharp", "hit": "vulnerable: whatever rhymes"},
     }
 
 
@@ -422,11 +422,17 @@ def test_the_shell_completes_monsters(stocked):
     assert completions.split() == [b"troll", b"troll-hag"]
 
 
-@pytest.mark.parametrize("phrase", ["nonmagical", "yes", "fire, or cold", "fire (only by day)"])
+@pytest.mark.parametrize("phrase", ["normal", "yes", "fire, or cold", "fire (only by day)"])
 def test_a_word_that_is_no_defence_is_not_made_one(hp, phrase):
     imported(hp, "m.md", note(f"hp: 3\nimmune: {phrase}"))
     assert "immune" not in entry("thing")
-    assert f"Immune: {phrase}" in entry("thing")["notes"]
+    assert entry("thing")["remind"] == {"hit": f"immune: {phrase}"}
+
+
+def test_an_action_that_is_a_table_of_fields_gives_its_dice(hp):
+    actions = {"poke": {"damage": [{"damage_dice": "1d6+1", "damage_type": "fire"}]}}
+    imported(hp, "m.json", json.dumps({"name": "Thing", "hp": 3, "actions": actions}))
+    assert entry("thing")["remind"] == {"turn": "poke, 1d6+1"}
 
 
 def test_an_import_says_where_vulnerability_does_not_double(hp):

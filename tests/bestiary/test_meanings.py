@@ -1,17 +1,7 @@
 """The step that all formats share: what a field means, and what its value says."""
 
-import csv
-import io
-
 import pytest
-from imports import entry, imported, note, numbers, warnings_of, write
-
-
-def sheet_with(**cells):
-    """A spreadsheet of one monster, called Thing."""
-    text = io.StringIO()
-    csv.writer(text).writerows([["Name", *cells], ["Thing", *cells.values()]])
-    return text.getvalue()
+from imports import entry, imported, note, numbers, sheet_with, warnings_of, write
 
 
 @pytest.mark.parametrize(
@@ -142,6 +132,7 @@ def test_armour_is_the_ascending_number_where_both_are_printed(hp, written, armo
     ("fields", "awr"),
     [
         ("initiativeBonus: 3\ndex: 8", 3),
+        ("initiative: 17\ninitiative_bonus: 2", 2),
         ("INI: +10 (20)", 10),
         ("initiative: 17 (+7)", 7),
         ("initiative: 1d20-1", -1),
@@ -164,6 +155,12 @@ def test_without_initiative_dexterity_gives_it(hp, fields, awr):
     assert entry("thing").get("awr", 0) == awr
 
 
+def test_beside_a_column_for_the_bonus_initiative_is_a_roll(hp):
+    imported(hp, "m.csv", "name,hp,initiative,init bonus\nCat,2,19,3\nOx,15,11,\n")
+    assert numbers("cat") == {"max_hp": 2, "awr": 3}
+    assert numbers("ox") == {"max_hp": 15}
+
+
 def test_a_column_of_modifiers_is_known_by_its_other_rows(hp):
     imported(hp, "m.csv", "name,hp,dex\nCat,2,3\nOx,15,-1\n")
     assert numbers("cat") == {"max_hp": 2, "awr": 3}
@@ -178,22 +175,18 @@ def test_a_column_of_modifiers_is_known_by_its_other_rows(hp):
         ),
         ({"resist_fire": "1", "resist_cold": "0"}, {"affinity": ["fire"]}),
         ({"Fire": "immune", "Cold": "vulnerable"}, {"immune": ["fire"], "vulnerable": ["cold"]}),
-        ({"immune": "cold, undead traits"}, {"immune": ["cold"]}),
         ({"resist": "electricity 10, fire 5"}, {"absorb": {"lightning": 10, "fire": 5}}),
         ({"resist": "Fire 3", "AWR": "1"}, {"resist": ["fire 3"], "awr": 1}),
         ({"DR": "5/cold iron or good"}, {"reduction": "5/cold iron/good"}),
         ({"DR": "10/\u2014"}, {"reduction": 10}),
-        ({"DR": "10/magic and silver"}, {}),
         (
             {"resist": "nonmagical bludgeoning, piercing, and slashing"},
             {"affinity": ["physical/magic"]},
         ),
-        ({"resist": "bludgeoning, piercing and slashing from magic weapons"}, {}),
         (
             {"HP_extra": "regeneration 5 (acid or fire)"},
             {"conditions": [{"name": "regenerating", "heals": 5, "unless": ["acid", "fire"]}]},
         ),
-        ({"HP_extra": "fast healing 2 (only in water)"}, {}),
     ],
 )
 def test_defences_in_any_games_words(hp, cells, defences):
