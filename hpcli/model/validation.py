@@ -16,7 +16,7 @@ from .kinds import FORMAT, Location, MapOf, Since, natural, positive, read_table
 from .party import NATURES, Creature, Fight, Layout, Party
 from .records import Merge, Record, field_kinds, intended_field, to_plain_data, value_in
 from .settings import Rules, house_rules
-from .states import DERIVED_STATES, definition_of, is_immortal, living
+from .states import DERIVED_STATES, is_immortal, living
 from .words import choose_from, fold, listing, lookup, suggest
 
 SHORT_NAMES = {
@@ -174,11 +174,12 @@ def read_rules(value: object, at: Location) -> Rules:
     for name in rules.recoveries:
         if name in _BUILT_IN_NAMES:
             (at / "recoveries" / name).problem("that name is built in. Give yours another.")
+    circling = _in_circles(rules)
     for name, definition in rules.conditions.items():
         condition_at = at / "conditions" / name
         _refuse_state(name, condition_at)
         _refuse_state(definition.then, condition_at / "then")
-        if _leads_back(rules, name):
+        if fold(name) in circling:
             cause = f"this leads back to {name}, in a circle."
             (condition_at / "then").problem(cause, "Remove `then` from one of them.")
     return rules
@@ -190,17 +191,18 @@ def _refuse_state(name: str | None, at: Location) -> None:
         at.problem(f"{name} will not do. {DERIVED_STATES[name].cause}", "Name a condition.")
 
 
-def _leads_back(rules: Rules, name: str) -> bool:
-    """Return whether what follows a condition leads back to it, which no wait would end."""
-    follower = name
-    for _ in rules.conditions:
-        then = definition_of(rules, follower).then
-        if then is None:
-            return False
-        if fold(then) == fold(name):
-            return True
-        follower = then
-    return False
+def _in_circles(rules: Rules) -> set[str]:
+    """Return the folded name of each condition that leads back to itself, which no wait ends."""
+    unvisited = {fold(name): fold(terms.then or "") for name, terms in rules.conditions.items()}
+    circling: set[str] = set()
+    for name in list(unvisited):
+        chain = []
+        while name in unvisited:
+            chain.append(name)
+            name = unvisited.pop(name)
+        if name in chain:
+            circling.update(chain[chain.index(name) :])
+    return circling
 
 
 class TopLevel(NamedTuple):

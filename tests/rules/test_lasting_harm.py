@@ -169,6 +169,15 @@ def test_a_wrong_definition_is_refused(hp, rules, cause):
     assert cause in hp.fails("status", 3)
 
 
+def test_only_the_conditions_in_a_circle_are_blamed_for_it(hp):
+    links = "a.then = 'b', b.then = 'C', c.then = 'b', d.then = 'a', e.then = 'e', f.then = 'g'"
+    hp.party(f"conditions = {{ {links} }}", pim=PIM)
+
+    blamed = [name for name in "abcdef" if f"back to {name}," in hp.fails("status", 3)]
+
+    assert blamed == ["b", "c", "e"]
+
+
 @pytest.mark.parametrize(
     ("terms", "cause"),
     [
