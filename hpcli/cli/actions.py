@@ -8,7 +8,7 @@ from typing import Concatenate, ParamSpec
 from hpcli.display.report import Report, warn
 from hpcli.files import partyfile
 from hpcli.model.containers import Struct
-from hpcli.model.dice import Dice, RandomDice
+from hpcli.model.dice import Dice, HighDice, RandomDice
 from hpcli.model.errors import BadInput, BadParty, HpError, Message, Refused
 from hpcli.model.party import Party
 from hpcli.model.records import to_plain_data
@@ -45,6 +45,7 @@ class Options:
         self.can_commit = False  # the command is one that heeds `commit`
         self.in_shell = False
         self.show_progress: ShowProgress | None = None  # the shell draws a bar of its own
+        self.rehearsal_dice: Dice = HighDice()  # with which the readings of a line are tried
         # A spoken line reads the file twice, but should not warn of it twice.
         self.warned: set[Message] = set()
 

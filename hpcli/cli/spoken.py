@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from contextlib import redirect_stderr, suppress
 from functools import cache
 
-from hpcli.model.dice import HighDice
 from hpcli.model.errors import AmbiguousName, BadInput, HpError, Refused
 from hpcli.model.names import refuse_stabilising
 from hpcli.model.party import Party
@@ -69,9 +68,9 @@ def rehearse(lines: Sequence[Sequence[str]], party: Party, options: Options) -> 
         with redirect_stderr(io.StringIO()), suppress(Refused):
             action = typer_adapter.parse_line(line, options)
             if isinstance(action, Move):
-                party = action.play(party, HighDice()).party
+                party = action.play(party, options.rehearsal_dice).party
             elif isinstance(action, Question) and line[0] != "odds":
-                action.answer(party, HighDice())
+                action.answer(party, options.rehearsal_dice)
     return party
 
 

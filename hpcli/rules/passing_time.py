@@ -19,6 +19,7 @@ from hpcli.model.clock import (
     parse_duration,
 )
 from hpcli.model.containers import FrozenMap
+from hpcli.model.dice import parse_amount
 from hpcli.model.errors import Hint, Message, Refused
 from hpcli.model.party import Condition, Creature, keys_of
 from hpcli.model.settings import Rules
@@ -33,6 +34,7 @@ from .timers import Checks, first_hit, roll_checks, run_timers
 
 _MOST_REASONS_SHOWN = 8
 _MOST_TOTALS_LISTED = 14
+_NOTHING = parse_amount("0")
 
 _Lasting = TypeVar("_Lasting", Timer, Condition)
 
@@ -152,6 +154,7 @@ def run_clock(scene: Scene, minutes: int, *, stops_for_danger: bool = False) -> 
     afflicted = [key for key, creature in scene.creatures.items() if creature.conditions]
     is_safe = True
     while left := scene.clock.left(end):
+        scene.roll(_NOTHING)  # so that a preview's dice can stop years that nobody waits for
         before = [scene.creatures[key] for key in afflicted]
         moments = (moment for old in before for moment in _minutes_to_next_moments(scene, old))
         step = min([left, *moments])

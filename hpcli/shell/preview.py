@@ -2,6 +2,7 @@
 
 import io
 import shlex
+from collections.abc import Callable
 from contextlib import redirect_stderr
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from hpcli.display.hints import explain
 from hpcli.display.layout import Glyphs
 from hpcli.display.preview_words import describe_forecast
 from hpcli.display.terminal import Line, Screen
-from hpcli.model.dice import Dice
+from hpcli.model.dice import Amount, Dice, Roll
 from hpcli.model.errors import HpError
 from hpcli.model.party import Party
 from hpcli.rules.events import Event
@@ -40,7 +41,25 @@ class Preview(NamedTuple):
         return screen.paragraph(text, "dim" if self.is_dim else "cyan", indent=_MARGIN)[0]
 
 
-def preview(line: str, party: Party, shell_options: Options, glyphs: Glyphs) -> Preview:
+class Abandoned(Exception):
+    """The line has changed, so its preview is no longer wanted."""
+
+
+class _WatchedDice(NamedTuple):
+    """Dice that stop the rule which rolls them, as soon as its preview is not wanted."""
+
+    dice: Dice
+    is_wanted: Callable[[], bool]
+
+    def roll(self, amount: Amount) -> Roll:
+        if not self.is_wanted():
+            raise Abandoned
+        return self.dice.roll(amount)
+
+
+def preview(
+    line: str, party: Party, shell_options: Options, glyphs: Glyphs, is_wanted: Callable[[], bool]
+) -> Preview:
     """Return how a line will be read and what it will do, or why it would be refused."""
     options = shell_options.for_shell_line([])
     phrases: list[str] = []
@@ -49,7 +68,7 @@ def preview(line: str, party: Party, shell_options: Options, glyphs: Glyphs) -> 
     def describe(commands: list[Command], read_as: list[str]) -> None:
         if read_as:
             phrases.append("; ".join(read_as))
-        phrases.extend(_effects(commands, party, options, glyphs.arrow))
+        phrases.extend(_effects(commands, party, options, glyphs.arrow, is_wanted))
         if not phrases:
             name, *rest = commands[0].words
             phrases.append(shlex.join([full_name(name), *rest]))
@@ -63,6 +82,7 @@ def preview(line: str, party: Party, shell_options: Options, glyphs: Glyphs) -> 
             typer_adapter.apply_common_options(options)
             options.dry_run = True
             options.commit = False
+            options.rehearsal_dice = _WatchedDice(options.rehearsal_dice, is_wanted)
             if options.file != shell_options.file:
                 party = options.load_party()
             resolve(words, options, lambda: party, describe)
@@ -79,11 +99,17 @@ def _reason(error: HpError, options: Options) -> str:
     return explain(error).replace("\n", " ")
 
 
-def _effects(commands: list[Command], party: Party, options: Options, arrow: str) -> list[str]:
+def _effects(
+    commands: list[Command],
+    party: Party,
+    options: Options,
+    arrow: str,
+    is_wanted: Callable[[], bool],
+) -> list[str]:
     """Return phrases for what some commands would do to the party, or raise what they would."""
     words, action = commands[0].words, commands[0].action
     if len(commands) > 1 or isinstance(action, Move):
-        return describe_forecast(party, _forecast(commands, party), arrow)
+        return describe_forecast(party, _forecast(commands, party, is_wanted), arrow)
     if isinstance(action, Question):
         rehearse([words], party, options)
     name = full_name(words[0])
@@ -102,7 +128,7 @@ def _effects(commands: list[Command], party: Party, options: Options, arrow: str
     return phrases
 
 
-def _forecast(commands: list[Command], party: Party) -> Forecast:
+def _forecast(commands: list[Command], party: Party, is_wanted: Callable[[], bool]) -> Forecast:
     """Return the least and the most that some commands could do, when they are played in turn."""
     actions = [command.in_script() for command in commands]
     moves = [action for action in actions if isinstance(action, Move)]
@@ -110,7 +136,7 @@ def _forecast(commands: list[Command], party: Party) -> Forecast:
     def play(party: Party, dice: Dice) -> Outcome:
         events: tuple[Event, ...] = ()
         for move in moves:
-            party, later_events = move.play(party, dice)
+            party, later_events = move.play(party, _WatchedDice(dice, is_wanted))
             events += later_events
         return Outcome(party, events)
 

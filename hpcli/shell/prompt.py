@@ -39,7 +39,7 @@ from hpcli.display.hints import MOST_SUGGESTIONS
 from hpcli.display.terminal import Line
 from hpcli.files import disk
 
-from .preview import Preview
+from .preview import Abandoned, Preview
 from .session import Session
 
 _BAR_WIDTH = 30
@@ -94,8 +94,12 @@ class _Prompt:
             typed = self._line.text
             subject = typed, self._session.revision
             if typed.strip() and subject not in self._previews:
-                self._previews = {subject: await asyncio.to_thread(self._session.preview, typed)}
+                with suppress(Abandoned):
+                    self._previews = {subject: await asyncio.to_thread(self._preview, typed)}
                 self.application.invalidate()
+
+    def _preview(self, typed: str) -> Preview:
+        return self._session.preview(typed, is_wanted=lambda: self._line.text == typed)
 
     # The screen
 

@@ -2,6 +2,7 @@
 
 import io
 import threading
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 
 from hpcli.cli import dispatch
@@ -74,8 +75,11 @@ class Session:
         key = "1" if len(self._choices) == 1 else "a number"
         return Preview(f"Press {key} to play that line.", is_dim=True)
 
-    def preview(self, typed: str) -> Preview:
-        """Return what Enter would do. It changes nothing, and may be called from any thread."""
+    def preview(self, typed: str, is_wanted: Callable[[], bool] = lambda: True) -> Preview:
+        """Return what Enter would do. It changes nothing, and may be called from any thread.
+
+        Long work raises `Abandoned` once `is_wanted` turns false.
+        """
         lines = _lines_of(self.choice(typed) or typed)
         party = self.party
         if len(lines) > 1:
@@ -85,7 +89,7 @@ class Session:
         if self._watcher.report.events:
             return Preview("Nothing can be played until the party file is mended.", is_dim=True)
         with self._busy:
-            return preview(lines[0], party, self.options, self._glyphs)
+            return preview(lines[0], party, self.options, self._glyphs, is_wanted)
 
     def play(self, typed: str) -> bool:
         """Play a line, or pasted lines up to the first that fails. Return False to quit."""

@@ -13,6 +13,7 @@ from spoken_parties import make_camp, make_fight
 from hpcli.cli.actions import Options
 from hpcli.files import disk
 from hpcli.model.states import STATES
+from hpcli.shell.preview import Abandoned
 from hpcli.shell.session import Session
 
 
@@ -132,6 +133,20 @@ def test_a_preview_writes_nothing_and_takes_no_lock(example, monkeypatch):
 
     assert example.text == EXAMPLE
     assert [path.name for path in example.folder.iterdir()] == ["party.toml"]
+
+
+@pytest.mark.parametrize("line", ["rest --days 36500", "rest 36500 days", "d wren 1; wait 9999d"])
+def test_a_preview_that_is_no_longer_wanted_stops_midway(example, line):
+    example("c wren mending --heals 1 --every day")
+    answers = iter([True] * 9 + [False])
+
+    with pytest.raises(Abandoned):
+        Session(Options(), "utf-8").preview(line, lambda: next(answers))
+
+
+def test_a_long_rest_stops_even_if_it_rolls_no_die(example):
+    with pytest.raises(Abandoned):
+        Session(Options(), "utf-8").preview("rest --days 36500", lambda: False)
 
 
 def test_a_preview_does_not_change_the_dice(example):

@@ -22,6 +22,15 @@ def test_the_preview_follows_the_typing_and_the_party(example, open_shell, size)
     shell.type("\x03", r"\n>\n\Z")
 
 
+def test_a_line_is_previewed_and_played_after_one_that_was_abandoned(example, open_shell):
+    example("c party mending --heals 1d2 --every day")
+    shell = open_shell(example)
+    shell.type("rest --days 36500", "> rest --days 36500")
+
+    shell.type("\x03wren -2", "Wren: 8 → 6 HP")
+    shell.type("\r", "Wren takes 2 damage")
+
+
 def test_one_key_picks_a_reading(example, open_shell):
     shell = open_shell(example)
     shell.type("avery 5\r", r"(?s)2\. hp heal avery 5.*Press a number")
