@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from jobs import HP, Job, ShellKey, ShellLine
+from jobs import HP, Job, ShellAfterAbandoning, ShellKey, ShellLine
 
 BARE = [sys.executable, str(Path(__file__).with_name("bare.py").resolve())]
 HIT = ["damage", "c1", "1"]
@@ -44,7 +44,7 @@ class Comparison(NamedTuple):
     against: str  # what `yardstick` does
     limit: float  # the most that the ratio of their times should be
     job: Job | ShellLine
-    yardstick: Job
+    yardstick: Job | ShellLine
     most_pairs: int | None = None  # for a job that takes seconds
 
 
@@ -291,6 +291,11 @@ def hero_with_spaces(count: int) -> str:
     return f"{HERO}characters.a.notes = 'x{spaces}'"
 
 
+def chain_of_conditions(count: int) -> str:
+    links = [f"rules.conditions.c{number}.then = 'c{number + 1}'" for number in range(count)]
+    return "\n".join(["format = 3", HERO, *links])
+
+
 GROWTH_CASES = (
     GrowthCase("damage foes 1", "foes in one inline table", 1000, inline_foes),
     GrowthCase("condition add foes dazed", "hidden foes", 1000, hidden_foes),
@@ -313,6 +318,49 @@ def growth(scratch: Path) -> Iterator[Comparison]:
             job=growth_job(scratch, case, case.size),
             yardstick=growth_job(scratch, case, case.size // 10),
         )
+
+
+def long_inputs(scratch: Path) -> Iterator[Comparison]:
+    """Compare a chain of conditions, a script of sessions and a long preview to a tenth of each."""
+    chain = GrowthCase("check", "conditions", 4000, chain_of_conditions)
+    yield Comparison(
+        work="`hp check`, a chain of 4,000 conditions joined by `then`",
+        against="a tenth of that",
+        limit=10,
+        job=growth_job(scratch, chain, 4000),
+        yardstick=growth_job(scratch, chain, 400),
+        most_pairs=3,
+    )
+    yield Comparison(
+        work="`hp run` of 500 sessions, with a chronicle",
+        against="a tenth of that",
+        limit=10,
+        job=sessions_job(scratch, 500),
+        yardstick=sessions_job(scratch, 50),
+        most_pairs=3,
+    )
+    folder = new_party(scratch, 6)
+    Job(folder, [*HP, "condition", "add", "c0", "mending", "--heals=1d2", "--every=day"]).run()
+    with (
+        closing(ShellAfterAbandoning(folder, ["rest", "--days", "36500"])) as long_rest,
+        closing(ShellAfterAbandoning(folder, ["rest", "--days", "3650"])) as shorter_rest,
+    ):
+        yield Comparison(
+            work="the next preview, after one of `rest --days 36500` is abandoned",
+            against="a tenth of that",
+            limit=2,
+            job=long_rest,
+            yardstick=shorter_rest,
+            most_pairs=5,
+        )
+
+
+def sessions_job(scratch: Path, count: int) -> Job:
+    """Return a job that begins so many sessions, each time in an empty chronicle."""
+    folder = new_party(scratch, 6)
+    (folder / "script").write_text("session\n" * count, encoding="utf-8")
+    clear = "import os, shutil; shutil.rmtree('party.chronicle', True); os.mkdir('party.chronicle')"
+    return Job(folder, [*HP, "run", "script", "-q"], prepare=[sys.executable, "-c", clear])
 
 
 def growth_job(scratch: Path, case: GrowthCase, size: int) -> Job:

@@ -1,5 +1,6 @@
 """What the benchmark can time: a whole process, and a line or a key in the shell."""
 
+import itertools
 import os
 import shutil
 import subprocess
@@ -123,5 +124,20 @@ class ShellKey(ShellLine):
         self._skip_echo()
         start = time.perf_counter()
         os.write(self._terminal, self._line[-1:])
+        self._wait_for(b"HP")
+        return time.perf_counter() - start
+
+
+class ShellAfterAbandoning(ShellLine):
+    """A line that is typed and rubbed out while its preview is being worked out."""
+
+    _hits = itertools.count(1)  # each differs, since the shell remembers its last preview
+
+    def seconds(self) -> float:
+        """Type the line, and return the time from clearing it until the preview of a hit."""
+        os.write(self._terminal, CTRL_C + self._line)
+        self._skip_echo()
+        start = time.perf_counter()
+        os.write(self._terminal, CTRL_C + b"damage c1 %d" % next(self._hits))
         self._wait_for(b"HP")
         return time.perf_counter() - start

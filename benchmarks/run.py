@@ -31,9 +31,10 @@ RATIOS = {
     "large": comparisons.larger_work,
     "bestiary": comparisons.bestiaries,
     "growth": comparisons.growth,
+    "inputs": comparisons.long_inputs,
     "campaign": long_campaign,
 }
-NEEDS_POSIX = ("shell", "memory", "idle", "page")
+NEEDS_POSIX = ("shell", "inputs", "memory", "idle", "page")
 
 
 def median_ratio(comparison: Comparison, pairs: int) -> float:
