@@ -96,14 +96,16 @@ def has_chronicle(party_file: Path, former_files: Iterable[Path] = ()) -> bool:
     """Return whether a party has a chronicle, or raise Refused if a rename has left it behind.
 
     That is so if one of its `former_files` is gone, and that file's chronicle is not. Until a party
-    has a journal, any file in its folder may be a former one.
+    has a journal, that may be any file in its folder, or higher up in its repository.
     """
     folder = chronicle_folder(party_file)
     if folder.is_dir():
         return True
     others = [chronicle_folder(file) for file in former_files]
     if not sidecar_path(party_file, "journal").exists():
-        others += sorted(folder.parent.glob("*.chronicle"))
+        others += folder.parent.glob("*.chronicle")
+        for above in filter(is_in_git, folder.parents):
+            others += above.parent.glob("*.chronicle")
     for other in others:
         owners = other.with_suffix(".toml"), other.with_suffix("")
         if other.is_dir() and not any(owner.is_file() for owner in owners):

@@ -401,14 +401,24 @@ def test_with_the_folder_renamed_too_the_story_goes_on(kept, monkeypatch):
     assert git("status", "--short") == ""
 
 
-def test_a_party_that_moved_to_another_folder_starts_no_second_chronicle(kept):
+def test_so_is_one_that_moved_into_a_folder(kept):
     kept("session One --commit")
     Path("camp").mkdir()
     git("mv", "party.toml", "camp")
 
-    refusal = kept.fails("git setup --chronicle -f camp/party.toml", 1)
+    refusal = kept.fails("session Two -f camp/party.toml", 1)
 
     assert f"rename it to {Path('camp/party.chronicle')}/" in refusal
+
+
+def test_one_that_moved_anywhere_else_starts_no_second_chronicle(kept):
+    Path("camp").mkdir()
+    kept("init -f camp/us.toml", "git setup --chronicle --commit -f camp/us.toml")
+    git("mv", "camp/us.toml", ".")
+
+    refusal = kept.fails("git setup --chronicle -f us.toml", 1)
+
+    assert "rename it to us.chronicle/" in refusal
 
 
 def test_a_second_party_leaves_the_chronicle_of_the_first_alone(kept):
