@@ -203,13 +203,6 @@ class _Bookmark(NamedTuple):
     time: str | None  # that of its last entry
 
 
-class _Place(NamedTuple):
-    """Where a file comes in the order of files."""
-
-    started: str | None
-    sequence: int
-
-
 class ChronicleWriter:
     """Keeps up the chronicle of one party, in one clone. The caller holds the party's lock.
 
@@ -261,7 +254,8 @@ class ChronicleWriter:
 
         present = Chronicle(self._folder).uids().union(once_added)
         # These commands are old, so they go by their own times.
-        self._last_place = self._last_place._replace(started=None)
+        _, sequence = self._last_place
+        self._last_place = None, sequence
         added: set[str] = set()
         for session, pairs in groupby(_split_at_sessions(commands), key=lambda pair: pair[0]):
             if lacking := [entry for _, entry in pairs if entry.uid not in present]:
@@ -340,11 +334,11 @@ class ChronicleWriter:
         return latest if began > our_last_entry else own
 
     @cached_property
-    def _last_place(self) -> _Place:
-        """A new file comes after this, whatever the clock says. The folder is read only once."""
+    def _last_place(self) -> tuple[str | None, int]:
+        """The start and the sequence after which a new file comes, whatever the clock says."""
         chronicle = Chronicle(self._folder)
         started = chronicle.sessions[-1][0].started if chronicle.last_session() else None
-        return _Place(started, max((file.sequence for file in chronicle.files), default=0))
+        return started, max((file.sequence for file in chronicle.files), default=0)
 
     def _begin_file(self, session: str, entries: list[Entry], title: str = "") -> None:
         """Write a new file of a session. Its name has the date, the title and a random part."""
@@ -355,8 +349,8 @@ class ChronicleWriter:
         name = "-".join(filter(None, [(time or _UNDATED)[:10], title, unique_id()]))
         path = self._folder / f"{name}{_SUFFIX}"
 
-        started = max(time, self._last_place.started, key=_seconds_of)
-        self._last_place = _Place(started, self._last_place.sequence + 1)
+        not_before, sequence = self._last_place
+        self._last_place = max(time, not_before, key=_seconds_of), sequence + 1
         header = _encode_header(File(path, session, *self._last_place, step.begins_session))
         disk.create_like(self._party_file, path, header + b"".join(map(_encode_entry, entries)))
         self._mark(path, entries[-1].time)

@@ -271,9 +271,7 @@ def _attribute_pattern(path: str) -> str:
 def _environment() -> dict[str, str]:
     """Return the environment in which git finds the right work tree from the party's folder."""
     # A setting such as GIT_LITERAL_PATHSPECS would change what `_pathspec` means.
-    environment = {
-        name: value for name, value in os.environ.items() if not name.endswith("_PATHSPECS")
-    }
+    environment = {name: value for name, value in os.environ.items() if "_PATHSPECS" not in name}
     if "GIT_DIR" in environment and "GIT_WORK_TREE" in environment:
         for name in ("GIT_DIR", "GIT_WORK_TREE"):
             environment[name] = os.path.abspath(environment[name])

@@ -108,6 +108,8 @@ class Journal:
     def _changes_since(self, text: str) -> list[Entry]:
         """Return the changes since the party file last had this text, newest first, if it had."""
         wanted = checksum(text)
+        if not any(wanted.encode() in line for _, line in islice(self._intact_lines(), _LOOK_BACK)):
+            return []  # this is far quicker than parsing them, after every edit or pull
         later = []
         for record in islice(self._done_records(), _LOOK_BACK):
             if record["after"]["checksum"] != wanted:

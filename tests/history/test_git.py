@@ -271,6 +271,8 @@ def test_the_users_way_of_reading_paths_changes_nothing(repo, monkeypatch, kind)
     repo("damage wren 1 --commit", "damage wren 1")
 
     assert repo("diff") == "Wren: 7 -> 6 HP\n"
+    assert "party.chronicle" in repo("git setup --chronicle", "session", "git commit")
+    assert repo.json("status --session 1")["party"]["characters"]["wren"]["hp"] == 6
 
 
 def test_a_textconv_hides_no_change_from_commit(repo):
