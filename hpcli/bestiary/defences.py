@@ -48,10 +48,11 @@ _MEANINGS_OF_REMARKS = {
     "immun": "immune", "half": "resist", "resist": "resist", "double": "vulnerable",
     "vulnerab": "vulnerable", "damage reduction": "reduction",
 }  # fmt: skip
-# As in `immune to fire, cold and poison, flies`. A list with commas has an `and` before its last.
+# As in `immune to fire, cold and poison, flies`. A list goes on to an `and`, or while it has types.
 _REMARK = re.compile(
     rf"(?i)(?:^|(?<=[,;.] ))({'|'.join(_MEANINGS_OF_REMARKS)})(?:\w* to| damage from|(?<=ion)) "
-    rf"((?:(?:\w+(?: \d+)?, ){{1,8}}(?:\w+ )?and )?(?:[^,;.()]|\([^()]*\)|,(?= {_LIMIT}))+)"
+    r"((?:(?:\w+(?: \d+)?, ){1,8}(?:\w+ )?and )?"
+    rf"(?:[^,;.()]|\([^()]*\)|,(?= {_LIMIT}| {_TYPE}(?:[,;.]|$)))+)"
 )
 
 # The stems serve for several languages. The resistances that are left out only help with saves.
@@ -132,10 +133,10 @@ class Defences:
         text = REGENERATION.sub("", prose(field.value))
         for kind, types in _REMARK.findall(text):
             self._add_list(field, _MEANINGS_OF_REMARKS[kind.lower()], types)
-        rest = _REMARK.sub("", text)
+        rest = ", ".join(_split(_REMARK.sub("", text), ","))
         if field.meaning == "armor" and re.search(r"[†‡]|\([sm]\)", rest):
             self._recall("hit", f"{field.name}: {rest}")  # a footnote on the weapons that it takes
-        elif not self._recall_mentions(_split(rest, ",;\n")) and field.meaning == "hp":
+        elif not self._recall_mentions(_sentences(rest)) and field.meaning == "hp":
             self._recall("turn", rest.partition(";")[2])  # in any language, healing follows the HP
 
     def _add_list(self, field: Field, meaning: str, text: str) -> bool:

@@ -49,7 +49,7 @@ _HEADINGS: dict[Meaning, str] = {
     "current hp": "hp current",
     "armor": "aac, ac ascending, ac, ac normal, ar, armor rating, armor, ac descending, dac",
     "morale": "morale, ml, moral, morale rating",
-    "regeneration": "regeneration, fast healing, hp extra, hp mod, hp special",
+    "regeneration": "regeneration, fast healing",
     "initiative": "initiative mod, initiative",
     "awareness": "awr, awareness",
     "dexterity": "dex",
@@ -73,7 +73,8 @@ _HEADINGS: dict[Meaning, str] = {
     "attacks": "attack, attack parameters, attack number, melee, ranged",
     "to hit": "thac0, thaco",
     "damage": "damage, damage attack",
-    "special": "special, sd, df, sq, special defense, special qualities, defense ability",
+    "special": "special, sd, df, sq, special defense, special qualities, defense ability, "
+    "hp extra, hp mod, hp special",
     "trait": "trait, special ability, special trait, feature, spells, spellcasting",
     "action": "action",
     "bonus action": "mod action",  # `bonus` counts as a spelling of `mod`

@@ -114,16 +114,13 @@ def _regeneration_in_fields(block: StatBlock) -> Iterator[Power]:
     """Yield as a trait the regeneration that has a column of its own, or stands beside the HP."""
     for field in block.all("regeneration", "hp", "special"):
         written = prose(field.value)
-        if found := REGENERATION.search(written):
-            yield Power("trait", found[0], "")
-            if found[0] == written:
-                block.use_up(field)
-        elif field.meaning == "regeneration" and "hp" not in field.key:
+        printed = [found[0].strip() for found in REGENERATION.finditer(written)]
+        yield from (Power("trait", name, "") for name in printed)
+        if field.meaning == "regeneration" and not printed and written != "0":
+            text = f"Regains {written} HP each round." if written.isdecimal() else written
+            yield Power("trait", "Regeneration", text)
+        if printed == [written] or (field.meaning == "regeneration" and not printed):
             block.use_up(field)
-            if not written.isdecimal():
-                yield Power("trait", "Regeneration", prose(field.value))
-            elif int(written):
-                yield Power("trait", "Regeneration", f"Regains {written} HP each round.")
 
 
 def counters(powers: Sequence[Power], facts: str) -> dict[str, dict[str, object]]:

@@ -20,7 +20,7 @@ from .numbers import PrintedHp, PrintedNumber, has_another_number, is_blank, pla
 Topic = Literal["HP", "armour", "initiative", "defences"]
 
 # As Pathfinder prints it beside the HP, such as `regeneration 5 (acid or fire)`.
-REGENERATION = re.compile(r"(?i)\b(regeneration|fast healing) \d+(?: \([^()]*\))?")
+REGENERATION = re.compile(r"(?i)\b(regeneration|fast healing) \d+(?:\([^()]*\)|[^,;.()\n])*")
 _DIE_SIZES = ("4", "6", "8", "10", "12", "20")
 _HIGHEST_MODIFIER = 12
 _LONGEST_QUOTE = 40
@@ -210,7 +210,7 @@ def _claims(block: StatBlock) -> list[_HpClaim]:
     """Return what each field that can be read says, with those for HP before those for dice."""
     fields = block.all("hp", "dice")
     if not fields:  # a column such as `hp special` may then have the HP themselves
-        fields = [field for field in block.all("regeneration") if "hp" in words_of(field.name)]
+        fields = [field for field in block.all("special") if "hp" in words_of(field.name)]
     claims = []
     for field in fields:
         if field.meaning != "dice":

@@ -78,7 +78,9 @@ def test_the_types_of_a_table_stay_with_its_limit(hp):
         ({"DR": "10/magic and silver"}, {"hit": "reduction: 10/magic and silver"}),
         ({"Immunités": "feu"}, {"hit": "Immunités: feu"}),
         ({"AC": "15 ‡"}, {"hit": "AC: 15 ‡"}),
-        ({"special": "flies, ½ damage from arrows"}, {"hit": "½ damage from arrows"}),
+        ({"special": "flies; ½ damage from arrows, bolts"}, {"hit": "½ damage from arrows, bolts"}),
+        ({"special": "fast healing 2 in water, swims"}, {"turn": "fast healing 2 in water"}),
+        ({"HP_extra": "regenerates in water"}, {"turn": "regenerates in water"}),
         ({"special": "immune to fire, except oil"}, {"hit": "immune: fire, except oil"}),
         ({"lore": "It hums. Only harmed by brass."}, {"hit": "Only harmed by brass"}),
         ({"traits": "Fire Resistance. Flames tickle."}, {"hit": "Fire Resistance: Flames tickle"}),
@@ -144,8 +146,8 @@ def test_a_pasted_line_keeps_each_of_its_lists(example, gap):
 
 
 def test_a_remark_may_follow_the_hp_of_a_pasted_line(example):
-    example(["foe", "add", "Husk: AC 13, HP 13, immune to poison"])
-    assert example.sheet("husk", "max_hp immune") == (13, ["poison"])
+    example(["foe", "add", "Husk: AC 13, HP 13, immune to poison, cold, rattles"])
+    assert example.sheet("husk", "max_hp immune") == (13, ["poison", "cold"])
 
 
 def test_a_character_is_reminded_too(example):
