@@ -43,7 +43,6 @@ class ImportedMonster(NamedTuple):
     sheet: Sheet
     block: StatBlock
     source: Path  # the file or the folder that was named
-    file: Path
 
 
 class _Provenance(NamedTuple):
@@ -105,9 +104,7 @@ class Importer:
                 disk.write_replacing(bestiary_folder.entry_path(self._folder, key), text)
             self._keys_in_use.add(key.casefold())
             namesakes.by_content[_content(sheet)] = key
-        return ImportedMonster(
-            key, status, sheet, candidate.block, candidate.source, candidate.file
-        )
+        return ImportedMonster(key, status, sheet, candidate.block, candidate.source)
 
     def _source_name(self, file: Path) -> str:
         """Return a file's path from the party's folder, which is the same in every clone."""

@@ -30,10 +30,6 @@ _LIST_OF_ABILITIES = re.compile(r"(?i)\bstr\W+(\d\S* )?dex\b|\[ ?\d\d?(, ?\d\d?)
 _LOWEST_BEST_SCORE = 9  # any creature has one ability score at least as high as this
 _SCORE_OVER_BONUS = 10  # 5e also prints initiative as a score, which is 10 more than the bonus
 
-_WORDS_OF_NUMBERS = frozenset({"hp", "hd", "ac", "initiative"})
-# In a heading such as `hp_desc`, these say that the field only comments on a rule.
-_WORDS_OF_COMMENTS = frozenset({"notes", "desc", "detail", "type", "touch", "flat", "spell"})
-
 
 class _Conventions(NamedTuple):
     """What only a whole file can tell about the numbers in it."""
@@ -112,10 +108,6 @@ class StatBlock:
                 fields.append(field)
         return fields
 
-    def unread_rules(self) -> list[str]:
-        """Return the names of the fields that nothing understood, although they look like rules."""
-        return [field.name for field in self.all(None) if _looks_like_a_rule(field)]
-
 
 class MaxHp(NamedTuple):
     """A monster's maximum HP."""
@@ -164,12 +156,6 @@ def share_conventions(blocks: Sequence[StatBlock]) -> None:
     )
     for block in blocks:
         block.conventions = conventions
-
-
-def _looks_like_a_rule(field: Field) -> bool:
-    words = words_of(field.name)
-    is_a_number = re.match(r"[-+(]?\d", prose(field.value))
-    return bool(is_a_number and words & _WORDS_OF_NUMBERS and not words & _WORDS_OF_COMMENTS)
 
 
 def _quoted(field: Field) -> str:

@@ -20,8 +20,6 @@ from .report import Report
 from .terminal import Screen
 
 _MOST_SHOWN = 10  # of each kind of warning, unless the answer is JSON
-# A file with so many monsters has a report of its own, even in a folder.
-_LARGE_FILE = 10
 _MOST_FILES_APART = 3
 _MOST_FIELDS = 6
 _LONGEST_EXAMPLE = 24
@@ -35,7 +33,7 @@ _SHEET_FIELDS: dict[Topic, tuple[str, ...]] = {
 
 
 class _SourceReport(NamedTuple):
-    """The monsters that came in one format from one file, one folder or many small files."""
+    """The monsters that came in one format from one file, one folder or many files."""
 
     name: str
     format: str
@@ -46,18 +44,12 @@ class _SourceReport(NamedTuple):
         names = Counter(field.name for one in self.monsters for field in one.block.sources[topic])
         return [name for name, _ in names.most_common()]
 
-    def unread_rules(self) -> list[str]:
-        """Return the names of the fields that look like rules, but went only to the notes."""
-        names = (name for monster in self.monsters for name in monster.block.unread_rules())
-        return list(dict.fromkeys(names))
-
     def as_json(self) -> dict[str, Any]:
         return {
             "source": self.name,
             "format": self.format,
             "monsters": len(self.monsters),
             "fields": {topic.lower(): self.fields_for(topic) for topic in _SHEET_FIELDS},
-            "only_in_notes": self.unread_rules(),
         }
 
     def draw(self, screen: Screen) -> None:
@@ -76,11 +68,6 @@ class _SourceReport(NamedTuple):
             rows.append([Cell(capital(topic), "dim"), *map(Cell, texts), Cell(fields)])
         name = screen.cut(example.sheet["name"], _LONGEST_EXAMPLE - len(" had"))
         screen.grid(["", f"{name} had", "Its sheet has", "Read from"], rows)
-
-        if unread := self.unread_rules():
-            names = listing(unread, most=_MOST_FIELDS)
-            screen.say(f"These look like rules, but are only in the notes: {names}.")
-            screen.say("To use one, name it with --map, as in --map hp=COLUMN.", "dim")
 
 
 def import_report(
@@ -159,15 +146,9 @@ def _totals(imported: Sequence[ImportedMonster], skipped: int, bestiary: Path) -
 
 def _group_by_source(imported: Sequence[ImportedMonster]) -> list[_SourceReport]:
     """Return the monsters by their source, in the order in which they came."""
-    sizes = Counter(monster.file for monster in imported)
-    named_files = {monster.file for monster in imported if monster.file == monster.source}
+    are_many = len({monster.source for monster in imported}) > _MOST_FILES_APART
     groups: dict[tuple[str, str], list[ImportedMonster]] = defaultdict(list)
     for monster in imported:
-        if sizes[monster.file] >= _LARGE_FILE:
-            name = label_of(monster.file)
-        elif monster.file in named_files and len(named_files) > _MOST_FILES_APART:
-            name = "Several files"
-        else:
-            name = label_of(monster.source)
+        name = "Several files" if are_many else label_of(monster.source)
         groups[name, monster.block.format].append(monster)
     return [_SourceReport(name, format, monsters) for (name, format), monsters in groups.items()]

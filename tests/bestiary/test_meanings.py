@@ -197,7 +197,7 @@ def test_defences_in_any_games_words(hp, cells, defences):
 
 
 def test_the_report_says_which_field_gave_what(hp):
-    text = sheet_with(Health="9 (2d8)", AC="6 [13]", DEX="14", dam_immune="fire", hp_wounded="4")
+    text = sheet_with(Health="9 (2d8)", AC="6 [13]", DEX="14", dam_immune="fire")
     [source] = imported(hp, "m.csv", text, "--dry-run")["sources"]
     assert source["fields"] == {
         "hp": ["Health"],
@@ -205,11 +205,9 @@ def test_the_report_says_which_field_gave_what(hp):
         "initiative": ["DEX"],
         "defences": ["dam_immune"],
     }
-    assert source["only_in_notes"] == ["hp_wounded"]
 
     output = " ".join(hp("bestiary import m.csv").split())
     assert "HP 9 (2d8) 2d8 Health" in output
-    assert "only in the notes: hp_wounded" in output
 
 
 def test_map_names_columns_that_no_table_knows(hp):
