@@ -6,7 +6,7 @@ The first two lines of an entry say where it came from, so that a later import k
 import json
 import os
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -52,16 +52,6 @@ class _Provenance(NamedTuple):
     file: str = ""  # the entries of version 1.1.0 do not have it
 
 
-class _Namesakes:
-    """The entries that have one name, sorted by what a monster of that name may do to them."""
-
-    def __init__(self) -> None:
-        self.by_content: dict[str, str] = {}
-        # The keys that no monster of this import has claimed yet, by where their entries came from.
-        self.by_provenance: dict[_Provenance, deque[str]] = defaultdict(deque)
-        self.keys_tried = 0
-
-
 class Importer:
     """One run of an import.
 
@@ -72,16 +62,19 @@ class Importer:
         self._folder = folder
         self._replace = replace
         self._write = write
-        self._namesakes: dict[str, _Namesakes] = {}
+        self._by_content: dict[str, str] = {}
+        # The keys that a monster may claim, by their stem and by where their entries came from.
+        self._by_owner: dict[tuple[str, _Provenance], deque[str]] = defaultdict(deque)
         self._claimed: set[str] = set()
+        self._keys_tried: Counter[str] = Counter()
         # Keys are compared without their case, as some file systems compare names.
         self._keys_in_use: set[str] = set()
-        self._keys_by_stem: dict[str, list[str]] = defaultdict(list)
+        self._unread_by_stem: dict[str, list[str]] = defaultdict(list)
         for key in sorted(bestiary_folder.keys(folder), key=len):
             folded = key.casefold()
             self._keys_in_use.add(folded)
             for stem in {folded, _SUFFIX.sub("", folded)}:
-                self._keys_by_stem[stem].append(key)
+                self._unread_by_stem[stem].append(key)
 
     def add(self, candidate: PreparedMonster) -> ImportedMonster | Skipped:
         """Import one monster. Return what became of it, or why it was skipped."""
@@ -89,8 +82,8 @@ class Importer:
         try:
             sheet = monster_sheet(candidate.block, candidate.inherited)
             provenance = _Provenance(candidate.block.origin, self._source_name(candidate.file))
-            namesakes = self._namesakes_of(sheet["name"])
-            key, status = self._place(sheet, provenance, namesakes)
+            self._read_namesakes(sheet["name"])
+            key, status = self._place(sheet, provenance)
             os.fsencode(key)  # raises if the key cannot be a file's name
             text = _entry_text(key, sheet, provenance)
         except UnicodeEncodeError:
@@ -99,11 +92,14 @@ class Importer:
         except HpError as error:
             return Skipped(place, " ".join(str(error).splitlines()))
 
+        if status == "replaced":
+            old_sheet, _ = self._read_entry(key)
+            self._by_content.pop(_content(old_sheet), None)
         if status in ("added", "replaced"):
             if self._write:
                 disk.write_replacing(bestiary_folder.entry_path(self._folder, key), text)
             self._keys_in_use.add(key.casefold())
-            namesakes.by_content[_content(sheet)] = key
+            self._by_content[_content(sheet)] = key
         return ImportedMonster(key, status, sheet, candidate.block, candidate.source)
 
     def _source_name(self, file: Path) -> str:
@@ -116,11 +112,9 @@ class Importer:
             relative = str(file.resolve())
         return " ".join(prose(Path(relative).as_posix()).split())
 
-    def _place(
-        self, sheet: Sheet, provenance: _Provenance, namesakes: _Namesakes
-    ) -> tuple[str, ImportStatus]:
+    def _place(self, sheet: Sheet, provenance: _Provenance) -> tuple[str, ImportStatus]:
         """Return the key for a monster, and what is to become of the entry with that key."""
-        if same := namesakes.by_content.get(_content(sheet)):
+        if same := self._by_content.get(_content(sheet)):
             self._claimed.add(same)
             return same, "unchanged"
         # An entry is this monster's if it came from this file. One that does not know its file is
@@ -128,49 +122,33 @@ class Importer:
         same_file = _Provenance(file=provenance.file)
         same_book = _Provenance(origin=slug(provenance.origin))
         handwritten = _Provenance()
+        stem = _key_stem(sheet["name"])
         for owner in (same_file, same_book, handwritten):
-            unclaimed = namesakes.by_provenance[owner]
-            while unclaimed:
-                key = unclaimed.popleft()
+            keys = self._by_owner[stem.casefold(), owner]
+            while keys:
+                key = keys.popleft()
                 if key not in self._claimed:
                     self._claimed.add(key)
-                    return key, self._overwrite_or_keep(key, sheet, namesakes)
-        return self._new_key(sheet["name"], namesakes), "added"
+                    return key, "replaced" if self._replace else "kept"
+        return self._new_key(stem), "added"
 
-    def _overwrite_or_keep(self, key: str, sheet: Sheet, namesakes: _Namesakes) -> ImportStatus:
-        """Return what is to become of an entry that differs from this sheet."""
-        old_sheet, (origin, file) = self._read_entry(key)
-        if self._replace:
-            if namesakes.by_content.get(_content(old_sheet)) == key:
-                del namesakes.by_content[_content(old_sheet)]
-            return "replaced"
-        # Version 1.1.0 worded the notes in another way, which is not worth a warning.
-        if origin and not file and old_sheet | {"notes": ""} == sheet | {"notes": ""}:
-            return "unchanged"
-        return "kept"
-
-    def _new_key(self, name: str, namesakes: _Namesakes) -> str:
+    def _new_key(self, stem: str) -> str:
         while True:
-            key = _key_stem(name) + _suffix(namesakes.keys_tried)
-            namesakes.keys_tried += 1
+            key = stem + _suffix(self._keys_tried[stem])
+            self._keys_tried[stem] += 1
             if key.casefold() not in self._keys_in_use and not _RESERVED.fullmatch(key):
                 return key
 
-    def _namesakes_of(self, name: str) -> _Namesakes:
-        """Return the entries that have a monster's name. They are read when it first comes up."""
+    def _read_namesakes(self, name: str) -> None:
+        """Index the entries that have a monster's name, the first time that it comes up."""
         stem = _key_stem(name).casefold()
-        if stem in self._namesakes:
-            return self._namesakes[stem]
-        namesakes = _Namesakes()
-        for key in self._keys_by_stem[stem]:
+        for key in self._unread_by_stem.pop(stem, ()):
             sheet, (origin, file) = self._read_entry(key)
             is_namesake = slug(prose(value_in(sheet, "name"))).casefold() == slug(name).casefold()
             if key.casefold() == stem or is_namesake:  # `troll-hag` is not a second troll
                 owner = _Provenance(file=file) if file else _Provenance(slug(origin))
-                namesakes.by_provenance[owner].append(key)
-                namesakes.by_content.setdefault(_content(sheet), key)
-        self._namesakes[stem] = namesakes
-        return namesakes
+                self._by_owner[stem, owner].append(key)
+                self._by_content.setdefault(_content(sheet), key)
 
     def _read_entry(self, key: str) -> tuple[Sheet, _Provenance]:
         """Return what an entry holds. A sheet that cannot be read is empty, and so differs."""
