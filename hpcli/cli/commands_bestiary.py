@@ -10,8 +10,8 @@ from typer import Argument, Option
 
 from hpcli.display.layout import Cell
 from hpcli.display.report import Report, warn
-from hpcli.files import bestiary_folder, partyfile
-from hpcli.model.errors import Ambiguous, BadInput, BadParty
+from hpcli.files import bestiary_folder
+from hpcli.model.errors import Ambiguous, BadInput
 from hpcli.model.records import as_text, value_in
 from hpcli.model.words import count, listing, plain_slug, unknown_word_error
 from hpcli.rules.events import Event
@@ -24,7 +24,6 @@ T = TypeVar("T")
 _COLUMNS = {"Name": "name", "HP": "max_hp", "Armor": "armor"}  # heading: field
 _FEWEST_ITEMS = 50  # less work than this is over before a progress bar could be read
 _STEPS = 100
-_NOT_DOUBLED = "Vulnerabilities will not double damage. For that: `hp rules damage.classic=true`."
 
 
 def list_(
@@ -185,10 +184,7 @@ try it with --dry-run.
 
         left_out = _left_out(len(candidates) - len(monsters), batch.files_without_monsters)
         report = import_report(imported, skipped, left_out, options.bestiary, in_full=options.json)
-        events = list(report.events)
-        if any("vulnerable" in one.sheet for one in imported) and not _doubles_damage(options):
-            events.append(Event("note", None, _NOT_DOUBLED))
-        return report._replace(events=events + _dry_run_note(options))
+        return report._replace(events=[*report.events, *_dry_run_note(options)])
 
     return Chore(do)
 
@@ -205,14 +201,6 @@ def _left_out(characters: int, files: int) -> list[str]:
 
 def _dry_run_note(options: Options) -> list[Event]:
     return [DRY_RUN] if options.dry_run else []
-
-
-def _doubles_damage(options: Options) -> bool:
-    """Return whether a vulnerability doubles damage under the party's rules, as it usually does."""
-    try:
-        return partyfile.load(partyfile.locate(options.file)).party.rules.damage.classic
-    except BadParty:
-        return True
 
 
 def _with_progress(options: Options, items: Sequence[T], label: str) -> Iterable[T]:

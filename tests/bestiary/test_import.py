@@ -54,7 +54,6 @@ def test_a_5e_monster_arrives_ready_to_run(example):
     told = " ".join(event["text"] for event in events)
     assert "1 monster came" in told
     assert "only reminders: bog-king" in told
-    assert "will not double" not in told
 
     sheet = entry("bog-king")
     notes = sheet.pop("notes")
@@ -435,9 +434,9 @@ def test_an_action_that_is_a_table_of_fields_gives_its_dice(hp):
     assert entry("thing")["remind"] == {"turn": "poke, 1d6+1"}
 
 
-def test_an_import_says_where_vulnerability_does_not_double(hp):
+def test_a_blow_says_where_an_imported_vulnerability_does_not_double(hp):
     hp.party("system = 'mythcraft'", ada="max_hp = 9")
+    imported(hp, "m.json", json.dumps([BOG_KING]))
+    hp("foe add bog")
 
-    events = imported(hp, "m.json", json.dumps([BOG_KING]))["events"]
-
-    assert "will not double" in " ".join(event["text"] for event in events)
+    assert "vulnerability only gets past defences" in hp.told("damage bog 4 radiant")
