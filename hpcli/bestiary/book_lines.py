@@ -87,6 +87,7 @@ _SIX_SCORES = re.compile(r"\[ ?(\d\d?(?:, ?\d\d?){5}) ?\]")
 _LONGEST_VALUE = 1_000
 _LETTERS = {"S": "Str", "D": "Dex", "C": "Con", "I": "Int", "W": "Wis", "Ch": "Cha"}
 _SEPARATORS = ",;|.(\u2022\u00b7"
+_BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 _FEWEST_ABILITIES = 3  # in a line, for them to be the scores and not some saves
 
 
@@ -407,7 +408,9 @@ def _read_run(
     fields: list[Field] = []
     kinds_seen = {_core_kind(_name(current))}
     end = len(text)
-    for position, depth in _depths(text, current.end()):
+    depth = 0  # how many brackets are open
+    for position in range(current.end(), len(text)):
+        depth += _BRACKETS.get(text[position], 0)
         is_too_long = position - current.end() > _LONGEST_VALUE
         if is_too_long or (depth < 0 and in_brackets):
             end = position
@@ -427,17 +430,6 @@ def _read_run(
             current = label
         labels.popleft()
     return fields + _fields(current, text[current.end() : end]), end
-
-
-def _depths(text: str, start: int) -> Iterator[tuple[int, int]]:
-    """Yield each position from `start` on, with how many brackets are open there."""
-    depth = 0
-    for position in range(start, len(text)):
-        if text[position] in "([":
-            depth += 1
-        elif text[position] in ")]":
-            depth -= 1
-        yield position, depth
 
 
 def _length_before_next_name(value: str, *, in_brackets: bool) -> int:

@@ -146,9 +146,7 @@ class _BookScanner:
     def add_table(self, table: BookLine) -> None:
         self.close()
         names, *rows = table.rows
-        for number, row in enumerate(rows, start=table.number + 2):
-            if not spreadsheets.is_rule_or_blank(row):
-                self.found.append(spreadsheets.read_row(names, row, self._place(number)))
+        self.found += spreadsheets.read_rows(names, rows, f"{self._label}, line", table.number + 2)
 
     def add_line(self, line: BookLine) -> None:
         runs = [stats for stats in read_stats(line.text) if _is_part_of_stat_block(stats, line)]

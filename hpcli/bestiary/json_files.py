@@ -157,7 +157,8 @@ def _record_fields(record: dict[str, Any]) -> list[Field]:
             use: Meaning = "action" if key == "actions" else "trait"
             fields.extend(_listed_power(key, item, use) for item in value)
         elif key == "proficiencies":
-            fields.append(Field(key, [_proficiency(item) for item in as_list(value)]))
+            skills = [_named_number(item, "proficiency.name", "value") for item in as_list(value)]
+            fields.append(Field(key, skills))
         else:
             fields.append(Field(prose(key), value))
     return fields
@@ -187,10 +188,9 @@ def _listed_usage(power: dict[str, Any]) -> str:
     return ""
 
 
-def _proficiency(item: object) -> object:
-    """Return `Skill: Stealth 6` for 5e-database's table of a proficiency."""
-    name = _at(item, "proficiency.name")
-    return item if name is None else f"{prose(name)} {prose(_at(item, 'value'))}"
+def _named_number(item: object, name: str, number: str) -> object:
+    """Return `Stealth 6` for the table of a skill or a save, given the paths to its two parts."""
+    return f"{prose(_at(item, name))} {prose(_at(item, number))}" if _at(item, name) else item
 
 
 # Improved Initiative
@@ -228,17 +228,11 @@ def _read_improved_initiative(stat_block: dict[str, Any], label: str) -> Monster
         if key == "InitiativeModifier":  # the program adds it to the modifier for Dexterity
             fields.append(Field(key, value, "initiative extra"))
         elif key in ("Saves", "Skills"):
-            fields.append(Field(key, [_name_and_modifier(item) for item in as_list(value)]))
+            skills = [_named_number(item, "Name", "Modifier") for item in as_list(value)]
+            fields.append(Field(key, skills))
         elif key not in _BACKUP_BOOKKEEPING and value is not False:
             fields.append(Field(prose(key), value))
     return Monster(f"{label}, {prose(stat_block['Name'])}", "Improved Initiative", fields)
-
-
-def _name_and_modifier(item: object) -> object:
-    """Return `Dex 6` for a table with a save's `Name` and `Modifier`."""
-    if not isinstance(item, dict):
-        return item
-    return f"{prose(item.get('Name'))} {prose(item.get('Modifier'))}"
 
 
 # MythCraft for Foundry. What that system derives when it runs is worked out here.

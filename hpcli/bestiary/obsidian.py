@@ -15,6 +15,7 @@ from markdown_it.token import Token
 from hpcli.model.errors import BadInput
 from hpcli.model.words import fold
 
+from . import books
 from .fields import (
     LINK,
     MAX_DEPTH,
@@ -35,7 +36,7 @@ _LAYOUT = (
 )  # fmt: skip
 # The keys that name another monster to start from, with the one that counts most first.
 _PARENTS = ("monster", "creature", "extends")
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)?(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)?(?:---|\.\.\.)[ \t]*(?:\n|\Z)|", re.DOTALL)
 _MOST_LINES = 1_000
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 
@@ -48,10 +49,15 @@ _MERGE_KEY = "<<"
 _TOO_DEEP = "its YAML is nested too deep"
 
 
-def read(front_matter: str, body: str, label: str, headings: Headings) -> list[Found]:
-    """Return the monsters of a note's fences and of its front matter. There may be none."""
+def read(text: str, label: str, headings: Headings) -> list[Found]:
+    """Return the monsters of a note's fences and front matter, or else those printed in it."""
+    front_matter = _FRONT_MATTER.match(text)
+    assert front_matter  # it may be empty
+    body = (
+        "\n" * front_matter[0].count("\n") + text[front_matter.end() :]
+    )  # lines keep their numbers
     try:
-        front = _fields_of(front_matter)
+        front = _fields_of(front_matter[1] or "")
     except BadInput as error:
         return [Skipped(label, str(error))]
     is_front_a_monster = _has_hp(front, headings) or bool(_values(front, "extends"))
@@ -75,21 +81,7 @@ def read(front_matter: str, body: str, label: str, headings: Headings) -> list[F
         found.append(_monster(fields, place, label))
     if is_front_left_over and (fences or _is_full_stat_block(front, headings)):
         found.insert(0, _monster(front, label, label))
-    return found
-
-
-def split_front_matter(text: str) -> tuple[str, str]:
-    """Return a note's front matter, and the note with blank lines in its place."""
-    found = _FRONT_MATTER.match(text)
-    if found is None:
-        return "", text
-    return found[1] or "", "\n" * found[0].count("\n") + text[found.end() :]
-
-
-def title_in(front_matter: str) -> str:
-    """Return the name or the title that a note's front matter gives, if any."""
-    names = _values(_read_yaml(front_matter), "name", "title")
-    return names[0] if names else ""
+    return found or books.read(body, label, headings, title=_name_of(front, label))
 
 
 def _fences(body: str) -> dict[int, str]:

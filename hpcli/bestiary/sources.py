@@ -168,13 +168,9 @@ def _read_file(path: Path, headings: Headings, encoding: str | None) -> list[Fou
     if suffix in (".csv", ".tsv") or (is_text and spreadsheets.find_headings(text, headings)):
         return spreadsheets.read(text, label, headings)
 
-    from . import books, obsidian
+    from . import obsidian
 
-    front_matter, body = obsidian.split_front_matter(text.replace("\r\n", "\n"))
-    if found := obsidian.read(front_matter, body, label, headings):
-        return found
-    stem = "" if path == STANDARD_INPUT else prose(path.stem)
-    return books.read(body, label, headings, title=obsidian.title_in(front_matter) or stem)
+    return obsidian.read(text.replace("\r\n", "\n"), label, headings)
 
 
 def _read_text(path: Path, label: str, encoding: str | None) -> str:

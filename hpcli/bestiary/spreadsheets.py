@@ -12,6 +12,7 @@ from .fields import Field, Found, Headings, Monster, Skipped, prose, words_of
 
 _FORMAT = "a spreadsheet"
 _DELIMITERS = ",;\t|"
+_TOO_MANY_CELLS = "it has more cells than there are headings, so a comma may want quotes around it"
 _MOST_TITLE_ROWS = 20  # above the headings
 _START = 100_000  # the headings are looked for in so many characters
 
@@ -28,11 +29,7 @@ def read(text: str, label: str, headings: Headings) -> list[Found]:
     except csv.Error as error:
         hint = "Check its quotes, or save it again as CSV."
         raise BadInput(f"{label} is not CSV: {error}.", hint) from None
-    return [
-        read_row(names, row, f"{label}, row {number}")
-        for number, row in enumerate(rows, start=above + 2)
-        if row != names and not is_rule_or_blank(row)
-    ]
+    return read_rows(names, rows, f"{label}, row", first=above + 2)
 
 
 def find_headings(text: str, headings: Headings) -> tuple[str, int] | None:
@@ -51,23 +48,27 @@ def has_headings(cells: Sequence[str], headings: Headings) -> bool:
     return "name" in meanings and bool(meanings & {"hp", "dice"})
 
 
-def is_rule_or_blank(row: Sequence[str]) -> bool:
-    """Return whether a row is empty, or only the dashes under a Markdown table's headings."""
-    return not "".join(row).strip("-: ")
-
-
-def read_row(names: Sequence[str], cells: Sequence[str], place: str) -> Found:
-    """Return the monster in one row, with each cell under its heading."""
-    if any(cell.strip() for cell in cells[len(names) :]):
-        reason = "it has more cells than there are headings, so a comma may want quotes around it"
-        return Skipped(place, reason)
+def read_rows(
+    names: Sequence[str], rows: Sequence[Sequence[str]], place: str, first: int
+) -> list[Found]:
+    """Return the monster in each row, where `first` is the number of the first row."""
     # Beside a column for the bonus, initiative is a roll, even in a row that gives no bonus.
     has_bonus = any(words_of(name) == {"initiative", "mod"} for name in names)
-    fields = []
-    for name, cell in zip(names, cells, strict=False):
-        is_a_roll = has_bonus and words_of(name) == {"initiative"}
-        fields.append(Field(prose(name), cell.strip(), "note" if is_a_roll else None))
-    return Monster(place, _FORMAT, fields)
+    columns = [
+        Field(prose(name), "", "note" if has_bonus and words_of(name) == {"initiative"} else None)
+        for name in names
+    ]
+    found: list[Found] = []
+    for number, row in enumerate(rows, start=first):
+        cells = [cell.strip() for cell in row]
+        if any(cells[len(names) :]):
+            found.append(Skipped(f"{place} {number}", _TOO_MANY_CELLS))
+        elif row != names and "".join(cells).strip("-: "):  # not a Markdown table's dashes
+            fields = [
+                column._replace(value=cell) for column, cell in zip(columns, cells, strict=False)
+            ]
+            found.append(Monster(f"{place} {number}", _FORMAT, fields))
+    return found
 
 
 def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
