@@ -22,6 +22,7 @@ _HP_AND_ARMOR = [
     for label in ("hp|hit points", "ac|armou?r class")
 ]
 _LONGEST_QUOTE = 60
+_ONLY_A_SENTENCE = "it reads as a sentence; for a monster, write `Name: AC 12, HP 9`"
 # Beside its HP, a stat block has at least one of these. A mere mention of HP has none.
 _PROOF = ("armor", "morale", "attacks", "dexterity", "willpower", "initiative")
 # After one of these, numbers are part of a sentence, as in `The rope has AC 20, HP 90`.
@@ -71,7 +72,10 @@ def read(text: str, label: str, headings: Headings, title: str = "") -> list[Fou
         else:
             scanner.add_line(line)
     scanner.close()
-    return scanner.found + scanner.passed_over()
+    for line in scanner.unused:
+        place = f"{label}, line {line.number} ({line.text[:_LONGEST_QUOTE]!r})"
+        scanner.found.append(Skipped(place, _ONLY_A_SENTENCE))
+    return scanner.found
 
 
 class _PrintedBlock:
@@ -141,7 +145,7 @@ class _BookScanner:
         self._title = title
         self._block: _PrintedBlock | None = None
         self._waiting: list[BookLine] = []  # the lines since the last that had a main number
-        self._unused: dict[BookLine, None] = {}  # those with HP and armour that are in no monster
+        self.unused: dict[BookLine, None] = {}  # those with HP and armour that are in no monster
 
     def add_table(self, table: BookLine) -> None:
         self.close()
@@ -151,7 +155,7 @@ class _BookScanner:
     def add_line(self, line: BookLine) -> None:
         runs = [stats for stats in read_stats(line.text) if _is_part_of_stat_block(stats, line)]
         if all(pattern.search(line.text) for pattern in _HP_AND_ARMOR):
-            self._unused[line] = None
+            self.unused[line] = None
         paragraph = [line] if line.starts_paragraph else [*self._waiting[-1:], line]
         if any(map(_named_power, paragraph)) and self._is_in_a_titled_block():
             # In the text of an action, numbers in brackets are those of a web or a wall.
@@ -170,22 +174,13 @@ class _BookScanner:
             labelled = [field for field in block.fields if field.meaning not in ("note", "trait")]
             is_proven = len(labelled) >= _MANY_LABELS or any(map(self._is_proof, labelled))
             if block.core & {"hp", "dice"} and is_proven:
-                self.found.append(Monster(self._place(block.number), FORMAT, block.fields))
+                self.found.append(
+                    Monster(f"{self._label}, line {block.number}", FORMAT, block.fields)
+                )
                 for line in block.lines:
-                    self._unused.pop(line, None)
+                    self.unused.pop(line, None)
         self._block = None
         self._waiting = []
-
-    def passed_over(self) -> list[Skipped]:
-        """Return the lines that have both HP and armour, and yet gave no monster."""
-        reason = "it reads as a sentence; for a monster, write `Name: AC 12, HP 9`"
-        return [
-            Skipped(f"{self._place(line.number)} ({line.text[:_LONGEST_QUOTE]!r})", reason)
-            for line in self._unused
-        ]
-
-    def _place(self, number: int) -> str:
-        return f"{self._label}, line {number}"
 
     def _is_in_a_titled_block(self) -> bool:
         if self._block is None or self._block.is_in_prose:

@@ -11,7 +11,7 @@ from hpcli.model.records import spelling_in, value_in
 from hpcli.model.words import capital
 
 from .defences import Defences
-from .fields import Meaning, prose, table, usual_meaning
+from .fields import Meaning, prose, usual_meaning
 from .numbers import plainly, read_number
 from .powers import Power, attack_line, counters, printed_attacks, read_powers
 from .stat_block import StatBlock, armor, initiative, max_hp, modifier, morale
@@ -55,10 +55,8 @@ def monster_sheet(block: StatBlock, inherited: Sheet, *, keep_listed_hp: bool = 
     facts = _facts(block)
     sheet["counters"] = counters(powers, facts)
     reminders = [("turn", attack_line(attacks, powers)), *defences.reminders]
-    of_ancestor = value_in(inherited, "remind", {})
-    reminders += (
-        table(of_ancestor) or {"turn": of_ancestor}
-    ).items()  # a bare text is for the turn
+    if older := value_in(inherited, "remind"):
+        reminders += older.items() if isinstance(older, dict) else [("turn", older)]
     sheet["remind"] = _by_moment(reminders)
     sheet["notes"] = _notes(block, attacks, powers, facts) + prose(value_in(inherited, "notes"))
     sheet = {key: value for key, value in sheet.items() if _says_something(key, value)}
@@ -145,7 +143,7 @@ def _hit_die(block: StatBlock) -> str | None:
     """Return the die in a field such as `d8` or `3d8+6`, or in a column of sizes beside a level."""
     for field in block.all("hit die", "dice"):
         written = plainly(field.value)
-        if block.conventions.hd_is_die_size and written.isdecimal():
+        if block.hd_is_die_size and written.isdecimal():
             return f"d{written}"
         dice: set[str] = set(re.findall(r"d\d+", written))
         if len(dice) == 1:

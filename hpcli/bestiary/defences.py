@@ -5,14 +5,14 @@ recalled in its own words when it matters.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from textwrap import shorten
 from typing import Any
 
 from hpcli.model.condition_terms import known_names
 from hpcli.model.party import Moment
 
-from .fields import DEFENCES, TYPES, Field, Meaning, prose, usual_meaning
+from .fields import DEFENCES, NOES, TYPES, Field, Meaning, prose, usual_meaning
 from .numbers import is_blank
 from .powers import NUMBERS, Power
 from .stat_block import REGENERATION, StatBlock
@@ -117,16 +117,11 @@ class Defences:
 
     def _recall_text(self, name: str, text: str) -> None:
         """Recall the sentences of a text that are on defences, or else all, if its name is."""
-        if self._recall_mentions(_sentences(text)) or text.lower() in ("0", "false", "no"):
-            return
-        if moment := _moment_for(name):
-            self._recall(moment, f"{name}: {text}")
-
-    def _recall_mentions(self, texts: Iterable[str]) -> bool:
-        mentions = [(moment, text) for text in texts if (moment := _moment_for(text))]
-        for moment, text in mentions:
-            self._recall(moment, text)
-        return bool(mentions)
+        mentions = [(moment, one) for one in _sentences(text) if (moment := _moment_for(one))]
+        if not mentions and (moment := _moment_for(name)) and text.lower() not in NOES:
+            mentions = [(moment, f"{name}: {text}")]
+        for moment, mention in mentions:
+            self._recall(moment, mention)
 
     def _add_remarks(self, field: Field) -> None:
         """Add the defences among the remarks of an old-school line."""
@@ -136,8 +131,10 @@ class Defences:
         rest = ", ".join(_split(_REMARK.sub("", text), ","))
         if field.meaning == "armor" and re.search(r"[†‡]|\([sm]\)", rest):
             self._recall("hit", f"{field.name}: {rest}")  # a footnote on the weapons that it takes
-        elif not self._recall_mentions(_sentences(rest)) and field.meaning == "hp":
+        elif field.meaning == "hp" and not _moment_for(rest):
             self._recall("turn", rest.partition(";")[2])  # in any language, healing follows the HP
+        else:
+            self._recall_text("", rest)
 
     def _add_list(self, field: Field, meaning: str, text: str) -> bool:
         """Put each phrase of a list on the sheet or in a reminder. Return whether all fitted."""

@@ -37,6 +37,8 @@ Meaning = (
 USES: tuple[PowerUse, ...] = get_args(PowerUse)
 DEFENCES: tuple[DefenceMeaning, ...] = get_args(DefenceMeaning)
 TYPES = (*DAMAGE_TYPES, "force")
+_YESES = ("1", "1.0", "true", "yes", "y", "x")
+NOES = ("0", "0.0", "false", "no", "n", "-")
 MAX_DEPTH = 30  # of lists and tables inside each other
 
 # A heading is matched by its set of words, so their order does not matter. Where a monster has
@@ -256,15 +258,17 @@ class Headings:
 def _defence_of_one_type(heading: str, value: object) -> Field | None:
     """Return the defence in a column such as `resist_fire: 1` or `Fire: immune`, if it is one."""
     cell = prose(value).lower()
-    is_no = cell in ("0", "0.0", "false", "no", "n", "-")
-    is_yes = cell in ("1", "1.0", "true", "yes", "y", "x")
     types = words_of(heading).intersection(TYPES)
     if len(types) != 1:
         return None
-    words = words_of(heading if is_yes or is_no else f"{heading} {cell}") - types - {"damage", "to"}
+    words = (
+        words_of(heading if cell in _YESES + NOES else f"{heading} {cell}")
+        - types
+        - {"damage", "to"}
+    )
     for meaning in ("immune", "resist", "vulnerable"):
         if words == {meaning}:
-            return Field(heading, min(types), "layout" if is_no else meaning)
+            return Field(heading, min(types), "layout" if cell in NOES else meaning)
     return None
 
 

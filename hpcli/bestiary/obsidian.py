@@ -77,7 +77,9 @@ def read(text: str, label: str, headings: Headings) -> list[Found]:
         if is_front_a_monster and (not named or fold(named[0]) == fold(_name_of(front, label))):
             is_front_left_over = False
             if not _has_hp(fields, headings):
-                fields = _laid_over(front, fields)
+                changes = [field for field in fields if field.key not in ("monster", "creature")]
+                changed = {field.key for field in changes}
+                fields = [field for field in front if field.key not in changed] + changes
         found.append(_monster(fields, place, label))
     if is_front_left_over and (fences or _is_full_stat_block(front, headings)):
         found.insert(0, _monster(front, label, label))
@@ -138,13 +140,6 @@ def _name_of(fields: Sequence[Field], label: str) -> str:
     """Return the name in the fields, or else that of the note's file."""
     names = _values(fields, "name", "title")
     return names[0] if names else re.split(r"[/\\]", label)[-1].rpartition(".")[0]
-
-
-def _laid_over(front: Sequence[Field], fence: Sequence[Field]) -> list[Field]:
-    """Return the fields of the front matter, as changed by a fence that shows that monster."""
-    changes = [field for field in fence if field.key not in ("monster", "creature")]
-    changed = {field.key for field in changes}
-    return [field for field in front if field.key not in changed] + changes
 
 
 def _monster(fields: Sequence[Field], place: str, label: str) -> Monster:

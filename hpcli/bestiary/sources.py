@@ -205,13 +205,12 @@ class _Relatives:
                 continue
             for field in monster.fields:
                 if field.key == "name" and isinstance(field.value, str):
-                    self._index(fold(field.value), monster)
-
-    def _index(self, name: str, monster: Monster) -> None:
-        """Note a monster by its name. Three that differ tell all that any number of them could."""
-        namesakes = self._by_name[name]
-        if len(namesakes) < 3 and all(other.fields != monster.fields for other in namesakes):
-            namesakes.append(monster)
+                    namesakes = self._by_name[fold(field.value)]
+                    # Three that differ tell all that any number of them could.
+                    if len(namesakes) < 3 and all(
+                        one.fields != monster.fields for one in namesakes
+                    ):
+                        namesakes.append(monster)
 
     def inherit(self, monster: Monster) -> tuple[list[Field], Sheet]:
         """Return all of a monster's fields, and the sheet of its nearest ancestor in the bestiary.

@@ -31,20 +31,15 @@ _LOWEST_BEST_SCORE = 9  # any creature has one ability score at least as high as
 _SCORE_OVER_BONUS = 10  # 5e also prints initiative as a score, which is 10 more than the bonus
 
 
-class _Conventions(NamedTuple):
-    """What only a whole file can tell about the numbers in it."""
-
-    hd_is_die_size: bool = False  # its `HD` column has the size of each die, beside a level
-    has_modifiers: bool = False  # its abilities are modifiers, even where they have no sign
-
-
 class StatBlock:
     """The labelled fields of one monster. Whatever reads them says here what it used and doubts."""
 
     def __init__(self, fields: Sequence[Field], format: str) -> None:
         self.fields = fields
         self.format = format
-        self.conventions = _Conventions()  # until `share_conventions` has seen its whole file
+        # Only its whole file can tell these two, and `share_conventions` sets them.
+        self.hd_is_die_size = False  # its `HD` column has the size of each die, beside a level
+        self.has_modifiers = False  # its abilities are modifiers, even where they have no sign
         self.warnings: list[str] = []
         self.sources: dict[Topic, list[Field]] = defaultdict(list)  # of the numbers on its sheet
         self.unapplied: list[str] = []  # its defences and regeneration that are only reminders
@@ -58,17 +53,13 @@ class StatBlock:
         """Return the fields of each meaning that are not blank, with the best heading first."""
         return [field for meaning in meanings for field in self._by_meaning[meaning]]
 
-    def first(self, meaning: Meaning) -> Field | None:
-        return next(iter(self._by_meaning[meaning]), None)
-
     def text(self, meaning: Meaning) -> str:
         """Return the text of the best field of one meaning, or an empty one."""
-        field = self.first(meaning)
-        return prose(field.value) if field else ""
+        return prose([field.value for field in self.all(meaning)[:1]])
 
     def take_text(self, meaning: Meaning) -> str:
         """Return the same as `text`, and use that field up."""
-        if field := self.first(meaning):
+        for field in self.all(meaning)[:1]:
             self.use_up(field)
         return self.text(meaning)
 
@@ -151,11 +142,9 @@ def share_conventions(blocks: Sequence[StatBlock]) -> None:
     dexterities = [number for number in map(read_number, values["dexterity"]) if number]
     any_signed = any(number.is_signed for number in dexterities)
     all_small = all(number.value <= _HIGHEST_MODIFIER for number in dexterities)
-    conventions = _Conventions(
-        hd_is_die_size=bool(values["level"]) and are_sizes, has_modifiers=any_signed and all_small
-    )
     for block in blocks:
-        block.conventions = conventions
+        block.hd_is_die_size = bool(values["level"]) and are_sizes
+        block.has_modifiers = any_signed and all_small
 
 
 def _quoted(field: Field) -> str:
@@ -201,7 +190,7 @@ def _claims(block: StatBlock) -> list[_HpClaim]:
     for field in fields:
         if field.meaning != "dice":
             points = numbers.read_hit_points(field.value)
-        elif block.conventions.hd_is_die_size:
+        elif block.hd_is_die_size:
             points = _dice_by_level(block, field)
         else:
             points = numbers.read_hit_dice(field.value)
@@ -337,12 +326,12 @@ def armor(block: StatBlock) -> int | str | None:
 
 def morale(block: StatBlock) -> int | None:
     """Return the number that the field for morale starts with, if any."""
-    field = block.first("morale")
-    if field is None or (number := read_number(field.value)) is None:
-        return None
-    if not number.rest:
-        block.use_up(field)
-    return number.value
+    for field in block.all("morale"):
+        if number := read_number(field.value):
+            if not number.rest:
+                block.use_up(field)
+            return number.value
+    return None
 
 
 def initiative(block: StatBlock) -> int | None:
@@ -403,16 +392,15 @@ def _dexterity(block: StatBlock) -> _Modifier | None:
 
 def _find_modifier(block: StatBlock, ability: Meaning) -> _Modifier | None:
     """Return the modifier in a field for one ability, or else in a list of all six."""
-    has_modifiers = block.conventions.has_modifiers
     for field in block.all(ability):
         number = numbers.read_bonus(field.value)
         if number is None:
             continue
         if number.is_signed or ability not in _SIX_ABILITIES:
             return _Modifier(field, number.value)
-        if ability == "dexterity" and has_modifiers and number.value >= _LOWEST_BEST_SCORE:
+        if ability == "dexterity" and block.has_modifiers and number.value >= _LOWEST_BEST_SCORE:
             block.warn(f"its {_quoted(field)} is taken as a modifier, as others in the file are")
-        if has_modifiers or block.is_mythcraft or "mod" in words_of(field.name):
+        if block.has_modifiers or block.is_mythcraft or "mod" in words_of(field.name):
             return _Modifier(field, number.value)
         return _Modifier.of_score(field, number.value)
     return _one_of_six(block, _SIX_ABILITIES.index(ability)) if ability in _SIX_ABILITIES else None

@@ -182,21 +182,17 @@ try it with --dry-run.
         skipped = batch.skipped + [result for result in results if isinstance(result, Skipped)]
         options.saved = bool(imported) and not options.dry_run
 
-        left_out = _left_out(len(candidates) - len(monsters), batch.files_without_monsters)
+        left_out = []
+        if characters := len(candidates) - len(monsters):
+            left_out.append(
+                f"Left out: {count(characters, 'character')}, for `hp add --from FILE`."
+            )
+        if files := batch.files_without_monsters:
+            left_out.append(f"Left out: {count(files, 'file')} without a stat block.")
         report = import_report(imported, skipped, left_out, options.bestiary, in_full=options.json)
         return report._replace(events=[*report.events, *_dry_run_note(options)])
 
     return Chore(do)
-
-
-def _left_out(characters: int, files: int) -> list[str]:
-    """Return the sentences on what was passed over on purpose."""
-    sentences = []
-    if characters:
-        sentences.append(f"Left out: {count(characters, 'character')}, for `hp add --from FILE`.")
-    if files:
-        sentences.append(f"Left out: {count(files, 'file')} without a stat block.")
-    return sentences
 
 
 def _dry_run_note(options: Options) -> list[Event]:

@@ -90,20 +90,16 @@ def import_report(
     doubts: list[str] = []
     kept = []
     statuses: dict[str, str] = {}
+    reminders = {}
     for monster in imported:
         statuses.setdefault(monster.key, monster.status)  # a monster may be printed twice
         if monster.status == "kept":
             kept.append(f"{monster.key} is there already and differs, so it stays.")
         else:
             doubts.extend(f"{monster.key}: {doubt}." for doubt in monster.block.warnings)
-    notes = list(left_out)
-    if kept:
-        notes.append(f"{len(kept)} that differ stayed as they were. --replace overwrites them.")
-    reminders = {
-        one.key: one.block.unapplied
-        for one in imported
-        if one.block.unapplied and one.status != "kept"
-    }
+            if monster.block.unapplied:
+                reminders[monster.key] = monster.block.unapplied
+
     events: list[Event] = []
     for texts in (failures, doubts, kept):
         events.extend(Event("warning", None, text) for text in (texts if in_full else _cut(texts)))
@@ -111,19 +107,17 @@ def import_report(
         text = f"These have defences or regeneration that are only reminders: {listing(reminders)}."
         events.append(Event("warning", None, text))
     events.append(Event("bestiary", None, _totals(imported, len(skipped), bestiary)))
-    events.extend(Event("note", None, text) for text in notes)
+    events.extend(Event("note", None, text) for text in left_out)
+    if kept:
+        text = f"{len(kept)} that differ stayed as they were. --replace overwrites them."
+        events.append(Event("note", None, text))
     sources = _group_by_source(imported)
-
-    def data() -> dict[str, Any]:
-        reports = [source.as_json() for source in sources]
-        return {
-            "imported": statuses,
-            "skipped": failures,
-            "reminders": reminders,
-            "sources": reports,
-        }
-
-    return Report(events=events, views=[source.draw for source in sources], data=data)
+    data = {"imported": statuses, "skipped": failures, "reminders": reminders}
+    return Report(
+        events=events,
+        views=[source.draw for source in sources],
+        data=lambda: data | {"sources": [source.as_json() for source in sources]},
+    )
 
 
 def _cut(warnings: list[str]) -> list[str]:
