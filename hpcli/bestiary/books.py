@@ -68,7 +68,9 @@ def read(text: str, label: str, headings: Headings, title: str = "") -> list[Fou
     scanner = _BookScanner(label, headings, title)
     for line in read_lines(text, headings):
         if line.rows:
-            scanner.add_table(line)
+            scanner.close()
+            names, *rows = line.rows
+            scanner.found += spreadsheets.read_rows(names, rows, f"{label}, line", line.number + 2)
         else:
             scanner.add_line(line)
     scanner.close()
@@ -146,11 +148,6 @@ class _BookScanner:
         self._block: _PrintedBlock | None = None
         self._waiting: list[BookLine] = []  # the lines since the last that had a main number
         self.unused: dict[BookLine, None] = {}  # those with HP and armour that are in no monster
-
-    def add_table(self, table: BookLine) -> None:
-        self.close()
-        names, *rows = table.rows
-        self.found += spreadsheets.read_rows(names, rows, f"{self._label}, line", table.number + 2)
 
     def add_line(self, line: BookLine) -> None:
         runs = [stats for stats in read_stats(line.text) if _is_part_of_stat_block(stats, line)]
@@ -251,7 +248,7 @@ def _find_title(lines: Sequence[BookLine]) -> int | None:
     distance = 0
     for index in reversed(range(len(lines))):
         line = lines[index]
-        if line.rows or _section_of(line) or _SIZE_AND_TYPE.match(line.text):
+        if _section_of(line) or _SIZE_AND_TYPE.match(line.text):
             continue
         distance += 1
         if distance == 1 and _leads_in(line):

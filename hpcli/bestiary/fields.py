@@ -247,7 +247,8 @@ class Headings:
             if any(part.meaning for part in inner):
                 yield from inner
                 return
-        if not prose(value):
+        text = prose(value).lower()
+        if not text or (meaning in (*DEFENCES, "regeneration") and text in NOES):
             return
         if meaning is None:
             yield _defence_of_one_type(field.name, value) or Field(field.name, value)

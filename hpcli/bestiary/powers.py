@@ -112,15 +112,12 @@ def split_power(line: str) -> tuple[str, str] | None:
 
 def _regeneration_in_fields(block: StatBlock) -> Iterator[Power]:
     """Yield as a trait the regeneration that has a column of its own, or stands beside the HP."""
-    for field in block.all("regeneration", "hp", "special"):
-        written = prose(field.value)
-        printed = [found[0].strip() for found in REGENERATION.finditer(written)]
-        yield from (Power("trait", name, "") for name in printed)
-        if field.meaning == "regeneration" and not printed and written != "0":
-            text = f"Regains {written} HP each round." if written.isdecimal() else written
-            yield Power("trait", "Regeneration", text)
-        if printed == [written] or (field.meaning == "regeneration" and not printed):
-            block.use_up(field)
+    for field in block.all("hp", "special"):
+        for found in REGENERATION.finditer(prose(field.value)):
+            yield Power("trait", found[0].strip(), "")
+    if written := block.take_text("regeneration"):
+        text = f"Regains {written} HP each round." if written.isdecimal() else written
+        yield Power("trait", "Regeneration", text)
 
 
 def counters(powers: Sequence[Power], facts: str) -> dict[str, dict[str, object]]:

@@ -80,11 +80,10 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
     # With tabs or pipes, a quote is as a rule only a character, as in `teeth of 6"`. But some
     # programs do quote a cell, even one with line ends, so quotes around a whole cell count.
     sign = re.escape(delimiter)
+    quoted = rf'"(?P<quoted>(?:[^"{sign}]|"")*)"'
+    bare = rf"(?P<bare>[^{sign}\r\n]*)"
     row = []
-    for cell in re.finditer(
-        rf'(?:"(?P<quoted>(?:[^"{sign}]|"")*)"|(?P<bare>[^{sign}\r\n]*))(?P<end>{sign}|\r\n?|\n|\Z)',
-        text,
-    ):
+    for cell in re.finditer(rf"(?:{quoted}|{bare})(?P<end>{sign}|\r\n?|\n|\Z)", text):
         row.append(cell["bare"] if cell["quoted"] is None else cell["quoted"].replace('""', '"'))
         if cell["end"] != delimiter:
             yield row

@@ -158,9 +158,7 @@ def list_() -> Chore:
             texts = [f"{foe.copies} {foe.sheet['name']}".removeprefix("1 ") for foe in foes]
             rows.append([Cell(name), Cell(", ".join(texts))])
         return Report(
-            events=[]
-            if rows
-            else [remark("There are no encounters. `hp foe save NAME` keeps one.")],
+            events=[] if rows else [remark("There is none yet. `hp foe save NAME` keeps one.")],
             views=[lambda screen: screen.grid(["Encounter", "Foes"], rows)],
             data=lambda: {"encounters": listed},
         )

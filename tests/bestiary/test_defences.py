@@ -109,6 +109,13 @@ def test_a_text_on_something_else_is_no_reminder(hp, trait):
     assert rules() == {}
 
 
+@pytest.mark.parametrize("cell", ["no", "0", "FALSE", "none", "-"])
+def test_a_cell_that_says_no_is_no_reminder(hp, cell):
+    cells = dict.fromkeys(["immune", "DR", "regen", "Immunités"], cell)
+    imported(hp, "m.csv", sheet_with(hp="5", **cells))
+    assert rules() == {}
+
+
 def test_special_qualities_are_read_phrase_by_phrase(hp):
     qualities = "Damage reduction 5/magic, scent, resistance to cold 5 and fire 10, fast healing 2"
     imported(hp, "m.md", f"## Thing\nHit Dice: 2\nArmor Class: 12\nSpecial Qualities: {qualities}")
