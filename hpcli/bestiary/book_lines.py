@@ -145,7 +145,7 @@ def _lines_and_tables(text: str) -> Iterator[BookLine]:
     for index, part in enumerate(_HTML_TABLE.split(text)):
         if index % 2 == 0:
             yield from _markdown_lines(part, first_number=number)
-        elif rows := [_html_cells(row) for row in re.split(r"(?i)<tr\b", part)[1:]]:
+        elif rows := list(filter(None, map(_html_cells, re.split(r"(?i)<tr\b", part)[1:]))):
             width = max(map(len, rows))
             yield BookLine(number, "", rows=[row + [""] * (width - len(row)) for row in rows])
         number += part.count("\n")

@@ -204,6 +204,11 @@ def test_a_table_in_html_may_have_a_monster_in_each_column(hp):
     assert numbers("sire") == {"max_hp": "4d8", "armor": 15}
 
 
+def test_a_table_in_html_may_have_no_cells(hp):
+    shown = imported(hp, "m.md", "Eel: AC 12, HP 9\n\n<table><tr></tr><tr></tr></table>")
+    assert shown["imported"] == {"eel": "added"}
+
+
 def test_a_main_number_may_come_after_many_other_values(hp):
     others = "Speed 30\nStr 9\nSkills none\nSenses sight\nLanguages none\nResistances cold\nCR 1"
     imported(hp, "m.md", f"## Eel###\nAC 12\nHP 9\n{others}\n\nInitiative +3")
