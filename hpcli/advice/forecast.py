@@ -75,6 +75,8 @@ def _are_bounds(outcomes: Sequence[Outcome], rolls: Sequence[Amount]) -> bool:
     """Return whether every real result lies between the outcomes of the extreme dice."""
     if any(amount.explodes for amount in rolls):
         return False
+    if any(event.kind == "attack" for outcome in outcomes for event in outcome.events):
+        return False  # a die picks the target, and a low d100 hits
     for outcome in filter(_rolls_initiative, outcomes):
         if any(event.kind == "up" for event in outcome.events):
             return False  # anybody could be up, and a turn's start has effects of its own

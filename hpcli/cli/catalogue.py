@@ -65,6 +65,7 @@ GROUPS = {
         "bestiary remove": "bestiary:remove",
         "fight start": "fight:fight_start",
         "fight end": "fight:fight_end",
+        "attack": "fight:attack",
         "initiative": "fight:initiative",
         "delay": "fight:delay",
         "turn": "fight:turn",

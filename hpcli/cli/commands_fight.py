@@ -10,7 +10,7 @@ from hpcli.model.party import Party
 from hpcli.rules import fights
 from hpcli.rules.scene import Outcome
 
-from .actions import Chore, Move, OpenShell, Options, move
+from .actions import Chore, Move, OpenShell, Options, move, move_with_names
 from .arguments import read_names, read_numbers_by_name
 from .parameters import LeftOut, Name, Names, Players, name_option, names_argument
 
@@ -51,6 +51,28 @@ def fight_end(
       hp fight end --clear
     """
     return move(fights.end_fight, clear=clear)
+
+
+def attack(
+    names: Names,
+    at: Annotated[list[str], name_option("--at", "Whom they attack. May be repeated.", sides=True)],
+    focus: Annotated[
+        bool, Option("--focus", help="Go for the dying and the weakest, and not at random.")
+    ] = False,
+    but: LeftOut = None,
+) -> Move:
+    """Roll a creature's attacks, and deal what hits.
+
+    The attacks are in its key `attacks`, and the number to reach is the target's `armor`.
+
+    Example:
+      hp foe add goblin --hp 7 --count 4 --set attacks="spear +4 1d6+2 sharp"
+      hp attack goblins --at marcus
+      hp attack goblins --at party
+    """
+    from hpcli.rules import attacks  # the other commands of a fight have no use for it
+
+    return move_with_names(attacks.attack, names, but, at, focus=focus)
 
 
 def initiative(

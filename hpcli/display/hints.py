@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 MOST_SUGGESTIONS = 9  # each has a key of its own in the shell
 
 # `{0}` is a hint's first fact, `{any}` all of them as a choice, and `{all}` as a command.
+# `{rest}` is `{all}` without the first.
 WORDING: dict[str, str] = {
     "add_creature": "Add somebody with `hp add` or `hp foe add`.",
     "add_counter": "Make it with `hp set {0} counters.{1}=2`.",
@@ -26,6 +27,10 @@ WORDING: dict[str, str] = {
     "change_pools": "Use `hp damage` or `hp heal`.",
     "edit_sheet": "Change them with `hp set {0}`.",
     "end_fight": "End the fight with `hp fight end`.",
+    "give_armor": "Give a number, as in `hp set {all} armor=14`.",
+    "give_attacks": 'Give some, as in `hp set {all} attacks="sword +4 1d8+2"`, or "[]" for none.',
+    "mend_attacks": 'Write as in `hp set {all} attacks="2 claws +4 1d6+2, spit 60% 1d4 acid"`.',
+    "say_ascending": "Use `hp set {rest} armor={0}` or else `hp set {rest} ascending=true`.",
     "give_effect": "Add --damage or --heals.",
     "give_end": "Add --rounds or --for.",
     "give_heals": "Add --heals.",
@@ -34,6 +39,7 @@ WORDING: dict[str, str] = {
     "join_slap": "Another friend can join in with `hp slap {0} --by FRIEND`.",
     "join_or_wait": "`hp n` passes a round, or a friend joins in with `hp slap {0} --by FRIEND`.",
     "kill_or_revive": "Use `hp kill` or `hp revive`.",
+    "list_targets": "Put commas between the targets, as in --at marcus,wren.",
     "name_counter": "Name a counter: {any}.",
     "name_speaker": "The names you give are the listeners. To name the speaker, use --by {0}.",
     "name_helper": "Name another friend with --by.",
@@ -68,7 +74,8 @@ def with_hint(text: str, hint: str | Hint | None) -> str:
     """Return a sentence followed by its hint, if it has one."""
     if isinstance(hint, Hint):
         facts = [shell_spelling(fact) for fact in hint.facts]
-        hint = WORDING[hint.remedy].format(*facts, any=listing(facts, "or"), all=" ".join(facts))
+        lists = {"any": listing(facts, "or"), "all": " ".join(facts), "rest": " ".join(facts[1:])}
+        hint = WORDING[hint.remedy].format(*facts, **lists)
     return f"{text} {hint}" if hint else text
 
 

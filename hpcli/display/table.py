@@ -13,8 +13,8 @@ from typing import NamedTuple
 from hpcli.model import turn_order
 from hpcli.model.party import Creature, Fight, Party
 from hpcli.model.states import is_dead, is_dying, is_retired, life_points, living
-from hpcli.model.validation import key_meant
-from hpcli.model.words import count, duration, list_names, split_number
+from hpcli.model.validation import SHORT_NAMES, armor_key, key_meant
+from hpcli.model.words import count, duration, fold, list_names, split_number
 
 from . import labels
 from .layout import Cell, Column, Glyphs, bar
@@ -378,13 +378,22 @@ def _fixed_columns(screen: Screen, party: Party, size: _Size) -> Iterator[_Table
         maximums = [creature.max_sp for creature in with_hp if creature.max_sp]
         yield fitted(Column("SP", right=True), _sp, (f"{most}/{most}" for most in maximums))
 
-    for key in party.table.columns:
+    for key in _own_columns(party, present):
         own_value = partial(_own_value, screen, key)
         values = [own_value(party, creature).text for creature in present]
         yield fitted(Column(screen.shorten(key, _WIDEST_OWN_VALUE), right=True), own_value, values)
     if size.has_uses:
         uses = [_used_today(party, creature).text for creature in with_hp]
         yield fitted(Column(_USES), _used_today, uses)
+
+
+def _own_columns(party: Party, present: list[Creature]) -> list[str]:
+    """Return the keys that the user has asked for, after the armour if any foe has some."""
+    keys = list(party.table.columns)
+    has_armor = any(armor_key(creature) for creature in present if creature.foe)
+    if has_armor and not any(SHORT_NAMES.get(fold(key), fold(key)) == "armor" for key in keys):
+        keys.insert(0, "armor")
+    return keys
 
 
 def _widest_lp(party: Party, creatures: list[Creature]) -> Iterator[str]:
@@ -450,7 +459,7 @@ def _sp(party: Party, creature: Creature) -> Cell:
 
 def _own_value(screen: Screen, key: str, party: Party, creature: Creature) -> Cell:
     """Return the value of one of the user's own keys, however the sheet spells that key."""
-    spelling = key_meant(key, creature)
+    spelling = (key == "armor" and armor_key(creature)) or key_meant(key, creature)
     if spelling not in creature.own:
         return Cell()
 

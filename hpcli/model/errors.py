@@ -15,6 +15,10 @@ class Hint:
         self.remedy = remedy
         self.facts = facts
 
+    def about(self, names: Iterable[str]) -> "Hint":
+        """Return the hint with these names after its other facts."""
+        return type(self)(self.remedy, *self.facts, *names)
+
     def __repr__(self) -> str:
         return f"Hint{(self.remedy, *self.facts)!r}"
 

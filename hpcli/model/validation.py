@@ -168,6 +168,12 @@ def key_meant(word: str, creature: Creature) -> str:
     return lookup(word, creature.own) or lookup(long_form, creature.own) or long_form
 
 
+def armor_key(creature: Creature) -> str | None:
+    """Return the own key that has a creature's armour, such as `armor` or `AC`, or None."""
+    others = (key for key in creature.own if SHORT_NAMES.get(fold(key)) == "armor")
+    return lookup("armor", creature.own) or next(others, None)
+
+
 def read_rules(value: object, at: Location) -> Rules:
     """Read `[rules]`, and check the names of its recoveries and conditions."""
     rules = house_rules(value, at)

@@ -24,6 +24,7 @@ PHRASES = {
     "blow": ["amount", "amount, type", "amount, damage, type", "type, amount"],
     "blow to": ["blow, to, who", "blow, damage, to, who"],
     "attack": ["name, hits, who", "name, crits, who"],
+    "attack by": ["who, attacks, who"],
     "healing by": ["name, heals, who"],
     "slap by": ["name, slaps, who"],
     "summoner": ["name, summons"],

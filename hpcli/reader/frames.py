@@ -104,6 +104,7 @@ FRAMES = (
     Frame("endturn", "next|end, turn", "", play.next_turn),
     Frame("endturn", "next, initiative"),
     Frame("endturn", "next|end, round", "", play.next_round),
+    Frame("attack", "attack by", "", play.attack),
     Frame("delay", "delay", "who", play.delay),
     # Questions
     Frame("status", "who", "show"),

@@ -252,7 +252,7 @@ def _borrowings(parts: Parts, start: int, previous: Fit | None) -> list[list[Par
 def _may_follow(fit: Fit, previous: Fit | None, start: int) -> bool:
     """Return whether a command stands for itself, and may not be a part of the one before it."""
     verb = fit.frame.command
-    if verb in QUESTIONS:
+    if verb in QUESTIONS or verb == "attack":  # `orc attacks odo, odo takes 7` is one blow
         return False
     if previous is None:
         return True

@@ -362,6 +362,12 @@ def next_round(fit: Fit) -> list[Reading]:
     return command("endturn", "--whole-round") if fit.party.fight else command("endturn")
 
 
+def attack(fit: Fit) -> list[Reading]:
+    """Translate `goblins attack marcus`."""
+    attackers, _, targets = fit.one("attack by").inner
+    return fit.reading(*attackers.values, "--at", ",".join(targets.values))
+
+
 def delay(fit: Fit) -> list[Reading]:
     """Translate `marcus delays`. The command takes no name, so he must be up."""
     fight = fit.party.fight

@@ -14,6 +14,7 @@ WORDS = {
     "lose": "lose, loses, lost",
     "hits": "hits",
     "crits": "crits",
+    "attacks": "attack, attacks",
     "heal": "heal, heals, healed, healing, cure, regen, regens, regenerates",
     "heals": "heals",
     "regain": "regain, regains, recover, recovers",

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 _EXPORTED = [
     "BadInput", "BadParty", "Creature", "Event", "HpError", "Outcome", "Party", "RandomDice",
-    "Refused", "add_condition", "breath", "damage", "end_fight", "end_turn", "heal", "read_party",
-    "recoup", "remove_condition", "rest", "slap", "speech", "start_fight", "state", "use", "wait",
+    "Refused", "add_condition", "attack", "breath", "damage", "end_fight", "end_turn", "heal",
+    "read_party", "recoup", "remove_condition", "rest", "slap", "speech", "start_fight", "state",
+    "use", "wait",
 ]  # fmt: skip
 
 if TYPE_CHECKING:

@@ -101,21 +101,27 @@ def _as_critical(scene: Scene, typed: Sequence[str | int], at_table: int | None)
 def _roll_parts(
     scene: Scene, amounts: Sequence[str | int], types: Sequence[str | None], at_table: int | None
 ) -> tuple[BlowPart, ...]:
-    """Roll each amount, and return one part for each type, so that each defence counts once."""
     with_dice = [index for index, amount in enumerate(amounts) if parse_amount(amount).has_dice]
     if at_table is not None and len(with_dice) > 1:
         cause = "One rolled total was given, but several parts of this damage have dice."
         raise BadInput(cause, Hint("one_roll"))
     rolled_at_table = min(with_dice, default=0)
 
-    by_type: dict[str | None, BlowPart] = {}
+    types = list(map(read_damage_type, types))
+    points = []
     for index, amount in enumerate(amounts):
-        type = read_damage_type(types[index])
-        warn_of_unknown_type(scene, type)
-        points = scene.roll_points(amount, at_table if index == rolled_at_table else None)
+        warn_of_unknown_type(scene, types[index])
+        points.append(scene.roll_points(amount, at_table if index == rolled_at_table else None))
+    return merged_parts(points, types)
+
+
+def merged_parts(points: Sequence[int], types: Sequence[str | None]) -> tuple[BlowPart, ...]:
+    """Return one part for each type, so that each defence counts once."""
+    by_type: dict[str | None, BlowPart] = {}
+    for more, type in zip(points, types, strict=True):
         key = type and canonical_type(type)
         so_far = by_type.get(key, BlowPart(0, type))
-        by_type[key] = BlowPart(so_far.points + points, so_far.type)
+        by_type[key] = BlowPart(so_far.points + more, so_far.type)
     return tuple(by_type.values())
 
 

@@ -274,6 +274,13 @@ def _warn_of_idle_keys(scene: Scene, creature: Creature, changes: list[Assignmen
     for key in dict.fromkeys(change.key for change in changes):
         if warning := _idle_key_warning(scene.rules, scene.creatures[creature.key], key):
             scene.retell([warning])
+        if fold(key) == "attacks" and key in scene.creatures[creature.key].own:
+            from .arms import attacks_of
+
+            try:
+                attacks_of(scene.creatures[creature.key])
+            except Refused as gap:
+                scene.tell_of("warning", creature, f"has {gap.cause}")
 
 
 def idle_key_warnings(party: Party) -> list[Event]:

@@ -20,8 +20,8 @@ EventKind = Literal[
     # Recoveries
     "recovery", "speech", "slap", "passed_over", "weight", "mutation",
     # Turns and time
-    "fight", "surprise", "initiative", "round", "up", "turn", "delay", "reminder", "condition",
-    "time", "day", "timer",
+    "fight", "surprise", "initiative", "round", "up", "turn", "delay", "attack", "reminder",
+    "condition", "time", "day", "timer",
     # Sheets and supplies
     "add", "remove", "set", "away", "back", "supply",
     # Written into the log by the game master

@@ -10,6 +10,7 @@ from hpcli.model.party import Party as Party
 from hpcli.model.states import state as state
 from hpcli.model.validation import read_party as read_party
 
+from .attacks import attack as attack
 from .blows import damage as damage
 from .conditions import add_condition as add_condition
 from .conditions import remove_condition as remove_condition
@@ -30,6 +31,6 @@ from .turns import end_turn as end_turn
 
 for _rule in (
     damage, heal, add_condition, remove_condition, start_fight, end_turn, end_fight, wait,
-    breath, recoup, rest, speech, slap, use,
+    breath, recoup, rest, speech, slap, use, attack,
 ):  # fmt: skip
     _show_true_signature(_rule)

@@ -51,9 +51,14 @@ def take(scene: Scene, name: str | None, wanted: int, *, secret: bool = False) -
 def spend(scene: Scene, name: str, amount: str | int, *, counter: str | None = None) -> None:
     """Spend Spell Points, or uses of a counter. Spending more than there is left is refused."""
     creature = find_one(scene.party, name, markers=True)
-    key, pool = _find_pool(creature, counter)
+    key, _ = find_pool(creature, counter)
+    pay(scene, creature, key, scene.roll_points(amount))
+
+
+def pay(scene: Scene, creature: Creature, counter: str | None, points: int) -> None:
+    """Take points from a counter, or from Spell Points if that is None."""
+    key, pool = find_pool(creature, counter)
     label = key or "SP"
-    points = scene.roll_points(amount)
     if points > pool.now:
         raise Refused(f"{creature.name} has only {pool.now} {label}, and cannot spend {points}.")
     left = pool.now - points
@@ -67,7 +72,7 @@ def spend(scene: Scene, name: str, amount: str | int, *, counter: str | None = N
 def regain(scene: Scene, name: str, amount: str | int, *, counter: str | None = None) -> None:
     """Regain Spell Points, or uses of a counter, up to the maximum."""
     creature = find_one(scene.party, name, markers=True)
-    key, pool = _find_pool(creature, counter)
+    key, pool = find_pool(creature, counter)
     label = key or "SP"
     total = min(pool.now + scene.roll_points(amount), pool.max)
     gained = total - pool.now
@@ -120,7 +125,7 @@ def matching_counters(creature: Creature, word: str) -> list[str]:
     return [key for key in creature.counters if later_word in fold(key)]
 
 
-def _find_pool(creature: Creature, word: str | None) -> tuple[str | None, Counter]:
+def find_pool(creature: Creature, word: str | None) -> tuple[str | None, Counter]:
     """Return the key and the counter that a word means. For Spell Points the key is None."""
     counters = creature.counters
     if word is not None:

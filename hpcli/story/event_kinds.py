@@ -249,6 +249,7 @@ KINDS: dict[EventKind, Kind] = {
     "round": Kind(players=_as_told, style="bold"),
     "up": Kind(players=_those_in_sight("up"), fighting=True, style="bold cyan"),
     "delay": Kind(friend="delays", foe="delays"),
+    "attack": Kind(fighting=True, aside=True),
     "reminder": Kind(aside=True, style="cyan"),
     "condition": Kind(friend=_condition, foe=_condition, recap="{text}", fighting=True),
     "time": Kind(players=_as_told, aside=True),

@@ -393,8 +393,8 @@ def test_a_question_does_not_load_what_saves_a_file(example):
 def test_the_public_library():
     promised = (
         "BadInput BadParty Creature Event HpError Outcome Party RandomDice Refused "
-        "add_condition breath damage end_fight end_turn heal read_party recoup remove_condition "
-        "rest slap speech start_fight state use wait"
+        "add_condition attack breath damage end_fight end_turn heal read_party recoup "
+        "remove_condition rest slap speech start_fight state use wait"
     )
     assert rules.__all__ == promised.split()
 

@@ -85,7 +85,7 @@ def test_a_column_is_a_key_of_ones_own_and_foes_keep_theirs_from_the_players(exa
     assert "17" in status
 
     status = example("status --players")
-    assert "chain" in status
+    assert "14" in status  # Avery's
     assert "17" not in status
 
 
