@@ -1,10 +1,8 @@
 """Commands that fill the bestiary from other people's files, look things up in it, and empty it."""
 
-import sys
-from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -16,14 +14,11 @@ from hpcli.model.records import as_text, value_in
 from hpcli.model.words import count, listing, plain_slug, unknown_word_error
 from hpcli.rules.events import Event
 
-from .actions import DRY_RUN, Chore, Options, ShowProgress
+from .actions import DRY_RUN, Chore, Options
 from .parameters import Encoding, Map, complete_monster
-
-T = TypeVar("T")
+from .progress import with_progress
 
 _COLUMNS = {"Name": "name", "HP": "max_hp", "Armor": "armor"}  # heading: field
-_FEWEST_ITEMS = 50  # less work than this is over before a progress bar could be read
-_STEPS = 100
 
 
 def list_(
@@ -173,11 +168,11 @@ try it with --dry-run.
         for path in paths:
             options.refuse_standard_input_in_shell(path)
         batch = Batch(Headings.parse(map or ()), encoding, options.bestiary)
-        candidates = batch.read(paths, partial(_with_progress, options))
+        candidates = batch.read(paths, partial(with_progress, options))
         monsters = [found for found in candidates if not found.monster.is_character]
 
         importer = Importer(options.bestiary, replace=replace, write=not options.dry_run)
-        results = [importer.add(one) for one in _with_progress(options, monsters, "Importing")]
+        results = [importer.add(one) for one in with_progress(options, monsters, "Importing")]
         imported = [result for result in results if isinstance(result, ImportedMonster)]
         skipped = batch.skipped + [result for result in results if isinstance(result, Skipped)]
         options.saved = bool(imported) and not options.dry_run
@@ -197,27 +192,3 @@ try it with --dry-run.
 
 def _dry_run_note(options: Options) -> list[Event]:
     return [DRY_RUN] if options.dry_run else []
-
-
-def _with_progress(options: Options, items: Sequence[T], label: str) -> Iterable[T]:
-    """Return the items, with a progress bar if they are many and there is a terminal to show it."""
-    if len(items) < _FEWEST_ITEMS or options.quiet:
-        return items
-    if options.show_progress:
-        return _reporting(items, label, options.show_progress)
-    if sys.stderr is None or not sys.stderr.isatty():
-        return items
-
-    from rich.console import Console
-    from rich.progress import track
-
-    return track(items, label, console=Console(stderr=True), transient=True)
-
-
-def _reporting(items: Sequence[T], label: str, show: ShowProgress) -> Iterator[T]:
-    """Yield the items, and call `show` whenever another hundredth of them is done."""
-    stride = max(len(items) // _STEPS, 1)
-    for done, item in enumerate(items):
-        if done % stride == 0:
-            show(label, done / len(items))
-        yield item
