@@ -1,18 +1,20 @@
 """What would help, and when to drink: exact chances, from playing the rules for every roll."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from fractions import Fraction
 from functools import cache, partial
+from inspect import unwrap
 from math import lcm
 from typing import NamedTuple
 
 from hpcli.model.containers import FrozenMap
-from hpcli.model.dice import Amount, Dice, HighDice, parse_amount
+from hpcli.model.dice import Amount, HighDice, parse_amount
 from hpcli.model.errors import BadInput, Hint, HpError, Refused
 from hpcli.model.party import Creature, Party
 from hpcli.model.probability import TooManyOutcomes, outcomes, ways_to_roll
 from hpcli.model.states import State, able_friends, is_dead, is_dying, is_standing, state
+from hpcli.model.words import capital
 from hpcli.rules.blows import critical_amounts, hit
 from hpcli.rules.defences import Blow, BlowPart, read_damage_type
 from hpcli.rules.healing import why_only_magic_heals
@@ -22,6 +24,7 @@ from hpcli.rules.scene import Scene
 from hpcli.rules.turns import detach_from_others, take_turn
 
 from .aids import Aid, aids
+from .cases import Progress, Step, essence, plain_party, play_on
 
 _PLANS = ("no-drink", "drink-now", "save-drink")
 _MAX_ROUNDS = 100
@@ -77,15 +80,14 @@ class Odds(NamedTuple):
         return min(ranks, key=lambda plan: ranks[plan])
 
 
-def weigh_options(party: Party, patient: Creature, potion: str) -> list[Option]:
-    """Return an option for each aid, with the best first."""
-    # No roll for a mutation, a recharge or a timer changes a pool. Leaving them out keeps them
-    # from multiplying the outcomes.
-    rules = party.rules._replace(magic=party.rules.magic._replace(mutation_percent=0))
-    patient = patient._replace(counters=FrozenMap())
-    party = _with(party, patient)._replace(rules=rules, timers=FrozenMap())
-    potion = str(parse_amount(potion))
-    options = [_weigh(party, patient, aid) for aid in aids(party, patient, potion)]
+def weigh_options(
+    party: Party, patient: Creature, potion: str, only: Container[str] | None = None
+) -> list[Option]:
+    """Return an option for each aid, or `only` for those of some names, with the best first."""
+    patient = patient._replace(counters=FrozenMap())  # a recharge would multiply the outcomes
+    party = plain_party(_with(party, patient))
+    every_aid = aids(party, patient, str(parse_amount(potion)))
+    options = [_weigh(party, patient, aid) for aid in every_aid if not only or aid.name in only]
     return sorted(options, key=partial(_rank, party))
 
 
@@ -151,6 +153,7 @@ def weigh_plans(
     *,
     chance: Fraction,
     rounds: int,
+    progress: Progress,
     type: str | None = None,
     using: Sequence[str] = (),
     crit: bool = False,
@@ -172,7 +175,7 @@ def weigh_plans(
     why_not = {}
     for plan in _PLANS:  # every plan is explored first, so a refusal waits for no long arithmetic
         try:
-            simulation.explore(plan)
+            simulation.explore(plan, progress)
         except Refused as refusal:
             why_not[plan] = refusal
         except TooManyOutcomes as error:
@@ -210,9 +213,7 @@ class _Simulation:
         friends = {friend.key: friend for friend in able_friends(party, target)[:1]}
         self.party = party._replace(creatures=friends, fight=None)
         # What makes no difference to the odds is dropped, so that there are fewer cases.
-        self.target = detach_from_others(party, target)._replace(
-            own=FrozenMap(), counters=FrozenMap(), remind=None
-        )
+        self.target = essence(detach_from_others(party, target))._replace(counters=FrozenMap())
         self.attack = attack
         self.rounds = rounds
         self.work = 0
@@ -222,7 +223,7 @@ class _Simulation:
         self.poured = cache(self._poured)
         self.after = cache(self._after)
 
-    def explore(self, plan: str) -> None:
+    def explore(self, plan: str, progress: Progress) -> None:
         """Play every case that a plan can reach, and count the work of weighing them too.
 
         Raise `Refused` if the target cannot drink, and `BadInput` once the work passes the limit.
@@ -231,7 +232,9 @@ class _Simulation:
             self._require_pourable()
         cases = [self.case(self.target, plan == "save-drink")]
         bits = 0  # the length of the weights so far
-        for moment in self._moments(plan):
+        moments = self._moments(plan)
+        for number in progress(range(len(moments)), capital(plan)):
+            moment = moments[number]
             if moment is self.attacked:  # if these hits alone are too many, none need be played
                 living = {case.creature for case in cases if not case.creature.dead}
                 _require_small(len(living) * len(ways_to_roll(self.attack.damage)) * _STEPS_A_PLAY)
@@ -258,9 +261,9 @@ class _Simulation:
         )
 
     def _moments(self, plan: str) -> list[_Moment]:
-        moments: list[_Moment] = [self.attacked, self.poured, partial(self.after, self._turn)]
+        moments: list[_Moment] = [self.attacked, self.poured, partial(self.after, _turn)]
         moments *= self.rounds
-        return [partial(self.after, self._drink), *moments] if plan == "drink-now" else moments
+        return [partial(self.after, _drink), *moments] if plan == "drink-now" else moments
 
     def _count(self, steps: int) -> None:
         self.work += steps
@@ -277,19 +280,17 @@ class _Simulation:
 
     def _poured(self, case: _Case) -> _Weights:
         if case.saves_drink and is_dying(self.party.rules, case.creature):
-            return self.after(self._drink, self.case(case.creature, False))
+            return self.after(_drink, self.case(case.creature, False))
         return {case: 1}
 
-    def _after(self, rule: Callable[[Creature, Dice], Creature], case: _Case) -> _Weights:
+    def _after(self, rule: Step, case: _Case) -> _Weights:
         """Return what follows from a rule, by playing it for every way that the dice can fall."""
         if case.saves_drink:  # the drink changes nothing while it is saved, so no play is repeated
             played = self.after(rule, self.case(case.creature, False))
             return {self.case(result.creature, True): played[result] for result in played}
         chances = []
-        for creature, chance in outcomes(partial(rule, case.creature)):
+        for creature, chance in outcomes(partial(play_on, self.party, case.creature, rule)):
             self._count(_STEPS_A_PLAY)
-            if creature.dead:  # how somebody died makes no difference, so all deaths are one case
-                creature = Creature(key=creature.key, dead=True)
             chances.append((self.case(creature, False), chance))
         denominator = lcm(*(chance.denominator for _, chance in chances))
         weights: _Weights = defaultdict(int)
@@ -297,21 +298,9 @@ class _Simulation:
             weights[result] += chance.numerator * (denominator // chance.denominator)
         return weights
 
-    def _strike(self, creature: Creature, dice: Dice) -> Creature:
-        part = BlowPart(points=dice.roll(self.attack.damage).points, type=self.attack.type)
-        blow = Blow(parts=(part,), using=self.attack.using)
-        return hit(Scene(_with(self.party, creature), dice), creature, blow)
-
-    def _turn(self, creature: Creature, dice: Dice) -> Creature:
-        if creature.dead:
-            return creature
-        scene = Scene(_with(self.party, creature), dice)
-        take_turn(scene, creature.key)
-        return scene.creatures[creature.key]
-
-    def _drink(self, creature: Creature, dice: Dice) -> Creature:
-        """Return the target after the drink. It leaves no mark, so that the plans share cases."""
-        return _after_drink(self.party, creature, dice)._replace(used_today=creature.used_today)
+    def _strike(self, scene: Scene, key: str) -> None:
+        part = BlowPart(points=scene.roll(self.attack.damage).points, type=self.attack.type)
+        hit(scene, scene.creatures[key], Blow(parts=(part,), using=self.attack.using))
 
     def _require_pourable(self) -> None:
         """Try the drink on a dying copy of the target, to raise `Refused` if it is not allowed."""
@@ -320,7 +309,7 @@ class _Simulation:
             fallen = fallen._replace(lp=min(fallen.lp, 0))
         # The loss of those LP must not kill the copy.
         rules = self.party.rules._replace(death=self.party.rules.death._replace(at_lp="never"))
-        _after_drink(self.party._replace(rules=rules), fallen, HighDice())
+        play_on(self.party._replace(rules=rules), fallen, _drink, HighDice())
 
 
 def _weights_after(moment: _Moment, weights: _Weights) -> _Weights:
@@ -340,13 +329,20 @@ def _require_small(steps: int) -> None:
         raise BadInput(cause, "Ask about fewer rounds or smaller dice.")
 
 
-def _after_drink(party: Party, creature: Creature, dice: Dice) -> Creature:
-    """Return the creature after the drink. Raise `Refused` if it cannot have it."""
+def _turn(scene: Scene, key: str) -> None:
+    if not scene.creatures[key].dead:
+        take_turn(scene, key)
+
+
+def _drink(scene: Scene, key: str) -> None:
+    """Give the drink, or raise `Refused`. It leaves no mark, so that the plans share cases."""
+    creature = scene.creatures[key]
     if not creature.nature.recovers:
         raise Refused(f"{creature.name} is a {creature.role_in_force}, and cannot have a drink.")
-    if reason := why_only_magic_heals(party.rules, creature):
+    if reason := why_only_magic_heals(scene.rules, creature):
         raise Refused(f"{creature.name} {reason}.")
-    return use(_with(party, creature), dice, "drink", creature.key).party.creatures[creature.key]
+    unwrap(use)(scene, "drink", key)
+    scene.put(scene.creatures[key]._replace(used_today=creature.used_today))
 
 
 def _with(party: Party, creature: Creature) -> Party:

@@ -120,6 +120,7 @@ class Question(Struct):
     answer: Callable[[Party, Dice], Report]
     needs_party: bool = True
     players: bool = False  # `answer` gets the party as the players may see it
+    is_slow: bool = False  # so it is answered only when it is asked, and never to check a line
 
 
 class Chore(Struct):

@@ -11,7 +11,6 @@ from hpcli.display.layout import Cell
 from hpcli.display.report import Report, warn
 from hpcli.files import bestiary_folder, disk, encounters
 from hpcli.files.bestiary_folder import BestiaryEntry, entry_format
-from hpcli.model.dice import Amount
 from hpcli.model.errors import BadInput, Message, Refused
 from hpcli.model.kinds import read_or_raise
 from hpcli.model.party import Moment
@@ -219,8 +218,4 @@ def save(
 
 def _add_foes(foes: list[Recruits], *, average: bool) -> Move:
     """Return the move that adds these foes, with rolled HP or the `average` rounded down."""
-    if average:
-        from hpcli.model.probability import average as mean
-
-        foes = [foe._replace(max_hp=Amount(bonus=int(mean(foe.max_hp)))) for foe in foes]
-    return move(roster.add_foes, foes)
+    return move(roster.add_foes, list(map(roster.with_average_hp, foes)) if average else foes)

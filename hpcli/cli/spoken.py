@@ -69,7 +69,7 @@ def rehearse(lines: Sequence[Sequence[str]], party: Party, options: Options) -> 
             action = typer_adapter.parse_line(line, options)
             if isinstance(action, Move):
                 party = action.play(party, options.rehearsal_dice).party
-            elif isinstance(action, Question) and line[0] != "odds":
+            elif isinstance(action, Question) and not action.is_slow:
                 action.answer(party, options.rehearsal_dice)
     return party
 

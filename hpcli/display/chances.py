@@ -49,7 +49,7 @@ def _option_json(party: Party, option: Option) -> dict[str, Any]:
         "by": [giver.key for giver in aid.givers],
         "minutes": aid.minutes,
         "rounds": 0 if aid.minutes else aid.rounds,
-        "price": _price(party.rules.magic) if aid.magic else None,
+        "price": price_of_magic(party.rules.magic) or "none" if aid.magic else None,
         "left": supply_left,
         "command": command_for(aid),
     }
@@ -113,19 +113,19 @@ def _instructions(party: Party, aid: Aid, prospect: Prospect) -> str:
     if is_supposed(party, aid):
         parts.append("none in the supplies")
     if aid.magic:
-        parts.append(f"price: {_price(party.rules.magic)}")
+        parts.append(f"price: {price_of_magic(party.rules.magic) or 'none'}")
     if 0 < prospect.in_time < 1:
         parts.append(f"in time: {_percent(prospect.in_time)}")
     return "; ".join(parts)
 
 
-def _price(magic: Magic) -> str:
+def price_of_magic(magic: Magic) -> str:
     parts = []
     if magic.pounds:
         parts.append(count(magic.pounds, "pound"))
     if magic.mutation_percent:
         parts.append(f"a {magic.mutation_percent}% chance to mutate")
-    return listing(parts) or "none"
+    return listing(parts)
 
 
 def odds_json(odds: Odds) -> dict[str, Any]:
@@ -137,19 +137,21 @@ def odds_json(odds: Odds) -> dict[str, Any]:
     }
 
 
-def draw_odds(screen: Screen, odds: Odds) -> None:
+def draw_odds(screen: Screen, odds: Odds, *, has_drink: bool) -> None:
     """Draw a bar for each way that each plan can end, and say which plan is best."""
     bar_width = clamp(screen.width - 36, 4, 40)
     rows = []
     for plan, ending in odds.endings.items():
         if ending is None:
             continue
-        label = plan
+        label = plan if has_drink else ""
         for name, chance in ending._asdict().items():
             bar_cell = Cell(bar(screen.glyphs, chance, bar_width), _ENDING_COLOURS[name])
             rows.append([Cell(label, "bold"), Cell(name), bar_cell, Cell(_percent(chance))])
             label = ""  # only a plan's first row names it
     screen.grid(["Plan", "Ends", "", Column("Chance", right=True)], rows)
+    if not has_drink:
+        return
     screen.say()
     for plan, refusal in odds.why_not.items():
         screen.say(f"{plan} is not available: {explain(refusal)}")

@@ -40,6 +40,8 @@ WORDING: dict[str, str] = {
     "join_or_wait": "`hp n` passes a round, or a friend joins in with `hp slap {0} --by FRIEND`.",
     "kill_or_revive": "Use `hp kill` or `hp revive`.",
     "list_targets": "Put commas between the targets, as in --at marcus,wren.",
+    "name_foes": "Add some with `hp foe add`, or name an encounter with --against.",
+    "fewer_fights": "Ask for fewer, with --fights {0}.",
     "name_counter": "Name a counter: {any}.",
     "name_speaker": "The names you give are the listeners. To name the speaker, use --by {0}.",
     "name_helper": "Name another friend with --by.",

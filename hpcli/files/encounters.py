@@ -37,7 +37,7 @@ def find_encounter(name: Path, party_folder: Path) -> Path:
 
     It is looked for in the current folder, then beside the party, and then in its `encounters/`.
     """
-    if path := _existing_file(name, party_folder):
+    if path := existing_encounter(name, party_folder):
         return path
     known = {path.stem for folder in _folders(party_folder) for path in folder.glob("*.toml")}
     cause = f"There is no encounter {str(name)!r} here, beside the party or in encounters/."
@@ -49,7 +49,7 @@ def saved_encounters(party_folder: Path) -> dict[str, Path]:
     beside = [path for path in party_folder.glob("*.toml") if _data_of_only_foes(path)]
     found = {}
     for path in [*beside, *(party_folder / _FOLDER).glob("*.toml")]:
-        first = _existing_file(Path(path.stem), party_folder)
+        first = existing_encounter(Path(path.stem), party_folder)
         is_hidden_by_another = first is None or first.resolve() != path.resolve()
         found[str(path) if is_hidden_by_another else path.stem] = path
     return {name: found[name] for name in sorted(found) if found[name].is_file()}
@@ -59,7 +59,7 @@ def _folders(party_folder: Path) -> tuple[Path, ...]:
     return Path(), party_folder, party_folder / _FOLDER
 
 
-def _existing_file(name: Path, party_folder: Path) -> Path | None:
+def existing_encounter(name: Path, party_folder: Path) -> Path | None:
     for folder in _folders(party_folder):
         for path in (folder / name, folder / f"{name}.toml"):
             if os.path.exists(path) and not path.is_dir():
@@ -74,7 +74,7 @@ def path_to_save(name: Path, party_folder: Path, *, replace: bool) -> Path:
     """
     if name.name in ("", ".."):
         raise BadInput(f"{str(name)!r} is not the name of a file.", "Give one such as ambush.")
-    existing = _existing_file(name, party_folder)
+    existing = existing_encounter(name, party_folder)
     if existing is None:
         file_name = name if name.suffix == ".toml" else Path(f"{name}.toml")
         has_folder = len(name.parts) > 1

@@ -1,32 +1,34 @@
 """Rolling initiative, and giving newcomers their place in a fight."""
 
 from hpcli.model import turn_order
-from hpcli.model.dice import die
+from hpcli.model.dice import Amount, die
 from hpcli.model.party import Creature, Fight, keys_of, names_of
 from hpcli.model.states import is_dead, living
-from hpcli.model.turn_order import Placing
+from hpcli.model.turn_order import Creatures, Placing
 
 from .scene import Scene
 
+_FOR_A_SIDE = die(6)
+
 
 def roll_initiative(scene: Scene, fight: Fight, group: list[Creature]) -> Placing:
-    """Return the initiative of creatures that share a turn: their fixed one, or else a new roll.
-
-    A whole side rolls a d6. Any other group rolls a d20 plus the AWR of its first creature.
-    """
+    """Return the initiative of creatures that share a turn: their fixed one, or else a new roll."""
     leader = group[0]
     keys = keys_of(group)
-    side = leader.nature.side
-    if turn_order.turn_id(scene.creatures, fight, leader) == ("side", side):
-        roll = scene.roll(die(6))
-        who = f"the {side}"
-    elif leader.acts_at is not None:
-        return Placing(keys, leader.acts_at)
-    else:
-        roll = scene.roll(die(20, leader.awr))
-        who = names_of(group)
+    dice = initiative_dice(scene.creatures, fight, leader)
+    if not dice.has_dice:
+        return Placing(keys, dice.bonus)
+    roll = scene.roll(dice)
+    who = f"the {leader.nature.side}" if dice == _FOR_A_SIDE else names_of(group)
     scene.tell("initiative", leader, f"Initiative for {who}: {roll}.", roll=roll, about=keys)
     return Placing(keys, roll.total)
+
+
+def initiative_dice(creatures: Creatures, fight: Fight, leader: Creature) -> Amount:
+    """Return what a turn group rolls: a side a d6, and any other a d20 plus its leader's AWR."""
+    if turn_order.turn_id(creatures, fight, leader) == ("side", leader.nature.side):
+        return _FOR_A_SIDE
+    return die(20, leader.awr) if leader.acts_at is None else Amount(bonus=leader.acts_at)
 
 
 def _current_initiative(fight: Fight, group: list[Creature]) -> Placing:

@@ -87,6 +87,13 @@ def read_recruits(key: str, value: object, at: Location, *, foe: bool = True) ->
     return Recruits(_key_for(key), sheet, max_hp, copies, group, at.format, listed_hp)
 
 
+def with_average_hp(recruits: Recruits) -> Recruits:
+    """Return the recruits with the mean of their HP dice, rounded down."""
+    from hpcli.model.probability import average  # which is slow to load
+
+    return recruits._replace(max_hp=Amount(bonus=int(average(recruits.max_hp))))
+
+
 def _read_max_hp(value: object, at: Location) -> Amount:
     max_hp = amount(value, at)
     if max_hp.most < 1:

@@ -1,0 +1,188 @@
+"""The forecast of a fight: the party's chances as it is, and after each possible recovery."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import repeat
+from math import sqrt
+from typing import NamedTuple
+
+from hpcli.model.errors import BadInput, Hint, Refused
+from hpcli.model.party import Creature, Party
+from hpcli.model.states import conditions_in_force, is_standing, living
+from hpcli.model.words import capital, lookup, split_number
+from hpcli.rules.arms import Arms, Attack, read_arms
+
+from .battle import Battle, Result
+from .cases import Progress, plain_party
+from .plans import Plan, plans
+from .tray import Tray
+
+MAX_TURNS = 50_000_000  # in all the fights together
+# Unless a number of fights is given, it is such that their first rounds have so many turns.
+_USUAL_TURNS = 85_000
+_FEWEST_FIGHTS = 400
+_MOST_FIGHTS = 4_000
+_BATCH = 5  # so many fights share one roll of a recovery, which takes longer than they all do
+_DEVIATIONS = 1.96  # within which a figure is, 19 times in 20
+
+
+class Fate(NamedTuple):
+    """The chances that a character is dying at some time, and dead at the end."""
+
+    falls: float
+    dies: float
+
+
+class Chances(NamedTuple):
+    """How the fights have gone under one plan."""
+
+    plan: Plan
+    win: float
+    death: float  # that anybody dies
+    unfinished: float  # that the fight reaches the limit of rounds
+    rounds: float
+    characters: dict[str, Fate]
+    error: float  # of the least certain chance
+
+
+class Outlook(NamedTuple):
+    """The whole answer."""
+
+    party: Party
+    fights: int
+    chances: list[Chances]
+    not_counted: list[str]
+
+
+def sides(party: Party) -> tuple[list[Creature], list[Creature]]:
+    """Return the friends and the foes who are alive and there."""
+    friends = [one for one in living(party) if one.nature.side == "party"]
+    return friends, [one for one in living(party) if one.nature.side == "foes"]
+
+
+def arms_of(party: Party) -> Arms:
+    """Return everybody's attacks and armour, or raise `Refused` if there can be no fight."""
+    friends, foes = sides(party)
+    targets = [foe for foe in foes if foe.shows_hp]
+    if not targets:
+        raise Refused("There are no foes to fight.", Hint("name_foes"))
+    if not any(is_standing(party.rules, friend) for friend in friends):
+        raise Refused("Nobody in the party is standing.")
+    return read_arms(party, (friends, targets), (foes, friends))
+
+
+def forecast_fight(
+    party: Party, fights: int | None, seed: str, progress: Progress, *, focus: bool = False
+) -> Outlook:
+    """Play so many fights against the party's foes under each plan, and return the chances.
+
+    Without a number, a larger fight is played less often, so that the answer is as quick.
+    """
+    party = plain_party(party)
+    arms = arms_of(party)
+    tray = Tray(seed)
+    battle = Battle(party, arms, tray, focus=focus)
+    every_plan = plans(party)
+    turns = len(every_plan) * sum(map(_turns_worth, arms.attacks.values()))  # in a round of each
+    fights = fights or min(max(round(_USUAL_TURNS // turns, -2), _FEWEST_FIGHTS), _MOST_FIGHTS)
+    _require_small(fights, turns * battle.play(battle.start(party)).rounds)
+
+    heroes = [one.key for one in sides(party)[0] if one.nature.can_be_dying]
+    tallies = [_Tally(plan, heroes) for plan in every_plan]
+    batches = range(0, fights, _BATCH)
+    for number in progress(range(len(tallies) * len(batches)), "Fighting"):
+        tally, done = tallies[number // len(batches)], batches[number % len(batches)]
+        if tally.plan.has_dice or not done:
+            start = battle.start(tally.plan.play(party, tray).party, tally.plan.busy)
+        tally.add([battle.play(start) for _ in range(min(_BATCH, fights - done))])
+    chances = [tally.chances(heroes) for tally in tallies]
+    return Outlook(party, fights, chances, list(dict.fromkeys(_not_counted(party, arms))))
+
+
+def _turns_worth(attacks: Sequence[Attack]) -> int:
+    """Return a creature's work in a round: one turn, or one for each roll to hit."""
+    return max(sum(attack.times * attack.targets for attack in attacks), 1)
+
+
+def _require_small(fights: int, turns_of_a_trial: int) -> None:
+    most = MAX_TURNS // turns_of_a_trial
+    if fights > most:
+        cause = f"That is too large: {fights:,} such fights pass the limit of {MAX_TURNS:,} turns."
+        # A round number below the limit, since the next trial may be longer.
+        raise BadInput(cause, Hint("fewer_fights", str(10 ** (len(str(most // 2)) - 1))))
+
+
+class _Tally:
+    """Counts what happens in the fights of one plan."""
+
+    def __init__(self, plan: Plan, heroes: Sequence[str]) -> None:
+        self.plan = plan
+        self._heroes = set(heroes)
+        self._fights = self._batches = self._rounds = 0
+        self._counts: Counter[Hashable] = Counter()
+        self._squares: Counter[Hashable] = Counter()  # of each batch's counts
+
+    def add(self, batch: Sequence[Result]) -> None:
+        happened: list[Hashable] = []
+        for winner, rounds, fallen, dead in batch:
+            self._rounds += rounds
+            # A lost fight is the death of all, and the winners save their dying.
+            lost = self._heroes if winner == "foes" else self._heroes & dead
+            happened.append(winner)
+            happened += zip(repeat("falls"), self._heroes & fallen)
+            if lost:
+                happened += ["death", *zip(repeat("dies"), lost)]
+        self._fights += len(batch)
+        self._batches += 1
+        for figure, count in Counter(happened).items():
+            self._counts[figure] += count
+            self._squares[figure] += count**2
+
+    def chances(self, keys: Sequence[str]) -> Chances:
+        """Return the chances, with the characters in the order of `keys`."""
+        fights, counts = self._fights, self._counts
+        # A chance of a half is the least certain, but fights that share a roll may be less so.
+        variances = [fights / 4]
+        if self.plan.has_dice:
+            variances += [self._squares[one] - counts[one] ** 2 / self._batches for one in counts]
+        return Chances(
+            self.plan,
+            win=counts["party"] / fights,
+            death=counts["death"] / fights,
+            unfinished=counts[None] / fights,
+            rounds=self._rounds / fights,
+            characters={
+                key: Fate(counts["falls", key] / fights, counts["dies", key] / fights)
+                for key in keys
+            },
+            error=_DEVIATIONS * sqrt(max(variances)) / fights,
+        )
+
+
+def _not_counted(party: Party, arms: Arms) -> Iterator[str]:
+    """Yield whatever is on the sheets that could change the fight, and has no part in it here."""
+    everybody = living(party)
+    paid_with = {
+        key: {attack.counter for attack in attacks if attack.cost}
+        for key, attacks in arms.attacks.items()
+    }
+    if any(one.sp and None not in paid_with[one.key] for one in everybody):
+        yield "spells"
+    if any(lookup("morale", one.own) for one in everybody):
+        yield "morale"
+    if not party.rules.damage.classic and any(one.resist or one.vulnerable for one in everybody):
+        yield "what defences do to a roll to hit"
+    for one in everybody:
+        for condition in conditions_in_force(party.rules, one):
+            acts = condition.is_harming or condition.heals or condition.disables
+            if not (acts or condition.max_hp or condition.no_healing):
+                yield f"being {capital(condition.name)}"
+
+        listed = one.own.get(lookup("not_counted", one.own) or "", [])
+        powers = [str(power) for power in (listed if isinstance(listed, list) else [listed])]
+        powers += [capital(key) for key in one.counters if key not in paid_with[one.key]]
+        if one.remind and (one.nature.is_marker or any(one.remind._replace(turn=None))):
+            powers.append("reminders")
+        name, number = split_number(one.name)
+        owner = f"each {name}" if number else name
+        yield from (f"{owner}'s {power}" for power in powers)

@@ -1,0 +1,111 @@
+"""The forecast of a fight: as a table with a row for each plan, and as JSON."""
+
+from math import ceil
+from typing import TYPE_CHECKING, Any
+
+from hpcli.advice.battle import MOST_ROUNDS
+from hpcli.advice.party_odds import Chances, Outlook, sides
+from hpcli.advice.plans import Plan
+from hpcli.model.party import Party
+from hpcli.model.words import count, duration, list_names, listing, singulars
+
+from .chances import price_of_magic
+from .layout import Cell, Column, bar, clamp
+
+if TYPE_CHECKING:
+    from .terminal import Screen
+
+_LABELS = {"now": "As you are", "recoup": "After a Recoup", "rest": "After a Rest"}
+_MOST_NOT_COUNTED = 12
+
+
+def outlook_json(outlook: Outlook) -> dict[str, Any]:
+    """Return the JSON of `hp odds` for the whole party."""
+    plans = {
+        chances.plan.name: {
+            "win": chances.win,
+            "death": chances.death,
+            "unfinished": chances.unfinished,
+            "rounds": chances.rounds,
+            "characters": {key: fate._asdict() for key, fate in chances.characters.items()},
+            "minutes": chances.plan.minutes,
+            "supplies": chances.plan.supplies,
+        }
+        for chances in outlook.chances
+    }
+    facts = {"fights": outlook.fights, "error": _error(outlook), "not_counted": outlook.not_counted}
+    return {"forecast": {**facts, "plans": plans}}
+
+
+def draw_outlook(screen: "Screen", outlook: Outlook) -> None:
+    """Draw the chances under each plan, and then each character's and what they leave out."""
+    party = outlook.party
+    foes = list_names(foe.name for foe in sides(party)[1])
+    each = " each" if len(outlook.chances) > 1 else ""
+    fights = count(outlook.fights, "fight")
+    screen.say(f"{party.name or 'The party'} against {foes}, in {fights}{each}.", "bold")
+    screen.say()
+
+    bar_width = clamp(screen.width - 66, 0, 20)
+    rows = [
+        [
+            Cell(_label(party, chances.plan), "bold"),
+            Cell(_percent(chances.win), "green"),
+            Cell(
+                f"{bar(screen.glyphs, chances.death, bar_width)} {_percent(chances.death):>4}",
+                "red",
+            ),
+            Cell(f"{chances.rounds:.0f}"),
+            Cell(_price(party, chances.plan)),
+        ]
+        for chances in outlook.chances
+    ]
+    titles = [Column(title, right=True) for title in ("Party wins", "Somebody dies", "Rounds")]
+    screen.grid(["", *titles, "Price"], rows)
+    screen.say()
+
+    screen.say(_fates(party, outlook.chances[0]))
+    if unfinished := max(chances.unfinished for chances in outlook.chances):
+        text = (
+            f"In up to {_percent(unfinished)} of fights, nobody has won after {MOST_ROUNDS} rounds."
+        )
+        screen.say(text, "yellow")
+    left_out = listing(outlook.not_counted, most=_MOST_NOT_COUNTED)
+    margin = f"Each figure is within {count(ceil(100 * _error(outlook)), 'point')}."
+    screen.say(f"Not counted: {left_out}. {margin}" if left_out else margin, "dim")
+
+
+def _error(outlook: Outlook) -> float:
+    return max(chances.error for chances in outlook.chances)
+
+
+def _label(party: Party, plan: Plan) -> str:
+    article = "the" if plan.name in party.rules.recoveries else "a"
+    return _LABELS.get(plan.name, f"After {article} {plan.name}")
+
+
+def _price(party: Party, plan: Plan) -> str:
+    parts = [duration(plan.minutes)] if plan.minutes else []
+    if plan.busy:
+        parts.append(count(len(plan.busy), "turn"))
+    for name, number in plan.supplies.items():
+        parts.append(f"{number} {[*singulars(name), name][0] if number == 1 else name}")
+    if plan.magic and (price := price_of_magic(party.rules.magic)):
+        parts.append(price)
+    return ", ".join(parts)
+
+
+def _fates(party: Party, chances: Chances) -> str:
+    sentences: list[str] = []
+    for key, fate in chances.characters.items():
+        name, falls, dies = party.creatures[key].name, _percent(fate.falls), _percent(fate.dies)
+        first = f"As you are, {name} falls in {falls} of fights and dies in {dies}."
+        sentences.append(f"{name}: {falls} and {dies}." if sentences else first)
+    return " ".join(sentences)
+
+
+def _percent(chance: float) -> str:
+    """Return a chance in whole points. It is 0% only if it never happened, and 100% if always."""
+    if 0 < chance < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
