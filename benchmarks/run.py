@@ -14,17 +14,20 @@ from statistics import median
 import comparisons
 from campaigns import campaign, long_campaign
 from comparisons import HIT, Comparison, new_party, party_with_long_journal
+from fights import default_answer, print_fights_a_second
 from jobs import HP, Job, ShellLine
 from serving import print_serving
 
 import hpcli
 
 USUAL_PAIRS = 41
+USUAL_PARTS = ("headline", "odds", "fights")
 IDLE_SECONDS = 20
 
 # Each yields comparisons, of which one has to be timed before the next is asked for.
 RATIOS = {
     "headline": comparisons.headline,
+    "odds": default_answer,
     "spoken": comparisons.spoken_lines,
     "shell": comparisons.in_the_shell,
     "journal": comparisons.after_long_journal,
@@ -34,7 +37,7 @@ RATIOS = {
     "inputs": comparisons.long_inputs,
     "campaign": long_campaign,
 }
-NEEDS_POSIX = ("shell", "inputs", "memory", "idle", "page")
+NEEDS_POSIX = ("shell", "inputs", "fights", "memory", "idle", "page")
 
 
 def median_ratio(comparison: Comparison, pairs: int) -> float:
@@ -86,11 +89,16 @@ def print_idle_cpu(scratch: Path) -> None:
     print(f"An idle shell uses {share:.1%} of one core.")
 
 
-OTHER_FIGURES = {"memory": print_peak_memory, "idle": print_idle_cpu, "page": print_serving}
+OTHER_FIGURES = {
+    "memory": print_peak_memory,
+    "idle": print_idle_cpu,
+    "fights": print_fights_a_second,
+    "page": print_serving,
+}
 
 
 def main() -> None:
-    """Run the parts that are named, or else the headline, in a temporary folder."""
+    """Run the parts that are named, or else the usual ones, in a temporary folder."""
     arguments = sys.argv[1:]
     pairs = USUAL_PAIRS
     if arguments and arguments[0].isdigit():
@@ -100,7 +108,7 @@ def main() -> None:
         sys.exit(f"The parts are: {', '.join(known)}.")
 
     compileall.compile_dir(Path(hpcli.__file__).parent, quiet=1)  # as an installer does
-    for part in arguments or ["headline"]:
+    for part in arguments or USUAL_PARTS:
         if part in NEEDS_POSIX and os.name != "posix":
             continue
         with tempfile.TemporaryDirectory() as scratch:
