@@ -78,14 +78,15 @@ def forecast_fight(
 
     Without a number, a larger fight is played less often, so that the answer is as quick.
     """
-    party = plain_party(party)
+    plain = plain_party(party)
     arms = arms_of(party)
     tray = Tray(seed)
-    battle = Battle(party, arms, tray, focus=focus)
-    every_plan = plans(party)
+    battle = Battle(plain, arms, tray, focus=focus)
+    every_plan = plans(plain)
     turns = len(every_plan) * sum(map(_turns_worth, arms.attacks.values()))  # in a round of each
     fights = fights or min(max(round(_USUAL_TURNS // turns, -2), _FEWEST_FIGHTS), _MOST_FIGHTS)
-    _require_small(fights, turns * battle.play(battle.start(party)).rounds)
+    _require_small(fights, turns)  # so that even a trial fight is not too long
+    _require_small(fights, turns * battle.play(battle.start(plain)).rounds)
 
     heroes = [one.key for one in sides(party)[0] if one.nature.can_be_dying]
     tallies = [_Tally(plan, heroes) for plan in every_plan]
@@ -93,7 +94,7 @@ def forecast_fight(
     for number in progress(range(len(tallies) * len(batches)), "Fighting"):
         tally, done = tallies[number // len(batches)], batches[number % len(batches)]
         if tally.plan.has_dice or not done:
-            start = battle.start(tally.plan.play(party, tray).party, tally.plan.busy)
+            start = battle.start(tally.plan.play(plain, tray).party, tally.plan.busy)
         tally.add([battle.play(start) for _ in range(min(_BATCH, fights - done))])
     chances = [tally.chances(heroes) for tally in tallies]
     return Outlook(party, fights, chances, list(dict.fromkeys(_not_counted(party, arms))))
@@ -104,8 +105,8 @@ def _turns_worth(attacks: Sequence[Attack]) -> int:
     return max(sum(attack.times * attack.targets for attack in attacks), 1)
 
 
-def _require_small(fights: int, turns_of_a_trial: int) -> None:
-    most = MAX_TURNS // turns_of_a_trial
+def _require_small(fights: int, turns_each: int) -> None:
+    most = MAX_TURNS // turns_each
     if fights > most:
         cause = f"That is too large: {fights:,} such fights pass the limit of {MAX_TURNS:,} turns."
         # A round number below the limit, since the next trial may be longer.

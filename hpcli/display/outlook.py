@@ -91,7 +91,7 @@ def _price(party: Party, plan: Plan) -> str:
     for name, number in plan.supplies.items():
         parts.append(f"{number} {[*singulars(name), name][0] if number == 1 else name}")
     if plan.magic and (price := price_of_magic(party.rules.magic)):
-        parts.append(price)
+        parts.append(f"{price} each")
     return ", ".join(parts)
 
 

@@ -69,6 +69,14 @@ def test_a_row_has_its_price_and_a_short_supply_goes_to_those_hurt_most(ambush):
     assert "1 h, 2 rations" in ambush(f"{QUICK} --against ambush")
 
 
+def test_a_potions_row_has_the_price_of_magic(ambush, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "140")
+
+    shown = ambush("supply potions=1", f"{QUICK} --against ambush")
+
+    assert "1 potion, 1 pound and a 5% chance to mutate" in shown
+
+
 def test_the_rows_follow_the_rules_and_the_supplies(hp):
     rules = 'system = "mythcraft"\nrecoveries.bandage = { heals = "1d4", minutes = 2 }'
     hp.party(rules, ada=f"{HERO}, hp = 0", bo=f"{HERO}, hp = 1", foes={"orc": ORC})
