@@ -7,11 +7,12 @@ from pathlib import Path
 
 from hpcli.advice.party_odds import arms_of
 from hpcli.files import bestiary_folder
-from hpcli.files.encounters import existing_encounter, find_encounter, load_encounter
+from hpcli.files.encounters import existing_encounter, load_encounter, saved_encounters
 from hpcli.model.dice import HighDice
 from hpcli.model.errors import Ambiguous, BadInput, Correction, Hint, Message
 from hpcli.model.kinds import read_or_raise
 from hpcli.model.party import Party
+from hpcli.model.words import unknown_word_error
 from hpcli.rules import fights, roster
 from hpcli.rules.arms import Unarmed
 from hpcli.rules.roster import Recruits
@@ -68,9 +69,13 @@ def _read_opponents(typed: str, options: Options) -> tuple[Path, list[Recruits]]
     try:
         key = bestiary_folder.find_key(options.bestiary, name)
     except BadInput as error:
-        if not error.corrections and not counted:
-            find_encounter(Path(name), options.folder)  # its error lists the encounters
-        raise
+        if error.corrections:
+            raise
+        if counted:
+            raise BadInput(error.cause, "`hp bestiary list` shows the monsters.") from None
+        cause = f"There is no encounter or monster {name!r}."
+        known = [*saved_encounters(options.folder), *bestiary_folder.keys(options.bestiary)]
+        raise unknown_word_error(cause, name, known) from None
     changes = {"count": counted["first"] or counted["last"]} if counted else {}
     entry = bestiary_folder.read_entry(options.bestiary, key)
     sheet, format = entry.with_changes(changes, written_in=entry.format)

@@ -6,14 +6,15 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from hpcli.model.dice import Amount, die, parse_amount
-from hpcli.model.errors import BadInput, Hint, HpError, Message, Refused
+from hpcli.model.errors import BadInput, Hint, Message, Refused
 from hpcli.model.names import find_any, stem_and_number
 from hpcli.model.party import Creature, Party, keys_of
+from hpcli.model.records import as_text
 from hpcli.model.validation import armor_key
 from hpcli.model.words import list_names, lookup, lower, slug
 
 from .defences import DAMAGE_TYPES
-from .resources import find_pool
+from .resources import matching_counters
 
 _ATTACK = r"""(?ix)
     (?: (?P<times> [1-9][0-9]? ) x? [ ] )?
@@ -115,14 +116,22 @@ def attacks_of(creature: Creature) -> tuple[Attack, ...]:
 def _read_attack(creature: Creature, text: str) -> Attack:
     try:
         attack = parse_attack(text)
-        if attack.cost:
-            word = None if lower(attack.counter or "") == "sp" else attack.counter
-            attack = attack._replace(counter=find_pool(creature, word)[0])
-    except HpError as error:
-        reason = error.cause.replace(creature.name, "The sheet")  # so that copies share a message
-        cause = f"an attack that hp cannot read, {text!r}. {reason}"
+        return attack._replace(counter=attack.counter and _counter_key(creature, attack.counter))
+    except BadInput as error:
+        cause = f"an attack that hp cannot read, {text!r}. {error.cause}"
         raise Refused(cause, Hint("mend_attacks")) from None
-    return attack
+
+
+def _counter_key(creature: Creature, word: str) -> str | None:
+    """Return the key of the counter that an attack uses, or None for Spell Points."""
+    if lower(word) == "sp":
+        if not creature.max_sp:
+            raise BadInput("It uses Spell Points, and the sheet has no max_sp.")
+        return None
+    keys = matching_counters(creature, word)
+    if len(keys) != 1:
+        raise BadInput(f"The sheet has no counter {word!r}.")
+    return keys[0]
 
 
 def armor_of(creature: Creature) -> int:
@@ -130,9 +139,10 @@ def armor_of(creature: Creature) -> int:
     key = armor_key(creature)
     if key is None:
         raise Refused("no armor.", Hint("give_armor"))
-    armor = creature.own[key]
-    if type(armor) is not int:
-        raise Refused(f"the armor {str(armor)!r}, which is not a number.", Hint("give_armor"))
+    written = as_text(creature.own[key])
+    if not re.fullmatch(r"-?[0-9]{1,9}", written):
+        raise Refused(f"the armor {written!r}, which is not a number.", Hint("give_armor"))
+    armor = int(written)
     is_ascending = creature.own.get(lookup("ascending", creature.own) or "") is True
     if armor < _LEAST_ASCENDING and not is_ascending:
         hint = Hint("say_ascending", str(_SUM_OF_BOTH_ARMORS - armor))

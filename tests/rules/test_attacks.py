@@ -181,6 +181,19 @@ def test_a_gap_is_refused_with_the_lines_that_mend_it(goblins, change, line):
         goblins(f"set goblins {change} ascending=", mend, f"{line} --dry-run")
 
 
+def test_a_missing_counter_is_named(goblins):
+    goblins("set goblins attacks='spit 50% 1d4 uses venom'")
+
+    refusal = goblins.fails("attack goblins --at marcus", 1)
+
+    assert "Goblin 1-3 have an attack that hp cannot read" in refusal
+    assert "The sheet has no counter 'venom'." in refusal
+
+
+def test_armor_may_be_written_as_text():
+    assert attacked("axe +4 1d8", 13, armor="14") == 99
+
+
 def test_a_mend_names_only_the_copies_that_need_it(goblins):
     goblins("set g1,3 armor=")
 
