@@ -17,7 +17,7 @@ from hpcli.rules.rests import breath, recoup, rest
 from hpcli.rules.scene import Outcome
 
 from .aids import Aid, aids
-from .forecast import forecast
+from .extremes import find_extremes
 from .odds import is_supposed
 
 _Play = Callable[[Party, Dice], Outcome]
@@ -57,7 +57,7 @@ def _plan(party: Party, aid: Aid) -> Iterator[Plan]:
         takers = [] if aid.command in _FOR_EVERYBODY else _takers(party, aid)
         play = _FOR_EVERYBODY.get(aid.command) or partial(_give, aid, takers)
         after = play(party, HighDice()).party
-        extremes = forecast(party, play)
+        extremes = find_extremes(party, play)
     except HpError:
         return
     if after.creatures == party.creatures or extremes.refusal:

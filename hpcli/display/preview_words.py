@@ -1,9 +1,9 @@
-"""A forecast in a few words, such as `Marcus: 10 → 0 to 8 HP, may be dying`."""
+"""What a line will do, in a few words, such as `Marcus: 10 → 0 to 8 HP, may be dying`."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 
-from hpcli.advice.forecast import Forecast
+from hpcli.advice.extremes import Extremes
 from hpcli.model.party import Creature, Party
 from hpcli.model.records import Unit, as_text, flatten, marks_by_field, to_plain_data
 from hpcli.model.states import STATES, state
@@ -23,32 +23,32 @@ _NOT_AS_VALUES = (
 _Values = Mapping[str, object]
 
 
-def describe_forecast(party: Party, forecast: Forecast, arrow: str) -> list[str]:
+def describe_extremes(party: Party, extremes: Extremes, arrow: str) -> list[str]:
     """Return a phrase for each thing that a rule will do to the party, the graver first.
 
     `arrow` is the sign between a value and what it becomes.
     """
-    if not forecast.outcomes:
-        dice = listing(dict.fromkeys(map(str, forecast.rolls)))
-        rolls = "rolls initiative" if forecast.rolls_initiative else f"rolls {dice}"
-        return [rolls, f"may be refused: {forecast.refusal.cause}"] if forecast.refusal else [rolls]
-    if phrases := list(_effects(party, forecast, arrow)):
+    if not extremes.outcomes:
+        dice = listing(dict.fromkeys(map(str, extremes.rolls)))
+        rolls = "rolls initiative" if extremes.rolls_initiative else f"rolls {dice}"
+        return [rolls, f"may be refused: {extremes.refusal.cause}"] if extremes.refusal else [rolls]
+    if phrases := list(_effects(party, extremes, arrow)):
         return phrases
     # For a new house rule, or healing that is of no use, the events' own words are the clearest.
-    told = [event.text for event in forecast.outcomes[0].events]
-    if forecast.rolls or not told:
+    told = [event.text for event in extremes.outcomes[0].events]
+    if extremes.rolls or not told:
         return ["nothing changes"]
-    is_unchanged = all(outcome.party == party for outcome in forecast.outcomes)
+    is_unchanged = all(outcome.party == party for outcome in extremes.outcomes)
     return ["nothing changes", *told] if is_unchanged else told
 
 
-def _effects(party: Party, forecast: Forecast, arrow: str) -> Iterator[str]:
+def _effects(party: Party, extremes: Extremes, arrow: str) -> Iterator[str]:
     """Yield a phrase for each way in which the possible endings differ from the party."""
-    endings = [outcome.party for outcome in forecast.outcomes]
+    endings = [outcome.party for outcome in extremes.outcomes]
     yield from _fight(party, endings)  # it is short, and must not be cut off after a long turn
 
     # An initiative is not told as a change if it is rolled, or comes or goes with the fight.
-    tells_initiative = party.fight and not forecast.rolls_initiative
+    tells_initiative = party.fight and not extremes.rolls_initiative
     comparable = [
         ending if tells_initiative and ending.fight else ending._replace(fight=party.fight)
         for ending in endings
@@ -59,13 +59,13 @@ def _effects(party: Party, forecast: Forecast, arrow: str) -> Iterator[str]:
     days = [ending.clock.day for ending in endings]
     if min(days) > party.clock.day:
         yield f"day {_span(days)} begins"
-    minutes = [_minutes_taken(party, outcome) for outcome in forecast.outcomes]
+    minutes = [_minutes_taken(party, outcome) for outcome in extremes.outcomes]
     if max(minutes) > 0:
         yield f"takes {_span(minutes, duration)}"
     yield from _timers(party, endings)
-    if forecast.rolls_initiative:
+    if extremes.rolls_initiative:
         yield "rolls initiative"
-    for event in forecast.outcomes[0].events:
+    for event in extremes.outcomes[0].events:
         if event.kind == "session":
             yield f"a new session begins: {event.text or 'untitled'}"
         elif event.kind == "memo":

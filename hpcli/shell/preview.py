@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import redirect_stderr
 from typing import NamedTuple
 
-from hpcli.advice.forecast import Forecast, forecast
+from hpcli.advice.extremes import Extremes, find_extremes
 from hpcli.cli import dispatch, typer_adapter
 from hpcli.cli.actions import Chore, Move, Options, Question
 from hpcli.cli.catalogue import full_name, help_topic
@@ -14,7 +14,7 @@ from hpcli.cli.resolver import Command, resolve
 from hpcli.cli.spoken import rehearse
 from hpcli.display.hints import explain
 from hpcli.display.layout import Glyphs
-from hpcli.display.preview_words import describe_forecast
+from hpcli.display.preview_words import describe_extremes
 from hpcli.display.terminal import Line, Screen
 from hpcli.model.dice import Amount, Dice, Roll
 from hpcli.model.errors import HpError
@@ -109,7 +109,7 @@ def _effects(
     """Return phrases for what some commands would do to the party, or raise what they would."""
     words, action = commands[0].words, commands[0].action
     if len(commands) > 1 or isinstance(action, Move):
-        return describe_forecast(party, _forecast(commands, party, is_wanted), arrow)
+        return describe_extremes(party, _extremes(commands, party, is_wanted), arrow)
     if isinstance(action, Question):
         rehearse([words], party, options)
     name = full_name(words[0])
@@ -123,12 +123,12 @@ def _effects(
     verb = "takes back" if name == "undo" else "plays again"
     phrases = [f"{verb} {', '.join(taken)}"]
     if report.party != party:
-        certain = Forecast([Outcome(report.party, ())], rolls=[])
-        phrases += describe_forecast(party, certain, arrow)
+        certain = Extremes([Outcome(report.party, ())], rolls=[])
+        phrases += describe_extremes(party, certain, arrow)
     return phrases
 
 
-def _forecast(commands: list[Command], party: Party, is_wanted: Callable[[], bool]) -> Forecast:
+def _extremes(commands: list[Command], party: Party, is_wanted: Callable[[], bool]) -> Extremes:
     """Return the least and the most that some commands could do, when they are played in turn."""
     actions = [command.in_script() for command in commands]
     moves = [action for action in actions if isinstance(action, Move)]
@@ -140,4 +140,4 @@ def _forecast(commands: list[Command], party: Party, is_wanted: Callable[[], boo
             events += later_events
         return Outcome(party, events)
 
-    return forecast(party, play)
+    return find_extremes(party, play)

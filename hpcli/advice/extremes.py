@@ -13,7 +13,7 @@ from hpcli.rules.scene import Outcome
 _MOST_MIXED_ROLLS = 3  # up to this many rolls, every mix of low and high is played
 
 
-class Forecast(NamedTuple):
+class Extremes(NamedTuple):
     """The extremes of what a rule can do."""
 
     outcomes: list[Outcome]  # any real result lies between these; none if the dice give no bounds
@@ -36,7 +36,7 @@ class _ExtremeDice:
         return Roll(amount, total)
 
 
-def forecast(party: Party, play: Callable[[Party, Dice], Outcome]) -> Forecast:
+def find_extremes(party: Party, play: Callable[[Party, Dice], Outcome]) -> Extremes:
     """Return the extremes of a rule. Raise its error if it is refused with any dice."""
     outcomes = []
     refusals = []
@@ -63,8 +63,8 @@ def forecast(party: Party, play: Callable[[Party, Dice], Outcome]) -> Forecast:
 
     rolls_initiative = any(map(_rolls_initiative, outcomes))
     if refusals:
-        return Forecast([], rolls, rolls_initiative, refusals[0])
-    return Forecast(outcomes if _are_bounds(outcomes, rolls) else [], rolls, rolls_initiative)
+        return Extremes([], rolls, rolls_initiative, refusals[0])
+    return Extremes(outcomes if _are_bounds(outcomes, rolls) else [], rolls, rolls_initiative)
 
 
 def _rolls_initiative(outcome: Outcome) -> bool:
