@@ -10,7 +10,7 @@ from comparisons import HIT, Comparison, new_party
 from jobs import HP, Job
 
 from hpcli import rules
-from hpcli.advice.party_odds import forecast_fight
+from hpcli.advice.forecast import forecast_fight
 
 SLOW_FIGHTS = 40
 QUICK_FIGHTS = (4_000, 20_000)

@@ -132,8 +132,8 @@ def _odds_of_fight(
     options: Options, against: list[str], fights: int | None, *, focus: bool
 ) -> Question:
     def answer(party: Party, dice: Dice) -> Report:
-        from hpcli.advice.party_odds import forecast_fight  # `hp options` need not wait for these
-        from hpcli.display.outlook import draw_outlook, outlook_json
+        from hpcli.advice.forecast import forecast_fight  # `hp options` need not wait for these
+        from hpcli.display.forecast_table import draw_forecast, forecast_json
 
         facing = party
         if against:
@@ -141,9 +141,11 @@ def _odds_of_fight(
 
             facing = party_against(party, against, options)
         seed = str(dice.roll(parse_amount("9d1000")))  # its text has each of the faces
-        outlook = forecast_fight(facing, fights, seed, partial(with_progress, options), focus=focus)
-        view = partial(draw_outlook, outlook=outlook)
-        return Report(party=party, views=[view], table=False, data=partial(outlook_json, outlook))
+        forecast = forecast_fight(
+            facing, fights, seed, partial(with_progress, options), focus=focus
+        )
+        view = partial(draw_forecast, forecast=forecast)
+        return Report(party=party, views=[view], table=False, data=partial(forecast_json, forecast))
 
     return Question(answer, is_slow=True)
 

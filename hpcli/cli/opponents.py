@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from hpcli.advice.party_odds import arms_of
+from hpcli.advice.forecast import arms_of
 from hpcli.files import bestiary_folder
 from hpcli.files.encounters import existing_encounter, load_encounter, saved_encounters
 from hpcli.model.dice import HighDice

@@ -9,7 +9,7 @@ from slow_fight import SlowFight
 from hpcli import rules
 from hpcli.advice.battle import Battle
 from hpcli.advice.cases import plain_party
-from hpcli.advice.party_odds import arms_of
+from hpcli.advice.forecast import arms_of
 from hpcli.advice.tray import Tray
 from hpcli.rules.fights import delay
 

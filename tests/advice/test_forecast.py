@@ -7,7 +7,7 @@ from itertools import islice
 import pytest
 from conftest import ROOT, offers, posix
 
-from hpcli.advice import fighters, party_odds
+from hpcli.advice import fighters, forecast
 from hpcli.advice.tray import Tray
 from hpcli.cli.actions import Options
 from hpcli.model.dice import parse_amount
@@ -189,7 +189,7 @@ def test_forgetting_what_was_remembered_changes_no_answer(ambush, monkeypatch):
 @pytest.mark.parametrize("line", ["odds --against ambush", "ODDS --against ambush; n"])
 def test_the_preview_never_runs_it(ambush, monkeypatch, line):
     runs = []
-    monkeypatch.setattr(party_odds, "forecast_fight", lambda *given, **named: runs.append(line))
+    monkeypatch.setattr(forecast, "forecast_fight", lambda *given, **named: runs.append(line))
 
     Session(Options(), "utf-8").preview(line)
 

@@ -45,7 +45,7 @@ class Chances(NamedTuple):
     error: float  # of the least certain chance
 
 
-class Outlook(NamedTuple):
+class Forecast(NamedTuple):
     """The whole answer."""
 
     party: Party
@@ -73,7 +73,7 @@ def arms_of(party: Party) -> Arms:
 
 def forecast_fight(
     party: Party, fights: int | None, seed: str, progress: Progress, *, focus: bool = False
-) -> Outlook:
+) -> Forecast:
     """Play so many fights against the party's foes under each plan, and return the chances.
 
     Without a number, a larger fight is played less often, so that the answer is as quick.
@@ -97,7 +97,7 @@ def forecast_fight(
             start = battle.start(tally.plan.play(plain, tray).party, tally.plan.busy)
         tally.add([battle.play(start) for _ in range(min(_BATCH, fights - done))])
     chances = [tally.chances(heroes) for tally in tallies]
-    return Outlook(party, fights, chances, list(dict.fromkeys(_not_counted(party, arms))))
+    return Forecast(party, fights, chances, list(dict.fromkeys(_not_counted(party, arms))))
 
 
 def _turns_worth(attacks: Sequence[Attack]) -> int:

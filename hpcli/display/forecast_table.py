@@ -4,7 +4,7 @@ from math import ceil
 from typing import TYPE_CHECKING, Any
 
 from hpcli.advice.battle import MOST_ROUNDS
-from hpcli.advice.party_odds import Chances, Outlook, sides
+from hpcli.advice.forecast import Chances, Forecast, sides
 from hpcli.advice.plans import Plan
 from hpcli.model.party import Party
 from hpcli.model.words import count, duration, list_names, listing, singulars
@@ -19,7 +19,7 @@ _LABELS = {"now": "As you are", "recoup": "After a Recoup", "rest": "After a Res
 _MOST_NOT_COUNTED = 12
 
 
-def outlook_json(outlook: Outlook) -> dict[str, Any]:
+def forecast_json(forecast: Forecast) -> dict[str, Any]:
     """Return the JSON of `hp odds` for the whole party."""
     plans = {
         chances.plan.name: {
@@ -31,18 +31,22 @@ def outlook_json(outlook: Outlook) -> dict[str, Any]:
             "minutes": chances.plan.minutes,
             "supplies": chances.plan.supplies,
         }
-        for chances in outlook.chances
+        for chances in forecast.chances
     }
-    facts = {"fights": outlook.fights, "error": _error(outlook), "not_counted": outlook.not_counted}
+    facts = {
+        "fights": forecast.fights,
+        "error": _error(forecast),
+        "not_counted": forecast.not_counted,
+    }
     return {"forecast": {**facts, "plans": plans}}
 
 
-def draw_outlook(screen: "Screen", outlook: Outlook) -> None:
+def draw_forecast(screen: "Screen", forecast: Forecast) -> None:
     """Draw the chances under each plan, and then each character's and what they leave out."""
-    party = outlook.party
+    party = forecast.party
     foes = list_names(foe.name for foe in sides(party)[1])
-    each = " each" if len(outlook.chances) > 1 else ""
-    fights = count(outlook.fights, "fight")
+    each = " each" if len(forecast.chances) > 1 else ""
+    fights = count(forecast.fights, "fight")
     screen.say(f"{party.name or 'The party'} against {foes}, in {fights}{each}.", "bold")
     screen.say()
 
@@ -58,25 +62,25 @@ def draw_outlook(screen: "Screen", outlook: Outlook) -> None:
             Cell(f"{chances.rounds:.0f}"),
             Cell(_price(party, chances.plan)),
         ]
-        for chances in outlook.chances
+        for chances in forecast.chances
     ]
     titles = [Column(title, right=True) for title in ("Party wins", "Somebody dies", "Rounds")]
     screen.grid(["", *titles, "Price"], rows)
     screen.say()
 
-    screen.say(_fates(party, outlook.chances[0]))
-    if unfinished := max(chances.unfinished for chances in outlook.chances):
+    screen.say(_fates(party, forecast.chances[0]))
+    if unfinished := max(chances.unfinished for chances in forecast.chances):
         text = (
             f"In up to {_percent(unfinished)} of fights, nobody has won after {MOST_ROUNDS} rounds."
         )
         screen.say(text, "yellow")
-    left_out = listing(outlook.not_counted, most=_MOST_NOT_COUNTED)
-    margin = f"Each figure is within {count(ceil(100 * _error(outlook)), 'point')}."
+    left_out = listing(forecast.not_counted, most=_MOST_NOT_COUNTED)
+    margin = f"Each figure is within {count(ceil(100 * _error(forecast)), 'point')}."
     screen.say(f"Not counted: {left_out}. {margin}" if left_out else margin, "dim")
 
 
-def _error(outlook: Outlook) -> float:
-    return max(chances.error for chances in outlook.chances)
+def _error(forecast: Forecast) -> float:
+    return max(chances.error for chances in forecast.chances)
 
 
 def _label(party: Party, plan: Plan) -> str:
