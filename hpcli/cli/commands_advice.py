@@ -100,7 +100,8 @@ def odds(
         raise BadInput(cause, 'Put a count and its monster in quotes, as in --against "4 orcs".')
     if not name or hit is None:
         cause = "The odds for one character need a name and --hit."
-        raise BadInput(cause, "Give both, as in `hp odds marcus --hit 1d8`, or `hp odds` alone.")
+        hint = "Give both, as in `hp odds marcus --hit 1d8`. For an encounter, use --against."
+        raise BadInput(cause, hint)
     percent = _parse_percent("100" if chance is None else chance)
     turns = 3 if rounds is None else rounds
 

@@ -63,7 +63,8 @@ def attack(
 ) -> Move:
     """Roll a creature's attacks, and deal what hits.
 
-    The attacks are in its key `attacks`, and the number to reach is the target's `armor`.
+    The attacks are in its key `attacks`, and the number to reach is the target's `armor`. One
+    with every part is "2 rays +5 1d6+2 fire + 1d4 cold with magic at 3 targets uses 2 sp".
 
     Example:
       hp foe add goblin --hp 7 --count 4 --set attacks="spear +4 1d6+2 sharp"

@@ -22,8 +22,8 @@ from .actions import Options, print_warnings
 # What to write in a foe's own file, for each remedy that is otherwise an `hp set`.
 _MENDS = {
     "give_armor": "write a line such as `armor = 14`.",
-    "give_attacks": 'write a line such as `attacks = ["sword +4 1d8+2"]`, or [] for none.',
-    "mend_attacks": 'write them as in `attacks = ["2 claws +4 1d6+2", "spit 60% 1d4 acid"]`.',
+    "give_attacks": 'write a line such as `attacks = ["axe +4 1d8 sharp"]`, or [] for none.',
+    "mend_attacks": 'write them as in `attacks = ["2 claws +4 1d6 sharp", "spit 60% 3 acid"]`.',
     "say_ascending": "write `armor = {0}` or else `ascending = true`.",
 }
 
@@ -72,7 +72,9 @@ def _read_opponents(typed: str, options: Options) -> tuple[Path, list[Recruits]]
         if error.corrections:
             raise
         if counted:
-            raise BadInput(error.cause, "`hp bestiary list` shows the monsters.") from None
+            raise BadInput(
+                error.cause, "Only a monster of `hp bestiary list` takes a count."
+            ) from None
         cause = f"There is no encounter or monster {name!r}."
         known = [*saved_encounters(options.folder), *bestiary_folder.keys(options.bestiary)]
         raise unknown_word_error(cause, name, known) from None

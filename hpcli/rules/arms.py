@@ -17,18 +17,19 @@ from .defences import DAMAGE_TYPES
 from .resources import matching_counters
 
 _ATTACK = r"""(?ix)
-    (?: (?P<times> [1-9][0-9]? ) x? [ ] )?
-    (?! (?:two|three|four|twice) [ ] ) (?P<name> \D+ ) [ ]
+    (?: (?P<times> [1-9][0-9]? ) (?: [ ]?[x\u00d7] )? [ ] )?
+    (?! (?:or|two|three|four|twice) [ ] ) (?P<name> [^\d/]+ ) [ ]
     (?: (?P<bonus> [-+][0-9]{1,3} ) | (?P<percent> 100 | [0-9]{1,2} ) % ) [ ]
     (?P<damage> .+? )
-    (?: [ ] with [ ] (?P<using> \D+? ) )?
+    (?: [ ] with [ ] (?! .*advantage ) (?P<using> \D+? ) )?
     (?: [ ] at [ ] (?P<targets> [1-9][0-9]? ) [ ] targets? )?
     (?: [ ] uses [ ] (?: (?P<cost> [1-9][0-9]{0,5} ) [ ] )? (?P<pool> .+ ) )?
 """
-# The amount has no x, since `1d6 x2` may mean two attacks.
-_PART = (
-    r"(?P<amount>[^xX\u00d7]*?[\d%!)])(?: (?P<word>[^\W\d]+)| ?\[(?P<bracketed>[^\W\d][\w -]*)\])?"
-)
+_PART = r"""(?ix)
+    (?P<amount> [^x\u00d7/]*? [\d%!)] )  # `1d6 x2` and `1d4/1d4` may mean two attacks
+    (?: [ ] (?P<word> [^\W\d]+ ) | [ ]? \[ (?P<bracketed> [^\W\d][\w -]* ) \] )?
+"""
+_FORM = "COUNT NAME +BONUS|PERCENT% DICE TYPE + DICE TYPE with WORD at N targets uses COUNTER"
 _LEAST_ASCENDING = 10  # descending armour is at most this, and means the same there
 _SUM_OF_BOTH_ARMORS = 19
 _MOST_GAPS_SHOWN = 8
@@ -75,7 +76,7 @@ def parse_attack(text: str) -> Attack:
     """
     match = re.fullmatch(_ATTACK, " ".join(text.split()))
     if not match:
-        raise BadInput("It needs a name, a bonus or a percentage, and the damage, in that order.")
+        raise BadInput("It needs a name in plain words, a bonus or a percentage, and damage.")
     # The 3 of `1d6 + 3` belongs to its dice. Any other spaced plus begins a new part.
     damage = re.sub(r"(?i)(d\d+) \+ (\d+)\b", r"\1+\2", match["damage"])
     return Attack(
@@ -97,7 +98,7 @@ def _parse_part(text: str) -> tuple[Amount, str | None]:
         raise BadInput(f"{text!r} is not one amount and its type.")
     word = part["word"]
     if word and lower(word) not in DAMAGE_TYPES:
-        raise BadInput(f"{word!r} is not a damage type that hp knows. If it is one, put it in [ ].")
+        raise BadInput(f"{word!r} is not a damage type that hp knows. Put one of your own in [ ].")
     return parse_amount(part["amount"]), lower(word or part["bracketed"] or "") or None
 
 
@@ -118,7 +119,7 @@ def _read_attack(creature: Creature, text: str) -> Attack:
         attack = parse_attack(text)
         return attack._replace(counter=attack.counter and _counter_key(creature, attack.counter))
     except BadInput as error:
-        cause = f"an attack that hp cannot read, {text!r}. {error.cause}"
+        cause = f"an attack that hp cannot read, {text!r}. {error.cause} The whole form is {_FORM}."
         raise Refused(cause, Hint("mend_attacks")) from None
 
 

@@ -70,7 +70,7 @@ def test_a_20_is_a_critical_hit_under_the_setting(rule, dice):
 
 
 def test_every_term_of_an_attack():
-    attack = parse_attack("2x  Eye ray -1 1d6 [force] + 2 Cold with magic at 3 targets uses 2 SP")
+    attack = parse_attack("2 x  Eye ray -1 1d6 [force] + 2 Cold with magic at 3 targets uses 2 SP")
 
     assert (attack.times, attack.name, attack.bonus) == (2, "Eye ray", -1)
     assert [(str(amount), type) for amount, type in attack.damage] == [
@@ -87,6 +87,7 @@ def test_every_term_of_an_attack():
         "two claws +4 1d6", "claw x2 +4 1d6", "bite +4 1d6 twice", "bite +4 1d6 fier",
         "bite +4 1d6 sharp fire", "bite +4 1d6 or 1d8", "bite +4 1d6 x2", "bite +4/+2 1d6",
         "bite +4 1d6 at 0 targets", "bite +4 1d6 uses venom", "bite +4 1d6 uses sp",
+        "claw/claw/bite +3 1d4", "claws +3 1d4/1d4", "or bow +4 1d6", "bite +4 1d6 with advantage",
     ],
 )  # fmt: skip
 def test_an_attack_that_could_be_misread_is_refused(text):
