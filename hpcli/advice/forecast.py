@@ -1,16 +1,20 @@
 """The forecast of a fight: the party's chances as it is, and after each possible recovery."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import repeat
+from itertools import permutations, repeat
 from math import sqrt
 from typing import NamedTuple
 
 from hpcli.model.errors import BadInput, Hint, Refused
 from hpcli.model.party import Creature, Party
+from hpcli.model.records import as_text
+from hpcli.model.settings import Rules
 from hpcli.model.states import conditions_in_force, is_standing, living
-from hpcli.model.words import capital, lookup, split_number
+from hpcli.model.validation import armor_key
+from hpcli.model.words import capital, list_names, lookup
 from hpcli.rules.arms import Arms, Attack, read_arms
+from hpcli.rules.defences import typed_defences
 
 from .battle import Battle, Result
 from .cases import Progress, plain_party
@@ -97,7 +101,7 @@ def forecast_fight(
             start = battle.start(tally.plan.play(plain, tray).party, tally.plan.busy)
         tally.add([battle.play(start) for _ in range(min(_BATCH, fights - done))])
     chances = [tally.chances(heroes) for tally in tallies]
-    return Forecast(party, fights, chances, list(dict.fromkeys(_not_counted(party, arms))))
+    return Forecast(party, fights, chances, _not_counted(party, arms))
 
 
 def _turns_worth(attacks: Sequence[Attack]) -> int:
@@ -160,30 +164,35 @@ class _Tally:
         )
 
 
-def _not_counted(party: Party, arms: Arms) -> Iterator[str]:
-    """Yield whatever is on the sheets that could change the fight, and has no part in it here."""
-    everybody = living(party)
-    paid_with = {
-        key: {attack.counter for attack in attacks if attack.cost}
-        for key, attacks in arms.attacks.items()
-    }
-    if any(one.sp and None not in paid_with[one.key] for one in everybody):
-        yield "spells"
-    if any(lookup("morale", one.own) for one in everybody):
-        yield "morale"
-    if not party.rules.damage.classic and any(one.resist or one.vulnerable for one in everybody):
-        yield "what defences do to a roll to hit"
-    for one in everybody:
-        for condition in conditions_in_force(party.rules, one):
-            acts = condition.is_harming or condition.heals or condition.disables
-            if not (acts or condition.max_hp or condition.no_healing):
-                yield f"being {capital(condition.name)}"
+def _not_counted(party: Party, arms: Arms) -> list[str]:
+    """Return whatever is on the sheets that could change the fight, as `Rend (Ogre 1, 2)`."""
+    owners: dict[str, list[str]] = defaultdict(list)
+    for side, enemies in permutations(sides(party)):
+        suffered = [attack for enemy in enemies for attack in arms.attacks[enemy.key]]
+        for one in side:
+            for thing in dict.fromkeys(_left_out(party.rules, one, arms, suffered)):
+                owners[thing].append(one.name)
+    return [f"{thing} ({list_names(names)})" for thing, names in owners.items()]
 
-        listed = one.own.get(lookup("not_counted", one.own) or "", [])
-        powers = [str(power) for power in (listed if isinstance(listed, list) else [listed])]
-        powers += [capital(key) for key in one.counters if key not in paid_with[one.key]]
-        if one.remind and (one.nature.is_marker or any(one.remind._replace(turn=None))):
-            powers.append("reminders")
-        name, number = split_number(one.name)
-        owner = f"each {name}" if number else name
-        yield from (f"{owner}'s {power}" for power in powers)
+
+def _left_out(rules: Rules, one: Creature, arms: Arms, suffered: list[Attack]) -> Iterator[str]:
+    paid_with = {attack.counter for attack in arms.attacks[one.key] if attack.cost}
+    listed = one.own.get(lookup("not_counted", one.own) or "", [])
+    yield from map(as_text, listed if isinstance(listed, list) else [listed])
+    yield from (capital(key) for key in one.counters if key not in paid_with)
+    if one.sp and None not in paid_with:
+        yield "spells"
+    if lookup("morale", one.own):
+        yield "morale"
+    if one.remind and (one.nature.is_marker or any(one.remind._replace(turn=None))):
+        yield "reminders"
+    for condition in conditions_in_force(rules, one):
+        acts = condition.is_harming or condition.heals or condition.disables
+        if not (acts or condition.max_hp or condition.no_healing):
+            yield f"being {capital(condition.name)}"
+    if suffered and armor_key(one) and one.key not in arms.armor and not one.reduction:
+        yield "armor against a percentage"
+    if typed_defences(one) and any(not type for each in suffered for _, type in each.damage):
+        yield "defences against damage with no type"
+    if not rules.damage.classic and (one.resist or one.vulnerable):
+        yield "what defences do to a roll to hit"

@@ -10,6 +10,7 @@ from hpcli.model.party import Party
 from hpcli.model.words import count, duration, list_names, listing, singulars
 
 from .chances import price_of_magic
+from .labels import acting_keys
 from .layout import Cell, Column, bar, clamp
 
 if TYPE_CHECKING:
@@ -48,6 +49,8 @@ def draw_forecast(screen: "Screen", forecast: Forecast) -> None:
     each = " each" if len(forecast.chances) > 1 else ""
     fights = count(forecast.fights, "fight")
     screen.say(f"{party.name or 'The party'} against {foes}, in {fights}{each}.", "bold")
+    if up := [party.creatures[key].name for key in acting_keys(party)]:
+        screen.say(f"It goes on with {list_names(up)} yet to act in this turn.")
     screen.say()
 
     bar_width = clamp(screen.width - 66, 0, 20)

@@ -11,7 +11,7 @@ from hpcli.model.states import disabling_condition, has_fallen, is_dead, is_stan
 from hpcli.model.words import capital
 
 from .arms import Arms, Attack, read_arms
-from .blows import hit, merged_parts
+from .blows import hit, merged_parts, tell_of_unused_defences
 from .defences import Blow
 from .resources import find_pool, pay
 from .scene import Scene, rule
@@ -135,5 +135,7 @@ def _strike(scene: Scene, attacker: Creature, attack: Attack, target: Creature, 
         text += f" for {' and '.join(map(str, damage))}"
     scene.tell("attack", attacker, f"{text}.", roll=roll, about=[target.key], topic=attack.name)
     if damage:
-        hit(scene, target, blow_of(attack, [each.points for each in damage]))
+        blow = blow_of(attack, [each.points for each in damage])
+        hit(scene, target, blow)
+        tell_of_unused_defences(scene, target, blow)
     return bool(damage)

@@ -56,13 +56,17 @@ def damage(
     if crit:
         amounts = _as_critical(scene, amounts, roll)
     blow = Blow(_roll_parts(scene, amounts, types, roll), tuple(map(lower, using)))
-    has_type = any(part.type for part in blow.parts)
     for victim in victims:
         hit(scene, scene.creatures[victim.key], blow, halved=half or victim.key in saved_keys)
-        if not has_type and (unused := typed_defences(victim)):  # the type may have been forgotten
-            named = listing(unused, most=4)
-            predicate = f"has defences that were not applied ({named}), since the blow has no type."
-            scene.tell_of("note", victim, predicate)
+        tell_of_unused_defences(scene, victim, blow)
+
+
+def tell_of_unused_defences(scene: Scene, victim: Creature, blow: Blow) -> None:
+    """Tell which defences a blow has passed for lack of a type, which may have been forgotten."""
+    if not any(part.type for part in blow.parts) and (unused := typed_defences(victim)):
+        named = listing(unused, most=4)
+        predicate = f"has defences that were not applied ({named}), since the blow has no type."
+        scene.tell_of("note", victim, predicate)
 
 
 def _keys_of_saved(party: Party, saved: Names, victims: list[Creature]) -> set[str]:

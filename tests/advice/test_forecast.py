@@ -93,6 +93,7 @@ def test_a_fight_goes_on_from_the_present_turn_and_a_drink_costs_a_turn(hp):
     assert {name: plan["win"] for name, plan in plans(hp).items()} == {"now": 1, "drink": 0}
     hp("endturn")
     assert plans(hp)["now"]["win"] == 0
+    assert "with orc yet to act in this turn" in hp(QUICK)
 
 
 def test_a_lost_fight_is_the_death_of_all_and_the_winners_save_their_dying(hp):
@@ -128,8 +129,20 @@ def test_what_has_no_part_in_the_fight_is_named(hp):
     hp.write(f"format = 4\n{hp.text}")
 
     assert hp.json(QUICK)["forecast"]["not_counted"] == [
-        "spells", "morale", "being Prone", "orc's Rend", "orc's Roar", "orc's reminders",
+        "spells (ada)", "being Prone (ada)", "Rend (orc)", "Roar (orc)", "morale (orc)",
+        "reminders (orc)",
     ]  # fmt: skip
+
+
+def test_armor_and_defences_that_no_attack_meets_are_named(hp):
+    wight = "max_hp = 9, armor = 2, immune = 'physical', attacks = []"
+    hp.party(ada="max_hp = 9, attacks = 'axe 100% 1d8'", foes={"wight": wight})
+
+    assert hp.json(QUICK)["forecast"]["not_counted"] == [
+        "armor against a percentage (wight)",
+        "defences against damage with no type (wight)",
+    ]
+    assert "defences that were not applied (physical)" in hp("attack ada --at wight")
 
 
 def test_against_takes_monsters_with_a_count_in_place_of_the_files_foes(ambush):
@@ -174,7 +187,7 @@ def test_every_gap_is_told_at_once_and_a_foe_from_a_file_is_mended_there(ambush)
 
     refusal = ambush.fails("odds --against '3 orcs'", 1)
 
-    assert 'Wren has no attacks. Give some, as in `hp set wren attacks="sword' in refusal
+    assert 'Wren has no attacks. Give some, as in `hp set wren attacks="axe' in refusal
     assert "Orc 1-3 have no attacks. In " in refusal
     assert "orc.toml, write `armor = 13` or else `ascending = true`." in refusal
 
