@@ -49,7 +49,7 @@ _SURE_BEFORE_WORDS = (
     r"|Resistances|Immunities|Vulnerabilities|Weaknesses|Immune|Resist|Saving (?i:throws?)"
     r"|Special (?:Qualities|Defen[sc]es)|Defensive Abilities"
     r"|AC|Armou?r (?i:class)|Senses|Languages|Skills|Challenge|Hit (?i:points|dice)|No\. of Attacks"
-    r"|Melee|Ranged"
+    r"|Melee|Ranged|Full Attack"
     r"|# ?ATT?|#Att?|ATK|Atk|ATT|Att|AT|THAC0|SV|Sv|AL|TT|NA|SA|SD|DF|SP|SR|MV|ML|LV|CL/XP|DG"
     r"|Dmg|DMG"
 )
@@ -375,6 +375,8 @@ def _read_number_first(text: str) -> StatRun | None:
             return None
     if len(fields) < 2 + len(remarks):
         return None
+    if not any(field.key == "ac" for field in fields):
+        remarks.append(Field("To hit", "100%", "to hit"))  # these games have no roll to hit
     fields += remarks
     return StatRun(text[: first.start()], [*fields, Field("Attacks", ", ".join(attacks))])
 

@@ -9,16 +9,18 @@ from hpcli.files.bestiary_folder import overlaid
 from hpcli.model.errors import BadInput
 from hpcli.model.records import spelling_in, value_in
 from hpcli.model.words import capital
+from hpcli.rules.arms import parse_attack
 
+from .attacks import read_attacks
 from .defences import Defences
 from .fields import Meaning, prose, usual_meaning
 from .numbers import plainly, read_number
 from .powers import Power, attack_line, counters, printed_attacks, read_powers
-from .stat_block import StatBlock, armor, initiative, max_hp, modifier, morale
+from .stat_block import StatBlock, armor, initiative, is_ascending, max_hp, modifier, morale
 
 Sheet = dict[str, Any]
 
-_KEPT_AT_ZERO = ("armor", "morale")
+_KEPT_WHEN_EMPTY = ("armor", "morale", "attacks")
 _LONG_FACT = 80
 _NUMBERS_OF_CHARACTERS: dict[str, Meaning] = {
     "level": "level",
@@ -43,23 +45,29 @@ def monster_sheet(block: StatBlock, inherited: Sheet, *, keep_listed_hp: bool = 
     defences = Defences(block, powers)
     block.unapplied = [text for moment, text in defences.reminders if moment != "down"]
     attacks = printed_attacks(block)
+    arms = {} if inherited else read_attacks(block, powers)
+    times = sum(parse_attack(text).times for text in arms.get("attacks", ()))
     sheet: Sheet = {
         "name": name,
         "max_hp": hp.for_sheet,
         "armor": armor(block),
+        "ascending": armor(block) in range(10) and is_ascending(block),
         "awr": awareness,
         "morale": morale(block),
+        **arms,
         **defences.fields,
     }
 
     facts = _facts(block)
     sheet["counters"] = counters(powers, facts)
-    reminders = [("turn", attack_line(attacks, powers)), *defences.reminders]
+    reminders = [("turn", attack_line(attacks, powers, times)), *defences.reminders]
     if older := value_in(inherited, "remind"):
         reminders += older.items() if isinstance(older, dict) else [("turn", older)]
     sheet["remind"] = _by_moment(reminders)
     sheet["notes"] = _notes(block, attacks, powers, facts) + prose(value_in(inherited, "notes"))
     sheet = {key: value for key, value in sheet.items() if _says_something(key, value)}
+    if block.all("attacks", "damage", "action"):  # they may add to its ancestor's or replace them
+        inherited = {key: value for key, value in inherited.items() if key != "attacks"}
     sheet = overlaid(inherited, sheet)
     if awareness == 0:
         sheet.pop(spelling_in(sheet, "awr"), None)
@@ -76,7 +84,7 @@ def _by_moment(reminders: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def _says_something(key: str, value: object) -> bool:
-    return bool(value) or (key in _KEPT_AT_ZERO and value == 0)
+    return bool(value) or (key in _KEPT_WHEN_EMPTY and value in (0, []))
 
 
 def _read_name(block: StatBlock) -> str:

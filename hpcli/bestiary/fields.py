@@ -72,8 +72,9 @@ _HEADINGS: dict[Meaning, str] = {
     "absorb": "absorb, absorb damage",
     "reduction": "dr, reduction damage, reduction",
     "threshold": "threshold damage, threshold",
-    "attacks": "attack, attack parameters, attack number, melee, ranged",
-    "to hit": "thac0, thaco",
+    "attacks": "full attack, attack, attack parameters, attack number, melee, ranged",
+    "to hit": "thac0, thaco, attack mod, ab",
+    "note": "base attack, base attack mod",
     "damage": "damage, damage attack",
     "special": "special, sd, df, sq, special defense, special qualities, defense ability, "
     "hp extra, hp mod, hp special",

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from hpcli.model.words import capital, count, slug
 
 from .fields import TYPES, USES, PowerUse, as_list, prose
-from .stat_block import REGENERATION, StatBlock
+from .stat_block import ALWAYS_HITS, REGENERATION, StatBlock, attack_bonus
 
 NUMBERS = {
     "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8,
@@ -135,17 +135,16 @@ def printed_attacks(block: StatBlock) -> str:
     texts = []
     for field in block.all("attacks"):
         block.use_up(field)
-        text = _spell_out(field.value)
+        text = spell_out(field.value)
         texts.append(count(int(text), "attack") if re.fullmatch(r"\d\d?", text) else text)
     damage = block.take_text("damage")
     if not texts and not damage:
         return ""
-    found = re.search(r"\[([-+]\d+)\]", block.text("to hit"))  # as in `THAC0 17 [+2]`
-    bonus = found[1] if found else ""
+    bonus = attack_bonus(block).replace(ALWAYS_HITS, "")
     return ", ".join(filter(None, ["; ".join(texts), bonus, damage]))
 
 
-def _spell_out(value: object) -> str:
+def spell_out(value: object) -> str:
     """Return attacks as they are written, or in words if each is a list such as a simulator has."""
     try:
         lines = Counter(_listed_attack(*item) for item in as_list(value) if isinstance(item, list))
@@ -165,9 +164,9 @@ def _listed_attack(name: Any, to_hit: Any, bonus: Any, *dice: Any) -> str:
     return f"{capital(prose(name))} {to_hit:+d}, {damage}"
 
 
-def attack_line(printed_attacks: str, powers: Sequence[Power]) -> str:
-    """Return the attacks on a line that is short enough to read in play."""
-    attacks = printed_attacks.split("; ") if printed_attacks else _actions_in_short(powers)
+def attack_line(printed: str, powers: Sequence[Power], times: int) -> str:
+    """Return the attacks on a line that can be read in play. `times` counts a Multiattack."""
+    attacks = printed.split("; ") if printed else _actions_in_short(powers, times)
     line = "; ".join(attacks).replace("\n", " ")
     if len(line) <= _LONGEST_LINE:
         return line
@@ -178,24 +177,19 @@ def attack_line(printed_attacks: str, powers: Sequence[Power]) -> str:
     return f"{whole_attacks or whole_words}; see its notes"
 
 
-def _actions_in_short(powers: Sequence[Power]) -> list[str]:
+def _actions_in_short(powers: Sequence[Power], times: int) -> list[str]:
     """Return a few words on each action. Text without a name counts only if no action has one."""
-    named = []
-    unnamed = []
-    for power in powers:
-        if (power.use == "action" and power.name) or "Spellcasting" in power.name:
-            named.append(_action_in_short(power))
-        elif power.use == "action":
-            unnamed.append(power.text)
-    return list(dict.fromkeys(named or unnamed))
+    actions = [power for power in powers if power.use == "action" or "Spellcasting" in power.name]
+    named = [_action_in_short(power, times) for power in actions if power.name]
+    return list(dict.fromkeys(named or [power.text for power in actions]))
 
 
-def _action_in_short(power: Power) -> str:
+def _action_in_short(power: Power, times: int) -> str:
     """Return an action in the form `Bite +7, 1d6+4 piercing`."""
     name = power.name.partition(" (")[0]
     text = power.text[:_LONGEST_ACTION].replace("*", "")
     if name.lower() == "multiattack":
-        return _number_of_attacks(text) or name
+        return f"{times} attacks" if times > 1 else name
 
     if to_hit := re.search(r"([-+]\d+) to hit|([-+]\d+ vs \w+)|Attack Roll: ([-+]\d+)", text):
         name += f" {to_hit[1] or to_hit[2] or to_hit[3]}"
@@ -207,17 +201,6 @@ def _action_in_short(power: Power) -> str:
         parts = re.findall(_DAMAGE, damage[0].lower())
         texts = [f"{amount.replace(' ', '')} {type}" for amount, type in parts]
         details[damage.start()] = " + ".join(texts)
-    elif dice := re.search(
-        rf"damage\w* ({_DICE})", text
-    ):  # as a table of an action's fields has it
+    elif dice := re.search(rf"damage\w* ({_DICE})", text):  # as in a table of an action's fields
         details[dice.start()] = dice[1]
     return ", ".join([name, *(details[place] for place in sorted(details))])
-
-
-def _number_of_attacks(text: str) -> str | None:
-    """Return `3 attacks` for the text of a Multiattack, if it gives one number and no choice."""
-    counts = set(re.findall(r"makes (\w+) (?:\w+ )?attacks", text))
-    if len(counts) != 1 or " or " in text:
-        return None
-    number = NUMBERS.get(counts.pop())
-    return f"{number} attacks" if number else None

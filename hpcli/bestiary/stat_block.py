@@ -21,6 +21,8 @@ Topic = Literal["HP", "armour", "initiative", "defences"]
 
 # As Pathfinder prints it beside the HP, such as `regeneration 5 (acid or fire)`.
 REGENERATION = re.compile(r"(?i)\b(regeneration|fast healing) \d+(?:\([^()]*\)|[^,;.()\n])*")
+ALWAYS_HITS = "100%"
+_MARK_OF_D20 = re.compile(r"(?im)^(\w+[_.])?((cr|challenge(.?rating)?) \d|dex [-+])")
 _DIE_SIZES = ("4", "6", "8", "10", "12", "20")
 _HIGHEST_MODIFIER = 12
 _LONGEST_QUOTE = 40
@@ -322,6 +324,29 @@ def armor(block: StatBlock) -> int | str | None:
             )
             break
     return number.value
+
+
+def is_ascending(block: StatBlock) -> bool:
+    """Return whether both armours are printed, or it has the marks of a game of d20 bonuses."""
+    fields = block.all("armor", "dexterity", None)
+    text = "\n".join(f"{field.name} {plainly(field.value)}" for field in fields)
+    is_d20 = _MARK_OF_D20.search(text) and not block.all("morale", "to hit", "willpower")
+    return bool(is_d20 or re.match(r"(?i)aac|.*(ascending|\d ?\[ ?\d+ ?\])", text))
+
+
+def attack_bonus(block: StatBlock) -> str:
+    """Return how all of a monster's attacks hit, if its game has one way for them all."""
+    to_hit = plainly(block.text("to hit"))
+    if bonus := re.search(r"(?:^|[\[(])([-+]\d+|0(?=\]))", to_hit):
+        return f"{int(bonus[1]):+}"
+    if to_hit.isdecimal():
+        return f"{19 - int(to_hit):+}" if "thac" in block.all("to hit")[0].key else f"+{to_hit}"
+    # Swords & Wizardry, which is known by its Challenge Level, adds the Hit Dice up to 15.
+    dice = re.match(r"\d+(?![\d/d-]| ?hp)", plainly(block.text("dice")))
+    if dice and any(re.search(r"(?i)(cl|level)/xp", str(field)) for field in block.fields):
+        return f"+{min(int(dice[0]), 15)}"
+    is_cairn = block.all("willpower") and armor(block) in (None, 0, 1, 2, 3)
+    return ALWAYS_HITS if is_cairn or to_hit == ALWAYS_HITS else ""
 
 
 def morale(block: StatBlock) -> int | None:

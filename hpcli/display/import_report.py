@@ -108,11 +108,15 @@ def import_report(
         events.append(Event("warning", None, text))
     events.append(Event("bestiary", None, _totals(imported, len(skipped), bestiary)))
     events.extend(Event("note", None, text) for text in left_out)
+    came = [one for one in imported if one.status != "kept" and "attacks" not in one.sheet]
+    unread = [one.key for one in came if one.block.all("attacks", "damage", "action")]
+    if unread:
+        events.append(Event("note", None, f"No attacks could be read for {listing(unread)}."))
     if kept:
         text = f"{len(kept)} that differ stayed as they were. --replace overwrites them."
         events.append(Event("note", None, text))
     sources = _group_by_source(imported)
-    data = {"imported": statuses, "skipped": failures, "reminders": reminders}
+    data = {"imported": statuses, "skipped": failures, "reminders": reminders, "unarmed": unread}
     return Report(
         events=events,
         views=[source.draw for source in sources],

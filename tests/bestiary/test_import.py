@@ -71,6 +71,7 @@ def test_a_5e_monster_arrives_ready_to_run(example):
             "summon-leeches": {"max": 2, "refill": "day"},
             "legendary": {"max": 3, "refill": "turn"},
         },
+        "attacks": ["2 sceptre +5 1d8+3 bludgeoning + 1d4 acid"],
         "remind": {
             "turn": "2 attacks; Sceptre +5, 1d8+3 bludgeoning + 1d4 acid; "
             "Marsh Gas, DC 13 Con, 3d6 poison; Summon Leeches",
@@ -129,6 +130,7 @@ def test_a_foundry_actor(example):
         "immune": ["toxic"],
         "absorb": {"sonic": 2},
         "reduction": "4/silver/fire",
+        "attacks": ["bite +2 1d4+1 sharp"],
         "remind": {"turn": "Bite +2 vs AR, 1d4+1 sharp", "hit": "vulnerable: whatever rhymes"},
     }
 
