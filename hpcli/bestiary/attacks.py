@@ -27,11 +27,11 @@ _TYPE = rf"(?:{'|'.join(TYPES)}|electricity|negative energy)\b"
 # As in `7 (1d8 + 3) piercing damage` or `1d8+3/19-20`. Any other word could change its meaning.
 _DAMAGE = re.compile(
     r"(?:\d+ \((?=\d*d\d))?(\d*d\d+(?:kh1| ?[-+] ?\d+(?![\dd]))?|1-\d+|\d+(?![\d-]))\)?"
-    rf"(?: \(\d+\))?(?:/(?:1\d- ?20|[x\u00d7]\d))*(?: ({_TYPE}))?(?: damage| points?| hp| each)?"
+    rf"(?: \(\d+\))?(?:/(?:1\d- ?20|[x\u00d7]\d))*(?: ({_TYPE}))?(?: damage| points?| ?hp| each)?"
     r"(?=$|[.,;)]|-or | ?\+ ?(?:[a-z]|\d+d\d)| \(| (?:plus|and|or|in melee) )"
 )
 _PLUS = re.compile(r"(?:(?:, |-)or \d[^.,]*?[,-]|,)? ?(?:plus|and|\+) ?")  # past any other grip
-_OTHER_GRIP = re.compile(r"^(?: in melee)?,? or [^.,]*(?:two hands|at range|by weapon)[^.,]*")
+_OTHER_GRIP = re.compile(r"^(?: in melee)?,? or [^.,]*(?:two hands|at range|\bby\b)[^.,]*")
 _PHRASE = re.compile(
     rf"(?:(?P<times>{_COUNT}) ?(?:\u00d7|x\b)? ?)?(?:\+\d )?"
     r"(?P<name>(?:(?!d\d)[^\W\d][\w'-]* ?)*)(?:\([a-z ,/]*\) (?=[-+(]))?[(,: ]*"
@@ -44,17 +44,19 @@ _JOINT = rf"({_OR}|(?!, (?:\d*d\d|[-+]\d+,|\d+$|\d+;)){_AND}|(?<=[a-z)]) \+ (?=\
 # Old-school books list these among the attacks, though they need no roll to hit, or a hit first.
 _NOT_ROLLED = re.compile(
     r"\b(breath|gaze|spell|spray|blast|burst|explo|aura|cloud|cone|roar|wail|scream|special"
-    r"|hug\b|constrict|squeeze|crush|rake|swallow|engulf|blood|charge|magic missile)"
+    r"|fireball|bolt|missile|swarm|hug\b|constrict|squeeze|crush|rake|swallow|engulf|blood|charge)"
 )
 _TO_HIT = re.compile(r"([-+]\d+) (?:to hit\b(?! with spell)|vs ar\b)|attack(?: roll)?: ([-+]\d+)")
 _LIMITED = re.compile(r"recharge|/day|\d uses|(?<!not )\b(prone|grappled|incapacitated|willing)")
+_DOUBTFUL = re.compile(rf"{_LIMITED.pattern}|\bto \d|d\d[^()]*\) .*\(\d*d\d")  # two in one
 # Where several actions stand in one text, an attack starts here.
 _NEXT_ATTACK = r"(?<=[.)] )(?=[A-Z][^.:]{1,60}(?:[.:] (?:Melee|Ranged) |(?<!ttack): \+\d+ to hit))"
 _OTHER_ROUTINE = rf"\bor (?:it )?(?:can )?(?:makes? |(?={_COUNT} |uses? ))"
 # A condition before a Multiattack's attacks, or a further sentence of them, changes its meaning.
 _DEPENDS = re.compile(r"^(?:(?!make).)*\b(if|while|when|in) [^.]*make|make.*\. it (then )?makes")
 _FILLERS = r"\b(attacks?|melee|ranged|weapon|with|its|his|her|to|using|either|other|and|or|makes)\b"
-_MATTERS = re.compile(r"\dd\d|\bdc \d|\bsave\b|\badvantage on [\w ]{0,20}attack|^[^.]{0,20}spell")
+_MATTERS = re.compile(r"\dd\d|\bdc \d|\bsave\b|\badvantage on [\w ]{0,20}attack|^[^.]*spell(?! r)")
+_SPECIALS = re.compile(r"^(?:text )?(special ?attacks|spell.?like ?abilities|spells)\W+(?!none)\w")
 
 
 class _Unclear(Exception):
@@ -76,7 +78,8 @@ _Routine = list[_Strike]
 
 def read_attacks(block: StatBlock, powers: Sequence[Power]) -> dict[str, list[str]]:
     """Return a sheet's `attacks` and any `not_counted`, or neither if the attacks are not clear."""
-    if [prose(one.value).lower() for one in block.fields if one.meaning == "attacks"] == ["none"]:
+    said = {str(one.value).lower() for one in block.fields if one.meaning in ("attacks", "damage")}
+    if said == {"none"}:
         return {"attacks": []}
     sentences = " ".join([block.text("attacks"), *(power.name for power in powers)])
     is_list = block.all("attacks", "damage") and not re.search("Hit:|Multiattack", sentences)
@@ -90,15 +93,18 @@ def read_attacks(block: StatBlock, powers: Sequence[Power]) -> dict[str, list[st
     for power in powers:
         text = _plain(f"{power.name}. {power.text}")
         is_attack = power.use == "action" and (_TO_HIT.search(text) or "d20 to hit" in text)
-        if _MATTERS.search(text) and not is_attack and power.use != "legendary action":
+        is_unapplied = power.is_regeneration and power.name in " ".join(block.unapplied)
+        if is_unapplied or (_MATTERS.search(text) and not is_attack and "legend" not in power.use):
             names.append(_name(text))
+    for field in block.all(None, "note"):
+        names += _SPECIALS.findall(_plain(f"{field.name} {prose(field.value)}".replace("_", " ")))
     if attack_bonus(block) == ALWAYS_HITS and block.all("armor"):
         names.append("armor")  # it comes off the damage there
     known = ["multiattack", "", *(strike.name for strike in made)]
     known += [_name(_plain(power.name)) for power in powers if power.counter]
-    left = [name for name in names if not any(re.fullmatch(_pattern(one), name) for one in known)]
-    not_counted = list(dict.fromkeys(map(capwords, left)))
-    return {"attacks": _spelled(made), "not_counted": not_counted} if made else {}
+    patterns = set(map(_pattern, known))
+    left = [capwords(name) for name in names if _pattern(name) not in patterns]
+    return {"attacks": _spelled(made), "not_counted": list(dict.fromkeys(left))} if made else {}
 
 
 def _plain(text: str) -> str:
@@ -158,7 +164,7 @@ def _read_phrase(text: str) -> _Strike:
     phrase = _PHRASE.match(text)
     assert phrase  # every part is optional
     damage, has_effect = _read_damage(phrase["rest"])
-    if _LIMITED.search(text) if damage else re.match(r"\d|.*d\d", phrase["rest"]):
+    if _DOUBTFUL.search(text) if damage else re.match(r"\d|.*d\d", phrase["rest"]):
         raise _Unclear
     times = NUMBERS.get(phrase["times"]) or int(phrase["times"] or 1)
     has_effect |= "touch" in (phrase["kind"] or "")  # it ignores most of the armour
@@ -223,9 +229,9 @@ def _with_damage(strikes: _Routine, damages: str) -> list[_Routine]:
     for strike, share in zip(strikes, shares, strict=True):
         if (strike.damage and not strike.name) or len(share) not in (0, 1, strike.times):
             raise _Unclear  # as with `1-4` attacks, or a bite with two kinds of damage
-        bare = [re.sub(f" (per )?{_pattern(strike.name)}", "", item) for item in share]
-        name, times, to_hit = strike[:3]
-        each = [_Strike(name, times // len(bare), to_hit, *_read_damage(item)) for item in bare]
+        name, times, bonus, _, effect = strike
+        read = [_read_damage(re.sub(f" (per )?{_pattern(name)}", "", item)) for item in share]
+        each = [_Strike(name, times // len(read), bonus, one, effect or more) for one, more in read]
         phrases.append(each if each and not strike.damage else [strike])
     return phrases
 
@@ -253,7 +259,7 @@ def _from_actions(block: StatBlock, powers: Sequence[Power]) -> tuple[_Routine, 
         raise _Unclear
     actions = {_read_action(text): text for text in texts if text != multiattack}
     routines = [_read_multiattack(multiattack, actions)] if multiattack else []
-    asides = " ".join(re.split(r"(?<!multiattack)\. |\buses? ", multiattack)[1:])
+    asides = " ".join(re.split(r"(?<!multiattack)(?<!\))\. |\buses? ", multiattack)[1:])
     left = [one for one, text in actions.items() if _TO_HIT.search(text) and not one.damage]
     left += [_Strike(one.name) for one in actions if re.search(_pattern(one.name), asides)]
     return _best(routines + [[strike] for strike in actions]), left

@@ -394,9 +394,8 @@ def _can_start(label: re.Match[str]) -> bool:
     """Return whether a label can be the first of a run, and so is no ordinary word."""
     if label.lastgroup in ("number", "vague"):
         return True
-    if label.start() > 0:
-        return False
-    return label.lastgroup != "unsure" or ":" in label[0] or label.string[label.end()].isdigit()
+    is_sure = label.lastgroup != "unsure" or ":" in label[0]
+    return label.start() == 0 and (is_sure or label.string[label.end()] in "[0123456789")
 
 
 def _read_run(

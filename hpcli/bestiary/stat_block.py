@@ -22,7 +22,7 @@ Topic = Literal["HP", "armour", "initiative", "defences"]
 # As Pathfinder prints it beside the HP, such as `regeneration 5 (acid or fire)`.
 REGENERATION = re.compile(r"(?i)\b(regeneration|fast healing) \d+(?:\([^()]*\)|[^,;.()\n])*")
 ALWAYS_HITS = "100%"
-_MARK_OF_D20 = re.compile(r"(?im)^(\w+[_.])?((cr|challenge(.?rating)?) \d|dex [-+])")
+_MARK_OF_D20 = re.compile(r"(?im)^(\w+[_.])?((cr|challenge(.?rating)?) \d|dex [-+])|flat.footed")
 _DIE_SIZES = ("4", "6", "8", "10", "12", "20")
 _HIGHEST_MODIFIER = 12
 _LONGEST_QUOTE = 40

@@ -48,6 +48,7 @@ def from_line(hp, line):
         ("1d4 lashes +4 (1d6)", None),
         ("rock +4 (3d6, 3/day)", None),
         ("bite (1d6)", None),
+        ("nip +1 (1d4) or2 paws +2 (1d6), kick +2 (1d4)", None),
         ("bite +4 (1d0)", None),
         ("mk2 saw +4 (1d6)", None),
     ],
@@ -70,6 +71,9 @@ def test_a_list_of_attacks(hp, text, attacks):
         ("1 weapon", "by weapon", None),
         ("1 big axe", "1d8 + 4 axe", None),
         ("1-4", "1d6", None),
+        ("1 to 3 + sap", "1d6", None),
+        ("1 x swarm (2hp)", "", None),
+        ("None", "Special", None),
         ("1 gore / 1 stamp", "1d8 or 2d6", None),
         ("1 sword +1 (1d8+1)", "", None),
     ],
@@ -84,6 +88,7 @@ def test_old_school_attacks(hp, text, damage, attacks):
         ("AC 6 [13], HD 3, Att 1 x axe (1d6), THAC0 17 [+3]", ["axe +3 1d6"]),
         ("AC 6 [13], HD 1, Att 1 x axe (1d6), THAC0 19 [0]", ["axe +0 1d6"]),
         ("HD 4+1; AC 5[14]; Atk 1 club (1d10); Save 13; CL/XP 4/120", ["club +4 1d10"]),
+        ("AC 6, HD 4, THAC0 16\nAttacks [2 x paw (1d4)] or breath", ["2 paw +3 1d4"]),
         ("AC 6, HD 4, Att 1 x axe (1d6), ML 8", None),
         ("AC 6, HD 4, Att 1 x axe +1 (1d6+1), ML 8", None),
         ("4 HP, 1 Armor, 12 STR, hooks (d8+d8), nip (d6)", ["hooks 100% 2d8kh1"]),
@@ -175,6 +180,12 @@ def test_what_is_left_out_is_named_once(hp):
     assert sheet["not_counted"] == ["Stamp", "Spellcasting", "Howl"]
 
 
+def test_special_attacks_and_unapplied_regeneration_are_named(hp):
+    cells = {"special_attacks": "breath (9d6)", "Spells Known": "-", "Regen": "1d4 by night"}
+    sheet = from_cells(hp, Att="2 paws + sleep", Damage="1d4", THAC0="19", **cells)
+    assert sheet["not_counted"] == ["Paws Effect", "Regeneration", "Special Attacks"]
+
+
 def test_cairns_armor_is_named_as_not_counted(hp):
     sheet = from_line(hp, "4 HP, 2 Armor, 12 STR, 8 WIL, nip (d6)")
     assert sheet["not_counted"] == ["Armor"]
@@ -186,6 +197,7 @@ def test_cairns_armor_is_named_as_not_counted(hp):
     [
         ({"AC": "10 [9]"}, True),
         ({"AAC": "8"}, True),
+        ({"AC": "4, touch 4, flat-footed 4"}, True),
         ({"AC": "8", "CR": "1/4"}, True),
         ({"AC": "8", "Dex": "-2"}, True),
         ({"AC": "12", "CR": "1"}, None),
