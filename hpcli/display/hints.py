@@ -30,7 +30,7 @@ WORDING: dict[str, str] = {
     "give_armor": "Give a number, as in `hp set {all} armor=14`.",
     "give_attacks": 'Give some, as in `hp set {all} attacks="axe +4 1d8 sharp"`, or "[]" for none.',
     "mend_attacks": 'Write as in `hp set {all} attacks="2 claws +4 1d6 sharp, sting 60% 3"`.',
-    "say_ascending": "Convert it with `hp set {rest} armor={0}`, or `hp set {rest} ascending=true`.",
+    "say_ascending": "Convert with `hp set {rest} armor={0}`, or `hp set {rest} ascending=true`.",
     "give_effect": "Add --damage or --heals.",
     "give_end": "Add --rounds or --for.",
     "give_heals": "Add --heals.",
