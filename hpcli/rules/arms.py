@@ -147,7 +147,8 @@ def armor_of(creature: Creature) -> int:
     is_ascending = creature.own.get(lookup("ascending", creature.own) or "") is True
     if armor < _LEAST_ASCENDING and not is_ascending:
         hint = Hint("say_ascending", str(_SUM_OF_BOTH_ARMORS - armor))
-        raise Refused(f"the armor {armor}, which could be descending or ascending.", hint)
+        cause = f"the armor {armor}, which could be descending, ascending or Cairn's reduction."
+        raise Refused(cause, hint)
     return armor
 
 
