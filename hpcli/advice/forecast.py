@@ -22,8 +22,7 @@ from .plans import Plan, plans
 from .tray import Tray
 
 MAX_TURNS = 50_000_000  # in all the fights together
-# Unless a number of fights is given, it is such that their first rounds have so many turns.
-_USUAL_TURNS = 85_000
+_USUAL_TURNS = 270_000  # unless a number of fights is given, it is such that they have about these
 _FEWEST_FIGHTS = 400
 _MOST_FIGHTS = 4_000
 _BATCH = 5  # so many fights share one roll of a recovery, which takes longer than they all do
@@ -88,7 +87,10 @@ def forecast_fight(
     battle = Battle(plain, arms, tray, focus=focus)
     every_plan = plans(plain)
     turns = len(every_plan) * sum(map(_turns_worth, arms.attacks.values()))  # in a round of each
-    fights = fights or min(max(round(_USUAL_TURNS // turns, -2), _FEWEST_FIGHTS), _MOST_FIGHTS)
+    if fights is None:
+        likely_rounds = sqrt(len(arms.attacks))  # roughly, since larger fights last longer
+        affordable = round(int(_USUAL_TURNS / (turns * likely_rounds)), -2)
+        fights = min(max(affordable, _FEWEST_FIGHTS), _MOST_FIGHTS)
     _require_small(fights, turns)  # so that even a trial fight is not too long
     _require_small(fights, turns * battle.play(battle.start(plain)).rounds)
 
