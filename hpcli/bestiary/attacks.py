@@ -292,7 +292,7 @@ def _read_choice(text: str, actions: Mapping[_Strike, str]) -> _Routine:
     total = re.match(rf"({_COUNT}) (?:melee |ranged |weapon )*attacks ?[:,-]+ ?(?={_COUNT} )", text)
     routine = []
     for count, words in re.findall(rf"\b({_COUNT}) (.*?)(?=\b{_COUNT} |$)", text)[bool(total) :]:
-        kind = "range" if "ranged" in words else "melee" if "melee" in words else ""
+        kind = next((word for word in ("range", "melee") if word in words), "")
         named = []
         for strike in sorted(actions, key=lambda one: -len(one.name)):
             words, found = re.subn(_pattern(strike.name), "@", words)
