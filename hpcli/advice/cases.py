@@ -18,7 +18,7 @@ Progress = Callable[[range, str], Iterable[int]]
 
 
 class _SilentScene(Scene):
-    """A scene that keeps no story, which is a third of a rule's work."""
+    """A scene that spares the work of keeping a story."""
 
     def tell(self, *sentence: object, **facts: object) -> None:
         pass
