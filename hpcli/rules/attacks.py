@@ -13,7 +13,7 @@ from hpcli.model.words import capital
 from .arms import Arms, Attack, read_arms
 from .blows import hit, merged_parts, tell_of_unused_defences
 from .defences import Blow
-from .resources import find_pool, pay
+from .resources import pay, pool_of
 from .scene import Scene, rule
 
 
@@ -61,7 +61,7 @@ def _able_attackers(scene: Scene, names: Names) -> list[Creature]:
 def chosen_attacks(creature: Creature, attacks: Sequence[Attack]) -> list[Attack]:
     """Return the first attack with a cost that the creature can pay, or else all the free ones."""
     for one in attacks:
-        if one.cost and find_pool(creature, one.counter)[1].now >= one.cost:
+        if one.cost and pool_of(creature, one.counter).now >= one.cost:
             return [one]
     return [one for one in attacks if not one.cost]
 

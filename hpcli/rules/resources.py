@@ -51,13 +51,12 @@ def take(scene: Scene, name: str | None, wanted: int, *, secret: bool = False) -
 def spend(scene: Scene, name: str, amount: str | int, *, counter: str | None = None) -> None:
     """Spend Spell Points, or uses of a counter. Spending more than there is left is refused."""
     creature = find_one(scene.party, name, markers=True)
-    key, _ = find_pool(creature, counter)
-    pay(scene, creature, key, scene.roll_points(amount))
+    pay(scene, creature, _pool_key(creature, counter), scene.roll_points(amount))
 
 
-def pay(scene: Scene, creature: Creature, counter: str | None, points: int) -> None:
-    """Take points from a counter, or from Spell Points if that is None."""
-    key, pool = find_pool(creature, counter)
+def pay(scene: Scene, creature: Creature, key: str | None, points: int) -> None:
+    """Take points from a counter, or from Spell Points if `key` is None."""
+    pool = pool_of(creature, key)
     label = key or "SP"
     if points > pool.now:
         raise Refused(f"{creature.name} has only {pool.now} {label}, and cannot spend {points}.")
@@ -72,7 +71,8 @@ def pay(scene: Scene, creature: Creature, counter: str | None, points: int) -> N
 def regain(scene: Scene, name: str, amount: str | int, *, counter: str | None = None) -> None:
     """Regain Spell Points, or uses of a counter, up to the maximum."""
     creature = find_one(scene.party, name, markers=True)
-    key, pool = find_pool(creature, counter)
+    key = _pool_key(creature, counter)
+    pool = pool_of(creature, key)
     label = key or "SP"
     total = min(pool.now + scene.roll_points(amount), pool.max)
     gained = total - pool.now
@@ -125,20 +125,25 @@ def matching_counters(creature: Creature, word: str) -> list[str]:
     return [key for key in creature.counters if later_word in fold(key)]
 
 
-def find_pool(creature: Creature, word: str | None) -> tuple[str | None, Counter]:
-    """Return the key and the counter that a word means. For Spell Points the key is None."""
+def pool_of(creature: Creature, key: str | None) -> Counter:
+    """Return a counter, or the creature's Spell Points as one if `key` is None."""
+    return Counter(creature.sp, creature.max_sp) if key is None else creature.counters[key]
+
+
+def _pool_key(creature: Creature, word: str | None) -> str | None:
+    """Return the key of the counter that a word means, or None for Spell Points."""
     counters = creature.counters
     if word is not None:
         keys = matching_counters(creature, word)
         if len(keys) == 1:
-            return keys[0], counters[keys[0]]
+            return keys[0]
         if fold(word) != "sp":
             cause = f"{creature.name} has no counter {word!r}."
             if not counters:
                 raise BadInput(cause, Hint("add_counter", creature.key, word))
             raise unknown_word_error(cause, word, keys or counters)
     if creature.max_sp:
-        return None, Counter(creature.sp, creature.max_sp)
+        return None
     cause = f"{creature.name} has no Spell Points."
     if not counters:
         raise Refused(cause, Hint("set_field", creature.key, "max_sp"))
