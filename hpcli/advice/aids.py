@@ -20,7 +20,7 @@ from hpcli.rules.turns import detach_from_others, end_turn
 POTION = "1d8"  # the rules name no potion, so advice has to assume one
 _MOST_FIRST_AIDS = 2
 
-_Play = Callable[[Party, Dice], Outcome]
+Play = Callable[[Party, Dice], Outcome]
 
 
 class Aid(NamedTuple):
@@ -28,7 +28,7 @@ class Aid(NamedTuple):
 
     command: str  # the name of its command and its settings
     patient: str  # the key of the character
-    play: _Play
+    play: Play
     minutes: int = 0
     rounds: int = 1
     givers: tuple[Creature, ...] = ()  # everybody who could give it
@@ -158,5 +158,5 @@ def _slap_by_two(party: Party, patient: Creature, friends: tuple[Creature, ...])
     return Aid("slap", patient.key, play, givers=givers, by=tuple(slappers), suffix="-by-two")
 
 
-def _with_arguments(rule: Callable[..., Outcome], *arguments: str, **options: object) -> _Play:
+def _with_arguments(rule: Callable[..., Outcome], *arguments: str, **options: object) -> Play:
     return lambda party, dice: rule(party, dice, *arguments, **options)

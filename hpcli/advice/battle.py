@@ -11,7 +11,7 @@ from hpcli.model import turn_order
 from hpcli.model.clock import TURNS_A_MINUTE, Clock
 from hpcli.model.dice import die
 from hpcli.model.party import Fight, Party, Side, keys_of
-from hpcli.model.states import living
+from hpcli.model.states import living, living_on
 from hpcli.rules.arms import Arms
 from hpcli.rules.initiative import initiative_dice
 from hpcli.rules.passing_time import pass_time
@@ -103,8 +103,8 @@ class Battle:
         present = living(party)
         self._first_cases = {one.key: self._fighters.case_of(one) for one in present}
         self.cases: dict[str, Case] = {}  # as they are in the fight that was played last
-        friends = [one.key for one in present if one.nature.side == "party"]
-        foes = [one.key for one in present if one.nature.side == "foes" and one.shows_hp]
+        friends = keys_of(living_on(party, "party"))
+        foes = [one.key for one in living_on(party, "foes") if one.shows_hp]
         self._friends = _Team(friends, self.cases, tray, focus=focus)
         self._foes = _Team(foes, self.cases, tray, focus=True)
         everybody = keys_of(present)

@@ -86,9 +86,8 @@ class Fighters:
     """The cases of all who are in a fight. Their daily uses are kept apart, by the fight."""
 
     def __init__(self, party: Party, arms: Arms, tray: Tray) -> None:
-        self.rules = party.rules
+        self._rules = party.rules
         self._party = party._replace(creatures={}, supplies=FrozenMap())
-        self._sides = {key: party.creatures[key].nature.side for key in arms.attacks}
         self._sheets = party.creatures
         self._arms = arms
         self._tray = tray
@@ -142,7 +141,7 @@ class Fighters:
         """
         if more not in case.with_more:
             creature = case.creature._replace(death_points=case.creature.death_points + more)
-            dies = is_dead(self.rules, creature)
+            dies = is_dead(self._rules, creature)
             case.with_more[more] = self._case(corpse(creature) if dies else creature)
         return case.with_more[more]
 
@@ -202,7 +201,7 @@ class Fighters:
         return case
 
     def _new_case(self, creature: Creature) -> Case:
-        rules = self.rules
+        rules = self._rules
         conditions = conditions_in_force(rules, creature)
         awaited = [creature.slap_by, *(key for one in conditions for key in one.awaited)]
         stands, dead = is_standing(rules, creature), is_dead(rules, creature)
@@ -224,7 +223,7 @@ class Fighters:
             case.by_hp_left = self._by_hp_left.setdefault(creature._replace(hp=0), {})
         if case.acts:
             attacks = chosen_attacks(creature, self._arms.attacks[creature.key])
-            case.strikes, case.payment = self._volley(self._sides[creature.key], tuple(attacks))
+            case.strikes, case.payment = self._volley(creature.nature.side, tuple(attacks))
         return case
 
     def _new_volley(
@@ -233,7 +232,7 @@ class Fighters:
         """Return the strikes of some attacks, and the step that pays for them if any must."""
         strikes: list[Strike] = []
         payment = None
-        enemies = [key for key in self._sides if self._sides[key] != side]
+        enemies = [key for key in self._arms.attacks if self._sheets[key].nature.side != side]
         for attack in attacks:
             by_armor = cache(partial(self._blows, attack))
             blows = {key: by_armor(self._arms.armor.get(key, 0)) for key in enemies}
@@ -250,7 +249,7 @@ class Fighters:
         self._attack_of_number[number] = attack
         blows: _Blows = {}
         for total in range(attack.to_hit.least, attack.to_hit.most + 1):
-            streams = list(map(self._tray.stream, damage_for(self.rules, attack, armor, total)))
+            streams = list(map(self._tray.stream, damage_for(self._rules, attack, armor, total)))
             blows[total] = zip(repeat(number), *streams).__next__ if streams else None
         return blows
 

@@ -7,10 +7,10 @@ from math import sqrt
 from typing import NamedTuple
 
 from hpcli.model.errors import BadInput, Hint, Refused
-from hpcli.model.party import Creature, Party
-from hpcli.model.records import as_text
+from hpcli.model.party import SIDES, Creature, Party
+from hpcli.model.records import as_text, value_in
 from hpcli.model.settings import Rules
-from hpcli.model.states import conditions_in_force, is_standing, living
+from hpcli.model.states import conditions_in_force, is_standing, living_on
 from hpcli.model.validation import armor_key
 from hpcli.model.words import capital, list_names, lookup
 from hpcli.rules.arms import Arms, Attack, read_arms
@@ -57,15 +57,9 @@ class Forecast(NamedTuple):
     not_counted: list[str]
 
 
-def sides(party: Party) -> tuple[list[Creature], list[Creature]]:
-    """Return the friends and the foes who are alive and there."""
-    friends = [one for one in living(party) if one.nature.side == "party"]
-    return friends, [one for one in living(party) if one.nature.side == "foes"]
-
-
 def arms_of(party: Party) -> Arms:
     """Return everybody's attacks and armour, or raise `Refused` if there can be no fight."""
-    friends, foes = sides(party)
+    friends, foes = living_on(party, "party"), living_on(party, "foes")
     targets = [foe for foe in foes if foe.shows_hp]
     if not targets:
         raise Refused("There are no foes to fight.", Hint("name_foes"))
@@ -94,7 +88,7 @@ def forecast_fight(
     _require_small(fights, turns)  # so that even a trial fight is not too long
     _require_small(fights, turns * battle.play(battle.start(plain)).rounds)
 
-    heroes = [one.key for one in sides(party)[0] if one.nature.can_be_dying]
+    heroes = [one.key for one in living_on(party, "party") if one.nature.can_be_dying]
     tallies = [_Tally(plan, heroes) for plan in every_plan]
     batches = range(0, fights, _BATCH)
     for number in progress(range(len(tallies) * len(batches)), "Fighting"):
@@ -102,7 +96,7 @@ def forecast_fight(
         if tally.plan.has_dice or not done:
             start = battle.start(tally.plan.play(plain, tray).party, tally.plan.busy)
         tally.add([battle.play(start) for _ in range(min(_BATCH, fights - done))])
-    chances = [tally.chances(heroes) for tally in tallies]
+    chances = [tally.chances() for tally in tallies]
     return Forecast(party, fights, chances, _not_counted(party, arms))
 
 
@@ -124,6 +118,7 @@ class _Tally:
 
     def __init__(self, plan: Plan, heroes: Sequence[str]) -> None:
         self.plan = plan
+        self._keys = heroes  # in the order of the answer
         self._heroes = set(heroes)
         self._fights = self._batches = self._rounds = 0
         self._counts: Counter[Hashable] = Counter()
@@ -145,8 +140,7 @@ class _Tally:
             self._counts[figure] += count
             self._squares[figure] += count**2
 
-    def chances(self, keys: Sequence[str]) -> Chances:
-        """Return the chances, with the characters in the order of `keys`."""
+    def chances(self) -> Chances:
         fights, counts = self._fights, self._counts
         # A chance of a half is the least certain, but fights that share a roll may be less so.
         variances = [fights / 4]
@@ -160,7 +154,7 @@ class _Tally:
             rounds=self._rounds / fights,
             characters={
                 key: Fate(counts["falls", key] / fights, counts["dies", key] / fights)
-                for key in keys
+                for key in self._keys
             },
             error=_DEVIATIONS * sqrt(max(variances)) / fights,
         )
@@ -169,9 +163,9 @@ class _Tally:
 def _not_counted(party: Party, arms: Arms) -> list[str]:
     """Return whatever is on the sheets that could change the fight, as `Rend (Ogre 1, 2)`."""
     owners: dict[str, list[str]] = defaultdict(list)
-    for side, enemies in permutations(sides(party)):
+    for members, enemies in permutations(living_on(party, side) for side in SIDES):
         suffered = [attack for enemy in enemies for attack in arms.attacks[enemy.key]]
-        for one in side:
+        for one in members:
             for thing in dict.fromkeys(_left_out(party.rules, one, arms, suffered)):
                 owners[thing].append(one.name)
     return [f"{thing} ({list_names(names)})" for thing, names in owners.items()]
@@ -179,7 +173,7 @@ def _not_counted(party: Party, arms: Arms) -> list[str]:
 
 def _left_out(rules: Rules, one: Creature, arms: Arms, suffered: list[Attack]) -> Iterator[str]:
     paid_with = {attack.counter for attack in arms.attacks[one.key] if attack.cost}
-    listed = one.own.get(lookup("not_counted", one.own) or "", [])
+    listed = value_in(one.own, "not_counted", default=[])
     yield from map(as_text, listed if isinstance(listed, list) else [listed])
     yield from (capital(key) for key in one.counters if key not in paid_with)
     if one.sp and None not in paid_with:

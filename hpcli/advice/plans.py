@@ -1,6 +1,6 @@
 """The recoveries that the whole party could take before a fight, each with its price."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from hpcli.model.containers import FrozenMap
 from hpcli.model.dice import Dice, HighDice
 from hpcli.model.errors import HpError
 from hpcli.model.party import Party, keys_of
-from hpcli.model.states import living
+from hpcli.model.states import living, living_on
 from hpcli.rules.healing import heal, healable_points
 from hpcli.rules.inspiration import speech
 from hpcli.rules.recoveries import use
@@ -16,12 +16,11 @@ from hpcli.rules.resources import find_stock
 from hpcli.rules.rests import breath, recoup, rest
 from hpcli.rules.scene import Outcome
 
-from .aids import Aid, aids
+from .aids import Aid, Play, aids
 from .extremes import find_extremes
 from .odds import is_supposed
 
-_Play = Callable[[Party, Dice], Outcome]
-_FOR_EVERYBODY: dict[str, _Play] = {
+_FOR_EVERYBODY: dict[str, Play] = {
     "speech": speech,
     "breath": breath,
     "recoup": recoup,
@@ -33,7 +32,7 @@ class Plan(NamedTuple):
     """What the party does before the fight. The default is nothing."""
 
     name: str = "now"
-    play: _Play = lambda party, dice: Outcome(party)
+    play: Play = lambda party, dice: Outcome(party)
     has_dice: bool = False
     minutes: int = 0
     supplies: Mapping[str, int] = FrozenMap()  # how many of each it uses up
@@ -43,7 +42,7 @@ class Plan(NamedTuple):
 
 def plans(party: Party) -> list[Plan]:
     """Return the plan of doing nothing, and each that would change something, quickest first."""
-    friend = next(one for one in living(party) if one.nature.side == "party")
+    friend = living_on(party, "party")[0]
     found = [Plan()]
     for aid in aids(party, friend):
         if aid.command != "slap" and not is_supposed(party, aid):  # a slap is only a rescue

@@ -4,9 +4,10 @@ from math import ceil
 from typing import TYPE_CHECKING, Any
 
 from hpcli.advice.battle import MOST_ROUNDS
-from hpcli.advice.forecast import Chances, Forecast, sides
+from hpcli.advice.forecast import Chances, Forecast
 from hpcli.advice.plans import Plan
 from hpcli.model.party import Party
+from hpcli.model.states import living_on
 from hpcli.model.words import count, duration, list_names, listing, singulars
 
 from .chances import price_of_magic
@@ -45,7 +46,7 @@ def forecast_json(forecast: Forecast) -> dict[str, Any]:
 def draw_forecast(screen: "Screen", forecast: Forecast) -> None:
     """Draw the chances under each plan, and then each character's and what they leave out."""
     party = forecast.party
-    foes = list_names(foe.name for foe in sides(party)[1])
+    foes = list_names(foe.name for foe in living_on(party, "foes"))
     each = " each" if len(forecast.chances) > 1 else ""
     fights = count(forecast.fights, "fight")
     screen.say(f"{party.name or 'The party'} against {foes}, in {fights}{each}.", "bold")

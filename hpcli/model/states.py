@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 from .condition_terms import NO_TERMS, Definition, built_in, with_defaults
 from .errors import Hint, Message
-from .party import Condition, Creature, Party
+from .party import Condition, Creature, Party, Side
 from .settings import Rules
 from .words import as_sentence, capital, lookup
 
@@ -170,6 +170,10 @@ def living(party: Party) -> list[Creature]:
     """Return the creatures who are alive and not away."""
     present = (creature for creature in party.creatures.values() if not creature.away)
     return [creature for creature in present if not is_dead(party.rules, creature)]
+
+
+def living_on(party: Party, side: Side) -> list[Creature]:
+    return [creature for creature in living(party) if creature.nature.side == side]
 
 
 def able_friends(party: Party, of: Creature | None = None) -> list[Creature]:

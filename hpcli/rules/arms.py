@@ -9,9 +9,9 @@ from hpcli.model.dice import Amount, die, parse_amount
 from hpcli.model.errors import BadInput, Hint, Message, Refused
 from hpcli.model.names import find_any, stem_and_number
 from hpcli.model.party import Creature, Party, keys_of
-from hpcli.model.records import as_text
+from hpcli.model.records import as_text, value_in
 from hpcli.model.validation import armor_key
-from hpcli.model.words import list_names, lookup, lower, slug
+from hpcli.model.words import list_names, lower, slug
 
 from .defences import DAMAGE_TYPES
 from .resources import matching_counters
@@ -104,12 +104,11 @@ def _parse_part(text: str) -> tuple[Amount, str | None]:
 
 def attacks_of(creature: Creature) -> tuple[Attack, ...]:
     """Return a creature's attacks, or raise `Refused` with a cause that follows "has"."""
-    key = lookup("attacks", creature.own)
-    if key is None:
+    written = value_in(creature.own, "attacks")
+    if written is None:
         if creature.nature.is_marker:
             return ()
         raise Refused("no attacks.", Hint("give_attacks"))
-    written = creature.own[key]
     texts = written if isinstance(written, list | tuple) else str(written).split(",")
     return tuple(_read_attack(creature, str(text).strip()) for text in texts)
 
@@ -144,8 +143,7 @@ def armor_of(creature: Creature) -> int:
     if not re.fullmatch(r"-?[0-9]{1,9}", written):
         raise Refused(f"the armor {written!r}, which is not a number.", Hint("give_armor"))
     armor = int(written)
-    is_ascending = creature.own.get(lookup("ascending", creature.own) or "") is True
-    if armor < _LEAST_ASCENDING and not is_ascending:
+    if armor < _LEAST_ASCENDING and value_in(creature.own, "ascending") is not True:
         hint = Hint("say_ascending", str(_SUM_OF_BOTH_ARMORS - armor))
         cause = f"the armor {armor}, which could be descending, ascending or Cairn's reduction."
         raise Refused(cause, hint)

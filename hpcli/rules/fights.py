@@ -8,7 +8,7 @@ from hpcli.model.errors import BadInput, Hint, Refused
 from hpcli.model.kinds import Location, signed
 from hpcli.model.names import Names, find, skipped
 from hpcli.model.party import Creature, Fight, keys_of, names_of
-from hpcli.model.states import is_dying, living
+from hpcli.model.states import is_dying, living, living_on
 from hpcli.model.words import capital, count, list_names, listing
 
 from . import turns
@@ -122,7 +122,7 @@ def end_fight(scene: Scene, *, clear: bool = False) -> None:
     turns.close_fight(scene, clear=clear)
     if clear:
         scene.tell_of_skipped(skipped(scene.party, "foes"))
-    friends = [creature for creature in living(scene.party) if creature.nature.side == "party"]
+    friends = living_on(scene.party, "party")
     if dying := [friend for friend in friends if is_dying(scene.rules, friend)]:
         text = f"Still dying: {listing(_with_rounds_left(scene, friend) for friend in dying)}."
         scene.tell("reminder", None, text, about=keys_of(dying), hint=Hint("pass_round"))
