@@ -178,11 +178,12 @@ def _from_fields(block: StatBlock) -> tuple[_Routine, _Routine]:
     labels = {field.key: field.value for field in block.fields}
     # Pathfinder 2e prints the damage apart and DCC has action dice. Neither lists a whole turn.
     is_partial = (damages and "melee" in labels) or labels.get("act", "1d20") != "1d20"
+    to_hit = attack_bonus(block)
     # Without a THAC0, an old-school `sword +1` is no bonus to hit.
-    is_old = block.all("morale") and armor(block) in range(-10, 10) and not attack_bonus(block)
+    is_old = block.all("morale") and armor(block) in range(-10, 10) and not to_hit
     if is_partial or is_old or (texts[1:] and any(map(str.isdecimal, texts))):
         raise _Unclear
-    lists = [_read_list(text, damages, attack_bonus(block)) for text in texts[:_MOST_ACTIONS]]
+    lists = [_read_list(text, damages, to_hit) for text in texts[:_MOST_ACTIONS]]
     return _best(routine for routine, _ in lists), [one for _, listed in lists for one in listed]
 
 

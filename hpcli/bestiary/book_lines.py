@@ -16,6 +16,7 @@ from hpcli.reader.prose import BOXES, is_hp_with_boxes
 
 from .fields import Field, Headings, Meaning, prose
 from .spreadsheets import has_headings
+from .stat_block import ALWAYS_HITS
 
 # Indentation means nothing in a pasted text, and Homebrewery has Markdown inside its HTML.
 _MARKDOWN = MarkdownIt("commonmark").enable("table").disable(["code", "html_block"])
@@ -376,7 +377,7 @@ def _read_number_first(text: str) -> StatRun | None:
     if len(fields) < 2 + len(remarks):
         return None
     if not any(field.key == "ac" for field in fields):
-        remarks.append(Field("To hit", "100%", "to hit"))  # these games have no roll to hit
+        remarks.append(Field("To hit", ALWAYS_HITS, "to hit"))  # these games have no roll to hit
     fields += remarks
     return StatRun(text[: first.start()], [*fields, Field("Attacks", ", ".join(attacks))])
 

@@ -47,11 +47,12 @@ def monster_sheet(block: StatBlock, inherited: Sheet, *, keep_listed_hp: bool = 
     attacks = printed_attacks(block)
     arms = {} if inherited else read_attacks(block, powers)
     times = sum(parse_attack(text).times for text in arms.get("attacks", ()))
+    armor_class = armor(block)
     sheet: Sheet = {
         "name": name,
         "max_hp": hp.for_sheet,
-        "armor": armor(block),
-        "ascending": armor(block) in range(10) and is_ascending(block),
+        "armor": armor_class,
+        "ascending": armor_class in range(10) and is_ascending(block),
         "awr": awareness,
         "morale": morale(block),
         **arms,

@@ -263,11 +263,8 @@ def _defence_of_one_type(heading: str, value: object) -> Field | None:
     types = words_of(heading).intersection(TYPES)
     if len(types) != 1:
         return None
-    words = (
-        words_of(heading if cell in _YESES + NOES else f"{heading} {cell}")
-        - types
-        - {"damage", "to"}
-    )
+    said = heading if cell in _YESES + NOES else f"{heading} {cell}"
+    words = words_of(said) - types - {"damage", "to"}
     for meaning in ("immune", "resist", "vulnerable"):
         if words == {meaning}:
             return Field(heading, min(types), "layout" if cell in NOES else meaning)

@@ -53,9 +53,8 @@ def read(text: str, label: str, headings: Headings) -> list[Found]:
     """Return the monsters of a note's fences and front matter, or else those printed in it."""
     front_matter = _FRONT_MATTER.match(text)
     assert front_matter  # it may be empty
-    body = (
-        "\n" * front_matter[0].count("\n") + text[front_matter.end() :]
-    )  # lines keep their numbers
+    # Blank lines take its place, so that the others keep their numbers.
+    body = "\n" * front_matter[0].count("\n") + text[front_matter.end() :]
     try:
         front = _fields_of(front_matter[1] or "")
     except BadInput as error:
