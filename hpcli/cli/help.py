@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable
+from itertools import zip_longest
 
 import typer
 from typer.core import TyperGroup
@@ -23,21 +24,20 @@ from .parameters import COMMON_OPTIONS
 
 # The commands of an ordinary evening, which `hp -h` lists first: half of them in each column.
 _EVENING = {
-    "shell": "play at a live prompt",
-    "status": "show the table",
-    "foe": "add foes",
-    "fight": "start or end a fight",
-    "endturn": "go to the next turn",
-    "undo": "undo the last command",
     "damage": "deal damage",
+    "endturn": "go to the next turn",
+    "speech": "heal by a speech",
+    "drink": "heal by a drink",
+    "rest": "rest for the night",
     "heal": "heal by an amount",
     "condition": "add a condition",
-    "wait": "let time pass",
-    "rest": "rest for the night",
-    "log": "show what has happened",
+    "fight": "start or end a fight",
+    "undo": "undo the last command",
+    "shell": "play at a live prompt",
 }
 _USAGE = "Usage: hp [COMMAND] [OPTIONS]. Alone, hp shows the party."
 _SPOKEN = "Type a line as you would say it: `hp g3 takes 7 fire`, `hp marcus is prone`."
+_OPTIONS = "--file FILE, --version, --install-completion (for Tab)"
 _FURTHER = "`hp help COMMAND` explains a command, and `hp help all` lists everything."
 _COLUMN_WIDTH = 38  # of the overview's two columns
 _NAME_WIDTH = 19  # so that all lists of commands line up
@@ -85,13 +85,14 @@ class _Page:
         """Write the help of `hp` itself, which fits one page of the shell at 80 by 24."""
         self._out.write_text(_USAGE)
         self._out.write_text(_SPOKEN)
-        self._write_lines("An ordinary evening", _evening_lines(self._out.width))
+        evening = _evening_lines(self.turned_on(_EVENING), self._out.width)
+        self._write_lines("An ordinary evening", evening)
         rows = []
         for title, group in GROUPS.items():
             others = [name for name in first_words(group) if name not in _EVENING]
             rows.append((f"{title.capitalize()}:", ", ".join(self.turned_on(others))))
         self._out.write_paragraph()
-        self._out.write_dl(rows)
+        self._out.write_dl([*rows, ("Options:", _OPTIONS)])
         self._out.write_text(_FURTHER)
 
     def write_everything(self) -> None:
@@ -168,17 +169,17 @@ class _Page:
         self._out.write(f"\nExample:\n{examples}\n")
 
 
-def _evening_lines(width: int) -> list[str]:
+def _evening_lines(names: list[str], width: int) -> list[str]:
     """Return lines that list the commands most used in play, in two columns if there is room."""
     cells = []
-    for name, summary in _EVENING.items():
+    for name in names:
         label = ", ".join([name, *_aliases(name)[:1]])
-        cells.append(f"{label:<14}{summary}")
+        cells.append(f"{label:<14}{_EVENING[name]}")
     if width < 2 * _COLUMN_WIDTH:
         return cells
-    half = len(cells) // 2
-    pairs = zip(cells[:half], cells[half:], strict=True)
-    return [left.ljust(_COLUMN_WIDTH) + right for left, right in pairs]
+    half = (len(cells) + 1) // 2
+    pairs = zip_longest(cells[:half], cells[half:], fillvalue="")
+    return [f"{left:<{_COLUMN_WIDTH}}{right}".rstrip() for left, right in pairs]
 
 
 def _context_under(ctx: typer.Context, name: str) -> typer.Context:

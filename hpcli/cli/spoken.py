@@ -159,4 +159,4 @@ def _no_reading_error(
     cause = "Those words make no command."
     if unknown and unknown not in ALIASES:  # a short form is known, but only as the first word
         cause = f"hp does not know the word {unknown!r}."
-    return BadInput(cause, "The crib in hp's manual, docs/crib.md, shows what you can type.")
+    return BadInput(cause, "`hp help` shows what you can type, and the manual's crib has more.")

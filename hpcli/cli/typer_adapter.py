@@ -353,10 +353,11 @@ def usage_error(error: typer.TyperException) -> BadInput:
         return kind(_describe(error), hint)
 
     flag = error.option_name
-    similar = [other for other in error.possibilities or () if not ctx or _is_offered(ctx, other)]
+    others = set(error.possibilities or ()) - {"--help"}
+    similar = sorted(other for other in others if not ctx or _is_offered(ctx, other))
     cause = f"There is no option {flag}."
     if similar:
-        cause += f" Did you mean {listing(sorted(similar), 'or')}?"
+        cause += f" Did you mean {listing(similar, 'or')}?"
     likely = closest(flag, similar, cutoff=0.8)
     return kind(cause, hint, corrections=[Correction(flag, likely)] if likely else [])
 

@@ -33,6 +33,17 @@ def test_the_overview_fits_one_page_of_the_shell(example, line):
     assert max(map(len, lines)) < 80
 
 
+def test_the_overview_leads_with_the_commands_of_the_rules(example):
+    _, _, evening = example("--help").partition("An ordinary evening:\n")
+    names = re.findall(r"^  (\w+)", evening, re.MULTILINE)
+    assert names == ["damage", "endturn", "speech", "drink", "rest"]
+
+
+def test_the_overview_names_the_main_options(example):
+    help_text = example("--help")
+    assert {"--file", "--version", "--install-completion"} <= words_of(help_text)
+
+
 def test_the_overview_names_every_command(example):
     help_text = example("-h")
     assert set(first_words()) <= words_of(help_text)
@@ -59,6 +70,7 @@ def test_the_spoken_lines_of_the_overview_can_be_played(example):
         (MYTHCRAFT, {"meal", "speech", "slap", "drink", "use"}),
         (f"{MYTHCRAFT}\nrecoveries.bandage.heals = 1", {"meal", "speech", "slap", "drink"}),
         (f"{MYTHCRAFT}\nslap.enabled = true", {"meal", "speech", "drink", "use"}),
+        ("drink.enabled = false", {"drink"}),
         ("system = 'goblin-punch'", {"breath", "recoup"}),
     ],
 )
@@ -214,6 +226,12 @@ def test_a_command_that_is_on_is_suggested(example):
 def test_an_option_that_is_off_is_not_suggested(mythcraft):
     message = mythcraft.fails("heal marcus 1 --woundz", 2)
     assert "--wounds" not in message
+
+
+@pytest.mark.parametrize("line", ["foe add Ogre --lp 12", "damage marcus 1 --hel", "--hlep"])
+def test_help_is_never_the_option_that_was_meant(example, line):
+    message = example.fails(line, 2)
+    assert "--help" not in message
 
 
 @pytest.fixture

@@ -174,6 +174,7 @@ def test_an_unknown_word_is_named_beside_the_crib(example):
     refusal = example.fails("marcus takes 5 tomorrow", 2)
     assert "does not know the word 'tomorrow'" in refusal
     assert "crib" in refusal
+    assert "`hp help`" in refusal
 
 
 @pytest.mark.parametrize(
