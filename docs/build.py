@@ -56,7 +56,7 @@ PICTURE_COMMANDS = [
     "troll takes 12 sharp",
     "n",
 ]
-PREVIEWED_LINES = ["g3 -7 fire", "d avery 2d6", "marcus 5", "fight", "undo"]
+PREVIEWED_LINES = ["g3 -7 fire", "d avery 2d6"]
 PICTURE_TYPING = "troll hits avery for 2d6"  # still at the prompt, with its preview below
 
 
@@ -212,15 +212,22 @@ def parameter_line(parameter: TyperArgument | TyperOption) -> str:
 
 
 def settings_table() -> Iterator[str]:
-    """Yield the lines of a table with each setting's value in each system, and its meaning."""
-    yield table_row(["Setting", *SYSTEMS, "Meaning"])
-    yield "|---|---|---|---|---|"
-    systems = [{name: value for name, value, _ in settings(rules)} for rules in SYSTEMS.values()]
-    for name, _, meaning in settings(Rules()):
+    """Yield a table of each setting's default, the systems that differ from it, and its meaning."""
+    yield table_row(["Setting", "Default", "Meaning"])
+    yield "|---|---|---|"
+    systems = {
+        system: {name: value for name, value, _ in settings(rules)}
+        for system, rules in SYSTEMS.items()
+    }
+    for name, default, meaning in settings(Rules()):
         if name == "system":
             continue
-        cells = [setting_cell(system[name]) for system in systems]
-        yield table_row([f"`{name}`", *cells, meaning])
+        exceptions = [
+            f"{system} {setting_cell(values[name])}"
+            for system, values in systems.items()
+            if values[name] != default
+        ]
+        yield table_row([f"`{name}`", ", ".join([setting_cell(default), *exceptions]), meaning])
 
 
 def word_table() -> Iterator[str]:
