@@ -95,7 +95,7 @@ def test_every_field_is_in_the_manual():
 
 def test_the_manual_shows_the_makefile_that_is_tested():
     example = (ROOT / "docs/examples/campaign.mk").read_text(encoding="utf-8")
-    assert example in (ROOT / "docs/guides/scripts.md").read_text(encoding="utf-8")
+    assert example in (ROOT / "docs/reference/scripts.md").read_text(encoding="utf-8")
 
 
 def test_the_library_example():
