@@ -19,7 +19,8 @@ from .spreadsheets import has_headings
 from .stat_block import ALWAYS_HITS
 
 # Indentation means nothing in a pasted text, and Homebrewery has Markdown inside its HTML.
-_MARKDOWN = MarkdownIt("commonmark").enable("table").disable(["code", "html_block"])
+_MARKDOWN = MarkdownIt("commonmark").enable("table").disable(["code", "fence", "html_block"])
+_FENCE = re.compile(r"(?m)^([ >]*)(?:```+|~~~)[^`\n]*$")  # what it holds is text like any other
 # What Homebrewery and Obsidian's callouts add, apart from the words.
 _DECORATION = re.compile(
     r"\{\{[\w,:#%.-]*|\}\}|\\(?:page|column)\w*|^\[![\w|-]+\][-+]?|^:+$|^=+$|#+$"
@@ -48,7 +49,7 @@ _BEFORE_NUMBERS = "|".join(
 _SURE_BEFORE_WORDS = (
     r"(?:Damage|Condition) (?i:resistances?|immunit(?:y|ies)|vulnerabilit(?:y|ies))"
     r"|Resistances|Immunities|Vulnerabilities|Weaknesses|Immune|Resist|Saving (?i:throws?)"
-    r"|Special (?:Qualities|Defen[sc]es)|Defensive Abilities"
+    r"|Special (?:Attacks|Qualities|Defen[sc]es)|Defensive Abilities"
     r"|AC|Armou?r (?i:class)|Senses|Languages|Skills|Challenge|Hit (?i:points|dice)|No\. of Attacks"
     r"|Melee|Ranged|Full Attack"
     r"|# ?ATT?|#Att?|ATK|Atk|ATT|Att|AT|THAC0|SV|Sv|AL|TT|NA|SA|SD|DF|SP|SR|MV|ML|LV|CL/XP|DG"
@@ -87,6 +88,8 @@ _BOXES = re.compile(f"[ ,]*[{BOXES}][ {BOXES}]*")
 _SIX_SCORES = re.compile(r"\[ ?(\d\d?(?:, ?\d\d?){5}) ?\]")
 _LONGEST_VALUE = 1_000
 _LETTERS = {"S": "Str", "D": "Dex", "C": "Con", "I": "Int", "W": "Wis", "Ch": "Cha"}
+# Only books use these. Elsewhere `SP` stands for Spell Points.
+_SHORT_FORMS: dict[str, Meaning] = {"AT": "attacks", "D": "damage", "DG": "damage", "SP": "special"}
 _SEPARATORS = ",;|.(\u2022\u00b7"
 _BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 _FEWEST_ABILITIES = 3  # in a line, for them to be the scores and not some saves
@@ -166,7 +169,7 @@ def _markdown_lines(text: str, first_number: int) -> Iterator[BookLine]:
     openers = ["", ""]  # the types of the two tokens before this one
     number = first_number
     text = re.sub(r"(\[[-+]?\d+\])\(", r"\1 (", text)  # `3[16](9 as a man)` is no link
-    for token in _MARKDOWN.parse(text):
+    for token in _MARKDOWN.parse(_FENCE.sub(r"\1", text)):
         if token.map and not rows:
             number = token.map[0] + first_number
         if token.type == "tr_open":
@@ -183,8 +186,6 @@ def _markdown_lines(text: str, first_number: int) -> Iterator[BookLine]:
             is_item = openers[-2] == "list_item_open"
             yield first._replace(is_heading=is_heading, is_item=is_item, starts_paragraph=True)
             yield from others
-        elif token.type == "fence":
-            yield from _fenced_lines(token.content, number + 1)
         openers = [openers[-1], token.type]
 
 
@@ -201,7 +202,6 @@ def _inline_lines(token: Token, number: int) -> list[BookLine]:
 
 
 def _inline_line(tokens: Sequence[Token], number: int) -> BookLine:
-    """Return the line that some tokens make, with what is emphasized in it."""
     text = ""
     stretches = []
     starts = []  # where each open emphasis began
@@ -235,17 +235,7 @@ def _kind(token: Token) -> str:
     return "hardbreak" if re.match(r"(?i)<br\b", token.content) else "other"
 
 
-def _fenced_lines(content: str, number: int) -> Iterator[BookLine]:
-    starts_paragraph = True
-    for offset, line in enumerate(content.splitlines()):
-        words = _tidy(line)
-        if words:
-            yield BookLine(number + offset, words, starts_paragraph=starts_paragraph)
-        starts_paragraph = not words
-
-
 def _tidy(text: str) -> str:
-    """Return a line with single spaces, and without decoration."""
     words = _DECORATION.sub("", prose(text)).replace("::", ":")
     return " ".join(words.split())
 
@@ -483,18 +473,9 @@ def _fields(label: re.Match[str], value: str) -> list[Field]:
 
 
 def _field(label: re.Match[str], value: str) -> Field:
-    """Return the field for a label, with the meaning of any short form that only books use."""
-    name = _name(label)
-    meaning: Meaning | None = None
-    if label.lastgroup == "letter":
-        name = _LETTERS[name]
-    elif name.lstrip("# ").upper() in ("AT", "ATT"):
-        meaning = "attacks"
-    elif name in ("D", "DG"):
-        meaning = "damage"
-    elif name == "SP":
-        meaning = "special"  # it stands for Special here, and not for Spell Points
-    elif _core_kind(name) == "hp":
+    name = _LETTERS[_name(label)] if label.lastgroup == "letter" else _name(label)
+    if _core_kind(name) == "hp":
         value = re.sub(r"(?<=\d),(?=\d\d?\b)", ", ", value)  # in a book, `5,4` is a list
         value = _BOXES.sub(", ", value)
+    meaning = _SHORT_FORMS.get(name.lstrip("# ").upper())
     return Field(name, value.strip(" ,;|.\u2022\u00b7"), meaning)

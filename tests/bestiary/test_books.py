@@ -22,6 +22,7 @@ ONE_LINERS = [
     "## Gnawer\n\nA rat.\n\n| Armor Class | 6 [13] |\n|-|-|\n| Hit Dice | 2 |\n| Morale | 8 |",
     "## Gnawer\n\n| AC | HD | Morale |\n|---|---|---|\n| 13 | 2 | 8 |",
     "Gnawer\n\nArmor Class: 13\nHit Dice: 2\nNo. of Attacks: 1 bite\nDamage: 1d6\nMorale: 8",
+    "It is dark.\n\n```text\nGnawer\n  AC 13, HD 2*\n  ML 8\n```",
 ]
 
 
@@ -231,6 +232,24 @@ def test_a_line_with_hp_and_armour_that_gives_no_monster_is_reported(hp, line):
     [skipped] = shown["skipped"]
     assert shown["imported"] == {"eel": "added"}
     assert "reads as a sentence" in skipped
+
+
+@pytest.mark.parametrize("label", ["Special Attacks", "**Special Attacks**", "Special Attacks:"])
+def test_the_numbers_of_a_special_attack_are_no_monster(hp, label):
+    lines = [
+        "## Marsh Gulper",
+        "AC 15, touch 9",
+        "hp 40",
+        "Melee bite +8 (2d6+4)",
+        f"{label} drag under, gulp down (1d8 acid damage, AC 12, 4 hp)",
+        "Str 19, Dex 14, Con 16, Int 1, Wis 9, Cha 5",
+    ]
+
+    shown = imported(hp, "m.md", "\n".join(lines))
+
+    assert shown["imported"] == {"marsh-gulper": "added"}
+    assert numbers("marsh-gulper") == {"max_hp": 40, "armor": 15, "awr": 2}
+    assert entry("marsh-gulper")["not_counted"] == ["Special Attacks"]
 
 
 def test_a_monster_whose_hp_are_a_footnote_is_reported(hp):
