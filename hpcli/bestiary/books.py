@@ -171,9 +171,8 @@ class _BookScanner:
             labelled = [field for field in block.fields if field.meaning not in ("note", "trait")]
             is_proven = len(labelled) >= _MANY_LABELS or any(map(self._is_proof, labelled))
             if block.core & {"hp", "dice"} and is_proven:
-                self.found.append(
-                    Monster(f"{self._label}, line {block.number}", FORMAT, block.fields)
-                )
+                place = f"{self._label}, line {block.number}"
+                self.found.append(Monster(place, FORMAT, block.fields))
                 for line in block.lines:
                     self.unused.pop(line, None)
         self._block = None

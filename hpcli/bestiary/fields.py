@@ -6,7 +6,7 @@ The reader of each format gives such fields. One table of headings serves them a
 import html
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -229,32 +229,32 @@ class Headings:
         return [name for name in self._choices.values() if name and fold(name) not in self._seen]
 
     def label(self, fields: Iterable[Field], levels: int = _MOST_LEVELS) -> list[Field]:
-        """Return the fields that have a value, each with its meaning if it has one."""
-        return [labelled for field in fields for labelled in self._label(field, levels)]
+        """Return the fields that have a value, each with its meaning if it has one.
+
+        A field such as `hp: {max: 9}` gives the fields inside it.
+        """
+        labelled = []
+        for name, written, by_format in fields:
+            value = unpacked(written)
+            meaning = self.meaning_of(name, by_format)
+            if isinstance(value, list) and value and meaning in ("hp", "armor"):
+                value, *others = value  # the others are for special cases, such as a spell
+                labelled += self.label([Field(f"other {name}", others, "note")], levels)
+            if isinstance(value, dict) and levels > 1 and meaning not in _WHOLE_TABLES:
+                parts = (Field(f"{name}.{prose(key)}", item) for key, item in value.items())
+                inner = self.label(parts, levels - 1)
+                if any(part.meaning for part in inner):
+                    labelled += inner
+                    continue
+            text = prose(value).lower()
+            if not text or (meaning in (*DEFENCES, "regeneration") and text in NOES):
+                continue
+            defence = None if meaning else _defence_of_one_type(name, value)
+            labelled.append(defence or Field(name, value, meaning))
+        return labelled
 
     def meanings_in(self, fields: Iterable[Field]) -> set[Meaning | None]:
         return {field.meaning for field in self.label(fields)}
-
-    def _label(self, field: Field, levels: int) -> Iterator[Field]:
-        """Yield a field with its meaning, or the fields inside one such as `hp: {max: 9}`."""
-        value = unpacked(field.value)
-        meaning = self.meaning_of(field.name, field.meaning)
-        if isinstance(value, list) and value and meaning in ("hp", "armor"):
-            value, *others = value  # the others are for special cases, such as a spell
-            yield from self._label(Field(f"other {field.name}", others, "note"), levels)
-        if isinstance(value, dict) and levels > 1 and meaning not in _WHOLE_TABLES:
-            parts = (Field(f"{field.name}.{prose(key)}", item) for key, item in value.items())
-            inner = self.label(parts, levels - 1)
-            if any(part.meaning for part in inner):
-                yield from inner
-                return
-        text = prose(value).lower()
-        if not text or (meaning in (*DEFENCES, "regeneration") and text in NOES):
-            return
-        if meaning is None:
-            yield _defence_of_one_type(field.name, value) or Field(field.name, value)
-        else:
-            yield Field(field.name, value, meaning)
 
 
 def _defence_of_one_type(heading: str, value: object) -> Field | None:

@@ -27,8 +27,7 @@ from .stat_block import StatBlock
 # "kept" means that an entry which differs was left as it is.
 ImportStatus = Literal["added", "replaced", "unchanged", "kept"]
 
-_ORIGIN = "# Imported from "
-_FILE = "# Source file: "
+_HEADER = re.compile(r"# Imported from ([^\r\n]*)(?:\r?\n# Source file: ([^\r\n]*))?")
 _MAX_KEY_CHARACTERS = 60
 _MAX_KEY_BYTES = 120
 _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # no file has these names on Windows
@@ -159,20 +158,14 @@ class Importer:
             sheets = table(value_in(parse(text, "an entry"), "foes"))
         except HpError:
             sheets = {}
-        return table(next(iter(sheets.values()), None)), _provenance_of(text)
-
-
-def _provenance_of(text: str) -> _Provenance:
-    first, second, *_ = [*text.splitlines()[:2], "", ""]
-    if not first.startswith(_ORIGIN):
-        return _Provenance()
-    file = second.removeprefix(_FILE) if second.startswith(_FILE) else ""
-    return _Provenance(first.removeprefix(_ORIGIN), file)
+        header = _HEADER.match(text)
+        provenance = _Provenance(*header.groups(default="")) if header else _Provenance()
+        return table(next(iter(sheets.values()), None)), provenance
 
 
 def _entry_text(key: str, sheet: Sheet, provenance: _Provenance) -> str:
     """Return the TOML of an encounter with this one foe. Raise `HpError` if it would not load."""
-    header = f"{_ORIGIN}{provenance.origin}\n{_FILE}{provenance.file}\n"
+    header = f"# Imported from {provenance.origin}\n# Source file: {provenance.file}\n"
     text = header + encounter_text({key: sheet}, bestiary_folder.entry_format(sheet))
     disk.require_small(len(text.encode()), "its entry", BadInput)
     if parse(text, "its entry")["foes"] != {key: sheet}:

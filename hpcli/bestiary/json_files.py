@@ -12,6 +12,8 @@ from typing import Any
 from hpcli.model.errors import BadInput
 
 from .fields import (
+    DEFENCES,
+    USES,
     Field,
     Found,
     Headings,
@@ -31,14 +33,8 @@ _LIST_FORMAT = "a JSON list"
 _LIST_BOOKKEEPING = (
     "index", "slug", "key", "url", "route", "image", "img_main", "img_url", "updated_at",
 )  # fmt: skip
-# Open5e has one list of actions, each of which says what kind it is.
-_OPEN5E_USES: dict[str, Meaning] = {
-    "ACTION": "action",
-    "BONUS_ACTION": "bonus action",
-    "REACTION": "reaction",
-    "LEGENDARY_ACTION": "legendary action",
-    "LAIR_ACTION": "lair action",
-}
+# Open5e has one list of actions, each of which says what kind it is, such as `BONUS_ACTION`.
+_OPEN5E_USES = {use.upper().replace(" ", "_"): use for use in USES}
 # Open5e's own data files keep a monster's traits and actions in files of their own.
 _PARTS: dict[str, Meaning] = {"api_v2.creaturetrait": "trait", "api_v2.creatureaction": "action"}
 
@@ -49,9 +45,6 @@ _BACKUP_KEY = re.compile(
 )
 _BACKUP_BOOKKEEPING = ("Id", "Version", "Path", "LastUpdateMs", "ImageURL", "Player")
 
-_FOUNDRY_DEFENCES: tuple[Meaning, ...] = (
-    "immune", "resist", "vulnerable", "affinity", "absorb", "reduction", "threshold",
-)  # fmt: skip
 _FOUNDRY_USES: dict[str, Meaning] = {"action": "action", "turn": "action", "reaction": "reaction"}
 _FACTS = ("size", "tags", "attributes", "defenses", "movement", "senses", "traits", "actions")
 # A character's hit die, by the highest Endurance that has it. Any higher Endurance has a d12.
@@ -203,23 +196,19 @@ def _read_backup(backup: dict[str, Any], label: str) -> Iterator[Found]:
         if kind is None:
             continue
         try:
-            yield _read_backup_item(
-                table(unpacked(value)), label, is_monster=kind[1] == "Creatures"
-            )
+            monster = _read_backup_item(table(unpacked(value)), label)
+            yield monster._replace(is_character=kind[1] != "Creatures")
         except BadInput as error:
             yield Skipped(f"{label}, {prose(key)}", str(error))
 
 
-def _read_backup_item(item: dict[str, Any], label: str, *, is_monster: bool) -> Monster:
+def _read_backup_item(item: dict[str, Any], label: str) -> Monster:
     stat_block = table(item.get("StatBlock", item))  # a character has its stat block inside
     if not stat_block:
         raise BadInput("it holds no stat block")
     name = item.get("Name") or stat_block.get("Name")
-    monster = _read_improved_initiative(stat_block | {"Name": name}, label)
-    if is_monster:
-        return monster
-    fields = [*monster.fields, Field("CurrentHP", item.get("CurrentHP"))]
-    return monster._replace(fields=fields, is_character=True)
+    own = {"Name": name, "CurrentHP": item.get("CurrentHP")}
+    return _read_improved_initiative(stat_block | own, label)
 
 
 def _read_improved_initiative(stat_block: dict[str, Any], label: str) -> Monster:
@@ -299,11 +288,9 @@ def _character_fields(system: dict[str, Any]) -> list[Field]:
 def _armor(system: dict[str, Any]) -> object:
     """Return the Armor Rating with its bonus, or its formula if that is more than a sum."""
     formula = _at(system, "defenses.ar")
-    if formula is None:
-        return None
     rating = _sum(formula, system)
     if rating is None:
-        return f"formula {prose(formula)}"
+        return f"formula {prose(formula)}" if formula else None
     return rating + _whole(_at(system, "bonuses.ar"))
 
 
@@ -333,7 +320,7 @@ def _with_attributes(formula: str, system: dict[str, Any]) -> str:
 def _defence_fields(system: dict[str, Any]) -> Iterator[Field]:
     """Yield a field for each defence. An older schema keeps some of them under `conditions`."""
     for group in ("conditions", "damage"):
-        for key in _FOUNDRY_DEFENCES:
+        for key in DEFENCES:
             value = _at(system, f"{group}.{key}")
             if key == "reduction" and isinstance(value, dict):
                 bypasses = prose(value.get("bypasses"))

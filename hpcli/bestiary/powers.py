@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from hpcli.model.words import capital, count, slug
@@ -82,7 +82,13 @@ def read_powers(block: StatBlock) -> list[Power]:
             block.use_up(field)
             for item in as_list(field.value):
                 powers.extend(Power(use, name, text) for name, text in _names_and_texts(item))
-    powers.extend(_regeneration_in_fields(block))
+
+    for field in block.all("hp", "special"):
+        for found in REGENERATION.finditer(prose(field.value)):
+            powers.append(Power("trait", found[0].strip(), ""))
+    if written := block.take_text("regeneration"):
+        text = f"Regains {written} HP each round." if written.isdecimal() else written
+        powers.append(Power("trait", "Regeneration", text))
     return list(dict.fromkeys(powers))
 
 
@@ -108,16 +114,6 @@ def split_power(line: str) -> tuple[str, str] | None:
     """Return the name and the text of a power in running text, if the line starts with a name."""
     named = _NAMED_POWER.fullmatch(line)
     return (named[1], named[2]) if named else None
-
-
-def _regeneration_in_fields(block: StatBlock) -> Iterator[Power]:
-    """Yield as a trait the regeneration that has a column of its own, or stands beside the HP."""
-    for field in block.all("hp", "special"):
-        for found in REGENERATION.finditer(prose(field.value)):
-            yield Power("trait", found[0].strip(), "")
-    if written := block.take_text("regeneration"):
-        text = f"Regains {written} HP each round." if written.isdecimal() else written
-        yield Power("trait", "Regeneration", text)
 
 
 def counters(powers: Sequence[Power], facts: str) -> dict[str, dict[str, object]]:

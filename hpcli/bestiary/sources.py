@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from hpcli.files import bestiary_folder, disk
 from hpcli.model.errors import BadInput
 from hpcli.model.records import value_in
-from hpcli.model.words import fold, listing, slug
+from hpcli.model.words import fold, listing
 
 from . import json_files, spreadsheets
 from .conversion import Sheet, monster_sheet
@@ -206,10 +206,8 @@ class _Relatives:
             for field in monster.fields:
                 if field.key == "name" and isinstance(field.value, str):
                     namesakes = self._by_name[fold(field.value)]
-                    # Three that differ tell all that any number of them could.
-                    if len(namesakes) < 3 and all(
-                        one.fields != monster.fields for one in namesakes
-                    ):
+                    is_new = all(one.fields != monster.fields for one in namesakes)
+                    if is_new and len(namesakes) < 3:  # three tell all that any number could
                         namesakes.append(monster)
 
     def inherit(self, monster: Monster) -> tuple[list[Field], Sheet]:
@@ -251,8 +249,8 @@ class _Relatives:
                 yield from self._lineage(parents[0], (*heirs, monster))
 
     def _entry(self, name: str) -> Sheet:
-        key = bestiary_folder.exact_key(self._bestiary, name) if slug(name) else None
-        if key is None:
+        key = bestiary_folder.exact_key(self._bestiary, name)
+        if not key:
             missing = "which is neither among these files nor in the bestiary"
             raise BadInput(f"it extends {name}, {missing}; import that first")
         return bestiary_folder.read_entry(self._bestiary, key).sheet

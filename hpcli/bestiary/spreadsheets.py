@@ -72,7 +72,6 @@ def read_rows(
 
 
 def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
-    """Yield the cells of each row."""
     if delimiter in ",;":
         stream = io.StringIO(text, newline="")
         yield from csv.reader(stream, delimiter=delimiter, strict=strict, skipinitialspace=True)

@@ -6,7 +6,7 @@ against each other, and a doubt becomes a warning.
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from hpcli.model.dice import Amount, parse_amount
@@ -92,14 +92,12 @@ class StatBlock:
     def warn_of_other_numbers(self, topic: Topic, field: Field) -> None:
         self.warn(f"only the first number of {_quoted(field)} is used for its {topic}")
 
-    def leftovers(self) -> list[Field]:
-        """Return the fields that belong in the notes, in the source's order."""
-        fields = []
+    def leftovers(self) -> Iterator[Field]:
+        """Yield the fields that belong in the notes, in the source's order."""
         for field in self.fields:
             is_empty_rule = field.meaning not in (None, "note") and is_blank(field.value)
             if id(field) not in self._used and field.meaning != "layout" and not is_empty_rule:
-                fields.append(field)
-        return fields
+                yield field
 
 
 class MaxHp(NamedTuple):
@@ -128,8 +126,7 @@ class _Modifier(NamedTuple):
 
     @classmethod
     def of_score(cls, field: Field, score: int) -> "_Modifier":
-        """Return the modifier that an ability score gives in 5e and Pathfinder."""
-        return cls(field, (score - 10) // 2)
+        return cls(field, (score - 10) // 2)  # as in 5e and Pathfinder
 
 
 def share_conventions(blocks: Sequence[StatBlock]) -> None:
@@ -300,14 +297,13 @@ def _why_no_hp(block: StatBlock) -> str:
 
 def armor(block: StatBlock) -> int | str | None:
     """Return the armour as a number, or as its text if that has no number to take."""
-    readings = [(field, numbers.read_armor(field.value)) for field in block.all("armor")]
-    if not readings:
+    fields = block.all("armor")
+    if not fields:
         return None
-    readable = [(field, number) for field, number in readings if number]
+    readable = [(field, number) for field in fields if (number := numbers.read_armor(field.value))]
     if not readable:
-        field = readings[0][0]
-        block.credit("armour", field)
-        block.warn(f"its {_quoted(field)} is no number, so it is kept as text")
+        block.credit("armour", fields[0])
+        block.warn(f"its {_quoted(fields[0])} is no number, so it is kept as text")
         return block.take_text("armor")
 
     field, number = readable[0]
@@ -317,12 +313,9 @@ def armor(block: StatBlock) -> int | str | None:
     usual_rest = re.split(r"(?i);|\btouch\b|\bflat", number.rest)[0]  # as Pathfinder prints it
     if has_another_number(usual_rest):
         block.warn_of_other_numbers("armour", field)
-    for rival, other in readable:
-        if other.value != number.value and rank(rival) == rank(field):
-            block.warn(
-                f"its armour is taken from {_quoted(field)}, but it also has {_quoted(rival)}"
-            )
-            break
+    rival = next((one for one, other in readable if other.value != number.value), None)
+    if rival and rank(rival) == rank(field):
+        block.warn(f"its armour is taken from {_quoted(field)}, but it also has {_quoted(rival)}")
     return number.value
 
 
@@ -394,13 +387,9 @@ def _credit_initiative(block: StatBlock, field: Field, bonus: PrintedNumber) -> 
 
 
 def _warn_of_unread_abilities(block: StatBlock) -> None:
-    """Warn if a monster gets no initiative, although some field seems to list its abilities."""
-    if block.all("willpower"):
-        return
-    for field in block.fields:
-        if _LIST_OF_ABILITIES.search(plainly(field.value)):
-            block.warn(f"it has no initiative, since the abilities in {field.name} were not read")
-            return
+    lists = [field for field in block.fields if _LIST_OF_ABILITIES.search(plainly(field.value))]
+    if lists and not block.all("willpower"):
+        block.warn(f"it has no initiative, since the abilities in {lists[0].name} were not read")
 
 
 def modifier(block: StatBlock, ability: Meaning) -> int:
@@ -457,8 +446,7 @@ def _six_numbers(value: object) -> list[PrintedNumber | None]:
         if names and names != [name[:3] for name in _SIX_ABILITIES]:
             return []
         items = [re.sub(r"^[^\W\d]+:? ?", "", item) for item in items]
-    if len(items) == len(_SIX_ABILITIES) and all(
-        numbers.read_bonus(item) or is_blank(item) for item in items
-    ):
-        return [numbers.read_bonus(item) for item in items]
-    return []
+    if len(items) != len(_SIX_ABILITIES):
+        return []
+    are_numbers = all(numbers.read_bonus(item) or is_blank(item) for item in items)
+    return list(map(numbers.read_bonus, items)) if are_numbers else []
