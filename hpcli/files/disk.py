@@ -253,17 +253,14 @@ def create_like(party_file: Path, path: Path, content: bytes) -> None:
 def create(path: Path, text: str) -> None:
     """Write a new file, never over another, and leave none if that fails."""
     try:
-        with path.open("xb") as stream:
-            try:
-                stream.write(text.encode())
-                stream.flush()
-            except BaseException:
-                with suppress(OSError):
-                    stream.close()
-                path.unlink()
-                raise
+        path.touch(exist_ok=False)
     except OSError as cause:
         raise _save_error(path, cause) from None
+    try:
+        overwrite(path, text.encode())
+    except BaseException:
+        path.unlink()
+        raise
 
 
 def _retry_while_busy(action: Callable[[], T]) -> T:

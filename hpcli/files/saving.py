@@ -208,7 +208,6 @@ def _update_list(written: list[Any], old: tuple[Any, ...], new: tuple[Any, ...])
 
 
 def _item_identity(item: Any) -> str:
-    """Return what an item of a list is recognised by after a change."""
     return item.name if isinstance(item, Condition) else str(item)
 
 

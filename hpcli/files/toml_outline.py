@@ -18,8 +18,8 @@ _KEY = rf"{_PART}(?:[ \t]*\.[ \t]*{_PART})*"
 KEY_PART = re.compile(_PART)
 # A string, a comment, a bracket, a comma, a line end, or a run of any other visible characters.
 TOKEN = re.compile(rf"""{_STRING}|#[^\r\n]*|[\[\]{{}},\n]|[^\s\[\]{{}},#"']+""", re.DOTALL)
-# `key = `, up to the value. It is left uncompiled, since few saves need it by itself.
-ASSIGNMENT = rf"(?P<key>{_KEY})[ \t]*=[ \t]*"
+# How a token changes the number of brackets that are open.
+NESTING = {"[": 1, "{": 1, "]": -1, "}": -1}
 # Any blank and comment lines, and then a header or `key = ` if one follows.
 _STATEMENT_START = re.compile(
     r"(?P<lead>(?>(?:[ \t]*+(?:#[^\n]*)?\r?\n)*))"
@@ -109,21 +109,23 @@ def _value_and_tail(text: str, start: int) -> tuple[str, str]:
     depth = 0
     end = start
     for token in TOKEN.finditer(text, start):
-        first_char = token[0][0]
-        if depth == 0 and first_char in "#\n":
+        if depth == 0 and token[0].startswith(("#", "\n")):
             break
-        if first_char in "[{":
-            depth += 1
-        elif first_char in "]}":
-            depth -= 1
+        depth += NESTING.get(token[0], 0)
         end = token.end()
     return text[start:end], _rest_of_line(text, end)
 
 
 def _rest_of_line(text: str, position: int) -> str:
-    """Return the text from this position to the end of its line, with any line end."""
     end = text.find("\n", position) + 1 or len(text)
     return text[position:end]
+
+
+def split_pair(item: str) -> tuple[str, KeyPath, str]:
+    """Return an inline table's item as its `key = `, the parts of that key, and its value."""
+    start = _STATEMENT_START.match(item)
+    assert start
+    return start["head"], key_path(start["key"]), item[start.end() :]
 
 
 def by_id(statements: Iterable[Statement]) -> Statements:

@@ -24,18 +24,11 @@ from .toml_outline import (
     line_end,
     outline,
     prefixes,
+    split_pair,
     with_final_newline,
 )
 from .toml_syntax import Data, write_key, write_pair
-from .toml_values import (
-    Edit,
-    edit_value,
-    find_edits,
-    group_edits,
-    match_items,
-    split_items,
-    split_pair,
-)
+from .toml_values import Edit, edit_value, find_edits, group_edits, match_items, split_items
 
 _HEADER_DEPTH = 2  # [characters.marcus] gets a header; a table deeper than that is written inline
 _TOP_OF_FILE = -1  # in place of the index of the statement that new keys follow

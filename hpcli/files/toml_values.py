@@ -11,10 +11,9 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from hpcli.model.kinds import KeyPath
 from hpcli.model.records import value_in
 
-from .toml_outline import ASSIGNMENT, TOKEN, Address, is_inside_any, key_path, line_end, prefixes
+from .toml_outline import NESTING, TOKEN, Address, is_inside_any, line_end, prefixes, split_pair
 from .toml_syntax import same, write_pair, write_value
 
 
@@ -101,10 +100,9 @@ def _edit_array(text: str, old: list[Any], new: list[Any]) -> str:
         if index is None:
             pending.append(write_value(value, like=first_string))
             continue
-        item = items[index]
+        edited_items[index] = items[index]
         if not same(old[index], value):
-            item = edit_value(item, [Edit((), old[index], value)])
-        edited_items[index] = item
+            edited_items[index] = edit_value(items[index], [Edit((), old[index], value)])
         inserts[index] = pending
         pending = []
     inserts[len(items)] = pending
@@ -151,27 +149,16 @@ def split_items(text: str) -> tuple[list[str], list[str]]:
     depth = 0
     is_in_item = False
     for token in TOKEN.finditer(text, 1, len(text) - 1):
-        first_char = token[0][0]
-        if first_char == "," and depth == 0:
+        if token[0] == "," and depth == 0:
             is_in_item = False
-        elif first_char not in "#\n":
+        elif not token[0].startswith(("#", "\n")):
             if not is_in_item:
                 cuts += token.span()
             is_in_item = True
             cuts[-1] = token.end()
-            if first_char in "[{":
-                depth += 1
-            elif first_char in "]}":
-                depth -= 1
+            depth += NESTING.get(token[0], 0)
     pieces = [text[start:end] for start, end in pairwise([*cuts, len(text)])]
     return pieces[::2], pieces[1::2]
-
-
-def split_pair(item: str) -> tuple[str, KeyPath, str]:
-    """Return an inline table's item as its `key = `, the parts of that key, and its value."""
-    assignment = re.match(ASSIGNMENT, item)
-    assert assignment
-    return assignment[0], key_path(assignment["key"]), item[assignment.end() :]
 
 
 def _rebuild(gaps: list[str], items: Sequence[str | None], inserts: dict[int, list[str]]) -> str:
