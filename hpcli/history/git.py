@@ -70,20 +70,23 @@ class Repository:
 
         Return the names of those that had changed. Whatever else is staged stays staged.
         """
-        if operation := self._operation_in_progress():
-            raise CommitFailed(
-                f"{_NOT_COMMITTED}: git is in the middle of {operation}.",
-                "Finish that, and commit then. Aborting it may discard this change.",
-            )
         names = [self._file.name, disk.chronicle_folder(self._file).name, *folders]
-        changed = [name for name in names if self._has_changed(self._prefix + name, add=write)]
-        if changed and write:
-            paths = [self._prefix + name for name in changed]
-            # The other half of a `git mv` goes along, or the commit would have both names.
-            moves = self._staged_moves().items()
-            paths += [old for new, old in moves if any(map(Path(new).is_relative_to, paths))]
-            files = map(_pathspec, paths)
-            self._run_commit_step("commit", "--quiet", "--only", "-F-", "--", *files, stdin=message)
+        try:
+            if operation := self._operation_in_progress():
+                raise CommitFailed(
+                    f"{_NOT_COMMITTED}: git is in the middle of {operation}.",
+                    "Finish that, and commit then. Aborting it may discard this change.",
+                )
+            changed = [name for name in names if self._has_changed(self._prefix + name, add=write)]
+            if changed and write:
+                paths = [self._prefix + name for name in changed]
+                # The other half of a `git mv` goes along, or the commit would have both names.
+                moves = self._staged_moves().items()
+                paths += [old for new, old in moves if any(map(Path(new).is_relative_to, paths))]
+                files = map(_pathspec, paths)
+                self._output("commit", "--quiet", "--only", "-F-", "--", *files, stdin=message)
+        except BadInput as error:
+            raise CommitFailed(f"{_NOT_COMMITTED}. {error}") from None
         return changed
 
     def _has_changed(self, path: str, *, add: bool) -> bool:
@@ -91,26 +94,21 @@ class Repository:
         files = ["--", _pathspec(path)]
         # It is an error for git to ignore the party file, but it may ignore a bestiary.
         ignoring = [] if path == self._path else ["--exclude-standard"]
-        if self._text("ls-files", "--others", *ignoring, *files, error=CommitFailed):
+        if self._text("ls-files", "--others", *ignoring, *files):
             if add:
-                self._run_commit_step("add", "--intent-to-add", *files)
+                self._output("add", "--intent-to-add", *files)
             return True
         head = "HEAD" if self._knows("HEAD") else "--cached"
         diff = self._run("diff", "--quiet", "--no-textconv", "--no-ext-diff", head, *files)
         return diff.returncode != 0
 
-    def _run_commit_step(self, *arguments: str, stdin: str = "") -> None:
-        result = self._run(*arguments, stdin=stdin)
-        if result.returncode != 0:
-            raise CommitFailed(f"{_NOT_COMMITTED}. Git says:\n{_error_text(result)}")
-
     def _operation_in_progress(self) -> str | None:
-        git_folder = self._folder / self._text("rev-parse", "--git-dir", error=CommitFailed)
+        git_folder = self._folder / self._text("rev-parse", "--git-dir")
         for name, operation in _OPERATIONS.items():
             # Only git can find a reference, which is no file in a reftable repository.
             if self._knows(name) if name.endswith("_HEAD") else (git_folder / name).exists():
                 return operation
-        return "a conflict" if self._text("ls-files", "--unmerged", error=CommitFailed) else None
+        return "a conflict" if self._text("ls-files", "--unmerged") else None
 
     def has_no_change_since(self, time: str) -> bool:
         """Return whether the party file is as committed, and git keeps no later version of it.
@@ -219,14 +217,14 @@ class Repository:
         if line not in lines:
             attributes.write_bytes(b"\n".join([*lines, line]) + b"\n")
 
-    def _text(self, *arguments: str, error: type[HpError] = BadInput) -> str:
-        """Return git's output as text, without its last line end. Raise `error` if git fails."""
-        return os.fsdecode(self._output(*arguments, error=error)).removesuffix("\n")
+    def _text(self, *arguments: str) -> str:
+        """Return git's output as text, without its last line end. Raise `BadInput` if git fails."""
+        return os.fsdecode(self._output(*arguments)).removesuffix("\n")
 
-    def _output(self, *arguments: str, error: type[HpError] = BadInput) -> bytes:
-        result = self._run(*arguments)
+    def _output(self, *arguments: str, stdin: str = "") -> bytes:
+        result = self._run(*arguments, stdin=stdin)
         if result.returncode != 0:
-            raise error(f"Git says: {_error_text(result)}")
+            raise BadInput(f"Git says:\n{_error_text(result)}")
         return result.stdout
 
     def _run(self, *arguments: str, stdin: str = "") -> subprocess.CompletedProcess[bytes]:
