@@ -69,7 +69,15 @@ class Journal:
         self.path = disk.sidecar_path(party_file, "journal")
 
     def record(self, entry: Entry) -> None:
-        self._append(_encode_entry(entry))
+        record = {
+            "command": entry.command,
+            "uid": entry.uid,
+            "time": entry.time,
+            "steps": list(map(encode_step, entry.steps)),
+            "before": {"checksum": entry.before.checksum, "parts": entry.before.parts},
+            "after": {"checksum": entry.after.checksum, "parts": entry.after.parts},
+        }
+        self._append(record)
 
     def mark(self, action: Literal["undo", "redo"], entries: list[Entry]) -> None:
         self._append({action: [entry.id for entry in entries]})
@@ -89,15 +97,18 @@ class Journal:
         records = [record for record, status in undone if status == "redoable"]
         return map(_decode_entry, reversed(records))
 
-    def discarded(self) -> list[Entry]:
+    def discarded(self, text: str | None = None) -> list[Entry]:
         """Return the last commands, if git has thrown away their changes, as `git reset` does.
 
-        Git is asked only if the party file is back at an earlier version. Notes are never listed.
+        `text` is the party file's, if the caller has read it. Git is asked only if that is an
+        earlier version. Notes are never listed.
         """
         if not disk.is_in_git(self._party_file):
             return []
         with suppress(HpError):  # where anything is in doubt, the story stays as it is
-            entries = self._changes_since(disk.read_regular_file(self._party_file, "the party"))
+            if text is None:
+                text = disk.read_regular_file(self._party_file, "the party")
+            entries = self._changes_since(text)
             if entries and (since := entries[-1].time):
                 from .git import Repository
 
@@ -204,17 +215,6 @@ class Journal:
             for offset in offsets:
                 stream.seek(offset)
                 yield json.loads(stream.readline().strip())
-
-
-def _encode_entry(entry: Entry) -> Json:
-    return {
-        "command": entry.command,
-        "uid": entry.uid,
-        "time": entry.time,
-        "steps": list(map(encode_step, entry.steps)),
-        "before": {"checksum": entry.before.checksum, "parts": entry.before.parts},
-        "after": {"checksum": entry.after.checksum, "parts": entry.after.parts},
-    }
 
 
 def _decode_entry(record: Json) -> Entry:

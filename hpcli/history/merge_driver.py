@@ -73,8 +73,7 @@ def merge_ancestors(base: Path, ours: Path, theirs: Path, *, write: bool) -> Non
         [text] = merged_texts(draft.texts, [draft.our_way], conflicts=[])
     except BadParty:
         data = parse(base_text, "base")
-        without_supplies = dict(data)
-        put(without_supplies, ("supplies",), None)
+        without_supplies = {key: value for key, value in data.items() if fold(key) != "supplies"}
         text = patch(base_text, data, without_supplies)
     if write:
         _overwrite(ours, text)
