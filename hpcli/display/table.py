@@ -5,23 +5,22 @@ Whatever comes and goes is in the last two columns, of which the last wraps.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
 from hpcli.model import turn_order
-from hpcli.model.party import Creature, Fight, Party
+from hpcli.model.party import Creature, Party
+from hpcli.model.records import as_text
 from hpcli.model.states import is_dead, is_dying, is_retired, life_points, living
 from hpcli.model.validation import SHORT_NAMES, armor_key, key_meant
 from hpcli.model.words import count, duration, fold, list_names, split_number
 
 from . import labels
-from .layout import Cell, Column, Glyphs, bar
+from .layout import Cell, Column, bar
 from .terminal import Line, Screen
 
-_NAME = "Name"
-_USES = "Used today"
 _CONDITIONS = "Conditions"
 _WIDE_SCREEN = 110  # from this width on, the bars may be longer
 _FEWEST_COLUMNS = 2  # besides the conditions
@@ -31,14 +30,7 @@ _SHORTEST_MUTATION = 12
 _MOST_COPIES_IN_A_ROW = 20  # so that a part of a horde can stay where all of it does not fit
 
 _Keys = tuple[str, ...]  # of the one creature in a row, or of the copies that share it
-_CellOf = Callable[[Party, Creature], Cell]
-
-
-class _TableColumn(NamedTuple):
-    """How a column is laid out, and the function that returns a creature's cell in it."""
-
-    layout: Column
-    cell: _CellOf
+_Columns = dict[str, Column]  # by a name, under which a creature's cell is found too
 
 
 class _Size(NamedTuple):
@@ -47,8 +39,7 @@ class _Size(NamedTuple):
     bar_width: int
     name_width: int
     conditions_width: int = 22  # the least that has to be left for the conditions
-    has_uses: bool = True  # daily uses have a column, and are not put among the conditions
-    has_sp: bool = True
+    without: tuple[str, ...] = ()  # the columns that are dropped
 
 
 _SIZES = (
@@ -56,10 +47,10 @@ _SIZES = (
     _Size(bar_width=10, name_width=28),
     _Size(bar_width=6, name_width=20),
     _Size(bar_width=4, name_width=16, conditions_width=18),
-    _Size(bar_width=4, name_width=16, conditions_width=18, has_uses=False),
-    _Size(bar_width=0, name_width=14, conditions_width=16, has_uses=False),
-    _Size(bar_width=0, name_width=12, conditions_width=16, has_uses=False, has_sp=False),
-    _Size(bar_width=0, name_width=8, conditions_width=0, has_uses=False, has_sp=False),
+    _Size(bar_width=4, name_width=16, conditions_width=18, without=("uses",)),
+    _Size(bar_width=0, name_width=14, conditions_width=16, without=("uses",)),
+    _Size(bar_width=0, name_width=12, conditions_width=16, without=("uses", "sp")),
+    _Size(bar_width=0, name_width=8, conditions_width=0, without=("uses", "sp")),
 )
 
 
@@ -78,7 +69,9 @@ class Table:
         self._acting = set(labels.acting_keys(party))
         self._separator = f" {screen.glyphs.dot} "
         self._heading = screen.paragraph(self._separator.join(_heading_parts(party)), "bold")
-        self._columns = _choose_columns(screen, party)
+        self._own_keys = _own_keys(party)
+        self._size, self._columns = _choose_columns(screen, party, self._own_keys)
+        self._shows_costs = True  # of healing: the daily uses, pounds and mutations
         self._is_tight = False
         self._cells = cache(self._make_cells)
 
@@ -110,7 +103,7 @@ class Table:
         if self._is_tight:
             self._draw_tight(rows)
         else:
-            screen.grid([column.layout for column in self._columns], rows)
+            screen.grid(list(self._columns.values()), rows)
         screen.lines += self._footer_lines()
 
     # The three steps
@@ -121,11 +114,10 @@ class Table:
         self._is_tight = True
         if party.fight:
             self._footer = self._footer_paragraphs(party._replace(supplies={}))
-            # The daily uses go, with the pounds and mutations, unless they may help the dying.
+            # The daily uses may help the dying.
             if not any(is_dying(party.rules, creature) for creature in living(party)):
-                kept = [column for column in self._columns[:-1] if column.layout.title != _USES]
-                conditions = partial(_conditions, self._screen, marks=False)
-                self._columns = [*kept, _TableColumn(Column(_CONDITIONS), conditions)]
+                self._shows_costs = False
+                self._columns.pop("uses", None)
                 self._cells.cache_clear()
         joined = self._separator.join(paragraph.text for paragraph in self._footer)
         if len(self._footer) > 1 and self._screen.measure(joined) <= self._screen.width:
@@ -198,7 +190,7 @@ class Table:
     def _height(self, keys: _Keys) -> int:
         """Return a row's height. Only its last cell wraps, in the width that the others leave."""
         *others, last = self._cells(keys)
-        width = self._screen.width - _total_width(self._columns[: len(others)])
+        width = self._screen.width - _total_width(list(self._columns.values())[: len(others)])
         return self._screen.height_of(last.marked_text, width)
 
     def _make_cells(self, keys: _Keys) -> list[Cell]:
@@ -207,35 +199,75 @@ class Table:
 
     def _own_cells(self, creature: Creature) -> list[Cell]:
         """Return a creature's cells, and mark those whose text has changed."""
-        cells = [column.cell(self._party, creature) for column in self._columns]
+        cells = self._cells_in(self._party, creature)
         if self._has_changed(creature):
-            earlier = self._before.creatures[creature.key]
-            for index, (layout, cell_of) in enumerate(self._columns):
-                if not layout.tight and cells[index].text != cell_of(self._before, earlier).text:
+            earlier = self._cells_in(self._before, self._before.creatures[creature.key])
+            for index, column in enumerate(self._columns.values()):
+                if not column.tight and cells[index].text != earlier[index].text:
                     cells[index] = cells[index]._replace(changed=True)
         return cells
 
+    def _cells_in(self, party: Party, creature: Creature) -> list[Cell]:
+        """Return a creature's cell in each column, as it is now or was before the command."""
+        screen = self._screen
+        is_alive = not is_dead(party.rules, creature)
+        is_up = creature.key in self._acting
+        name = screen.shorten(creature.name, self._size.name_width)
+        cells = {
+            "turn": Cell(screen.glyphs.up if is_up else "", "bold cyan"),
+            "name": Cell(name, _name_style(creature, is_alive=is_alive, is_up=is_up)),
+            "state": labels.verdict(party.rules, creature),
+        }
+        if party.fight:
+            cells["initiative"] = Cell(str(party.fight.initiative.get(creature.key, "")), "dim")
+        if creature.shows_hp:
+            colour = labels.hp_colour(party.rules, creature)
+            share = creature.hp / creature.full_hp if is_alive else 0
+            cells["bar"] = Cell(bar(screen.glyphs, share, self._size.bar_width), colour)
+            cells["hp"] = Cell(f"{creature.hp}/{creature.full_hp}", colour)
+        if creature.max_sp:
+            cells["sp"] = Cell(f"{creature.sp}/{creature.max_sp}", "cyan")
+        for key in self._own_keys:
+            cells[f"own.{key}"] = Cell(_own_value(screen, creature, key))
+        if is_alive:
+            cells["lp"] = _lp(party, creature)
+            cells["uses"] = Cell(_used_today(party, creature))
+            cells["conditions"] = self._conditions(party, creature)
+        return [cells.get(column, Cell()) for column in self._columns]
+
+    def _conditions(self, party: Party, creature: Creature) -> Cell:
+        """Return a creature's danger and conditions. Full counters show on its turn."""
+        fight = party.fight
+        is_up = fight is not None and turn_order.is_up(party.creatures, fight, creature.key)
+        danger = labels.danger_notes(party, creature)
+        notes = [*danger, *labels.status_notes(party, creature, full_counters=is_up)]
+        if self._shows_costs:
+            notes += _marks_of_magic(self._screen, creature)
+            if creature.used_today and "uses" in self._size.without:
+                notes.append(f"used today: {_used_today(party, creature)}")
+        return Cell(", ".join(notes), "red" if danger else "cyan")
+
     def _shared_column_count(self) -> int:
         """Return how many columns a shared row has too. A very narrow table may have no names."""
-        titles = [column.layout.title for column in self._columns]
-        return titles.index(_NAME) + 1 if _NAME in titles else len(titles) - 1
+        names = list(self._columns)
+        return names.index("name") + 1 if "name" in names else len(names) - 1
 
     def _shared_cells(self, copies: list[Creature]) -> list[Cell]:
         """Return the cells of a row such as `5 Goblin  1:2 4:7 · 2:9 3:5* Prone`.
 
         A cell up to the name is blank unless the copies agree on it.
         """
-        party = self._party
-        unnumbered = [copy._replace(name=split_number(copy.name)[0]) for copy in copies]
-        cells = []
-        for column in self._columns[: self._shared_column_count()]:
-            distinct = {column.cell(party, copy) for copy in unnumbered}
-            cells.append(distinct.pop() if len(distinct) == 1 else Cell())
-
+        rows = []
         by_conditions: dict[str, list[Cell]] = {}
         for copy in sorted(copies, key=lambda copy: split_number(copy.name)[1] or 0):
-            conditions = self._columns[-1].cell(party, copy).text
-            by_conditions.setdefault(conditions, []).append(self._number_and_hp(copy))
+            row = self._cells_in(self._party, copy._replace(name=split_number(copy.name)[0]))
+            rows.append(row)
+            by_conditions.setdefault(row[-1].text, []).append(self._number_and_hp(copy))
+        cells = []
+        for index in range(self._shared_column_count()):
+            distinct = {row[index] for row in rows}
+            cells.append(distinct.pop() if len(distinct) == 1 else Cell())
+
         pieces: list[Cell] = []
         for conditions, alike in sorted(by_conditions.items()):
             if pieces:
@@ -255,10 +287,10 @@ class Table:
 
     def _draw_tight(self, rows: list[list[Cell]]) -> None:
         """Draw the titles as a row. Each run of shared rows, or of the others, is its own grid."""
-        titles = [Cell(column.layout.title, "bold") for column in self._columns]
+        titles = [Cell(column.title, "bold") for column in self._columns.values()]
         if not any(row[-1].text for row in rows if not _is_shared(row)):
             titles[-1] = Cell()
-        untitled = [column.layout._replace(title="") for column in self._columns]
+        untitled = [column._replace(title="") for column in self._columns.values()]
         shared = [*untitled[: self._shared_column_count()], Column()]
         for is_shared, run in groupby([titles, *rows], _is_shared):
             self._screen.rows(shared if is_shared else untitled, list(run))
@@ -329,68 +361,62 @@ def _heading_parts(party: Party) -> list[str]:
 # The columns
 
 
-def _choose_columns(screen: Screen, party: Party) -> list[_TableColumn]:
-    """Return all the columns, at the largest size that leaves room for the conditions."""
+def _choose_columns(screen: Screen, party: Party, own_keys: list[str]) -> tuple[_Size, _Columns]:
+    """Return the largest size that leaves room for the conditions, and all its columns."""
     sizes = _SIZES if screen.width >= _WIDE_SCREEN else _SIZES[1:]
     for size in sizes:
-        columns = [column for column in _fixed_columns(screen, party, size) if column.layout.width]
-        if _total_width(columns) + size.conditions_width <= screen.width:
+        possible = _fixed_columns(screen, party, own_keys, size).items()
+        columns = {name: one for name, one in possible if one.width and name not in size.without}
+        if _total_width(columns.values()) + size.conditions_width <= screen.width:
             break
     # On a very narrow screen even the smallest size is too wide.
     room = screen.width - len(_CONDITIONS)
-    while len(columns) > _FEWEST_COLUMNS and _total_width(columns) > room:
-        columns.pop()
-    conditions = partial(_conditions, screen, uses=not size.has_uses)
-    return [*columns, _TableColumn(Column(_CONDITIONS), conditions)]
+    while len(columns) > _FEWEST_COLUMNS and _total_width(columns.values()) > room:
+        columns.popitem()
+    return size, {**columns, "conditions": Column(_CONDITIONS)}
 
 
-def _total_width(columns: list[_TableColumn]) -> int:
+def _total_width(columns: Iterable[Column]) -> int:
     """Return the width of these columns, with the space after each."""
-    return sum(column.layout.width_with_mark + 1 for column in columns)
+    return sum(column.width_with_mark + 1 for column in columns)
 
 
-def _fixed_columns(screen: Screen, party: Party, size: _Size) -> Iterator[_TableColumn]:
-    """Yield every column but the conditions. One that nobody uses has a width of 0."""
+def _fixed_columns(screen: Screen, party: Party, own_keys: list[str], size: _Size) -> _Columns:
+    """Return every column but the conditions. One that nobody uses has a width of 0."""
     present = [creature for creature in party.creatures.values() if not creature.away]
     with_hp = [creature for creature in present if creature.shows_hp]
-    acting = set(labels.acting_keys(party))
 
-    def fitted(layout: Column, cell: _CellOf, texts: Iterable[str]) -> _TableColumn:
+    def fitted(column: Column, texts: Iterable[str]) -> Column:
         if widest := max(map(screen.measure, set(texts)), default=0):
-            layout = layout._replace(width=max(widest, screen.measure(layout.title)))
-        return _TableColumn(layout, cell)
+            return column._replace(width=max(widest, screen.measure(column.title)))
+        return column
 
+    columns = {}
     if party.fight:
-        yield _TableColumn(Column(width=1, tight=True), partial(_turn, screen.glyphs, acting))
+        columns["turn"] = Column(width=1, tight=True)
         numbers = ["00", *map(str, party.fight.initiative.values())]
-        yield fitted(Column(right=True, tight=True), partial(_initiative, party.fight), numbers)
+        columns["initiative"] = fitted(Column(right=True, tight=True), numbers)
 
     names = [screen.shorten(creature.name, size.name_width) for creature in present]
-    yield fitted(Column(_NAME, tight=True), partial(_name, screen, size.name_width, acting), names)
-    if with_hp:
-        hp_bar = partial(_hp_bar, screen.glyphs, size.bar_width)
-        yield _TableColumn(Column(width=size.bar_width, tight=True), hp_bar)
+    columns["name"] = fitted(Column("Name", tight=True), names)
+    columns["bar"] = Column(width=size.bar_width if with_hp else 0, tight=True)
     maximums = [most for creature in with_hp for most in (creature.max_hp, creature.full_hp)]
-    yield fitted(Column("HP", right=True), _hp, (f"{most}/{most}" for most in maximums))
-    yield _TableColumn(Column("State", width=len("bloodied")), _state)
-    yield fitted(Column("LP", right=True), _lp, _widest_lp(party, with_hp))
-    if size.has_sp:
-        maximums = [creature.max_sp for creature in with_hp if creature.max_sp]
-        yield fitted(Column("SP", right=True), _sp, (f"{most}/{most}" for most in maximums))
-
-    for key in _own_columns(party, present):
-        own_value = partial(_own_value, screen, key)
-        values = [own_value(party, creature).text for creature in present]
-        yield fitted(Column(screen.shorten(key, _WIDEST_OWN_VALUE), right=True), own_value, values)
-    if size.has_uses:
-        uses = [_used_today(party, creature).text for creature in with_hp]
-        yield fitted(Column(_USES), _used_today, uses)
+    columns["hp"] = fitted(Column("HP", right=True), (f"{most}/{most}" for most in maximums))
+    columns["state"] = Column("State", width=len("bloodied"))
+    columns["lp"] = fitted(Column("LP", right=True), _widest_lp(party, with_hp))
+    maximums = [creature.max_sp for creature in with_hp if creature.max_sp]
+    columns["sp"] = fitted(Column("SP", right=True), (f"{most}/{most}" for most in maximums))
+    for key in own_keys:
+        column = Column(screen.shorten(key, _WIDEST_OWN_VALUE), right=True)
+        columns[f"own.{key}"] = fitted(column, (_own_value(screen, one, key) for one in present))
+    columns["uses"] = fitted(Column("Used today"), (_used_today(party, one) for one in with_hp))
+    return columns
 
 
-def _own_columns(party: Party, present: list[Creature]) -> list[str]:
+def _own_keys(party: Party) -> list[str]:
     """Return the keys that the user has asked for, after the armour if any foe has some."""
     keys = list(party.table.columns)
-    has_armor = any(armor_key(creature) for creature in present if creature.foe)
+    has_armor = any(armor_key(foe) for foe in party.foes.values() if not foe.away)
     if has_armor and not any(SHORT_NAMES.get(fold(key), fold(key)) == "armor" for key in keys):
         keys.insert(0, "armor")
     return keys
@@ -405,47 +431,19 @@ def _widest_lp(party: Party, creatures: list[Creature]) -> Iterator[str]:
             yield from (f"{lp}/{maximum}" for lp in (creature.lp, maximum, lowest_alive))
 
 
-# The cells. Each function takes the party and the creature last, so that a column binds the rest.
+# The cells
 
 
-def _turn(glyphs: Glyphs, acting: set[str], party: Party, creature: Creature) -> Cell:
-    return Cell(glyphs.up if creature.key in acting else "", "bold cyan")
-
-
-def _initiative(fight: Fight, party: Party, creature: Creature) -> Cell:
-    return Cell(str(fight.initiative.get(creature.key, "")), "dim")
-
-
-def _name(screen: Screen, width: int, acting: set[str], party: Party, creature: Creature) -> Cell:
-    style = ""
-    if is_dead(party.rules, creature):
-        style = "dim strike"
-    elif creature.key in acting:
-        style = "bold"
-    if creature.nature.side == "foes":
-        style += " magenta"
-    return Cell(screen.shorten(creature.name, width), style)
-
-
-def _hp_bar(glyphs: Glyphs, width: int, party: Party, creature: Creature) -> Cell:
-    if not creature.shows_hp:
-        return Cell()
-    share = 0 if is_dead(party.rules, creature) else creature.hp / creature.full_hp
-    return Cell(bar(glyphs, share, width), labels.hp_colour(party.rules, creature))
-
-
-def _hp(party: Party, creature: Creature) -> Cell:
-    text = f"{creature.hp}/{creature.full_hp}" if creature.shows_hp else ""
-    return Cell(text, labels.hp_colour(party.rules, creature))
-
-
-def _state(party: Party, creature: Creature) -> Cell:
-    return labels.verdict(party.rules, creature)
+def _name_style(creature: Creature, *, is_alive: bool, is_up: bool) -> str:
+    colour = "magenta" if creature.nature.side == "foes" else ""
+    if not is_alive:
+        return f"dim strike {colour}"
+    return f"bold {colour}" if is_up else colour
 
 
 def _lp(party: Party, creature: Creature) -> Cell:
     points = life_points(party.rules, creature)
-    if points is None or is_dead(party.rules, creature):
+    if points is None:
         return Cell()
     text = f"{points}/{creature.max_lp}"
     if points == creature.max_lp:
@@ -453,45 +451,22 @@ def _lp(party: Party, creature: Creature) -> Cell:
     return Cell(text, "yellow" if points > 0 else "red")
 
 
-def _sp(party: Party, creature: Creature) -> Cell:
-    return Cell(f"{creature.sp}/{creature.max_sp}" if creature.max_sp else "", "cyan")
-
-
-def _own_value(screen: Screen, key: str, party: Party, creature: Creature) -> Cell:
+def _own_value(screen: Screen, creature: Creature, key: str) -> str:
     """Return the value of one of the user's own keys, however the sheet spells that key."""
     spelling = (key == "armor" and armor_key(creature)) or key_meant(key, creature)
     if spelling not in creature.own:
-        return Cell()
-
-    from hpcli.model.records import as_text  # few tables have such a column
-
-    return Cell(screen.shorten(as_text(creature.own[spelling]), _WIDEST_OWN_VALUE))
+        return ""
+    return screen.shorten(as_text(creature.own[spelling]), _WIDEST_OWN_VALUE)
 
 
-def _used_today(party: Party, creature: Creature) -> Cell:
-    if is_dead(party.rules, creature):
-        return Cell()
-    return Cell(labels.list_uses(Counter(creature.used_today)))
+def _used_today(party: Party, creature: Creature) -> str:
+    return "" if is_dead(party.rules, creature) else labels.list_uses(Counter(creature.used_today))
 
 
-def _conditions(
-    screen: Screen, party: Party, creature: Creature, *, uses: bool = False, marks: bool = True
-) -> Cell:
-    """Return a living creature's danger and conditions. Full counters show on its turn.
-
-    `uses` adds what it has used today, and `marks` what magical healing has done to it.
-    """
-    if is_dead(party.rules, creature):
-        return Cell()
-    is_up = party.fight is not None and turn_order.is_up(party.creatures, party.fight, creature.key)
-    danger = labels.danger_notes(party, creature)
-    notes = [*danger, *labels.status_notes(party, creature, full_counters=is_up)]
-    if marks and creature.pounds_gained:
-        notes.append(f"gained {count(creature.pounds_gained, 'pound')}")
-    if marks and creature.mutations:
+def _marks_of_magic(screen: Screen, creature: Creature) -> Iterator[str]:
+    if creature.pounds_gained:
+        yield f"gained {count(creature.pounds_gained, 'pound')}"
+    if creature.mutations:
         width = max(_ROOM_FOR_MUTATIONS // len(creature.mutations), _SHORTEST_MUTATION)
         starts = [screen.cut(mutation, width) for mutation in creature.mutations]
-        notes.append(f"mutated: {'; '.join(starts)}")
-    if uses and creature.used_today:
-        notes.append(f"used today: {_used_today(party, creature).text}")
-    return Cell(", ".join(notes), "red" if danger else "cyan")
+        yield f"mutated: {'; '.join(starts)}"

@@ -310,6 +310,12 @@ def test_there_is_no_column_of_uses_until_one_is_spent(example):
     assert "today" not in example("drink avery", "newday", "status")
 
 
+def test_a_new_day_does_not_mark_the_conditions_for_the_uses_that_it_gives_back(example):
+    table = example("c avery petrified", "set avery used_today=drink", "newday")
+
+    assert row_of(table, "Avery").endswith("Petrified")
+
+
 def test_uses_that_have_no_room_for_a_column_are_still_shown(example, monkeypatch):
     monkeypatch.setenv("COLUMNS", "60")
 
