@@ -104,7 +104,6 @@ class Panes:
         self._latest: list[_Passage] = []
         self._page_start: int | None = None  # the top line, while the story has the whole screen
         self._report = Report()  # what the table shows
-        self._cached_tables: dict[int, list[Line]] = {}  # by the lines that they leave for alerts
         self._cached_lines: list[Line] | None = None  # of the table and the story
 
     @property
@@ -132,7 +131,6 @@ class Panes:
     def show(self, report: Report) -> None:
         """Make the table show this report's party."""
         self._report = report
-        self._cached_tables = {}
         self._cached_lines = None
 
     def tell(self, answer: Answer) -> None:
@@ -227,16 +225,14 @@ class Panes:
         return lines
 
     def _table(self) -> list[Line]:
-        """Return the table, which gives up to half of the screen to errors and warnings."""
+        """Return any notice about the party file, and the table.
+
+        They give up to half of the screen to errors and warnings.
+        """
         alerts = self._run_together("error") + self._run_together("warning")
         with_their_command = min(len(alerts) + 1, self._height // 2)
         story_lines = max(with_their_command, _FEWEST_STORY_LINES)
-        if story_lines not in self._cached_tables:
-            self._cached_tables[story_lines] = self._draw_table(story_lines)
-        return self._cached_tables[story_lines]
 
-    def _draw_table(self, story_lines: int) -> list[Line]:
-        """Return any notice about the party file, and a table that leaves the story its lines."""
         screen = self.screen()
         report = self._report
         for event in report.events:
