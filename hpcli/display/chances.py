@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from .terminal import Screen
 
 _MOST_DISTRIBUTION_ROWS = 100
-_SMALLEST_SHOWN_CHANCE = Fraction(1, 10_000)
 _ENDING_COLOURS = {"standing": "green", "dying": "yellow", "dead": "red"}
 
 
@@ -96,7 +95,7 @@ def _prospect_row(party: Party, aid: Aid, prospect: Prospect) -> list[Cell]:
         heals += f"-{prospect.most} ({float(prospect.mean):.1f})"
     back_up = ""
     if prospect.revives is not None:
-        back_up = _percent(prospect.revives) if prospect.in_time else "too late"
+        back_up = percent(prospect.revives) if prospect.in_time else "too late"
     how = _instructions(party, aid, prospect)
     return [Cell(aid.name), Cell(time_taken), Cell(heals), Cell(back_up), Cell(how)]
 
@@ -115,7 +114,7 @@ def _instructions(party: Party, aid: Aid, prospect: Prospect) -> str:
     if aid.magic:
         parts.append(f"price: {price_of_magic(party.rules.magic) or 'none'}")
     if 0 < prospect.in_time < 1:
-        parts.append(f"in time: {_percent(prospect.in_time)}")
+        parts.append(f"in time: {percent(prospect.in_time)}")
     return "; ".join(parts)
 
 
@@ -147,7 +146,7 @@ def draw_odds(screen: Screen, odds: Odds, *, has_drink: bool) -> None:
         label = plan if has_drink else ""
         for name, chance in ending._asdict().items():
             bar_cell = Cell(bar(screen.glyphs, chance, bar_width), _ENDING_COLOURS[name])
-            rows.append([Cell(label, "bold"), Cell(name), bar_cell, Cell(_percent(chance))])
+            rows.append([Cell(label, "bold"), Cell(name), bar_cell, Cell(percent(chance))])
             label = ""  # only a plan's first row names it
     screen.grid(["Plan", "Ends", "", Column("Chance", right=True)], rows)
     if not has_drink:
@@ -180,8 +179,8 @@ def draw_distribution(screen: Screen, amount: Amount, counted: Mapping[int, int]
     ways_left = all_ways
     for run, ways in zip(runs, ways_by_run, strict=True):
         label = f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0])
-        chance = _percent(Fraction(ways, all_ways))
-        at_least = _percent(Fraction(ways_left, all_ways))
+        chance = percent(Fraction(ways, all_ways))
+        at_least = percent(Fraction(ways_left, all_ways))
         filled = bar(screen.glyphs, ways / most_ways, bar_width).rstrip(screen.glyphs.empty)
         rows.append([Cell(label), Cell(chance), Cell(at_least, "dim"), Cell(filled, "cyan")])
         ways_left -= ways
@@ -211,12 +210,13 @@ def _fraction(number: Fraction) -> str:
     return str(numerator) if denominator == 1 else f"{numerator}/{denominator}"
 
 
-def _percent(chance: Fraction) -> str:
+def percent(chance: Fraction | float, decimals: int = 2) -> str:
     """Return a chance as a percentage, which is never rounded to 0% or 100%."""
     if chance in (0, 1):
         return f"{int(chance):.0%}"
-    if chance < _SMALLEST_SHOWN_CHANCE:
-        return "<0.01%"
-    if chance > 1 - _SMALLEST_SHOWN_CHANCE:
-        return ">99.99%"
-    return f"{float(chance):.2%}"
+    smallest = Fraction(1, 100 * 10**decimals)
+    if chance < smallest:
+        return f"<{float(smallest):.{decimals}%}"
+    if chance > 1 - smallest:
+        return f">{float(1 - smallest):.{decimals}%}"
+    return f"{float(chance):.{decimals}%}"

@@ -1,5 +1,6 @@
 """The forecast of a fight: as a table with a row for each plan, and as JSON."""
 
+from functools import partial
 from math import ceil
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,7 @@ from hpcli.model.party import Party
 from hpcli.model.states import living_on
 from hpcli.model.words import count, duration, list_names, listing, singulars
 
-from .chances import price_of_magic
+from .chances import percent, price_of_magic
 from .labels import acting_keys
 from .layout import Cell, Column, bar, clamp
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 _LABELS = {"now": "As you are", "recoup": "After a Recoup", "rest": "After a Rest"}
 _MOST_NOT_COUNTED = 12
+_percent = partial(percent, decimals=0)
 
 
 def forecast_json(forecast: Forecast) -> dict[str, Any]:
@@ -55,29 +57,22 @@ def draw_forecast(screen: "Screen", forecast: Forecast) -> None:
     screen.say()
 
     bar_width = clamp(screen.width - 66, 0, 20)
-    rows = [
-        [
-            Cell(_label(party, chances.plan), "bold"),
-            Cell(_percent(chances.win), "green"),
-            Cell(
-                f"{bar(screen.glyphs, chances.death, bar_width)} {_percent(chances.death):>4}",
-                "red",
-            ),
-            Cell(f"{chances.rounds:.0f}"),
-            Cell(_price(party, chances.plan)),
-        ]
-        for chances in forecast.chances
-    ]
+    rows = []
+    for chances in forecast.chances:
+        label = Cell(_label(party, chances.plan), "bold")
+        wins = Cell(_percent(chances.win), "green")
+        death_bar = bar(screen.glyphs, chances.death, bar_width)
+        deaths = Cell(f"{death_bar} {_percent(chances.death):>4}", "red")
+        rounds = Cell(f"{chances.rounds:.0f}")
+        rows.append([label, wins, deaths, rounds, Cell(_price(party, chances.plan))])
     titles = [Column(title, right=True) for title in ("Party wins", "Somebody dies", "Rounds")]
     screen.grid(["", *titles, "Price"], rows)
     screen.say()
 
     screen.say(_fates(party, forecast.chances[0]))
     if unfinished := max(chances.unfinished for chances in forecast.chances):
-        text = (
-            f"In up to {_percent(unfinished)} of fights, nobody has won after {MOST_ROUNDS} rounds."
-        )
-        screen.say(text, "yellow")
+        share = f"up to {_percent(unfinished)} of fights"
+        screen.say(f"In {share}, nobody has won after {MOST_ROUNDS} rounds.", "yellow")
     left_out = listing(forecast.not_counted, most=_MOST_NOT_COUNTED)
     margin = f"Each figure is within {count(ceil(100 * _error(forecast)), 'point')}."
     screen.say(f"Not counted: {left_out}. {margin}" if left_out else margin, "dim")
@@ -110,10 +105,3 @@ def _fates(party: Party, chances: Chances) -> str:
         first = f"As you are, {name} falls in {falls} of fights and dies in {dies}."
         sentences.append(f"{name}: {falls} and {dies}." if sentences else first)
     return " ".join(sentences)
-
-
-def _percent(chance: float) -> str:
-    """Return a chance in whole points. It is 0% only if it never happened, and 100% if always."""
-    if 0 < chance < 0.01:
-        return "<1%"
-    return ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
