@@ -6,14 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from hpcli.model.condition_terms import NO_TERMS, Definition, built_in_names
-from hpcli.model.records import (
-    as_text,
-    declarations,
-    field_values,
-    flatten,
-    is_record,
-    to_plain_data,
-)
+from hpcli.model.records import as_text, declarations, field_values, is_record, to_plain_data
 from hpcli.model.settings import SYSTEMS, Rules
 from hpcli.model.states import definition_of
 
@@ -29,9 +22,12 @@ _CREDIT = "The meanings restate the MythCraft SRD, by QuasiReal Publishing LLC, 
 
 def overrides(rules: Rules) -> list[str]:
     """Return the dotted names of the settings that differ from their system's."""
-    defaults = flatten(to_plain_data(SYSTEMS[rules.system]))
-    in_force = flatten(to_plain_data(rules))
-    return [".".join(path) for path, value in in_force.items() if defaults.get(path) != value]
+    defaults = _defaults(rules)
+    return [name for name, value, _ in settings(rules) if defaults.get(name) != value]
+
+
+def _defaults(rules: Rules) -> dict[str, object]:
+    return {name: value for name, value, _ in settings(SYSTEMS[rules.system])}
 
 
 def settings(record: object, prefix: str = "") -> Iterator[tuple[str, object, str]]:
@@ -51,7 +47,7 @@ def settings(record: object, prefix: str = "") -> Iterator[tuple[str, object, st
 def draw_rules(screen: Screen, rules: Rules) -> None:
     """Draw every setting, and mark those that the party file overrides."""
     overridden = overrides(rules)
-    defaults = {name: value for name, value, _ in settings(SYSTEMS[rules.system])}
+    defaults = _defaults(rules)
     rows = []
     for name, value, meaning in settings(rules):
         text = screen.shorten(_setting_text(name, value), _WIDEST_SETTING_VALUE)
