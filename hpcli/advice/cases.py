@@ -37,11 +37,13 @@ def essence(creature: Creature) -> Creature:
     return creature._replace(own=FrozenMap(), remind=None)
 
 
+def with_creature(party: Party, creature: Creature) -> Party:
+    return party._replace(creatures={**party.creatures, creature.key: creature})
+
+
 def play_on(party: Party, creature: Creature, step: Step, dice: Dice) -> Creature:
     """Return a creature after a step, played beside the few others that `party` has."""
-    scene = _SilentScene(
-        party._replace(creatures={**party.creatures, creature.key: creature}), dice
-    )
+    scene = _SilentScene(with_creature(party, creature), dice)
     step(scene, creature.key)
     after = scene.creatures[creature.key]
     return corpse(after) if after.dead else after

@@ -24,7 +24,7 @@ from hpcli.rules.scene import Scene
 from hpcli.rules.turns import detach_from_others, take_turn
 
 from .aids import Aid, aids
-from .cases import Progress, Step, essence, plain_party, play_on
+from .cases import Progress, Step, essence, plain_party, play_on, with_creature
 
 _PLANS = ("no-drink", "drink-now", "save-drink")
 _MAX_ROUNDS = 100
@@ -85,7 +85,7 @@ def weigh_options(
 ) -> list[Option]:
     """Return an option for each aid, or `only` for those of some names, with the best first."""
     patient = patient._replace(counters=FrozenMap())  # a recharge would multiply the outcomes
-    party = plain_party(_with(party, patient))
+    party = plain_party(with_creature(party, patient))
     every_aid = aids(party, patient, str(parse_amount(potion)))
     options = [_weigh(party, patient, aid) for aid in every_aid if not only or aid.name in only]
     return sorted(options, key=partial(_rank, party))
@@ -343,7 +343,3 @@ def _drink(scene: Scene, key: str) -> None:
         raise Refused(f"{creature.name} {reason}.")
     unwrap(use)(scene, "drink", key)
     scene.put(scene.creatures[key]._replace(used_today=creature.used_today))
-
-
-def _with(party: Party, creature: Creature) -> Party:
-    return party._replace(creatures={**party.creatures, creature.key: creature})

@@ -17,7 +17,7 @@ from hpcli.rules.resources import find_stock
 from hpcli.rules.scene import Scene
 
 from .aids import POTION
-from .cases import Step
+from .cases import Step, with_creature
 from .fighters import Case, Fighters
 from .odds import weigh_options
 
@@ -98,7 +98,7 @@ class Rescues:
 
     def _around(self, patient: Case) -> Party:
         party = self._fighters.beside(patient.status.awaits.union(_FRIENDS), None)
-        return party._replace(creatures={**party.creatures, patient.key: patient.creature})
+        return with_creature(party, patient.creature)
 
 
 @cache  # a step is remembered by its identity
