@@ -17,7 +17,8 @@ from hpcli.model.errors import HpError, Message
 from hpcli.model.words import listing
 from hpcli.rules.events import Event
 from hpcli.story.event_kinds import headline
-from hpcli.story.notes import with_notices_of_secrets, with_session_numbers
+from hpcli.story.notes import with_session_numbers
+from hpcli.story.notices import with_notices_of_secrets
 from hpcli.story.recording import record_step
 from hpcli.story.steps import Step
 

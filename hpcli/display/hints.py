@@ -52,6 +52,8 @@ WORDING: dict[str, str] = {
     "pass_round": "`hp n` passes a round.",
     "pass_turn": "`hp endturn` with no name ends the current turn.",
     "place_in_order": "Move them with `hp initiative {0} N`.",
+    "rename": "Close the gap with `hp set {0} name=NAME`, and hide only the highest numbers.",
+    "reveal_condition": "`hp c {0} {1} --no-secret` tells them.",
     "revive": "`hp revive {0}` brings them back.",
     "regenerate": "For healing each turn, use `hp c {0} regenerating --heals 5`.",
     "use_life_points": "`hp rules life_points=true` turns them on.",

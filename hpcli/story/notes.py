@@ -1,4 +1,4 @@
-"""What the game master writes into the log, and a word on what the players will not see."""
+"""What the game master writes into the log: the start of a session, and a note."""
 
 import re
 from collections.abc import Callable
@@ -6,10 +6,9 @@ from collections.abc import Callable
 from hpcli.model.errors import BadInput
 from hpcli.model.party import Party
 from hpcli.model.words import is_marked_secret, mentions
-from hpcli.rules.events import Event
 from hpcli.rules.scene import Outcome, Scene, rule
 
-from .secrets import HiddenNames, is_in_sight
+from .secrets import HiddenNames
 from .steps import Step
 
 
@@ -67,34 +66,6 @@ def write_note(scene: Scene, text: str, *, secret: bool | None = None) -> None:
         scene.tell_of_secret_word("note")
     elif hidden and not secret:
         scene.tell("note", None, f"The players will not see that note, since {hidden} is hidden.")
-
-
-def with_notices_of_secrets(before: Party, outcome: Outcome) -> Outcome:
-    """Return the outcome with a word on each name that has come to be kept from the players."""
-    withheld = _withheld(outcome.party)
-    if not withheld:
-        return outcome
-    known = _withheld(before)
-    notices = [
-        Event("note", None, f"The players will not see {text!r} while {hidden} is hidden.")
-        for text, hidden in withheld.items()
-        if text not in known
-    ]
-    return outcome._replace(events=(*outcome.events, *notices))
-
-
-def _withheld(party: Party) -> dict[str, str]:
-    """Return each condition, counter, supply and timer that names somebody hidden, with whom."""
-    if not any(creature.hidden for creature in party.creatures.values()):
-        return {}
-    texts = [*party.supplies]
-    texts += [name for name, timer in party.timers.items() if not timer.hidden]
-    for creature in filter(is_in_sight, party.creatures.values()):
-        texts += [condition.name for condition in creature.conditions if not condition.secret]
-        if creature.counters and not creature.nature.secret:
-            texts += creature.counters
-    hidden_names = HiddenNames.among(party.creatures)
-    return {text: name for text in texts if (name := hidden_names.given_away_by(text))}
 
 
 def _keys_named_in(party: Party, text: str) -> list[str]:

@@ -12,7 +12,7 @@ from hpcli.model.containers import FrozenMap
 from hpcli.model.kinds import FORMAT
 from hpcli.model.party import Condition, Creature, Fight, Layout, Party
 from hpcli.model.settings import Rules
-from hpcli.model.states import State, state
+from hpcli.model.states import State, is_dead, state
 from hpcli.model.words import lookup
 from hpcli.rules.defences import Defence
 
@@ -70,7 +70,7 @@ def for_players(party: Party) -> Party:
         Party(format=FORMAT),
         rules=_only(party.rules, _OF_THE_RULES, Rules()),
         creatures=FrozenMap(creatures),
-        fight=_fight(party.fight, party.creatures, sight) if party.fight else None,
+        fight=_fight(party, party.fight, sight) if party.fight else None,
         table=Layout(columns=tuple(columns)),
         supplies=_named(party.supplies, sight),
         timers=FrozenMap(timers),
@@ -161,9 +161,10 @@ def _friends_condition(condition: Condition, sight: Sight) -> Condition:
     )
 
 
-def _fight(fight: Fight, creatures: Mapping[str, Creature], sight: Sight) -> Fight:
-    """Return the fight with no foe's initiative, and no turn while a hidden foe acts."""
-    seen = sight.keys_of
+def _fight(party: Party, fight: Fight, sight: Sight) -> Fight:
+    """Return the fight with no foe's initiative, and with no trace of the hidden."""
+    creatures, seen = party.creatures, sight.keys_of
+    fight = _with_turn_in_sight(party, fight, sight)
     acting = seen(turn_order.acting_keys(creatures, fight))
     initiative = {
         sight.keys[key]: fight.initiative[key]
@@ -181,6 +182,30 @@ def _fight(fight: Fight, creatures: Mapping[str, Creature], sight: Sight) -> Fig
         delayed=seen(fight.delayed or ()) or None,
         initiative=FrozenMap(initiative),
     )
+
+
+def _with_turn_in_sight(party: Party, fight: Fight, sight: Sight) -> Fight:
+    """Return the fight with the turn passed on, unless somebody living and in sight has it.
+
+    A gap at the same place in every round would give an ambusher away.
+    """
+    creatures = party.creatures
+    living = [key for key in fight.order if not is_dead(party.rules, creatures[key])]
+    seen = [key for key in living if key in sight.keys]
+    if not seen or set(seen).intersection(turn_order.acting_keys(creatures, fight)):
+        return fight
+
+    waiting = turn_order.waiting(creatures, fight)
+    able = set(seen) - turn_order.surprised(fight)
+    if upcoming := [key for key in waiting if key in able]:
+        rest_of_round = waiting[waiting.index(upcoming[0]) :]
+        fight = fight._replace(turn=upcoming[0], waiting=tuple(rest_of_round))
+    elif fight.reroll:  # the next round's order is not rolled yet, so the last turn seems to go on
+        fight = fight._replace(turn=seen[-1], waiting=())
+    else:
+        fight = turn_order.in_next_round(fight)._replace(turn=seen[0], waiting=None)
+    acting = turn_order.acting_keys(creatures, fight)
+    return fight._replace(delayed=turn_order.without(fight.delayed or (), acting))
 
 
 def _standard_words(words: Iterable[str]) -> tuple[str, ...]:
