@@ -18,7 +18,6 @@ from hpcli.rules.scene import Outcome
 from hpcli.rules.turns import detach_from_others, end_turn
 
 POTION = "1d8"  # the rules name no potion, so advice has to assume one
-_MOST_FIRST_AIDS = 2
 
 Play = Callable[[Party, Dice], Outcome]
 
@@ -50,10 +49,10 @@ class Aid(NamedTuple):
         return getattr(getattr(rules, self.command), "enabled", True)
 
 
-def first_aid(party: Party, patient: Creature) -> list[Aid]:
+def first_aid(party: Party, patient: Creature, most: int = 2) -> list[Aid]:
     """Return the quickest aids that could get a dying character up, with magic as a last resort.
 
-    There are at most two of them, and only one for each command.
+    There is only one for each command.
     """
     by_command: dict[str, Aid] = {}
     for aid in sorted(aids(party, patient), key=lambda aid: (aid.magic, aid.minutes)):
@@ -64,7 +63,7 @@ def first_aid(party: Party, patient: Creature) -> list[Aid]:
         # An aid with an amount is a potion, and a large enough potion always works.
         if aid.amount or is_standing(party.rules, treated):
             by_command.setdefault(aid.command, aid)
-        if len(by_command) == _MOST_FIRST_AIDS:
+        if len(by_command) == most:
             break
     return list(by_command.values())
 

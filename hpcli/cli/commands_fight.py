@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from hpcli.display.report import Report
 from hpcli.model.dice import Dice
 from hpcli.model.names import find
 from hpcli.model.party import Party
@@ -178,9 +179,9 @@ def serve(
       hp serve
     """
 
-    def do(options: Options) -> None:
+    def do(options: Options) -> Report | None:
         from .serving import Request, serve_page
 
-        serve_page(options, Request(port=port, lan=lan, new_link=new_link))
+        return serve_page(options, Request(port=port, lan=lan, new_link=new_link))
 
     return Chore(do)

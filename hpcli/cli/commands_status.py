@@ -73,12 +73,11 @@ def status(
 
 
 def _static_page(options: Options) -> Report:
-    from hpcli.history.stories import recent_for_players
-    from hpcli.web.page import RECENT_COUNT, static_page
+    from hpcli.history.stories import latest_for_players
+    from hpcli.web.page import static_page
 
     party = read_party(options, players=True)
-    recent = recent_for_players(options.party_file, RECENT_COUNT)
-    page = static_page(party, recent).removesuffix("\n")
+    page = static_page(party, latest_for_players(options.party_file)).removesuffix("\n")
     return Report(party=party, text=page, players=True, data=lambda: {"html": page})
 
 

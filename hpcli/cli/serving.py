@@ -1,24 +1,32 @@
 """Running the players' page, by itself or beside `hp shell`: its board, its start and its link."""
 
-import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from rich.segment import Segment
+from rich.style import Style
+
 from hpcli.display.json_output import print_json
+from hpcli.display.layout import ASCII
+from hpcli.display.report import Report, show
+from hpcli.display.terminal import Screen
 from hpcli.files import partyfile
-from hpcli.history.stories import recent_for_players, story_paths
+from hpcli.history.stories import latest_for_players, story_paths
 from hpcli.model.errors import BadInput, HpError, Refused
 from hpcli.story.players import for_players
 from hpcli.web import link
-from hpcli.web.page import RECENT_COUNT, render_board
+from hpcli.web.page import OUT_OF_DATE, render_board
 from hpcli.web.server import PageServer
 
 from .actions import Options
 from .watching import exiting_on_sigterm, file_stamp
 
 USUAL_PORT = 8047
+EDITING_SECONDS = 4  # for so long, a party file that cannot be read is taken to be half saved
+_INK_ON_PAPER = Style.parse("color(16) on color(231)")  # no theme changes this black and white
 
 
 class Request(NamedTuple):
@@ -48,6 +56,7 @@ class BoardFollower:
         self._paths = [party_file, *story_paths(party_file)]
         self._stamps = list(map(file_stamp, self._paths))
         self._is_behind = False
+        self._broken_since: float | None = None
         self._board = self._render(partyfile.load(party_file))
 
     def latest_board(self) -> str:
@@ -56,45 +65,50 @@ class BoardFollower:
         That pause lets a command save the story as well as the party, so both arrive together.
         """
         stamps = list(map(file_stamp, self._paths))
-        if not self._is_behind:
-            self._is_behind = stamps != self._stamps
-            return self._board
-        self._is_behind = False
-        self._stamps = stamps
-        # The players are not told of a broken edit, because it may be a secret one.
+        if self._is_behind:
+            self._stamps = stamps
+            self._read()
+        self._is_behind = stamps != self._stamps
+        if self._broken_since and time.monotonic() - self._broken_since > EDITING_SECONDS:
+            return self._board + OUT_OF_DATE
+        return self._board
+
+    def _read(self) -> None:
+        self._broken_since = self._broken_since or time.monotonic()
+        # The players are not told what is wrong, because that may be a secret.
         with suppress(HpError, OSError):
             reading = partyfile.load(self._party_file)
             if reading.text:  # an editor empties the file before it writes
                 self._board = self._render(reading)
-        return self._board
+                self._broken_since = None
 
     def _render(self, reading: partyfile.ParsedParty) -> str:
-        recent = recent_for_players(self._party_file, RECENT_COUNT)
-        return render_board(for_players(reading.party), recent)
+        return render_board(for_players(reading.party), latest_for_players(self._party_file))
 
 
 # The page that `serve` started in `hp shell`. Its thread ends with the shell's process.
 _shell_page: _Page | None = None
 
 
-def serve_page(options: Options, request: Request) -> None:
+def serve_page(options: Options, request: Request) -> Report | None:
     """Serve the page until Ctrl-C, or in the shell start it and return."""
     if request.new_link and options.dry_run:
         raise BadInput("A dry run cannot save a new link.", "Leave out --new-link or --dry-run.")
     party_file = partyfile.locate(options.file)
     if options.in_shell:
-        _announce(_serve_beside_shell(party_file, request), options)
-        return
+        return _announce(_serve_beside_shell(party_file, request), options)
 
     with suppress(KeyboardInterrupt), exiting_on_sigterm():
         page = _start(party_file, request)
         try:
-            _announce(page, options)
+            if qr_code := _announce(page, options):
+                show(qr_code)
             while page.server.is_running:
                 time.sleep(1)  # on Windows, Ctrl-C cannot interrupt a wait for the thread
         finally:
             page.server.stop()
         raise Refused("The page's server has failed.", "Run `hp serve` again.")
+    return None
 
 
 def _serve_beside_shell(party_file: Path, request: Request) -> _Page:
@@ -133,31 +147,26 @@ def _start(party_file: Path, request: Request, replacing: _Page | None = None) -
     )
 
 
-def _announce(page: _Page, options: Options) -> None:
-    """Print the link on the first line, and then who can open it."""
+def _announce(page: _Page, options: Options) -> Report | None:
+    """Print the link, and then who can open it. Return a report that draws any QR code."""
     if options.json:
         print_json({"url": page.urls[0], "other_urls": page.urls[1:], "lan": page.lan})
-        return
-    lines = [page.urls[0]]
-    if not options.quiet:
-        lines += _explanation(page, in_shell=options.in_shell)
-    print("\n".join(lines), flush=True)
-
-
-def _explanation(page: _Page, *, in_shell: bool) -> list[str]:
-    """Return the lines under the link: who can open it, how it ends, and any QR code."""
-    ending = "It ends with the shell." if in_shell else "Ctrl-C ends it."
+        return None
+    print(page.urls[0], flush=True)
+    if options.quiet:
+        return None
+    ending = "It ends with the shell." if options.in_shell else "Ctrl-C ends it."
     if not page.lan:
-        return [f"Only this machine can open the page; --lan lets phones in. {ending}"]
+        print(f"Only this machine can open the page; --lan lets phones in. {ending}", flush=True)
+        return None
+    print(f"All on the local network who have the link can open it. {ending}")
+    for url in page.urls[1:]:
+        print(f"On another of this machine's networks: {url}")
+    return Report(views=[partial(_draw_qr_code, url=page.urls[0])], table=False)
 
-    code = link.qr_code(page.urls[0])
-    stream = sys.__stdout__  # the shell redirects `sys.stdout`
-    try:
-        code.encode(stream.encoding if stream else "utf-8")
-    except UnicodeEncodeError:
-        code = "This terminal cannot draw the QR code. Set it to UTF-8."
-    return [
-        f"The page is open to the local network, for all who have the link. {ending}",
-        code,
-        *(f"On another of this machine's networks: {url}" for url in page.urls[1:]),
-    ]
+
+def _draw_qr_code(screen: Screen, url: str) -> None:
+    if screen.glyphs is ASCII:
+        screen.say("This terminal cannot draw the QR code. Set it to UTF-8.")
+    else:
+        screen.lines += [[Segment(line, _INK_ON_PAPER)] for line in link.qr_code(url)]

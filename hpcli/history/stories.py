@@ -53,14 +53,10 @@ def players_events(steps: list[Step]) -> list[Event]:
     return [event for step in steps_for_players(steps) for event in step.events]
 
 
-def recent_for_players(party_file: Path, count: int) -> list[Event]:
-    """Return the last things that happened, oldest first, as the players may know them."""
-    events: list[Event] = []
+def latest_for_players(party_file: Path) -> Iterator[Step]:
+    """Yield the steps as the players may know them, the newest first."""
     for steps in open_story(party_file).latest():
-        events = players_events(steps) + events
-        if len(events) >= count:
-            break
-    return events[-count:]
+        yield from steps_for_players(reversed(steps))
 
 
 def commands_holding(story: Story, wanted: int) -> int:

@@ -98,6 +98,12 @@ def known_names() -> tuple[str, ...]:
     return (*built_in_names(), *_data_file()["other_names"])
 
 
+def plain_meaning(name: str) -> str | None:
+    """Return what a common condition means in any game, in words for a player."""
+    meanings: dict[str, str] = _data_file()["plain"]
+    return meanings.get(name)
+
+
 @cache
 def _data_file() -> dict[str, Any]:
     """Return the data of `conditions.toml`. A party with no conditions never pays to read it."""

@@ -205,7 +205,7 @@ def _morale_reminder(party: Party, fallen: Collection[str]) -> Event | None:
 
 
 def describe_condition(party: Party, condition: Condition) -> str:
-    """Return a condition in words, such as `Frightened 2` or `Burning (1d4 a round, 2 rounds)`.
+    """Return a condition in words, such as `Frightened 2` or `Burning (1d4 damage a round)`.
 
     The built-in terms go without saying.
     """
@@ -221,8 +221,8 @@ def describe_condition(party: Party, condition: Condition) -> str:
 
 def _describe_effects(condition: Condition) -> Iterator[str]:
     if condition.damage is not None:
-        damage = f"{condition.damage} {condition.type or ''}".rstrip()
-        yield f"{damage} a {'day' if condition.is_daily else 'round'}"
+        interval = "day" if condition.is_daily else "round"
+        yield f"{condition.damage} {condition.type or 'damage'} a {interval}"
     if condition.heals is not None:
         daily = " a day" if condition.is_daily else ""
         unless = f" unless {listing(condition.unless, 'or')}" if condition.unless else ""

@@ -1,14 +1,14 @@
 """How a phone reaches the page: its port, its addresses, the secret in its link, and a QR code."""
 
 import errno
-import io
 import re
 import secrets
 import socket
 from ipaddress import IPv4Address, IPv4Network
+from itertools import zip_longest
 from pathlib import Path
 
-import ifaddr
+import psutil
 import segno
 
 from hpcli.files import disk
@@ -19,6 +19,7 @@ _EVERY_INTERFACE = "0.0.0.0"
 # The likeliest for a home's Wi-Fi comes first. Containers and VPNs favour the later ones.
 _HOME_NETWORKS = [IPv4Network(text) for text in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
 _DEAD_CLIENT_MILLISECONDS = 60_000
+_BLOCKS = {(0, 0): " ", (1, 0): "▀", (0, 1): "▄", (1, 1): "█"}  # by their top and bottom
 
 _SUFFIX = "token"
 _TOKEN_BYTES = 16  # more would make the QR code too tall for a terminal of 24 lines
@@ -40,11 +41,11 @@ def page_token(party_file: Path, *, renew: bool) -> str:
     return token
 
 
-def qr_code(url: str) -> str:
-    """Return a link's QR code as lines of block characters."""
-    text = io.StringIO()
-    segno.make_qr(url).terminal(text, compact=True, border=2)
-    return text.getvalue().rstrip("\n")
+def qr_code(url: str) -> list[str]:
+    """Return a link's QR code with its border, as lines in which the blocks are the dark parts."""
+    rows = list(segno.make_qr(url).matrix_iter())
+    pairs = zip_longest(rows[::2], rows[1::2], fillvalue=rows[0])  # the first is all border
+    return ["".join(_BLOCKS[halves] for halves in zip(*pair, strict=True)) for pair in pairs]
 
 
 def listen(port: int, *, lan: bool) -> socket.socket:
@@ -69,10 +70,11 @@ def listen(port: int, *, lan: bool) -> socket.socket:
 def lan_addresses() -> list[str]:
     """Return this machine's addresses, likeliest first, or raise `Refused` if it has none.
 
-    They are read from the system's list of interfaces, so nothing is sent.
+    They are read from the system's list of the interfaces that are up, so nothing is sent.
     """
-    entries = [entry for adapter in ifaddr.get_adapters() for entry in adapter.ips]
-    addresses = [IPv4Address(entry.ip) for entry in entries if entry.is_IPv4]
+    up = {name for name, status in psutil.net_if_stats().items() if status.isup}
+    entries = [one for name, some in psutil.net_if_addrs().items() if name in up for one in some]
+    addresses = [IPv4Address(one.address) for one in entries if one.family == socket.AF_INET]
     addresses = [one for one in addresses if not one.is_loopback and not one.is_link_local]
     if not addresses:
         raise Refused(

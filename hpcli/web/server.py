@@ -9,7 +9,13 @@ from hmac import compare_digest
 from http import HTTPStatus
 
 import uvicorn
-from starlette.responses import HTMLResponse, PlainTextResponse, Response, StreamingResponse
+from starlette.responses import (
+    HTMLResponse,
+    PlainTextResponse,
+    RedirectResponse,
+    Response,
+    StreamingResponse,
+)
 from starlette.types import Receive, Scope, Send
 
 from .page import content_policy, whole_page
@@ -93,6 +99,9 @@ class _PageApp:
             )
         if compare_digest(path, self._page_path):
             return HTMLResponse(whole_page(self._feed.board, is_live=True))
+        if compare_digest(path + b"/", self._page_path):
+            # It is relative, since a proxy may serve the page under a longer path.
+            return RedirectResponse(f".{self._page_path.decode()}")
         if not compare_digest(path, self._stream_path):
             return PlainTextResponse(
                 "There is no such page. Ask the game master for the link.\n", HTTPStatus.NOT_FOUND

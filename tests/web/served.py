@@ -1,20 +1,16 @@
 """A real `hp serve` for the tests, and the requests that they make of it on loopback."""
 
-import io
 import signal
+import socket
+import threading
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPMessage
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 PATIENCE_SECONDS = 30
-
-
-def pretend_utf8_terminal(monkeypatch):
-    """Let hp draw a QR code. On Windows, the test runner's own output may be in a code page."""
-    terminal = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
-    monkeypatch.setattr("sys.__stdout__", terminal)
 
 
 class Reply(NamedTuple):
@@ -91,3 +87,43 @@ class Served(Link):
     def __exit__(self, *exception):
         self.process.kill()
         self.process.communicate()
+
+
+class Proxy(Link):
+    """A reverse proxy on loopback, which serves a page under `/game`."""
+
+    def __init__(self, page):
+        clients = self._clients = []
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                clients.append(self.connection)
+                with closing(page.connect()) as upstream, suppress(OSError):
+                    upstream.request("GET", self.path.removeprefix("/game"))
+                    response = upstream.getresponse()
+                    self.send_response_only(response.status)
+                    del response.headers["Transfer-Encoding"]
+                    for name, value in response.headers.items():
+                        self.send_header(name, value)
+                    self.end_headers()
+                    while data := response.read1():
+                        self.wfile.write(data)
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server.handle_error = lambda *_: None  # the page's server may end first
+        threading.Thread(target=self._server.serve_forever, daemon=True).start()
+        super().__init__(f"http://127.0.0.1:{self._server.server_port}/game{page.path}")
+
+    def cut(self):
+        """Break every connection that is open."""
+        for client in self._clients:
+            with suppress(OSError):
+                client.shutdown(socket.SHUT_RDWR)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.cut()
+        self._server.shutdown()
+        self._server.server_close()

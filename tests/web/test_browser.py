@@ -1,17 +1,14 @@
 """The page in a real Chromium. With REQUIRE_BROWSER set, a missing one fails these tests."""
 
 import os
+import re
 import shutil
 import signal
 
 import pytest
-from conftest import posix
+from conftest import EXAMPLE, posix
 from playwright.sync_api import expect, sync_playwright
-from served import PATIENCE_SECONDS, Served
-
-from hpcli.files import partyfile
-from hpcli.story.players import for_players
-from hpcli.web.page import static_page
+from served import PATIENCE_SECONDS, Proxy, Served
 
 QUIET_FLAGS = [
     "--disable-gpu",
@@ -64,6 +61,22 @@ def open_live(tab, server):
         tab.goto(server.url)
 
 
+def open_snapshot(tab, hp):
+    file = hp.folder / "party.html"
+    file.write_text(hp("status --players --html"), encoding="utf-8")
+    tab.goto(file.as_uri())
+
+
+@pytest.fixture
+def crowded(example):
+    """A fight with long names, in which Marcus is dying and Grizzlemaw is up."""
+    example("add 'Isolde of the Nine Rivers' --hp 14 --lp 10", "add Brakka --hp 28 --lp 12")
+    example("foe add 'Grizzlemaw the Goblin King' --hp 40", "foe add Goblin --hp 9 --count 12")
+    example("foe add 'Hobgoblin Quartermaster' --hp 20", "foe add Troll --hp 40")
+    example("fight start grizzlemaw=40 isolde=30", "d marcus 5", "d g1,2 9", "c troll,wren burning")
+    return example
+
+
 def hp_of(tab, key):
     return tab.locator(f'[data-key="{key}"] .hp')
 
@@ -84,7 +97,7 @@ def set_hidden(tab, hidden):
     )
 
 
-def test_a_hit_appears_without_a_reload_and_is_marked_briefly(phone, example, server):
+def test_hits_appear_without_a_reload_and_their_sum_is_marked_briefly(phone, example, server):
     complaints = []
     phone.on("console", lambda message: complaints.append(message.text))
     phone.clock.pause_at("2100-01-01")  # so that the mark lasts on a slow machine
@@ -94,14 +107,18 @@ def test_a_hit_appears_without_a_reload_and_is_marked_briefly(phone, example, se
     example("d wren 3")
 
     expect(hp_of(phone, "wren")).to_contain_text("5/8")
-    expect(hp_of(phone, "wren")).to_have_attribute("data-changed", "\u22123")
+    expect(hp_of(phone, "wren").locator(".number")).to_have_attribute("data-by", "\u22123")
     expect(phone.locator('[data-key="avery"] [data-changed]')).to_have_count(0)
     assert phone.evaluate("window.isFirstLoad")
     assert complaints == []  # the policy has blocked nothing
 
+    example("d wren 2")
+
+    expect(hp_of(phone, "wren").locator(".number")).to_have_attribute("data-by", "\u22125")
+
     phone.clock.run_for(5_000)
 
-    expect(phone.locator("[data-changed]")).to_have_count(0)
+    expect(phone.locator("[data-changed], [data-by]")).to_have_count(0)
 
 
 def test_a_pin_survives_a_reload_and_marks_the_turn(phone, example, server):
@@ -112,11 +129,12 @@ def test_a_pin_survives_a_reload_and_marks_the_turn(phone, example, server):
     phone.reload()
 
     expect(phone.get_by_role("button", pressed=True)).to_have_text("Wren")
-    expect(phone.get_by_text("Your turn")).to_be_hidden()
+    expect(phone.get_by_label("This turn")).to_contain_text("You are next")
+    expect(phone.locator(".order .mine")).to_contain_text("Wren")
 
     example("endturn")
 
-    expect(phone.get_by_text("Your turn")).to_be_visible()
+    expect(phone.get_by_label("This turn")).to_contain_text("You are up")
     assert topmost_key(phone) == "wren"
 
 
@@ -186,19 +204,190 @@ def test_a_name_with_markup_stays_text(phone, example, server):
     expect(phone.locator("img")).to_have_count(0)
 
 
-def test_a_crowded_static_page_fits_a_phone_and_a_television(phone, example):
-    example(f"add {'Wolfeschlegelstein' * 3} --hp 1000", "foe add Goblin --hp 9 --count 16")
-    example("fight start", "d marcus 5")
-    file = example.folder / "party.html"
-    party = for_players(partyfile.load(example.file).party)
-    file.write_text(static_page(party, []), encoding="utf-8")
+def test_a_broken_party_file_makes_the_page_stale_until_it_is_mended(phone, example, server):
+    open_live(phone, server)
 
-    phone.goto(file.as_uri())
-    width_on_phone = phone.evaluate("document.documentElement.scrollWidth")
-    phone.set_viewport_size(TELEVISION)
-    phone.reload()
-    height_on_television = phone.evaluate("document.documentElement.scrollHeight")
+    example.write("[characters")
 
-    assert width_on_phone == PHONE["width"]
-    assert height_on_television == TELEVISION["height"]
+    expect(phone.get_by_role("alert")).to_contain_text("stale")
+
+    example.write(EXAMPLE)
+
     expect(phone.get_by_role("alert")).to_be_hidden()
+
+
+def test_the_link_works_without_its_last_slash(phone, server):
+    phone.goto(server.url.removesuffix("/"))
+
+    assert phone.url == server.url
+    expect(hp_of(phone, "wren")).to_contain_text("8/8")
+
+
+def test_behind_a_proxy_the_page_catches_up_after_its_connection_is_cut(phone, example, server):
+    with Proxy(server) as proxy:
+        with phone.expect_response("**/events"):
+            phone.goto(proxy.url.removesuffix("/"))
+        example("d wren 1")
+        expect(hp_of(phone, "wren")).to_contain_text("7/8")
+
+        proxy.cut()
+        example("d wren 2")
+
+        expect(hp_of(phone, "wren")).to_contain_text("5/8")
+        expect(phone.get_by_role("alert")).to_be_hidden()
+
+
+def test_a_pin_outlasts_a_new_name_for_the_party(phone, example, server):
+    open_live(phone, server)
+    phone.get_by_role("button", name="Wren").click()
+
+    example.edit("The Lantern Company", "The Embers")
+    expect(phone.get_by_role("heading", level=1)).to_have_text("The Embers")
+    phone.reload()
+
+    expect(phone.get_by_role("button", pressed=True)).to_have_text("Wren")
+
+
+def test_a_tap_explains_and_the_meaning_stays_open_through_a_change(phone, example, server):
+    open_live(phone, server)
+    meaning = phone.locator('[data-key="wren"] .lp p')
+    expect(meaning).to_be_hidden()
+
+    phone.locator('[data-key="wren"]').get_by_text("Life Points", exact=True).click()
+    example("d wren 3")
+
+    expect(hp_of(phone, "wren")).to_contain_text("5/8")
+    expect(meaning).to_be_visible()
+
+
+def test_a_screen_reader_is_told_of_changes(phone, example, server):
+    example("fight start marcus=20 wren=10 avery=5")
+    open_live(phone, server)
+    phone.get_by_role("button", name="Wren").click()
+    live_region = phone.locator("[aria-live]")
+
+    example("d avery 2")
+    expect(live_region).to_have_text("Avery takes 2 damage.")
+
+    example("endturn")
+    expect(live_region).to_have_text("Up now: Wren. You are up.")
+
+
+@pytest.mark.parametrize("size", [PHONE, TELEVISION])
+def test_tab_starts_at_the_pinned_card_which_is_seen_first(phone, example, size):
+    phone.set_viewport_size(size)
+    open_snapshot(phone, example)
+    phone.get_by_role("button", name="Wren").click()
+    phone.reload()
+
+    phone.keyboard.press("Tab")
+
+    expect(phone.get_by_role("button", name="Wren")).to_be_focused()
+    assert topmost_key(phone) == "wren"
+
+
+def test_a_snapshot_says_so_and_the_live_page_does_not(phone, example, server):
+    open_snapshot(phone, example)
+    expect(phone.get_by_text("This is a snapshot.")).to_be_visible()
+
+    open_live(phone, server)
+    expect(phone.get_by_text("snapshot")).to_have_count(0)
+
+
+BROKEN_WORDS = """() => {
+    for (const details of document.querySelectorAll("details")) {
+        details.name = "";
+        details.open = true;
+    }
+    const broken = [];
+    const walker = document.createTreeWalker(board, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+        for (const word of walker.currentNode.data.matchAll(/\\p{L}+/gu)) {
+            const range = new Range();
+            range.setStart(walker.currentNode, word.index);
+            range.setEnd(walker.currentNode, word.index + word[0].length);
+            if (range.getClientRects().length > 1) broken.push(word[0]);
+        }
+    }
+    return broken;
+}"""
+
+
+@pytest.mark.parametrize("text_size", ["100%", "150%", "200%"])
+def test_a_phone_breaks_no_word_and_keeps_the_bar_small(phone, crowded, text_size):
+    open_snapshot(phone, crowded)
+    phone.get_by_role("button", name="Marcus").click()
+
+    phone.evaluate("size => document.documentElement.style.fontSize = size", text_size)
+
+    assert phone.evaluate(BROKEN_WORDS) == []
+    assert phone.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert phone.get_by_label("This turn").bounding_box()["height"] < PHONE["height"] / 3
+
+
+def test_a_word_that_is_longer_than_a_line_stays_on_the_phone(phone, example):
+    example(f"add {'Wolfeschlegelstein' * 3} --hp 1000", "fight start wolf=30")
+
+    open_snapshot(phone, example)
+
+    assert phone.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+@pytest.mark.parametrize(("width", "height"), [(960, 540), (1280, 720), (1920, 1080)])
+def test_a_television_shows_all_of_a_crowded_fight(phone, crowded, width, height):
+    phone.set_viewport_size({"width": width, "height": height})
+
+    open_snapshot(phone, crowded)
+
+    page_size = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
+    assert phone.evaluate(page_size) == [width, height]
+    expect(phone.locator(".order li").last).to_be_in_viewport(ratio=1)
+
+
+def test_zooming_a_wide_screen_makes_the_text_grow(phone, crowded):
+    phone.set_viewport_size(TELEVISION)
+    open_snapshot(phone, crowded)
+    text_size = "parseFloat(getComputedStyle(document.body).fontSize) * devicePixelRatio"
+    before = phone.evaluate(text_size)
+    phone.evaluate("addEventListener('resize', () => window.isResized = true)")
+
+    zoomed = {"width": 1280, "height": 720, "deviceScaleFactor": 1.5, "mobile": False}
+    devtools = phone.context.new_cdp_session(phone)
+    devtools.send("Emulation.setDeviceMetricsOverride", zoomed)
+    while not phone.evaluate("window.isResized"):
+        phone.wait_for_timeout(20)
+
+    assert phone.evaluate(text_size) == pytest.approx(1.5 * before)
+
+
+# The colour of each text, and that of the nearest background behind it.
+COLOURS = """() => [...document.querySelectorAll("#board *")]
+    .filter(one => [...one.childNodes].some(node => node.data?.trim()))
+    .map(one => {
+        let behind = one;
+        while (getComputedStyle(behind).backgroundColor.startsWith("rgba")) {
+            behind = behind.parentElement;
+        }
+        return [getComputedStyle(one).color, getComputedStyle(behind).backgroundColor];
+    })"""
+
+
+def contrast(colours):
+    """Return the ratio that WCAG 2 defines, for two colours such as `rgb(0, 0, 0)`."""
+    luminances = []
+    for colour in colours:
+        levels = [int(level) / 255 for level in re.findall(r"\d+", colour)]
+        red, green, blue = (c / 12.92 if c < 0.04 else ((c + 0.055) / 1.055) ** 2.4 for c in levels)
+        luminances.append(0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05)
+    return max(luminances) / min(luminances)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_all_text_has_enough_contrast_even_when_it_is_marked(phone, crowded, scheme):
+    phone.emulate_media(color_scheme=scheme)
+    open_snapshot(phone, crowded)
+    phone.get_by_role("button", name="Marcus").click()
+
+    phone.locator("[data-watch]").evaluate_all("all => all.map(one => one.dataset.changed = '')")
+
+    assert min(map(contrast, phone.evaluate(COLOURS))) >= 4.5

@@ -6,6 +6,7 @@ import pytest
 from conftest import EXAMPLE
 
 from hpcli.cli.serving import BoardFollower
+from hpcli.web.page import OUT_OF_DATE
 from hpcli.web.server import Feed
 
 PING = b"event: ping\ndata:\n\n"
@@ -80,3 +81,16 @@ def test_a_half_done_edit_keeps_the_last_good_board_until_it_is_mended(example, 
 
     assert during == before
     assert "Robin" in after
+
+
+def test_a_file_that_stays_broken_marks_the_board_until_it_is_mended(example, monkeypatch):
+    monkeypatch.setattr("hpcli.cli.serving.EDITING_SECONDS", -1)
+    follower = BoardFollower(example.file)
+    before = follower.latest_board()
+
+    example.file.unlink()
+    during = settled_board(follower)
+    example.write(EXAMPLE)
+
+    assert during == before + OUT_OF_DATE
+    assert settled_board(follower) == before

@@ -12,20 +12,23 @@ from chaos import random_command, random_party
 from conftest import ROOT, seeds
 
 from hpcli.files import partyfile
-from hpcli.history.stories import recent_for_players
+from hpcli.history.stories import latest_for_players
 from hpcli.story.players import for_players
-from hpcli.web.page import RECENT_COUNT, static_page
+from hpcli.web.page import static_page
 
 
 def page_of(hp):
     party = for_players(partyfile.load(hp.file).party)
-    return static_page(party, recent_for_players(hp.file, RECENT_COUNT))
+    return static_page(party, latest_for_players(hp.file))
 
 
 def words_in(hp, tag, attribute):
-    """Return the text of the first element that has this tag, and this among its attributes."""
+    """Return the text of the first element that has this tag, and this among its attributes.
+
+    The meanings that need a tap are left out.
+    """
     element = re.search(rf"(?s)<{tag} [^>]*{attribute}[^>]*>(.*?)</{tag}>", page_of(hp))
-    text = re.sub(r"<[^>]*>", "", element[1])
+    text = re.sub(r"(?s)</summary>.*?</details>|<[^>]*>", "", element[1])
     return " ".join(html.unescape(text).split())
 
 
@@ -34,11 +37,25 @@ def card(hp, key):
 
 
 def turns(hp):
-    return words_in(hp, "section", 'class="turns"').replace("Up nowYour turn", "Up")
+    return words_in(hp, "section", 'class="turns"').replace(". Up now", " Up")
 
 
 def order_of_play(hp):
     return words_in(hp, "section", 'class="order')
+
+
+def meaning(hp, key, term):
+    pattern = rf'(?s)data-key="{key}" data-wait.*?class="term">{term}.*?<p>(.*?)</p>'
+    return html.unescape(re.sub(r"<[^>]*>", "", re.search(pattern, page_of(hp))[1]))
+
+
+def list_items(hp, name):
+    items = re.search(rf'(?s)class="{name}.*?</[ou]l>', page_of(hp))[0]
+    return [html.unescape(item) for item in re.findall("<li>(.*?)</li>", items)]
+
+
+def waits(hp):
+    return dict(re.findall(r'data-key="(\w+)" data-wait="(.*?)"', page_of(hp)))
 
 
 @pytest.fixture
@@ -51,7 +68,8 @@ def test_a_card_has_the_pools_and_what_is_left_today(example):
     example("d wren 1", "meal wren")
 
     assert card(example, "wren") == (
-        "Wren Well HP 8/8 LP 10/10 SP 4/6 Left today: Drink, Speak or slap, Be inspired"
+        "Wren Well Hit Points 8/8 Life Points 10/10 Spell Points 4/6"
+        " Left today: Drink Speak or slap Be inspired"
     )
 
 
@@ -61,7 +79,8 @@ def test_a_card_has_conditions_with_their_meanings_and_counters(hp):
 
     text = card(hp, "ana")
 
-    assert "Slowed (2 rounds) Moves at half speed." in text
+    assert "Slowed (2 rounds)" in text
+    assert meaning(hp, "ana", "Slowed") == "Moves at half speed."
     assert "Shield 2" in text
     assert "Rage 2/3" in text
     assert "Left today" not in text
@@ -72,8 +91,8 @@ def test_the_dying_have_death_points_and_rounds_to_live(example):
 
     text = card(example, "marcus")
 
-    assert text.startswith("Marcus Dying HP 0/16 LP 8/10")
-    assert "7 rounds to live Death Points 1/8" in text
+    assert text.startswith("Marcus Dying 7 rounds to live")
+    assert text.endswith("Hit Points 0/16 Life Points 8/10 Death Points 1/8")
 
 
 def test_the_dead_have_no_numbers(example):
@@ -85,7 +104,7 @@ def test_the_dead_have_no_numbers(example):
 def test_a_bar_is_empty_only_at_zero(hp):
     hp.party(ana="hp = 1, max_hp = 500, lp = -2, max_lp = 10")
 
-    assert re.findall(r'<rect width="(.*?)"', page_of(hp)) == ["1%", "0%"]
+    assert re.findall(r'<rect width="(.*?)"', page_of(hp)) == ["1%", "0%", "0%"]
 
 
 def test_a_fight_is_in_order_of_play_and_foes_have_only_a_state(fight):
@@ -117,23 +136,25 @@ def test_nobody_is_next_before_a_new_roll_for_initiative(fight):
     assert turns(fight) == "Round 1 Up Marcus"
 
 
-def test_nobody_is_up_or_next_while_a_hidden_foe_acts(fight):
+def test_a_hidden_foes_turn_leaves_no_gap(fight):
     fight("set troll hidden=true", "n")
 
-    assert turns(fight) == "Round 1"
+    assert turns(fight) == "Round 1 Up Avery Next Marcus"
 
 
-def test_copies_that_share_a_turn_and_a_state_share_a_row(example):
+def test_those_who_share_a_turn_share_a_row(example):
     example("foe add Goblin --hp 9 --count 5", "fight start --sides party=3 foes=9", "kill g2")
 
     assert turns(example) == "Round 1 Up The foes Next The party"
-    assert "Up Goblin 1, 3-5 Well Goblin 2 Dead" in order_of_play(example)
+    assert order_of_play(example) == (
+        "Order of play Up Goblin 1-5 4 well 1 dead Next Marcus Bloodied Avery Bloodied Wren Well"
+    )
 
 
 def test_foes_are_listed_outside_a_fight(example):
     example("foe add Wolf --hp 9 --count 3")
 
-    assert order_of_play(example) == "Foes Wolf 1-3 Well"
+    assert order_of_play(example) == "Foes Wolf 1-3 3 well"
 
 
 def test_supplies_and_timers_are_shown(example):
@@ -144,13 +165,13 @@ def test_supplies_and_timers_are_shown(example):
     assert text.startswith("Supplies Rations 4 Time left Ward 1 h 30 min")
 
 
-def test_the_last_ten_things_are_shown_latest_first(example):
+def test_the_last_eight_things_are_shown_latest_first(example):
     for number in range(12):
         example(f"note Omen{number}")
 
     omens = re.findall(r"Omen(\d+)", page_of(example))
 
-    assert omens == [str(number) for number in range(11, 1, -1)]
+    assert omens == [str(number) for number in range(11, 3, -1)]
 
 
 def test_an_empty_party_says_so(hp):
@@ -240,3 +261,132 @@ def test_the_order_of_play_has_only_the_dead_of_this_fight(example):
 
     assert "Rat" not in order_of_play(example)
     assert "Bat Dead" in order_of_play(example)
+
+
+def test_each_player_is_told_when_their_turn_comes(fight):
+    assert waits(fight) == {
+        "wren": "You are up",
+        "avery": "2 turns until yours",
+        "marcus": "3 turns until yours",
+    }
+
+    fight("kill troll", "n")
+
+    assert waits(fight) == {
+        "avery": "You are up",
+        "marcus": "You are next",
+        "wren": "2 turns until yours",
+    }
+
+
+def test_a_wait_counts_no_turn_that_will_not_come(example):
+    example("foe add Rat --hp 2 --count 5 --group", "foe add Lurker --hp 9 --hidden", "kill avery")
+    example("fight start rats=9 lurker=8 marcus=7 wren=6 --surprised marcus --reroll")
+
+    assert waits(example) == {
+        "wren": "You are next",
+        "marcus": "Your turn comes next round",
+        "avery": "",
+    }
+
+
+@pytest.mark.parametrize("group", ["--group", ""])
+def test_ten_goblins_take_one_row_with_their_states_counted(example, group):
+    example(f"foe add Goblin --hp 9 --count 10 {group}", "fight start goblins=30")
+
+    example("kill g1,5,9", "d g2,7 5", "c g3,4 prone")
+
+    assert "Goblin 1-10 5 well 2 bloodied 3 dead Prone (Goblin 3, 4)" in order_of_play(example)
+
+
+@pytest.mark.parametrize(
+    ("system", "term", "explained"),
+    [
+        ("combined", "Hit Points", "at 0 you are dying"),
+        ("goblin-punch", "Hit Points", "at 0 it goes on to your Life Points"),
+        ("goblin-punch", "Life Points", "At 0 you are dying. At -10 you die."),
+        ("combined", "Spell Points", "You spend them on spells"),
+        ("combined", "Meal", "heals all your Hit Points. It takes 1 h, outside a fight."),
+        ("combined", "Drink", "The drink heals 1d6."),
+        ("combined", "Be inspired", "A friend's speech or slap can heal you."),
+        ("combined", "Prone", "You are on the ground"),
+        ("goblin-punch", "Prone", "You are on the ground"),
+        ("mythcraft", "Prone", "Each TD, or Tactical Disadvantage, is -1 to an attack. Each TA,"),
+        ("mythcraft", "Poisoned", "Poison is at work in you."),
+        ("combined", "Hexed", "Ask the game master"),
+    ],
+)
+def test_a_meaning_follows_the_rules_in_force(example, system, term, explained):
+    example(f"rules system={system}", "c wren prone", "c wren poisoned", "c wren hexed")
+
+    assert explained in meaning(example, "wren", term)
+
+
+def test_a_condition_says_what_its_number_is_of(example):
+    example("c wren cursed --damage 1 --every day")
+
+    assert "Cursed (1 damage a day)" in card(example, "wren")
+
+
+def test_a_daily_use_is_not_offered_without_its_supply(example):
+    example("supply whiskey=0")
+
+    assert "Left today: Meal Speak or slap" in card(example, "wren")
+
+
+DRINK = "Avery or Wren can pour you a drink (1d6)."
+SLAP = "Avery or Wren can slap you awake (1d6). It is quicker with two."
+MAGIC = "Healing magic can get you up, if anybody has some."
+
+
+@pytest.mark.parametrize(
+    ("commands", "lifelines"),
+    [
+        ([], [DRINK, SLAP, MAGIC]),
+        (["supply whiskey=0 potions=2"], [SLAP, "One of the party's potions can get you up."]),
+        (["set marcus used_today=inspired"], [DRINK, MAGIC]),
+        (["set marcus death_points=7", "turn marcus"], [DRINK, "Two friends together", MAGIC]),
+        (["slap marcus"], [DRINK, "Avery can join in the slap", MAGIC]),
+        (["c avery paralyzed"], ["Wren can pour", "Wren can slap", MAGIC]),
+        (["add Cai --hp 5", "add Di --hp 5"], ["Any friend on their feet can pour", "Any", MAGIC]),
+        (["c marcus rot --no-healing", "supply potions=0"], ["Nothing that the party has"]),
+        (["rules system=mythcraft"], [MAGIC]),
+        (
+            ["rules system=mythcraft", "fight end"],
+            ["Catching your breath (5 min)", "A short", "A n"],
+        ),
+        (["fight end"], [DRINK, SLAP, "Avery or Wren can rouse you with a speech (2d8)."]),
+        (["rules recoveries.salve.heals=2"], [DRINK, "The salve can get you up (2).", SLAP]),
+    ],
+)
+def test_the_dying_are_told_only_what_can_save_them_now(fight, commands, lifelines):
+    fight("d marcus 5", *commands)
+
+    shown = list_items(fight, "lifelines")
+
+    assert len(shown) == len(lifelines)
+    assert all(map(str.startswith, shown, lifelines)), shown
+    assert "Meal" not in card(fight, "marcus")
+
+
+def test_the_news_keeps_the_blow_that_felled_somebody(fight):
+    fight("d avery 7", *["n"] * 12, *["d troll 1"] * 9)
+
+    news = list_items(fight, "news")
+
+    assert news == [*["Troll is struck."] * 8, "Avery takes 7 damage. Avery is dying."]
+
+
+def test_the_news_leaves_out_the_turns(fight):
+    fight("d avery 7", *["n"] * 12)
+
+    assert list_items(fight, "news")[:2] == [
+        "Avery takes 7 damage. Avery is dying.",
+        "A fight begins.",
+    ]
+
+
+def test_an_areas_hits_are_one_line(example):
+    example("foe add Goblin --hp 9 --count 5", "d goblins 9 fire")
+
+    assert list_items(example, "news")[0] == "Goblin 1-5 are struck. Goblin 1-5 die."

@@ -8,16 +8,18 @@ import socket
 import stat
 import time
 from contextlib import ExitStack, closing
+from types import SimpleNamespace
 
-import ifaddr
+import pyte
 import pytest
+import zxingcpp
 from conftest import posix
-from served import PATIENCE_SECONDS, Link, Served, pretend_utf8_terminal
+from served import PATIENCE_SECONDS, Link, Proxy, Served
 
-from hpcli.web.link import listen, page_token, qr_code
+from hpcli.web.link import listen, page_token
 from hpcli.web.server import MOST_CLIENTS, PageServer
 
-WEB_LIBRARIES = {"starlette", "uvicorn", "jinja2", "markupsafe", "segno", "ifaddr"}
+WEB_LIBRARIES = {"starlette", "uvicorn", "jinja2", "markupsafe", "segno", "psutil"}
 
 
 @pytest.fixture
@@ -37,9 +39,31 @@ def brief(example, monkeypatch):
     return example
 
 
-def pretend_addresses(monkeypatch, *addresses):
-    entries = [ifaddr.IP(address, 24, "net") for address in addresses]
-    monkeypatch.setattr("ifaddr.get_adapters", lambda: [ifaddr.Adapter("net", "net", entries)])
+def pretend_addresses(monkeypatch, *addresses, down=()):
+    """Give the machine an interface for each address."""
+    entries, statuses = {}, {}
+    for address in (*down, *addresses):
+        family = socket.AF_INET6 if ":" in address else socket.AF_INET
+        entries[address] = [SimpleNamespace(family=family, address=address)]
+        statuses[address] = SimpleNamespace(isup=address not in down)
+    monkeypatch.setattr("psutil.net_if_addrs", lambda: entries)
+    monkeypatch.setattr("psutil.net_if_stats", lambda: statuses)
+
+
+def as_seen(output, *, is_light):
+    """Return the rows of half-cells that a terminal draws, as 0 for dark and 255 for light."""
+    screen = pyte.Screen(80, 24)
+    pyte.Stream(screen).feed(output.replace("\n", "\r\n"))
+    paper = 255 if is_light else 0
+    shades = {"000000": 0, "ffffff": 255}
+    return [
+        [
+            shades.get(cell.fg, 255 - paper) if cell.data in inked else shades.get(cell.bg, paper)
+            for cell in (screen.buffer[y][x] for x in range(80))
+        ]
+        for y in range(24)
+        for inked in ("▀█", "▄█")
+    ]
 
 
 def test_the_first_line_is_the_link_to_the_whole_page(page):
@@ -52,7 +76,7 @@ def test_the_first_line_is_the_link_to_the_whole_page(page):
 
 def test_any_other_path_is_not_found(page):
     inside = [page.path + name for name in ("party.toml", "events/", "../party.toml", "%ff")]
-    almost = [page.path[:-1], page.path[:-2] + "/", page.path.swapcase()]
+    almost = [page.path[:-2], page.path[:-2] + "/", page.path.swapcase()]
     paths = ["/", "/events", "/party.toml", "/.hp/party.toml.token", *inside, *almost]
 
     statuses = {path: page.request("GET", path).status for path in paths}
@@ -224,17 +248,51 @@ def test_only_lan_listens_beyond_loopback(lan, host):
     assert bound_host == host
 
 
-def test_lan_says_so_and_prints_a_qr_code_of_the_likeliest_link(brief, monkeypatch):
-    pretend_addresses(monkeypatch, "127.0.0.1", "172.17.0.1", ("fe80::1", 0, 0), "192.168.1.20")
-    pretend_utf8_terminal(monkeypatch)
+def test_lan_says_so_and_gives_the_likeliest_link_that_is_up_first(brief, monkeypatch):
+    addresses = ["127.0.0.1", "172.17.0.1", "fe80::1", "10.0.0.5"]
+    pretend_addresses(monkeypatch, *addresses, down=["192.168.1.20"])
 
     output = brief("serve --lan --port 0")
 
-    url = output.splitlines()[0]
-    assert url.startswith("http://192.168.1.20:")
-    assert "open to the local network" in output
-    assert qr_code(url) in output
+    assert output.startswith("http://10.0.0.5:")
+    assert "All on the local network" in output
     assert "another of this machine's networks: http://172.17.0.1:" in output
+    assert "192.168" not in output
+
+
+@posix
+@pytest.mark.parametrize("is_light", [False, True])
+def test_the_qr_code_is_the_link_dark_on_light_with_a_border_of_four(brief, monkeypatch, is_light):
+    pretend_addresses(monkeypatch, "192.168.100.100")
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm-256color")
+
+    output = brief("serve --lan --port 0")
+
+    rows = as_seen(output, is_light=is_light)
+    scale = 4
+    pixels = b"".join(bytes(shade for shade in row for _ in range(scale)) * scale for row in rows)
+    image = zxingcpp.ImageView(pixels, 80 * scale, len(rows) * scale, zxingcpp.ImageFormat.Lum)
+    [code] = zxingcpp.read_barcodes(image, try_invert=False)
+    left, top = code.position.top_left.x // scale, code.position.top_left.y // scale
+    assert code.text == output.splitlines()[0]
+    assert left == 4
+    assert {shade for row in rows[top - 4 : top] for shade in row[:37]} == {255}
+
+
+def test_the_stream_passes_through_a_reverse_proxy_and_catches_up_after_a_cut(example, page):
+    with Proxy(page) as proxy:
+        with closing(proxy.stream()) as stream:
+            stream.next_board()
+            example("d wren 1")
+            live = stream.next_board()
+            proxy.cut()
+            example("d wren 2")
+        with closing(proxy.stream()) as stream:
+            caught_up = stream.next_board()
+
+    assert "<b>7</b>/8" in live
+    assert "<b>5</b>/8" in caught_up
 
 
 def test_lan_without_a_network_is_an_error(example, monkeypatch):

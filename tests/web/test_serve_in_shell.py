@@ -5,7 +5,7 @@ import socket
 from contextlib import closing
 
 import pytest
-from served import Link, pretend_utf8_terminal
+from served import Link
 
 from hpcli.cli import serving
 from hpcli.cli.actions import Options
@@ -86,12 +86,11 @@ def test_a_taken_port_leaves_the_page_running(session):
 
 def test_the_qr_code_fits_a_terminal_of_80_by_24(session, monkeypatch):
     monkeypatch.setattr("hpcli.web.link.lan_addresses", lambda: ["192.168.100.100"])
-    pretend_utf8_terminal(monkeypatch)
     session.panes.resize(80, 22)  # the prompt and its preview take two lines
 
     link = link_from(session, "serve --lan --port 0")
 
-    assert qr_code(link.url) in screen_of(session)
+    assert "\n".join(qr_code(link.url)) in screen_of(session)
     assert link.get().status == 200
 
 

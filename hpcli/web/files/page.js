@@ -3,68 +3,68 @@
 const SILENCE_MS = 10_000; // the server pings every 4 seconds
 const RETRY_MS = 1_000;
 const MARK_MS = 4_000;
-const LARGEST_TEXT = 34; // in steps of 0.05% of the screen's width
-const SMALLEST_TEXT = 18;
+const SMALLEST_TEXT = 8; // pixels
+const PIN = "hp pin";
 const CUT_OFF = "Trying to reconnect.";
 const REFUSALS = {
   404: "The link has changed. Ask the game master for the new one.",
   503: "The server is full or not ready. Trying again.",
 };
 
+const root = document.documentElement;
 const board = document.getElementById("board");
 const staleNotice = document.getElementById("stale");
+const wideScreen = matchMedia("(min-width: 56em)"); // as in the style
+
+function textOf(selector) {
+  return board.querySelector(selector)?.innerText ?? "";
+}
 
 // Pinning
 
-const pinName = `hp pin: ${board.querySelector("h1").textContent}`;
-let pinnedKey = loadPin();
-
-function loadPin() {
-  try {
-    return localStorage.getItem(pinName);
-  } catch {
-    return null; // the browser forbids storage
-  }
-}
-
-function savePin() {
-  try {
-    if (pinnedKey === null) {
-      localStorage.removeItem(pinName);
-    } else {
-      localStorage.setItem(pinName, pinnedKey);
-    }
-  } catch {
-    // Without storage, the pin lasts until the page is reloaded.
-  }
+let pinnedKey = null;
+try {
+  pinnedKey = localStorage.getItem(PIN);
+} catch {
+  // The browser forbids storage, so a pin lasts only until the page is reloaded.
 }
 
 function showPin() {
-  for (const card of board.querySelectorAll(".card")) {
-    const isPinned = card.dataset.key === pinnedKey;
-    card.classList.toggle("pinned", isPinned);
-    card.querySelector("button").setAttribute("aria-pressed", isPinned);
+  const card = [...board.querySelectorAll(".card")].find((one) => one.dataset.key === pinnedKey);
+  document.title = textOf("h1");
+  if (card === undefined) {
+    return;
   }
-  const isMyTurn = board.querySelector(".card.pinned.up") !== null;
-  document.body.classList.toggle("my-turn", isMyTurn);
-  const partyName = board.querySelector("h1").textContent;
-  document.title = isMyTurn ? `Your turn: ${partyName}` : partyName;
+  for (const element of board.querySelectorAll("[data-key]")) {
+    element.classList.toggle("mine", element.dataset.key === pinnedKey);
+  }
+  card.querySelector("button").setAttribute("aria-pressed", true);
+  board.querySelector(".hint").remove();
+  // The card itself moves, so that Tab and a screen reader go in the order that is seen.
+  board.querySelector(wideScreen.matches ? ".cards" : "main").prepend(card);
+
+  const wait = board.querySelector(".wait");
+  if (wait && card.dataset.wait) {
+    wait.textContent = card.dataset.wait;
+    wait.classList.toggle("yours", card.matches(".up"));
+    wait.hidden = false;
+    document.title = `${card.dataset.wait}: ${document.title}`;
+  }
 }
 
 function togglePin(event) {
-  const button = event.target.closest(".card button");
-  if (button === null) {
+  const key = event.target.closest("button, .friend")?.closest("[data-key]").dataset.key;
+  if (key === undefined) {
     return;
   }
-  const key = button.closest(".card").dataset.key;
-  if (key === pinnedKey) {
-    pinnedKey = null;
-  } else {
-    pinnedKey = key;
-    scrollTo(0, 0);
+  pinnedKey = key === pinnedKey ? "" : key;
+  draw();
+  scrollTo(0, 0);
+  try {
+    localStorage.setItem(PIN, pinnedKey);
+  } catch {
+    // as above
   }
-  savePin();
-  showPin();
 }
 
 // Marking what changed
@@ -72,87 +72,93 @@ function togglePin(event) {
 const marks = new Map(); // by `data-watch`, so that a mark outlasts the next board
 
 function watchedElements() {
-  const elements = new Map();
-  for (const element of board.querySelectorAll("[data-watch]")) {
-    elements.set(element.dataset.watch, element);
-  }
-  return elements;
-}
-
-// Return how far a pool has moved, such as "+3", or "" for anything else.
-function difference(before, after) {
-  const change = Number(after.dataset.amount) - Number(before?.dataset.amount);
-  if (change > 0) {
-    return `+${change}`;
-  }
-  if (change < 0) {
-    return `\u2212${-change}`;
-  }
-  return "";
+  const elements = [...board.querySelectorAll("[data-watch]")];
+  return new Map(elements.map((element) => [element.dataset.watch, element]));
 }
 
 function markChanges(earlierElements) {
   for (const [name, element] of watchedElements()) {
     const before = earlierElements.get(name);
     if (before?.textContent !== element.textContent) {
-      clearTimeout(marks.get(name)?.timer);
-      const timer = setTimeout(removeMark, MARK_MS, name);
-      marks.set(name, { timer, difference: difference(before, element) });
+      const earlierMark = marks.get(name);
+      clearTimeout(earlierMark?.timer);
+      // Quick changes count from before the first, and so show their sum.
+      const from = earlierMark?.from ?? before?.dataset.amount;
+      marks.set(name, { from, timer: setTimeout(removeMark, MARK_MS, name) });
     }
     if (marks.has(name)) {
-      element.dataset.changed = marks.get(name).difference;
+      element.dataset.changed = "";
+      const change = element.dataset.amount - marks.get(name).from;
+      if (change) {
+        element.querySelector(".number").dataset.by = change > 0 ? `+${change}` : `\u2212${-change}`;
+      }
     }
   }
 }
 
 function removeMark(name) {
   marks.delete(name);
-  watchedElements().get(name)?.removeAttribute("data-changed");
+  const element = watchedElements().get(name);
+  element?.removeAttribute("data-changed");
+  element?.querySelector(".number")?.removeAttribute("data-by");
+}
+
+// Fitting a wide screen, since nobody scrolls a television
+
+let textSize = 0;
+let fittedScreen = null;
+
+// A zoom changes the size of a pixel, and not that of the window. Fitting would undo it.
+function isZoomed() {
+  const isSameWindow = Math.abs(innerWidth * devicePixelRatio - fittedScreen?.width) < 5;
+  return isSameWindow && devicePixelRatio !== fittedScreen.ratio;
+}
+
+// Unless it starts afresh, the text only shrinks, or it would jump about from turn to turn.
+function fit(afresh) {
+  if (!wideScreen.matches || isZoomed()) {
+    return;
+  }
+  fittedScreen = { width: innerWidth * devicePixelRatio, ratio: devicePixelRatio };
+  if (afresh) {
+    textSize = 12 + innerWidth / 110;
+  }
+  root.style.setProperty("--fitted-size", `${textSize}px`);
+  while (textSize > SMALLEST_TEXT && root.scrollHeight > root.clientHeight) {
+    textSize *= 0.97;
+    root.style.setProperty("--fitted-size", `${textSize}px`);
+  }
 }
 
 // Drawing
 
-let textSize = LARGEST_TEXT;
+let latestBoard = board.innerHTML;
 
-// Shrink the text until the board fits, since nobody scrolls a television.
-// Only the style for wide screens uses the size.
-function shrinkToFit() {
-  const root = document.documentElement;
-  while (true) {
-    root.style.setProperty("--fitted-size", `${textSize / 20}vw`);
-    if (textSize === SMALLEST_TEXT || root.scrollHeight <= root.clientHeight) {
-      return;
-    }
-    textSize -= 1;
-  }
-}
-
-function fitAfresh() {
-  textSize = LARGEST_TEXT;
-  shrinkToFit();
-}
-
-function countListed() {
-  return board.querySelectorAll(".card, .order li").length;
+// Draw the latest board, and keep the focus and any meaning that is open.
+function draw() {
+  const earlierElements = watchedElements();
+  const focused = document.activeElement.closest("[data-watch]")?.dataset.watch;
+  const opened = board.querySelector("details[open]")?.dataset.watch;
+  board.innerHTML = latestBoard;
+  showPin();
+  markChanges(earlierElements);
+  const elements = watchedElements();
+  elements.get(opened)?.setAttribute("open", "");
+  elements.get(focused)?.querySelector("button, summary").focus({ preventScroll: true });
 }
 
 function showBoard(html) {
-  const earlierElements = watchedElements();
+  const countListed = () => board.querySelectorAll(".card, .who, .lifelines").length;
+  const spokenParts = () => [".news ol", ".now b", ".wait"].map(textOf);
   const earlierCount = countListed();
-  const focusedKey = document.activeElement.closest(".card")?.dataset.key;
-  board.innerHTML = html;
-  markChanges(earlierElements);
-  showPin();
-  if (countListed() === earlierCount) {
-    shrinkToFit(); // text that also grew would jump about from turn to turn
-  } else {
-    fitAfresh();
-  }
-  for (const card of board.querySelectorAll(".card")) {
-    if (card.dataset.key === focusedKey) {
-      card.querySelector("button").focus({ preventScroll: true });
-    }
-  }
+  const earlierParts = spokenParts();
+  latestBoard = html;
+  draw();
+  fit(countListed() !== earlierCount);
+
+  const [news, up, wait] = spokenParts().map((part, index) => part !== earlierParts[index] && part);
+  const said = [news && textOf(".news li"), up && `Up now: ${up}.`, wait && `${wait}.`];
+  document.getElementById("spoken").textContent = said.filter(Boolean).join(" ");
 }
 
 // Following the server
@@ -181,8 +187,12 @@ function connect() {
   stream = new EventSource("events");
   stream.addEventListener("message", (event) => {
     lastHeard = Date.now();
-    staleNotice.hidden = true;
     showBoard(event.data);
+    if (document.getElementById("out-of-date")) {
+      showStale("The game master's file cannot be read just now.");
+    } else {
+      staleNotice.hidden = true;
+    }
   });
   stream.addEventListener("ping", () => {
     lastHeard = Date.now();
@@ -233,9 +243,10 @@ function followWhileVisible() {
 }
 
 board.addEventListener("click", togglePin);
-addEventListener("resize", fitAfresh);
-showPin();
-fitAfresh();
+wideScreen.addEventListener("change", draw);
+addEventListener("resize", () => fit(true));
+draw();
+fit(true);
 if ("live" in document.body.dataset) {
   document.addEventListener("visibilitychange", followWhileVisible);
   setInterval(checkSilence, RETRY_MS);
