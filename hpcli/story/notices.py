@@ -54,9 +54,8 @@ def _gaps_in_numbers(party: Party) -> Iterator[Event]:
         copies[stem][number or 1] = creature
     for by_number in copies.values():
         highest = max((number for number, one in by_number.items() if is_in_sight(one)), default=0)
-        if gap := [
-            one.name for number, one in by_number.items() if one.hidden and number < highest
-        ]:
+        gap = [one.name for number, one in by_number.items() if one.hidden and number < highest]
+        if gap:
             seen = by_number[highest]
             text = f"The players see {seen.name}, so they can guess at {list_names(gap)}."
             yield Event("note", None, text, hint=Hint("rename", seen.key))
