@@ -10,6 +10,10 @@ from conftest import ROOT, merged
 FORMAT_3 = ROOT / "tests/format-3"
 BESTIARY_3 = ROOT / "tests/bestiary-3"
 CHRONICLE_1 = ROOT / "tests/chronicle-1"
+# Release 2.0 wrote these, and the same holds.
+FORMAT_4 = ROOT / "tests/format-4"
+BESTIARY_4 = ROOT / "tests/bestiary-4"
+CHRONICLE_1_ATTACKS = ROOT / "tests/chronicle-1-attacks"
 
 OLD = "# Ours\n[characters.a]\nmax_hp = 9\nxp = 3\n"
 
@@ -280,3 +284,178 @@ def test_the_timers_and_conditions_of_a_released_format_play_on(hp, format, news
     assert [sentence for sentence in news if sentence not in told] == []
     hp("undo 4")
     assert hp.file.read_bytes() == (folder / "party.toml").read_bytes()
+
+
+@pytest.fixture
+def format_4(hp):
+    """A party in a fight with a slap under way, 13 commands to undo and one to redo."""
+    hp.journal.parent.mkdir()
+    shutil.copy(FORMAT_4 / "party.toml", hp.file)
+    shutil.copy(FORMAT_4 / "party.toml.journal", hp.journal)
+    return hp
+
+
+def test_a_file_of_format_4_opens_without_a_warning(format_4):
+    result = format_4.attempt("check")
+
+    assert result.code == 0
+    assert result.err == ""
+
+
+def test_a_slap_of_format_4_waits_for_the_next_round(format_4):
+    format_4("endturn")
+    assert format_4.json()["party"]["fight"]["turn"] == "wren"
+    assert format_4.sheet("marcus", "hp") == 0
+
+    format_4("endturn --whole-round", "endturn", "endturn")
+    assert format_4.sheet("marcus", "hp") == 4
+
+
+def test_a_condition_of_format_4_ends_when_its_owner_falls(format_4):
+    format_4("damage wren 7")
+    assert format_4.sheet("wren", "conditions") == ["chanting"]
+
+    format_4("damage wren 1")
+    assert format_4.sheet("wren", "conditions") == []
+
+
+def test_only_what_format_4_marks_goes_by_the_calendar(format_4):
+    """The siege and the poison have 10 hours left, and the ward has 12."""
+    format_4("fight end --clear", "heal marcus 3")
+
+    party = format_4.json("rest")["party"]
+
+    assert party["characters"]["avery"]["conditions"] == []
+    assert list(party["timers"]) == ["ward"]
+    assert party["timers"]["ward"]["minutes_left"] == 4 * 60
+
+
+def test_the_attacks_and_the_low_armour_of_format_4_can_be_played(format_4):
+    told = format_4.told("attack avery --at ringer")
+
+    assert told.count("armor 8") == 2
+
+
+def test_the_log_of_format_4_reads(format_4):
+    log = format_4("log")
+
+    assert "Session 1: The bell tower" in log
+    assert "Ringer hits Marcus with clapper" in log
+    assert "Wren starts to slap Marcus" in log
+
+
+@pytest.mark.parametrize("secret", ["sexton", "Lurker", "clapper"])
+def test_the_log_of_format_4_keeps_its_secrets(format_4, secret):
+    log = format_4("log")
+    players_log = format_4("log --players")
+
+    assert secret in log
+    assert secret not in players_log
+
+
+def test_redo_plays_the_undone_command_of_format_4(format_4):
+    format_4("redo")
+
+    assert format_4.sheet("ringer", "hp") == 20
+
+
+def test_undo_walks_back_through_the_journal_of_format_4(format_4):
+    format_4("undo 13")
+
+    assert format_4.file.read_bytes() == (FORMAT_4 / "before.toml").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "line", ["timer siege 1d", "c a poisoned --for 1d", "c a chanting --ends fall", "slap b --by a"]
+)
+def test_each_key_of_format_4_upgrades_a_file_of_format_3(hp, line):
+    hp.write("format = 3\n[characters]\na.max_hp = 9\nb = { max_hp = 9, hp = 0 }\n")
+    hp("foe add Orc --hp 5", "fight start orc=3 a=2 b=1")
+
+    hp(line)
+
+    assert hp.data["format"] == 4
+
+
+def test_play_that_needs_no_key_of_format_4_leaves_format_3_alone(format_3):
+    format_3("set marcus 'attacks=axe 100% 1d4'", "attack marcus --at wight", "fight end --clear")
+    format_3("timer ward 12h", "c marcus concentrating", "rest")
+
+    assert format_3.data["format"] == 3
+
+
+@pytest.mark.parametrize(
+    ("command", "name"), [("log", "log.txt"), ("log --players --markdown", "recap.txt")]
+)
+def test_a_chronicle_with_attacks_still_reads_the_same(hp, command, name):
+    shutil.copytree(CHRONICLE_1_ATTACKS, hp.folder, dirs_exist_ok=True)
+
+    result = hp.attempt(command)
+
+    assert result.err == ""
+    assert result.out == (CHRONICLE_1_ATTACKS / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("secret", ["sexton", "Lurker", "clapper", "armor 10"])
+def test_a_chronicle_with_attacks_keeps_its_secrets(hp, secret):
+    shutil.copytree(CHRONICLE_1_ATTACKS, hp.folder, dirs_exist_ok=True)
+
+    log = hp("log")
+    players_log = hp("log --players")
+
+    assert secret in log
+    assert secret not in players_log
+
+
+@pytest.fixture
+def bestiary_4(example):
+    """The example party, with four imported monsters and a saved encounter."""
+    shutil.copytree(BESTIARY_4, example.folder, dirs_exist_ok=True)
+    return example
+
+
+def test_the_entries_and_the_encounter_of_release_2_0_are_valid(bestiary_4):
+    result = bestiary_4.attempt("check bestiary encounters")
+
+    assert result.code == 0
+    assert result.err == ""
+
+
+@pytest.mark.parametrize("line", ["foe add belfry-shrike --average", "foe load belfry"])
+def test_a_monster_of_release_2_0_comes_whole(bestiary_4, line):
+    shrike = bestiary_4.json(line)["party"]["foes"]["belfry-shrike"]
+
+    assert shrike["max_hp"] == 22
+    assert shrike["affinity"] == ["cold"]
+    assert shrike["vulnerable"] == ["fire"]
+    assert shrike["remind"]["hit"] == "resist: weapons while in shadow"
+
+    attacks = bestiary_4.told("-n attack shrike --at marcus")
+    assert attacks.count("with beak (1d20+5") == 1
+    assert attacks.count("with talons (1d20+4") == 2
+
+    forecast = bestiary_4.json("odds --fights 1")["forecast"]
+    assert "Knell" in str(forecast["not_counted"])
+
+
+def test_a_low_armour_of_release_2_0_is_known_to_be_ascending(bestiary_4):
+    bestiary_4("foe add wax-lump")
+
+    told = bestiary_4.told("attack marcus --at wax-lump")
+
+    assert "armor 7" in told
+
+
+def test_an_entry_of_release_2_0_with_no_attacks_is_a_bystander(bestiary_4):
+    forecast = bestiary_4.json("odds --against dust-moth --fights 5")["forecast"]
+
+    assert forecast["plans"]["now"]["death"] == 0
+
+
+def test_the_encounter_of_release_2_0_keeps_its_numbers_and_its_condition(bestiary_4):
+    foes = bestiary_4.json("foe load belfry")["party"]["foes"]
+
+    maximums = {key: foe["max_hp"] for key, foe in foes.items()}
+    (knitting,) = foes["belfry-shrike"]["conditions"]
+    assert maximums == {"belfry-shrike": 22, "tallow-slug-1": 14, "tallow-slug-2": 7}
+    assert knitting["ends"] == ["fall"]
