@@ -26,7 +26,7 @@ from .watching import exiting_on_sigterm, file_stamp
 
 USUAL_PORT = 8047
 EDITING_SECONDS = 4  # for so long, a party file that cannot be read is taken to be half saved
-_INK_ON_PAPER = Style.parse("color(16) on color(231)")  # no theme changes this black and white
+_INK_ON_PAPER = Style.parse("#000000 on #ffffff")  # no theme changes this black and white
 
 
 class Request(NamedTuple):
@@ -148,7 +148,7 @@ def _start(party_file: Path, request: Request, replacing: _Page | None = None) -
 
 
 def _announce(page: _Page, options: Options) -> Report | None:
-    """Print the link, and then who can open it. Return a report that draws any QR code."""
+    """Print the link, and then who can open it. With a QR code, return that as a report."""
     if options.json:
         print_json({"url": page.urls[0], "other_urls": page.urls[1:], "lan": page.lan})
         return None
@@ -159,14 +159,15 @@ def _announce(page: _Page, options: Options) -> Report | None:
     if not page.lan:
         print(f"Only this machine can open the page; --lan lets phones in. {ending}", flush=True)
         return None
-    print(f"All on the local network who have the link can open it. {ending}")
-    for url in page.urls[1:]:
-        print(f"On another of this machine's networks: {url}")
-    return Report(views=[partial(_draw_qr_code, url=page.urls[0])], table=False)
+    return Report(views=[partial(_draw_qr_code, urls=page.urls, ending=ending)], table=False)
 
 
-def _draw_qr_code(screen: Screen, url: str) -> None:
+def _draw_qr_code(screen: Screen, urls: list[str], ending: str) -> None:
+    """Draw the code before the words, so that all of it fits the shell at 80 by 24."""
     if screen.glyphs is ASCII:
         screen.say("This terminal cannot draw the QR code. Set it to UTF-8.")
     else:
-        screen.lines += [[Segment(line, _INK_ON_PAPER)] for line in link.qr_code(url)]
+        screen.lines += [[Segment(line, _INK_ON_PAPER)] for line in link.qr_code(urls[0])]
+    screen.say(f"All on the local network who have the link can open it. {ending}")
+    for url in urls[1:]:
+        screen.say(f"On another network: {url}")

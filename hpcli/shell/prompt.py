@@ -229,7 +229,9 @@ def _convert_style(style: Style | None) -> str:
         return ""
 
     words = []
-    if style.color:
+    if style.color and style.bgcolor:  # the QR code, whose colours are exact
+        words.append(f"{style.color.name} bg:{style.bgcolor.name}")
+    elif style.color:
         words.append(f"ansi{style.color.name}")
     elif style.dim:
         words.append("ansibrightblack")

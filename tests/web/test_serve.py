@@ -256,7 +256,7 @@ def test_lan_says_so_and_gives_the_likeliest_link_that_is_up_first(brief, monkey
 
     assert output.startswith("http://10.0.0.5:")
     assert "All on the local network" in output
-    assert "another of this machine's networks: http://172.17.0.1:" in output
+    assert "another network: http://172.17.0.1:" in output
     assert "192.168" not in output
 
 

@@ -9,8 +9,9 @@ from served import Link
 
 from hpcli.cli import serving
 from hpcli.cli.actions import Options
+from hpcli.model.errors import Refused
 from hpcli.shell.session import Session
-from hpcli.web.link import qr_code
+from hpcli.web.link import lan_addresses, qr_code
 
 URL = r"http://\S+/"
 
@@ -92,6 +93,19 @@ def test_the_qr_code_fits_a_terminal_of_80_by_24(session, monkeypatch):
 
     assert "\n".join(qr_code(link.url)) in screen_of(session)
     assert link.get().status == 200
+
+
+def test_the_shell_draws_the_qr_code_dark_on_light(example, open_shell):
+    try:
+        lan_addresses()
+    except Refused:
+        pytest.skip("needs a network")
+    shell = open_shell(example, term="xterm-256color")
+
+    shell.type("serve --lan --port 0\r", "█▀▀▀▀▀█")
+
+    cells = [cell for row in shell.screen.buffer.values() for cell in row.values()]
+    assert {(cell.fg, cell.bg) for cell in cells if cell.data == "▀"} == {("000000", "ffffff")}
 
 
 def test_a_preview_starts_nothing(session):
