@@ -22,7 +22,7 @@ from .defences import (
     warn_of_unknown_type,
 )
 from .dying import gain_death_points, lose_lp
-from .events import NO_SOURCE, Source, describe_points
+from .events import NO_SOURCE, Facts, Source, describe_points
 from .scene import Scene, rule
 
 
@@ -149,17 +149,8 @@ def hit(
     if shield_lost or lp_lost:
         losses = describe_points({"Shield HP": shield_lost, "HP": hp_lost, "LP": lp_lost})
         predicate += f": {losses}"
-    scene.tell_of(
-        "damage",
-        target,
-        f"{predicate}.",
-        amount=taken,
-        becomes=hurt,
-        roll=source.roll,
-        detail=only_type or "",
-        topic=source.condition,
-        secret_topic=source.secret,
-    )
+    facts = Facts(amount=taken, becomes=hurt, detail=only_type or "") | source.facts
+    scene.tell_of("damage", target, f"{predicate}.", **facts)
     if taken:
         scene.remind(hurt, "hit")
 

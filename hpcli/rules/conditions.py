@@ -32,7 +32,7 @@ from hpcli.model.words import (
 from .blows import hit
 from .defences import Blow, BlowPart, read_damage_type, warn_of_unknown_type
 from .dying import gain_death_points
-from .events import Source, condition_facts, describe_condition, source_from
+from .events import Facts, Source, condition_facts, describe_condition, source_from
 from .healing import healable_points, restore
 from .scene import Scene, rule
 
@@ -355,7 +355,7 @@ def _acts_every(condition: Condition, interval: Interval) -> bool:
 
 def _as_source(condition: Condition, roll: Roll) -> Source:
     text = source_from(capital(condition.name), roll).text
-    return Source(text, roll, condition=condition.name, secret=bool(condition.secret))
+    return Source(text, Facts(roll=roll, topic=condition.name, secret_topic=bool(condition.secret)))
 
 
 def count_off_turns(scene: Scene, creature: Creature, turns: int) -> Creature:

@@ -99,11 +99,7 @@ class Source(Struct):
     """Where harm or healing came from."""
 
     text: str = ""  # words for the sentence, with a leading space: " from Burning (1d4 [3] = 3)"
-    roll: Roll | None = None
-    about: tuple[str, ...] = ()  # the keys of the creatures that the text mentions
-    origin: str = ""  # those words alone, unless it is a condition: "the meal"
-    condition: str = ""  # the name of the condition that it is, if it is one
-    secret: bool = False  # the players may not know of it
+    facts: Facts = Facts()  # what the event has of it, such as the roll
 
 
 NO_SOURCE = Source()
@@ -147,7 +143,7 @@ def source_from(origin: str, roll: Roll | None = None, about: tuple[str, ...] = 
     text = f" from {origin}"
     if roll and roll.amount.has_dice:
         text += f" ({roll})"
-    return Source(text, roll, about, origin)
+    return Source(text, Facts(roll=roll, about=about, detail=origin))
 
 
 def condition_facts(condition: Condition, change: int) -> Facts:

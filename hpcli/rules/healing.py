@@ -10,7 +10,7 @@ from hpcli.model.words import capital, count
 
 from . import resources
 from .dying import tell_if_still_dying
-from .events import NO_SOURCE, Source, describe_gains, source_from
+from .events import NO_SOURCE, Facts, Source, describe_gains, source_from
 from .scene import Scene, rule
 
 _D100 = die(100)
@@ -41,7 +41,7 @@ def heal(
         table_roll(_D100, mutation_roll)  # refuses a number that a d100 cannot show
 
     patients = find(scene.party, names)
-    source = Source(origin="a potion") if potion else NO_SOURCE  # only the log needs telling
+    source = Source("", Facts(detail="a potion")) if potion else NO_SOURCE  # only the log tells it
     if by:
         giver = find_one(scene.party, by)
         source = source_from(f"{giver.name}'s potion" if potion else giver.name, about=(giver.key,))
@@ -88,18 +88,8 @@ def restore(
         predicate += f", not {points}: HP is full, and only magic lifts LP above 1"
     elif used < points:
         predicate += f", not {points}: that is full health"
-    scene.tell_of(
-        "heal",
-        patient,
-        f"{predicate}.",
-        amount=used,
-        becomes=healed,
-        roll=source.roll,
-        about=source.about,
-        detail=source.origin,
-        topic=source.condition,
-        secret_topic=source.secret,
-    )
+    facts = Facts(amount=used, becomes=healed) | source.facts
+    scene.tell_of("heal", patient, f"{predicate}.", **facts)
 
     if lp is not None and lp < 1 <= lp + lp_gain and is_dying(rules, healed):
         awake = healed._replace(hp=1)

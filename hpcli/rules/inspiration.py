@@ -13,7 +13,7 @@ from hpcli.model.names import Names, find, find_one
 from hpcli.model.party import Creature, Party, keys_of
 from hpcli.model.states import able_friends, is_able, is_dying
 
-from .events import Source, source_from
+from .events import Facts, Source, source_from
 from .healing import healable_points, pass_over_if_unhealable, restore
 from .recoveries import find_helper, participants, pass_over, spend_daily_use, take_time
 from .scene import Scene, rule
@@ -124,7 +124,7 @@ def _heal_listener(
         roll = scene.roll(listener.hit_dice, at_table)
         bonus = scene.rules.speech.bonus if quality == "a superb" else 0
         points = roll.points + bonus
-        source = Source(f" ({roll}, plus {bonus})" if bonus else f" ({roll})", roll)
+        source = Source(f" ({roll}, plus {bonus})" if bonus else f" ({roll})", Facts(roll=roll))
     listener = spend_daily_use(scene, listener, "inspired")
     restore(scene, listener, points, source=source)
 
