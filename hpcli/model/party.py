@@ -27,7 +27,7 @@ from .kinds import (
     word,
     wrong_value,
 )
-from .records import CreatureKeys, InEvents, Merge, Record, Show, Unit, Write
+from .records import CreatureKeys, Merge, Record, Show, Unit, Write
 from .settings import Rules
 from .words import fold, listing
 
@@ -234,15 +234,15 @@ class Creature(NamedTuple):
     awr: Annotated[int, signed, Merge.ALONE] = 0
     acts_at: Annotated[int | None, signed, Since(2), Merge.ALONE] = None
 
-    hp: Annotated[int, _HP, Merge.TIED, Write.UNLESS_MARKER, InEvents(), Unit("HP")] = 1
+    hp: Annotated[int, _HP, Merge.TIED, Write.UNLESS_MARKER, Unit("HP")] = 1
     max_hp: Annotated[int, positive, Merge.ALONE, Write.UNLESS_MARKER] = 1
-    lp: Annotated[int | None, _LP, Merge.TIED, InEvents(), Unit("LP")] = None
+    lp: Annotated[int | None, _LP, Merge.TIED, Unit("LP")] = None
     max_lp: Annotated[int | None, positive, Merge.ALONE] = None
-    sp: Annotated[int, _SP, Merge.ALONE, Write.FOR_CASTERS, InEvents(), Unit("SP")] = 0
+    sp: Annotated[int, _SP, Merge.ALONE, Write.FOR_CASTERS, Unit("SP")] = 0
     max_sp: Annotated[int, natural, Merge.ALONE] = 0
-    shield: Annotated[int, natural, Merge.TIED, InEvents(first=True), Unit("Shield HP")] = 0
+    shield: Annotated[int, natural, Merge.TIED, Unit("Shield HP")] = 0
     death_points: Annotated[
-        int, natural, Merge.TIED, Write.FOR_CHARACTERS, InEvents(), Unit("Death Points")
+        int, natural, Merge.TIED, Write.FOR_CHARACTERS, Unit("Death Points")
     ] = 0
 
     conditions: Annotated[

@@ -62,12 +62,6 @@ class Show(Enum):
     NEVER = auto()
 
 
-class InEvents(Struct):
-    """Marks a creature's number whose gains and losses are listed in `Event.pools`."""
-
-    first: bool = False  # it is listed before the others
-
-
 class Unit(Struct):
     """Marks a creature's number whose difference reads as `3 -> 5 HP`, and not as `hp 3 -> 5`."""
 

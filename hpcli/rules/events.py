@@ -8,7 +8,6 @@ from hpcli.model.containers import FrozenMap, Struct
 from hpcli.model.dice import Roll
 from hpcli.model.errors import Hint
 from hpcli.model.party import Condition, Creature, Moment, Party, keys_of, names_of
-from hpcli.model.records import InEvents, marks_by_field
 from hpcli.model.states import is_dead, with_house_terms
 from hpcli.model.words import capital, count, duration, list_names, listing, lookup
 
@@ -33,8 +32,7 @@ EventKind = Literal[
     "undo", "redo", "retold", "problem", "upgrade", "bestiary",
 ]  # fmt: skip
 
-_POOL_MARKS = marks_by_field(Creature, InEvents)
-POOLS = sorted(_POOL_MARKS, key=lambda name: not _POOL_MARKS[name].first)
+POOLS = ("shield", "hp", "lp", "sp", "death_points")  # those that `Event.pools` lists
 
 _CURES = {
     "breath": "a breath",
