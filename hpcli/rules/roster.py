@@ -133,8 +133,7 @@ def add_characters(scene: Scene, recruits: Recruits, summoner: str | None = None
     if is_lone_hero and (namesake := lookup(recruits.key, scene.creatures)):
         name = scene.creatures[namesake].name
         raise Refused(f"{name} is here already.", Hint("edit_sheet", namesake))
-    highest_numbers = {} if is_lone_hero else _highest_numbers(scene)
-    _add_recruits(scene, recruits, highest_numbers, foe=False)
+    _add_recruits(scene, recruits, foe=False, keeps_name=is_lone_hero)
     admit_newcomers(scene)
 
 
@@ -147,7 +146,7 @@ def add_new_characters(scene: Scene, newcomers: Sequence[Recruits]) -> None:
         if namesake := lookup(recruits.key, scene.creatures) or lookup(name, scene.creatures):
             present.append(scene.creatures[namesake])
         else:
-            _add_recruits(scene, recruits, {}, foe=False)
+            _add_recruits(scene, recruits, foe=False, keeps_name=True)
     verb = "is" if len(present) == 1 else "are"
     are_here = f"{names_of(present)} {verb} here already"
     if len(present) == len(newcomers):
@@ -163,23 +162,19 @@ def add_foes(scene: Scene, encounter: Sequence[Recruits]) -> None:
     """Add foes, each with its own roll of HP. Copies are numbered on from the highest there is."""
     if sum(recruits.copies for recruits in encounter) > _MAX_COPIES:
         raise BadInput("That is too many foes at once.", f"The limit is {_MAX_COPIES:,}.")
-    highest_numbers = _highest_numbers(scene)
     for recruits in encounter:
-        _add_recruits(scene, recruits, highest_numbers, foe=True)
+        _add_recruits(scene, recruits, foe=True, keeps_name=False)
     settle_roster(scene)
 
 
-def _add_recruits(
-    scene: Scene, recruits: Recruits, highest_numbers: dict[str, int], *, foe: bool
-) -> None:
-    """Roll the HP of each copy, add it and announce it. `highest_numbers` is kept up to date."""
+def _add_recruits(scene: Scene, recruits: Recruits, *, foe: bool, keeps_name: bool) -> None:
+    """Roll the HP of each copy, add it and announce it."""
     if recruits.count_dice:
         rolled = max(scene.roll_points(str(recruits.count_dice)), 1)
         recruits = recruits._replace(copies=rolled, listed_hp=recruits.listed_hp[:rolled])
     amounts = [Amount(bonus=hp) for hp in recruits.listed_hp] or [recruits.max_hp] * recruits.copies
-    copies = _name_copies(recruits, highest_numbers)
+    copies = _name_copies(scene, recruits, keeps_name=keeps_name)
     for (key, name, group), max_hp in zip(copies, amounts, strict=True):
-        _note_key(highest_numbers, key)
         roll = scene.roll(max_hp)
         sheet = {**recruits.sheet, "max_hp": max(roll.points, 1)}
         creature = read_creature(key, sheet, Location(recruits.format), foe=foe)
@@ -194,34 +189,24 @@ def _add_recruits(
 
 
 def _name_copies(
-    recruits: Recruits, highest_numbers: Mapping[str, int]
+    scene: Scene, recruits: Recruits, *, keeps_name: bool
 ) -> list[tuple[str, str, str | None]]:
-    """Return the key, name and group of each copy. The only one of its kind gets no number."""
+    """Return the key, name and group of each copy.
+
+    A lone one gets no number if it `keeps_name`, or is the only one of its kind.
+    """
     key = recruits.key
     name = recruits.sheet["name"]
     group = recruits.group if isinstance(recruits.group, str) else None
-    if recruits.copies == 1 and fold(key) not in highest_numbers:
+    taken = [number for stem, number in map(stem_and_number, scene.creatures) if stem == fold(key)]
+    is_first = not taken and not lookup(key, scene.creatures)
+    if recruits.copies == 1 and (keeps_name or is_first):
         return [(key, name, group)]
-    first = highest_numbers.get(fold(key), 0) + 1
+    first = max(taken, default=0) + 1
     if recruits.group is True:
         group = f"{key}-{first}"
     numbers = range(first, first + recruits.copies)
     return [(f"{key}-{number}", f"{name} {number}", group) for number in numbers]
-
-
-def _highest_numbers(scene: Scene) -> dict[str, int]:
-    """Return the highest copy number of each kind of creature. Every key in use is listed too."""
-    highest_numbers: dict[str, int] = {}
-    for key in scene.creatures:
-        _note_key(highest_numbers, key)
-    return highest_numbers
-
-
-def _note_key(highest_numbers: dict[str, int], key: str) -> None:
-    """Note that a key is taken, and raise the highest number of its kind if need be."""
-    stem, number = stem_and_number(key)
-    highest_numbers[stem] = max(highest_numbers.get(stem, 0), number)
-    highest_numbers.setdefault(fold(key), 0)
 
 
 def settle_roster(scene: Scene) -> None:
