@@ -143,6 +143,11 @@ class Condition(NamedTuple):
         return bool(self.turns or self.until_start or self.until_end)
 
     @property
+    def has_end(self) -> bool:
+        """Whether it runs out by itself, in any way."""
+        return bool(self.timed or self.until or self.until_rest)
+
+    @property
     def awaited(self) -> tuple[str, ...]:
         """The keys of those whose turn ends it."""
         return tuple(key for key in (self.until_start, self.until_end) if key)

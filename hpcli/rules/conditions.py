@@ -196,12 +196,8 @@ def _require_sense(given: Condition, terms: Condition) -> None:
     if given.every and terms.damage is None and terms.heals is None:
         cause = f"{name} has no damage or healing to repeat every {given.every}."
         raise BadInput(cause, Hint("give_effect"))
-    if given.then and not _has_end(given):
+    if given.then and not given.has_end:
         raise BadInput(f"{name} never runs out, so nothing can follow it.", Hint("give_end"))
-
-
-def _has_end(condition: Condition) -> bool:
-    return bool(condition.timed or condition.until or condition.until_rest)
 
 
 # Giving a condition
@@ -219,7 +215,7 @@ def _started(
     if condition.secret is None and definition.secret is None and has_secret_word(condition.name):
         condition = condition._replace(secret=True)
         scene.tell_of_secret_word("condition")
-    if turns is None and lasts is None and not _has_end(condition):
+    if turns is None and lasts is None and not condition.has_end:
         turns = definition.turns
         lasts = definition.lasts
         condition = condition._replace(until_rest=definition.until_rest)

@@ -19,7 +19,7 @@ from hpcli.model.kinds import (
     title,
 )
 from hpcli.model.names import Names, find, find_one, skipped, stem_and_number, targets
-from hpcli.model.party import SIDES, Condition, Creature, Role, keys_of, names_of
+from hpcli.model.party import SIDES, Creature, Role, keys_of, names_of
 from hpcli.model.records import spelling_in, to_plain_data
 from hpcli.model.states import is_dead, is_dying, is_immortal
 from hpcli.model.validation import is_marker, read_creature, repair_references
@@ -334,18 +334,13 @@ def _sheet_of_copies(copies: Sequence[Creature]) -> Sheet | None:
 
 
 def _fresh_sheet(foe: Creature) -> Sheet:
-    """Return a foe as it was before any play."""
-    traits = tuple(trait._replace(stopped=None) for trait in filter(_is_trait, foe.conditions))
+    """Return a foe as it was before any play. Regeneration without an end is a part of it."""
+    healing = [condition for condition in foe.conditions if condition.heals is not None]
+    traits = tuple(each._replace(stopped=None) for each in healing if not each.has_end)
     sheet = _sheet(foe._replace(conditions=traits), _FROM_PLAY)
     for counter in sheet.get("counters", {}).values():
         del counter["now"]
     return sheet
-
-
-def _is_trait(condition: Condition) -> bool:
-    """Return whether a condition is a part of what a foe is, as regeneration without an end is."""
-    has_an_end = condition.timed or condition.until or condition.until_rest
-    return condition.heals is not None and not has_an_end
 
 
 def _sheet(creature: Creature, left_out: Sequence[str] = ()) -> Sheet:
