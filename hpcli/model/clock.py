@@ -4,7 +4,6 @@ import re
 import shlex
 from typing import Annotated, NamedTuple
 
-from .containers import Struct
 from .dice import MAX_NUMBER, MAX_SIDES, Amount, parse_amount
 from .errors import Ambiguous, BadInput, Correction
 from .kinds import Location, Since, flag, natural, wrong_value
@@ -162,26 +161,19 @@ def _fixed_duration(value: object, at: Location) -> int:
     return minutes
 
 
-class Chance(Struct):
-    """So many faces of a die, counted from 1, are a hit."""
-
-    faces: int
-    sides: int
-
-
-def parse_chance(value: object) -> Chance:
-    """Return the chance in `1in6`, `1-in-6`, `1/6` or `25%`, or raise `BadInput`."""
+def parse_chance(value: object) -> tuple[int, int]:
+    """Return how many faces hit, and of how many sides, in `1in6`, `1-in-6`, `1/6` or `25%`."""
     written = re.sub(r"\s*%$", "/100", str(value).strip().lower())
     parts = re.fullmatch(r"([0-9]{1,4})[ -]*(?:in|/)[ -]*([0-9]{1,4})", written)
     if not parts or not 1 <= int(parts[1]) <= int(parts[2]) <= MAX_SIDES:
         raise wrong_value(value, 'a chance such as "1in6" or "25%"')
-    return Chance(faces=int(parts[1]), sides=int(parts[2]))
+    return int(parts[1]), int(parts[2])
 
 
 def read_chance(value: object, at: Location) -> str:
     """Read a chance, and return it as `1in6`, or as `25%` if it is out of a hundred."""
-    chance = parse_chance(value)
-    return f"{chance.faces}%" if chance.sides == 100 else f"{chance.faces}in{chance.sides}"
+    faces, sides = parse_chance(value)
+    return f"{faces}%" if sides == 100 else f"{faces}in{sides}"
 
 
 class Timer(NamedTuple):

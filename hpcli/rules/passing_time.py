@@ -19,7 +19,7 @@ from hpcli.model.clock import (
     parse_duration,
 )
 from hpcli.model.containers import FrozenMap
-from hpcli.model.dice import parse_amount
+from hpcli.model.dice import Amount
 from hpcli.model.errors import Hint, Message, Refused
 from hpcli.model.party import Condition, Creature, keys_of
 from hpcli.model.settings import Rules
@@ -34,7 +34,6 @@ from .timers import Checks, first_hit, roll_checks, run_timers
 
 _MOST_REASONS_SHOWN = 8
 _MOST_TOTALS_LISTED = 14
-_NOTHING = parse_amount("0")
 
 _Lasting = TypeVar("_Lasting", Timer, Condition)
 
@@ -113,8 +112,6 @@ def require_time_to_spare(
 
 def pass_time(scene: Scene, minutes: int) -> None:
     """Run the clock, with all that happens meanwhile. No turn is played."""
-    if not minutes:
-        return
     start = scene.clock
     with scene.holding_back() as events:
         run_clock(scene, minutes)
@@ -154,7 +151,7 @@ def run_clock(scene: Scene, minutes: int, *, stops_for_danger: bool = False) -> 
     afflicted = [key for key, creature in scene.creatures.items() if creature.conditions]
     is_safe = True
     while left := scene.clock.left(end):
-        scene.roll(_NOTHING)  # so that a preview's dice can stop years that nobody waits for
+        scene.roll(Amount())  # so that a preview's dice can stop years that nobody waits for
         before = [scene.creatures[key] for key in afflicted]
         moments = (moment for old in before for moment in _minutes_to_next_moments(scene, old))
         step = min([left, *moments])

@@ -50,7 +50,8 @@ class Scene:
     def __init__(self, party: Party, dice: Dice) -> None:
         self._dice = dice
         self._creatures = dict(party.creatures)
-        self._party = party._replace(creatures=MappingProxyType(self._creatures))
+        self.creatures = MappingProxyType(self._creatures)
+        self._party = party._replace(creatures=self.creatures)
         self._events: list[Event] = []
         self._reminders: dict[tuple[Moment, str], list[Creature]] = defaultdict(list)
         self._fallen_foes: set[str] = set()
@@ -77,10 +78,6 @@ class Scene:
     @property
     def fight(self) -> Fight | None:
         return self._party.fight
-
-    @property
-    def creatures(self) -> Mapping[str, Creature]:
-        return self._party.creatures
 
     def outcome(self) -> Outcome:
         """Return the party and the events. Reminders come last, so that they are noticed."""
@@ -132,11 +129,12 @@ class Scene:
         if text := getattr(creature.remind, moment, None):
             self._reminders[moment, text].append(creature)
 
-    def remind_of_meanings(self, creature: Creature) -> None:
-        """Queue a reminder of what each of the creature's conditions means, where one says."""
+    def remind_of_turn(self, creature: Creature) -> None:
+        """Queue what each of the creature's conditions means, and then its own reminder."""
         for condition in conditions_in_force(self.rules, creature):
             if condition.means:
                 self._reminders["turn", describe_meaning(condition)].append(creature)
+        self.remind(creature, "turn")
 
     @contextmanager
     def holding_back(self) -> Iterator[list[Event]]:

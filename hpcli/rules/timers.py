@@ -155,12 +155,12 @@ def roll_checks(scene: Scene, until: Clock, *, most_hits: int = _MOST_HITS) -> C
     for name, timer in scene.party.timers.items():
         if timer.chance is None:
             continue
-        chance = parse_chance(timer.chance)
+        faces, sides = parse_chance(timer.chance)
         checks[name] = []
         hits = 0
         for number in range(min(_times_due(scene, name, until), _MOST_ROLLS)):
-            roll = scene.roll(die(chance.sides))
-            is_hit = roll.total <= chance.faces
+            roll = scene.roll(die(sides))
+            is_hit = roll.total <= faces
             checks[name].append(_Check(_moment_due(timer, number), roll, is_hit))
             if is_hit:
                 hits += 1

@@ -44,8 +44,7 @@ def end_turn(scene: Scene, names: Names = ()) -> None:
     for creature in creatures:
         take_turn(scene, creature.key)
         if not scene.creatures[creature.key].dead:
-            scene.remind_of_meanings(scene.creatures[creature.key])
-            scene.remind(creature, "turn")
+            scene.remind_of_turn(scene.creatures[creature.key])
 
 
 @rule
@@ -179,8 +178,7 @@ def _remind_at_turn_start(scene: Scene, creature: Creature) -> None:
             awaited += condition.awaited
     if facts:
         scene.tell_of("reminder", creature, f"is {listing(facts)}.", about=awaited)
-    scene.remind_of_meanings(creature)
-    scene.remind(creature, "turn")
+    scene.remind_of_turn(creature)
 
 
 def _is_worth_recalling(condition: Condition) -> bool:
