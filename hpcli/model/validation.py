@@ -161,10 +161,15 @@ def is_sheet_path(path: Sequence[object]) -> bool:
 
 
 def key_meant(word: str, creature: Creature) -> str:
-    """Return the key that a word means on a sheet: one of that very name, or else its long form."""
+    """Return the key that a word means on a sheet: one of that very name, or else its long form.
+
+    The rules read armour under any of its names, so each of them means the one that the sheet has.
+    """
     if word in creature.own:
         return word
     long_form = SHORT_NAMES.get(fold(word), word)
+    if fold(long_form) == "armor":
+        long_form = armor_key(creature) or long_form
     return lookup(word, creature.own) or lookup(long_form, creature.own) or long_form
 
 

@@ -7,7 +7,7 @@ from hpcli.model.kinds import Location, natural, read_or_raise, word
 from hpcli.model.party import Layout, names_of
 from hpcli.model.records import as_text, spelling_in, to_plain_data, value_at
 from hpcli.model.states import is_immortal
-from hpcli.model.validation import SHORT_NAMES, read_rules
+from hpcli.model.validation import SHORT_NAMES, key_meant, read_rules
 from hpcli.model.words import (
     capital,
     closest,
@@ -61,7 +61,8 @@ def set_columns(scene: Scene, keys: Sequence[str]) -> None:
     in_use = own_keys(scene.party)
     meant = [key if lookup(key, in_use) else SHORT_NAMES.get(fold(key), key) for key in parts]
     columns = tuple(dict.fromkeys(filter(None, meant)))
-    unused = [key for key in columns if not lookup(key, in_use)]
+    sheets = scene.creatures.values()
+    unused = [key for key in columns if not any(key_meant(key, one) in one.own for one in sheets)]
     for key in unused:
         if lookup(key, FIELDS):
             hint = "Name a key of your own, such as armor."

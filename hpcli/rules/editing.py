@@ -14,7 +14,7 @@ from hpcli.model.party import REWARDS, Creature, Party, keys_of, names_of
 from hpcli.model.records import as_text, changed_values, intended_field, pools, to_plain_data
 from hpcli.model.settings import Rules
 from hpcli.model.states import cause_of_death, is_dead, is_dying, is_immortal
-from hpcli.model.validation import key_meant, read_creature
+from hpcli.model.validation import SHORT_NAMES, key_meant, read_creature
 from hpcli.model.words import closest, fold, lookup, lower
 
 from .assignments import Assignment, apply_assignment, read_assignment
@@ -115,7 +115,8 @@ def _resolve_key(name: str, creature: Creature, keys_in_use: list[str], *, new: 
     if not name or fold(name) in _DERIVED_FIELDS:
         hint = _DERIVED_FIELDS.get(fold(name), "")
         raise BadInput(f"{name!r} is not a field that can be set.", hint)
-    if not new and len(name) > 2 and (likely := _intended_key(name, keys_in_use)):
+    may_be_a_typo = len(name) > 2 and name not in SHORT_NAMES.values()
+    if not new and may_be_a_typo and (likely := _intended_key(name, keys_in_use)):
         cause = f"{name!r} is not a field. Did you mean {likely}?"
         raise BadInput(cause, Hint("say_new"), corrections=[Correction(name, likely)])
     return name

@@ -47,3 +47,23 @@ def test_a_short_name_beside_its_field_is_a_key_of_ones_own(hp):
     hp.party(ana="max_hp = 9, level = 2, lvl = 3", foes={"orc": "max_hp = 9, hd = 2"})
 
     assert hp.attempt("status").err == ""
+
+
+@pytest.mark.parametrize("typed", ["armor", "ac"])
+@pytest.mark.parametrize("written", ["armour", "AC", "ar"])
+def test_each_name_of_armor_means_the_one_that_the_sheet_has(hp, typed, written):
+    hp.party(ana=f"max_hp = 9, {written} = 'chain'")
+
+    hp(f"set ana {typed}=14")
+
+    assert hp.sheet("ana", "own") == {written: 14}
+    assert hp(f"get ana {typed}") == "14\n"
+    assert hp.attempt(f"columns {typed}").err == ""
+
+
+def test_armor_is_no_typo_for_the_armour_of_another(hp):
+    hp.party(ana="max_hp = 9, armour = 12", bo="max_hp = 9")
+
+    hp("set bo armor=14")
+
+    assert hp.sheet("bo", "own") == {"armor": 14}
