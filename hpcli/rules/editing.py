@@ -133,7 +133,6 @@ def _intended_key(name: str, keys_in_use: list[str]) -> str | None:
 
 
 def _edit_creature(scene: Scene, old: Creature, changes: Sequence[Assignment]) -> None:
-    """Apply the changes to one creature, check the result, tell of it and store it."""
     # These are two tables, since in an older format an own key may be spelled like a field.
     sheet = to_plain_data(old)
     own = to_plain_data(old.own)

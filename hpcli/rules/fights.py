@@ -53,7 +53,6 @@ def start_fight(
 
 
 def _initiative_by_key(scene: Scene, initiative_by_name: Mapping[str, int]) -> dict[str, int]:
-    """Check the numbers that were given for names, and return one for each creature meant."""
     by_key = {}
     for name, number in initiative_by_name.items():
         keys = _find_keys(scene, name)

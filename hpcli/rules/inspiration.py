@@ -87,7 +87,6 @@ def _why_speech_misses(scene: Scene, speaker: Creature, creature: Creature) -> M
 
 
 def _roll_speech_check(scene: Scene, speaker: Creature, cha_roll: int | None) -> _Quality:
-    """Make the speaker's Charisma check, and tell and return how good the speech is."""
     settings = scene.rules.speech
     if settings.check == "under":
         roll = scene.roll(die(20), cha_roll)
@@ -227,7 +226,6 @@ def usual_slapper(party: Party) -> Creature | None:
 
 
 def _choose_inspirer(scene: Scene, name: str | None, *, default: Creature | None) -> Creature:
-    """Return who speaks or slaps: the one named, or else the default."""
     inspirer = default if name is None else find_helper(scene, name)
     spent = "has already given a speech or a slap today"
     if inspirer is None:

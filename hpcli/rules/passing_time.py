@@ -199,8 +199,6 @@ def _take_step(scene: Scene, afflicted: list[str], minutes: int, *, turns: int) 
 
 
 def _end_expired(scene: Scene, creature: Creature) -> None:
-    """End the conditions that last until a time which the clock has reached."""
-
     def has_expired(condition: Condition) -> bool:
         return condition.until is not None and not scene.clock.left(condition.until)
 

@@ -168,7 +168,6 @@ def add_foes(scene: Scene, encounter: Sequence[Recruits]) -> None:
 
 
 def _add_recruits(scene: Scene, recruits: Recruits, *, foe: bool, keeps_name: bool) -> None:
-    """Roll the HP of each copy, add it and announce it."""
     if recruits.count_dice:
         rolled = max(scene.roll_points(str(recruits.count_dice)), 1)
         recruits = recruits._replace(copies=rolled, listed_hp=recruits.listed_hp[:rolled])

@@ -128,7 +128,6 @@ def living_among(scene: Scene, keys: Sequence[str]) -> list[Creature]:
 
 
 def _start_next_round(scene: Scene, fight: Fight) -> Fight:
-    """Begin a round and return the fight, with new initiative if that is rolled each round."""
     fight = turn_order.in_next_round(fight)
     scene.tell("round", None, f"Round {fight.round} begins.")
     rounds_played = fight.round - 1
