@@ -30,7 +30,7 @@ from .conditions import apply_conditions, count_off_turns, run_out
 from .events import Event, describe_gains
 from .resources import refill
 from .scene import Scene, rule
-from .timers import Checks, first_hit, roll_checks, run_timers
+from .timers import Checks, roll_checks, run_timers
 
 _MOST_REASONS_SHOWN = 8
 _MOST_TOTALS_LISTED = 14
@@ -53,8 +53,9 @@ def wait(scene: Scene, length: str | int = DUNGEON_TURN) -> None:
     minutes = scene.roll_minutes(planned)
     end = start.after(minutes)
     checks = roll_checks(scene, end, most_hits=1)
+    hits = [check.when for rolled in checks.values() for check in rolled if check.is_hit]
     with scene.holding_back() as events:
-        run_clock(scene, start.left(first_hit(checks) or end), stops_for_danger=True)
+        run_clock(scene, start.left(min(hits, default=end)), stops_for_danger=True)
 
     waited = start.left(scene.clock)
     scene.tell("time", None, f"The party waits {duration(waited)}.", amount=waited)

@@ -169,11 +169,6 @@ def roll_checks(scene: Scene, until: Clock, *, most_hits: int = _MOST_HITS) -> C
     return checks
 
 
-def first_hit(checks: Checks) -> Clock | None:
-    hits = (check.when for rolled in checks.values() for check in rolled if check.is_hit)
-    return min(hits, default=None)
-
-
 def run_timers(scene: Scene, checks: Checks | None = None) -> None:
     """Set off each timer that is due, the earliest first. `checks` are any rolled already."""
     if checks is None:
