@@ -2,6 +2,3 @@
 
 Each `commands_` module has a function for each of its commands, whose docstring is its help.
 """
-
-
-# Arguments that fit the party in more than one way are refused, with each reading.

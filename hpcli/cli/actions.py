@@ -67,17 +67,14 @@ class Options:
     def require_own_terminal(self, command: str) -> None:
         """Refuse a command that was typed in `hp shell`, which is using the terminal."""
         if self.in_shell:
-            raise refusal_in_shell(command)
+            cause = f"`{command}` needs a terminal of its own."
+            raise BadInput(cause, "Run it outside this shell.")
 
     def refuse_stream_in_shell(self, path: Path) -> None:
-        """In `hp shell`, refuse to read a terminal or a pipe, which might never end."""
-        if self.in_shell and os.path.exists(path) and not os.path.isfile(path):
+        """In `hp shell`, refuse to read `-`, a terminal or a pipe, which might never end."""
+        is_stream = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+        if self.in_shell and (is_stream or str(path) == "-"):
             raise BadInput(f"{path} is not an ordinary file.", "Name a text file.")
-
-    def refuse_standard_input_in_shell(self, path: Path) -> None:
-        """In `hp shell`, refuse to read `-`, since standard input is the keyboard there."""
-        if self.in_shell and str(path) == "-":
-            raise BadInput("Standard input cannot be read in this shell.", "Name a text file.")
 
     @property
     def party_file(self) -> Path:
@@ -97,11 +94,6 @@ class Options:
 
 def _is_on(variable: str) -> bool:
     return os.environ.get(variable, "").lower() in ("1", "true", "yes")
-
-
-def refusal_in_shell(command: str) -> BadInput:
-    """Return the error for a command that cannot run inside `hp shell`."""
-    return BadInput(f"`{command}` needs a terminal of its own.", "Run it outside this shell.")
 
 
 class PartyExists(Refused):
@@ -127,6 +119,7 @@ class Chore(Struct):
     """Work on the files themselves, which has no place in a script."""
 
     do: Callable[[Options], Report | None]
+    writes: bool = False  # except in a dry run, which `do` must heed and is then noted
 
 
 class OpenShell:

@@ -12,9 +12,8 @@ from hpcli.files import bestiary_folder
 from hpcli.model.errors import Ambiguous, BadInput
 from hpcli.model.records import as_text, value_in
 from hpcli.model.words import count, listing, plain_slug, unknown_word_error
-from hpcli.rules.events import Event
 
-from .actions import DRY_RUN, Chore, Options
+from .actions import Chore, Options, remark
 from .parameters import Encoding, Map, complete_monster
 from .progress import with_progress
 
@@ -35,12 +34,9 @@ def list_(
     def do(options: Options) -> Report:
         monsters = _read_monsters(options.bestiary, " ".join(word or ()))
         rows = [[Cell(key), *map(_cell, values.values())] for key, values in monsters.items()]
-        events = []
-        if not monsters:
-            text = "No such monster is in the bestiary. `hp bestiary import` fills it."
-            events.append(Event("note", None, text))
+        if_empty = "No such monster is in the bestiary. `hp bestiary import` fills it."
         return Report(
-            events=events,
+            events=[] if monsters else [remark(if_empty)],
             views=[lambda screen: screen.grid(["Key", *_COLUMNS], rows)],
             data=lambda: {"bestiary": monsters},
         )
@@ -112,13 +108,12 @@ def remove(
     def do(options: Options) -> Report:
         keys = _keys_to_remove(options.bestiary, names)
         if not options.dry_run:
-            options.saved = True
             for key in keys:
                 bestiary_folder.entry_path(options.bestiary, key).unlink()
-        removed = Event("bestiary", None, f"Removed from the bestiary: {listing(keys)}.")
-        return Report(events=[removed, *_dry_run_note(options)], data=lambda: {"removed": keys})
+        removed = remark(f"Removed from the bestiary: {listing(keys)}.", "bestiary")
+        return Report(events=[removed], data=lambda: {"removed": keys})
 
-    return Chore(do)
+    return Chore(do, writes=True)
 
 
 def _keys_to_remove(bestiary: Path, names: list[str]) -> list[str]:
@@ -166,7 +161,7 @@ try it with --dry-run.
         from hpcli.display.import_report import import_report
 
         for path in paths:
-            options.refuse_standard_input_in_shell(path)
+            options.refuse_stream_in_shell(path)
         batch = Batch(Headings.parse(map or ()), encoding, options.bestiary)
         candidates = batch.read(paths, partial(with_progress, options))
         monsters = [found for found in candidates if not found.monster.is_character]
@@ -175,7 +170,6 @@ try it with --dry-run.
         results = [importer.add(one) for one in with_progress(options, monsters, "Importing")]
         imported = [result for result in results if isinstance(result, ImportedMonster)]
         skipped = batch.skipped + [result for result in results if isinstance(result, Skipped)]
-        options.saved = bool(imported) and not options.dry_run
 
         left_out = []
         if characters := len(candidates) - len(monsters):
@@ -184,11 +178,6 @@ try it with --dry-run.
             )
         if files := batch.files_without_monsters:
             left_out.append(f"Left out: {count(files, 'file')} without a stat block.")
-        report = import_report(imported, skipped, left_out, options.bestiary, in_full=options.json)
-        return report._replace(events=[*report.events, *_dry_run_note(options)])
+        return import_report(imported, skipped, left_out, options.bestiary, in_full=options.json)
 
-    return Chore(do)
-
-
-def _dry_run_note(options: Options) -> list[Event]:
-    return [DRY_RUN] if options.dry_run else []
+    return Chore(do, writes=True)

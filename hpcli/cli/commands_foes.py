@@ -20,7 +20,7 @@ from hpcli.reader.prose import is_stat_block
 from hpcli.rules import roster
 from hpcli.rules.roster import Recruits
 
-from .actions import DRY_RUN, Chore, Move, Options, move, move_with_fields, print_warnings, remark
+from .actions import Chore, Move, Options, move, move_with_fields, print_warnings, remark
 from .arguments import read_new_name
 from .parameters import Awareness, Count, Fields, complete_monster, given, read_count
 
@@ -204,16 +204,12 @@ def save(
             raise Refused("There are no foes to save.", "Add some with `hp foe add`.")
         path = encounters.path_to_save(name, options.folder, replace=replace)
         text = encounters.encounter_text(roster.encounter_sheets(foes), party.format)
-
-        events = [remark(f"Saved {counted(len(foes), 'foe')} as {path}.")]
-        if options.dry_run:
-            events.append(DRY_RUN)
-        else:
+        if not options.dry_run:
             disk.write_replacing(path, text)
-            options.saved = True
-        return Report(events=events, data=lambda: {"saved": path.as_posix()})
+        saved = remark(f"Saved {counted(len(foes), 'foe')} as {path}.")
+        return Report(events=[saved], data=lambda: {"saved": path.as_posix()})
 
-    return Chore(do)
+    return Chore(do, writes=True)
 
 
 def _add_foes(foes: list[Recruits], *, average: bool) -> Move:

@@ -17,7 +17,7 @@ from hpcli.rules.events import Event
 from hpcli.story.event_kinds import headline
 
 from . import transaction
-from .actions import DRY_RUN, Chore, Options, remark
+from .actions import Chore, Options, remark
 
 Times = Annotated[int, Argument(metavar="[N]", min=1, max=1_000_000, help="How many commands.")]
 _Direction = Literal["undo", "redo"]
@@ -177,11 +177,9 @@ def git_setup(
             repository.register_merge_driver()
         if chronicle:
             events += _fill_chronicle(options)
-        if options.dry_run:
-            events.append(DRY_RUN)
         return Report(events=events)
 
-    return Chore(do)
+    return Chore(do, writes=True)
 
 
 def _fill_chronicle(options: Options) -> list[Event]:
@@ -191,7 +189,6 @@ def _fill_chronicle(options: Options) -> list[Event]:
         events = [remark(f"The story is kept in {folder}/.", "git")]
         if not options.dry_run:
             added = file.chronicle_writer().fill(file.journal.done_in_order())
-            options.saved = True
             if added:
                 events.append(remark(f"Added from the journal: {count(added, 'command')}."))
         secrets = "It holds your secrets, as the party file does, so keep the players out of it."
@@ -220,12 +217,10 @@ def git_commit(
         with transaction.begin(options) as file:
             text = (message or "").strip() or _session_heading(file.path)
             names = repository.commit(text, ["bestiary", "encounters"], write=not options.dry_run)
-        options.saved = True
         answer = f"Committed {listing(names)}." if names else "There is nothing to commit."
-        events = [remark(answer, "git")]
-        return Report(events=[*events, DRY_RUN] if options.dry_run else events)
+        return Report(events=[remark(answer, "git")])
 
-    return Chore(do)
+    return Chore(do, writes=True)
 
 
 def _session_heading(party_file: Path) -> str:

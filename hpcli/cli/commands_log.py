@@ -92,7 +92,7 @@ def log(
             title = "the chart"
         return write_report(report, out, options, title=title)
 
-    return Chore(do)
+    return Chore(do, writes=out is not None)
 
 
 def recap(

@@ -28,7 +28,6 @@ from hpcli.rules.scene import Outcome
 
 from . import transaction
 from .actions import (
-    DRY_RUN,
     Chore,
     Move,
     Options,
@@ -302,7 +301,8 @@ def init(
       hp init --example
       hp init "The Mud Larks" --system mythcraft
     """
-    return Chore(partial(_create_party_file, " ".join(words or ()), system, example=example))
+    name = " ".join(words or ())
+    return Chore(partial(_create_party_file, name, system, example=example), writes=True)
 
 
 def _create_party_file(name: str, system: str, options: Options, *, example: bool) -> Report:
@@ -315,9 +315,7 @@ def _create_party_file(name: str, system: str, options: Options, *, example: boo
 
     repository = transaction.repository_for_commit(options, path)
     events = [remark(f"Made {path}.", "init")]
-    if options.dry_run:
-        events.append(DRY_RUN)
-    else:
+    if not options.dry_run:
         disk.create(path, text)
         if old := Journal(path).set_aside():
             events.append(remark(f"The journal of an earlier party is set aside as {old.name}."))
@@ -325,7 +323,6 @@ def _create_party_file(name: str, system: str, options: Options, *, example: boo
         if chronicle.is_dir():
             note = f"{chronicle.name}/ holds an earlier story, which this party will continue."
             events.append(remark(f"{note} Move that folder away to start a new one."))
-        options.saved = True
         if repository:
             repository.commit(transaction.commit_message(events, events))
     return Report(party=partyfile.read(text, str(path)).party, events=events)
@@ -348,7 +345,7 @@ def _read_newcomers(
     encoding: str | None,
 ) -> list[Recruits]:
     """Return the characters in a file, or those named, each with these changes to their sheet."""
-    options.refuse_standard_input_in_shell(path)
+    options.refuse_stream_in_shell(path)
     if path.suffix.lower() == ".toml":
         entries, warnings, failures = _read_party_file(path)
     else:

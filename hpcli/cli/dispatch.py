@@ -16,7 +16,7 @@ from hpcli.files.disk import error_reason
 from hpcli.model.errors import BadInput, BadParty, HpError, Message
 
 from . import actions, typer_adapter
-from .actions import Chore, OpenShell, Options, Question
+from .actions import DRY_RUN, Chore, OpenShell, Options, Question
 from .catalogue import is_turned_off
 from .lines import SEPARATOR, suggested_lines
 from .resolver import Command, is_for_players, resolve
@@ -52,10 +52,11 @@ def _perform(
     """Carry out one command, or play several as one step of undo."""
     action = commands[0].action if len(commands) == 1 else None
     if isinstance(action, OpenShell):
+        options.require_own_terminal("hp shell")
         return action
     with explaining_file_errors():
         if isinstance(action, Chore):
-            report = action.do(options)
+            report = _do_chore(options, action)
         elif isinstance(action, Question):
             report = actions.ask(options, action)
         else:
@@ -70,6 +71,15 @@ def _perform(
     if "--commit" in options.common_words and not options.can_commit:
         cause = "nothing was committed, since this command does not change the party."
         warn([Message(cause, "Try `hp git commit`.")])
+    return report
+
+
+def _do_chore(options: Options, chore: Chore) -> Report | None:
+    report = chore.do(options)
+    if report and chore.writes:
+        if options.dry_run:
+            return report._replace(events=[*report.events, DRY_RUN])
+        options.saved = True
     return report
 
 

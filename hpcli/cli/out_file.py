@@ -11,7 +11,7 @@ from hpcli.files import disk
 from hpcli.model.errors import Refused
 from hpcli.model.words import count
 
-from .actions import DRY_RUN, Options, remark
+from .actions import Options, remark
 
 _NAME_ANOTHER = "Name another file, such as recap.md."
 
@@ -24,17 +24,14 @@ def write_report(report: Report, file_name: str, options: Options, *, title: str
     target = _find_target(file_name)
     _refuse_files_of_hp(target, file_name, options.party_file)
     text = _as_printed(report, options)
-
+    if not options.dry_run:
+        if os.path.exists(target):
+            disk.overwrite(target, text.encode())  # it keeps its permissions
+        else:
+            disk.write_replacing(target, text)
     length = count(text.count("\n"), "line")
-    events = [remark(f"Wrote {title} to {file_name}: {length}.")]
-    if options.dry_run:
-        events.append(DRY_RUN)
-    elif os.path.exists(target):
-        disk.overwrite(target, text.encode())  # it keeps its permissions
-    else:
-        disk.write_replacing(target, text)
-    options.saved = not options.dry_run
-    return Report(party=report.party, events=events, table=False)
+    written = remark(f"Wrote {title} to {file_name}: {length}.")
+    return Report(party=report.party, events=[written], table=False)
 
 
 def _find_target(file_name: str) -> Path:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 
 from hpcli.cli import dispatch
-from hpcli.cli.actions import OpenShell, Options, refusal_in_shell
+from hpcli.cli.actions import OpenShell, Options
 from hpcli.cli.watching import Watcher
 from hpcli.display.hints import MOST_SUGGESTIONS
 from hpcli.display.json_output import print_json, report_json
@@ -125,8 +125,7 @@ class Session:
             try:
                 options = self.options.for_shell_line(shell_words(line))
                 result = dispatch.run_line(options) if options.words else None
-                if isinstance(result, OpenShell):
-                    raise refusal_in_shell("hp shell")
+                assert not isinstance(result, OpenShell)  # which is refused in the shell
                 report = result
                 if report and options.json:
                     print_json(report_json(report))
