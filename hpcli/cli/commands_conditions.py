@@ -2,8 +2,6 @@
 
 import re
 import shlex
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 from typer import Argument, Option
@@ -168,25 +166,18 @@ def add(
             from hpcli.rules.fights import surprise
 
             return surprise(party, dice, targets)
-        with _offering_both_meanings(level, max_hp):
+        try:
             return conditions.add_condition(
                 party, dice, targets, name, lasts=lasting, replace=replace, **terms
             )
+        except conditions.BareLevel as error:
+            meanings = [Correction(level, f"{flag} {level}") for flag in ("--damage", "--rounds")]
+            raise Ambiguous(error.cause, corrections=meanings) from None
+        except conditions.SmallerDrain as error:
+            meanings = [Correction(str(max_hp), f"{n} --replace") for n in (error.total, max_hp)]
+            raise Ambiguous(error.cause, corrections=meanings) from None
 
     return Move(play)
-
-
-@contextmanager
-def _offering_both_meanings(level: str, max_hp: int | None) -> Iterator[None]:
-    """Add the lines to pick from to the rules' refusal of a number that could mean two things."""
-    try:
-        yield
-    except conditions.BareLevel as error:
-        meanings = [Correction(level, f"{flag} {level}") for flag in ("--damage", "--rounds")]
-        raise Ambiguous(error.cause, corrections=meanings) from None
-    except conditions.SmallerDrain as error:
-        meanings = [Correction(str(max_hp), f"{n} --replace") for n in (error.total, max_hp)]
-        raise Ambiguous(error.cause, corrections=meanings) from None
 
 
 def _refuse_dungeon_turns(lasting: str) -> None:

@@ -1,14 +1,11 @@
 """The pages of help: the overview, the list of everything, and those on a group or a command."""
 
 import re
-import textwrap
 from collections.abc import Iterable
 from itertools import zip_longest
 
 import typer
 from typer.core import TyperGroup
-
-from hpcli.display.layout import NO_BREAK_SPACE
 
 from .catalogue import (
     ALIASES,
@@ -105,11 +102,7 @@ class _Page:
         self._write_rows("Options of every command", [row for row in rows if row])
 
         if turned_off := [name for name in NEEDS if is_turned_off(name, self._ctx.obj)]:
-            # No line breaks inside a name such as `add --hit-die`.
-            text = ", ".join(name.replace(" ", NO_BREAK_SPACE) for name in turned_off)
-            lines = textwrap.wrap(text, self._out.width - 2, break_on_hyphens=False)
-            spaced = [line.replace(NO_BREAK_SPACE, " ") for line in lines]
-            self._write_lines("Turned off by this party's rules", spaced)
+            self._write_lines("Turned off by this party's rules", turned_off)
         self._out.write(f"\nExample:\n{self._ctx.command.epilog}\n")
 
     def write_family(self) -> None:

@@ -16,7 +16,7 @@ from typer._click import Command, Context, Parameter
 from typer._click.exceptions import BadOptionUsage, MissingParameter, NoSuchOption
 from typer._click.parser import _OptionParser, _ParsingState
 from typer._click.shell_completion import CompletionItem, _resolve_context, _resolve_incomplete
-from typer._click.types import FloatParamType, IntParamType, IntRange
+from typer._click.types import IntParamType, IntRange
 from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 from typer.main import get_command
 
@@ -308,7 +308,7 @@ class LineParser:
         self._command = command(name, scripted=True)
         self._ctx = typer.Context(self._command, info_name=f"hp {name}")
         self._parser = self._command.make_parser(self._ctx)
-        self._required = [param for param in self._command.params if param.required]
+        self._required = {param for param in self._command.params if param.required}
         self._defaults = {
             str(param.name): param.process_value(self._ctx, param.get_default(self._ctx))
             for param in self._command.params
@@ -326,7 +326,7 @@ class LineParser:
 
     def _values(self, words: list[str]) -> dict[str, Any]:
         given, extra_words, given_params = self._parser.parse_args(list(words))
-        if extra_words:  # Typer has the words for this error
+        if extra_words or not self._required.issubset(given_params):  # Typer words the error
             return self._command.make_context(self._ctx.info_name, list(words)).params
 
         values = dict(self._defaults)
@@ -334,9 +334,6 @@ class LineParser:
             assert param.name
             if given[param.name] is not None or param.required:
                 values[param.name] = param.process_value(self._ctx, given[param.name])
-        for param in self._required:
-            if param.name not in values:
-                raise MissingParameter(ctx=self._ctx, param=param)
         return values
 
 
@@ -389,8 +386,6 @@ def _describe_bad_value(param: Parameter, message: str) -> str:
         wanted = f"a whole number from {param.type.min:,} to {param.type.max:,}"
     elif isinstance(param.type, IntParamType):
         wanted = "a whole number"
-    elif isinstance(param.type, FloatParamType):
-        wanted = "a number"
     else:
         return f"{name} cannot be used. {message.rstrip('.')}."
     value, _, _ = message.rpartition(" is not ")  # the error keeps the value only in its message
