@@ -63,8 +63,6 @@ class AfterOption(str):
 class Saved(str):
     """A name that belongs to `--saved`, which lists those who made their saving throw."""
 
-    __slots__ = ()
-
 
 class Piece(NamedTuple):
     """One amount of a blow, and its type."""

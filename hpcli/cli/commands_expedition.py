@@ -42,9 +42,7 @@ def wait(
     """
     if not words:
         return move(passing_time.wait)
-    length = " ".join(words)
-    parse_duration(length)  # a wrong one is refused before the party is looked for
-    return move(passing_time.wait, length)
+    return move(passing_time.wait, " ".join(words))
 
 
 def newday() -> Move:

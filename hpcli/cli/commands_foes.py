@@ -213,5 +213,4 @@ def save(
 
 
 def _add_foes(foes: list[Recruits], *, average: bool) -> Move:
-    """Return the move that adds these foes, with rolled HP or the `average` rounded down."""
     return move(roster.add_foes, list(map(roster.with_average_hp, foes)) if average else foes)

@@ -5,7 +5,7 @@ import re
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 import typer
@@ -32,18 +32,11 @@ def run_line(options: Options) -> Report | OpenShell | None:
     if any(not word.isascii() and re.search(_SURROGATE, word) for word in options.words):
         raise BadInput("The command line is not valid text.", "Check the terminal's encoding.")
     typer_adapter.apply_common_options(options)
-    load_party = explaining_file_errors()(options.load_party)
     perform = partial(_perform, options)
-    try:
-        return resolve(
-            options.own_words, options, load_party, perform, typer_adapter.parse_command_line
-        )
-    except typer.Exit:  # help or the like has been printed
-        return None
-    except OSError as cause:
-        if cause.filename is None:  # it is the output that cannot be written
-            raise
-        raise _file_error(cause) from None  # `--install-completion` writes files
+    parse = typer_adapter.parse_command_line
+    with explaining_file_errors(), suppress(typer.Exit):  # which follows help or the like
+        return resolve(options.own_words, options, options.load_party, perform, parse)
+    return None
 
 
 def _perform(
@@ -54,15 +47,14 @@ def _perform(
     if isinstance(action, OpenShell):
         options.require_own_terminal("hp shell")
         return action
-    with explaining_file_errors():
-        if isinstance(action, Chore):
-            report = _do_chore(options, action)
-        elif isinstance(action, Question):
-            report = actions.ask(options, action)
-        else:
-            from . import transaction
+    if isinstance(action, Chore):
+        report = _do_chore(options, action)
+    elif isinstance(action, Question):
+        report = actions.ask(options, action)
+    else:
+        from . import transaction
 
-            report = transaction.play(options, [command.in_script() for command in commands])
+        report = transaction.play(options, [command.in_script() for command in commands])
 
     if report is not None:
         warnings = [event for event in report.events if event.kind == "warning"]
@@ -91,12 +83,8 @@ def explaining_file_errors() -> Iterator[None]:
     except OSError as cause:
         if is_closed_pipe(cause):
             raise
-        raise _file_error(cause) from None
-
-
-def _file_error(cause: OSError) -> BadParty:
-    filename = cause.filename or "A file"
-    return BadParty(f"{filename}: {error_reason(cause)}.", "Check it and its folder.")
+        problem = f"{cause.filename or 'A file'}: {error_reason(cause)}."
+        raise BadParty(problem, "Check it and its folder.") from None
 
 
 def is_closed_pipe(cause: OSError) -> bool:

@@ -258,7 +258,7 @@ class _Completer(Completer):
         commands = (*first_words(), *ALIASES, "help")
         if words and words[0].lower() not in commands and not words[0].startswith("-"):
             return complete_spoken(options.file, incomplete)
-        choices = list(typer_adapter.completions(words, incomplete, options.for_shell_line(words)))
+        choices = typer_adapter.completions(words, incomplete, options.for_shell_line(words))
         if words:
             return choices
         choices += [word for word in ("help", "quit") if word.startswith(incomplete)]
@@ -269,10 +269,9 @@ class _History(FileHistory):
     """The typed lines, kept from one evening to the next. A file that fails is ignored."""
 
     def __init__(self, options: Options) -> None:
-        assert options.file  # the session has located it
-        self._party_file = options.file
+        self._party_file = options.party_file
         self._dry_run = options.dry_run
-        super().__init__(disk.sidecar_path(options.file, "history"))
+        super().__init__(disk.sidecar_path(self._party_file, "history"))
 
     def load_history_strings(self) -> Iterable[str]:
         try:

@@ -11,7 +11,6 @@ from hpcli.cli.watching import Watcher
 from hpcli.display.hints import MOST_SUGGESTIONS
 from hpcli.display.json_output import print_json, report_json
 from hpcli.display.panes import Answer, Panes
-from hpcli.files import partyfile
 from hpcli.model.errors import HpError
 from hpcli.model.party import Party
 from hpcli.model.words import count
@@ -37,7 +36,7 @@ class Session:
         self._choices: list[str] = []  # the lines that the last refusal offered
         # A preview is worked out in another thread, and it redirects the output as playing does.
         self._busy = threading.Lock()
-        options.file = partyfile.locate(options.file)
+        options.file = options.party_file
         self._watcher = Watcher(options.file, players=False)
         self.refresh(quietly=True)
         self.panes.remark([_GREETING])

@@ -11,6 +11,9 @@ import pytest
 from conftest import EXAMPLE, ROOT
 
 from hpcli import rules
+from hpcli.cli import dispatch
+from hpcli.cli.actions import Options
+from hpcli.model.errors import BadInput
 
 
 @pytest.mark.parametrize(
@@ -504,3 +507,15 @@ def test_the_help_lists_each_short_command_beside_its_own(hp):
     assert "  damage, d, dmg, hit " in help_text
     assert "  endturn, n, next " in help_text
     assert "  undo, u " in help_text
+
+
+@pytest.mark.parametrize("line", ["bestiary import -", "add --from -"])
+def test_the_shell_does_not_read_standard_input(example, line):
+    options = Options().for_shell_line(line.split())
+    with pytest.raises(BadInput, match="not an ordinary file"):
+        dispatch.run_line(options)
+
+
+def test_the_shell_is_not_opened_in_the_shell(example):
+    with pytest.raises(BadInput, match="a terminal of its own"):
+        dispatch.run_line(Options().for_shell_line(["shell"]))
