@@ -77,9 +77,11 @@ def log(
 
     def do(options: Options) -> Report:
         party = read_party(options, players=players)
-        read_steps = _step_reader(options, session, last, is_wanted, players=players)
+        read_steps, later = _stretch(options, session, last, is_wanted, players=players)
         as_text = markdown and not options.json
-        report = _log_report(party, read_steps, names or [], but, markdown=as_text, chart=chart)
+        report = _log_report(
+            party, read_steps, later, names or [], but, markdown=as_text, chart=chart
+        )
         if out is None:
             return report
 
@@ -109,7 +111,8 @@ def recap(
 ) -> Chore:
     """Sum up the last session for the players, in Markdown.
 
-    It is short for `hp log --session last --players --markdown`.
+    It is short for `hp log --session last --players --markdown`. For the whole campaign, leave
+    `--session last` out of that.
 
     Example:
       hp recap
@@ -152,15 +155,15 @@ def _is_within(day: int | None, since: str | None, until: str | None, step: Step
     return (not since or step.date >= since) and (not until or step.date <= until)
 
 
-def _step_reader(
+def _stretch(
     options: Options,
     session: str | None,
     last: int | None,
     is_wanted: Callable[[Step], bool],
     *,
     players: bool,
-) -> _ReadSteps:
-    """Return what reads the steps of the stretch asked for, or the players' versions of them."""
+) -> tuple[_ReadSteps, Iterator[Step]]:
+    """Return what reads the steps that are asked for, and the steps since, the newest first."""
 
     def warn_of(problem: Message) -> None:
         if players:  # a file's name is not for them
@@ -170,7 +173,8 @@ def _step_reader(
     source = open_story(options.party_file, warn_of)
     if last and players:
         last = commands_holding(source, last)
-    read_story = source.story(last, session_number(session, source))
+    number = session_number(session, source)
+    read_story = source.story(last, number)
 
     def read_steps() -> Iterator[Step]:
         steps: Iterator[Step] = filter(is_wanted, read_story())
@@ -178,12 +182,21 @@ def _step_reader(
             steps = (step._replace(time=None) for step in steps)
         return steps_for_players(steps) if players else steps
 
-    return read_steps
+    def later() -> Iterator[Step]:
+        sessions_since = 0 if number is None else source.last_session() - number
+        for step in (step for steps in source.latest() for step in reversed(steps)):
+            if sessions_since <= 0 and is_wanted(step):
+                return
+            sessions_since -= step.begins_session
+            yield step
+
+    return read_steps, steps_for_players(later()) if players else later()
 
 
 def _log_report(
     party: Party,
     read_steps: _ReadSteps,
+    later: Iterator[Step],
     names: list[str],
     but: list[str] | None,
     *,
@@ -197,8 +210,9 @@ def _log_report(
     steps = read_steps()
     tallies = []
     only = None
+    everybody = party
     if names or but or chart or markdown:
-        everybody = recaps.with_former_members(party, read_steps())
+        everybody = recaps.with_former_members(party, read_steps(), later)
         subjects = _find_subjects(everybody, names, but)
         if names or but:
             only = set(keys_of(subjects))
@@ -214,7 +228,7 @@ def _log_report(
     text = None
     if markdown:
         title = party.name or "The story so far"
-        text = display.markdown(title, recaps.recap(party, read_steps(), only), tallies)
+        text = display.markdown(title, recaps.recap(everybody, read_steps(), only), tallies)
     return Report(
         party, views=[draw], table=False, text=text, data=lambda: {"log": display.log_json(steps)}
     )

@@ -404,14 +404,22 @@ def _danger(snapshot: Snapshot) -> tuple[int, ...]:
     return STATES.index(snapshot.state), death_points, -points_left
 
 
-def with_former_members(party: Party, steps: Iterable[Step]) -> Party:
-    """Return the party with everybody whom the steps changed, even if since removed or away."""
-    latest = {one.key: one for step in steps for one in step.before + step.after}
+def with_former_members(party: Party, steps: Iterable[Step], later: Iterable[Step]) -> Party:
+    """Return the party with those who were in it during some steps, even if since removed or away.
+
+    `later` has the steps since then, the newest first.
+    """
     creatures = dict(party.creatures)
+    for step in later:
+        for key in {one.key for one in step.after} - {one.key for one in step.before}:
+            creatures.pop(key, None)
+        creatures |= {one.key: _stand_in(one) for one in step.before if one.key not in creatures}
+    latest = {one.key: one for step in steps for one in step.before + step.after}
     for key, one in latest.items():
-        if key in creatures:
-            creatures[key] = creatures[key]._replace(away=False)
-        else:
-            stand_in = Creature(key=key, foe=one.foe, name=one.name, hp=one.hp, max_hp=one.max_hp)
-            creatures[key] = stand_in._replace(role=None if one.foe or one.hero else "ally")
+        creatures[key] = creatures[key]._replace(away=False) if key in creatures else _stand_in(one)
     return party._replace(creatures=creatures)
+
+
+def _stand_in(one: Snapshot) -> Creature:
+    creature = Creature(key=one.key, foe=one.foe, name=one.name, hp=one.hp, max_hp=one.max_hp)
+    return creature._replace(role=None if one.foe or one.hero else "ally")

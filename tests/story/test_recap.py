@@ -235,3 +235,20 @@ def test_the_recap_tells_the_reward_of_somebody_who_has_since_been_removed(examp
     example("set marcus xp+=200", "remove marcus")
 
     assert "Marcus gains 200 XP." in example("recap")
+
+
+@pytest.mark.parametrize("stretch", ["--session 1", "--day 1"])
+def test_an_old_recap_stays_as_it_was_when_people_come_and_go(example, stretch):
+    example("set wren 'name=Sister Agnes'", "session One", "set heroes xp+=10", "d marcus 5")
+    example("drink marcus --by wren", "newday")
+    recap = example(f"recap {stretch}")
+
+    example("session Two", "add Kes --hp 5", "remove wren")
+
+    assert example(f"recap {stretch}") == recap
+
+
+def test_somebody_who_was_removed_keeps_their_name(example):
+    example("set wren 'name=Sister Agnes'", "set wren xp+=10", "remove wren")
+
+    assert "Sister Agnes gains 10 XP." in example("recap")
