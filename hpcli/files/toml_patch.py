@@ -123,9 +123,8 @@ class _Draft:
                 for key, value in keep_as_comments.items():
                     kept_comments.append("# " + write_pair((*path, key), value))
             remains = join_lines(kept_comments, self.newline, statement.indent)
-            # The blank lines above a header go with it, unless a comment is left there.
-            if statement.value or kept_comments or "#" in statement.lead:
-                remains = statement.lead + remains
+            stays = statement.lead if statement.value or kept_comments else _left_above(statement)
+            remains = stays + remains
             self.statements[index] = Statement(statement.path, statement.section, lead=remains)
 
     def delete_with_comments(self, path: Address) -> None:
@@ -133,8 +132,7 @@ class _Draft:
         indexes = self.indexes_under[path]
         for index in indexes:
             statement = self.statements[index]
-            stays = "#" in statement.lead and (statement.is_header or index == indexes[0])
-            remains = statement.lead if stays else ""
+            remains = _left_above(statement) if statement.is_header or index == indexes[0] else ""
             self.statements[index] = Statement(statement.path, statement.section, lead=remains)
 
     def add(self, table: Address, additions: dict[Any, Any]) -> None:
@@ -204,6 +202,11 @@ class _Draft:
             pending_tables = self.new_tables.get(index, "")
         parts.append(pending_tables)
         return "".join(parts)
+
+
+def _left_above(deleted: Statement) -> str:
+    """Return any comments above a statement. The blank line that sets it off goes with it."""
+    return re.sub(r"(?<=\n)\r?\n\Z", "", deleted.lead) if "#" in deleted.lead else ""
 
 
 def is_list_of_tables(value: object) -> bool:

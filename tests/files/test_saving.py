@@ -257,3 +257,12 @@ def test_a_link_in_place_of_the_lock_empties_no_file(example):
 
     assert "is a link" in example.fails("damage wren 1", 3)
     assert example.text == EXAMPLE
+
+
+def test_fights_leave_a_file_that_ends_in_a_comment_as_it_was(example):
+    example.write(example.text + "# The end\n")
+    before = example.text
+
+    example(*["foe add Rat --hp 1", "fight start", "fight end --clear"] * 2)
+
+    assert example.text == before
