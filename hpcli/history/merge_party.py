@@ -146,7 +146,7 @@ def _merge_supplies(draft: Draft) -> None:
             continue
 
         path = ("supplies", name)
-        if before is None or ours is None or theirs is None or max(ours, theirs) > before:
+        if before is None or ours is None or theirs is None:
             draft.dispute(path)
             draft.note(f"{capital(name)}: both sides changed this, and not only by using some.")
             continue
@@ -155,7 +155,11 @@ def _merge_supplies(draft: Draft) -> None:
         they_used = before - theirs
         left = before - we_used - they_used
         used = f"{capital(name)}: our side used {we_used} and theirs {they_used}"
-        if left < 0:
+        if max(ours, theirs) > before:
+            draft.dispute(path)
+            changes = f"our side went from {before} to {ours}, and theirs to {theirs}"
+            draft.note(f"{capital(name)}: {changes}. If both changes count, that makes {left}.")
+        elif left < 0:
             draft.dispute(path)
             draft.note(f"{used}, of only {before}.")
         else:

@@ -312,3 +312,14 @@ def test_a_timer_that_a_rest_on_one_side_would_falsify_is_a_conflict(hp, setup, 
     assert result.code == 1
     assert "ward" in result.err.lower()
     assert len(choices(hp)) == 2
+
+
+def test_a_supply_that_one_side_bought_is_a_conflict_with_the_sum_worked_out(hp):
+    base = "format = 4\n[supplies]\nrations = 13\n[characters.al]\nmax_hp = 5\n"
+    for name, rations in (("base", "13"), ("ours", "18"), ("theirs", "9")):
+        (hp.folder / name).write_text(base.replace("13", rations))
+
+    result = hp.attempt("git merge base ours theirs")
+
+    assert result.code == 1
+    assert "from 13 to 18, and theirs to 9. If both changes count, that makes 14." in result.err
