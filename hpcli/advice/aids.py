@@ -139,7 +139,7 @@ def _slap_by_two(party: Party, patient: Creature, friends: tuple[Creature, ...])
     """Return a slap by two friends at once, or by one who joins a slap that is under way."""
     under_way = patient.slap_pending is not None
     slappers = []
-    if not under_way and (first := usual_slapper(party)):
+    if not under_way and (first := usual_slapper(party, patient)):
         slappers.append(first.key)
     busy = {*slappers, patient.slap_by}
     could_join = tuple(friend for friend in friends if friend.key not in busy)

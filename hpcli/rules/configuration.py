@@ -48,9 +48,9 @@ def set_rules(scene: Scene, assignments: Sequence[str]) -> None:
     scene.set_rules(rules, overrides)
     for change in changes:
         path = (change.key, *change.inner_keys)
-        old = as_text(value_at(before, path))
-        new = as_text(value_at(after, path))
-        outcome = f"stays {new}" if old == new else f"{old} -> {new}"
+        old, new = value_at(before, path), value_at(after, path)
+        was = "unset" if old is None else as_text(old)
+        outcome = f"stays {was}" if old == new else f"{was} -> {as_text(new)}"
         scene.tell("rules", None, f"Rules: {change.dotted_path} {outcome}.")
 
 

@@ -153,7 +153,7 @@ def _start_slap(
     if target.times_used("inspired"):
         raise Refused(f"{target.name} {_ALREADY_INSPIRED.cause}.", _ALREADY_INSPIRED.hint)
     first_named = friends[0].key if friends else None
-    slapper = _choose_inspirer(scene, first_named, default=usual_slapper(scene.party))
+    slapper = _choose_inspirer(scene, first_named, default=usual_slapper(scene.party, target))
     roll = scene.roll(scene.rules.slap.heals, at_table)
 
     spend_daily_use(scene, slapper, "inspire")
@@ -218,10 +218,10 @@ def available_inspirers(party: Party) -> list[Creature]:
     return [friend for friend in able_friends(party) if not friend.times_used("inspire")]
 
 
-def usual_slapper(party: Party) -> Creature | None:
+def usual_slapper(party: Party, target: Creature) -> Creature | None:
     """Return whoever is up, if they can slap, and else the friend whose speech is missed least."""
     up = turn_order.acting_keys(party.creatures, party.fight) if party.fight else []
-    friends = available_inspirers(party)
+    friends = [friend for friend in available_inspirers(party) if friend.key != target.key]
     return min(friends, key=lambda friend: (friend.key not in up, friend.cha), default=None)
 
 

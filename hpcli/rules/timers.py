@@ -143,6 +143,9 @@ def _running_timer(scene: Scene, name: str) -> str:
     timers = scene.party.timers
     if key := lookup_noun(name, timers):
         return key
+    marker, _, rest = name.partition(" ")
+    if rest and has_secret_word(marker):  # as it was started: `timer secret door 1h`
+        return _running_timer(scene, rest)
     completions = prefix_matches(name, timers)
     if len(completions) != 1:
         raise unknown_word_error(f"{name!r} does not match exactly one timer.", name, timers)

@@ -191,3 +191,9 @@ def test_a_hit_with_too_many_totals_asks_for_smaller_dice(hp):
     hp.party(a="max_hp = 9")
     refusal = hp.fails("odds a --hit 21d1000 --rounds 1", 2)
     assert "smaller dice" in refusal
+
+
+def test_nobody_is_advised_to_slap_themselves(example):
+    commands = [option["command"] for option in example.json("options marcus")["options"]]
+
+    assert "hp slap marcus --by avery --by wren" in commands

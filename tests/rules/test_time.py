@@ -341,3 +341,9 @@ def test_such_a_duration_in_an_older_file_keeps_its_meaning(hp):
     hp.party("conditions.hexed.lasts = '1d4h'", ana=ANA)
 
     assert "Hexed (1 d 4 h)" in hp.told("c ana hexed")
+
+
+def test_a_secret_timer_is_stopped_by_the_words_that_started_it(example):
+    example("timer secret door 1h", "timer secret door +5m", "timer secret door --stop")
+
+    assert example.json()["party"]["timers"] == {}
