@@ -20,7 +20,7 @@ from hpcli.reader.reading import Understanding, read_line
 
 from . import typer_adapter
 from .actions import Move, Options, Question
-from .catalogue import ALIASES, FAMILIES, UnknownCommand, full_name
+from .catalogue import ALIASES, COMMANDS, FAMILIES, UnknownCommand, full_name
 from .lines import SEPARATOR, offering, suggested_lines
 
 
@@ -159,4 +159,14 @@ def _no_reading_error(
     cause = "Those words make no command."
     if unknown and unknown not in ALIASES:  # a short form is known, but only as the first word
         cause = f"hp does not know the word {unknown!r}."
-    return BadInput(cause, "`hp help` shows what you can type, and the manual's crib has more.")
+    return BadInput(cause, _way_to_say(words))
+
+
+def _way_to_say(words: list[str]) -> str:
+    """Return the hint for a line with no reading: the help of any command that it mentions."""
+    if words[0].lower() == "foe":
+        return 'Put an unusual name in quotes, as in `hp foe add "Time Thief" --hp 9`.'
+    for word in map(str.lower, words):
+        if word in COMMANDS:
+            return f"If you mean the command {word}, `hp {word} -h` shows how to write it."
+    return "`hp help` shows what you can type, and the manual's crib has more."

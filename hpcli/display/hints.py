@@ -66,7 +66,7 @@ WORDING: dict[str, str] = {
     "start_fight": "Start one with `hp fight start`.",
     "start_surprised": "Name them as it starts: `hp fight start --surprised {0}`.",
     "tend_too": "`hp {all}` tends the dying too.",
-    "word_order": "Names come first, and then the amount.",
+    "word_order": "If the command takes an amount, that comes after the names.",
     "one_roll": "Leave out --roll, and give each part as a number.",
     "say_not_secret": "To show it, add --no-secret.",
     "say_new": "To make a key of your own with that name, add --new.",

@@ -225,7 +225,8 @@ def new_names(parts: Parts) -> Iterator[Part]:
             if not _may_be_in_a_new_name(parts, end - 1):
                 break
             if not tokens.splits_a_word(end):
-                sure = end == start + 1 or _is_surely_one_name(parts, start, end)
+                is_one_word = end == start + 1 and token.text not in QUANTIFIERS
+                sure = is_one_word or _is_surely_one_name(parts, start, end)
                 typed = tokens.as_typed(start, end)
                 yield Part("new name", start, end, (typed,), cost=1, sure=sure)
 
@@ -235,11 +236,11 @@ def _is_surely_one_name(parts: Parts, start: int, end: int) -> bool:
     words = parts.tokens.as_typed(start, end).split()
     if all(word[0].isupper() or word in SMALL_IN_NAMES for word in words):
         return True
-    *first_words, last_word = words
+    last_word = words[-1]
     unknowns = [unknown for unknown in parts.of_kind("unknown") if start <= unknown.start < end]
     if any(_NEVER_MISSPELT_IN_A_NAME.intersection(unknown.values) for unknown in unknowns):
         return False
-    has_a_count = any(word in QUANTIFIERS or singulars(word) for word in first_words)
+    has_a_count = words[0] in QUANTIFIERS or any(map(singulars, words[:-1]))
     return all(map(str.islower, words)) and not has_a_count and not last_word.endswith("ing")
 
 

@@ -59,7 +59,9 @@ def set_fields(fit: Fit) -> list[Reading]:
         sign = _direction(fit, amount)
         if sign is None or (sign and change.find("to")):
             return []
-        assignments.append(f"{_key_of(fit, change.get('field'))}{sign}={amount.text}")
+        field = change.get("field")
+        key = "hd" if field.text == "hd" else _key_of(fit, field)  # `hp set` refuses `hd=3`
+        assignments.append(f"{key}{sign}={amount.text}")
     assignments += _defence_assignments(fit, "-=" if fit.has("lose") else "+=")
     if len(assignments) == 1 and assignments[0].startswith(("xp=", "xp+=")):
         return _award_xp(fit, assignments[0])
@@ -211,6 +213,8 @@ def _is_a_total(fit: Fit, item: Part, goods: Part) -> bool:
 
 def add_foe(fit: Fit) -> list[Reading]:
     """Translate `foe 6 orcs hp d8`, `foe ogre 19hp ac 14 dr 2` and `2 more goblins`."""
+    if any(verb.start == fit.one("new name").end for verb in fit.all("foe")):
+        return []  # it may be the end of the name, as in `vampire spawn`
     fields = _fields(fit)
     hit_dice = fields.pop("hit_die", "")
     if hit_dice and fit.has("--hp"):

@@ -44,6 +44,11 @@ def set_fields(
     """
     changes = [read_assignment(text) for text in assignments]
     keys_in_use = own_keys(scene.party)
+    for change in changes:
+        is_hit_die = fold(change.key) == "hd" and not new and not lookup("hd", keys_in_use)
+        if is_hit_die and change.value.isdigit():
+            cause = f"hd={change.value} could be the number of Hit Dice, or the size of each."
+            raise BadInput(cause, f"Give level={change.value} or hit_die=d{change.value}.")
     left_out = skipped(scene.party, names)
     edits = []
     for creature in _sheets_to_change(scene, names):

@@ -278,3 +278,21 @@ def test_a_name_that_is_a_helping_verb_is_not_taken_unasked(hp):
     hp.party(zoe="max_hp = 9", will="max_hp = 9")
     refusal = hp.fails("zoe will take 3", 2)
     assert "is unclear" in refusal
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("foe vampire spawn 30hp", "in quotes"),
+        ("foe time thief 9hp", "in quotes"),
+        ("foe the hidden one 9hp", "is unclear"),
+        ("avery gives marcus a drink", "`hp drink -h`"),
+        ("set marcus hd=3", "Give level=3 or hit_die=d3."),
+    ],
+)
+def test_a_refusal_shows_the_way(example, line, said):
+    assert said in example.fails(line, 2)
+
+
+def test_capitals_keep_a_name_together_even_with_a_verb_in_it(example):
+    assert "Vampire Spawn appears" in example("foe Vampire Spawn 30hp")
