@@ -28,6 +28,7 @@ _DECORATION = re.compile(
 _HTML_TABLE = re.compile(r"(?is)(<table\b(?:(?!<table\b).)*?</table>)")
 _EMPHASIS_TAG = re.compile(r"(?i)<(/?)(b|strong|i|em)>")
 _BOLD_TAG = re.compile(r"(?i)strong|<(b|strong)>")
+_ONE_NAMED_COLUMN = r"(?i)stat(istic)?s?\|(?!value|detail|descr|score|info|data).+"
 _LONGEST_LINE = 5_000  # nothing more is joined to a line of this length
 _SCORE = r"[-+\u2212]?\d+(?: ?\( ?[-+\u2212\u2013]? ?\d+ ?\))?|[-\u2013\u2014]"
 
@@ -294,6 +295,8 @@ def _table_as_lines(table: BookLine, headings: Headings) -> Iterator[BookLine]:
                 yield BookLine(table.number, f"{row[0]} {row[column]}")
     else:
         for number, row in enumerate(table.rows, start=table.number):
+            if len(row) > 3 and _is_label(row[0]) and all(cell[:1].isdigit() for cell in row[1:]):
+                continue  # a range of values, such as a dragon's Hit Dice at each age
             for text in " ".join(filter(None, row)).splitlines():
                 yield BookLine(number, text)
 
@@ -304,10 +307,11 @@ def _is_a_row_of_labels(cells: Sequence[str]) -> bool:
 
 
 def _has_a_monster_in_each_column(top: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
-    """Return whether a table has labels down its side, and the names of several along its top."""
+    """Return whether a table has labels down its side, and the names of monsters along its top."""
     names = top[1:]
+    is_named = len(names) > 1 or re.fullmatch(_ONE_NAMED_COLUMN, "|".join(top)) is not None
     has_hp = any(re.match(r"(?i)hit (dice|points)|h[dp]\b", row[0]) for row in rows)
-    return has_hp and len(names) > 1 and all(names) and not any(map(_is_label, top))
+    return has_hp and is_named and all(names) and not any(map(_is_label, top))
 
 
 # Labelled numbers

@@ -272,6 +272,8 @@ def _leads_in(line: BookLine) -> bool:
 
 def _looks_like_a_title(line: BookLine) -> bool:
     text = _without_rating(line.text).removesuffix(":")
+    if line.is_bold:
+        text = re.sub(r"^\d+ ", "", text)  # `5 Orcs`
     if len(text.split()) > _MOST_WORDS_IN_A_NAME or not text[:1].isupper():
         return False
     return not re.search(r"[.!?;,]$|: |\dd\d", text) and not read_stats(text)
@@ -292,6 +294,9 @@ def _name_in_title(line: BookLine) -> list[Field]:
 def _name_before(before: str, line: BookLine) -> list[Field]:
     """Return the fields for the name and the count in the words before a stat block, if any."""
     words = before.strip(" :;,.([-\u2013\u2014|")
+    if armor := re.search(r"[:,;] (AC .*)", words):  # in words, as in `Slime: AC always hit`
+        name = _name_before(words[: armor.start()], line)
+        return name and [*name, Field("Text", armor[1], "note")]
     words = re.sub(r"(?:, \w{1,20}: [^,:]{1,40}){1,5}$", "", words)  # `Wyrm, Size: Huge`
     if words.count("(") > words.count(")"):  # the numbers are inside a remark on something else
         words = words.rpartition("(")[0].strip()

@@ -310,3 +310,25 @@ def test_a_mangled_text_gives_only_foes_that_can_be_played(example, seed):
     for key in shown["imported"]:
         result = example.attempt(["foe", "add", key, "--dry-run", "--quiet"])
         assert result.code == 0, result.err
+
+
+def test_a_table_in_a_room_is_named_by_its_own_heading(hp):
+    rows = "\n|-|-|\n| AC | 13 |\n| HD | 2 |\n| Ml | 8 |\n\n"
+    tables = [f"| Statistic | {name} |{rows}" for name in ("5 Gnawers", "Gnawer King")]
+    write("book.md", f"## 3. Cellar\n\n{''.join(tables)}## Newt\n\n| Stat | Value |{rows}")
+
+    assert hp.json("bestiary import book.md")["imported"] == ["gnawer", "gnawer-king", "newt"]
+
+
+def test_a_table_of_ages_is_no_monster(hp):
+    block = "## Wyrm\n\n| | Wyrm |\n|-|-|\n| AC | 20 |\n| Hit Dice | 9 |\n| Treasure Type | |\n\n"
+    ages = "| | | | |\n|-|-|-|-|\n| Age | 1 | 2 | 3 |\n| Hit Dice | 7 | 8 | 9 |\n"
+    write("book.md", f"{block}{ages}| Attack Bonus | +7 | +8 | +8 |\n")
+
+    assert hp.json("bestiary import book.md")["imported"] == ["wyrm"]
+
+
+def test_an_armour_in_words_is_no_name(example):
+    example(["foe", "add", "Grey Ooze: AC always hit, HD 2, #At 1, Ml 12, HP 5"])
+
+    assert example.sheet("grey-ooze", "name hp") == ("Grey Ooze", 5)
