@@ -187,16 +187,17 @@ def _fight(party: Party, fight: Fight, sight: Sight) -> Fight:
 def _with_turn_in_sight(party: Party, fight: Fight, sight: Sight) -> Fight:
     """Return the fight with the turn passed on, unless somebody living and in sight has it.
 
-    A gap at the same place in every round would give an ambusher away.
+    A gap at the same place in every round would give an ambusher away. But if all in sight are
+    surprised, they know of the ambush, and none of them is up.
     """
     creatures = party.creatures
     living = [key for key in fight.order if not is_dead(party.rules, creatures[key])]
     seen = [key for key in living if key in sight.keys]
-    if not seen or set(seen).intersection(turn_order.acting_keys(creatures, fight)):
+    able = set(seen) - turn_order.surprised(fight)
+    if not able or set(seen).intersection(turn_order.acting_keys(creatures, fight)):
         return fight
 
     waiting = turn_order.waiting(creatures, fight)
-    able = set(seen) - turn_order.surprised(fight)
     if upcoming := [key for key in waiting if key in able]:
         rest_of_round = waiting[waiting.index(upcoming[0]) :]
         fight = fight._replace(turn=upcoming[0], waiting=tuple(rest_of_round))

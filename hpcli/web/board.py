@@ -51,7 +51,7 @@ def coming_turns(party: Party, fight: Fight) -> list[Turn]:
         turn_order.without(waiting, turn_order.surprised(fight)),
         () if fight.reroll else fight.order,
     ]
-    turns = []
+    turns = [] if fight.turn else [Turn("Somebody unseen", frozenset())]
     for keys in stretches:
         living = [key for key in keys if not is_dead(party.rules, party.creatures[key])]
         for group in turn_order.turn_groups(party.creatures, fight, living):

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from hpcli.display.layout import escape_controls
 from hpcli.model.party import Party
-from hpcli.model.states import is_retired
+from hpcli.model.states import is_dying, is_retired
 from hpcli.model.words import capital, duration
 from hpcli.story.steps import Step
 
@@ -36,6 +36,7 @@ def render_board(party: Party, steps: Iterable[Step]) -> str:
     turns = board.coming_turns(party, fight) if fight else []
     friends = [one for one in party.creatures.values() if not one.veiled]
     friends = [one for one in friends if not is_retired(party.rules, one)]
+    friends.sort(key=lambda one: not is_dying(party.rules, one))  # a phone shows only the first few
     return _template("board.html").render(
         name=party.name,
         day=clock.day,

@@ -25,7 +25,7 @@ def ambush(example):
         ("lurker=1", 3, (2, "marcus")),
         ("lurker=1 --reroll", 3, (1, "wren")),
         ("lurker=20 --surprised marcus", 0, (1, "avery")),
-        ("lurker=20 --surprised party", 0, (2, "marcus")),
+        ("lurker=20 --surprised party", 0, (1, None)),
     ],
 )
 def test_while_a_hidden_foe_acts_the_next_in_sight_seems_to_be_up(ambush, options, turns, seen):

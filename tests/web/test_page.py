@@ -390,3 +390,16 @@ def test_an_areas_hits_are_one_line(example):
     example("foe add Goblin --hp 9 --count 5", "d goblins 9 fire")
 
     assert list_items(example, "news")[0] == "Goblin 1-5 are struck. Goblin 1-5 die."
+
+
+def test_a_party_that_is_surprised_by_the_hidden_is_not_told_that_it_is_up(example):
+    example("foe add Lurker --hp 9 --hidden", "fight start wren=30 --surprised party")
+
+    assert turns(example) == "Round 1 Up Somebody unseen Next Wren"
+    assert waits(example)["wren"] == "You are next"
+
+
+def test_the_dying_have_the_first_cards(example):
+    example("d wren 9")
+
+    assert list(waits(example)) == ["wren", "marcus", "avery"]
