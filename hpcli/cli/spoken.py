@@ -167,6 +167,7 @@ def _way_to_say(words: list[str]) -> str:
     if words[0].lower() == "foe":
         return 'Put an unusual name in quotes, as in `hp foe add "Time Thief" --hp 9`.'
     for word in map(str.lower, words):
-        if word in COMMANDS:
-            return f"If you mean the command {word}, `hp {word} -h` shows how to write it."
+        for name in (word, f"foe {word}"):
+            if name in COMMANDS:
+                return f"If you mean the command {name}, `hp {name} -h` shows how to write it."
     return "`hp help` shows what you can type, and the manual's crib has more."

@@ -46,7 +46,7 @@ def read_assignment(text: str, example: str = "max_hp=20") -> Assignment:
     """Split typed text into an assignment, or raise `BadInput` with the example in its hint."""
     parts = re.fullmatch(r"([^=]+?)([+-]?)=(.*)", text, re.DOTALL)
     if not parts:
-        hint = f"Write FIELD=VALUE with no spaces, such as {example}."
+        hint = f"Write FIELD=VALUE, such as {example}, in quotes if it has spaces."
         raise BadInput(f"{text!r} sets nothing.", hint)
     field, sign, value = parts.groups()
     key, *inner_keys = field.strip().split(".")
