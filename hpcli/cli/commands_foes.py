@@ -15,7 +15,7 @@ from hpcli.model.errors import BadInput, Message, Refused
 from hpcli.model.kinds import read_or_raise
 from hpcli.model.party import Moment
 from hpcli.model.words import count as counted
-from hpcli.model.words import plain_slug
+from hpcli.model.words import is_marked_secret, plain_slug
 from hpcli.reader.prose import is_stat_block
 from hpcli.rules import roster
 from hpcli.rules.roster import Recruits
@@ -25,6 +25,7 @@ from .arguments import read_new_name
 from .parameters import Awareness, Count, Fields, complete_monster, given, read_count
 
 Average = Annotated[bool, Option("--average", help="Take the mean of the HP dice, rounded down.")]
+Hidden = Annotated[bool, Option("--hidden", help="Leave them out of the players' view.")]
 
 
 def add(
@@ -57,7 +58,7 @@ def add(
         ),
     ] = None,
     marker: Annotated[bool, Option("--marker", help="A turn and reminders, but no HP.")] = False,
-    hidden: Annotated[bool, Option("--hidden", help="Leave it out of the players' view.")] = False,
+    hidden: Hidden = False,
     fields: Fields = None,
 ) -> Move:
     """Add foes: by hand, from the bestiary, or from a pasted stat block.
@@ -79,7 +80,7 @@ def add(
         changes["role"] = "marker"
     if group:
         changes["group"] = True
-    if hidden:
+    if hidden or (is_stat_block(" ".join(words)) and is_marked_secret(" ".join(words))):
         changes["hidden"] = True
     if remind:
         changes["remind"] = _parse_reminders(remind)
@@ -169,6 +170,7 @@ def load(
     ctx: typer.Context,
     encounter: Annotated[Path, Argument(metavar="FILE", help="A file of [foes.*] tables.")],
     average: Average = False,
+    hidden: Hidden = False,
 ) -> Move:
     """Add the foes of a prepared encounter.
 
@@ -182,6 +184,8 @@ def load(
     options.refuse_stream_in_shell(path)
     foes, warnings = encounters.load_encounter(path, options.bestiary)
     print_warnings(options, warnings)
+    if hidden:
+        foes = [foe._replace(sheet={**foe.sheet, "hidden": True}) for foe in foes]
     return _add_foes(foes, average=average)
 
 

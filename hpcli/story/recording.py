@@ -27,7 +27,7 @@ def record_step(before: Party, outcome: Outcome) -> Step:
     )
     sight = sight_at(before, after)
     open_step = step._replace(
-        events=(*_sightings(before, after, changed), *step.events),
+        events=(*_sightings(before, after, changed), *_without_preparation(before, step)),
         before=tuple(_open_snapshots(before, step.before, sight)),
         after=tuple(_open_snapshots(after, step.after, sight)),
     )
@@ -109,6 +109,18 @@ def _sightings(before: Party, after: Party, changed: list[str]) -> Iterator[Even
         elif new.foe and new.name != old.name and before.fight:
             old_keys = old_keys or sight_at(before, before).keys
             yield Event("name", key, text="", about=(key,), topic=old_keys[key], detail=old.name)
+
+
+def _without_preparation(before: Party, step: Step) -> Iterator[Event]:
+    """Yield a step's events, but not a foe's coming or going unhurt outside a fight.
+
+    That is how an encounter is prepared, and the players may not have met it.
+    """
+    unmet = {one.key for one in step.after if one.foe and one.key not in before.creatures}
+    unmet |= {one.key for one in step.before if one.foe and one.hp == one.max_hp}
+    for event in step.events:
+        if step.round or event.kind not in ("add", "remove") or not unmet.issuperset(event.about):
+            yield event
 
 
 def step_for_players(step: Step, sight: Sight) -> Step | None:

@@ -279,3 +279,30 @@ def test_a_kind_of_event_without_a_row_is_private(is_foe):
     event = Event("omen", "wren", "Wren is doomed.", about=("wren",))
 
     assert event_for_players(event, sight, is_foe=is_foe) is None
+
+
+def test_preparing_an_encounter_tells_the_players_nothing(example):
+    before = everything_shown(example)
+
+    example("foe add Dragon --hp 50", "foe save lair", "remove foes")
+    example("foe load lair \\; hide dragon")
+
+    assert everything_shown(example) == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["foe", "add", "Orc: AC 14, HD 1, Ml 8, HP 5 hidden"],
+        ["foe", "add", "Orc: AC 14, HD 1, Ml 8, HP 5, secret."],
+        ["foe", "load", "orc", "--hidden"],
+        ["load", "orc", "hidden"],
+    ],
+)
+def test_a_pasted_or_loaded_foe_can_come_in_hidden(example, command):
+    example("foe add Orc --hp 5", "foe save orc", "remove orc", "fight start")
+
+    example(command)
+
+    assert example.sheet("orc", "hp hidden") == (5, True)
+    assert "Orc" not in str(everything_shown(example))
