@@ -94,7 +94,7 @@ def serve_page(options: Options, request: Request) -> Report | None:
     """Serve the page until Ctrl-C, or in the shell start it and return."""
     if request.new_link and options.dry_run:
         raise BadInput("A dry run cannot save a new link.", "Leave out --new-link or --dry-run.")
-    party_file = partyfile.locate(options.file)
+    party_file = options.party_file
     if options.in_shell:
         return _announce(_serve_beside_shell(party_file, request), options)
 

@@ -53,7 +53,7 @@ class Transaction:
 
     def drop_discarded(self) -> None:
         """Take the commands whose changes git has thrown away out of the story, as undo would."""
-        if entries := self.journal.discarded():
+        if entries := self.journal.discarded(self.reading.text):
             if self.has_chronicle:
                 self.chronicle_writer().remove(entries)
             self.journal.mark("undo", entries)

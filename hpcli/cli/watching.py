@@ -21,7 +21,7 @@ POLL_SECONDS = 0.2
 
 def watch_file(options: Options, *, players: bool) -> None:
     """Show the party each time that its file changes, until Ctrl-C."""
-    updates = poll_reports(partyfile.locate(options.file), players=players)
+    updates = poll_reports(options.party_file, players=players)
     with suppress(KeyboardInterrupt), exiting_on_sigterm():
         if options.json:
             _print_json_lines(updates)
