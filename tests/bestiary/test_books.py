@@ -317,7 +317,9 @@ def test_a_table_in_a_room_is_named_by_its_own_heading(hp):
     tables = [f"| Statistic | {name} |{rows}" for name in ("5 Gnawers", "Gnawer King")]
     write("book.md", f"## 3. Cellar\n\n{''.join(tables)}## Newt\n\n| Stat | Value |{rows}")
 
-    assert hp.json("bestiary import book.md")["imported"] == ["gnawer", "gnawer-king", "newt"]
+    shown = hp.json("bestiary import book.md")
+
+    assert list(shown["imported"]) == ["gnawer", "gnawer-king", "newt"]
 
 
 def test_a_table_of_ages_is_no_monster(hp):
@@ -325,7 +327,7 @@ def test_a_table_of_ages_is_no_monster(hp):
     ages = "| | | | |\n|-|-|-|-|\n| Age | 1 | 2 | 3 |\n| Hit Dice | 7 | 8 | 9 |\n"
     write("book.md", f"{block}{ages}| Attack Bonus | +7 | +8 | +8 |\n")
 
-    assert hp.json("bestiary import book.md")["imported"] == ["wyrm"]
+    assert list(hp.json("bestiary import book.md")["imported"]) == ["wyrm"]
 
 
 def test_an_armour_in_words_is_no_name(example):

@@ -308,7 +308,7 @@ def test_players_learn_nothing_of_hidden_foes_or_of_any_foes_numbers(example):
     example("damage ogre 444", "condition add marcus marked --until-end lurker")
     shown = example.json("status --players")["party"]
     assert shown["foes"] == {"ogre": {"name": "Ogre", "state": "bloodied", "conditions": []}}
-    assert shown["fight"]["turn"] is None
+    assert shown["fight"]["turn"] == "marcus"
 
     for text in (
         json.dumps(shown),

@@ -287,7 +287,10 @@ def test_the_stream_passes_through_a_reverse_proxy_and_catches_up_after_a_cut(ex
             example("d wren 1")
             live = stream.next_board()
             proxy.cut()
+        with closing(page.stream()) as direct:
+            direct.next_board()
             example("d wren 2")
+            direct.next_board()
         with closing(proxy.stream()) as stream:
             caught_up = stream.next_board()
 
