@@ -304,7 +304,8 @@ def test_counters_refill(hp, command, refilled):
 
 
 def test_players_learn_nothing_of_hidden_foes_or_of_any_foes_numbers(example):
-    example("foe add Lurker --hp 9 --hidden", "foe add Ogre --hp 777", "fight start lurker=30")
+    example("foe add Lurker --hp 9 --hidden", "foe add Ogre --hp 777")
+    example("fight start lurker=30 marcus=29")
     example("damage ogre 444", "condition add marcus marked --until-end lurker")
     shown = example.json("status --players")["party"]
     assert shown["foes"] == {"ogre": {"name": "Ogre", "state": "bloodied", "conditions": []}}
