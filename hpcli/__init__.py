@@ -1,3 +1,3 @@
 """Harm and recovery for tabletop role-playing games. The public library is `hpcli.rules`."""
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
