@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from conftest import EXAMPLE, ROOT
 
-from hpcli import rules
+from hpcli import __version__, rules
 from hpcli.cli import dispatch
 from hpcli.cli.actions import Options
 from hpcli.model.errors import BadInput
@@ -192,7 +192,7 @@ def test_help_works_before_and_after(hp, command):
 
 def test_the_version(hp):
     output = hp("--version")
-    assert output.startswith("hp 1.")
+    assert output == f"hp {__version__}\n"
 
 
 def test_reading_creates_nothing(example):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from conftest import offers
 
+from hpcli import __version__
 from hpcli.cli import dispatch, typer_adapter
 from hpcli.cli.actions import Options
 from hpcli.cli.catalogue import ALIASES, NEEDS, first_words
@@ -247,7 +248,7 @@ def bash_user(hp, monkeypatch):
     [
         ("--show-completion", "_HP_COMPLETE"),
         ("--install-completion", "bash completion installed"),
-        ("--version", "hp 1."),
+        ("--version", f"hp {__version__}"),
     ],
 )
 def test_an_option_that_ends_hp_does_not_end_the_shell(bash_user, capsys, flag, printed):
