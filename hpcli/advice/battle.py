@@ -117,8 +117,8 @@ class Battle:
             party.creatures, self._fight, self._fight.order or everybody
         )
         # With equal initiative, the rules' order is that in which they break a tie.
-        equal = [turn_order.Placing(keys_of(group), 0) for group in groups]
-        in_a_tie = turn_order.with_placings(party.creatures, self._fight, equal).order
+        equal = {one.key: 0 for group in groups for one in group}
+        in_a_tie = turn_order.with_initiative(party.creatures, self._fight, equal).order
         self._initiative: dict[_Turn, tuple[Callable[[], int], int]] = {}
         for leader, *others in groups:
             if members := self._present(keys_of([leader, *others])):

@@ -341,7 +341,6 @@ class _Parser:
 
 
 def _dice_group(match: re.Match[str]) -> DiceGroup:
-    """Return the dice for a match of `_DICE`. Raise `BadInput` if they cannot be rolled."""
     dice = int(match["dice"] or 1)
     sides = 100 if match["sides"] == "%" else int(match["sides"])
     explodes = bool(match["explodes"])

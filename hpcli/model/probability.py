@@ -65,15 +65,14 @@ def ways_to_roll(amount: Amount) -> dict[int, int]:
         raise BadInput(cause, f"The limit is {MAX_STEPS:,}. Use fewer or smaller dice.")
     ways: Ways = {amount.bonus: 1}
     for term in amount.terms:
-        ways = _combine(ways, _ways_of_term(term), add if term.sign > 0 else sub)
+        if isinstance(term, Product):
+            term_ways = _combine(ways_to_roll(term.left), ways_to_roll(term.right), term.evaluate)
+        elif term.keep < term.dice:
+            term_ways = _ways_keeping_some(term)
+        else:
+            term_ways = _ways_keeping_all(term)
+        ways = _combine(ways, term_ways, add if term.sign > 0 else sub)
     return dict(sorted(ways.items()))
-
-
-def _ways_of_term(term: DiceGroup | Product) -> Ways:
-    """Return the number of ways to roll each total of one term, without its sign."""
-    if isinstance(term, Product):
-        return _combine(ways_to_roll(term.left), ways_to_roll(term.right), term.evaluate)
-    return _ways_keeping_some(term) if term.keep < term.dice else _ways_keeping_all(term)
 
 
 def _combine(left: Ways, right: Ways, operation: Callable[[int, int], int]) -> Ways:

@@ -36,7 +36,6 @@ def _mutation_table(value: object, at: Location) -> tuple[str, ...]:
 
 
 def _number_or_dice(value: object, at: Location) -> int | Amount:
-    """Read dice as an `Amount`, and a plain number as an int."""
     if isinstance(value, str) and "d" in value.lower():
         return amount(value, at)
     return natural(value, at)

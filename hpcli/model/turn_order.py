@@ -1,7 +1,7 @@
 """The turn order: who stands where, who shares a turn, and who is still to act."""
 
-from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
+from typing import Any
 
 from .containers import FrozenMap
 from .errors import Hint
@@ -14,13 +14,6 @@ from .words import fold, listing
 Creatures = Mapping[str, Creature]
 
 _KEY_LISTS = marks_by_field(Fight, CreatureKeys)
-
-
-class Placing(NamedTuple):
-    """The keys of one turn group, and the initiative at which it acts."""
-
-    keys: list[str]
-    initiative: int
 
 
 def turn_id(creatures: Creatures, fight: Fight | None, creature: Creature) -> Hashable:
@@ -130,13 +123,12 @@ def without(keys: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
     return tuple(key for key in keys if key not in left_out)
 
 
-def with_placings(creatures: Creatures, fight: Fight, placings: Sequence[Placing]) -> Fight:
-    """Return the fight with each placed turn group before the first group that it outranks.
+def with_initiative(creatures: Creatures, fight: Fight, numbers: Mapping[str, int]) -> Fight:
+    """Return the fight with each group in `numbers` before the first group that it outranks.
 
-    Nobody else moves.
+    `numbers` has the new initiative of whole turn groups, by key. Nobody else moves.
     """
-    new_initiative = {key: number for group, number in placings for key in group}
-    initiative = FrozenMap({**fight.initiative, **new_initiative})
+    initiative = FrozenMap({**fight.initiative, **numbers})
     file_position = {key: position for position, key in enumerate(creatures)}
 
     def rank(group: list[str]) -> tuple[int, int, int]:
@@ -146,8 +138,8 @@ def with_placings(creatures: Creatures, fight: Fight, placings: Sequence[Placing
         awareness = 0 if fight.sides else creatures[leader].awr
         return -initiative.get(leader, 0), -awareness, file_position[leader]
 
-    to_insert = sorted((placing.keys for placing in placings), key=rank)
-    staying = without(fight.order, new_initiative)
+    to_insert = sorted(map(keys_of, turn_groups(creatures, fight, numbers)), key=rank)
+    staying = without(fight.order, numbers)
     new_order: list[str] = []
     for members in turn_groups(creatures, fight, staying):
         group = keys_of(members)
@@ -159,8 +151,8 @@ def with_placings(creatures: Creatures, fight: Fight, placings: Sequence[Placing
     return fight._replace(order=tuple(new_order), initiative=initiative)
 
 
-def with_placings_mid_round(
-    creatures: Creatures, fight: Fight, placings: Sequence[Placing]
+def with_initiative_mid_round(
+    creatures: Creatures, fight: Fight, numbers: Mapping[str, int]
 ) -> Fight:
     """Return the fight with turn groups in new places, and nobody gaining or losing a turn by it.
 
@@ -168,14 +160,14 @@ def with_placings_mid_round(
     """
     due = set(waiting(creatures, fight))
     newcomers: set[str] = set()
-    for group, _ in placings:
+    for group in map(keys_of, turn_groups(creatures, fight, numbers)):
         if group[0] in (fight.joined or ()):
             newcomers.update(group)
         elif group[0] in due:
             due.update(group)  # Whoever joins a turn group acts with it.
     due -= newcomers
 
-    fight = with_placings(creatures, fight, placings)
+    fight = with_initiative(creatures, fight, numbers)
     # Whoever is up may have moved too, so the round has reached them or the first who is due.
     is_still_to_come = False
     for key in fight.order:
@@ -231,7 +223,6 @@ def _respell_fight(party: Party, fight: Fight) -> Fight:
 
 
 def _warn_of_absentees(party: Party, fight: Fight, at: Location) -> None:
-    """Warn of the names in a fight that mean nobody, and of those in its order who are away."""
     names = [fight.turn, *fight.order, *(fight.surprised or ()), *(fight.waiting or ())]
     names.extend(fight.initiative)
     if unknown := dict.fromkeys(name for name in names if name and name not in party.creatures):

@@ -72,22 +72,20 @@ def read_literally(data: Mapping[str, Any], at: Location) -> Party:
             (at / "foes" / foe.key).problem("a character has this key too. Rename one of them.")
     daily_uses = [*file.rules.all_recoveries, "inspire", "inspired"]
     for character in file.characters:
-        _check_character(file.rules, character, daily_uses, at / "characters" / character.key)
+        character_at = at / "characters" / character.key
+        if is_immortal(file.rules, character):
+            cause = "with no Death Points and no LP, nothing could kill them."
+            fix = "Add max_lp" if file.rules.life_points else "Set life_points = true under [rules]"
+            character_at.problem(f"{cause} {fix}, or set death.points.")
+        for use in character.used_today:
+            if not lookup(use, daily_uses):
+                cause = f"{use!r} is not a daily use. {suggest(use, daily_uses)}"
+                (character_at / "used_today").warn(cause)
 
     overrides = {} if at.problems else to_plain_data(value_in(data, "rules", default={}))
     creatures = {creature.key: creature for creature in (*file.characters, *file.foes)}
     shared = {name: getattr(file, name) for name in SHARED_WITH_PARTY}
     return Party(creatures=FrozenMap(creatures), overrides=FrozenMap(overrides), **shared)
-
-
-def _check_character(rules: Rules, character: Creature, uses: list[str], at: Location) -> None:
-    if is_immortal(rules, character):
-        cause = "with no Death Points and no LP, nothing could kill them."
-        fix = "Add max_lp" if rules.life_points else "Set life_points = true under [rules]"
-        at.problem(f"{cause} {fix}, or set death.points.")
-    for use in character.used_today:
-        if not lookup(use, uses):
-            (at / "used_today").warn(f"{use!r} is not a daily use. {suggest(use, uses)}")
 
 
 def declared_format(data: Mapping[str, Any]) -> int:

@@ -45,9 +45,10 @@ def start_fight(
     # An option that is off is stored as None, which keeps it out of the file.
     fight = Fight(sides=sides or None, reroll=reroll or None)
 
-    groups = turn_order.turn_groups(scene.creatures, fight, keys_of(fighters))
-    placings = [_first_placing(scene, fight, group, given_initiative) for group in groups]
-    fight = turn_order.with_placings(scene.creatures, fight, placings)
+    numbers: dict[str, int] = {}
+    for group in turn_order.turn_groups(scene.creatures, fight, keys_of(fighters)):
+        numbers |= _first_initiative(scene, fight, group, given_initiative)
+    fight = turn_order.with_initiative(scene.creatures, fight, numbers)
     fight = _surprise(scene, fight, surprised_keys)
     turns.start_next_turn(scene, fight, fight.order)
 
@@ -64,9 +65,9 @@ def _initiative_by_key(scene: Scene, initiative_by_name: Mapping[str, int]) -> d
     return by_key
 
 
-def _first_placing(
+def _first_initiative(
     scene: Scene, fight: Fight, group: list[Creature], given_initiative: Mapping[str, int]
-) -> turn_order.Placing:
+) -> dict[str, int]:
     """Return a turn group's initiative: the number given for any member, or else its own."""
     keys = keys_of(group)
     numbers = {given_initiative[key] for key in keys if key in given_initiative}
@@ -74,7 +75,7 @@ def _first_placing(
         return roll_initiative(scene, fight, group)
     if len(numbers) > 1:
         raise BadInput(f"{names_of(group)} share one turn.", "Give them one initiative.")
-    return turn_order.Placing(keys=keys, initiative=numbers.pop())
+    return dict.fromkeys(keys, numbers.pop())
 
 
 def _surprise(scene: Scene, fight: Fight, named: set[str]) -> Fight:
@@ -198,15 +199,15 @@ def set_initiative(scene: Scene, names: Names, number: int) -> None:
     """Move somebody in the order. It stays the same creature's turn."""
     fight = _require_fight(scene)
     named = set(_find_keys(scene, names))
-    placings = []
+    numbers: dict[str, int] = {}
     for group in turn_order.turn_groups(scene.creatures, fight, fight.order):
         keys = keys_of(group)
         if named.isdisjoint(keys):
             continue
-        placings.append(turn_order.Placing(keys=keys, initiative=signed(number, Location())))
+        numbers |= dict.fromkeys(keys, signed(number, Location()))
         text = f"Initiative for {names_of(group)}: {number}."
         scene.tell("initiative", group[0], text, about=keys)
-    scene.set_fight(turn_order.with_placings_mid_round(scene.creatures, fight, placings))
+    scene.set_fight(turn_order.with_initiative_mid_round(scene.creatures, fight, numbers))
 
 
 @rule

@@ -4,24 +4,24 @@ from hpcli.model import turn_order
 from hpcli.model.dice import Amount, die
 from hpcli.model.party import Creature, Fight, keys_of, names_of
 from hpcli.model.states import is_dead, living
-from hpcli.model.turn_order import Creatures, Placing
+from hpcli.model.turn_order import Creatures
 
 from .scene import Scene
 
 _FOR_A_SIDE = die(6)
 
 
-def roll_initiative(scene: Scene, fight: Fight, group: list[Creature]) -> Placing:
+def roll_initiative(scene: Scene, fight: Fight, group: list[Creature]) -> dict[str, int]:
     """Return the initiative of creatures that share a turn: their fixed one, or else a new roll."""
     leader = group[0]
     keys = keys_of(group)
     dice = initiative_dice(scene.creatures, fight, leader)
     if not dice.has_dice:
-        return Placing(keys, dice.bonus)
+        return dict.fromkeys(keys, dice.bonus)
     roll = scene.roll(dice)
     who = f"the {leader.nature.side}" if dice == _FOR_A_SIDE else names_of(group)
     scene.tell("initiative", leader, f"Initiative for {who}: {roll}.", roll=roll, about=keys)
-    return Placing(keys, roll.total)
+    return dict.fromkeys(keys, roll.total)
 
 
 def initiative_dice(creatures: Creatures, fight: Fight, leader: Creature) -> Amount:
@@ -31,20 +31,20 @@ def initiative_dice(creatures: Creatures, fight: Fight, leader: Creature) -> Amo
     return die(20, leader.awr) if leader.acts_at is None else Amount(bonus=leader.acts_at)
 
 
-def _current_initiative(fight: Fight, group: list[Creature]) -> Placing:
+def _current_initiative(fight: Fight, group: list[Creature]) -> dict[str, int]:
     """Return the whole group at the initiative that its first creature already has."""
-    return Placing(keys_of(group), fight.initiative.get(group[0].key, 0))
+    return dict.fromkeys(keys_of(group), fight.initiative.get(group[0].key, 0))
 
 
 def reroll_initiative(scene: Scene, fight: Fight) -> Fight:
     """Return the fight with initiative rolled anew. A group that is all dead keeps its number."""
-    placings = []
+    numbers: dict[str, int] = {}
     for group in turn_order.turn_groups(scene.creatures, fight, fight.order):
         if all(is_dead(scene.rules, creature) for creature in group):
-            placings.append(_current_initiative(fight, group))
+            numbers |= _current_initiative(fight, group)
         else:
-            placings.append(roll_initiative(scene, fight, group))
-    return turn_order.with_placings(scene.creatures, fight, placings)
+            numbers |= roll_initiative(scene, fight, group)
+    return turn_order.with_initiative(scene.creatures, fight, numbers)
 
 
 def admit_newcomers(scene: Scene) -> None:
@@ -55,14 +55,14 @@ def admit_newcomers(scene: Scene) -> None:
     in_fight = set(fight.order)
     newcomers = [key for key in keys_of(living(scene.party)) if key not in in_fight]
     joined = list(fight.joined or ())
-    placings = []
+    numbers: dict[str, int] = {}
     # Newcomers are listed last, so they are at the end of any group that they join.
     for group in turn_order.turn_groups(scene.creatures, fight, [*fight.order, *newcomers]):
         if group[0].key not in in_fight:
-            placings.append(roll_initiative(scene, fight, group))
+            numbers |= roll_initiative(scene, fight, group)
             joined += turn_order.without(keys_of(group), fight.acted or ())
         elif group[-1].key not in in_fight:
-            placings.append(_current_initiative(fight, group))
-    if placings:
+            numbers |= _current_initiative(fight, group)
+    if numbers:
         fight = fight._replace(joined=tuple(joined) or None)
-        scene.set_fight(turn_order.with_placings_mid_round(scene.creatures, fight, placings))
+        scene.set_fight(turn_order.with_initiative_mid_round(scene.creatures, fight, numbers))
