@@ -145,7 +145,6 @@ def read_lines(text: str, headings: Headings) -> list[BookLine]:
 
 
 def _lines_and_tables(text: str) -> Iterator[BookLine]:
-    """Yield the tables, in HTML or in Markdown, and the lines that have any words."""
     number = 1
     for index, part in enumerate(_HTML_TABLE.split(text)):
         if index % 2 == 0:
@@ -307,7 +306,6 @@ def _is_a_row_of_labels(cells: Sequence[str]) -> bool:
 
 
 def _has_a_monster_in_each_column(top: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
-    """Return whether a table has labels down its side, and the names of monsters along its top."""
     names = top[1:]
     is_named = len(names) > 1 or re.fullmatch(_ONE_NAMED_COLUMN, "|".join(top)) is not None
     has_hp = any(re.match(r"(?i)hit (dice|points)|h[dp]\b", row[0]) for row in rows)

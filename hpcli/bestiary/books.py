@@ -225,7 +225,6 @@ def _is_a_trait(name: str, stats: StatRun) -> bool:
 
 
 def _is_part_of_stat_block(stats: StatRun, line: BookLine) -> bool:
-    """Return whether some values start or go on with a stat block, and are not only prose."""
     if _SENTENCE_GOES_ON.search(stats.before):
         return False
     if not _name_before(stats.before, line):

@@ -6,7 +6,7 @@ The reader of each format gives such fields. One table of headings serves them a
 import html
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -193,26 +193,21 @@ Found = Monster | Skipped
 class Headings:
     """The table of headings, with the choices of `--map` laid over it."""
 
-    def __init__(self, choices: Mapping[Meaning, str] | None = None) -> None:
-        """`choices` names the field that gives each meaning, or has no name if none does."""
-        self._choices = choices or {}
-        self._chosen = {fold(name): meaning for meaning, name in self._choices.items() if name}
-        self._seen: set[str] = set()
-
-    @classmethod
-    def parse(cls, assignments: Sequence[str]) -> "Headings":
-        """Return the headings under assignments such as `hp=Vigor`, or raise `BadInput`."""
-        choices: dict[Meaning, str] = {}
+    def __init__(self, assignments: Sequence[str] = ()) -> None:
+        """Take assignments such as `hp=Vigor`, or raise `BadInput`."""
+        # The name of the field that gives each meaning. It is empty if none does.
+        self._choices: dict[Meaning, str] = {}
         for assignment in assignments:
             word, equals, name = assignment.partition("=")
             meaning = _MAPPABLE.get(fold(word)) or usual_meaning(word)
             if not equals or meaning is None or meaning not in _MAPPABLE.values():
                 cause = f"--map {assignment} does not have the form hp=COLUMN."
                 raise BadInput(cause, choose_from(list(_MAPPABLE)))
-            if meaning in choices:
+            if meaning in self._choices:
                 raise BadInput(f"--map gives {word} twice.", "Give it one column.")
-            choices[meaning] = name.strip()
-        return cls(choices)
+            self._choices[meaning] = name.strip()
+        self._chosen = {fold(name): meaning for meaning, name in self._choices.items() if name}
+        self._seen: set[str] = set()
 
     def meaning_of(self, heading: str, by_format: Meaning | None = None) -> Meaning | None:
         """Return what a field of this name means. `by_format` is what its format says, if any."""
@@ -322,7 +317,6 @@ def link_text(link: re.Match[str]) -> str:
 
 
 def _without_markup(text: str) -> str:
-    """Return a text with the words of its links, and without HTML."""
     if "[" in text:
         text = LINK.sub(link_text, text)
     if "<" in text and _HTML_TAG.search(text):

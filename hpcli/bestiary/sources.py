@@ -88,7 +88,6 @@ class Batch:
     def _prepare(
         self, source: Path, file: Path, monsters: Sequence[Monster], relatives: "_Relatives"
     ) -> Iterator[PreparedMonster]:
-        """Yield the monsters of one file, each with its inherited fields and their meanings."""
         for monster in monsters:
             if monster.is_part:
                 continue
@@ -154,7 +153,6 @@ def _find_files(source: Path) -> list[Path]:
 
 
 def _read_file(path: Path, headings: Headings, encoding: str | None) -> list[Found]:
-    """Return what the reader of a file's format finds. Raise `BadInput` if it cannot be read."""
     label = label_of(path)
     suffix = path.suffix.lower()
     if path != STANDARD_INPUT and suffix not in _SUFFIXES:

@@ -374,7 +374,6 @@ def initiative(block: StatBlock) -> int | None:
 
 
 def _credit_initiative(block: StatBlock, field: Field, bonus: PrintedNumber) -> None:
-    """Record that a stated initiative is used, and warn of doubts."""
     block.credit("initiative", field)
     if not bonus.rest:
         block.use_up(field)

@@ -1,9 +1,10 @@
 """What a command returns. It does no work itself, so a script can play it too."""
 
 import os
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Concatenate, ParamSpec
+from typing import Concatenate, ParamSpec, TypeVar
 
 from hpcli.display.report import Report, warn
 from hpcli.files import partyfile
@@ -19,6 +20,10 @@ from .arguments import read_amount, read_names, split_names
 from .lines import split_common_options
 
 P = ParamSpec("P")
+T = TypeVar("T")
+
+_FEWEST_ITEMS = 50  # less work than this is over before a progress bar could be read
+_PROGRESS_STEPS = 100
 
 # It takes a word for the work, and the part of it that is done.
 ShowProgress = Callable[[str, float], None]
@@ -75,6 +80,23 @@ class Options:
         is_stream = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
         if self.in_shell and (is_stream or str(path) == "-"):
             raise BadInput(f"{path} is not an ordinary file.", "Name a text file.")
+
+    def with_progress(self, items: Sequence[T], label: str) -> Iterator[T]:
+        """Yield the items, with a progress bar if they are many and a terminal can show it."""
+        is_wanted = len(items) >= _FEWEST_ITEMS and not self.quiet
+        if is_wanted and self.show_progress:
+            stride = max(len(items) // _PROGRESS_STEPS, 1)
+            for done, item in enumerate(items):
+                if done % stride == 0:
+                    self.show_progress(label, done / len(items))
+                yield item
+        elif is_wanted and sys.stderr and sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import track
+
+            yield from track(items, label, console=Console(stderr=True), transient=True)
+        else:
+            yield from items
 
     @property
     def party_file(self) -> Path:

@@ -216,7 +216,6 @@ def split_name(words: Sequence[str], family: str = "") -> tuple[str, list[str]]:
 
 
 def _unknown_command(word: str, family: str) -> UnknownCommand:
-    """Return the error for a word that names no command, with those that were likely meant."""
     names = words_after(family)
     guesses = prefix_matches(word, names)
     if not guesses:

@@ -20,7 +20,6 @@ from hpcli.rules.events import Event
 
 from .actions import Options, Question
 from .parameters import Crit, DamageType, Name, Using, complete_name, given, split_commas
-from .progress import with_progress
 
 
 def options(
@@ -113,7 +112,7 @@ def odds(
             hit,
             chance=Fraction(percent) / 100,
             rounds=turns,
-            progress=partial(with_progress, ctx.obj),
+            progress=ctx.obj.with_progress,
             type=type,
             using=split_commas(using),
             crit=crit,
@@ -142,9 +141,7 @@ def _odds_of_fight(
 
             facing = party_against(party, against, options)
         seed = str(dice.roll(parse_amount("9d1000")))  # its text has each of the faces
-        forecast = forecast_fight(
-            facing, fights, seed, partial(with_progress, options), focus=focus
-        )
+        forecast = forecast_fight(facing, fights, seed, options.with_progress, focus=focus)
         view = partial(draw_forecast, forecast=forecast)
         return Report(party=party, views=[view], table=False, data=partial(forecast_json, forecast))
 

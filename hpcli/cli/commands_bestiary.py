@@ -15,7 +15,6 @@ from hpcli.model.words import count, listing, plain_slug, unknown_word_error
 
 from .actions import Chore, Options, remark
 from .parameters import Encoding, Map, complete_monster
-from .progress import with_progress
 
 _COLUMNS = {"Name": "name", "HP": "max_hp", "Armor": "armor"}  # heading: field
 
@@ -162,12 +161,12 @@ try it with --dry-run.
 
         for path in paths:
             options.refuse_stream_in_shell(path)
-        batch = Batch(Headings.parse(map or ()), encoding, options.bestiary)
-        candidates = batch.read(paths, partial(with_progress, options))
+        batch = Batch(Headings(map or ()), encoding, options.bestiary)
+        candidates = batch.read(paths, options.with_progress)
         monsters = [found for found in candidates if not found.monster.is_character]
 
         importer = Importer(options.bestiary, replace=replace, write=not options.dry_run)
-        results = [importer.add(one) for one in with_progress(options, monsters, "Importing")]
+        results = [importer.add(one) for one in options.with_progress(monsters, "Importing")]
         imported = [result for result in results if isinstance(result, ImportedMonster)]
         skipped = batch.skipped + [result for result in results if isinstance(result, Skipped)]
 

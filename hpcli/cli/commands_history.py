@@ -225,9 +225,9 @@ def git_commit(
 
 def _session_heading(party_file: Path) -> str:
     """Return a commit message with the latest session's heading, as the players may know it."""
-    from hpcli.history.stories import open_story, players_events
+    from hpcli.history.stories import latest_for_players
 
-    events = (event for steps in open_story(party_file).latest() for event in players_events(steps))
+    events = (event for step in latest_for_players(party_file) for event in step.events)
     heading = next(([event] for event in events if event.kind == "session"), [])
     return transaction.commit_message([], heading)
 

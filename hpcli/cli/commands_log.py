@@ -1,7 +1,7 @@
 """Commands that read the log, and that write in it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date
 from functools import partial
@@ -14,7 +14,7 @@ from hpcli.history.journal import Journal
 from hpcli.history.stories import commands_holding, open_story, session_number
 from hpcli.model.errors import Ambiguous, BadInput, Message
 from hpcli.model.names import find
-from hpcli.model.party import Creature, Party, keys_of
+from hpcli.model.party import Party, keys_of
 from hpcli.model.words import has_secret_word, is_marked_secret
 from hpcli.story import notes
 from hpcli.story.steps import Step, steps_about, steps_for_players
@@ -213,7 +213,9 @@ def _log_report(
     everybody = party
     if names or but or chart or markdown:
         everybody = recaps.with_former_members(party, read_steps(), later)
-        subjects = _find_subjects(everybody, names, but)
+        heroes = [one for one in everybody.creatures.values() if one.role_in_force == "hero"]
+        named = read_names(everybody, names) or [hero.key for hero in heroes if not hero.away]
+        subjects = find(everybody, without(named, but), dead=True)
         if names or but:
             only = set(keys_of(subjects))
             steps = steps_about(steps, only)
@@ -232,13 +234,6 @@ def _log_report(
     return Report(
         party, views=[draw], table=False, text=text, data=lambda: {"log": display.log_json(steps)}
     )
-
-
-def _find_subjects(party: Party, words: list[str], but: list[str] | None) -> Sequence[Creature]:
-    """Return whom the log is about: those named, or else the heroes, without `--except`."""
-    heroes = [one for one in party.creatures.values() if one.role_in_force == "hero"]
-    names = read_names(party, words) or [hero.key for hero in heroes if not hero.away]
-    return find(party, without(names, but), dead=True)
 
 
 def session(

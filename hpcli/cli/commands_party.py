@@ -389,7 +389,7 @@ def _read_other_file(
     from hpcli.bestiary.fields import Headings, Skipped
     from hpcli.bestiary.sources import Batch
 
-    batch = Batch(Headings.parse(map), encoding, options.bestiary)
+    batch = Batch(Headings(map), encoding, options.bestiary)
     candidates = batch.read([path], lambda items, _: items)
     skipped = list(batch.skipped)
     entries = {}

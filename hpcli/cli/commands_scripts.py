@@ -68,7 +68,10 @@ def _play_script(options: Options, path: Path) -> Report:
         for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1):
             words: list[str] = []
             try:
-                words = _script_words(line)
+                words = split_line(line)
+                if words[:1] == ["run"]:  # before parsing, which would ask a bare `run` for a file
+                    raise refusal_in_script("run")
+                _refuse_secret_in_comment(line, words)
                 if words:
                     resolve(words, options, lambda: playthrough.party, play)
             except HpError as error:
@@ -87,14 +90,6 @@ def _read_script(options: Options, path: Path) -> tuple[str, str]:
     if sys.stdin is None:
         raise BadInput("Standard input is closed.", "Pipe a script in, or name its file.")
     return "standard input", disk.read_text(sys.stdin.buffer, "standard input", BadInput)
-
-
-def _script_words(line: str) -> list[str]:
-    words = split_line(line)
-    if words[:1] == ["run"]:  # refused unparsed, or a bare `run` would be asked for its file
-        raise refusal_in_script("run")
-    _refuse_secret_in_comment(line, words)
-    return words
 
 
 def _refuse_secret_in_comment(line: str, words: list[str]) -> None:

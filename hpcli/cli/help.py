@@ -128,7 +128,9 @@ class _Page:
                 examples = re.sub(flag_and_any_value, "", examples)
             elif row and param.name not in COMMON_OPTIONS:
                 usage, help_text = row
-                rows.append((usage, _without_range(help_text)))
+                # A range such as `[1<=x<=1000]` is left out, since an error gives it.
+                help_text = re.sub(r"(; )?[0-9]+<=x<=[0-9]+", "", help_text)
+                rows.append((usage, help_text.removesuffix("  []")))
         if rows:
             self._write_rows("Arguments and options", rows)
         self._write_ending(examples)
@@ -184,8 +186,3 @@ def _context_under(ctx: typer.Context, name: str) -> typer.Context:
 
 def _aliases(name: str) -> list[str]:
     return [alias for alias, full_name in ALIASES.items() if full_name == name]
-
-
-def _without_range(help_text: str) -> str:
-    """Return an option's help without a range such as `[1<=x<=1000]`. An error gives the range."""
-    return re.sub(r"(; )?[0-9]+<=x<=[0-9]+", "", help_text).removesuffix("  []")

@@ -91,7 +91,6 @@ def _understand(words: list[str], party: Party, options: Options, error: HpError
 
 @cache
 def _options_of(name: str) -> list[OptionShape]:
-    """Return a command's options, from its own declaration."""
     shapes = []
     for option in typer_adapter.own_options(typer_adapter.command(name, scripted=True)):
         value = None if option.is_flag else option.metavar
@@ -149,7 +148,6 @@ def _failed_reading_error(reading: Reading, failure: BadInput, error: HpError) -
 def _no_reading_error(
     words: list[str], unknown: str | None, error: UnknownCommand, corrections: list[str]
 ) -> HpError:
-    """Return the error for a line that begins with no command, and has no reading either."""
     refuse_stabilising(unknown or "")
     command_length = 2 if words[0].lower() in FAMILIES else 1
     if len(words) <= command_length:

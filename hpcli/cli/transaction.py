@@ -20,7 +20,7 @@ from hpcli.story.event_kinds import headline
 from hpcli.story.notes import with_session_numbers
 from hpcli.story.notices import with_notices_of_secrets
 from hpcli.story.recording import record_step
-from hpcli.story.steps import Step
+from hpcli.story.steps import Step, steps_for_players
 
 from .actions import DRY_RUN, Move, Options, Question, make_dice, print_warnings, remark
 
@@ -83,9 +83,8 @@ class Transaction:
             self._add_to_chronicle(entries)
 
         if self._repository and (self.has_chronicle or text != self.reading.text):
-            from hpcli.history.stories import players_events
-
-            public = players_events([step for entry in entries for step in entry.steps])
+            steps = steps_for_players(step for entry in entries for step in entry.steps)
+            public = [event for step in steps for event in step.events]
             self.commit(events, public, _SUBJECT_PREFIXES[action])
         else:
             self.commit([_UPDATE], [])

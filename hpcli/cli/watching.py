@@ -3,8 +3,8 @@
 import signal
 import sys
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from hpcli.display.json_output import print_json, report_json
@@ -64,13 +64,18 @@ def _print_json_lines(updates: Iterable[Report | None]) -> None:
 
 
 @contextmanager
-def exiting_on_sigterm() -> Iterator[None]:
-    """Turn SIGTERM into an ordinary exit, which unwinds the stack and so restores the terminal."""
-    previous_handler = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+def handling(number: int, handler: Callable[..., object]) -> Iterator[None]:
+    """Give a signal another handler for the length of a `with` block."""
+    previous_handler = signal.signal(number, handler)
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, previous_handler)
+        signal.signal(number, previous_handler)
+
+
+def exiting_on_sigterm() -> AbstractContextManager[None]:
+    """Turn SIGTERM into an ordinary exit, which unwinds the stack and so restores the terminal."""
+    return handling(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
 
 
 def poll_reports(path: Path, *, players: bool) -> Iterator[Report | None]:

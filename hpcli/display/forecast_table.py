@@ -9,10 +9,10 @@ from hpcli.advice.forecast import Chances, Forecast
 from hpcli.advice.plans import Plan
 from hpcli.model.party import Party
 from hpcli.model.states import living_on
+from hpcli.model.turn_order import acting_keys
 from hpcli.model.words import count, duration, list_names, listing, singulars
 
 from .chances import percent, price_of_magic
-from .labels import acting_keys
 from .layout import Cell, Column, bar, clamp
 
 if TYPE_CHECKING:
@@ -52,14 +52,16 @@ def draw_forecast(screen: "Screen", forecast: Forecast) -> None:
     each = " each" if len(forecast.chances) > 1 else ""
     fights = count(forecast.fights, "fight")
     screen.say(f"{party.name or 'The party'} against {foes}, in {fights}{each}.", "bold")
-    if up := [party.creatures[key].name for key in acting_keys(party)]:
+    if up := [party.creatures[key].name for key in acting_keys(party.creatures, party.fight)]:
         screen.say(f"It goes on with {list_names(up)} yet to act in this turn.")
     screen.say()
 
     bar_width = clamp(screen.width - 66, 0, 20)
     rows = []
     for chances in forecast.chances:
-        label = Cell(_label(party, chances.plan), "bold")
+        name = chances.plan.name
+        article = "the" if name in party.rules.recoveries else "a"
+        label = Cell(_LABELS.get(name, f"After {article} {name}"), "bold")
         wins = Cell(_percent(chances.win), "green")
         death_bar = bar(screen.glyphs, chances.death, bar_width)
         deaths = Cell(f"{death_bar} {_percent(chances.death):>4}", "red")
@@ -80,11 +82,6 @@ def draw_forecast(screen: "Screen", forecast: Forecast) -> None:
 
 def _error(forecast: Forecast) -> float:
     return max(chances.error for chances in forecast.chances)
-
-
-def _label(party: Party, plan: Plan) -> str:
-    article = "the" if plan.name in party.rules.recoveries else "a"
-    return _LABELS.get(plan.name, f"After {article} {plan.name}")
 
 
 def _price(party: Party, plan: Plan) -> str:

@@ -143,7 +143,6 @@ def _totals(imported: Sequence[ImportedMonster], skipped: int, bestiary: Path) -
 
 
 def _group_by_source(imported: Sequence[ImportedMonster]) -> list[_SourceReport]:
-    """Return the monsters by their source, in the order in which they came."""
     are_many = len({monster.source for monster in imported}) > _MOST_FILES_APART
     groups: dict[tuple[str, str], list[ImportedMonster]] = defaultdict(list)
     for monster in imported:

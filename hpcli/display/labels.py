@@ -123,11 +123,6 @@ def in_order(party: Party) -> list[Creature]:
     return [party.creatures[key] for key in dict.fromkeys([*fighting, *party.creatures])]
 
 
-def acting_keys(party: Party) -> list[str]:
-    """Return the keys of those whose turn it is. Outside a fight there are none."""
-    return turn_order.acting_keys(party.creatures, party.fight) if party.fight else []
-
-
 def supplies_line(party: Party) -> str:
     """Return a line that lists the supplies, or "" if there are none."""
     items = [f"{name} {left}" for name, left in party.supplies.items()]

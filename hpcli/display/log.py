@@ -72,18 +72,18 @@ def markdown(title: str, chapters: Sequence[Chapter], cast: Sequence[Tally]) -> 
     if not chapters:
         blocks.append(_NOTHING_YET)
     if cast:
-        blocks += ["## The toll", "\n".join([*_TOLL_HEAD, *map(_toll_row, cast)])]
+        rows = list(_TOLL_HEAD)
+        for tally in cast:
+            name = _escape_markdown(tally.name)
+            worst = _describe_closest_call(tally.closest_call) if tally.closest_call else "none"
+            rows.append(f"| {name} | {tally.damage} | {tally.healing} | {worst} |")
+        blocks += ["## The toll", "\n".join(rows)]
     return "\n\n".join(blocks)
 
 
 def _list_item(item: Item) -> str:
     indent = "  " if item.within_fight else ""
     return f"{indent}- {_escape_markdown(item.text)}"
-
-
-def _toll_row(tally: Tally) -> str:
-    worst = _describe_closest_call(tally.closest_call) if tally.closest_call else "none"
-    return f"| {_escape_markdown(tally.name)} | {tally.damage} | {tally.healing} | {worst} |"
 
 
 def _describe_closest_call(snapshot: Snapshot) -> str:

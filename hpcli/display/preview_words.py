@@ -7,11 +7,12 @@ from hpcli.advice.extremes import Extremes
 from hpcli.model.party import Creature, Party
 from hpcli.model.records import Unit, as_text, flatten, marks_by_field, to_plain_data
 from hpcli.model.states import STATES, state
+from hpcli.model.turn_order import acting_keys
 from hpcli.model.words import capital, duration, list_names, listing
 from hpcli.rules.events import describe_condition
 from hpcli.rules.scene import Outcome
 
-from .labels import acting_keys, state_word
+from .labels import state_word
 
 _UNITS = marks_by_field(Creature, Unit)
 # These have phrases of their own, or are only the rules' book-keeping.
@@ -87,7 +88,7 @@ def _fight(party: Party, endings: list[Party]) -> Iterator[str]:
 
 
 def _who_is_up(party: Party) -> str:
-    keys = set(acting_keys(party))
+    keys = set(acting_keys(party.creatures, party.fight))
     names = list_names(creature.name for key, creature in party.creatures.items() if key in keys)
     return f"{names} is up" if len(keys) == 1 else f"{names} are up"
 

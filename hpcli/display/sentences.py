@@ -7,12 +7,12 @@ from itertools import groupby
 
 from hpcli.model.party import Party
 from hpcli.model.states import is_dying
+from hpcli.model.turn_order import acting_keys
 from hpcli.model.words import listing, tally_names
 from hpcli.rules.events import Event
 from hpcli.story.event_kinds import kind_of
 
 from .hints import command_for, with_hint
-from .labels import acting_keys
 from .layout import Cell, no_break
 
 _FEWEST_FOLDED = 3  # creatures with the same predicate
@@ -145,7 +145,7 @@ def _keys_to_advise_on(party: Party, events: Sequence[Event]) -> set[str | None]
     keys = {event.who for event in events if event.kind == "dying"}
     if party.fight:
         if not events or any(event.kind == "up" for event in events):
-            keys.update(acting_keys(party))
+            keys.update(acting_keys(party.creatures, party.fight))
         return keys
     for event in events:
         if event.kind == "turn":

@@ -59,7 +59,6 @@ def _health_rows(screen: Screen, party: Party, creature: Creature) -> Iterator[_
 
 
 def _other_rows(screen: Screen, creature: Creature) -> Iterator[_Row]:
-    """Yield the rows of the other fields, and then those of the user's own keys."""
     yield "Abilities", f"cha {creature.cha}, awr {creature.awr}"
     for field in fields_marked(Creature, Show.AS_ROW):
         if value := getattr(creature, field):

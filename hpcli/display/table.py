@@ -66,7 +66,7 @@ class Table:
         self._screen = screen
         self._party = party
         self._before = before or party
-        self._acting = set(labels.acting_keys(party))
+        self._acting = set(turn_order.acting_keys(party.creatures, party.fight))
         self._separator = f" {screen.glyphs.dot} "
         self._heading = screen.paragraph(self._separator.join(_heading_parts(party)), "bold")
         self._own_keys = _own_keys(party)
@@ -343,7 +343,6 @@ def _is_shared(row: list[Cell]) -> bool:
 
 
 def _heading_parts(party: Party) -> list[str]:
-    """Return the party's name if it has one, the day, and in a fight the round and the turn."""
     parts = [party.name] if party.name else []
     spent = f", {duration(party.clock.minutes)} spent" if party.clock.minutes else ""
     parts.append(f"Day {party.clock.day}{spent}")
@@ -453,7 +452,7 @@ def _lp(party: Party, creature: Creature) -> Cell:
 
 def _own_value(screen: Screen, creature: Creature, key: str) -> str:
     """Return the value of one of the user's own keys, however the sheet spells that key."""
-    spelling = (key == "armor" and armor_key(creature)) or key_meant(key, creature)
+    spelling = key_meant(key, creature)
     if spelling not in creature.own:
         return ""
     return screen.shorten(as_text(creature.own[spelling]), _WIDEST_OWN_VALUE)

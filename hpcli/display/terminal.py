@@ -80,7 +80,6 @@ class Screen:
         return 1 if cell_len(text) <= width else len(self._wrap(text, width))
 
     def _wrap(self, text: str, width: int) -> list[str]:
-        """Return a text broken into lines, between words where that is possible."""
         lines = Text(_glue_commands(text)).wrap(self.console, width, overflow="fold")
         return [line.plain for line in lines]
 

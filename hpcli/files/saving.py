@@ -119,7 +119,6 @@ def _user_keys_to_keep(data: Data, party: Party) -> dict[Address, Data]:
 
 
 def _top_level_tables(party: Party) -> Data:
-    """Return the parts of a party, each under the name of its table in the file."""
     tables = {name: getattr(party, name) for name in field_kinds(TopLevel)}
     tables["rules"] = party.overrides  # the file has only the settings that it changes
     del tables["format"]  # only an upgrade writes it
@@ -233,7 +232,6 @@ def _record_to_data(record: Any) -> Any:
 
 
 def _always_written(record: Any) -> set[str]:
-    """Return the fields of a new record that are written even at their defaults."""
     marks = [Write.ALWAYS]
     if isinstance(record, Creature):
         if not record.nature.is_marker:

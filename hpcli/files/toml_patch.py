@@ -172,7 +172,6 @@ class _Draft:
         return [index for index in indexes if len(self.original[index].section) <= len(table)]
 
     def _subtables_get_headers(self, table: Address) -> bool:
-        """Return whether a new table inside this one gets a header, or is written inline."""
         if not table:
             return True
         return len(table) < _HEADER_DEPTH and not any(

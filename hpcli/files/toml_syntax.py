@@ -31,7 +31,6 @@ def parse(text: str, label: str) -> Data:
 
 
 def _syntax_error(text: str, label: str, error: tomli.TOMLDecodeError) -> BadParty:
-    """Return an error that quotes the faulty line and guesses at what is wrong with it."""
     lines = text.rstrip().split("\n")
     number = min(error.lineno, len(lines))
     line = lines[number - 1]

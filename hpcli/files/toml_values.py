@@ -182,7 +182,6 @@ def _rebuild(gaps: list[str], items: Sequence[str | None], inserts: dict[int, li
 def _insert_items(
     old_gaps: list[str], old_items: Sequence[str | None], inserts: dict[int, list[str]]
 ) -> tuple[list[str], list[str | None]]:
-    """Return the gaps and the items, with the new items and a gap for each among them."""
     gaps = [old_gaps[0]]
     items: list[str | None] = []
     for index, old_item in enumerate(old_items):
@@ -223,7 +222,6 @@ def _gaps_around_last_item(previous_gap: str, closing_gap: str) -> tuple[str, st
 
 
 def _gaps_around_only_item(empty_value: str) -> tuple[str, str]:
-    """Return the gaps before and after the first item that an empty array or table gets."""
     lines_above, newline, last_line = empty_value.rpartition("\n")
     if newline:
         return lines_above + "\n    ", "," + line_end(empty_value) + last_line

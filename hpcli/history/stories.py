@@ -7,7 +7,6 @@ from typing import Protocol
 
 from hpcli.files import disk
 from hpcli.model.errors import BadInput, Message
-from hpcli.rules.events import Event
 from hpcli.story.steps import Step, steps_for_players
 
 from .journal import Journal
@@ -46,11 +45,6 @@ def story_paths(party_file: Path) -> list[Path]:
     # A command writes the bookmarks last, and a pull changes the folder.
     bookmarks = disk.sidecar_path(party_file, "bookmarks")
     return [Journal(party_file).path, bookmarks, disk.chronicle_folder(party_file)]
-
-
-def players_events(steps: list[Step]) -> list[Event]:
-    """Return the events of some steps, as the players' log has them."""
-    return [event for step in steps_for_players(steps) for event in step.events]
 
 
 def latest_for_players(party_file: Path) -> Iterator[Step]:

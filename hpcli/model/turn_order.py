@@ -54,12 +54,12 @@ def surprised(fight: Fight) -> set[str]:
     return set(fight.surprised or ()) if fight.round == 1 else set()
 
 
-def acting_keys(creatures: Creatures, fight: Fight) -> list[str]:
-    """Return the keys of those whose turn it is.
+def acting_keys(creatures: Creatures, fight: Fight | None) -> list[str]:
+    """Return the keys of those whose turn it is. Outside a fight there are none.
 
     The surprised are left out of their side's turn, unless the turn was given to one of them.
     """
-    if not fight.turn:
+    if not fight or not fight.turn:
         return []
     group = turn_group_of(creatures, fight, fight.turn)
     surprised_keys = surprised(fight)

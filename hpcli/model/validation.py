@@ -103,7 +103,6 @@ def read_format(data: Mapping[str, Any], at: Location) -> bool:
 
 
 def _read_side(value: object, at: Location, *, foe: bool) -> list[Creature]:
-    """Read the sheets under `[characters]` or `[foes]`."""
     creatures = []
     for key, sheet in read_table(value, at).items():
         if not key.strip():

@@ -370,8 +370,7 @@ def attack(fit: Fit) -> list[Reading]:
 
 def delay(fit: Fit) -> list[Reading]:
     """Translate `marcus delays`. The command takes no name, so he must be up."""
-    fight = fit.party.fight
-    acting = turn_order.acting_keys(fit.party.creatures, fight) if fight else []
+    acting = turn_order.acting_keys(fit.party.creatures, fit.party.fight)
     return fit.reading() if all(creature.key in acting for creature in fit.creatures()) else []
 
 

@@ -110,16 +110,16 @@ def attacks_of(creature: Creature) -> tuple[Attack, ...]:
             return ()
         raise Refused("no attacks.", Hint("give_attacks"))
     texts = written if isinstance(written, list | tuple) else str(written).split(",")
-    return tuple(_read_attack(creature, str(text).strip()) for text in texts)
-
-
-def _read_attack(creature: Creature, text: str) -> Attack:
-    try:
-        attack = parse_attack(text)
-        return attack._replace(counter=attack.counter and _counter_key(creature, attack.counter))
-    except BadInput as error:
-        cause = f"an attack that hp cannot read, {text!r}. {error.cause} The whole form is {_FORM}."
-        raise Refused(cause, Hint("mend_attacks")) from None
+    attacks = []
+    for text in (str(entry).strip() for entry in texts):
+        try:
+            attack = parse_attack(text)
+            counter = attack.counter and _counter_key(creature, attack.counter)
+        except BadInput as error:
+            cause = f"an attack that hp cannot read, {text!r}. {error.cause}"
+            raise Refused(f"{cause} The whole form is {_FORM}.", Hint("mend_attacks")) from None
+        attacks.append(attack._replace(counter=counter))
+    return tuple(attacks)
 
 
 def _counter_key(creature: Creature, word: str) -> str | None:

@@ -79,7 +79,12 @@ def apply_assignment(
     scene: Scene, sheet: dict[str, Any], change: Assignment, kind: Kind | None
 ) -> None:
     """Change the sheet in place. `kind` is the field's, or None for a key of the user's own."""
-    _refuse_ambiguous_value(change, kind)
+    if kind is not signed:
+        change.refuse_leading_plus()
+    if kind is None and re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", change.value):
+        correction = Correction(change.value, change.value.replace(",", ""))
+        raise Ambiguous(f"{change.value} could be a number or text.", corrections=[correction])
+
     if kind is FIELDS["counters"]:
         change = _prepare_counter(sheet, change)
     elif kind is FIELDS["remind"] and not change.inner_keys and _is_bare(change.value):
@@ -99,15 +104,6 @@ def apply_assignment(
         table[key] = toml_or_text(change.value)
     else:
         table[key] = change.value  # the field's kind reads the text
-
-
-def _refuse_ambiguous_value(change: Assignment, kind: Kind | None) -> None:
-    """Raise `BadInput` for a value that can be read in two ways, such as `+3` or `1,000`."""
-    if kind is not signed:
-        change.refuse_leading_plus()
-    if kind is None and re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", change.value):
-        correction = Correction(change.value, change.value.replace(",", ""))
-        raise Ambiguous(f"{change.value} could be a number or text.", corrections=[correction])
 
 
 def _is_bare(value: str) -> bool:

@@ -90,7 +90,6 @@ def critical_amounts(rules: Rules, amounts: Sequence[Amount]) -> list[Amount]:
 
 
 def _as_critical(scene: Scene, typed: Sequence[str | int], at_table: int | None) -> tuple[str, ...]:
-    """Tell and return what a critical hit makes of each amount."""
     if at_table is not None:
         cause = f"{at_table} could be the critical hit's total, or an ordinary roll."
         raise Ambiguous(cause, Hint("give_total"))

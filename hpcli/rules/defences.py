@@ -182,7 +182,6 @@ def _apply_multipliers(target: Creature, part: DefendedPart, *, classic: bool) -
 
 
 def _apply_reduction(reduction: Defence, parts: list[DefendedPart]) -> None:
-    """Take a damage reduction off the parts in turn, until it is used up."""
     unspent = int(reduction.against)
     for part in parts:
         if unspent and part.is_subject_to(reduction):

@@ -88,7 +88,6 @@ def with_fields(
 
 
 def _with_current_name(event: Event, party: Party) -> Event:
-    """Return an event whose sentence begins with the name that its creature has now."""
     if event.who is None or not event.predicate:
         return event
     name = party.creatures[event.who].name
@@ -171,7 +170,6 @@ def _edit_creature(scene: Scene, old: Creature, changes: Sequence[Assignment]) -
 
 
 def _require_allowed(scene: Scene, old: Creature, new: Creature) -> None:
-    """Raise `Refused` if the edit would get around a rule of the game."""
     turn_id = partial(turn_order.turn_id, scene.creatures, scene.fight)
     if scene.fight and (new.group != old.group or turn_id(new) != turn_id(old)):
         raise Refused("You cannot change who shares a turn during a fight.", Hint("end_fight"))
@@ -230,7 +228,6 @@ def _gain(key: str, was: object, now: object, new: Creature, *, is_added: bool) 
 
 
 def _creatures_named_in(creature: Creature, field: str) -> list[str]:
-    """Return the keys of the other creatures that one of this creature's fields refers to."""
     if field == "conditions":
         return [key for condition in creature.conditions for key in condition.awaited]
     if field in ("slap_by", "summoned_by") and (key := getattr(creature, field)):

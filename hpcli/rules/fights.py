@@ -79,7 +79,6 @@ def _first_initiative(
 
 
 def _surprise(scene: Scene, fight: Fight, named: set[str]) -> Fight:
-    """Tell who is surprised, and return the fight with them marked."""
     # A group is surprised together, but not a whole side, so these groups ignore the fight.
     groups = turn_order.turn_groups(scene.creatures, None, keys_of(living(scene.party)))
     surprised = [one for group in groups if named.intersection(keys_of(group)) for one in group]
@@ -96,7 +95,7 @@ def surprise(scene: Scene, names: Names) -> None:
     """Surprise creatures in a fight's first round. Whoever of them is up loses the rest of it."""
     keys = _find_keys(scene, names)
     fight = scene.fight
-    up = turn_order.acting_keys(scene.creatures, fight) if fight else []
+    up = turn_order.acting_keys(scene.creatures, fight)
     to_come = turn_order.waiting(scene.creatures, fight) if fight else []
     if not fight or fight.round > 1 or turn_order.without(keys, [*up, *to_come]):
         cause = "A creature can be surprised only before it acts in a fight's first round."
@@ -127,21 +126,18 @@ def end_fight(scene: Scene, *, clear: bool = False) -> None:
         text = f"Still dying: {listing(_with_rounds_left(scene, friend) for friend in dying)}."
         scene.tell("reminder", None, text, about=keys_of(dying), hint=Hint("pass_round"))
     if afflicted := [friend for friend in friends if friend.conditions]:
-        text = f"Conditions that remain: {_conditions_with_bearers(afflicted)}."
+        bearers: dict[str, list[str]] = {}
+        for friend in afflicted:
+            for condition in friend.conditions:
+                bearers.setdefault(capital(condition.name), []).append(friend.name)
+        remaining = listing(f"{name} ({list_names(who)})" for name, who in bearers.items())
+        text = f"Conditions that remain: {remaining}."
         scene.tell("reminder", None, text, about=keys_of(afflicted), hint=Hint("clear_conditions"))
 
 
 def _with_rounds_left(scene: Scene, friend: Creature) -> str:
     rounds = turns.turns_left(scene.party, friend)
     return f"{friend.name} ({count(rounds, 'round')} left)" if rounds else friend.name
-
-
-def _conditions_with_bearers(friends: list[Creature]) -> str:
-    bearers: dict[str, list[str]] = {}
-    for friend in friends:
-        for condition in friend.conditions:
-            bearers.setdefault(capital(condition.name), []).append(friend.name)
-    return listing(f"{condition} ({list_names(names)})" for condition, names in bearers.items())
 
 
 @rule

@@ -220,7 +220,7 @@ def available_inspirers(party: Party) -> list[Creature]:
 
 def usual_slapper(party: Party, target: Creature) -> Creature | None:
     """Return whoever is up, if they can slap, and else the friend whose speech is missed least."""
-    up = turn_order.acting_keys(party.creatures, party.fight) if party.fight else []
+    up = turn_order.acting_keys(party.creatures, party.fight)
     friends = [friend for friend in available_inspirers(party) if friend.key != target.key]
     return min(friends, key=lambda friend: (friend.key not in up, friend.cha), default=None)
 

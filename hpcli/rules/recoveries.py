@@ -45,7 +45,7 @@ def use(
     resources.require(scene, settings.uses, len(in_need))
     for patient in patients:
         if roll is not None:  # an impossible total is an error even if it would not be used
-            dice = _healing_dice(settings, patient)
+            dice = healing_dice(settings, patient)
             if dice is None:
                 raise BadInput(f"The {name} heals fully and rolls no dice.", Hint("omit_roll"))
             table_roll(dice, roll)
@@ -107,7 +107,7 @@ def why_disabled(party: Party, settings: Recovery, patient: Creature) -> str | N
     return None
 
 
-def _healing_dice(settings: Recovery, patient: Creature) -> Amount | None:
+def healing_dice(settings: Recovery, patient: Creature) -> Amount | None:
     """Return the amount that the recovery heals this patient, or None if it heals fully."""
     if settings.heals == "hit dice":
         return patient.hit_dice
@@ -115,10 +115,9 @@ def _healing_dice(settings: Recovery, patient: Creature) -> Amount | None:
 
 
 def _would_gain(scene: Scene, settings: Recovery, patient: Creature) -> bool:
-    """Return whether the recovery would heal the patient, or end one of their conditions."""
     if why_disabled(scene.party, settings, patient):
         return False
-    dice = _healing_dice(settings, patient)
+    dice = healing_dice(settings, patient)
     can_heal = dice is None or dice.most > 0
     if can_heal and healable_points(scene.rules, patient, magic=settings.magic) > 0:
         return True
@@ -135,8 +134,7 @@ def _apply_recovery(
     giver: Creature | None,
     at_table: int | None,
 ) -> None:
-    """Heal one patient, count it against any daily limit, and end the conditions that it ends."""
-    dice = _healing_dice(settings, patient)
+    dice = healing_dice(settings, patient)
     roll = None if dice is None else scene.roll(dice, at_table)
     points = roll.points if roll else healable_points(scene.rules, patient, magic=settings.magic)
 

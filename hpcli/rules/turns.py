@@ -305,13 +305,12 @@ def detach_from_others(party: Party, creature: Creature) -> Creature:
 
 def _keys_acting_before(party: Party, key: str) -> set[str]:
     """Return who starts a turn before this creature does, in file order if there is no fight."""
+    acting = turn_order.acting_keys(party.creatures, party.fight)
+    if key in acting:
+        return set()
     upcoming = list(party.creatures)
-    if fight := party.fight:
-        acting = turn_order.acting_keys(party.creatures, fight)
-        if key in acting:
-            return set()
-        if acting:
-            upcoming = [*turn_order.waiting(party.creatures, fight), *fight.order]
+    if party.fight and acting:
+        upcoming = [*turn_order.waiting(party.creatures, party.fight), *party.fight.order]
     return set(takewhile(lambda other: other != key, upcoming))
 
 

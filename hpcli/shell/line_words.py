@@ -116,7 +116,6 @@ def _prose_words(words: list[str]) -> list[str]:
 
 
 def _looks_like_an_option(word: str) -> bool:
-    """Return whether a word in a note is one of its options, or seems to be meant as one."""
     if word in _MEANT_AS_SECRET:
         return True
     return word.startswith("-") and closest(word, _OPTIONS_IN_PROSE, _NEAR_ENOUGH) is not None

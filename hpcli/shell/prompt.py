@@ -34,7 +34,7 @@ from hpcli.cli import typer_adapter
 from hpcli.cli.actions import Options
 from hpcli.cli.catalogue import ALIASES, first_words
 from hpcli.cli.completion import complete_spoken
-from hpcli.cli.watching import POLL_SECONDS, exiting_on_sigterm
+from hpcli.cli.watching import POLL_SECONDS, exiting_on_sigterm, handling
 from hpcli.display.hints import MOST_SUGGESTIONS
 from hpcli.display.terminal import Line
 from hpcli.files import disk
@@ -167,7 +167,8 @@ class _Prompt:
         typed = self._session.choice(self._line.text) or self._line.text
         self._line.text = typed
         self._line.reset(append_to_history=bool(typed.strip()))
-        with _ctrl_c_interrupts(event.app):
+        # Ctrl-C must raise `KeyboardInterrupt`. As a key it would wait until the work is over.
+        with handling(signal.SIGINT, signal.default_int_handler), _ctrl_c_as_signal(event.app):
             keep_going = self._session.play(typed)
         if not keep_going:
             event.app.exit()
@@ -288,18 +289,7 @@ class _History(FileHistory):
 
 
 @contextmanager
-def _ctrl_c_interrupts(application: Application[None]) -> Iterator[None]:
-    """Have Ctrl-C raise `KeyboardInterrupt`. As a key it would wait until the work is over."""
-    previous_handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with _terminal_sends_sigint(application):
-            yield
-    finally:
-        signal.signal(signal.SIGINT, previous_handler)
-
-
-@contextmanager
-def _terminal_sends_sigint(application: Application[None]) -> Iterator[None]:
+def _ctrl_c_as_signal(application: Application[None]) -> Iterator[None]:
     """Turn Ctrl-C into a signal, while other keys still wait unechoed for the next prompt."""
     if sys.platform == "win32":
         with application.input.cooked_mode():

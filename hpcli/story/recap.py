@@ -161,7 +161,6 @@ class _Recap:
             self._lines[event.who, event.kind] = self._tell(step, event)
 
     def _read_gains(self, step: Step, events: list[Event]) -> None:
-        """Tell what the supplies gained in a step, and what was gained on the sheets."""
         found = []
         winners: dict[str, list[str]] = defaultdict(list)
         for event in events:

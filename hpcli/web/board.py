@@ -47,7 +47,7 @@ def coming_turns(party: Party, fight: Fight) -> list[Turn]:
     """Return this turn and those to come, up to the end of the next round if its order is known."""
     waiting = turn_order.waiting(party.creatures, fight)
     stretches = [
-        labels.acting_keys(party),
+        turn_order.acting_keys(party.creatures, fight),
         turn_order.without(waiting, turn_order.surprised(fight)),
         () if fight.reroll else fight.order,
     ]

@@ -14,6 +14,7 @@ from hpcli.model.settings import Recovery, Rules
 from hpcli.model.states import able_friends, in_force, is_dead, is_dying, is_failing, life_points
 from hpcli.model.words import as_sentence, capital, duration, listing
 from hpcli.rules.events import describe_condition
+from hpcli.rules.recoveries import healing_dice
 from hpcli.rules.resources import find_stock
 
 from . import glossary
@@ -127,9 +128,7 @@ def _left_today(party: Party, friend: Creature) -> Iterator[Term]:
 
 
 def _healing(recovery: Recovery, patient: Creature) -> Amount | str:
-    if recovery.heals == "full":
-        return "all your Hit Points"
-    return patient.hit_dice if recovery.heals == "hit dice" else recovery.heals
+    return healing_dice(recovery, patient) or "all your Hit Points"
 
 
 def _lifeline(party: Party, aid: Aid) -> str:

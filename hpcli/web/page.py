@@ -104,7 +104,6 @@ def _template(name: str) -> Template:
 
 
 def _without_controls(value: object) -> object:
-    """Return a value on its way into a template, with any control characters spelled out."""
     if isinstance(value, str) and not isinstance(value, Markup):
         return escape_controls(value)
     return value

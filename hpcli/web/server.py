@@ -155,7 +155,6 @@ class PageServer:
         self._thread.join()
 
     async def _run(self, listener: socket.socket, latest_board: Callable[[], str]) -> None:
-        """Serve, and keep the feed up to date."""
         serving = asyncio.create_task(self._uvicorn.serve([listener]))
         try:
             while not serving.done():
