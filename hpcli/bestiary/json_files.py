@@ -196,19 +196,16 @@ def _read_backup(backup: dict[str, Any], label: str) -> Iterator[Found]:
         if kind is None:
             continue
         try:
-            monster = _read_backup_item(table(unpacked(value)), label)
+            item = table(unpacked(value))
+            stat_block = table(item.get("StatBlock", item))  # a character has its stat block inside
+            if not stat_block:
+                raise BadInput("it holds no stat block")
+            name = item.get("Name") or stat_block.get("Name")
+            own = {"Name": name, "CurrentHP": item.get("CurrentHP")}
+            monster = _read_improved_initiative(stat_block | own, label)
             yield monster._replace(is_character=kind[1] != "Creatures")
         except BadInput as error:
             yield Skipped(f"{label}, {prose(key)}", str(error))
-
-
-def _read_backup_item(item: dict[str, Any], label: str) -> Monster:
-    stat_block = table(item.get("StatBlock", item))  # a character has its stat block inside
-    if not stat_block:
-        raise BadInput("it holds no stat block")
-    name = item.get("Name") or stat_block.get("Name")
-    own = {"Name": name, "CurrentHP": item.get("CurrentHP")}
-    return _read_improved_initiative(stat_block | own, label)
 
 
 def _read_improved_initiative(stat_block: dict[str, Any], label: str) -> Monster:

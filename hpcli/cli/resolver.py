@@ -64,7 +64,9 @@ def resolve(
         except HpError as failure:
             error = failure
 
-    pieces = split_commands(_unquoted(words), anywhere=True)
+    is_quoted_whole = len(words) == 1 and " " in words[0]
+    unquoted = split_line(words[0]) if is_quoted_whole else []
+    pieces = split_commands(unquoted or words, anywhere=True)
     if error and (is_for_players(words) or not _may_be_spoken(pieces[0], error)):
         raise error
     if error and len(pieces) == 1:
@@ -85,13 +87,6 @@ def _may_be_spoken(words: list[str], error: HpError) -> bool:
     if not words or words[0].lower() in _NEVER_SPOKEN or help_topic(words) is not None:
         return False
     return isinstance(error, BadInput | PartyExists) and not isinstance(error, Ambiguous)
-
-
-def _unquoted(words: list[str]) -> list[str]:
-    """Return the words of a line, which may have been given whole in quotes."""
-    if len(words) == 1 and " " in words[0]:
-        return split_line(words[0]) or words
-    return words
 
 
 def _read_spoken(

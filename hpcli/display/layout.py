@@ -102,7 +102,6 @@ def bar(glyphs: Glyphs, share: float, width: int) -> str:
 
 
 def clamp(number: int, least: int, most: int) -> int:
-    """Return the nearest number that is from `least` to `most`."""
     return min(max(number, least), most)
 
 

@@ -54,7 +54,6 @@ def draw_log(screen: Screen, steps: Iterable[Step]) -> None:
 
 
 def log_json(steps: Iterable[Step]) -> Iterator[dict[str, object]]:
-    """Yield the JSON of each step."""
     for step in steps:
         events = list(map(event_json, step.events))
         yield {"day": step.day, "round": step.round, "events": events, "time": step.time}

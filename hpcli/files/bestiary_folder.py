@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hpcli.model.errors import BadInput, BadParty, Correction
+from hpcli.model.errors import BadInput, Correction
 from hpcli.model.kinds import Location
 from hpcli.model.names import ambiguous_name_error
 from hpcli.model.records import spelling_in, value_in
@@ -94,10 +94,7 @@ def _no_such_entry(name: str, slugs: Collection[str]) -> BadInput:
 def read_entry(folder: Path, key: str) -> BestiaryEntry:
     """Read and check an entry, or raise `BadInput`. A sheet with no name is named by its table."""
     path = entry_path(folder, key)
-    try:
-        data = parse(disk.read_regular_file(path, str(path)), str(path))
-    except BadParty as error:
-        raise BadInput.listing(error.messages) from None
+    data = parse(disk.read_regular_file(path, str(path), BadInput), str(path), BadInput)
     sheets = value_in(data, "foes")
     if not isinstance(sheets, dict) or len(sheets) != 1:
         raise BadInput(f"{path} is not a bestiary entry.", f"Give it one table, [foes.{key}].")

@@ -63,11 +63,11 @@ def read_text(source: Path | BinaryIO, label: str, error: type[HpError] = BadPar
     return decode(read_bytes(source, label, error), label, error)
 
 
-def read_regular_file(path: Path, label: str) -> str:
+def read_regular_file(path: Path, label: str, error: type[HpError] = BadParty) -> str:
     """Return the text of an ordinary file. A pipe is refused, because reading it could hang."""
     if os.path.exists(path) and not os.path.isfile(path):
-        raise BadParty(f"{label} is not an ordinary file.", "Name a text file.")
-    return read_text(path, label)
+        raise error(f"{label} is not an ordinary file.", "Name a text file.")
+    return read_text(path, label, error)
 
 
 def encode_like(original: bytes, text: str) -> bytes:

@@ -111,10 +111,7 @@ def is_encounter(path: Path) -> bool:
 
 def load_encounter(path: Path, bestiary: Path) -> Encounter:
     """Read an encounter file. A bad one raises `BadInput`, since the party file is not at fault."""
-    try:
-        data = parse(disk.read_text(path, str(path)), str(path))
-    except BadParty as error:
-        raise BadInput.listing(error.messages) from None
+    data = parse(disk.read_text(path, str(path), BadInput), str(path), BadInput)
     at = Location()
     foes = _read_foes(data, at, bestiary) if read_format(data, at) else []
     warnings = checked_warnings(at, str(path), BadInput)

@@ -7,7 +7,7 @@ from typing import Any
 
 import tomli
 
-from hpcli.model.errors import BadParty
+from hpcli.model.errors import BadParty, HpError, Message
 
 Data = dict[str, Any]
 
@@ -16,30 +16,30 @@ _MAX_INTEGER_BITS = 1024
 _BARE_KEY = r"[A-Za-z0-9_-]+"
 
 
-def parse(text: str, label: str) -> Data:
-    """Return the data of a TOML text, or raise a BadParty that calls the text `label`."""
+def parse(text: str, label: str, error: type[HpError] = BadParty) -> Data:
+    """Return the data of a TOML text, or raise an `error` that calls the text `label`."""
     try:
         return dict(_checked_copy(tomli.loads(text), depth=0))
-    except tomli.TOMLDecodeError as error:
-        raise _syntax_error(text, label, error) from None
+    except tomli.TOMLDecodeError as cause:
+        raise error(*_syntax_problem(text, label, cause)) from None
     except RecursionError:
-        cause = f"{label}: values are nested more than {_MAX_DEPTH} deep."
-        raise BadParty(cause, "Flatten them.") from None
+        problem = f"{label}: values are nested more than {_MAX_DEPTH} deep."
+        raise error(problem, "Flatten them.") from None
     except ValueError:
-        cause = f"{label}: a number has too many digits for TOML."
-        raise BadParty(cause, "Put it in quotes.") from None
+        problem = f"{label}: a number has too many digits for TOML."
+        raise error(problem, "Put it in quotes.") from None
 
 
-def _syntax_error(text: str, label: str, error: tomli.TOMLDecodeError) -> BadParty:
+def _syntax_problem(text: str, label: str, error: tomli.TOMLDecodeError) -> Message:
     lines = text.rstrip().split("\n")
     number = min(error.lineno, len(lines))
     line = lines[number - 1]
     if re.match(r"<{7}|>{7}|\|{7}|={7}\r?$", line):
         cause = f"{label}: line {number} is a git conflict marker."
-        return BadParty(cause, "Keep one side and delete the markers.")
+        return Message(cause, "Keep one side and delete the markers.")
     excerpt = line.strip()[:80]
     hint = _syntax_hint(text, line, error)
-    return BadParty(f"{label}: line {number} is not TOML ({error.msg}): {excerpt}\n{hint}")
+    return Message(f"{label}: line {number} is not TOML ({error.msg}): {excerpt}\n{hint}")
 
 
 def _syntax_hint(text: str, line: str, error: tomli.TOMLDecodeError) -> str:

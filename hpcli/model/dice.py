@@ -210,7 +210,6 @@ class HighDice:
 
 
 def die(sides: int, bonus: int = 0) -> Amount:
-    """Return the amount that is one die and a bonus."""
     return Amount((DiceGroup(dice=1, sides=sides, keep=1),), bonus)
 
 

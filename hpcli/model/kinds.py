@@ -108,7 +108,6 @@ def read_or_raise(read: Callable[[Location], T], format: int = FORMAT) -> T:
 
 
 def wrong_value(value: object, wanted: str) -> BadInput:
-    """Return the error for a value that is not what its field wants."""
     return BadInput(f"{_describe(value)} will not do.", f"Write {wanted}.")
 
 

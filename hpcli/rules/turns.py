@@ -122,7 +122,6 @@ def able_to_act(scene: Scene, fight: Fight, keys: Sequence[str]) -> list[Creatur
 
 
 def living_among(scene: Scene, keys: Sequence[str]) -> list[Creature]:
-    """Return the creatures of these keys that are not dead."""
     creatures = (scene.creatures[key] for key in keys)
     return [creature for creature in creatures if not is_dead(scene.rules, creature)]
 
