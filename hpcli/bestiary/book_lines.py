@@ -293,9 +293,11 @@ def _table_as_lines(table: BookLine, headings: Headings) -> Iterator[BookLine]:
             for row in rows:
                 yield BookLine(table.number, f"{row[0]} {row[column]}")
     else:
-        for number, row in enumerate(table.rows, start=table.number):
-            if len(row) > 3 and _is_label(row[0]) and all(cell[:1].isdigit() for cell in row[1:]):
-                continue  # a range of values, such as a dragon's Hit Dice at each age
+        kinds = [_core_kind(row[0].rstrip(":")) for row in table.rows]
+        for number, (row, kind) in enumerate(zip(table.rows, kinds, strict=True), table.number):
+            is_a_range = kind == "dice" and len(row) > 3 and all(map(str.isdigit, row[1:]))
+            if is_a_range and "armor" not in kinds:
+                continue  # such as a dragon's Hit Dice at each age
             for text in " ".join(filter(None, row)).splitlines():
                 yield BookLine(number, text)
 

@@ -334,3 +334,10 @@ def test_an_armour_in_words_is_no_name(example):
     example(["foe", "add", "Grey Ooze: AC always hit, HD 2, #At 1, Ml 12, HP 5"])
 
     assert example.sheet("grey-ooze", "name hp") == ("Grey Ooze", 5)
+
+
+def test_a_monster_in_three_sizes_still_comes(hp):
+    rows = "| AC | 12 | 14 | 16 |\n| Hit Dice | 3 | 5 | 7 |\n| Morale | 7 | 8 | 9 |\n"
+    write("book.md", f"## Newt\n\n| | | | |\n|-|-|-|-|\n{rows}")
+
+    assert list(hp.json("bestiary import book.md")["imported"]) == ["newt"]
