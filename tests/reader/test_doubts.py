@@ -283,8 +283,8 @@ def test_a_name_that_is_a_helping_verb_is_not_taken_unasked(hp):
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("foe vampire spawn 30hp", "in quotes"),
-        ("foe time thief 9hp", "in quotes"),
+        ("foe vampire spawn 30hp", "use quotes"),
+        ("foe time thief 9hp", "use quotes"),
         ("foe the hidden one 9hp", "is unclear"),
         ("avery gives marcus a drink", "`hp drink -h`"),
         ("set marcus hd=3", "Give level=3 or hit_die=d3."),
