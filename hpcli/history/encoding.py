@@ -21,9 +21,6 @@ Json = dict[str, Any]
 _CHECKSUM_END = b',"crc":"%08x"}'
 _CHECKSUM_END_LENGTH = len(_CHECKSUM_END % 0)
 _PIECE_BYTES = 64 * 1024
-# The keys of a snapshot and of a mention, in the order of their fields.
-_SNAPSHOT_KEYS = ("key", "name", "foe", "hp", "max_hp", "lp", "death_points", "state", "hero")
-_MENTION_KEYS = ("key", "name", "foe", "hidden", "marker")
 
 
 def encode_line(record: Json) -> bytes:
@@ -80,9 +77,9 @@ def encode_step(step: Step) -> Json:
 def _encode_parts(step: Step) -> Json:
     return {
         "events": list(map(_encode_event, step.events)),
-        "before": [dict(zip(_SNAPSHOT_KEYS, one, strict=True)) for one in step.before],
-        "after": [dict(zip(_SNAPSHOT_KEYS, one, strict=True)) for one in step.after],
-        "secrets": [dict(zip(_MENTION_KEYS, one, strict=True)) for one in step.mentions],
+        "before": list(map(_encode_snapshot, step.before)),
+        "after": list(map(_encode_snapshot, step.after)),
+        "secrets": list(map(_encode_mention, step.mentions)),
     }
 
 
@@ -97,10 +94,12 @@ def decode_step(data: Json, time: str | None) -> Step:
         return step
 
     players = data | data["players"]
+    events = []
     for event in players["events"]:
         if isinstance(event["text"], int):
-            event["text"] = step.events[event["text"]].text
-    return step._replace(for_players=_decode_parts(players))
+            event = event | {"text": data["events"][event["text"]]["text"]}
+        events.append(event)
+    return step._replace(for_players=_decode_parts(players | {"events": events}))
 
 
 def _decode_parts(data: Json, time: str | None = None) -> Step:
@@ -116,14 +115,24 @@ def _decode_parts(data: Json, time: str | None = None) -> Step:
     )
 
 
-def _decode_snapshot(data: Json) -> Snapshot:
-    data.setdefault("hero", not data["foe"])  # in older lines, all but the foes are
-    return Snapshot._make(map(data.get, _SNAPSHOT_KEYS))
+def _encode_mention(mention: Mention) -> Json:
+    return {
+        "key": mention.key,
+        "name": mention.name,
+        "foe": mention.foe,
+        "hidden": mention.hidden,
+        "marker": mention.marker,
+    }
 
 
 def _decode_mention(data: Json) -> Mention:
-    data.setdefault("marker", False)  # older lines lack it
-    return Mention._make(map(data.get, _MENTION_KEYS))
+    return Mention(
+        key=data["key"],
+        name=data["name"],
+        foe=data["foe"],
+        hidden=data["hidden"],
+        marker=data.get("marker", False),  # older lines lack it
+    )
 
 
 def _encode_event(event: Event) -> Json:
@@ -164,4 +173,32 @@ def _decode_event(data: Json) -> Event:
         topic=data.get("topic", ""),
         change=data.get("change", 0),
         lasting=data.get("lasting", False),
+    )
+
+
+def _encode_snapshot(snapshot: Snapshot) -> Json:
+    return {
+        "key": snapshot.key,
+        "name": snapshot.name,
+        "foe": snapshot.foe,
+        "hp": snapshot.hp,
+        "max_hp": snapshot.max_hp,
+        "lp": snapshot.lp,
+        "death_points": snapshot.death_points,
+        "state": snapshot.state,
+        "hero": snapshot.hero,
+    }
+
+
+def _decode_snapshot(data: Json) -> Snapshot:
+    return Snapshot(
+        key=data["key"],
+        name=data["name"],
+        foe=data["foe"],
+        hp=data["hp"],
+        max_hp=data["max_hp"],
+        lp=data["lp"],
+        death_points=data["death_points"],
+        state=data["state"],
+        hero=data.get("hero", not data["foe"]),  # in older lines, all but the foes are
     )
