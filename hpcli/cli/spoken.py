@@ -163,9 +163,7 @@ def _no_reading_error(
 def _way_to_say(words: list[str]) -> str:
     """Return the hint for a line with no reading: the help of any command that it mentions."""
     if words[0].lower() == "foe":
-        return (
-            'If it is part of a name, use quotes, as in `hp foe add "Time Thief" --hp 9`.'
-        )
+        return 'If it is part of a name, use quotes, as in `hp foe add "Time Thief" --hp 9`.'
     for word in map(str.lower, words):
         for name in (word, f"foe {word}"):
             if name in COMMANDS:
