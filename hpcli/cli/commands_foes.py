@@ -80,7 +80,7 @@ def add(
         changes["role"] = "marker"
     if group:
         changes["group"] = True
-    if hidden or (is_stat_block(" ".join(words)) and is_marked_secret(" ".join(words))):
+    if hidden:
         changes["hidden"] = True
     if remind:
         changes["remind"] = _parse_reminders(remind)
@@ -96,11 +96,14 @@ def _starting_sheet(
     words: list[str], changes: dict[str, object], options: Options
 ) -> tuple[str, BestiaryEntry]:
     """Return the key and the sheet that some words mean: a stat block, an entry or a new name."""
-    if is_stat_block(" ".join(words)):
+    text = " ".join(words)
+    if is_stat_block(text):
         from hpcli.bestiary.sources import read_pasted
 
-        sheet, warnings = read_pasted(" ".join(words), has_count="count" in changes)
-        print_warnings(options, [Message(text) for text in warnings])
+        sheet, warnings = read_pasted(text, has_count="count" in changes)
+        print_warnings(options, [Message(warning) for warning in warnings])
+        if is_marked_secret(text):
+            sheet["hidden"] = True
         return sheet["name"], BestiaryEntry(sheet, entry_format(sheet))
 
     name = read_new_name(words).strip()
