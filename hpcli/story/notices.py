@@ -64,11 +64,11 @@ def _gaps_in_numbers(party: Party) -> Iterator[Event]:
 def _wrong_countdowns(party: Party) -> Iterator[Event]:
     """Tell of each character whose rounds to live are changed by a secret condition."""
     for key, creature in party.creatures.items():
-        if not creature.conditions or creature.hidden or not is_failing(party.rules, creature):
+        if not creature.conditions or creature.hidden:
             continue
         conditions = conditions_in_force(party.rules, creature)
         secrets = [one for one in conditions if one.secret and (one.is_harming or one.heals)]
-        if not secrets:
+        if not secrets or not is_failing(party.rules, creature):
             continue
         from hpcli.rules.turns import turns_left  # which loads most of the rules
 
