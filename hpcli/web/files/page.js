@@ -147,18 +147,37 @@ function draw() {
   elements.get(focused)?.querySelector("button, summary").focus({ preventScroll: true });
 }
 
+function countListed() {
+  return board.querySelectorAll(".card, .who, .lifelines").length;
+}
+
+function spokenParts() {
+  return { news: textOf(".news ol"), up: textOf(".now b"), wait: textOf(".wait") };
+}
+
+// Tell a screen reader of the parts that are new.
+function announce(earlier) {
+  const { news, up, wait } = spokenParts();
+  const sentences = [];
+  if (news && news !== earlier.news) {
+    sentences.push(textOf(".news li"));
+  }
+  if (up && up !== earlier.up) {
+    sentences.push(`Up now: ${up}.`);
+  }
+  if (wait && wait !== earlier.wait) {
+    sentences.push(`${wait}.`);
+  }
+  document.getElementById("spoken").textContent = sentences.join(" ");
+}
+
 function showBoard(html) {
-  const countListed = () => board.querySelectorAll(".card, .who, .lifelines").length;
-  const spokenParts = () => [".news ol", ".now b", ".wait"].map(textOf);
   const earlierCount = countListed();
   const earlierParts = spokenParts();
   latestBoard = html;
   draw();
   fit(countListed() !== earlierCount);
-
-  const [news, up, wait] = spokenParts().map((part, index) => part !== earlierParts[index] && part);
-  const said = [news && textOf(".news li"), up && `Up now: ${up}.`, wait && `${wait}.`];
-  document.getElementById("spoken").textContent = said.filter(Boolean).join(" ");
+  announce(earlierParts);
 }
 
 // Following the server
